@@ -1,0 +1,175 @@
+/**
+ * A language-neutral form of one file's code: enough to link calls and evaluate static values, and nothing else.
+ * Names are already resolved to the file's own bindings, and parts refer to each other by position in their list.
+ */
+export interface CodeFacts {
+  imports: ImportFact[];
+  /** What other files can import, by name. Types are listed as `type:Name`; `export =` and `module.exports =` as `=`. */
+  exports: [name: string, value: Expr][];
+  /** Imports whose every export is exported again (`export *`, `from x import *`). */
+  reexports: number[];
+  bindings: Binding[];
+  /** The first is the module itself. */
+  scopes: ScopeFact[];
+  classes: ClassFact[];
+  calls: CallFact[];
+  references: ReferenceFact[];
+  /**
+   * For each top-level binding and export, a hash of the statements that give it its value.
+   * An edit links again only the files that read a name whose hash changed.
+   */
+  units: [name: string, hash: string][];
+}
+
+export interface ImportFact {
+  /** As written: `./cart`, `@shop/common`, or Python's `..models.user`. */
+  specifier: string;
+  line: number;
+}
+
+export interface Binding {
+  name: string;
+  scope: number;
+  value?: Expr;
+  /** The declared type, as the expression for a value of that type. */
+  type?: Expr;
+  /** Values assigned from other functions; they stand in where the binding has no value of its own. */
+  assigned?: Expr[];
+  /** Members that statements add afterwards: `x.name = value`. */
+  members?: [name: string, value: Expr][];
+  /** The qualified name of the symbol that this binding declares, for top-level constants and variables. */
+  symbol?: string;
+}
+
+export interface ParameterFact {
+  name: string;
+  type?: Expr;
+  default?: Expr;
+  /** Collects the remaining positional arguments, or Python's remaining keywords. */
+  rest?: 'positional' | 'keywords';
+  decorators?: Expr[];
+}
+
+/** The module, a function, a function's type, or the body of a loop over a collection (a function of its item). */
+export interface ScopeFact {
+  /** -1 for the module. */
+  parent: number;
+  /** The qualified name of the symbol that owns the calls made here: its own, or the nearest enclosing one. */
+  owner: string;
+  /** Set when `owner` is this very function, which makes it a target of calls. */
+  named?: true;
+  line: number;
+  /** Python's `self` and `cls` are left out: they read as `this`. */
+  parameters: ParameterFact[];
+  /** In source order. `when` is the condition under which that statement is reached. */
+  returns: { value: Expr; when?: Expr }[];
+  returnType?: Expr;
+  /** The calls made directly in this scope, inner ones first. */
+  calls: number[];
+  decorators?: Expr[];
+  /** For the body of a loop, the collection; its one parameter is the item. */
+  loop?: Expr;
+  /** For a function written as an argument: which argument of which call. */
+  callback?: { call: number; position: number };
+  /** For a method, an accessor or a class's field initializers: what `this` means here. */
+  self?: { class: number; static?: true } | { object: Expr };
+}
+
+/** A class or an interface. */
+export interface ClassFact {
+  name: string;
+  symbol: string;
+  line: number;
+  scope: number;
+  isInterface?: true;
+  /** A base with type arguments is an `instance` expression. */
+  extends: Expr[];
+  implements: Expr[];
+  decorators: Expr[];
+  members: MemberFact[];
+  /** The constructor's scope. Field initializers and `this.x = ...` are evaluated in it. */
+  construct?: number;
+}
+
+export interface MemberFact {
+  name: string;
+  line: number;
+  kind: 'method' | 'getter' | 'field';
+  static?: true;
+  /** A method's or getter's is a `function` expression. */
+  value?: Expr;
+  type?: Expr;
+  /** The declared type as written, for ORMs that derive a column's type from it. */
+  typeText?: string;
+  decorators?: Expr[];
+  /** Its qualified name, unless it is only ever assigned to. */
+  symbol?: string;
+}
+
+export interface CallFact {
+  /** Absent for a plain call. `tag` is a tagged template, whose one argument is the template. */
+  form?: 'new' | 'jsx' | 'super' | 'tag';
+  callee: Expr;
+  args: Expr[];
+  /** Python's keyword arguments; `**mapping` has a null key. */
+  keywords?: Property[];
+  typeArgs?: Expr[];
+  scope: number;
+  /** Where the callee's last name stands. */
+  line: number;
+  /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */
+  owner?: string;
+}
+
+/** A name used as a value without being called: an argument, a JSX attribute, an item, a bare decorator. */
+export interface ReferenceFact {
+  value: Expr;
+  scope: number;
+  line: number;
+  owner?: string;
+}
+
+/** A null key spreads `value` into the object. */
+export type Property = [key: Expr, value: Expr];
+
+/** The commonest leaves are bare, to keep facts small: a number is a binding, a string is itself, null is unknown. */
+export type Expr =
+  | number
+  | string
+  | null
+  /** `null` also stands for `undefined` and `None`. */
+  | { kind: 'constant'; value: number | boolean | null }
+  /** A name that the file does not declare. */
+  | { kind: 'global'; name: string }
+  /** One export of an import; without `name` the module itself, and with `=` what `require` returns. */
+  | { kind: 'import'; index: number; name?: string }
+  | { kind: 'parameter'; scope: number; index: number }
+  /** Text joined from parts: a template, an f-string or a `+`. On lists, `+` concatenates. */
+  | { kind: 'template'; parts: Expr[] }
+  | { kind: 'member'; object: Expr; name: string }
+  | { kind: 'index'; object: Expr; key: Expr }
+  | { kind: 'call'; index: number }
+  | { kind: 'object'; properties: Property[] }
+  | { kind: 'array'; items: Expr[] }
+  | { kind: 'spread'; value: Expr }
+  /** Any item of a collection. */
+  | { kind: 'item'; of: Expr }
+  | { kind: 'function'; scope: number }
+  | { kind: 'class'; index: number }
+  /** `scope` is the method that it stands in. */
+  | { kind: 'this' | 'super'; scope: number }
+  | { kind: 'conditional'; test: Expr; yes: Expr; no: Expr }
+  | { kind: 'binary'; operator: '||' | '??' | '&&' | '==' | '!='; left: Expr; right: Expr }
+  | { kind: 'not'; value: Expr }
+  /** One of several: a union type, or a value that depends on something unknown. */
+  | { kind: 'choice'; options: Expr[] }
+  /** `value`, declared or cast to be of `type`. */
+  | { kind: 'typed'; value: Expr; type: Expr }
+  /** A value of the named type: `Cart`, `Repository<User>`, `Mapped[int]`. */
+  | { kind: 'instance'; of: Expr; args?: Expr[] }
+  /** A value of a list type. */
+  | { kind: 'list'; item: Expr }
+  /** What calling a function gives: `ReturnType<typeof f>`. */
+  | { kind: 'result'; of: Expr }
+  /** A value of a class's type parameter, or else of its constraint. */
+  | { kind: 'generic'; class: number; index: number; constraint: Expr };

@@ -1,0 +1,58 @@
+import type { CodeFacts } from './code-facts';
+import type { SchemaFacts } from './schema-facts';
+
+export type SymbolKind =
+  | 'module'
+  | 'function'
+  | 'class'
+  | 'method'
+  | 'property'
+  | 'interface'
+  | 'type'
+  | 'enum'
+  | 'namespace'
+  | 'constant'
+  | 'variable'
+  | 'handler';
+
+export interface SymbolFact {
+  /** Unqualified. An inline handler is named for the call that takes it: `router.get(/users)`. */
+  name: string;
+  /** Unique in its file: `Cart.total`, and `Cart.total~2` for a second declaration. */
+  qualifiedName: string;
+  kind: SymbolKind;
+  /** The qualified name of the symbol that contains it. */
+  parent?: string;
+  line: number;
+  endLine: number;
+  /** One line, without the body, with secrets redacted. */
+  signature: string;
+  doc?: string;
+  exported?: true;
+  /** Of its syntax: layout, quotes, semicolons and comments play no part. */
+  fingerprint: string;
+  /** The same without its own name and without `export`, to recognize it after a rename or a move. */
+  shape: string;
+}
+
+/** What a file declares. */
+export interface Outline {
+  symbols: SymbolFact[];
+  /** Of the whole file's syntax, or of its text where we have no parser. */
+  fingerprint: string;
+  /** The first syntax error's line. While there is one, a missing or changed symbol proves nothing. */
+  errorLine?: number;
+}
+
+/** All that is known from one file's text alone. */
+export interface FileFacts {
+  outline: Outline;
+  code?: CodeFacts;
+  schema?: SchemaFacts;
+}
+
+/** Turns text into facts, and knows no framework. */
+export interface Parser {
+  /** `text` is decoded, with `\n` line ends. It may throw; the file is then skipped with the reason. */
+  parse(path: string, text: string): FileFacts;
+}

@@ -1,0 +1,42 @@
+import type { SymbolFact } from './facts';
+import type { FileKey, Location, NodeId } from './ids';
+
+/** `static` follows from the code; `inferred` is a labelled guess, such as one of an interface's implementations. */
+export type Certainty = 'static' | 'inferred';
+
+export type EdgeKind = 'imports' | 'inherits' | 'calls' | 'references' | 'requests' | 'handles' | 'reads' | 'writes';
+
+/** The location is where the code says so. `imports` edges run from file to file. */
+export interface Edge extends Location {
+  kind: EdgeKind;
+  from: NodeId;
+  to: NodeId;
+  certainty: Certainty;
+}
+
+export type FileRole = 'source' | 'test' | 'generated' | 'document' | 'data';
+
+export interface IndexedFile {
+  key: FileKey;
+  repo: string;
+  path: string;
+  /** `typescript`, `python`, `markdown`, `go`, ...; `text` when unknown. */
+  language: string;
+  role: FileRole;
+  /** Of its bytes. */
+  hash: string;
+  size: number;
+  lines: number;
+  /** How many search terms its text holds. */
+  words: number;
+}
+
+export interface SymbolNode extends SymbolFact, Location {
+  id: NodeId;
+}
+
+/** A call whose target could not be established, although the project may declare something of that name. */
+export interface UnresolvedCall extends Location {
+  name: string;
+  from: NodeId;
+}

@@ -1,0 +1,28 @@
+import type { Outline } from './facts';
+import type { Edge, IndexedFile, SymbolNode, UnresolvedCall } from './graph';
+import type { FileKey, NodeId } from './ids';
+import type { PackageInfo, SkippedFile } from './project';
+import type { Surface } from './surface';
+
+/** One consistent state of a checkout's index. Parts load on first use; lists come in a fixed order. */
+export interface ProjectIndex {
+  /** Changes whenever anything in the index does. */
+  readonly version: string;
+  files(): readonly IndexedFile[];
+  file(key: FileKey): IndexedFile | undefined;
+  skipped(): readonly SkippedFile[];
+  packages(): readonly PackageInfo[];
+  outline(key: FileKey): Outline | undefined;
+  symbolsIn(key: FileKey): readonly SymbolNode[];
+  symbol(id: NodeId): SymbolNode | undefined;
+  /** By unqualified name, in any letter case. */
+  symbolsNamed(name: string): SymbolNode[];
+  /** The edges that the linker found in a file; those of routes and tables are in `surface()`. */
+  edgesIn(key: FileKey): readonly Edge[];
+  edgesFrom(id: NodeId): Edge[];
+  edgesTo(id: NodeId): Edge[];
+  unresolvedCalls(name: string): UnresolvedCall[];
+  surface(): Surface;
+  /** The files that hold a search term, with its weight in each. */
+  postings(term: string): { key: FileKey; weight: number }[];
+}

@@ -1,0 +1,90 @@
+/** The parsed `ai-context.yaml`, with defaults filled in. */
+export interface ProjectConfig {
+  name?: string;
+  commands: Commands;
+  keyPaths: Record<string, string>;
+  offLimits: string[];
+  conventions: string[];
+  tokenBudget: number;
+  exclude: string[];
+  env: Record<string, string>;
+  analysis: { provider: string; model?: string };
+  share?: string;
+}
+
+export interface Commands {
+  run?: string;
+  test?: string;
+  build?: string;
+  lint?: string;
+}
+
+export interface Repository {
+  /** The same in every worktree of the project, and after the project is moved. */
+  id: string;
+  /** Absolute real path. It may not exist; `doctor` reports that. */
+  root: string;
+  type?: string;
+  branchPolicy?: 'dev-only';
+  isGit: boolean;
+}
+
+/** One checkout of a project. */
+export interface Project {
+  name: string;
+  /** Absolute real path. */
+  root: string;
+  config: ProjectConfig;
+  repositories: Repository[];
+}
+
+/** Where a checkout's state lives. */
+export interface StateLocation {
+  projectId: string;
+  /** This checkout's index. */
+  stateDir: string;
+  /** Records that all worktrees of the project share. */
+  recordsDir: string;
+  isMainCheckout: boolean;
+}
+
+export interface Stack {
+  runtimes: string[];
+  languages: string[];
+  frameworks: string[];
+  packageManager?: string;
+  commands: Commands;
+}
+
+export interface Commit {
+  hash: string;
+  date: string;
+  subject: string;
+}
+
+export interface GitState {
+  /** Absent on a detached head. */
+  branch?: string;
+  /** Absent before the first commit. */
+  head?: string;
+  dirty: boolean;
+  recentCommits: Commit[];
+  baseBranch?: string;
+}
+
+/** A package that a repository declares in a `package.json`, `pyproject.toml` or requirements file. */
+export interface PackageInfo {
+  repo: string;
+  /** The manifest, relative to the repository. */
+  path: string;
+  ecosystem: 'npm' | 'python';
+  name?: string;
+  /** Every declared dependency, with the manifest's line that names it. */
+  dependencies: { name: string; range: string; line: number }[];
+}
+
+export interface SkippedFile {
+  repo: string;
+  path: string;
+  reason: string;
+}

@@ -1,0 +1,2 @@
+/** What a schema file (SQL, Prisma) says about tables. */
+export type SchemaFacts = Record<string, unknown>;
