@@ -1,0 +1,57 @@
+/** Part of every fingerprint. Raise it when the same code would hash differently; recorded evidence then needs a migration. */
+export const FINGERPRINT_VERSION = 1;
+
+/** Positions in a `TokenStream`, end excluded. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** FNV-1a. Hash the names of syntax kinds with it, never their numbers, which change with the parser's version. */
+export function tokenOf(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+/** A file's syntax as a flat list of tokens. One walk fills it, and any span of it can then be fingerprinted. */
+export class TokenStream {
+  private tokens = new Int32Array(4096);
+  length = 0;
+
+  push(token: number): void {
+    if (this.length === this.tokens.length) {
+      const grown = new Int32Array(this.length * 2);
+      grown.set(this.tokens);
+      this.tokens = grown;
+    }
+    this.tokens[this.length++] = token;
+  }
+
+  pushText(text: string): void {
+    this.push(tokenOf(text));
+  }
+
+  /** A 64-bit hash of the spans, leaving out `skipped`, which are in order and do not overlap. */
+  digest(spans: readonly Span[], skipped: readonly Span[] = []): string {
+    let low = 0x9e3779b9 | 0;
+    let high = 0x85ebca6b | 0;
+    let next = 0;
+    for (const { start, end } of spans) {
+      for (let at = start; at < end; at++) {
+        const skip = next < skipped.length ? skipped[next] : undefined;
+        if (skip && at >= skip.start) {
+          at = Math.max(at, skip.end) - 1;
+          next++;
+          continue;
+        }
+        const token = this.tokens[at] ?? 0;
+        low = Math.imul(low ^ token, 0x2c1b3c6d);
+        low ^= low >>> 15;
+        high = Math.imul(high + token + low, 0x297a2d39);
+        high ^= high >>> 13;
+      }
+    }
+    return `${FINGERPRINT_VERSION}.${(high >>> 0).toString(36)}.${(low >>> 0).toString(36)}`;
+  }
+}
