@@ -1,0 +1,119 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { dist, readJson, root } from '../paths.mjs';
+import { writeNotices } from './notices.mjs';
+import { parserOnlyCompiler } from './parser-only.mjs';
+
+/** `cached` programs are short-lived: a launcher starts them through V8's code cache. */
+const PROGRAMS = [
+  { name: 'cli', source: 'server/src/hosts/cli/main.ts', cached: true },
+  { name: 'parse-worker', source: 'server/src/indexer/parse-worker.ts', cached: true },
+  { name: 'checker', source: 'server/src/indexer/checker/child.ts', cached: true, wholeCompiler: true },
+  { name: 'server', source: 'server/src/hosts/lsp/main.ts' },
+  { name: 'library', source: 'server/src/engine/library.ts' },
+  { name: 'extension', source: 'client/src/extension.ts' },
+  { name: 'diagram', source: 'client/src/diagram/page/main.ts', platform: 'browser' },
+];
+
+/** Each of these is a file of its own, shared by the programs and read only when its importer first runs. */
+const HEAVY_PACKAGES =
+  /^(yaml|simple-git|chokidar|smol-toml|ts-morph|@mrleebo\/prisma-ast|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
+const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
+const WASM_FILES = ['tree-sitter.wasm', 'tree-sitter-python.wasm'];
+
+/** By rename, so that a command that runs during a build never reads half a file. */
+function writeOutput(file, contents, mode) {
+  const temporary = join(dist, `${file}.${process.pid}`);
+  writeFileSync(temporary, contents, { mode });
+  renameSync(temporary, join(dist, file));
+}
+
+/** Leaves heavy packages out of a program, and notes in `chunks` the source of each file that stands in for one. */
+function splitChunks(chunks, wholeCompiler) {
+  const chunk = (name, source) => {
+    const file = `vendor.${name.replace('@', '').replace('/', '-')}.js`;
+    chunks.set(file, source);
+    return { path: `./${file}`, external: true };
+  };
+  return {
+    name: 'split-chunks',
+    setup(hooks) {
+      hooks.onResolve({ filter: HEAVY_PACKAGES }, ({ path, importer }) =>
+        COMPILER_MODULE.test(importer) && !wholeCompiler
+          ? chunk('parser', parserOnlyCompiler)
+          : chunk(path, () => `module.exports = require('${path}');`),
+      );
+    },
+  };
+}
+
+/** Only the version is wanted of the manifest. */
+const manifestVersion = {
+  name: 'manifest-version',
+  setup(hooks) {
+    hooks.onLoad({ filter: /package\.json$/ }, ({ path }) =>
+      path === join(root, 'package.json')
+        ? { contents: JSON.stringify({ version: readJson('package.json').version }), loader: 'json' }
+        : undefined,
+    );
+  },
+};
+
+/** Writes the bundles of `dist/`. With `debug` they stay readable and carry source maps. */
+export async function buildBundles({ debug }) {
+  mkdirSync(dist, { recursive: true });
+  const inputs = new Set();
+  const chunks = new Map();
+
+  async function bundle(file, { executable, platform = 'node', ...options }) {
+    const { outputFiles, metafile } = await build({
+      absWorkingDir: root,
+      outfile: join(dist, file),
+      bundle: true,
+      write: false,
+      metafile: true,
+      platform,
+      format: platform === 'node' ? 'cjs' : 'iife',
+      target: platform === 'node' ? 'node20' : 'es2022',
+      // Some packages' `main` is a UMD file whose requires a bundler cannot follow.
+      mainFields: ['module', 'main'],
+      external: ['vscode'],
+      // A script that runs from the code cache has no `import()`.
+      supported: { 'dynamic-import': false },
+      minify: !debug,
+      sourcemap: debug && 'inline',
+      legalComments: 'none',
+      logLevel: 'warning',
+      define: { BUNDLED: 'true' },
+      ...options,
+    });
+    for (const input of Object.keys(metafile.inputs)) inputs.add(input);
+    const { text } = outputFiles[0];
+    const hash = createHash('sha256').update(text).digest('hex').slice(0, 20);
+    const firstLine = executable ? '#!/usr/bin/env node\n' : `// ${hash}\n`;
+    writeOutput(file, debug && !executable ? text : firstLine + text, executable ? 0o755 : 0o644);
+  }
+
+  const programs = PROGRAMS.filter(({ source }) => existsSync(join(root, source)));
+  await Promise.all(
+    programs.map(async ({ name, source, cached, wholeCompiler, platform }) => {
+      const main = cached ? `${name}.main.js` : `${name}.js`;
+      const plugins = [splitChunks(chunks, wholeCompiler), manifestVersion];
+      await bundle(main, { entryPoints: [source], platform, plugins });
+      if (!cached) return;
+      const define = { MAIN_BUNDLE: JSON.stringify(main) };
+      await bundle(`${name}.js`, { entryPoints: ['server/src/hosts/launcher.ts'], define, executable: true });
+    }),
+  );
+  await Promise.all(
+    Array.from(chunks, ([file, source]) =>
+      bundle(file, { stdin: { contents: source(), resolveDir: root }, sourcemap: false, logLevel: 'error' }),
+    ),
+  );
+  for (const file of WASM_FILES) {
+    writeOutput(file, readFileSync(join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm', file)));
+  }
+  writeNotices([...inputs, 'node_modules/@ts-morph/common/', 'node_modules/typescript/', 'node_modules/@vscode/tree-sitter-wasm/']);
+}

@@ -1,0 +1,78 @@
+import { lstatSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
+/** The build starts each bundle with its hash: V8 itself would accept the cache of any source of the same length. */
+const HASH_LINE = /^\/\/ ([0-9a-f]{20})\n/;
+
+/** A cache is code, so its folder must be one that nobody else can write to. */
+function privateFolder(): string | undefined {
+  const uid = process.getuid?.();
+  const folder = join(tmpdir(), `ai-context-code-cache-${uid ?? 'user'}`);
+  try {
+    const stats = lstatSync(folder, { throwIfNoEntry: false });
+    if (!stats) mkdirSync(folder, { mode: 0o700 });
+    else if (!stats.isDirectory()) return undefined;
+    else if (uid !== undefined && (stats.uid !== uid || (stats.mode & 0o077) !== 0)) return undefined;
+    return folder;
+  } catch {
+    return undefined;
+  }
+}
+
+function readCache(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(folder: string, file: string, script: Script): void {
+  try {
+    const temporary = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}`;
+    // V8 does not checksum a cache, so one that a power cut tore must never get the real name.
+    writeFileSync(temporary, script.createCachedData(), { mode: 0o600, flush: true });
+    renameSync(temporary, file);
+    for (const name of readdirSync(folder)) {
+      const path = join(folder, name);
+      if (Date.now() - statSync(path).mtimeMs > MAX_AGE_MS) rmSync(path);
+    }
+  } catch {
+    // Without a cache the next start is only slower.
+  }
+}
+
+/**
+ * Runs a bundle of `directory`, and those that it requires, through V8's code cache.
+ * A cache is written on exit, when it holds the functions that ran; `profile` keeps those of different jobs apart.
+ */
+export function runBundle(directory: string, name: string, profile: string, nodeRequire: NodeJS.Require): void {
+  const folder = privateFolder();
+  const loaded = new Map<string, { exports: unknown }>();
+
+  function load(id: string, variant = ''): unknown {
+    if (!/^\.\/[\w.-]+\.js$/.test(id)) return nodeRequire(id);
+    const known = loaded.get(id);
+    if (known) return known.exports;
+    const filename = join(directory, id);
+    const source = readFileSync(filename, 'utf8');
+    const hash = HASH_LINE.exec(source)?.[1];
+    const file = folder && hash && join(folder, `${hash}-${process.versions.v8}-${process.arch}${variant}`);
+    const cachedData = file ? readCache(file) : undefined;
+    const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
+    const script = new Script(wrapped, { filename, cachedData });
+    if (file && (!cachedData || script.cachedDataRejected)) {
+      process.once('exit', (status) => status === 0 && writeCache(folder, file, script));
+    }
+    const module = { exports: {} };
+    loaded.set(id, module);
+    const require = Object.assign((next: string) => load(next), nodeRequire);
+    script.runInThisContext().call(module.exports, module.exports, require, module, filename, directory);
+    return module.exports;
+  }
+
+  load(`./${name}`, /^[a-z][a-z-]{0,30}$/.test(profile) ? `-${profile}` : '');
+}
