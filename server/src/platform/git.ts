@@ -1,0 +1,115 @@
+import { devNull } from 'node:os';
+import { dirname } from 'node:path';
+import type { SimpleGit } from 'simple-git';
+import { messageOf, UserError } from '../model/errors';
+
+export { findGitFolders, readHead } from './git-files';
+export type { GitFolders, Head } from './git-files';
+
+/** Settings given on the command line beat the repository's own, which could name programs to run. */
+const NOTHING_RUNS = [
+  'core.fsmonitor=',
+  `core.hooksPath=${devNull}`,
+  'log.showSignature=false',
+  'format.pretty=medium',
+  'gpg.program=',
+  'gpg.openpgp.program=',
+  'gpg.x509.program=',
+  'gpg.ssh.program=',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'submodule.recurse=false',
+  'status.submoduleSummary=false',
+  'diff.submodule=short',
+  'diff.autoRefreshIndex=false',
+  'core.quotePath=false',
+  'color.ui=false',
+];
+
+const ENVIRONMENT = {
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  // A partial clone would fetch what it lacks, through a command that its configuration can name.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_LITERAL_PATHSPECS: '1',
+  LC_ALL: 'C',
+};
+
+/** All that git needs from our environment. Inside a git hook, `GIT_DIR` and its kin would point at another repository. */
+const INHERITED =
+  /^(?:PATH|PATHEXT|HOME|HOMEDRIVE|HOMEPATH|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT|TMPDIR|TEMP|TMP|DEVELOPER_DIR)$/i;
+
+const NO_DIFF_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
+/** The commands that we run, all read-only, with what keeps each from starting a driver or entering a submodule. */
+const COMMANDS = {
+  blame: ['--no-textconv'],
+  'cat-file': [],
+  diff: [...NO_DIFF_PROGRAMS, '--ignore-submodules=all'],
+  'for-each-ref': [],
+  log: NO_DIFF_PROGRAMS,
+  'ls-files': [],
+  'ls-tree': [],
+  'merge-base': [],
+  'rev-list': [],
+  'rev-parse': [],
+  show: NO_DIFF_PROGRAMS,
+  status: ['--ignore-submodules=all'],
+  'symbolic-ref': [],
+} satisfies Record<string, string[]>;
+
+export type GitCommand = keyof typeof COMMANDS;
+
+/** These read the work tree, which git passes through the repository's filters. */
+const FILTERED: readonly GitCommand[] = ['blame', 'diff', 'status'];
+const SILENCE_LIMIT_MS = 60_000;
+
+/**
+ * Runs one read-only git command in the checkout whose top is `root`, and returns what it printed.
+ * Nothing that the repository configures is run. Put users' text after `--end-of-options` or `--`.
+ */
+export async function runGit(root: string, command: GitCommand, args: readonly string[] = []): Promise<string> {
+  try {
+    const settings = FILTERED.includes(command) ? await withoutFilters(root) : [];
+    const git = await openGit(root, settings);
+    return await git.raw([command, ...COMMANDS[command], ...args]);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reason = messageOf(error).trim().split('\n')[0] ?? '';
+    if (reason.includes('ENOENT')) {
+      throw new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
+    }
+    throw new UserError('state', `git ${command} failed in ${root}: ${reason}.`, 'Check that git works there.', {
+      cause: error,
+    });
+  }
+}
+
+async function withoutFilters(root: string): Promise<string[]> {
+  const git = await openGit(root, []);
+  const keys = (await git.raw(['config', '--list', '--name-only', '-z'])).split('\0');
+  const drivers = new Set(keys.flatMap((key) => /^filter\.(.*)\.[^.]+$/s.exec(key)?.[1] ?? []));
+  return [...drivers].flatMap((driver) => {
+    if (/[=\ufffd]/.test(driver)) {
+      throw new UserError('refused', `A git filter in ${root} has a name that cannot be switched off.`, 'Rename it.');
+    }
+    return ['clean=', 'smudge=', 'process=', 'required=false'].map((setting) => `filter.${driver}.${setting}`);
+  });
+}
+
+async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
+  const { simpleGit } = await import('simple-git');
+  // Windows would otherwise prefer a git.exe that lies in the repository.
+  if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
+  const config = [...NOTHING_RUNS, ...settings];
+  const own = { ...ENVIRONMENT, GIT_CEILING_DIRECTORIES: dirname(root) };
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+  return simpleGit({
+    baseDir: root,
+    config,
+    // simple-git guards these keys because they can name programs; we set them to nothing.
+    allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
+    allowEnvironment: Object.keys(own),
+    timeout: { block: SILENCE_LIMIT_MS },
+  }).env({ ...Object.fromEntries(inherited), ...own });
+}
