@@ -1,0 +1,36 @@
+import type { ResultRule } from '../graph/evaluator/evaluator';
+import type { Finding } from '../graph/linker/file-links';
+import type { Observer } from '../graph/linker/observer';
+import type { FileKey } from '../model/ids';
+import type { PackageInfo } from '../model/project';
+import type { SchemaFacts } from '../model/schema-facts';
+
+/**
+ * Reads routes, tables, queries or requests off linked code, one file at a time, as findings. It keeps no state between
+ * files: whatever takes several files' findings is left to the assembly of its kind. It is not shown tests.
+ */
+export interface Framework extends Observer {
+  name: string;
+  language: 'javascript' | 'python' | 'any';
+  /**
+   * It is active in a repository that declares one of these packages, or that has no manifest of that language at all,
+   * and in any file that imports one. Without a list it is always active.
+   */
+  packages?: readonly (string | RegExp)[];
+  /** Tells the evaluator what one of the framework's calls gives. */
+  resultOf?: ResultRule;
+}
+
+/** What the assembly of routes, tables and requests works from. */
+export interface AssemblyInput {
+  /** By file, in order of their keys. */
+  findings: ReadonlyMap<FileKey, readonly Finding[]>;
+  /** Of SQL and Prisma files that are no tests, in order of their keys. */
+  schemas: ReadonlyMap<FileKey, SchemaFacts>;
+  packages: readonly PackageInfo[];
+}
+
+/** The findings of one kind, from every file. */
+export function findingsOf<T extends Finding>(input: AssemblyInput, kind: T['kind']): T[] {
+  return [...input.findings.values()].flatMap((all) => all.filter((finding): finding is T => finding.kind === kind));
+}

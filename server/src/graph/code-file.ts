@@ -1,0 +1,36 @@
+import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
+import { type FileKey, splitFileKey } from '../model/ids';
+
+/** One file's code facts, with the look-up tables that every reader of it needs. */
+export class CodeFile {
+  readonly repo: string;
+  readonly path: string;
+  readonly isPython: boolean;
+  private exportsByName: Map<string, Expr> | undefined;
+  private children: number[][] | undefined;
+
+  constructor(
+    readonly key: FileKey,
+    readonly code: CodeFacts,
+  ) {
+    ({ repo: this.repo, path: this.path } = splitFileKey(key));
+    this.isPython = /\.pyi?$/i.test(key);
+  }
+
+  get exports(): ReadonlyMap<string, Expr> {
+    return (this.exportsByName ??= new Map(this.code.exports));
+  }
+
+  scope(index: number): ScopeFact {
+    return this.code.scopes[index] as ScopeFact;
+  }
+
+  scopesIn(index: number): readonly number[] {
+    if (!this.children) {
+      const children = this.code.scopes.map((): number[] => []);
+      this.code.scopes.forEach(({ parent }, child) => children[parent]?.push(child));
+      this.children = children;
+    }
+    return this.children[index] ?? [];
+  }
+}

@@ -1,0 +1,63 @@
+import type { CodeFacts } from '../model/code-facts';
+import type { FileKey } from '../model/ids';
+import { CodeFile } from './code-file';
+import type { ProjectFiles } from './resolution/file-tree';
+import { ImportResolver, type Resolution } from './resolution/import-resolver';
+
+export interface CodeSource extends ProjectFiles {
+  /** Values of environment variables, from the configuration. */
+  env: Readonly<Record<string, string>>;
+  code(key: FileKey): CodeFacts | undefined;
+}
+
+/** The project's code as the linker sees it during one update of the index. */
+export class Codebase {
+  readonly resolver: ImportResolver;
+  private readonly files = new Map<FileKey, CodeFile | undefined>();
+  private readonly imports = new Map<CodeFile, Resolution[]>();
+  private readonly reexported = new Map<CodeFile, Map<string, CodeFile>>();
+
+  constructor(readonly source: CodeSource) {
+    this.resolver = new ImportResolver(source);
+  }
+
+  file(key: FileKey | undefined): CodeFile | undefined {
+    if (key === undefined) return undefined;
+    if (!this.files.has(key)) {
+      const code = this.source.code(key);
+      this.files.set(key, code && new CodeFile(key, code));
+    }
+    return this.files.get(key);
+  }
+
+  resolveImport(file: CodeFile, index: number): Resolution {
+    let resolved = this.imports.get(file);
+    if (!resolved) this.imports.set(file, (resolved = []));
+    return (resolved[index] ??= this.resolver.resolve(file, file.code.imports[index]?.specifier ?? ''));
+  }
+
+  /** The files behind `file`'s chains of `export *`, nearest first. Barrels may form a ring. */
+  barrelTargets(file: CodeFile): CodeFile[] {
+    const seen = new Set([file]);
+    for (const barrel of seen) {
+      for (const index of barrel.code.reexports) {
+        const target = this.file(this.resolveImport(barrel, index).key);
+        if (target) seen.add(target);
+      }
+    }
+    return [...seen].slice(1);
+  }
+
+  /** For each name that `file` exports through `export *`, the file that declares it. */
+  reexports(file: CodeFile): ReadonlyMap<string, CodeFile> {
+    let names = this.reexported.get(file);
+    if (!names) {
+      names = new Map();
+      for (const target of this.barrelTargets(file).reverse()) {
+        for (const [name] of target.code.exports) if (!/^(type:)?(default|=)$/.test(name)) names.set(name, target);
+      }
+      this.reexported.set(file, names);
+    }
+    return names;
+  }
+}

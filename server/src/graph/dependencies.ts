@@ -1,0 +1,48 @@
+import { posix } from 'node:path';
+import type { CodeFacts } from '../model/code-facts';
+import { type FileKey, splitFileKey } from '../model/ids';
+
+/**
+ * What a file's links were derived from. The linker notes these keys as it reads, and the indexer links again
+ * exactly the files that noted a key which a change affects.
+ */
+export const dependsOn = {
+  /** Any part of the file: affected when it is deleted, or when its own imports resolve differently. */
+  file: (key: FileKey): string => `use:${key}`,
+  /** One top-level name or export, present or not. */
+  name: (key: FileKey, name: string): string => `use:${key}#${name.replace(/^type:/, '')}`,
+  /** Its line numbers or the order of its calls: affected by every edit. */
+  layout: (key: FileKey): string => `layout:${key}`,
+  /** The file is the target of an `export *`. */
+  reexport: (key: FileKey): string => `reexport:${key}`,
+  /** Whether a module exists at this path, which has no extension. */
+  module: (repo: string, path: string): string => `module:${repo}:${path}`,
+  /** Which files lie anywhere below this folder. */
+  folder: (repo: string, path: string): string => `folder:${repo}:${path}`,
+};
+
+export function withoutExtension(path: string): string {
+  return path.replace(/(\.d)?\.[^./]+$/, '');
+}
+
+/** The keys that adding or deleting a file affects. */
+export function keysOfPresence(key: FileKey): string[] {
+  const { repo, path } = splitFileKey(key);
+  const stem = withoutExtension(path);
+  const keys = [dependsOn.module(repo, stem), dependsOn.module(repo, path)];
+  if (/(^|\/)(index|__init__)$/.test(stem)) keys.push(dependsOn.module(repo, folderOf(stem)));
+  for (let folder = path; folder !== '';) keys.push(dependsOn.folder(repo, (folder = folderOf(folder))));
+  return keys;
+}
+
+/** The top-level names whose meaning differs between two versions of a file. */
+export function changedNames(before: CodeFacts, after: CodeFacts): string[] {
+  const [old, now] = [new Map(before.units), new Map(after.units)];
+  return [...new Set([...old.keys(), ...now.keys()])].filter((name) => old.get(name) !== now.get(name));
+}
+
+/** The repository's root is the empty path. */
+export function folderOf(path: string): string {
+  const folder = posix.dirname(path);
+  return folder === '.' ? '' : folder;
+}

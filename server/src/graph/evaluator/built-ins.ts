@@ -1,0 +1,143 @@
+import type { Call } from './call';
+import { argumentList } from './frame';
+import { invoke } from './invoke';
+import { indexOf, isEnvironment, isMap, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
+import { HOLE, joinTexts, plainText } from './text';
+import { textMethod } from './text-methods';
+import {
+  arrayOf,
+  type ArrayValue,
+  choice,
+  type ExternalValue,
+  is,
+  itemsOf,
+  known,
+  optionsOf,
+  UNKNOWN,
+  type Value,
+} from './values';
+
+const MAX_MAPPED = 200;
+
+/** The result of a method of a string, list, dictionary, function or promise; undefined for any other call. */
+export function builtInResult(call: Call): Value | undefined {
+  const { receiver } = call;
+  const name = receiver === undefined ? undefined : call.name;
+  if (receiver === undefined || name === undefined) return undefined;
+  const results = optionsOf(known(receiver)).map((option) => methodResult(option, name, call));
+  return results.every((result) => result === undefined)
+    ? undefined
+    : choice(results.filter((result) => result !== undefined));
+}
+
+function methodResult(receiver: Value, name: string, call: Call): Value | undefined {
+  if (is(receiver, 'external')) return externalMethod(receiver, name, call);
+  if (is(known(call.callee), 'function')) return undefined;
+  if (name === 'then') return callBack(call, call.at(0), [receiver]);
+  if (name === 'catch' || name === 'finally') return receiver;
+  if (typeof receiver === 'string') return textMethod(receiver, name, call);
+  if (is(receiver, 'array')) return listMethod(receiver, name, call);
+  if (is(receiver, 'unknown'))
+    return receiver.env && /^(replace|trim|r?strip|toString)$/.test(name) ? receiver : undefined;
+  if (is(receiver, 'object')) return call.file.isPython ? dictionaryMethod(receiver, name, call) : undefined;
+  if (!is(receiver, 'function')) return undefined;
+  if (name === 'bind') return receiver;
+  if (name === 'call') return invoke(call.evaluator, receiver, argumentList(call.args.slice(1)), call);
+  return name === 'apply' ? invoke(call.evaluator, receiver) : undefined;
+}
+
+/** What a function that `call` was given returns. */
+export function callBack(call: Call, callback: Value | undefined, args: Value[], round?: string): Value {
+  return is(callback, 'function') ? invoke(call.evaluator, callback, argumentList(args), call, round) : UNKNOWN;
+}
+
+function listMethod(list: ArrayValue, name: string, call: Call): Value {
+  switch (name) {
+    case 'map':
+    case 'flatMap': {
+      if (list.items.length > MAX_MAPPED) return arrayOf([], UNKNOWN);
+      const items = list.items.map((item, at) => callBack(call, call.at(0), [item, at], `#${at}`));
+      const rest = list.rest === undefined ? undefined : callBack(call, call.at(0), [list.rest, UNKNOWN], '#');
+      return name === 'map' ? arrayOf(items, rest) : flatten(arrayOf(items, rest));
+    }
+    case 'filter':
+      return arrayOf(
+        list.items.filter((item) => item !== null && item !== ''),
+        list.rest,
+      );
+    case 'slice':
+    case 'sort':
+    case 'toSorted':
+    case 'reverse':
+    case 'toReversed':
+    case 'values':
+    case 'copy':
+      return list;
+    case 'flat':
+      return flatten(list);
+    case 'concat':
+      return flatten(arrayOf([list, ...call.args]));
+    case 'find':
+    case 'findLast':
+    case 'at':
+    case 'pop':
+    case 'shift':
+      return itemOf(list);
+    case 'entries':
+      return arrayOf(
+        list.items.map((item, at) => arrayOf([at, item])),
+        list.rest === undefined ? undefined : arrayOf([UNKNOWN, list.rest]),
+      );
+    case 'join':
+      return list.rest === undefined ? choice(joinTexts(list.items, plainText(call.at(0)) ?? ',')) : HOLE;
+    default:
+      return UNKNOWN;
+  }
+}
+
+function flatten({ items, rest }: ArrayValue): ArrayValue {
+  const rests = [...items, ...(rest === undefined ? [] : [rest])].flatMap((item, at) => {
+    if (at === items.length) return is(item, 'array') ? itemsOf(item) : [item];
+    return is(item, 'array') && item.rest !== undefined ? [item.rest] : [];
+  });
+  return arrayOf(
+    items.flatMap((item) => (is(item, 'array') ? item.items : [item])),
+    rests.length ? choice(rests) : undefined,
+  );
+}
+
+/** `Object.keys(x)` and its kin, and the same methods of a Python dictionary. */
+export function enumerate(call: Call, object: Value, part: string): Value {
+  const keys = keysOf(call.evaluator, object);
+  const pick = (key: Value, value: () => Value): Value =>
+    part === 'keys' ? key : part === 'values' ? value() : arrayOf([key, value()]);
+  if (keys.length === 0)
+    return arrayOf(
+      [],
+      pick(UNKNOWN, () => indexOf(call.evaluator, object, UNKNOWN)),
+    );
+  return arrayOf(keys.map((key) => pick(key, () => memberOf(call.evaluator, object, key))));
+}
+
+function dictionaryMethod(dictionary: Value, name: string, call: Call): Value | undefined {
+  if (name === 'keys' || name === 'values' || name === 'items') return enumerate(call, dictionary, name);
+  if (name !== 'get' && name !== 'pop') return undefined;
+  return indexOf(call.evaluator, dictionary, call.at(0) ?? UNKNOWN) ?? call.at(1) ?? null;
+}
+
+/** An environment variable's value: from the configuration, or else the default that the call gives. */
+export function environmentResult(call: Call): Value {
+  const name = plainText(call.at(0));
+  const value = name === undefined ? UNKNOWN : call.evaluator.environment(name);
+  return typeof value === 'string' ? value : (call.argument('default', 1) ?? value);
+}
+
+function externalMethod(receiver: ExternalValue, name: string, call: Call): Value | undefined {
+  if (name === 'get' && isEnvironment(receiver)) return environmentResult(call);
+  if (receiver.package !== '') return undefined;
+  const [key = UNKNOWN, value = UNKNOWN] = /(Map|Set)(<>|\(\))$/.test(receiver.path) ? typeArgumentsOf(receiver) : [];
+  if (!isMap(receiver)) return name === 'values' && key !== UNKNOWN ? arrayOf([], key) : undefined;
+  if (name === 'get') return value;
+  if (name === 'entries') return arrayOf([], arrayOf([key, value]));
+  return name === 'values' || name === 'keys' ? arrayOf([], name === 'keys' ? key : value) : undefined;
+}

@@ -1,0 +1,76 @@
+import { builtInResult } from './built-ins';
+import type { Call } from './call';
+import { instanceOf } from './classes';
+import { truthOf } from './conditions';
+import { withDeclaredType } from './declared-types';
+import type { Evaluator } from './evaluator';
+import { type Arguments, Frame } from './frame';
+import { libraryResult } from './library-rules';
+import { choice, externalStep, type FunctionValue, is, mapKnown, UNKNOWN, type Value } from './values';
+
+/** Wrappers are followed this deep; below that a function's declared return type is all we use. */
+const MAX_INVOCATIONS = 10;
+
+export function resultOf(call: Call): Value {
+  const { evaluator, facts } = call;
+  if (facts.form === 'jsx' || facts.form === 'super') return UNKNOWN;
+  for (const rule of evaluator.rules) {
+    const result = rule(call);
+    if (result !== undefined) return result;
+  }
+  const builtIn = builtInResult(call);
+  if (builtIn !== undefined) return builtIn;
+  return mapKnown(call.callee, (callee) => {
+    if (is(callee, 'class')) {
+      const typeArgs = facts.typeArgs && call.typeArgs;
+      return { kind: 'instance', class: callee, typeArgs, creation: call };
+    }
+    if (is(callee, 'external')) return libraryResult(call, callee) ?? externalStep(callee, '()', { call });
+    if (!is(callee, 'function')) return UNKNOWN;
+    const result = invoke(evaluator, callee, call, call);
+    // An old-style constructor: its methods were assigned to its prototype.
+    return facts.form === 'new' && result === null ? { kind: 'unknown', added: callee.added } : result;
+  });
+}
+
+/** The frame in which `target` runs with these arguments. */
+export function enter(target: FunctionValue, args: Arguments | undefined, caller?: Call, round?: string): Frame {
+  const closure = target.closure.frameOf(target.file.scope(target.scope).parent);
+  return new Frame(target.file, target.scope, closure, { args, self: target.self, caller, round });
+}
+
+/** What `target` returns. Without arguments, only their declared types are known. */
+export function invoke(
+  evaluator: Evaluator,
+  target: FunctionValue,
+  args?: Arguments,
+  caller?: Call,
+  round?: string,
+): Value {
+  const scope = target.file.scope(target.scope);
+  if (scope.parent < 0) return UNKNOWN;
+  const frame = enter(target, args, caller, round);
+  const { running } = evaluator;
+  const declared = scope.returnType === undefined ? UNKNOWN : evaluator.evaluate(scope.returnType, frame);
+  if (running.length >= MAX_INVOCATIONS || running.filter((it) => it === scope).length > 1) return declared;
+
+  running.push(scope);
+  const results: Value[] = [];
+  for (const { value, when } of scope.returns) {
+    const isReached = when === undefined || truthOf(evaluator.evaluate(when, frame));
+    if (isReached !== false) results.push(evaluator.evaluate(value, frame));
+    if (isReached) break;
+  }
+  running.pop();
+  if (results.length === 0) return scope.returnType === undefined ? null : declared;
+  return withDeclaredType(evaluator, choice(results), declared);
+}
+
+/** What calling any value gives, where there is no call in the source: `ReturnType<typeof f>`, a getter. */
+export function returnTypeOf(evaluator: Evaluator, callee: Value): Value {
+  return mapKnown(callee, (option) => {
+    if (is(option, 'function')) return invoke(evaluator, option);
+    if (is(option, 'class')) return instanceOf(option);
+    return is(option, 'external') ? externalStep(option, '()', {}) : UNKNOWN;
+  });
+}

@@ -1,0 +1,124 @@
+import type { Expr } from '../../model/code-facts';
+import type { CodeFile } from '../code-file';
+import { dependsOn } from '../dependencies';
+import type { Resolution } from '../resolution/import-resolver';
+import type { Evaluator } from './evaluator';
+import { keysOf, memberOf, ownMember } from './members';
+import { externalRoot, is, type ModuleValue, UNKNOWN, type Value } from './values';
+
+type ImportExpr = Extract<Expr, { kind: 'import' }>;
+
+/** `@scope/name` or `name` of a specifier; in Python, its first part. */
+export function packageOf(specifier: string, isPython: boolean): string {
+  if (isPython) return /^\.*[^.]*/.exec(specifier)?.[0] ?? specifier;
+  const bare = specifier.replace(/^(node|npm|jsr):/, '');
+  return bare.startsWith('.') ? bare : (/^(@[^/]+\/)?[^/@]*/.exec(bare)?.[0] ?? bare) || bare;
+}
+
+/** The module that `specifier` resolved to from `file`. */
+export function moduleValue(
+  evaluator: Evaluator,
+  file: CodeFile,
+  specifier: string,
+  { key, folder }: Resolution,
+): Value {
+  if (key === undefined && folder === undefined) return externalRoot(specifier, packageOf(specifier, file.isPython));
+  if (key !== undefined) evaluator.dependOn(dependsOn.file(key));
+  const target = evaluator.codebase.file(key);
+  return target || folder !== undefined ? { kind: 'module', file: target, folder } : UNKNOWN;
+}
+
+export function importedModule(evaluator: Evaluator, file: CodeFile, index: number): Value {
+  return moduleValue(
+    evaluator,
+    file,
+    file.code.imports[index]?.specifier ?? '',
+    evaluator.codebase.resolveImport(file, index),
+  );
+}
+
+export function importValue(evaluator: Evaluator, file: CodeFile, { index, name }: ImportExpr, isType: boolean): Value {
+  const module = importedModule(evaluator, file, index);
+  if (name === undefined) return module;
+  if (!is(module, 'module')) return name === '=' ? module : memberOf(evaluator, module, name);
+  if (name === '=') return (module.file && exportedValue(evaluator, module.file, '=', false)) ?? module;
+  // `from . import views` in a package's own `__init__.py` names the submodule, not itself.
+  const found = module.file === file ? submodule(evaluator, module, name) : undefined;
+  return found ?? moduleMember(evaluator, module, name, isType) ?? (name === 'default' ? module : UNKNOWN);
+}
+
+/** The file and expression behind an export, through `export *`. */
+export function findExport(
+  evaluator: Evaluator,
+  file: CodeFile,
+  name: string,
+  isType: boolean,
+): { file: CodeFile; value: Expr } | undefined {
+  evaluator.dependOnName(file, name);
+  const names = isType ? [`type:${name}`, name] : [name];
+  for (const candidate of names) {
+    const value = file.exports.get(candidate);
+    if (value !== undefined) return { file, value };
+  }
+  if (file.code.reexports.length === 0) return undefined;
+  const reexports = evaluator.codebase.reexports(file);
+  const target = names.map((candidate) => reexports.get(candidate)).find(Boolean);
+  return target && findExport(evaluator, target, name, isType);
+}
+
+function exportedValue(evaluator: Evaluator, file: CodeFile, name: string, isType: boolean): Value | undefined {
+  const found = findExport(evaluator, file, name, isType);
+  if (!found) return undefined;
+  const frame = evaluator.moduleFrame(found.file);
+  return isType ? evaluator.evaluateType(found.value, frame) : evaluator.evaluate(found.value, frame);
+}
+
+export function moduleMember(
+  evaluator: Evaluator,
+  module: ModuleValue,
+  name: string,
+  isType = false,
+): Value | undefined {
+  const { file } = module;
+  const exported = file && exportedValue(evaluator, file, name, isType);
+  if (exported !== undefined) return exported;
+  if (file?.exports.has('=')) {
+    const whole = exportedValue(evaluator, file, '=', false) ?? UNKNOWN;
+    return name === 'default'
+      ? whole
+      : is(whole, 'external')
+        ? memberOf(evaluator, whole, name)
+        : ownMember(evaluator, whole, name);
+  }
+  return (
+    submodule(evaluator, module, name) ??
+    (file && name !== 'default' ? fromLibraryBarrel(evaluator, file, name) : undefined)
+  );
+}
+
+/** A name that the project does not declare may come from the one library that the file exports again whole. */
+export function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): Value | undefined {
+  const libraries = file.code.reexports
+    .map((index) => importedModule(evaluator, file, index))
+    .filter((it) => is(it, 'external'));
+  return libraries[0] && memberOf(evaluator, libraries[0], name);
+}
+
+function submodule(evaluator: Evaluator, { folder }: ModuleValue, name: string): ModuleValue | undefined {
+  if (folder === undefined) return undefined;
+  const { key, folder: inner, probes } = evaluator.codebase.resolver.submodule(folder, name);
+  for (const probe of probes) evaluator.dependOn(probe);
+  if (key !== undefined) evaluator.dependOn(dependsOn.file(key));
+  return key === undefined && inner === undefined
+    ? undefined
+    : { kind: 'module', file: evaluator.codebase.file(key), folder: inner };
+}
+
+export function exportNames(evaluator: Evaluator, { file }: ModuleValue): string[] {
+  if (!file) return [];
+  for (const { key } of [file, ...evaluator.codebase.barrelTargets(file)]) evaluator.dependOn(dependsOn.layout(key));
+  const whole = exportedValue(evaluator, file, '=', false);
+  const names = [...file.exports.keys(), ...evaluator.codebase.reexports(file).keys()];
+  const own = names.filter((name) => name !== '=' && !name.startsWith('type:'));
+  return [...new Set([...own, ...(is(whole, 'object') ? keysOf(evaluator, whole) : [])])];
+}

@@ -1,0 +1,79 @@
+import type { ParameterFact } from '../../model/code-facts';
+import type { Call } from './call';
+import { withDeclaredType } from './declared-types';
+import type { Evaluator } from './evaluator';
+import type { Arguments, Frame } from './frame';
+import { isMap, itemOf, typeArgumentsOf } from './members';
+import { arrayOf, externalStep, is, known, mapKnown, objectOf, UNKNOWN, type Value } from './values';
+
+/** Methods whose callback takes each item of the receiver first. */
+export const ITERATING_METHODS = new Set(
+  'forEach map flatMap filter find findLast findIndex findLastIndex some every sort toSorted'.split(' '),
+);
+
+export function parameterValue(evaluator: Evaluator, frame: Frame, index: number): Value {
+  const parameter = frame.file.scope(frame.scope).parameters[index];
+  if (!parameter) return UNKNOWN;
+  const passed = frame.args ? passedValue(frame.args, parameter, index) : undefined;
+  const type = parameter.type === undefined ? UNKNOWN : evaluator.evaluate(parameter.type, frame);
+  // A caller's instance keeps its own class: only calls made in a function's own frame become edges.
+  if (passed !== undefined && passed !== null) {
+    return is(passed, 'instance') && passed.creation ? passed : withDeclaredType(evaluator, passed, type);
+  }
+  const fallback = parameter.default === undefined ? undefined : evaluator.evaluate(parameter.default, frame);
+  if (frame.args) return fallback === undefined ? null : withDeclaredType(evaluator, fallback, type);
+
+  const given = contextualValue(evaluator, frame, index);
+  if (given !== UNKNOWN) return withDeclaredType(evaluator, given, type);
+  if (known(type) !== UNKNOWN) return type;
+  // Some caller may pass anything; a default only tells what kind of thing it is, or a path that is usually meant.
+  const isTelling =
+    is(fallback, 'instance') || is(fallback, 'external') || (typeof fallback === 'string' && fallback.startsWith('/'));
+  return isTelling ? fallback : UNKNOWN;
+}
+
+function passedValue(args: Arguments, parameter: ParameterFact, index: number): Value | undefined {
+  if (parameter.rest === 'keywords') return args.keywords ?? objectOf([]);
+  if (parameter.rest) {
+    const items = Array.from(
+      { length: Math.max(0, args.count - index) },
+      (_, offset) => args.at(index + offset) ?? null,
+    );
+    return arrayOf(items, args.at(Math.max(args.count, index)));
+  }
+  const named = is(args.keywords, 'object') ? args.keywords.get(parameter.name) : undefined;
+  return named !== undefined && (named !== UNKNOWN || index >= args.count) ? named : args.at(index);
+}
+
+/** The call that a function is written as an argument of. */
+export function enclosingCall(evaluator: Evaluator, frame: Frame): Call | undefined {
+  const { callback } = frame.file.scope(frame.scope);
+  return callback && frame.parent && evaluator.callAt(frame.parent, callback.call);
+}
+
+/** What a loop's item or a callback's parameter is, going by where the function stands. */
+function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Value {
+  const { loop, callback } = frame.file.scope(frame.scope);
+  if (loop !== undefined && frame.parent) return itemOf(evaluator.evaluate(loop, frame.parent));
+  const call = enclosingCall(evaluator, frame);
+  if (!call || !callback) return UNKNOWN;
+  const { name = '', receiver } = call;
+  if (receiver !== undefined && callback.position === 0) {
+    const item = callbackItem(known(receiver), name, index);
+    if (item !== undefined) return item;
+  }
+  return mapKnown(call.callee, (callee) => {
+    if (!is(callee, 'external')) return UNKNOWN;
+    const called =
+      is(call.result, 'external') && call.result.call === call ? call.result : externalStep(callee, '()', { call });
+    return externalStep(called, '=>', { parameter: { argument: callback.position, index } });
+  });
+}
+
+function callbackItem(receiver: Value, method: string, index: number): Value | undefined {
+  if (method === 'then') return index === 0 ? receiver : UNKNOWN;
+  if (is(receiver, 'external') && isMap(receiver)) return typeArgumentsOf(receiver)[1 - index];
+  if (method === 'reduce') return index === 1 ? itemOf(receiver) : UNKNOWN;
+  if (!ITERATING_METHODS.has(method)) return undefined;
+  return index === 0 || (index === 1 && /sort/i.test(method)) ? itemOf(receiver) : UNKNOWN;
+}

@@ -1,0 +1,61 @@
+import type { Expr } from '../../model/code-facts';
+import { type NodeId, symbolId } from '../../model/ids';
+import type { CodeFile } from '../code-file';
+import { declaredMember } from '../evaluator/classes';
+import type { Evaluator } from '../evaluator/evaluator';
+import type { Frame } from '../evaluator/frame';
+import { findExport, importedModule } from '../evaluator/modules';
+import { is, known, type Value } from '../evaluator/values';
+
+const MAX_HOPS = 20;
+
+/** The symbol that a function or class is, if it is one. */
+export function symbolOf(value: Value | undefined): NodeId | undefined {
+  if (is(value, 'class')) return symbolId(value.file.key, value.facts.symbol);
+  if (!is(value, 'function')) return undefined;
+  const { named, owner } = value.file.scope(value.scope);
+  return named && symbolId(value.file.key, owner);
+}
+
+/**
+ * The symbol that an expression names, whatever its value: the constant behind an import, or a class's field.
+ * It is the target of a call whose value came out of a library, such as a styled component.
+ */
+export function declarationOf(
+  evaluator: Evaluator,
+  expr: Expr | undefined,
+  frame: Frame,
+  hops = 0,
+): NodeId | undefined {
+  if (expr === undefined || expr === null || typeof expr === 'string' || hops > MAX_HOPS) return undefined;
+  const { file } = frame;
+  if (typeof expr === 'number') {
+    const binding = file.code.bindings[expr];
+    if (binding?.scope === 0) evaluator.dependOnName(file, binding.name);
+    if (binding?.symbol !== undefined) return symbolId(file.key, binding.symbol);
+    return declarationOf(evaluator, binding?.value, frame, hops + 1);
+  }
+  if (expr.kind === 'import') {
+    const module = expr.name === undefined ? undefined : importedModule(evaluator, file, expr.index);
+    return is(module, 'module') ? exported(evaluator, module.file, expr.name ?? '', hops) : undefined;
+  }
+  if (expr.kind !== 'member') return undefined;
+  const holder = known(evaluator.evaluate(expr.object, frame));
+  if (is(holder, 'module')) return exported(evaluator, holder.file, expr.name, hops);
+  const found =
+    is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, expr.name) : undefined;
+  return found?.member.symbol === undefined ? undefined : symbolId(found.layer.class.file.key, found.member.symbol);
+}
+
+function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string, hops: number): NodeId | undefined {
+  const found = file && (findExport(evaluator, file, name, false) ?? findExport(evaluator, file, '=', false));
+  if (!found) return undefined;
+  const frame = evaluator.moduleFrame(found.file);
+  const { value } = found;
+  if (name === '=' || name === 'default' || found.file.exports.has(name))
+    return declarationOf(evaluator, value, frame, hops + 1);
+  // `module.exports = { name }`
+  const property =
+    typeof value === 'object' && value?.kind === 'object' ? value.properties.find(([key]) => key === name) : undefined;
+  return declarationOf(evaluator, property?.[1], frame, hops + 1);
+}

@@ -1,0 +1,146 @@
+import type { Expr } from '../../model/code-facts';
+import type { Certainty } from '../../model/graph';
+import { type NodeId, symbolId } from '../../model/ids';
+import type { CodeFile } from '../code-file';
+import { dependsOn } from '../dependencies';
+import type { Call } from '../evaluator/call';
+import type { Evaluator } from '../evaluator/evaluator';
+import type { Frame } from '../evaluator/frame';
+import { importValue } from '../evaluator/modules';
+import { type ExternalValue, is, known, optionsOf, stepsOf, type Value } from '../evaluator/values';
+import { declarationOf, symbolOf } from './declarations';
+import type { FileLinks, Link, LinkKind } from './file-links';
+
+/** Finds the imports, inheritance, calls and references of one file. No edge comes from a name alone. */
+export class EdgeFinder {
+  private readonly links = new Map<string, Link>();
+  private readonly unresolved: FileLinks['unresolved'] = [];
+  private readonly file: CodeFile;
+  private readonly module: Frame;
+
+  constructor(private readonly evaluator: Evaluator) {
+    this.file = evaluator.home;
+    this.module = evaluator.moduleFrame(this.file);
+  }
+
+  find(): FileLinks {
+    const { code } = this.file;
+    this.imports();
+    this.inheritance();
+    code.calls.forEach((_, index) => this.call(this.evaluator.callAt(this.module, index)));
+    for (const { value, scope, line, owner } of code.references) {
+      const target = symbolOf(known(this.evaluator.evaluate(value, this.module.frameOf(scope))));
+      if (target) this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
+    }
+    return { links: [...this.links.values()].sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
+  }
+
+  private add(kind: LinkKind, from: string, to: NodeId, line: number, certainty: Certainty, receiver?: NodeId): void {
+    const key = `${kind} ${line} ${from} ${to}`;
+    if (this.links.get(key)?.[4] === 'static') return;
+    this.links.set(key, receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty]);
+  }
+
+  private imports(): void {
+    const { evaluator, file } = this;
+    file.code.imports.forEach(({ line }, index) => {
+      const { key, probes } = evaluator.codebase.resolveImport(file, index);
+      for (const probe of probes) evaluator.dependOn(probe);
+      if (key === undefined || key === file.key) return;
+      this.add('imports', '', key, line, 'static');
+      if (file.code.reexports.includes(index)) evaluator.dependOn(dependsOn.reexport(key));
+    });
+    // `from package import module` imports that module's file too.
+    for (const { value } of file.isPython ? file.code.bindings : []) {
+      if (typeof value !== 'object' || value?.kind !== 'import' || value.name === undefined) continue;
+      const module = importValue(evaluator, file, value, false);
+      const line = file.code.imports[value.index]?.line ?? 1;
+      if (is(module, 'module') && module.file) this.add('imports', '', module.file.key, line, 'static');
+    }
+  }
+
+  private inheritance(): void {
+    const inherit = (from: string, base: Expr, frame: Frame, line: number, isLiteral: boolean): void => {
+      for (const value of optionsOf(this.evaluator.evaluate(base, frame))) {
+        const of = is(value, 'instance') ? value.class : value;
+        if (!is(of, 'class') || (isLiteral && of.facts.members.every(({ kind }) => kind === 'field'))) continue;
+        this.add('inherits', from, symbolId(of.file.key, of.facts.symbol), line, 'static');
+      }
+    };
+    for (const facts of this.file.code.classes) {
+      const frame = this.module.frameOf(facts.scope);
+      for (const base of [...facts.extends, ...facts.implements]) inherit(facts.symbol, base, frame, facts.line, false);
+    }
+    // `const store: Store = { save() {} }` implements the interface as a class would.
+    for (const { symbol, type, value, scope } of this.file.code.bindings) {
+      const literal = typeof value === 'number' ? this.file.code.bindings[value]?.value : value;
+      if (symbol === undefined || type === undefined || typeof literal !== 'object' || literal?.kind !== 'object')
+        continue;
+      const method = this.file.code.scopes.find(({ named, owner }) => named && owner.startsWith(`${symbol}.`));
+      if (method) inherit(symbol, type, this.module.frameOf(scope), method.line, true);
+    }
+  }
+
+  private call(call: Call): void {
+    const { form, line, owner, scope, callee: written } = call.facts;
+    const from = owner ?? this.file.scope(scope).owner;
+    const kind = form === 'super' ? 'references' : 'calls';
+    const options = optionsOf(call.callee).filter((option) => option !== null);
+    const targets = new Set(options.map(symbolOf));
+    const receiver = this.openReceiver(call);
+    for (const target of targets) {
+      if (target) this.add(kind, from, target, line, targets.size === 1 ? 'static' : 'inferred', receiver);
+    }
+    const isResolved = !targets.has(undefined) && targets.size > 0;
+    const isLibraryMember = options.some(
+      (option) => is(option, 'external') && option.name !== undefined && call.receiver !== undefined,
+    );
+    const declared = isLibraryMember ? undefined : declarationOf(this.evaluator, written, call.frame);
+    if (declared && !targets.has(declared)) this.add(kind, from, declared, line, 'static', receiver);
+    if (isResolved || form === 'super') return;
+
+    const indirect = this.indirectTarget(call, options);
+    if (indirect) this.add(kind, from, indirect.target, line, indirect.certainty);
+    else if (!declared && call.name !== undefined && !options.some((option) => isCertainlyForeign(option, call))) {
+      this.unresolved.push([call.name, from, line]);
+    }
+  }
+
+  /** The receiver's class, unless the receiver is known to be of exactly that class. */
+  private openReceiver(call: Call): NodeId | undefined {
+    const receiver = known(call.receiver ?? null);
+    return is(receiver, 'instance') && !receiver.creation ? symbolOf(receiver.class) : undefined;
+  }
+
+  /** `save.call(this)`, and a component inside a wrapper that we know nothing about. */
+  private indirectTarget(call: Call, options: Value[]): { target: NodeId; certainty: Certainty } | undefined {
+    if (call.name === 'call' || call.name === 'apply') {
+      const target = is(call.receiver, 'function') ? symbolOf(call.receiver) : undefined;
+      if (target) return { target, certainty: 'static' };
+    }
+    const [only] = options;
+    if (options.length !== 1) return undefined;
+    const wrapped = is(only, 'external')
+      ? only.call?.at(0)
+      : is(only, 'function')
+        ? only.closure.args?.at(0)
+        : undefined;
+    const target = is(wrapped, 'function') || call.facts.form === 'jsx' ? symbolOf(wrapped) : undefined;
+    return target ? { target, certainty: 'inferred' } : undefined;
+  }
+}
+
+function isCertainlyForeign(callee: Value, call: Call): boolean {
+  if (is(callee, 'external')) return call.receiver === undefined || !mayHoldOurs(callee);
+  const receiver = known(call.receiver ?? callee);
+  return call.receiver !== undefined && (is(receiver, 'function') || typeof receiver === 'number');
+}
+
+/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
+function mayHoldOurs(value: ExternalValue): boolean {
+  if (!/\(\)|\[\]|<>/.test(value.path)) return false;
+  return stepsOf(value).some(({ call, parent, typeArgs }) => {
+    if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;
+    return call !== undefined && call.facts.form !== 'new' && !/^[A-Z]/.test(parent?.name ?? '') && parent?.path !== '';
+  });
+}

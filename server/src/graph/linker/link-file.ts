@@ -1,0 +1,26 @@
+import type { CodeFile } from '../code-file';
+import type { Codebase } from '../codebase';
+import { Evaluator, type ResultRule } from '../evaluator/evaluator';
+import { EdgeFinder } from './edges';
+import type { FileLinks, Finding } from './file-links';
+import type { Observer } from './observer';
+import { Tracer } from './tracer';
+
+export interface LinkResult extends FileLinks {
+  findings: Finding[];
+  /** See `dependsOn`. */
+  dependencies: string[];
+}
+
+/** Links one file. The result is a function of the file and of what `dependencies` lists, and of nothing else. */
+export function linkFile(
+  codebase: Codebase,
+  file: CodeFile,
+  observers: readonly Observer[],
+  rules: readonly ResultRule[],
+): LinkResult {
+  const evaluator = new Evaluator(codebase, file, rules);
+  const links = new EdgeFinder(evaluator).find();
+  const findings = observers.length ? new Tracer(evaluator, observers).traceFile() : [];
+  return { ...links, findings, dependencies: [...evaluator.dependencies] };
+}

@@ -1,0 +1,153 @@
+import { posix } from 'node:path';
+import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
+import type { FileKey } from '../../model/ids';
+import type { FileTree } from './file-tree';
+import { type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
+
+const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte', '.json'];
+const INDEX_FILES = EXTENSIONS.map((extension) => `/index${extension}`);
+/** TypeScript sources are imported under the name of their output. */
+const SOURCES_OF: Record<string, string[]> = {
+  '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
+  '.jsx': ['.tsx', '.jsx'],
+  '.mjs': ['.mts', '.mjs', '.d.mts'],
+  '.cjs': ['.cts', '.cjs', '.d.cts'],
+};
+const CONDITIONS = [['source'], ['development', 'import'], ['import', 'node'], ['require', 'node'], ['types']];
+const OUTPUT_FOLDER = /^(?:dist|build|lib|out|es|esm|cjs)(?:\/(?:types|esm|cjs|es|src))?\//;
+const SAMPLE_PACKAGE = /(^|\/)(__)?(fixtures?|examples?|templates?|mocks?)(__)?\//;
+
+/** Resolves the imports of TypeScript and JavaScript as the compiler does, against the indexed files. */
+export class NodeResolver {
+  private readonly tsconfigs: Tsconfigs;
+  private readonly manifests = new Map<string, Json | undefined>();
+
+  constructor(private readonly tree: FileTree) {
+    this.tsconfigs = new Tsconfigs(tree, (name, from) => this.workspaceFolder(name, from));
+  }
+
+  resolve(folder: string, written: string, probes: string[]): FileKey | undefined {
+    const specifier = written.replace(/\?.*$/, '');
+    if (/^\.\.?(\/|$)/.test(specifier)) {
+      return this.fileOrFolder(posix.resolve(folder, specifier), probes, /(^|\/)\.{0,2}$/.test(specifier));
+    }
+    if (specifier.startsWith('node:')) return undefined;
+    const options = this.tsconfigs.nearest(folder);
+    const mapped = [
+      ...mapPaths(options, specifier),
+      ...(options.baseUrl ? [posix.join(options.baseUrl, specifier)] : []),
+    ];
+    return (
+      firstOf(mapped, (path) => this.fileOrFolder(path, probes)) ??
+      this.packageImport(folder, specifier, probes) ??
+      firstOf(this.conventionalAliases(folder, specifier), (path) => this.fileOrFolder(path, probes))
+    );
+  }
+
+  private fileOrFolder(path: string, probes: string[], isFolder = false): FileKey | undefined {
+    const file = isFolder ? undefined : this.file(path, probes);
+    return file ?? (this.manifest(path) ? this.entryOf(path, '.', probes) : this.tree.probe(path, INDEX_FILES, probes));
+  }
+
+  private file(path: string, probes: string[]): FileKey | undefined {
+    const extension = posix.extname(path);
+    const sources = SOURCES_OF[extension];
+    const source = sources && this.tree.probe(path.slice(0, -extension.length), sources, probes);
+    return source ?? this.tree.probe(path, extension ? [...EXTENSIONS, ''] : EXTENSIONS, probes);
+  }
+
+  private packageImport(folder: string, specifier: string, probes: string[]): FileKey | undefined {
+    if (specifier.startsWith('#')) {
+      const home = this.nearestPackage(folder);
+      const targets = home === undefined ? [] : targetsOf(importsOf, this.manifest(home), specifier);
+      return firstOf(targets, (target) => this.sourceOf(home ?? '', target, probes));
+    }
+    const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const home = this.workspaceFolder(name, folder);
+    return home === undefined ? undefined : this.entryOf(home, `.${subpath}`, probes);
+  }
+
+  private entryOf(home: string, subpath: string, probes: string[]): FileKey | undefined {
+    const manifest = this.manifest(home) ?? {};
+    const fields = subpath === '.' ? [manifest.source, manifest.module, manifest.main, manifest.types] : [];
+    const targets = [
+      ...targetsOf(exportsOf, manifest, subpath),
+      ...fields.filter((field) => typeof field === 'string'),
+      subpath,
+      `src/${subpath}`,
+    ];
+    return firstOf(targets, (target) => this.sourceOf(home, target, probes));
+  }
+
+  /** A manifest names build output, which is not indexed; the source that it is built from is. */
+  private sourceOf(home: string, target: string, probes: string[]): FileKey | undefined {
+    const relative = posix.normalize(target).replace(/\/$/, '');
+    const path = posix.resolve(home, relative);
+    const stem = (file: string): string => file.replace(/(\.d)?\.[cm]?[jt]s$/, '');
+    const candidates = [path];
+    const { outDir, rootDir } = this.tsconfigs.nearest(home);
+    if (outDir && path.startsWith(`${outDir}/`))
+      candidates.push(stem((rootDir ?? `${home}/src`) + path.slice(outDir.length)));
+    if (OUTPUT_FOLDER.test(relative)) {
+      candidates.push(...['src/', ''].map((folder) => stem(`${home}/${relative.replace(OUTPUT_FOLDER, folder)}`)));
+    }
+    return firstOf(
+      candidates,
+      (it) => (it === home ? undefined : this.file(it, probes)) ?? this.tree.probe(it, INDEX_FILES, probes),
+    );
+  }
+
+  /** Aliases that Nuxt, SvelteKit and Vue's tools declare in generated files, or in files that we never run. */
+  private conventionalAliases(folder: string, specifier: string): string[] {
+    const [, alias, rest = ''] = /^(\$lib|~~?|@@?)(\/.*)?$/.exec(specifier) ?? [];
+    const home = alias === undefined ? undefined : this.nearestPackage(folder);
+    if (home === undefined) return [];
+    const bases = alias === '$lib' ? ['/src/lib'] : alias?.length === 2 ? [''] : ['/src', '/app', ''];
+    return bases.map((base) => posix.normalize(home + base + rest));
+  }
+
+  private nearestPackage(folder: string): string | undefined {
+    return [...this.tree.upwards(folder)].find((above) => this.manifest(above));
+  }
+
+  /** Of several packages with one name, the one nearest to the importer. */
+  private workspaceFolder(name: string, from: string): string | undefined {
+    let best: { folder: string; shared: number } | undefined;
+    for (const { ecosystem, name: declared, repo, path } of this.tree.files.packages) {
+      if (declared !== name || ecosystem !== 'npm') continue;
+      const folder = posix.dirname(this.tree.absolute(repo, path));
+      if (SAMPLE_PACKAGE.test(path) && !SAMPLE_PACKAGE.test(`${this.tree.locate(from)?.path}/`)) continue;
+      let shared = 0;
+      while (shared < folder.length && folder[shared] === from[shared]) shared++;
+      if (shared > (best?.shared ?? -1)) best = { folder, shared };
+    }
+    return best?.folder;
+  }
+
+  private manifest(folder: string): Json | undefined {
+    if (!this.manifests.has(folder)) {
+      const file = `${folder}/package.json`;
+      this.manifests.set(folder, this.tree.keyAt(file) ? readJson(this.tree, file) : undefined);
+    }
+    return this.manifests.get(folder);
+  }
+}
+
+function targetsOf(lookUp: typeof exportsOf | typeof importsOf, manifest: Json | undefined, entry: string): string[] {
+  return CONDITIONS.flatMap((conditions): string[] => {
+    try {
+      return lookUp({ name: '', ...manifest } as Package, entry, { conditions, unsafe: true }) ?? [];
+    } catch {
+      // The manifest has no such entry under these conditions.
+      return [];
+    }
+  });
+}
+
+function firstOf<T>(candidates: readonly string[], find: (candidate: string) => T | undefined): T | undefined {
+  for (const candidate of candidates) {
+    const found = find(candidate);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,73 @@
+import type { Expr } from '../../model/code-facts';
+import { assignField } from './classes';
+import { ts } from './compiler';
+import { declaredValue } from './declarations';
+import { expression, passedValue } from './expressions';
+import { bodyOf } from './naming';
+import { dottedName, textOf, unwrap } from './syntax';
+import type { Walk } from './walk';
+
+const Kind = ts.SyntaxKind;
+
+export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
+  const target = unwrap(node.left);
+  if (ts.isIdentifier(target)) return assignVariable(walk, textOf(target), node);
+  if (ts.isPropertyAccessExpression(target) && node.operatorToken.kind !== Kind.PlusEqualsToken) {
+    return commonJsExport(walk, target, node) ?? assignMember(walk, target, node);
+  }
+  expression(walk, target);
+  return passedValue(walk, node.right);
+}
+
+function assignVariable(walk: Walk, name: string, node: ts.BinaryExpression): Expr {
+  const right = passedValue(walk, node.right, { target: name });
+  const declared = walk.names.declared(name);
+  if (declared === undefined) return right;
+  const left = walk.names.current(declared);
+  const operator = node.operatorToken.kind;
+  let value: Expr = null;
+  if (operator === Kind.EqualsToken) value = right;
+  else if (operator === Kind.PlusEqualsToken) value = { kind: 'template', parts: [left, right] };
+  else if (operator === Kind.BarBarEqualsToken || operator === Kind.QuestionQuestionEqualsToken) {
+    value = walk.names.isOwnVariable(declared) ? { kind: 'binary', operator: '??', left, right } : right;
+  }
+  walk.names.assign(declared, value);
+  return value;
+}
+
+/** `module.exports = ...`, `module.exports.name = ...` and `exports.name = ...`. */
+function commonJsExport(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr | undefined {
+  const path = dottedName(target);
+  const match = path === undefined ? null : /^(?:module\.exports|exports(?=\.))(?:\.([^.]+))?$/.exec(path);
+  if (!match || walk.names.declared(path?.startsWith('module') ? 'module' : 'exports') !== undefined) return undefined;
+  const name = match[1];
+  const declaration = { node, nameNode: target, exported: true };
+  const { value } = declaredValue(walk, node.right, { ...declaration, name, isExportOnly: true });
+  walk.addExport(name ?? '=', value);
+  return value;
+}
+
+function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
+  const name = textOf(target.name);
+  const object = unwrap(target.expression);
+  if (object.kind === Kind.ThisKeyword) {
+    const value = passedValue(walk, node.right, { target: name });
+    assignField(walk, name, value, walk.source.endLine(target));
+    return value;
+  }
+  const holder = dottedName(object)?.replace(/\.prototype$/, '');
+  const declared = holder === undefined ? undefined : walk.names.declared(holder);
+  if (holder === undefined || declared === undefined) {
+    expression(walk, object);
+    return passedValue(walk, node.right, { target: name });
+  }
+  const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
+  const value = isMethod
+    ? declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' }).value
+    : passedValue(walk, node.right, { target: name });
+  if (isMethod && typeof value === 'object' && value?.kind === 'function') {
+    walk.scopeAt(value.scope).self = { object: declared };
+  }
+  if (walk.names.isOwnVariable(declared)) walk.names.addMember(declared, name, value);
+  return value;
+}

@@ -1,0 +1,84 @@
+import type { CallFact, Expr } from '../../model/code-facts';
+import { ts } from './compiler';
+import { expression, passedValue, templateExpr } from './expressions';
+import { handlerName, type Naming } from './naming';
+import { calleeName, modifiersOf, nameOf, textOf, unwrap } from './syntax';
+import { typeExpr } from './types';
+import type { Walk } from './walk';
+
+type CallParts = Pick<CallFact, 'form' | 'callee' | 'args' | 'typeArgs'>;
+
+function addCall(walk: Walk, callee: ts.Node, parts: CallParts): Expr {
+  const line = walk.source.endLine(callee);
+  const index = walk.code.calls.push({ ...parts, scope: walk.scope, line, owner: walk.ownerOverride() }) - 1;
+  walk.scopeAt(walk.scope).calls.push(index);
+  parts.args.forEach((argument, position) => {
+    if (typeof argument === 'object' && argument?.kind === 'function') {
+      walk.scopeAt(argument.scope).callback = { call: index, position };
+    }
+  });
+  return { kind: 'call', index };
+}
+
+export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression, naming: Naming | undefined): Expr {
+  const isCall = ts.isCallExpression(node);
+  const imported = isCall ? importExpr(walk, node) : undefined;
+  if (imported !== undefined) return imported;
+
+  const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
+  const callee = expression(
+    walk,
+    node.expression,
+    naming?.prefix === undefined ? undefined : { prefix: naming.prefix },
+  );
+  const handler = (isCall ? handlerName(node, walk.source) : undefined) ?? naming?.handler;
+  const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
+  const args = node.arguments?.map((argument) => passedValue(walk, argument, inner)) ?? [];
+  const typeArgs = node.typeArguments?.map((type) => typeExpr(walk, type));
+  if (isCall) notePush(walk, node, args);
+  const form = isSuper ? 'super' : isCall ? undefined : 'new';
+  return addCall(walk, node.expression, { form, callee, args, typeArgs });
+}
+
+/** `require('x')` and `import('x')`. */
+function importExpr(walk: Walk, node: ts.CallExpression): Expr | undefined {
+  const isRequire = ts.isIdentifier(node.expression) && textOf(node.expression) === 'require';
+  if (!isRequire && node.expression.kind !== ts.SyntaxKind.ImportKeyword) return undefined;
+  const first = node.arguments[0];
+  if (!first || !ts.isStringLiteralLike(first)) return undefined;
+  const index = walk.addImport(first.text, walk.source.endLine(first));
+  return { kind: 'import', index, name: isRequire ? '=' : undefined };
+}
+
+/** `list.push(x)` gives the list a new value. */
+function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
+  if (calleeName(node) !== 'push' || !ts.isPropertyAccessExpression(node.expression)) return;
+  const list = node.expression.expression;
+  const declared = ts.isIdentifier(list) ? walk.names.declared(textOf(list)) : undefined;
+  if (declared === undefined) return;
+  const before: Expr = { kind: 'spread', value: walk.names.current(declared) };
+  walk.names.assign(declared, { kind: 'array', items: walk.names.isOwnVariable(declared) ? [before, ...args] : args });
+}
+
+export function taggedTemplate(walk: Walk, node: ts.TaggedTemplateExpression): Expr {
+  const callee = expression(walk, node.tag);
+  return addCall(walk, node.tag, { form: 'tag', callee, args: [templateExpr(walk, node.template)] });
+}
+
+export function jsxElement(walk: Walk, node: ts.JsxOpeningLikeElement): Expr {
+  const { tagName } = node;
+  const isIntrinsic = ts.isJsxNamespacedName(tagName) || /^[a-z]/.test(nameOf(tagName) ?? '');
+  if (!isIntrinsic) addCall(walk, tagName, { form: 'jsx', callee: expression(walk, tagName), args: [] });
+  for (const attribute of node.attributes.properties) {
+    const value = ts.isJsxSpreadAttribute(attribute) ? attribute : attribute.initializer;
+    if (!value || ts.isStringLiteral(value)) continue;
+    const inner = ts.isJsxExpression(value) || ts.isJsxSpreadAttribute(value) ? value.expression : value;
+    if (inner) passedValue(walk, inner);
+  }
+  return null;
+}
+
+export function decoratorsOf(walk: Walk, node: ts.Node): Expr[] | undefined {
+  const decorators = modifiersOf(node).filter(ts.isDecorator);
+  return decorators.length ? decorators.map((it) => passedValue(walk, unwrap(it.expression))) : undefined;
+}

@@ -1,0 +1,187 @@
+import type { Expr } from '../../model/code-facts';
+import { looksSecret, redactSecrets } from '../../text/redact';
+import { assignment } from './assignments';
+import { callExpr, jsxElement, taggedTemplate } from './calls';
+import { classExpr } from './classes';
+import { ts } from './compiler';
+import { inlineFunction } from './functions';
+import type { Naming } from './naming';
+import { objectLiteral } from './objects';
+import { textOf, unwrap } from './syntax';
+import { typeExpr } from './types';
+import type { Walk } from './walk';
+
+const Kind = ts.SyntaxKind;
+
+/** Longer literals are data, not structure; the rest of them reads as unknown. */
+export const MAX_LITERAL_ITEMS = 1000;
+const MAX_TEXT = 20_000;
+
+/** Records the calls and functions inside `node`, and returns its language-neutral form. */
+export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
+  switch (node.kind) {
+    case Kind.Identifier:
+      return walk.names.read(textOf(node as ts.Identifier));
+    case Kind.PropertyAccessExpression: {
+      const { expression: object, name } = node as ts.PropertyAccessExpression;
+      return { kind: 'member', object: expression(walk, object, naming), name: textOf(name) };
+    }
+    case Kind.CallExpression:
+    case Kind.NewExpression:
+      return callExpr(walk, node as ts.CallExpression, naming);
+    case Kind.StringLiteral:
+    case Kind.NoSubstitutionTemplateLiteral:
+      return textExpr((node as ts.StringLiteral).text, naming?.target);
+    case Kind.TemplateExpression:
+      return templateExpr(walk, node as ts.TemplateExpression, naming?.target);
+    case Kind.NumericLiteral: {
+      const { text } = node as ts.NumericLiteral;
+      return looksSecret(text, naming?.target) ? null : { kind: 'constant', value: Number(text) };
+    }
+    case Kind.TrueKeyword:
+    case Kind.FalseKeyword:
+      return { kind: 'constant', value: node.kind === Kind.TrueKeyword };
+    case Kind.NullKeyword:
+      return { kind: 'constant', value: null };
+    case Kind.ThisKeyword:
+    case Kind.SuperKeyword:
+      if (walk.self === undefined) return null;
+      return { kind: node.kind === Kind.ThisKeyword ? 'this' : 'super', scope: walk.self };
+    case Kind.ArrowFunction:
+    case Kind.FunctionExpression:
+      return inlineFunction(walk, node as ts.ArrowFunction, naming);
+    case Kind.ClassExpression:
+      return classExpr(walk, node as ts.ClassExpression, { fallbackName: naming?.target });
+    case Kind.ObjectLiteralExpression:
+      return objectLiteral(walk, node as ts.ObjectLiteralExpression, naming);
+    case Kind.ArrayLiteralExpression: {
+      const inner = naming && { handler: naming.handler, target: naming.target };
+      const items = (node as ts.ArrayLiteralExpression).elements.map((item) => passedValue(walk, item, inner));
+      if (items.length > MAX_LITERAL_ITEMS) items.splice(MAX_LITERAL_ITEMS, Infinity, { kind: 'spread', value: null });
+      return { kind: 'array', items };
+    }
+    case Kind.SpreadElement:
+      return { kind: 'spread', value: expression(walk, (node as ts.SpreadElement).expression) };
+    case Kind.ElementAccessExpression: {
+      const { expression: object, argumentExpression: key } = node as ts.ElementAccessExpression;
+      return { kind: 'index', object: expression(walk, object), key: expression(walk, key) };
+    }
+    case Kind.ParenthesizedExpression:
+    case Kind.AwaitExpression:
+    case Kind.NonNullExpression:
+    case Kind.SatisfiesExpression:
+    case Kind.ExpressionWithTypeArguments:
+      return expression(walk, (node as ts.ParenthesizedExpression).expression, naming);
+    case Kind.AsExpression:
+    case Kind.TypeAssertionExpression: {
+      const value = expression(walk, (node as ts.AsExpression).expression, naming);
+      const type = typeExpr(walk, (node as ts.AsExpression).type);
+      return type === null ? value : { kind: 'typed', value, type };
+    }
+    case Kind.BinaryExpression:
+      return binary(walk, node as ts.BinaryExpression, naming);
+    case Kind.ConditionalExpression: {
+      const { condition, whenTrue, whenFalse } = node as ts.ConditionalExpression;
+      const test = expression(walk, condition);
+      const inner = naming && { target: naming.target };
+      const [yes, no] = [passedValue(walk, whenTrue, inner), passedValue(walk, whenFalse, inner)];
+      return yes === null && no === null ? null : { kind: 'conditional', test, yes, no };
+    }
+    case Kind.PrefixUnaryExpression:
+    case Kind.PostfixUnaryExpression:
+      return unary(walk, node as ts.PrefixUnaryExpression);
+    case Kind.TaggedTemplateExpression:
+      return taggedTemplate(walk, node as ts.TaggedTemplateExpression);
+    case Kind.JsxOpeningElement:
+    case Kind.JsxSelfClosingElement:
+      return jsxElement(walk, node as ts.JsxOpeningLikeElement);
+    case Kind.JsxClosingElement:
+    case Kind.JsxText:
+      return null;
+    case Kind.MetaProperty:
+      return { kind: 'global', name: 'import.meta' };
+    default:
+      ts.forEachChild(node, (child) => void expression(walk, child as ts.Expression));
+      return null;
+  }
+}
+
+/** An expression whose value is handed on, so that a function named by it counts as referenced. */
+export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
+  const value = expression(walk, node, naming);
+  if (mayNameFunction(walk, value, 0)) {
+    const line = walk.source.endLine(unwrap(node));
+    walk.code.references.push({ value, scope: walk.scope, line, owner: walk.ownerOverride() });
+  }
+  return value;
+}
+
+/** Leaves out the bulk of passed values, such as parameters and results, which cannot name a declared function. */
+function mayNameFunction(walk: Walk, value: Expr, depth: number): boolean {
+  if (typeof value === 'number') {
+    const binding = walk.bindingAt(value);
+    if (binding.name === '') return false;
+    if (binding.scope === 0 || binding.symbol !== undefined || binding.value === undefined) return true;
+    const origin = binding.value;
+    return typeof origin === 'object' && (origin?.kind === 'member' || origin?.kind === 'import') && depth === 0;
+  }
+  if (value === null || typeof value === 'string') return false;
+  if (value.kind === 'import') return value.name !== undefined;
+  if (value.kind !== 'member' || depth > 2) return false;
+  const { object } = value;
+  return (typeof object === 'object' && object?.kind === 'this') || mayNameFunction(walk, object, depth + 1);
+}
+
+function textExpr(text: string, target?: string): Expr {
+  return text.length > MAX_TEXT || looksSecret(text, target) || redactSecrets(text) !== text ? null : text;
+}
+
+export function templateExpr(walk: Walk, node: ts.TemplateLiteral, target?: string): Expr {
+  if (!ts.isTemplateExpression(node)) return textExpr(node.text, target);
+  const parts = [textExpr(node.head.text, target)];
+  for (const span of node.templateSpans)
+    parts.push(expression(walk, span.expression), textExpr(span.literal.text, target));
+  return { kind: 'template', parts: parts.filter((part, index) => part !== '' || index === 0) };
+}
+
+function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {
+  const value = expression(walk, node.operand);
+  if (node.operator === Kind.ExclamationToken) return value === null ? null : { kind: 'not', value };
+  const changes = node.operator === Kind.PlusPlusToken || node.operator === Kind.MinusMinusToken;
+  const declared = changes && ts.isIdentifier(node.operand) ? walk.names.declared(textOf(node.operand)) : undefined;
+  if (declared !== undefined) walk.names.assign(declared, null);
+  return null;
+}
+
+function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefined): Expr {
+  const operator = node.operatorToken.kind;
+  if (operator >= Kind.FirstAssignment && operator <= Kind.LastAssignment) return assignment(walk, node);
+  const inner = naming && { target: naming.target };
+  const left = expression(walk, node.left, inner);
+  // In `process.env.SECRET || 'value'` the left side names the value.
+  const target =
+    typeof left === 'object' && left?.kind === 'member' && looksSecret('x'.repeat(12), left.name)
+      ? left.name
+      : naming?.target;
+  const right = expression(walk, node.right, target === undefined ? undefined : { target });
+  switch (operator) {
+    case Kind.PlusToken:
+      return { kind: 'template', parts: [left, right] };
+    case Kind.BarBarToken:
+      return { kind: 'binary', operator: '||', left, right };
+    case Kind.QuestionQuestionToken:
+      return { kind: 'binary', operator: '??', left, right };
+    case Kind.AmpersandAmpersandToken:
+      return { kind: 'binary', operator: '&&', left, right };
+    case Kind.EqualsEqualsToken:
+    case Kind.EqualsEqualsEqualsToken:
+      return { kind: 'binary', operator: '==', left, right };
+    case Kind.ExclamationEqualsToken:
+    case Kind.ExclamationEqualsEqualsToken:
+      return { kind: 'binary', operator: '!=', left, right };
+    case Kind.CommaToken:
+      return right;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,105 @@
+import type { Expr } from '../../model/code-facts';
+import type { FileFacts, Parser, SymbolFact } from '../../model/facts';
+import { MODULE_SYMBOL } from '../../model/ids';
+import { type Span, tokenOf } from '../fingerprint';
+import { ts } from './compiler';
+import { splitComponent } from './script-blocks';
+import { SourceText } from './source-text';
+import { statements } from './statements';
+import { Walk } from './walk';
+
+export function loadParser(): Promise<Parser> {
+  return Promise.resolve({ parse });
+}
+
+interface TopLevelStatement {
+  span: Span;
+  /** The names that it has a say in. */
+  touched: Set<string>;
+  symbols: string[];
+  isCode: boolean;
+}
+
+function parse(path: string, text: string): FileFacts {
+  const component = /\.(vue|svelte)$/i.test(path) ? splitComponent(text) : undefined;
+  const source = new SourceText(component?.script ?? text);
+  const file = parseSyntax(component ? (component.usesJsx ? 'a.tsx' : 'a.ts') : path.toLowerCase(), source.text);
+  const walk = new Walk(source);
+  const topLevel = walkModule(walk, file);
+  // The compiler of a component makes its default export.
+  if (component) walk.exports.set('default', { kind: 'function', scope: 0 });
+  finishExports(walk);
+
+  const { symbols, stream } = walk.symbols.finish(file);
+  const markup: Span = { start: stream.length, end: stream.length };
+  for (const word of component?.markup.match(/[^\s"']+/g) ?? []) stream.pushText(word);
+  markup.end = stream.length;
+
+  const units = new Map<string, string>();
+  for (const { span, touched, symbols: names } of topLevel) {
+    const hash = stream.digest([span]) + (tokenOf(names.join()) >>> 0).toString(36);
+    for (const name of touched) units.set(name, (units.get(name) ?? '') + hash);
+  }
+  walk.code.units = [...units];
+
+  const fingerprint = stream.digest([...topLevel.filter(({ isCode }) => isCode).map(({ span }) => span), markup]);
+  const module: SymbolFact = {
+    name: MODULE_SYMBOL,
+    qualifiedName: MODULE_SYMBOL,
+    kind: 'module',
+    line: 1,
+    endLine: Math.max(1, text.trimEnd().split('\n').length),
+    signature: '',
+    fingerprint,
+    shape: fingerprint,
+  };
+  const [error] = (file as { parseDiagnostics?: ts.DiagnosticWithLocation[] }).parseDiagnostics ?? [];
+  return {
+    outline: {
+      symbols: [module, ...symbols.sort((a, b) => a.line - b.line)],
+      fingerprint: stream.digest([{ start: 0, end: stream.length }]),
+      errorLine: error && source.lineAt(error.start),
+    },
+    code: walk.code,
+  };
+}
+
+/** True from the start of a parse until its end. A time limit stops one without running `catch` or `finally`. */
+let isParserDirty = false;
+
+function parseSyntax(name: string, text: string): ts.SourceFile {
+  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  // An aborted parse leaves state behind that gives the next file false errors.
+  if (isParserDirty) ts.createSourceFile('reset.ts', '', options);
+  isParserDirty = true;
+  const file = ts.createSourceFile(name, text, options);
+  isParserDirty = false;
+  return file;
+}
+
+function walkModule(walk: Walk, file: ts.SourceFile): TopLevelStatement[] {
+  const topLevel: TopLevelStatement[] = [];
+  let symbolCount = 0;
+  const exporter = (name: string, value: Expr): void => walk.addExport(name, value);
+  statements(walk, file.statements, exporter, (node) => {
+    const isCode = !ts.isDeclarationStatement(node) && !ts.isVariableStatement(node);
+    const symbols = walk.symbols.namesSince(symbolCount);
+    topLevel.push({ span: walk.symbols.spanOf(node), touched: walk.touched, symbols, isCode });
+    walk.touched = new Set();
+    symbolCount = walk.symbols.count;
+  });
+  return topLevel;
+}
+
+/** Importers see a variable as the module leaves it. */
+function finishExports(walk: Walk): void {
+  const markExported = (value: Expr): void => {
+    const symbol = typeof value === 'number' ? walk.bindingAt(value).symbol : undefined;
+    if (symbol !== undefined) walk.symbols.markExported(symbol);
+  };
+  for (const [name, value] of walk.exports) {
+    markExported(value);
+    if (typeof value === 'object' && value?.kind === 'object') for (const [, it] of value.properties) markExported(it);
+    walk.code.exports.push([name, typeof value === 'number' ? walk.names.current(value) : value]);
+  }
+}

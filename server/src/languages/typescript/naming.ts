@@ -1,0 +1,75 @@
+import { redactSecrets } from '../../text/redact';
+import { ts } from './compiler';
+import type { SourceText } from './source-text';
+import { calleeName, dottedName, hasModifier, type InlineFunction, isInlineFunction, unwrap } from './syntax';
+
+/** Tells the functions inside an expression how they become symbols. */
+export interface Naming {
+  /** This function is the body of the current owner: `const save = debounce(() => ...)`. */
+  body?: ts.Node;
+  /** Methods of object literals here are symbols, with qualified names that begin with this. */
+  prefix?: string;
+  /** A function here is an inline handler of this name. */
+  handler?: string;
+  /** The variable or property that receives the value, which tells a password from other text. */
+  target?: string;
+}
+
+const TAKES_HANDLER = new Set(
+  'get post put patch delete del head options all use on route openapi query mutation subscription handler action'.split(
+    ' ',
+  ),
+);
+const TAKES_PLAIN_CALLBACK = new Set(
+  'replace replaceAll map flatMap forEach filter find reduce some every sort then catch finally'.split(' '),
+);
+const MAX_NAME = 80;
+
+/** The function that a declaration stands for: itself, or the one inside wrappers such as `memo(...)`. */
+export function bodyOf(initializer: ts.Expression, depth = 0): InlineFunction | undefined {
+  const node = unwrap(initializer);
+  if (isInlineFunction(node)) return node;
+  if (!ts.isCallExpression(node) || depth > 2) return undefined;
+  const name = calleeName(node) ?? '';
+  if (TAKES_PLAIN_CALLBACK.has(name) || name === 'useMemo') return undefined;
+  // In `app.get('/a', first).get('/b', second)` each function is a handler of its own.
+  if (ts.isPropertyAccessExpression(node.expression) && isText(node.arguments[0])) return undefined;
+  const body = node.arguments.map((argument) => bodyOf(argument, depth + 1)).findLast(Boolean);
+  if (!body) return undefined;
+  const isWrapper = !ts.isPropertyAccessExpression(node.expression) || /^(memo|forwardRef|useCallback)$/.test(name);
+  return isWrapper || TAKES_HANDLER.has(name) || hasModifier(body, ts.SyntaxKind.AsyncKeyword) ? body : undefined;
+}
+
+/** The name that functions passed to this call get as inline handlers, if the call registers them for later. */
+export function handlerName(call: ts.CallExpression, source: SourceText): string | undefined {
+  const name = calleeName(call);
+  if (name === undefined || TAKES_PLAIN_CALLBACK.has(name)) return undefined;
+  const isMethod = ts.isPropertyAccessExpression(call.expression);
+  const label = labelOf(call, source);
+  if (label === undefined && !(isMethod && TAKES_HANDLER.has(name))) return undefined;
+  const callee = dottedName(call.expression) ?? name;
+  return `${callee}(${label ?? chainLabel(call, source) ?? ''})`;
+}
+
+function isText(node: ts.Node | undefined): node is ts.StringLiteralLike | ts.TemplateExpression {
+  return node !== undefined && (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node));
+}
+
+function labelOf(call: ts.CallExpression, source: SourceText): string | undefined {
+  const first = call.arguments[0];
+  if (!isText(first)) return undefined;
+  return ts.isStringLiteralLike(first) ? first.text : source.text.slice(source.startOf(first) + 1, first.end - 1);
+}
+
+/** The path in `router.route('/users').get(...)`. */
+function chainLabel(call: ts.CallExpression, source: SourceText): string | undefined {
+  const receiver = ts.isPropertyAccessExpression(call.expression) ? call.expression.expression : undefined;
+  if (!receiver || !ts.isCallExpression(receiver)) return undefined;
+  return calleeName(receiver) === 'route' ? labelOf(receiver, source) : chainLabel(receiver, source);
+}
+
+/** A handler's name as it is stored: short, on one line, and free of secrets. */
+export function storedName(name: string): string {
+  const clean = redactSecrets(name).replace(/\s+/g, ' ');
+  return clean.length > MAX_NAME ? `${clean.slice(0, MAX_NAME - 2)}…)` : clean;
+}

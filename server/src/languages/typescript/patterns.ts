@@ -1,0 +1,34 @@
+import type { Expr } from '../../model/code-facts';
+import { ts } from './compiler';
+import { expression } from './expressions';
+import { nameOf, textOf } from './syntax';
+import type { Walk } from './walk';
+
+/** The variables that a name or a destructuring pattern declares. */
+export function declaredNames(name: ts.BindingName): ts.Identifier[] {
+  if (ts.isIdentifier(name)) return [name];
+  return name.elements.flatMap((element) => (ts.isBindingElement(element) ? declaredNames(element.name) : []));
+}
+
+/** Declares the pattern's variables, each as its part of `value`. */
+export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): void {
+  if (ts.isIdentifier(pattern)) {
+    walk.names.define(textOf(pattern), value);
+    return;
+  }
+  const isObject = ts.isObjectBindingPattern(pattern);
+  pattern.elements.forEach((element, position) => {
+    if (!ts.isBindingElement(element)) return;
+    const name = isObject ? nameOf(element.propertyName ?? element.name) : String(position);
+    let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
+    if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
+    if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
+      part = { kind: 'index', object: value, key: expression(walk, element.propertyName.expression) };
+    }
+    if (element.initializer) {
+      const fallback = expression(walk, element.initializer, { target: name });
+      part = { kind: 'binary', operator: '??', left: part, right: fallback };
+    }
+    bindPattern(walk, element.name, part);
+  });
+}

@@ -1,0 +1,186 @@
+import type { Expr } from '../../model/code-facts';
+import { classExpr } from './classes';
+import { ts } from './compiler';
+import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, variables } from './declarations';
+import { expression } from './expressions';
+import { returnValue } from './functions';
+import { exportAssignment, exportDeclaration, importDeclaration, importEquals } from './modules';
+import { bindPattern, declaredNames } from './patterns';
+import { hasModifier, nameOf, textOf } from './syntax';
+import type { Walk } from './walk';
+
+const Kind = ts.SyntaxKind;
+
+type Exporter = (name: string, value: Expr) => void;
+
+/**
+ * Walks the statements of one block. `exporter` takes what a module or namespace exports, and `after` is called
+ * with each statement once it is walked.
+ */
+export function statements(
+  walk: Walk,
+  nodes: readonly ts.Statement[],
+  exporter?: Exporter,
+  after?: (node: ts.Statement) => void,
+): void {
+  for (const node of nodes) for (const name of namesOf(node)) walk.names.declare(name);
+  let overloads: ts.Node[] = [];
+  nodes.forEach((node, position) => {
+    let value: Expr | undefined;
+    if (ts.isFunctionDeclaration(node)) {
+      const next = nodes[position + 1];
+      if (!node.body && next && ts.isFunctionDeclaration(next) && nameOf(next.name) === nameOf(node.name)) {
+        overloads.push(node);
+        return;
+      }
+      value = functionDeclaration(walk, node, overloads);
+      overloads = [];
+    } else if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) value = classDeclaration(walk, node);
+    else statement(walk, node);
+
+    if (exporter && hasModifier(node, Kind.ExportKeyword)) {
+      const space = ts.isInterfaceDeclaration(node) ? 'type:' : '';
+      if (hasModifier(node, Kind.DefaultKeyword)) exporter(`${space}default`, value ?? null);
+      else for (const name of namesOf(node)) exporter(name, walk.names.declare(name));
+    }
+    after?.(node);
+  });
+}
+
+/** The names that a statement declares in its block, which are visible above it too. */
+function namesOf(node: ts.Statement): string[] {
+  switch (node.kind) {
+    case Kind.VariableStatement:
+      return (node as ts.VariableStatement).declarationList.declarations
+        .flatMap(({ name }) => declaredNames(name))
+        .map(textOf);
+    case Kind.FunctionDeclaration:
+    case Kind.ClassDeclaration:
+    case Kind.ModuleDeclaration:
+    case Kind.ImportEqualsDeclaration: {
+      const { name } = node as ts.FunctionDeclaration;
+      return name?.kind === Kind.Identifier ? [textOf(name)] : [];
+    }
+    case Kind.EnumDeclaration: {
+      const name = textOf((node as ts.EnumDeclaration).name);
+      return [name, `type:${name}`];
+    }
+    case Kind.InterfaceDeclaration:
+    case Kind.TypeAliasDeclaration:
+      return [`type:${textOf((node as ts.InterfaceDeclaration).name)}`];
+    case Kind.ImportDeclaration: {
+      const { name, namedBindings: named } = (node as ts.ImportDeclaration).importClause ?? {};
+      const others = !named ? [] : ts.isNamespaceImport(named) ? [named] : named.elements;
+      return [...(name ? [name] : []), ...others.map((it) => it.name)].map(textOf);
+    }
+    default:
+      return [];
+  }
+}
+
+function classDeclaration(walk: Walk, node: ts.ClassDeclaration | ts.InterfaceDeclaration): Expr {
+  const index = walk.code.classes.length;
+  const value = classExpr(walk, node, { fallbackName: 'default' });
+  if (!node.name) return value;
+  const name = (ts.isInterfaceDeclaration(node) ? 'type:' : '') + textOf(node.name);
+  return walk.names.define(name, value, walk.code.classes[index]?.symbol);
+}
+
+function statement(walk: Walk, node: ts.Node): void {
+  switch (node.kind) {
+    case Kind.ExpressionStatement:
+    case Kind.ThrowStatement:
+      return void expression(walk, (node as ts.ExpressionStatement).expression);
+    case Kind.VariableStatement:
+      return variables(walk, (node as ts.VariableStatement).declarationList, node as ts.VariableStatement);
+    case Kind.VariableDeclarationList:
+      return variables(walk, node as ts.VariableDeclarationList);
+    case Kind.ReturnStatement:
+      return returnValue(walk, (node as ts.ReturnStatement).expression);
+    case Kind.Block:
+      return walk.names.inBlock(() => statements(walk, (node as ts.Block).statements));
+    case Kind.IfStatement: {
+      const { expression: test, thenStatement, elseStatement } = node as ts.IfStatement;
+      const otherwise = elseStatement && ((): void => statement(walk, elseStatement));
+      return walk.branch(expression(walk, test), () => statement(walk, thenStatement), otherwise);
+    }
+    case Kind.ForOfStatement:
+    case Kind.ForInStatement:
+      return loop(walk, node as ts.ForOfStatement);
+    case Kind.ForStatement:
+    case Kind.WhileStatement:
+    case Kind.DoStatement:
+      return walk.names.inBlock(() => walk.branch(null, () => children(walk, node)));
+    case Kind.SwitchStatement:
+      return switchStatement(walk, node as ts.SwitchStatement);
+    case Kind.CatchClause: {
+      const { variableDeclaration: caught, block } = node as ts.CatchClause;
+      return walk.names.inBlock(() => {
+        if (caught) bindPattern(walk, caught.name, null);
+        walk.branch(null, () => statement(walk, block));
+      });
+    }
+    case Kind.TryStatement:
+      return children(walk, node);
+    case Kind.LabeledStatement:
+      return statement(walk, (node as ts.LabeledStatement).statement);
+    case Kind.ImportDeclaration:
+      return importDeclaration(walk, node as ts.ImportDeclaration);
+    case Kind.ImportEqualsDeclaration:
+      return importEquals(walk, node as ts.ImportEqualsDeclaration);
+    case Kind.ExportDeclaration:
+      return exportDeclaration(walk, node as ts.ExportDeclaration);
+    case Kind.ExportAssignment:
+      return exportAssignment(walk, node as ts.ExportAssignment);
+    case Kind.TypeAliasDeclaration:
+      return typeAlias(walk, node as ts.TypeAliasDeclaration);
+    case Kind.EnumDeclaration:
+      return enumDeclaration(walk, node as ts.EnumDeclaration);
+    case Kind.ModuleDeclaration:
+      return namespaceDeclaration(walk, node as ts.ModuleDeclaration);
+    case Kind.FunctionDeclaration:
+    case Kind.ClassDeclaration:
+    case Kind.InterfaceDeclaration:
+      return statements(walk, [node as ts.Statement]);
+    default:
+      if (ts.isExpression(node)) expression(walk, node);
+      else children(walk, node);
+  }
+}
+
+function children(walk: Walk, node: ts.Node): void {
+  ts.forEachChild(node, (child) => void statement(walk, child));
+}
+
+function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
+  const collection = expression(walk, node.expression);
+  const over = ts.isForOfStatement(node) ? collection : null;
+  const scope = walk.addScope(walk.source.startLine(node), { loop: over, parameters: [{ name: '' }] });
+  walk.branch(null, () => {
+    const outer = walk.scope;
+    walk.scope = scope;
+    walk.names.inBlock(() => {
+      const item = ts.isVariableDeclarationList(node.initializer) ? node.initializer.declarations[0] : undefined;
+      if (item) bindPattern(walk, item.name, { kind: 'parameter', scope, index: 0 });
+      statement(walk, node.statement);
+    });
+    walk.scope = outer;
+  });
+}
+
+function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
+  const left = expression(walk, node.expression);
+  walk.names.inBlock(() => {
+    let test: Expr | undefined;
+    for (const clause of node.caseBlock.clauses) {
+      const matches: Expr = ts.isCaseClause(clause)
+        ? { kind: 'binary', operator: '==', left, right: expression(walk, clause.expression) }
+        : null;
+      // An empty case falls through to the next.
+      test = test === undefined ? matches : { kind: 'binary', operator: '||', left: test, right: matches };
+      if (clause.statements.length === 0) continue;
+      walk.branch(test, () => statements(walk, clause.statements));
+      test = undefined;
+    }
+  });
+}

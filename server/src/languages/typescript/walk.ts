@@ -1,0 +1,111 @@
+import type { Binding, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
+import { MODULE_SYMBOL } from '../../model/ids';
+import { Names } from './names';
+import type { SourceText } from './source-text';
+import { type Declaration, SymbolTable } from './symbol-table';
+
+/** The state of the one walk that turns a file into facts. */
+export class Walk {
+  readonly code: CodeFacts = {
+    imports: [],
+    exports: [],
+    reexports: [],
+    bindings: [],
+    scopes: [{ parent: -1, owner: MODULE_SYMBOL, named: true, line: 1, parameters: [], returns: [], calls: [] }],
+    classes: [],
+    calls: [],
+    references: [],
+    units: [],
+  };
+  readonly symbols: SymbolTable;
+  readonly names = new Names(this);
+  readonly exports = new Map<string, Expr>();
+  /** The top-level names and exports that the current top-level statement has a say in. */
+  touched = new Set<string>();
+
+  scope = 0;
+  /** The enclosing function; loop bodies are scopes of their own inside it. */
+  function = 0;
+  /** The scope that gives `this` its meaning. */
+  self: number | undefined;
+  /** The symbol whose code is being walked. */
+  owner = MODULE_SYMBOL;
+  /** The conditions under which the current statement runs, within its function. */
+  guards: Expr[] = [];
+
+  constructor(readonly source: SourceText) {
+    this.symbols = new SymbolTable(source);
+  }
+
+  scopeAt(index: number): ScopeFact {
+    return this.code.scopes[index] as ScopeFact;
+  }
+
+  bindingAt(index: number): Binding {
+    return this.code.bindings[index] as Binding;
+  }
+
+  addScope(line: number, facts: Partial<ScopeFact> = {}): number {
+    const scope = { parent: this.scope, owner: this.owner, line, parameters: [], returns: [], calls: [], ...facts };
+    return this.code.scopes.push(scope) - 1;
+  }
+
+  addImport(specifier: string, line: number): number {
+    return this.code.imports.push({ specifier, line }) - 1;
+  }
+
+  addExport(name: string, value: Expr): void {
+    this.exports.set(name, value);
+    this.touched.add(name);
+  }
+
+  declareSymbol(declaration: Declaration): string {
+    return this.symbols.add(declaration, this.owner);
+  }
+
+  /** Who makes a call here, where that differs from the scope's owner. */
+  ownerOverride(): string | undefined {
+    return this.owner === this.scopeAt(this.scope).owner ? undefined : this.owner;
+  }
+
+  ownedBy<T>(owner: string, work: () => T): T {
+    const outer = this.owner;
+    this.owner = owner;
+    const result = work();
+    this.owner = outer;
+    return result;
+  }
+
+  /** Walks inside a function's scope. Arrow functions keep the outer `this`. */
+  inFunction<T>(scope: number, keepsThis: boolean, work: () => T): T {
+    const { scope: outer, function: outerFunction, self, owner, guards } = this;
+    this.scope = this.function = scope;
+    this.owner = this.scopeAt(scope).owner;
+    this.guards = [];
+    if (!keepsThis) this.self = scope;
+    const result = this.names.inFunction(work);
+    this.scope = outer;
+    this.function = outerFunction;
+    this.self = self;
+    this.owner = owner;
+    this.guards = guards;
+    return result;
+  }
+
+  /** Walks two alternatives, and merges what they assign. A null test may go either way. */
+  branch(test: Expr, yes: () => void, no?: () => void): void {
+    const guarded = (guard: Expr, work?: () => void) => (): void => {
+      this.guards.push(guard);
+      work?.();
+      this.guards.pop();
+    };
+    this.names.branch(test, guarded(test, yes), guarded(test === null ? null : { kind: 'not', value: test }, no));
+  }
+
+  addReturn(value: Expr): void {
+    const when = this.guards.length
+      ? this.guards.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }))
+      : undefined;
+    this.scopeAt(this.function).returns.push({ value, when });
+  }
+}
