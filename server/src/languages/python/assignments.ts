@@ -1,0 +1,91 @@
+import type { Expr } from '../../model/code-facts';
+import { addField, assignAttribute } from './classes';
+import { expression, passedValue } from './expressions';
+import { child, parts, type Syntax } from './syntax';
+import { isTypeAlias, typeExpr } from './types';
+import type { Walk } from './walk';
+
+/** Gives a name, an attribute or a pattern of them a value. */
+export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): void {
+  if (!target) return;
+  if (target.type === 'identifier') {
+    const name = walk.textOf(target);
+    walk.bind(name, value, walk.lastingFacts(name));
+  } else if (target.type === 'attribute') assignMember(walk, target, value);
+  else if (target.type === 'subscript') expression(walk, target);
+  else {
+    let isPositional = !target.type.includes('splat');
+    parts(target).forEach((item, index) => {
+      isPositional &&= !item.type.includes('splat');
+      assignTo(walk, item, isPositional ? { kind: 'index', object: value, key: { kind: 'constant', value: index } } : null);
+    });
+  }
+}
+
+function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {
+  const object = expression(walk, child(target, 'object'));
+  const name = walk.textOf(child(target, 'attribute'));
+  if (typeof object === 'object' && object?.kind === 'this') {
+    assignAttribute(walk, object.scope, { name, line: walk.lineOf(target), kind: 'field', value, type });
+  } else if (typeof object === 'number' && value !== undefined) {
+    const binding = walk.bindingAt(object);
+    if (walk.place.names.current.get(binding.name) !== object) return;
+    (binding.members ??= []).push([name, value]);
+    if (walk.place.names === walk.moduleNames) walk.touch(binding.name);
+  }
+}
+
+/** A name that is first assigned at the top level or in a class body is a symbol. */
+function declare(walk: Walk, node: Syntax, nameNode: Syntax): string | undefined {
+  const { names, scope, owner } = walk.place;
+  const name = walk.textOf(nameNode);
+  if (!names.isClassBody && (names !== walk.moduleNames || scope !== 0)) return undefined;
+  const kind = names.isClassBody ? 'property' : name === name.toUpperCase() ? 'constant' : 'variable';
+  return walk.lastingFacts(name).symbol ?? walk.symbols.add({ kind, nameNode, node }, owner);
+}
+
+function assignedValue(walk: Walk, node: Syntax | undefined, name: string, isAlias: boolean): Expr | undefined {
+  if (!node) return undefined;
+  if (node.type === 'assignment') return assignment(walk, node);
+  return isAlias || isTypeAlias(walk, node) ? typeExpr(walk, node) : passedValue(walk, node, name);
+}
+
+export function assignment(walk: Walk, node: Syntax): Expr {
+  const [target, annotation, right] = [child(node, 'left'), child(node, 'type'), child(node, 'right')];
+  if (target?.type !== 'identifier') {
+    const key = walk.textOf(child(target, 'attribute') ?? child(target, 'subscript')).replace(/["']/g, '');
+    const value = assignedValue(walk, right, key, false);
+    if (target?.type === 'attribute') assignMember(walk, target, value, annotation && typeExpr(walk, annotation));
+    else assignTo(walk, target, value ?? null);
+    return value ?? null;
+  }
+  const name = walk.textOf(target);
+  const symbol = declare(walk, node, target);
+  const isAlias = node.type === 'type_alias_statement' || walk.textOf(annotation).endsWith('TypeAlias');
+  return walk.at({ owner: symbol ?? walk.place.owner }, () => {
+    const value = assignedValue(walk, right, name, isAlias);
+    const binding = walk.bind(name, value, { ...walk.lastingFacts(name), symbol });
+    const field = walk.place.names.isClassBody
+      ? addField(walk, { name, line: walk.lineOf(target), kind: 'field', value, symbol })
+      : undefined;
+    if (annotation && !isAlias) {
+      if (field) field.typeText = walk.source.oneLine(annotation.start, annotation.end);
+      const annotate = (): void => {
+        const type = typeExpr(walk, annotation);
+        walk.bindingAt(binding).type = type;
+        if (field) field.type = type;
+      };
+      if (symbol === undefined) annotate();
+      else walk.later(annotate);
+    }
+    return binding;
+  });
+}
+
+export function augmentedAssignment(walk: Walk, node: Syntax): void {
+  const target = child(node, 'left');
+  const before = expression(walk, target);
+  const added = expression(walk, child(node, 'right'), walk.textOf(target));
+  if (target?.type !== 'identifier') return;
+  assignTo(walk, target, child(node, 'operator')?.type === '+=' ? { kind: 'template', parts: [before, added] } : null);
+}

@@ -1,0 +1,148 @@
+import type { Expr, Property } from '../../model/code-facts';
+import { looksSecret, redactSecrets } from '../../text/redact';
+import { assignTo } from './assignments';
+import { callExpr } from './calls';
+import { lambda } from './functions';
+import { comprehension } from './loops';
+import { percentFormat, stringParts } from './strings';
+import { child, childrenIn, parts, type Syntax } from './syntax';
+import type { Walk } from './walk';
+
+/** Longer text is data rather than a path or a query. */
+const MAX_TEXT = 20_000;
+
+/** `target` is the name that receives the value, by which a secret may be told. */
+export function expression(walk: Walk, node: Syntax | undefined, target?: string): Expr {
+  if (!node) return null;
+  const inner = (field: string): Expr => expression(walk, child(node, field), target);
+  switch (node.type) {
+    case 'identifier':
+      return walk.read(walk.textOf(node));
+    case 'attribute':
+      return { kind: 'member', object: expression(walk, child(node, 'object')), name: walk.textOf(child(node, 'attribute')) };
+    case 'call':
+      return callExpr(walk, node, target);
+    case 'string':
+    case 'concatenated_string':
+      return string(walk, node, target);
+    case 'integer':
+    case 'float': {
+      const text = walk.textOf(node).replaceAll('_', '');
+      return Number.isFinite(Number(text)) && !looksSecret(text, target) ? { kind: 'constant', value: Number(text) } : null;
+    }
+    case 'true':
+    case 'false':
+      return { kind: 'constant', value: node.type === 'true' };
+    case 'none':
+      return { kind: 'constant', value: null };
+    case 'list':
+    case 'tuple':
+    case 'set':
+    case 'expression_list':
+      return { kind: 'array', items: parts(node).map((item) => passedValue(walk, item, target)) };
+    case 'list_splat':
+    case 'parenthesized_list_splat':
+      return { kind: 'spread', value: expression(walk, parts(node)[0]) };
+    case 'dictionary':
+      return { kind: 'object', properties: parts(node).flatMap((item) => property(walk, item)) };
+    case 'subscript':
+      return subscript(walk, node);
+    case 'await':
+      return expression(walk, parts(node)[0]);
+    case 'binary_operator':
+      return arithmetic(walk, node, target);
+    case 'boolean_operator': {
+      const operator = child(node, 'operator')?.type === 'or' ? '||' : '&&';
+      return { kind: 'binary', operator, left: inner('left'), right: inner('right') };
+    }
+    case 'comparison_operator':
+      return comparison(walk, node);
+    case 'not_operator':
+      return { kind: 'not', value: inner('argument') };
+    case 'conditional_expression': {
+      const [yes = null, test = null, no = null] = parts(node).map((part) => expression(walk, part, target));
+      return { kind: 'conditional', test, yes, no };
+    }
+    case 'named_expression': {
+      const value = inner('value');
+      assignTo(walk, child(node, 'name'), value);
+      return value;
+    }
+    case 'lambda':
+      return lambda(walk, node);
+    case 'list_comprehension':
+    case 'set_comprehension':
+    case 'dictionary_comprehension':
+    case 'generator_expression':
+      return comprehension(walk, node);
+    case 'yield': {
+      // What a context manager or a dependency yields is what its user receives.
+      const [value] = parts(node);
+      if (value) walk.addReturn(passedValue(walk, value));
+      return null;
+    }
+    default:
+      for (const part of parts(node)) expression(walk, part);
+      return null;
+  }
+}
+
+/** An expression whose value is handed on, so that a function named in it is referenced. */
+export function passedValue(walk: Walk, node: Syntax | undefined, target?: string): Expr {
+  const value = expression(walk, node, target);
+  if (node && (node.type === 'attribute' || typeof value === 'number')) {
+    const held = typeof value === 'number' ? walk.bindingAt(value) : undefined;
+    const isDeclared = typeof held?.value === 'object' && /^(function|class|import)$/.test(held.value?.kind ?? '');
+    if (!held || held.scope === 0 || isDeclared) walk.addReference(value, node);
+  }
+  return value;
+}
+
+function string(walk: Walk, node: Syntax, target: string | undefined): Expr {
+  const pieces = stringParts(node, walk.source.text).map((piece) => {
+    if (typeof piece !== 'string') return expression(walk, child(piece, 'expression'));
+    return piece.length > MAX_TEXT || looksSecret(piece, target) || redactSecrets(piece) !== piece ? null : piece;
+  });
+  if (pieces.length === 0) return '';
+  const [first = null] = pieces;
+  return pieces.length === 1 && (typeof first === 'string' || first === null) ? first : { kind: 'template', parts: pieces };
+}
+
+function property(walk: Walk, node: Syntax): Property[] {
+  if (node.type !== 'pair') return [[null, expression(walk, parts(node)[0])]];
+  const key = expression(walk, child(node, 'key'));
+  const value = passedValue(walk, child(node, 'value'), typeof key === 'string' ? key : undefined);
+  return key === null ? [] : [[key, value]];
+}
+
+function subscript(walk: Walk, node: Syntax): Expr {
+  const object = expression(walk, child(node, 'value'));
+  const indexes = childrenIn(node, 'subscript');
+  const keys = indexes.map((key) => expression(walk, key));
+  // A slice is of the same kind as the whole, but its value is not known.
+  if (indexes[0]?.type === 'slice') return { kind: 'choice', options: [object, null] };
+  return { kind: 'index', object, key: keys.length === 1 ? (keys[0] ?? null) : { kind: 'array', items: keys } };
+}
+
+function arithmetic(walk: Walk, node: Syntax, target: string | undefined): Expr {
+  const operator = child(node, 'operator')?.type;
+  // A long chain nests to the left, deeper than the stack may go.
+  const chain: (Syntax | undefined)[] = [];
+  let left: Syntax | undefined = node;
+  for (; left?.type === node.type && child(left, 'operator')?.type === operator; left = child(left, 'left')) {
+    chain.push(child(left, 'right'));
+  }
+  const operands = [left, ...chain.reverse()].map((operand) => expression(walk, operand, target));
+  const [first, second = null] = operands;
+  if (operator === '+') return { kind: 'template', parts: operands };
+  return operator === '%' && typeof first === 'string' ? percentFormat(first, second) : null;
+}
+
+function comparison(walk: Walk, node: Syntax): Expr {
+  const operands = parts(node).map((part) => expression(walk, part));
+  const [left = null, right = null] = operands;
+  const operator = child(node, 'operators')?.type;
+  if (operands.length !== 2) return null;
+  if (operator === '==' || operator === 'is') return { kind: 'binary', operator: '==', left, right };
+  return operator === '!=' || operator === 'is not' ? { kind: 'binary', operator: '!=', left, right } : null;
+}

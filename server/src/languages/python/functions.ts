@@ -1,0 +1,87 @@
+import type { Expr, ParameterFact } from '../../model/code-facts';
+import { addField } from './classes';
+import { expression, passedValue } from './expressions';
+import { Names } from './names';
+import { block } from './statements';
+import { child, parts, type Syntax } from './syntax';
+import { typeExpr } from './types';
+import type { Walk } from './walk';
+
+function decoratorNodes(whole: Syntax): Syntax[] {
+  return whole.children.flatMap((it) => (it.type === 'decorator' ? parts(it) : []));
+}
+
+export function decoratorsOf(walk: Walk, whole: Syntax): Expr[] | undefined {
+  const nodes = decoratorNodes(whole);
+  return nodes.length > 0 ? nodes.map((node) => passedValue(walk, node)) : undefined;
+}
+
+export function hasDecorator(walk: Walk, whole: Syntax, pattern: RegExp): boolean {
+  return decoratorNodes(whole).some((node) => node.type !== 'call' && pattern.test(walk.textOf(node)));
+}
+
+function readParameter(walk: Walk, node: Syntax): ParameterFact {
+  const head = child(node, 'name') ?? (node.type === 'typed_parameter' ? node.children[0] : node);
+  const name = walk.textOf(head).replace(/^\*+\s*/, '');
+  const value = child(node, 'value');
+  const rest = head?.type === 'list_splat_pattern' ? 'positional' : head?.type === 'dictionary_splat_pattern' ? 'keywords' : undefined;
+  const parameter: ParameterFact = { name, default: value && passedValue(walk, value, name), rest };
+  const annotation = child(node, 'type');
+  if (annotation && !rest) walk.later(() => (parameter.type = typeExpr(walk, annotation)));
+  return parameter;
+}
+
+/** Fills in `scope`. Defaults and annotations belong to the code around the function. */
+function walkFunction(walk: Walk, node: Syntax, scope: number, takesSelf: boolean): void {
+  const facts = walk.scopeAt(scope);
+  const declared = parts(child(node, 'parameters')).filter(({ type }) => !type.endsWith('_separator'));
+  const parameters = declared.map((parameter) => readParameter(walk, parameter));
+  const self = takesSelf && !parameters[0]?.rest ? parameters.shift() : undefined;
+  facts.parameters = parameters;
+  const body = child(node, 'body');
+  walk.later(() => {
+    const returnType = child(node, 'return_type');
+    if (returnType) facts.returnType = typeExpr(walk, returnType);
+    walk.at({ names: new Names(walk.place.names), scope, function: scope, owner: facts.owner, guards: [] }, () => {
+      if (self) walk.bind(self.name, { kind: 'this', scope });
+      parameters.forEach(({ name }, index) => walk.bind(name, { kind: 'parameter', scope, index }));
+      if (node.type === 'lambda') walk.addReturn(expression(walk, body));
+      else block(walk, body);
+    });
+  });
+}
+
+export function lambda(walk: Walk, node: Syntax): Expr {
+  const scope = walk.addScope(node);
+  walkFunction(walk, node, scope, false);
+  return { kind: 'function', scope };
+}
+
+export function functionDefinition(walk: Walk, node: Syntax, whole: Syntax, overloads: Syntax[]): void {
+  const nameNode = child(node, 'name');
+  if (!nameNode) return;
+  const name = walk.textOf(nameNode);
+  const classIndex = walk.place.names.isClassBody ? walk.place.classIndex : undefined;
+  const isMethod = classIndex !== undefined;
+  const isGetter = isMethod && hasDecorator(walk, whole, /(?:property|\.getter|declared_attr(?:\.\w+)?)$/);
+  const isSetter = isMethod && hasDecorator(walk, whole, /\.(?:setter|deleter|expression)$/);
+  const isFree = hasDecorator(walk, whole, /^staticmethod$/);
+  const isStatic = isFree || hasDecorator(walk, whole, /^classmethod$/) || undefined;
+  const kind = isGetter || isSetter ? 'property' : isMethod ? 'method' : 'function';
+  const symbol = walk.symbols.add({ kind, nameNode, node, whole, overloads }, walk.place.owner);
+  const construct = isMethod && name === '__init__' ? walk.currentClass?.construct : undefined;
+  const scope = construct ?? walk.addScope(node);
+  const decorators = walk.at({ owner: symbol }, () => {
+    const found = decoratorsOf(walk, whole);
+    const self = isMethod ? { class: classIndex, static: isStatic } : undefined;
+    Object.assign(walk.scopeAt(scope), { owner: symbol, named: true, line: walk.lineOf(node), decorators: found, self });
+    walkFunction(walk, node, scope, isMethod && !isFree);
+    return found;
+  });
+  if (isSetter) return;
+  const value: Expr = { kind: 'function', scope };
+  walk.bind(name, value, { symbol });
+  if (!isMethod) return;
+  const line = walk.lineOf(nameNode);
+  addField(walk, { name, line, kind: isGetter ? 'getter' : 'method', static: isStatic, value, decorators, symbol });
+}

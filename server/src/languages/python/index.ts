@@ -1,0 +1,67 @@
+import type { FileFacts, Parser, SymbolFact } from '../../model/facts';
+import { MODULE_SYMBOL } from '../../model/ids';
+import { wasmPath } from '../../platform/assets';
+import { SourceLines } from '../source-lines';
+import { block } from './statements';
+import { docstringOf, spanOf, SymbolTable } from './symbols';
+import { copyTree, firstErrorLine, type Syntax } from './syntax';
+import { tokenize } from './syntax-tokens';
+import { Walk } from './walk';
+
+let loaded: Promise<Parser> | undefined;
+
+export function loadParser(): Promise<Parser> {
+  return (loaded ??= load());
+}
+
+async function load(): Promise<Parser> {
+  const imported = await import('@vscode/tree-sitter-wasm');
+  // Node finds no named exports in this UMD module; a bundler does.
+  const treeSitter = (imported as { default?: typeof imported }).default ?? imported;
+  await treeSitter.Parser.init({ locateFile: () => wasmPath('tree-sitter.wasm') });
+  const language = await treeSitter.Language.load(wasmPath('tree-sitter-python.wasm'));
+  const parser = new treeSitter.Parser().setLanguage(language);
+  return {
+    parse(_path, text): FileFacts {
+      // A parse that a time limit stopped would otherwise be resumed.
+      parser.reset();
+      const tree = parser.parse(text);
+      if (!tree) throw new Error('the Python parser gave no syntax tree');
+      try {
+        return factsOf(copyTree(tree, language), text, firstErrorLine(tree));
+      } finally {
+        tree.delete();
+      }
+    },
+  };
+}
+
+function isDeclaration({ type, children }: Syntax): boolean {
+  return /_definition$|import_/.test(type) || children[0]?.type === 'assignment';
+}
+
+function factsOf(root: Syntax, text: string, errorLine: number | undefined): FileFacts {
+  const stream = tokenize(root, text);
+  const source = new SourceLines(text);
+  const walk = new Walk(source, new SymbolTable(source, stream));
+  block(walk, root);
+  walk.finish();
+  const { code } = walk;
+  code.exports = [...walk.moduleNames.current];
+  code.units = Array.from(walk.sources, ([name, statements]) => [name, stream.digest([...statements].map(spanOf))]);
+
+  const fingerprint = stream.digest(root.children.filter((it) => !isDeclaration(it)).map(spanOf));
+  const module: SymbolFact = {
+    name: MODULE_SYMBOL,
+    qualifiedName: MODULE_SYMBOL,
+    kind: 'module',
+    line: 1,
+    endLine: source.lineAt(Math.max(0, text.trimEnd().length - 1)),
+    signature: '',
+    doc: docstringOf(root, text),
+    fingerprint,
+    shape: fingerprint,
+  };
+  const symbols = [module, ...walk.symbols.symbols.sort((a, b) => a.line - b.line)];
+  return { outline: { symbols, fingerprint: stream.digest(root.children.map(spanOf)), errorLine }, code };
+}

@@ -1,0 +1,95 @@
+import type { Expr } from '../../model/code-facts';
+import { assignment, assignTo, augmentedAssignment } from './assignments';
+import { classDefinition } from './classes';
+import { expression, passedValue } from './expressions';
+import { functionDefinition, hasDecorator } from './functions';
+import { importFrom, importStatement } from './imports';
+import { forStatement } from './loops';
+import { bareString, child, childrenIn, parts, type Syntax } from './syntax';
+import type { Walk } from './walk';
+
+export function block(walk: Walk, node: Syntax | undefined): void {
+  const nodes = parts(node);
+  const definedName = (it: Syntax | undefined): string => walk.textOf(child(child(it, 'definition') ?? it, 'name'));
+  let overloads: Syntax[] = [];
+  nodes.forEach((it, at) => {
+    if (node?.type === 'module') walk.topLevel = it;
+    if (hasDecorator(walk, it, /\boverload$/) && definedName(it) === definedName(nodes[at + 1])) overloads.push(it);
+    else {
+      statement(walk, it, overloads);
+      overloads = [];
+    }
+  });
+}
+
+function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
+  const node = child(whole, 'definition') ?? whole;
+  switch (node.type) {
+    case 'function_definition':
+      return functionDefinition(walk, node, whole, overloads);
+    case 'class_definition':
+      return classDefinition(walk, node, whole);
+    case 'import_statement':
+      return importStatement(walk, node);
+    case 'import_from_statement':
+      return importFrom(walk, node);
+    case 'assignment':
+    case 'type_alias_statement':
+      return void assignment(walk, node);
+    case 'augmented_assignment':
+      return augmentedAssignment(walk, node);
+    case 'return_statement': {
+      const [value] = parts(node);
+      return walk.addReturn(value ? passedValue(walk, value) : { kind: 'constant', value: null });
+    }
+    case 'if_statement':
+      return conditional(walk, [node, ...childrenIn(node, 'alternative')]);
+    case 'for_statement':
+      return forStatement(walk, node);
+    case 'while_statement':
+    case 'except_clause':
+    case 'case_clause':
+      return walk.branch(null, () => block(walk, node));
+    case 'case_pattern':
+      return bindCaptures(walk, node);
+    case 'as_pattern':
+      return bindAlias(walk, node);
+    case 'global_statement':
+    case 'nonlocal_statement':
+      for (const name of parts(node)) walk.place.names.borrowed.add(walk.textOf(name));
+      return;
+    case 'future_import_statement':
+      return;
+    default:
+      if (!/_(statement|clause|item)$|^(block|ERROR)$/.test(node.type)) expression(walk, node);
+      else if (!bareString(node)) block(walk, node);
+  }
+}
+
+function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
+  if (!clause) return;
+  if (clause.type === 'else_clause') return block(walk, child(clause, 'body'));
+  const condition = child(clause, 'condition');
+  // Imports that only a type checker runs are the ones that annotations mean.
+  const test: Expr = /\bTYPE_CHECKING$/.test(walk.textOf(condition)) && condition?.type !== 'not_operator'
+    ? { kind: 'constant', value: true }
+    : expression(walk, condition);
+  walk.branch(test, () => block(walk, child(clause, 'consequence')), () => conditional(walk, rest));
+}
+
+/** `with value as name`, and `except Kind as name`, where the name is an instance. */
+function bindAlias(walk: Walk, node: Syntax): void {
+  const [source] = parts(node);
+  const value = expression(walk, source);
+  const isCaught = /except\W*$/.test(walk.source.text.slice(Math.max(0, node.start - 12), node.start));
+  assignTo(walk, child(node, 'alias'), isCaught ? { kind: 'instance', of: value } : value);
+}
+
+/** The names that a `case` captures hide outer ones; their values are not known. */
+function bindCaptures(walk: Walk, node: Syntax): void {
+  if (node.type === 'identifier') return assignTo(walk, node, null);
+  const inner = parts(node);
+  if (node.type === 'dotted_name' && inner.length > 1) return;
+  const hasLabel = node.type === 'class_pattern' || node.type === 'keyword_pattern';
+  for (const part of inner.slice(hasLabel ? 1 : 0)) bindCaptures(walk, part);
+}
