@@ -85,6 +85,8 @@ export interface ClassFact {
   /** A base with type arguments is an `instance` expression. */
   extends: Expr[];
   implements: Expr[];
+  /** Python's class keywords: `table=True`. */
+  keywords?: Property[];
   decorators: Expr[];
   members: MemberFact[];
   /** The constructor's scope. Field initializers and `this.x = ...` are evaluated in it. */

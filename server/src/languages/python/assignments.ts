@@ -17,7 +17,11 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
     let isPositional = !target.type.includes('splat');
     parts(target).forEach((item, index) => {
       isPositional &&= !item.type.includes('splat');
-      assignTo(walk, item, isPositional ? { kind: 'index', object: value, key: { kind: 'constant', value: index } } : null);
+      assignTo(
+        walk,
+        item,
+        isPositional ? { kind: 'index', object: value, key: { kind: 'constant', value: index } } : null,
+      );
     });
   }
 }

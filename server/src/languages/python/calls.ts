@@ -37,7 +37,8 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
     else args.push(passedValue(walk, argument, key ?? (/Secret/.test(written) ? 'secret' : undefined)));
   }
   if (typeof callee === 'object' && callee?.kind === 'member') {
-    if (callee.name === 'format' && typeof callee.object === 'string') return braceFormat(callee.object, args, keywords);
+    if (callee.name === 'format' && typeof callee.object === 'string')
+      return braceFormat(callee.object, args, keywords);
     if (typeof callee.object === 'number') growList(walk, callee.object, callee.name, args);
   }
   const line = walk.source.lineAt(calleeNode.end - 1);

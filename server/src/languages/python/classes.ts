@@ -32,7 +32,8 @@ export function assignAttribute(walk: Walk, method: number, assigned: MemberFact
   if (isEmpty(assigned.value) || assigned.value === null) return;
   if (isEmpty(member.value)) member.value = assigned.value;
   // A class-level value such as an ORM's field keeps its meaning, whatever instances store under its name.
-  else if (member.symbol === undefined) member.value = { kind: 'choice', options: [member.value ?? null, assigned.value ?? null] };
+  else if (member.symbol === undefined)
+    member.value = { kind: 'choice', options: [member.value ?? null, assigned.value ?? null] };
 }
 
 /** The names in `class Box[T]` and in `class Box(Generic[T])`. */
@@ -47,7 +48,10 @@ function readBases(walk: Walk, node: Syntax, facts: ClassFact): void {
   for (const base of parts(child(node, 'superclasses'))) {
     const keyword = keywordOf(walk, base);
     if (keyword) keywords.push(keyword);
-    else facts.extends.push(base.type === 'subscript' ? typeExpr(walk, base) : { kind: 'instance', of: expression(walk, base) });
+    else
+      facts.extends.push(
+        base.type === 'subscript' ? typeExpr(walk, base) : { kind: 'instance', of: expression(walk, base) },
+      );
   }
   if (keywords.length > 0) facts.keywords = keywords;
 }

@@ -19,7 +19,11 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'identifier':
       return walk.read(walk.textOf(node));
     case 'attribute':
-      return { kind: 'member', object: expression(walk, child(node, 'object')), name: walk.textOf(child(node, 'attribute')) };
+      return {
+        kind: 'member',
+        object: expression(walk, child(node, 'object')),
+        name: walk.textOf(child(node, 'attribute')),
+      };
     case 'call':
       return callExpr(walk, node, target);
     case 'string':
@@ -28,7 +32,9 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'integer':
     case 'float': {
       const text = walk.textOf(node).replaceAll('_', '');
-      return Number.isFinite(Number(text)) && !looksSecret(text, target) ? { kind: 'constant', value: Number(text) } : null;
+      return Number.isFinite(Number(text)) && !looksSecret(text, target)
+        ? { kind: 'constant', value: Number(text) }
+        : null;
     }
     case 'true':
     case 'false':
@@ -105,7 +111,9 @@ function string(walk: Walk, node: Syntax, target: string | undefined): Expr {
   });
   if (pieces.length === 0) return '';
   const [first = null] = pieces;
-  return pieces.length === 1 && (typeof first === 'string' || first === null) ? first : { kind: 'template', parts: pieces };
+  return pieces.length === 1 && (typeof first === 'string' || first === null)
+    ? first
+    : { kind: 'template', parts: pieces };
 }
 
 function property(walk: Walk, node: Syntax): Property[] {

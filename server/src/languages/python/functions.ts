@@ -24,7 +24,12 @@ function readParameter(walk: Walk, node: Syntax): ParameterFact {
   const head = child(node, 'name') ?? (node.type === 'typed_parameter' ? node.children[0] : node);
   const name = walk.textOf(head).replace(/^\*+\s*/, '');
   const value = child(node, 'value');
-  const rest = head?.type === 'list_splat_pattern' ? 'positional' : head?.type === 'dictionary_splat_pattern' ? 'keywords' : undefined;
+  const rest =
+    head?.type === 'list_splat_pattern'
+      ? 'positional'
+      : head?.type === 'dictionary_splat_pattern'
+        ? 'keywords'
+        : undefined;
   const parameter: ParameterFact = { name, default: value && passedValue(walk, value, name), rest };
   const annotation = child(node, 'type');
   if (annotation && !rest) walk.later(() => (parameter.type = typeExpr(walk, annotation)));
@@ -74,7 +79,13 @@ export function functionDefinition(walk: Walk, node: Syntax, whole: Syntax, over
   const decorators = walk.at({ owner: symbol }, () => {
     const found = decoratorsOf(walk, whole);
     const self = isMethod ? { class: classIndex, static: isStatic } : undefined;
-    Object.assign(walk.scopeAt(scope), { owner: symbol, named: true, line: walk.lineOf(node), decorators: found, self });
+    Object.assign(walk.scopeAt(scope), {
+      owner: symbol,
+      named: true,
+      line: walk.lineOf(node),
+      decorators: found,
+      self,
+    });
     walkFunction(walk, node, scope, isMethod && !isFree);
     return found;
   });

@@ -15,9 +15,8 @@ export function loadParser(): Promise<Parser> {
 }
 
 async function load(): Promise<Parser> {
-  const imported = await import('@vscode/tree-sitter-wasm');
-  // Node finds no named exports in this UMD module; a bundler does.
-  const treeSitter = (imported as { default?: typeof imported }).default ?? imported;
+  // Node finds no named exports in this UMD module.
+  const { default: treeSitter } = await import('@vscode/tree-sitter-wasm');
   await treeSitter.Parser.init({ locateFile: () => wasmPath('tree-sitter.wasm') });
   const language = await treeSitter.Language.load(wasmPath('tree-sitter-python.wasm'));
   const parser = new treeSitter.Parser().setLanguage(language);

@@ -32,7 +32,11 @@ function mapped(walk: Walk, [clause, ...rest]: Syntax[], body: Syntax | undefine
     walk.addReturn(mapped(walk, rest, body));
   });
   const name = rest.some(({ type }) => type === 'for_in_clause') ? 'flatMap' : 'map';
-  return walk.addCall({ callee: { kind: 'member', object, name }, args: [{ kind: 'function', scope }], line: walk.lineOf(clause) });
+  return walk.addCall({
+    callee: { kind: 'member', object, name },
+    args: [{ kind: 'function', scope }],
+    line: walk.lineOf(clause),
+  });
 }
 
 export function comprehension(walk: Walk, node: Syntax): Expr {

@@ -71,10 +71,15 @@ function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
   if (clause.type === 'else_clause') return block(walk, child(clause, 'body'));
   const condition = child(clause, 'condition');
   // Imports that only a type checker runs are the ones that annotations mean.
-  const test: Expr = /\bTYPE_CHECKING$/.test(walk.textOf(condition)) && condition?.type !== 'not_operator'
-    ? { kind: 'constant', value: true }
-    : expression(walk, condition);
-  walk.branch(test, () => block(walk, child(clause, 'consequence')), () => conditional(walk, rest));
+  const test: Expr =
+    /\bTYPE_CHECKING$/.test(walk.textOf(condition)) && condition?.type !== 'not_operator'
+      ? { kind: 'constant', value: true }
+      : expression(walk, condition);
+  walk.branch(
+    test,
+    () => block(walk, child(clause, 'consequence')),
+    () => conditional(walk, rest),
+  );
 }
 
 /** `with value as name`, and `except Kind as name`, where the name is an instance. */

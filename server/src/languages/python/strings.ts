@@ -6,10 +6,13 @@ const ESCAPES: Record<string, string> = { '\n': '', n: '\n', t: '\t', r: '\r', '
 function decode(raw: string, prefix: string): string {
   const text = /[ft]/i.test(prefix) ? raw.replace(/([{}])\1/g, '$1') : raw;
   if (/r/i.test(prefix)) return text;
-  return text.replace(/\\(?:x([\da-f]{2})|u([\da-f]{4})|([^]))/gi, (escape, byte?: string, unit?: string, letter = '') => {
-    const code = byte ?? unit;
-    return code ? String.fromCharCode(parseInt(code, 16)) : (ESCAPES[letter as string] ?? escape);
-  });
+  return text.replace(
+    /\\(?:x([\da-f]{2})|u([\da-f]{4})|([^]))/gi,
+    (escape, byte?: string, unit?: string, letter = '') => {
+      const code = byte ?? unit;
+      return code ? String.fromCharCode(parseInt(code, 16)) : (ESCAPES[letter as string] ?? escape);
+    },
+  );
 }
 
 /** A string's text and its interpolations, in order. Adjacent literals are one string. */

@@ -28,7 +28,8 @@ export function tokenize(root: Syntax, source: string): TokenStream {
         node.endToken = stream.length;
         continue;
       }
-      if (isString(node)) stream.pushText(/^r?b/i.test(source.slice(node.start, node.start + 2)) ? '<bytes' : '<string');
+      if (isString(node))
+        stream.pushText(/^r?b/i.test(source.slice(node.start, node.start + 2)) ? '<bytes' : '<string');
       else if (!TRANSPARENT.has(type)) stream.pushText(`<${TUPLES.has(type) ? 'tuple' : type}`);
       pending.push({ closes: node });
       const inner = isString(node) ? stringParts(node, source) : children;

@@ -89,7 +89,7 @@ export function bareString(statement: Syntax | undefined): Syntax | undefined {
 
 export function firstErrorLine(tree: Tree): number | undefined {
   if (!tree.rootNode.hasError) return undefined;
-  for (let node = tree.rootNode; ; ) {
+  for (let node = tree.rootNode; ;) {
     const inner = node.isError ? undefined : node.children.find((it) => it?.hasError || it?.isMissing);
     if (!inner) return node.startPosition.row + 1;
     node = inner;

@@ -6,7 +6,8 @@ import type { Walk } from './walk';
 
 const LISTS = /^(list|List|set|Set|frozenset|FrozenSet|Sequence|MutableSequence|Iterable|Collection|deque)$/;
 /** These say how a value is held or delivered; a generator's user mostly receives what it yields. */
-const TRANSPARENT = /^(Optional|Final|ClassVar|Required|NotRequired|ReadOnly|Awaitable|(Async)?(Generator|ContextManager))$/;
+const TRANSPARENT =
+  /^(Optional|Final|ClassVar|Required|NotRequired|ReadOnly|Awaitable|(Async)?(Generator|ContextManager))$/;
 const NONE: Expr = { kind: 'constant', value: null };
 
 function choice(options: Expr[]): Expr {
@@ -90,7 +91,11 @@ export function typeExpr(walk: Walk, node: Syntax | undefined): Expr {
       const given = node.type === 'subscript' ? childrenIn(node, 'subscript') : parts(node.children[1]);
       if (/\bLiteral$/.test(name)) return choice(given.map((it) => expression(walk, it)));
       const isAnnotated = /\bAnnotated$/.test(name);
-      return applied(walk, name, given.map((it, at) => (isAnnotated && at > 0 ? expression : typeExpr)(walk, it)));
+      return applied(
+        walk,
+        name,
+        given.map((it, at) => (isAnnotated && at > 0 ? expression : typeExpr)(walk, it)),
+      );
     }
     default:
       expression(walk, node);

@@ -6,7 +6,8 @@ const NOT_A_COLUMN = /^(INDEX|KEY|PRIMARY|CHECK|PARTITION|PROJECTION|TTL|ORDER|S
 
 /** The column that an action names; undefined when it is about something else, such as an index. */
 function columnOf(reader: Reader): string | undefined {
-  if (!reader.take('COLUMN') && NOT_A_COLUMN.test(reader.key()) && reader.tokens.length > reader.at + 1) return undefined;
+  if (!reader.take('COLUMN') && NOT_A_COLUMN.test(reader.key()) && reader.tokens.length > reader.at + 1)
+    return undefined;
   reader.take('IF', 'EXISTS');
   return reader.qualifiedName();
 }

@@ -14,7 +14,8 @@ function typeText(tokens: Token[]): string {
 
 export function readType(reader: Reader): string | undefined {
   const start = reader.at;
-  const endsType = (): boolean => AFTER_TYPE.test(reader.key()) || `${reader.key()} ${reader.key(1)}` === 'CHARACTER SET';
+  const endsType = (): boolean =>
+    AFTER_TYPE.test(reader.key()) || `${reader.key()} ${reader.key(1)}` === 'CHARACTER SET';
   while (!reader.done && !endsType()) reader.skip();
   return typeText(reader.tokens.slice(start, reader.at)) || undefined;
 }

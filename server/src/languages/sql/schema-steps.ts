@@ -4,7 +4,8 @@ import { readDefinition, readSelectList } from './definitions';
 import { Reader, tokenize, withoutComments, type Token } from './tokens';
 
 /** How dbmate, goose, sql-migrate, node-pg-migrate, Play, MyBatis and node-sqlite mark the halves of one file. */
-const SECTION = /^(?:--|#)[-\s]*(?:migrate:|\+goose\s+|\+migrate\s+|!|\/\/\s*@)(up|down|undo)s?\b|^--[-\s]*(up|down)(?:\s+migration)?[-\s]*$/i;
+const SECTION =
+  /^(?:--|#)[-\s]*(?:migrate:|\+goose\s+|\+migrate\s+|!|\/\/\s*@)(up|down|undo)s?\b|^--[-\s]*(up|down)(?:\s+migration)?[-\s]*$/i;
 const STATEMENT_VERB = /^(CREATE|ALTER|DROP|RENAME|EXCHANGE)$/;
 
 function forwardTokens(tokens: Token[]): Token[] {

@@ -1,7 +1,8 @@
 import type { Access, TableUse } from '../../model/schema-facts';
 import { Reader, tokenize, withoutComments, type Token } from './tokens';
 
-const STATEMENT = /\bselect\b[^]*\bfrom\b|\b(?:insert|replace|merge)\b[\w\s]{0,20}\binto\b|\bupdate\b[^]*\bset\b|\bdelete\b[^]*\bfrom\b|^\s*(?:truncate|copy|alter\s+table)\b/i;
+const STATEMENT =
+  /\bselect\b[^]*\bfrom\b|\b(?:insert|replace|merge)\b[\w\s]{0,20}\binto\b|\bupdate\b[^]*\bset\b|\bdelete\b[^]*\bfrom\b|^\s*(?:truncate|copy|alter\s+table)\b/i;
 /** Functions whose arguments hold a `FROM` that names no table. */
 const FROM_FUNCTION = /^(EXTRACT|SUBSTRING|TRIM|OVERLAY|POSITION)$/;
 const AFTER_TABLE =
