@@ -115,5 +115,10 @@ export async function buildBundles({ debug }) {
   for (const file of WASM_FILES) {
     writeOutput(file, readFileSync(join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm', file)));
   }
-  writeNotices([...inputs, 'node_modules/@ts-morph/common/', 'node_modules/typescript/', 'node_modules/@vscode/tree-sitter-wasm/']);
+  writeNotices([
+    ...inputs,
+    'node_modules/@ts-morph/common/',
+    'node_modules/typescript/',
+    'node_modules/@vscode/tree-sitter-wasm/',
+  ]);
 }

@@ -31,7 +31,9 @@ export function parserOnlyCompiler() {
   const whole =
     between(text, 'compiler/corePublic', 'compiler/sys') + between(text, 'compiler/path', 'compiler/commandLineParser');
   const messages = new Set(captures(whole, /\bDiagnostics\.(\w+)/g));
-  const body = whole.replace(/^ {2}(\w+): diag\(.*\n/gm, (line, name) => (messages.has(name) ? line : ''));
+  const body = whole.replace(/^ {2}(\w+): diag\((?:\n(?: {4}.*\n)+)?.*\n/gm, (line, name) =>
+    messages.has(name) ? line : '',
+  );
 
   const declared = new Set(captures(body, /^(?:var|function\*?) (\w+)/gm));
   const table = between(text, 'typescript/typescript', 'compiler/corePublic');

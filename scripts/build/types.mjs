@@ -34,7 +34,10 @@ export function buildTypes() {
       const text = readFileSync(sourceOf(file), 'utf8');
       const target = join(dist, 'types', file);
       mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(target, text.replace(SPECIFIER, (_, lead, specifier) => `${lead}"${follow(file, specifier)}"`));
+      writeFileSync(
+        target,
+        text.replace(SPECIFIER, (_, lead, specifier) => `${lead}"${follow(file, specifier)}"`),
+      );
     }
     writeFileSync(join(dist, 'library.d.ts'), `export * from './types/${ENTRY.replace('.d.ts', '.js')}';\n`);
   } finally {
