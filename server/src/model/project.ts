@@ -26,7 +26,10 @@ export interface Repository {
   root: string;
   type?: string;
   branchPolicy?: 'dev-only';
+  /** Whether it is a git checkout, or a folder of one. */
   isGit: boolean;
+  /** It belongs to the project only because an editor's workspace holds it. */
+  fromWorkspace?: true;
 }
 
 /** One checkout of a project. */

@@ -1,11 +1,18 @@
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readTextIfPresent, realPath, statIfPresent } from './files';
+import { ancestorsOf, pathWithin, readTextIfPresent, realPath, statIfPresent } from './files';
 
 export interface GitFolders {
   /** This checkout's own: its `HEAD` and its index. */
   gitDir: string;
   /** Shared by all worktrees; the same as `gitDir` in the main checkout. */
   commonDir: string;
+}
+
+export interface Checkout extends GitFolders {
+  top: string;
+  /** The folder that was asked about, relative to `top`. */
+  inner: string;
 }
 
 export interface Head {
@@ -29,9 +36,20 @@ export function findGitFolders(root: string): GitFolders | undefined {
   return { gitDir, commonDir: common ? realPath(resolve(gitDir, common)) : gitDir };
 }
 
+/** The checkout that a folder lies in. A home folder kept in git does not claim the projects below it. */
+export function findCheckout(folder: string): Checkout | undefined {
+  for (const top of ancestorsOf(resolve(folder))) {
+    const folders = findGitFolders(top);
+    if (!folders) continue;
+    const inner = pathWithin(top, folder) ?? '';
+    return inner !== '' && top === realPath(homedir()) ? undefined : { ...folders, top, inner };
+  }
+  return undefined;
+}
+
 /** The branch and commit, read from files alone. Undefined without git, and where refs are kept in a reftable. */
 export function readHead(root: string): Head | undefined {
-  const folders = findGitFolders(root);
+  const folders = findCheckout(root);
   const head = folders && readTextIfPresent(join(folders.gitDir, 'HEAD'))?.trim();
   if (!folders || !head) return undefined;
   if (OBJECT_ID.test(head)) return { commit: head };

@@ -1,10 +1,9 @@
 import { devNull } from 'node:os';
-import { dirname } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { messageOf, UserError } from '../model/errors';
 
-export { findGitFolders, readHead } from './git-files';
-export type { GitFolders, Head } from './git-files';
+export { findCheckout, findGitFolders, readHead } from './git-files';
+export type { Checkout, GitFolders, Head } from './git-files';
 
 /** Settings given on the command line beat the repository's own, which could name programs to run. */
 const NOTHING_RUNS = [
@@ -65,7 +64,7 @@ const FILTERED: readonly GitCommand[] = ['blame', 'diff', 'status'];
 const SILENCE_LIMIT_MS = 60_000;
 
 /**
- * Runs one read-only git command in the checkout whose top is `root`, and returns what it printed.
+ * Runs one read-only git command in `root`, a folder of a checkout, and returns what it printed.
  * Nothing that the repository configures is run. Put users' text after `--end-of-options` or `--`.
  */
 export async function runGit(root: string, command: GitCommand, args: readonly string[] = []): Promise<string> {
@@ -102,14 +101,13 @@ async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
   // Windows would otherwise prefer a git.exe that lies in the repository.
   if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
   const config = [...NOTHING_RUNS, ...settings];
-  const own = { ...ENVIRONMENT, GIT_CEILING_DIRECTORIES: dirname(root) };
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
   return simpleGit({
     baseDir: root,
     config,
     // simple-git guards these keys because they can name programs; we set them to nothing.
     allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
-    allowEnvironment: Object.keys(own),
+    allowEnvironment: Object.keys(ENVIRONMENT),
     timeout: { block: SILENCE_LIMIT_MS },
-  }).env({ ...Object.fromEntries(inherited), ...own });
+  }).env({ ...Object.fromEntries(inherited), ...ENVIRONMENT });
 }

@@ -1,0 +1,89 @@
+/** The part of JSON Schema that describes `ai-context.yaml`. One description both checks the file and is shipped. */
+export type Shape = { description?: string } & (
+  | {
+      type: 'string' | ['string', 'number', 'boolean'];
+      enum?: string[];
+      pattern?: string;
+      patternErrorMessage?: string;
+    }
+  | { type: 'integer'; minimum: number; maximum: number; default: number }
+  | { type: 'array'; items: Shape }
+  | { type: 'object'; properties?: Record<string, Shape>; required?: string[]; additionalProperties: Shape | false }
+);
+
+export const DEFAULT_TOKEN_BUDGET = 8000;
+
+const text = (description: string): Shape => ({ type: 'string', description });
+const texts = (description: string): Shape => ({ type: 'array', description, items: { type: 'string' } });
+const section = (description: string, properties: Record<string, Shape>, required?: string[]): Shape => ({
+  type: 'object',
+  description,
+  properties,
+  ...(required && { required }),
+  additionalProperties: false,
+});
+
+export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engine, in the root of a project.', {
+  project: section('What agents are told about the project.', {
+    name: text("The project's name. Default: the name of its folder."),
+    commands: section('How to work with the project. Each is detected when absent, and none is ever run.', {
+      run: text('Starts the project.'),
+      test: text('Runs its tests.'),
+      build: text('Builds it.'),
+      lint: text('Lints it.'),
+    }),
+    key_paths: {
+      type: 'object',
+      description: 'Paths worth knowing, by name.',
+      additionalProperties: { type: 'string' },
+    },
+    off_limits: texts('What agents must not change, in gitignore syntax.'),
+    conventions: texts('Rules of the project, a sentence each.'),
+    token_budget: {
+      type: 'integer',
+      description: 'The size of a briefing, in tokens.',
+      minimum: 100,
+      maximum: 1_000_000,
+      default: DEFAULT_TOKEN_BUDGET,
+    },
+  }),
+  repositories: {
+    type: 'array',
+    description: "The project's repositories. Default: its root and the git repositories one level down.",
+    items: section(
+      'One repository.',
+      {
+        id: {
+          type: 'string',
+          description: "Its name in results and records. Default: its folder's name, or `root` for the project's root.",
+          pattern: '^[^\\s:#/\\\\]+$',
+          patternErrorMessage: 'Use a name without spaces, colons, slashes or #.',
+        },
+        path: text("Its folder, relative to this file. It may lie outside the project's root."),
+        type: text('What it is, such as frontend, backend or shared.'),
+        branch_policy: { type: 'string', description: '`dev-only` warns on any branch but `dev`.', enum: ['dev-only'] },
+      },
+      ['path'],
+    ),
+  },
+  exclude: texts('What is never opened, in gitignore syntax and any letter case.'),
+  env: {
+    type: 'object',
+    description: 'Values of environment variables for static analysis. Env files are never opened.',
+    additionalProperties: { type: ['string', 'number', 'boolean'] },
+  },
+  analysis: section('What proposes knowledge.', {
+    provider: {
+      type: 'string',
+      description: '`heuristic`, the default, works offline. `anthropic` opts in to sending code to that API.',
+      enum: ['heuristic', 'anthropic'],
+    },
+    model: text("The provider's model. AI_CONTEXT_MODEL overrides it."),
+  }),
+  share: {
+    type: 'string',
+    description: 'A folder inside the project for the records that the team commits.',
+    pattern: '^(?![\\\\/~]|[A-Za-z]:|[.\\\\/]*$|(.*[\\\\/])?\\.(\\.|git)([\\\\/]|$))',
+    patternErrorMessage: 'Name a folder inside the project, such as .ai-context.',
+  },
+});

@@ -1,0 +1,55 @@
+import type { Node } from 'jsonc-parser';
+import type { PackageInfo } from '../model/project';
+import { redactSecrets } from '../text/redact';
+import { parsePythonManifest } from './python-packages';
+
+const MANIFEST =
+  /(?:^|\/)(?:package\.json|pyproject\.toml|Pipfile|(?:[\w.-]+[-_])?requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/i;
+const NPM_SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+
+export function isManifest(path: string): boolean {
+  return MANIFEST.test(path);
+}
+
+/** Undefined if the file is no manifest, or too broken to say anything. `text` has `\n` line ends. */
+export async function parseManifest(repo: string, path: string, text: string): Promise<PackageInfo | undefined> {
+  if (!isManifest(path)) return undefined;
+  const ecosystem = /\.json$/i.test(path) ? 'npm' : 'python';
+  const parsed = ecosystem === 'npm' ? await parsePackageJson(text) : await parsePythonManifest(path, text);
+  if (!parsed) return undefined;
+  const dependencies = new Map<string, PackageInfo['dependencies'][number]>();
+  for (const { name, range, line } of parsed.dependencies) {
+    // A range may be a URL with a token in it.
+    if (!dependencies.has(name)) dependencies.set(name, { name, range: redactSecrets(range), line });
+  }
+  return { repo, path, ecosystem, ...(parsed.name && { name: parsed.name }), dependencies: [...dependencies.values()] };
+}
+
+async function parsePackageJson(text: string): Promise<Pick<PackageInfo, 'name' | 'dependencies'> | undefined> {
+  const { findNodeAtLocation, parseTree } = await import('jsonc-parser');
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  if (tree?.type !== 'object') return undefined;
+  const lineAt = lineCounter(text);
+  const dependencies = NPM_SECTIONS.flatMap((section) => findNodeAtLocation(tree, [section])?.children ?? []).flatMap(
+    (property) => {
+      const [name, range] = property.type === 'property' ? (property.children ?? []).map(stringOf) : [];
+      return name && range !== undefined ? [{ name, range, line: lineAt(property.offset) }] : [];
+    },
+  );
+  return { name: stringOf(findNodeAtLocation(tree, ['name'])), dependencies };
+}
+
+function stringOf(node: Node | undefined): string | undefined {
+  return node?.type === 'string' ? (node.value as string) : undefined;
+}
+
+/** Counts on from the last offset that it was asked for, as they mostly come in order. */
+function lineCounter(text: string): (offset: number) => number {
+  let at = 0;
+  let line = 1;
+  return (offset) => {
+    if (offset < at) [at, line] = [0, 1];
+    for (; at < offset; at++) if (text[at] === '\n') line++;
+    return line;
+  };
+}

@@ -1,0 +1,92 @@
+import type { PackageInfo } from '../model/project';
+import { isJsonObject } from '../platform/state-format';
+
+type Manifest = Pick<PackageInfo, 'name' | 'dependencies'>;
+type Requirement = { name: string; range: string };
+
+/** `pyproject.toml`, a `Pipfile` or a requirements file. Names are normalized as PyPI does: `Flask_Login` is `flask-login`. */
+export async function parsePythonManifest(path: string, text: string): Promise<Manifest | undefined> {
+  if (/\.txt$/i.test(path)) {
+    const dependencies = text.split('\n').flatMap((line, index) => {
+      const requirement = parseRequirement(line.replace(/(?:^|\s)#.*/, ''));
+      return requirement ? [{ ...requirement, line: index + 1 }] : [];
+    });
+    return { dependencies };
+  }
+  const { parse } = await import('smol-toml');
+  let file: unknown;
+  try {
+    file = parse(text);
+  } catch {
+    return undefined;
+  }
+  const poetry = at(file, 'tool', 'poetry');
+  const lists = [
+    at(file, 'project', 'dependencies'),
+    ...valuesOf(at(file, 'project', 'optional-dependencies')),
+    ...valuesOf(at(file, 'dependency-groups')),
+    at(file, 'tool', 'uv', 'dev-dependencies'),
+    ...valuesOf(at(file, 'tool', 'pdm', 'dev-dependencies')),
+  ];
+  const tables = [
+    at(poetry, 'dependencies'),
+    at(poetry, 'dev-dependencies'),
+    ...valuesOf(at(poetry, 'group')).map((group) => at(group, 'dependencies')),
+    at(file, 'packages'),
+    at(file, 'dev-packages'),
+  ];
+  // The parser keeps no positions, so each entry is looked up by its text.
+  const lines = text.split('\n').map((line) => line.trim());
+  const lineOf = (test: (line: string) => boolean): number =>
+    Math.max(
+      0,
+      lines.findIndex((line) => !line.startsWith('#') && test(line)),
+    ) + 1;
+
+  const dependencies: Manifest['dependencies'] = [];
+  for (const entry of lists.flat()) {
+    if (typeof entry !== 'string') continue;
+    const requirement = parseRequirement(entry);
+    const start = entry.split(/["']/)[0] ?? entry;
+    const holdsEntry = (line: string): boolean =>
+      !/^(?:name|description|keywords)\b/.test(line) &&
+      line.split(/\\?["']/).some((part, index) => index > 0 && part === start);
+    if (requirement) dependencies.push({ ...requirement, line: lineOf(holdsEntry) });
+  }
+  for (const [key, value] of tables.flatMap((table) => (isJsonObject(table) ? Object.entries(table) : []))) {
+    const range = [value, at(value, 'version'), at(value, 'path'), at(value, 'git')].find(
+      (option) => typeof option === 'string',
+    );
+    const line = lineOf(
+      (option) => option.split('=')[0]?.trim().replace(/["']/g, '') === key || option.endsWith(`dependencies.${key}]`),
+    );
+    if (key !== 'python') dependencies.push({ name: normalizeName(key), range: range ?? '*', line });
+  }
+  const name = at(file, 'project', 'name') ?? at(poetry, 'name');
+  return { name: typeof name === 'string' ? normalizeName(name) : undefined, dependencies };
+}
+
+/** One line of PEP 508, or pip's `URL#egg=name`. */
+function parseRequirement(line: string): Requirement | undefined {
+  const text = line.trim();
+  const egg = /(\S+)#egg=([\w.-]+)/.exec(text.slice(0, 2000));
+  if (egg) return { name: normalizeName(egg[2] ?? ''), range: egg[1] ?? '' };
+  const [, name, rest = ''] = /^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*($|[<>=!~@(;\\].*)/.exec(text) ?? [];
+  const range = rest
+    .replace(/(?:;|\s--|\\$).*/, '')
+    .replace(/^@|[()]/g, '')
+    .trim();
+  return name ? { name: normalizeName(name), range: range || '*' } : undefined;
+}
+
+function normalizeName(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, '-');
+}
+
+function at(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((inner, key) => (isJsonObject(inner) ? inner[key] : undefined), value);
+}
+
+function valuesOf(table: unknown): unknown[] {
+  return isJsonObject(table) ? Object.values(table) : [];
+}

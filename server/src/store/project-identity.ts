@@ -1,0 +1,78 @@
+import { basename, dirname, join } from 'node:path';
+import type { Project } from '../model/project';
+import { listIfPresent, readTextIfPresent, statIfPresent } from '../platform/files';
+import { findCheckout, readHead, runGit } from '../platform/git';
+import { parseJsonObject, refuseNewerFormat } from '../platform/state-format';
+import { stateHome } from '../project/registry';
+
+/** `identity.json` in a project's records folder: what ties the records to their code, even without `projects.json`. */
+export interface Identity {
+  /** The main checkout's folder. */
+  anchor: string;
+  /** What a move keeps: the folder's own mark, and each repository's first commit. */
+  marks: string[];
+}
+
+export const IDENTITY_FILE = 'identity.json';
+/** Parts a git folder that has no checkout around it from the project's place in its worktrees. */
+const INSIDE = '#/';
+
+/** The same for all worktrees of a project. */
+export function anchorOf(root: string): { anchor: string; isMainCheckout: boolean } {
+  const checkout = findCheckout(root);
+  if (!checkout) return { anchor: root, isMainCheckout: true };
+  const { gitDir, commonDir, inner } = checkout;
+  const anchor = basename(commonDir) === '.git' ? join(dirname(commonDir), inner) : commonDir + INSIDE + inner;
+  return { anchor, isMainCheckout: gitDir === commonDir };
+}
+
+export function recordsDirOf(projectId: string): string {
+  return join(stateHome(), 'projects', projectId);
+}
+
+/** Every project's identity, by its id. */
+export function readIdentities(): Map<string, Identity> {
+  const identities = new Map<string, Identity>();
+  for (const projectId of listIfPresent(join(stateHome(), 'projects'))) {
+    const { anchor, marks } = parseJsonObject(readTextIfPresent(join(recordsDirOf(projectId), IDENTITY_FILE))) ?? {};
+    if (typeof anchor === 'string' && Array.isArray(marks))
+      identities.set(projectId, { anchor, marks: marks.map(String) });
+  }
+  return identities;
+}
+
+export function refuseNewerIdentity(projectId: string): void {
+  const path = join(recordsDirOf(projectId), IDENTITY_FILE);
+  refuseNewerFormat(parseJsonObject(readTextIfPresent(path)), path);
+}
+
+/** The id of the project that has this anchor, or of one whose folder is gone and that this one evidently is. */
+export async function recognize(project: Project, anchor: string): Promise<string | undefined> {
+  const identities = [...readIdentities()];
+  const same = identities.find(([, identity]) => identity.anchor === anchor);
+  if (same) return same[0];
+  const gone = identities.filter(([, identity]) => !statIfPresent(identity.anchor.split(INSIDE)[0] ?? ''));
+  if (gone.length === 0) return undefined;
+  for (const mark of await marksOf(project, anchor)) {
+    const moved = gone.find(([, identity]) => identity.marks.includes(mark));
+    if (moved) return moved[0];
+  }
+  return undefined;
+}
+
+/** The most telling first. */
+export async function marksOf(project: Project, anchor: string): Promise<string[]> {
+  const folder = statIfPresent(anchor);
+  // Inode numbers are reused, so one counts only together with its birth time.
+  const marks = folder?.birthtimeMs ? [`folder:${folder.ino}:${folder.birthtimeMs}`] : [];
+  for (const { id, root, isGit, fromWorkspace } of project.repositories) {
+    const isOwn = !fromWorkspace && (root === project.root || !findCheckout(project.root));
+    const head = readHead(root);
+    if (!isGit || !isOwn || (head && !head.commit)) continue;
+    // Without a working git the folder's mark has to do.
+    const commit = await runGit(root, 'rev-list', ['--max-parents=0', '--first-parent', 'HEAD', '--']).catch(() => '');
+    const place = root === project.root ? (findCheckout(root)?.inner ?? '') : `/${id}`;
+    if (commit.trim()) marks.push(`commit:${commit.trim()}:${place}`);
+  }
+  return marks;
+}
