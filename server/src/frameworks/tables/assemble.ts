@@ -1,0 +1,63 @@
+import type { Edge } from '../../model/graph';
+import type { Column, Table } from '../../model/surface';
+import { type AssemblyInput, findingsOf } from '../framework';
+import { accessEdges } from './assembly/access-edges';
+import { addColumn, Catalog } from './assembly/catalog';
+import { migratedTables } from './assembly/histories';
+import { bareName, tableRef } from './findings';
+import type { Model, ModelColumn, ModelFinding, NamingFinding, RelationFinding, UseFinding } from './findings';
+import { camelCase, snakeCase } from './naming';
+import { prismaModels } from './prisma/models';
+import { sequelizeModels } from './sequelize/assemble';
+
+/** Turns every file's findings into tables, and into the edges from the symbols that read and write them. */
+export function assembleTables(input: AssemblyInput): { tables: Table[]; edges: Edge[] } {
+  const prisma = prismaModels(input.schemas);
+  const models = [...prisma.models, ...sequelizeModels(input), ...findingsOf<ModelFinding>(input, 'model')];
+  const catalog = new Catalog();
+  const targets = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
+  for (const { name, columns, ...source } of migratedTables(input)) {
+    const table = catalog.describe(name, source);
+    for (const column of columns) addColumn(table, column);
+  }
+  for (const [column, target] of targets)
+    column.references = referenceTo(catalog, column.repo, target) ?? column.references;
+  const { tables } = catalog;
+  for (const column of tables.flatMap(({ columns }) => columns)) {
+    const { references } = column;
+    if (!references) delete column.references;
+    else {
+      const target = { ref: tableRef(references.table), table: bareName(references.table), column: references.column };
+      column.references = referenceTo(catalog, column.repo, target);
+    }
+  }
+  const relations = [...prisma.relations, ...findingsOf<RelationFinding>(input, 'model-relation')];
+  return { tables, edges: accessEdges(catalog, relations, findingsOf<UseFinding>(input, 'table-use')) };
+}
+
+type Target = NonNullable<ModelColumn['target']>;
+
+/** Returns the foreign keys, which can be resolved only once every table is known. */
+function addModels(catalog: Catalog, models: Model[], namings: NamingFinding[]): Map<Column, Target> {
+  const targets = new Map<Column, Target>();
+  for (const { table: name, refs, columns, framework, repo, path, line, symbol } of models) {
+    const table = catalog.describe(name, { repo, path, line, framework, ...(symbol ? { symbol } : {}) }, refs);
+    const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;
+    for (const { derived, target, ...column } of columns) {
+      if (derived && casing) column.name = casing === 'snake' ? snakeCase(column.name) : camelCase(column.name);
+      const added = addColumn(table, column);
+      if (target) targets.set(added, target);
+    }
+  }
+  return targets;
+}
+
+function referenceTo(catalog: Catalog, repo: string, target: Target): Column['references'] {
+  const [found] = catalog.find(target.ref, repo);
+  const table = found?.name ?? target.table;
+  if (table === undefined) return undefined;
+  const wanted = target.column && [target.column, snakeCase(target.column)];
+  const matches = found?.columns.filter(({ name, primary }) => (wanted ? wanted.includes(name) : primary));
+  const column = matches?.length === 1 ? matches[0]?.name : target.column;
+  return column ? { table, column } : { table };
+}

@@ -1,0 +1,30 @@
+import { splitFileKey } from '../../../model/ids';
+import { type AssemblyInput, findingsOf } from '../../framework';
+import type { StepsFinding } from '../findings';
+import { historyOf, isUndoing, replayKey } from '../migrations/paths';
+import { Replay, type ReplayedTable, type Script } from './replay';
+
+/** The tables that each history of migrations, in SQL or in code, leaves behind. */
+export function migratedTables(input: AssemblyInput): ReplayedTable[] {
+  const scripts: (Script & { line: number })[] = [
+    ...Array.from(input.schemas, ([key, { steps = [] }]) => ({
+      ...splitFileKey(key),
+      line: 0,
+      framework: 'sql',
+      steps,
+    })),
+    ...findingsOf<StepsFinding>(input, 'migration-steps'),
+  ];
+  const ordered = scripts
+    .filter(({ path, steps }) => steps.length > 0 && !isUndoing(path))
+    .map((script) => ({ script, key: replayKey(script.path) }))
+    .sort((a, b) => (a.key === b.key ? a.script.line - b.script.line : a.key < b.key ? -1 : 1));
+  const histories = new Map<string, Replay>();
+  for (const { script } of ordered) {
+    const name = `${script.repo}:${historyOf(script.path)}`;
+    const replay = histories.get(name) ?? new Replay();
+    histories.set(name, replay);
+    replay.run(script);
+  }
+  return [...histories.values()].flatMap(({ tables }) => tables);
+}

@@ -1,0 +1,64 @@
+import { externalBases } from '../../../graph/evaluator/classes';
+import type { Evaluator } from '../../../graph/evaluator/evaluator';
+import { plainText } from '../../../graph/evaluator/text';
+import { type ClassValue, is, type Value } from '../../../graph/evaluator/values';
+import type { Tracer } from '../../../graph/linker/tracer';
+import { libraryName } from '../reading/values';
+
+const USER = 'password last_login';
+const PERMISSIONS = 'is_superuser';
+
+/** The columns of abstract models that libraries provide. */
+export const LIBRARY_COLUMNS = new Map([
+  ['Model', ''],
+  ['AbstractBaseUser', USER],
+  ['PermissionsMixin', PERMISSIONS],
+  ['AbstractUser', `${USER} ${PERMISSIONS} username first_name last_name email is_staff is_active date_joined`],
+  ['TimeStampedModel', 'created modified'],
+  ['MPTTModel', 'lft rght tree_id level'],
+  ['PolymorphicModel', 'polymorphic_ctype_id'],
+]);
+
+/** The names of the libraries' model classes that a class descends from; none when it is no model. */
+export function modelBases(evaluator: Evaluator, value: ClassValue): string[] {
+  if (!value.file.isPython) return [];
+  return externalBases(evaluator, value).flatMap((base) => {
+    const name = libraryName(base) ?? '';
+    return LIBRARY_COLUMNS.has(name) && (name !== 'Model' || base.package === 'django') ? [name] : [];
+  });
+}
+
+function fieldValue(evaluator: Evaluator, { facts, closure }: ClassValue, name: string): Value | undefined {
+  const expr = facts.members.find((member) => member.name === name)?.value;
+  return expr === undefined ? undefined : evaluator.evaluate(expr, closure);
+}
+
+/** An option of the class's own `Meta`. */
+export function metaOption(evaluator: Evaluator, model: ClassValue, name: string): Value | undefined {
+  const meta = fieldValue(evaluator, model, 'Meta');
+  return is(meta, 'class') ? fieldValue(evaluator, meta, name) : undefined;
+}
+
+export function isConcrete(evaluator: Evaluator, value: ClassValue): boolean {
+  return (
+    modelBases(evaluator, value).length > 0 &&
+    ['abstract', 'proxy'].every((name) => metaOption(evaluator, value, name) !== true)
+  );
+}
+
+/** The folder that holds `models`, unless `Meta` or the app's configuration gives a label. */
+export function appLabel(tracer: Tracer, model: ClassValue): string {
+  const { evaluator } = tracer;
+  const given = plainText(metaOption(evaluator, model, 'app_label'));
+  if (given) return given;
+  const parts = model.file.path.replace(/\.pyi?$/, '').split('/');
+  const end = parts.includes('models') ? parts.lastIndexOf('models') : parts.length - 1;
+  const apps = tracer.importModule(model.file, `${'.'.repeat(parts.length - end)}apps`);
+  const file = is(apps, 'module') ? apps.file : undefined;
+  if (file) tracer.locate(file, 0);
+  const labels = file?.code.classes.map(({ name }) => {
+    const config = evaluator.member(apps, name);
+    return is(config, 'class') ? plainText(fieldValue(evaluator, config, 'label')) : undefined;
+  });
+  return labels?.find(Boolean) ?? parts[end - 1] ?? model.file.repo;
+}
