@@ -16,7 +16,7 @@ export function assembleTables(input: AssemblyInput): { tables: Table[]; edges: 
   const models = [...prisma.models, ...sequelizeModels(input), ...findingsOf<ModelFinding>(input, 'model')];
   const catalog = new Catalog();
   const targets = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
-  for (const { name, columns, ...source } of migratedTables(input)) {
+  for (const { name, columns, ...source } of migratedTables(input, new Set(models.map(({ repo }) => repo)))) {
     const table = catalog.describe(name, source);
     for (const column of columns) addColumn(table, column);
   }

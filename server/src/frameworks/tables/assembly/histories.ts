@@ -1,11 +1,14 @@
 import { splitFileKey } from '../../../model/ids';
 import { type AssemblyInput, findingsOf } from '../../framework';
 import type { StepsFinding } from '../findings';
-import { historyOf, isUndoing, replayKey } from '../migrations/paths';
+import { historyOf, isMigration, isUndoing, replayKey } from '../migrations/paths';
 import { Replay, type ReplayedTable, type Script } from './replay';
 
-/** The tables that each history of migrations, in SQL or in code, leaves behind. */
-export function migratedTables(input: AssemblyInput): ReplayedTable[] {
+/**
+ * The tables that each history of migrations, in SQL or in code, leaves behind. In the repositories that have models,
+ * code outside migrations does not count: what it creates there is a scratch table or another database's.
+ */
+export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<string>): ReplayedTable[] {
   const scripts: (Script & { line: number })[] = [
     ...Array.from(input.schemas, ([key, { steps = [] }]) => ({
       ...splitFileKey(key),
@@ -13,7 +16,9 @@ export function migratedTables(input: AssemblyInput): ReplayedTable[] {
       framework: 'sql',
       steps,
     })),
-    ...findingsOf<StepsFinding>(input, 'migration-steps'),
+    ...findingsOf<StepsFinding>(input, 'migration-steps').filter(
+      ({ repo, path }) => isMigration(path) || !modelled.has(repo),
+    ),
   ];
   const ordered = scripts
     .filter(({ path, steps }) => steps.length > 0 && !isUndoing(path))

@@ -75,7 +75,8 @@ export const knexSchema: Framework = {
     const { callee } = call;
     if (is(callee, 'external') && callee.package === BUILDER) {
       const opener = stepsOf(callee)[1]?.call;
-      const chain = chainOf(call).filter((it) => it !== opener);
+      const whole = chainOf(call);
+      const chain = whole.slice(whole.findIndex((it) => it === opener) + 1);
       const [first = call] = chain;
       const traits = first === call ? undefined : modifierTraits(call, chain);
       const modified = traits

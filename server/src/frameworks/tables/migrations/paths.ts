@@ -1,4 +1,5 @@
-const MIGRATION_FOLDER = /^(.*(?:^|\/)[^/]*migrat(?:ions?|e)[^/]*)\//i;
+/** The innermost one. A folder that begins with a number is a single migration, whatever it is called. */
+const MIGRATION_FOLDER = /^(.*(?:^|\/)(?!\d)[^/]*migrat(?:ions?|e)[^/]*)\//i;
 /** The files that undo a migration: golang-migrate, Postgrator, Diesel, Flyway, Sqitch and their like. */
 const UNDOING =
   /\.(down|undo)\.|[_-](down|rollback)\.sql$|(^|\/)(down|undo|revert|rollbacks?)(\/|\.sql$)|(^|\/)U[\d._]+__/i;

@@ -25,7 +25,8 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
     attributes: it.attributes.map((attribute) => ({ ...attribute })),
     options: { ...defaultsIn(it.repo), ...it.options },
   }));
-  for (const association of findingsOf<AssociationFinding>(input, 'sequelize-association')) {
+  const associations = findingsOf<AssociationFinding>(input, 'sequelize-association');
+  for (const association of associations) {
     const { repo, path, line, type, through } = association;
     const find = (ref: Ref): Definition | undefined =>
       definitions.find((it) => it.repo === repo && refsOf(it).includes(ref));
@@ -44,11 +45,19 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
       }
       if (!join) continue;
       join.isJoin = true;
-      addKey(join, source, association);
+      // Each side of a pair names its own key, or the other's.
+      const pair = associations.find(
+        (it) =>
+          it !== association &&
+          it.through?.ref === through.ref &&
+          find(it.source) === target &&
+          find(it.target) === source,
+      );
+      addKey(join, source, { ...association, foreignKey: association.foreignKey ?? pair?.otherKey });
       addKey(
         join,
         target,
-        { ...association, foreignKey: association.otherKey, field: undefined },
+        { ...association, foreignKey: association.otherKey ?? pair?.foreignKey, field: undefined },
         source === target ? alias : undefined,
       );
     }
@@ -65,11 +74,6 @@ function addKey(holder: Definition, target: Definition, association: Association
   if (known) return void (known.target ??= reference);
   if (!foreignKey && holder.isJoin && holder.attributes.some((it) => it.target?.ref === reference.ref) && !alias)
     return;
-  // The other side of a many-to-many association may name a key that this side left to the default.
-  if (holder.isJoin)
-    holder.attributes = holder.attributes.filter(
-      (it) => !(it.derived && foreignKey && it.target?.ref === reference.ref),
-    );
   holder.attributes.push({
     name,
     repo,

@@ -25,6 +25,20 @@ function decoratedAttribute(tracer: Tracer, field: DecoratedField): Attribute[] 
 
 /** Without a named key, the association uses the attribute marked `@ForeignKey`, and so adds no column. */
 function emitAssociations(tracer: Tracer, source: ClassValue, field: DecoratedField): void {
+  const many = field.decorators.get('BelongsToMany');
+  const [other, through] = [0, 1].map((at) => modelRef(unwrapped(tracer.evaluator, many?.at(at))));
+  if (other && through) {
+    const [foreignKey, otherKey] = [2, 3].map((at) => plainText(many?.at(at)));
+    const association = {
+      type: 'belongsToMany',
+      source: classId(source),
+      target: other,
+      through: { ref: through },
+      foreignKey,
+      otherKey,
+    };
+    tracer.emit<AssociationFinding>({ kind: 'sequelize-association', ...placeOf(tracer, field), ...association });
+  }
   for (const type of ['BelongsTo', 'HasOne', 'HasMany']) {
     const call = field.decorators.get(type);
     const target = modelRef(unwrapped(tracer.evaluator, call?.at(0)));

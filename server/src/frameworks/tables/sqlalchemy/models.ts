@@ -7,10 +7,13 @@ import type { Tracer } from '../../../graph/linker/tracer';
 import type { Location } from '../../../model/ids';
 import { type ModelColumn, type ModelFinding, tableRef } from '../findings';
 import { snakeCase } from '../naming';
+import { objectOf, writtenName } from '../reading/chains';
 import { ancestry, classId, type Field, fieldsOf, placeOf } from '../reading/classes';
 import { externalsOf, flag, libraryName } from '../reading/values';
 
 export const SQLALCHEMY = /^(sqlalchemy|sqlmodel|flask_sqlalchemy|advanced_alchemy)$/;
+
+const NOT_A_COLUMN = /^([Rr]elationship|column_property|composite|synonym|association_proxy|query_expression)$/;
 
 /** The call of one of these library functions that made a value; `deferred(Column())` counts as its column. */
 function madeBy(value: Value | undefined, names: RegExp): Call | undefined {
@@ -48,7 +51,7 @@ export function tableOf(evaluator: Evaluator, value: ClassValue): string | undef
   if (!bases.some((base) => SQLALCHEMY.test(base.package)))
     return plainText(ownValue(evaluator, value, '__tablename__'));
   const isRoot = value.facts.extends.some((base) =>
-    /^DeclarativeBase/.test(libraryName(evaluator.evaluate(base, value.closure)) ?? ''),
+    libraryName(evaluator.evaluate(base, value.closure))?.startsWith('DeclarativeBase'),
   );
   if (isRoot) return undefined;
   // Flask-SQLAlchemy names the table of each class that declares a primary key.
@@ -60,6 +63,13 @@ export function tableOf(evaluator: Evaluator, value: ClassValue): string | undef
 function targetOf(written: string | undefined): ModelColumn['target'] {
   const [column, table] = written?.split('.').reverse() ?? [];
   return table ? { ref: tableRef(table), table, column } : undefined;
+}
+
+/** `ForeignKey(User.id)`. */
+function attributeTarget(key: Call): ModelColumn['target'] {
+  const [attribute] = key.facts.args;
+  const model = key.evaluator.evaluate(objectOf(attribute) ?? null, key.frame);
+  return is(model, 'class') ? { ref: classId(model), column: writtenName(key, attribute) } : undefined;
 }
 
 /** What `Column()`, `mapped_column()` or SQLModel's `Field()` says, over what the annotation does. */
@@ -80,7 +90,7 @@ function columnOf(call: Call | undefined, standard: ModelColumn): ModelColumn {
     primary: primary || undefined,
     unique: call?.argument('unique') === true || undefined,
     nullable: !primary && (flag(call?.argument('nullable')) ?? standard.nullable),
-    target: targetOf(plainText(key ? key.at(0) : call?.argument('foreign_key'))),
+    target: (key && attributeTarget(key)) ?? targetOf(plainText(key ? key.at(0) : call?.argument('foreign_key'))),
   };
 }
 
@@ -93,13 +103,13 @@ function fieldColumn(tracer: Tracer, owner: ClassValue, field: Field, annotation
       ? memberValue(evaluator, owner, layer, member)
       : evaluator.evaluate(member.value ?? null, layer.frame);
   const call = madeBy(value, /^(Column|mapped_column|Field)$/);
-  const isMapped = /^["']?(\w+\.)?Mapped\[/.test(typeText) && member.value === undefined;
+  const isMapped = /^["']?(\w+\.)?Mapped\[/.test(typeText) && !madeBy(value, NOT_A_COLUMN);
   const isPydantic =
     annotationsCount &&
     typeText !== '' &&
     !/^_|^model_config$/.test(name) &&
     !typeText.includes('ClassVar') &&
-    !madeBy(value, /^[Rr]elationship$/);
+    !madeBy(value, NOT_A_COLUMN);
   if (annotationsCount ? !isPydantic : !call && !isMapped) return [];
   const type = typeText.replace(/^(\w+\.)?Mapped\[(.*)\]$/, '$2');
   const nullable = type === '' || /\bNone\b|Optional\[/.test(type);

@@ -108,7 +108,7 @@ function relationOf(evaluator: Evaluator, { decorators }: DecoratedField): Relat
 }
 
 function joinColumns(tracer: Tracer, field: DecoratedField, { type, call, target, ref }: Relation): ModelColumn[] {
-  if (type !== 'ManyToOne' && !field.decorators.has('JoinColumn')) return [];
+  if (type !== 'ManyToOne' && !(type === 'OneToOne' && field.decorators.has('JoinColumn'))) return [];
   const given = field.decorators.get('JoinColumn')?.at(0);
   const settings = is(given, 'array') ? itemsOf(given) : [given];
   const keys = keysOf(tracer.evaluator, target);
