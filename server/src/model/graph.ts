@@ -12,6 +12,8 @@ export interface Edge extends Location {
   from: NodeId;
   to: NodeId;
   certainty: Certainty;
+  /** For a method call, the receiver's declared class or interface, if a subclass's method may run instead. */
+  receiver?: NodeId;
 }
 
 export type FileRole = 'source' | 'test' | 'generated' | 'document' | 'data';

@@ -17,9 +17,18 @@ export type Link = [
 export interface FileLinks {
   links: Link[];
   unresolved: [name: string, from: string, line: number][];
+  /** Why the file has no links, if linking it failed. */
+  problem?: string;
 }
 
 /** Something that a framework read off the code. It is plain JSON, and stored with the file that was being linked. */
 export interface Finding {
   kind: string;
+}
+
+/** What the type checker added to a file's links. */
+export interface CheckedLinks {
+  links: Link[];
+  /** `LINE NAME` of each unresolved call whose target it found, inside the project or outside. */
+  settled: string[];
 }

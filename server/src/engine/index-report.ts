@@ -1,0 +1,80 @@
+import type { CallOptions } from '../model/progress';
+import type { SkippedFile } from '../model/project';
+import { readHead } from '../platform/git-files';
+import { escapeMarkdown, inlineCode } from '../text/markdown';
+import { count } from '../text/plural';
+import type { Engine } from './engine';
+import { publish } from './publish';
+
+/** What `init`, `refresh` and `reset` answer. */
+export interface IndexReport {
+  projectId: string;
+  stateDir: string;
+  recordsDir: string;
+  files: number;
+  /** Files that were parsed anew. */
+  parsed: number;
+  /** Files that were linked anew. */
+  linked: number;
+  symbols: number;
+  routes: number;
+  tables: number;
+  skipped: SkippedFile[];
+  warnings: string[];
+}
+
+const MAX_SKIPPED_SHOWN = 5;
+
+export async function refreshIndex(
+  engine: Engine,
+  { rebuild }: { rebuild?: boolean },
+  call: CallOptions,
+): Promise<IndexReport> {
+  const { projectId, stateDir, recordsDir } = await engine.state();
+  const { index, parsed, linked } = await engine.update({ rebuild }, call);
+  const { files = 0, symbols = 0, routes = 0, tables = 0 } = (await publish(engine, index, call)).counts;
+  const skipped = [...index.skipped()];
+  return {
+    projectId,
+    stateDir,
+    recordsDir,
+    files,
+    parsed,
+    linked,
+    symbols,
+    routes,
+    tables,
+    skipped,
+    warnings: branchWarnings(engine),
+  };
+}
+
+export function branchWarnings({ project }: Engine): string[] {
+  return project.repositories.flatMap(({ id, root, branchPolicy, isGit }) => {
+    const branch = branchPolicy && isGit ? (readHead(root)?.branch ?? 'no branch') : 'dev';
+    return branch === 'dev' ? [] : [`${id} is on ${branch}, but its branch policy is dev-only. Switch it to dev.`];
+  });
+}
+
+export function renderIndexReport(report: IndexReport): string {
+  const found = [count(report.symbols, 'symbol'), count(report.routes, 'route'), count(report.tables, 'table')];
+  const lines = [`Indexed ${count(report.files, 'file')} (${report.parsed} parsed): ${found.join(', ')}.`];
+  // Images are skipped in every project; the files worth naming are the others.
+  const notable = report.skipped.filter(({ reason }) => reason !== 'binary file');
+  const binary = report.skipped.length - notable.length;
+  if (report.skipped.length) {
+    lines.push(
+      '',
+      `Skipped ${count(report.skipped.length, 'file')}${binary ? `, ${binary} of them binary` : ''}${notable.length ? ':' : '.'}`,
+    );
+  }
+  lines.push(
+    ...notable
+      .slice(0, MAX_SKIPPED_SHOWN)
+      .map(({ path, reason }) => `- ${inlineCode(path)}: ${escapeMarkdown(reason)}`),
+  );
+  if (notable.length > MAX_SKIPPED_SHOWN)
+    lines.push(`- and ${notable.length - MAX_SKIPPED_SHOWN} more; \`--json\` lists all`);
+  lines.push(...report.warnings.flatMap((warning) => ['', `Warning: ${escapeMarkdown(warning)}`]));
+  return [...lines, '', `State: ${inlineCode(report.stateDir)}`].join('\n');
+}

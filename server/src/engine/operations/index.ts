@@ -1,0 +1,28 @@
+import type * as z from 'zod';
+import type { Operation } from '../operation';
+
+/** Every operation, by name. Each is loaded when it is first used, so that a command pays for itself alone. */
+export const OPERATIONS = {
+  init: async () => (await import('./init')).init,
+  refresh: async () => (await import('./refresh')).refresh,
+  status: async () => (await import('./status')).status,
+  reset: async () => (await import('./reset')).reset,
+  query: async () => (await import('./query')).query,
+  routes: async () => (await import('./routes')).routes,
+  tables: async () => (await import('./tables')).tables,
+  export: async () => (await import('./export')).exportGraph,
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+
+type Loaded<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
+export type InputOf<Name extends OperationName> = z.input<Loaded<Name>['input']>;
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Loaded<Name>['run']>>;
+
+export function isOperationName(name: string): name is OperationName {
+  return Object.hasOwn(OPERATIONS, name);
+}
+
+export async function loadOperation(name: OperationName): Promise<Operation> {
+  return (await OPERATIONS[name]()) as Operation;
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { appendHistory } from '../../store/history';
+import { refreshIndex, renderIndexReport } from '../index-report';
+import { defineOperation } from '../operation';
+
+export const init = defineOperation({
+  description: 'Index the project, and tell its coding agents how to use the index.',
+  input: z.object({
+    instructions: z.boolean().default(true).describe("Write the instruction block into the agents' files."),
+  }),
+  command: { example: 'ai-context init' },
+  writes: true,
+  async run(engine, _input, call) {
+    const state = await engine.initialize();
+    const report = await refreshIndex(engine, {}, call);
+    appendHistory(state, { event: 'initialized', files: report.files });
+    return report;
+  },
+  render: renderIndexReport,
+});

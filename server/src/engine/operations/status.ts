@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { escapeMarkdown, inlineCode } from '../../text/markdown';
+import { count } from '../../text/plural';
+import { branchWarnings } from '../index-report';
+import { defineOperation } from '../operation';
+import { describeRepositories, type RepositoryReport } from '../repositories';
+
+export const status = defineOperation({
+  description: "Show the project's repositories, their branches and stacks, and where the state is.",
+  input: z.object({}),
+  command: { example: 'ai-context status' },
+  async run(engine, _input, call) {
+    const { projectId, stateDir, recordsDir } = await engine.state();
+    const index = await engine.index(call);
+    const { name, root } = engine.project;
+    const { routes, tables } = index.surface();
+    return {
+      projectId,
+      name,
+      root,
+      stateDir,
+      recordsDir,
+      updatedAt: index.documents.meta?.updatedAt,
+      files: index.files().length,
+      routes: routes.length,
+      tables: tables.length,
+      skipped: [...index.skipped()],
+      repositories: await describeRepositories(engine.project, index),
+      warnings: branchWarnings(engine),
+    };
+  },
+  render: (project) =>
+    [
+      `# ${escapeMarkdown(project.name)}`,
+      '',
+      `${count(project.files, 'file')}, ${count(project.routes, 'route')}, ${count(project.tables, 'table')}; ${project.skipped.length} skipped.`,
+      ...project.repositories.flatMap(renderRepository),
+      ...project.warnings.flatMap((warning) => ['', `Warning: ${escapeMarkdown(warning)}`]),
+      '',
+      `State: ${inlineCode(project.stateDir)}`,
+      ...(project.recordsDir === project.stateDir ? [] : [`Records: ${inlineCode(project.recordsDir)}`]),
+    ].join('\n'),
+});
+
+function renderRepository({ id, type, git, stack, files }: RepositoryReport): string[] {
+  const parts = [...stack.runtimes, ...stack.languages, ...stack.frameworks, stack.packageManager ?? ''].filter(
+    Boolean,
+  );
+  const branch = git?.branch === undefined ? 'a detached head' : inlineCode(git.branch);
+  const base = git?.baseBranch && git.baseBranch !== git.branch ? `, likely from ${inlineCode(git.baseBranch)}` : '';
+  const commands = Object.entries(stack.commands) as [string, string | undefined][];
+  return [
+    '',
+    `## ${escapeMarkdown(id)}${type ? ` (${escapeMarkdown(type)})` : ''}`,
+    `- ${count(files, 'file')}; ${git ? `on ${branch}${base}, ${git.dirty ? 'with uncommitted changes' : 'clean'}` : 'no git'}`,
+    ...(parts.length ? [`- Stack: ${escapeMarkdown(parts.join(', '))}`] : []),
+    ...commands.flatMap(([name, command]) => (command ? [`- ${name}: ${inlineCode(command)}`] : [])),
+  ];
+}

@@ -1,0 +1,18 @@
+import type { CallOptions } from '../model/progress';
+import { withLock } from '../platform/lock';
+import type { IndexReader } from '../store/index-reader';
+import { type Manifest, writeViews } from '../store/views';
+import type { Engine } from './engine';
+import { writeRepositorySnapshot } from './repositories';
+
+/** Brings every file that agents read directly up to date with the index. */
+export async function publish(engine: Engine, index: IndexReader, call: CallOptions): Promise<Manifest> {
+  const state = await engine.state();
+  const write = async (): Promise<Manifest> => {
+    // Never put an older state over what another writer has published meanwhile.
+    const newest = (await engine.storedIndex()) ?? index;
+    await writeRepositorySnapshot(engine.project, state, newest);
+    return writeViews(state.stateDir, newest);
+  };
+  return withLock(state.stateDir, write, { signal: call.signal });
+}

@@ -1,0 +1,76 @@
+import type { Edge } from '../../model/graph';
+import type { NodeId } from '../../model/ids';
+import type { ProjectIndex } from '../../model/project-index';
+
+const CONSTRUCTORS = new Set(['constructor', '__init__']);
+
+/** Inheritance between the project's classes and interfaces. It is worked out when asked, so no edit has to renew it. */
+export class Hierarchy {
+  private readonly below = new Map<NodeId, NodeId[]>();
+  private readonly above = new Map<NodeId, NodeId[]>();
+  private readonly implementations = new Map<string, NodeId[]>();
+
+  constructor(private readonly index: ProjectIndex) {}
+
+  /** The inferred edges by which a call on an interface or a base class reaches each implementation. */
+  dispatched(edge: Edge): Edge[] {
+    const { receiver, to } = edge;
+    if (receiver === undefined) return [];
+    const key = `${receiver} ${to}`;
+    let targets = this.implementations.get(key);
+    if (!targets) {
+      const name = this.index.symbol(to)?.name;
+      // A class may take its implementation from a base that knows nothing of the interface.
+      const found =
+        name === undefined ? [] : this.descendants(receiver).flatMap((type) => this.memberOf(type, name) ?? []);
+      this.implementations.set(key, (targets = [...new Set(found)].filter((id) => id !== to)));
+    }
+    return targets.map((target) => ({ ...edge, to: target, certainty: 'inferred', receiver: undefined }));
+  }
+
+  /** The members of bases and interfaces that this member stands in for. */
+  overridden(member: NodeId): NodeId[] {
+    return this.relatives(member, (type) => [type, ...this.descendants(type)].flatMap((it) => this.ancestors(it)));
+  }
+
+  /** The members of subclasses and implementations that stand in for this one. */
+  overriding(member: NodeId): NodeId[] {
+    return this.relatives(member, (type) => this.descendants(type));
+  }
+
+  private relatives(member: NodeId, types: (type: NodeId) => NodeId[]): NodeId[] {
+    const symbol = this.index.symbol(member);
+    if (symbol?.parent === undefined || CONSTRUCTORS.has(symbol.name)) return [];
+    const type = member.slice(0, -symbol.qualifiedName.length) + symbol.parent;
+    return [...new Set(types(type))]
+      .map((it) => `${it}.${symbol.name}`)
+      .filter((id) => id !== member && this.index.symbol(id));
+  }
+
+  private memberOf(type: NodeId, name: string): NodeId | undefined {
+    const holders = [type, ...this.ancestors(type)].filter((it) => this.index.symbol(it)?.kind !== 'interface');
+    return holders.map((holder) => `${holder}.${name}`).find((id) => this.index.symbol(id));
+  }
+
+  private descendants(type: NodeId): NodeId[] {
+    return closure(this.below, type, (id) => inherited(this.index.edgesTo(id)).map(({ from }) => from));
+  }
+
+  private ancestors(type: NodeId): NodeId[] {
+    return closure(this.above, type, (id) => inherited(this.index.edgesFrom(id)).map(({ to }) => to));
+  }
+}
+
+function inherited(edges: Edge[]): Edge[] {
+  return edges.filter(({ kind }) => kind === 'inherits');
+}
+
+function closure(memory: Map<NodeId, NodeId[]>, start: NodeId, next: (id: NodeId) => NodeId[]): NodeId[] {
+  let found = memory.get(start);
+  if (!found) {
+    const seen = new Set([start]);
+    for (const id of seen) for (const other of next(id)) seen.add(other);
+    memory.set(start, (found = [...seen].slice(1)));
+  }
+  return found;
+}

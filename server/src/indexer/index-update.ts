@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto';
+import type { CodeSource } from '../graph/codebase';
+import { affectsResolution } from '../graph/resolution/import-resolver';
+import type { CodeFacts } from '../model/code-facts';
+import type { DocumentChanges } from '../model/document-store';
+import { type FileKey, fileKey, splitFileKey } from '../model/ids';
+import type { CallOptions } from '../model/progress';
+import type { PackageInfo, Project } from '../model/project';
+import { isManifest } from '../project/packages';
+import { readProjectFile } from '../project/read-file';
+import type { IndexDocuments } from '../store/index-documents';
+import { documentId, type IndexMeta, type IndexPart } from '../store/index-layout';
+import { compareText } from '../text/order';
+import { type Changes, inputStamp } from './changes';
+import { Draft } from './draft';
+import { Invalidation } from './invalidation';
+import { assemble, linkFiles } from './link-files';
+import { eachPaced } from './pacing';
+import { type ParsedFile, parseFile } from './parse-file';
+
+export interface UpdateCounts {
+  /** Files whose content was new. */
+  parsed: number;
+  linked: number;
+  removed: number;
+}
+
+const PER_FILE = ['outline', 'code', 'schema', 'links', 'findings', 'checked'] as const;
+
+/** Works out the index's next state from a set of changed files. */
+export class IndexUpdate {
+  readonly counts: UpdateCounts = { parsed: 0, linked: 0, removed: 0 };
+  private readonly draft: Draft;
+  private readonly invalidation: Invalidation | undefined;
+  private readonly freshCode = new Map<FileKey, CodeFacts>();
+  private readonly packages: Map<FileKey, PackageInfo>;
+  private readonly changedParts = new Set<IndexPart>();
+  private linksEverything: boolean;
+  private needsAssembly = false;
+  private inputs: IndexMeta['inputs'];
+
+  constructor(
+    private readonly project: Project,
+    private readonly base: IndexDocuments | undefined,
+    private readonly changes: Changes,
+  ) {
+    this.draft = new Draft(base);
+    this.invalidation = base && new Invalidation(base);
+    this.linksEverything = !base || changes.settingsChanged;
+    this.inputs = { ...base?.meta?.inputs };
+    const packages = base?.get<PackageInfo[]>(documentId.packages) ?? [];
+    this.packages = new Map(packages.map((it) => [fileKey(it.repo, it.path), it]));
+  }
+
+  async run(signature: string, call: CallOptions): Promise<DocumentChanges> {
+    const { draft, changes, base } = this;
+    for (const key of changes.removed) this.remove(key);
+    await eachPaced(changes.touched, 'parse', call, async (file) => {
+      this.accept(await parseFile(file, base?.entry(fileKey(file.repo, file.path))));
+    });
+    if (changes.listing) draft.putIfChanged(documentId.listing, changes.listing);
+    if (changes.skipped) draft.putIfChanged(documentId.skipped, changes.skipped);
+    const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
+    if (draft.putIfChanged(documentId.packages, packages)) this.linksEverything = true;
+
+    await this.link(packages, call);
+    draft.putIfChanged(documentId.meta, this.nextMeta(signature));
+    return draft.finish();
+  }
+
+  private remove(key: FileKey): void {
+    const wasIndexed = this.draft.file(key) !== undefined;
+    this.draft.setEntry(key, undefined);
+    this.dropContent(key, PER_FILE);
+    this.counts.removed++;
+    if (wasIndexed) this.invalidation?.appearedOrVanished(key);
+  }
+
+  private accept({ entry, documents, code, manifest }: ParsedFile): void {
+    const { draft } = this;
+    const { key } = entry;
+    const wasIndexed = draft.file(key) !== undefined;
+    draft.setEntry(key, entry);
+    if (!documents) return;
+    const isIndexed = entry.skipped === undefined;
+    const before = wasIndexed ? this.base?.readOnce<CodeFacts>(documentId.code(key)) : undefined;
+    this.dropContent(key, isIndexed ? ['schema', 'checked'] : PER_FILE);
+    for (const document of documents) draft.put(document);
+    if (draft.json(documentId.schema(key)) !== undefined) this.needsAssembly = true;
+    if (code) this.freshCode.set(key, code);
+    if (manifest) this.packages.set(key, manifest);
+    if (isIndexed) this.counts.parsed++;
+    if (wasIndexed !== isIndexed) this.invalidation?.appearedOrVanished(key);
+    else if (before ?? code) this.invalidation?.edited(key, before, code);
+  }
+
+  private dropContent(key: FileKey, parts: readonly (typeof PER_FILE)[number][]): void {
+    for (const part of this.base ? parts : []) {
+      if (!this.draft.remove(documentId[part](key))) continue;
+      if (part === 'schema' || part === 'findings') this.needsAssembly = true;
+      if (part === 'links') this.changedParts.add('imports');
+    }
+    this.packages.delete(key);
+    this.changedParts.add('files').add('symbols');
+    const { path } = splitFileKey(key);
+    if (affectsResolution(path) || isManifest(path) || key in this.inputs) this.linksEverything = true;
+  }
+
+  private async link(packages: PackageInfo[], call: CallOptions): Promise<void> {
+    const { draft } = this;
+    if (this.linksEverything) this.inputs = {};
+    const keys = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
+    const { linked, linksChanged, findingsChanged } = await linkFiles(draft, this.codeSource(packages), keys, call);
+    this.counts.linked = linked;
+    if (linksChanged) this.changedParts.add('imports');
+    const needsAssembly = findingsChanged || this.needsAssembly || this.linksEverything;
+    if (needsAssembly && assemble(draft, packages)) this.changedParts.add('surface');
+  }
+
+  private codeSource(packages: PackageInfo[]): CodeSource {
+    const { project, draft } = this;
+    let keys: FileKey[] | undefined;
+    return {
+      repositories: project.repositories,
+      env: project.config.env,
+      packages,
+      has: (key) => draft.file(key) !== undefined,
+      keys: () => (keys ??= draft.fileKeys()),
+      code: (key) => {
+        const json = this.freshCode.has(key) ? undefined : draft.json(documentId.code(key));
+        return json === undefined ? this.freshCode.get(key) : (JSON.parse(json) as CodeFacts);
+      },
+      read: (repo, path) => {
+        const key = fileKey(repo, path);
+        this.inputs[key] ??= inputStamp(project, key);
+        return readProjectFile(project, repo, path);
+      },
+    };
+  }
+
+  private nextMeta(signature: string): IndexMeta {
+    const before = this.base?.meta;
+    const revision = randomUUID().slice(0, 8);
+    const of = (part: IndexPart): string =>
+      before && !this.changedParts.has(part) ? before.revisions[part] : revision;
+    return {
+      signature,
+      env: JSON.stringify(this.project.config.env),
+      inputs: this.inputs,
+      revisions: { files: of('files'), symbols: of('symbols'), imports: of('imports'), surface: of('surface') },
+      updatedAt: before && this.changedParts.size === 0 ? before.updatedAt : new Date().toISOString(),
+    };
+  }
+}

@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import type { DocumentChanges } from '../model/document-store';
+import type { CallOptions } from '../model/progress';
+import type { Project, StateLocation } from '../model/project';
+import { withLock } from '../platform/lock';
+import { VERSION } from '../platform/version';
+import { appendHistory } from '../store/history';
+import { IndexDocuments } from '../store/index-documents';
+import { INDEX_LAYOUT } from '../store/index-layout';
+import { IndexReader } from '../store/index-reader';
+import { CorruptIndexError, DocumentStore } from '../store/working-index';
+import { type Changes, findChanges, isEmpty, savedFiles } from './changes';
+import type { UpdateCounts } from './index-update';
+
+export interface UpdateOptions {
+  /** Absolute paths of the only files that need a look. Anything but a plain save falls back to a scan. */
+  changed?: readonly string[];
+  /** Starts from nothing. The old index serves readers until the new one replaces it. */
+  rebuild?: boolean;
+}
+
+export interface UpdateResult extends UpdateCounts {
+  index: IndexReader;
+}
+
+/** Keeps one checkout's working index equal to what a fresh run over its files would give. */
+export class Indexer {
+  private readonly store: DocumentStore;
+  private reader: IndexReader | undefined;
+
+  constructor(private readonly state: StateLocation) {
+    this.store = new DocumentStore(join(state.stateDir, 'working-index'));
+  }
+
+  /** The index as it was last written, however far behind; undefined if there is no usable one. */
+  stored(project: Project): IndexReader | undefined {
+    try {
+      const documents = this.store.read();
+      if (!documents) return undefined;
+      if (this.reader?.version !== documents.version) this.reader = new IndexReader(new IndexDocuments(documents));
+      return this.reader.documents.meta?.signature === signatureOf(project) ? this.reader : undefined;
+    } catch (error) {
+      if (error instanceof CorruptIndexError) return undefined;
+      throw error;
+    }
+  }
+
+  async update(project: Project, options: UpdateOptions, call: CallOptions): Promise<UpdateResult> {
+    try {
+      return await this.catchUp(project, options, call);
+    } catch (error) {
+      if (!(error instanceof CorruptIndexError) || options.rebuild) throw error;
+      return this.catchUp(project, { rebuild: true }, call);
+    }
+  }
+
+  /** Adds documents that were worked out from `index`, unless the index has moved on since. */
+  amend(project: Project, index: IndexReader, changes: DocumentChanges): Promise<IndexReader | undefined> {
+    return withLock(this.state.stateDir, () =>
+      this.stored(project) === index ? this.commit(index, changes) : undefined,
+    );
+  }
+
+  close(): void {
+    this.store.close();
+  }
+
+  private async catchUp(
+    project: Project,
+    { changed, rebuild }: UpdateOptions,
+    call: CallOptions,
+  ): Promise<UpdateResult> {
+    const changesSince = async (index: IndexReader | undefined): Promise<Changes> =>
+      (changed && index && savedFiles(project, index.documents, changed)) ?? findChanges(project, index?.documents);
+    const seen = rebuild ? undefined : this.stored(project);
+    if (!seen) call.onProgress?.({ phase: 'scan', done: 0, total: 0 });
+    let changes = await changesSince(seen);
+    if (seen && isEmpty(changes)) return { index: seen, parsed: 0, linked: 0, removed: 0 };
+
+    const write = async (): Promise<UpdateResult> => {
+      // Another writer may have done the work while we waited.
+      const base = rebuild ? undefined : this.stored(project);
+      if (base !== seen) changes = await changesSince(base);
+      const { IndexUpdate } = await import('./index-update');
+      const update = new IndexUpdate(project, base?.documents, changes);
+      const documents = await update.run(signatureOf(project), call);
+      if (!base) call.onProgress?.({ phase: 'save', done: 0, total: 0 });
+      const index = this.commit(base, documents);
+      const { counts } = update;
+      if (!base || counts.parsed + counts.removed > 0)
+        appendHistory(this.state, { event: base ? 'index-updated' : 'index-built', ...counts });
+      return { index, ...counts };
+    };
+    return withLock(this.state.stateDir, write, { signal: call.signal });
+  }
+
+  private commit(base: IndexReader | undefined, changes: DocumentChanges): IndexReader {
+    const ids = [...changes.put.map(({ id }) => id), ...changes.remove];
+    if (base && ids.length === 0) return base;
+    const documents = base
+      ? base.documents.after(this.store.commit(changes), ids)
+      : new IndexDocuments(this.store.replace(changes.put));
+    return (this.reader = new IndexReader(documents));
+  }
+}
+
+function signatureOf({ repositories }: Project): string {
+  return JSON.stringify([INDEX_LAYOUT, VERSION, repositories.map(({ id, root }) => [id, root])]);
+}

@@ -1,0 +1,81 @@
+import type { FileRole } from '../model/graph';
+
+const EXTENSIONS: Record<string, string> = {
+  typescript: 'ts tsx mts cts',
+  javascript: 'js jsx mjs cjs',
+  vue: 'vue',
+  svelte: 'svelte',
+  python: 'py pyi',
+  sql: 'sql',
+  prisma: 'prisma',
+  markdown: 'md mdx mdc markdown',
+  prose: 'txt rst adoc',
+  json: 'json jsonc json5 jsonl',
+  yaml: 'yaml yml',
+  toml: 'toml',
+  xml: 'xml xlf svg',
+  csv: 'csv tsv',
+  translations: 'po pot properties',
+  html: 'html htm hbs ejs njk jinja j2 astro',
+  css: 'css scss sass less',
+  shell: 'sh bash zsh ps1',
+  go: 'go',
+  rust: 'rs',
+  java: 'java',
+  kotlin: 'kt kts',
+  scala: 'scala',
+  csharp: 'cs',
+  c: 'c h',
+  cpp: 'cc cpp cxx hpp',
+  ruby: 'rb',
+  php: 'php',
+  swift: 'swift',
+  dart: 'dart',
+  elixir: 'ex exs',
+  lua: 'lua',
+  graphql: 'graphql gql',
+  protobuf: 'proto',
+  terraform: 'tf',
+  binary:
+    'png jpg jpeg gif webp avif ico bmp pdf zip gz tgz woff woff2 ttf otf eot mp3 mp4 webm mov wasm pyc so dll exe jar',
+};
+
+const DOCUMENTS = new Set(['markdown', 'prose']);
+const DATA = new Set(['json', 'yaml', 'toml', 'xml', 'csv', 'translations', 'text']);
+const TEST =
+  /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$|_test\.(py|go)$/i;
+const TEST_FOLDER = /(^|\/)(tests?|specs?)\//i;
+/** Where folders are URLs, `test` may well be one. */
+const ROUTE_FILE = /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)pages\/api\//;
+const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/i;
+const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
+const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
+
+let languages: Map<string, string> | undefined;
+
+/** `binary` for files that need not be opened to know it, and `text` for an unknown extension. */
+export function languageOf(path: string): string {
+  languages ??= new Map(Object.entries(EXTENSIONS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name])));
+  return languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
+}
+
+export function isTestPath(path: string): boolean {
+  return TEST.test(path) || (TEST_FOLDER.test(path) && !ROUTE_FILE.test(path));
+}
+
+export function roleOf(path: string, language: string, text: string): FileRole {
+  if (isTestPath(path)) return 'test';
+  if (DOCUMENTS.has(language)) return 'document';
+  if (LOCK_FILE.test(path) || GENERATED_PATH.test(path) || GENERATED_HEADER.test(text.slice(0, 300)))
+    return 'generated';
+  return DATA.has(language) ? 'data' : 'source';
+}
+
+/** Lock files, source maps and drawings are listed, but their text would only drown a search. */
+export function isSearchable(path: string): boolean {
+  return !LOCK_FILE.test(path) && !/\.(svg|map)$/i.test(path);
+}
+
+export function isMinified(text: string, lines: number): boolean {
+  return text.length > 20_000 && text.length / lines > 2000;
+}

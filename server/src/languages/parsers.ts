@@ -1,0 +1,23 @@
+import type { Parser } from '../model/facts';
+
+const typescript = async (): Promise<Parser> => (await import('./typescript')).loadParser();
+
+/** By language, as `languageOf` names it. A parser is loaded when its first file is met. */
+const LOADERS: Record<string, () => Promise<Parser>> = {
+  typescript,
+  javascript: typescript,
+  vue: typescript,
+  svelte: typescript,
+  python: async () => (await import('./python')).loadParser(),
+  sql: async () => (await import('./sql')).loadParser(),
+  prisma: async () => (await import('./prisma')).loadParser(),
+};
+
+const loaded = new Map<string, Promise<Parser>>();
+
+/** Undefined for a language that is only listed and searched as text. */
+export function parserFor(language: string): Promise<Parser> | undefined {
+  const load = LOADERS[language];
+  if (load && !loaded.has(language)) loaded.set(language, load());
+  return loaded.get(language);
+}

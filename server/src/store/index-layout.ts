@@ -1,0 +1,78 @@
+import type { IndexedFile } from '../model/graph';
+import type { FileKey, NodeId } from '../model/ids';
+import type { Surface } from '../model/surface';
+
+/** Raise it when the documents below, or what the parsers and the linker put in them, change. The index is then rebuilt. */
+export const INDEX_LAYOUT = 1;
+
+/** The list of files is split, so that a save rewrites a small part of it. */
+export const FILE_SHARDS = 64;
+
+export const SURFACE_PARTS = ['routes', 'screens', 'tables', 'requests', 'edges'] as const satisfies (keyof Surface)[];
+
+/** The documents of the working index. */
+export const documentId = {
+  meta: 'meta',
+  listing: 'listing',
+  packages: 'packages',
+  skipped: 'skipped',
+  files: (shard: number): string => `files:${shard}`,
+  outline: (key: FileKey): string => `outline:${key}`,
+  code: (key: FileKey): string => `code:${key}`,
+  schema: (key: FileKey): string => `schema:${key}`,
+  links: (key: FileKey): string => `links:${key}`,
+  findings: (key: FileKey): string => `findings:${key}`,
+  /** The type checker's edges. */
+  checked: (key: FileKey): string => `checked:${key}`,
+  surface: (part: keyof Surface): string => `surface:${part}`,
+};
+
+export function fileOfDocument(id: string): FileKey {
+  return id.slice(id.indexOf(':') + 1);
+}
+
+/** The keys that documents are found by, besides the linker's dependencies. */
+export const lookupKey = {
+  term: (term: string): string => `t:${term}`,
+  symbol: (name: string): string => `s:${name.toLowerCase()}`,
+  target: (id: NodeId): string => `e:${id}`,
+  unresolved: (name: string): string => `u:${name}`,
+  hasFindings: 'has:findings',
+  hasSchema: 'has:schema',
+  hasProblem: 'has:problem',
+  isChecked: 'has:checked',
+};
+
+/** What tells, without reading it, that a file is as it was. */
+export interface Stamp {
+  size: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  /** It was read so soon after a write that another write could have left the same times. */
+  racy?: true;
+}
+
+export interface FileEntry extends IndexedFile, Stamp {
+  /** Why it is not indexed. It stays listed so that it is not tried again until it changes. */
+  skipped?: string;
+}
+
+export type IndexPart = 'files' | 'symbols' | 'imports' | 'surface';
+
+export interface IndexMeta {
+  /** What the index was built by and for. Any difference means a rebuild. */
+  signature: string;
+  /** The configuration's `env`, as JSON. */
+  env: string;
+  /** Configuration files that import resolution read or looked for, by key, with their stamps as text. */
+  inputs: Record<FileKey, string>;
+  /** Each changes when that part does, so that only its views are rewritten. */
+  revisions: Record<IndexPart, string>;
+  updatedAt: string;
+}
+
+export function shardOf(key: FileKey): number {
+  let hash = 0;
+  for (let at = 0; at < key.length; at++) hash = (Math.imul(hash, 31) + key.charCodeAt(at)) | 0;
+  return (hash >>> 0) % FILE_SHARDS;
+}

@@ -1,0 +1,152 @@
+import type { CheckedLinks, FileLinks } from '../graph/linker/file-links';
+import type { Outline } from '../model/facts';
+import type { Edge, IndexedFile, SymbolNode, UnresolvedCall } from '../model/graph';
+import { type FileKey, type NodeId, splitFileKey, splitSymbolId, symbolId } from '../model/ids';
+import type { PackageInfo, SkippedFile } from '../model/project';
+import type { ProjectIndex } from '../model/project-index';
+import type { Surface } from '../model/surface';
+import { compareText } from '../text/order';
+import type { IndexDocuments } from './index-documents';
+import { documentId, fileOfDocument, lookupKey } from './index-layout';
+
+/** Answers from one state of the working index. It takes no lock and loads no parser. */
+export class IndexReader implements ProjectIndex {
+  readonly version: string;
+  private sortedFiles: IndexedFile[] | undefined;
+  private readonly symbols = new Map<FileKey, SymbolNode[]>();
+  private readonly edges = new Map<FileKey, Edge[]>();
+
+  constructor(
+    readonly documents: IndexDocuments,
+    /** Whether the type checker's edges are part of the answers. */
+    private readonly withChecked = true,
+  ) {
+    this.version = documents.reader.version;
+  }
+
+  withoutChecked(): IndexReader {
+    return new IndexReader(this.documents, false);
+  }
+
+  files(): readonly IndexedFile[] {
+    return (this.sortedFiles ??= [...this.documents.entries.values()]
+      .filter(({ skipped }) => skipped === undefined)
+      .sort((a, b) => compareText(a.key, b.key)));
+  }
+
+  file(key: FileKey): IndexedFile | undefined {
+    const entry = this.documents.entry(key);
+    return entry?.skipped === undefined ? entry : undefined;
+  }
+
+  skipped(): readonly SkippedFile[] {
+    const unread = [...this.documents.entries.values()].flatMap(({ repo, path, skipped }) =>
+      skipped === undefined ? [] : [{ repo, path, reason: skipped }],
+    );
+    const unlinked = this.documents
+      .filesWith(lookupKey.hasProblem)
+      .map((key) => ({ ...splitFileKey(key), reason: this.links(key)?.problem ?? '' }));
+    return [...(this.documents.get<SkippedFile[]>(documentId.skipped) ?? []), ...unread, ...unlinked].sort(
+      (a, b) => compareText(a.repo, b.repo) || compareText(a.path, b.path),
+    );
+  }
+
+  packages(): readonly PackageInfo[] {
+    return this.documents.get<PackageInfo[]>(documentId.packages) ?? [];
+  }
+
+  outline(key: FileKey): Outline | undefined {
+    return this.documents.get(documentId.outline(key));
+  }
+
+  symbolsIn(key: FileKey): readonly SymbolNode[] {
+    let nodes = this.symbols.get(key);
+    if (!nodes) {
+      const { repo, path } = splitFileKey(key);
+      nodes =
+        this.outline(key)?.symbols.map((it) => ({ id: symbolId(key, it.qualifiedName), repo, path, ...it })) ?? [];
+      this.symbols.set(key, nodes);
+    }
+    return nodes;
+  }
+
+  symbol(id: NodeId): SymbolNode | undefined {
+    const key = splitSymbolId(id)?.key;
+    return key === undefined ? undefined : this.symbolsIn(key).find((symbol) => symbol.id === id);
+  }
+
+  symbolsNamed(name: string): SymbolNode[] {
+    const wanted = name.toLowerCase();
+    return this.documents
+      .filesWith(lookupKey.symbol(name))
+      .flatMap((key) => this.symbolsIn(key).filter((symbol) => symbol.name.toLowerCase() === wanted));
+  }
+
+  edgesIn(key: FileKey): readonly Edge[] {
+    let edges = this.edges.get(key);
+    if (!edges) {
+      const { repo, path } = splitFileKey(key);
+      edges = [...(this.links(key)?.links ?? []), ...(this.checked(key)?.links ?? [])].map(
+        ([kind, from, to, line, certainty, receiver]): Edge => {
+          return { kind, from: from ? symbolId(key, from) : key, to, repo, path, line, certainty, receiver };
+        },
+      );
+      this.edges.set(key, edges);
+    }
+    return edges;
+  }
+
+  edgesFrom(id: NodeId): Edge[] {
+    return this.edgesIn(splitSymbolId(id)?.key ?? id).filter(({ from }) => from === id);
+  }
+
+  edgesTo(id: NodeId): Edge[] {
+    const files = [...new Set(this.documents.filesWith(lookupKey.target(id)))].sort();
+    return files.flatMap((key) => this.edgesIn(key).filter(({ to }) => to === id));
+  }
+
+  unresolvedCalls(name: string): UnresolvedCall[] {
+    return this.documents.filesWith(lookupKey.unresolved(name)).flatMap((key) => {
+      const settled = this.checked(key)?.settled;
+      return (this.links(key)?.unresolved ?? [])
+        .filter(([called, , line]) => called === name && !settled?.includes(`${line} ${name}`))
+        .map(([, from, line]) => ({ name, from: symbolId(key, from), ...splitFileKey(key), line }));
+    });
+  }
+
+  surface(): Surface {
+    const part = <Part extends keyof Surface>(name: Part): Surface[Part] =>
+      this.documents.get<Surface[Part]>(documentId.surface(name)) ?? [];
+    return {
+      get routes() {
+        return part('routes');
+      },
+      get screens() {
+        return part('screens');
+      },
+      get tables() {
+        return part('tables');
+      },
+      get requests() {
+        return part('requests');
+      },
+      get edges() {
+        return part('edges');
+      },
+    };
+  }
+
+  postings(term: string): { key: FileKey; weight: number }[] {
+    return this.documents.reader
+      .lookup(lookupKey.term(term))
+      .map(({ id, weight }) => ({ key: fileOfDocument(id), weight }));
+  }
+
+  private links(key: FileKey): FileLinks | undefined {
+    return this.documents.get(documentId.links(key));
+  }
+
+  private checked(key: FileKey): CheckedLinks | undefined {
+    return this.withChecked ? this.documents.get(documentId.checked(key)) : undefined;
+  }
+}

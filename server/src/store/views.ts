@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { findRelationships } from '../graph/relationships';
+import { splitFileKey } from '../model/ids';
+import type { ProjectIndex } from '../model/project-index';
+import { writeFileAtomic } from '../platform/atomic-file';
+import { readTextIfPresent, statIfPresent } from '../platform/files';
+import type { IndexPart } from './index-layout';
+import type { IndexReader } from './index-reader';
+
+export const VIEW_FORMAT = 1;
+
+interface View {
+  path: string;
+  /** The parts of the index that it is made from. */
+  parts: IndexPart[];
+  records(index: ProjectIndex): Iterable<object>;
+}
+
+/** The JSON files that agents read directly. */
+const VIEWS: Record<string, View> = {
+  files: {
+    path: 'indexes/files.json',
+    parts: ['files'],
+    records: (index) =>
+      index
+        .files()
+        .map(({ repo, path, language, role, lines, size, hash }) => ({
+          repo,
+          path,
+          language,
+          role,
+          lines,
+          size,
+          hash,
+        })),
+  },
+  symbols: {
+    path: 'indexes/symbols.json',
+    parts: ['symbols'],
+    *records(index) {
+      for (const { key } of index.files()) {
+        for (const { id, name, kind, repo, path, line, endLine, signature, doc, exported } of index.symbolsIn(key)) {
+          yield { id, name, kind, repo, path, line, endLine, signature, doc, exported };
+        }
+      }
+    },
+  },
+  imports: {
+    path: 'indexes/imports.json',
+    parts: ['imports'],
+    *records(index) {
+      for (const { key } of index.files()) {
+        for (const { kind, repo, path, line, to } of index.edgesIn(key)) {
+          if (kind === 'imports') yield { repo, path, line, target: splitFileKey(to) };
+        }
+      }
+    },
+  },
+  routes: { path: 'indexes/routes.json', parts: ['surface'], records: (index) => index.surface().routes },
+  tables: { path: 'indexes/db-tables.json', parts: ['surface'], records: (index) => index.surface().tables },
+  relationships: {
+    path: 'relationships/relationships.json',
+    parts: ['imports', 'surface', 'files'],
+    records: findRelationships,
+  },
+};
+
+export interface Manifest {
+  formatVersion: number;
+  /** When the index was last found, or made, equal to the files. */
+  indexedAt: string;
+  counts: Record<string, number>;
+  /** What each view was written from, and its size, to tell one that is behind or damaged. */
+  views: Record<string, { revision: string; bytes: number }>;
+}
+
+export function readManifest(stateDir: string): Manifest | undefined {
+  try {
+    const manifest = JSON.parse(readTextIfPresent(manifestPath(stateDir)) ?? 'null') as Manifest | null;
+    return manifest?.views && manifest.counts ? manifest : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Rewrites the views that are behind, and then the manifest. The caller holds the lock. */
+export function writeViews(stateDir: string, index: IndexReader): Manifest {
+  const before = readManifest(stateDir);
+  const manifest: Manifest = { formatVersion: VIEW_FORMAT, indexedAt: new Date().toISOString(), counts: {}, views: {} };
+  for (const [name, view] of Object.entries(VIEWS)) {
+    const path = join(stateDir, view.path);
+    const revision = view.parts.map((part) => index.documents.meta?.revisions[part]).join(' ');
+    const old = before?.views[name];
+    const isCurrent = old?.revision === revision && statIfPresent(path)?.size === old.bytes;
+    const { count, bytes } = isCurrent
+      ? { count: before?.counts[name] ?? 0, bytes: old.bytes }
+      : writeList(path, view.records(index));
+    manifest.counts[name] = count;
+    manifest.views[name] = { revision, bytes };
+  }
+  writeFileAtomic(manifestPath(stateDir), `${JSON.stringify(manifest, undefined, 2)}\n`);
+  return manifest;
+}
+
+/** A JSON array with one record a line, which suits both a parser and `grep`. */
+export function writeList(path: string, records: Iterable<object>): { count: number; bytes: number } {
+  const chunks: Buffer[] = [];
+  let pending = '[';
+  let count = 0;
+  for (const record of records) {
+    pending += `${count++ ? ',' : ''}\n${JSON.stringify(record)}`;
+    if (pending.length < 1 << 16) continue;
+    chunks.push(Buffer.from(pending));
+    pending = '';
+  }
+  chunks.push(Buffer.from(`${pending}\n]\n`));
+  writeFileAtomic(path, chunks);
+  return { count, bytes: chunks.reduce((sum, chunk) => sum + chunk.length, 0) };
+}
+
+function manifestPath(stateDir: string): string {
+  return join(stateDir, 'indexes/manifest.json');
+}
