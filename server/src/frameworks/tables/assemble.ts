@@ -10,8 +10,16 @@ import { camelCase, snakeCase } from './naming';
 import { prismaModels } from './prisma/models';
 import { sequelizeModels } from './sequelize/assemble';
 
+/** What code generators fill in. A plain `templates/` folder is as often a feature with a table of its own. */
+const CODE_TEMPLATE = /[:/](_templates|\.hygen|plop-templates)\/|\{\{|__(name|fileName)[^/]*__/;
+
+function withoutTemplates<T>(byFile: ReadonlyMap<string, T>): Map<string, T> {
+  return new Map([...byFile].filter(([key]) => !CODE_TEMPLATE.test(key)));
+}
+
 /** Turns every file's findings into tables, and into the edges from the symbols that read and write them. */
-export function assembleTables(input: AssemblyInput): { tables: Table[]; edges: Edge[] } {
+export function assembleTables(all: AssemblyInput): { tables: Table[]; edges: Edge[] } {
+  const input = { ...all, findings: withoutTemplates(all.findings), schemas: withoutTemplates(all.schemas) };
   const prisma = prismaModels(input.schemas);
   const models = [...prisma.models, ...sequelizeModels(input), ...findingsOf<ModelFinding>(input, 'model')];
   const catalog = new Catalog();

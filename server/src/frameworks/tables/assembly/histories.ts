@@ -6,7 +6,8 @@ import { Replay, type ReplayedTable, type Script } from './replay';
 
 /**
  * The tables that each history of migrations, in SQL or in code, leaves behind. In the repositories that have models,
- * code outside migrations does not count: what it creates there is a scratch table or another database's.
+ * code outside migrations does not count: what it creates there is a scratch table or another database's. Nor
+ * do Python's migrations, of which we would see only the parts that are written in SQL.
  */
 export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<string>): ReplayedTable[] {
   const scripts: (Script & { line: number })[] = [
@@ -17,7 +18,7 @@ export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<strin
       steps,
     })),
     ...findingsOf<StepsFinding>(input, 'migration-steps').filter(
-      ({ repo, path }) => isMigration(path) || !modelled.has(repo),
+      ({ repo, path }) => (isMigration(path) && !path.endsWith('.py')) || !modelled.has(repo),
     ),
   ];
   const ordered = scripts

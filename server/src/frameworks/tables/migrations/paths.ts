@@ -5,7 +5,7 @@ const UNDOING =
   /\.(down|undo)\.|[_-](down|rollback)\.sql$|(^|\/)(down|undo|revert|rollbacks?)(\/|\.sql$)|(^|\/)U[\d._]+__/i;
 
 export function isMigration(path: string): boolean {
-  return MIGRATION_FOLDER.test(path);
+  return MIGRATION_FOLDER.test(path) || /(^|\/)alembic\//.test(path);
 }
 
 export function isUndoing(path: string): boolean {

@@ -7,6 +7,7 @@ import type { Expr } from '../../../model/code-facts';
 import type { Access } from '../../../model/schema-facts';
 import type { Framework } from '../../framework';
 import { type Ref, tableRef, type Use } from '../findings';
+import { isMigration } from '../migrations/paths';
 import { words } from '../naming';
 import { chainOf, endsChain, objectOf, writtenName } from '../reading/chains';
 import { classesOf, classId } from '../reading/classes';
@@ -100,7 +101,7 @@ export const sqlalchemy: Framework = {
   follows: queries.follows,
   onClass: readMappedClass,
   onCall(call, tracer) {
-    if (call.depth === 0 && !/(^|\/)(alembic|migrations)\//.test(call.file.path)) readTable(call, tracer);
+    if (call.depth === 0 && !isMigration(call.file.path)) readTable(call, tracer);
     queries.onCall(call, tracer);
   },
 };

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { schemaSteps } from '../../server/src/languages/sql/schema-steps';
+import { tableUses } from '../../server/src/languages/sql/table-uses';
+
+const steps = (text) =>
+  schemaSteps(text).map(({ line, op, table, column, to }) => [line, op, table, column, to].filter(Boolean).join(' '));
+const uses = (text) => tableUses(text).map(({ access, table }) => `${access} ${table}`);
+
+describe('SQL', () => {
+  it('tells columns from indexes, also columns named like keywords', () => {
+    const text =
+      "CREATE TABLE `a b` (\n`id` int,\nkey varchar(9) COMMENT 'it\\'s, (',\nKEY by_id (id),\nindex int\n) ENGINE=InnoDB";
+    assert.deepEqual(steps(text), [
+      '1 create a b',
+      '2 add-column a b id',
+      '3 add-column a b key',
+      '5 add-column a b index',
+    ]);
+  });
+
+  it('reads a column with its type and constraints', () => {
+    const [, column] = schemaSteps(
+      'create table a (b numeric(10, 2) not null unique references "C" (id) on delete set null)',
+    );
+    assert.deepEqual(column.traits, {
+      type: 'numeric(10,2)',
+      nullable: false,
+      unique: true,
+      references: { table: 'C', column: 'id' },
+    });
+  });
+
+  it('runs a DO block, but neither a function body nor a comment', () => {
+    const text = `create function f() returns void as $f$ drop table a; $f$ language sql; -- drop table b;
+      DO $$ BEGIN
+      ALTER TABLE a ADD c int, DROP COLUMN IF EXISTS d; END $$;`;
+    assert.deepEqual(steps(text), ['3 add-column a c', '3 drop-column a d']);
+  });
+
+  for (const marker of ['-- migrate:down', '-- +goose Down', '-- +migrate Down', '-- Down Migration', '# --- !Downs']) {
+    it(`leaves out the section after ${marker}`, () => {
+      assert.deepEqual(steps(`create table a ();\n${marker}\ndrop table a;`), ['1 create a']);
+    });
+  }
+
+  it('finds what a query reads and writes', () => {
+    assert.deepEqual(
+      uses(
+        'with recent (id, n) as (select id, extract(day from at) from visits) select * from recent, pages p join public."Site" s on true',
+      ),
+      ['reads visits', 'reads pages', 'reads public.Site'],
+    );
+    assert.deepEqual(uses('INSERT INTO a (x) SELECT x FROM b ON CONFLICT (x) DO UPDATE SET x = 1'), [
+      'writes a',
+      'reads b',
+    ]);
+    assert.deepEqual(uses('delete from a using b where a.x is distinct from y'), ['writes a', 'reads b']);
+    assert.deepEqual(uses('select * from unnest(x), (select 1 from a) t for update'), ['reads a']);
+  });
+
+  it('takes any text', () => {
+    const word = fc.constantFrom(
+      ...`create alter drop table add ( ) , ; ' " $$ do as like select from a . rename to with`.split(' '),
+    );
+    fc.assert(
+      fc.property(fc.array(word, { maxLength: 30 }), (words) => {
+        const found = [...schemaSteps(words.join(' ')), ...tableUses(words.join(' '))];
+        assert.ok(found.every(({ table }) => typeof table === 'string'));
+      }),
+      { seed: 1, numRuns: 1000 },
+    );
+  });
+});
