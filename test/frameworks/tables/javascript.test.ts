@@ -27,7 +27,7 @@ describe('tables of JavaScript ORMs', () => {
       Tag: 'id',
     });
     assert.deepEqual(
-      tables[1].sources.map(({ framework }) => framework),
+      tables.find(({ name }) => name === 'books').sources.map(({ framework }) => framework),
       ['prisma', 'sql'],
     );
     assert.deepEqual(uses, [

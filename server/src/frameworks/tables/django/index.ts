@@ -64,9 +64,9 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   if (call.receiver === undefined || !endsChain(call, tracer)) return [];
   const chain = chainOf(call);
   const methods = chain.map(methodOf);
-  return chain.flatMap(managerOf).flatMap(({ model, via }): Use[] => {
+  return (LINKS.has(method) ? [call] : chain).flatMap(managerOf).flatMap(({ model, via }): Use[] => {
     const ref = classId(model);
-    if (via && LINKS.has(method) && chain.length === 1) return [{ ref, via, access: 'links' }];
+    if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
     if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }];
     return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }] : [];
   });

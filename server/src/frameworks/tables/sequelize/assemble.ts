@@ -1,4 +1,4 @@
-import pluralize from 'pluralize';
+import { pluralize, singularize } from 'inflection';
 import { type AssemblyInput, findingsOf } from '../../framework';
 import type { Model, Ref } from '../findings';
 import { snakeCase, upperFirst } from '../naming';
@@ -32,7 +32,7 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
       definitions.find((it) => it.repo === repo && refsOf(it).includes(ref));
     const [source, target] = [find(association.source), find(association.target)];
     if (!source || !target) continue;
-    const alias = association.as && pluralize.singular(association.as);
+    const alias = association.as && singularize(association.as);
     if (type === 'belongsTo') addKey(source, target, association, association.as);
     else if (type !== 'belongsToMany')
       addKey(target, source, association, type === 'hasOne' ? association.as : undefined);
@@ -68,7 +68,7 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
 function addKey(holder: Definition, target: Definition, association: AssociationFinding, alias?: string): void {
   const { repo, path, line, foreignKey, field } = association;
   const primary = target.attributes.find((it) => it.primary);
-  const name = foreignKey ?? camelize(`${alias ?? pluralize.singular(target.name)}_${primary?.name ?? 'id'}`);
+  const name = foreignKey ?? camelize(`${alias ?? singularize(target.name)}_${primary?.name ?? 'id'}`);
   const reference = { ref: refsOf(target)[0] ?? '' };
   const known = holder.attributes.find((it) => it.name === name || it.field === name);
   if (known) return void (known.target ??= reference);

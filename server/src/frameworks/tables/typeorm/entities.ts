@@ -117,7 +117,7 @@ function joinColumns(tracer: Tracer, field: DecoratedField, { type, call, target
     const name = textOption(settings[at], 'name');
     const referenced = textOption(settings[at], 'referencedColumnName');
     return {
-      name: name ?? field.member.name + titleCase(referenced ?? keys[at]?.property ?? 'id'),
+      name: name ?? camelCase(`${field.member.name}_${referenced ?? keys[at]?.property ?? 'id'}`),
       derived: !name,
       ...placeOf(tracer, field),
       nullable: option(optionsIn(call), 'nullable') !== false,
