@@ -1,4 +1,5 @@
 import type { Expr, Property } from '../../model/code-facts';
+import { looksSecret } from '../../text/redact';
 import { expression, passedValue } from './expressions';
 import { braceFormat } from './strings';
 import { child, parts, type Syntax } from './syntax';
@@ -31,7 +32,7 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
   const keywords: Property[] = [];
   const isLookup = KEYED_LOOKUP.test(written);
   for (const argument of given) {
-    const key = isLookup && typeof args[0] === 'string' ? `${args[0]} ${target ?? ''}`.trim() : undefined;
+    const key = isLookup && args.length > 0 ? secretName(args[0], target) : undefined;
     const keyword = keywordOf(walk, argument, key ?? target);
     if (keyword) keywords.push(keyword);
     else args.push(passedValue(walk, argument, key ?? (/Secret/.test(written) ? 'secret' : undefined)));
@@ -43,6 +44,10 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
   }
   const line = walk.source.lineAt(calleeNode.end - 1);
   return walk.addCall({ callee, args, keywords: keywords.length > 0 ? keywords : undefined, line });
+}
+
+function secretName(key: Expr | undefined, target: string | undefined): string | undefined {
+  return typeof key === 'string' && looksSecret('any value 1', key) ? key : target;
 }
 
 function superExpr(walk: Walk): Expr {

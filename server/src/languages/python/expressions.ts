@@ -1,5 +1,5 @@
 import type { Expr, Property } from '../../model/code-facts';
-import { looksSecret, redactSecrets } from '../../text/redact';
+import { looksSecret } from '../../text/redact';
 import { assignTo } from './assignments';
 import { callExpr } from './calls';
 import { lambda } from './functions';
@@ -107,7 +107,9 @@ export function passedValue(walk: Walk, node: Syntax | undefined, target?: strin
 function string(walk: Walk, node: Syntax, target: string | undefined): Expr {
   const pieces = stringParts(node, walk.source.text).map((piece) => {
     if (typeof piece !== 'string') return expression(walk, child(piece, 'expression'));
-    return piece.length > MAX_TEXT || looksSecret(piece, target) || redactSecrets(piece) !== piece ? null : piece;
+    if (!looksSecret(piece, target)) return piece.length > MAX_TEXT ? null : piece;
+    walk.symbols.hide(node);
+    return null;
   });
   if (pieces.length === 0) return '';
   const [first = null] = pieces;
