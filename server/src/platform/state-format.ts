@@ -1,10 +1,10 @@
 import { UserError } from '../model/errors';
 
-/** The `format` of every JSON file in the state folder. */
+/** The `formatVersion` of every JSON file in the state folder. */
 export const STATE_FORMAT = 1;
 
 export function isNewerFormat(value: unknown): boolean {
-  const format = isJsonObject(value) ? value.format : undefined;
+  const format = isJsonObject(value) ? value.formatVersion : undefined;
   return typeof format === 'number' && format > STATE_FORMAT;
 }
 
@@ -30,5 +30,5 @@ export function parseJsonObject(text: string | undefined): Record<string, unknow
 
 /** With its format, laid out for people and for diffs. */
 export function formatStateFile(value: object): string {
-  return `${JSON.stringify({ format: STATE_FORMAT, ...value }, null, 2)}\n`;
+  return `${JSON.stringify({ formatVersion: STATE_FORMAT, ...value }, null, 2)}\n`;
 }

@@ -16,7 +16,7 @@ export function appendHistory(state: StateLocation, event: HistoryEvent): void {
   const time = new Date().toISOString();
   const folder = join(state.recordsDir, 'history');
   const path = join(folder, `${time.slice(0, 10)}.jsonl`);
-  const line = `${JSON.stringify({ format: STATE_FORMAT, time, ...event })}\n`;
+  const line = `${JSON.stringify({ formatVersion: STATE_FORMAT, time, ...event })}\n`;
   makePrivateFolder(folder);
   try {
     const descriptor = fs.openSync(path, 'a+', PRIVATE_FILE);

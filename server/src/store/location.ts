@@ -105,7 +105,7 @@ async function register(project: Project, projectId: string): Promise<StateLocat
 async function writeConfig(project: Project, { projectId, recordsDir }: StateLocation): Promise<void> {
   const { stringify } = await import('yaml');
   const config = {
-    format: STATE_FORMAT,
+    formatVersion: STATE_FORMAT,
     project: { id: projectId, name: project.name, root: project.root },
     repositories: project.repositories.map(({ id, root, type, branchPolicy }) => ({
       id,

@@ -106,7 +106,7 @@ export class RecordStore<T extends { id: string }> {
     refuseNewerFormat(value, path);
     const remedy = 'Mend the file, or delete it.';
     if (!value) throw new UserError('state', `${path} is not a JSON object.`, remedy);
-    const { format: _, ...record } = value;
+    const { formatVersion: _, ...record } = value;
     if (!this.kind.isValid(record)) throw new UserError('state', `${path} lacks fields of a record.`, remedy);
     if (record.id !== id) throw new UserError('state', `${path} is not named for its id, ${record.id}.`, remedy);
     return { record, folder, path };
