@@ -23,7 +23,7 @@ describe('withLock', () => {
   });
 
   it('takes the lock anew for work that outlives its holder', async () => {
-    let later;
+    let later = Promise.resolve({});
     await withLock(box.root, () => void (later = sleep(5).then(() => withLock(box.root, () => inspectLock(box.root)))));
     assert.deepEqual(await later, { state: 'held', pid: process.pid });
   });

@@ -14,13 +14,30 @@ const scan = async (root: string, previous?) => scanProject(await locateProject(
 const pathsOf = ({ files }) => files.map(({ path }) => path);
 
 const SOURCE = [
-  ...['app/build/page.tsx', 'app/secrets/route.ts', 'app/vendor/[id]/page.tsx', 'constructor/a.ts'],
-  ...['db/migrations/2_add_password_backup.sql', 'packages/build/package.json', 'packages/secrets/package.json'],
-  ...['src/env.ts', 'src/reset-password.service.ts'],
+  'app/build/page.tsx',
+  'app/secrets/route.ts',
+  'app/vendor/[id]/page.tsx',
+  'constructor/a.ts',
+  'db/migrations/2_add_password_backup.sql',
+  'packages/build/package.json',
+  'packages/secrets/package.json',
+  'src/env.ts',
+  'src/reset-password.service.ts',
 ];
 const SECRET = [
-  ...['.env', 'a/.ENV.local', 'prod.env', 'tls/Server.PEM', 'id_rsa', '.ssh/config', '.npmrc', 'Credentials.json'],
-  ...['app/secrets/db.txt', 'config/passwords.csv', 'shop-dump.sql', 'data.sqlite', 'LEGACY/a.ts'],
+  '.env',
+  'a/.ENV.local',
+  'prod.env',
+  'tls/Server.PEM',
+  'id_rsa',
+  '.ssh/config',
+  '.npmrc',
+  'Credentials.json',
+  'app/secrets/db.txt',
+  'config/passwords.csv',
+  'shop-dump.sql',
+  'data.sqlite',
+  'LEGACY/a.ts',
 ];
 const BUILT = ['node_modules/a/index.js', 'dist/a.js', 'packages/build/dist/a.js', 'vendor/a.go', 'shared/a.json'];
 

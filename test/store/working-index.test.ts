@@ -13,7 +13,7 @@ const KEYS = ['k', 'k",', '["k",', '\n', 'ü'];
 const document = (id: string, value: unknown) => ({ id, json: JSON.stringify(value), keys: ['k'] });
 const contents = (reader) => reader && [IDS.map((id) => reader.get(id)), KEYS.map((key) => reader.lookup(key))];
 /** Too large for the journal, so its commit compacts. */
-const HUGE = document('huge', 'x'.repeat(1_100_000));
+const HUGE = { id: 'huge', json: '1'.repeat(1_100_000) };
 
 describe('DocumentStore', () => {
   const box = useSandbox();

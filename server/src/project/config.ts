@@ -85,7 +85,7 @@ export function repositoryIdFor(folderName: string): string {
   return folderName.normalize().replace(/[\s:#/\\]+/g, '-') || 'repository';
 }
 
-function withDefaults({ project = {}, exclude = [], env = {}, analysis, share }: ConfigFile): ProjectConfig {
+export function withDefaults({ project = {}, exclude = [], env = {}, analysis, share }: ConfigFile): ProjectConfig {
   return {
     ...(project.name && { name: project.name }),
     commands: project.commands ?? {},

@@ -4,13 +4,15 @@ import { UserError } from '../model/errors';
 import type { Project } from '../model/project';
 import { ancestorsOf, pathWithin, readTextIfPresent, realPath, statIfPresent } from '../platform/files';
 import { findCheckout, findGitFolders } from '../platform/git';
-import { findConfigFile, loadConfig } from './config';
+import { findConfigFile, loadConfig, withDefaults } from './config';
 import { readRegistry, type Registry } from './registry';
 import { childFolders, findRepositories, holdsPackage } from './repositories';
 
 export interface LocateOptions {
   /** An editor's open folders. Those outside the project become repositories of it, unless it names its own. */
   workspaceFolders?: string[];
+  /** Takes a mistake in the configuration, which is otherwise thrown. The project then has no repositories. */
+  onMistake?: (mistake: UserError) => void;
 }
 
 /** The project that a folder, or a file, belongs to. It starts no process and writes nothing. */
@@ -21,7 +23,11 @@ export async function locateProject(folder: string, options: LocateOptions = {})
   const start = stats.isDirectory() ? path : dirname(path);
   const registry = readRegistry();
   const open = (root: string): Promise<Project> =>
-    openAt(root, options.workspaceFolders ?? registry.get(root)?.workspaceFolders ?? []);
+    openAt(root, options.workspaceFolders ?? registry.get(root)?.workspaceFolders ?? []).catch((error: unknown) => {
+      if (!options.onMistake || !(error instanceof UserError) || error.code !== 'configuration') throw error;
+      options.onMistake(error);
+      return { name: basename(root), root, config: withDefaults({}), repositories: [] };
+    });
 
   const checkoutTop = findCheckout(start)?.top;
   const isRoot = (candidate: string): boolean => registry.has(candidate) || findConfigFile(candidate) !== undefined;
@@ -35,7 +41,7 @@ export async function locateProject(folder: string, options: LocateOptions = {})
   for (const candidate of new Set([...above, ...projectsNaming(registry, holdsStart)])) {
     if (!statIfPresent(candidate) || isOtherWorktree(checkoutTop, candidate)) continue;
     const project = await open(candidate);
-    if (project.repositories.some(({ root }) => holdsStart(root))) return project;
+    if (project.repositories.length === 0 || project.repositories.some(({ root }) => holdsStart(root))) return project;
   }
   return open(checkoutTop ?? rootWithoutGit(start));
 }

@@ -39,6 +39,11 @@ export function decodeExtent(bytes: Buffer): Extent {
   return [bytes.readUIntLE(0, 6), bytes.readUInt32LE(6), bytes.readUInt32LE(10)];
 }
 
+/** Its own inverse. Without it, a file cut off after any extent of the directory would seem to end in a trailer. */
+export function asTrailer([offset, length, checksum]: Extent): Extent {
+  return [offset, length, ~checksum >>> 0];
+}
+
 /** FNV-1a. */
 export function bucketOf(key: string, buckets: number): number {
   let hash = 0x811c9dc5 | 0;

@@ -1,5 +1,6 @@
 import { BlockWriter, type Extent } from './block-file';
 import {
+  asTrailer,
   bucketOf,
   type BucketHead,
   clampWeight,
@@ -71,7 +72,7 @@ export class SnapshotWriter {
     const buckets = this.writeBuckets(numbers);
     const [directory] = this.file.append(encodeExtents([...pages, ...buckets]));
     const summary: Summary = { documents: order.length, buckets: buckets.length, directory };
-    this.file.append(encodeExtents([this.file.append(JSON.stringify(summary))]));
+    this.file.append(encodeExtents([asTrailer(this.file.append(JSON.stringify(summary)))]));
     this.file.flush();
   }
 

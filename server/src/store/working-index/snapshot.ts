@@ -1,6 +1,7 @@
 import type { Posting } from '../../model/document-store';
-import { BlockReader } from './block-file';
+import { BlockReader, type Extent } from './block-file';
 import {
+  asTrailer,
   bucketOf,
   type BucketHead,
   decodeExtent,
@@ -22,7 +23,8 @@ export class Snapshot {
   constructor(path: string) {
     this.file = new BlockReader(path);
     try {
-      this.summary = JSON.parse(this.blockAt(this.file.size - EXTENT_BYTES).toString()) as Summary;
+      const trailer = this.extentAt(this.file.size - EXTENT_BYTES);
+      this.summary = JSON.parse(this.file.read(asTrailer(trailer)).toString()) as Summary;
     } catch (error) {
       this.file.close();
       throw error;
@@ -113,11 +115,11 @@ export class Snapshot {
   }
 
   private block(number: number): Buffer {
-    return this.blockAt(this.summary.directory + number * EXTENT_BYTES);
+    return this.file.read(this.extentAt(this.summary.directory + number * EXTENT_BYTES));
   }
 
   /** A damaged extent needs no check of its own: the bytes that it names fail theirs. */
-  private blockAt(extentOffset: number): Buffer {
-    return this.file.read(decodeExtent(this.file.readUnchecked(extentOffset, EXTENT_BYTES)));
+  private extentAt(offset: number): Extent {
+    return decodeExtent(this.file.readUnchecked(offset, EXTENT_BYTES));
   }
 }
