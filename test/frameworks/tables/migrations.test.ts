@@ -54,6 +54,14 @@ describe('tables from migrations', () => {
     assert.deepEqual(uses, ['move reads a', 'move writes b']);
   });
 
+  it("takes a migration's spelling of a name that a model only implies", async () => {
+    const { columns } = await tablesOf({
+      'migrations/1.sql': 'create table users (id int, first_name text);',
+      'user.js': `module.exports = (db, types) => db.define('user', { firstName: types.TEXT }, { timestamps: false });`,
+    });
+    assert.deepEqual(columns, { users: 'id first_name' });
+  });
+
   it('gives SQL text to the function that holds it, and takes no sentence for SQL', async () => {
     const { uses } = await tablesOf({
       'schema.sql': 'create table users (id int);',

@@ -23,9 +23,16 @@ export function assembleTables(all: AssemblyInput): { tables: Table[]; edges: Ed
   const prisma = prismaModels(input.schemas);
   const models = [...prisma.models, ...sequelizeModels(input), ...findingsOf<ModelFinding>(input, 'model')];
   const catalog = new Catalog();
-  const targets = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
+  const { targets, derivedNames } = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
   for (const { name, columns, ...source } of migratedTables(input, new Set(models.map(({ repo }) => repo)))) {
     const table = catalog.describe(name, source);
+    // A naming setting that we did not see shows in how the migrations spell a column.
+    const has = (wanted: string): boolean => columns.some((column) => column.name === wanted);
+    for (const column of table.columns) {
+      const snake = snakeCase(column.name);
+      if (derivedNames.has(column) && !has(column.name) && has(snake) && !table.columns.some((it) => it.name === snake))
+        column.name = snake;
+    }
     for (const column of columns) addColumn(table, column);
   }
   for (const [column, target] of targets)
@@ -45,9 +52,14 @@ export function assembleTables(all: AssemblyInput): { tables: Table[]; edges: Ed
 
 type Target = NonNullable<ModelColumn['target']>;
 
-/** Returns the foreign keys, which can be resolved only once every table is known. */
-function addModels(catalog: Catalog, models: Model[], namings: NamingFinding[]): Map<Column, Target> {
+/** Returns the foreign keys, which can be resolved only once every table is known, and the derived names. */
+function addModels(
+  catalog: Catalog,
+  models: Model[],
+  namings: NamingFinding[],
+): { targets: Map<Column, Target>; derivedNames: Set<Column> } {
   const targets = new Map<Column, Target>();
+  const derivedNames = new Set<Column>();
   for (const { table: name, refs, columns, framework, repo, path, line, symbol } of models) {
     const table = catalog.describe(name, { repo, path, line, framework, ...(symbol ? { symbol } : {}) }, refs);
     const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;
@@ -55,9 +67,10 @@ function addModels(catalog: Catalog, models: Model[], namings: NamingFinding[]):
       if (derived && casing) column.name = casing === 'snake' ? snakeCase(column.name) : camelCase(column.name);
       const added = addColumn(table, column);
       if (target) targets.set(added, target);
+      if (derived) derivedNames.add(added);
     }
   }
-  return targets;
+  return { targets, derivedNames };
 }
 
 function referenceTo(catalog: Catalog, repo: string, target: Target): Column['references'] {

@@ -1,5 +1,6 @@
 import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
+import { emptyCode } from '../empty-code';
 import type { SourceLines } from '../source-lines';
 import { Names } from './names';
 import type { SymbolTable } from './symbols';
@@ -21,17 +22,7 @@ export interface Place {
 
 /** The state of the one walk that turns a file into facts. */
 export class Walk {
-  readonly code: CodeFacts = {
-    imports: [],
-    exports: [],
-    reexports: [],
-    bindings: [],
-    scopes: [{ parent: -1, owner: MODULE_SYMBOL, named: true, line: 1, parameters: [], returns: [], calls: [] }],
-    classes: [],
-    calls: [],
-    references: [],
-    units: [],
-  };
+  readonly code: CodeFacts = emptyCode();
   readonly moduleNames = new Names();
   place: Place = { names: this.moduleNames, scope: 0, function: 0, owner: MODULE_SYMBOL, guards: [] };
   /** The top-level statement that the walk is in. */

@@ -1,30 +1,13 @@
 import { redactSecrets } from '../../text/redact';
+import { SourceLines } from '../source-lines';
 import type { ts } from './compiler';
 
-const MAX_SIGNATURE = 240;
 const MAX_DOC = 600;
 const COMMENT = /\/\*[^]*?\*\/|\/\/[^\n]*/g;
 const TOOL_DIRECTIVE = /^\s*(eslint|@ts-|prettier-|biome-|oxlint|istanbul|tslint|c8 |v8 |#?region|#?endregion|\/\s*<)/;
 
 /** Lines, signatures and comments of a file, by offset. */
-export class SourceText {
-  private readonly lineStarts: number[] = [0];
-
-  constructor(readonly text: string) {
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
-  }
-
-  lineAt(offset: number): number {
-    let low = 0;
-    let high = this.lineStarts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((this.lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  }
-
+export class SourceText extends SourceLines {
   /** Where a node's own text begins, past white space and comments. */
   startOf(node: ts.TextRange): number {
     const { text } = this;
@@ -45,18 +28,6 @@ export class SourceText {
 
   endLine(node: ts.TextRange): number {
     return this.lineAt(Math.max(node.end - 1, 0));
-  }
-
-  /** The text between two offsets as one short line. */
-  oneLine(start: number, end: number): string {
-    const raw = redactSecrets(this.text.slice(start, Math.min(end, start + 8 * MAX_SIGNATURE)));
-    const line = raw
-      .replace(/\/\*[^]*?\*\/|(?<=^|\s)\/\/[^\n]*/g, ' ')
-      .replace(/\s+/g, ' ')
-      .replace(/,? (?=[)\]])|,(?= \})|(?<=[([]) /g, '')
-      .trim()
-      .replace(/\s*[;,]$/, '');
-    return line.length > MAX_SIGNATURE ? `${line.slice(0, MAX_SIGNATURE - 1)}…` : line;
   }
 
   /** The comment directly above a node. */

@@ -1,22 +1,13 @@
 import type { Binding, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
+import { emptyCode } from '../empty-code';
 import { Names } from './names';
 import type { SourceText } from './source-text';
 import { type Declaration, SymbolTable } from './symbol-table';
 
 /** The state of the one walk that turns a file into facts. */
 export class Walk {
-  readonly code: CodeFacts = {
-    imports: [],
-    exports: [],
-    reexports: [],
-    bindings: [],
-    scopes: [{ parent: -1, owner: MODULE_SYMBOL, named: true, line: 1, parameters: [], returns: [], calls: [] }],
-    classes: [],
-    calls: [],
-    references: [],
-    units: [],
-  };
+  readonly code: CodeFacts = emptyCode();
   readonly symbols: SymbolTable;
   readonly names = new Names(this);
   readonly exports = new Map<string, Expr>();

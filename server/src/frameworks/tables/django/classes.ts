@@ -1,9 +1,10 @@
-import { externalBases } from '../../../graph/evaluator/classes';
+import { externalBases, type Layer } from '../../../graph/evaluator/classes';
 import type { Evaluator } from '../../../graph/evaluator/evaluator';
 import { plainText } from '../../../graph/evaluator/text';
-import { type ClassValue, is, type Value } from '../../../graph/evaluator/values';
+import { type ClassValue, type ExternalValue, is, type Value } from '../../../graph/evaluator/values';
 import type { Tracer } from '../../../graph/linker/tracer';
-import { libraryName } from '../reading/values';
+import { ancestry } from '../reading/classes';
+import { externalsOf, libraryName } from '../reading/values';
 
 const USER = 'password last_login';
 const PERMISSIONS = 'is_superuser';
@@ -15,6 +16,8 @@ export const LIBRARY_COLUMNS = new Map([
   ['PermissionsMixin', PERMISSIONS],
   ['AbstractUser', `${USER} ${PERMISSIONS} username first_name last_name email is_staff is_active date_joined`],
   ['TimeStampedModel', 'created modified'],
+  ['SoftDeleteModel', 'deleted_at restored_at transaction_id'],
+  ['MP_Node', 'path depth numchild'],
   ['MPTTModel', 'lft rght tree_id level'],
   ['PolymorphicModel', 'polymorphic_ctype_id'],
 ]);
@@ -22,10 +25,23 @@ export const LIBRARY_COLUMNS = new Map([
 /** The names of the libraries' model classes that a class descends from; none when it is no model. */
 export function modelBases(evaluator: Evaluator, value: ClassValue): string[] {
   if (!value.file.isPython) return [];
-  return externalBases(evaluator, value).flatMap((base) => {
+  const bases = externalBases(evaluator, value);
+  const listed = bases.flatMap((base) => {
     const name = libraryName(base) ?? '';
     return LIBRARY_COLUMNS.has(name) && (name !== 'Model' || base.package === 'django') ? [name] : [];
   });
+  if (listed.length > 0 || bases.length === 0) return listed;
+  // Another library's base class is a model if fields are declared on top of it.
+  const declaresField = ({ class: { facts, closure } }: Layer): boolean =>
+    facts.members.some(
+      ({ kind, value: expr = null, symbol }) =>
+        kind === 'field' && symbol !== undefined && externalsOf(evaluator.evaluate(expr, closure)).some(isModelField),
+    );
+  return ancestry(evaluator, value).some(declaresField) ? ['Model'] : [];
+}
+
+function isModelField({ module, path }: ExternalValue): boolean {
+  return /^django\.db\b.*(Field|ForeignKey)\(\)$/.test(`${module}.${path}`);
 }
 
 function fieldValue(evaluator: Evaluator, { facts, closure }: ClassValue, name: string): Value | undefined {

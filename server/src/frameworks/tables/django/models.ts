@@ -151,6 +151,7 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     const link = parent && { name: `${parent.facts.name.toLowerCase()}_ptr_id`, target: { ref: classId(parent) } };
     columns.unshift({ name: 'id', ...place, primary: true, nullable: false, ...link });
   }
+  if (metaOption(evaluator, value, 'order_with_respect_to') !== undefined) columns.push({ name: '_order', ...place });
   if (bases.some((base) => base.endsWith('User'))) model.refs.push(USER.ref);
   tracer.emit<ModelFinding>({ ...model, table: owner.table, columns });
   if (!bases.includes('AbstractUser') && !bases.includes('PermissionsMixin')) return;

@@ -109,7 +109,7 @@ function modelOf(definition: Definition): Model {
     ...named(options.version ?? false, 'version', 'INTEGER'),
   ];
   const columns = all.flatMap(({ field, virtual, ...column }) =>
-    virtual ? [] : { ...column, name: field ?? cased(column.name) },
+    virtual ? [] : { ...column, name: field ?? cased(column.name), derived: !field },
   );
   const table = options.tableName ?? (options.freezeTableName ? name : cased(pluralize(name)));
   return { repo, path, line, framework: 'sequelize', table, refs: refsOf(definition), symbol, columns };
