@@ -11,18 +11,16 @@ export const exportGraph = defineOperation({
     const nodes = graph
       .allNodes()
       .map(({ id, kind, name, repo, path, line }) => ({ type: 'node' as const, id, kind, name, repo, path, line }));
-    const edges = graph
-      .allEdges()
-      .map(({ kind, from, to, repo, path, line, certainty }) => ({
-        type: 'edge' as const,
-        kind,
-        from,
-        to,
-        repo,
-        path,
-        line,
-        certainty,
-      }));
+    const edges = graph.allEdges().map(({ kind, from, to, repo, path, line, certainty }) => ({
+      type: 'edge' as const,
+      kind,
+      from,
+      to,
+      repo,
+      path,
+      line,
+      certainty,
+    }));
     return { items: [...nodes, ...edges] };
   },
   render: ({ items }) => items.map((item) => JSON.stringify(item)).join('\n'),

@@ -11,6 +11,10 @@ export const OPERATIONS = {
   routes: async () => (await import('./routes')).routes,
   tables: async () => (await import('./tables')).tables,
   export: async () => (await import('./export')).exportGraph,
+  code: async () => (await import('./code')).code,
+  excerpts: async () => (await import('./excerpts')).excerpts,
+  locate: async () => (await import('./locate')).locate,
+  annotations: async () => (await import('./annotations')).annotations,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

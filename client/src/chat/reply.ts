@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { Context } from '../context';
+import { describePlace, editorLocation, type Place } from '../locations';
+import type { Server } from '../server';
+
+export type ChatCommand = (
+  turn: Context & {
+    request: vscode.ChatRequest;
+    history: vscode.ChatContext['history'];
+    reply: Reply;
+    token: vscode.CancellationToken;
+  },
+) => Promise<void>;
+
+/** Writes a chat response, and keeps what it said for the turns that follow. */
+export class Reply {
+  readonly metadata = { references: [] as string[], answer: '' };
+
+  constructor(
+    private readonly server: Server,
+    readonly stream: vscode.ChatResponseStream,
+  ) {}
+
+  markdown(markdown: string): void {
+    this.metadata.answer += markdown;
+    this.stream.markdown(markdown);
+  }
+
+  /** A list item whose text comes from the project, followed by a link to its evidence. */
+  item(text: string, place?: Place): void {
+    this.metadata.answer += `\n- ${text}`;
+    this.stream.markdown(new vscode.MarkdownString('\n- ').appendText(text.replace(/\s+/g, ' ')).appendMarkdown(' '));
+    if (!place) return;
+    this.metadata.references.push(describePlace(this.server, place));
+    this.stream.anchor(editorLocation(this.server, place));
+  }
+
+  /** Adds to the references above the answer. */
+  reference(place: Place): void {
+    this.metadata.references.push(describePlace(this.server, place));
+    const location = editorLocation(this.server, place);
+    this.stream.reference(place.line ? location : location.uri);
+  }
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
+import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
+import { messageOf, type Context } from '../context';
+import { literal } from '../text';
+import type { Command } from './command';
+import { findContext } from './find-context';
+import { init, refresh } from './indexing';
+import { openStateFolder, restart, showLog } from './maintenance';
+import { showTables } from './show-diagram';
+
+const COMMANDS: Command[] = [
+  init,
+  refresh,
+  openStateFolder,
+  showLog,
+  restart,
+  findContext,
+  showTables,
+];
+
+async function showFailure(context: Context, error: unknown): Promise<void> {
+  const response = error instanceof ResponseError ? (error as ResponseError<ErrorData>) : undefined;
+  if (response?.code === LSPErrorCodes.RequestCancelled) return;
+  context.log.error(messageOf(error));
+  const [message, action, command] =
+    response?.data?.code === 'not-initialized'
+      ? ['This project has no index yet.', 'Initialize', init.id]
+      : [literal(messageOf(error)), 'Show Log', showLog.id];
+  if (await vscode.window.showErrorMessage(message, action)) await vscode.commands.executeCommand(command);
+}
+
+export function registerCommands(context: Context): vscode.Disposable[] {
+  return COMMANDS.map((command) =>
+    vscode.commands.registerCommand(command.id, async (...args: never[]) => {
+      try {
+        return await command.run(context, ...args);
+      } catch (error) {
+        void showFailure(context, error);
+        return undefined;
+      }
+    }),
+  );
+}

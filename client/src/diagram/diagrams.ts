@@ -1,0 +1,68 @@
+import type { Location } from '../../../server/src/model/ids';
+import type { Column, Table } from '../../../server/src/model/surface';
+import type { Diagram, DiagramEdge, DiagramNode } from './model';
+
+/** Beyond these, a diagram is slow to lay out and no help to read. */
+const MAX_FLOW_NODES = 120;
+const MAX_TABLES = 150;
+const MAX_COLUMNS = 25;
+
+interface Chain {
+  access: 'read' | 'write';
+  steps: (Location & { kind: DiagramNode['kind']; name: string })[];
+}
+
+/** Joins chains where they share a step. Writes come first, so that a cut diagram keeps them. */
+export function flowDiagram(subject: string, chains: Chain[], describe: (place: Location) => string): Diagram {
+  const nodes = new Map<string, DiagramNode>();
+  const edges = new Map<string, DiagramEdge>();
+  let drawn = 0;
+  for (const { access, steps } of chains.toSorted((a, b) => b.access.localeCompare(a.access))) {
+    if (nodes.size >= MAX_FLOW_NODES) break;
+    drawn++;
+    const ids = steps.map(({ kind, name, repo, path }) => JSON.stringify([kind, repo, path, name]));
+    steps.forEach(({ kind, name, repo, path, line }, index) => {
+      const [from, id, place] = [ids[index - 1], ids[index]!, { repo, path, line }];
+      if (!nodes.has(id)) nodes.set(id, { id, kind, label: name, detail: describe(place), place });
+      if (!from) return;
+      const edge = kind === 'table' ? { from, to: id, access, label: `${access}s` } : { from, to: id };
+      edges.set(JSON.stringify(edge), edge);
+    });
+  }
+  const cut = drawn < chains.length ? `Showing ${drawn} of ${chains.length} chains, writes first.` : undefined;
+  const note = chains.length === 0 ? 'No known chain runs through it to a table.' : cut;
+  return { title: `Flow: ${subject}`, note, nodes: [...nodes.values()], edges: [...edges.values()] };
+}
+
+export function describeColumn({ type, primary, unique, nullable, references }: Column): string {
+  const key = primary ? 'primary key' : unique && 'unique';
+  return [type, key, nullable && 'nullable', references && `→ ${references.table}`].filter(Boolean).join(' · ');
+}
+
+function tableNode({ id, name, columns, repo, path, line }: Table): DiagramNode {
+  const place = { repo, path, line };
+  const rows = columns
+    .slice(0, MAX_COLUMNS)
+    .map((column) => ({ label: column.name, detail: describeColumn(column), place: column as Location }));
+  if (columns.length > MAX_COLUMNS) rows.push({ label: `${columns.length - MAX_COLUMNS} more`, detail: '', place });
+  return { id, kind: 'table', label: name, place, rows };
+}
+
+/** Every table, with an arrow for each foreign key. */
+export function tableDiagram(all: Table[]): Diagram {
+  const tables = all.slice(0, MAX_TABLES);
+  const edges = tables.flatMap((table) =>
+    table.columns.flatMap(({ name, references }) => {
+      const named = tables.filter((other) => other.name === references?.table);
+      const target = named.find((other) => other.repo === table.repo) ?? named[0];
+      return target ? [{ from: table.id, to: target.id, label: name }] : [];
+    }),
+  );
+  const cut = tables.length < all.length ? `Showing ${tables.length} of ${all.length} tables.` : undefined;
+  return {
+    title: 'Tables',
+    note: all.length === 0 ? 'No tables were found.' : cut,
+    nodes: tables.map(tableNode),
+    edges,
+  };
+}

@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { registerChat } from './chat/participant';
+import { registerCodeFeatures } from './code';
+import { registerCommands } from './commands';
+import type { Context } from './context';
+import { registerReports } from './reports';
+import { Server } from './server';
+import { registerStatusBar } from './status-bar';
+import { registerViews } from './views';
+import type { TreeProvider } from './views/tree';
+import { followWorkspace } from './workspace-events';
+
+/** A feature that fails to register, as chat may in a fork, leaves the others working. */
+const FEATURES: ((context: Context) => vscode.Disposable[])[] = [
+  registerCommands,
+  registerReports,
+  registerStatusBar,
+  followWorkspace,
+  registerCodeFeatures,
+  registerChat,
+];
+
+let running: Server | undefined;
+
+/** What it returns is for the editor suite, and is no API. */
+export function activate(extension: vscode.ExtensionContext): { server: Server; views: Map<string, TreeProvider> } {
+  const log = vscode.window.createOutputChannel('AI Context', { log: true });
+  const server = (running = new Server(extension.asAbsolutePath('dist/server.js'), log));
+  const context: Context = { extension, server, log };
+  extension.subscriptions.push(log, server);
+  const views = registerViews(context);
+  for (const register of FEATURES) {
+    try {
+      extension.subscriptions.push(...register(context));
+    } catch (error) {
+      log.warn('A feature is not available in this editor.', error);
+    }
+  }
+  void server.restart();
+  return { server, views };
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,41 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import * as vscode from 'vscode';
+import type { Location } from '../../server/src/model/ids';
+import type { Server } from './server';
+
+/** A file of the project, or a line of it. */
+export type Place = Pick<Location, 'repo' | 'path'> & { line?: number };
+
+export function uriOf(server: Server, { repo, path }: Place): vscode.Uri {
+  const root = server.state.roots[repo];
+  if (root === undefined) throw new Error(`The project has no repository "${repo}".`);
+  return vscode.Uri.joinPath(vscode.Uri.file(root), path);
+}
+
+export function editorLocation(server: Server, place: Place): vscode.Location {
+  return new vscode.Location(uriOf(server, place), new vscode.Position(Math.max(0, (place.line ?? 1) - 1), 0));
+}
+
+/** In the innermost repository that holds the file, if any does. */
+export function placeOf(server: Server, uri: vscode.Uri): Place | undefined {
+  if (uri.scheme !== 'file') return undefined;
+  return Object.entries(server.state.roots)
+    .map(([repo, root]) => ({ repo, path: relative(root, uri.fsPath).replaceAll(sep, '/') }))
+    .filter(({ path }) => !path.startsWith('../') && !isAbsolute(path))
+    .sort((a, b) => a.path.length - b.path.length)[0];
+}
+
+/** `src/a.ts:12`, with the repository where the project has several. */
+export function describePlace(server: Server, { repo, path, line }: Place): string {
+  return `${Object.keys(server.state.roots).length > 1 ? `${repo}/` : ''}${path}${line ? `:${line}` : ''}`;
+}
+
+export function openCommand(server: Server, place: Place): vscode.Command {
+  const { uri, range } = editorLocation(server, place);
+  return { title: 'Open', command: 'vscode.open', arguments: [uri, place.line ? { selection: range } : {}] };
+}
+
+export async function openPlace(server: Server, place: Place, options?: vscode.TextDocumentShowOptions): Promise<void> {
+  const { uri, range } = editorLocation(server, place);
+  await vscode.window.showTextDocument(uri, { selection: range, ...options });
+}

@@ -1,0 +1,66 @@
+import { basename } from 'node:path';
+import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
+import { count } from '../text';
+import type { TreeNode, View } from './tree';
+
+type Repository = OutputOf<'status'>['repositories'][number];
+
+function branchNode({ git }: Repository): TreeNode {
+  if (!git) return { label: 'No git', icon: 'git-branch' };
+  const base = git.baseBranch && git.baseBranch !== git.branch && `likely from ${git.baseBranch}`;
+  const commits = git.recentCommits.map(({ hash, subject, date }) => ({
+    label: subject,
+    description: date.slice(0, 10),
+    tooltip: `${hash}\n${subject}`,
+    icon: 'git-commit',
+  }));
+  return {
+    label: git.branch ?? 'Detached head',
+    description: [git.dirty ? 'uncommitted changes' : 'clean', base].filter(Boolean).join(' · '),
+    icon: 'git-branch',
+    children: commits.length > 0 ? () => commits : undefined,
+  };
+}
+
+function stackNodes({ stack }: Repository): TreeNode[] {
+  const facts: [string, string, string[]][] = [
+    ['Frameworks', 'layers', stack.frameworks],
+    ['Languages', 'code', stack.languages],
+    ['Runtime', 'server-process', [...stack.runtimes, ...(stack.packageManager ? [stack.packageManager] : [])]],
+    ...Object.entries(stack.commands).map(([name, command]): [string, string, string[]] => [
+      name[0]!.toUpperCase() + name.slice(1),
+      'terminal',
+      command ? [command] : [],
+    ]),
+  ];
+  return facts
+    .filter(([, , values]) => values.length > 0)
+    .map(([label, icon, values]) => ({ label, icon, description: values.join(', '), tooltip: values.join(', ') }));
+}
+
+function repositoryNode(repository: Repository, isOnly: boolean): TreeNode {
+  const { id, root, git, files } = repository;
+  return {
+    label: isOnly ? basename(root) : id,
+    description: git?.branch && `${git.branch}${git.dirty ? '*' : ''}`,
+    tooltip: `${root}\n${count(files, 'file')}`,
+    icon: 'repo',
+    expanded: isOnly,
+    children: () => [branchNode(repository), ...stackNodes(repository)],
+  };
+}
+
+export const projectView: View = {
+  id: 'aiContext.project',
+  async roots(context) {
+    const { repositories, files, routes, tables } = await context.server.run('status', {});
+    return [
+      ...repositories.map((repository) => repositoryNode(repository, repositories.length === 1)),
+      {
+        label: 'Index',
+        description: [count(files, 'file'), count(routes, 'route'), count(tables, 'table')].join(', '),
+        icon: 'list-tree',
+      },
+    ];
+  },
+};

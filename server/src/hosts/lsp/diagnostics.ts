@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { DiagnosticSeverity, uinteger, type Connection, type Diagnostic } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import type { Location } from '../../model/ids';
+
+export interface Problem extends Location {
+  message: string;
+  /** The id of the record that it is about. */
+  code?: string;
+}
+
+/** Keeps the Problems panel equal to a list, whether or not the files are open. */
+export class Diagnostics {
+  private published = new Map<string, string>();
+
+  constructor(private readonly connection: Connection) {}
+
+  publish(problems: Problem[], roots: Record<string, string>): void {
+    const byFile = new Map<string, Diagnostic[]>(Array.from(this.published.keys(), (uri) => [uri, []]));
+    for (const { repo, path, line, message, code } of problems) {
+      const root = roots[repo];
+      if (root === undefined) continue;
+      const uri = URI.file(join(root, path)).toString();
+      const start = { line: Math.max(0, line - 1), character: 0 };
+      const range = { start, end: { ...start, character: uinteger.MAX_VALUE } };
+      const diagnostic = { range, message, code, severity: DiagnosticSeverity.Warning, source: 'AI Context' };
+      byFile.set(uri, [...(byFile.get(uri) ?? []), diagnostic]);
+    }
+    const before = this.published;
+    this.published = new Map();
+    for (const [uri, diagnostics] of byFile) {
+      const text = JSON.stringify(diagnostics);
+      if (diagnostics.length > 0) this.published.set(uri, text);
+      if (before.get(uri) !== text) void this.connection.sendDiagnostics({ uri, diagnostics });
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { Engine } from '../../engine/engine';
+import type { CallOptions } from '../../model/progress';
+import { IdleTimer } from '../idle-timer';
+import type { Channel } from './channel';
+import type { Settings } from './protocol';
+
+const VIEWS_AFTER_MS = 2000;
+const VIEWS_AT_LATEST_MS = 30_000;
+const CHECKER_AFTER_MS = 20_000;
+
+/** What can wait until the user pauses: the JSON views, and the type checker's pass. */
+export class IdleWork {
+  private check?: AbortController;
+  private readonly views = new IdleTimer(
+    () => void this.attempt((engine) => engine.flushViews()),
+    VIEWS_AFTER_MS,
+    VIEWS_AT_LATEST_MS,
+  );
+  private readonly checker = new IdleTimer(() => void this.runChecker(), CHECKER_AFTER_MS);
+
+  constructor(
+    private readonly engine: () => Promise<Engine>,
+    private settings: Settings,
+    private readonly channel: Channel,
+    private readonly onChecked: () => Promise<void>,
+  ) {}
+
+  /** The code has changed, which also outdates a pass that is running. */
+  postpone(): void {
+    this.views.postpone();
+    this.stopChecker();
+    if (this.settings.preciseWhenIdle) this.checker.postpone();
+  }
+
+  configure(settings: Settings): void {
+    const before = this.settings;
+    this.settings = settings;
+    if (!settings.preciseWhenIdle) this.stopChecker();
+    else if (!before.preciseWhenIdle) this.checker.postpone();
+  }
+
+  cancel(): void {
+    this.views.cancel();
+    this.stopChecker();
+  }
+
+  private stopChecker(): void {
+    this.checker.cancel();
+    this.check?.abort();
+  }
+
+  private async runChecker(): Promise<void> {
+    const { signal } = (this.check = new AbortController());
+    const progress = this.channel.progress();
+    await this.attempt(
+      async (engine) => {
+        await engine.run('refresh', {}, { signal, onProgress: progress.report });
+        await this.onChecked();
+      },
+      { signal },
+    );
+    progress.end();
+  }
+
+  private async attempt(job: (engine: Engine) => Promise<void>, { signal }: CallOptions = {}): Promise<void> {
+    try {
+      const engine = await this.engine();
+      if (await engine.findState()) await job(engine);
+    } catch (error) {
+      if (!signal?.aborted) this.channel.logError(error);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+/** Every message between the extension and its language server, beyond the standard ones. Types only. */
+import type { InputOf, OperationName, OutputOf } from '../../engine/operations';
+import type { ErrorCode } from '../../model/errors';
+
+export type { InputOf, OperationName, OutputOf };
+
+export interface Settings {
+  /** Whether the type checker's pass runs when the editor is idle. */
+  preciseWhenIdle: boolean;
+}
+
+export interface InitializationOptions {
+  /** The workspace's folders, as absolute paths. */
+  folders: string[];
+  settings: Settings;
+}
+
+export interface ServerState {
+  phase: 'uninitialized' | 'ready' | 'failed';
+  /** Why it failed, and the remedy. */
+  problem?: string;
+  /** Grows whenever an answer may have changed. */
+  revision: number;
+  /** Each repository's folder by its id, spelled as the editor spells it. */
+  roots: Record<string, string>;
+  staleCount: number;
+  /** The server's process, for the log and bug reports. */
+  pid?: number;
+}
+
+export interface RunParams {
+  name: OperationName;
+  input: object;
+  /** Asks for `aiContext/progress` notifications under this number. */
+  progressId?: number;
+  /** Asks for the operation's own Markdown as well. */
+  render?: boolean;
+}
+
+export interface RunResult<Name extends OperationName = OperationName> {
+  output: OutputOf<Name>;
+  markdown?: string;
+}
+
+/** The `data` of an error that the user can act on. */
+export interface ErrorData {
+  code: ErrorCode;
+}
+
+/** From the client. */
+export interface Requests {
+  /** Runs any operation. It can be cancelled. */
+  'aiContext/run': { params: RunParams; result: RunResult };
+}
+
+export interface ClientNotifications {
+  /** The editor saved, created, deleted or renamed these files; without them, the window regained the focus. */
+  'aiContext/changed': { paths?: string[] };
+  /** The user changed a setting. */
+  'aiContext/settings': Settings;
+}
+
+export interface ServerNotifications {
+  /** Sent at the start, and whenever the index or the records change. */
+  'aiContext/state': ServerState;
+  /** Progress of a request, or without `id` of an update that the server began. No `message` means that it ended. */
+  'aiContext/progress': { id?: number; message?: string };
+}

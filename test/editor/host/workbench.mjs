@@ -1,0 +1,48 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const OFFLINE_BROWSER = [
+  '--disable-background-networking',
+  '--disable-quic',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+function startServer(prefix, sandbox) {
+  const node = join(prefix, 'bin/node');
+  // An empty gallery turns the marketplace off.
+  const env = { ...process.env, ...sandbox.env, EXTENSIONS_GALLERY: '{}' };
+  const entry = join(prefix, 'share/code-server/out/node/entry.js');
+  const profile = [entry, '--user-data-dir', sandbox.userData, '--extensions-dir', sandbox.extensions];
+  execFileSync(node, [...profile, '--install-extension', sandbox.vsix], { env });
+  const disabled = ['telemetry', 'update-check', 'proxy', ...(sandbox.askForTrust ? [] : ['workspace-trust'])];
+  const options = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', ...disabled.map((name) => `--disable-${name}`)];
+  const server = spawn(node, [...profile, ...options], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  // The whole group, with the extension host and the language server, before the sandbox is deleted.
+  process.prependListener('exit', () => server.exitCode === null && process.kill(-server.pid, 'SIGKILL'));
+  return new Promise((resolve, reject) => {
+    server.stdout.on('data', (data) => {
+      const address = /listening on http:\/\/([\d.:]+)/.exec(data)?.[1];
+      if (address) resolve(address);
+    });
+    server.on('exit', (status) => reject(new Error(`code-server exited with ${status}`)));
+  });
+}
+
+/** code-server with the packaged extension, and a browser page for it. `open` takes the workbench's start-up paths. */
+export async function launchWorkbench({ prefix, browserPath, sandbox }) {
+  const address = await startServer(prefix, sandbox);
+  const browser = await chromium.launch({ executablePath: browserPath, args: OFFLINE_BROWSER });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(120_000);
+  function open(paths) {
+    const payload = JSON.stringify(
+      Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${address}${path}`]),
+    );
+    return page.goto(`http://${address}/?${new URLSearchParams({ folder: sandbox.workspace, payload })}`);
+  }
+  return { page, open };
+}
