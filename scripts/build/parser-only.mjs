@@ -39,7 +39,7 @@ export function parserOnlyCompiler() {
   const table = between(text, 'typescript/typescript', 'compiler/corePublic');
   const locals = new Map(Array.from(table.matchAll(/^ {2}(\w+): \(\) => (\w+)/gm), (match) => [match[1], match[2]]));
   // The other names are types.
-  const values = [...new Set(namesInUse())].filter((name) => locals.has(name)).sort();
+  const values = [...new Set(namesInUse())].filter((name) => locals.has(name));
   const missing = values.filter((name) => !declared.has(locals.get(name)));
   if (missing.length > 0) throw new Error(`languages/ may use only the compiler's parser, not: ${missing.join(', ')}`);
   const members = values.map((name) => `${name}: ${locals.get(name)}`);

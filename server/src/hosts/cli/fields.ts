@@ -16,7 +16,7 @@ export interface Field {
 function fieldOf(name: string, schema: z.ZodType): Field {
   const field: Field = { name, description: '', type: '', list: false, required: true };
   for (let inner: z.core.$ZodType | undefined = schema; inner;) {
-    const { def } = (inner as z.core.$ZodTypes)._zod;
+    const def: z.core.$ZodTypes['_zod']['def'] = (inner as z.core.$ZodTypes)._zod.def;
     field.description ||= (inner as z.ZodType).description ?? '';
     field.type = def.type;
     if (def.type === 'optional' || 'defaultValue' in def) field.required = false;
