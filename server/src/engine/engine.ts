@@ -5,7 +5,7 @@ import { Indexer, type UpdateOptions, type UpdateResult } from '../indexer/index
 import { locateProject } from '../project/locate';
 import type { IndexReader } from '../store/index-reader';
 import { createState, findState } from '../store/location';
-import { CorruptIndexError } from '../store/working-index';
+import { CorruptIndexError } from '../store/working-index/document-store';
 import { type InputOf, loadOperation, type OperationName, type OutputOf } from './operations';
 import { validate } from './validate';
 

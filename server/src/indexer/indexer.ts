@@ -8,7 +8,7 @@ import { appendHistory } from '../store/history';
 import { IndexDocuments } from '../store/index-documents';
 import { INDEX_LAYOUT } from '../store/index-layout';
 import { IndexReader } from '../store/index-reader';
-import { CorruptIndexError, DocumentStore } from '../store/working-index';
+import { CorruptIndexError, DocumentStore } from '../store/working-index/document-store';
 import { type Changes, findChanges, isEmpty, savedFiles } from './changes';
 import type { UpdateCounts } from './index-update';
 
