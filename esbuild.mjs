@@ -1,5 +1,4 @@
 // Writes dist/. --debug keeps the bundles readable, with source maps; --no-types leaves out the library's declarations.
-import { existsSync } from 'node:fs';
 import { installMissing } from './scripts/install.mjs';
 
 installMissing();
@@ -8,4 +7,4 @@ const { buildBundles } = await import('./scripts/build/bundles.mjs');
 const { buildTypes } = await import('./scripts/build/types.mjs');
 
 await buildBundles({ debug: process.argv.includes('--debug') });
-if (!process.argv.includes('--no-types') && existsSync('server/src/engine/library.ts')) buildTypes();
+if (!process.argv.includes('--no-types')) buildTypes();

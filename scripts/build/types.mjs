@@ -20,7 +20,8 @@ export function buildTypes() {
     const base = (isZod ? specifier : posix.join(posix.dirname(importer), specifier)).replace(/\.c?js$/, '');
     const endings = ['.d.cts', '/index.d.cts', '.d.ts', '/index.d.ts'];
     const file = endings.map((ending) => base + ending).find((candidate) => existsSync(sourceOf(candidate)));
-    if (!file) return specifier;
+    if (!file && importer.startsWith('zod/')) return specifier;
+    if (!file) throw new Error(`tsc wrote no declarations for ${base}; "npm run typecheck" says why.`);
     files.add(file);
     return `./${posix.relative(posix.dirname(importer), file).replace(/\.d\.(c?)ts$/, '.$1js')}`;
   }

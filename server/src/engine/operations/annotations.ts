@@ -6,13 +6,13 @@ import { count } from '../../text/plural';
 import { defineOperation } from '../operation';
 import { linksTo, type Link } from '../surface-links';
 
-interface Anchor {
+export interface Anchor {
   id: NodeId;
   name: string;
   line: number;
 }
 
-interface Annotations {
+export interface Annotations {
   /** At their handlers. */
   routes: (Anchor & { callers: Link[] })[];
   /** At their models. */

@@ -6,7 +6,7 @@ import { inlineCode } from '../../text/markdown';
 import { defineOperation } from '../operation';
 
 /** `size` is how many files a folder holds, or how many symbols a file or a symbol does. */
-type Entry = { name: string; repo: string; path: string; size: number } & (
+export type Entry = { name: string; repo: string; path: string; size: number } & (
   { type: 'folder' } | { type: 'file'; id: NodeId } | ({ type: 'symbol' } & SymbolNode)
 );
 

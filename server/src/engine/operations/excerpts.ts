@@ -13,7 +13,7 @@ const MAX_FILES = 10;
 const MAX_LINES = 60;
 const LINES_BEFORE_MATCH = 10;
 
-interface Excerpt extends Location {
+export interface Excerpt extends Location {
   reasons: string[];
   /** Absent once the budget is spent. */
   text?: string;
