@@ -47,6 +47,7 @@ describe('ai-context.yaml', () => {
   const mistakes = {
     'project:\n\tname: a': /:2: .*Indent with spaces/,
     '\nexcludes: [a]': /:2: .*Did you mean "exclude"/,
+    'project:\n  name:\u00a0a\n  token_budget: 100': /:2: .*no-break space/,
     'exclude: legacy': /:1: .*must be a list/,
     'exclude:\n  - *.log': /:2: .*quotes/,
     'exclude:\n  - !keep': /:2: .*quotes/,

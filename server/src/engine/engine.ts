@@ -31,11 +31,13 @@ export class Engine {
     private readonly folder: string,
     private readonly options: EngineOptions,
     public project: Project,
+    /** A mistake in the configuration. While there is one, only `doctor` runs. */
+    public mistake: UserError | undefined,
   ) {}
 
   /** `folder` is any folder inside the project. Nothing is written. */
   static async open(folder: string, options: EngineOptions = {}): Promise<Engine> {
-    return new Engine(folder, options, await locateProject(folder, options));
+    return new Engine(folder, options, ...(await locate(folder, options)));
   }
 
   /** Validates the input and runs the operation. */
@@ -47,6 +49,7 @@ export class Engine {
     const operation = await loadOperation(name);
     const checked = validate(name, operation.input, input);
     await this.reloadProject();
+    if (this.mistake && name !== 'doctor') throw this.mistake;
     try {
       return (await operation.run(this, checked, call)) as OutputOf<Name>;
     } catch (error) {
@@ -59,6 +62,7 @@ export class Engine {
 
   /** Undefined until the project is initialized. */
   async findState(): Promise<StateLocation | undefined> {
+    if (this.mistake) throw this.mistake;
     return (this.location ??= await findState(this.project));
   }
 
@@ -122,9 +126,15 @@ export class Engine {
   private async reloadProject(): Promise<void> {
     if (!this.options.longLived) return;
     const { root } = this.project;
-    this.project = await locateProject(this.folder, this.options);
+    [this.project, this.mistake] = await locate(this.folder, this.options);
     if (this.project.root === root) return;
     this.close();
     this.location = undefined;
   }
+}
+
+async function locate(folder: string, options: EngineOptions): Promise<[Project, UserError | undefined]> {
+  let mistake: UserError | undefined;
+  const project = await locateProject(folder, { ...options, onMistake: (error) => (mistake = error) });
+  return [project, mistake];
 }

@@ -1,6 +1,6 @@
 import type { CallOptions } from '../model/progress';
 import type { SkippedFile } from '../model/project';
-import { readHead } from '../platform/git-files';
+import { branchPolicyWarning } from '../project/git-state';
 import { escapeMarkdown, inlineCode } from '../text/markdown';
 import { count } from '../text/plural';
 import type { Engine } from './engine';
@@ -21,6 +21,8 @@ export interface IndexReport {
   tables: number;
   skipped: SkippedFile[];
   warnings: string[];
+  /** The files whose instruction block was written. */
+  instructions?: string[];
 }
 
 const MAX_SKIPPED_SHOWN = 5;
@@ -50,10 +52,7 @@ export async function refreshIndex(
 }
 
 export function branchWarnings({ project }: Engine): string[] {
-  return project.repositories.flatMap(({ id, root, branchPolicy, isGit }) => {
-    const branch = branchPolicy && isGit ? (readHead(root)?.branch ?? 'no branch') : 'dev';
-    return branch === 'dev' ? [] : [`${id} is on ${branch}, but its branch policy is dev-only. Switch it to dev.`];
-  });
+  return project.repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []);
 }
 
 export function renderIndexReport(report: IndexReport): string {
@@ -75,6 +74,9 @@ export function renderIndexReport(report: IndexReport): string {
   );
   if (notable.length > MAX_SKIPPED_SHOWN)
     lines.push(`- and ${notable.length - MAX_SKIPPED_SHOWN} more; \`--json\` lists all`);
+  if (report.instructions?.length) {
+    lines.push('', `Wrote the instruction block to ${report.instructions.map(inlineCode).join(', ')}.`);
+  }
   lines.push(...report.warnings.flatMap((warning) => ['', `Warning: ${escapeMarkdown(warning)}`]));
   return [...lines, '', `State: ${inlineCode(report.stateDir)}`].join('\n');
 }

@@ -61,6 +61,18 @@ export class Indexer {
     );
   }
 
+  /** The ids of the repositories that the stored index was built for; undefined if there is none. */
+  indexedRepositories(): string[] | undefined {
+    const documents = this.store.read();
+    const signature = documents && new IndexDocuments(documents).meta?.signature;
+    return signature ? (JSON.parse(signature) as Signature)[2].map(([id]) => id) : undefined;
+  }
+
+  /** Whether there is an index with no damage in it. It reads every byte. */
+  verify(): boolean {
+    return this.store.verify();
+  }
+
   close(): void {
     this.store.close();
   }
@@ -104,6 +116,8 @@ export class Indexer {
   }
 }
 
+type Signature = [layout: number, version: string, repositories: [id: string, root: string][]];
+
 function signatureOf({ repositories }: Project): string {
-  return JSON.stringify([INDEX_LAYOUT, VERSION, repositories.map(({ id, root }) => [id, root])]);
+  return JSON.stringify([INDEX_LAYOUT, VERSION, repositories.map(({ id, root }) => [id, root])] satisfies Signature);
 }

@@ -20,7 +20,16 @@ export class ConfigReader {
     // In the failsafe schema every scalar is text, so `name: 2024` and `PORT: 080` stay as they were typed.
     this.document = parseDocument(text, { schema: 'failsafe', lineCounter: this.lines, prettyErrors: false });
     const error = this.document.errors[0] ?? this.document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-    if (error) throw this.errorAt(error.pos[0], `${error.message.replace(/\.$/, '')}.`, remedyFor(error));
+    if (!error) return;
+    // What a copy from a web page or a chat brings along.
+    const pasted = /^```|(?:^ *|:)\u00a0/m.exec(text);
+    if (pasted)
+      throw this.errorAt(
+        pasted.index,
+        'The line holds a Markdown fence or a no-break space.',
+        'Delete the fence, or type a plain space.',
+      );
+    throw this.errorAt(error.pos[0], `${error.message.replace(/\.$/, '')}.`, remedyFor(error));
   }
 
   /** Undefined for an empty file. */

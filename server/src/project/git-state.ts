@@ -35,7 +35,7 @@ export async function readGitState({ root, isGit }: Repository): Promise<GitStat
 export function branchPolicyWarning({ id, root, isGit, branchPolicy }: Repository): string | undefined {
   const head = branchPolicy && isGit ? readHead(root) : undefined;
   if (!head || head.branch === 'dev') return undefined;
-  return `${id} is on ${head.branch ? `the branch ${head.branch}` : 'a detached head'}, but its policy is dev-only.`;
+  return `${id} is on ${head.branch ? `the branch ${head.branch}` : 'a detached head'}, but its policy is dev-only. Switch it to dev.`;
 }
 
 async function readCommits(root: string): Promise<Commit[]> {

@@ -6,7 +6,7 @@ import { explainWriteError } from '../platform/file-errors';
 import { STATE_FORMAT } from '../platform/state-format';
 
 export interface HistoryEvent {
-  /** `init`, `refresh`, `knowledge.add`, ... */
+  /** `initialized`, `index-updated`, ... */
   event: string;
   [detail: string]: unknown;
 }

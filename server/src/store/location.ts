@@ -96,8 +96,8 @@ async function register(project: Project, projectId: string): Promise<StateLocat
   }
   writeRegistry(registry.set(project.root, entry));
 
-  if (earlier && earlier.anchor !== anchor) appendHistory(state, { event: 'move', from: earlier.anchor, to: anchor });
-  else if (isNew && !state.isMainCheckout) appendHistory(state, { event: 'worktree', root: project.root });
+  if (earlier && earlier.anchor !== anchor) appendHistory(state, { event: 'moved', from: earlier.anchor, to: anchor });
+  else if (isNew && !state.isMainCheckout) appendHistory(state, { event: 'worktree-added', root: project.root });
   return state;
 }
 

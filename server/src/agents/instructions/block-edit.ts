@@ -54,7 +54,7 @@ export function findBlock(text: string): BlockPlace {
     } else if (bare === END_MARKER) {
       if (!start || end !== undefined) return broken('an end marker without a start');
       end = index + content.indexOf(END_MARKER) + END_MARKER.length;
-    } else if (/<!--\s*ai-context-engine:\s*(?:start|end)/i.test(bare.replace(/`+[^`]*`+/g, ''))) {
+    } else if (/(?<!`)<!--\s*ai-context-engine:\s*(?:start|end)/i.test(bare)) {
       return broken('a marker that is altered or shares its line');
     }
   }

@@ -5,6 +5,7 @@ import type { Operation } from '../operation';
 export const OPERATIONS = {
   init: async () => (await import('./init')).init,
   refresh: async () => (await import('./refresh')).refresh,
+  doctor: async () => (await import('./doctor')).doctor,
   status: async () => (await import('./status')).status,
   reset: async () => (await import('./reset')).reset,
   query: async () => (await import('./query')).query,
@@ -15,6 +16,7 @@ export const OPERATIONS = {
   excerpts: async () => (await import('./excerpts')).excerpts,
   locate: async () => (await import('./locate')).locate,
   annotations: async () => (await import('./annotations')).annotations,
+  'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

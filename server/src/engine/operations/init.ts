@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { appendHistory } from '../../store/history';
 import { refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
+import { writeInstructions } from '../write-instructions';
 
 export const init = defineOperation({
   description: 'Index the project, and tell its coding agents how to use the index.',
@@ -10,11 +11,11 @@ export const init = defineOperation({
   }),
   command: { example: 'ai-context init' },
   writes: true,
-  async run(engine, _input, call) {
+  async run(engine, { instructions }, call) {
     const state = await engine.initialize();
     const report = await refreshIndex(engine, {}, call);
     appendHistory(state, { event: 'initialized', files: report.files });
-    return report;
+    return instructions ? writeInstructions(engine, 'init', report) : report;
   },
   render: renderIndexReport,
 });

@@ -1,0 +1,71 @@
+import { messageOf, UserError } from '../../model/errors';
+import type { CallOptions } from '../../model/progress';
+import type { Engine } from '../engine';
+import type { Check, CheckContext, Finding } from './check';
+import {
+  checkBranchPolicy,
+  checkConfiguration,
+  checkInitialized,
+  checkInstructions,
+  checkProvider,
+  checkRepositories,
+} from './project-checks';
+import { checkIndex, checkLock } from './state-checks';
+
+export interface CheckResult extends Pick<Finding, 'status' | 'message'> {
+  id: string;
+  /** `--fix` would mend it. */
+  fixable?: true;
+  /** What `--fix` mended; the status and message are from afterwards. */
+  fixed?: string;
+}
+
+/** By id, in the order in which they run and are fixed. */
+const CHECKS: Record<string, Check> = {
+  configuration: checkConfiguration,
+  initialized: checkInitialized,
+  repositories: checkRepositories,
+  'branch-policy': checkBranchPolicy,
+  lock: checkLock,
+  index: checkIndex,
+  instructions: checkInstructions,
+  provider: checkProvider,
+};
+
+export async function runChecks(engine: Engine, fix: boolean, call: CallOptions): Promise<CheckResult[]> {
+  // Every other check rests on these two.
+  if (engine.mistake) return [failure('configuration', engine.mistake)];
+  const context: CheckContext = { engine, state: undefined, call };
+  try {
+    context.state = await engine.findState();
+  } catch (error) {
+    return [failure('initialized', error)];
+  }
+  const results: CheckResult[] = [];
+  for (const [id, check] of Object.entries(CHECKS)) {
+    const result = await runCheck(id, check, context, fix).catch((error: unknown) => failure(id, error));
+    if (result) results.push(result);
+  }
+  return results;
+}
+
+async function runCheck(
+  id: string,
+  check: Check,
+  context: CheckContext,
+  fix: boolean,
+): Promise<CheckResult | undefined> {
+  const finding = await check(context);
+  if (!finding) return undefined;
+  const { status, message } = finding;
+  if (!finding.fix) return { id, status, message };
+  if (!fix) return { id, status, message, fixable: true };
+  await finding.fix();
+  const after = await runCheck(id, check, context, false);
+  return after && !after.fixable ? { ...after, fixed: message } : after;
+}
+
+function failure(id: string, error: unknown): CheckResult {
+  if (error instanceof UserError && error.code === 'cancelled') throw error;
+  return { id, status: 'fail', message: messageOf(error) };
+}

@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import { applyInstructions, instructionStatus, planInstructions } from '../../agents/instructions';
+import { statIfPresent } from '../../platform/files';
+import { CONFIG_FILE, findConfigFile } from '../../project/config';
+import { branchPolicyWarning } from '../../project/git-state';
+import { count } from '../../text/plural';
+import type { CheckContext, Finding } from './check';
+
+export function checkConfiguration({ engine }: CheckContext): Finding {
+  const file = findConfigFile(engine.project.root);
+  return {
+    status: 'ok',
+    message: file ? `${basename(file)} is valid.` : `There is no ${CONFIG_FILE}; the defaults apply.`,
+  };
+}
+
+export function checkInitialized({ engine, state }: CheckContext): Finding {
+  if (state) return { status: 'ok', message: `${engine.project.name} is initialized.` };
+  const remedy = 'Run "ai-context init", or "AI Context: Initialize" in the editor.';
+  return { status: 'fail', message: `${engine.project.root} is not initialized. ${remedy}` };
+}
+
+export function checkRepositories({ engine }: CheckContext): Finding {
+  const { repositories } = engine.project;
+  const missing = repositories.filter(({ root }) => !statIfPresent(root)?.isDirectory());
+  const problems = repositories.flatMap((repository) => {
+    const { id, root, isGit } = repository;
+    if (missing.includes(repository))
+      return `${id} is missing: clone it to ${root}, or correct its path in ${CONFIG_FILE}.`;
+    return isGit
+      ? []
+      : `${root} has no git, so branches and history are unknown. Run "git init" there if you want them.`;
+  });
+  if (problems.length === 0) return { status: 'ok', message: `Found ${count(repositories.length, 'git repository')}.` };
+  return { status: missing.length > 0 ? 'fail' : 'warn', message: problems.join(' ') };
+}
+
+export function checkBranchPolicy({ engine }: CheckContext): Finding {
+  const warnings = engine.project.repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []);
+  if (warnings.length === 0) return { status: 'ok', message: 'No branch policy is broken.' };
+  return { status: 'warn', message: warnings.join(' ') };
+}
+
+export function checkInstructions({ engine: { project }, state }: CheckContext): Finding | undefined {
+  if (!state) return undefined;
+  const { current, outdated, missing, problems } = instructionStatus(project);
+  const messages = problems.map(({ message }) => message);
+  // A missing block may have been deleted on purpose, so only `init` puts it back.
+  if (missing.length > 0)
+    messages.push(`The instruction block is missing from ${missing.join(', ')}. Run "ai-context init" to add it.`);
+  if (outdated.length > 0)
+    messages.push(`The instruction block in ${outdated.join(', ')} is outdated. Run "ai-context doctor --fix".`);
+  if (messages.length === 0) return { status: 'ok', message: `The instruction block is in ${current.join(', ')}.` };
+  const fix = async (): Promise<void> => {
+    const { changes, problems: failures } = applyInstructions(planInstructions(project, { mode: 'refresh' }));
+    if (changes.length < outdated.length) throw new Error(failures.map(({ message }) => message).join(' '));
+  };
+  return { status: 'warn', message: messages.join(' '), ...(outdated.length > 0 && { fix }) };
+}
+
+export function checkProvider({ engine }: CheckContext): Finding {
+  if (engine.project.config.analysis.provider !== 'anthropic')
+    return { status: 'ok', message: 'Analysis is heuristic, and works offline.' };
+  if (process.env.ANTHROPIC_API_KEY?.trim())
+    return { status: 'ok', message: 'The anthropic provider has a key; no call was made.' };
+  const remedy = `Set ANTHROPIC_API_KEY, or remove analysis.provider from ${CONFIG_FILE}.`;
+  return { status: 'warn', message: `The anthropic provider has no key. ${remedy}` };
+}
