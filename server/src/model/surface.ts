@@ -38,6 +38,8 @@ export interface Table extends Location {
   id: NodeId;
   /** As the database has it. */
   name: string;
+  /** Set when the name is a guess. */
+  certainty?: 'inferred';
   columns: Column[];
   /** Every model and migration that describes it. */
   sources: (Location & { framework: string; symbol?: NodeId })[];

@@ -31,6 +31,28 @@ def visit(): return visits.insert()
     assert.deepEqual(uses, ['drop reads person', 'drop writes person', 'vets reads vet', 'visit writes visits']);
   });
 
+  it("SQLAlchemy: a name that is a guess says so, and a migration's own models do not count", async () => {
+    const { columns, tables } = await tablesOf({
+      'a.py': `from sqlalchemy import Column
+from sqlalchemy.orm import declarative_base, declared_attr
+class Named:
+    @declared_attr
+    def __tablename__(cls): return to_snake(cls.__name__)
+Base = declarative_base(cls=Named)
+class CaseType(Base):
+    id = Column(primary_key=True)
+`,
+      'versions/b.py': `from sqlalchemy import Column
+from a import Base
+down_revision = None
+class Old(Base):
+    id = Column(primary_key=True)
+`,
+    });
+    assert.deepEqual(columns, { case_type: 'id' });
+    assert.equal(tables[0].certainty, 'inferred');
+  });
+
   it('SQLModel: only classes with table=True', async () => {
     const { columns } = await tablesOf({
       'a.py': `from sqlmodel import SQLModel, Field, Relationship

@@ -26,6 +26,7 @@ export function assembleTables(all: AssemblyInput): { tables: Table[]; edges: Ed
   const { targets, derivedNames } = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
   for (const { name, columns, ...source } of migratedTables(input, new Set(models.map(({ repo }) => repo)))) {
     const table = catalog.describe(name, source);
+    delete table.certainty;
     // A naming setting that we did not see shows in how the migrations spell a column.
     const has = (wanted: string): boolean => columns.some((column) => column.name === wanted);
     for (const column of table.columns) {
@@ -60,8 +61,9 @@ function addModels(
 ): { targets: Map<Column, Target>; derivedNames: Set<Column> } {
   const targets = new Map<Column, Target>();
   const derivedNames = new Set<Column>();
-  for (const { table: name, refs, columns, framework, repo, path, line, symbol } of models) {
+  for (const { table: name, refs, columns, framework, repo, path, line, symbol, isGuess } of models) {
     const table = catalog.describe(name, { repo, path, line, framework, ...(symbol ? { symbol } : {}) }, refs);
+    if (isGuess) table.certainty = 'inferred';
     const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;
     for (const { derived, target, ...column } of columns) {
       if (derived && casing) column.name = casing === 'snake' ? snakeCase(column.name) : camelCase(column.name);

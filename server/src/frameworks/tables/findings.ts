@@ -30,6 +30,8 @@ export interface ModelColumn extends Location, Omit<ColumnTraits, 'references'> 
 export interface Model extends Location {
   framework: string;
   table: string;
+  /** The code does not settle the table's name. */
+  isGuess?: true;
   refs: Ref[];
   symbol?: NodeId;
   columns: ModelColumn[];

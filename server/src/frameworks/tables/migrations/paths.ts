@@ -1,3 +1,5 @@
+import type { CodeFile } from '../../../graph/code-file';
+
 /** The innermost one. A folder that begins with a number is a single migration, whatever it is called. */
 const MIGRATION_FOLDER = /^(.*(?:^|\/)(?!\d)[^/]*migrat(?:ions?|e)[^/]*)\//i;
 /** The files that undo a migration: golang-migrate, Postgrator, Diesel, Flyway, Sqitch and their like. */
@@ -5,7 +7,13 @@ const UNDOING =
   /\.(down|undo)\.|[_-](down|rollback)\.sql$|(^|\/)(down|undo|revert|rollbacks?)(\/|\.sql$)|(^|\/)U[\d._]+__/i;
 
 export function isMigration(path: string): boolean {
-  return MIGRATION_FOLDER.test(path) || /(^|\/)alembic\//.test(path);
+  return MIGRATION_FOLDER.test(path);
+}
+
+/** A feature that imports users' data may be called `migrations` too, so the file must also look like one. */
+export function isMigrationScript({ path, isPython, exports }: CodeFile): boolean {
+  if (isPython) return exports.has('down_revision') || (isMigration(path) && exports.has('Migration'));
+  return isMigration(path) && (exports.has('up') || /\d/.test(path.slice(historyOf(path).length)));
 }
 
 export function isUndoing(path: string): boolean {

@@ -3,7 +3,7 @@ import { is, optionsOf, type Value } from '../../../graph/evaluator/values';
 import type { Observer } from '../../../graph/linker/observer';
 import type { Tracer } from '../../../graph/linker/tracer';
 import type { Ref, Use, UseFinding } from '../findings';
-import { isMigration } from '../migrations/paths';
+import { isMigrationScript } from '../migrations/paths';
 import { classesOf, classId } from './classes';
 
 /** How one ORM's queries are told. */
@@ -29,7 +29,7 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
       const origin = tracer.originOf(call);
       if (origin.file !== tracer.file || (origin !== call && handed(origin, tracer).length === 0)) return;
       let uses = reader.usesOf(call, tracer);
-      if (uses.length === 0 || isMigration(tracer.file.path)) return;
+      if (uses.length === 0 || isMigrationScript(tracer.file)) return;
       if (origin !== call) {
         const alone = call.evaluator.callAt(call.evaluator.moduleFrame(call.file), call.index);
         const ownRefs = reader.usesOf(alone, tracer).map(({ ref }) => ref);

@@ -1,25 +1,36 @@
 import type { Call } from '../../../graph/evaluator/call';
 import { instanceOf } from '../../../graph/evaluator/classes';
 import { plainText } from '../../../graph/evaluator/text';
-import { arrayOf, type ClassValue, is, itemsOf, type Value } from '../../../graph/evaluator/values';
+import {
+  arrayOf,
+  type ClassValue,
+  externalMember,
+  externalRoot,
+  is,
+  itemsOf,
+  type Value,
+} from '../../../graph/evaluator/values';
 import type { Tracer } from '../../../graph/linker/tracer';
 import type { Expr } from '../../../model/code-facts';
 import type { Access } from '../../../model/schema-facts';
 import type { Framework } from '../../framework';
 import { type Ref, tableRef, type Use } from '../findings';
-import { isMigration } from '../migrations/paths';
+import { isMigrationScript } from '../migrations/paths';
 import { words } from '../naming';
 import { chainOf, endsChain, objectOf, writtenName } from '../reading/chains';
 import { classesOf, classId } from '../reading/classes';
 import { handedClasses, queryObserver } from '../reading/uses';
 import { externalsOf, isOpaque } from '../reading/values';
-import { readMappedClass, readTable, SQLALCHEMY, tableCall, tableOf } from './models';
+import { SQLALCHEMY, tableCall, tableOf } from './mapping';
+import { readMappedClass, readTable } from './models';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
   `insert update delete add add_all merge bulk_save_objects bulk_insert_mappings bulk_update_mappings`,
 );
 const ONE_ROW = words('first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404');
+
+const DECLARATIVE_BASE = externalMember(externalRoot('sqlalchemy.orm', 'sqlalchemy'), 'Base');
 
 /** A model, its row, a list of rows, one of its columns (`User.id`), or a `Table`. */
 function modelsIn(call: Call, expr: Expr | undefined): (ClassValue | string)[] {
@@ -76,6 +87,9 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
 function resultOf(call: Call): Value | undefined {
   const name = call.name ?? '';
   if (!call.file.isPython) return undefined;
+  // The base that it makes descends from the class that it is given.
+  if (name === 'declarative_base' && is(call.argument('cls'), 'class'))
+    return { kind: 'choice', options: [call.argument('cls') ?? null, DECLARATIVE_BASE] };
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
@@ -99,9 +113,12 @@ export const sqlalchemy: Framework = {
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
   follows: queries.follows,
-  onClass: readMappedClass,
+  onClass(value, tracer) {
+    // A migration's own models are snapshots of the past.
+    if (!isMigrationScript(value.file)) readMappedClass(value, tracer);
+  },
   onCall(call, tracer) {
-    if (call.depth === 0 && !isMigration(call.file.path)) readTable(call, tracer);
+    if (call.depth === 0 && !isMigrationScript(call.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
   },
 };
