@@ -81,7 +81,10 @@ export async function buildBundles({ debug }) {
       external: ['vscode'],
       // A script that runs from the code cache has no `import()`.
       supported: { 'dynamic-import': false },
-      minify: !debug,
+      // Names stay, and lines stay short, so that a stack trace can be read.
+      minifySyntax: !debug,
+      minifyWhitespace: !debug,
+      lineLimit: 200,
       sourcemap: debug && 'inline',
       legalComments: 'none',
       logLevel: 'warning',
@@ -108,7 +111,12 @@ export async function buildBundles({ debug }) {
   );
   await Promise.all(
     Array.from(chunks, ([file, source]) =>
-      bundle(file, { stdin: { contents: source(), resolveDir: root }, sourcemap: false, logLevel: 'error' }),
+      bundle(file, {
+        stdin: { contents: source(), resolveDir: root },
+        minifyIdentifiers: true,
+        sourcemap: false,
+        logLevel: 'error',
+      }),
     ),
   );
   for (const file of WASM_FILES) {

@@ -4,20 +4,13 @@ import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
 import { messageOf, type Context } from '../context';
 import { literal } from '../text';
 import type { Command } from './command';
+import { doctor } from './doctor';
 import { findContext } from './find-context';
 import { init, refresh } from './indexing';
 import { openStateFolder, restart, showLog } from './maintenance';
 import { showTables } from './show-diagram';
 
-const COMMANDS: Command[] = [
-  init,
-  refresh,
-  openStateFolder,
-  showLog,
-  restart,
-  findContext,
-  showTables,
-];
+const COMMANDS: Command[] = [init, refresh, doctor, openStateFolder, showLog, restart, findContext, showTables];
 
 async function showFailure(context: Context, error: unknown): Promise<void> {
   const response = error instanceof ResponseError ? (error as ResponseError<ErrorData>) : undefined;

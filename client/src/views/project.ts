@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
+import type { Context } from '../context';
 import { count } from '../text';
 import type { TreeNode, View } from './tree';
 
@@ -50,16 +51,38 @@ function repositoryNode(repository: Repository, isOnly: boolean): TreeNode {
   };
 }
 
+async function healthNodes({ server }: Context): Promise<TreeNode[]> {
+  const { checks } = await server.run('doctor', {});
+  const looks = {
+    fail: { icon: 'error', colour: 'problemsErrorIcon.foreground' },
+    warn: { icon: 'warning', colour: 'problemsWarningIcon.foreground' },
+    ok: { icon: 'pass', colour: 'testing.iconPassed' },
+  };
+  const command = { title: 'Doctor', command: 'aiContext.doctor' };
+  return Object.entries(looks).flatMap(([status, look]) =>
+    checks.filter((check) => check.status === status).map(({ message }) => ({ label: message, ...look, command })),
+  );
+}
+
 export const projectView: View = {
   id: 'aiContext.project',
   async roots(context) {
     const { repositories, files, routes, tables } = await context.server.run('status', {});
+    const health = await healthNodes(context);
+    const findings = health.filter(({ icon }) => icon !== 'pass').length;
     return [
       ...repositories.map((repository) => repositoryNode(repository, repositories.length === 1)),
       {
         label: 'Index',
         description: [count(files, 'file'), count(routes, 'route'), count(tables, 'table')].join(', '),
         icon: 'list-tree',
+      },
+      {
+        label: 'Health',
+        description: findings > 0 ? count(findings, 'finding') : 'good',
+        icon: health[0]?.icon,
+        colour: health[0]?.colour,
+        children: () => health,
       },
     ];
   },

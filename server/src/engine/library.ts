@@ -18,3 +18,7 @@ export async function runInit({ root, ...input }: Root & InputOf<'init'>): Promi
 export async function runRefresh({ root, ...input }: Root & InputOf<'refresh'>): Promise<OutputOf<'refresh'>> {
   return (await openProject(root)).refresh(input);
 }
+
+export async function runDoctor({ root, ...input }: Root & InputOf<'doctor'>): Promise<OutputOf<'doctor'>> {
+  return (await openProject(root)).doctor(input);
+}
