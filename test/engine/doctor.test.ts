@@ -98,6 +98,7 @@ describe('doctor', () => {
     const { root } = await initialized();
     writeFiles(root, { 'AGENTS.md': `${START_MARKER}\nold\n${END_MARKER}\n` });
     assert.deepEqual(await problems(root, true), []);
+    assert.deepEqual(await problems(root), []);
     writeFiles(root, { 'AGENTS.md': 'Mine' });
     assert.deepEqual(await problems(root, true), ['warn instructions']);
     assert.equal(fs.readFileSync(join(root, 'AGENTS.md'), 'utf8'), 'Mine');

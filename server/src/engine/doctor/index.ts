@@ -27,8 +27,9 @@ const CHECKS: Record<string, Check> = {
   repositories: checkRepositories,
   'branch-policy': checkBranchPolicy,
   lock: checkLock,
-  index: checkIndex,
+  // Before the index, as its fix changes files.
   instructions: checkInstructions,
+  index: checkIndex,
   provider: checkProvider,
 };
 

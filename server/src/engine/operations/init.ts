@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { appendHistory } from '../../store/history';
 import { refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
-import { writeInstructions } from '../write-instructions';
+import { refreshWithInstructions } from '../write-instructions';
 
 export const init = defineOperation({
   description: 'Index the project, and tell its coding agents how to use the index.',
@@ -13,9 +13,11 @@ export const init = defineOperation({
   writes: true,
   async run(engine, { instructions }, call) {
     const state = await engine.initialize();
-    const report = await refreshIndex(engine, {}, call);
+    const report = await (instructions
+      ? refreshWithInstructions(engine, 'init', call)
+      : refreshIndex(engine, {}, call));
     appendHistory(state, { event: 'initialized', files: report.files });
-    return instructions ? writeInstructions(engine, 'init', report) : report;
+    return report;
   },
   render: renderIndexReport,
 });

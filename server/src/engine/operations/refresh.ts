@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
-import { writeInstructions } from '../write-instructions';
+import { refreshWithInstructions } from '../write-instructions';
 
 export const refresh = defineOperation({
   description: 'Bring the index, and the JSON files that show it, up to date.',
@@ -13,8 +13,7 @@ export const refresh = defineOperation({
   }),
   command: { example: 'ai-context refresh' },
   async run(engine, { instructions }, call) {
-    const report = await refreshIndex(engine, {}, call);
-    return instructions ? writeInstructions(engine, 'refresh', report) : report;
+    return instructions ? refreshWithInstructions(engine, 'refresh', call) : refreshIndex(engine, {}, call);
   },
   render: renderIndexReport,
 });
