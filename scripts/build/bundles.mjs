@@ -60,6 +60,19 @@ const manifestVersion = {
   },
 };
 
+/** Its loader declares a `require` of its own, which would hide the one that its `import()` is turned into. */
+const treeSitterLoader = {
+  name: 'tree-sitter-loader',
+  setup(hooks) {
+    hooks.onLoad({ filter: /wasm[\\/]tree-sitter\.js$/ }, ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      const contents = source.replace(/const \{ createRequire \} = await import\("module"\);\s*var require = .*/, '');
+      if (contents === source) throw new Error(`${path} has changed: check that it still loads when bundled`);
+      return { contents };
+    });
+  },
+};
+
 /** Writes the bundles of `dist/`. With `debug` they stay readable and carry source maps. */
 export async function buildBundles({ debug }) {
   mkdirSync(dist, { recursive: true });
@@ -114,6 +127,7 @@ export async function buildBundles({ debug }) {
       bundle(file, {
         stdin: { contents: source(), resolveDir: root },
         minifyIdentifiers: true,
+        plugins: [treeSitterLoader],
         sourcemap: false,
         logLevel: 'error',
       }),
