@@ -22,7 +22,8 @@ export const tables = defineOperation({
     if (page.total === 0) return 'No tables found.';
     const place = placeWriter(page.items);
     const lines = page.items.map(
-      (table) => `- ${inlineCode(table.name)} ${place(table)}\n  ${table.columns.map(renderColumn).join(', ')}`,
+      (table) =>
+        `- ${inlineCode(table.name)}${table.certainty ? ' (name inferred)' : ''} ${place(table)}\n  ${table.columns.map(renderColumn).join(', ')}`,
     );
     return [...lines, ...pageNote(page)].join('\n');
   },
