@@ -59,6 +59,10 @@ describe('SQL', () => {
     assert.deepEqual(uses('select * from unnest(x), (select 1 from a) t for update'), ['reads a']);
   });
 
+  it('keeps a combining accent in a name', () => {
+    assert.deepEqual(steps('create table cafe\u0301 ()'), ['1 create cafe\u0301']);
+  });
+
   it('takes any text', () => {
     const word = fc.constantFrom(
       ...`create alter drop table add ( ) , ; ' " $$ do as like select from a . rename to with`.split(' '),

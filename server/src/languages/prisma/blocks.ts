@@ -15,7 +15,7 @@ export interface Block {
   entries: Entry[];
 }
 
-const TOKEN = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"|@{0,2}[\p{L}\p{N}_.-]+|\n|\S/gu;
+const TOKEN = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"|@{0,2}[\p{L}\p{M}\p{N}_.-]+|\n|\S/gu;
 
 /** Splits a schema into its blocks. After a syntax error it goes on with the next block. */
 export function readBlocks(text: string): { blocks: Block[]; errorLine?: number } {

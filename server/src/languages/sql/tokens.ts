@@ -9,7 +9,7 @@ export interface Token {
 }
 
 const COMMON = String.raw`(\s+)|(--[^\n]*|\/\*[^]*?(?:\*\/|$)|(?<![^\n])#[^\n]*)|(\$(?:[A-Za-z_]\w*)?\$)`;
-const NAMES = String.raw`("[^"]*(?:""[^"]*)*"|\x60[^\x60]*\x60|(?<![\w\])])\[[A-Za-z_][\w ]*\])|([\p{L}\p{N}_][\p{L}\p{N}_$]*)|[^]`;
+const NAMES = String.raw`("[^"]*(?:""[^"]*)*"|\x60[^\x60]*\x60|(?<![\w\])])\[[A-Za-z_][\w ]*\])|([\p{L}\p{N}_][\p{L}\p{M}\p{N}_$]*)|[^]`;
 const ESCAPED = String.raw`'[^'\\]*(?:(?:\\[^]|'')[^'\\]*)*'`;
 const STANDARD = String.raw`[eE]${ESCAPED}|'[^']*(?:''[^']*)*'`;
 
