@@ -21,6 +21,9 @@ export const dependsOn = {
   folder: (repo: string, path: string): string => `folder:${repo}:${path}`,
 };
 
+/** Stands, among a file's names, for the list of what it imports. */
+export const IMPORTS = '<imports>';
+
 export function withoutExtension(path: string): string {
   return path.replace(/(\.d)?\.[^./]+$/, '');
 }
@@ -37,7 +40,9 @@ export function keysOfPresence(key: FileKey): string[] {
 
 /** The top-level names whose meaning differs between two versions of a file. */
 export function changedNames(before: CodeFacts, after: CodeFacts): string[] {
-  const [old, now] = [new Map(before.units), new Map(after.units)];
+  const unitsOf = ({ units, imports }: CodeFacts): Map<string, string> =>
+    new Map(units).set(IMPORTS, imports.map(({ specifier }) => specifier).join('\n'));
+  const [old, now] = [unitsOf(before), unitsOf(after)];
   return [...new Set([...old.keys(), ...now.keys()])].filter((name) => old.get(name) !== now.get(name));
 }
 

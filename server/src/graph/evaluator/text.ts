@@ -8,6 +8,10 @@ const MAX_ALTERNATIVES = 8;
 
 export const HOLE = HOLE_START + HOLE_END;
 
+export function holeFor(env: string): string {
+  return HOLE_START + env + HOLE_END;
+}
+
 export function hasHoles(text: string): boolean {
   return text.includes(HOLE_START);
 }
@@ -29,7 +33,7 @@ export function textsOf(value: Value | undefined): string[] {
   if (options.length === 0 || options.length > MAX_ALTERNATIVES) return [HOLE];
   const texts = options.map((option) => {
     if (typeof option !== 'object') return String(option);
-    return is(option, 'unknown') && option.env ? HOLE_START + option.env + HOLE_END : HOLE;
+    return is(option, 'unknown') && option.env ? holeFor(option.env) : HOLE;
   });
   return texts.length === 1 ? texts : [...new Set(texts)];
 }

@@ -142,19 +142,19 @@ export class Tracer {
     return keys.flatMap((key) => codebase.file(key) ?? []);
   }
 
-  /** `isOwn` marks the walk over the file itself, which enters every function; a followed body enters only callbacks. */
+  /** `isOwn` marks the walk over the file itself, which also enters the methods of classes. */
   private trace(frame: Frame, isOwn: boolean): void {
     const { file } = frame;
     for (const index of file.scope(frame.scope).calls) {
       if (file.code.calls[index]?.form !== 'jsx' && this.budget-- > 0) this.show(this.evaluator.callAt(frame, index));
     }
     for (const scope of this.budget > 0 ? file.scopesIn(frame.scope) : []) {
-      const { decorators, callback, loop, named, self } = file.scope(scope);
+      const { decorators, self } = file.scope(scope);
       if (decorators?.length) {
         const value: FunctionValue = { kind: 'function', file, scope, closure: frame };
         for (const observer of this.observers) observer.onDecorated?.(value, this);
       }
-      if (!isOwn && !callback && loop === undefined && (named || self)) continue;
+      if (!isOwn && self && 'class' in self) continue;
       for (const inner of this.rounds(frame, scope)) this.trace(inner, isOwn);
     }
   }

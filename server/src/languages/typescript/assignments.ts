@@ -59,7 +59,13 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   const declared = holder === undefined ? undefined : walk.names.declared(holder);
   if (holder === undefined || declared === undefined) {
     expression(walk, object);
-    return passedValue(walk, node.right, { target: name });
+    const value = passedValue(walk, node.right, { target: name });
+    // `client.defaults.baseURL = x` is kept under its dotted name.
+    const [root = '', ...rest] = holder?.split('.') ?? [];
+    const outer = rest.length ? walk.names.declared(root) : undefined;
+    if (outer !== undefined && walk.names.isOwnVariable(outer))
+      walk.names.addMember(outer, [...rest, name].join('.'), value);
+    return value;
   }
   const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
   const value = isMethod

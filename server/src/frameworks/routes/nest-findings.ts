@@ -1,0 +1,48 @@
+import type { Location, NodeId } from '../../model/ids';
+
+/** A version that has no segment in the path. */
+export const NEUTRAL_VERSION = '';
+
+export interface NestRoute {
+  kind: 'nest-route';
+  controller: NodeId;
+  method: string;
+  /** The controller's path and the method's. */
+  path: string;
+  /** Absent where the application's default applies. */
+  versions?: string[];
+  handler?: NodeId;
+  middleware: string[];
+  at: Location;
+}
+
+export interface NestModule {
+  kind: 'nest-module';
+  id: NodeId;
+  controllers: NodeId[];
+  imports: NodeId[];
+}
+
+/** From `RouterModule.register`. */
+export interface NestModulePrefix {
+  kind: 'nest-module-prefix';
+  module: NodeId;
+  prefix: string;
+}
+
+/** One thing that is known of an application; several findings make up the whole. */
+export interface NestApplication {
+  kind: 'nest-application';
+  /** The file that sets it up. */
+  at: Pick<Location, 'repo' | 'path'>;
+  rootModule?: NodeId;
+  globalPrefix?: { text: string; excluded: { path: string; method?: string }[] };
+  uriVersioning?: { prefix: string; defaults: string[] };
+}
+
+/** A value of the configuration service. Reading one gives a hole that is named `config KEY`. */
+export interface NestSetting {
+  kind: 'nest-setting';
+  key: string;
+  text: string;
+}

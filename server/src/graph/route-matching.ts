@@ -1,0 +1,93 @@
+import { type Route, UNKNOWN_PART } from '../model/surface';
+
+interface Candidate {
+  route: Route;
+  segments: string[];
+}
+
+export interface Match {
+  routes: Route[];
+  /** False where an unknown part had to stand for a literal one. */
+  isCertain: boolean;
+}
+
+/** How well one segment fits: a literal beats a parameter, as it does in routers. */
+const Fit = { none: -1, guessed: 0, rest: 1, parameter: 2, mixed: 3, literal: 4 } as const;
+
+/** Finds the routes that a path reaches. Parameter names play no part. */
+export class RouteMatcher {
+  private readonly candidates: Candidate[];
+  private readonly mixed = new Map<string, RegExp>();
+
+  constructor(routes: readonly Route[]) {
+    this.candidates = routes.map((route) => ({ route, segments: segmentsOf(route.pattern) }));
+  }
+
+  /** `path` has `{?}` or `{name}` for its variable parts. With `isSuffix`, anything may stand before it. */
+  match(method: string | undefined, path: string, isSuffix = false): Match | undefined {
+    const wanted = segmentsOf(path);
+    let best: { routes: Route[]; fits: number[] } | undefined;
+    for (const { route, segments } of this.candidates) {
+      if (method !== undefined && method !== 'ANY' && route.method !== 'ANY' && route.method !== method) continue;
+      const hasUnknownPrefix = segments[0] === UNKNOWN_PART;
+      const own = hasUnknownPrefix ? segments.slice(1) : isSuffix ? segments.slice(-wanted.length) : segments;
+      const fits = this.fits(own, hasUnknownPrefix ? wanted.slice(Math.max(0, wanted.length - own.length)) : wanted);
+      // A route that takes everything says nothing about this request.
+      if (
+        !fits ||
+        (wanted.length > 0 &&
+          !fits.some((fit) => fit >= Fit.mixed) &&
+          (isSuffix || hasUnknownPrefix || fits[0] !== Fit.parameter))
+      )
+        continue;
+      if (hasUnknownPrefix) fits.unshift(Fit.guessed);
+      const order = best ? compareFits(fits, best.fits) : 1;
+      if (order > 0) best = { routes: [route], fits };
+      else if (order === 0) best?.routes.push(route);
+    }
+    return best && { routes: best.routes, isCertain: !isSuffix && !best.fits.includes(Fit.guessed) };
+  }
+
+  private fits(pattern: string[], path: string[]): number[] | undefined {
+    const fits: number[] = [];
+    for (const [at, segment] of pattern.entries()) {
+      if (/^(\*|\{\w+\*\})$/.test(segment)) return [...fits, Fit.rest];
+      const actual = path[at];
+      if (actual === undefined) return pattern.slice(at).every((it) => /^\{\w+\?\}$/.test(it)) ? fits : undefined;
+      const fit = this.fit(segment, actual);
+      if (fit === Fit.none) return undefined;
+      fits.push(fit);
+    }
+    return path.length === pattern.length ? fits : undefined;
+  }
+
+  private fit(segment: string, actual: string): number {
+    if (!segment.includes('{')) {
+      if (segment === actual) return Fit.literal;
+      return actual.includes(UNKNOWN_PART) && this.expression(actual).test(segment) ? Fit.guessed : Fit.none;
+    }
+    if (/^\{[^}]*\}$/.test(segment)) return Fit.parameter;
+    if (this.expression(segment).test(actual)) return Fit.mixed;
+    return actual === UNKNOWN_PART ? Fit.guessed : Fit.none;
+  }
+
+  private expression(segment: string): RegExp {
+    let expression = this.mixed.get(segment);
+    if (!expression) {
+      const literals = segment.split(/(?:\{[^}]*\})+/).map((part) => part.replace(/[^\w]/g, '\\$&'));
+      this.mixed.set(segment, (expression = new RegExp(`^${literals.join('.*')}$`)));
+    }
+    return expression;
+  }
+}
+
+function segmentsOf(path: string): string[] {
+  return path.split('/').filter(Boolean);
+}
+
+/** Fewer guesses first, then the more literal from the left. */
+function compareFits(a: number[], b: number[]): number {
+  const guesses = (fits: number[]): number => fits.filter((fit) => fit === Fit.guessed).length;
+  const differing = a.findIndex((fit, at) => fit !== b[at]);
+  return guesses(b) - guesses(a) || (differing < 0 ? a.length - b.length : (a[differing] ?? 0) - (b[differing] ?? 0));
+}
