@@ -28,7 +28,7 @@ export class Engine {
   private lastRevisions: string | undefined;
 
   private constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly options: EngineOptions,
     public project: Project,
     /** A mistake in the configuration. While there is one, only `doctor` runs. */

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { CallOptions } from '../model/progress';
 import type { SkippedFile } from '../model/project';
 import { branchPolicyWarning } from '../project/git-state';
@@ -25,17 +26,23 @@ export interface IndexReport {
   instructions?: string[];
 }
 
+export const preciseField = z
+  .boolean()
+  .default(false)
+  .describe('Wait for the type checker to settle the calls that the linker could not.');
+
 const MAX_SKIPPED_SHOWN = 5;
 
 export async function refreshIndex(
   engine: Engine,
-  { rebuild }: { rebuild?: boolean },
+  { rebuild, precise }: { rebuild?: boolean; precise?: boolean },
   call: CallOptions,
 ): Promise<IndexReport> {
   const { projectId, stateDir, recordsDir } = await engine.state();
   const { index, parsed, linked } = await engine.update({ rebuild }, call);
   const { files = 0, symbols = 0, routes = 0, tables = 0 } = (await publish(engine, index, call)).counts;
   const skipped = [...index.skipped()];
+  const problem = precise ? (await engine.run('precise', {}, call)).problem : undefined;
   return {
     projectId,
     stateDir,
@@ -47,7 +54,7 @@ export async function refreshIndex(
     routes,
     tables,
     skipped,
-    warnings: branchWarnings(engine),
+    warnings: [...branchWarnings(engine), ...(problem ? [problem] : [])],
   };
 }
 

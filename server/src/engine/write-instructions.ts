@@ -8,12 +8,13 @@ import { type IndexReport, refreshIndex } from './index-report';
 export async function refreshWithInstructions(
   engine: Engine,
   mode: InstructionMode,
+  options: { precise: boolean },
   call: CallOptions,
 ): Promise<IndexReport> {
   const state = await engine.state();
   const { changes, problems } = applyInstructions(planInstructions(engine.project, { mode }));
   const instructions = changes.map(({ name }) => name);
   if (instructions.length > 0) appendHistory(state, { event: 'instructions-written', files: instructions });
-  const report = await refreshIndex(engine, {}, call);
+  const report = await refreshIndex(engine, options, call);
   return { ...report, instructions, warnings: [...report.warnings, ...problems.map(({ message }) => message)] };
 }

@@ -14,6 +14,8 @@ export interface CodeFacts {
   classes: ClassFact[];
   calls: CallFact[];
   references: ReferenceFact[];
+  /** The first line on which each symbol names each top-level binding, imports and types included. */
+  uses?: [binding: number, owner: string, line: number][];
   /**
    * For each top-level binding and export, a hash of the statements that give it its value.
    * An edit links again only the files that read a name whose hash changed.

@@ -4,7 +4,9 @@ import type { FileKey, Location, NodeId } from './ids';
 /** `static` follows from the code; `inferred` is a labelled guess, such as one of an interface's implementations. */
 export type Certainty = 'static' | 'inferred';
 
-export type EdgeKind = 'imports' | 'inherits' | 'calls' | 'references' | 'requests' | 'handles' | 'reads' | 'writes';
+/** `uses` (a constant or type is named) and `contains` serve questions such as `impact`, and are not exported. */
+export type EdgeKind =
+  'imports' | 'inherits' | 'calls' | 'references' | 'requests' | 'handles' | 'reads' | 'writes' | 'uses' | 'contains';
 
 /** The location is where the code says so. `imports` edges run from file to file. */
 export interface Edge extends Location {

@@ -16,6 +16,7 @@ export const documentId = {
   listing: 'listing',
   packages: 'packages',
   skipped: 'skipped',
+  lastCheck: 'last-check',
   files: (shard: number): string => `files:${shard}`,
   outline: (key: FileKey): string => `outline:${key}`,
   code: (key: FileKey): string => `code:${key}`,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { appendHistory } from '../../store/history';
-import { refreshIndex, renderIndexReport } from '../index-report';
+import { preciseField, refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
 import { refreshWithInstructions } from '../write-instructions';
 
@@ -8,14 +8,15 @@ export const init = defineOperation({
   description: 'Index the project, and tell its coding agents how to use the index.',
   input: z.object({
     instructions: z.boolean().default(true).describe("Write the instruction block into the agents' files."),
+    precise: preciseField,
   }),
   command: { example: 'ai-context init' },
   writes: true,
-  async run(engine, { instructions }, call) {
+  async run(engine, { instructions, precise }, call) {
     const state = await engine.initialize();
     const report = await (instructions
-      ? refreshWithInstructions(engine, 'init', call)
-      : refreshIndex(engine, {}, call));
+      ? refreshWithInstructions(engine, 'init', { precise }, call)
+      : refreshIndex(engine, { precise }, call));
     appendHistory(state, { event: 'initialized', files: report.files });
     return report;
   },

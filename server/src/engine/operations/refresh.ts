@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { refreshIndex, renderIndexReport } from '../index-report';
+import { preciseField, refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
 import { refreshWithInstructions } from '../write-instructions';
 
@@ -10,10 +10,13 @@ export const refresh = defineOperation({
       .boolean()
       .default(true)
       .describe('Renew an outdated instruction block. A deleted one stays deleted.'),
+    precise: preciseField,
   }),
   command: { example: 'ai-context refresh' },
-  async run(engine, { instructions }, call) {
-    return instructions ? refreshWithInstructions(engine, 'refresh', call) : refreshIndex(engine, {}, call);
+  async run(engine, { instructions, precise }, call) {
+    return instructions
+      ? refreshWithInstructions(engine, 'refresh', { precise }, call)
+      : refreshIndex(engine, { precise }, call);
   },
   render: renderIndexReport,
 });

@@ -48,11 +48,15 @@ export function declarationOf(
 }
 
 function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string, hops: number): NodeId | undefined {
-  const found = file && (findExport(evaluator, file, name, false) ?? findExport(evaluator, file, '=', false));
+  const found =
+    file &&
+    (findExport(evaluator, file, name, false) ??
+      findExport(evaluator, file, name, true) ??
+      findExport(evaluator, file, '=', false));
   if (!found) return undefined;
   const frame = evaluator.moduleFrame(found.file);
   const { value } = found;
-  if (name === '=' || name === 'default' || found.file.exports.has(name))
+  if (name === '=' || name === 'default' || found.file.exports.has(name) || found.file.exports.has(`type:${name}`))
     return declarationOf(evaluator, value, frame, hops + 1);
   // `module.exports = { name }`
   const property =

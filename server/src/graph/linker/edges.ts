@@ -32,6 +32,7 @@ export class EdgeFinder {
       const target = symbolOf(known(this.evaluator.evaluate(value, this.module.frameOf(scope))));
       if (target) this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
     }
+    this.uses();
     return { links: [...this.links.values()].sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
   }
 
@@ -39,6 +40,18 @@ export class EdgeFinder {
     const key = `${kind} ${line} ${from} ${to}`;
     if (this.links.get(key)?.[4] === 'static') return;
     this.links.set(key, receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty]);
+  }
+
+  /** Names of constants, types and the like, where no other edge already ties the two symbols. */
+  private uses(): void {
+    const linked = new Set([...this.links.values()].map(([, from, to]) => `${from} ${to}`));
+    const declarations = new Map<number, NodeId | undefined>();
+    for (const [binding, owner, line] of this.file.code.uses ?? []) {
+      if (!declarations.has(binding)) declarations.set(binding, declarationOf(this.evaluator, binding, this.module));
+      const target = declarations.get(binding);
+      if (target && !linked.has(`${owner} ${target}`) && target !== symbolId(this.file.key, owner))
+        this.add('uses', owner, target, line, 'static');
+    }
   }
 
   private imports(): void {
@@ -131,7 +144,11 @@ export class EdgeFinder {
 }
 
 function isCertainlyForeign(callee: Value, call: Call): boolean {
-  if (is(callee, 'external')) return call.receiver === undefined || !mayHoldOurs(callee);
+  if (is(callee, 'external')) {
+    // A relative import that leads nowhere was ours until its file went.
+    if (/^(\.|[@~]\/)/.test(callee.module) && !callee.path.includes('(')) return false;
+    return call.receiver === undefined || !mayHoldOurs(callee);
+  }
   const receiver = known(call.receiver ?? callee);
   return call.receiver !== undefined && (is(receiver, 'function') || typeof receiver === 'number');
 }

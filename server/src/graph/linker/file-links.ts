@@ -1,7 +1,7 @@
 import type { Certainty } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 
-export type LinkKind = 'imports' | 'inherits' | 'calls' | 'references';
+export type LinkKind = 'imports' | 'inherits' | 'calls' | 'references' | 'uses';
 
 /** An edge as it is stored with its file. `from` is a qualified name in that file, or empty for the file itself. */
 export type Link = [

@@ -55,6 +55,10 @@ export class CodeGraph {
     return [...this.index.edgesTo(id), ...throughBases, ...this.surface('to', id)];
   }
 
+  isHandler(id: NodeId): boolean {
+    return this.surface('to', id).some(({ kind }) => kind === 'handles');
+  }
+
   allNodes(): GraphNode[] {
     const code = this.index.files().flatMap(({ key, repo, path }): GraphNode[] => {
       return [{ id: key, kind: 'file', name: path, repo, path, line: 1 }, ...this.index.symbolsIn(key).map(symbolNode)];
@@ -63,7 +67,9 @@ export class CodeGraph {
   }
 
   allEdges(): Edge[] {
-    const linked = this.index.files().flatMap(({ key }) => this.index.edgesIn(key));
+    const linked = this.index
+      .files()
+      .flatMap(({ key }) => this.index.edgesIn(key).filter(({ kind }) => kind !== 'uses'));
     return [...linked.flatMap((edge) => [edge, ...this.hierarchy.dispatched(edge)]), ...this.index.surface().edges];
   }
 

@@ -116,12 +116,14 @@ export function functionDeclaration(walk: Walk, node: ts.FunctionDeclaration, ov
 
 export function typeAlias(walk: Walk, node: ts.TypeAliasDeclaration): void {
   const name = textOf(node.name);
-  walk.declareSymbol({ name, kind: 'type', node, nameNode: node.name });
-  const value = walk.names.inBlock(() => {
-    declareTypeParameters(walk, node.typeParameters);
-    return typeExpr(walk, node.type);
-  });
-  walk.names.define(`type:${name}`, value);
+  const symbol = walk.declareSymbol({ name, kind: 'type', node, nameNode: node.name });
+  const value = walk.ownedBy(symbol, () =>
+    walk.names.inBlock(() => {
+      declareTypeParameters(walk, node.typeParameters);
+      return typeExpr(walk, node.type);
+    }),
+  );
+  walk.names.define(`type:${name}`, value, symbol);
 }
 
 export function enumDeclaration(walk: Walk, node: ts.EnumDeclaration): void {
@@ -138,7 +140,7 @@ export function enumDeclaration(walk: Walk, node: ts.EnumDeclaration): void {
   });
   walk.names.define(name, { kind: 'object', properties }, symbol);
   // As a type it is one of its values, not the object that lists them.
-  walk.names.define(`type:${name}`, null);
+  walk.names.define(`type:${name}`, null, symbol);
 }
 
 export function namespaceDeclaration(walk: Walk, node: ts.ModuleDeclaration): void {

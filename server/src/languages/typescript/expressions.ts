@@ -21,7 +21,7 @@ const MAX_TEXT = 20_000;
 export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
   switch (node.kind) {
     case Kind.Identifier:
-      return walk.names.read(textOf(node as ts.Identifier));
+      return walk.noteUse(walk.names.read(textOf(node as ts.Identifier)), node);
     case Kind.PropertyAccessExpression: {
       const { expression: object, name } = node as ts.PropertyAccessExpression;
       return { kind: 'member', object: expression(walk, object, naming), name: textOf(name) };

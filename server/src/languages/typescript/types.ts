@@ -100,7 +100,7 @@ function entityName(walk: Walk, name: ts.EntityName, isType: boolean): Expr {
   if (!ts.isIdentifier(name)) {
     return { kind: 'member', object: entityName(walk, name.left, false), name: textOf(name.right) };
   }
-  return isType ? typeName(walk, textOf(name)) : walk.names.read(textOf(name));
+  return walk.noteUse(isType ? typeName(walk, textOf(name)) : walk.names.read(textOf(name)), name);
 }
 
 function namedType(walk: Walk, name: ts.EntityName, typeArguments: readonly ts.TypeNode[] | undefined): Expr {

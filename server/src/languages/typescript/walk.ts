@@ -14,6 +14,8 @@ export class Walk {
   /** The top-level names and exports that the current top-level statement has a say in. */
   touched = new Set<string>();
 
+  private readonly used = new Map<string, Set<number>>();
+
   scope = 0;
   /** The enclosing function; loop bodies are scopes of their own inside it. */
   function = 0;
@@ -48,6 +50,16 @@ export class Walk {
   addExport(name: string, value: Expr): void {
     this.exports.set(name, value);
     this.touched.add(name);
+  }
+
+  /** Notes that the current symbol names `value`, if that is a top-level binding. */
+  noteUse(value: Expr, node: { end: number }): Expr {
+    if (typeof value !== 'number' || this.bindingAt(value).scope !== 0) return value;
+    let used = this.used.get(this.owner);
+    if (!used) this.used.set(this.owner, (used = new Set()));
+    if (used.size !== used.add(value).size)
+      (this.code.uses ??= []).push([value, this.owner, this.source.lineAt(node.end - 1)]);
+    return value;
   }
 
   declareSymbol(declaration: Declaration): string {

@@ -1,0 +1,103 @@
+import { languageOf } from '../languages/file-kinds';
+import { parserFor } from '../languages/parsers';
+import { UserError } from '../model/errors';
+import type { SymbolFact } from '../model/facts';
+import { fileKey, type NodeId, symbolId } from '../model/ids';
+import type { Project, Repository } from '../model/project';
+import type { ProjectIndex } from '../model/project-index';
+import { runGit } from '../platform/git';
+import { isSecretPath } from '../project/exclusions';
+
+/** A file that differs from a commit, by what its syntax says: layout and comments are no change. */
+export interface ChangedFile {
+  repo: string;
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  /** The innermost symbols that are new or differ, with what they were. */
+  changed: { id: NodeId; before?: SymbolFact; after: SymbolFact }[];
+  removed: SymbolFact[];
+}
+
+/** Compares the working tree with where it branched from `ref`, in each repository that has that ref. */
+export async function changedFiles(project: Project, index: ProjectIndex, ref: string): Promise<ChangedFile[]> {
+  const repositories = project.repositories.filter(({ isGit }) => isGit);
+  const bases = await Promise.all(repositories.map((repository) => baseOf(repository, ref)));
+  if (repositories.length === 0 || (ref !== 'HEAD' && bases.every((base) => base === undefined))) {
+    const problem = repositories.length
+      ? `No repository of the project has a commit "${ref}".`
+      : 'The project has no git repository to compare with.';
+    throw new UserError(
+      'not-found',
+      problem,
+      'Give a branch, tag or commit that exists, or ask about a target instead.',
+    );
+  }
+  const files: ChangedFile[] = [];
+  for (const [at, repository] of repositories.entries()) {
+    const base = bases[at] ?? (await baseOf(repository, 'HEAD'));
+    for (const [path, status] of await changedPaths(repository, base)) {
+      const isKnown = status === 'deleted' ? !isSecretPath(path) : index.file(fileKey(repository.id, path));
+      if (isKnown) files.push(await compare(index, repository, path, status, base));
+    }
+  }
+  return files;
+}
+
+async function baseOf({ root }: Repository, ref: string): Promise<string | undefined> {
+  // Git fails alike for an unknown ref and for a repository with no commit yet.
+  const base = await runGit(root, 'merge-base', ['--end-of-options', ref, 'HEAD']).catch(() => '');
+  return base.trim() || undefined;
+}
+
+async function changedPaths(
+  { root }: Repository,
+  base: string | undefined,
+): Promise<[string, ChangedFile['status']][]> {
+  const listed = async (...flags: string[]): Promise<string[]> =>
+    (await runGit(root, 'ls-files', ['-z', ...flags])).split('\0').filter(Boolean);
+  const added = [...(await listed('--others', '--exclude-standard')), ...(base ? [] : await listed('--cached'))];
+  const paths = added.map((path): [string, ChangedFile['status']] => [path, 'added']);
+  const fields = base
+    ? (await runGit(root, 'diff', ['--name-status', '--no-renames', '--relative', '-z', base, '--'])).split('\0')
+    : [];
+  for (let at = 0; at + 1 < fields.length; at += 2) {
+    paths.push([fields[at + 1] ?? '', fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified']);
+  }
+  return paths;
+}
+
+async function compare(
+  index: ProjectIndex,
+  { id: repo, root }: Repository,
+  path: string,
+  status: ChangedFile['status'],
+  base: string | undefined,
+): Promise<ChangedFile> {
+  const key = fileKey(repo, path);
+  const parser = status === 'added' ? undefined : await parserFor(languageOf(path));
+  const oldText = parser && (await runGit(root, 'cat-file', ['blob', `${base}:./${path}`]));
+  const old = new Map(
+    parser
+      ?.parse(path, oldText?.replace(/^\uFEFF|\r(?=\n)/g, '') ?? '')
+      .outline.symbols.map((it) => [it.qualifiedName, it]),
+  );
+  const now = index.outline(key)?.symbols ?? [];
+  const differing = now.filter((it) => old.get(it.qualifiedName)?.fingerprint !== it.fingerprint);
+  const present = new Set(now.map(({ qualifiedName }) => qualifiedName));
+  const removed = [...old.values()].filter(({ qualifiedName }) => !present.has(qualifiedName));
+  // A class differs whenever a member does; it counts itself only if its own head changed, or nothing inside it did.
+  const explained = new Set(
+    [...differing, ...removed].flatMap(({ parent, kind }) =>
+      kind === 'function' || kind === 'handler' ? [] : (parent ?? []),
+    ),
+  );
+  const changed = differing
+    .filter(
+      (it) =>
+        !explained.has(it.qualifiedName) ||
+        it.kind === 'interface' ||
+        old.get(it.qualifiedName)?.signature !== it.signature,
+    )
+    .map((after) => ({ id: symbolId(key, after.qualifiedName), before: old.get(after.qualifiedName), after }));
+  return { repo, path, status, changed, removed };
+}

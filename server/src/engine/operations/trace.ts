@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { withMembers } from '../../graph/questions/containment';
+import { toMermaid } from '../../graph/questions/mermaid';
+import { type Chain, traceFlow } from '../../graph/questions/trace';
+import { codeBlock, inlineCode } from '../../text/markdown';
+import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { defineOperation } from '../operation';
+import { askAbout, renderUnresolved, targetField, unresolvedAbout } from '../targets';
+import { displayName } from '../use-lists';
+
+export const trace = defineOperation({
+  description: 'Trace the flow through a target: component, request, route, handler, service, table.',
+  input: z.object({
+    target: targetField,
+    access: z.enum(['read', 'write']).optional().describe('Only reads, or only writes.'),
+    mermaid: z.boolean().default(false).describe('Draw it as a Mermaid flowchart.'),
+    ...pagingFields,
+  }),
+  command: { positionals: ['target'], example: 'ai-context trace table:orders --access write' },
+  async run(engine, { target, access, mermaid, ...paging }, call) {
+    const { graph, nodes, name } = await askAbout(engine, target, call);
+    const flow = traceFlow(graph, withMembers(graph, nodes));
+    const page = pageOf(
+      flow.items.filter((chain) => access === undefined || chain.access === access),
+      paging,
+    );
+    const withoutTable = access ? [] : flow.withoutTable;
+    const chains = [...page.items, ...withoutTable];
+    const onTheWay = chains.flatMap(({ steps }) =>
+      steps.filter((_, at) => steps[at - 1]?.kind !== 'route').map(({ id }) => id),
+    );
+    const unresolved = unresolvedAbout(graph, [...new Set([...nodes, ...onTheWay])]);
+    return { target: name, ...page, withoutTable, mermaid: mermaid ? toMermaid(chains) : undefined, unresolved };
+  },
+  render(answer) {
+    if (answer.mermaid) return [codeBlock(answer.mermaid, 'mermaid'), ...pageNote(answer)].join('\n');
+    const place = placeWriter([...answer.items, ...answer.withoutTable].flatMap(({ steps }) => steps));
+    const chain = ({ steps, certainty }: Chain): string =>
+      steps
+        .map((step, at) => {
+          const name =
+            step.kind === 'symbol'
+              ? displayName(step.label)
+              : inlineCode(step.kind === 'table' ? `table:${step.name}` : step.name);
+          return `${at ? '  → ' : '- '}${name} ${place(step.kind === 'symbol' ? (step.next ?? step) : step)}${at === 0 && certainty === 'inferred' ? ' (inferred)' : ''}`;
+        })
+        .join('\n');
+    const section = (title: string, chains: Chain[]): string[] =>
+      chains.length ? ['', `${title}:`, ...chains.map(chain)] : [];
+    return [
+      answer.total + answer.withoutTable.length
+        ? `Flow through ${inlineCode(answer.target)}.`
+        : `No known flow from a route or to a table passes through ${inlineCode(answer.target)}.`,
+      ...section(
+        'Writes',
+        answer.items.filter(({ access }) => access === 'write'),
+      ),
+      ...section(
+        'Reads',
+        answer.items.filter(({ access }) => access === 'read'),
+      ),
+      ...section('Reaching no table', answer.withoutTable),
+      ...pageNote(answer),
+      ...renderUnresolved(answer.unresolved),
+    ].join('\n');
+  },
+});

@@ -1,0 +1,31 @@
+import type { Chain, Step } from './trace';
+
+const SHAPES: Record<Step['kind'], [string, string]> = { symbol: ['[', ']'], route: ['([', '])'], table: ['[(', ')]'] };
+
+/** The chains as one Mermaid flowchart. Writes are drawn thick. */
+export function toMermaid(chains: readonly Chain[]): string {
+  const names = new Map<string, string>();
+  const nodes: string[] = [];
+  const nameOf = ({ id, kind, label, path }: Step): string => {
+    if (!names.has(id)) {
+      names.set(id, `n${names.size}`);
+      // As entities, no character of a name can end the label or be read as markup.
+      const text = (label === '<module>' ? path : label).replace(
+        /[^\p{L}\p{N} ./_-]/gu,
+        (it) => `#${it.codePointAt(0)};`,
+      );
+      nodes.push(`  ${names.get(id)}${SHAPES[kind][0]}"${text}"${SHAPES[kind][1]}`);
+    }
+    return names.get(id) as string;
+  };
+  const links = new Set<string>();
+  for (const { steps } of chains) {
+    steps.slice(1).forEach((to, at) => {
+      const from = steps[at] as Step;
+      const via = from.next?.via;
+      const arrow = via === 'writes' ? '==>|writes|' : via === 'reads' || via === 'requests' ? `-->|${via}|` : '-->';
+      links.add(`  ${nameOf(from)} ${arrow} ${nameOf(to)}`);
+    });
+  }
+  return ['flowchart LR', ...nodes, ...links].join('\n');
+}
