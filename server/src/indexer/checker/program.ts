@@ -56,7 +56,9 @@ export class ProjectProgram {
 
   private host(): ts.CompilerHost {
     const { project, packages, files } = this.request;
-    const libraries = new Map(getLibFiles());
+    const libraries = new Map(
+      getLibFiles().map(({ fileName, text }) => [`${libFolderInMemoryPath}/${fileName}`, text]),
+    );
     const readFile = (file: string): string | undefined => {
       const [place] = this.placesOf(file);
       return libraries.get(file) ?? (place && readProjectFile(project, place.repo, place.path));

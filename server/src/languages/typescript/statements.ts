@@ -149,7 +149,7 @@ function statement(walk: Walk, node: ts.Node): void {
 }
 
 function children(walk: Walk, node: ts.Node): void {
-  ts.forEachChild(node, (child) => void statement(walk, child));
+  ts.forEachChild(node, (child) => statement(walk, child));
 }
 
 function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
