@@ -13,7 +13,11 @@ export interface Command {
 export async function withCancellableProgress<T>(title: string, job: (options: RunOptions) => Promise<T>): Promise<T> {
   return vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    (progress, token) => job({ token, onProgress: (message) => progress.report({ message }) }),
+    (progress, token) =>
+      // The view shows it too, as notifications may be turned off.
+      vscode.window.withProgress({ location: { viewId: 'aiContext.project' } }, () =>
+        job({ token, onProgress: (message) => progress.report({ message }) }),
+      ),
   );
 }
 

@@ -8,9 +8,21 @@ import { doctor } from './doctor';
 import { findContext } from './find-context';
 import { init, refresh } from './indexing';
 import { openStateFolder, restart, showLog } from './maintenance';
-import { showTables } from './show-diagram';
+import { showFlow, showTables } from './show-diagram';
+import { showImpact } from './show-impact';
 
-const COMMANDS: Command[] = [init, refresh, doctor, openStateFolder, showLog, restart, findContext, showTables];
+const COMMANDS: Command[] = [
+  init,
+  refresh,
+  doctor,
+  openStateFolder,
+  showLog,
+  restart,
+  findContext,
+  showImpact,
+  showFlow,
+  showTables,
+];
 
 async function showFailure(context: Context, error: unknown): Promise<void> {
   const response = error instanceof ResponseError ? (error as ResponseError<ErrorData>) : undefined;

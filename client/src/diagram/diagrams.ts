@@ -1,3 +1,4 @@
+import type { Certainty } from '../../../server/src/model/graph';
 import type { Location } from '../../../server/src/model/ids';
 import type { Column, Table } from '../../../server/src/model/surface';
 import type { Diagram, DiagramEdge, DiagramNode } from './model';
@@ -7,9 +8,11 @@ const MAX_FLOW_NODES = 120;
 const MAX_TABLES = 150;
 const MAX_COLUMNS = 25;
 
+/** Without `access`, it reaches no table. */
 interface Chain {
-  access: 'read' | 'write';
-  steps: (Location & { kind: DiagramNode['kind']; name: string })[];
+  access?: 'read' | 'write';
+  certainty: Certainty;
+  steps: (Location & { id: string; kind: DiagramNode['kind']; label: string })[];
 }
 
 /** Joins chains where they share a step. Writes come first, so that a cut diagram keeps them. */
@@ -17,20 +20,26 @@ export function flowDiagram(subject: string, chains: Chain[], describe: (place: 
   const nodes = new Map<string, DiagramNode>();
   const edges = new Map<string, DiagramEdge>();
   let drawn = 0;
-  for (const { access, steps } of chains.toSorted((a, b) => b.access.localeCompare(a.access))) {
+  const writesFirst = chains.toSorted((a, b) => Number(b.access === 'write') - Number(a.access === 'write'));
+  for (const { access, certainty, steps } of writesFirst) {
     if (nodes.size >= MAX_FLOW_NODES) break;
     drawn++;
-    const ids = steps.map(({ kind, name, repo, path }) => JSON.stringify([kind, repo, path, name]));
-    steps.forEach(({ kind, name, repo, path, line }, index) => {
-      const [from, id, place] = [ids[index - 1], ids[index]!, { repo, path, line }];
-      if (!nodes.has(id)) nodes.set(id, { id, kind, label: name, detail: describe(place), place });
+    steps.forEach(({ id, kind, label, repo, path, line }, index) => {
+      const [from, place] = [steps[index - 1]?.id, { repo, path, line }];
+      if (!nodes.has(id)) nodes.set(id, { id, kind, label, detail: describe(place), place });
       if (!from) return;
       const edge = kind === 'table' ? { from, to: id, access, label: `${access}s` } : { from, to: id };
-      edges.set(JSON.stringify(edge), edge);
+      const key = JSON.stringify(edge);
+      edges.set(key, { ...edge, inferred: certainty === 'inferred' && edges.get(key)?.inferred !== false });
     });
   }
-  const cut = drawn < chains.length ? `Showing ${drawn} of ${chains.length} chains, writes first.` : undefined;
-  const note = chains.length === 0 ? 'No known chain runs through it to a table.' : cut;
+  const note = [
+    chains.length === 0 && 'No known flow from a route or to a table passes through it.',
+    drawn < chains.length && `Showing ${drawn} of ${chains.length} chains, writes first.`,
+    [...edges.values()].some(({ inferred }) => inferred) && 'Dotted arrows lie only on inferred chains.',
+  ]
+    .filter(Boolean)
+    .join(' ');
   return { title: `Flow: ${subject}`, note, nodes: [...nodes.values()], edges: [...edges.values()] };
 }
 

@@ -15,6 +15,7 @@ export interface DiagramEdge {
   to: string;
   label?: string;
   access?: 'read' | 'write';
+  inferred?: boolean;
 }
 
 /** What the extension sends to the page. */

@@ -2,6 +2,7 @@ import type { Column, Table } from '../../../server/src/model/surface';
 import type { Context } from '../context';
 import { describeColumn } from '../diagram/diagrams';
 import { count } from '../text';
+import { linkGroups } from './links';
 import { byRepository } from './repositories';
 import type { TreeNode, View } from './tree';
 
@@ -10,7 +11,7 @@ function columnNode(column: Column): TreeNode {
   return { label: column.name, description: describeColumn(column), icon, place: column };
 }
 
-function tableNode(_context: Context, table: Table): TreeNode {
+function tableNode(context: Context, table: Table): TreeNode {
   return {
     label: table.name,
     description: count(table.columns.length, 'column'),
@@ -18,7 +19,7 @@ function tableNode(_context: Context, table: Table): TreeNode {
     place: table,
     target: table.id,
     contextValue: 'target',
-    children: async () => table.columns.map(columnNode),
+    children: async () => [...(await linkGroups(context, table.id, false)), ...table.columns.map(columnNode)],
   };
 }
 

@@ -2,11 +2,12 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { codeView } from './code';
 import { dataView } from './data';
+import { impactView } from './impact';
 import { projectView } from './project';
 import { routesView } from './routes';
 import { TreeProvider, type View } from './tree';
 
-const VIEWS: View[] = [projectView, routesView, dataView, codeView];
+const VIEWS: View[] = [projectView, routesView, dataView, codeView, impactView];
 
 const providers = new Map<string, TreeProvider>();
 

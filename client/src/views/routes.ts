@@ -1,6 +1,7 @@
 import type { Route } from '../../../server/src/model/surface';
 import type { Context } from '../context';
 import { groupBy } from '../text';
+import { linkGroups } from './links';
 import { byRepository } from './repositories';
 import type { TreeNode, View } from './tree';
 
@@ -15,7 +16,7 @@ const METHOD_COLOURS: Record<string, string> = {
   DELETE: 'charts.red',
 };
 
-function routeNode(_context: Context, route: Route): TreeNode {
+function routeNode(context: Context, route: Route): TreeNode {
   const middleware = route.middleware.length > 0 ? `\nMiddleware: ${route.middleware.join(', ')}` : '';
   return {
     label: `${route.method} ${route.pattern}`,
@@ -26,6 +27,7 @@ function routeNode(_context: Context, route: Route): TreeNode {
     place: route,
     target: route.id,
     contextValue: 'target',
+    children: () => linkGroups(context, route.id, true),
   };
 }
 

@@ -67,6 +67,7 @@ export class TreeProvider implements vscode.TreeDataProvider<TreeNode> {
     item.tooltip = [node.tooltip ?? node.label, node.place && describePlace(server, node.place)]
       .filter(Boolean)
       .join('\n');
+    item.accessibilityInformation = { label: [node.label, node.description].filter(Boolean).join(', ') };
     item.contextValue = node.contextValue;
     item.command = node.command ?? (node.place && openCommand(server, node.place));
     item.resourceUri = node.resource?.uri;

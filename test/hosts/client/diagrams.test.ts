@@ -4,7 +4,12 @@ import { flowDiagram, tableDiagram } from '../../../client/src/diagram/diagrams'
 const place = { repo: 'api', path: 'a.ts', line: 1 };
 const chain = (access, ...names) => ({
   access,
-  steps: names.map((name, index) => ({ ...place, name, kind: index === names.length - 1 ? 'table' : 'symbol' })),
+  steps: names.map((name, index) => ({
+    ...place,
+    id: name,
+    label: name,
+    kind: index === names.length - 1 ? 'table' : 'symbol',
+  })),
 });
 
 describe('diagrams', () => {

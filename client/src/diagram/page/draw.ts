@@ -56,7 +56,7 @@ function arrowOf(edge: DiagramEdge, { points, x, y }: Point & { points: Point[] 
   const degrees = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
   return svg(
     'g',
-    { class: `edge ${edge.access ?? ''}` },
+    { class: `edge ${edge.access ?? ''} ${edge.inferred ? 'inferred' : ''}` },
     svg('path', { d: curveThrough(points) }),
     svg('polygon', { points: '0,0 -8,-4 -8,4', transform: `translate(${tip.x} ${tip.y}) rotate(${degrees})` }),
     ...(edge.label ? [svg('text', { x, y }, edge.label)] : []),

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { UserError } from '../../model/errors';
 import type { Operation } from '../operation';
 
 /** Every operation, by name. Each is loaded when it is first used, so that a command pays for itself alone. */
@@ -22,6 +23,7 @@ export const OPERATIONS = {
   code: async () => (await import('./code')).code,
   excerpts: async () => (await import('./excerpts')).excerpts,
   locate: async () => (await import('./locate')).locate,
+  links: async () => (await import('./links')).links,
   annotations: async () => (await import('./annotations')).annotations,
   'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };
@@ -37,5 +39,13 @@ export function isOperationName(name: string): name is OperationName {
 }
 
 export async function loadOperation(name: OperationName): Promise<Operation> {
+  // The library and the language server take the name from outside.
+  if (!isOperationName(name as string)) {
+    throw new UserError(
+      'usage',
+      `There is no operation ${name}.`,
+      `Choose from: ${Object.keys(OPERATIONS).join(', ')}.`,
+    );
+  }
   return (await OPERATIONS[name]()) as Operation;
 }

@@ -23,6 +23,8 @@ function fieldOf(name: string, schema: z.ZodType): Field {
     if ('defaultValue' in def) field.defaultValue = def.defaultValue;
     if (def.type === 'enum') field.choices = Object.values(def.entries).map(String);
     if (def.type === 'array') field.list = true;
+    if (def.type === 'union' && def.options.some((option) => option._zod.def.type === 'boolean'))
+      field.type = 'switch-or-text';
     inner = 'innerType' in def ? def.innerType : 'element' in def ? def.element : 'in' in def ? def.in : undefined;
   }
   return field;
@@ -69,6 +71,7 @@ export function argumentFor(field: Field): Argument {
 
 export function optionFor(field: Field): Option {
   const flag = kebabCase(field.name);
+  if (field.type === 'switch-or-text') return new Option(`--${flag} [value]`, field.description);
   if (field.type === 'boolean') {
     return field.defaultValue === true
       ? new Option(`--no-${flag}`, `Turn off: ${field.description}`)

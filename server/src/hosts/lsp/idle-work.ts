@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine/engine';
 import type { CallOptions } from '../../model/progress';
+import { count } from '../../text/plural';
 import { IdleTimer } from '../idle-timer';
 import type { Channel } from './channel';
 import type { Settings } from './protocol';
@@ -54,8 +55,9 @@ export class IdleWork {
     const progress = this.channel.progress();
     await this.attempt(
       async (engine) => {
-        await engine.run('refresh', {}, { signal, onProgress: progress.report });
-        await this.onChecked();
+        const { asked, settled, problem } = await engine.run('precise', {}, { signal, onProgress: progress.report });
+        this.channel.log(problem ?? `The type checker settled ${settled} of ${count(asked, 'call')}.`);
+        if (settled > 0) await this.onChecked();
       },
       { signal },
     );
