@@ -24,7 +24,6 @@ const { page, open } = await launchWorkbench({ prefix, browserPath, sandbox });
 const row = (name) => page.getByRole('treeitem', { name }).first();
 await open({ openFile: join(sandbox.workspace, 'api/src/routes/orders.ts') });
 await page.locator('.activitybar a[aria-label^="AI Context"]').click();
-await page.getByRole('button', { name: 'Project Section' }).click({ position: { x: 10, y: 10 } });
 await row(/^POST \/api\/orders/)
   .locator('.monaco-tl-twistie')
   .click();

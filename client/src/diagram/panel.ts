@@ -3,6 +3,8 @@ import type { Context } from '../context';
 import { openPlace } from '../locations';
 import type { Diagram, PageMessage } from './model';
 
+const MAX_NODES_BESIDE = 10;
+
 /** The page holds no text of the project: that arrives as data, and is set as text. */
 function pageHtml(webview: vscode.Webview, extensionUri: vscode.Uri): string {
   const asset = (path: string): string => webview.asWebviewUri(vscode.Uri.joinPath(extensionUri, path)).toString();
@@ -25,11 +27,13 @@ function pageHtml(webview: vscode.Webview, extensionUri: vscode.Uri): string {
 </html>`;
 }
 
-/** Opens a diagram beside the editor. Resolves to the number of nodes that the page drew, or to none if it is closed first. */
+/** Opens a diagram. Resolves to the number of nodes that the page drew, or to none if it is closed first. */
 export function showDiagram({ extension, server, log }: Context, diagram: Diagram): Promise<number> {
   const { extensionUri } = extension;
   const localResourceRoots = ['dist', 'media'].map((folder) => vscode.Uri.joinPath(extensionUri, folder));
-  const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  // Tables need the whole width, and so does a long flow.
+  const isSmall = diagram.nodes.length <= MAX_NODES_BESIDE && diagram.nodes.every((node) => !node.rows);
+  const column = isSmall && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   const panel = vscode.window.createWebviewPanel('aiContext.diagram', diagram.title, column, {
     enableScripts: true,
     localResourceRoots,

@@ -46,7 +46,6 @@ function repositoryNode(repository: Repository, isOnly: boolean): TreeNode {
     description: git?.branch && `${git.branch}${git.dirty ? '*' : ''}`,
     tooltip: `${root}\n${count(files, 'file')}`,
     icon: 'repo',
-    expanded: isOnly,
     children: () => [branchNode(repository), ...stackNodes(repository)],
   };
 }

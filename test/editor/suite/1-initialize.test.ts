@@ -77,6 +77,6 @@ describe('Initialize', () => {
     assert.equal(readFileSync(file('AGENTS.md').fsPath, 'utf8'), '# Notes\n');
     await editor.document.save();
     await run('aiContext.init');
-    assert.match(readFileSync(file('AGENTS.md').fsPath, 'utf8'), /^Unsaved\n# Notes\n[^]*ai-context-engine:end/);
+    assert.match(readFileSync(file('AGENTS.md').fsPath, 'utf8'), /ai-context-engine:end -->\s+Unsaved\n# Notes\n$/);
   });
 });

@@ -4,8 +4,9 @@ import { draw, type Size } from './draw';
 declare function acquireVsCodeApi(): { postMessage(message: PageMessage): void };
 
 const ZOOM_STEP = 1.2;
-/** Text is hard to read below this, so a large diagram starts here and scrolls. */
-const LEAST_INITIAL_ZOOM = 0.7;
+/** A diagram that would have to be smaller than this to fit starts readable instead, and scrolls. */
+const LEAST_FITTING_ZOOM = 0.5;
+const READABLE_ZOOM = 0.8;
 
 const editor = acquireVsCodeApi();
 const viewport = document.querySelector('main')!;
@@ -41,7 +42,7 @@ window.addEventListener('message', ({ data: diagram }: MessageEvent<Diagram>) =>
   setZoom(1);
   const room = { width: viewport.clientWidth, height: viewport.clientHeight };
   size = draw(canvas, diagram, room, (node, row) => editor.postMessage({ type: 'open', node, row }));
-  setZoom(Math.max(LEAST_INITIAL_ZOOM, fittingZoom()));
+  setZoom(fittingZoom() < LEAST_FITTING_ZOOM ? READABLE_ZOOM : fittingZoom());
   editor.postMessage({ type: 'drawn', nodes: canvas.querySelectorAll('.node').length });
 });
 editor.postMessage({ type: 'ready' });
