@@ -1,3 +1,4 @@
+import { publishKnowledge } from '../knowledge/publish';
 import type { CallOptions } from '../model/progress';
 import { withLock } from '../platform/lock';
 import type { IndexReader } from '../store/index-reader';
@@ -14,5 +15,7 @@ export async function publish(engine: Engine, index: IndexReader, call: CallOpti
     await writeRepositorySnapshot(engine.project, state, newest);
     return writeViews(state.stateDir, newest);
   };
-  return withLock(state.stateDir, write, { signal: call.signal });
+  const manifest = await withLock(state.stateDir, write, { signal: call.signal });
+  await publishKnowledge({ project: engine.project, state, index: (await engine.storedIndex()) ?? index }, call);
+  return manifest;
 }

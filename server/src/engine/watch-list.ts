@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { listIfPresent, statIfPresent } from '../platform/files';
 import { findGitFolders, readHead } from '../platform/git-files';
 import type { ScanListing } from '../project/scan';
@@ -24,7 +24,12 @@ export async function watchListOf(engine: Engine): Promise<WatchList> {
     Object.keys(listings.get(repository.id)?.folders ?? {}).map((path) => join(repository.root, path.slice(1))),
   );
   const git = repositories.flatMap((repository) => findGitFolders(repository.root)?.gitDir ?? []);
-  const records = RECORD_FOLDERS.map((name) => join(state.recordsDir, name))
+  const { share, shareFrom } = engine.project.config;
+  const shared = [...(share === undefined ? [] : [share]), ...shareFrom].map((folder) => resolve(root, folder));
+  const records = [
+    ...shared,
+    ...[state.recordsDir, ...shared].flatMap((folder) => RECORD_FOLDERS.map((name) => join(folder, name))),
+  ]
     .flatMap((folder) => [folder, ...listIfPresent(folder).map((name) => join(folder, name))])
     .filter((path) => statIfPresent(path)?.isDirectory());
   const times = [...git.map((folder) => join(folder, 'index')), ...records].map((path) => statIfPresent(path)?.mtimeMs);

@@ -103,9 +103,12 @@ function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, tex
     keys.push(lookupKey.term(term));
     weights.push(Math.min(count, MAX_WEIGHT));
   }
-  for (const key of new Set(
-    outline.symbols.filter(({ name }) => name !== MODULE_SYMBOL).map(({ name }) => lookupKey.symbol(name)),
-  )) {
+  const symbols = outline.symbols.filter(({ name }) => name !== MODULE_SYMBOL);
+  const shapes = symbols.filter(({ kind }) => kind !== 'handler' && kind !== 'property').map(({ shape }) => shape);
+  for (const key of new Set([
+    ...symbols.map(({ name }) => lookupKey.symbol(name)),
+    ...[outline.fingerprint, ...shapes].map(lookupKey.shape),
+  ])) {
     keys.push(key);
     weights.push(1);
   }

@@ -1,9 +1,9 @@
-import type { Parser } from '../model/facts';
+import type { LocatingParser } from './located-syntax';
 
-const typescript = async (): Promise<Parser> => (await import('./typescript')).loadParser();
+const typescript = async (): Promise<LocatingParser> => (await import('./typescript')).loadParser();
 
 /** By language, as `languageOf` names it. A parser is loaded when its first file is met. */
-const LOADERS: Record<string, () => Promise<Parser>> = {
+const LOADERS: Record<string, () => Promise<LocatingParser>> = {
   typescript,
   javascript: typescript,
   vue: typescript,
@@ -13,10 +13,10 @@ const LOADERS: Record<string, () => Promise<Parser>> = {
   prisma: async () => (await import('./prisma')).loadParser(),
 };
 
-const loaded = new Map<string, Promise<Parser>>();
+const loaded = new Map<string, Promise<LocatingParser>>();
 
 /** Undefined for a language that is only listed and searched as text. */
-export function parserFor(language: string): Promise<Parser> | undefined {
+export function parserFor(language: string): Promise<LocatingParser> | undefined {
   const load = LOADERS[language];
   if (load && !loaded.has(language)) loaded.set(language, load());
   return loaded.get(language);

@@ -17,6 +17,8 @@ export interface ProjectIndex {
   symbol(id: NodeId): SymbolNode | undefined;
   /** By unqualified name, in any letter case. */
   symbolsNamed(name: string): SymbolNode[];
+  /** The files that have this fingerprint, or declare a named symbol of this shape. */
+  filesWithShape(shape: string): FileKey[];
   /** The edges that the linker found in a file; those of routes and tables are in `surface()`. */
   edgesIn(key: FileKey): readonly Edge[];
   edgesFrom(id: NodeId): Edge[];

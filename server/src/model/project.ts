@@ -10,6 +10,8 @@ export interface ProjectConfig {
   env: Record<string, string>;
   analysis: { provider: string; model?: string };
   share?: string;
+  /** Other projects' shared folders, which are only read. */
+  shareFrom: string[];
 }
 
 export interface Commands {

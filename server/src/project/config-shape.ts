@@ -80,6 +80,7 @@ export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engi
     },
     model: text("The provider's model. AI_CONTEXT_MODEL overrides it."),
   }),
+  share_from: texts("Other projects' shared folders, whose records are read and never written."),
   share: {
     type: 'string',
     description: 'A folder inside the project for the records that the team commits.',

@@ -40,6 +40,7 @@ interface ConfigFile {
   env?: Record<string, string>;
   analysis?: { provider?: string; model?: string };
   share?: string;
+  share_from?: string[];
 }
 
 export function findConfigFile(folder: string): string | undefined {
@@ -85,7 +86,14 @@ export function repositoryIdFor(folderName: string): string {
   return folderName.normalize().replace(/[\s:#/\\]+/g, '-') || 'repository';
 }
 
-export function withDefaults({ project = {}, exclude = [], env = {}, analysis, share }: ConfigFile): ProjectConfig {
+export function withDefaults({
+  project = {},
+  exclude = [],
+  env = {},
+  analysis,
+  share,
+  share_from = [],
+}: ConfigFile): ProjectConfig {
   return {
     ...(project.name && { name: project.name }),
     commands: project.commands ?? {},
@@ -97,6 +105,7 @@ export function withDefaults({ project = {}, exclude = [], env = {}, analysis, s
     env,
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),
+    shareFrom: share_from.map(cleanPath),
   };
 }
 

@@ -36,6 +36,7 @@ export function fileOfDocument(id: string): FileKey {
 export const lookupKey = {
   term: (term: string): string => `t:${term}`,
   symbol: (name: string): string => `s:${name.toLowerCase()}`,
+  shape: (shape: string): string => `h:${shape}`,
   target: (id: NodeId): string => `e:${id}`,
   unresolved: (name: string): string => `u:${name}`,
   hasFindings: 'has:findings',

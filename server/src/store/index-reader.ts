@@ -82,6 +82,10 @@ export class IndexReader implements ProjectIndex {
       .flatMap((key) => this.symbolsIn(key).filter((symbol) => symbol.name.toLowerCase() === wanted));
   }
 
+  filesWithShape(shape: string): FileKey[] {
+    return this.documents.filesWith(lookupKey.shape(shape));
+  }
+
   edgesIn(key: FileKey): readonly Edge[] {
     let edges = this.edges.get(key);
     if (!edges) {

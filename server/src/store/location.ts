@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { KNOWLEDGE_CATEGORIES } from '../model/knowledge';
 import type { Project, StateLocation } from '../model/project';
 import { makePrivateFolder, removeQuietly, writeFileAtomic } from '../platform/atomic-file';
 import { statIfPresent } from '../platform/files';
@@ -17,16 +18,6 @@ import {
   recordsDirOf,
   refuseNewerIdentity,
 } from './project-identity';
-
-export const KNOWLEDGE_CATEGORIES = [
-  'architecture',
-  'modules',
-  'workflows',
-  'business',
-  'constraints',
-  'shared',
-  'branches',
-] as const;
 
 const RECORD_FOLDERS = [
   ...KNOWLEDGE_CATEGORIES.map((category) => `knowledge/${category}`),

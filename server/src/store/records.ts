@@ -11,6 +11,8 @@ export interface RecordKind<T extends { id: string }> {
   dir: string;
   /** The subfolders that hold the records (`active`, `completed`); without any they lie in `dir` itself. */
   folders?: readonly string[];
+  /** The folder lies in the user's repository, so its files get the usual permissions. */
+  inProject?: boolean;
   /** Whether a file's content is a usable record. People and merges edit these files. */
   isValid(value: Record<string, unknown>): value is Record<string, unknown> & T;
 }
@@ -72,7 +74,7 @@ export class RecordStore<T extends { id: string }> {
   }
 
   /** Adds or replaces a record. Without `folder` it stays where it is, or goes into the first. */
-  put(record: T, folder?: string): RecordFile<T> {
+  put(record: T, folder?: string, { durable = true }: { durable?: boolean } = {}): RecordFile<T> {
     if (!ID.test(record.id)) {
       throw new UserError('usage', `"${record.id}" cannot be a record's id.`, 'Use letters, digits, dots and dashes.');
     }
@@ -80,7 +82,7 @@ export class RecordStore<T extends { id: string }> {
     const target = this.checked(folder ?? existing?.folder ?? this.folders[0] ?? '');
     // Written in place and then moved, so that a crash between the two leaves one record.
     const path = existing?.path ?? this.pathOf(target, record.id);
-    writeFileAtomic(path, formatStateFile(record), { durable: true });
+    writeFileAtomic(path, formatStateFile(record), { durable, inProject: this.kind.inProject });
     return existing ? this.move(record.id, target) : { record, folder: target, path };
   }
 
@@ -90,8 +92,9 @@ export class RecordStore<T extends { id: string }> {
     if (file.folder === folder) return file;
     const path = this.pathOf(this.checked(folder), id);
     if (statIfPresent(path)) throw new UserError('state', `${path} repeats ${file.path}.`, 'Delete one of them.');
-    makePrivateFolder(dirname(path));
     try {
+      if (this.kind.inProject) fs.mkdirSync(dirname(path), { recursive: true });
+      else makePrivateFolder(dirname(path));
       renameOver(file.path, path);
     } catch (error) {
       throw explainWriteError(error, path);
@@ -99,12 +102,29 @@ export class RecordStore<T extends { id: string }> {
     return { record: file.record, folder, path };
   }
 
+  /** Changes when any record does, without reading one. */
+  stamp(): string {
+    return this.folders
+      .flatMap((folder) => {
+        const dir = join(this.kind.dir, folder);
+        return listIfPresent(dir).map((name) => {
+          const stats = statIfPresent(`${dir}/${name}`);
+          return `${name} ${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+        });
+      })
+      .join('\n');
+  }
+
   private read(folder: string, id: string): RecordFile<T> | undefined {
     const path = this.pathOf(folder, id);
-    const value = parseJsonObject(readTextIfPresent(path));
+    const text = readTextIfPresent(path);
+    const value = parseJsonObject(text);
     if (!value && !fs.existsSync(path)) return undefined;
     refuseNewerFormat(value, path);
     const remedy = 'Mend the file, or delete it.';
+    if (!value && /^(<{7}|={7}|>{7})/m.test(text ?? '')) {
+      throw new UserError('state', `${path} holds merge markers.`, 'Resolve the conflict.');
+    }
     if (!value) throw new UserError('state', `${path} is not a JSON object.`, remedy);
     const { formatVersion: _, ...record } = value;
     if (!this.kind.isValid(record)) throw new UserError('state', `${path} lacks fields of a record.`, remedy);

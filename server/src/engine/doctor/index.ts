@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
 import type { Engine } from '../engine';
 import type { Check, CheckContext, Finding } from './check';
+import { checkKnowledge } from './knowledge-check';
 import {
   checkBranchPolicy,
   checkConfiguration,
@@ -30,6 +31,7 @@ const CHECKS: Record<string, Check> = {
   // Before the index, as its fix changes files.
   instructions: checkInstructions,
   index: checkIndex,
+  knowledge: checkKnowledge,
   provider: checkProvider,
 };
 

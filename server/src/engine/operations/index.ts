@@ -25,6 +25,9 @@ export const OPERATIONS = {
   locate: async () => (await import('./locate')).locate,
   links: async () => (await import('./links')).links,
   annotations: async () => (await import('./annotations')).annotations,
+  'knowledge.add': async () => (await import('./knowledge/add')).knowledgeAdd,
+  'knowledge.import': async () => (await import('./knowledge/import')).knowledgeImport,
+  'knowledge.list': async () => (await import('./knowledge/list')).knowledgeList,
   'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };
 

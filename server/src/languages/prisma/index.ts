@@ -1,7 +1,9 @@
-import type { FileFacts, Parser, SymbolFact, SymbolKind } from '../../model/facts';
+import type { FileFacts, SymbolFact, SymbolKind } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { redactSecrets } from '../../text/redact';
 import { TokenStream, type Span } from '../fingerprint';
+import type { LocatingParser } from '../located-syntax';
+import { locate } from './locate';
 import { readBlocks } from './blocks';
 import { readModel } from './models';
 
@@ -57,6 +59,6 @@ function parse(_path: string, text: string): FileFacts {
   return { outline, schema: { models } };
 }
 
-export function loadParser(): Promise<Parser> {
-  return Promise.resolve({ parse });
+export function loadParser(): Promise<LocatingParser> {
+  return Promise.resolve({ parse, locate });
 }

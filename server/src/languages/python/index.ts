@@ -1,37 +1,44 @@
-import type { FileFacts, Parser, SymbolFact } from '../../model/facts';
+import type { FileFacts, SymbolFact } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { wasmPath } from '../../platform/assets';
 import { SourceLines } from '../source-lines';
+import type { LocatedSyntax, LocatingParser } from '../located-syntax';
+import { locateNodes } from './locate';
 import { block } from './statements';
 import { docstringOf, spanOf, SymbolTable } from './symbols';
 import { copyTree, firstErrorLine, type Syntax } from './syntax';
 import { tokenize } from './syntax-tokens';
 import { Walk } from './walk';
 
-let loaded: Promise<Parser> | undefined;
+let loaded: Promise<LocatingParser> | undefined;
 
-export function loadParser(): Promise<Parser> {
+export function loadParser(): Promise<LocatingParser> {
   return (loaded ??= load());
 }
 
-async function load(): Promise<Parser> {
+async function load(): Promise<LocatingParser> {
   // Node finds no named exports in this UMD module.
   const { default: treeSitter } = await import('@vscode/tree-sitter-wasm');
   await treeSitter.Parser.init({ locateFile: () => wasmPath('tree-sitter.wasm') });
   const language = await treeSitter.Language.load(wasmPath('tree-sitter-python.wasm'));
   const parser = new treeSitter.Parser().setLanguage(language);
+  const read = (text: string): { root: Syntax; errorLine: number | undefined } => {
+    // A parse that a time limit stopped would otherwise be resumed.
+    parser.reset();
+    const tree = parser.parse(text);
+    if (!tree) throw new Error('the Python parser gave no syntax tree');
+    try {
+      return { root: copyTree(tree, language), errorLine: firstErrorLine(tree) };
+    } finally {
+      tree.delete();
+    }
+  };
   return {
     parse(_path, text): FileFacts {
-      // A parse that a time limit stopped would otherwise be resumed.
-      parser.reset();
-      const tree = parser.parse(text);
-      if (!tree) throw new Error('the Python parser gave no syntax tree');
-      try {
-        return factsOf(copyTree(tree, language), text, firstErrorLine(tree));
-      } finally {
-        tree.delete();
-      }
+      const { root, errorLine } = read(text);
+      return factsOf(root, text, errorLine);
     },
+    locate: (_path, text): LocatedSyntax => locateNodes(read(text).root, text),
   };
 }
 

@@ -32,7 +32,7 @@ export function docstringOf(body: Syntax | undefined, source: string): string | 
 }
 
 /** The last line of code: a block's node also takes in the comments that follow it. */
-function lastOffset(node: Syntax): number {
+export function lastOffset(node: Syntax): number {
   const last = node.children.at(-1);
   return last && /_(statement|definition|clause)$|^block$/.test(node.type) && last.named
     ? lastOffset(last)

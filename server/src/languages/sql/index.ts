@@ -1,6 +1,8 @@
-import type { FileFacts, Parser } from '../../model/facts';
+import type { FileFacts } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { TokenStream } from '../fingerprint';
+import type { LocatingParser } from '../located-syntax';
+import { locate } from './locate';
 import { stepsOfTokens } from './schema-steps';
 import { tokenize, withoutComments } from './tokens';
 
@@ -22,6 +24,6 @@ function parse(_path: string, text: string): FileFacts {
   return { outline: { symbols: [module], fingerprint }, schema: { steps: stepsOfTokens(tokens) } };
 }
 
-export function loadParser(): Promise<Parser> {
-  return Promise.resolve({ parse });
+export function loadParser(): Promise<LocatingParser> {
+  return Promise.resolve({ parse, locate });
 }

@@ -1,15 +1,17 @@
 import type { Expr } from '../../model/code-facts';
-import type { FileFacts, Parser, SymbolFact } from '../../model/facts';
+import type { FileFacts, SymbolFact } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { type Span, tokenOf } from '../fingerprint';
+import type { LocatedSyntax, LocatingParser } from '../located-syntax';
+import { locateNodes } from './locate';
 import { ts } from './compiler';
 import { splitComponent } from './script-blocks';
 import { SourceText } from './source-text';
 import { statements } from './statements';
 import { Walk } from './walk';
 
-export function loadParser(): Promise<Parser> {
-  return Promise.resolve({ parse });
+export function loadParser(): Promise<LocatingParser> {
+  return Promise.resolve({ parse, locate });
 }
 
 interface TopLevelStatement {
@@ -20,10 +22,23 @@ interface TopLevelStatement {
   isCode: boolean;
 }
 
-function parse(path: string, text: string): FileFacts {
+function locate(path: string, text: string): LocatedSyntax {
+  const { file, source } = read(path, text);
+  return locateNodes(file, source);
+}
+
+function read(
+  path: string,
+  text: string,
+): { component?: ReturnType<typeof splitComponent>; source: SourceText; file: ts.SourceFile } {
   const component = /\.(vue|svelte)$/i.test(path) ? splitComponent(text) : undefined;
   const source = new SourceText(component?.script ?? text);
   const file = parseSyntax(component ? (component.usesJsx ? 'a.tsx' : 'a.ts') : path.toLowerCase(), source.text);
+  return { component, source, file };
+}
+
+function parse(path: string, text: string): FileFacts {
+  const { component, source, file } = read(path, text);
   const walk = new Walk(source);
   const topLevel = walkModule(walk, file);
   // The compiler of a component makes its default export.

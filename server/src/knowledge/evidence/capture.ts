@@ -1,0 +1,95 @@
+import type { Target } from '../../graph/questions/target';
+import type { Evidence } from '../../model/evidence';
+import { fileKey } from '../../model/ids';
+import { redactSecrets } from '../../text/redact';
+import { type Checkout, headsOf } from '../checkout';
+import { markFile, markSymbol } from './moves';
+import { markRange } from './ranges';
+import { textOf } from './source';
+import { handlerOf, markTable, routeFingerprint } from './surface';
+import { calleesOf } from './symbols';
+import { type Place, placeOfTarget } from './verdict';
+
+const MAX_COPY_CHARACTERS = 40_000;
+
+/** Pins a target as it is now. With `withText` it keeps a redacted copy, which only private knowledge may hold. */
+export async function captureEvidence(
+  checkout: Checkout,
+  target: Target,
+  { withText = false }: { withText?: boolean } = {},
+): Promise<Evidence> {
+  const { index } = checkout;
+  const { node: _, ...place } = placeOfTarget(index, target);
+  const key = fileKey(place.repo, place.path);
+  const outline = index.outline(key);
+  const text = withText ? copyOf(checkout, target) : undefined;
+  const pinned = {
+    ...place,
+    commit: headsOf(checkout).get(place.repo)?.commit,
+    unparsed: outline?.errorLine === undefined ? undefined : (true as const),
+    text: text !== undefined && text.length <= MAX_COPY_CHARACTERS ? text : undefined,
+  };
+  switch (target.kind) {
+    case 'file':
+      return { kind: 'file', ...pinned, fingerprint: outline?.fingerprint ?? '', file: markFile(index, key) };
+    case 'lines':
+      return { kind: 'range', ...pinned, ...(await markRange(checkout, target.file, target)) };
+    case 'symbol': {
+      const { symbol } = target;
+      const { fingerprint, signature } = symbol;
+      return {
+        kind: 'symbol',
+        ...pinned,
+        fingerprint,
+        signature,
+        symbol: markSymbol(index, key, symbol),
+        callees: calleesOf(index, symbol),
+      };
+    }
+    case 'route': {
+      const { method, pattern, middleware } = target.route;
+      const handler = handlerOf(index, target.route);
+      const fingerprint = routeFingerprint(index, target.route);
+      return {
+        kind: 'route',
+        ...pinned,
+        fingerprint,
+        method,
+        pattern,
+        middleware,
+        callees: handler && calleesOf(index, handler),
+      };
+    }
+    case 'table':
+    case 'column': {
+      const marks = await markTable(checkout, target.table, target.kind === 'column' ? target.column : undefined);
+      return { kind: target.kind, ...pinned, table: target.table.name, ...marks };
+    }
+  }
+}
+
+/** The code that a target stands for, redacted: a route with its handler, a table with every column's line. */
+export function copyOf(checkout: Checkout, target: Target): string {
+  const { index } = checkout;
+  const place = placeOfTarget(index, target);
+  const isOutside = (it: Omit<Place, 'target' | 'endLine'>): boolean =>
+    it.path !== place.path || it.line > place.endLine || it.line < place.line - 1;
+  const handler = target.kind === 'route' ? handlerOf(index, target.route) : undefined;
+  const columns = target.kind === 'table' ? target.table.columns.map((it) => ({ ...it, endLine: it.line })) : [];
+  const parts = [place, ...[...(handler ? [handler] : []), ...columns].filter(isOutside)].map(
+    ({ repo, path, line, endLine }) => {
+      const file = index.file(fileKey(repo, path));
+      return file ? redactedLines(textOf(checkout, file), line, endLine) : '';
+    },
+  );
+  return parts.join('\n');
+}
+
+export function redactedLines(text: string, line: number, endLine: number): string {
+  return redactSecrets(
+    text
+      .split('\n', endLine)
+      .slice(line - 1)
+      .join('\n'),
+  );
+}

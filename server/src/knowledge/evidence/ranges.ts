@@ -1,0 +1,57 @@
+import { locateLines } from '../../languages/located-syntax';
+import { UserError } from '../../model/errors';
+import type { EvidenceCheck, RangeEvidence } from '../../model/evidence';
+import type { IndexedFile } from '../../model/graph';
+import { fileKey } from '../../model/ids';
+import type { Checkout } from '../checkout';
+import { findFile, findSymbol, markFile, markSymbol } from './moves';
+import { syntaxOf, textOf } from './source';
+import { changed, fresh, missing, type Place, placeOfTarget } from './verdict';
+import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines } from './windows';
+
+type RangeMarks = Pick<RangeEvidence, 'fingerprint' | 'window' | 'fileHash' | 'file' | 'within' | 'textual'>;
+
+export async function markRange(checkout: Checkout, file: IndexedFile, lines: Lines): Promise<RangeMarks> {
+  const { index } = checkout;
+  const parsed = await syntaxOf(checkout, file);
+  const textual = spanOfLines(parsed, lines) ? undefined : true;
+  const syntax = textual ? locateLines(textOf(checkout, file)) : parsed;
+  const span = spanOfLines(syntax, lines);
+  if (!span) throw new UserError('usage', `${file.path}:${lines.line} is blank.`, 'Give lines that hold something.');
+  const holder = index
+    .symbolsIn(file.key)
+    .findLast(
+      (it) => ['function', 'method', 'class'].includes(it.kind) && it.line <= lines.line && it.endLine >= lines.endLine,
+    );
+  return {
+    ...pinWindow(syntax, span, holder),
+    fileHash: file.hash,
+    file: markFile(index, file.key),
+    within: holder && markSymbol(index, file.key, holder),
+    textual,
+  };
+}
+
+export async function checkRange(checkout: Checkout, evidence: RangeEvidence): Promise<EvidenceCheck> {
+  const { index } = checkout;
+  const key = fileKey(evidence.repo, evidence.path);
+  const holder = evidence.within && findSymbol(index, key, evidence.within)?.symbol;
+  const file = holder ? index.file(fileKey(holder.repo, holder.path)) : findFile(index, key, evidence.file)?.file;
+  if (!file) return missing(index, evidence);
+  const at = ({ line, endLine }: Lines): Place => placeOfTarget(index, { kind: 'lines', file, line, endLine });
+  if (file.hash === evidence.fileHash) return fresh(evidence, at(evidence));
+
+  const syntax = evidence.textual ? locateLines(textOf(checkout, file)) : await syntaxOf(checkout, file);
+  const matches = findWindows(syntax, evidence.fingerprint, evidence.window, holder);
+  const distance = ({ line }: Lines): number => Math.abs(line - evidence.line);
+  const [best] = matches.sort((a, b) => b.neighbours - a.neighbours || distance(a) - distance(b));
+  // Where a copy is gone, or the symbol around it, only the neighbours tell whether what is left is ours.
+  const needed = matches.length < evidence.window.copies ? 2 : evidence.within && !holder ? 1 : 0;
+  if (best && best.neighbours >= needed) return fresh(evidence, at(best));
+
+  const last = holder?.endLine ?? Math.max(1, file.lines);
+  const line =
+    lineAfterNeighbour(syntax, evidence.window) ?? Math.min(last, Math.max(holder?.line ?? 1, evidence.line));
+  const place = at({ line, endLine: Math.min(last, line + evidence.endLine - evidence.line) });
+  return changed(evidence, place, `The code at ${place.target} changed`);
+}

@@ -1,0 +1,57 @@
+import type { EvidenceCheck, FileEvidence, SymbolEvidence } from '../../model/evidence';
+import type { SymbolNode } from '../../model/graph';
+import { fileKey, type NodeId, splitSymbolId } from '../../model/ids';
+import type { ProjectIndex } from '../../model/project-index';
+import { findFile, findSymbol } from './moves';
+import { changed, fresh, missing, placeOfTarget, syntaxErrorIn } from './verdict';
+
+const MAX_CALLEES = 30;
+
+/** The fingerprints of what a symbol, or anything inside it, calls outside itself. */
+export function calleesOf(index: ProjectIndex, { id, repo, path }: SymbolNode): Record<NodeId, string> | undefined {
+  const isInside = (other: NodeId): boolean => other === id || other.startsWith(`${id}.`);
+  const called = index
+    .edgesIn(fileKey(repo, path))
+    .filter(({ kind, from, to }) => kind === 'calls' && isInside(from) && !isInside(to));
+  const symbols = [...new Set(called.map(({ to }) => to))]
+    .flatMap((it) => index.symbol(it) ?? [])
+    .slice(0, MAX_CALLEES);
+  return symbols.length ? Object.fromEntries(symbols.map((it) => [it.id, it.fingerprint])) : undefined;
+}
+
+export function calleeHint(index: ProjectIndex, callees: Record<NodeId, string> = {}): string | undefined {
+  const names = Object.entries(callees).flatMap(([id, fingerprint]) => {
+    const { key = '', qualifiedName = id } = splitSymbolId(id) ?? {};
+    const now = index.symbol(id);
+    return now && now.fingerprint !== fingerprint && !syntaxErrorIn(index, [key]) ? qualifiedName : [];
+  });
+  return names.length ? `It calls ${names.join(', ')}, which changed.` : undefined;
+}
+
+export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): EvidenceCheck {
+  const found = findSymbol(index, fileKey(evidence.repo, evidence.path), evidence.symbol);
+  if (!found) return missing(index, evidence);
+  const { symbol, moved } = found;
+  const place = placeOfTarget(index, { kind: 'symbol', symbol });
+  if (moved ? symbol.shape === evidence.symbol.shape : symbol.fingerprint === evidence.fingerprint) {
+    const hints = [moved && `It was ${evidence.target}.`, calleeHint(index, evidence.callees)];
+    return fresh(evidence, place, hints.filter(Boolean).join(' ') || undefined);
+  }
+  const words = (signature: string): string => signature.replace(/[\s'",;]/g, '');
+  const hasHead = symbol.kind === 'function' || symbol.kind === 'method';
+  const reason =
+    hasHead && words(symbol.signature) !== words(evidence.signature)
+      ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
+      : `The code of ${place.target} changed`;
+  return changed(evidence, place, reason);
+}
+
+export function checkFile(index: ProjectIndex, evidence: FileEvidence): EvidenceCheck {
+  const found = findFile(index, fileKey(evidence.repo, evidence.path), evidence.file);
+  if (!found) return missing(index, evidence);
+  const { file, intact } = found;
+  const place = placeOfTarget(index, { kind: 'file', file });
+  return intact || index.outline(file.key)?.fingerprint === evidence.fingerprint
+    ? fresh(evidence, place, intact ? `It was ${evidence.target}.` : undefined)
+    : changed(evidence, place, `${file.path} changed`);
+}

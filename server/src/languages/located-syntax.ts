@@ -1,0 +1,57 @@
+import type { Parser } from '../model/facts';
+import { type Span, TokenStream } from './fingerprint';
+
+export interface LocatedNode extends Span {
+  line: number;
+  endLine: number;
+}
+
+/** A file's tokens with the lines of each node, parents first, so that any lines can be fingerprinted. */
+export interface LocatedSyntax {
+  stream: TokenStream;
+  nodes: LocatedNode[];
+}
+
+export interface LocatingParser extends Parser {
+  locate(path: string, text: string): LocatedSyntax;
+}
+
+/** Builds it for languages whose parsers have no tree. */
+export class SyntaxBuilder implements LocatedSyntax {
+  readonly stream = new TokenStream();
+  readonly nodes: LocatedNode[] = [];
+  private readonly opened: LocatedNode[] = [];
+  private lastLine = 1;
+
+  get depth(): number {
+    return this.opened.length;
+  }
+
+  leaf(text: string, line: number, endLine: number = line): void {
+    this.nodes.push({ start: this.stream.length, end: this.stream.length + 1, line, endLine });
+    this.stream.pushText(text);
+    this.lastLine = endLine;
+  }
+
+  open(kind: string, line: number): void {
+    this.leaf(`<${kind}`, line);
+    this.opened.push(this.nodes.at(-1)!);
+  }
+
+  close(): void {
+    const node = this.opened.pop();
+    if (!node) return;
+    this.stream.pushText('>');
+    node.end = this.stream.length;
+    node.endLine = this.lastLine;
+  }
+}
+
+/** For text without a parser: each line is one token, and only its spacing is layout. */
+export function locateLines(text: string): LocatedSyntax {
+  const builder = new SyntaxBuilder();
+  for (const [at, line] of text.split('\n').entries()) {
+    if (line.trim()) builder.leaf(line.trim().replace(/\s+/g, ' '), at + 1);
+  }
+  return builder;
+}
