@@ -32,3 +32,13 @@ export const listTables: ChatCommand = async ({ server, request, reply, token })
   }));
   list(reply, 'table', request.prompt, rows);
 };
+
+export const listStale: ChatCommand = async ({ server, request, reply, token }) => {
+  const { items } = await server.run('knowledge.list', { status: 'STALE' }, { token });
+  list(
+    reply,
+    'stale claim',
+    request.prompt,
+    items.map(({ claim, evidence }) => ({ text: claim, place: evidence.find(({ stale }) => stale) ?? evidence[0] })),
+  );
+};

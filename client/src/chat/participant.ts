@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf, type Context } from '../context';
 import { answerQuestion } from './answer';
-import { listRoutes, listTables } from './lists';
+import { listRoutes, listStale, listTables } from './lists';
 import { Reply, type ChatCommand } from './reply';
 
 /** As in `package.json`. */
-const SLASH_COMMANDS: Record<string, ChatCommand> = { routes: listRoutes, tables: listTables };
+const SLASH_COMMANDS: Record<string, ChatCommand> = { routes: listRoutes, tables: listTables, stale: listStale };
 
 /** Some forks have no chat API; everything else works there. */
 export function registerChat(context: Context): vscode.Disposable[] {

@@ -3,6 +3,7 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
 import { messageOf, type Context } from '../context';
 import { literal } from '../text';
+import { addKnowledge } from './add-knowledge';
 import type { Command } from './command';
 import { doctor } from './doctor';
 import { findContext } from './find-context';
@@ -19,6 +20,7 @@ const COMMANDS: Command[] = [
   showLog,
   restart,
   findContext,
+  addKnowledge,
   showImpact,
   showFlow,
   showTables,

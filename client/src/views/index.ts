@@ -3,11 +3,12 @@ import type { Context } from '../context';
 import { codeView } from './code';
 import { dataView } from './data';
 import { impactView } from './impact';
+import { knowledgeView } from './knowledge';
 import { projectView } from './project';
 import { routesView } from './routes';
 import { TreeProvider, type View } from './tree';
 
-const VIEWS: View[] = [projectView, routesView, dataView, codeView, impactView];
+const VIEWS: View[] = [projectView, routesView, dataView, codeView, knowledgeView, impactView];
 
 const providers = new Map<string, TreeProvider>();
 

@@ -9,6 +9,7 @@ import { keepLauncher } from './agent-launcher';
 import type { Channel } from './channel';
 import { EditorPaths } from './editor-paths';
 import { IdleWork } from './idle-work';
+import { findProblems } from './problems';
 import type { ServerState, Settings } from './protocol';
 
 /** The workspace's project, kept fresh for as long as the editor is open. */
@@ -107,8 +108,10 @@ export class LiveProject {
     const roots = Object.fromEntries(
       engine.project.repositories.map(({ id, root }) => [id, this.paths.toEditor(root)]),
     );
+    const { problems, staleCount } = await findProblems(engine);
+    this.channel.diagnostics.publish(problems, roots);
     if (this.state?.phase !== 'ready') keepLauncher(this.channel);
-    this.setState({ phase: 'ready', roots, staleCount: 0 });
+    this.setState({ phase: 'ready', roots, staleCount });
   }
 
   private fail(error: unknown): void {
@@ -131,6 +134,6 @@ export class LiveProject {
 
 /** Views ask again after such an operation, so none that a view itself asks may count, as Doctor without `fix`. */
 async function changesAnswers(name: OperationName, input: { fix?: unknown }): Promise<boolean> {
-  if ((name as string) === 'doctor') return input.fix === true;
+  if (name === 'doctor') return input.fix === true;
   return name === 'refresh' || name === 'reset' || (await loadOperation(name)).writes === true;
 }
