@@ -95,7 +95,7 @@ function plainFacts(text: string): FileFacts {
 }
 
 function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, text: string): StoredDocument[] {
-  const { counts, total } = searchTermsOf(entry.path, text);
+  const { counts, total } = searchTermsOf(entry.path, text, outline.symbols);
   entry.words = total;
   const keys: string[] = [];
   const weights: number[] = [];

@@ -1,15 +1,29 @@
+import type { SymbolFact } from '../model/facts';
 import { redactSecrets } from '../text/redact';
-import { wordsOf } from '../text/words';
+import { FIELD_PREFIX, nameAndFolderOf } from '../text/search-fields';
+import { termsOfToken, tokensOf } from '../text/words';
 
 export interface SearchTerms {
-  /** How often each term occurs. */
+  /** How often each term occurs, with the prefix of its field. */
   counts: Map<string, number>;
+  /** The length of the text, in tokens. */
   total: number;
 }
 
-export function searchTermsOf(path: string, text: string): SearchTerms {
-  const words = wordsOf(`${path}\n${redactSecrets(text)}`);
+export function searchTermsOf(path: string, text: string, symbols: readonly SymbolFact[]): SearchTerms {
   const counts = new Map<string, number>();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return { counts, total: words.length };
+  const add = (prefix: string, tokens: string[]): void => {
+    const repeats = new Map<string, number>();
+    for (const token of tokens) repeats.set(token, (repeats.get(token) ?? 0) + 1);
+    for (const [token, times] of repeats) {
+      for (const term of termsOfToken(token)) counts.set(prefix + term, (counts.get(prefix + term) ?? 0) + times);
+    }
+  };
+  const { name, folder } = nameAndFolderOf(path);
+  const tokens = tokensOf(`${path}\n${redactSecrets(text)}`);
+  add(FIELD_PREFIX.text, tokens);
+  add(FIELD_PREFIX.symbols, tokensOf(symbols.map((it) => (it.kind === 'module' ? '' : it.name)).join(' ')));
+  add(FIELD_PREFIX.name, tokensOf(name.replaceAll('-', '_')));
+  add(FIELD_PREFIX.folder, tokensOf(folder.replaceAll('-', '_')));
+  return { counts, total: tokens.length };
 }

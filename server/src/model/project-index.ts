@@ -23,6 +23,8 @@ export interface ProjectIndex {
   edgesIn(key: FileKey): readonly Edge[];
   edgesFrom(id: NodeId): Edge[];
   edgesTo(id: NodeId): Edge[];
+  /** The files that hold an edge to a node. It costs far less than the edges. */
+  filesUsing(id: NodeId): FileKey[];
   unresolvedCalls(name: string): UnresolvedCall[];
   surface(): Surface;
   /** The files that hold a search term, with its weight in each. */

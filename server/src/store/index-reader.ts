@@ -105,8 +105,11 @@ export class IndexReader implements ProjectIndex {
   }
 
   edgesTo(id: NodeId): Edge[] {
-    const files = [...new Set(this.documents.filesWith(lookupKey.target(id)))].sort();
-    return files.flatMap((key) => this.edgesIn(key).filter(({ to }) => to === id));
+    return this.filesUsing(id).flatMap((key) => this.edgesIn(key).filter(({ to }) => to === id));
+  }
+
+  filesUsing(id: NodeId): FileKey[] {
+    return [...new Set(this.documents.filesWith(lookupKey.target(id)))].sort();
   }
 
   unresolvedCalls(name: string): UnresolvedCall[] {

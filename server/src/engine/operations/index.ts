@@ -10,6 +10,7 @@ export const OPERATIONS = {
   status: async () => (await import('./status')).status,
   reset: async () => (await import('./reset')).reset,
   query: async () => (await import('./query')).query,
+  similar: async () => (await import('./similar')).similar,
   routes: async () => (await import('./routes')).routes,
   tables: async () => (await import('./tables')).tables,
   requests: async () => (await import('./requests')).requests,

@@ -1,20 +1,57 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
-import { rankFiles } from '../../retrieval/rank-files';
-import { escapeMarkdown } from '../../text/markdown';
-import { pageOf, placeWriter } from '../lists';
+import { UserError } from '../../model/errors';
+import { realPath, statIfPresent } from '../../platform/files';
+import type { ContextAnswer } from '../../retrieval/answer/answer';
+import { renderAnswer } from '../../retrieval/answer/render';
+import { retrieve } from '../../retrieval/retrieve';
+import { BUILT_IN_SOURCES } from '../../retrieval/sources';
 import { defineOperation } from '../operation';
+import { workspaceOf } from '../workspace';
+
+const DEFAULT_TOKENS = 2000;
 
 export const query = defineOperation({
-  description: 'Find the files that bear on a task or a question.',
+  description: 'Get the context for a task: the files and symbols to touch, what goes with them, and what is known.',
   input: z.object({
-    task: z.string().min(1).describe('The task or question, in words or identifiers.'),
-    limit: z.int().positive().optional().describe('List at most this many files.'),
+    task: z
+      .string()
+      .trim()
+      .min(1)
+      .describe('The task or question: words, identifiers, an error, a stack trace or a URL.'),
+    limit: z.int().positive().optional().describe('List this many files. Given alone, it lifts the budget.'),
+    maxTokens: z.int().positive().optional().describe(`The budget in tokens; ${DEFAULT_TOKENS} unless given.`),
+    maxBytes: z.int().positive().optional().describe('The budget in bytes.'),
+    scopes: z.array(z.string().min(1)).default([]).describe('Look only in these paths, in gitignore syntax.'),
+    depth: z.int().min(0).max(3).default(1).describe('How far to follow calls, routes and tables, from 0 to 3.'),
+    source: z.boolean().default(false).describe('Add source text, as far as the budget goes.'),
+    omit: z.array(z.string()).default([]).describe('The ids of items that were already given.'),
+    quick: z.boolean().default(false).describe('Use only the built-in frameworks that take milliseconds.'),
+    context: z.array(z.string().min(1)).default([]).describe('More folders of documents to search.'),
+    contextFramework: z.array(z.string().min(1)).default([]).describe('Use only these frameworks.'),
   }),
-  command: { positionals: ['task'], example: 'ai-context query "retry a failed webhook"' },
-  run: async (engine, { task, limit = 10 }, call) => pageOf(rankFiles(await engine.index(call), task), { limit }),
-  render({ items }) {
-    const place = placeWriter(items);
-    const lines = items.map((item) => `- ${place(item)}: ${escapeMarkdown(item.reasons.join('; '))}`);
-    return lines.join('\n') || 'Nothing in the index bears on that.';
+  command: { positionals: ['task'], example: 'ai-context query "retry a failed webhook" --max-tokens 1000' },
+  async run(engine, input, call): Promise<ContextAnswer> {
+    const { task, limit, maxBytes, scopes, depth, omit } = input;
+    const maxTokens = input.maxTokens ?? ((limit ?? maxBytes) ? undefined : DEFAULT_TOKENS);
+    const extraFolders = input.context.map((folder) => existingFolder(resolve(engine.folder, folder)));
+    const workspace = await workspaceOf(engine, call);
+    return retrieve(workspace, BUILT_IN_SOURCES, {
+      task,
+      limit,
+      budget: { maxTokens, maxBytes },
+      scopes,
+      depth,
+      withSource: input.source,
+      omit,
+      extraFolders,
+      signal: call.signal,
+    });
   },
+  render: renderAnswer,
 });
+
+function existingFolder(folder: string): string {
+  if (statIfPresent(folder)?.isDirectory()) return realPath(folder);
+  throw new UserError('not-found', `${folder} is not a folder.`, 'Give --context a folder of documents.');
+}

@@ -1,0 +1,64 @@
+import type { SymbolNode } from '../../model/graph';
+import { fileKey, type Location, type NodeId } from '../../model/ids';
+import { readProjectFile } from '../../project/read-file';
+import { redactSecrets } from '../../text/redact';
+import { termsOf } from '../../text/words';
+import { overlapOf } from '../ranking/task';
+import type { Search } from '../sources/source';
+import type { ContextSymbol } from './answer';
+
+const MAX_SIGNATURE = 140;
+const MAX_SOURCE_LINES = 50;
+const MAX_LINE_LENGTH = 200;
+const LINES_BEFORE = 8;
+/** In shares of the task: what holding the best passage is worth, and how far behind the best a symbol may be. */
+const HOLDS_PASSAGE = 0.35;
+const CLOSE_TO_BEST = 0.6;
+const MINOR_KINDS = new Set(['property', 'type', 'interface', 'variable']);
+
+export function describeSymbol({ qualifiedName, kind, line, signature }: SymbolNode): ContextSymbol {
+  const shown = signature.length > MAX_SIGNATURE ? `${signature.slice(0, MAX_SIGNATURE - 1)}…` : signature;
+  return { name: qualifiedName, kind, line, signature: shown || qualifiedName };
+}
+
+/** The symbols of a file that the task names; or else those that share its words or hold its best passage. */
+export function symbolsToTouch({ index, task }: Search, place: Location, named: NodeId[], limit: number): SymbolNode[] {
+  const symbols = index.symbolsIn(fileKey(place.repo, place.path)).filter(({ kind }) => kind !== 'module');
+  const exact = symbols.filter(({ id }) => named.includes(id));
+  if (exact.length) return exact.slice(0, limit);
+  const around = symbols.filter(({ line, endLine }) => line <= place.line && place.line <= endLine);
+  const holder = around.findLast(({ kind }) => kind !== 'property') ?? around.at(-1);
+  const scored = symbols
+    .map((symbol) => {
+      const { share } = overlapOf(task, new Set(termsOf(symbol.name)));
+      const weight = MINOR_KINDS.has(symbol.kind) ? 0.5 : symbol.exported ? 1.1 : 1;
+      return { symbol, score: share * weight + (symbol === holder ? HOLDS_PASSAGE : 0) };
+    })
+    .sort((a, b) => b.score - a.score);
+  const least = (scored[0]?.score ?? 0) * CLOSE_TO_BEST;
+  const best = scored.filter(({ score }) => score > 0 && score >= least).map(({ symbol }) => symbol);
+  return (best.length ? best : symbols.filter(({ exported }) => exported).slice(0, 1)).slice(0, limit);
+}
+
+/** Numbered lines: the symbol if it is short, or else what lies around the place. */
+export function sourceAround({ project }: Search, place: Location, symbol: SymbolNode | undefined): string | undefined {
+  const text = readProjectFile(project, place.repo, place.path);
+  if (!text) return undefined;
+  const isShort = symbol !== undefined && symbol.endLine - symbol.line < MAX_SOURCE_LINES;
+  const isWhole = isShort && symbol.endLine > symbol.line;
+  const first = isWhole ? symbol.line : Math.max(1, place.line - LINES_BEFORE);
+  // A key of many lines becomes one word, so its line breaks are put back to keep the numbers true.
+  const lines = redactSecrets(
+    text.replace(/(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?-----END [A-Z0-9 ]*-----)/g, keepBreaks),
+  );
+  return lines
+    .replace(/\n$/, '')
+    .split('\n')
+    .slice(first - 1, isWhole ? symbol.endLine : first - 1 + MAX_SOURCE_LINES)
+    .map((line, at) => `${first + at}: ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line}`)
+    .join('\n');
+}
+
+function keepBreaks(key: string): string {
+  return key + '\n'.repeat(key.split('\n').length - 1);
+}

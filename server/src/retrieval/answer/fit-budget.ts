@@ -1,0 +1,67 @@
+import { estimateTokens } from '../../text/tokens';
+import type { ContextAnswer, ContextFile } from './answer';
+import { fitsBudget, renderAnswer, renderWhole } from './render';
+
+const LEADING_FILES = 3;
+const BINDING = new Set(['constraint', 'decision', 'knowledge']);
+
+/** Adds a part, and returns how to take it out again. */
+type Step = () => (() => void) | undefined;
+
+/** Keeps what matters most: the leading files and what is known about them, then detail, then the rest. */
+export function fitBudget(full: ContextAnswer): ContextAnswer {
+  const measured = (answer: ContextAnswer): ContextAnswer => ({
+    ...answer,
+    approxTokens: estimateTokens(renderAnswer(answer)),
+  });
+  if (fitsBudget(renderWhole(full), full.budget)) return measured(full);
+
+  const answer: ContextAnswer = { ...full, items: [], priorArt: [], notes: [], truncated: true };
+  const push = <Part>(list: Part[] | undefined, part: Part): ReturnType<Step> => {
+    list?.push(part);
+    return list && (() => void list.pop());
+  };
+  const kept = (file: ContextFile): ContextFile | undefined => answer.items.find(({ id }) => id === file.id);
+  // Never a later file in place of a better one.
+  const head =
+    (file: ContextFile): Step =>
+    () =>
+      full.items[answer.items.length] === file
+        ? push(answer.items, { ...file, symbols: [], slice: [], text: undefined })
+        : undefined;
+  const symbols = (file: ContextFile): Step[] => file.symbols.map((it) => () => push(kept(file)?.symbols, it));
+  const slice = (file: ContextFile): Step[] => file.slice.map((it) => () => push(kept(file)?.slice, it));
+  const text =
+    (file: ContextFile): Step =>
+    () => {
+      const own = kept(file);
+      if (!own || !file.text) return undefined;
+      own.text = file.text;
+      return () => delete own.text;
+    };
+  const notes = (isBinding: boolean): Step[] =>
+    full.notes.filter(({ kind }) => BINDING.has(kind) === isBinding).map((it) => () => push(answer.notes, it));
+
+  const [first, leading, rest] = [
+    full.items.slice(0, 1),
+    full.items.slice(1, LEADING_FILES),
+    full.items.slice(LEADING_FILES),
+  ];
+  const steps = [
+    ...first.flatMap((file) => [head(file), ...symbols(file).slice(0, 1)]),
+    ...notes(true),
+    ...leading.map(head),
+    ...first.flatMap((file) => [...symbols(file).slice(1), text(file), ...slice(file)]),
+    ...leading.flatMap(symbols),
+    ...rest.map(head),
+    ...leading.flatMap((file) => [text(file), ...slice(file)]),
+    ...notes(false),
+    ...full.priorArt.map((it) => () => push(answer.priorArt, it)),
+    ...rest.flatMap((file) => [...symbols(file), ...slice(file), text(file)]),
+  ];
+  for (const step of steps) {
+    const undo = step();
+    if (undo && !fitsBudget(renderWhole(answer), answer.budget)) undo();
+  }
+  return measured(answer);
+}

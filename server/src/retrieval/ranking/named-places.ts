@@ -1,0 +1,102 @@
+import { RouteMatcher } from '../../graph/route-matching';
+import type { IndexedFile } from '../../model/graph';
+import type { ProjectIndex } from '../../model/project-index';
+import type { Route } from '../../model/surface';
+import { type Mention, mentionAt, NAMED_SCORE } from './named-code';
+
+/** A file's name or path, and the line that a stack trace or a link gives with it. */
+const FILE =
+  /(?<![\p{L}\p{N}_.@$+~/[\]-])([\p{L}\p{N}_.@$+~/[\]()-]{1,400}\.[a-z]\w{0,9})(?![\w/])(?:(?::|", line |#L|\()(\d+))?/giu;
+const URL_PATH =
+  /(?:\b(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?(?:https?:\/\/[^\s/]+|(?<![\w./\\:)\]-]))(\/[^\s"'`?#<>,;)]+)/gi;
+const TABLE = /\btable:([\w$]+)|\b(?:table|relation) ["`']([\w$]+)|\b([\w$]+)["`']? table\b/gi;
+const FOREIGN = /(^|\/)(node_modules|site-packages|dist-packages)\/|\/lib\/python\d/;
+const MAX_MENTIONS = 20;
+const MAX_NAMESAKES = 4;
+/** Each frame of a stack trace counts this much of the one nearer the error. */
+const NEXT_FRAME = 0.75;
+
+/** The files, routes, screens and tables that a text names, also in a stack trace or a URL. */
+export function namedPlaces(index: ProjectIndex, text: string): Mention[] {
+  return [...namedFiles(index, text), ...namedRoutes(index, text), ...namedTables(index, text)];
+}
+
+function namedFiles(index: ProjectIndex, text: string): Mention[] {
+  const written = [...text.replace(/\\+/g, '/').matchAll(FILE)].filter(([, path]) => !FOREIGN.test(path ?? ''));
+  // Python prints the frame that failed last.
+  if (text.includes('most recent call last')) written.reverse();
+  const mentions = new Map<string, Mention>();
+  let score = NAMED_SCORE.place;
+  for (const [, path = '', line] of written.slice(0, MAX_MENTIONS)) {
+    const files = filesEndingLike(index, path.replace(/^[([@]+(?![^/]*[)\]])/, ''));
+    if (files.length > MAX_NAMESAKES) continue;
+    for (const file of files) {
+      if (mentions.has(file.key)) continue;
+      // A compiled file's lines are not its source's.
+      const at = line && path.endsWith(file.path.slice(-3)) && Number(line) <= file.lines ? Number(line) : undefined;
+      const reason = at ? `the task names its line ${at}` : 'the task names it';
+      mentions.set(file.key, { key: file.key, line: at, score: score / files.length, reason });
+    }
+    if (line && files.length) score *= NEXT_FRAME;
+  }
+  return [...mentions.values()];
+}
+
+/** The files that share the most trailing segments with a path, which may be another machine's or a build's. */
+function filesEndingLike(index: ProjectIndex, path: string): IndexedFile[] {
+  const segments = path.toLowerCase().split('/').reverse();
+  const name = segments[0] ?? '';
+  const names =
+    segments.length > 1 && name.endsWith('.js') ? [name, ...['ts', 'tsx'].map((it) => name.slice(0, -2) + it)] : [name];
+  let best: IndexedFile[] = [];
+  let most = 0;
+  for (const file of index.files()) {
+    if (!names.includes(file.path.slice(file.path.lastIndexOf('/') + 1).toLowerCase())) continue;
+    const own = file.path.toLowerCase().split('/').reverse();
+    let shared = 1;
+    while (shared < own.length && own[shared] === segments[shared]) shared++;
+    const fit = shared + (shared === own.length ? 0.5 : 0);
+    if (fit > most) [best, most] = [[file], fit];
+    else if (fit === most) best.push(file);
+  }
+  return best;
+}
+
+function namedRoutes(index: ProjectIndex, text: string): Mention[] {
+  const written = [...text.matchAll(URL_PATH)].filter(([, , path]) => !/\.\w+:\d+/.test(path ?? ''));
+  if (written.length === 0) return [];
+  const { routes, screens } = index.surface();
+  const pages = screens.map((screen): Route => {
+    const id = screen.component ?? '';
+    return { ...screen, id, method: 'GET', framework: '', middleware: [], certainty: 'static' };
+  });
+  const matcher = new RouteMatcher([...routes, ...pages]);
+  return written.slice(0, MAX_MENTIONS).flatMap(([, verb, url = '']) => {
+    const path = url.replace(/[.:]+$/, '').replace(/\/(?::\w+|\[\w+\]|\$\{\w+\})/g, '/{id}');
+    const method = verb?.toUpperCase();
+    const match = matcher.match(method, path) ?? matcher.match(undefined, path) ?? matcher.match(method, path, true);
+    // A pattern without a literal part fits any path, a slash command's too.
+    const found = match?.routes.filter(({ pattern }) => /\/[^{*]/.test(pattern)) ?? [];
+    return found.slice(0, MAX_NAMESAKES).flatMap((route) => {
+      if (pages.includes(route))
+        return [mentionAt(route, route.id, NAMED_SCORE.place, `is the screen ${route.pattern}`)];
+      const name = `${route.method} ${route.pattern}`;
+      const handler = route.handler ? index.symbol(route.handler) : undefined;
+      if (!handler) return [mentionAt(route, route.id, NAMED_SCORE.place, `declares ${name}`)];
+      const handles = mentionAt(handler, handler.id, NAMED_SCORE.place, `handles ${name}`);
+      const isApart = handler.path !== route.path;
+      return isApart ? [handles, mentionAt(route, route.id, NAMED_SCORE.place / 2, `declares ${name}`)] : [handles];
+    });
+  });
+}
+
+function namedTables(index: ProjectIndex, text: string): Mention[] {
+  if (!/table|relation/i.test(text)) return [];
+  return [...text.matchAll(TABLE)].slice(0, MAX_MENTIONS).flatMap(([, marked, quoted, plain]) => {
+    const name = (marked ?? quoted ?? plain ?? '').toLowerCase();
+    // "The users table" may as well be one on a screen.
+    const score = plain && !plain.includes('_') ? NAMED_SCORE.use : NAMED_SCORE.place;
+    const tables = index.surface().tables.filter((table) => table.name.toLowerCase() === name);
+    return tables.map((table) => mentionAt(table, table.id, score, `defines the table ${table.name}`));
+  });
+}

@@ -1,0 +1,107 @@
+import type { FileKey } from '../../model/ids';
+import type { ProjectIndex } from '../../model/project-index';
+import { compoundOf, isStopWord, stemOf, tokensOf, wordsOf } from '../../text/words';
+
+export interface Term {
+  stem: string;
+  /** As the task has it, in lower case. */
+  word: string;
+  /** The more files hold it, the less. */
+  rarity: number;
+  /** The files whose text holds it, and how often. */
+  postings: { key: FileKey; weight: number }[];
+}
+
+/** A task, read for searching. */
+export interface Task {
+  text: string;
+  /** Its words, in order, each once. */
+  terms: Term[];
+  /** Its identifiers and its adjacent words, as the single terms that code would make of them. */
+  compounds: Term[];
+  /** What a file that held the whole task would score. Scores are shares of it, and so compare between tasks. */
+  mass: number;
+  /** Whether it has a word that small talk lacks. */
+  hasSubject: boolean;
+}
+
+const MAX_WORDS_READ = 300;
+const MAX_TERMS = 32;
+/** No file holds all of a long text, so beyond this many words each counts for less. */
+const TYPICAL_TERMS = 8;
+/** Of the rarest word's weight: the least mass, so that one common word is no full match. */
+const LEAST_MASS = 0.8;
+
+const SMALL_TALK = new Set(
+  (
+    'about again ahead all also alright am another any anything awesome back bad better bit bye carry cheers commit ' +
+    'continue cool day didn doesn doing don done else everything explain fine first fix go going good got great ' +
+    'happened hello help here hey hi hmm idea instead isn just keep know last later let lgtm like ll look looks lot ' +
+    'make makes maybe mean mind more morning much need never next nice no nope not now ok okay once one other out ' +
+    'over perfect please previous proceed push quite re really rest right run say second see seems sense some ' +
+    'something sorry sounds start still stop summarize sure tell thank thanks thing things think time today too try ' +
+    'understand undo up ve very wait want way well work worked working works wrong yeah yep yes yet'
+  ).split(' '),
+);
+/** These ask for something, and say nothing of what. */
+const REQUEST_WORDS = new Set(['please', 'want', 'need', 'let', 'thanks', 'fix', 'make', 'implement', 'implemented']);
+
+export function rarityOf(holders: number, all: number): number {
+  return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+}
+
+/** `meaning` is searched in place of the text, where that is in another language than the code. */
+export function readTask(index: ProjectIndex, text: string, meaning = withoutNoise(text)): Task {
+  const fileCount = index.files().length;
+  const termOf = (stem: string, word: string): Term => {
+    const postings = index.postings(stem);
+    return { stem, word, postings, rarity: rarityOf(Math.max(1, postings.length), Math.max(1, fileCount)) };
+  };
+  const allWords = wordsOf(meaning).slice(0, MAX_WORDS_READ);
+  const words = allWords.filter((word) => !isStopWord(word) && !REQUEST_WORDS.has(word));
+  const all = [...new Map(words.map((word) => [stemOf(word), word]))].map(([stem, word]) => termOf(stem, word));
+  const kept = new Set(
+    all
+      .toSorted((a, b) => Number(b.postings.length > 0) - Number(a.postings.length > 0) || b.rarity - a.rarity)
+      .slice(0, MAX_TERMS),
+  );
+  const terms = all.filter((term) => kept.has(term));
+
+  const joined = new Map<string, string>();
+  for (const [at, word] of allWords.slice(0, MAX_TERMS * 2).entries()) {
+    const next = allWords[at + 1];
+    if (next && !(isStopWord(word) && isStopWord(next))) joined.set(compoundOf([word, next]), `${word} ${next}`);
+  }
+  for (const token of tokensOf(meaning).slice(0, MAX_WORDS_READ)) {
+    const parts = wordsOf(token);
+    if (parts.length > 1) joined.set(compoundOf(parts), token);
+  }
+  const compounds = [...joined]
+    .filter(([stem]) => !all.some((term) => term.stem === stem))
+    .map(([stem, word]) => termOf(stem, word))
+    .filter(({ postings }) => postings.length > 0);
+
+  const total = terms.reduce((sum, { rarity }) => sum + rarity, 0);
+  const mass = Math.max(
+    total * Math.min(1, Math.sqrt(TYPICAL_TERMS / terms.length)),
+    LEAST_MASS * rarityOf(1, Math.max(2, fileCount)),
+  );
+  return { text, terms, compounds, mass, hasSubject: words.some((word) => !SMALL_TALK.has(word)) };
+}
+
+/** Without libraries' stack frames, and what differs between machines: hosts, ids, line numbers, the way to a file. */
+function withoutNoise(text: string): string {
+  return text
+    .replace(/^[ \t]*(?:at |File ").*(?:node_modules|site-packages|node:|\/lib\/python\d).*$/gm, '')
+    .replace(/^Traceback \(most recent call last\):|^[ \t]*at (?:async )?|^[ \t]*File(?= ")|, line \d+/gm, ' ')
+    .replace(/\bhttps?:\/\/[^\s/]*/g, ' ')
+    .replace(/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, ' ')
+    .replace(/[^\s("']{0,300}[\\/]([^\s\\/]{1,100})\.[a-z]{1,6}(?=:\d|")/g, ' $1')
+    .replace(/(?<=\w)(?::\d+)+/g, ' ');
+}
+
+/** How much of the task a short text holds, from 0 to about 1, and the words in common. */
+export function overlapOf(task: Task, terms: ReadonlySet<string>): { share: number; words: string[] } {
+  const held = task.terms.filter(({ stem }) => terms.has(stem));
+  return { share: held.reduce((sum, { rarity }) => sum + rarity, 0) / task.mass, words: held.map(({ word }) => word) };
+}

@@ -1,0 +1,157 @@
+import { CodeGraph } from '../graph/questions/code-graph';
+import { type FileKey, splitFileKey } from '../model/ids';
+import type { Project } from '../model/project';
+import { matchPatterns } from '../project/exclusions';
+import type { Budget, ContextAnswer, ContextFile, ContextNote, PriorArt } from './answer/answer';
+import { describeSymbol, sourceAround, symbolsToTouch } from './answer/file-detail';
+import { fitBudget } from './answer/fit-budget';
+import { sliceOf } from './answer/slice';
+import { fuseFiles, fuseNotes, type RankedFile } from './fuse';
+import { readTask } from './ranking/task';
+import { translateTask } from './ranking/translations';
+import { findSimilar } from './similar';
+import { askSource, type Outcome, TIME_LIMIT_MS } from './sources/ask-source';
+import { confidenceOf, type Search, type Source, type Workspace } from './sources/source';
+
+export interface Retrieval {
+  task: string;
+  limit?: number;
+  budget: Budget;
+  scopes: string[];
+  depth: number;
+  withSource: boolean;
+  omit: string[];
+  extraFolders: string[];
+  timeLimitMs?: number;
+  signal?: AbortSignal;
+}
+
+/** Of a pasted log, the beginning and the end say most. */
+const MAX_TASK_LENGTH = 12_000;
+/** The best file's score, from which a match is strong, and below which it is none. */
+const STRONG_SCORE = 1.25;
+const LEAST_SCORE = 0.3;
+const STRONG_NOTE = 0.7;
+const LEAST_NOTE = 0.2;
+/** Without a limit, files are listed while they reach this share of the best one's score. */
+const CLOSE_TO_BEST = 0.55;
+const FILES_PER_TOKEN = 1 / 250;
+const USUAL_FILES = 8;
+const MAX_NOTES = 8;
+const DETAILED_FILES = 3;
+const FILES_WITH_SYMBOLS = 20;
+const LEADING_FILES = 5;
+const PRIOR_ART = { files: 12, listed: 3, leastConfidence: 0.5 };
+const SOURCE_BYTES = 64_000;
+
+/** Asks every source, and makes one answer of what they say. */
+export async function retrieve(
+  workspace: Workspace,
+  sources: readonly Source[],
+  retrieval: Retrieval,
+): Promise<ContextAnswer> {
+  const { limit, budget, scopes, depth, extraFolders, signal, timeLimitMs = TIME_LIMIT_MS } = retrieval;
+  const text = clipped(retrieval.task);
+  const asWritten = readTask(workspace.index, text);
+  const translation = translateTask(workspace, asWritten);
+  const task = translation?.task ?? asWritten;
+  const search: Search = {
+    ...workspace,
+    task,
+    inScope: scopeTest(workspace.project, scopes),
+    extraFolders,
+    leadingFiles: [],
+  };
+  const question = { task: text, scopes, depth, maxBytes: SOURCE_BYTES, signal, timeLimitMs };
+  const ask = (late: boolean): Promise<Outcome[]> =>
+    Promise.all(sources.filter((it) => !!it.followsFiles === late).map((it) => askSource(it, search, question)));
+
+  const early = await ask(false);
+  const ranked = fuseFiles(search, early);
+  const best = ranked[0]?.score ?? 0;
+  const isNamed = ranked.some(({ exact }) => exact) && (task.hasSubject || /[`(./]\S/.test(text));
+  const hasFiles = isNamed || (task.hasSubject && best >= LEAST_SCORE);
+  const close = hasFiles
+    ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
+    : [];
+  search.leadingFiles = close.slice(0, LEADING_FILES).map(({ file }) => file.key);
+  const outcomes = [...early, ...(await ask(true))];
+  const allNotes = fuseNotes(search, outcomes).filter(
+    ({ confidence }) => confidence >= LEAST_NOTE && (hasFiles || task.hasSubject),
+  );
+
+  const omitted = new Set(retrieval.omit);
+  const usual = Math.max(USUAL_FILES, Math.floor((budget.maxTokens ?? 0) * FILES_PER_TOKEN));
+  const worthListing = (limit === undefined ? close.slice(0, usual) : hasFiles ? ranked : []).filter(
+    ({ file }) => !omitted.has(file.key),
+  );
+  const items = describeFiles(search, worthListing.slice(0, limit), retrieval);
+  const notes = allNotes.filter(({ id }) => !omitted.has(id));
+  const isStrong =
+    isNamed || (hasFiles && best >= STRONG_SCORE && task.terms.length > 1) || allNotes.some(isStrongNote);
+  return fitBudget({
+    strength: isStrong ? 'strong' : hasFiles || allNotes.length ? 'weak' : 'none',
+    items,
+    priorArt: hasFiles && depth > 0 ? priorArtFor(search, items, omitted) : [],
+    notes: notes.slice(0, MAX_NOTES),
+    sources: outcomes.map(({ report }) => report),
+    readAs: translation?.keys,
+    total: worthListing.length,
+    truncated: items.length < worthListing.length || notes.length > MAX_NOTES,
+    budget,
+    approxTokens: 0,
+  });
+}
+
+function isStrongNote({ confidence }: ContextNote): boolean {
+  return confidence >= STRONG_NOTE;
+}
+
+function clipped(task: string): string {
+  const half = MAX_TASK_LENGTH / 2;
+  return (task.length > MAX_TASK_LENGTH ? `${task.slice(0, half)}\n${task.slice(-half)}` : task).replace(
+    /\r\n?/g,
+    '\n',
+  );
+}
+
+export function scopeTest(project: Project, scopes: readonly string[]): (key: FileKey) => boolean {
+  if (scopes.length === 0 || scopes.includes('.')) return () => true;
+  const patterns = scopes.map((scope) => scope.replace(/\\(?=[\w*])/g, '/').replace(/^\.\//, '/'));
+  const tests = new Map(project.repositories.map((it) => [it.id, matchPatterns(patterns, project.root, it)]));
+  return (key) => {
+    const { repo, path } = splitFileKey(key);
+    return tests.get(repo)?.(path) ?? false;
+  };
+}
+
+function describeFiles(search: Search, files: RankedFile[], { depth, withSource }: Retrieval): ContextFile[] {
+  const graph = new CodeGraph(search.index);
+  return files.map(({ file, score, line = 1, nodes, reasons, provenance, stale }, at) => {
+    const { key, repo, path } = file;
+    const place = { repo, path, line };
+    const isDetailed = at < DETAILED_FILES * Math.max(1, depth);
+    const symbols = at < FILES_WITH_SYMBOLS ? symbolsToTouch(search, place, nodes, isDetailed ? 3 : 1) : [];
+    const starts = nodes.length ? nodes : symbols.slice(0, 2).map(({ id }) => id);
+    return {
+      id: key,
+      ...place,
+      reasons,
+      provenance,
+      confidence: Math.min(0.99, Math.round(confidenceOf(score) * 100) / 100),
+      stale,
+      symbols: symbols.map(describeSymbol),
+      slice: isDetailed && depth > 0 && file.role === 'source' ? sliceOf(graph, key, starts, depth) : [],
+      text: withSource && at < FILES_WITH_SYMBOLS ? sourceAround(search, place, symbols[0]) : undefined,
+    };
+  });
+}
+
+function priorArtFor(search: Search, items: ContextFile[], omitted: Set<string>): PriorArt[] {
+  const listed = new Set(items.map(({ id }) => id));
+  const accepts = (key: FileKey): boolean => !listed.has(key) && !omitted.has(key) && search.inScope(key);
+  return findSimilar(search.index, search.task, { files: PRIOR_ART.files, accepts })
+    .filter(({ confidence }) => confidence >= PRIOR_ART.leastConfidence)
+    .slice(0, PRIOR_ART.listed)
+    .filter(({ id }) => !omitted.has(id));
+}

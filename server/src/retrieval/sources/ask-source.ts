@@ -1,0 +1,42 @@
+import { messageOf } from '../../model/errors';
+import { CorruptIndexError } from '../../store/working-index/errors';
+import { redactSecrets } from '../../text/redact';
+import type { SourceReport } from '../answer/answer';
+import type { ContextRequest } from '../framework';
+import type { Finding, Search, Source } from './source';
+
+export const TIME_LIMIT_MS = 5000;
+const MAX_MESSAGE = 240;
+
+export interface Outcome {
+  report: SourceReport;
+  findings: Finding[];
+}
+
+export type Question = Omit<ContextRequest, 'signal'> & { signal?: AbortSignal; timeLimitMs: number };
+
+/** Whatever a source does, the answer goes on without it and says so. Only damage to our own index is passed on. */
+export async function askSource(source: Source, search: Search, question: Question): Promise<Outcome> {
+  const { timeLimitMs, signal: cancelled, ...request } = question;
+  const outcome = (status: SourceReport['status'], findings: Finding[], problem?: string): Outcome => {
+    const message = problem && redactSecrets(problem).slice(0, MAX_MESSAGE);
+    return { report: { name: source.name, status, message }, findings };
+  };
+  const limit = new AbortController();
+  const signal = cancelled ? AbortSignal.any([cancelled, limit.signal]) : limit.signal;
+  const timer = setTimeout(() => limit.abort(), timeLimitMs);
+  const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  try {
+    const asked = (async () => source.ask(search, { ...request, signal }))();
+    const reply = await Promise.race([asked, stopped]);
+    if (!reply) return outcome('unavailable', []);
+    return outcome(reply.fellBack ? 'fell-back' : 'served', reply.findings, reply.fellBack);
+  } catch (error) {
+    cancelled?.throwIfAborted();
+    if (error instanceof CorruptIndexError) throw error;
+    if (limit.signal.aborted) return outcome('timed-out', [], `It gave no answer in ${timeLimitMs / 1000} s.`);
+    return outcome('failed', [], messageOf(error));
+  } finally {
+    clearTimeout(timer);
+  }
+}
