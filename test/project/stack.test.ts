@@ -36,8 +36,8 @@ describe('manifests', () => {
     assert.deepEqual(await dependenciesOf('Pipfile', '[packages]\ndjango = "*"'), ['2 django *']);
   });
 
-  it('passes over a broken one', async () =>
-    assert.equal(await dependenciesOf('pyproject.toml', '[project'), undefined));
+  it('says why a broken one cannot be read', () =>
+    assert.rejects(dependenciesOf('pyproject.toml', '[project'), /Invalid TOML/));
 });
 
 describe('detectStack', () => {

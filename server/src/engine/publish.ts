@@ -2,7 +2,8 @@ import { publishKnowledge } from '../knowledge/publish';
 import type { CallOptions } from '../model/progress';
 import { withLock } from '../platform/lock';
 import type { IndexReader } from '../store/index-reader';
-import { type Manifest, writeViews } from '../store/views';
+import type { Manifest } from '../store/manifest';
+import { writeViews } from '../store/views';
 import type { Engine } from './engine';
 import { writeRepositorySnapshot } from './repositories';
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { UserError } from '../model/errors';
 import type { GitState, Project, Repository, Stack, StateLocation } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
 import { writeFileAtomic } from '../platform/atomic-file';
@@ -7,13 +8,15 @@ import { findGitFolders, readHead } from '../platform/git-files';
 import { readGitState } from '../project/git-state';
 import { detectStack } from '../project/stack';
 import type { IndexReader } from '../store/index-reader';
-import { VIEW_FORMAT } from '../store/views';
+import { VIEW_FORMAT } from '../store/manifest';
 import { hashOf } from '../text/hash';
 
 export interface RepositoryReport extends Repository {
   files: number;
   stack: Stack;
   git?: GitState;
+  /** Why git could not be asked. */
+  gitProblem?: string;
 }
 
 export function stackOf(project: Project, repository: Repository, index: ProjectIndex): Stack {
@@ -27,9 +30,19 @@ export function describeRepositories(project: Project, index: ProjectIndex): Pro
       ...repository,
       files: index.files().filter(({ repo }) => repo === repository.id).length,
       stack: stackOf(project, repository, index),
-      git: await readGitState(repository),
+      ...(await gitStateOf(repository)),
     })),
   );
+}
+
+/** The index does not need git, so a missing or refusing one is reported and nothing more. */
+async function gitStateOf(repository: Repository): Promise<Pick<RepositoryReport, 'git' | 'gitProblem'>> {
+  try {
+    return { git: await readGitState(repository) };
+  } catch (error) {
+    if (error instanceof UserError) return { gitProblem: error.message };
+    throw error;
+  }
 }
 
 /** Writes `metadata/snapshot.json`. Git is only run if the files, a head or a staging area changed. */

@@ -8,6 +8,7 @@ import { appendHistory } from '../store/history';
 import { IndexDocuments } from '../store/index-documents';
 import { INDEX_LAYOUT } from '../store/index-layout';
 import { IndexReader } from '../store/index-reader';
+import { readManifest } from '../store/manifest';
 import { CorruptIndexError, DocumentStore } from '../store/working-index/document-store';
 import { type Changes, findChanges, isEmpty, savedFiles } from './changes';
 import type { UpdateCounts } from './index-update';
@@ -90,6 +91,8 @@ export class Indexer {
     if (seen && isEmpty(changes)) return { index: seen, parsed: 0, linked: 0, removed: 0 };
 
     const write = async (): Promise<UpdateResult> => {
+      // The manifest of a newer release is refused before anything of its state is replaced.
+      readManifest(this.state.stateDir);
       // Another writer may have done the work while we waited.
       const base = rebuild ? undefined : this.stored(project);
       if (base !== seen) changes = await changesSince(base);

@@ -78,7 +78,9 @@ export async function parseFile(file: ScannedFile, before: FileEntry | undefined
   } catch (error) {
     if (isTimeout(error)) return skip('took too long to parse');
     return skip(
-      error instanceof RangeError ? 'nested too deeply to parse' : `could not be parsed (${messageOf(error)})`,
+      error instanceof RangeError
+        ? 'nested too deeply to parse'
+        : `could not be parsed (${messageOf(error).split('\n')[0]})`,
     );
   }
 }

@@ -143,6 +143,8 @@ export type Expr =
   | null
   /** `null` also stands for `undefined` and `None`. */
   | { kind: 'constant'; value: number | boolean | null }
+  /** A regular expression. It is never run. */
+  | { kind: 'pattern'; source: string }
   /** A name that the file does not declare. */
   | { kind: 'global'; name: string }
   /** One export of an import; without `name` the module itself, and with `=` what `require` returns. */

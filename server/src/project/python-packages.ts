@@ -14,12 +14,7 @@ export async function parsePythonManifest(path: string, text: string): Promise<M
     return { dependencies };
   }
   const { parse } = await import('smol-toml');
-  let file: unknown;
-  try {
-    file = parse(text);
-  } catch {
-    return undefined;
-  }
+  const file: unknown = parse(text);
   const poetry = at(file, 'tool', 'poetry');
   const lists = [
     at(file, 'project', 'dependencies'),

@@ -3,11 +3,10 @@ import { findRelationships } from '../graph/relationships';
 import { splitFileKey } from '../model/ids';
 import type { ProjectIndex } from '../model/project-index';
 import { writeFileAtomic } from '../platform/atomic-file';
-import { readTextIfPresent, statIfPresent } from '../platform/files';
+import { statIfPresent } from '../platform/files';
 import type { IndexPart } from './index-layout';
 import type { IndexReader } from './index-reader';
-
-export const VIEW_FORMAT = 1;
+import { type Manifest, manifestPath, readManifest, VIEW_FORMAT } from './manifest';
 
 interface View {
   path: string;
@@ -22,17 +21,15 @@ const VIEWS: Record<string, View> = {
     path: 'indexes/files.json',
     parts: ['files'],
     records: (index) =>
-      index
-        .files()
-        .map(({ repo, path, language, role, lines, size, hash }) => ({
-          repo,
-          path,
-          language,
-          role,
-          lines,
-          size,
-          hash,
-        })),
+      index.files().map(({ repo, path, language, role, lines, size, hash }) => ({
+        repo,
+        path,
+        language,
+        role,
+        lines,
+        size,
+        hash,
+      })),
   },
   symbols: {
     path: 'indexes/symbols.json',
@@ -64,25 +61,6 @@ const VIEWS: Record<string, View> = {
     records: findRelationships,
   },
 };
-
-export interface Manifest {
-  formatVersion: number;
-  /** When the index was last found, or made, equal to the files. */
-  indexedAt: string;
-  counts: Record<string, number>;
-  /** What each view was written from, and its size, to tell one that is behind or damaged. */
-  views: Record<string, { revision: string; bytes: number }>;
-}
-
-export function readManifest(stateDir: string): Manifest | undefined {
-  try {
-    const manifest = JSON.parse(readTextIfPresent(manifestPath(stateDir)) ?? 'null') as Manifest | null;
-    return manifest?.views && manifest.counts ? manifest : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
 
 /** Rewrites the views that are behind, and then the manifest. The caller holds the lock. */
 export function writeViews(stateDir: string, index: IndexReader): Manifest {
@@ -117,8 +95,4 @@ export function writeList(path: string, records: Iterable<object>): { count: num
   chunks.push(Buffer.from(`${pending}\n]\n`));
   writeFileAtomic(path, chunks);
   return { count, bytes: chunks.reduce((sum, chunk) => sum + chunk.length, 0) };
-}
-
-function manifestPath(stateDir: string): string {
-  return join(stateDir, 'indexes/manifest.json');
 }

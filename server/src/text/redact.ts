@@ -16,7 +16,7 @@ const URL_PASSWORD = /(:\/\/[^\s:/@'"`]{0,100}:)([^\s/'"`]{1,200})(?=@[\w[$-])/g
 const AUTHORIZATION = /\b((?:Bearer|Basic) )([\w.~+/-]{16,}=*)/g;
 /** `name = "value"`, `"name": "value"` and `name: string = "value"`, also with the quotes escaped, as in JSON logs. */
 const QUOTED_VALUE = new RegExp(
-  String.raw`(${SECRET_WORD})((?:\\?["'])?\]?\??\s{0,3}(?::\s?[\w| [\]]{1,30}=|:=|=>|={1,3}|:|\|\||\?\?)\s{0,12})(\\?["'\x60])((?:\\.|[^\\\n]){1,4000}?)\3`,
+  String.raw`(${SECRET_WORD})((?:\\?["'])?\]?\??\s{0,3}(?::\s?[\w| [\]]{1,30}=|:=|=>|={1,3}|:|\|\||\?\?)\s{0,12}(?:[\w.]{1,60} ?(?:\|\||\?\?)\s{1,12})?)(\\?["'\x60])((?:\\.|[^\\\n]){1,4000}?)\3`,
   'gi',
 );
 /** `NAME=value` in shells, connection strings and URLs, and YAML's `name: value`. */

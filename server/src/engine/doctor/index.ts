@@ -11,6 +11,7 @@ import {
   checkProvider,
   checkRepositories,
 } from './project-checks';
+import { checkRoutes } from './route-check';
 import { checkIndex, checkLock } from './state-checks';
 
 export interface CheckResult extends Pick<Finding, 'status' | 'message'> {
@@ -32,6 +33,7 @@ const CHECKS: Record<string, Check> = {
   instructions: checkInstructions,
   index: checkIndex,
   knowledge: checkKnowledge,
+  routes: checkRoutes,
   provider: checkProvider,
 };
 

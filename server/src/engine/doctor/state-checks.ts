@@ -4,7 +4,7 @@ import { fileKey } from '../../model/ids';
 import { inspectLock, withLock } from '../../platform/lock';
 import type { ScannedFile } from '../../project/scan';
 import type { IndexReader } from '../../store/index-reader';
-import { readManifest } from '../../store/views';
+import { readManifest } from '../../store/manifest';
 import { hashOf } from '../../text/hash';
 import { count } from '../../text/plural';
 import type { Engine } from '../engine';

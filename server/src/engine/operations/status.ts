@@ -42,7 +42,7 @@ export const status = defineOperation({
     ].join('\n'),
 });
 
-function renderRepository({ id, type, git, stack, files }: RepositoryReport): string[] {
+function renderRepository({ id, type, git, gitProblem, stack, files }: RepositoryReport): string[] {
   const parts = [...stack.runtimes, ...stack.languages, ...stack.frameworks, stack.packageManager ?? ''].filter(
     Boolean,
   );
@@ -52,7 +52,7 @@ function renderRepository({ id, type, git, stack, files }: RepositoryReport): st
   return [
     '',
     `## ${escapeMarkdown(id)}${type ? ` (${escapeMarkdown(type)})` : ''}`,
-    `- ${count(files, 'file')}; ${git ? `on ${branch}${base}, ${git.dirty ? 'with uncommitted changes' : 'clean'}` : 'no git'}`,
+    `- ${count(files, 'file')}; ${git ? `on ${branch}${base}, ${git.dirty ? 'with uncommitted changes' : 'clean'}` : escapeMarkdown(gitProblem ?? 'no git')}`,
     ...(parts.length ? [`- Stack: ${escapeMarkdown(parts.join(', '))}`] : []),
     ...commands.flatMap(([name, command]) => (command ? [`- ${name}: ${inlineCode(command)}`] : [])),
   ];

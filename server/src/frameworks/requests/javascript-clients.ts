@@ -65,7 +65,9 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const isClient = steps.every(
     (step) =>
       !step.parameter &&
-      (step.name === undefined || /^([A-Z]|axiosRef$)/.test(step.name) || MAKES_CLIENT.test(step.name)),
+      (step.name === undefined ||
+        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$)/.test(step.name) ||
+        MAKES_CLIENT.test(step.name)),
   );
   const makesClient = path === '' && /^(openapi-fetch|fetch-retry)$/.test(callee.package);
   if (!isClient || makesClient) return undefined;

@@ -37,11 +37,11 @@ export function mayBeHandler(value: Value): boolean {
   return flattened(value).some((it) => is(it, 'function'));
 }
 
-/** Whether an argument is a path rather than middleware. A regular expression reads as unknown. */
+/** Whether an argument is a path rather than middleware. An unanchored regular expression reads as unknown. */
 export function isPath(call: Call, position: number): boolean {
   const values = flattened(call.at(position));
   const isTextual = (value: Value): boolean =>
-    typeof value === 'string' || (is(value, 'unknown') && value.env !== undefined);
+    typeof value === 'string' || is(value, 'pattern') || (is(value, 'unknown') && value.env !== undefined);
   if (values.some(isTextual)) return true;
   const name = writtenName(call, call.facts.args[position]) ?? '';
   return (

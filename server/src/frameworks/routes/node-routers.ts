@@ -1,8 +1,8 @@
 import type { Call } from '../../graph/evaluator/call';
 import { type ExternalValue, is, type Value } from '../../graph/evaluator/values';
 import type { Tracer } from '../../graph/linker/tracer';
-import { option, textsIn } from '../values';
-import { fromColonSyntax } from './patterns';
+import { flattened, option, textsIn } from '../values';
+import { fromColonSyntax, fromRegularExpression } from './patterns';
 import { externalsOf, type Router } from './routers';
 
 /** A router of Express, Koa, Hono, Fastify or their kin. */
@@ -98,5 +98,9 @@ function afterCall(router: NodeRouter, method: string, call: Call): NodeRouter {
 }
 
 export function pathsAt(call: Call, position: number): string[] {
-  return textsIn(call.at(position)).map(fromColonSyntax);
+  return flattened(call.at(position)).some((it) => is(it, 'pattern'))
+    ? flattened(call.at(position)).flatMap((it) =>
+        is(it, 'pattern') ? [fromRegularExpression(it.source)] : textsIn(it).map(fromColonSyntax),
+      )
+    : textsIn(call.at(position)).map(fromColonSyntax);
 }

@@ -3,7 +3,7 @@ import { argumentList } from './frame';
 import { invoke } from './invoke';
 import { indexOf, isEnvironment, isMap, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
-import { textMethod } from './text-methods';
+import { testPattern, textMethod } from './text-methods';
 import {
   arrayOf,
   type ArrayValue,
@@ -36,6 +36,7 @@ function methodResult(receiver: Value, name: string, call: Call): Value | undefi
   if (name === 'then') return callBack(call, call.at(0), [receiver]);
   if (name === 'catch' || name === 'finally') return receiver;
   if (typeof receiver === 'string') return textMethod(receiver, name, call);
+  if (is(receiver, 'pattern')) return name === 'test' ? testPattern(receiver, call.at(0)) : UNKNOWN;
   if (is(receiver, 'array')) return listMethod(receiver, name, call);
   if (is(receiver, 'unknown'))
     return receiver.env && /^(replace|trim|r?strip|toString)$/.test(name) ? receiver : undefined;

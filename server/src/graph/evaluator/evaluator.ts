@@ -158,6 +158,8 @@ export class Evaluator {
         return globalName(this, frame.file, expr.name);
       case 'parameter':
         return parameterValue(this, frame.frameOf(expr.scope), expr.index);
+      case 'pattern':
+        return expr;
       case 'constant':
         return expr.value;
       case 'this':

@@ -50,14 +50,15 @@ export class Frame {
 
   /** The frame of `scope` as seen from here: an enclosing one, or else one that nobody has called. */
   frameOf(scope: number): Frame {
-    return this.enclosing(scope) ?? this.frameOf(this.file.scope(scope).parent).child(scope);
+    return this.enclosing(scope) ?? this.frameOf(this.file.scope(scope).parent).uncalledChild(scope);
   }
 
   private enclosing(scope: number): Frame | undefined {
     return this.scope === scope ? this : this.parent?.enclosing(scope);
   }
 
-  private child(scope: number): Frame {
+  /** The frame of a scope directly inside this one, with only declared types known. */
+  uncalledChild(scope: number): Frame {
     let frame = this.children?.get(scope);
     if (!frame) (this.children ??= new Map()).set(scope, (frame = new Frame(this.file, scope, this)));
     return frame;

@@ -73,8 +73,11 @@ export function arrayValue(evaluator: Evaluator, exprs: readonly Expr[], frame: 
 export function joinedValue(parts: readonly Value[]): Value {
   const options = parts.flatMap(optionsOf);
   if (options.some((part) => is(part, 'array')) && !options.some((part) => typeof part === 'string')) {
-    const isWhole = options.every((part) => is(part, 'array'));
-    return arrayOf([...new Set(parts.flatMap(itemsOf))].slice(0, MAX_ITEMS), isWhole ? undefined : UNKNOWN);
+    const others = options.filter((part) => !is(part, 'array'));
+    return arrayOf(
+      [...new Set(parts.flatMap(itemsOf))].slice(0, MAX_ITEMS),
+      others.length ? choice(others.map(itemOf)) : undefined,
+    );
   }
   return options.some((part) => typeof part === 'string') ? choice(joinTexts(parts)) : UNKNOWN;
 }

@@ -35,6 +35,7 @@ export function isEnvironment(value: Value | undefined): boolean {
 
 export function memberOf(evaluator: Evaluator, object: Value, name: string): Value {
   if (is(object, 'choice')) return mapKnown(object, (option) => memberOf(evaluator, option, name));
+  if (is(object, 'pattern')) return externalMember(globalValue('RegExp'), name);
   if (is(object, 'external')) {
     const added = object.added?.get(name);
     if (added !== undefined) return added;

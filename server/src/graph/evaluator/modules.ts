@@ -41,10 +41,21 @@ export function importValue(evaluator: Evaluator, file: CodeFile, { index, name 
   const module = importedModule(evaluator, file, index);
   if (name === undefined) return module;
   if (!is(module, 'module')) return name === '=' ? module : memberOf(evaluator, module, name);
-  if (name === '=') return (module.file && exportedValue(evaluator, module.file, '=', false)) ?? module;
+  if (name === '=') return required(evaluator, module);
   // `from . import views` in a package's own `__init__.py` names the submodule, not itself.
   const found = module.file === file ? submodule(evaluator, module, name) : undefined;
   return found ?? moduleMember(evaluator, module, name, isType) ?? (name === 'default' ? module : UNKNOWN);
+}
+
+/** What `require` gives: the value of `module.exports`, with whatever was added to it afterwards. */
+function required(evaluator: Evaluator, module: ModuleValue): Value {
+  const { file } = module;
+  const whole = file && exportedValue(evaluator, file, '=', false);
+  if (!file || whole === undefined) return module;
+  if (typeof whole !== 'object' || whole === null) return whole;
+  const get = (name: string): Value | undefined =>
+    exportedValue(evaluator, file, name, false) ?? whole.added?.get(name);
+  return { ...whole, added: { kind: 'object', get, keys: () => whole.added?.keys() ?? [] } };
 }
 
 /** The file and expression behind an export, through `export *`. */

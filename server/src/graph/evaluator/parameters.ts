@@ -12,9 +12,10 @@ export const ITERATING_METHODS = new Set(
 );
 
 export function parameterValue(evaluator: Evaluator, frame: Frame, index: number): Value {
-  const parameter = frame.file.scope(frame.scope).parameters[index];
+  const { parameters } = frame.file.scope(frame.scope);
+  const parameter = parameters[index];
   if (!parameter) return UNKNOWN;
-  const passed = frame.args ? passedValue(frame.args, parameter, index) : undefined;
+  const passed = frame.args ? passedValue(frame.args, parameters, index) : undefined;
   const type = parameter.type === undefined ? UNKNOWN : evaluator.evaluate(parameter.type, frame);
   // A caller's instance keeps its own class: only calls made in a function's own frame become edges.
   if (passed !== undefined && passed !== null) {
@@ -32,8 +33,17 @@ export function parameterValue(evaluator: Evaluator, frame: Frame, index: number
   return isTelling ? fallback : UNKNOWN;
 }
 
-function passedValue(args: Arguments, parameter: ParameterFact, index: number): Value | undefined {
-  if (parameter.rest === 'keywords') return args.keywords ?? objectOf([]);
+function passedValue(args: Arguments, parameters: ParameterFact[], index: number): Value | undefined {
+  const parameter = parameters[index] as ParameterFact;
+  if (parameter.rest === 'keywords') {
+    const all = is(args.keywords, 'object') ? args.keywords : objectOf([]);
+    const isLeft = (name: string): boolean => !parameters.some((it) => it.name === name && !it.rest);
+    return {
+      kind: 'object',
+      get: (name) => (isLeft(name) ? all.get(name) : undefined),
+      keys: () => all.keys().filter(isLeft),
+    };
+  }
   if (parameter.rest) {
     const items = Array.from(
       { length: Math.max(0, args.count - index) },

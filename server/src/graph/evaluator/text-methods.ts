@@ -38,6 +38,8 @@ export function textMethod(text: string, name: string, call: Call): Value {
       return first === undefined || text.endsWith(HOLE.slice(-1)) ? UNKNOWN : text.endsWith(first);
     case 'includes':
       return first === undefined ? UNKNOWN : text.includes(first) || (hasHoles(text) ? UNKNOWN : false);
+    case 'match':
+      return testPattern(call.at(0), text);
     case 'concat':
       return choice(joinTexts([text, ...call.args]));
     case 'join': {
@@ -69,6 +71,14 @@ export function textMethod(text: string, name: string, call: Call): Value {
     default:
       return UNKNOWN;
   }
+}
+
+/** Settles `/^https?:/.test(url)` and the like by the pattern's first letter, and nothing more. */
+export function testPattern(pattern: Value | undefined, text: Value | undefined): Value {
+  const source = is(pattern, 'pattern') && !pattern.source.includes('|') ? pattern.source : '';
+  const wanted = /^\^(?:\\(\/)|([a-z]))(?![?*{])/i.exec(source)?.slice(1).join('');
+  const actual = typeof text === 'string' ? knownPrefix(text).charAt(0) : '';
+  return wanted && actual && wanted.toLowerCase() !== actual.toLowerCase() ? false : UNKNOWN;
 }
 
 function strip(text: string, characters: string, left: boolean, right: boolean): string {

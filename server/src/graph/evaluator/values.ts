@@ -12,6 +12,7 @@ export type Value = string | number | boolean | null | Composite;
 export type Composite =
   | UnknownValue
   | ChoiceValue
+  | PatternValue
   | ObjectValue
   | ArrayValue
   | FunctionValue
@@ -34,6 +35,12 @@ export interface UnknownValue extends Extensible {
 export interface ChoiceValue extends Extensible {
   kind: 'choice';
   options: Value[];
+}
+
+export interface PatternValue extends Extensible {
+  kind: 'pattern';
+  /** Begins with `^`. */
+  source: string;
 }
 
 export interface ObjectValue extends Extensible {

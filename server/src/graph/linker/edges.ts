@@ -97,7 +97,7 @@ export class EdgeFinder {
   private call(call: Call): void {
     const { form, line, owner, scope, callee: written } = call.facts;
     const from = owner ?? this.file.scope(scope).owner;
-    const kind = form === 'super' ? 'references' : 'calls';
+    const kind = form === 'super' || form === 'tag' ? 'references' : 'calls';
     const options = optionsOf(call.callee).filter((option) => option !== null);
     const targets = new Set(options.map(symbolOf));
     const receiver = this.openReceiver(call);
@@ -109,7 +109,7 @@ export class EdgeFinder {
       (option) => is(option, 'external') && option.name !== undefined && call.receiver !== undefined,
     );
     const declared = isLibraryMember ? undefined : declarationOf(this.evaluator, written, call.frame);
-    if (declared && !targets.has(declared)) this.add(kind, from, declared, line, 'static', receiver);
+    if (declared) this.add(kind, from, declared, line, 'static', receiver);
     if (isResolved || form === 'super') return;
 
     const indirect = this.indirectTarget(call, options);

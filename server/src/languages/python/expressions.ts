@@ -17,7 +17,7 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
   const inner = (field: string): Expr => expression(walk, child(node, field), target);
   switch (node.type) {
     case 'identifier':
-      return walk.read(walk.textOf(node));
+      return walk.noteUse(walk.read(walk.textOf(node)), node);
     case 'attribute':
       return {
         kind: 'member',

@@ -2,6 +2,7 @@ import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ScopeFact } from '.
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import type { SourceLines } from '../source-lines';
+import { UseLog } from '../use-log';
 import { Names } from './names';
 import type { SymbolTable } from './symbols';
 import type { Syntax } from './syntax';
@@ -29,6 +30,7 @@ export class Walk {
   topLevel: Syntax | undefined;
   /** The top-level statements that have a say in each top-level name. */
   readonly sources = new Map<string, Set<Syntax>>();
+  private readonly uses = new UseLog(this.code);
   private readonly postponed: (() => void)[] = [];
 
   constructor(
@@ -98,6 +100,11 @@ export class Walk {
   addReference(value: Expr, node: Syntax): void {
     const line = this.source.lineAt(node.end - 1);
     this.code.references.push({ value, scope: this.place.scope, line, owner: this.ownerOverride() });
+  }
+
+  noteUse(value: Expr, node: Syntax): Expr {
+    this.uses.note(value, this.place.owner, () => this.source.lineAt(node.end - 1));
+    return value;
   }
 
   addReturn(value: Expr): void {

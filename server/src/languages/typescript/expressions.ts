@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { looksSecret, redactSecrets } from '../../text/redact';
+import { looksSecret } from '../../text/redact';
 import { assignment } from './assignments';
 import { callExpr, jsxElement, taggedTemplate } from './calls';
 import { classExpr } from './classes';
@@ -37,6 +37,13 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
     case Kind.NumericLiteral: {
       const { text } = node as ts.NumericLiteral;
       return looksSecret(text, naming?.target) ? null : { kind: 'constant', value: Number(text) };
+    }
+    case Kind.RegularExpressionLiteral: {
+      const { text } = node as ts.RegularExpressionLiteral;
+      // Only an anchored one can be a path, or tell one from a whole URL.
+      return text.startsWith('/^') && text.length < 200
+        ? { kind: 'pattern', source: text.slice(1, text.lastIndexOf('/')) }
+        : null;
     }
     case Kind.TrueKeyword:
     case Kind.FalseKeyword:
@@ -133,7 +140,7 @@ function mayNameFunction(walk: Walk, value: Expr, depth: number): boolean {
 }
 
 function textExpr(text: string, target?: string): Expr {
-  return text.length > MAX_TEXT || looksSecret(text, target) || redactSecrets(text) !== text ? null : text;
+  return text.length > MAX_TEXT || looksSecret(text, target) ? null : text;
 }
 
 export function templateExpr(walk: Walk, node: ts.TemplateLiteral, target?: string): Expr {
@@ -158,12 +165,10 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
   if (operator >= Kind.FirstAssignment && operator <= Kind.LastAssignment) return assignment(walk, node);
   const inner = naming && { target: naming.target };
   const left = expression(walk, node.left, inner);
+  const written = expression(walk, node.right, inner);
   // In `process.env.SECRET || 'value'` the left side names the value.
-  const target =
-    typeof left === 'object' && left?.kind === 'member' && looksSecret('x'.repeat(12), left.name)
-      ? left.name
-      : naming?.target;
-  const right = expression(walk, node.right, target === undefined ? undefined : { target });
+  const name = typeof left === 'object' && left?.kind === 'member' ? left.name : undefined;
+  const right = name !== undefined && typeof written === 'string' && looksSecret(written, name) ? null : written;
   switch (operator) {
     case Kind.PlusToken:
       return { kind: 'template', parts: [left, right] };

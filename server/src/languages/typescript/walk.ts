@@ -1,6 +1,7 @@
 import type { Binding, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
+import { UseLog } from '../use-log';
 import { Names } from './names';
 import type { SourceText } from './source-text';
 import { type Declaration, SymbolTable } from './symbol-table';
@@ -14,7 +15,7 @@ export class Walk {
   /** The top-level names and exports that the current top-level statement has a say in. */
   touched = new Set<string>();
 
-  private readonly used = new Map<string, Set<number>>();
+  private readonly uses = new UseLog(this.code);
 
   scope = 0;
   /** The enclosing function; loop bodies are scopes of their own inside it. */
@@ -52,13 +53,8 @@ export class Walk {
     this.touched.add(name);
   }
 
-  /** Notes that the current symbol names `value`, if that is a top-level binding. */
   noteUse(value: Expr, node: { end: number }): Expr {
-    if (typeof value !== 'number' || this.bindingAt(value).scope !== 0) return value;
-    let used = this.used.get(this.owner);
-    if (!used) this.used.set(this.owner, (used = new Set()));
-    if (used.size !== used.add(value).size)
-      (this.code.uses ??= []).push([value, this.owner, this.source.lineAt(node.end - 1)]);
+    this.uses.note(value, this.owner, () => this.source.lineAt(node.end - 1));
     return value;
   }
 

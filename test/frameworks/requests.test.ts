@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { indexed, manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+
+const SERVER = `const app = require('express')();
+for (const path of ['/api/users', '/api/users/:id', '/api/users/me']) app.get(path, () => {});
+app.post('/api/users', () => {});
+app.delete('/api/users/:id', () => {});`;
+
+describe('requests', () => {
+  const box = useSandbox();
+
+  /** A comment `→ ROUTE` names what its line reaches, `→ no route` an unmatched call; other lines make no request. */
+  async function assertRequests(path: string, client: string) {
+    const engine = await indexed(box, {
+      'package.json': manifest('express', 'axios'),
+      'server.js': SERVER,
+      [path]: client,
+    });
+    const found = (await engine.run('requests', {})).items.map(
+      ({ line, routes }) => `${line} ${routes.map((id) => id.split(':')[2]).join() || 'no route'}`,
+    );
+    assert.deepEqual(
+      found,
+      client.split('\n').flatMap((text, at) => (text.includes('→') ? [`${at + 1} ${text.split('→ ')[1]}`] : [])),
+    );
+  }
+
+  it('matches the calls of libraries', () =>
+    assertRequests(
+      'web.ts',
+      `import axios from 'axios'; import ky from 'ky'; import { HttpClient } from '@angular/common/http';
+      const api = axios.create({ baseURL: process.env.API_URL + '/api' });
+      export async function run(id: string, http: HttpClient) {
+        fetch(\`/api/users/\${id}?full=1\`); // → GET /api/users/{id}
+        fetch(new URL('/api/users/me', location.origin)); // → GET /api/users/me
+        fetch('http://localhost:3000/api/users/', { method: 'post' }); // → POST /api/users
+        (await api.delete('users/' + id)).headers.get('etag'); // → DELETE /api/users/{id}
+        axios({ url: '/api/users', method: 'POST' }); // → POST /api/users
+        ky.extend({ prefixUrl: '/api' }).get('users'); // → GET /api/users
+        http.get('/api/users/7'); // → GET /api/users/{id}
+        fetch('/api/users', { method: 'PUT' }); // → no route
+        fetch('https://api.elsewhere.org/api/users'); // → no route
+        new Map().get('/api/users');
+      }`,
+    ));
+
+  it("puts a request where a project's own wrapper is given its URL", () =>
+    assertRequests(
+      'web.ts',
+      `const send = (method, url) => fetch(/^https?:/.test(url) ? url : '/api' + url, { method });
+      function useApi() { return { get: (url) => send('GET', url), del: (url) => send('DELETE', url) }; }
+      function useRemove(path) { const { del } = useApi(); return { run: () => del(path) }; }
+      class Client {
+        constructor(private base: string) {}
+        post(path: string) { return fetch(this.base + path, { method: 'POST' }); }
+      }
+      export function Page({ id }) {
+        useApi().get('/users/me'); // → GET /api/users/me
+        useRemove(\`/users/\${id}\`); // → DELETE /api/users/{id}
+        new Client('/api/').post('users'); // → POST /api/users
+      }`,
+    ));
+
+  it("matches Python's clients", () =>
+    assertRequests(
+      'job.py',
+      `import httpx, requests
+def run(host, id):
+    requests.get(f"{host}/api/users/{id}")  # → GET /api/users/{id}
+    with httpx.Client(base_url="http://api:8000/api") as client:
+        client.post("/users").json().get("id")  # → POST /api/users`,
+    ));
+
+  it('lists the routes that no client calls', async () => {
+    const engine = await indexed(box, {
+      'server.js': SERVER,
+      'web.js': "fetch('/api/users'); fetch('/api/users/1'); fetch('/api/users/me');",
+    });
+    assert.deepEqual(
+      (await engine.run('routes', { uncalled: true })).items.map(({ method }) => method),
+      ['POST', 'DELETE'],
+    );
+  });
+});

@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { indexed, initialized, manifest } from '../tools/indexed';
+import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
+
+/** For each path, the contents that it may have. They are chosen to change what other files' code means. */
+const VERSIONS: Record<string, string[]> = {
+  'tsconfig.json': [
+    '{"compilerOptions":{"paths":{"@/*":["./lib/*"]}}}',
+    '{"compilerOptions":{"paths":{"@/*":["./*"]}}}',
+  ],
+  'lib/cart.ts': [
+    'export class Cart { total() {} }\nexport const open = () => new Cart();',
+    '\n\nexport class Cart { total() {} }\nclass Big extends Cart { total() {} }\nexport const open = () => new Big();',
+    "export { Cart, open } from './other';",
+    'export class Cart { total( {',
+  ],
+  'lib/cart/index.ts': ['export const open = () => ({ total() {} });'],
+  'lib/other.ts': [
+    "export class Cart { total() {} }\nexport function open(): Cart { throw 1; }\nexport const BASE = '/other';",
+    'export const extra = () => {};',
+  ],
+  'lib/index.ts': [
+    "export * from './cart';\nexport * from './deep';",
+    "export * from './deep';",
+    "export * from './index';",
+  ],
+  'lib/deep.ts': ["export * from './other';\nexport * from './paths';", "export * from './paths';"],
+  'lib/paths.ts': [
+    "export const BASE = '/api';",
+    "export const BASE = '/v2';\nexport const extra = () => {};",
+    "const root = '/v3';\nexport const BASE = root;",
+    'export const BASE = root;',
+  ],
+  'routes.ts': [
+    "import { Router } from 'express';\nimport { open } from '@/index';\nexport const make = () => Router().get('/cart', () => open().total());",
+    "import { Router } from 'express';\nlog();\nexport const make = () => Router().get('/cart', () => {}).post('/cart', () => {});",
+  ],
+  'app.ts': [
+    "import express from 'express';\nimport { BASE, extra } from './lib';\nimport { make } from './routes';\nexpress().use(BASE, make());\nextra();",
+  ],
+  'web.ts': [
+    "import { BASE } from '@/index';\nimport { open } from './lib/cart';\nfetch(BASE + '/cart');\nopen().total();",
+  ],
+  'db/001.sql': ['create table carts (id int);', 'create table carts (id int, total int);'],
+  'shop/__init__.py': ['', 'from .tax import vat'],
+  'shop/tax.py': ['def vat(): ...', 'from shop.rates import vat'],
+  'shop/rates.py': ['def vat(): ...'],
+  'run.py': ['import shop\nfrom shop import tax\nshop.vat()\ntax.vat()'],
+};
+const PATHS = Object.keys(VERSIONS);
+const START = {
+  'package.json': manifest('express'),
+  ...Object.fromEntries(PATHS.map((path) => [path, VERSIONS[path][0]])),
+};
+
+const everything = async (engine) => {
+  const index = await engine.index();
+  return [
+    await engine.run('export', {}),
+    { ...index.surface() },
+    index.files().map(({ key }) => index.edgesIn(key)),
+    index.unresolvedCalls('total'),
+  ];
+};
+
+describe('incremental indexing', () => {
+  const box = useSandbox();
+
+  it('equals a fresh index after any edits, moves, deletions and branch switches', async () => {
+    const root = box.gitProject(START);
+    git(root, 'branch', 'other');
+    const engine = await initialized(root);
+    const path = fc.constantFrom(...PATHS);
+    const step = fc.oneof(
+      { weight: 8, arbitrary: fc.tuple(fc.constant('edit'), path, fc.nat(3)) },
+      { weight: 2, arbitrary: fc.tuple(fc.constant('delete'), path) },
+      { weight: 1, arbitrary: fc.tuple(fc.constant('move'), path, path) },
+      { weight: 1, arbitrary: fc.tuple(fc.constant('switch'), fc.constantFrom('main', 'other')) },
+    );
+    const apply = ([action, name, other]: any[]) => {
+      const file = join(root, name);
+      if (action === 'edit') writeFiles(root, { [name]: VERSIONS[name][other % VERSIONS[name].length] });
+      else if (action === 'switch') git(root, 'checkout', '--quiet', (commitAll(root), name));
+      else if (action === 'move' && fs.existsSync(file)) writeFiles(root, { [other]: fs.readFileSync(file) });
+      if (action === 'delete' || (action === 'move' && name !== other)) fs.rmSync(file, { force: true });
+    };
+    for (const [round, steps] of fc
+      .sample(fc.array(step, { minLength: 1, maxLength: 2 }), { seed: 11, numRuns: 150 })
+      .entries()) {
+      steps.forEach(apply);
+      const incremental = await everything(engine);
+      await engine.update({ rebuild: true });
+      assert.deepEqual(incremental, await everything(engine), `round ${round}: ${JSON.stringify(steps)}`);
+    }
+  }).timeout(120_000);
+
+  it('parses only what changed, and links only what read it', async () => {
+    const engine = await indexed(box, {
+      'lib.ts': 'export function a() {}\nexport function b() {}',
+      'uses-a.ts': "import { a } from './lib';\na();",
+      'uses-b.ts': "import { b } from './lib';\nb();",
+    });
+    const counts = async () => {
+      const { parsed, linked } = await engine.run('refresh', {});
+      return [parsed, linked];
+    };
+    assert.deepEqual(await counts(), [0, 0]);
+    writeFiles(engine.project.root, { 'lib.ts': 'export function a() { return 1; }\nexport function b() {}' });
+    assert.deepEqual(await counts(), [1, 2]);
+    fs.utimesSync(join(engine.project.root, 'lib.ts'), 1, 1);
+    assert.deepEqual(await counts(), [0, 0]);
+  });
+
+  it('skips what would hang or overflow the parser, and reads the next file well', async () => {
+    const engine = await indexed(box, {
+      'a-deep.ts': `x = ${'[\n'.repeat(20_000)}${']'.repeat(20_000)}`,
+      'b-slow.ts': `${'async('.repeat(40)}x${')'.repeat(40)}`,
+      'c-chain.ts': `x${'\n.a()'.repeat(20_000)}`,
+      'd-minified.js': 'var a=1;'.repeat(10_000),
+      'e-image.dat': new Uint8Array([0, 1, 2, 0, 0, 255]),
+      'f-fine.ts': 'export function fine() {}',
+    });
+    const index = await engine.index();
+    assert.deepEqual(
+      index.skipped().map(({ reason }) => reason),
+      [
+        'nested too deeply to parse',
+        'took too long to parse',
+        'nested too deeply to parse',
+        'minified code',
+        'binary file',
+      ],
+    );
+    assert.deepEqual([index.symbolsNamed('fine').length, index.outline('root:f-fine.ts')?.errorLine], [1, undefined]);
+    assert.equal((await engine.run('refresh', {})).parsed, 0);
+  });
+
+  it('writes views that are valid JSON with one record a line, and mends a damaged one', async () => {
+    const engine = await indexed(box, START);
+    const file = join((await engine.state()).stateDir, 'indexes/routes.json');
+    const text = fs.readFileSync(file, 'utf8');
+    assert.deepEqual([JSON.parse(text)[0].pattern, text.split('\n').length], ['/other/cart', 4]);
+    fs.writeFileSync(file, text.slice(0, 20));
+    await engine.run('refresh', {});
+    assert.equal(fs.readFileSync(file, 'utf8'), text);
+  });
+});

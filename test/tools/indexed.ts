@@ -1,0 +1,21 @@
+import { Engine } from '../../server/src/engine/engine';
+import type { Files, Sandbox } from './sandbox';
+
+/** An initialized project of these files. */
+export async function indexed(box: Sandbox, files: Files, name?: string) {
+  return initialized(box.project(files, name));
+}
+
+export async function initialized(root: string) {
+  const engine = await Engine.open(root, { longLived: true });
+  await engine.run('init', { instructions: false });
+  return engine;
+}
+
+export const manifest = (...dependencies: string[]) =>
+  JSON.stringify({ name: 'shop', dependencies: Object.fromEntries(dependencies.map((name) => [name, '*'])) });
+
+export async function routesOf(box: Sandbox, files: Files) {
+  const { items } = await (await indexed(box, files)).run('routes', {});
+  return items.map(({ method, pattern }) => `${method} ${pattern}`).sort();
+}
