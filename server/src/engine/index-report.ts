@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { CallOptions } from '../model/progress';
 import type { SkippedFile } from '../model/project';
 import { branchPolicyWarning } from '../project/git-state';
+import { prepareCommitHistories } from '../retrieval/sources/commit-history';
 import { escapeMarkdown, inlineCode } from '../text/markdown';
 import { count } from '../text/plural';
 import type { Engine } from './engine';
@@ -38,9 +39,12 @@ export async function refreshIndex(
   { rebuild, precise }: { rebuild?: boolean; precise?: boolean },
   call: CallOptions,
 ): Promise<IndexReport> {
-  const { projectId, stateDir, recordsDir } = await engine.state();
+  const state = await engine.state();
+  const { projectId, stateDir, recordsDir } = state;
+  const histories = prepareCommitHistories(engine.project, state);
   const { index, parsed, linked } = await engine.update({ rebuild }, call);
   const { files = 0, symbols = 0, routes = 0, tables = 0 } = (await publish(engine, index, call)).counts;
+  await histories;
   const skipped = [...index.skipped()];
   const problem = precise ? (await engine.run('precise', {}, call)).problem : undefined;
   return {

@@ -2,6 +2,8 @@
 import { openProject, type ProjectHandle } from './project-handle';
 import type { InputOf, OutputOf } from './operations';
 
+export { findSimilarImplementations, retrieveContext } from './context-library';
+export type { ContextFramework } from '../retrieval/framework';
 export { openProject };
 export type { ProjectHandle };
 

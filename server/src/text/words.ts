@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 
 /** A run of letters, digits and underscores. Listing what ends one is several times as fast as Unicode classes. */
-const TOKEN = /[^\0-/:-@[-^`{-\xbf\u2000-\u2bff\u3000-\u303f\ud800-\udfff\ufe00-\ufe0f\uff00-\uff20\ufffd]{2,}/g;
+const TOKEN = /[^\0-/:-@[-^`{-\xbf\u2000-\u2bff\u3000-\u303f\ud800-\udfff\uff00-\uff20\ufffd]{2,}/g;
 const PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d{3,}|[^\0-\x7f]+/g;
 /** Thai, Japanese, Chinese and Korean do not set their words apart, so pairs of characters stand in for words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;

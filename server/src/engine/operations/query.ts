@@ -1,15 +1,23 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../model/errors';
+import type { CallOptions } from '../../model/progress';
 import { realPath, statIfPresent } from '../../platform/files';
 import type { ContextAnswer } from '../../retrieval/answer/answer';
 import { renderAnswer } from '../../retrieval/answer/render';
 import { retrieve } from '../../retrieval/retrieve';
-import { BUILT_IN_SOURCES } from '../../retrieval/sources';
+import { availableSources, pickSources, STANDARD_SOURCES } from '../../retrieval/sources';
+import type { Source } from '../../retrieval/sources/source';
+import { checkoutOf } from '../knowledge';
 import { defineOperation } from '../operation';
-import { workspaceOf } from '../workspace';
 
 const DEFAULT_TOKENS = 2000;
+
+/** What only a caller in this process can give. */
+export interface QueryCall extends CallOptions {
+  sources?: Source[];
+  timeLimitMs?: number;
+}
 
 export const query = defineOperation({
   description: 'Get the context for a task: the files and symbols to touch, what goes with them, and what is known.',
@@ -31,12 +39,15 @@ export const query = defineOperation({
     contextFramework: z.array(z.string().min(1)).default([]).describe('Use only these frameworks.'),
   }),
   command: { positionals: ['task'], example: 'ai-context query "retry a failed webhook" --max-tokens 1000' },
-  async run(engine, input, call): Promise<ContextAnswer> {
+  async run(engine, input, call: QueryCall): Promise<ContextAnswer> {
     const { task, limit, maxBytes, scopes, depth, omit } = input;
     const maxTokens = input.maxTokens ?? ((limit ?? maxBytes) ? undefined : DEFAULT_TOKENS);
     const extraFolders = input.context.map((folder) => existingFolder(resolve(engine.folder, folder)));
-    const workspace = await workspaceOf(engine, call);
-    return retrieve(workspace, BUILT_IN_SOURCES, {
+    const checkout = await checkoutOf(engine, call);
+    const sources = input.quick
+      ? STANDARD_SOURCES.filter(({ isCheap }) => isCheap)
+      : [...availableSources(engine.project, checkout.state), ...(call.sources ?? [])];
+    return retrieve(checkout, pickSources(sources, input.contextFramework), {
       task,
       limit,
       budget: { maxTokens, maxBytes },
@@ -45,6 +56,7 @@ export const query = defineOperation({
       withSource: input.source,
       omit,
       extraFolders,
+      timeLimitMs: call.timeLimitMs,
       signal: call.signal,
     });
   },
