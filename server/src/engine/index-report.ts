@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import type { AnalysisReport } from '../knowledge/providers/analysis';
 import type { CallOptions } from '../model/progress';
 import type { SkippedFile } from '../model/project';
 import { branchPolicyWarning } from '../project/git-state';
 import { prepareCommitHistories } from '../retrieval/sources/commit-history';
 import { escapeMarkdown, inlineCode } from '../text/markdown';
 import { count } from '../text/plural';
+import { renderAnalysis } from './analysis';
 import type { Engine } from './engine';
 import { publish } from './publish';
 
@@ -25,6 +27,8 @@ export interface IndexReport {
   warnings: string[];
   /** The files whose instruction block was written. */
   instructions?: string[];
+  /** Present where a model was to be asked. */
+  analysis?: AnalysisReport;
 }
 
 export const preciseField = z
@@ -88,6 +92,7 @@ export function renderIndexReport(report: IndexReport): string {
   if (report.instructions?.length) {
     lines.push('', `Wrote the instruction block to ${report.instructions.map(inlineCode).join(', ')}.`);
   }
+  if (report.analysis && report.analysis.status !== 'failed') lines.push('', renderAnalysis(report.analysis));
   lines.push(...report.warnings.flatMap((warning) => ['', `Warning: ${escapeMarkdown(warning)}`]));
   return [...lines, '', `State: ${inlineCode(report.stateDir)}`].join('\n');
 }

@@ -1,4 +1,8 @@
 /** The package's entry. Each export is a promise to its users. */
+import { nullProvider, nullReflectionProvider } from '../knowledge/providers/null';
+import type { AnalysisProvider } from '../model/providers';
+import { withAnalysis } from './analysis';
+import { Engine } from './engine';
 import { openProject, type ProjectHandle } from './project-handle';
 import type { InputOf, OutputOf } from './operations';
 
@@ -6,19 +10,46 @@ export { findSimilarImplementations, retrieveContext } from './context-library';
 export type { ContextFramework } from '../retrieval/framework';
 export { openProject };
 export type { ProjectHandle };
+export {
+  checkKnowledgeFreshness,
+  createConstraint,
+  createDecisionRecord,
+  createKnowledgeEntry,
+  supersedeDecision,
+  writeKnowledgeWithConflictDetection,
+} from './library-knowledge';
+export { nullProvider, nullReflectionProvider };
+export { AnthropicAnalysisProvider, AnthropicReflectionProvider } from '../knowledge/providers/anthropic';
+export type { AnalysisProvider, ReflectionProvider } from '../model/providers';
 
 interface Root {
   /** The project's folder, or any folder inside it. */
   root: string;
 }
 
-/** Indexes a project and adds the instruction block, as `ai-context init` does. */
-export async function runInit({ root, ...input }: Root & InputOf<'init'>): Promise<OutputOf<'init'>> {
-  return (await openProject(root)).init(input);
+interface Analysed {
+  /** Asked for claims once the index is written. To pass one is to consent to what it sends. */
+  analysisProvider?: AnalysisProvider;
 }
 
-export async function runRefresh({ root, ...input }: Root & InputOf<'refresh'>): Promise<OutputOf<'refresh'>> {
-  return (await openProject(root)).refresh(input);
+/** Indexes a project and adds the instruction block, as `ai-context init` does. */
+export function runInit(options: Root & Analysed & InputOf<'init'>): Promise<OutputOf<'init'>> {
+  return indexWith('init', options);
+}
+
+export function runRefresh(options: Root & Analysed & InputOf<'refresh'>): Promise<OutputOf<'refresh'>> {
+  return indexWith('refresh', options);
+}
+
+async function indexWith(
+  name: 'init' | 'refresh',
+  { root, analysisProvider, ...input }: Root & Analysed & InputOf<'init'>,
+): Promise<OutputOf<'init'>> {
+  const project = await openProject(root);
+  const report = await project.run(name, analysisProvider ? { ...input, analysis: false } : input);
+  if (!analysisProvider || analysisProvider === nullProvider) return report;
+  const engine = await Engine.open(project.root);
+  return withAnalysis(engine, report, analysisProvider).finally(() => engine.close());
 }
 
 export async function runDoctor({ root, ...input }: Root & InputOf<'doctor'>): Promise<OutputOf<'doctor'>> {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { applyInstructions, instructionStatus, planInstructions } from '../../agents/instructions';
 import { statIfPresent } from '../../platform/files';
+import { hasConsent, NO_CONSENT } from '../../knowledge/providers/consent';
 import { CONFIG_FILE, findConfigFile } from '../../project/config';
 import { branchPolicyWarning } from '../../project/git-state';
 import { count } from '../../text/plural';
@@ -58,11 +59,14 @@ export function checkInstructions({ engine: { project }, state }: CheckContext):
   return { status: 'warn', message: messages.join(' '), ...(outdated.length > 0 && { fix }) };
 }
 
-export function checkProvider({ engine }: CheckContext): Finding {
+export function checkProvider({ engine, state }: CheckContext): Finding {
   if (engine.project.config.analysis.provider !== 'anthropic')
     return { status: 'ok', message: 'Analysis is heuristic, and works offline.' };
-  if (process.env.ANTHROPIC_API_KEY?.trim())
-    return { status: 'ok', message: 'The anthropic provider has a key; no call was made.' };
+  if (process.env.ANTHROPIC_API_KEY?.trim()) {
+    return state && hasConsent(state)
+      ? { status: 'ok', message: 'The anthropic provider has a key; no call was made.' }
+      : { status: 'warn', message: NO_CONSENT };
+  }
   const remedy = `Set ANTHROPIC_API_KEY, or remove analysis.provider from ${CONFIG_FILE}.`;
   return { status: 'warn', message: `The anthropic provider has no key. ${remedy}` };
 }

@@ -33,6 +33,17 @@ export const OPERATIONS = {
   'knowledge.add': async () => (await import('./knowledge/add')).knowledgeAdd,
   'knowledge.import': async () => (await import('./knowledge/import')).knowledgeImport,
   'knowledge.list': async () => (await import('./knowledge/list')).knowledgeList,
+  'knowledge.diff': async () => (await import('./knowledge/diff')).knowledgeDiff,
+  'knowledge.confirm': async () => (await import('./knowledge/revise')).knowledgeConfirm,
+  'knowledge.edit': async () => (await import('./knowledge/revise')).knowledgeEdit,
+  'knowledge.retire': async () => (await import('./knowledge/revise')).knowledgeRetire,
+  'decision.add': async () => (await import('./decisions/add')).decisionAdd,
+  'decision.list': async () => (await import('./decisions/list')).decisionList,
+  'analysis.preview': async () => (await import('./analysis/run')).analysisPreview,
+  'analysis.allow': async () => (await import('./analysis/consent')).analysisAllow,
+  'analysis.revoke': async () => (await import('./analysis/consent')).analysisRevoke,
+  'analysis.run': async () => (await import('./analysis/run')).analysisRun,
+  'analysis.accept': async () => (await import('./analysis/run')).analysisAccept,
   'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };
 

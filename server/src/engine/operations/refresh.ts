@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { analysisField, withConfiguredAnalysis } from '../analysis';
 import { preciseField, refreshIndex, renderIndexReport } from '../index-report';
 import { defineOperation } from '../operation';
 import { refreshWithInstructions } from '../write-instructions';
@@ -11,12 +12,14 @@ export const refresh = defineOperation({
       .default(true)
       .describe('Renew an outdated instruction block. A deleted one stays deleted.'),
     precise: preciseField,
+    analysis: analysisField,
   }),
   command: { example: 'ai-context refresh' },
-  async run(engine, { instructions, precise }, call) {
-    return instructions
+  async run(engine, { instructions, precise, analysis }, call) {
+    const report = await (instructions
       ? refreshWithInstructions(engine, 'refresh', { precise }, call)
-      : refreshIndex(engine, { precise }, call);
+      : refreshIndex(engine, { precise }, call));
+    return analysis ? withConfiguredAnalysis(engine, report, call) : report;
   },
   render: renderIndexReport,
 });

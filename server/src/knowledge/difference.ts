@@ -1,0 +1,53 @@
+import { languageOf } from '../languages/file-kinds';
+import { parserFor } from '../languages/parsers';
+import type { Evidence } from '../model/evidence';
+import { runGit } from '../platform/git';
+import { neverOpened } from '../project/exclusions';
+import { decodeText } from '../text/decode';
+import type { InitializedCheckout } from './checkout';
+import { copyOf, redactedLines } from './evidence/capture';
+import { findRecord, targetOf } from './revise';
+
+export interface Difference {
+  target: string;
+  repo: string;
+  path: string;
+  stale: boolean;
+  /** The commit that it was checked at. */
+  commit?: string;
+  /** Absent where neither the record nor git has the old code. */
+  before?: string;
+  /** Empty where it is gone. */
+  after: string;
+}
+
+/** Each piece of a record's evidence as it was checked and as it is now, both redacted. */
+export async function differencesOf(checkout: InitializedCheckout, id: string): Promise<Difference[]> {
+  const { record, judged } = await findRecord(checkout, id);
+  return Promise.all(
+    judged.evidence.map(async (check, at) => {
+      const { target, repo, path, stale } = check;
+      const evidence = record.evidence[at]!;
+      const now = targetOf(checkout.index, check);
+      const before = evidence.text ?? (await committedCopy(checkout, { ...evidence, repo }));
+      return { target, repo, path, stale, commit: evidence.commit, before, after: now ? copyOf(checkout, now) : '' };
+    }),
+  );
+}
+
+/** A shared record holds no code, so git is asked. Its path came with the repository, and is trusted no further. */
+async function committedCopy({ project }: InitializedCheckout, evidence: Evidence): Promise<string | undefined> {
+  const { commit, path } = evidence;
+  const repository = project.repositories.find(({ id }) => id === evidence.repo);
+  const isPlain = !path.includes('\\') && path.split('/').every((part) => !/^\.{0,2}$/.test(part));
+  if (!commit || !repository?.isGit || !isPlain || neverOpened(project, repository)(path)) return undefined;
+  // A shallow clone, or a branch that was squashed, lacks the commit.
+  const blob = await runGit(repository.root, 'cat-file', ['blob', `${commit}:./${path}`]).catch(() => undefined);
+  const text = blob === undefined ? undefined : decodeText(Buffer.from(blob));
+  if (text === undefined) return undefined;
+  if (evidence.kind !== 'symbol') return redactedLines(text, evidence.line, evidence.endLine);
+  // Edits that were not yet committed may have shifted its lines.
+  const symbols = (await parserFor(languageOf(path)))?.parse(path, text).outline.symbols;
+  const symbol = symbols?.find(({ qualifiedName }) => qualifiedName === evidence.symbol.qualifiedName);
+  return symbol && redactedLines(text, symbol.line, symbol.endLine);
+}
