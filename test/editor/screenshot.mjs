@@ -22,14 +22,21 @@ writeFileSync(service, readFileSync(service, 'utf8').replace('5000', '7500'));
 
 const { page, open } = await launchWorkbench({ prefix, browserPath, sandbox });
 const row = (name) => page.getByRole('treeitem', { name }).first();
-await open({ openFile: join(sandbox.workspace, 'api/src/routes/orders.ts') });
+await open({ openFile: join(sandbox.workspace, 'web/src/components/BuyButton.tsx') });
 await page.locator('.activitybar a[aria-label^="AI Context"]').click();
 await row(/^POST \/api\/orders/)
   .locator('.monaco-tl-twistie')
   .click();
 await page.keyboard.press('Control+Shift+M');
-await page.locator('.codelens-decoration a', { hasText: 'POST /api/orders' }).click();
-await page.frameLocator('iframe.webview').frameLocator('#active-frame').getByText('BuyButton').first().waitFor();
+await page.locator('.view-line').getByText('BuyButton').first().click();
+await page.keyboard.press('F1');
+await page.keyboard.insertText('AI Context: Show Flow');
+await page
+  .getByRole('option', { name: /Show Flow/ })
+  .first()
+  .click();
+await page.frameLocator('iframe.webview').frameLocator('#active-frame').getByText('placeOrder').click();
+await page.locator('.squiggly-warning').first().waitFor();
 await page.mouse.move(0, 0);
 await page.waitForTimeout(1500);
 await page.screenshot({ path: join(root, 'media/screenshot.png') });
