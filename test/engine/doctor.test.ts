@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { END_MARKER, START_MARKER } from '../../server/src/agents/instructions/block';
+import { END_MARKER, START_MARKER } from '../../server/src/model/markers';
 import { Engine } from '../../server/src/engine/engine';
 import { useSandbox, writeFiles } from '../tools/sandbox';
 

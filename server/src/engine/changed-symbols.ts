@@ -1,5 +1,6 @@
 import { languageOf } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
+import { readCommitted } from '../knowledge/documents/path-history';
 import { UserError } from '../model/errors';
 import type { SymbolFact } from '../model/facts';
 import { fileKey, type NodeId, symbolId } from '../model/ids';
@@ -37,7 +38,7 @@ export async function changedFiles(project: Project, index: ProjectIndex, ref: s
     const base = bases[at] ?? (await baseOf(repository, 'HEAD'));
     for (const [path, status] of await changedPaths(repository, base)) {
       const isKnown = status === 'deleted' ? !isSecretPath(path) : index.file(fileKey(repository.id, path));
-      if (isKnown) files.push(await compare(index, repository, path, status, base));
+      if (isKnown) files.push(await compare(project, index, repository, path, status, base));
     }
   }
   return files;
@@ -67,20 +68,18 @@ async function changedPaths(
 }
 
 async function compare(
+  project: Project,
   index: ProjectIndex,
-  { id: repo, root }: Repository,
+  repository: Repository,
   path: string,
   status: ChangedFile['status'],
   base: string | undefined,
 ): Promise<ChangedFile> {
+  const repo = repository.id;
   const key = fileKey(repo, path);
   const parser = status === 'added' ? undefined : await parserFor(languageOf(path));
-  const oldText = parser && (await runGit(root, 'cat-file', ['blob', `${base}:./${path}`]));
-  const old = new Map(
-    parser
-      ?.parse(path, oldText?.replace(/^\uFEFF|\r(?=\n)/g, '') ?? '')
-      .outline.symbols.map((it) => [it.qualifiedName, it]),
-  );
+  const oldText = parser && base && (await readCommitted(project, repository, base, path));
+  const old = new Map(parser?.parse(path, oldText ?? '').outline.symbols.map((it) => [it.qualifiedName, it]));
   const now = index.outline(key)?.symbols ?? [];
   const differing = now.filter((it) => old.get(it.qualifiedName)?.fingerprint !== it.fingerprint);
   const present = new Set(now.map(({ qualifiedName }) => qualifiedName));

@@ -22,6 +22,9 @@ const PARSE_MS = 4000;
 const PARSE_MS_PER_CHARACTER = 0.01;
 const MAX_WEIGHT = 65_535;
 
+/** With `bytes`, the content is that and not what is on disk. */
+export type FileToParse = ScannedFile & { bytes?: Buffer };
+
 export interface ParsedFile {
   entry: FileEntry;
   /** Absent when only the stamp is new: the content is as it was. */
@@ -31,7 +34,7 @@ export interface ParsedFile {
 }
 
 /** Reads one file and turns it into documents. Whatever is wrong with the file becomes its reason to be skipped. */
-export async function parseFile(file: ScannedFile, before: FileEntry | undefined): Promise<ParsedFile> {
+export async function parseFile(file: FileToParse, before: FileEntry | undefined): Promise<ParsedFile> {
   const { repo, path } = file;
   const language = languageOf(path);
   const stamp = stampOf(file, Date.now());
@@ -54,7 +57,7 @@ export async function parseFile(file: ScannedFile, before: FileEntry | undefined
 
   let bytes: Buffer;
   try {
-    bytes = readFileSync(file.absolute);
+    bytes = file.bytes ?? readFileSync(file.absolute);
   } catch (error) {
     return skip(`cannot be read (${errorCode(error) ?? messageOf(error)})`);
   }

@@ -7,6 +7,10 @@ export interface ProjectConfig {
   conventions: string[];
   tokenBudget: number;
   exclude: string[];
+  /** Markdown files to check besides the instruction files. */
+  documents: string[];
+  /** By topic, the file that replaces our guidance. */
+  practices: Record<string, string>;
   env: Record<string, string>;
   analysis: { provider: string; model?: string };
   share?: string;

@@ -46,6 +46,7 @@ const COMMANDS = {
   'cat-file': [],
   diff: [...NO_DIFF_PROGRAMS, '--ignore-submodules=all'],
   'for-each-ref': [],
+  grep: ['--no-textconv'],
   log: NO_DIFF_PROGRAMS,
   'ls-files': [],
   'ls-tree': [],

@@ -67,6 +67,16 @@ export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engi
     ),
   },
   exclude: texts('What is never opened, in gitignore syntax and any letter case.'),
+  documents: texts('Markdown to check for dead references besides the instruction files, in gitignore syntax.'),
+  practices: section(
+    "By topic, a file of the project's that replaces the built-in guidance.",
+    Object.fromEntries(
+      ['architecture', 'api', 'auth', 'security', 'testing', 'observability', 'data'].map((topic) => [
+        topic,
+        text(`The file on ${topic}.`),
+      ]),
+    ),
+  ),
   env: {
     type: 'object',
     description: 'Values of environment variables for static analysis. Env files are never opened.',

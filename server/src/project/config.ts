@@ -37,6 +37,8 @@ interface ConfigFile {
   };
   repositories?: { id?: string; path: string; type?: string; branch_policy?: 'dev-only' }[];
   exclude?: string[];
+  documents?: string[];
+  practices?: Record<string, string>;
   env?: Record<string, string>;
   analysis?: { provider?: string; model?: string };
   share?: string;
@@ -89,6 +91,8 @@ export function repositoryIdFor(folderName: string): string {
 export function withDefaults({
   project = {},
   exclude = [],
+  documents = [],
+  practices = {},
   env = {},
   analysis,
   share,
@@ -102,6 +106,8 @@ export function withDefaults({
     conventions: project.conventions ?? [],
     tokenBudget: project.token_budget ?? DEFAULT_TOKEN_BUDGET,
     exclude: exclude.map(cleanPattern),
+    documents: documents.map(cleanPattern),
+    practices,
     env,
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),

@@ -1,5 +1,6 @@
 import { detectFormat } from '../../text/decode';
-import { BLOCK_LINES, END_MARKER, START_MARKER } from './block';
+import { END_MARKER, START_MARKER } from '../../model/markers';
+import { BLOCK_LINES } from './block';
 
 export type BlockPlace =
   | { state: 'absent' }

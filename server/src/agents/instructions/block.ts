@@ -1,5 +1,4 @@
-export const START_MARKER = '<!-- ai-context-engine:start -->';
-export const END_MARKER = '<!-- ai-context-engine:end -->';
+import { END_MARKER, START_MARKER } from '../../model/markers';
 
 /**
  * It is committed, so it holds nothing of one machine; it is plain ASCII, so it fits a file of any encoding.

@@ -40,7 +40,9 @@ export function describeOperation(command: Command, name: OperationName, operati
     });
     const engine = await openEngine(command);
     const output: object = await withProgress((call) => engine.run(name, input as never, call));
-    if (command.optsWithGlobals().json) printJson(output);
+    const verbatim = operation.verbatim?.(output);
+    if (verbatim !== undefined) process.stdout.write(`${verbatim}\n`);
+    else if (command.optsWithGlobals().json) printJson(output);
     else printMarkdown(operation.render(output));
     if (operation.failed?.(output)) process.exitCode = 1;
   });

@@ -1,0 +1,163 @@
+import type { IndexedFile } from '../../model/graph';
+import type { Location } from '../../model/ids';
+import type { CallOptions } from '../../model/progress';
+import type { Project, Repository } from '../../model/project';
+import { runGit } from '../../platform/git';
+import { readProjectFile } from '../../project/read-file';
+import type { IndexReader } from '../../store/index-reader';
+import { compareLocations } from '../../text/order';
+import { DeadNames } from './dead-names';
+import { DeadPaths } from './dead-paths';
+import { documentsToCheck } from './instruction-files';
+import { pastCode } from './past-code';
+import { PathHistory } from './path-history';
+import { type Reference, referencesIn } from './references';
+import type { Verdict } from './verdict';
+
+export interface DeadReference extends Location, Verdict {
+  /** From 1. */
+  column: number;
+  reference: string;
+  message: string;
+}
+
+export interface DocumentReport {
+  items: DeadReference[];
+  documents: number;
+  /** What could not be checked, and why. */
+  notes: string[];
+}
+
+interface Authorship {
+  commit: string;
+  /** In seconds. */
+  time: number;
+}
+
+interface Doubt {
+  document: IndexedFile;
+  reference: Reference;
+  words: string[];
+  commit: string;
+}
+
+/** Each earlier state costs a few git commands and a small index. */
+const MAX_PAST_STATES = 25;
+
+/** Finds the references in documents to what the project once had, and no longer has. */
+export async function checkDocuments(
+  project: Project,
+  index: IndexReader,
+  patterns: readonly string[],
+  call: CallOptions,
+): Promise<DocumentReport> {
+  const documents = documentsToCheck(project, index, patterns);
+  const report: DocumentReport = { items: [], documents: documents.length, notes: [] };
+  for (const repository of project.repositories) {
+    const own = documents.filter(({ repo }) => repo === repository.id);
+    if (own.length === 0) continue;
+    const head = repository.isGit
+      ? (await runGit(repository.root, 'rev-list', ['-1', '--ignore-missing', 'HEAD', '--'])).trim()
+      : '';
+    if (!head) {
+      report.notes.push(
+        `The documents of ${repository.id} were not checked: without commits, a dead reference cannot be told from an example.`,
+      );
+      continue;
+    }
+    if ((await runGit(repository.root, 'rev-parse', ['--is-shallow-repository'])).trim() === 'true') {
+      report.notes.push(
+        `${repository.id} is a shallow clone, so older dead references are missed. Fetch its whole history.`,
+      );
+    }
+    await new RepositoryCheck(project, repository, index, head, report).run(own, call);
+  }
+  report.items.sort((a, b) => compareLocations(a, b) || a.column - b.column);
+  return report;
+}
+
+class RepositoryCheck {
+  private readonly blames = new Map<string, Promise<Authorship[]>>();
+  private readonly names: DeadNames;
+
+  constructor(
+    private readonly project: Project,
+    private readonly repository: Repository,
+    private readonly index: IndexReader,
+    private readonly head: string,
+    private readonly report: DocumentReport,
+  ) {
+    this.names = new DeadNames(project, repository, index);
+  }
+
+  async run(documents: IndexedFile[], { signal }: CallOptions): Promise<void> {
+    const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository));
+    const doubts: Doubt[] = [];
+    for (const document of documents) {
+      signal?.throwIfAborted();
+      for (const reference of referencesIn(readProjectFile(this.project, document.repo, document.path) ?? '')) {
+        const authorship = (): Promise<Authorship> => this.authorship(document.path, reference.line);
+        const words = reference.kind === 'path' ? [] : this.names.doubtfulWords(reference);
+        if (words.length > 0) doubts.push({ document, reference, words, commit: (await authorship()).commit });
+        if (reference.kind === 'path')
+          this.add(
+            document,
+            reference,
+            await paths.judge(reference.text, document.path, async () => (await authorship()).time),
+          );
+      }
+    }
+    // A name counts if the project had it at the last commit, or when its line was written.
+    const commits = [...new Set([this.head, ...doubts.map(({ commit }) => commit)])];
+    let open = doubts;
+    for (const commit of commits.slice(0, MAX_PAST_STATES)) {
+      signal?.throwIfAborted();
+      const asked = open.filter((doubt) => commit === this.head || doubt.commit === commit);
+      if (asked.length === 0) continue;
+      const past = await pastCode(this.project, this.repository, this.index, commit, [
+        ...new Set(asked.flatMap(({ words }) => words)),
+      ]);
+      const dead = new Set(
+        asked.filter(({ document, reference }) => this.add(document, reference, this.names.judge(reference, past))),
+      );
+      open = open.filter((doubt) => !dead.has(doubt));
+    }
+    if (commits.length > MAX_PAST_STATES) {
+      this.report.notes.push(
+        `The names in ${this.repository.id} were compared with ${MAX_PAST_STATES} of the ${commits.length} commits that wrote them.`,
+      );
+    }
+  }
+
+  private add(
+    { repo, path }: IndexedFile,
+    { text, line, column, method }: Reference,
+    verdict: Verdict | undefined,
+  ): boolean {
+    if (!verdict) return false;
+    const since = verdict.commit ? ` since ${verdict.commit.slice(0, 7)}` : '';
+    const advice = verdict.replacement ? ` It is now ${verdict.replacement}.` : '';
+    const message = `The ${verdict.kind} ${method ? `${method} ` : ''}${text} no longer exists${since}.${advice}`;
+    const isRepeat = this.report.items.some(
+      (it) => it.repo === repo && it.path === path && it.line === line && it.column === column,
+    );
+    if (!isRepeat) this.report.items.push({ repo, path, line, column, reference: text, ...verdict, message });
+    return true;
+  }
+
+  /** A line that is not committed counts as written at the head. */
+  private async authorship(path: string, line: number): Promise<Authorship> {
+    if (!this.blames.has(path)) this.blames.set(path, this.blame(path));
+    const found = (await this.blames.get(path))?.[line - 1];
+    return found && !/^0+$/.test(found.commit) ? found : { commit: this.head, time: Date.now() / 1000 };
+  }
+
+  private async blame(path: string): Promise<Authorship[]> {
+    const { root } = this.repository;
+    if (!(await runGit(root, 'ls-tree', ['HEAD', '--', path]))) return [];
+    const output = await runGit(root, 'blame', ['--line-porcelain', '-w', '--', path]);
+    return [...output.matchAll(/^([0-9a-f]{40,64}) \d+ \d+[^]*?^committer-time (\d+)$/gm)].map(
+      ([, commit = '', time]) => ({ commit, time: Number(time) }),
+    );
+  }
+}

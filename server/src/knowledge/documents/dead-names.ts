@@ -1,0 +1,200 @@
+import { parse } from 'jsonc-parser';
+import { findTargets } from '../../graph/questions/target';
+import { RouteMatcher } from '../../graph/route-matching';
+import { isTestPath } from '../../languages/file-kinds';
+import type { SymbolFact } from '../../model/facts';
+import { fileKey } from '../../model/ids';
+import type { Project, Repository } from '../../model/project';
+import type { ProjectIndex } from '../../model/project-index';
+import type { Route, Table } from '../../model/surface';
+import { isJsonObject } from '../../platform/state-format';
+import { readProjectFile } from '../../project/read-file';
+import type { PastCode } from './past-code';
+import type { Reference } from './references';
+import type { Verdict } from './verdict';
+
+const COMMENTS = /\/\*[^]*?\*\/|(?<![:'"\w])(\/\/|# ).*/g;
+
+function scriptsOf(manifest: string | undefined): Record<string, unknown> {
+  const json: unknown = parse(manifest ?? '');
+  return isJsonObject(json) && isJsonObject(json.scripts) ? json.scripts : {};
+}
+
+function routePath(text: string): string {
+  return text.replace(/(?<=\/)(:\w+|\[+[^\]]+\]+|<[^>]+>)/g, '{param}');
+}
+
+function shapeOf(pattern: string): string {
+  return pattern.replace(/\{[^}]*\}/g, '{}');
+}
+
+/** Judges the symbols, tables, routes and scripts that one repository's documents name. */
+export class DeadNames {
+  private wordsInCode: Set<string> | undefined;
+  private scripts: Set<string> | undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly repository: Repository,
+    private readonly index: ProjectIndex,
+  ) {}
+
+  /** The words to search history for; none if the reference is alive, or cannot be ours. */
+  doubtfulWords({ kind, text, method, hint }: Reference): string[] {
+    const { index } = this;
+    if (kind === 'script') return this.currentScripts().has(text) ? [] : [text];
+    if (kind === 'route') {
+      const path = routePath(text);
+      const isPrefix =
+        !method &&
+        [...index.surface().routes, ...index.surface().screens].some(({ pattern }) =>
+          `${shapeOf(pattern)}/`.startsWith(`${shapeOf(path)}/`),
+        );
+      return isPrefix || this.served(index.surface().routes, method, path)
+        ? []
+        : path.split('/').filter((it) => /^[\w.-]+$/.test(it) && it !== 'api');
+    }
+    if (findTargets(index, `table:${text}`).length > 0) return [];
+    const name = text.split('.').at(-1) ?? text;
+    if (hint === 'table' || findTargets(index, `table:${text.split('.')[0]}`).length > 0) return [name];
+    const isMember =
+      text.includes('.') && index.symbolsNamed(text.split('.')[0] ?? '').some(({ kind: it }) => it === 'class');
+    return (hint === 'code' || isMember) && !this.isStillThere(text) ? [name] : [];
+  }
+
+  judge(reference: Reference, past: PastCode): Verdict | undefined {
+    if (reference.kind === 'script') return this.deadScript(reference.text, past);
+    if (reference.kind === 'route') return this.deadRoute(reference, past);
+    return this.deadTable(reference.text, past) ?? this.deadSymbol(reference, past);
+  }
+
+  /** A name that the code still uses is alive, even if a library now provides it, unless those uses lead nowhere. */
+  private isStillThere(text: string): boolean {
+    const [holder = '', member] = text.split('.');
+    if (
+      this.index
+        .symbolsNamed(member ?? holder)
+        .some((it) => it.name === (member ?? holder) && (member === undefined || it.parent === holder))
+    )
+      return true;
+    const isOwnClass =
+      member !== undefined &&
+      this.index
+        .symbolsNamed(holder)
+        .some(({ kind, id }) => kind === 'class' && !this.index.edgesFrom(id).some((it) => it.kind === 'inherits'));
+    if (isOwnClass) return false;
+    return this.words().has(member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder));
+  }
+
+  private hasBrokenImport(name: string): boolean {
+    const imported = new RegExp(
+      String.raw`\b(import|const)\b[^;'"]*\b${name.replaceAll('$', '\\$')}\b[^;'"]*['"][.@~]|^from [\w.]+ import .*\b${name.replaceAll('$', '')}\b`,
+      'm',
+    );
+    return this.index
+      .unresolvedCalls(name)
+      .some(({ repo, path }) => imported.test(readProjectFile(this.project, repo, path) ?? ''));
+  }
+
+  private deadSymbol({ text }: Reference, past: PastCode): Verdict | undefined {
+    const isNamed = (it: SymbolFact): boolean =>
+      it.qualifiedName === text || (it.name === text && (it.kind === 'method' || it.parent === undefined));
+    const old = past.symbols.find((it) => isNamed(it) && !isTestPath(it.path));
+    if (!old || this.isStillThere(text)) return undefined;
+    const before = new Set(
+      past.symbols.filter(({ path }) => path === old.path).map(({ qualifiedName }) => qualifiedName),
+    );
+    const twins = this.index
+      .symbolsIn(fileKey(this.repository.id, old.path))
+      .filter((it) => it.shape === old.shape && !before.has(it.qualifiedName));
+    return {
+      kind: 'symbol',
+      replacement: twins.length === 1 ? (text.includes('.') ? twins[0]?.qualifiedName : twins[0]?.name) : undefined,
+    };
+  }
+
+  private deadTable(text: string, past: PastCode): Verdict | undefined {
+    const [name = '', column] = text.split('.');
+    const columnsOf = ({ columns }: Table): string =>
+      columns
+        .map((it) => it.name)
+        .sort()
+        .join();
+    const old = past.tables.find(
+      (table) => table.name === name && (column === undefined || table.columns.some((it) => it.name === column)),
+    );
+    if (!old || this.index.symbolsNamed(text).some((it) => it.name === text)) return undefined;
+    const twins = this.index
+      .surface()
+      .tables.filter(
+        (table) => columnsOf(table) === columnsOf(old) && !past.tables.some((it) => it.name === table.name),
+      );
+    return {
+      kind: 'table',
+      replacement: twins.length === 1 ? [twins[0]?.name, column].filter(Boolean).join('.') : undefined,
+    };
+  }
+
+  /** A route that takes everything does not keep a reference alive. */
+  private served(routes: readonly Route[], method: string | undefined, path: string): Route | undefined {
+    const specific = routes.filter(({ pattern }) => !/\*\}?$/.test(pattern) || shapeOf(pattern) === shapeOf(path));
+    const matcher = new RouteMatcher(specific);
+    const exact = specific.find(
+      (it) => shapeOf(it.pattern) === shapeOf(path) && (!method || it.method === method || it.method === 'ANY'),
+    );
+    return exact ?? (matcher.match(method, path) ?? matcher.match(method, path, true))?.routes[0];
+  }
+
+  private deadRoute({ text, method }: Reference, past: PastCode): Verdict | undefined {
+    const old = this.served(past.routes, method, routePath(text));
+    if (!old) return undefined;
+    const moved = this.index
+      .surface()
+      .routes.filter((it) => it.method === old.method && !past.routes.some(({ id }) => id === it.id));
+    const shape = past.symbols.find(
+      ({ path, qualifiedName }) => old.handler === `${fileKey(old.repo, path)}#${qualifiedName}`,
+    )?.shape;
+    const twins = moved.filter(
+      ({ handler }) => handler && (handler === old.handler || this.index.symbol(handler)?.shape === shape),
+    );
+    const pattern = twins.length === 1 ? twins[0]?.pattern : undefined;
+    return { kind: 'route', replacement: text.includes('/:') ? pattern?.replace(/\{(\w+)\}/g, ':$1') : pattern };
+  }
+
+  private deadScript(name: string, past: PastCode): Verdict | undefined {
+    for (const [path, text] of past.manifests) {
+      const old = scriptsOf(text);
+      if (!Object.hasOwn(old, name)) continue;
+      const now = Object.entries(scriptsOf(readProjectFile(this.project, this.repository.id, path)));
+      return {
+        kind: 'script',
+        replacement: now.find(([other, command]) => command === old[name] && !Object.hasOwn(old, other))?.[0],
+      };
+    }
+    return undefined;
+  }
+
+  /** `pnpm vitest` runs a dependency's program where no script has that name. */
+  private currentScripts(): Set<string> {
+    return (this.scripts ??= new Set(
+      this.index
+        .packages()
+        .filter(({ ecosystem }) => ecosystem === 'npm')
+        .flatMap(({ repo, path, dependencies }) => [
+          ...Object.keys(scriptsOf(readProjectFile(this.project, repo, path))),
+          ...dependencies.map(({ name }) => name),
+        ]),
+    ));
+  }
+
+  private words(): Set<string> {
+    if (!this.wordsInCode) {
+      this.wordsInCode = new Set();
+      for (const { repo, path } of this.index.files().filter(({ role }) => role === 'source' || role === 'generated')) {
+        const code = readProjectFile(this.project, repo, path)?.replace(COMMENTS, '') ?? '';
+        for (const word of code.match(/[A-Za-z_$][\w$]{2,}/g) ?? []) this.wordsInCode.add(word);
+      }
+    }
+    return this.wordsInCode;
+  }
+}

@@ -1,0 +1,84 @@
+import { join, posix } from 'node:path';
+import type { Repository } from '../../model/project';
+import { statIfPresent } from '../../platform/files';
+import { IgnoreRules, readIgnoreFile } from '../../project/git-ignore';
+import type { Verdict } from './verdict';
+import type { PathHistory } from './path-history';
+
+/** Judges the paths that one repository's documents name. */
+export class DeadPaths {
+  private readonly byName = new Map<string, string[]>();
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly history: PathHistory,
+  ) {
+    for (const path of [...history.present, ...history.deleted.keys()]) {
+      const name = posix.basename(path);
+      this.byName.set(name, [...(this.byName.get(name) ?? []), path]);
+    }
+  }
+
+  /** `writtenAt` tells when the line was last written, in seconds. */
+  async judge(written: string, document: string, writtenAt: () => Promise<number>): Promise<Verdict | undefined> {
+    const { present, deleted } = this.history;
+    const bare = written.replace(/^\.?\/|\/$/g, '');
+    const folder = posix.dirname(document);
+    const exact = [...new Set([posix.join(folder, bare), posix.normalize(bare)])].flatMap((path) => [path, `${path}/`]);
+    const endings = (this.byName.get(posix.basename(bare)) ?? []).filter((path) =>
+      `/${path}`.replace(/\/$/, '').endsWith(`/${bare}`),
+    );
+    const isThere = (path: string): boolean =>
+      !path.startsWith('../') && statIfPresent(join(this.repository.root, path)) !== undefined;
+    // A path may be given from any folder, so one that ends another is not called dead.
+    if (
+      exact.some(isThere) ||
+      (!written.startsWith('.') &&
+        endings.some((path) => present.has(path)) &&
+        !exact.some((path) => path.includes('/') && deleted.has(path)))
+    )
+      return undefined;
+
+    const isDistinct = bare.includes('/') && exact.some((path) => deleted.has(path));
+    const [path] = [...exact, ...endings]
+      .filter((it) => deleted.has(it))
+      .sort(
+        (a, b) =>
+          Number(exact.includes(b)) - Number(exact.includes(a)) ||
+          (deleted.get(b)?.time ?? 0) - (deleted.get(a)?.time ?? 0),
+      );
+    const deletion = path === undefined ? undefined : deleted.get(path);
+    if (path === undefined || !deletion || this.isBuildOutput(path)) return undefined;
+    // A short name may be an example, unless it named something of ours when it was written.
+    if (!isDistinct && deletion.time <= (await writtenAt())) return undefined;
+    const successor = await this.history.successorOf(path);
+    return {
+      kind: 'path',
+      commit: deletion.commit,
+      replacement: successor && respelled(successor, path, written, folder),
+    };
+  }
+
+  private isBuildOutput(path: string): boolean {
+    const folders = ['', ...[...path.matchAll(/\/(?=.)/g)].map(({ index }) => path.slice(0, index))];
+    const rules = folders.reduce<IgnoreRules | undefined>(
+      (outer, it) => new IgnoreRules(readIgnoreFile(join(this.repository.root, it)), it, outer),
+      undefined,
+    );
+    return rules?.ignores(path) === true;
+  }
+}
+
+/** The new path, from the same starting point as the old one was written. */
+function respelled(successor: string, old: string, written: string, folder: string): string {
+  const bare = written.replace(/^\.?\/|\/$/g, '');
+  const start = old.replace(/\/$/, '').slice(0, -bare.length);
+  const isRelative = written.startsWith('.') && !/^\.\w/.test(written);
+  const path = isRelative
+    ? posix.relative(folder, successor)
+    : successor.startsWith(start)
+      ? successor.slice(start.length)
+      : successor;
+  const lead = /^\.?\//.exec(written)?.[0] ?? '';
+  return (path.startsWith('..') ? '' : lead) + path.replace(/\/$/, '') + (written.endsWith('/') ? '/' : '');
+}

@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import { Draft } from '../../indexer/draft';
+import { IndexUpdate } from '../../indexer/index-update';
+import type { FileToParse } from '../../indexer/parse-file';
+import { languageOf } from '../../languages/file-kinds';
+import type { Outline, SymbolFact } from '../../model/facts';
+import { fileKey } from '../../model/ids';
+import type { Project, Repository } from '../../model/project';
+import type { Route, Table } from '../../model/surface';
+import { mayOpen } from '../../project/read-file';
+import { documentId } from '../../store/index-layout';
+import type { IndexReader } from '../../store/index-reader';
+import { fields, readCommitted } from './path-history';
+
+/** What the project had at an earlier commit, as far as some words are concerned. */
+export interface PastCode {
+  symbols: (SymbolFact & { path: string })[];
+  routes: Route[];
+  tables: Table[];
+  /** The text of each `package.json` that has changed since. */
+  manifests: Map<string, string>;
+}
+
+const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
+const MAX_FILES = 80;
+const PATHS_PER_COMMAND = 100;
+
+/**
+ * Indexes, in memory, today's project with the files that mention `words` put back as `commit` had them. That costs a
+ * few files instead of a second checkout, and gives old routes their full paths.
+ */
+export async function pastCode(
+  project: Project,
+  repository: Repository,
+  index: IndexReader,
+  commit: string,
+  words: string[],
+): Promise<PastCode> {
+  const { id: repo, root } = repository;
+  const differences = await fields(repository, 'diff', [
+    '--name-status',
+    '--no-renames',
+    '--relative',
+    '-z',
+    commit,
+    '--',
+  ]);
+  const added = new Set<string>();
+  const changed: string[] = [];
+  for (let at = 0; at + 1 < differences.length; at += 2) {
+    const path = differences[at + 1] ?? '';
+    const matters =
+      (CODE.has(languageOf(path)) || /(^|\/)package\.json$/.test(path)) && mayOpen(project, join(root, path));
+    if (matters && differences[at] === 'A') added.add(path);
+    else if (matters) changed.push(path);
+  }
+  for (const path of await fields(repository, 'ls-files', ['-z', '--others', '--exclude-standard'])) added.add(path);
+
+  const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map() };
+  const touched: FileToParse[] = [];
+  for (const path of await mentioning(repository, commit, changed, words)) {
+    const text = await readCommitted(project, repository, commit, path);
+    if (text === undefined) continue;
+    if (path.endsWith('.json')) past.manifests.set(path, text);
+    else
+      touched.push({
+        repo,
+        path,
+        absolute: join(root, path),
+        size: text.length,
+        mtimeMs: 0,
+        ctimeMs: 0,
+        bytes: Buffer.from(text),
+      });
+  }
+  // A migration that was added since may be what dropped or renamed a table.
+  const removed = [...added]
+    .filter((path) => /migrat|\.sql$/i.test(path))
+    .map((path) => fileKey(repo, path))
+    .filter((key) => index.file(key));
+  if (touched.length + removed.length === 0) return past;
+
+  const draft = new Draft(index.documents);
+  for (const document of (
+    await new IndexUpdate(project, index.documents, { touched, removed, settingsChanged: false }).run('', {})
+  ).put)
+    draft.put(document);
+  past.symbols = touched.flatMap(
+    ({ path }) =>
+      draft.get<Outline>(documentId.outline(fileKey(repo, path)))?.symbols.map((it) => ({ ...it, path })) ?? [],
+  );
+  past.routes = draft.get<Route[]>(documentId.surface('routes')) ?? [];
+  past.tables = draft.get<Table[]>(documentId.surface('tables')) ?? [];
+  return past;
+}
+
+/** The files whose old text or whose path has one of the words; the rarer the word, the sooner. */
+async function mentioning(repository: Repository, commit: string, paths: string[], words: string[]): Promise<string[]> {
+  const holders = new Map(
+    words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]),
+  );
+  for (let at = 0; at < paths.length; at += PATHS_PER_COMMAND) {
+    const patterns = words.flatMap((word) => ['-e', word]);
+    const output = await fields(repository, 'grep', [
+      '-o',
+      '-w',
+      '-F',
+      '-I',
+      '-z',
+      ...patterns,
+      commit,
+      '--',
+      ...paths.slice(at, at + PATHS_PER_COMMAND),
+    ]);
+    for (const line of output.join('\0').split('\n')) {
+      const [name = '', word = ''] = line.split('\0');
+      holders.get(word)?.add(name.slice(commit.length + 1));
+    }
+  }
+  const ordered = [...holders.values()].sort((a, b) => a.size - b.size).flatMap((it) => [...it]);
+  return [...new Set(ordered)].slice(0, MAX_FILES);
+}

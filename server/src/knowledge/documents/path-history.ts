@@ -1,0 +1,158 @@
+import { join, posix } from 'node:path';
+import type { Project, Repository } from '../../model/project';
+import { type GitCommand, runGit } from '../../platform/git';
+import { mayOpen, readProjectFile } from '../../project/read-file';
+import { decodeText } from '../../text/decode';
+
+/** A path that git knew and that is gone. */
+export interface Deletion {
+  /** Absent while the deletion is not committed. */
+  commit?: string;
+  /** In seconds. */
+  time: number;
+}
+
+const MAX_RENAMES = 5;
+const MAX_COMPARED = 200;
+
+export async function fields({ root }: Repository, command: GitCommand, args: string[]): Promise<string[]> {
+  return (await runGit(root, command, args)).split('\0').filter(Boolean);
+}
+
+/** What git remembers of a repository's paths. */
+export class PathHistory {
+  private readonly renames = new Map<string, Map<string, string>>();
+
+  private constructor(
+    private readonly project: Project,
+    private readonly repository: Repository,
+    /** Files that are there now, tracked or not. */
+    readonly present: ReadonlySet<string>,
+    private readonly committed: ReadonlySet<string>,
+    /** Files, and folders with a closing `/`, each by its latest deletion. */
+    readonly deleted: ReadonlyMap<string, Deletion>,
+  ) {}
+
+  static async read(project: Project, repository: Repository): Promise<PathHistory> {
+    const [listed, missing, committed, log] = await Promise.all([
+      fields(repository, 'ls-files', ['-z', '--cached', '--others', '--exclude-standard']),
+      fields(repository, 'ls-files', ['-z', '--deleted']),
+      fields(repository, 'ls-tree', ['-r', '-z', '--name-only', 'HEAD']),
+      fields(repository, 'log', [
+        '--no-renames',
+        '--diff-filter=D',
+        '--name-only',
+        '--relative',
+        '-z',
+        '--format=%x01%H %ct',
+        'HEAD',
+        '--',
+      ]),
+    ]);
+    const gone = new Set(missing);
+    const present = new Set(listed.filter((path) => !gone.has(path)));
+    const deleted = new Map<string, Deletion>();
+    const note = (path: string, deletion: Deletion): void => {
+      for (const it of [path, ...foldersAbove(path)]) if (!deleted.has(it)) deleted.set(it, deletion);
+    };
+    for (const path of committed) if (!present.has(path)) note(path, { time: Infinity });
+    let deletion: Deletion = { time: 0 };
+    for (const field of log) {
+      if (field.startsWith('\x01'))
+        deletion = { commit: field.slice(1, field.indexOf(' ')), time: Number(field.slice(field.indexOf(' '))) };
+      else note(field.replace(/^\n/, ''), deletion);
+    }
+    for (const path of [...present]) for (const folder of foldersAbove(path)) present.add(folder);
+    for (const path of present) deleted.delete(path);
+    return new PathHistory(project, repository, present, new Set(committed), deleted);
+  }
+
+  /** Where a deleted file or folder went, if it was moved and is still there. */
+  async successorOf(path: string): Promise<string | undefined> {
+    let at: string | undefined = path;
+    for (let hops = 0; at !== undefined && hops < MAX_RENAMES; hops++) {
+      const deletion = this.deleted.get(at);
+      if (!deletion) return this.present.has(at) ? at : undefined;
+      at = movedTo(at, await this.renamesIn(deletion.commit));
+    }
+    return undefined;
+  }
+
+  private async renamesIn(commit: string | undefined): Promise<Map<string, string>> {
+    let renames = this.renames.get(commit ?? '');
+    if (!renames)
+      this.renames.set(
+        commit ?? '',
+        (renames = commit ? await this.committedRenames(commit) : await this.pendingRenames()),
+      );
+    return renames;
+  }
+
+  private async committedRenames(commit: string): Promise<Map<string, string>> {
+    const listed = await fields(this.repository, 'show', [
+      '-M',
+      '-l3000',
+      '--diff-filter=R',
+      '--name-status',
+      '--relative',
+      '-z',
+      '--format=',
+      commit,
+      '--',
+    ]);
+    const renames = new Map<string, string>();
+    for (let at = 0; at + 2 < listed.length; at += 3) renames.set(listed[at + 1] ?? '', listed[at + 2] ?? '');
+    return renames;
+  }
+
+  /** Git does not pair a deletion with an untracked file, so the one new file of the same name or content is taken. */
+  private async pendingRenames(): Promise<Map<string, string>> {
+    const added = [...this.present].filter((path) => !path.endsWith('/') && !this.committed.has(path));
+    const removed = [...this.committed].filter((path) => !this.present.has(path));
+    const renames = new Map<string, string>();
+    for (const path of removed) {
+      let candidates = added.filter((it) => posix.basename(it) === posix.basename(path));
+      if (candidates.length !== 1) candidates = await this.withContentOf(path, added);
+      if (candidates.length === 1) renames.set(path, candidates[0] ?? '');
+    }
+    return renames;
+  }
+
+  private async withContentOf(path: string, candidates: string[]): Promise<string[]> {
+    const { project, repository } = this;
+    const alike = candidates.filter((it) => posix.extname(it) === posix.extname(path));
+    const old =
+      alike.length > 0 && alike.length <= MAX_COMPARED
+        ? await readCommitted(project, repository, 'HEAD', path)
+        : undefined;
+    return old ? alike.filter((it) => readProjectFile(project, repository.id, it) === old) : [];
+  }
+}
+
+/** A file as a commit has it; undefined for one that we never open. */
+export async function readCommitted(
+  project: Project,
+  repository: Repository,
+  commit: string,
+  path: string,
+): Promise<string | undefined> {
+  if (!mayOpen(project, join(repository.root, path))) return undefined;
+  return decodeText(Buffer.from(await runGit(repository.root, 'cat-file', ['blob', `${commit}:./${path}`])));
+}
+
+function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+}
+
+/** A folder went where most of its files did. */
+function movedTo(path: string, renames: ReadonlyMap<string, string>): string | undefined {
+  if (!path.endsWith('/')) return renames.get(path);
+  const inside = [...renames].filter(([from]) => from.startsWith(path));
+  const votes = new Map<string, number>();
+  for (const [from, to] of inside) {
+    const rest = from.slice(path.length);
+    const folder = to.slice(0, -rest.length);
+    if (to.endsWith(`/${rest}`)) votes.set(folder, (votes.get(folder) ?? 0) + 1);
+  }
+  return [...votes].find(([, count]) => count * 2 > inside.length)?.[0];
+}
