@@ -3,6 +3,7 @@ import { registerChat } from './chat/participant';
 import { registerCodeFeatures } from './code';
 import { registerCommands } from './commands';
 import type { Context } from './context';
+import { registerKnowledgeFeatures } from './knowledge';
 import { registerReports } from './reports';
 import { Server } from './server';
 import { registerStatusBar } from './status-bar';
@@ -17,6 +18,7 @@ const FEATURES: ((context: Context) => vscode.Disposable[])[] = [
   registerStatusBar,
   followWorkspace,
   registerCodeFeatures,
+  registerKnowledgeFeatures,
   registerChat,
 ];
 

@@ -39,3 +39,11 @@ export async function openPlace(server: Server, place: Place, options?: vscode.T
   const { uri, range } = editorLocation(server, place);
   await vscode.window.showTextDocument(uri, { selection: range, ...options });
 }
+
+const savedLineCounts = new WeakMap<vscode.TextDocument, number>();
+
+/** The index has the lines of the saved file, so they hold only while no line was added or removed. */
+export function hasSavedLines(document: vscode.TextDocument): boolean {
+  if (!document.isDirty) savedLineCounts.set(document, document.lineCount);
+  return savedLineCounts.get(document) === document.lineCount;
+}

@@ -15,8 +15,13 @@ export function registerReports(): vscode.Disposable[] {
 
 /** Opens Markdown as a read-only document. As source, not preview: text from a repository loads no image there. */
 export async function showReport(title: string, markdown: string): Promise<void> {
-  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title}.md` });
-  reports.set(uri.path, markdown);
+  await vscode.window.showTextDocument(readOnlyDocument(`/${title}.md`, markdown), { preview: true });
+}
+
+/** The address of a text that the editor can open. The path's ending picks its language. */
+export function readOnlyDocument(path: string, text: string): vscode.Uri {
+  const uri = vscode.Uri.from({ scheme: SCHEME, path });
+  reports.set(uri.path, text);
   changed.fire(uri);
-  await vscode.window.showTextDocument(uri, { preview: true });
+  return uri;
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
 import { messageOf, type Context } from '../context';
-import { placeOf } from '../locations';
+import { hasSavedLines, placeOf } from '../locations';
 import { setting } from '../settings';
 import { definitionsAt } from './definitions';
 import { lensesOf } from './lenses';
@@ -25,11 +25,8 @@ export function registerCodeFeatures({ server, log }: Context): vscode.Disposabl
     }
   }
 
-  /** The index has the lines of the saved file, so they hold only while no line was added or removed. */
-  const savedLineCounts = new WeakMap<vscode.TextDocument, number>();
   async function current(document: vscode.TextDocument, token: vscode.CancellationToken): Promise<Annotations> {
-    if (!document.isDirty) savedLineCounts.set(document, document.lineCount);
-    return savedLineCounts.get(document) === document.lineCount ? annotationsOf(document, token) : NONE;
+    return hasSavedLines(document) ? annotationsOf(document, token) : NONE;
   }
 
   return [

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
 import { messageOf, type Context } from '../context';
+import { KNOWLEDGE_COMMANDS } from '../knowledge';
 import { literal } from '../text';
-import { addKnowledge } from './add-knowledge';
 import type { Command } from './command';
 import { doctor } from './doctor';
 import { findContext } from './find-context';
@@ -20,7 +20,7 @@ const COMMANDS: Command[] = [
   showLog,
   restart,
   findContext,
-  addKnowledge,
+  ...KNOWLEDGE_COMMANDS,
   showImpact,
   showFlow,
   showTables,

@@ -2,13 +2,14 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { codeView } from './code';
 import { dataView } from './data';
+import { decisionsView } from './decisions';
 import { impactView } from './impact';
 import { knowledgeView } from './knowledge';
 import { projectView } from './project';
 import { routesView } from './routes';
 import { TreeProvider, type View } from './tree';
 
-const VIEWS: View[] = [projectView, routesView, dataView, codeView, knowledgeView, impactView];
+const VIEWS: View[] = [projectView, routesView, dataView, codeView, knowledgeView, decisionsView, impactView];
 
 const providers = new Map<string, TreeProvider>();
 

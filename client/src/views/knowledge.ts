@@ -1,27 +1,17 @@
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Context } from '../context';
-import { describePlace } from '../locations';
 import { count } from '../text';
+import { evidenceNodes, recordNode, WARNING } from './records';
 import type { TreeNode, View } from './tree';
 
 type Entry = OutputOf<'knowledge.list'>['items'][number];
 
-const WARNING = { icon: 'warning', colour: 'problemsWarningIcon.foreground' };
-
-function entryNode({ server }: Context, { id, claim, status, category, reason, evidence }: Entry): TreeNode {
-  const places = evidence.map((place) => ({
-    label: describePlace(server, place),
-    ...(place.stale ? WARNING : { icon: 'go-to-file' }),
-    place,
-  }));
+function entryNode(context: Context, entry: Entry): TreeNode {
+  const { claim, category, origin, evidence } = entry;
+  const description = origin === 'model' || origin === 'agent' ? `${category}, ${origin}` : category;
   return {
-    label: claim,
-    key: id,
-    description: status === 'ACTIVE' ? category : status.toLowerCase(),
-    tooltip: [claim, reason].filter(Boolean).join('\n'),
-    ...(status === 'STALE' ? WARNING : { icon: status === 'ACTIVE' ? 'verified' : 'archive' }),
-    place: evidence.find(({ stale }) => stale) ?? evidence[0],
-    children: places.length > 1 ? () => places : undefined,
+    ...recordNode(entry, claim, description, category === 'constraints' ? 'shield' : 'verified'),
+    children: evidence.length > 1 ? () => evidenceNodes(context, entry) : undefined,
   };
 }
 

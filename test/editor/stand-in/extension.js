@@ -13,15 +13,17 @@ const MODEL = {
 
 exports.activate = () => {
   const prompts = [];
+  /** What to answer next, in place of an echo. */
+  const replies = [];
   vscode.lm.registerLanguageModelChatProvider('stand-in', {
     provideLanguageModelChatInformation: () => [MODEL],
     provideLanguageModelChatResponse: async (_model, messages, _options, progress) => {
       prompts.push(messages.flatMap((message) => message.content.map((part) => part.value)).join('\n'));
-      progress.report(new vscode.LanguageModelTextPart(messages.at(-1).content[0].value));
+      progress.report(new vscode.LanguageModelTextPart(replies.shift() ?? messages.at(-1).content[0].value));
     },
     provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
   });
   // Fills the model picker. Waiting for it here would wait for this very activation.
   void vscode.lm.selectChatModels({ vendor: 'stand-in' });
-  return { prompts };
+  return { prompts, replies };
 };

@@ -6,6 +6,19 @@ import { ask, eventually, extension, file, labels, openAt, replaceAndSave, run, 
 const SERVICE = 'api/src/services/orders.ts';
 const CLAIM = 'Delivery is free from 50 dollars.';
 
+async function quickFix(title) {
+  const [{ range }] = warnings(SERVICE);
+  const actions = await run('vscode.executeCodeActionProvider', file(SERVICE), range, 'quickfix');
+  const { command } = actions.find((action) => action.title.startsWith(title));
+  return run(command.command, ...command.arguments);
+}
+
+async function hoverAt(text) {
+  const { document, position } = await openAt(SERVICE, text);
+  const hovers = await run('vscode.executeHoverProvider', document.uri, position);
+  return hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join('\n');
+}
+
 describe('Knowledge', () => {
   it('records a claim about the symbol at the cursor', async () => {
     await openAt(SERVICE, '5000');
@@ -40,5 +53,71 @@ describe('Knowledge', () => {
     await eventually(() => assert.equal(warnings(SERVICE).length, 1));
     writeFileSync(file(SERVICE).fsPath, original);
     await eventually(() => assert.deepEqual(warnings(SERVICE), []));
+  });
+
+  it('shows the claim in a hover', async () => {
+    assert.ok((await hoverAt('5000')).includes(`**Knowledge**: ${CLAIM}`));
+  });
+
+  it('shows the diff of a broken claim, and confirms it', async () => {
+    await replaceAndSave(SERVICE, '450', '495');
+    await eventually(() => assert.equal(warnings(SERVICE).length, 1));
+    await quickFix('Show what changed');
+    const { original, modified } = await eventually(() => {
+      const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+      assert.ok(input instanceof vscode.TabInputTextDiff);
+      return input;
+    });
+    const before = (await vscode.workspace.openTextDocument(original)).getText();
+    assert.ok(before.includes('450'));
+    assert.equal((await vscode.workspace.openTextDocument(modified)).getText(), before.replace('450', '495'));
+    await quickFix('Still true');
+    await eventually(() => assert.deepEqual(warnings(SERVICE), []));
+  });
+
+  it('edits a broken claim', async () => {
+    await replaceAndSave(SERVICE, '495', '450');
+    await eventually(() => assert.equal(warnings(SERVICE).length, 1));
+    await run('aiContext.editKnowledge', warnings(SERVICE)[0].code, 'Delivery costs 4.50 below 50 dollars.');
+    await eventually(() => assert.deepEqual(warnings(SERVICE), []));
+    assert.ok((await labels('knowledge')).includes('Delivery costs 4.50 below 50 dollars.'));
+  });
+
+  it('retires a broken claim', async () => {
+    await replaceAndSave(SERVICE, '450', '495');
+    await eventually(() => assert.equal(warnings(SERVICE).length, 1));
+    await quickFix('Retire');
+    await eventually(() => assert.deepEqual(warnings(SERVICE), []));
+    assert.equal((await labels('knowledge', 'Retired or superseded')).length, 1);
+    await replaceAndSave(SERVICE, '495', '450');
+  });
+
+  it('records the selected lines', async () => {
+    await openAt(SERVICE, '5000');
+    vscode.window.activeTextEditor!.selection = new vscode.Selection(4, 0, 5, 0);
+    const { id } = await run('aiContext.addKnowledge', undefined, 'Amounts are in cents.');
+    const [{ evidence }] = (await (await extension()).server.run('knowledge.list', { id })).items;
+    assert.equal(evidence[0].target, 'src/services/orders.ts:5');
+  });
+
+  it('records a decision, and shows it in its view and in a hover', async () => {
+    await openAt(SERVICE, '5000');
+    const alternatives = [{ option: 'By weight', rejectedBecause: 'Books have no weight here.' }];
+    await run('aiContext.addDecision', undefined, { title: 'Flat fee', decision: 'One fee.', alternatives });
+    assert.deepEqual(await labels('decisions', 'Flat fee'), ['One fee.', 'By weight', `${SERVICE}:4`]);
+    assert.ok((await hoverAt('5000')).includes('**Decision**: Flat fee'));
+  });
+
+  it("records what the user's chat model proposes, if its evidence exists", async () => {
+    const model = await vscode.extensions.all.find(({ id }) => id.endsWith('.stand-in'))!.activate();
+    const entries = [
+      { claim: 'Orders are kept in one table.', category: 'architecture', evidence: [SERVICE] },
+      { claim: 'Refunds take a week.', category: 'business', evidence: ['refund.ts#refund'] },
+    ];
+    model.replies.push(`Here you are: ${JSON.stringify({ entries })}`);
+    const { added, dropped } = await run('aiContext.proposeKnowledge', 'echo');
+    assert.deepEqual([added.length, dropped.map(({ claim }) => claim)], [1, ['Refunds take a week.']]);
+    assert.ok(model.prompts.pop().includes('5000'));
+    await run('workbench.action.closeAllEditors');
   });
 });

@@ -1,12 +1,19 @@
 import type { Engine } from '../../engine/engine';
 import type { Problem } from './diagnostics';
 
-/** What the Problems panel shows: each stale claim, at the evidence that changed, or else at its first. */
+/** What the Problems panel shows: each stale claim or decision, at the evidence that changed, or else at its first. */
 export async function findProblems(engine: Engine): Promise<{ problems: Problem[]; staleCount: number }> {
   const { items } = await engine.run('knowledge.list', { status: 'STALE' });
-  const problems = items.flatMap(({ id, claim, reason, evidence }) => {
+  const decisions = await engine.run('decision.list', { status: 'STALE' });
+  const problems = [...items, ...decisions.items].flatMap((record) => {
+    const { id, reason, evidence } = record;
     const changed = evidence.filter(({ stale }) => stale);
-    const message = [`Stale knowledge: "${claim}"`, reason].filter(Boolean).join(' ');
+    const message = [
+      'claim' in record ? `Stale knowledge: "${record.claim}"` : `Stale decision: "${record.title}"`,
+      reason,
+    ]
+      .filter(Boolean)
+      .join(' ');
     return (changed.length > 0 ? changed : evidence.slice(0, 1)).map(({ repo, path, line }) => ({
       repo,
       path,

@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import type { EvidenceCheck } from '../../../server/src/model/evidence';
+import type { Decision, KnowledgeEntry } from '../../../server/src/model/knowledge';
+import type { Place } from '../locations';
+import type { Server } from '../server';
+import { literal } from '../text';
+
+const MAX_SHOWN = 8;
+
+/** The constraints, knowledge and decisions that stand on a line. Those about a whole file show on its first. */
+export async function hoverAt(
+  server: Server,
+  place: Required<Place>,
+  token: vscode.CancellationToken,
+): Promise<vscode.Hover | undefined> {
+  const target = `${place.repo}:${place.path}:${place.line}`;
+  const [entries, decisions] = await Promise.all([
+    server.run('knowledge.list', { target }, { token }),
+    server.run('decision.list', { target }, { token }),
+  ]);
+  const isHere = ({ kind, path }: EvidenceCheck): boolean =>
+    path === place.path && (kind !== 'file' || place.line === 1);
+  const isRule = (it: KnowledgeEntry): number => Number(it.category === 'constraints');
+  const records = [...entries.items.sort((a, b) => isRule(b) - isRule(a)), ...decisions.items].filter(
+    ({ status, source, evidence }) =>
+      (status === 'ACTIVE' || status === 'STALE') && source !== 'derived' && evidence.some(isHere),
+  );
+  if (records.length === 0) return undefined;
+  const more =
+    records.length > MAX_SHOWN
+      ? [new vscode.MarkdownString(`And ${records.length - MAX_SHOWN} more, in the Knowledge view.`)]
+      : [];
+  return new vscode.Hover([...records.slice(0, MAX_SHOWN).map(describe), ...more]);
+}
+
+function describe(record: KnowledgeEntry | Decision): vscode.MarkdownString {
+  const { status, origin, reason, note, hints = [] } = record;
+  const [icon, label] =
+    'claim' in record
+      ? record.category === 'constraints'
+        ? ['shield', 'Constraint']
+        : ['book', 'Knowledge']
+      : ['law', 'Decision'];
+  const remarks = [
+    status === 'STALE' && 'stale',
+    origin !== 'person' && `from ${origin === 'agent' ? 'an' : 'a'} ${origin}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+  const text = new vscode.MarkdownString(
+    `$(${status === 'STALE' ? 'warning' : icon}) **${label}**${remarks && ` (${remarks})`}: `,
+    true,
+  );
+  const paragraphs = ['claim' in record ? record.claim : `${record.title}. ${record.decision}`, reason, note, ...hints];
+  for (const paragraph of paragraphs) {
+    // `appendText` makes every space unbreakable, and a long claim would not wrap.
+    const escaped = paragraph && new vscode.MarkdownString().appendText(literal(paragraph).replace(/\s+/g, ' ')).value;
+    if (escaped) text.appendMarkdown(`${escaped.replaceAll('&nbsp;', ' ')}\n\n`);
+  }
+  return text;
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { Command } from '../commands/command';
+import { type Context, messageOf } from '../context';
+import { hasSavedLines, placeOf } from '../locations';
+import { proposeKnowledge } from './analyze';
+import { hoverAt } from './hover';
+import { quickFixesFor } from './quick-fixes';
+import { addDecision, addKnowledge } from './record';
+import { confirmKnowledge, editKnowledge, retireKnowledge, showDecision, showKnowledgeDiff } from './revise';
+
+export const KNOWLEDGE_COMMANDS: Command[] = [
+  addKnowledge,
+  addDecision,
+  proposeKnowledge,
+  showKnowledgeDiff,
+  confirmKnowledge,
+  editKnowledge,
+  retireKnowledge,
+  showDecision,
+];
+
+const FILES: vscode.DocumentSelector = { scheme: 'file' };
+
+export function registerKnowledgeFeatures({ server, log }: Context): vscode.Disposable[] {
+  return [
+    vscode.languages.registerCodeActionsProvider(
+      FILES,
+      { provideCodeActions: (_document, _range, { diagnostics }) => quickFixesFor(diagnostics) },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
+    vscode.languages.registerHoverProvider(FILES, {
+      async provideHover(document, { line }, token) {
+        const place = server.state.phase === 'ready' && hasSavedLines(document) && placeOf(server, document.uri);
+        try {
+          return place ? await hoverAt(server, { ...place, line: line + 1 }, token) : undefined;
+        } catch (error) {
+          // Most often the file is not indexed.
+          log.debug(messageOf(error));
+          return undefined;
+        }
+      },
+    }),
+  ];
+}
