@@ -35,7 +35,10 @@ export interface WrittenEntry {
   conflicts: { id: string; claim: string; outcome: 'kept' | 'contradicted' | 'superseded' }[];
 }
 
-type Known = Pick<KnowledgeEntry, 'id' | 'claim' | 'category' | 'scope' | 'status' | 'source'>;
+type Known = Pick<KnowledgeEntry, 'id' | 'claim' | 'category' | 'scope' | 'status' | 'source'> & {
+  /** Where each piece is now. */
+  evidence: { repo: string; target: string }[];
+};
 
 const CONFIDENCE = { person: 1, agent: 0.8, model: 0.6 };
 const OUTCOMES = { keep: 'kept', contradict: 'contradicted', supersede: 'superseded' } as const;
@@ -108,7 +111,7 @@ class EntryWriter {
   ) {
     this.shelves = knowledgeShelves(checkout);
     for (const entry of entries)
-      if (entry.source === 'private' || entry.source === 'shared') this.remember({ ...entry }, entry.evidence);
+      if (entry.source === 'private' || entry.source === 'shared') this.remember({ ...entry });
   }
 
   write(record: KnowledgeRecord, draft: EntryDraft): WrittenEntry {
@@ -116,66 +119,75 @@ class EntryWriter {
       ({ scope }) => branchesOf(scope) === branchesOf(record.scope),
     );
     const same = [...related, this.byId.get(record.id)].find((it) => it && wording(it.claim) === wording(record.claim));
-    if (same) return this.repeat(same, record);
+    const next = same ? this.restated(same, record) : this.withFreeId(record);
+    if (!next) return { id: same!.id, created: false, conflicts: [] };
+    const source = same?.source === 'shared' || (!same && !draft.private) ? this.shelves.defaultSource : 'private';
 
     // What must not be done, and what is so, do not contradict each other.
     const isRule = ({ category }: { category: Category }): boolean => category === 'constraints';
     const rivals = related.filter(
-      (it) => (it.status === 'ACTIVE' || it.status === 'STALE') && isRule(it) === isRule(record),
+      (it) => it !== same && (it.status === 'ACTIVE' || it.status === 'STALE') && isRule(it) === isRule(next),
     );
-    const ids = rivals.map(({ id }) => id);
-    // An entry that was edited keeps the id of its first wording.
-    while (this.shelves.get(record.id)) record.id = `k-${hashOf(record.id).slice(0, 10)}`;
-    if (ids.length && draft.onConflict === 'contradict') record.contradicts = ids;
-    if (ids.length && draft.onConflict === 'supersede') record.supersedes = ids;
-    const source = draft.private ? 'private' : this.shelves.defaultSource;
-    saveRecord(this.shelves, record, source, this.durable);
-    appendHistory(this.checkout.state, { event: 'knowledge-added', id: record.id, origin: record.origin });
-    if (draft.onConflict !== 'keep') for (const rival of rivals) this.overrule(rival, record.id, draft.onConflict);
-    this.remember({ ...record, status: 'ACTIVE', source }, record.evidence);
-    return {
-      id: record.id,
-      created: true,
-      conflicts: rivals.map(({ id, claim }) => ({ id, claim, outcome: OUTCOMES[draft.onConflict] })),
-    };
+    // The team's record must not point at one that only this user has.
+    const overruled = rivals.filter(
+      (it) => draft.onConflict !== 'keep' && (source === 'shared' || it.source === 'private'),
+    );
+    const link = draft.onConflict === 'supersede' ? 'supersedes' : 'contradicts';
+    if (overruled.length > 0) next[link] = [...new Set([...(next[link] ?? []), ...overruled.map(({ id }) => id)])];
+    saveRecord(this.shelves, next, source, this.durable);
+    appendHistory(this.checkout.state, {
+      event: same ? 'knowledge-confirmed' : 'knowledge-added',
+      id: next.id,
+      origin: record.origin,
+    });
+    for (const rival of overruled) this.overrule(rival, next.id, link === 'supersedes' ? 'supersede' : 'contradict');
+    if (same) same.status = 'ACTIVE';
+    else this.remember({ ...next, status: 'ACTIVE', source });
+    const conflicts = rivals.map((it) => ({
+      id: it.id,
+      claim: it.claim,
+      outcome: OUTCOMES[overruled.includes(it) ? draft.onConflict : 'keep'],
+    }));
+    return { id: next.id, created: !same, conflicts };
   }
 
-  /** To state a claim again is to confirm it, though a model cannot overrule whoever retired or contradicted it. */
-  private repeat(known: Known, again: KnowledgeRecord): WrittenEntry {
-    const { record, source } = this.shelves.get(known.id)!;
+  /** An entry that was edited keeps the id of its first wording. */
+  private withFreeId(record: KnowledgeRecord): KnowledgeRecord {
+    let { id } = record;
+    while (this.shelves.get(id)) id = `k-${hashOf(id).slice(0, 10)}`;
+    return { ...record, id };
+  }
+
+  /** To state a claim again is to confirm it on that evidence. Undefined where that changes nothing. */
+  private restated(known: Known, again: KnowledgeRecord): KnowledgeRecord | undefined {
+    const { record } = this.shelves.get(known.id)!;
     const isOverruled = Boolean(record.retired ?? record.supersededBy ?? record.contradictedBy);
-    const mayConfirm = again.origin !== 'model' || (record.origin === 'model' && !isOverruled);
-    const keys = new Set(again.evidence.map(keyOf));
-    const isBroader = again.origin !== 'model' && [...keys].some((key) => !this.byEvidence.get(key)?.includes(known));
-    if (mayConfirm && (known.status !== 'ACTIVE' || isBroader)) {
-      const evidence = [
-        ...again.evidence,
-        ...(known.status === 'ACTIVE' ? record.evidence.filter((it) => !keys.has(keyOf(it))) : []),
-      ];
-      const revived = { retired: undefined, supersededBy: undefined, contradictedBy: undefined };
-      saveRecord(
-        this.shelves,
-        { ...record, ...revived, status: 'ACTIVE', checkedAt: again.checkedAt, evidence },
-        source,
-        this.durable,
-      );
-      appendHistory(this.checkout.state, { event: 'knowledge-confirmed', id: known.id });
-      known.status = 'ACTIVE';
-    }
-    return { id: known.id, created: false, conflicts: [] };
+    // A model can neither vouch for another's claim nor bring back one that was overruled.
+    if (again.origin === 'model' && (record.origin !== 'model' || isOverruled)) return undefined;
+    const keys = again.evidence.map(keyOf);
+    if (known.status === 'ACTIVE' && keys.every((key) => known.evidence.some((it) => keyOf(it) === key)))
+      return undefined;
+    // A piece may have moved since it was pinned, so its present place decides whether it is named again.
+    const isKept = (_: unknown, at: number): boolean => !keys.includes(keyOf(known.evidence[at]!));
+    const evidence = [...again.evidence, ...record.evidence.filter(isKept)];
+    known.evidence = [...again.evidence, ...known.evidence.filter(isKept)];
+    const revived = { retired: undefined, supersededBy: undefined, contradictedBy: undefined };
+    return { ...record, ...revived, status: 'ACTIVE', checkedAt: again.checkedAt, evidence };
   }
 
   private overrule(rival: Known, by: string, how: 'contradict' | 'supersede'): void {
     const { record, source } = this.shelves.get(rival.id)!;
     const link =
-      how === 'supersede' ? { supersededBy: by } : { contradictedBy: [...(record.contradictedBy ?? []), by] };
+      how === 'supersede'
+        ? { supersededBy: by }
+        : { contradictedBy: [...new Set([...(record.contradictedBy ?? []), by])] };
     rival.status = how === 'supersede' ? 'SUPERSEDED' : 'STALE';
     saveRecord(this.shelves, { ...record, ...link, status: rival.status }, source, this.durable);
     appendHistory(this.checkout.state, { event: 'knowledge-conflict', id: rival.id, outcome: OUTCOMES[how], by });
   }
 
-  private remember(known: Known, evidence: { repo: string; target: string }[]): void {
+  private remember(known: Known): void {
     this.byId.set(known.id, known);
-    for (const key of evidence.map(keyOf)) this.byEvidence.set(key, [...(this.byEvidence.get(key) ?? []), known]);
+    for (const key of known.evidence.map(keyOf)) this.byEvidence.set(key, [...(this.byEvidence.get(key) ?? []), known]);
   }
 }

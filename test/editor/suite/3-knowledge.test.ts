@@ -111,7 +111,11 @@ describe('Knowledge', () => {
   it("records what the user's chat model proposes, if its evidence exists", async () => {
     const model = await vscode.extensions.all.find(({ id }) => id.endsWith('.stand-in'))!.activate();
     const entries = [
-      { claim: 'Orders are kept in one table.', category: 'architecture', evidence: [SERVICE] },
+      {
+        claim: 'Orders are kept in one table.',
+        category: 'architecture',
+        evidence: ['api:src/services/orders.ts#placeOrder'],
+      },
       { claim: 'Refunds take a week.', category: 'business', evidence: ['refund.ts#refund'] },
     ];
     model.replies.push(`Here you are: ${JSON.stringify({ entries })}`);

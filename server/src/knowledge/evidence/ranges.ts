@@ -7,7 +7,7 @@ import type { Checkout } from '../checkout';
 import { findFile, findSymbol, markFile, markSymbol } from './moves';
 import { syntaxOf, textOf } from './source';
 import { changed, fresh, missing, type Place, placeOfTarget } from './verdict';
-import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines } from './windows';
+import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines, type WindowMatch } from './windows';
 
 type RangeMarks = Pick<RangeEvidence, 'fingerprint' | 'window' | 'fileHash' | 'file' | 'within' | 'textual'>;
 
@@ -44,10 +44,11 @@ export async function checkRange(checkout: Checkout, evidence: RangeEvidence): P
   const syntax = evidence.textual ? locateLines(textOf(checkout, file)) : await syntaxOf(checkout, file);
   const matches = findWindows(syntax, evidence.fingerprint, evidence.window, holder);
   const distance = ({ line }: Lines): number => Math.abs(line - evidence.line);
-  const [best] = matches.sort((a, b) => b.neighbours - a.neighbours || distance(a) - distance(b));
+  const neighbours = ({ before, after }: WindowMatch): number => Number(before) + Number(after);
+  const [best] = matches.sort((a, b) => neighbours(b) - neighbours(a) || distance(a) - distance(b));
   // Where a copy is gone, or the symbol around it, only the neighbours tell whether what is left is ours.
-  const needed = matches.length < evidence.window.copies ? 2 : evidence.within && !holder ? 1 : 0;
-  if (best && best.neighbours >= needed) return fresh(evidence, at(best));
+  const isInDoubt = matches.length < evidence.window.copies || (evidence.within && !holder);
+  if (best && (!isInDoubt || neighbours(best) > 0)) return fresh(evidence, at(best));
 
   const last = holder?.endLine ?? Math.max(1, file.lines);
   const line =

@@ -8,8 +8,9 @@ export interface Lines {
 }
 
 export interface WindowMatch extends Lines {
-  /** How many of its two neighbourhoods are as they were. */
-  neighbours: number;
+  /** Whether the tokens on that side are as they were. */
+  before: boolean;
+  after: boolean;
 }
 
 const HEAD_TOKENS = 6;
@@ -56,7 +57,10 @@ export function pinWindow(
     after: digest(syntax, end, end + NEIGHBOUR_TOKENS),
     copies: 0,
   };
-  window.copies = findWindows(syntax, fingerprint, window, scope).length;
+  const copies = findWindows(syntax, fingerprint, window, scope);
+  window.copies = copies.length;
+  // A neighbour that a copy has too tells nothing.
+  for (const side of ['before', 'after'] as const) if (copies.filter((it) => it[side]).length > 1) window[side] = '';
   return { fingerprint, window };
 }
 
@@ -75,10 +79,9 @@ export function findWindows(
     if (digest(syntax, start, end) !== fingerprint || parentOf(syntax, { start, end }) !== window.parent) continue;
     const inside = syntax.nodes.filter((it) => it.start >= start && it.start < end);
     const endLine = inside.reduce((last, it) => Math.max(last, it.end <= end ? it.endLine : it.line), line);
-    const neighbours =
-      Number(digest(syntax, start - NEIGHBOUR_TOKENS, start) === window.before) +
-      Number(digest(syntax, end, end + NEIGHBOUR_TOKENS) === window.after);
-    matches.push({ line, endLine, neighbours });
+    const before = digest(syntax, start - NEIGHBOUR_TOKENS, start) === window.before;
+    const after = digest(syntax, end, end + NEIGHBOUR_TOKENS) === window.after;
+    matches.push({ line, endLine, before, after });
   }
   return matches;
 }
