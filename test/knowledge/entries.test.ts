@@ -119,6 +119,14 @@ describe('entries', () => {
     assert.ok(!JSON.stringify(readJson(recordsDir, `knowledge/modules/${id}.json`)).includes(secret));
   });
 
+  it('keeps the inside of a private key out of the copy of a range', async () => {
+    const inner = 'c2FtcGxlIG9ubHkgc2FtcGxlIG9ubHk';
+    const key = ['BEGIN', 'END'].map((word) => `-----${word} PRIVATE KEY-----`).join(`\n${`${inner}\n`.repeat(3)}`);
+    const { record, recordsDir } = await open({ 'sign.ts': `export const signer = \`${key}\`;\n` });
+    const id = await record('sign.ts:3');
+    assert.equal(readJson(recordsDir, `knowledge/modules/${id}.json`).evidence[0].text, '[redacted]');
+  });
+
   describe('with share:', () => {
     const SHARE = { 'ai-context.yaml': 'share: .team' };
 
@@ -174,6 +182,8 @@ describe('entries', () => {
         'external',
       ]);
       await assert.rejects(far.project.knowledgeRetire({ id }), /another project/);
+      const lost = await openInitialized(box.project({ 'ai-context.yaml': 'share_from: [../nowhere]' }, 'lost'));
+      assert.match((await lost.project.knowledgeList()).problems[0].message, /nowhere does not exist/);
       const near = await openInitialized(
         box.project({ 'ai-context.yaml': `${config}\nrepositories: [{ id: shop, path: ../shop }]` }, 'near'),
       );

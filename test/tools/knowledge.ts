@@ -17,7 +17,7 @@ export async function openInitialized(root) {
     status: async (id) => (await entry(id)).status,
     record: async (target, more = {}) =>
       (await project.knowledgeAdd({ claim: `About ${target}`, evidence: [target], ...more })).id,
-    replace(path, from, to) {
+    replace: (path, from, to) => {
       const text = fs.readFileSync(join(root, path), 'utf8');
       assert.ok(text.includes(from), `${path} lacks ${from}`);
       fs.writeFileSync(

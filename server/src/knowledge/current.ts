@@ -69,7 +69,7 @@ function readRecords(checkout: Checkout, stamp: string): Records {
     stamp,
     entries: entries.records.filter(({ record }) => record.origin !== 'derived').sort(oldestFirst),
     decisions: decisions.records.filter(({ record }) => record.origin !== 'derived').sort(oldestFirst),
-    problems: [...entries.problems, ...decisions.problems],
+    problems: [...new Map([...entries.problems, ...decisions.problems].map((it) => [it.path, it])).values()],
   };
 }
 

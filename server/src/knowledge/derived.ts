@@ -53,11 +53,19 @@ const stack: Deriver = ({ project, index }, repository, files) => {
   const manifests = packages
     .flatMap(({ repo, path }) => index.file(fileKey(repo, path)) ?? [])
     .sort((a, b) => a.path.length - b.path.length);
-  const parts = [...languages, ...runtimes, ...frameworks, ...(packageManager ? [packageManager] : [])];
+  const facets = {
+    languages: languages.filter((it) => it !== 'prose'),
+    runtime: runtimes,
+    frameworks,
+    packages: packageManager ? [packageManager] : [],
+  };
+  const parts = Object.entries(facets).flatMap(([facet, names]) =>
+    names.length ? `${facet} ${names.join(', ')}` : [],
+  );
   const shown = manifests.length ? manifests : files.filter(({ role }) => role === 'source').slice(0, 1);
   return {
     category: 'architecture',
-    claim: `The stack is ${parts.join(', ')}.`,
+    claim: `Stack: ${parts.join('; ')}.`,
     targets: parts.length ? asTargets(shown) : [],
   };
 };

@@ -82,7 +82,7 @@ export async function pinAgain(
     if (check.state === 'unknown')
       throw new UserError(
         'refused',
-        `${check.target} cannot be checked while there is a syntax error.`,
+        `${check.target} cannot be confirmed. ${check.hint ?? 'It has a syntax error.'}`,
         'Mend that first.',
       );
     const target = targetOf(checkout.index, check);

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { UserError } from '../model/errors';
 import type { Project, StateLocation } from '../model/project';
-import { pathWithin, realPath } from '../platform/files';
+import { pathWithin, realPath, statIfPresent } from '../platform/files';
 import { type RecordKind, type RecordProblem, RecordStore } from './records';
 
 export interface TeamRecord<T> {
@@ -49,7 +49,10 @@ export class TeamRecords<T extends { id: string }> {
   /** Of two with one id, the team's hides the private one, and that another project's. */
   list(): { records: TeamRecord<T>[]; problems: RecordProblem[] } {
     const found = new Map<string, TeamRecord<T>>();
-    const problems: RecordProblem[] = [];
+    const problems: RecordProblem[] = this.missingFolders().map((path) => ({
+      path,
+      message: `The folder ${path} does not exist. Mend \`share_from\` in ai-context.yaml.`,
+    }));
     for (const { source, store } of this.shelves) {
       const listed = store.list();
       problems.push(...listed.problems);
@@ -78,7 +81,14 @@ export class TeamRecords<T extends { id: string }> {
   }
 
   stamp(): string {
-    return this.shelves.map(({ store }) => store.stamp()).join('\0');
+    return [...this.shelves.map(({ store }) => store.stamp()), ...this.missingFolders()].join('\0');
+  }
+
+  private missingFolders(): string[] {
+    const { root, config } = this.project;
+    return config.shareFrom
+      .map((folder) => resolve(root, folder))
+      .filter((path) => !statIfPresent(path)?.isDirectory());
   }
 
   /** A link that came with a repository must not steer a write out of it. */

@@ -1,7 +1,7 @@
 import type { Target } from '../../graph/questions/target';
 import type { Evidence } from '../../model/evidence';
 import { fileKey } from '../../model/ids';
-import { redactSecrets } from '../../text/redact';
+import { REDACTED, redactSecrets } from '../../text/redact';
 import { type Checkout, headsOf } from '../checkout';
 import { markFile, markSymbol } from './moves';
 import { markRange } from './ranges';
@@ -85,11 +85,16 @@ export function copyOf(checkout: Checkout, target: Target): string {
   return parts.join('\n');
 }
 
+let lastRedacted = { text: '', redacted: '' };
+
+/** Some lines of a file. A secret may begin above them, as a key does, so the whole file has a say. */
 export function redactedLines(text: string, line: number, endLine: number): string {
-  return redactSecrets(
-    text
-      .split('\n', endLine)
-      .slice(line - 1)
-      .join('\n'),
-  );
+  if (lastRedacted.text !== text) lastRedacted = { text, redacted: redactSecrets(text) };
+  const { redacted } = lastRedacted;
+  const lines = text
+    .split('\n', endLine)
+    .slice(line - 1)
+    .join('\n');
+  if (redacted === text) return lines;
+  return redactSecrets(lines).replace(/^.+$/gm, (it) => (redacted.includes(it) ? it : REDACTED));
 }

@@ -1,3 +1,4 @@
+import { FINGERPRINT_VERSION } from '../../languages/fingerprint';
 import type { Evidence, EvidenceCheck } from '../../model/evidence';
 import { fileKey, type FileKey, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
@@ -17,6 +18,15 @@ export async function checkEvidence(
   previous?: EvidenceCheck,
 ): Promise<EvidenceCheck> {
   const check = await compare(checkout, evidence);
+  if (check.state === 'changed' && Number.parseInt(evidence.fingerprint, 10) > FINGERPRINT_VERSION) {
+    return {
+      ...check,
+      state: 'unknown',
+      stale: false,
+      reason: undefined,
+      hint: 'Not checked: a newer AI Context Engine recorded it.',
+    };
+  }
   if (!check.stale || evidence.unparsed) return check;
   const error = syntaxErrorIn(checkout.index, filesBehind(checkout.index, evidence, check, previous));
   if (!error) return check;

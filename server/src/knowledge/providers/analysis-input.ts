@@ -1,6 +1,6 @@
 import { type Target, targetText } from '../../graph/questions/target';
 import type { SymbolNode } from '../../model/graph';
-import { fileKey, type NodeId } from '../../model/ids';
+import { type NodeId } from '../../model/ids';
 import type { KnowledgeEntry } from '../../model/knowledge';
 import type { ProjectIndex } from '../../model/project-index';
 import type { AnalysisInput } from '../../model/providers';
@@ -75,7 +75,7 @@ function section(title: string, parts: Iterable<string>, budget: number): string
   return text && heading + text;
 }
 
-/** Workflows and rules live in functions that both are used and use others, above all on the way to a table. */
+/** Workflows and rules live in functions that both are used and use others, above all on the way to a table, and seldom in a view. */
 function centralSymbols(index: ProjectIndex): SymbolNode[] {
   const sources = index.files().filter(({ role }) => role === 'source');
   const [used, uses] = [new Map<NodeId, number>(), new Map<NodeId, number>()];
@@ -85,10 +85,10 @@ function centralSymbols(index: ProjectIndex): SymbolNode[] {
     used.set(to, (used.get(to) ?? 0) + weight);
     uses.set(from, (uses.get(from) ?? 0) + weight);
   }
-  const score = ({ id, repo, path }: SymbolNode): number =>
+  const score = ({ id, name, path }: SymbolNode): number =>
     Math.log(2 + (used.get(id) ?? 0)) *
     Math.log(2 + (uses.get(id) ?? 0)) *
-    (/\.[jt]sx$|\.vue$|\.svelte$/.test(fileKey(repo, path)) ? 0.5 : 1);
+    (/\.(?:[jt]sx|vue|svelte)$|(?:^|\/)(?:components|hooks)\//.test(path) || /^use[A-Z]/.test(name) ? 0.3 : 1);
   return sources
     .flatMap(({ key }) => index.symbolsIn(key))
     .filter(
