@@ -8,6 +8,7 @@ import type { InputOf, OutputOf } from './operations';
 
 export { findSimilarImplementations, retrieveContext } from './context-library';
 export type { ContextFramework } from '../retrieval/framework';
+export { completeTask, createTask, runReflection, runSemanticReflection, updateRequirement } from './library-work';
 export { openProject };
 export type { ProjectHandle };
 export {

@@ -93,7 +93,8 @@ async function ofTarget(engine: Engine, target: string, call: CallOptions): Prom
 
 async function ofDiff(engine: Engine, ref: string, call: CallOptions): Promise<Subject> {
   const index = await engine.index(call);
-  const files = await (await import('../changed-symbols')).changedFiles(engine.project, index, ref);
+  const { basesOf, changedFiles } = await import('../../work/changed-files');
+  const files = await changedFiles(engine.project, index, await basesOf(engine.project, ref));
   const isChanged = (place: { repo: string; path: string }): boolean =>
     files.some(({ repo, path }) => repo === place.repo && path === place.path);
   const symbols = files.flatMap(({ changed }) => changed.map(({ id }) => id));

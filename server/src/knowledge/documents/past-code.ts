@@ -26,7 +26,7 @@ const MAX_FILES = 80;
 const PATHS_PER_COMMAND = 100;
 
 /**
- * Indexes, in memory, today's project with the files that mention `words` put back as `commit` had them. That costs a
+ * Indexes, in memory, today's project with the files that mention `words`, or else all, put back as `commit` had them. That costs a
  * few files instead of a second checkout, and gives old routes their full paths.
  */
 export async function pastCode(
@@ -34,7 +34,7 @@ export async function pastCode(
   repository: Repository,
   index: IndexReader,
   commit: string,
-  words: string[],
+  words: string[] | undefined,
 ): Promise<PastCode> {
   const { id: repo, root } = repository;
   const differences = await fields(repository, 'diff', [
@@ -58,7 +58,7 @@ export async function pastCode(
 
   const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map() };
   const touched: FileToParse[] = [];
-  for (const path of await mentioning(repository, commit, changed, words)) {
+  for (const path of words ? await mentioning(repository, commit, changed, words) : changed) {
     const text = await readCommitted(project, repository, commit, path);
     if (text === undefined) continue;
     if (path.endsWith('.json')) past.manifests.set(path, text);

@@ -19,47 +19,64 @@ export interface ChangedFile {
   removed: SymbolFact[];
 }
 
-/** Compares the working tree with where it branched from `ref`, in each repository that has that ref. */
-export async function changedFiles(project: Project, index: ProjectIndex, ref: string): Promise<ChangedFile[]> {
+/** For each git repository, the commit to compare with; none before its first commit. */
+export type Bases = Map<Repository, string | undefined>;
+
+/** Where each repository branched from `ref`, or its head if it has no such ref. */
+export async function basesOf(project: Project, ref: string): Promise<Bases> {
   const repositories = project.repositories.filter(({ isGit }) => isGit);
-  const bases = await Promise.all(repositories.map((repository) => baseOf(repository, ref)));
-  if (repositories.length === 0 || (ref !== 'HEAD' && bases.every((base) => base === undefined))) {
-    const problem = repositories.length
-      ? `No repository of the project has a commit "${ref}".`
-      : 'The project has no git repository to compare with.';
+  const found = await Promise.all(repositories.map((repository) => baseOf(repository, ref)));
+  if (repositories.length === 0) {
     throw new UserError(
       'not-found',
-      problem,
-      'Give a branch, tag or commit that exists, or ask about a target instead.',
+      'The project has no git repository to compare with.',
+      'Name paths or a target instead.',
     );
   }
+  if (ref !== 'HEAD' && found.every((base) => base === undefined)) {
+    throw new UserError(
+      'not-found',
+      `No repository of the project has a commit "${ref}".`,
+      'Give a branch, tag or commit that exists.',
+    );
+  }
+  const bases: Bases = new Map();
+  for (const [at, repository] of repositories.entries())
+    bases.set(repository, found[at] ?? (await baseOf(repository, 'HEAD')));
+  return bases;
+}
+
+export async function changedFiles(project: Project, index: ProjectIndex, bases: Bases): Promise<ChangedFile[]> {
   const files: ChangedFile[] = [];
-  for (const [at, repository] of repositories.entries()) {
-    const base = bases[at] ?? (await baseOf(repository, 'HEAD'));
+  for (const [repository, base] of bases) {
     for (const [path, status] of await changedPaths(repository, base)) {
       const isKnown = status === 'deleted' ? !isSecretPath(path) : index.file(fileKey(repository.id, path));
-      if (isKnown) files.push(await compare(project, index, repository, path, status, base));
+      if (isKnown) files.push(await compareFile(project, index, repository, path, status, base));
     }
   }
   return files;
 }
 
-async function baseOf({ root }: Repository, ref: string): Promise<string | undefined> {
+export async function baseOf({ root }: Repository, ref: string): Promise<string | undefined> {
   // Git fails alike for an unknown ref and for a repository with no commit yet.
   const base = await runGit(root, 'merge-base', ['--end-of-options', ref, 'HEAD']).catch(() => '');
   return base.trim() || undefined;
 }
 
-async function changedPaths(
+/** With `only`, just that path. */
+export async function changedPaths(
   { root }: Repository,
   base: string | undefined,
+  ...only: string[]
 ): Promise<[string, ChangedFile['status']][]> {
   const listed = async (...flags: string[]): Promise<string[]> =>
-    (await runGit(root, 'ls-files', ['-z', ...flags])).split('\0').filter(Boolean);
+    (await runGit(root, 'ls-files', ['-z', ...flags, '--', ...only])).split('\0').filter(Boolean);
   const added = [...(await listed('--others', '--exclude-standard')), ...(base ? [] : await listed('--cached'))];
   const paths = added.map((path): [string, ChangedFile['status']] => [path, 'added']);
   const fields = base
-    ? (await runGit(root, 'diff', ['--name-status', '--no-renames', '--relative', '-z', base, '--'])).split('\0')
+    ? (await runGit(root, 'diff', ['--name-status', '--no-renames', '--relative', '-z', base, '--', ...only])).split(
+        '\0',
+      )
     : [];
   for (let at = 0; at + 1 < fields.length; at += 2) {
     paths.push([fields[at + 1] ?? '', fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified']);
@@ -67,7 +84,7 @@ async function changedPaths(
   return paths;
 }
 
-async function compare(
+export async function compareFile(
   project: Project,
   index: ProjectIndex,
   repository: Repository,

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import type { Task } from '../../../model/work';
+import { estimateTokens } from '../../../text/tokens';
+import { briefingText, totalTokens } from '../../../work/briefing';
+import { defineOperation } from '../../operation';
+import { deskOf, taskField } from './fields';
+
+export const briefing = defineOperation({
+  description: 'Brief an agent on the project and the active task, within a budget.',
+  input: z.object({
+    maxTokens: z.int().min(50).optional().describe("The most that it may take; by default the project's token_budget."),
+    task: taskField,
+    snapshot: z.boolean().default(false).describe('Also keep it as a snapshot.'),
+  }),
+  command: { example: 'ai-context briefing --max-tokens 1000' },
+  async run(engine, { maxTokens, task: id, snapshot }, call) {
+    const desk = await deskOf(engine, call);
+    const task = snapshot ? (await desk.change(id, (it) => desk.snapshot(it, 'on demand'))).task : await desk.read(id);
+    const budget = maxTokens ?? desk.budget;
+    const { text, truncated } = briefingText(desk.sections(task), budget);
+    return {
+      task: task?.id,
+      goal: task?.goal,
+      snapshot: task?.snapshot,
+      text,
+      tokens: estimateTokens(text),
+      budget,
+      truncated,
+    };
+  },
+  render: ({ text }) => text,
+});
+
+export const compress = defineOperation({
+  description: "Shorten the active task's briefing, with no model, and keep a snapshot. The full log stays.",
+  input: z.object({ task: taskField }),
+  command: { example: 'ai-context compress' },
+  writes: true,
+  async run(engine, { task: id }, call) {
+    const desk = await deskOf(engine, call);
+    const size = (task: Task): number => totalTokens(desk.sections(task));
+    const { task, result: before } = await desk.change(id, (it) => {
+      const tokens = size(it);
+      desk.compress(it, 'on demand');
+      return tokens;
+    });
+    return { task: task.id, before, after: size(task), snapshot: task.snapshot };
+  },
+  render: ({ before, after, snapshot }) =>
+    `Compressed from ${before} to ${after} tokens; kept as snapshot ${snapshot}.`,
+});

@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import type { CallOptions } from '../../../model/progress';
+import type { Task } from '../../../model/work';
+import { Desk } from '../../../work/desk';
+import type { Engine } from '../../engine';
+import { checkoutOf } from '../../knowledge';
+
+export const textField = z.string().trim().min(1).max(2000);
+export const taskField = z.string().min(1).optional().describe("A task's id; by default the active one.");
+export const agentField = z.string().trim().min(1).max(60).optional().describe('Who is working.');
+
+export async function deskOf(engine: Engine, call: CallOptions): Promise<Desk> {
+  return Desk.open(await checkoutOf(engine, call), call);
+}
+
+/** A task as callers see it, without its bookkeeping. */
+export type TaskView = Omit<Task, 'log' | 'level' | 'checkout' | 'requirements'> & {
+  steps: number;
+  requirements: { id: string; text: string; implementedBy: string[]; validatedBy: string[]; command?: string }[];
+};
+
+export function viewOf({ log, level: _level, checkout: _checkout, requirements, ...task }: Task): TaskView {
+  const targets = (evidence: { target: string }[]): string[] => evidence.map(({ target }) => target);
+  return {
+    ...task,
+    steps: log.steps,
+    requirements: requirements.map((it) => ({
+      ...it,
+      implementedBy: targets(it.implementedBy),
+      validatedBy: targets(it.validatedBy),
+    })),
+  };
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { UserError } from '../../../model/errors';
+import { escapeMarkdown, inlineCode } from '../../../text/markdown';
+import { checkPath, type ScopeVerdict, violations } from '../../../work/scope';
+import { TaskStore } from '../../../work/task-store';
+import { defineOperation } from '../../operation';
+
+export const scopeCheck = defineOperation({
+  description: 'Say for each path whether it may be changed: auto_allowed, needs_approval or hard_stop.',
+  input: z.object({
+    paths: z
+      .array(
+        z
+          .string()
+          .min(1)
+          .regex(/^[^\0]*$/),
+      )
+      .default([])
+      .describe('The paths to be written.'),
+    diff: z
+      .union([z.boolean(), z.string().min(1)])
+      .optional()
+      .describe('Instead, check what has changed since this git ref; uncommitted changes by default.'),
+    scope: z
+      .array(z.string().min(1))
+      .optional()
+      .describe("Patterns to hold them against instead of the active task's, as CI needs."),
+  }),
+  command: { positionals: ['paths'], example: 'ai-context scope check --diff' },
+  async run(engine, { paths, diff, scope: given }) {
+    if (paths.length > 0 === Boolean(diff))
+      throw new UserError('usage', 'scope check takes either paths or --diff.', 'Give one of them.');
+    const { project, folder } = engine;
+    const state = given ? undefined : await engine.findState();
+    const scope = given ?? (state && new TaskStore(state).active()?.scope) ?? [];
+    let items: ScopeVerdict[] = paths.map((path) => checkPath(project, scope, path, folder));
+    if (diff) {
+      const [{ basesOf }, { checkDiff }] = await Promise.all([
+        import('../../../work/changed-files'),
+        import('../../../work/scope-diff'),
+      ]);
+      items = await checkDiff(project, scope, await basesOf(project, diff === true ? 'HEAD' : diff));
+    }
+    return { declared: scope.length > 0, scope, items };
+  },
+  render: ({ items }) =>
+    items
+      .map(({ path, decision, reason }) => `- ${decision}: ${inlineCode(path)} ${escapeMarkdown(reason)}`)
+      .join('\n') || 'Nothing has changed.',
+  failed: ({ items, declared }) => violations(items, declared).length > 0,
+});

@@ -1,0 +1,174 @@
+import { splitFileKey } from '../model/ids';
+import type { KnowledgeEntry } from '../model/knowledge';
+import type { Project, Stack } from '../model/project';
+import type { Requirement, Task } from '../model/work';
+import { escapeMarkdown, inlineCode } from '../text/markdown';
+import { count } from '../text/plural';
+import { estimateTokens } from '../text/tokens';
+
+/** What a briefing says besides the task. */
+export interface Background {
+  project: Project;
+  stacks: { repo: string; stack: Stack }[];
+  constraints: KnowledgeEntry[];
+}
+
+export interface Section {
+  name: string;
+  lines: string[];
+  tokens: number;
+}
+
+const TITLES = {
+  project: 'Project',
+  goal: 'Goal',
+  constraints: 'Constraints',
+  requirements: 'Open requirements',
+  blockers: 'Blockers',
+  subtasks: 'Subtasks',
+  questions: 'Open questions',
+  decisions: 'Decisions',
+  files: 'Files touched',
+  steps: 'Steps',
+};
+type Name = keyof typeof TITLES;
+
+/** The order in which sections get a short budget. The first four survive any compression. */
+const PRIORITY: Name[] = [
+  'goal',
+  'blockers',
+  'requirements',
+  'constraints',
+  'subtasks',
+  'project',
+  'questions',
+  'decisions',
+  'files',
+  'steps',
+];
+/** In these the last lines matter most. */
+const NEWEST_LAST: Name[] = ['decisions', 'files', 'steps'];
+const CUT_NOTE = 'Cut to fit the budget; `ai-context task show` has the rest.';
+
+export function lacks({ implementedBy, validatedBy, command }: Requirement): string[] {
+  return [
+    ...(implementedBy.length ? [] : ['not implemented']),
+    ...(validatedBy.length || command ? [] : ['not validated']),
+  ];
+}
+
+export function sectionsOf(background: Background, task: Task | undefined): Section[] {
+  const { offLimits } = background.project.config;
+  const lines: Partial<Record<Name, string[]>> = {
+    project: projectLines(background),
+    constraints: [
+      ...(offLimits.length ? [`Off limits: ${offLimits.map(inlineCode).join(', ')}`] : []),
+      ...(task?.scope.length ? [`Scope: ${task.scope.map(inlineCode).join(', ')}`] : []),
+      ...background.constraints.map(
+        ({ claim, status }) => escapeMarkdown(claim) + (status === 'STALE' ? ' (stale)' : ''),
+      ),
+    ],
+    ...(task && taskLines(task, background.project.repositories.length > 1)),
+  };
+  return (Object.keys(TITLES) as Name[]).flatMap((name) => {
+    const own = lines[name]?.map((line) => `- ${line}`) ?? [];
+    return own.length ? [{ name, lines: own, tokens: cost([heading(name), ...own]) }] : [];
+  });
+}
+
+function projectLines({ project, stacks }: Background): string[] {
+  const { keyPaths, conventions } = project.config;
+  const pairs = (entries: object): string[] =>
+    Object.entries(entries).flatMap(([name, value]) =>
+      value ? [`${escapeMarkdown(name)} ${inlineCode(String(value))}`] : [],
+    );
+  return [
+    ...stacks.map(({ repo, stack }) => {
+      const parts = escapeMarkdown([...stack.languages, ...stack.frameworks].join(', '));
+      return [`${escapeMarkdown(stacks.length > 1 ? repo : project.name)}: ${parts}`, ...pairs(stack.commands)].join(
+        '; ',
+      );
+    }),
+    ...(Object.keys(keyPaths).length ? [`Key paths: ${pairs(keyPaths).join(', ')}`] : []),
+    ...conventions.map(escapeMarkdown),
+  ];
+}
+
+function taskLines(task: Task, withRepository: boolean): Partial<Record<Name, string[]>> {
+  const { log } = task;
+  const item = ({ id, text }: { id: string; text: string }, note = ''): string =>
+    `${id}${note && ` (${note})`}: ${escapeMarkdown(text)}`;
+  const place = (key: string): string => inlineCode(withRepository ? key : splitFileKey(key).path || '.');
+  const done = task.subtasks.filter(({ status }) => status === 'done').length;
+  const summary = task.sessions.findLast((it) => it.summary)?.summary;
+  const checkpoint = task.checkpoints.at(-1)?.text;
+  const earlier = (amount: number, noun: string): string[] =>
+    amount ? [`${count(amount, `earlier ${noun}`)}, kept in full with the task`] : [];
+  return {
+    goal: [
+      `${escapeMarkdown(task.goal)} (${task.id}, ${task.status})`,
+      ...(summary ? [`Last session: ${escapeMarkdown(summary)}`] : []),
+      ...(checkpoint ? [`Last checkpoint: ${escapeMarkdown(checkpoint)}`] : []),
+    ],
+    requirements: task.requirements.filter((it) => lacks(it).length > 0).map((it) => item(it, lacks(it).join(', '))),
+    blockers: task.blockers.filter(({ status }) => status === 'open').map((it) => item(it)),
+    subtasks: [
+      ...['active', 'blocked', 'todo'].flatMap((wanted) =>
+        task.subtasks.filter(({ status }) => status === wanted).map((it) => item(it, wanted)),
+      ),
+      ...(done ? [`${done} of ${task.subtasks.length} done`] : []),
+    ],
+    questions: task.questions.filter(({ status }) => status === 'open').map((it) => item(it)),
+    decisions: [
+      ...earlier(log.compressed.decisions, 'decision'),
+      ...task.decisions.slice(log.compressed.decisions).map((it) => item(it)),
+    ],
+    files: [
+      ...Object.entries(log.folders).map(([folder, files]) => `${place(folder)}: ${count(files, 'earlier file')}`),
+      ...Object.entries(log.files)
+        .sort(([, a], [, b]) => a.step - b.step)
+        .map(([key, { note, logged }]) => `${place(key)}: ${logged ? escapeMarkdown(note) : 'changed, not logged'}`),
+    ],
+    steps: [
+      ...earlier(log.compressed.steps, 'step'),
+      ...log.recent
+        .filter(({ number }) => number > log.compressed.steps)
+        .map(({ number, text }) => `${number}: ${escapeMarkdown(text)}`),
+    ],
+  };
+}
+
+function heading(name: string): string {
+  return `\n## ${TITLES[name as Name]}`;
+}
+
+function cost(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + estimateTokens(`${line}\n`), 0);
+}
+
+export function totalTokens(sections: readonly Section[]): number {
+  return sections.reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
+/** The sections as one text that never exceeds the budget. */
+export function briefingText(sections: readonly Section[], budget: number): { text: string; truncated: boolean } {
+  const truncated = totalTokens(sections) > budget;
+  let left = truncated ? budget - cost([`\n${CUT_NOTE}`]) : budget;
+  const kept = new Map<string, string[]>();
+  for (const name of PRIORITY) {
+    const all = sections.find((section) => section.name === name)?.lines ?? [];
+    const lines: string[] = [];
+    for (const line of NEWEST_LAST.includes(name) ? all.toReversed() : all) {
+      const room = left - (lines.length ? 0 : cost([heading(name)]));
+      // Better the start of the goal than none of it; no character costs more than one token.
+      const fitting =
+        cost([line]) > room && name === 'goal' && lines.length === 0 && room > 8 ? `${line.slice(0, room - 2)}…` : line;
+      if (cost([fitting]) > room) break;
+      left = room - cost([fitting]);
+      lines.push(fitting);
+    }
+    if (lines.length) kept.set(name, NEWEST_LAST.includes(name) ? lines.reverse() : lines);
+  }
+  const body = sections.flatMap(({ name }) => (kept.has(name) ? [heading(name), ...(kept.get(name) ?? [])] : []));
+  return { text: [...body, ...(truncated ? [`\n${CUT_NOTE}`] : [])].join('\n').trim(), truncated };
+}

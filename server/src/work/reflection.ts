@@ -1,0 +1,169 @@
+import { CodeGraph } from '../graph/questions/code-graph';
+import { findImpact } from '../graph/questions/impact';
+import { currentKnowledge } from '../knowledge/current';
+import { headsOf } from '../knowledge/checkout';
+import type { Task } from '../model/work';
+import type { IndexReader } from '../store/index-reader';
+import { type Bases, baseOf, type ChangedFile, changedFiles, changedPaths } from './changed-files';
+import { duplicatesOf, untouchedCallers } from './change-review';
+import type { Desk } from './desk';
+import { violations } from './scope';
+import { checkDiff } from './scope-diff';
+import { unmetRequirements } from './sessions';
+
+export interface Reflection {
+  id: string;
+  question: string;
+  /** True is the good answer. Null where it takes judgment. */
+  answer: boolean | null;
+  reason: string;
+  details: string[];
+  /** The provider's name, where a model gave the answer. */
+  answeredBy?: string;
+}
+
+export interface ReflectionReport {
+  root: string;
+  task?: string;
+  goal?: string;
+  /** No answer is false. */
+  ok: boolean;
+  items: Reflection[];
+  /** What changed, by name and signature. */
+  changes: string[];
+}
+
+const JUDGMENT = {
+  'goal-met': 'Does the change do what the goal asks, and nothing else?',
+  'conventions-kept': "Does it follow the project's conventions, constraints and decisions?",
+  'simplest-design': 'Is it the simplest design that works?',
+  'tests-adequate': 'Would the tests fail if the change were wrong?',
+};
+
+function verdict(id: string, question: string, problems: string[], ifNone: string, ifAny: string): Reflection {
+  return { id, question, answer: problems.length === 0, reason: problems.length ? ifAny : ifNone, details: problems };
+}
+
+/** Reviews the work since the task began, or else what is not committed. */
+export async function reflect(desk: Desk, index: IndexReader, task: Task | undefined): Promise<ReflectionReport> {
+  const { project } = desk.checkout;
+  const bases: Bases = new Map();
+  const dirty: string[] = [];
+  for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
+    const head = await baseOf(repository, 'HEAD');
+    const start = task?.start[repository.id]?.commit;
+    bases.set(repository, (start && (await baseOf(repository, start))) ?? head);
+    dirty.push(...(await changedPaths(repository, head)).map(([path]) => path));
+  }
+  const files = await changedFiles(project, index, bases);
+  const graph = new CodeGraph(index);
+  const unmet = task ? await unmetRequirements(desk, task) : [];
+  const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
+  const fromGit = [
+    verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
+    verdict(
+      'scope-kept',
+      'Was the scope kept?',
+      outside.map(({ path, reason }) => `${path}: ${reason}`),
+      task?.scope.length ? 'Every change is in scope.' : 'No scope is declared, and no hard stop was touched.',
+      'These changes are not allowed by it.',
+    ),
+    verdict(
+      'callers-updated',
+      'Were the callers of changed signatures and routes updated?',
+      await untouchedCallers(project, graph, index, files, bases),
+      'None was left untouched.',
+      'These were left untouched.',
+    ),
+    verdict(
+      'no-duplicates',
+      'Is every new symbol really new?',
+      duplicatesOf(index, files),
+      'None repeats an old one by its code or its name.',
+      'These repeat existing ones.',
+    ),
+    testsOf(graph, files),
+  ];
+  const items: Reflection[] = [
+    verdict(
+      'requirements-met',
+      'Are the requirements met?',
+      unmet.map(({ id, problems }) => `${id}: ${problems.join('; ')}`),
+      task?.requirements.length ? 'Each is implemented and validated.' : 'None is recorded.',
+      'These are not.',
+    ),
+    verdict(
+      'right-branch',
+      'Is each repository on the right branch?',
+      wrongBranches(desk, task),
+      'Each is where it should be.',
+      'These are not.',
+    ),
+    ...fromGit.map((it) =>
+      bases.size ? it : { ...it, answer: null, reason: 'Without git, the changes are not known.' },
+    ),
+    verdict(
+      'knowledge-fresh',
+      'Is the knowledge still true?',
+      await staleKnowledge(desk),
+      'Nothing is stale.',
+      'These went stale.',
+    ),
+    ...Object.entries(JUDGMENT).map(([id, question]) => ({
+      id,
+      question,
+      answer: null,
+      reason: 'This takes judgment.',
+      details: [],
+    })),
+  ];
+  const changes = files.flatMap(({ path, status, changed, removed }) => [
+    `${status} ${path}`,
+    ...changed.map(({ before, after }) => `  ${before ? 'changed' : 'new'}: ${after.signature || after.name}`),
+    ...removed.map(({ qualifiedName }) => `  removed: ${qualifiedName}`),
+  ]);
+  return {
+    root: project.root,
+    task: task?.id,
+    goal: task?.goal,
+    ok: items.every(({ answer }) => answer !== false),
+    items,
+    changes,
+  };
+}
+
+function wrongBranches({ checkout }: Desk, task: Task | undefined): string[] {
+  return checkout.project.repositories.flatMap(({ id, branchPolicy, isGit }) => {
+    const branch = headsOf(checkout).get(id)?.branch;
+    const wanted = branchPolicy ? 'dev' : task?.start[id]?.branch;
+    const why = branchPolicy ? 'its policy is dev-only' : `the task began on ${wanted}`;
+    return isGit && wanted !== undefined && branch !== wanted
+      ? [`${id} is on ${branch ?? 'no branch'}, but ${why}`]
+      : [];
+  });
+}
+
+function testsOf(graph: CodeGraph, files: ChangedFile[]): Reflection {
+  const isTest = ({ repo, path }: ChangedFile): boolean => graph.index.file(`${repo}:${path}`)?.role === 'test';
+  const changed = files.filter((file) => !isTest(file)).flatMap((file) => file.changed.map(({ id }) => id));
+  const details = [...new Set([...findImpact(graph, changed).tests, ...files.filter(isTest)].map(({ path }) => path))];
+  const reason = details.length
+    ? 'Run these.'
+    : changed.length
+      ? 'No test reaches the changed code.'
+      : 'No code changed.';
+  return {
+    id: 'tests-exist',
+    question: 'Do tests reach the change?',
+    answer: details.length > 0 || changed.length === 0,
+    reason,
+    details,
+  };
+}
+
+async function staleKnowledge({ checkout }: Desk): Promise<string[]> {
+  const { entries, decisions } = await currentKnowledge(checkout);
+  return [...entries, ...decisions]
+    .filter(({ status, applies }) => status === 'STALE' && applies)
+    .map((it) => `${it.id}: ${'claim' in it ? it.claim : it.title}`);
+}
