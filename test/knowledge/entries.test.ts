@@ -230,7 +230,7 @@ describe('entries', () => {
         'docs/adr/0001-flat.md':
           '# 1. Flat fee\n\n## Status\n\nSuperseded by [2](0002-zones.md)\n\n## Context\n\nFew orders.\n\n## Decision\n\nOne fee.\n\n## Consequences\n\nSimple.',
         'docs/adr/0002-zones.md':
-          '---\nstatus: accepted\n---\n# Zones\n## Context and Problem Statement\nFar orders lose money.\n## Considered Options\n* Zones\n* Weight\n## Decision Outcome\nChosen option: "Zones", see `fee.ts`.\n### Consequences\n* Good, fair\n## Pros and Cons of the Options\n### Weight\n* Good, because exact\n* Bad, because no scales',
+          '---\nstatus: accepted\n---\n# Zones\n## Context and Problem Statement\nFar orders lose money.\n## Considered Options\n* [Zones](zones.md) of the post\n* Weight\n## Decision Outcome\nChosen option: "Zones", see `fee.ts`.\n### Consequences\n* Good, fair\n## Pros and Cons of the Options\n### Weight\n* Good, because exact\n* Bad, because no scales',
       });
       const [old, zones, ...rest] = (await project.decisionList()).items;
       assert.deepEqual(

@@ -52,8 +52,8 @@ function readAdr(checkout: Checkout, file: IndexedFile, all: IndexedFile[]): Dec
   return {
     id: idOf(file),
     title: /^title:\s*["']?(.+?)["']?$/m.exec(text)?.[1] ?? /^#\s+(.+)$/m.exec(text)?.[1] ?? posix.basename(file.path),
-    decision,
-    context: body(/^context/i),
+    decision: plain(decision),
+    context: plain(body(/^context/i)),
     alternatives: alternativesOf(sections, decision),
     consequences: consequences.flatMap((it) =>
       itemsOf(it.body).length ? itemsOf(it.body) : it.body.slice(0, MAX_SECTION) || [],
@@ -94,22 +94,33 @@ function itemsOf(body: string): string[] {
   );
 }
 
+/** Without emphasis and the addresses of links. */
+function plain(markdown: string): string {
+  return markdown.replace(/\[([^\]\n]+)\]\([^)\s]*\)/g, '$1').replaceAll('**', '');
+}
+
 function alternativesOf(sections: Section[], decision: string): Alternative[] {
   const listed = sections.filter(({ heading }) =>
     /^(considered|rejected|other)? ?(options|alternatives)/i.test(heading),
   );
-  const chosen = /chosen option:\s*["“*]*([^"”*,]+)/i.exec(decision)?.[1]?.trim().toLowerCase();
-  return listed
-    .flatMap(({ body }) => itemsOf(body))
+  const options = listed
+    .flatMap(({ body }) => itemsOf(plain(body)))
     .map((item) => {
-      const [option = item, ...why] = item.replaceAll('**', '').split(/: | [-–—] /);
-      const drawbacks = itemsOf(sections.find(({ heading }) => heading === option)?.body ?? '').filter((it) =>
-        /^bad\b/i.test(it),
-      );
-      return {
-        option,
-        rejectedBecause: [...why, ...drawbacks.map((it) => it.replace(/^bad,? (because )?/i, ''))].join('; '),
-      };
-    })
-    .filter(({ option }) => option.toLowerCase() !== chosen);
+      const [option = item, ...why] = item.split(/: | [-–—] /);
+      const pros = itemsOf(plain(sections.find(({ heading }) => plain(heading) === option)?.body ?? ''));
+      const drawbacks = pros.flatMap((it) => /^bad\b,? (?:because )?(.+)/i.exec(it)?.[1] ?? []);
+      return { option, rejectedBecause: (drawbacks.length ? drawbacks : why).join('; ') };
+    });
+  // The chosen option stands in the list too, often under a longer or shorter name.
+  const wording = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim();
+  const outcome = wording(/chosen option:\s*["“]?(.+?)(?:["”]|,? because|$)/im.exec(plain(decision))?.[1] ?? '');
+  const names = options.map(({ option }) => wording(option));
+  const chosen = names.includes(outcome)
+    ? outcome
+    : names.find((it) => outcome && (it.includes(outcome) || outcome.includes(it)));
+  return options.filter((_, at) => names[at] !== chosen);
 }
