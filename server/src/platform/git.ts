@@ -46,7 +46,6 @@ const COMMANDS = {
   'cat-file': [],
   diff: [...NO_DIFF_PROGRAMS, '--ignore-submodules=all'],
   'for-each-ref': [],
-  grep: ['--no-textconv'],
   log: NO_DIFF_PROGRAMS,
   'ls-files': [],
   'ls-tree': [],

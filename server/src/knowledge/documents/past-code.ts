@@ -7,6 +7,7 @@ import type { Outline, SymbolFact } from '../../model/facts';
 import { fileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
+import { runGit } from '../../platform/git';
 import { mayOpen } from '../../project/read-file';
 import { documentId } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
@@ -23,7 +24,7 @@ export interface PastCode {
 
 const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
 const MAX_FILES = 80;
-const PATHS_PER_COMMAND = 100;
+const PATHS_PER_COMMAND = 200;
 
 /**
  * Indexes, in memory, today's project with the files that mention `words`, or else all, put back as `commit` had them. That costs a
@@ -94,27 +95,17 @@ export async function pastCode(
   return past;
 }
 
-/** The files whose old text or whose path has one of the words; the rarer the word, the sooner. */
-async function mentioning(repository: Repository, commit: string, paths: string[], words: string[]): Promise<string[]> {
-  const holders = new Map(
-    words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]),
-  );
+/** The files that have lost a line with one of the words, or have one in their path; the rarer the word, the sooner. */
+async function mentioning({ root }: Repository, commit: string, paths: string[], words: string[]): Promise<string[]> {
+  const holders = new Map(words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]));
+  const wanted = new RegExp(`(?<![\\w$])(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`, 'g');
   for (let at = 0; at < paths.length; at += PATHS_PER_COMMAND) {
-    const patterns = words.flatMap((word) => ['-e', word]);
-    const output = await fields(repository, 'grep', [
-      '-o',
-      '-w',
-      '-F',
-      '-I',
-      '-z',
-      ...patterns,
-      commit,
-      '--',
-      ...paths.slice(at, at + PATHS_PER_COMMAND),
-    ]);
-    for (const line of output.join('\0').split('\n')) {
-      const [name = '', word = ''] = line.split('\0');
-      holders.get(word)?.add(name.slice(commit.length + 1));
+    const batch = paths.slice(at, at + PATHS_PER_COMMAND);
+    const patch = await runGit(root, 'diff', ['-U0', '--no-renames', '--no-prefix', '--relative', commit, '--', ...batch]);
+    for (const part of patch.split(/^diff --git /m)) {
+      const path = /^--- (.*?)\t?$/m.exec(part)?.[1] ?? '';
+      const lost = batch.includes(path) ? (part.match(/^-.*/gm)?.join('\n') ?? '') : '';
+      for (const word of lost.match(wanted) ?? []) holders.get(word)?.add(path);
     }
   }
   const ordered = [...holders.values()].sort((a, b) => a.size - b.size).flatMap((it) => [...it]);
