@@ -14,6 +14,7 @@ const STEPS = {
   lint: [binOf('oxlint'), '--type-aware', '--deny-warnings'],
   types: [binOf('typescript', 'tsc'), '--noEmit'],
   'page-types': [binOf('typescript', 'tsc'), '-p', 'client/src/diagram/page'],
+  'dashboard-types': [binOf('typescript', 'tsc'), '-p', 'server/src/hosts/dashboard/page'],
   build: ['esbuild.mjs'],
   unit: [...mocha, 'test/**/*.test.ts', '--ignore', 'test/editor/**', '--ignore', 'test/fixtures/**'],
   editor: ['test/editor/run.mjs'],

@@ -9,6 +9,7 @@ import { Server } from './server';
 import { registerStatusBar } from './status-bar';
 import { registerViews } from './views';
 import type { TreeProvider } from './views/tree';
+import { registerHistoryHover } from './work/hover';
 import { followWorkspace } from './workspace-events';
 
 /** A feature that fails to register, as chat may in a fork, leaves the others working. */
@@ -19,6 +20,7 @@ const FEATURES: ((context: Context) => vscode.Disposable[])[] = [
   followWorkspace,
   registerCodeFeatures,
   registerKnowledgeFeatures,
+  registerHistoryHover,
   registerChat,
 ];
 

@@ -1,3 +1,5 @@
+import * as vscode from 'vscode';
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount.toLocaleString('en')} ${amount === 1 ? noun : plural}`;
 }
@@ -16,4 +18,9 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
     else groups.set(keyOf(item), [item]);
   }
   return groups;
+}
+
+/** Text as one paragraph of a hover. `appendText` alone makes every space unbreakable, so it would not wrap. */
+export function markdownText(text: string): string {
+  return new vscode.MarkdownString().appendText(literal(text).replace(/\s+/g, ' ')).value.replaceAll('&nbsp;', ' ');
 }

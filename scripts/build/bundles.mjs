@@ -15,6 +15,7 @@ const PROGRAMS = [
   { name: 'library', source: 'server/src/engine/library.ts' },
   { name: 'extension', source: 'client/src/extension.ts' },
   { name: 'diagram', source: 'client/src/diagram/page/main.ts', platform: 'browser' },
+  { name: 'dashboard', source: 'server/src/hosts/dashboard/page/main.ts', platform: 'browser' },
 ];
 
 /** Each of these is a file of its own, shared by the programs and read only when its importer first runs. */

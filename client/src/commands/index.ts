@@ -4,6 +4,7 @@ import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
 import { messageOf, type Context } from '../context';
 import { KNOWLEDGE_COMMANDS } from '../knowledge';
 import { literal } from '../text';
+import { WORK_COMMANDS } from '../work';
 import type { Command } from './command';
 import { doctor } from './doctor';
 import { findContext } from './find-context';
@@ -21,6 +22,7 @@ const COMMANDS: Command[] = [
   restart,
   findContext,
   ...KNOWLEDGE_COMMANDS,
+  ...WORK_COMMANDS,
   showImpact,
   showFlow,
   showTables,

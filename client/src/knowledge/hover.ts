@@ -3,7 +3,7 @@ import type { EvidenceCheck } from '../../../server/src/model/evidence';
 import type { Decision, KnowledgeEntry } from '../../../server/src/model/knowledge';
 import type { Place } from '../locations';
 import type { Server } from '../server';
-import { literal } from '../text';
+import { markdownText } from '../text';
 
 const MAX_SHOWN = 8;
 
@@ -52,10 +52,6 @@ function describe(record: KnowledgeEntry | Decision): vscode.MarkdownString {
     true,
   );
   const paragraphs = ['claim' in record ? record.claim : `${record.title}. ${record.decision}`, reason, note, ...hints];
-  for (const paragraph of paragraphs) {
-    // `appendText` makes every space unbreakable, and a long claim would not wrap.
-    const escaped = paragraph && new vscode.MarkdownString().appendText(literal(paragraph).replace(/\s+/g, ' ')).value;
-    if (escaped) text.appendMarkdown(`${escaped.replaceAll('&nbsp;', ' ')}\n\n`);
-  }
+  for (const paragraph of paragraphs) if (paragraph) text.appendMarkdown(`${markdownText(paragraph)}\n\n`);
   return text;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { Context } from '../context';
+import { type Context, messageOf } from '../context';
+import { literal } from '../text';
 import { codeView } from './code';
 import { dataView } from './data';
 import { decisionsView } from './decisions';
@@ -7,9 +8,19 @@ import { impactView } from './impact';
 import { knowledgeView } from './knowledge';
 import { projectView } from './project';
 import { routesView } from './routes';
+import { tasksView } from './tasks';
 import { TreeProvider, type View } from './tree';
 
-const VIEWS: View[] = [projectView, routesView, dataView, codeView, knowledgeView, decisionsView, impactView];
+const VIEWS: View[] = [
+  projectView,
+  routesView,
+  dataView,
+  codeView,
+  knowledgeView,
+  decisionsView,
+  tasksView,
+  impactView,
+];
 
 const providers = new Map<string, TreeProvider>();
 
@@ -20,13 +31,25 @@ export function refreshView(view: View): void {
 export function registerViews(context: Context): Map<string, TreeProvider> {
   for (const view of VIEWS) {
     const treeDataProvider = new TreeProvider(context, view);
-    const tree = vscode.window.createTreeView(view.id, { treeDataProvider, showCollapseAll: true });
+    const tree = vscode.window.createTreeView(view.id, {
+      treeDataProvider,
+      showCollapseAll: true,
+      manageCheckboxStateManually: true,
+    });
     const subscription = context.server.onDidChangeState(({ problem }) => {
       treeDataProvider.refresh();
       tree.badge = view.badge?.(context);
       if (view === projectView) tree.message = problem;
     });
-    context.extension.subscriptions.push(tree, subscription);
+    const checks = tree.onDidChangeCheckboxState(({ items }) => {
+      for (const [{ checkbox }, state] of items) {
+        checkbox?.set(state === vscode.TreeItemCheckboxState.Checked).catch((error: unknown) => {
+          treeDataProvider.refresh();
+          void vscode.window.showErrorMessage(literal(messageOf(error)));
+        });
+      }
+    });
+    context.extension.subscriptions.push(tree, subscription, checks);
     providers.set(view.id, treeDataProvider);
   }
   return providers;

@@ -23,6 +23,7 @@ export interface TreeNode {
   /** For the `viewItem` conditions of menus. */
   contextValue?: string;
   expanded?: boolean;
+  checkbox?: { checked: boolean; set(checked: boolean): Promise<unknown> };
   children?: () => TreeNode[] | Promise<TreeNode[]>;
 }
 
@@ -69,6 +70,8 @@ export class TreeProvider implements vscode.TreeDataProvider<TreeNode> {
       .join('\n');
     item.accessibilityInformation = { label: [node.label, node.description].filter(Boolean).join(', ') };
     item.contextValue = node.contextValue;
+    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+    if (node.checkbox) item.checkboxState = node.checkbox.checked ? Checked : Unchecked;
     item.command = node.command ?? (node.place && openCommand(server, node.place));
     item.resourceUri = node.resource?.uri;
     if (node.icon)

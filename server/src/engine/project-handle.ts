@@ -30,7 +30,7 @@ export async function openProject(root: string): Promise<ProjectHandle> {
   if (typeof root !== 'string' || root === '') {
     throw new UserError('usage', 'No root was given.', "Pass the path of the project's folder.");
   }
-  const engine = await Engine.open(resolve(root));
+  const engine = await Engine.open(resolve(root), { longLived: true });
   const run = (name: string, input: unknown = {}, call: CallOptions = {}): Promise<object> =>
     engine.run(name as OperationName, input as never, call);
   const methods = Object.keys(OPERATIONS).map((name) => [

@@ -37,6 +37,11 @@ export function wasmPath(file: 'tree-sitter.wasm' | 'tree-sitter-python.wasm'): 
   return isBundled() ? join(__dirname, file) : join(packageRoot(), 'node_modules/@vscode/tree-sitter-wasm/wasm', file);
 }
 
+/** A page's script, which exists only once the project is built. */
+export function bundlePath(file: string): string {
+  return join(packageRoot(), 'dist', file);
+}
+
 export function mediaPath(...parts: string[]): string {
   return join(packageRoot(), 'media', ...parts);
 }

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-const OFFLINE_BROWSER = [
+export const OFFLINE_BROWSER = [
   '--disable-background-networking',
   '--disable-quic',
   '--disable-component-update',

@@ -4,4 +4,6 @@ import type { Command } from 'commander';
 export type HostCommand = (command: Command) => void;
 
 /** Commands that are hosts of their own rather than one operation. Each is loaded only when it is named. */
-export const HOST_COMMANDS: Record<string, () => Promise<HostCommand>> = {};
+export const HOST_COMMANDS: Record<string, () => Promise<HostCommand>> = {
+  dashboard: async () => (await import('../dashboard/command')).dashboard,
+};

@@ -33,11 +33,14 @@ export function describeOperation(command: Command, name: OperationName, operati
   for (const positional of positionals) command.addArgument(argumentFor(fields.find((f) => f.name === positional)!));
   for (const field of fields) if (!positionals.includes(field.name)) command.addOption(optionFor(field));
 
+  if (name === 'init') command.option('--interactive', "On a terminal, ask for the project's fields.");
+
   command.action(async () => {
-    const input: Record<string, unknown> = { ...command.opts() };
+    const { interactive, ...input } = command.opts<Record<string, unknown>>();
     positionals.forEach((positional, index) => {
       if (index < command.args.length) input[positional] = command.processedArgs[index];
     });
+    if (interactive) await (await import('./interview')).interview(await openEngine(command));
     const engine = await openEngine(command);
     const output: object = await withProgress((call) => engine.run(name, input as never, call));
     const verbatim = operation.verbatim?.(output);

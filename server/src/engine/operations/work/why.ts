@@ -28,14 +28,12 @@ export const why = defineOperation({
       findTargets(index, text, pathReader(engine)).length === 0 &&
       readChanges(checkout).changes.some(({ path }) => text.endsWith(path));
     const target = isGone ? undefined : resolveTarget(index, text, pathReader(engine));
-    const { changes, commits, problems } = await historyOf(
-      checkout,
-      target ? subjectOf(engine, index, target) : fileNamed(engine, index, text),
-      withCommits,
-    );
+    const subject: Subject = target ? subjectOf(engine, index, target) : fileNamed(engine, index, text);
+    const { changes, commits, problems } = await historyOf(checkout, subject, withCommits);
     const decisions = target ? recordsAbout(index, (await currentKnowledge(checkout)).decisions, target) : [];
     return {
       target: text,
+      symbol: subject.symbol?.name,
       reasons: changes
         .slice(0, limit)
         .map((change) => ({ ...change, symbols: change.symbols.map(({ name }) => name) })),

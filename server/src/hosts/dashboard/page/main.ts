@@ -1,0 +1,46 @@
+import { messageOf } from '../../../model/errors';
+import { button, element } from './dom';
+import type { Page } from './page';
+import { taskPage } from './task-page';
+
+const PAGES: Page[] = [taskPage];
+const REFRESH_MS = 1000;
+
+const problem = element('p', { role: 'alert' });
+const main = element('main');
+const tabs = PAGES.map((page) => button(`tab-${page.title}`, page.title, () => show(page)));
+let refresh: (() => Promise<void>) | undefined;
+let hasLostContact = false;
+
+function attempt(work: () => Promise<unknown>): void {
+  problem.textContent = '';
+  work().catch((error: unknown) => (problem.textContent = messageOf(error)));
+}
+
+function show(page: Page): void {
+  tabs.forEach((tab, at) => tab.setAttribute('aria-current', String(PAGES[at] === page)));
+  const container = element('div');
+  main.replaceChildren(container);
+  refresh = page.mount(container, attempt);
+  if (refresh) attempt(refresh);
+}
+
+async function keepFresh(): Promise<void> {
+  try {
+    if (!document.hidden) await refresh?.();
+    if (hasLostContact) problem.textContent = '';
+    hasLostContact = false;
+  } catch (error) {
+    problem.textContent = messageOf(error);
+    hasLostContact = true;
+  }
+  setTimeout(() => void keepFresh(), REFRESH_MS);
+}
+
+document.body.append(
+  element('header', {}, element('h1', {}, 'AI Context'), element('nav', { 'aria-label': 'Pages' }, ...tabs)),
+  problem,
+  main,
+);
+show(PAGES[0] as Page);
+setTimeout(() => void keepFresh(), REFRESH_MS);
