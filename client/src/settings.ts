@@ -13,5 +13,5 @@ export function setting<Name extends keyof EditorSettings>(name: Name): EditorSe
 
 /** Those that the server needs. */
 export function readSettings(): Settings {
-  return { preciseWhenIdle: setting('preciseWhenIdle') };
+  return { preciseWhenIdle: setting('preciseWhenIdle'), documents: setting('documents') };
 }

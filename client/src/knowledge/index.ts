@@ -4,7 +4,7 @@ import { type Context, messageOf } from '../context';
 import { hasSavedLines, placeOf } from '../locations';
 import { proposeKnowledge } from './analyze';
 import { hoverAt } from './hover';
-import { quickFixesFor } from './quick-fixes';
+import { quickFixesFor, renamesFor } from './quick-fixes';
 import { addDecision, addKnowledge } from './record';
 import { confirmKnowledge, editKnowledge, retireKnowledge, showDecision, showKnowledgeDiff } from './revise';
 
@@ -25,7 +25,12 @@ export function registerKnowledgeFeatures({ server, log }: Context): vscode.Disp
   return [
     vscode.languages.registerCodeActionsProvider(
       FILES,
-      { provideCodeActions: (_document, _range, { diagnostics }) => quickFixesFor(diagnostics) },
+      {
+        provideCodeActions: (document, _range, { diagnostics }) => [
+          ...quickFixesFor(diagnostics),
+          ...renamesFor(document, diagnostics),
+        ],
+      },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     vscode.languages.registerHoverProvider(FILES, {

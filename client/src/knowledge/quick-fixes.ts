@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { ReferenceData } from '../../../server/src/hosts/lsp/protocol';
 
 const FIXES = [
   { title: 'Show what changed since it was checked', command: 'aiContext.showKnowledgeDiff' },
@@ -24,5 +25,23 @@ export function quickFixesFor(diagnostics: readonly vscode.Diagnostic[]): vscode
         return action;
       },
     );
+  });
+}
+
+/** For a dead reference in a document: its new name. */
+export function renamesFor(
+  document: vscode.TextDocument,
+  diagnostics: readonly vscode.Diagnostic[],
+): vscode.CodeAction[] {
+  return diagnostics.flatMap((diagnostic) => {
+    const { source, range, data } = diagnostic as vscode.Diagnostic & { data?: ReferenceData };
+    // The text may have been edited since the warning was placed.
+    if (source !== 'AI Context' || !data?.replacement || document.getText(range) !== data.reference) return [];
+    const action = new vscode.CodeAction(`Change to ${data.replacement}`, vscode.CodeActionKind.QuickFix);
+    action.edit = new vscode.WorkspaceEdit();
+    action.edit.replace(document.uri, range, data.replacement);
+    action.diagnostics = [diagnostic];
+    action.isPreferred = true;
+    return action;
   });
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { ask, eventually, extension, file, labels, openAt, replaceAndSave, run, warnings } from './tools';
@@ -123,5 +124,24 @@ describe('Knowledge', () => {
     assert.deepEqual([added.length, dropped.map(({ claim }) => claim)], [1, ['Refunds take a week.']]);
     assert.ok(model.prompts.pop().includes('5000'));
     await run('workbench.action.closeAllEditors');
+  });
+
+  it('warns about a dead reference in an instruction file, and offers its new name', async () => {
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
+    const git = (...args) => execFileSync('git', [...identity, ...args], { cwd: file('api').fsPath });
+    const notes = 'api/CLAUDE.md';
+    writeFileSync(file('api/src/fees.ts').fsPath, 'export const FEES = { gift: 200 };\n');
+    writeFileSync(file(notes).fsPath, 'Fees are listed in `src/fees.ts`.\n');
+    git('add', 'CLAUDE.md', 'src/fees.ts');
+    git('commit', '-m', 'List the fees');
+    git('mv', 'src/fees.ts', 'src/charges.ts');
+    git('commit', '-m', 'Rename the fees');
+    await eventually(() => assert.equal(warnings(notes).length, 1));
+    const { document } = await openAt(notes, 'src/fees.ts');
+    const actions = await run('vscode.executeCodeActionProvider', document.uri, warnings(notes)[0].range, 'quickfix');
+    await vscode.workspace.applyEdit(actions.find(({ title }) => title.startsWith('Change to')).edit);
+    await document.save();
+    assert.equal(document.getText(), 'Fees are listed in `src/charges.ts`.\n');
+    await eventually(() => assert.deepEqual(warnings(notes), []));
   });
 });

@@ -2,11 +2,16 @@ import { join } from 'node:path';
 import { DiagnosticSeverity, uinteger, type Connection, type Diagnostic } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Location } from '../../model/ids';
+import type { ReferenceData } from './protocol';
 
 export interface Problem extends Location {
   message: string;
   /** The id of the record that it is about. */
   code?: string;
+  /** For a dead reference, which starts at `column`, from 1. Any other problem covers its line. */
+  column?: number;
+  reference?: string;
+  replacement?: string;
 }
 
 /** Keeps the Problems panel equal to a list, whether or not the files are open. */
@@ -17,13 +22,17 @@ export class Diagnostics {
 
   publish(problems: Problem[], roots: Record<string, string>): void {
     const byFile = new Map<string, Diagnostic[]>(Array.from(this.published.keys(), (uri) => [uri, []]));
-    for (const { repo, path, line, message, code } of problems) {
+    for (const { repo, path, line, message, code, column = 1, reference, replacement } of problems) {
       const root = roots[repo];
       if (root === undefined) continue;
       const uri = URI.file(join(root, path)).toString();
-      const start = { line: Math.max(0, line - 1), character: 0 };
-      const range = { start, end: { ...start, character: uinteger.MAX_VALUE } };
-      const diagnostic = { range, message, code, severity: DiagnosticSeverity.Warning, source: 'AI Context' };
+      const start = { line: Math.max(0, line - 1), character: column - 1 };
+      const range = {
+        start,
+        end: { ...start, character: reference ? start.character + reference.length : uinteger.MAX_VALUE },
+      };
+      const data: ReferenceData | undefined = reference ? { reference, replacement } : undefined;
+      const diagnostic = { range, message, code, data, severity: DiagnosticSeverity.Warning, source: 'AI Context' };
       byFile.set(uri, [...(byFile.get(uri) ?? []), diagnostic]);
     }
     const before = this.published;

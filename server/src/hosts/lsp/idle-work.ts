@@ -3,15 +3,19 @@ import type { CallOptions } from '../../model/progress';
 import { count } from '../../text/plural';
 import { IdleTimer } from '../idle-timer';
 import type { Channel } from './channel';
+import type { Problem } from './diagnostics';
 import type { Settings } from './protocol';
 
 const VIEWS_AFTER_MS = 2000;
 const VIEWS_AT_LATEST_MS = 30_000;
+const DOCUMENTS_AFTER_MS = 1500;
 const CHECKER_AFTER_MS = 20_000;
 
-/** What can wait until the user pauses: the JSON views, and the type checker's pass. */
+/** What can wait until the user pauses: the JSON views, the check of documents, and the type checker's pass. */
 export class IdleWork {
   private check?: AbortController;
+  private reading?: AbortController;
+  private readonly documents = new IdleTimer(() => void this.checkDocuments(), DOCUMENTS_AFTER_MS);
   private readonly views = new IdleTimer(
     () => void this.attempt((engine) => engine.flushViews()),
     VIEWS_AFTER_MS,
@@ -24,11 +28,13 @@ export class IdleWork {
     private settings: Settings,
     private readonly channel: Channel,
     private readonly onChecked: () => Promise<void>,
+    private readonly onDeadReferences: (problems: Problem[]) => void,
   ) {}
 
   /** The code has changed, which also outdates a pass that is running. */
   postpone(): void {
     this.views.postpone();
+    this.postponeDocuments();
     this.stopChecker();
     if (this.settings.preciseWhenIdle) this.checker.postpone();
   }
@@ -36,13 +42,32 @@ export class IdleWork {
   configure(settings: Settings): void {
     const before = this.settings;
     this.settings = settings;
+    if (settings.documents?.join('\n') !== before.documents?.join('\n')) this.postponeDocuments();
     if (!settings.preciseWhenIdle) this.stopChecker();
     else if (!before.preciseWhenIdle) this.checker.postpone();
   }
 
   cancel(): void {
     this.views.cancel();
+    this.documents.cancel();
+    this.reading?.abort();
     this.stopChecker();
+  }
+
+  private postponeDocuments(): void {
+    this.reading?.abort();
+    this.documents.postpone();
+  }
+
+  private async checkDocuments(): Promise<void> {
+    const { signal } = (this.reading = new AbortController());
+    await this.attempt(
+      async (engine) => {
+        const { items } = await engine.run('documents', { documents: this.settings.documents }, { signal });
+        if (!signal.aborted) this.onDeadReferences(items);
+      },
+      { signal },
+    );
   }
 
   private stopChecker(): void {

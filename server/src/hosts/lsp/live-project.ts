@@ -7,6 +7,7 @@ import { count } from '../../text/plural';
 import { ChangeFeed } from '../change-feed';
 import { keepLauncher } from './agent-launcher';
 import type { Channel } from './channel';
+import type { Problem } from './diagnostics';
 import { EditorPaths } from './editor-paths';
 import { IdleWork } from './idle-work';
 import { findProblems } from './problems';
@@ -17,6 +18,8 @@ export class LiveProject {
   private opening?: Promise<Engine>;
   private watchList: WatchList = { folders: [], stamp: '' };
   private state?: ServerState;
+  /** The two kinds are found at different times. */
+  private problems: Record<'records' | 'documents', Problem[]> = { records: [], documents: [] };
   /** Set where an answer may have changed although no file did. */
   private mustPublish = false;
   private readonly stopped = new AbortController();
@@ -40,6 +43,7 @@ export class LiveProject {
       settings,
       channel,
       () => this.republish(),
+      (documents) => this.showProblems({ documents }, this.state?.roots ?? {}),
     );
   }
 
@@ -91,7 +95,7 @@ export class LiveProject {
       const before = this.watchList.stamp;
       this.watchList = await watchListOf(engine);
       if (parsed > 0) this.channel.log(`Parsed ${count(parsed, 'file')}.`);
-      if (changed) this.idle.postpone();
+      if (changed || this.state?.phase === 'failed') this.idle.postpone();
       if (changed || this.mustPublish || this.watchList.stamp !== before || this.state?.phase !== 'ready')
         await this.publish(engine);
       return changed;
@@ -109,9 +113,14 @@ export class LiveProject {
       engine.project.repositories.map(({ id, root }) => [id, this.paths.toEditor(root)]),
     );
     const { problems, staleCount } = await findProblems(engine);
-    this.channel.diagnostics.publish(problems, roots);
+    this.showProblems({ records: problems }, roots);
     if (this.state?.phase !== 'ready') keepLauncher(this.channel);
     this.setState({ phase: 'ready', roots, staleCount });
+  }
+
+  private showProblems(found: Partial<LiveProject['problems']>, roots: Record<string, string>): void {
+    this.problems = { ...this.problems, ...found };
+    this.channel.diagnostics.publish(Object.values(this.problems).flat(), roots);
   }
 
   private fail(error: unknown): void {
@@ -122,7 +131,7 @@ export class LiveProject {
     this.idle.cancel();
     if (this.state?.phase === phase && this.state.problem === problem) return;
     if (!uninitialized) this.channel.logError(error);
-    this.channel.diagnostics.publish([], {});
+    this.showProblems({ records: [], documents: [] }, {});
     this.setState({ phase, problem, roots: {}, staleCount: 0 });
   }
 

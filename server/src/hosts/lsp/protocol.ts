@@ -7,6 +7,15 @@ export type { InputOf, OperationName, OutputOf };
 export interface Settings {
   /** Whether the type checker's pass runs when the editor is idle. */
   preciseWhenIdle: boolean;
+  /** Markdown that is checked for dead references besides the instruction files, in gitignore syntax. */
+  documents?: string[];
+}
+
+/** The `data` of a warning about a dead reference, whose range is the reference. */
+export interface ReferenceData {
+  reference: string;
+  /** Its new name, where it was moved. */
+  replacement?: string;
 }
 
 export interface InitializationOptions {
