@@ -1,6 +1,6 @@
 import type { SymbolFact } from '../model/facts';
 import { redactSecrets } from '../text/redact';
-import { FIELD_PREFIX, nameAndFolderOf } from '../text/search-fields';
+import { FIELD_PREFIX } from '../text/search-fields';
 import { termsOfToken, tokensOf } from '../text/words';
 
 export interface SearchTerms {
@@ -19,11 +19,9 @@ export function searchTermsOf(path: string, text: string, symbols: readonly Symb
       for (const term of termsOfToken(token)) counts.set(prefix + term, (counts.get(prefix + term) ?? 0) + times);
     }
   };
-  const { name, folder } = nameAndFolderOf(path);
   const tokens = tokensOf(`${path}\n${redactSecrets(text)}`);
   add(FIELD_PREFIX.text, tokens);
   add(FIELD_PREFIX.symbols, tokensOf(symbols.map((it) => (it.kind === 'module' ? '' : it.name)).join(' ')));
-  add(FIELD_PREFIX.name, tokensOf(name.replaceAll('-', '_')));
-  add(FIELD_PREFIX.folder, tokensOf(folder.replaceAll('-', '_')));
+  add(FIELD_PREFIX.path, tokensOf(path.replace(/(?<=[^/])\.[^./]+$/, '').replaceAll('-', '_')));
   return { counts, total: tokens.length };
 }

@@ -30,7 +30,7 @@ export interface Retrieval {
 const MAX_TASK_LENGTH = 12_000;
 /** The best file's score, from which a match is strong, and below which it is none. */
 const STRONG_SCORE = 1.25;
-const LEAST_SCORE = 0.3;
+const LEAST_SCORE = 0.4;
 const STRONG_NOTE = 0.7;
 const LEAST_NOTE = 0.2;
 /** Without a limit, files are listed while they reach this share of the best one's score. */
@@ -69,15 +69,15 @@ export async function retrieve(
   const early = await ask(false);
   const ranked = fuseFiles(search, early);
   const best = ranked[0]?.score ?? 0;
-  const isNamed = ranked.some(({ exact }) => exact) && (task.hasSubject || /[`(./]\S/.test(text));
-  const hasFiles = isNamed || (task.hasSubject && best >= LEAST_SCORE);
+  const isNamed = ranked.some(({ exact }) => exact);
+  const hasFiles = isNamed || (task.subjects > 0 && best >= LEAST_SCORE);
   const close = hasFiles
     ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
     : [];
   search.leadingFiles = close.slice(0, LEADING_FILES).map(({ file }) => file.key);
   const outcomes = [...early, ...(await ask(true))];
   const allNotes = fuseNotes(search, outcomes).filter(
-    ({ confidence }) => confidence >= LEAST_NOTE && (hasFiles || task.hasSubject),
+    ({ confidence }) => confidence >= LEAST_NOTE && (hasFiles || task.subjects > 0),
   );
 
   const omitted = new Set(retrieval.omit);
@@ -87,15 +87,17 @@ export async function retrieve(
   );
   const items = describeFiles(search, worthListing.slice(0, limit), retrieval);
   const notes = allNotes.filter(({ id }) => !omitted.has(id));
+  // "continue" may be a function's name too, but is code only when it is written as code.
   const isStrong =
-    isNamed || (hasFiles && best >= STRONG_SCORE && task.terms.length > 1) || allNotes.some(isStrongNote);
+    (isNamed && (task.subjects > 0 || /[`(./_]\S|[a-z][A-Z]/.test(text))) ||
+    (task.subjects > 1 && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
   return fitBudget({
     strength: isStrong ? 'strong' : hasFiles || allNotes.length ? 'weak' : 'none',
     items,
     priorArt: hasFiles && depth > 0 ? priorArtFor(search, items, omitted) : [],
     notes: notes.slice(0, MAX_NOTES),
     sources: outcomes.map(({ report }) => report),
-    readAs: translation?.keys,
+    readAs: translation?.words,
     total: worthListing.length,
     truncated: items.length < worthListing.length || notes.length > MAX_NOTES,
     budget,

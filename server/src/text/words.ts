@@ -17,6 +17,31 @@ const STOP_WORDS = new Set(
   ).split(' '),
 );
 
+/** By stem. Each begins its long form, so that a search for beginnings finds both. */
+const ABBREVIATIONS = new Map(
+  Object.entries({
+    administr: 'admin',
+    applic: 'app',
+    argument: 'arg',
+    attribut: 'attr',
+    authent: 'auth',
+    calcul: 'calc',
+    configur: 'config',
+    directori: 'dir',
+    environ: 'env',
+    inform: 'info',
+    initi: 'init',
+    maximum: 'max',
+    minimum: 'min',
+    navig: 'nav',
+    paramet: 'param',
+    properti: 'prop',
+    repositori: 'repo',
+    statist: 'stat',
+    synchron: 'sync',
+  }),
+);
+
 const stems = new Map<string, string>();
 const termsByToken = new Map<string, string[]>();
 
@@ -54,7 +79,12 @@ export function isStopWord(word: string): boolean {
 /** What `retry`, `retries` and `retrying` have in common. Words of other scripts stay as they are. */
 export function stemOf(word: string): string {
   if (word.length < 4 || word.charCodeAt(0) > 127) return word;
-  return stems.get(word) ?? remember(stems, word, stemmer(word));
+  return stems.get(word) ?? remember(stems, word, shorten(stemmer(word)));
+}
+
+/** The stemmer keeps a `scraper` apart from `scraping`, and `config` from `configuration`; code does not. */
+function shorten(stem: string): string {
+  return ABBREVIATIONS.get(stem) ?? stem.replace(/(?<=[a-z]{4})(?:er|or|e)$/, '');
 }
 
 /** The stems of a text's words, in order, without words such as "the". */

@@ -64,7 +64,7 @@ export interface ContextAnswer {
   priorArt: PriorArt[];
   notes: ContextNote[];
   sources: SourceReport[];
-  /** The keys of the project's translations through which a task in another language was understood. */
+  /** The words that a task in another language was taken to mean, by the project's translations. */
   readAs?: string[];
   /** How many files were worth listing. */
   total: number;

@@ -16,7 +16,9 @@ const HOLDS_PASSAGE = 0.35;
 const CLOSE_TO_BEST = 0.6;
 const MINOR_KINDS = new Set(['property', 'type', 'interface', 'variable']);
 
-export function describeSymbol({ qualifiedName, kind, line, signature }: SymbolNode): ContextSymbol {
+export function describeSymbol({ name, qualifiedName, kind, line, signature: own }: SymbolNode): ContextSymbol {
+  // An inline handler's signature does not say which it is.
+  const signature = kind === 'handler' ? `${name}: ${own}` : own;
   const shown = signature.length > MAX_SIGNATURE ? `${signature.slice(0, MAX_SIGNATURE - 1)}…` : signature;
   return { name: qualifiedName, kind, line, signature: shown || qualifiedName };
 }

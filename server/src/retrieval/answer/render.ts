@@ -1,4 +1,4 @@
-import type { Location } from '../../model/ids';
+import { type Location, MODULE_SYMBOL } from '../../model/ids';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
 import { estimateTokens } from '../../text/tokens';
 import type { Budget, ContextAnswer, ContextFile, ContextNote, SliceLink, SourceReport } from './answer';
@@ -7,7 +7,7 @@ type PlaceWriter = (place: Partial<Location>) => string;
 
 const SLICE_LABELS: Record<SliceLink['kind'], string> = {
   request: 'requested by',
-  caller: 'called by',
+  caller: 'used by',
   route: 'route',
   handler: 'handler',
   table: 'tables',
@@ -48,7 +48,7 @@ export function renderWhole(answer: ContextAnswer): string {
       notes.map((note) => noteLine(note, place)),
     ),
   ];
-  const reading = readAs ? [`Read through the project's translations as ${readAs.map(inlineCode).join(', ')}.`] : [];
+  const reading = readAs ? [`Read through the project's translations as ${inlineCode(readAs.join(' '))}.`] : [];
   return [...(sections.length ? [...reading, ...sections] : [emptyLine(answer)]), closingLine(answer)].join('\n\n');
 }
 
@@ -70,7 +70,7 @@ function fileLines(item: ContextFile, place: PlaceWriter): string[] {
 
 function linkText(link: SliceLink, item: ContextFile, place: PlaceWriter): string {
   const guess = link.certainty === 'inferred' ? ' (inferred)' : '';
-  if (link.kind === 'test') return place(link) + guess;
+  if (link.kind === 'test' || link.name === MODULE_SYMBOL) return place(link) + guess;
   if (link.kind === 'table') return `${link.access}s ${inlineCode(link.name)}${guess}`;
   const isHere = link.repo === item.repo && link.path === item.path;
   return `${inlineCode(link.name)}${isHere ? '' : ` ${place(link)}`}${guess}`;

@@ -3,7 +3,7 @@ import { edgeFromParent, edgesToChildren } from '../../graph/questions/containme
 import { labelOf } from '../../graph/questions/uses';
 import type { Certainty, Edge } from '../../model/graph';
 import { fileKey, type FileKey, type Location, type NodeId } from '../../model/ids';
-import { nameAndFolderOf } from '../../text/search-fields';
+import { searchNameOf } from '../../text/search-fields';
 import type { SliceLink } from './answer';
 
 /** For each step of depth. */
@@ -86,7 +86,7 @@ function walk(
         ? [...graph.incoming(id), ...edgeFromParent(graph, id)]
         : [...graph.outgoing(id), ...edgesToChildren(graph, id)];
     for (const edge of edges) {
-      if (edge.kind === 'uses' || edge.kind === 'imports' || edge.kind === 'inherits' || !accepts(edge)) continue;
+      if (edge.kind === 'imports' || !accepts(edge)) continue;
       const next = { certainty: visit.certainty === 'static' ? edge.certainty : visit.certainty, hops: visit.hops + 1 };
       reached.push({ edge, ...next });
       const leadsOn = RUNS.has(edge.kind)
@@ -104,7 +104,7 @@ function testsOf({ index }: CodeGraph, file: FileKey, nodes: readonly NodeId[]):
   const stem = file.replace(/\.[^./]+$/, '');
   const beside = [`${stem}.test`, `${stem}.spec`].map((name) => name + file.slice(stem.length)).filter(isTest);
   const users = [...new Set([...nodes, file].flatMap((id) => index.filesUsing(id)))].filter(isTest);
-  const { name } = nameAndFolderOf(index.file(file)?.path ?? '');
+  const name = searchNameOf(index.file(file)?.path ?? '');
   const namesakes = users.filter((key) => key.slice(key.lastIndexOf('/') + 1).includes(name));
   const tests = [...beside, ...(namesakes.length || users.length > HUB_USERS ? namesakes : users)];
   return tests.map((key) => [key, users.includes(key) ? 'static' : 'inferred']);

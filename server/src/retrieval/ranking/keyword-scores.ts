@@ -1,33 +1,42 @@
 import type { IndexedFile } from '../../model/graph';
 import type { FileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import { FIELD_PREFIX, nameAndFolderOf, type SearchField } from '../../text/search-fields';
+import { FIELD_PREFIX, searchNameOf, type SearchField } from '../../text/search-fields';
 import { stemsOf } from '../../text/words';
-import type { Task } from './task';
+import { rarityIn, type Task } from './task';
 
 /** Fitted on commit histories; docs/benchmarks.md says how, and how they hold on a repository left out. */
 export const WEIGHTS = {
-  text: 1,
-  symbols: 0.3,
-  name: 0.4,
-  folder: 0.4,
+  text: 0.5,
+  symbols: 0.55,
+  path: 0.6,
+  /** The task's words that the file has at all, however seldom. */
+  coverage: 0.2,
   /** The share of the file name's words that the task holds. */
-  wholeName: 0.3,
-  /** Words that lie close together, and words that follow each other. */
-  passage: 0.4,
-  adjacent: 0.2,
-  history: 0.6,
+  name: 0.08,
+  /** The task's words that lie close together. */
+  passage: 0.22,
+  history: 0.9,
+  /** For each e-fold of a source file's length: where there is more code, more changes land. */
+  size: 0.04,
 };
 
-const SATURATION = 1.2;
-const LENGTH_EFFECT = 0.5;
-const COMPOUND_WEIGHT = 0.4;
+/** BM25's two constants for each field: how soon repeats stop counting, and how much a file's length dilutes them. */
+const DAMPING: Record<SearchField, [saturation: number, lengthEffect: number]> = {
+  text: [0.8, 0.5],
+  symbols: [1.2, 0.3],
+  path: [0, 0],
+};
+const COMPOUND_WEIGHT = 0.6;
+/** In tokens. */
+const SHORT_FILE = 300;
+const LONG_FILE = 10_000;
 const FIELDS = Object.keys(FIELD_PREFIX) as SearchField[];
 
 export interface KeywordMatch {
   file: IndexedFile;
-  /** Each a share of the task's mass. */
-  shares: Record<SearchField | 'wholeName', number>;
+  /** From 0 to about 1. */
+  shares: Record<SearchField | 'coverage' | 'name', number>;
   /** The task's words that each field holds. */
   words: Partial<Record<SearchField, string[]>>;
   score: number;
@@ -40,45 +49,45 @@ export function matchKeywords(
   accepts: (file: IndexedFile) => boolean,
 ): KeywordMatch[] {
   const code = index.files().filter(({ role }) => role === 'source');
-  const meanLength = code.reduce((sum, { words }) => sum + words, 1) / Math.max(1, code.length);
+  const meanLength = code.length ? code.reduce((sum, { words }) => sum + words, 1) / code.length : Infinity;
   const matches = new Map<FileKey, KeywordMatch | undefined>();
   const matchOf = (key: FileKey): KeywordMatch | undefined => {
     if (!matches.has(key)) {
       const file = index.file(key);
-      const shares = { text: 0, symbols: 0, name: 0, folder: 0, wholeName: 0 };
+      const shares = { text: 0, symbols: 0, path: 0, coverage: 0, name: 0 };
       matches.set(key, file && accepts(file) ? { file, shares, words: {}, score: 0 } : undefined);
     }
     return matches.get(key);
   };
 
   for (const [at, term] of [...task.terms, ...task.compounds].entries()) {
-    if (term.postings.length === 0) continue;
     const isWord = at < task.terms.length;
-    const share = (term.rarity / task.mass) * (isWord ? 1 : COMPOUND_WEIGHT);
     for (const field of FIELDS) {
       const postings = field === 'text' ? term.postings : index.postings(FIELD_PREFIX[field] + term.stem);
+      const rarity = field === 'text' ? term.rarity : rarityIn(term, postings.length, index.files().length);
+      const share = (rarity / task.mass) * (isWord ? 1 : COMPOUND_WEIGHT);
+      const [saturation, lengthEffect] = DAMPING[field];
       for (const { key, weight } of postings) {
         const match = matchOf(key);
         if (!match) continue;
-        const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * match.file.words) / meanLength;
-        const damping = field === 'text' ? SATURATION * length : field === 'symbols' ? SATURATION : 0;
-        match.shares[field] += (share * weight) / (weight + damping);
+        const length = 1 - lengthEffect + (lengthEffect * match.file.words) / meanLength;
+        match.shares[field] += (share * weight) / (weight + saturation * length);
+        if (field === 'text') match.shares.coverage += share;
         if (isWord) (match.words[field] ??= []).push(term.word);
       }
     }
   }
 
+  const stems = new Set(task.terms.map(({ stem }) => stem));
   const found = [...matches.values()].filter((match) => match !== undefined);
   for (const match of found) {
     const { shares, words, file } = match;
-    if (words.name) {
-      const length = new Set(stemsOf(nameAndFolderOf(file.path).name)).size;
-      shares.wholeName = shares.name * Math.min(1, words.name.length / length) ** 2;
-    }
-    match.score = FIELDS.reduce(
-      (sum, field) => sum + WEIGHTS[field] * shares[field],
-      WEIGHTS.wholeName * shares.wholeName,
-    );
+    const name = words.path ? stemsOf(searchNameOf(file.path)) : [];
+    shares.name = name.filter((stem) => stems.has(stem)).length / Math.max(1, name.length);
+    match.score = WEIGHTS.coverage * shares.coverage + WEIGHTS.name * shares.name;
+    if (file.role === 'source')
+      match.score += WEIGHTS.size * Math.log(1 + Math.min(file.words, LONG_FILE) / SHORT_FILE);
+    for (const field of FIELDS) match.score += WEIGHTS[field] * shares[field];
   }
   return found.sort((a, b) => b.score - a.score);
 }
@@ -93,12 +102,12 @@ export function listWords(words: readonly string[]): string {
 export function reasonsOf({ words }: KeywordMatch): string[] {
   const named = new Set<string>();
   const reason = (lead: string, own: string[] = []): string[] => {
-    const fresh = [...new Set(own)].filter((word) => !named.has(word));
+    const fresh = own.filter((word) => !named.has(word));
     for (const word of fresh) named.add(word);
     return fresh.length ? [`${lead} ${listWords(fresh)}`] : [];
   };
   const reasons = [
-    ...reason('path has', [...(words.name ?? []), ...(words.folder ?? [])]),
+    ...reason('path has', words.path),
     ...reason('symbols have', words.symbols),
     ...reason('text has', words.text),
   ];

@@ -10,12 +10,14 @@ export interface Mention {
   node?: NodeId;
   /** A word that is written exactly so somewhere in the file. */
   spelling?: string;
+  /** The words may as well mean something else. */
+  isGuess?: boolean;
   score: number;
   reason: string;
 }
 
 /** Words alone seldom score above 2. */
-export const NAMED_SCORE = { alone: 8, place: 3, declaration: 0.5, use: 0.1 };
+export const NAMED_SCORE = { alone: 8, place: 3, declaration: 0.2, use: 0.05 };
 
 const IDENTIFIER = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const MAX_IDENTIFIERS = 24;

@@ -95,8 +95,12 @@ function namedTables(index: ProjectIndex, text: string): Mention[] {
   return [...text.matchAll(TABLE)].slice(0, MAX_MENTIONS).flatMap(([, marked, quoted, plain]) => {
     const name = (marked ?? quoted ?? plain ?? '').toLowerCase();
     // "The users table" may as well be one on a screen.
-    const score = plain && !plain.includes('_') ? NAMED_SCORE.use : NAMED_SCORE.place;
+    const isGuess = plain !== undefined && !plain.includes('_');
+    const score = isGuess ? NAMED_SCORE.declaration : NAMED_SCORE.place;
     const tables = index.surface().tables.filter((table) => table.name.toLowerCase() === name);
-    return tables.map((table) => mentionAt(table, table.id, score, `defines the table ${table.name}`));
+    return tables.map((table) => ({
+      ...mentionAt(table, table.id, score, `defines the table ${table.name}`),
+      isGuess,
+    }));
   });
 }

@@ -7,18 +7,14 @@ export interface Passage {
   line: number;
   /** Of the words that lie within one stretch. */
   share: number;
-  /** Of the words that follow each other as they do in the task. */
-  adjacent: number;
 }
 
 interface Hit {
   at: number;
-  end: number;
   term: number;
 }
 
 const STRETCH_CHARACTERS = 900;
-const ADJACENT_GAP = 5;
 const MAX_CHARACTERS = 200_000;
 const MAX_HITS = 3000;
 const REST_OF_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/y;
@@ -40,17 +36,10 @@ export class PassageFinder {
 
   find(whole: string): Passage {
     const text = withoutAccents(whole.slice(0, MAX_CHARACTERS));
-    const hits = this.hitsIn(text);
-    const stretch = this.bestStretch(hits);
-    const pairs = new Set<number>();
-    for (let at = 1; at < hits.length; at++) {
-      const [before, hit] = [hits[at - 1]!, hits[at]!];
-      if (hit.term === before.term + 1 && hit.at - before.end <= ADJACENT_GAP) pairs.add(before.term).add(hit.term);
-    }
+    const stretch = this.bestStretch(this.hitsIn(text));
     return {
       line: this.bestLine(text, stretch),
       share: this.weigh(new Set(stretch.map(({ term }) => term))) / this.task.mass,
-      adjacent: this.weigh(pairs) / this.task.mass,
     };
   }
 
@@ -67,7 +56,7 @@ export class PassageFinder {
       const word = (isLatin && REST_OF_WORD.exec(text)?.[0]) || match[0];
       // The second try finds `webHook` for "webhook".
       const term = this.numbers.get(stemOf(word.toLowerCase())) ?? this.acrossHump(word, match[0]);
-      if (term !== undefined) hits.push({ at, end: at + word.length, term });
+      if (term !== undefined) hits.push({ at, term });
     }
     return hits;
   }

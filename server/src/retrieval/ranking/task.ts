@@ -8,6 +8,8 @@ export interface Term {
   word: string;
   /** The more files hold it, the less. */
   rarity: number;
+  /** Below 1 for a word that says what to do rather than where. It is part of `rarity`. */
+  emphasis: number;
   /** The files whose text holds it, and how often. */
   postings: { key: FileKey; weight: number }[];
 }
@@ -21,8 +23,8 @@ export interface Task {
   compounds: Term[];
   /** What a file that held the whole task would score. Scores are shares of it, and so compare between tasks. */
   mass: number;
-  /** Whether it has a word that small talk lacks. */
-  hasSubject: boolean;
+  /** How many of its words are more than small talk. */
+  subjects: number;
 }
 
 const MAX_WORDS_READ = 300;
@@ -39,12 +41,28 @@ const SMALL_TALK = new Set(
     'happened hello help here hey hi hmm idea instead isn just keep know last later let lgtm like ll look looks lot ' +
     'make makes maybe mean mind more morning much need never next nice no nope not now ok okay once one other out ' +
     'over perfect please previous proceed push quite re really rest right run say second see seems sense some ' +
-    'something sorry sounds start still stop summarize sure tell thank thanks thing things think time today too try ' +
+    'something sorry sounds start still stop summarize sure tell test tests thank thanks thing things think time today too try ' +
     'understand undo up ve very wait want way well work worked working works wrong yeah yep yes yet'
   ).split(' '),
 );
 /** These ask for something, and say nothing of what. */
 const REQUEST_WORDS = new Set(['please', 'want', 'need', 'let', 'thanks', 'fix', 'make', 'implement', 'implemented']);
+
+const CHANGE_WORDS = new Set(
+  (
+    'ability add added adding adds allow also avoid better broken bug change changed changes correct correctly ensure ' +
+    'feature fixed fixes handle improve improved instead issue missing more new not only prevent properly remove ' +
+    'removed show some support update updated use using'
+  ).split(' '),
+);
+const CHANGE_EMPHASIS = 0.5;
+/** Words are rarer in a short field, such as the path, than in whole files. */
+const SHORT_FIELD = 0.7;
+
+/** A term's weight in one field: half by how rare it is in the code, half by how rare in that field. */
+export function rarityIn({ rarity, emphasis }: Term, holders: number, all: number): number {
+  return (rarity + emphasis * SHORT_FIELD * rarityOf(holders, all)) / 2;
+}
 
 export function rarityOf(holders: number, all: number): number {
   return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
@@ -52,10 +70,19 @@ export function rarityOf(holders: number, all: number): number {
 
 /** `meaning` is searched in place of the text, where that is in another language than the code. */
 export function readTask(index: ProjectIndex, text: string, meaning = withoutNoise(text)): Task {
-  const fileCount = index.files().length;
+  const fileCount = index.files().filter(({ role }) => role === 'source').length;
   const termOf = (stem: string, word: string): Term => {
     const postings = index.postings(stem);
-    return { stem, word, postings, rarity: rarityOf(Math.max(1, postings.length), Math.max(1, fileCount)) };
+    // Rare in code, that is: a hundred translations of one message do not make its words common.
+    const holders = postings.filter(({ key }) => index.file(key)?.role === 'source').length;
+    const emphasis = CHANGE_WORDS.has(word) ? CHANGE_EMPHASIS : 1;
+    return {
+      stem,
+      word,
+      postings,
+      emphasis,
+      rarity: emphasis * rarityOf(Math.max(1, holders), Math.max(1, fileCount)),
+    };
   };
   const allWords = wordsOf(meaning).slice(0, MAX_WORDS_READ);
   const words = allWords.filter((word) => !isStopWord(word) && !REQUEST_WORDS.has(word));
@@ -86,7 +113,13 @@ export function readTask(index: ProjectIndex, text: string, meaning = withoutNoi
     total * Math.min(1, Math.sqrt(TYPICAL_TERMS / terms.length)),
     LEAST_MASS * rarityOf(1, Math.max(2, fileCount)),
   );
-  return { text, terms, compounds, mass, hasSubject: words.some((word) => !SMALL_TALK.has(word)) };
+  return {
+    text,
+    terms,
+    compounds,
+    mass,
+    subjects: all.filter(({ word }) => !SMALL_TALK.has(word) && !CHANGE_WORDS.has(word)).length,
+  };
 }
 
 /** Without libraries' stack frames, and what differs between machines: hosts, ids, line numbers, the way to a file. */

@@ -1,77 +1,86 @@
 import type { FileKey } from '../../model/ids';
 import { readProjectFile } from '../../project/read-file';
-import { stemsOf } from '../../text/words';
+import { isStopWord, stemOf, stemsOf, wordsOf } from '../../text/words';
 import type { Workspace } from '../sources/source';
-import { overlapOf, readTask, type Task } from './task';
+import { readTask, type Task, type Term } from './task';
 
 const CATALOG =
-  /(^|\/)(locales?|i18n|l10n|langs?|languages|translations?|messages|intl)\/.*\.(json|ya?ml|po|xlf|properties|[jt]s)$/i;
-/** The share of a task's words that must be foreign to the code before it is taken for another language. */
+  /[:/](locales?|i18n|l10n|langs?|languages|translations?|messages|intl)\/.*\.(json|ya?ml|po|xlf|properties|[jt]s)$/i;
+/** The share of a task's words that only the catalogs may hold before it is taken for another language. */
 const FOREIGN_SHARE = 0.5;
-const MAX_CATALOGS = 2;
-const MAX_MESSAGES = 3;
+/** How regularly two words must go together, as Dice's coefficient, to be taken for each other's translation. */
+const LEAST_AGREEMENT = 0.25;
 const LOOK_BACK_LINES = 2;
+
+interface Message {
+  /** The words of its key or original. */
+  original: Set<string>;
+  translated: Set<string>;
+}
 
 export interface Translation {
   task: Task;
-  /** The messages' keys or originals, through which the task was understood. */
-  keys: string[];
+  /** The code's words that the task's were taken to mean. */
+  words: string[];
 }
 
-/** Code is in English, and a user may not be. The project's own translations lead from their words to the code's. */
+/** Code is in English, and a user may not be. The project's own translations serve as the dictionary. */
 export function translateTask({ project, index }: Workspace, task: Task): Translation | undefined {
-  const isCode = (key: FileKey): boolean => index.file(key)?.role === 'source' && !CATALOG.test(key.replace(':', '/'));
-  const foreign = task.terms.filter(({ postings }) => !postings.some(({ key }) => isCode(key)));
-  if (foreign.length === 0 || foreign.length < task.terms.length * FOREIGN_SHARE) return undefined;
+  const isInCode = ({ postings }: Term): boolean =>
+    postings.some(({ key }) => index.file(key)?.role === 'source' && !CATALOG.test(key));
+  const foreign = task.terms.filter((term) => !isInCode(term) && term.postings.some(({ key }) => CATALOG.test(key)));
+  const known = task.terms.filter(({ postings }) => postings.length > 0);
+  if (foreign.length === 0 || foreign.length < known.length * FOREIGN_SHARE) return undefined;
 
   const weights = new Map<FileKey, number>();
-  for (const { postings, rarity } of foreign) {
-    for (const { key } of postings) {
-      if (CATALOG.test(key.replace(':', '/'))) weights.set(key, (weights.get(key) ?? 0) + rarity);
-    }
+  for (const { key, weight } of known.flatMap(({ postings }) => postings)) {
+    if (CATALOG.test(key)) weights.set(key, (weights.get(key) ?? 0) + 1 + Math.log10(weight) / 10);
   }
-  const messages = [...weights]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_CATALOGS)
-    .flatMap(([key]) => {
-      const file = index.file(key);
-      return messagesIn((file && readProjectFile(project, file.repo, file.path)) ?? '');
-    })
-    .map(({ key, text }) => {
-      const stems = new Set(stemsOf(text));
-      const { share, words } = overlapOf(task, stems);
-      // An English task with a word that only the English catalog holds needs no translating.
-      const isForeign = foreign.some(({ stem }) => stems.has(stem)) && key !== text;
-      return { key, words, fit: isForeign ? share * Math.sqrt(words.length / stems.size) : 0 };
-    })
-    .filter(({ fit }) => fit > 0)
-    .sort((a, b) => b.fit - a.fit);
+  const catalog = index.file([...weights].sort((a, b) => b[1] - a[1])[0]?.[0] ?? '');
+  const messages = messagesIn((catalog && readProjectFile(project, catalog.repo, catalog.path)) ?? '');
+  const frequency = countWords(messages);
+  const meanings = new Map<Term, string | undefined>();
+  for (const [at, term] of known.entries()) {
+    // Text without spaces comes as overlapping pairs of characters, and the pair after a word straddles two.
+    const before = known[at - 1];
+    const straddles = before && meanings.get(before) && before.stem.length === 2 && before.stem[1] === term.stem[0];
+    meanings.set(term, straddles ? undefined : meaningOf(term.stem, messages, frequency));
+  }
+  const words = [...new Set([...meanings.values()].filter((word) => word !== undefined))];
+  if (foreign.filter((term) => meanings.get(term)).length < foreign.length / 3) return undefined;
+  const own = known.filter((term) => !meanings.get(term) && isInCode(term)).map(({ word }) => word);
+  return { task: readTask(index, task.text, [...words, ...own].join(' ')), words };
+}
 
-  const covered = new Set<string>();
-  const keys: string[] = [];
-  for (const { key, words, fit } of messages) {
-    if (keys.length === MAX_MESSAGES || fit < messages[0]!.fit / 2) break;
-    if (words.every((word) => covered.has(word))) continue;
-    keys.push(key);
-    for (const word of words) covered.add(word);
-  }
-  if (covered.size < foreign.length / 3 || keys.length === 0) return undefined;
-  const own = task.terms.filter((term) => !foreign.includes(term) && !covered.has(term.word)).map(({ word }) => word);
-  return { task: readTask(index, task.text, [...keys, ...own].join(' ')), keys };
+/** The word of the originals that turns up most regularly where the translations have this one. */
+function meaningOf(stem: string, messages: Message[], frequency: Map<string, number>): string | undefined {
+  const holders = messages.filter(({ translated }) => translated.has(stem));
+  const [best] = [...countWords(holders)]
+    .map(([word, together]) => ({ word, agreement: (2 * together) / (holders.length + (frequency.get(word) ?? 0)) }))
+    .sort((a, b) => b.agreement - a.agreement);
+  return best && best.agreement >= LEAST_AGREEMENT && stemOf(best.word) !== stem ? best.word : undefined;
+}
+
+function countWords(messages: Message[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { original } of messages) for (const word of original) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
 }
 
 /** `"key": "text"` and `key = text` on one line, or gettext's and XLIFF's original just above its translation. */
-function messagesIn(catalog: string): { key: string; text: string }[] {
+function messagesIn(catalog: string): Message[] {
   const lines = catalog.split('\n');
+  const message = (key = '', text = ''): Message[] => {
+    const original = new Set(wordsOf(key).filter((word) => !isStopWord(word) && !/^\d/.test(word)));
+    return original.size && text ? [{ original, translated: new Set(stemsOf(text)) }] : [];
+  };
   return lines.flatMap((line, at) => {
-    const translated = /^\s*(?:msgstr\S* "|<target[^>]*>)(.*)/.exec(line)?.[1];
+    const translated = /^\s*(?:msgstr\S* "|<target[^>]*>)([^<]*)/.exec(line)?.[1];
     if (translated !== undefined) {
       const before = lines.slice(Math.max(0, at - LOOK_BACK_LINES), at).join('\n');
-      const key = /(?:msgid "|<source>)([^"<]+)/.exec(before)?.[1];
-      return key ? [{ key, text: translated.replace(/"$|<\/target>$/, '') }] : [];
+      return message(/(?:msgid "|<source>)([^"<]+)/.exec(before)?.[1], translated);
     }
-    const [, quoted, bare, text] =
-      /^\s*(?:"((?:[^"\\]|\\.)+)"|'?([\w.-]+)'?)\s*[:=]\s*["']?(.{2,}?)["']?,?$/.exec(line) ?? [];
-    return text ? [{ key: quoted ?? bare ?? '', text }] : [];
+    const [, quoted, bare, text] = /^\s*(?:"((?:[^"\\]|\\.)+)"|'?([\w.-]+)'?)\s*[:=](.*)/.exec(line) ?? [];
+    return message(quoted ?? bare, text);
   });
 }

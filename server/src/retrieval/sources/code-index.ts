@@ -27,7 +27,8 @@ export const codeIndex: Source = {
   ask(search) {
     const { index, task } = search;
     const candidates = byKeywords(search);
-    for (const mention of [...namedPlaces(index, task.text), ...namedCode(index, task.text)]) {
+    const places = namedPlaces(index, task.text);
+    for (const mention of [...places, ...withoutNamesakes(namedCode(index, task.text), places)]) {
       if (search.inScope(mention.key)) addMention(search, candidates, mention);
     }
     const findings = [...candidates].map(([key, { score, ...rest }]) => {
@@ -36,6 +37,13 @@ export const codeIndex: Source = {
     return { findings };
   },
 };
+
+/** A stack frame names a function and its file, and so not the other functions of that name. */
+function withoutNamesakes(code: Mention[], places: Mention[]): Mention[] {
+  const isPlaced = ({ key }: Mention): boolean => places.some((place) => place.key === key);
+  const settled = new Set(code.filter(isPlaced).map(({ reason }) => reason));
+  return code.filter((mention) => isPlaced(mention) || !settled.has(mention.reason));
+}
 
 function byKeywords(search: Search): Map<FileKey, Candidate> {
   const { project, index, task } = search;
@@ -51,8 +59,8 @@ function byKeywords(search: Search): Map<FileKey, Candidate> {
       const { key, repo, path } = match.file;
       const text = place < FILES_READ ? readProjectFile(project, repo, path) : undefined;
       // A file that is not read is taken to hold its words somewhat apart.
-      const passage = text ? finder.find(text) : { line: undefined, share: match.shares.text, adjacent: 0 };
-      const score = match.score + WEIGHTS.passage * passage.share + WEIGHTS.adjacent * passage.adjacent;
+      const passage = text ? finder.find(text) : { line: undefined, share: match.shares.text };
+      const score = match.score + WEIGHTS.passage * passage.share;
       return [key, { score, line: passage.line, reasons: reasonsOf(match) }];
     }),
   );
@@ -74,9 +82,9 @@ function addMention({ project }: Search, candidates: Map<FileKey, Candidate>, me
   if (!candidate.exact) {
     candidate.line = line ?? candidate.line;
     // Once a file is named outright, the words that it shares with the task go without saying.
-    if (score > NAMED_SCORE.use) candidate.reasons = [];
+    if (score > NAMED_SCORE.use && !mention.isGuess) candidate.reasons = [];
   }
-  candidate.exact ||= spelling !== undefined || score !== NAMED_SCORE.use;
+  candidate.exact ||= !mention.isGuess;
   candidate.score += score;
   candidate.reasons.push(reason);
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Project, Repository, StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
 import { readTextIfPresent } from '../../platform/files';
@@ -24,10 +24,11 @@ export interface CommitHistory {
   commits: PastCommit[];
 }
 
-const LAYOUT = 1;
+const LAYOUT = 2;
 const MAX_COMMITS = 3000;
 /** A sweeping commit says little about any one file. */
 const MAX_FILES_IN_COMMIT = 30;
+const MAX_MOVES = 300;
 const MAX_SUBJECT = 160;
 
 interface LoggedCommit {
@@ -101,7 +102,7 @@ async function log(root: string, range: string): Promise<string> {
     '--format=%x01%h %s',
   ];
   const withRenames = (similarity: string): Promise<string> =>
-    runGit(root, 'log', [...options, similarity, '-l300', '--end-of-options', range, '--']);
+    runGit(root, 'log', [...options, similarity, `-l${MAX_MOVES}`, '--end-of-options', range, '--']);
   // A partial clone lacks the old contents that telling an edited rename takes.
   return withRenames('-M').catch(() => withRenames('-M100%'));
 }
@@ -113,13 +114,20 @@ function parseLog(output: string): { commits: LoggedCommit[]; renamed: Map<strin
   for (const record of output.split('\x01').slice(1)) {
     const [title = '', ...fields] = record.split('\0');
     const paths: string[] = [];
+    const [added, deleted]: [string[], string[]] = [[], []];
     const moves: [string, string][] = [];
     for (let at = 0; at + 1 < fields.length; at += 2) {
       const status = fields[at]!.trim();
       const former = status.startsWith('R') ? fields[++at] : undefined;
       const path = renamed.get(fields[at + 1] ?? '') ?? fields[at + 1] ?? '';
+      if (status === 'A' || status === 'D') (status === 'A' ? added : deleted).push(fields[at + 1] ?? '');
       if (former !== undefined) moves.push([former, path]);
       if (status !== 'D' && status !== 'R100') paths.push(path);
+    }
+    // Where git could not compare contents, a file that leaves one folder and enters another is taken to have moved.
+    for (const former of deleted.length > MAX_MOVES ? [] : deleted) {
+      const [path, ...others] = added.filter((it) => basename(it) === basename(former));
+      if (path && others.length === 0) moves.push([former, renamed.get(path) ?? path]);
     }
     for (const [former, path] of moves) renamed.set(former, path);
     const space = title.indexOf(' ');

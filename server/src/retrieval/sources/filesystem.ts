@@ -46,10 +46,10 @@ function projectDocuments(search: Search): Finding[] {
       const { repo, path } = match.file;
       const text = place < DOCUMENTS_READ ? readProjectFile(project, repo, path) : undefined;
       if (!text) return { repo, path, confidence: confidenceOf(match.score), reasons: reasonsOf(match) };
-      const { line, share, adjacent } = finder.find(text);
+      const { line, share } = finder.find(text);
       const heading = text.split('\n', line).findLast((own) => /^#{1,6} \S/.test(own));
       const section = heading ? [`section "${redactSecrets(heading).replace(/^#+ /, '').slice(0, 60)}"`] : [];
-      const confidence = confidenceOf(match.score + WEIGHTS.passage * share + WEIGHTS.adjacent * adjacent);
+      const confidence = confidenceOf(match.score + WEIGHTS.passage * share);
       return { repo, path, line, confidence, reasons: [...section, ...reasonsOf(match)] };
     });
 }
@@ -102,7 +102,7 @@ function extraNotes({ task }: Search, documents: Document[]): Finding[] {
         .filter((line) => line.trim())
         .slice(0, QUOTED_LINES)
         .join(' ');
-      const confidence = confidenceOf((share + passage.share + passage.adjacent) / 2);
+      const confidence = confidenceOf((share + passage.share) / 2);
       return [
         {
           kind: 'document',

@@ -2,14 +2,14 @@ import { messageOf } from '../../model/errors';
 import { fileKey } from '../../model/ids';
 import { VERSION } from '../../platform/version';
 import { listWords, WEIGHTS } from '../ranking/keyword-scores';
-import type { Task } from '../ranking/task';
+import { rarityIn, type Task } from '../ranking/task';
 import { type CommitHistory, commitHistoryOf } from './commit-history';
 import { confidenceOf, type Finding, type Reply, type Search, type Source } from './source';
 
 const SATURATION = 1;
 /** A commit this many commits back counts half. */
-const HALF_LIFE = 1000;
-const MAX_FILES = 200;
+const HALF_LIFE = 3000;
+const MAX_FILES = 300;
 const MAX_COMMITS = 2;
 /** A commit is worth a line of its own when its subject holds this much of the task. */
 const NOTABLE_SHARE = 0.7;
@@ -80,19 +80,23 @@ interface SubjectMatches {
 /** The subjects of a file's commits are one more field of that file. */
 function matchSubjects({ terms, mass }: Task, history: CommitHistory): SubjectMatches {
   const matches: SubjectMatches = { files: new Map(), commits: new Map() };
-  for (const { stem, word, rarity } of terms) {
+  for (const term of terms) {
+    const { stem, word, rarity } = term;
+    let holders = 0;
     const wanted = ` ${stem} `;
     const counts = new Map<number, number>();
     for (let at = 0; at < history.commits.length; at++) {
       const commit = history.commits[at]!;
       if (!commit[2].includes(wanted)) continue;
+      holders++;
       matches.commits.set(at, (matches.commits.get(at) ?? 0) + rarity / mass);
       const weight = 0.5 ** (at / HALF_LIFE) / Math.sqrt(commit[3].length);
       for (const file of commit[3]) counts.set(file, (counts.get(file) ?? 0) + weight);
     }
+    const share = rarityIn(term, holders, history.commits.length) / mass;
     for (const [file, count] of counts) {
       const match = matches.files.get(file) ?? { share: 0, words: [] };
-      match.share += ((rarity / mass) * count) / (count + SATURATION);
+      match.share += (share * count) / (count + SATURATION);
       match.words.push(word);
       matches.files.set(file, match);
     }
