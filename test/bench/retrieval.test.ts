@@ -12,6 +12,11 @@ describe('the retrieval benchmark', () => {
     commitAll(root, 'fix: raise the tax rate (#4)');
     writeFiles(root, { 'cart.ts': 'export const cart = 2; // zebra crossing\n' });
     commitAll(root, 'Paint the zebra crossing');
-    assert.deepEqual(await benchmarkRetrieval(root), { tasks: 2, recallAt5: 0.5, recallAt10: 0.5, meanReciprocalRank: 0.5 });
+    assert.deepEqual(await benchmarkRetrieval(root), {
+      tasks: 2,
+      recallAt5: 0.5,
+      recallAt10: 0.5,
+      meanReciprocalRank: 0.5,
+    });
   });
 });

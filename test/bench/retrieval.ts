@@ -73,7 +73,10 @@ function tasksOf(folder: string, count: number): Task[] {
     .map((record): Task => {
       const [title = '', ...paths] = record.split('\0').map((field) => field.trim());
       const [commit = '', ...words] = title.split(' ');
-      const query = words.join(' ').replace(/^\w+(?:\(([^)]*)\))?!?:|\(?#\d+\)?/g, '$1 ').trim();
+      const query = words
+        .join(' ')
+        .replace(/^\w+(?:\(([^)]*)\))?!?:|\(?#\d+\)?/g, '$1 ')
+        .trim();
       return { commit, query, answer: paths.filter((path) => path && roleOf(path, languageOf(path), '') === 'source') };
     });
   return tasks

@@ -23,7 +23,10 @@ describe('context frameworks', () => {
 
   it('picks sources by name, and refuses an unknown one', async () => {
     const { sources } = await shop.query({ task: 'tax', contextFramework: ['git,filesystem'] });
-    assert.deepEqual(sources.map(({ name }) => name), ['filesystem', 'git']);
+    assert.deepEqual(
+      sources.map(({ name }) => name),
+      ['filesystem', 'git'],
+    );
     await assert.rejects(shop.query({ task: 'tax', contextFramework: ['nope'] }), /Pick from: index/);
   });
 
@@ -31,12 +34,20 @@ describe('context frameworks', () => {
     const text = '\ufeff# Refunds\r\n\r\nChargebacks go to the café.\r\n';
     const wiki = box.project({ 'a/refunds.md': Buffer.from(text, 'utf16le'), '.env': 'CHARGEBACKS=1' }, 'wiki');
     const { notes } = await shop.query({ task: 'chargebacks', context: [wiki] });
-    assert.deepEqual(notes.map((it) => [it.path, it.line, it.text]), [[join(wiki, 'a/refunds.md'), 3, 'Chargebacks go to the café.']]);
+    assert.deepEqual(
+      notes.map((it) => [it.path, it.line, it.text]),
+      [[join(wiki, 'a/refunds.md'), 3, 'Chargebacks go to the café.']],
+    );
     await assert.rejects(shop.query({ task: 'tax', context: ['missing'] }), /is not a folder/);
   });
 
   it('ranks what a framework in the library finds, and reports one that misbehaves', async () => {
-    const framework = (name: string, retrieve: ContextFramework['retrieve']) => ({ ...INFO, name, discover: () => true, retrieve });
+    const framework = (name: string, retrieve: ContextFramework['retrieve']) => ({
+      ...INFO,
+      name,
+      discover: () => true,
+      retrieve,
+    });
     const frameworks = [
       framework('good', () => [NOTE, { path: 'src/money/tax.ts', reasons: ['in a ticket'], confidence: 0.9 }]),
       framework('throws', () => Promise.reject(new Error('No token'))),
@@ -112,12 +123,18 @@ describe('context frameworks', () => {
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     try {
-      await shop.frameworksEmbed({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, model: 'small' });
+      await shop.frameworksEmbed({
+        url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+        model: 'small',
+      });
       sent.length = 0;
       writeFiles(shop.root, { 'src/new.ts': 'export const fresh = 1;\n' });
       const { items } = await shop.query({ task: 'levy' });
       assert.deepEqual([items[0].path, items[0].provenance], ['src/money/tax.ts', ['embeddings']]);
-      assert.deepEqual(sent.map((text) => text.split('\n')[0]), ['levy', 'src/new.ts']);
+      assert.deepEqual(
+        sent.map((text) => text.split('\n')[0]),
+        ['levy', 'src/new.ts'],
+      );
     } finally {
       server.close().closeAllConnections();
     }

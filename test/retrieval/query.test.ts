@@ -10,11 +10,24 @@ import { openShop } from './shop';
 
 describe('words', () => {
   it('splits identifiers, and drops accents', () => {
-    assert.deepEqual(wordsOf('parseHTTPHeader getURLs Größe_café'), ['parse', 'http', 'header', 'get', 'urls', 'grosse', 'cafe']);
+    assert.deepEqual(wordsOf('parseHTTPHeader getURLs Größe_café'), [
+      'parse',
+      'http',
+      'header',
+      'get',
+      'urls',
+      'grosse',
+      'cafe',
+    ]);
   });
 
   it('brings the forms of a word to one term', () => {
-    for (const [a, b] of [['retry', 'retries'], ['scraper', 'scraping'], ['config', 'configuration'], ['webhooks', 'webHook']]) {
+    for (const [a, b] of [
+      ['retry', 'retries'],
+      ['scraper', 'scraping'],
+      ['config', 'configuration'],
+      ['webhooks', 'webHook'],
+    ]) {
       assert.ok(termsOf(b).includes(termsOf(a)[0]), `${a} and ${b}`);
     }
   });
@@ -34,8 +47,15 @@ describe('query', () => {
     ['look at src\\money\\invoice.ts please', 'src/money/invoice.ts', 'strong'],
     ['https://shop.example/api/orders/17?force=1 gives a 500', 'src/server.ts', 'strong'],
     ['table:orders', 'db/schema.sql', 'strong'],
-    ['TypeError\n    at run (/srv/app/src/money/tax.ts:2:9)\n    at /srv/app/src/server.ts:5:3', 'src/money/tax.ts', 'strong'],
-    ['Traceback (most recent call last):\n  File "/a/src/server.ts", line 5\n  File "/a/src/money/tax.ts", line 2', 'src/money/tax.ts'],
+    [
+      'TypeError\n    at run (/srv/app/src/money/tax.ts:2:9)\n    at /srv/app/src/server.ts:5:3',
+      'src/money/tax.ts',
+      'strong',
+    ],
+    [
+      'Traceback (most recent call last):\n  File "/a/src/server.ts", line 5\n  File "/a/src/money/tax.ts", line 2',
+      'src/money/tax.ts',
+    ],
     ['undo', 'src/money/tax.ts', 'weak'],
     ['Rechnung drucken', 'src/money/invoice.ts'],
     ['請求書を印刷', 'src/money/invoice.ts'],
@@ -61,7 +81,12 @@ describe('query', () => {
     const [item] = (await shop.query({ task: 'removeOrder' })).items;
     assert.match(item.symbols[0].signature, /removeOrder\(id: string\)/);
     const links = item.slice.map(({ kind, name }) => `${kind} ${name}`);
-    for (const link of ['request onCancel', 'route DELETE /api/orders/{id}', 'table orders', 'test src/orders/store.test.ts']) {
+    for (const link of [
+      'request onCancel',
+      'route DELETE /api/orders/{id}',
+      'table orders',
+      'test src/orders/store.test.ts',
+    ]) {
       assert.ok(links.includes(link), `${link} is not among ${links.join(', ')}`);
     }
     assert.equal(item.text, undefined);
@@ -72,7 +97,10 @@ describe('query', () => {
 
   it('keeps to the scopes, and leaves out what was given', async () => {
     const { items } = await shop.query({ task: 'orders', scopes: ['src/web'], limit: 10 });
-    assert.deepEqual(items.map(({ path }) => path), ['src/web/cancel-button.ts']);
+    assert.deepEqual(
+      items.map(({ path }) => path),
+      ['src/web/cancel-button.ts'],
+    );
     const first = await shop.query({ task: 'computeTax' });
     const again = await shop.query({ task: 'computeTax', omit: first.items.map(({ id }) => id) });
     assert.deepEqual([first.items.length, again.items], [1, []]);
@@ -81,11 +109,19 @@ describe('query', () => {
   it('never exceeds a budget, and says when it cut', async () => {
     const task = 'remove an order, retry a webhook, größe';
     const whole = await retrieveContext(task, shop, { source: true });
-    const holds = fc.asyncProperty(fc.integer({ min: 1, max: 400 }), fc.integer({ min: 1, max: 1500 }), async (tokens, maxBytes) => {
-      const { text, truncated } = await retrieveContext(task, shop, { maxApproxTokens: tokens, maxBytes, source: true });
-      assert.ok(estimateTokens(text) <= tokens && Buffer.byteLength(text) <= maxBytes);
-      assert.equal(truncated, text !== whole.text);
-    });
+    const holds = fc.asyncProperty(
+      fc.integer({ min: 1, max: 400 }),
+      fc.integer({ min: 1, max: 1500 }),
+      async (tokens, maxBytes) => {
+        const { text, truncated } = await retrieveContext(task, shop, {
+          maxApproxTokens: tokens,
+          maxBytes,
+          source: true,
+        });
+        assert.ok(estimateTokens(text) <= tokens && Buffer.byteLength(text) <= maxBytes);
+        assert.equal(truncated, text !== whole.text);
+      },
+    );
     await fc.assert(holds, { seed: 1, numRuns: 30 });
   });
 
@@ -101,7 +137,8 @@ describe('query, as the project changes', () => {
 
   it('learns from new commits, follows renames, and forgets what was undone', async () => {
     const shop = await openShop(box);
-    const found = async () => (await shop.query({ task: 'luxembourg surcharge' })).items.map((it) => [it.path, it.provenance]);
+    const found = async () =>
+      (await shop.query({ task: 'luxembourg surcharge' })).items.map((it) => [it.path, it.provenance]);
     writeFiles(shop.root, { 'src/money/tax.ts': 'export const computeTax = () => 17;\n' });
     commitAll(shop.root, 'Apply the Luxembourg surcharge');
     assert.deepEqual(await found(), [['src/money/tax.ts', ['git']]]);

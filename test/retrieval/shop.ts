@@ -20,7 +20,8 @@ export async function removeOrder(id: string): Promise<void> {
 }
 `,
   'src/orders/store.test.ts': `import { removeOrder } from './store';\nit('removes an order', () => removeOrder('1'));\n`,
-  'src/web/cancel-button.ts': 'export function onCancel(id: string) {\n  return fetch(`/api/orders/${id}`, { method: "DELETE" });\n}\n',
+  'src/web/cancel-button.ts':
+    'export function onCancel(id: string) {\n  return fetch(`/api/orders/${id}`, { method: "DELETE" });\n}\n',
   'src/hooks/delivery.ts': `/** Tries the failed ones again, later each time. */
 export function scheduleWebhookRetries(attempt: number): number {
   return 2 ** attempt;
@@ -31,9 +32,14 @@ export function signPayload(body: string): string {
   return body;
 }
 `,
-  'src/money/tax.ts': 'export function computeTax(cents: number): number {\n  return cents * 0.2;\n}\nexport function undo() {}\n',
+  'src/money/tax.ts':
+    'export function computeTax(cents: number): number {\n  return cents * 0.2;\n}\nexport function undo() {}\n',
   'src/money/invoice.ts': 'export function printInvoice(): string {\n  return "";\n}\n',
-  'locales/de.json': JSON.stringify({ 'Print invoice': 'Rechnung drucken', Invoice: 'Rechnung', Tax: 'Steuer' }, null, 2),
+  'locales/de.json': JSON.stringify(
+    { 'Print invoice': 'Rechnung drucken', Invoice: 'Rechnung', Tax: 'Steuer' },
+    null,
+    2,
+  ),
   'locales/ja.json': JSON.stringify({ 'Print invoice': '請求書を印刷', Invoice: '請求書', Tax: '税金' }, null, 2),
   'docs/releasing.md': '# Guide\n\n## Rollback\n\nPromote the previous canary to roll back a deployment.\n',
 };

@@ -7,7 +7,7 @@ import { describeSymbol, sourceAround, symbolsToTouch } from './answer/file-deta
 import { fitBudget } from './answer/fit-budget';
 import { sliceOf } from './answer/slice';
 import { fuseFiles, fuseNotes, type RankedFile } from './fuse';
-import { readTask } from './ranking/task';
+import { readTask, type Task } from './ranking/task';
 import { translateTask } from './ranking/translations';
 import { findSimilar } from './similar';
 import { askSource, type Outcome, TIME_LIMIT_MS } from './sources/ask-source';
@@ -30,7 +30,8 @@ export interface Retrieval {
 const MAX_TASK_LENGTH = 12_000;
 /** The best file's score, from which a match is strong, and below which it is none. */
 const STRONG_SCORE = 1.25;
-const LEAST_SCORE = 0.4;
+const LEAST_SCORE = 0.2;
+const UNKNOWN_WORDS_SCORE = 0.4;
 const STRONG_NOTE = 0.7;
 const LEAST_NOTE = 0.2;
 /** Without a limit, files are listed while they reach this share of the best one's score. */
@@ -70,7 +71,7 @@ export async function retrieve(
   const ranked = fuseFiles(search, early);
   const best = ranked[0]?.score ?? 0;
   const isNamed = ranked.some(({ exact }) => exact);
-  const hasFiles = isNamed || (task.subjects > 0 && best >= LEAST_SCORE);
+  const hasFiles = isNamed || (task.subjects > 0 && best >= leastScore(task, ranked[0]));
   const close = hasFiles
     ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
     : [];
@@ -103,6 +104,13 @@ export async function retrieve(
     budget,
     approxTokens: 0,
   });
+}
+
+/** Where most words are unknown to the project, a file that has one of the others is likely to have it by chance. */
+function leastScore({ terms }: Task, best: RankedFile | undefined): number {
+  const isByWords = terms.some(({ postings }) => postings.some(({ key }) => key === best?.file.key));
+  const unknown = terms.filter(({ postings }) => postings.length === 0).length / terms.length;
+  return LEAST_SCORE + (isByWords ? UNKNOWN_WORDS_SCORE * unknown : 0);
 }
 
 function isStrongNote({ confidence }: ContextNote): boolean {
