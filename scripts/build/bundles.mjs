@@ -20,6 +20,7 @@ const PROGRAMS = [
 
 /** Each of these is a file of its own, shared by the programs and read only when its importer first runs. */
 const HEAVY_PACKAGES = /^(yaml|simple-git|chokidar|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
+const MCP_SDK = '@modelcontextprotocol/server';
 const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
 const WASM_FILES = ['tree-sitter.wasm', 'tree-sitter-python.wasm'];
 
@@ -40,6 +41,10 @@ function splitChunks(chunks, wholeCompiler) {
   return {
     name: 'split-chunks',
     setup(hooks) {
+      // Its two entry points share their classes, and so one file.
+      hooks.onResolve({ filter: /^@modelcontextprotocol\/server(\/stdio)?$/ }, () =>
+        chunk('mcp', () => `export { McpServer } from '${MCP_SDK}'; export { serveStdio } from '${MCP_SDK}/stdio';`),
+      );
       hooks.onResolve({ filter: HEAVY_PACKAGES }, ({ path, importer }) =>
         COMPILER_MODULE.test(importer) && !wholeCompiler
           ? chunk('parser', parserOnlyCompiler)

@@ -10,3 +10,10 @@ export function estimateTokens(text: string): number {
   for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 127) wide++;
   return Math.ceil((text.length - wide) / ASCII_PER_TOKEN) + wide;
 }
+
+/** The first lines that fit the budget together. */
+export function linesWithin(lines: readonly string[], maxTokens: number): string[] {
+  let left = maxTokens;
+  const end = lines.findIndex((line) => (left -= estimateTokens(`${line}\n`)) < 0);
+  return lines.slice(0, end < 0 ? undefined : end);
+}

@@ -8,6 +8,7 @@ export const OPERATIONS = {
   refresh: async () => (await import('./refresh')).refresh,
   doctor: async () => (await import('./doctor')).doctor,
   status: async () => (await import('./status')).status,
+  overview: async () => (await import('./overview')).overview,
   reset: async () => (await import('./reset')).reset,
   query: async () => (await import('./query')).query,
   similar: async () => (await import('./similar')).similar,

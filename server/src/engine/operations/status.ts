@@ -42,7 +42,7 @@ export const status = defineOperation({
     ].join('\n'),
 });
 
-function renderRepository({ id, type, git, gitProblem, stack, files }: RepositoryReport): string[] {
+export function renderRepository({ id, type, git, gitProblem, stack, files }: RepositoryReport): string[] {
   const parts = [...stack.runtimes, ...stack.languages, ...stack.frameworks, stack.packageManager ?? ''].filter(
     Boolean,
   );

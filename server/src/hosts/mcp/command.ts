@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import { UserError } from '../../model/errors';
+import type { HostCommand } from '../cli/host-commands';
+import { TOOL_SETS, type ToolSet } from './tools';
+
+function setsOf(words: string[] | undefined): readonly ToolSet[] {
+  const names = words?.flatMap((word) => word.toLowerCase().split(/[\s,]+/)).filter(Boolean) ?? ['all'];
+  const unknown = names.find((name) => name !== 'all' && !TOOL_SETS.includes(name as ToolSet));
+  if (unknown !== undefined || names.length === 0)
+    throw new UserError('usage', `There is no tool set "${unknown ?? ''}".`, `Choose from: ${TOOL_SETS.join(', ')}.`);
+  return names.includes('all') ? TOOL_SETS : (names as ToolSet[]);
+}
+
+export const serveCommand: HostCommand = (command) => {
+  command
+    .description('Run the MCP server on standard input and output.')
+    .option('--root <folder>', 'A folder of the project; by default CLAUDE_PROJECT_DIR, or the current one.')
+    .option('--tools <sets...>', `Offer only these sets: ${TOOL_SETS.join(', ')}.`)
+    .addHelpText('after', '\nExample:\n  ai-context serve --tools code,knowledge')
+    .action(async () => {
+      const { root, cwd, tools } = command.optsWithGlobals<{ root?: string; cwd?: string; tools?: string[] }>();
+      const sets = setsOf(tools);
+      const { serve } = await import('./server');
+      await serve(resolve(cwd ?? '.', root ?? (cwd ? '.' : process.env.CLAUDE_PROJECT_DIR || '.')), sets);
+    });
+};

@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { loadOperation } from '../../engine/operations';
+import type { Tool } from './tools';
+
+/** Bounds that a model rarely meets. They are still checked, and the error names them. */
+const UNSPOKEN = ['minLength', 'maxLength', 'maxItems', 'pattern', 'default', 'description'];
+
+export interface ToolInput {
+  validator: z.ZodObject;
+  json: Record<string, unknown>;
+}
+
+/** The operation's own schema, cut down to the tool's fields. Any other field is refused. */
+export async function inputOf(tool: Tool): Promise<ToolInput> {
+  const { shape } = (await loadOperation(tool.operation)).input;
+  const validator = z.strictObject(Object.fromEntries(Object.keys(tool.fields).map((name) => [name, shape[name]])));
+  const { $schema: _, ...json } = z.toJSONSchema(validator, {
+    io: 'input',
+    override({ jsonSchema }) {
+      for (const keyword of UNSPOKEN) delete jsonSchema[keyword];
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.type === 'integer' && jsonSchema.exclusiveMinimum === 0) {
+        // Gemini's schemas have no exclusive bounds.
+        delete jsonSchema.exclusiveMinimum;
+        jsonSchema.minimum = 1;
+      }
+    },
+  });
+  for (const [name, description] of Object.entries(tool.fields)) {
+    if (description) json.properties![name] = { ...(json.properties![name] as object), description };
+  }
+  return { validator, json };
+}
