@@ -42,7 +42,7 @@ const MAX_NOTES = 8;
 const DETAILED_FILES = 3;
 const FILES_WITH_SYMBOLS = 20;
 const LEADING_FILES = 5;
-const PRIOR_ART = { files: 12, listed: 3, leastConfidence: 0.5 };
+const PRIOR_ART = { files: 6, listed: 3, leastConfidence: 0.5 };
 const SOURCE_BYTES = 64_000;
 
 /** Asks every source, and makes one answer of what they say. */

@@ -8,10 +8,10 @@ import type { SliceLink } from './answer';
 
 /** For each step of depth. */
 const HOPS = 2;
-const NODES_VISITED = 12;
+const NODES_VISITED = 8;
 const LINKS_OF_A_KIND = 2;
 /** What this many files use has no callers in particular, and is costly to follow. */
-const HUB_USERS = 15;
+const HUB_USERS = 10;
 const RUNS = new Set(['calls', 'references', 'contains']);
 
 interface Reached {

@@ -31,16 +31,20 @@ const COMPOUND_WEIGHT = 0.6;
 /** In tokens. */
 const SHORT_FILE = 300;
 const LONG_FILE = 10_000;
+const NAMES_COMPARED = 80;
 const FIELDS = Object.keys(FIELD_PREFIX) as SearchField[];
 
 export interface KeywordMatch {
   file: IndexedFile;
-  /** From 0 to about 1. */
-  shares: Record<SearchField | 'coverage' | 'name', number>;
+  /** How much of the task its text holds, from 0 to about 1. */
+  textShare: number;
   /** The task's words that each field holds. */
   words: Partial<Record<SearchField, string[]>>;
   score: number;
 }
+
+/** Code and documents are searched apart, from one pass. */
+const matchesByTask = new WeakMap<Task, KeywordMatch[]>();
 
 /** BM25 over each field of the files that `accepts` takes, best first. */
 export function matchKeywords(
@@ -48,48 +52,52 @@ export function matchKeywords(
   task: Task,
   accepts: (file: IndexedFile) => boolean,
 ): KeywordMatch[] {
+  const all = matchesByTask.get(task) ?? matchFields(index, task);
+  matchesByTask.set(task, all);
+  const found = all.filter(({ file }) => accepts(file));
+  const stems = new Set(task.terms.map(({ stem }) => stem));
+  // Stemming every name would take longer than all the rest.
+  const leading = found.slice(0, NAMES_COMPARED).map((match) => {
+    const name = match.words.path ? stemsOf(searchNameOf(match.file.path)) : [];
+    const share = name.filter((stem) => stems.has(stem)).length / Math.max(1, name.length);
+    return { ...match, score: match.score + WEIGHTS.name * share };
+  });
+  return leading.sort((a, b) => b.score - a.score).concat(found.slice(NAMES_COMPARED));
+}
+
+function matchFields(index: ProjectIndex, task: Task): KeywordMatch[] {
   const code = index.files().filter(({ role }) => role === 'source');
   const meanLength = code.length ? code.reduce((sum, { words }) => sum + words, 1) / code.length : Infinity;
-  const matches = new Map<FileKey, KeywordMatch | undefined>();
-  const matchOf = (key: FileKey): KeywordMatch | undefined => {
-    if (!matches.has(key)) {
-      const file = index.file(key);
-      const shares = { text: 0, symbols: 0, path: 0, coverage: 0, name: 0 };
-      matches.set(key, file && accepts(file) ? { file, shares, words: {}, score: 0 } : undefined);
-    }
-    return matches.get(key);
-  };
-
+  const matches = new Map<FileKey, KeywordMatch>();
   for (const [at, term] of [...task.terms, ...task.compounds].entries()) {
     const isWord = at < task.terms.length;
     for (const field of FIELDS) {
-      const postings = field === 'text' ? term.postings : index.postings(FIELD_PREFIX[field] + term.stem);
-      const rarity = field === 'text' ? term.rarity : rarityIn(term, postings.length, index.files().length);
+      const isText = field === 'text';
+      const postings = isText ? term.postings : index.postings(FIELD_PREFIX[field] + term.stem);
+      const rarity = isText ? term.rarity : rarityIn(term, postings.length, index.files().length);
       const share = (rarity / task.mass) * (isWord ? 1 : COMPOUND_WEIGHT);
       const [saturation, lengthEffect] = DAMPING[field];
       for (const { key, weight } of postings) {
-        const match = matchOf(key);
+        const match = matches.get(key) ?? startMatch(index.file(key), matches);
         if (!match) continue;
         const length = 1 - lengthEffect + (lengthEffect * match.file.words) / meanLength;
-        match.shares[field] += (share * weight) / (weight + saturation * length);
-        if (field === 'text') match.shares.coverage += share;
+        const held = (share * weight) / (weight + saturation * length);
+        match.score += WEIGHTS[field] * held + (isText ? WEIGHTS.coverage * share : 0);
+        if (isText) match.textShare += held;
         if (isWord) (match.words[field] ??= []).push(term.word);
       }
     }
   }
+  return [...matches.values()].sort((a, b) => b.score - a.score);
+}
 
-  const stems = new Set(task.terms.map(({ stem }) => stem));
-  const found = [...matches.values()].filter((match) => match !== undefined);
-  for (const match of found) {
-    const { shares, words, file } = match;
-    const name = words.path ? stemsOf(searchNameOf(file.path)) : [];
-    shares.name = name.filter((stem) => stems.has(stem)).length / Math.max(1, name.length);
-    match.score = WEIGHTS.coverage * shares.coverage + WEIGHTS.name * shares.name;
-    if (file.role === 'source')
-      match.score += WEIGHTS.size * Math.log(1 + Math.min(file.words, LONG_FILE) / SHORT_FILE);
-    for (const field of FIELDS) match.score += WEIGHTS[field] * shares[field];
-  }
-  return found.sort((a, b) => b.score - a.score);
+function startMatch(file: IndexedFile | undefined, matches: Map<FileKey, KeywordMatch>): KeywordMatch | undefined {
+  if (!file) return undefined;
+  const size = file.role === 'source' ? Math.log(1 + Math.min(file.words, LONG_FILE) / SHORT_FILE) : 0;
+  const words = { text: undefined, symbols: undefined, path: undefined };
+  const match = { file, textShare: 0, words, score: WEIGHTS.size * size };
+  matches.set(file.key, match);
+  return match;
 }
 
 const MAX_WORDS_NAMED = 5;

@@ -9,7 +9,7 @@ import { PassageFinder } from '../ranking/passage';
 import { roleWeigher } from '../ranking/roles';
 import { confidenceOf, type Finding, type Search, type Source } from './source';
 
-const MAX_FILES = 300;
+const MAX_FILES = 200;
 /** Only the best candidates are read from disk, to see how close together the task's words stand. */
 const FILES_READ = 30;
 
@@ -51,6 +51,7 @@ function byKeywords(search: Search): Map<FileKey, Candidate> {
   const finder = new PassageFinder(task);
   // Documents are the filesystem framework's.
   const best = matchKeywords(index, task, ({ key, role }) => role !== 'document' && search.inScope(key))
+    .slice(0, MAX_FILES * 2)
     .map((match) => ({ match, rank: match.score * weigh(match.file) }))
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MAX_FILES);
@@ -59,7 +60,7 @@ function byKeywords(search: Search): Map<FileKey, Candidate> {
       const { key, repo, path } = match.file;
       const text = place < FILES_READ ? readProjectFile(project, repo, path) : undefined;
       // A file that is not read is taken to hold its words somewhat apart.
-      const passage = text ? finder.find(text) : { line: undefined, share: match.shares.text };
+      const passage = text ? finder.find(text) : { line: undefined, share: match.textShare };
       const score = match.score + WEIGHTS.passage * passage.share;
       return [key, { score, line: passage.line, reasons: reasonsOf(match) }];
     }),

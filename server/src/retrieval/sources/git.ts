@@ -9,7 +9,7 @@ import { confidenceOf, type Finding, type Reply, type Search, type Source } from
 const SATURATION = 1;
 /** A commit this many commits back counts half. */
 const HALF_LIFE = 3000;
-const MAX_FILES = 300;
+const MAX_FILES = 200;
 const MAX_COMMITS = 2;
 /** A commit is worth a line of its own when its subject holds this much of the task. */
 const NOTABLE_SHARE = 0.7;
