@@ -101,6 +101,7 @@ function extraNotes({ task }: Search, documents: Document[]): Finding[] {
       const quote = lines
         .filter((line) => line.trim())
         .slice(0, QUOTED_LINES)
+        .map((line) => line.trim())
         .join(' ');
       const confidence = confidenceOf((share + passage.share) / 2);
       return [
