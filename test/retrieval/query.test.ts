@@ -56,6 +56,7 @@ describe('query', () => {
       'Traceback (most recent call last):\n  File "/a/src/server.ts", line 5\n  File "/a/src/money/tax.ts", line 2',
       'src/money/tax.ts',
     ],
+    ['File "/venv/lib/python3.12/site-packages/money/invoice.ts", line 2', 'src/money/invoice.ts', 'strong'],
     ['undo', 'src/money/tax.ts', 'weak'],
     ['Rechnung drucken', 'src/money/invoice.ts'],
     ['請求書を印刷', 'src/money/invoice.ts'],

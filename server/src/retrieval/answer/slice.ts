@@ -61,9 +61,13 @@ export function sliceOf(graph: CodeGraph, file: FileKey, nodes: readonly NodeId[
   for (const [test, certainty] of testsOf(graph, file, nodes)) add('test', test, certainty);
 
   const all = [...links.values()];
-  return all.filter(
-    ({ kind, name }) => kind !== 'caller' || !all.some((it) => it.kind === 'handler' && it.name === name),
-  );
+  const handlers = all.filter(({ kind }) => kind === 'handler');
+  const isAtRoute = ({ path, line }: SliceLink): boolean =>
+    all.some((it) => it.kind === 'route' && it.path === path && it.line === line);
+  return all.filter((link) => {
+    if (link.kind === 'handler') return !isAtRoute(link);
+    return link.kind !== 'caller' || !handlers.some(({ name }) => name === link.name);
+  });
 }
 
 function walk(

@@ -22,7 +22,7 @@ export function namedPlaces(index: ProjectIndex, text: string): Mention[] {
 }
 
 function namedFiles(index: ProjectIndex, text: string): Mention[] {
-  const written = [...text.replace(/\\+/g, '/').matchAll(FILE)].filter(([, path]) => !FOREIGN.test(path ?? ''));
+  const written = [...text.replace(/\\+/g, '/').matchAll(FILE)].filter(([, path]) => isOurs(index, path ?? ''));
   // Python prints the frame that failed last.
   if (text.includes('most recent call last')) written.reverse();
   const mentions = new Map<string, Mention>();
@@ -40,6 +40,12 @@ function namedFiles(index: ProjectIndex, text: string): Mention[] {
     if (line && files.length) score *= NEXT_FRAME;
   }
   return [...mentions.values()];
+}
+
+/** A deployed Python project lies among its libraries, under the path that it has here. */
+function isOurs(index: ProjectIndex, path: string): boolean {
+  const installed = /(?:site|dist)-packages(\/.+\/.+)/.exec(path)?.[1];
+  return installed ? index.files().some((file) => `/${file.path}`.endsWith(installed)) : !FOREIGN.test(path);
 }
 
 /** The files that share the most trailing segments with a path, which may be another machine's or a build's. */

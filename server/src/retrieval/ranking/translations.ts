@@ -10,6 +10,7 @@ const CATALOG =
 const FOREIGN_SHARE = 0.5;
 /** How regularly two words must go together, as Dice's coefficient, to be taken for each other's translation. */
 const LEAST_AGREEMENT = 0.25;
+const NEARLY_AS_GOOD = 0.8;
 const LOOK_BACK_LINES = 2;
 
 interface Message {
@@ -55,10 +56,12 @@ export function translateTask({ project, index }: Workspace, task: Task): Transl
 /** The word of the originals that turns up most regularly where the translations have this one. */
 function meaningOf(stem: string, messages: Message[], frequency: Map<string, number>): string | undefined {
   const holders = messages.filter(({ translated }) => translated.has(stem));
-  const [best] = [...countWords(holders)]
+  const [best, second] = [...countWords(holders)]
     .map(([word, together]) => ({ word, agreement: (2 * together) / (holders.length + (frequency.get(word) ?? 0)) }))
     .sort((a, b) => b.agreement - a.agreement);
-  return best && best.agreement >= LEAST_AGREEMENT && stemOf(best.word) !== stem ? best.word : undefined;
+  if (!best || best.agreement < LEAST_AGREEMENT || stemOf(best.word) === stem) return undefined;
+  // One word there may be two here: an "Einkaufsliste" is a shopping list.
+  return second && second.agreement >= best.agreement * NEARLY_AS_GOOD ? `${best.word} ${second.word}` : best.word;
 }
 
 function countWords(messages: Message[]): Map<string, number> {
