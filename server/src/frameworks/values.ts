@@ -14,7 +14,9 @@ export function option(evaluator: Evaluator, options: Value | undefined, name: s
 
 /** The value itself, or the items of a list, however deeply nested. */
 export function flattened(value: Value | undefined, depth = 0): Value[] {
-  return optionsOf(value ?? null).flatMap((it) => {
+  if (value === undefined || value === null) return [];
+  if (!is(value, 'array') && !is(value, 'choice')) return [value];
+  return optionsOf(value).flatMap((it) => {
     if (is(it, 'array')) return depth < 4 ? itemsOf(it).flatMap((item) => flattened(item, depth + 1)) : [];
     return it === null ? [] : [it];
   });

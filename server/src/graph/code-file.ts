@@ -1,5 +1,6 @@
 import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
 import { type FileKey, splitFileKey } from '../model/ids';
+import { dependsOn } from './dependencies';
 
 /** One file's code facts, with the look-up tables that every reader of it needs. */
 export class CodeFile {
@@ -7,6 +8,7 @@ export class CodeFile {
   readonly path: string;
   readonly isPython: boolean;
   private exportsByName: Map<string, Expr> | undefined;
+  private readonly dependencies = new Map<string, string>();
   private children: number[][] | undefined;
 
   constructor(
@@ -19,6 +21,13 @@ export class CodeFile {
 
   get exports(): ReadonlyMap<string, Expr> {
     return (this.exportsByName ??= new Map(this.code.exports));
+  }
+
+  /** The same string each time, which spares every reader making and hashing it. */
+  dependencyOn(name: string): string {
+    let key = this.dependencies.get(name);
+    if (key === undefined) this.dependencies.set(name, (key = dependsOn.name(this.key, name)));
+    return key;
   }
 
   scope(index: number): ScopeFact {

@@ -10,6 +10,8 @@ export interface CodeSource extends ProjectFiles {
   code(key: FileKey): CodeFacts | undefined;
 }
 
+const MAX_LOADED_FILES = 3000;
+
 /** The project's code as the linker sees it during one update of the index. */
 export class Codebase {
   readonly resolver: ImportResolver;
@@ -19,6 +21,14 @@ export class Codebase {
 
   constructor(readonly source: CodeSource) {
     this.resolver = new ImportResolver(source);
+  }
+
+  /** Bounds the memory of a large update. Call it between files: values hold on to the files that they came from. */
+  forgetIfLarge(): void {
+    if (this.files.size < MAX_LOADED_FILES) return;
+    this.files.clear();
+    this.imports.clear();
+    this.reexported.clear();
   }
 
   file(key: FileKey | undefined): CodeFile | undefined {

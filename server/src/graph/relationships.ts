@@ -39,9 +39,8 @@ export function findRelationships(index: ProjectIndex): Relationship[] {
   const repositories = new Set(index.files().map(({ repo }) => repo));
   if (repositories.size < 2 && packages.length < 2) return [];
 
-  for (const { key } of index.files()) {
-    for (const { kind, to, repo, path, line } of index.edgesIn(key)) {
-      if (kind !== 'imports') continue;
+  for (const { key, repo, path } of index.files()) {
+    for (const [to, line] of index.importsOf(key)) {
       const target = splitFileKey(to);
       relate({ repo, path, line, note: `imports ${target.path}` }, target, CONFIDENCE.import);
     }

@@ -15,8 +15,8 @@ import { type Changes, inputStamp } from './changes';
 import { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { assemble, linkFiles } from './link-files';
-import { eachPaced } from './pacing';
-import { type ParsedFile, parseFile } from './parse-file';
+import type { ParsedFile, ParseJob } from './parse-file';
+import { parseAll } from './parse-pool';
 
 export interface UpdateCounts {
   /** Files whose content was new. */
@@ -25,14 +25,13 @@ export interface UpdateCounts {
   removed: number;
 }
 
-const PER_FILE = ['outline', 'code', 'schema', 'links', 'findings', 'checked'] as const;
+const PER_FILE = ['outline', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
 
 /** Works out the index's next state from a set of changed files. */
 export class IndexUpdate {
   readonly counts: UpdateCounts = { parsed: 0, linked: 0, removed: 0 };
   private readonly draft: Draft;
   private readonly invalidation: Invalidation | undefined;
-  private readonly freshCode = new Map<FileKey, CodeFacts>();
   private readonly packages: Map<FileKey, PackageInfo>;
   private readonly changedParts = new Set<IndexPart>();
   private linksEverything: boolean;
@@ -55,13 +54,15 @@ export class IndexUpdate {
   async run(signature: string, call: CallOptions): Promise<DocumentChanges> {
     const { draft, changes, base } = this;
     for (const key of changes.removed) this.remove(key);
-    await eachPaced(changes.touched, 'parse', call, async (file) => {
-      this.accept(await parseFile(file, base?.entry(fileKey(file.repo, file.path))));
-    });
+    const jobs = changes.touched.map((file): ParseJob => [file, base?.entry(fileKey(file.repo, file.path))]);
+    await parseAll(jobs, call, (parsed) => this.accept(parsed));
     if (changes.listing) draft.putIfChanged(documentId.listing, changes.listing);
     if (changes.skipped) draft.putIfChanged(documentId.skipped, changes.skipped);
     const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
-    if (draft.putIfChanged(documentId.packages, packages)) this.linksEverything = true;
+    if (draft.putIfChanged(documentId.packages, packages)) {
+      this.changedParts.add('packages');
+      this.linksEverything = true;
+    }
 
     await this.link(packages, call);
     draft.putIfChanged(documentId.meta, this.nextMeta(signature));
@@ -76,7 +77,7 @@ export class IndexUpdate {
     if (wasIndexed) this.invalidation?.appearedOrVanished(key);
   }
 
-  private accept({ entry, documents, code, manifest }: ParsedFile): void {
+  private accept({ entry, documents, manifest }: ParsedFile): void {
     const { draft } = this;
     const { key } = entry;
     const wasIndexed = draft.file(key) !== undefined;
@@ -87,18 +88,17 @@ export class IndexUpdate {
     this.dropContent(key, isIndexed ? ['schema', 'checked'] : PER_FILE);
     for (const document of documents) draft.put(document);
     if (draft.json(documentId.schema(key)) !== undefined) this.needsAssembly = true;
-    if (code) this.freshCode.set(key, code);
     if (manifest) this.packages.set(key, manifest);
     if (isIndexed) this.counts.parsed++;
     if (wasIndexed !== isIndexed) this.invalidation?.appearedOrVanished(key);
-    else if (before ?? code) this.invalidation?.edited(key, before, code);
+    else if (before) this.invalidation?.edited(key, before, this.codeOf(key));
   }
 
   private dropContent(key: FileKey, parts: readonly (typeof PER_FILE)[number][]): void {
     for (const part of this.base ? parts : []) {
       if (!this.draft.remove(documentId[part](key))) continue;
       if (part === 'schema' || part === 'findings') this.needsAssembly = true;
-      if (part === 'links') this.changedParts.add('imports');
+      if (part === 'imports') this.changedParts.add('imports');
     }
     this.packages.delete(key);
     this.changedParts.add('files').add('symbols');
@@ -110,9 +110,9 @@ export class IndexUpdate {
     const { draft } = this;
     if (this.linksEverything) this.inputs = {};
     const keys = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
-    const { linked, linksChanged, findingsChanged } = await linkFiles(draft, this.codeSource(packages), keys, call);
+    const { linked, importsChanged, findingsChanged } = await linkFiles(draft, this.codeSource(packages), keys, call);
     this.counts.linked = linked;
-    if (linksChanged) this.changedParts.add('imports');
+    if (importsChanged) this.changedParts.add('imports');
     const needsAssembly = findingsChanged || this.needsAssembly || this.linksEverything;
     if (needsAssembly && assemble(draft, packages)) this.changedParts.add('surface');
   }
@@ -126,16 +126,19 @@ export class IndexUpdate {
       packages,
       has: (key) => draft.file(key) !== undefined,
       keys: () => (keys ??= draft.fileKeys()),
-      code: (key) => {
-        const json = this.freshCode.has(key) ? undefined : draft.json(documentId.code(key));
-        return json === undefined ? this.freshCode.get(key) : (JSON.parse(json) as CodeFacts);
-      },
+      code: (key) => this.codeOf(key),
       read: (repo, path) => {
         const key = fileKey(repo, path);
         this.inputs[key] ??= inputStamp(project, key);
         return readProjectFile(project, repo, path);
       },
     };
+  }
+
+  /** Facts wait as text, which costs the garbage collector far less than their objects would. */
+  private codeOf(key: FileKey): CodeFacts | undefined {
+    const json = this.draft.json(documentId.code(key));
+    return json === undefined ? undefined : (JSON.parse(json) as CodeFacts);
   }
 
   private nextMeta(signature: string): IndexMeta {
@@ -147,7 +150,13 @@ export class IndexUpdate {
       signature,
       env: JSON.stringify(this.project.config.env),
       inputs: this.inputs,
-      revisions: { files: of('files'), symbols: of('symbols'), imports: of('imports'), surface: of('surface') },
+      revisions: {
+        files: of('files'),
+        symbols: of('symbols'),
+        imports: of('imports'),
+        surface: of('surface'),
+        packages: of('packages'),
+      },
       updatedAt: before && this.changedParts.size === 0 ? before.updatedAt : new Date().toISOString(),
     };
   }

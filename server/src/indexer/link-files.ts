@@ -15,7 +15,7 @@ import { eachPaced } from './pacing';
 
 export interface LinkOutcome {
   linked: number;
-  linksChanged: boolean;
+  importsChanged: boolean;
   findingsChanged: boolean;
 }
 
@@ -27,8 +27,9 @@ export async function linkFiles(
 ): Promise<LinkOutcome> {
   const codebase = new Codebase(source);
   const frameworks = new ActiveFrameworks(source.packages);
-  const outcome: LinkOutcome = { linked: 0, linksChanged: false, findingsChanged: false };
+  const outcome: LinkOutcome = { linked: 0, importsChanged: false, findingsChanged: false };
   await eachPaced(keys.sort(), 'link', call, (key) => {
+    codebase.forgetIfLarge();
     const entry = draft.file(key);
     const file = entry && codebase.file(key);
     if (!file) return;
@@ -43,7 +44,9 @@ export async function linkFiles(
       ...(problem === undefined ? [] : [lookupKey.hasProblem]),
     ]);
     const document = { links, unresolved, problem, dependencies: hashOf(dependencies.join('\n')) };
-    if (draft.putIfChanged(documentId.links(key), document, [...lookups])) outcome.linksChanged = true;
+    draft.putIfChanged(documentId.links(key), document, [...lookups]);
+    const imports = links.filter(([kind]) => kind === 'imports').map(([, , to, line]) => [to, line]);
+    if (draft.putIfChanged(documentId.imports(key), imports)) outcome.importsChanged = true;
     const id = documentId.findings(key);
     if (findings.length ? draft.putIfChanged(id, findings, [lookupKey.hasFindings]) : draft.remove(id))
       outcome.findingsChanged = true;

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { isMinified, isSearchable, languageOf, roleOf } from '../languages/file-kinds';
+import { isMinified, languageOf, roleOf, searchableText } from '../languages/file-kinds';
 import { FINGERPRINT_VERSION } from '../languages/fingerprint';
 import { parserFor } from '../languages/parsers';
-import type { CodeFacts } from '../model/code-facts';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
-import type { FileFacts } from '../model/facts';
+import type { FileFacts, Parser } from '../model/facts';
 import { fileKey, MODULE_SYMBOL } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
@@ -18,23 +17,43 @@ import { searchTermsOf } from './search-terms';
 import { stampOf } from './stamps';
 import { isTimeout, withinTime } from './time-limit';
 
-const PARSE_MS = 4000;
+const PARSE_MS = 1500;
 const PARSE_MS_PER_CHARACTER = 0.01;
-const MAX_WEIGHT = 65_535;
 
 /** With `bytes`, the content is that and not what is on disk. */
-export type FileToParse = ScannedFile & { bytes?: Buffer };
+export type FileToParse = ScannedFile & { bytes?: Uint8Array };
 
 export interface ParsedFile {
   entry: FileEntry;
   /** Absent when only the stamp is new: the content is as it was. */
   documents?: StoredDocument[];
-  code?: CodeFacts;
   manifest?: PackageInfo;
 }
 
-/** Reads one file and turns it into documents. Whatever is wrong with the file becomes its reason to be skipped. */
-export async function parseFile(file: FileToParse, before: FileEntry | undefined): Promise<ParsedFile> {
+/** A file that may have changed, and what the index had of it. */
+export type ParseJob = [file: FileToParse, before: FileEntry | undefined];
+
+interface Source {
+  entry: FileEntry;
+  text: string;
+  parser?: Parser;
+  facts?: FileFacts;
+  problem?: string;
+}
+
+/** Reads files and turns them into documents. Whatever is wrong with a file becomes its reason to be skipped. */
+export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[]> {
+  const read = jobs.map(([file, before]) => readSource(file, before));
+  const sources = read.filter((it) => 'text' in it);
+  for (const source of sources) source.parser = await parserFor(source.entry.language);
+  // Stopping WebAssembly half-way would leave its memory broken for the next file.
+  parseWithinTime(sources.filter(({ parser, entry }) => parser && entry.language !== 'python'));
+  const parsed: ParsedFile[] = [];
+  for (const it of read) parsed.push('text' in it ? await finish(it) : it);
+  return parsed;
+}
+
+function readSource(file: FileToParse, before: FileEntry | undefined): Source | ParsedFile {
   const { repo, path } = file;
   const language = languageOf(path);
   const stamp = stampOf(file, Date.now());
@@ -55,7 +74,7 @@ export async function parseFile(file: FileToParse, before: FileEntry | undefined
   });
   if (language === 'binary') return skip('binary file');
 
-  let bytes: Buffer;
+  let bytes: Uint8Array;
   try {
     bytes = file.bytes ?? readFileSync(file.absolute);
   } catch (error) {
@@ -67,25 +86,50 @@ export async function parseFile(file: FileToParse, before: FileEntry | undefined
   if (text === undefined) return skip('binary file');
   entry.lines = lineCount(text);
   entry.role = roleOf(path, language, text);
+  return /script$/.test(language) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
+}
 
-  const parser = await parserFor(language);
-  if (parser && language !== 'sql' && isMinified(text, entry.lines)) return skip('minified code');
+function parse(source: Source): void {
+  if (source.facts ?? source.problem) return;
   try {
-    const parse = (): FileFacts => parser?.parse(path, text) ?? plainFacts(text);
-    // Stopping WebAssembly half-way would leave its memory broken for the next file.
-    const isInterruptible = parser !== undefined && language !== 'python';
-    const facts = isInterruptible ? withinTime(PARSE_MS + text.length * PARSE_MS_PER_CHARACTER, parse) : parse();
-    const documents = documentsOf(entry, facts, isSearchable(path) ? text : '');
-    const manifest = isManifest(path) ? await parseManifest(repo, path, text) : undefined;
-    return { entry, documents, code: facts.code, manifest };
+    source.facts = source.parser?.parse(source.entry.path, source.text) ?? plainFacts(source.text);
   } catch (error) {
-    if (isTimeout(error)) return skip('took too long to parse');
-    return skip(
-      error instanceof RangeError
-        ? 'nested too deeply to parse'
-        : `could not be parsed (${messageOf(error).split('\n')[0]})`,
-    );
+    source.problem = reasonOf(error);
   }
+}
+
+function reasonOf(error: unknown): string {
+  return error instanceof RangeError
+    ? 'nested too deeply to parse'
+    : `could not be parsed (${messageOf(error).split('\n')[0]})`;
+}
+
+/** A time limit costs a thread, so files share one. Only a file that also overruns it alone is given up. */
+function parseWithinTime(sources: Source[]): void {
+  if (sources.length === 0) return;
+  const characters = sources.reduce((sum, { text }) => sum + text.length, 0);
+  try {
+    withinTime(PARSE_MS + characters * PARSE_MS_PER_CHARACTER, () => sources.forEach(parse));
+  } catch (error) {
+    if (!isTimeout(error)) throw error;
+    const [stuck, ...rest] = sources.filter(({ facts, problem }) => !facts && !problem);
+    if (stuck && sources.length === 1) stuck.problem = 'took too long to parse';
+    else if (stuck) parseWithinTime([stuck]);
+    parseWithinTime(rest);
+  }
+}
+
+async function finish(source: Source): Promise<ParsedFile> {
+  const { entry, text } = source;
+  parse(source);
+  try {
+    const manifest = isManifest(entry.path) ? await parseManifest(entry.repo, entry.path, text) : undefined;
+    if (source.facts)
+      return { entry, documents: documentsOf(entry, source.facts, searchableText(entry, text)), manifest };
+  } catch (error) {
+    source.problem = reasonOf(error);
+  }
+  return { entry: { ...entry, skipped: source.problem }, documents: [] };
 }
 
 function lineCount(text: string): number {
@@ -100,14 +144,8 @@ function plainFacts(text: string): FileFacts {
 }
 
 function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, text: string): StoredDocument[] {
-  const { counts, total } = searchTermsOf(entry.path, text, outline.symbols);
+  const { keys, weights, total } = searchTermsOf(entry.path, text, outline.symbols);
   entry.words = total;
-  const keys: string[] = [];
-  const weights: number[] = [];
-  for (const [term, count] of counts) {
-    keys.push(lookupKey.term(term));
-    weights.push(Math.min(count, MAX_WEIGHT));
-  }
   const symbols = outline.symbols.filter(({ name }) => name !== MODULE_SYMBOL);
   const shapes = symbols.filter(({ kind }) => kind !== 'handler' && kind !== 'property').map(({ shape }) => shape);
   for (const key of new Set([

@@ -1,4 +1,4 @@
-import type { FileRole } from '../model/graph';
+import type { FileRole, IndexedFile } from '../model/graph';
 
 const EXTENSIONS: Record<string, string> = {
   typescript: 'ts tsx mts cts',
@@ -51,6 +51,10 @@ const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yam
 const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
 const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
 
+/** What users see, and so what they search for. */
+const ENGLISH = /(^|[/._-])en([-_][A-Z]{2})?[/.]/;
+const MAX_SEARCHED_DATA = 32_000;
+
 let languages: Map<string, string> | undefined;
 
 /** `binary` for files that need not be opened to know it, and `text` for an unknown extension. */
@@ -71,9 +75,13 @@ export function roleOf(path: string, language: string, text: string): FileRole {
   return DATA.has(language) ? 'data' : 'source';
 }
 
-/** Lock files, source maps and drawings are listed, but their text would only drown a search. */
-export function isSearchable(path: string): boolean {
-  return !LOCK_FILE.test(path) && !/\.(svg|map)$/i.test(path);
+/** Lock files, source maps, drawings and the bulk of large data files would only drown a search. */
+export function searchableText({ path, language }: IndexedFile, text: string): string {
+  if (LOCK_FILE.test(path) || /\.(svg|map)$/i.test(path)) return '';
+  const isBulk = DATA.has(language) && language !== 'text' && !ENGLISH.test(path);
+  return isBulk && text.length > MAX_SEARCHED_DATA
+    ? text.slice(0, text.lastIndexOf('\n', MAX_SEARCHED_DATA) + 1)
+    : text;
 }
 
 export function isMinified(text: string, lines: number): boolean {

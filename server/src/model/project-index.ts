@@ -21,6 +21,8 @@ export interface ProjectIndex {
   filesWithShape(shape: string): FileKey[];
   /** The edges that the linker found in a file; those of routes and tables are in `surface()`. */
   edgesIn(key: FileKey): readonly Edge[];
+  /** The files that a file imports, each with the line. Far cheaper than its edges. */
+  importsOf(key: FileKey): readonly [target: FileKey, line: number][];
   edgesFrom(id: NodeId): Edge[];
   edgesTo(id: NodeId): Edge[];
   /** The files that hold an edge to a node. It costs far less than the edges. */

@@ -22,6 +22,7 @@ export const documentId = {
   code: (key: FileKey): string => `code:${key}`,
   schema: (key: FileKey): string => `schema:${key}`,
   links: (key: FileKey): string => `links:${key}`,
+  imports: (key: FileKey): string => `imports:${key}`,
   findings: (key: FileKey): string => `findings:${key}`,
   /** The type checker's edges. */
   checked: (key: FileKey): string => `checked:${key}`,
@@ -59,7 +60,7 @@ export interface FileEntry extends IndexedFile, Stamp {
   skipped?: string;
 }
 
-export type IndexPart = 'files' | 'symbols' | 'imports' | 'surface';
+export type IndexPart = 'files' | 'symbols' | 'imports' | 'surface' | 'packages';
 
 export interface IndexMeta {
   /** What the index was built by and for. Any difference means a rebuild. */

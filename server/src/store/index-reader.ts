@@ -100,6 +100,10 @@ export class IndexReader implements ProjectIndex {
     return edges;
   }
 
+  importsOf(key: FileKey): readonly [FileKey, number][] {
+    return this.documents.get(documentId.imports(key)) ?? [];
+  }
+
   edgesFrom(id: NodeId): Edge[] {
     return this.edgesIn(splitSymbolId(id)?.key ?? id).filter(({ from }) => from === id);
   }

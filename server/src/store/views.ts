@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { findRelationships } from '../graph/relationships';
-import { splitFileKey } from '../model/ids';
-import type { ProjectIndex } from '../model/project-index';
+import { splitFileKey, symbolId } from '../model/ids';
+import type { Outline } from '../model/facts';
 import { writeFileAtomic } from '../platform/atomic-file';
 import { statIfPresent } from '../platform/files';
-import type { IndexPart } from './index-layout';
+import { documentId, type IndexPart } from './index-layout';
 import type { IndexReader } from './index-reader';
 import { type Manifest, manifestPath, readManifest, VIEW_FORMAT } from './manifest';
 
@@ -12,7 +12,7 @@ interface View {
   path: string;
   /** The parts of the index that it is made from. */
   parts: IndexPart[];
-  records(index: ProjectIndex): Iterable<object>;
+  records(index: IndexReader): Iterable<object>;
 }
 
 /** The JSON files that agents read directly. */
@@ -36,8 +36,10 @@ const VIEWS: Record<string, View> = {
     parts: ['symbols'],
     *records(index) {
       for (const { key } of index.files()) {
-        for (const { id, name, kind, repo, path, line, endLine, signature, doc, exported } of index.symbolsIn(key)) {
-          yield { id, name, kind, repo, path, line, endLine, signature, doc, exported };
+        const { repo, path } = splitFileKey(key);
+        const symbols = index.documents.readOnce<Outline>(documentId.outline(key))?.symbols ?? [];
+        for (const { qualifiedName, name, kind, line, endLine, signature, doc, exported } of symbols) {
+          yield { id: symbolId(key, qualifiedName), name, kind, repo, path, line, endLine, signature, doc, exported };
         }
       }
     },
@@ -47,9 +49,7 @@ const VIEWS: Record<string, View> = {
     parts: ['imports'],
     *records(index) {
       for (const { key } of index.files()) {
-        for (const { kind, repo, path, line, to } of index.edgesIn(key)) {
-          if (kind === 'imports') yield { repo, path, line, target: splitFileKey(to) };
-        }
+        for (const [to, line] of index.importsOf(key)) yield { ...splitFileKey(key), line, target: splitFileKey(to) };
       }
     },
   },
@@ -57,7 +57,7 @@ const VIEWS: Record<string, View> = {
   tables: { path: 'indexes/db-tables.json', parts: ['surface'], records: (index) => index.surface().tables },
   relationships: {
     path: 'relationships/relationships.json',
-    parts: ['imports', 'surface', 'files'],
+    parts: ['imports', 'surface', 'packages'],
     records: findRelationships,
   },
 };

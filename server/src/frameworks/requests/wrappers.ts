@@ -7,6 +7,8 @@ import { addRequest } from './findings';
 
 export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
 const SENDER = /^[_$]?(get|post|put|patch|delete|del|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
+/** For one call that names a URL. */
+const MAX_FOLLOWED = 30;
 const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];
 
 /**
@@ -17,22 +19,13 @@ export const requestWrappers: Framework = {
   name: 'request wrappers',
   language: 'any',
 
-  follows(call) {
-    const isSender = SENDER.test(call.name ?? '');
-    const mayBeUrl = (value: Value | undefined): boolean =>
-      optionsOf(value ?? null).some((it) => typeof it === 'string' && (isUrlLike(it) || (isSender && isSegment(it))));
-    // Once inside a wrapper, what it was given may sit in a closure or a field.
-    const { caller } = call.frame;
-    if (
-      caller &&
-      (isSender || (is(call.callee, 'function') && call.callee.closure.args && call.callee.closure.file === call.file))
-    )
-      return true;
-    if (isSender && is(call.receiver, 'instance') && call.receiver.creation?.args.some(mayBeUrl)) return true;
-    return [...call.args.slice(0, 3), call.keywords ?? null].some(
-      (argument) =>
-        mayBeUrl(argument) || (is(argument, 'object') && URL_FIELDS.some((name) => mayBeUrl(argument.get(name)))),
-    );
+  follows(call, tracer) {
+    if (!mayPassUrl(call)) return false;
+    const followed = tracer.remember(requestWrappers, () => new Map<Call, number>());
+    const origin = tracer.originOf(call);
+    const times = followed.get(origin) ?? 0;
+    followed.set(origin, times + 1);
+    return times < MAX_FOLLOWED;
   },
 
   /** `client.get('/users')`, where nothing says what the client is, is worth trying against the routes. */
@@ -46,6 +39,24 @@ export const requestWrappers: Framework = {
     if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), isGuess: true });
   },
 };
+
+function mayPassUrl(call: Call): boolean {
+  const isSender = SENDER.test(call.name ?? '');
+  const mayBeUrl = (value: Value | undefined): boolean =>
+    optionsOf(value ?? null).some((it) => typeof it === 'string' && (isUrlLike(it) || (isSender && isSegment(it))));
+  // Once inside a wrapper, what it was given may sit in a closure or a field.
+  const { caller } = call.frame;
+  if (
+    caller &&
+    (isSender || (is(call.callee, 'function') && call.callee.closure.args && call.callee.closure.file === call.file))
+  )
+    return true;
+  if (isSender && is(call.receiver, 'instance') && call.receiver.creation?.args.some(mayBeUrl)) return true;
+  return [...call.args.slice(0, 3), call.keywords ?? null].some(
+    (argument) =>
+      mayBeUrl(argument) || (is(argument, 'object') && URL_FIELDS.some((name) => mayBeUrl(argument.get(name)))),
+  );
+}
 
 function isHandlerLast(call: Call): boolean {
   return call.count > 1 && optionsOf(call.at(call.count - 1) ?? null).some((it) => is(it, 'function'));

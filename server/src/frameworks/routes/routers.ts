@@ -96,6 +96,20 @@ export function httpMethod(verb: string): string {
 
 const MAX_OPTION_KEYS = 12;
 
+const ROUTING_CALL =
+  /^(get|post|put|patch|del|delete|all|use|route|prefix|register\w*|include_router|add_\w+|openapi|on|setGlobalPrefix)$/;
+
+/** Whether a function, or one inside it, calls something that may add a route, or a method of its own that may. */
+function hasRoutingCall(file: CodeFile, scope: number): boolean {
+  const mayRoute = (index: number): boolean => {
+    const callee = file.code.calls[index]?.callee;
+    if (typeof callee !== 'object' || callee === null) return false;
+    if (callee.kind !== 'member') return callee.kind === 'index';
+    return ROUTING_CALL.test(callee.name) || (typeof callee.object === 'object' && callee.object?.kind === 'this');
+  };
+  return file.scope(scope).calls.some(mayRoute) || file.scopesIn(scope).some((inner) => hasRoutingCall(file, inner));
+}
+
 /**
  * Whether a call of the project's own code may set up routes: it is handed a router, or it gives arguments to code
  * that imports the framework.
@@ -117,6 +131,7 @@ export function maySetUpRoutes(
   if (
     is(callee, 'function') &&
     (hasArguments || (is(receiver, 'instance') && receiver.creation)) &&
+    hasRoutingCall(callee.file, callee.scope) &&
     importsFramework(callee.file)
   )
     return true;

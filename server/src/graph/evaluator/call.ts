@@ -75,7 +75,9 @@ export class Call implements Arguments {
   }
 
   get args(): Value[] {
-    return Array.from({ length: this.count }, (_, position) => this.at(position) ?? null);
+    const args: Value[] = [];
+    for (let position = 0; position < this.count; position++) args.push(this.at(position) ?? null);
+    return args;
   }
 
   get keywords(): Value | undefined {

@@ -46,7 +46,7 @@ export class Evaluator {
   }
 
   dependOnName(file: CodeFile, name: string): void {
-    if (file !== this.home) this.dependencies.add(dependsOn.name(file.key, name));
+    if (file !== this.home) this.dependencies.add(file.dependencyOn(name));
   }
 
   moduleFrame(file: CodeFile): Frame {

@@ -185,11 +185,11 @@ export class Tracer {
   }
 }
 
+/** Recursion is only followed through the items of a known list, as when routers are mounted from a tree. */
 function isRecursive(call: Call, { file, scope }: FunctionValue): boolean {
-  let times = 0;
-  for (let at: Call | undefined = call; at; at = at.frame.caller) {
-    if (at.file === file && at.frame.scope === scope) times++;
+  if (call.frame.round !== '') return false;
+  for (let at = call.frame.caller; at; at = at.frame.caller) {
+    if (optionsOf(at.callee).some((it) => is(it, 'function') && it.file === file && it.scope === scope)) return true;
   }
-  // Once round is allowed: a function that mounts nested routers may call itself.
-  return times > 2;
+  return false;
 }

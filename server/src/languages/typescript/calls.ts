@@ -8,11 +8,12 @@ import type { Walk } from './walk';
 
 type CallParts = Pick<CallFact, 'form' | 'callee' | 'args' | 'typeArgs'>;
 
-function addCall(walk: Walk, callee: ts.Node, parts: CallParts): Expr {
-  const line = walk.source.endLine(callee);
-  const index = walk.code.calls.push({ ...parts, scope: walk.scope, line, owner: walk.ownerOverride() }) - 1;
+function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: CallParts): Expr {
+  const line = walk.source.endLine(name);
+  const index =
+    walk.code.calls.push({ form, callee, args, typeArgs, scope: walk.scope, line, owner: walk.ownerOverride() }) - 1;
   walk.scopeAt(walk.scope).calls.push(index);
-  parts.args.forEach((argument, position) => {
+  args.forEach((argument, position) => {
     if (typeof argument === 'object' && argument?.kind === 'function') {
       walk.scopeAt(argument.scope).callback = { call: index, position };
     }

@@ -50,7 +50,15 @@ export function declaredValue(
   const opening = ts.isCallExpression(inner) || ts.isNewExpression(inner) ? inner.expression.end : undefined;
   const longEnd = opening !== undefined && opening - initializer.pos <= MAX_SHOWN_VALUE ? opening : initializer.pos - 1;
   const headEnd = body?.body.pos ?? (isShort ? node.end : longEnd);
-  const symbol = walk.declareSymbol({ ...declaration, name, kind, headEnd });
+  const symbol = walk.declareSymbol({
+    name,
+    kind,
+    node,
+    nameNode: declaration.nameNode,
+    headEnd,
+    prefix: declaration.prefix,
+    exported,
+  });
   const value = walk.ownedBy(symbol, () => passedValue(walk, initializer, { body, prefix: symbol, target: name }));
   return { value, symbol };
 }

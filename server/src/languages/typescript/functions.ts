@@ -37,7 +37,7 @@ export function walkFunction(walk: Walk, node: FunctionNode, scope: number): voi
     if (ownName !== undefined) walk.names.define(ownName, { kind: 'function', scope });
     declareTypeParameters(walk, node.typeParameters);
     parameters.forEach((parameter, index) => {
-      facts.parameters.push({ ...parameterFact(walk, parameter), decorators: decorators[index] });
+      facts.parameters.push(parameterFact(walk, parameter, decorators[index]));
       bindPattern(walk, parameter.name, { kind: 'parameter', scope, index });
     });
     facts.returnType = optionalType(walk, node.type);
@@ -58,12 +58,13 @@ function skipParentheses(node: ts.Expression): ts.Expression {
   return ts.isParenthesizedExpression(node) ? skipParentheses(node.expression) : node;
 }
 
-function parameterFact(walk: Walk, parameter: ts.ParameterDeclaration): ParameterFact {
+function parameterFact(walk: Walk, parameter: ts.ParameterDeclaration, decorators: Expr[] | undefined): ParameterFact {
   const name = nameOf(parameter.name) ?? '';
   return {
     name,
     type: optionalType(walk, parameter.type),
     default: parameter.initializer && expression(walk, parameter.initializer, { target: name }),
     rest: parameter.dotDotDotToken && 'positional',
+    decorators,
   };
 }

@@ -33,7 +33,14 @@ export class Names {
     const block = this.blocks.at(-1) as Map<string, number>;
     let index = block.get(name);
     if (index === undefined) {
-      index = this.walk.code.bindings.push({ name, scope: this.walk.scope }) - 1;
+      index =
+        this.walk.code.bindings.push({
+          name,
+          scope: this.walk.scope,
+          value: undefined,
+          type: undefined,
+          symbol: undefined,
+        }) - 1;
       block.set(name, index);
       this.functions.set(index, this.walk.function);
     }

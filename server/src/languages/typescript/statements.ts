@@ -50,10 +50,13 @@ export function statements(
 /** The names that a statement declares in its block, which are visible above it too. */
 function namesOf(node: ts.Statement): string[] {
   switch (node.kind) {
-    case Kind.VariableStatement:
-      return (node as ts.VariableStatement).declarationList.declarations
-        .flatMap(({ name }) => declaredNames(name))
-        .map(textOf);
+    case Kind.VariableStatement: {
+      const names: string[] = [];
+      for (const { name } of (node as ts.VariableStatement).declarationList.declarations) {
+        for (const declared of declaredNames(name)) names.push(textOf(declared));
+      }
+      return names;
+    }
     case Kind.FunctionDeclaration:
     case Kind.ClassDeclaration:
     case Kind.ModuleDeclaration:

@@ -40,7 +40,21 @@ export class Walk {
   }
 
   addScope(line: number, facts: Partial<ScopeFact> = {}): number {
-    const scope = { parent: this.scope, owner: this.owner, line, parameters: [], returns: [], calls: [], ...facts };
+    // Every field is there from the start, so that all scopes share one layout in the engine.
+    const scope: ScopeFact = {
+      parent: this.scope,
+      owner: facts.owner ?? this.owner,
+      named: facts.named,
+      line,
+      parameters: facts.parameters ?? [],
+      returns: [],
+      returnType: facts.returnType,
+      calls: [],
+      decorators: facts.decorators,
+      loop: facts.loop,
+      callback: undefined,
+      self: facts.self,
+    };
     return this.code.scopes.push(scope) - 1;
   }
 
