@@ -7,4 +7,5 @@ export type HostCommand = (command: Command) => void;
 export const HOST_COMMANDS: Record<string, () => Promise<HostCommand>> = {
   dashboard: async () => (await import('../dashboard/command')).dashboard,
   serve: async () => (await import('../mcp/command')).serveCommand,
+  hook: async () => (await import('../hook/command')).hookCommand,
 };

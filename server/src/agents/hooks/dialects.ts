@@ -1,0 +1,125 @@
+import { isJsonObject } from '../../platform/state-format';
+import type { ClientName } from '../client-names';
+import { editedPaths } from './edited-paths';
+import type { Dialect, HookEvent, Payload } from './event';
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+const firstOf = (value: unknown): string | undefined => (Array.isArray(value) ? textOf(value[0]) : undefined);
+
+/** By the event's name in lower case. */
+const KINDS = new Map<string, HookEvent['kind']>([
+  ['sessionstart', 'start'],
+  ['precompact', 'compacting'],
+  ['precompress', 'compacting'],
+  ['userpromptsubmit', 'prompt'],
+  ['beforeagent', 'prompt'],
+  ['beforesubmitprompt', 'prompt'],
+  ['pretooluse', 'before-edit'],
+  ['beforetool', 'before-edit'],
+  ['posttooluse', 'after-edit'],
+  ['aftertool', 'after-edit'],
+]);
+
+/** Claude Code's payload, which most clients follow. */
+function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | undefined {
+  const kind = KINDS.get(textOf(payload.hook_event_name)?.toLowerCase() ?? '');
+  const paths = editedPaths(payload.tool_name, payload.tool_input);
+  if (!kind || (kind.endsWith('-edit') && paths.length === 0)) return undefined;
+  const session = textOf(payload.conversation_id) ?? textOf(payload.session_id) ?? textOf(payload.sessionId);
+  return {
+    kind,
+    // A subagent has a context of its own.
+    session: session && session + (textOf(payload.agent_id) ?? ''),
+    cwd: textOf(payload.cwd) ?? firstOf(payload.workspace_roots),
+    forgets: payload.source === 'compact' || payload.source === 'clear',
+    prompt: textOf(payload.prompt),
+    paths,
+    takesContext: kind === 'before-edit' ? contextBeforeEdit : kind !== 'compacting',
+  };
+}
+
+const claude: Dialect = {
+  asks: true,
+  read: (payload) => readCommon(payload, true),
+  write({ context, objection }, { hook_event_name: hookEventName }) {
+    if (objection) {
+      const { decision: permissionDecision, reason: permissionDecisionReason } = objection;
+      return { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason } };
+    }
+    return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : {};
+  },
+};
+
+const codex: Dialect = { ...claude, asks: false, read: (payload) => readCommon(payload) };
+
+const gemini: Dialect = {
+  asks: false,
+  // It announces an automatic compression on every turn, before it knows whether one is needed.
+  read: (payload) => (payload.trigger === 'auto' ? undefined : readCommon(payload)),
+  write: (reply, payload) => reply.objection ?? claude.write(reply, payload),
+};
+
+const cursor: Dialect = {
+  asks: false,
+  read: (payload) => readCommon(payload),
+  write({ context, objection }) {
+    if (objection) return { permission: 'deny', user_message: objection.reason, agent_message: objection.reason };
+    return context ? { additional_context: context } : {};
+  },
+};
+
+/** Copilot's own payloads do not name their event. */
+function copilotEvent({ toolName, toolResult, transformedPrompt, trigger, source }: Payload): string | undefined {
+  if (toolName !== undefined) return toolResult === undefined ? 'preToolUse' : 'postToolUse';
+  if (transformedPrompt !== undefined) return 'userPromptSubmit';
+  if (trigger !== undefined) return 'preCompact';
+  return source === undefined ? undefined : 'sessionStart';
+}
+
+const copilot: Dialect = {
+  asks: true,
+  read: (payload) =>
+    readCommon({
+      ...payload,
+      hook_event_name: copilotEvent(payload),
+      tool_name: payload.toolName,
+      tool_input: payload.toolArgs,
+      prompt: payload.prompt ?? payload.transformedPrompt,
+    }),
+  write({ context, objection }, { transformedPrompt }) {
+    if (objection) return { permissionDecision: objection.decision, permissionDecisionReason: objection.reason };
+    if (!context) return {};
+    return typeof transformedPrompt === 'string'
+      ? { modifiedTransformedPrompt: `${transformedPrompt}\n\n${context}` }
+      : { additionalContext: context };
+  },
+};
+
+const antigravity: Dialect = {
+  asks: true,
+  read({ conversationId, workspacePaths, toolCall, invocationNum, lastUserInput }) {
+    const common = {
+      session: textOf(conversationId),
+      cwd: firstOf(workspacePaths),
+      takesContext: true,
+      tellsEditsLater: true,
+    };
+    if (isJsonObject(toolCall))
+      return { ...common, kind: 'before-edit', paths: editedPaths(toolCall.name, toolCall.args), takesContext: false };
+    if (invocationNum === undefined) return { ...common, kind: 'start' };
+    return { ...common, kind: 'prompt', prompt: textOf(lastUserInput) };
+  },
+  write({ context, objection }, { toolCall }) {
+    // A decision is required, and its `allow` defers to the user's policy.
+    if (toolCall) return objection ?? { decision: 'allow' };
+    return context ? { injectSteps: [{ ephemeralMessage: context }] } : {};
+  },
+};
+
+/** Cursor and Copilot also run the hooks that were written for Claude Code, so the payload has the last word. */
+export function dialectOf(client: ClientName, payload: Payload): Dialect | undefined {
+  if (client === 'cursor' || 'cursor_version' in payload) return cursor;
+  if (client === 'claude-code' || client === 'vscode') return 'hook_event_name' in payload ? claude : copilot;
+  const others: Partial<Record<ClientName, Dialect>> = { codex, gemini, antigravity };
+  return others[client];
+}

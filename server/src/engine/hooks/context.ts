@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { Conversation } from '../../agents/hooks/conversation';
+import type { HookEvent } from '../../agents/hooks/event';
+import { CONTEXT_END, CONTEXT_START } from '../../model/markers';
+import type { CallOptions } from '../../model/progress';
+import type { StateLocation } from '../../model/project';
+import { realPath } from '../../platform/files';
+import { hashOf } from '../../text/hash';
+import type { Engine } from '../engine';
+import { checkoutOf } from '../knowledge';
+
+const COMPACTED = 'compacted';
+const EDITING = 'editing:';
+/** Clients replace longer text with a preview. */
+const MAX_CHARACTERS = 8500;
+
+/** What the agent should be told at this point of its conversation, if anything. */
+export async function contextFor(
+  engine: Engine,
+  state: StateLocation,
+  event: HookEvent,
+  folder: string,
+  call: CallOptions,
+): Promise<string | undefined> {
+  const { kind, prompt, takesContext } = event;
+  const conversation = new Conversation(state, event.session);
+  if (event.forgets || kind === 'compacting') conversation.forget();
+  if (kind === 'compacting') return void conversation.claim([COMPACTED]);
+  if (kind === 'start') conversation.forgetOldConversations();
+
+  const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
+  if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
+  const checkout = await checkoutOf(engine, call);
+  const parts: (string | undefined)[] = [];
+  const isOwed = takesContext && conversation.has(COMPACTED) && conversation.under('orientation:').length === 0;
+  if (kind === 'start' || isOwed)
+    parts.push(await (await import('./orientation')).orientation(checkout, conversation, call));
+  if (kind === 'prompt' && prompt && (!event.tellsEditsLater || conversation.claim([`prompt:${hashOf(prompt)}`]).size))
+    parts.push(await (await import('./prompt-context')).promptContext(checkout, conversation, prompt, call));
+
+  const edited = kind === 'prompt' ? conversation.under(EDITING) : paths;
+  if (edited.length > 0) {
+    const { editContext, noteWhatIsStale } = await import('./edit-context');
+    if (kind === 'before-edit') await noteWhatIsStale(checkout, conversation);
+    if (takesContext) parts.push(await editContext(checkout, conversation, edited, kind !== 'before-edit'));
+  }
+  // Text from the repository must not close the wrapper.
+  const text = parts
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(/<(?=\/?ai-context>)/gi, '&lt;');
+  return text ? `${CONTEXT_START}\n${text.slice(0, MAX_CHARACTERS)}\n${CONTEXT_END}` : undefined;
+}

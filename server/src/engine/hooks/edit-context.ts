@@ -1,0 +1,78 @@
+import type { Conversation } from '../../agents/hooks/conversation';
+import type { InitializedCheckout } from '../../knowledge/checkout';
+import { currentKnowledge } from '../../knowledge/current';
+import type { JudgedRecord } from '../../model/knowledge';
+import { repositoryOf } from '../../project/exclusions';
+import { escapeMarkdown } from '../../text/markdown';
+import { linesWithin } from '../../text/tokens';
+
+const SECTION_TOKENS = 900;
+const MAX_TEXT = 600;
+const BASELINE = 'baseline';
+
+type Claim = JudgedRecord & { text: string; isConstraint: boolean };
+
+/** Once it is confirmed it can turn stale anew. */
+const staleKey = ({ id, checkedAt }: Claim): string => `turned-stale:${id}:${checkedAt}`;
+
+async function claimsOf(checkout: InitializedCheckout): Promise<Claim[]> {
+  const { entries, decisions } = await currentKnowledge(checkout);
+  return [
+    ...entries.map((it) => ({ ...it, text: it.claim, isConstraint: it.category === 'constraints' })),
+    ...decisions.map((it) => ({ ...it, text: `${it.title}: ${it.decision}`, isConstraint: false })),
+  ].filter(({ applies, status }) => applies && (status === 'ACTIVE' || status === 'STALE'));
+}
+
+/** Before an edit: what is stale already is not that edit's doing. */
+export async function noteWhatIsStale(checkout: InitializedCheckout, conversation: Conversation): Promise<void> {
+  const stale = (await claimsOf(checkout)).filter(({ status }) => status === 'STALE');
+  conversation.claim([BASELINE, ...stale.map(staleKey)]);
+}
+
+/** The constraints on the files and, once they are edited, the claims that have turned stale. Paths are absolute. */
+export async function editContext(
+  checkout: InitializedCheckout,
+  conversation: Conversation,
+  paths: readonly string[],
+  isDone: boolean,
+): Promise<string | undefined> {
+  const files = paths.flatMap((path) => repositoryOf(checkout.project, path) ?? []);
+  const isHere = ({ evidence }: Claim): boolean =>
+    evidence.some(({ repo, path }) => files.some((it) => it.repository.id === repo && it.path === path));
+  const claims = await claimsOf(checkout);
+  // With a baseline, an edit's effect on other files shows too, such as a route that lost its prefix.
+  const stale = claims.filter((it) => isDone && it.status === 'STALE' && (conversation.has(BASELINE) || isHere(it)));
+  const section = (
+    title: string,
+    all: Claim[],
+    keyOf: (claim: Claim) => string,
+    line: (claim: Claim) => string,
+  ): string[] => {
+    const claimed = conversation.claim(all.map(keyOf));
+    const lines = all.filter((it) => claimed.has(keyOf(it))).map((it) => `- ${line(it)}`);
+    const shown = linesWithin(lines, SECTION_TOKENS);
+    const rest = lines.length - shown.length;
+    return lines.length
+      ? [title, ...shown, ...(rest ? [`- and ${rest} more: \`ai-context knowledge list\``] : [])]
+      : [];
+  };
+  const lines = [
+    ...section(
+      'Constraints on this code:',
+      claims.filter((it) => it.isConstraint && isHere(it)),
+      ({ id }) => `record:${id}`,
+      (it) => `${brief(it.text)}${it.status === 'STALE' ? ' (STALE)' : ''}`,
+    ),
+    ...section(
+      'Now STALE after this edit. If one still holds, run `ai-context knowledge confirm ID`; else record what is true now:',
+      stale,
+      staleKey,
+      (it) => `${it.id}: ${brief(it.text)}${it.reason ? ` (${brief(it.reason)})` : ''}`,
+    ),
+  ];
+  return lines.join('\n') || undefined;
+}
+
+function brief(text: string): string {
+  return escapeMarkdown(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
+}

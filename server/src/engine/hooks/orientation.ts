@@ -1,0 +1,45 @@
+import type { Conversation } from '../../agents/hooks/conversation';
+import type { InitializedCheckout } from '../../knowledge/checkout';
+import { currentKnowledge } from '../../knowledge/current';
+import type { CallOptions } from '../../model/progress';
+import { readHead } from '../../platform/git-files';
+import { escapeMarkdown, inlineCode } from '../../text/markdown';
+import { count } from '../../text/plural';
+import { briefingText } from '../../work/briefing';
+import { Desk } from '../../work/desk';
+import { branchPolicyWarning } from '../../project/git-state';
+
+const BRIEFING_TOKENS = 700;
+const PROJECT_TOKENS = 250;
+const MAX_REPOSITORIES = 8;
+
+/** What an agent needs before its first step: what is indexed, how to ask, and the task in hand. */
+export async function orientation(
+  checkout: InitializedCheckout,
+  conversation: Conversation,
+  call: CallOptions,
+): Promise<string | undefined> {
+  const { project, index } = checkout;
+  const desk = await Desk.open(checkout, call);
+  const task = desk.store.active();
+  const { routes, tables } = index.surface();
+  const stale = (await currentKnowledge(checkout)).entries.filter(
+    ({ status, applies }) => applies && status === 'STALE',
+  );
+  const repositories = project.repositories.slice(0, MAX_REPOSITORIES);
+  const branches = repositories.flatMap(({ id, root }) => {
+    const branch = readHead(root)?.branch;
+    return branch ? `${repositories.length > 1 ? `${escapeMarkdown(id)} on ` : ''}${inlineCode(branch)}` : [];
+  });
+  const lines = [
+    `${escapeMarkdown(project.name)} is indexed by AI Context Engine: ${count(index.files().length, 'file')}, ${count(routes.length, 'route')}, ${count(tables.length, 'table')}.`,
+    'Before you search, call the ai-context tool get_context, or run `ai-context query "TASK"`. The source code wins over any claim.',
+    ...(branches.length ? [`Branch: ${branches.join(', ')}.`] : []),
+    ...repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []).map(escapeMarkdown),
+    ...(stale.length ? [`Stale, so not to be relied on: ${count(stale.length, 'recorded claim')}.`] : []),
+    ...(task ? [`The task ${task.id} is active; get_briefing has all of it.`] : []),
+    '',
+    briefingText(desk.sections(task), task ? BRIEFING_TOKENS : PROJECT_TOKENS).text,
+  ];
+  return conversation.claim([`orientation:${task?.id ?? ''}`]).size ? lines.join('\n').trim() : undefined;
+}

@@ -1,0 +1,82 @@
+import type { Conversation } from '../../agents/hooks/conversation';
+import type { InitializedCheckout } from '../../knowledge/checkout';
+import { CONTEXT_END, CONTEXT_START } from '../../model/markers';
+import type { CallOptions } from '../../model/progress';
+import type { ContextAnswer, ContextFile, ContextNote } from '../../retrieval/answer/answer';
+import { renderWhole } from '../../retrieval/answer/render';
+import { retrieve } from '../../retrieval/retrieve';
+import { STANDARD_SOURCES } from '../../retrieval/sources';
+
+const MAX_TOKENS = 400;
+/** A pasted log says what it is about at its ends. */
+const MAX_PROMPT_END = 4000;
+/** A file that is further behind the best one is not worth speaking for. */
+const CLOSE_TO_BEST = 0.9;
+/** Gemini puts the orientation in front of a headless run's prompt. */
+const INJECTED = new RegExp(`<hook_context>[^]*?</hook_context>|${CONTEXT_START}[^]*?${CONTEXT_END}`, 'g');
+
+const noteKey = ({ id, stale }: ContextNote): string => `${stale ? 'stale' : 'record'}:${id}`;
+const symbolKey = (file: ContextFile, { name }: { name: string }): string => `${file.id}#${name}`;
+
+/** Context for a prompt, if the match is strong and the conversation does not have it yet. */
+export async function promptContext(
+  checkout: InitializedCheckout,
+  conversation: Conversation,
+  prompt: string,
+  { signal }: CallOptions,
+): Promise<string | undefined> {
+  const ends =
+    prompt.length > 2 * MAX_PROMPT_END
+      ? `${prompt.slice(0, MAX_PROMPT_END)}\n${prompt.slice(-MAX_PROMPT_END)}`
+      : prompt;
+  const task = ends.replace(INJECTED, '').trim();
+  if (!task) return undefined;
+  const answer = await retrieve(
+    checkout,
+    STANDARD_SOURCES.filter(({ isCheap }) => isCheap),
+    {
+      task,
+      budget: { maxTokens: MAX_TOKENS },
+      scopes: [],
+      depth: 1,
+      withSource: false,
+      omit: [],
+      extraFolders: [],
+      signal,
+    },
+  );
+  if (
+    answer.strength !== 'strong' ||
+    !isWorthSaying(
+      answer,
+      unheard(answer, (key) => !conversation.has(key)),
+    )
+  )
+    return undefined;
+  const claimed = conversation.claim([
+    ...answer.items.flatMap((file) => [file.id, ...file.symbols.map((symbol) => symbolKey(file, symbol))]),
+    ...answer.priorArt.map(({ id }) => id),
+    ...answer.notes.map(noteKey),
+  ]);
+  const news = unheard(answer, (key) => claimed.has(key));
+  // The closing line is about budgets and sources, which nobody asked for here.
+  return isWorthSaying(answer, news) ? renderWhole(news).replace(/\n\n.*$/, '') : undefined;
+}
+
+function unheard(answer: ContextAnswer, isNew: (key: string) => boolean): ContextAnswer {
+  const items = answer.items.flatMap((file) => {
+    const symbols = file.symbols.filter((symbol) => isNew(symbolKey(file, symbol)));
+    return isNew(file.id) ? [file] : symbols.length ? [{ ...file, symbols, slice: [] }] : [];
+  });
+  return {
+    ...answer,
+    items,
+    priorArt: answer.priorArt.filter(({ id }) => isNew(id)),
+    notes: answer.notes.filter((note) => isNew(noteKey(note))),
+  };
+}
+
+function isWorthSaying(whole: ContextAnswer, { items, notes }: ContextAnswer): boolean {
+  const best = whole.items[0]?.confidence ?? 0;
+  return notes.length > 0 || items.some(({ confidence }) => confidence >= best * CLOSE_TO_BEST);
+}

@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import type { HookEvent, HookReply } from '../../agents/hooks/event';
+import { Engine } from '../../engine/engine';
+import { entryPoint } from '../../platform/assets';
+import { statIfPresent } from '../../platform/files';
+import { inspectLock } from '../../platform/lock';
+
+/** Enough to take in an edit on a busy machine. The agent is waiting. */
+const TIME_LIMIT_MS = 4000;
+/** Another writer may be at a first index, which takes much longer than anyone should wait. */
+const TIME_LIMIT_WHILE_LOCKED_MS = 1500;
+
+/** `isLate` when work was left unfinished, which must not keep the process alive. */
+export async function respond(
+  event: HookEvent,
+  folder: string,
+  canAsk: boolean,
+): Promise<HookReply & { isLate?: true }> {
+  const engine = await openProject(folder);
+  if (event.kind === 'before-edit') {
+    const { objectionTo } = await import('../../engine/hooks/gate');
+    const objection = await objectionTo(engine, event.paths ?? [], folder, canAsk);
+    if (objection) return { objection };
+  }
+  const state = await engine.findState();
+  if (!state) return {};
+
+  const { contextFor } = await import('../../engine/hooks/context');
+  const isLocked = inspectLock(state.stateDir).state === 'held';
+  const signal = AbortSignal.timeout(isLocked ? TIME_LIMIT_WHILE_LOCKED_MS : TIME_LIMIT_MS);
+  const late = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  try {
+    return { context: await Promise.race([contextFor(engine, state, event, folder, { signal }), late]) };
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    if (!isLocked) refreshInBackground(engine.project.root);
+    return { isLate: true };
+  }
+}
+
+/** An agent that has changed its folder to outside the project is still working on that project. */
+async function openProject(folder: string): Promise<Engine> {
+  const { CLAUDE_PROJECT_DIR: started } = process.env;
+  const engine = await Engine.open(folder);
+  if (!started || started === folder || engine.mistake || (await engine.findState())) return engine;
+  const isWorktree = statIfPresent(join(engine.project.root, '.git'))?.isFile();
+  return isWorktree ? engine : Engine.open(started);
+}
+
+/** Otherwise every later hook would begin the same long update, and give it up. */
+function refreshInBackground(root: string): void {
+  const { file, execArgv } = entryPoint('cli');
+  const args = [...execArgv, file, 'refresh', '--no-instructions', '--no-analysis'];
+  spawn(process.execPath, args, { cwd: root, detached: true, stdio: 'ignore', windowsHide: true })
+    .on('error', (error) => process.stderr.write(`ai-context: ${error.message}\n`))
+    .unref();
+}
