@@ -83,3 +83,8 @@ function declaresWorkspaces(folder: string): boolean {
   if (isPlainFile && /"workspaces"\s*:/.test(readTextIfPresent(manifest) ?? '')) return true;
   return ['pnpm-workspace.yaml', 'nx.json', 'lerna.json'].some((name) => statIfPresent(join(folder, name)));
 }
+
+/** No project lies there, though a command may well be started there. */
+export function isHomeOrAbove(folder: string): boolean {
+  return ancestorsOf(realPath(homedir())).includes(folder);
+}

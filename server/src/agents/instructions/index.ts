@@ -112,7 +112,7 @@ function problemWith({ name, problem, content }: InstructionFile): InstructionPr
   };
 }
 
-function isWritable(path: string): boolean {
+export function isWritable(path: string): boolean {
   try {
     fs.accessSync(path, fs.constants.W_OK);
     return true;

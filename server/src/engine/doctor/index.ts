@@ -1,7 +1,9 @@
+import { CLIENT_NAMES } from '../../agents/client-names';
 import { messageOf, UserError } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
 import type { Engine } from '../engine';
 import type { Check, CheckContext, Finding } from './check';
+import { checkConnection } from './connection-check';
 import { checkKnowledge } from './knowledge-check';
 import {
   checkBranchPolicy,
@@ -35,6 +37,7 @@ const CHECKS: Record<string, Check> = {
   knowledge: checkKnowledge,
   routes: checkRoutes,
   provider: checkProvider,
+  ...Object.fromEntries(CLIENT_NAMES.map((client) => [`connection-${client}`, checkConnection(client)])),
 };
 
 export async function runChecks(engine: Engine, fix: boolean, call: CallOptions): Promise<CheckResult[]> {

@@ -65,6 +65,10 @@ export const OPERATIONS = {
   'change.record': async () => (await import('./work/log')).changeRecord,
   why: async () => (await import('./work/why')).why,
   reflect: async () => (await import('./work/reflect')).reflect,
+  connect: async () => (await import('./connect')).connect,
+  disconnect: async () => (await import('./connect')).disconnect,
+  'mcp-config': async () => (await import('./connect')).mcpConfig,
+  connections: async () => (await import('./connect')).connections,
   'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };
 

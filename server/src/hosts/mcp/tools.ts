@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
 import type { Engine } from '../../engine/engine';
 import type { InputOf, OperationName } from '../../engine/operations';
 import { UserError } from '../../model/errors';
-import { pathWithin, realPath } from '../../platform/files';
+import { isHomeOrAbove } from '../../project/locate';
 
 export const TOOL_SETS = ['code', 'knowledge', 'work', 'memory'] as const;
 export type ToolSet = (typeof TOOL_SETS)[number];
@@ -31,7 +30,7 @@ async function initIfNeeded(engine: Engine): Promise<'init' | undefined> {
   if (await engine.findState()) return undefined;
   const { root } = engine.project;
   // Where a client starts its servers when it has no project to give them.
-  if (pathWithin(root, realPath(homedir())) === undefined) return 'init';
+  if (!isHomeOrAbove(root)) return 'init';
   throw new UserError('refused', `The server was started in ${root}, which is no project.`, 'Give `serve` a --root.');
 }
 

@@ -1,0 +1,166 @@
+import fs from 'node:fs';
+import { mediaPath } from '../../platform/assets';
+import type { ClientName } from '../client-names';
+import { jsonHooks } from './hook-parts';
+import { Uneditable } from './json-edit';
+import type { Part, Setup } from './part';
+import { jsonServer, tomlServer } from './server-parts';
+
+export interface Client {
+  title: string;
+  /** The first is what `mcp-config` prints. */
+  parts: [Part, ...Part[]];
+  /** What only the user can do. */
+  steps: string[];
+}
+
+const SKILL = 'ai-context-engine';
+const TIMEOUT_SECONDS = 15;
+
+function skillIn(folder: string): Part {
+  const isOurs = (text: string): boolean => /^# AI Context Engine\r?$/m.test(text);
+  return {
+    kind: 'skill',
+    file: `${folder}/skills/${SKILL}/SKILL.md`,
+    add(text) {
+      if (text.trim() && !isOurs(text)) throw new Uneditable('is another skill of the same name');
+      const shipped = fs.readFileSync(mediaPath('skill', SKILL, 'SKILL.md'), 'latin1');
+      // git may have changed the line ends of either copy.
+      return text.replaceAll('\r', '') === shipped.replaceAll('\r', '') ? text : shipped;
+    },
+    remove: (text) => (isOurs(text) ? '' : text),
+    programs: (text) => (isOurs(text) ? [] : undefined),
+  };
+}
+
+function group(command: string, matcher?: string, timeout = TIMEOUT_SECONDS): object {
+  return { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] };
+}
+
+const claudeEvents =
+  (edits: string) =>
+  (command: string): Record<string, object> => ({
+    SessionStart: group(command),
+    UserPromptSubmit: group(command),
+    PreToolUse: group(command, edits),
+    PostToolUse: group(command, edits),
+  });
+
+function geminiEvents(command: string): Record<string, object> {
+  const [edits, timeout] = ['^(write_file|replace)$', TIMEOUT_SECONDS * 1000];
+  return {
+    SessionStart: group(command, undefined, timeout),
+    PreCompress: group(command, 'manual', timeout),
+    BeforeAgent: group(command, undefined, timeout),
+    BeforeTool: group(command, edits, timeout),
+    AfterTool: group(command, edits, timeout),
+  };
+}
+
+function cursorEvents(command: string): Record<string, object> {
+  const always = { command, timeout: TIMEOUT_SECONDS };
+  const onEdit = { ...always, matcher: 'Write|Delete' };
+  return {
+    sessionStart: always,
+    preCompact: always,
+    beforeSubmitPrompt: always,
+    preToolUse: onEdit,
+    postToolUse: onEdit,
+  };
+}
+
+function copilotEvents(command: string): Record<string, object> {
+  // To Copilot any other status denies the tool, even that of a command which a colleague has not installed.
+  const entry = { type: 'command', command: `${command}; exit 0`, timeoutSec: TIMEOUT_SECONDS };
+  return {
+    sessionStart: entry,
+    preCompact: entry,
+    userPromptTransformed: entry,
+    preToolUse: entry,
+    postToolUse: entry,
+  };
+}
+
+function antigravityEvents(command: string): Record<string, object> {
+  const entry = { command, timeout: TIMEOUT_SECONDS };
+  const edits = 'write_to_file|replace_file_content|multi_replace_file_content';
+  return { SessionStart: entry, PreInvocation: entry, PreToolUse: group(command, edits) };
+}
+
+const sharedServer = jsonServer('.mcp.json', { typed: true });
+const sharedSkill = skillIn('.agents');
+const withRoot = { root: ({ root }: Setup): string => root };
+
+export const CLIENTS: Record<ClientName, Client> = {
+  'claude-code': {
+    title: 'Claude Code',
+    parts: [
+      sharedServer,
+      jsonHooks('.claude/settings.json', 'claude-code', { entries: claudeEvents('Edit|MultiEdit|Write|NotebookEdit') }),
+      skillIn('.claude'),
+    ],
+    steps: ['Start Claude Code here, trust the folder, and approve the ai-context server when it asks.'],
+  },
+  codex: {
+    title: 'Codex',
+    parts: [
+      tomlServer('.codex/config.toml'),
+      jsonHooks('.codex/hooks.json', 'codex', { entries: claudeEvents('apply_patch|Edit|Write') }),
+      sharedSkill,
+    ],
+    steps: ['Start Codex here and trust the project.', 'Approve the four hooks in /hooks; until then they do not run.'],
+  },
+  cursor: {
+    title: 'Cursor',
+    parts: [
+      jsonServer('.cursor/mcp.json', { typed: true, root: () => '${workspaceFolder}' }),
+      jsonHooks('.cursor/hooks.json', 'cursor', { versioned: true, entries: cursorEvents }),
+      sharedSkill,
+    ],
+    steps: ["Trust the workspace, and switch the ai-context server on in Cursor's MCP settings."],
+  },
+  vscode: {
+    title: 'VS Code',
+    parts: [
+      jsonServer('.vscode/mcp.json', { key: 'servers', typed: true }),
+      sharedServer,
+      jsonHooks('.github/hooks/ai-context.json', 'vscode', { versioned: true, entries: copilotEvents }),
+      sharedSkill,
+    ],
+    steps: ['Trust the workspace, and trust the ai-context server when the chat first starts it.'],
+  },
+  gemini: {
+    title: 'Gemini CLI',
+    parts: [
+      jsonServer('.gemini/settings.json'),
+      jsonHooks('.gemini/settings.json', 'gemini', { entries: geminiEvents }),
+      sharedSkill,
+    ],
+    steps: ['Start Gemini CLI in this very folder, not in one below it, and trust the folder.'],
+  },
+  antigravity: {
+    title: 'Antigravity',
+    parts: [
+      jsonServer('.agents/mcp_config.json', withRoot),
+      jsonHooks('.agents/hooks.json', 'antigravity', { key: 'ai-context', entries: antigravityEvents }),
+      sharedSkill,
+    ],
+    steps: ["Reopen the workspace, and allow the ai-context server's tools when asked."],
+  },
+  windsurf: {
+    title: 'Windsurf',
+    parts: [jsonServer('.devin/mcp_config.json', withRoot), sharedSkill],
+    steps: [
+      'Cascade reads no project file: for it, add what `ai-context mcp-config windsurf` prints to `~/.codeium/windsurf/mcp_config.json`.',
+      'Windsurf gets no hooks, so `ai-context scope check --diff` is what holds it to a scope.',
+    ],
+  },
+  cline: {
+    title: 'Cline',
+    parts: [jsonServer('.cline/mcp.json', withRoot), skillIn('.cline')],
+    steps: [
+      'If Cline does not list the server, add what `ai-context mcp-config cline` prints to its `cline_mcp_settings.json`.',
+      'Cline gets no hooks, so `ai-context scope check --diff` is what holds it to a scope.',
+    ],
+  },
+};

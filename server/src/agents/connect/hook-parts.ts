@@ -1,0 +1,60 @@
+import { isDeepStrictEqual } from 'node:util';
+import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
+import { nodeAt, without, withItem, withValue } from './json-edit';
+import type { Part } from './part';
+import { programOfHook, shellCommand } from './program';
+
+export interface HooksOptions {
+  /** The member that holds the events. */
+  key?: string;
+  /** Whether the file needs `"version": 1`. */
+  versioned?: boolean;
+  /** Our entry in each event's list. */
+  entries: (command: string) => Record<string, object>;
+}
+
+/** The objects below `node` whose command is our hook. */
+function ourHandlers(node: Node | undefined): Node[] {
+  if (!node) return [];
+  if (node.type === 'object' && programOfHook(commandOf(node))) return [node];
+  return node.children?.flatMap(ourHandlers) ?? [];
+}
+
+const commandOf = (handler: Node): unknown => (getNodeValue(handler) as { command?: unknown }).command;
+
+/** A handler goes with its group, unless that holds another. */
+function entryAround(handler: Node): Node {
+  const group = handler.parent?.parent?.parent;
+  const isAlone = handler.parent?.children?.length === 1 && group?.parent?.type === 'array';
+  return isAlone ? group : handler;
+}
+
+export function jsonHooks(file: string, client: string, { key = 'hooks', versioned, entries }: HooksOptions): Part {
+  const handlersIn = (text: string, ...event: string[]): Node[] =>
+    text.trim() ? ourHandlers(nodeAt(text, [key, ...event], event.length ? 'array' : 'object')) : [];
+  const removed = (text: string, ...event: string[]): string => {
+    const [handler] = handlersIn(text, ...event);
+    return handler ? removed(without(text, getNodePath(entryAround(handler))), ...event) : text;
+  };
+  return {
+    kind: 'hooks',
+    file,
+    add(given, { program }) {
+      let text = given.trim() ? given : '{}\n';
+      if (versioned && !nodeAt(text, ['version'])) text = withValue(text, ['version'], 1);
+      for (const [event, entry] of Object.entries(entries(shellCommand(program, ['hook', client])))) {
+        // One that starts the right program stays as the user has tuned it.
+        const programs = handlersIn(text, event).map((it) => programOfHook(commandOf(it)));
+        if (isDeepStrictEqual(programs, [programOfHook(shellCommand(program, ['hook', client]))])) continue;
+        text = withItem(removed(text, event), [key, event], entry);
+      }
+      return text;
+    },
+    remove: (text) =>
+      handlersIn(text).length ? removed(text).replace(/^\s*\{(?:\n {2}"version": 1\n)?\}\s*$/, '') : text,
+    programs(text) {
+      const programs = handlersIn(text).flatMap((it) => programOfHook(commandOf(it)) ?? []);
+      return programs.length ? programs : undefined;
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { entryPoint } from '../../platform/assets';
+import { realPath, statIfPresent } from '../../platform/files';
+import { stateHome } from '../../project/registry';
+import { launcherPath, shellWord } from '../launcher';
+
+export const COMMAND = 'ai-context';
+const INSTALLED_CLI = join('ai-context-engine', 'dist', 'cli.js');
+const isWindows = process.platform === 'win32';
+
+/** Where a shell would find the command. npm and npx add their folders to the PATH for one run only. */
+export function findOnPath(): string | undefined {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !/node_modules[\\/]\.bin[\\/]?$/.test(folder))
+    .map((folder) => join(folder, isWindows ? `${COMMAND}.cmd` : COMMAND))
+    .find((path) => statIfPresent(path)?.isFile());
+}
+
+/** Other packages have a command of the same name. */
+export function isOurProgram(path: string): boolean {
+  const real = realPath(path);
+  return (
+    [entryPoint('cli').file, launcherPath()].some((own) => realPath(own) === real) ||
+    real.endsWith(INSTALLED_CLI) ||
+    (isWindows && statIfPresent(join(dirname(path), 'node_modules', INSTALLED_CLI)) !== undefined)
+  );
+}
+
+/** What clients should start: the bare command, which suits a whole team, wherever that works; else the launcher. */
+export function chooseProgram(): string {
+  const found = findOnPath();
+  return found && isOurProgram(found) && stateHome() === join(homedir(), '.ai-engineer') ? COMMAND : launcherPath();
+}
+
+/** For a client that uses no shell, without which Windows cannot start a batch file. */
+export function spawnable(program: string, args: string[]): { command: string; args: string[] } {
+  return isWindows ? { command: 'cmd', args: ['/c', program, ...args] } : { command: program, args };
+}
+
+export function shellCommand(program: string, args: string[]): string {
+  const path = isWindows ? program.replaceAll('\\', '/') : program;
+  return [/^[\w./:-]+$/.test(path) ? path : isWindows ? `"${path}"` : shellWord(path), ...args].join(' ');
+}
+
+/** The program of a hook's command, if that is one of ours. */
+export function programOfHook(command: unknown): string | undefined {
+  const word = /^(.*ai-context(?:\.cmd)?['"]?) hook [a-z-]+(?:; exit 0)?$/s.exec(String(command))?.[1];
+  return word?.replace(/^(['"])(.*)\1$/s, '$2').replaceAll(`'\\''`, "'");
+}
