@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { registerMcpServer } from './agents/mcp-server';
+import { registerModelTools } from './agents/model-tools';
 import { registerChat } from './chat/participant';
 import { registerCodeFeatures } from './code';
 import { registerCommands } from './commands';
@@ -22,6 +24,8 @@ const FEATURES: ((context: Context) => vscode.Disposable[])[] = [
   registerKnowledgeFeatures,
   registerHistoryHover,
   registerChat,
+  registerMcpServer,
+  registerModelTools,
 ];
 
 let running: Server | undefined;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ChatCommand } from './reply';
+import { activeSelection, withSelection } from './subject';
 
 const MAX_CONTEXT_TOKENS = 6000;
 const REMEMBERED_MESSAGES = 4;
@@ -22,15 +23,28 @@ function earlierMessages(history: vscode.ChatContext['history']): vscode.Languag
 /** Retrieves from the index, and lets the model that the user chose in the chat put it into words. */
 export const answerQuestion: ChatCommand = async ({ server, request, history, reply, token }) => {
   const { prompt, model } = request;
-  if (!prompt.trim())
-    return reply.markdown('Ask a question about this project, or use `/routes`, `/tables` or `/stale`.');
+  if (!prompt.trim()) return reply.markdown('Ask a question about this project, or type `/` for the commands.');
   reply.stream.progress('Searching the index');
   const maxTokens = Math.min(MAX_CONTEXT_TOKENS, Math.floor(model.maxInputTokens / 2));
-  const { output, markdown } = await server.render('excerpts', { task: prompt, maxTokens }, { token });
+  const selected = await activeSelection(server);
+  const input = { task: withSelection(prompt, selected), maxTokens, source: true };
+  let { output, markdown } = await server.render('query', input, { token });
+  // "And who calls it?" means nothing without the questions before it.
+  const earlier = history.slice(-REMEMBERED_MESSAGES).flatMap((turn) => ('prompt' in turn ? turn.prompt : []));
+  if (output.strength !== 'strong' && earlier.length > 0)
+    ({ output, markdown } = await server.render(
+      'query',
+      { ...input, task: [...earlier, input.task].join('\n') },
+      { token },
+    ));
   for (const item of output.items) reply.reference(item);
+  const [best] = output.items;
+  const symbol = best?.symbols[0];
+  reply.metadata.target = selected?.target ?? (best && `${best.repo}:${best.path}${symbol ? `:${symbol.line}` : ''}`);
+  const selection = selected ? `\n\nSelected in the editor, at ${selected.target}:\n${selected.text}` : '';
 
   const messages = [
-    vscode.LanguageModelChatMessage.User(`${INSTRUCTIONS}\n\n<context>\n${markdown}\n</context>`),
+    vscode.LanguageModelChatMessage.User(`${INSTRUCTIONS}\n\n<context>\n${markdown}${selection}\n</context>`),
     ...earlierMessages(history),
     vscode.LanguageModelChatMessage.User(prompt),
   ];

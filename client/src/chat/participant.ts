@@ -2,10 +2,28 @@ import * as vscode from 'vscode';
 import { messageOf, type Context } from '../context';
 import { answerQuestion } from './answer';
 import { listRoutes, listStale, listTables } from './lists';
+import { remember, showImpact, showTrace, showWhy } from './questions';
 import { Reply, type ChatCommand } from './reply';
 
 /** As in `package.json`. */
-const SLASH_COMMANDS: Record<string, ChatCommand> = { routes: listRoutes, tables: listTables, stale: listStale };
+const SLASH_COMMANDS: Record<string, ChatCommand> = {
+  routes: listRoutes,
+  tables: listTables,
+  stale: listStale,
+  impact: showImpact,
+  trace: showTrace,
+  why: showWhy,
+  remember,
+};
+
+const FOLLOW_UPS = { impact: 'What would a change reach?', trace: 'Trace its flow', why: 'Why is it like this?' };
+
+function followUps({ metadata }: vscode.ChatResult): vscode.ChatFollowup[] {
+  if (!metadata?.target) return [];
+  return Object.entries(FOLLOW_UPS)
+    .filter(([command]) => command !== metadata.command)
+    .map(([command, label]) => ({ command, label, prompt: metadata.target }));
+}
 
 /** Some forks have no chat API; everything else works there. */
 export function registerChat(context: Context): vscode.Disposable[] {
@@ -20,13 +38,14 @@ export function registerChat(context: Context): vscode.Disposable[] {
       const reply = new Reply(context.server, stream);
       try {
         await (SLASH_COMMANDS[request.command ?? ''] ?? answerQuestion)({ ...context, request, history, reply, token });
-        return { metadata: reply.metadata };
+        return { metadata: { ...reply.metadata, command: request.command } };
       } catch (error) {
         return token.isCancellationRequested ? {} : { errorDetails: { message: messageOf(error) } };
       }
     },
   );
   if (!participant) return [];
+  participant.followupProvider = { provideFollowups: followUps };
   participant.iconPath = vscode.Uri.joinPath(context.extension.extensionUri, 'media/icon.png');
   return [participant];
 }

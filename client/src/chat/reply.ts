@@ -3,18 +3,19 @@ import type { Context } from '../context';
 import { describePlace, editorLocation, type Place } from '../locations';
 import type { Server } from '../server';
 
-export type ChatCommand = (
-  turn: Context & {
-    request: vscode.ChatRequest;
-    history: vscode.ChatContext['history'];
-    reply: Reply;
-    token: vscode.CancellationToken;
-  },
-) => Promise<void>;
+export interface ChatTurn extends Context {
+  request: vscode.ChatRequest;
+  history: vscode.ChatContext['history'];
+  reply: Reply;
+  token: vscode.CancellationToken;
+}
+
+export type ChatCommand = (turn: ChatTurn) => Promise<void>;
 
 /** Writes a chat response, and keeps what it said for the turns that follow. */
 export class Reply {
-  readonly metadata = { references: [] as string[], answer: '' };
+  /** `target` is what the answer was about, for follow-ups. */
+  readonly metadata: { references: string[]; answer: string; target?: string } = { references: [], answer: '' };
 
   constructor(
     private readonly server: Server,
@@ -37,7 +38,9 @@ export class Reply {
 
   /** Adds to the references above the answer. */
   reference(place: Place): void {
-    this.metadata.references.push(describePlace(this.server, place));
+    const described = describePlace(this.server, place);
+    if (this.metadata.references.includes(described)) return;
+    this.metadata.references.push(described);
     const location = editorLocation(this.server, place);
     this.stream.reference(place.line ? location : location.uri);
   }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
+import { AGENT_COMMANDS } from '../agents/commands';
 import { messageOf, type Context } from '../context';
 import { KNOWLEDGE_COMMANDS } from '../knowledge';
 import { literal } from '../text';
@@ -21,6 +22,7 @@ const COMMANDS: Command[] = [
   showLog,
   restart,
   findContext,
+  ...AGENT_COMMANDS,
   ...KNOWLEDGE_COMMANDS,
   ...WORK_COMMANDS,
   showImpact,

@@ -20,7 +20,7 @@ const CATEGORIES: Record<Category, string> = {
 };
 
 /** The selected lines; with only a cursor or one name selected, the symbol there. */
-async function evidenceOf(context: Context, argument: TargetArgument): Promise<Subject> {
+export async function evidenceOf(context: Context, argument: TargetArgument): Promise<Subject> {
   const editor = !argument || argument instanceof vscode.Uri ? vscode.window.activeTextEditor : undefined;
   const place = editor && placeOf(context.server, editor.document.uri);
   if (!place || editor.document.isDirty || /^\s*[\p{L}\p{N}_$]*\s*$/u.test(editor.document.getText(editor.selection))) {
