@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DocumentChanges } from '../model/document-store';
 import type { CallOptions } from '../model/progress';
 import type { Project, StateLocation } from '../model/project';
+import { asBulkWork } from '../platform/bulk-work';
 import { withLock } from '../platform/lock';
 import { VERSION } from '../platform/version';
 import { appendHistory } from '../store/history';
@@ -23,6 +24,8 @@ export interface UpdateOptions {
 export interface UpdateResult extends UpdateCounts {
   index: IndexReader;
 }
+
+const BULK_FILES = 100;
 
 /** Keeps one checkout's working index equal to what a fresh run over its files would give. */
 export class Indexer {
@@ -98,7 +101,8 @@ export class Indexer {
       if (base !== seen) changes = await changesSince(base);
       const { IndexUpdate } = await import('./index-update');
       const update = new IndexUpdate(project, base?.documents, changes);
-      const documents = await update.run(signatureOf(project), call);
+      const run = (): Promise<DocumentChanges> => update.run(signatureOf(project), call);
+      const documents = await (changes.touched.length > BULK_FILES ? asBulkWork(run) : run());
       if (!base) call.onProgress?.({ phase: 'save', done: 0, total: 0 });
       const index = this.commit(base, documents);
       const { counts } = update;

@@ -1,4 +1,7 @@
+import { allowEngineTuning } from '../../platform/bulk-work';
 import { runCli } from './program';
+
+allowEngineTuning();
 
 // A reader such as `head` may close the pipe early: it has what it wanted.
 for (const stream of [process.stdout, process.stderr]) {

@@ -4,18 +4,24 @@ import { count } from '../../text/plural';
 import { IdleTimer } from '../idle-timer';
 import type { Channel } from './channel';
 import type { Problem } from './diagnostics';
+import { findScopeProblems } from './problems';
 import type { Settings } from './protocol';
 
 const VIEWS_AFTER_MS = 2000;
 const VIEWS_AT_LATEST_MS = 30_000;
 const DOCUMENTS_AFTER_MS = 1500;
+const SCOPE_AFTER_MS = 500;
 const CHECKER_AFTER_MS = 20_000;
 
-/** What can wait until the user pauses: the JSON views, the check of documents, and the type checker's pass. */
+/** What can wait until the user pauses: the JSON views, the checks of documents and scope, and the type checker's pass. */
 export class IdleWork {
   private check?: AbortController;
   private reading?: AbortController;
   private readonly documents = new IdleTimer(() => void this.checkDocuments(), DOCUMENTS_AFTER_MS);
+  private readonly scope = new IdleTimer(
+    () => void this.attempt(async (engine) => this.onProblems({ scope: await findScopeProblems(engine) })),
+    SCOPE_AFTER_MS,
+  );
   private readonly views = new IdleTimer(
     () => void this.attempt((engine) => engine.flushViews()),
     VIEWS_AFTER_MS,
@@ -28,7 +34,7 @@ export class IdleWork {
     private settings: Settings,
     private readonly channel: Channel,
     private readonly onChecked: () => Promise<void>,
-    private readonly onDeadReferences: (problems: Problem[]) => void,
+    private readonly onProblems: (found: { documents: Problem[] } | { scope: Problem[] }) => void,
   ) {}
 
   /** The code has changed, which also outdates a pass that is running. */
@@ -37,6 +43,11 @@ export class IdleWork {
     this.postponeDocuments();
     this.stopChecker();
     if (this.settings.preciseWhenIdle) this.checker.postpone();
+  }
+
+  /** The files, the head or the task have changed. */
+  postponeScope(): void {
+    this.scope.postpone();
   }
 
   configure(settings: Settings): void {
@@ -50,6 +61,7 @@ export class IdleWork {
   cancel(): void {
     this.views.cancel();
     this.documents.cancel();
+    this.scope.cancel();
     this.reading?.abort();
     this.stopChecker();
   }
@@ -64,7 +76,7 @@ export class IdleWork {
     await this.attempt(
       async (engine) => {
         const { items } = await engine.run('documents', { documents: this.settings.documents }, { signal });
-        if (!signal.aborted) this.onDeadReferences(items);
+        if (!signal.aborted) this.onProblems({ documents: items });
       },
       { signal },
     );

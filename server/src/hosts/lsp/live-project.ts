@@ -19,7 +19,7 @@ export class LiveProject {
   private watchList: WatchList = { folders: [], stamp: '' };
   private state?: ServerState;
   /** The two kinds are found at different times. */
-  private problems: Record<'records' | 'documents', Problem[]> = { records: [], documents: [] };
+  private problems: Record<'records' | 'documents' | 'scope', Problem[]> = { records: [], documents: [], scope: [] };
   /** Set where an answer may have changed although no file did. */
   private mustPublish = false;
   private readonly stopped = new AbortController();
@@ -43,7 +43,7 @@ export class LiveProject {
       settings,
       channel,
       () => this.republish(),
-      (documents) => this.showProblems({ documents }, this.state?.roots ?? {}),
+      (found) => this.showProblems(found, this.state?.roots ?? {}),
     );
   }
 
@@ -114,6 +114,7 @@ export class LiveProject {
     );
     const { problems, staleCount } = await findProblems(engine);
     this.showProblems({ records: problems }, roots);
+    this.idle.postponeScope();
     if (this.state?.phase !== 'ready') keepLauncher(this.channel);
     this.setState({ phase: 'ready', roots, staleCount });
   }
@@ -131,7 +132,7 @@ export class LiveProject {
     this.idle.cancel();
     if (this.state?.phase === phase && this.state.problem === problem) return;
     if (!uninitialized) this.channel.logError(error);
-    this.showProblems({ records: [], documents: [] }, {});
+    this.showProblems({ records: [], documents: [], scope: [] }, {});
     this.setState({ phase, problem, roots: {}, staleCount: 0 });
   }
 

@@ -1,4 +1,5 @@
 import type { Engine } from '../../engine/engine';
+import { violations } from '../../work/scope';
 import type { Problem } from './diagnostics';
 
 /** What the Problems panel shows: each stale claim or decision, at the evidence that changed, or else at its first. */
@@ -23,4 +24,18 @@ export async function findProblems(engine: Engine): Promise<{ problems: Problem[
     }));
   });
   return { problems, staleCount: items.length };
+}
+
+/** Uncommitted edits that the active task's scope does not allow. Without a task the user's own edits are no problem. */
+export async function findScopeProblems(engine: Engine): Promise<Problem[]> {
+  const { items: tasks } = await engine.run('task.list', {});
+  const hasTask = tasks.some(({ here, status }) => here && status === 'active');
+  if (!hasTask || !engine.project.repositories.some(({ isGit }) => isGit)) return [];
+  const { items, declared } = await engine.run('scope.check', { diff: true });
+  return violations(items, declared).map(({ repo = '', path, reason }) => ({
+    repo,
+    path,
+    line: 1,
+    message: `This file was changed. ${reason}`,
+  }));
 }

@@ -9,9 +9,10 @@ import { compareLocations } from '../../text/order';
 import { DeadNames } from './dead-names';
 import { DeadPaths } from './dead-paths';
 import { documentsToCheck } from './instruction-files';
-import { pastCode } from './past-code';
+import { type PastCode, pastCode } from './past-code';
 import { PathHistory } from './path-history';
 import { type Reference, referencesIn } from './references';
+import { remembered } from './remembered';
 import type { Verdict } from './verdict';
 
 export interface DeadReference extends Location, Verdict {
@@ -77,7 +78,6 @@ export async function checkDocuments(
 }
 
 class RepositoryCheck {
-  private readonly blames = new Map<string, Promise<Authorship[]>>();
   private readonly names: DeadNames;
 
   constructor(
@@ -96,7 +96,7 @@ class RepositoryCheck {
     for (const document of documents) {
       signal?.throwIfAborted();
       for (const reference of referencesIn(readProjectFile(this.project, document.repo, document.path) ?? '')) {
-        const authorship = (): Promise<Authorship> => this.authorship(document.path, reference.line);
+        const authorship = (): Promise<Authorship> => this.authorship(document, reference.line);
         const words = reference.kind === 'path' ? [] : this.names.doubtfulWords(reference);
         if (words.length > 0) doubts.push({ document, reference, words, commit: (await authorship()).commit });
         if (reference.kind === 'path')
@@ -114,9 +114,11 @@ class RepositoryCheck {
       signal?.throwIfAborted();
       const asked = open.filter((doubt) => commit === this.head || doubt.commit === commit);
       if (asked.length === 0) continue;
-      const past = await pastCode(this.project, this.repository, this.index, commit, [
-        ...new Set(asked.flatMap(({ words }) => words)),
-      ]);
+      const words = [...new Set(asked.flatMap((doubt) => doubt.words))];
+      const read = (): Promise<PastCode> => pastCode(this.project, this.repository, this.index, commit, words);
+      const past = await (commit === this.head
+        ? read()
+        : remembered([this.repository.root, this.head, commit, words], read));
       const dead = new Set(
         asked.filter(({ document, reference }) => this.add(document, reference, this.names.judge(reference, past))),
       );
@@ -146,9 +148,8 @@ class RepositoryCheck {
   }
 
   /** A line that is not committed counts as written at the head. */
-  private async authorship(path: string, line: number): Promise<Authorship> {
-    if (!this.blames.has(path)) this.blames.set(path, this.blame(path));
-    const found = (await this.blames.get(path))?.[line - 1];
+  private async authorship({ path, hash }: IndexedFile, line: number): Promise<Authorship> {
+    const found = (await remembered([this.repository.root, this.head, path, hash], () => this.blame(path)))[line - 1];
     return found && !/^0+$/.test(found.commit) ? found : { commit: this.head, time: Date.now() / 1000 };
   }
 

@@ -9,6 +9,7 @@ import type { ProjectIndex } from '../../model/project-index';
 import type { Route, Table } from '../../model/surface';
 import { isJsonObject } from '../../platform/state-format';
 import { readProjectFile } from '../../project/read-file';
+import { termsOf } from '../../text/words';
 import type { PastCode } from './past-code';
 import type { Reference } from './references';
 import type { Verdict } from './verdict';
@@ -30,7 +31,6 @@ function shapeOf(pattern: string): string {
 
 /** Judges the symbols, tables, routes and scripts that one repository's documents name. */
 export class DeadNames {
-  private wordsInCode: Set<string> | undefined;
   private scripts: Set<string> | undefined;
 
   constructor(
@@ -83,7 +83,7 @@ export class DeadNames {
         .symbolsNamed(holder)
         .some(({ kind, id }) => kind === 'class' && !this.index.edgesFrom(id).some((it) => it.kind === 'inherits'));
     if (isOwnClass) return false;
-    return this.words().has(member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder));
+    return this.isInCode(member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder));
   }
 
   private hasBrokenImport(name: string): boolean {
@@ -187,14 +187,22 @@ export class DeadNames {
     ));
   }
 
-  private words(): Set<string> {
-    if (!this.wordsInCode) {
-      this.wordsInCode = new Set();
-      for (const { repo, path } of this.index.files().filter(({ role }) => role === 'source' || role === 'generated')) {
-        const code = readProjectFile(this.project, repo, path)?.replace(COMMENTS, '') ?? '';
-        for (const word of code.match(/[A-Za-z_$][\w$]{2,}/g) ?? []) this.wordsInCode.add(word);
-      }
-    }
-    return this.wordsInCode;
+  /** Whether any source has the word outside its comments. The search index narrows down where to look. */
+  private isInCode(word: string): boolean {
+    const rarest = termsOf(word)
+      .map((term) => this.index.postings(term))
+      .sort((a, b) => a.length - b.length)[0];
+    const whole = new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$')}(?![\\w$])`);
+    // A word that is too common to be indexed is everywhere.
+    return (
+      rarest?.some(({ key }) => {
+        const file = this.index.file(key);
+        const text =
+          file?.role === 'source' || file?.role === 'generated'
+            ? readProjectFile(this.project, file.repo, file.path)
+            : undefined;
+        return text?.includes(word) && whole.test(text.replace(COMMENTS, ''));
+      }) ?? true
+    );
   }
 }

@@ -1,8 +1,9 @@
 import { join, posix } from 'node:path';
 import type { Project, Repository } from '../../model/project';
-import { type GitCommand, runGit } from '../../platform/git';
+import { type GitCommand, readHead, runGit } from '../../platform/git';
 import { mayOpen, readProjectFile } from '../../project/read-file';
 import { decodeText } from '../../text/decode';
+import { remembered } from './remembered';
 
 /** A path that git knew and that is gone. */
 export interface Deletion {
@@ -38,16 +39,18 @@ export class PathHistory {
       fields(repository, 'ls-files', ['-z', '--cached', '--others', '--exclude-standard']),
       fields(repository, 'ls-files', ['-z', '--deleted']),
       fields(repository, 'ls-tree', ['-r', '-z', '--name-only', 'HEAD']),
-      fields(repository, 'log', [
-        '--no-renames',
-        '--diff-filter=D',
-        '--name-only',
-        '--relative',
-        '-z',
-        '--format=%x01%H %ct',
-        'HEAD',
-        '--',
-      ]),
+      remembered([repository.root, readHead(repository.root)?.commit ?? Date.now()], () =>
+        fields(repository, 'log', [
+          '--no-renames',
+          '--diff-filter=D',
+          '--name-only',
+          '--relative',
+          '-z',
+          '--format=%x01%H %ct',
+          'HEAD',
+          '--',
+        ]),
+      ),
     ]);
     const gone = new Set(missing);
     const present = new Set(listed.filter((path) => !gone.has(path)));
