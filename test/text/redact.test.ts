@@ -30,6 +30,11 @@ describe('redaction', () => {
       'export DB_PASS=hunter2',
       'mysql --password=hunter2 shop',
       '  password: hunter2',
+      'deploy --auth-token hunter2 --fast',
+      'mysql --password "hunter2" shop',
+      "CREATE USER app WITH PASSWORD 'hunter2';",
+      "CREATE USER app IDENTIFIED BY 'hunter2';",
+      "(id int, api_key varchar(40) NOT NULL DEFAULT 'hunter2')",
       '/hook?token=hunter2&a=b',
     ]) {
       assert.equal(redactSecrets(text), text.replace('hunter2', '[redacted]'));
@@ -47,6 +52,8 @@ describe('redaction', () => {
       'postgres://app:${PASSWORD}@db',
       'http://localhost:3000/@me',
       'task-runner-configuration-file',
+      'pass --token before the name, or --token $TOKEN',
+      "(token text, state text DEFAULT 'open')",
     ]) {
       assert.equal(redactSecrets(text), text);
     }
@@ -59,7 +66,7 @@ describe('redaction', () => {
   });
 
   it('gets through long and repetitive text', () => {
-    for (const unit of ['a', 'password="', 'eyJ-', '://a:', 'token=', 'secret: ']) {
+    for (const unit of ['a', 'password="', 'eyJ-', '://a:', 'token=', 'secret: ', ' --token', 'token a ']) {
       const text = unit.repeat(20_000);
       assert.ok(redactSecrets(`${text} ${tokens[0]}`).endsWith('[redacted]'));
     }

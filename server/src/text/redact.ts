@@ -7,7 +7,7 @@ const SECRET_WORD =
   '(?:api|access|secret|private|auth|signing|encryption|master|license|account|session|app)[_-]?key(?:[_-]?base)?';
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})$`, 'i');
 /** What nearly all text fails, in one pass. Every token holds a long unbroken run. */
-const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|bearer|basic|:\/\//i;
+const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|bearer|basic|identified|:\/\//i;
 const LONG_RUN = /[\w-]{15}/;
 
 const PRIVATE_KEY =
@@ -22,6 +22,17 @@ const QUOTED_VALUE = new RegExp(
 /** `NAME=value` in shells, connection strings and URLs, and YAML's `name: value`. */
 const BARE_VALUE = new RegExp(
   String.raw`(${SECRET_WORD})(=|: )([^\s"'\x60&;,(){}<>[\]\\]{4,})(?![^\s"'\x60&;,)}\\])`,
+  'gi',
+);
+
+/** `--name value` on a command line. */
+const FLAG_VALUE = new RegExp(
+  String.raw`(?<=\s)(--[\w-]{0,40}?(?:${SECRET_WORD}))( (?:\\?["'])?)([^\s"'\x60&;|,()<>[\]\\-][^\s"'\x60&;|,()<>[\]\\]{3,200})`,
+  'gi',
+);
+/** SQL's `PASSWORD 'value'` and `IDENTIFIED BY 'value'`, and a column's `api_key text DEFAULT 'value'`. */
+const SQL_VALUE = new RegExp(
+  String.raw`(\bpassword|\bidentified(?: with \w{1,40})? by|(?:${SECRET_WORD})(?=["\x60]? [\w ()]{1,50} default ))((?:["\x60]? [\w ()]{1,50} default)? ')([^'\s]{1,200})(?=')`,
   'gi',
 );
 
@@ -40,6 +51,13 @@ export function redactSecrets(text: string): string {
       QUOTED_VALUE,
       (all, word: string, sign: string, quote: string, value: string, at: number, whole: string) =>
         isSecretValue(value, nameBefore(whole, at) + word) ? word + sign + quote + REDACTED + quote : all,
+    )
+    .replace(FLAG_VALUE, (all, flag: string, gap: string, value: string) =>
+      // A plain word after a flag is usually prose about it.
+      (gap !== ' ' || /\d/.test(value)) && isSecretValue(value, flag) ? flag + gap + REDACTED : all,
+    )
+    .replace(SQL_VALUE, (all, word: string, gap: string, value: string) =>
+      isSecretValue(value, word) ? word + gap + REDACTED : all,
     )
     .replace(BARE_VALUE, (all, word: string, sign: string, value: string, at: number, whole: string) => {
       const name = nameBefore(whole, at) + word;
