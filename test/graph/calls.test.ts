@@ -34,6 +34,8 @@ describe('calls', () => {
       'lib/index.ts': "export * from './ring';\nexport { default as nearest } from './price.js';",
       'lib/ring.ts': "export * from './index';\nexport * from './price';",
       'lib/old.cjs': 'function tax() {}\nmodule.exports = { tax, fee() {} };\nmodule.exports.tip = () => {};',
+      'lib/whole.js': 'module.exports = exports = function whole() {};',
+      'lib/merged.js': 'function cut() {}\nObject.assign(exports, { cut, join() {} });',
       'app.ts': `import { total as sum, nearest } from '@lib/index';
         import * as lib from './lib';
         const { tax, fee } = require('./lib/old.cjs');
@@ -41,6 +43,9 @@ describe('calls', () => {
         nearest(); // → round
         lib.total(); // → total
         tax(); // → tax
+        require('./lib/merged').cut(); // → cut
+        require('./lib/merged').join(); // → join
+        require('./lib/whole')(); // → whole
         fee(); // → fee
         require('./lib/old.cjs').tip(); // → tip
         import('./lib/price').then((m) => m.total()); // → total`,

@@ -42,8 +42,8 @@ describe('tables of JavaScript ORMs', () => {
 
   it('Sequelize: names, implicit columns and associations', async () => {
     const { columns, uses } = await tablesOf({
-      'a.js': `const { Sequelize, Model, DataTypes } = require('sequelize');
-        const sequelize = new Sequelize({ define: { underscored: true } });
+      'a.js': `const { Sequelize: Database, Model, DataTypes } = require('sequelize');
+        const sequelize = new Database({ define: { underscored: true } });
         const Person = sequelize.define('Person', { firstName: DataTypes.TEXT, full: DataTypes.VIRTUAL }, { paranoid: true });
         class BlogPost extends Model {}
         BlogPost.init({ slug: { primaryKey: true, field: 'url' } }, { sequelize, timestamps: false });

@@ -42,9 +42,32 @@ function commonJsExport(walk: Walk, target: ts.PropertyAccessExpression, node: t
   if (!match || walk.names.declared(path?.startsWith('module') ? 'module' : 'exports') !== undefined) return undefined;
   const name = match[1];
   const declaration = { node, nameNode: target, exported: true };
-  const { value } = declaredValue(walk, node.right, { ...declaration, name, isExportOnly: true });
+  const { value } = declaredValue(walk, pastExportsAlias(node.right), { ...declaration, name, isExportOnly: true });
   walk.addExport(name ?? '=', value);
   return value;
+}
+
+/** `Object.assign(module.exports, { a, b() {} })` exports each property. */
+export function assignedExports(walk: Walk, node: ts.CallExpression): Expr | undefined {
+  const [target, source, ...rest] = node.arguments;
+  if (!target || !source || rest.length > 0 || !ts.isObjectLiteralExpression(source)) return undefined;
+  if (dottedName(node.expression) !== 'Object.assign') return undefined;
+  const path = dottedName(target);
+  if (path !== 'module.exports' && path !== 'exports') return undefined;
+  if (walk.names.declared(path === 'exports' ? path : 'module') !== undefined) return undefined;
+  const value = expression(walk, source, { prefix: '' });
+  const object = typeof value === 'number' ? walk.bindingAt(value).value : value;
+  const properties = typeof object === 'object' && object?.kind === 'object' ? object.properties : [];
+  for (const [key, member] of properties) if (typeof key === 'string') walk.addExport(key, member);
+  return value;
+}
+
+/** In `module.exports = exports = value`, the middle only keeps the short name in step. */
+function pastExportsAlias(right: ts.Expression): ts.Expression {
+  const node = unwrap(right);
+  const isAlias =
+    ts.isBinaryExpression(node) && node.operatorToken.kind === Kind.EqualsToken && dottedName(node.left) === 'exports';
+  return isAlias ? node.right : right;
 }
 
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {

@@ -1,4 +1,5 @@
 import type { CallFact, Expr } from '../../model/code-facts';
+import { assignedExports } from './assignments';
 import { ts } from './compiler';
 import { expression, passedValue, templateExpr } from './expressions';
 import { handlerName, type Naming } from './naming';
@@ -23,8 +24,8 @@ function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: Ca
 
 export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression, naming: Naming | undefined): Expr {
   const isCall = ts.isCallExpression(node);
-  const imported = isCall ? importExpr(walk, node) : undefined;
-  if (imported !== undefined) return imported;
+  const linkage = isCall ? (importExpr(walk, node) ?? assignedExports(walk, node)) : undefined;
+  if (linkage !== undefined) return linkage;
 
   const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
   const callee = expression(

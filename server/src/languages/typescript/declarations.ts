@@ -115,7 +115,8 @@ function isLocalFunction(initializer: ts.Expression): boolean {
 }
 
 export function functionDeclaration(walk: Walk, node: ts.FunctionDeclaration, overloads: ts.Node[]): Expr {
-  const name = nameOf(node.name) ?? 'default';
+  // In a file that is being typed, the name may be there but empty.
+  const name = nameOf(node.name) || 'default';
   const headEnd = node.body?.pos;
   const owner = walk.declareSymbol({ name, kind: 'function', node, nameNode: node.name, headEnd, overloads });
   const value = functionExpr(walk, node, { owner, named: true });

@@ -119,6 +119,7 @@ export function readModelCall(call: Call, tracer: Tracer): void {
   } else if (ASSOCIATION.test(name)) emitAssociation(call, tracer, name);
   else if (
     name === 'Sequelize' ||
+    externalsOf(call.callee).some((it) => SEQUELIZE.test(it.package) && !it.parent?.call) ||
     (name === 'forRoot' && writtenName(call, objectOf(call.facts.callee)) === 'SequelizeModule')
   ) {
     const defaults = call.args.map((arg) => option(arg, 'define')).find((it) => is(it, 'object'));
