@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { END_MARKER, START_MARKER } from '../../server/src/model/markers';
 import { Engine } from '../../server/src/engine/engine';
-import { useSandbox, writeFiles } from '../tools/sandbox';
+import { git, useSandbox, writeFiles } from '../tools/sandbox';
 
 async function run(root: string, name, input = {}): Promise<any> {
   const engine = await Engine.open(root);
@@ -35,6 +35,17 @@ describe('doctor', () => {
     writeFiles(root, { 'ai-context.yaml': '\nexclud: [a]' });
     assert.match((await run(root, 'doctor')).checks[0].message, /^ai-context\.yaml:2/);
     await assert.rejects(run(root, 'refresh'), { code: 'configuration' });
+  });
+
+  it('is not the only one to tell of a missing repository', async () => {
+    const root = box.gitProject({ 'ai-context.yaml': 'repositories: [{ path: . }, { path: ../gone }]' });
+    for (const name of ['init', 'status']) assert.match((await run(root, name)).warnings.join(), /^gone is missing/);
+  });
+
+  it('finds the JSON files of a worktree in the folder that status names', async () => {
+    git((await initialized()).root, 'worktree', 'add', '../fix');
+    const { stateDir } = await run(box.path('fix'), 'status');
+    assert.match(fs.readFileSync(join(stateDir, 'indexes/files.json'), 'utf8'), /a\.ts/);
   });
 
   it('reports missing repositories, the branch policy and a provider without a key', async () => {

@@ -75,6 +75,13 @@ describe('state location', () => {
     assert.deepEqual(idsOf(await locateProject(root)), ['root']);
   });
 
+  it('keeps a nested clone apart after a move', async () => {
+    git(box.gitProject(), 'clone', '.', 'copy');
+    fs.renameSync(box.path('shop'), box.path('moved'));
+    box.gitProject({}, 'moved/other');
+    assert.deepEqual(idsOf(await locateProject(box.path('moved'))), ['root', 'other']);
+  });
+
   it('follows a move, and does not hand the records to a newcomer in the old place', async () => {
     const state = await initialize(box.gitProject());
     fs.cpSync(box.path('shop'), box.path('moved'), { recursive: true });

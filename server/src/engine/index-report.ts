@@ -3,6 +3,7 @@ import type { AnalysisReport } from '../knowledge/providers/analysis';
 import type { CallOptions } from '../model/progress';
 import type { SkippedFile } from '../model/project';
 import { branchPolicyWarning } from '../project/git-state';
+import { missingRepositoryWarning } from '../project/repositories';
 import { prepareCommitHistories } from '../retrieval/sources/commit-history';
 import { escapeMarkdown, inlineCode } from '../text/markdown';
 import { count } from '../text/plural';
@@ -62,12 +63,14 @@ export async function refreshIndex(
     routes,
     tables,
     skipped,
-    warnings: [...branchWarnings(engine), ...(problem ? [problem] : [])],
+    warnings: [...repositoryWarnings(engine), ...(problem ? [problem] : [])],
   };
 }
 
-export function branchWarnings({ project }: Engine): string[] {
-  return project.repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []);
+export function repositoryWarnings({ project }: Engine): string[] {
+  return project.repositories.flatMap(
+    (repository) => missingRepositoryWarning(repository) ?? branchPolicyWarning(repository) ?? [],
+  );
 }
 
 export function renderIndexReport(report: IndexReport): string {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Repository } from '../model/project';
 import { listIfPresent, pathWithin, readTextIfPresent, realPath, statIfPresent } from '../platform/files';
 import { findCheckout, findGitFolders } from '../platform/git';
-import { type DeclaredRepository, type LoadedConfig, repositoryIdFor, ROOT_REPOSITORY } from './config';
+import { CONFIG_FILE, type DeclaredRepository, type LoadedConfig, repositoryIdFor, ROOT_REPOSITORY } from './config';
 import { matchPatterns } from './exclusions';
 import { isOutputFolder, isToolFolder, marksPackage } from './file-kinds';
 
@@ -42,6 +42,12 @@ export function findRepositories(
   return repositories;
 }
 
+/** What to tell the user about a configured repository whose folder is not there. */
+export function missingRepositoryWarning({ id, root }: Repository): string | undefined {
+  if (statIfPresent(root)?.isDirectory()) return undefined;
+  return `${id} is missing: clone it to ${root}, or correct its path in ${CONFIG_FILE}.`;
+}
+
 export function holdsPackage(folder: string): boolean {
   try {
     return listIfPresent(folder).some((name) => marksPackage(name) || name === 'requirements.txt');
@@ -77,12 +83,27 @@ function resolveDeclared(root: string, { path, ...declared }: DeclaredRepository
 /** Whether two folders are worktrees or clones of one repository, whose code must not be mixed. */
 function areCopies(one: string, other: string): boolean {
   const names = namesOf(one);
-  return namesOf(other).some((name) => names.includes(name));
+  return namesOf(other).some((name) => names.includes(name)) || isStrandedClone(other, one);
 }
 
 /** Whether a checkout was made from one of the others, which is then the one to keep. */
 function isDerived(folder: string, others: readonly string[]): boolean {
-  return namesOf(folder).some((name) => name !== folder && others.includes(name));
+  return (
+    namesOf(folder).some((name) => name !== folder && others.includes(name)) ||
+    others.some((other) => other !== folder && isStrandedClone(folder, other))
+  );
+}
+
+/** After a move, a local clone's origin names a folder that is gone. The commit that it was cloned at still tells. */
+function isStrandedClone(folder: string, source: string): boolean {
+  const reflogOf = (checkout: string): string => {
+    const commonDir = findGitFolders(checkout)?.commonDir;
+    return (commonDir && readTextIfPresent(join(commonDir, 'logs', 'HEAD'))) ?? '';
+  };
+  const origin = namesOf(folder)[2];
+  if (!origin || !isAbsolute(origin) || statIfPresent(origin)) return false;
+  const commit = /^0+ (\w+) .*\tclone: /.exec(reflogOf(folder))?.[1];
+  return commit !== undefined && namesOf(source)[2] !== origin && reflogOf(source).includes(commit);
 }
 
 /** What a checkout's repository goes by: its own folder, its main checkout's, and its origin. */

@@ -10,9 +10,9 @@ export async function checkKnowledge({ engine, state }: CheckContext): Promise<F
   const stale = (records: { status: string }[]): number => records.filter(({ status }) => status === 'STALE').length;
   const findings = [
     stale(entries) &&
-      `Stale knowledge: ${count(stale(entries), 'entry')}. See \`ai-context knowledge list --status STALE\`, then confirm, edit or retire each.`,
+      `Stale knowledge: ${count(stale(entries), 'entry')}. See "ai-context knowledge list --status STALE", then confirm, edit or retire each.`,
     stale(decisions) &&
-      `Stale decisions: ${stale(decisions)}. See \`ai-context decision list\`, then confirm or supersede each.`,
+      `Stale decisions: ${stale(decisions)}. See "ai-context decision list", then confirm or supersede each.`,
     ...problems.map(({ message }) => message),
   ].filter(Boolean);
   return findings.length

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { applyInstructions, instructionStatus, planInstructions } from '../../agents/instructions';
-import { statIfPresent } from '../../platform/files';
 import { hasConsent, NO_CONSENT } from '../../knowledge/providers/consent';
 import { CONFIG_FILE, findConfigFile } from '../../project/config';
 import { branchPolicyWarning } from '../../project/git-state';
+import { missingRepositoryWarning } from '../../project/repositories';
 import { count } from '../../text/plural';
 import type { CheckContext, Finding } from './check';
 
@@ -23,11 +23,11 @@ export function checkInitialized({ engine, state }: CheckContext): Finding {
 
 export function checkRepositories({ engine }: CheckContext): Finding {
   const { repositories } = engine.project;
-  const missing = repositories.filter(({ root }) => !statIfPresent(root)?.isDirectory());
+  const missing = repositories.filter(missingRepositoryWarning);
   const problems = repositories.flatMap((repository) => {
-    const { id, root, isGit } = repository;
-    if (missing.includes(repository))
-      return `${id} is missing: clone it to ${root}, or correct its path in ${CONFIG_FILE}.`;
+    const { root, isGit } = repository;
+    const warning = missingRepositoryWarning(repository);
+    if (warning) return warning;
     return isGit
       ? []
       : `${root} has no git, so branches and history are unknown. Run "git init" there if you want them.`;

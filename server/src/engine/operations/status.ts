@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { readManifest } from '../../store/manifest';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
-import { branchWarnings } from '../index-report';
+import { repositoryWarnings } from '../index-report';
 import { defineOperation } from '../operation';
 import { describeRepositories, type RepositoryReport } from '../repositories';
 
@@ -12,6 +13,8 @@ export const status = defineOperation({
   async run(engine, _input, call) {
     const { projectId, stateDir, recordsDir } = await engine.state();
     const index = await engine.index(call);
+    // Agents are sent here for the JSON files, which a worktree that indexed itself does not have yet.
+    if (!readManifest(stateDir)) await engine.flushViews(call);
     const { name, root } = engine.project;
     const { routes, tables } = index.surface();
     return {
@@ -26,7 +29,7 @@ export const status = defineOperation({
       tables: tables.length,
       skipped: [...index.skipped()],
       repositories: await describeRepositories(engine.project, index),
-      warnings: branchWarnings(engine),
+      warnings: repositoryWarnings(engine),
     };
   },
   render: (project) =>
