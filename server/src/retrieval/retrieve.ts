@@ -22,6 +22,8 @@ export interface Retrieval {
   withSource: boolean;
   omit: string[];
   extraFolders: string[];
+  /** Nobody asked, so only a strong match is described, and only its core: the named files, or else the first few. */
+  unasked?: boolean;
   timeLimitMs?: number;
   signal?: AbortSignal;
 }
@@ -75,7 +77,8 @@ export async function retrieve(
   const close = hasFiles
     ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
     : [];
-  search.leadingFiles = close.slice(0, LEADING_FILES).map(({ file }) => file.key);
+  const leading = retrieval.unasked && isNamed ? close.filter(({ exact }) => exact) : close;
+  search.leadingFiles = leading.slice(0, LEADING_FILES).map(({ file }) => file.key);
   const outcomes = [...early, ...(await ask(true))];
   const allNotes = fuseNotes(search, outcomes).filter(
     ({ confidence }) => confidence >= LEAST_NOTE && (hasFiles || task.subjects > 0),
@@ -86,16 +89,17 @@ export async function retrieve(
   const worthListing = (limit === undefined ? close.slice(0, usual) : hasFiles ? ranked : []).filter(
     ({ file }) => !omitted.has(file.key),
   );
-  const items = describeFiles(search, worthListing.slice(0, limit), retrieval);
   const notes = allNotes.filter(({ id }) => !omitted.has(id));
   // "continue" may be a function's name too, but is code only when it is written as code.
   const isStrong =
     (isNamed && (task.subjects > 0 || /[`(./_]\S|[a-z][A-Z]/.test(text))) ||
     (task.subjects > 1 && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
+  const core = isStrong ? worthListing.filter(({ exact }) => exact || !isNamed).slice(0, DETAILED_FILES) : [];
+  const items = describeFiles(search, retrieval.unasked ? core : worthListing.slice(0, limit), retrieval);
   return fitBudget({
     strength: isStrong ? 'strong' : hasFiles || allNotes.length ? 'weak' : 'none',
     items,
-    priorArt: hasFiles && depth > 0 ? priorArtFor(search, items, omitted) : [],
+    priorArt: hasFiles && depth > 0 && !retrieval.unasked ? priorArtFor(search, items, omitted) : [],
     notes: notes.slice(0, MAX_NOTES),
     sources: outcomes.map(({ report }) => report),
     readAs: translation?.words,
@@ -135,12 +139,12 @@ export function scopeTest(project: Project, scopes: readonly string[]): (key: Fi
   };
 }
 
-function describeFiles(search: Search, files: RankedFile[], { depth, withSource }: Retrieval): ContextFile[] {
+function describeFiles(search: Search, files: RankedFile[], { depth, withSource, unasked }: Retrieval): ContextFile[] {
   const graph = new CodeGraph(search.index);
   return files.map(({ file, score, line = 1, nodes, reasons, provenance, stale }, at) => {
     const { key, repo, path } = file;
     const place = { repo, path, line };
-    const isDetailed = at < DETAILED_FILES * Math.max(1, depth);
+    const isDetailed = unasked ? at === 0 : at < DETAILED_FILES * Math.max(1, depth);
     const symbols = at < FILES_WITH_SYMBOLS ? symbolsToTouch(search, place, nodes, isDetailed ? 3 : 1) : [];
     const starts = nodes.length ? nodes : symbols.slice(0, 2).map(({ id }) => id);
     return {

@@ -8,8 +8,6 @@ import { retrieve } from '../../retrieval/retrieve';
 import { STANDARD_SOURCES } from '../../retrieval/sources';
 
 const MAX_TOKENS = 400;
-/** A pasted log says what it is about at its ends. */
-const MAX_PROMPT_END = 4000;
 /** A file that is further behind the best one is not worth speaking for. */
 const CLOSE_TO_BEST = 0.9;
 /** Gemini puts the orientation in front of a headless run's prompt. */
@@ -25,11 +23,7 @@ export async function promptContext(
   prompt: string,
   { signal }: CallOptions,
 ): Promise<string | undefined> {
-  const ends =
-    prompt.length > 2 * MAX_PROMPT_END
-      ? `${prompt.slice(0, MAX_PROMPT_END)}\n${prompt.slice(-MAX_PROMPT_END)}`
-      : prompt;
-  const task = ends.replace(INJECTED, '').trim();
+  const task = prompt.replace(INJECTED, '').trim();
   if (!task) return undefined;
   const answer = await retrieve(
     checkout,
@@ -42,6 +36,7 @@ export async function promptContext(
       withSource: false,
       omit: [],
       extraFolders: [],
+      unasked: true,
       signal,
     },
   );
@@ -55,7 +50,6 @@ export async function promptContext(
     return undefined;
   const claimed = conversation.claim([
     ...answer.items.flatMap((file) => [file.id, ...file.symbols.map((symbol) => symbolKey(file, symbol))]),
-    ...answer.priorArt.map(({ id }) => id),
     ...answer.notes.map(noteKey),
   ]);
   const news = unheard(answer, (key) => claimed.has(key));
@@ -71,7 +65,6 @@ function unheard(answer: ContextAnswer, isNew: (key: string) => boolean): Contex
   return {
     ...answer,
     items,
-    priorArt: answer.priorArt.filter(({ id }) => isNew(id)),
     notes: answer.notes.filter((note) => isNew(noteKey(note))),
   };
 }
