@@ -6,7 +6,10 @@ export function validate<Schema extends z.ZodObject>(
   schema: Schema,
   input: unknown,
 ): z.output<Schema> {
-  const result = schema.safeParse(input ?? {});
+  const result = schema.safeParse(input ?? {}, {
+    error: (issue) =>
+      issue.code === 'too_small' && issue.origin !== 'number' && issue.minimum === 1 ? 'it is empty' : undefined,
+  });
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) =>
     path.length ? `${path.join('.')}: ${message}` : message,
