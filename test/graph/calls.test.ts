@@ -51,6 +51,20 @@ describe('calls', () => {
         import('./lib/price').then((m) => m.total()); // → total`,
     }));
 
+  it('follows rootDirs, moduleSuffixes, and a variable that stands for the exports', () =>
+    assertCalls(box, {
+      'tsconfig.json': '{ "compilerOptions": { "rootDirs": ["src", "made"], "moduleSuffixes": [".ios", ""] } }',
+      'made/texts.ts': 'export function greet() {}',
+      'src/button.ts': 'export default function plain() {}',
+      'src/button.ios.ts': 'export default function rounded() {}',
+      'src/server.js': 'var app = exports = module.exports = {};\napp.start = function () {};',
+      'src/app.ts': `import { greet } from './texts';
+        import button from './button';
+        greet(); // → greet
+        button(); // → rounded
+        require('./server').start(); // → app.start`,
+    }));
+
   it('resolves workspace packages to their source', () =>
     assertCalls(box, {
       'package.json': '{ "workspaces": ["packages/*"] }',

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
 import type { FileKey } from '../../model/ids';
 import type { FileTree } from './file-tree';
-import { type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
+import { type CompilerPaths, inRootDirs, type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte', '.json'];
 const INDEX_FILES = EXTENSIONS.map((extension) => `/index${extension}`);
@@ -28,19 +28,35 @@ export class NodeResolver {
 
   resolve(folder: string, written: string, probes: string[]): FileKey | undefined {
     const specifier = written.replace(/\?.*$/, '');
-    if (/^\.\.?(\/|$)/.test(specifier)) {
-      return this.fileOrFolder(posix.resolve(folder, specifier), probes, /(^|\/)\.{0,2}$/.test(specifier));
-    }
     if (specifier.startsWith('node:')) return undefined;
     const options = this.tsconfigs.nearest(folder);
+    if (/^\.\.?(\/|$)/.test(specifier)) {
+      const isFolder = /(^|\/)\.{0,2}$/.test(specifier);
+      const paths = inRootDirs(options, posix.resolve(folder, specifier));
+      return firstOf(paths, (path) => this.withSuffix(options, path, probes, isFolder));
+    }
     const mapped = [
       ...mapPaths(options, specifier),
       ...(options.baseUrl ? [posix.join(options.baseUrl, specifier)] : []),
     ];
     return (
-      firstOf(mapped, (path) => this.fileOrFolder(path, probes)) ??
+      firstOf(mapped, (path) => this.withSuffix(options, path, probes)) ??
       this.packageImport(folder, specifier, probes) ??
       firstOf(this.conventionalAliases(folder, specifier), (path) => this.fileOrFolder(path, probes))
+    );
+  }
+
+  /** `moduleSuffixes` makes `./button` mean `button.ios.ts`. */
+  private withSuffix(options: CompilerPaths, path: string, probes: string[], isFolder = false): FileKey | undefined {
+    const suffixed = (stem: string): FileKey | undefined =>
+      firstOf(options.moduleSuffixes ?? [], (suffix) =>
+        this.file(
+          stem.replace(/(\.[cm]?jsx?)?$/, (ending) => suffix + ending),
+          probes,
+        ),
+      );
+    return (
+      (isFolder ? undefined : suffixed(path)) ?? suffixed(`${path}/index`) ?? this.fileOrFolder(path, probes, isFolder)
     );
   }
 

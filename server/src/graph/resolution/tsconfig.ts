@@ -8,6 +8,8 @@ export interface CompilerPaths {
   paths?: { from: string; patterns: [pattern: string, targets: string[]][] };
   outDir?: string;
   rootDir?: string;
+  rootDirs?: string[];
+  moduleSuffixes?: string[];
 }
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
@@ -59,9 +61,13 @@ export class Tsconfigs {
       if (found) Object.assign(options, this.load(found, depth + 1));
     }
     const own = isJsonObject(json.compilerOptions) ? json.compilerOptions : {};
+    const absolute = (value: string): string =>
+      value.startsWith('${') ? value : posix.resolve(folder, slashed(value));
+    if (own.rootDirs) options.rootDirs = stringsOf(own.rootDirs).map(absolute);
+    if (own.moduleSuffixes) options.moduleSuffixes = stringsOf(own.moduleSuffixes);
     for (const name of ['baseUrl', 'outDir', 'rootDir'] as const) {
       const [value] = stringsOf(own[name]);
-      if (value !== undefined) options[name] = value.startsWith('${') ? value : posix.resolve(folder, slashed(value));
+      if (value !== undefined) options[name] = absolute(value);
     }
     if (isJsonObject(own.paths)) {
       const patterns = Object.entries(own.paths).map(([pattern, to]): [string, string[]] => [
@@ -83,6 +89,7 @@ export class Tsconfigs {
     }
     const expand = (path: string): string => posix.normalize(path.replace('${configDir}', folder));
     for (const name of ['baseUrl', 'outDir', 'rootDir'] as const) options[name] &&= expand(options[name]);
+    options.rootDirs &&= options.rootDirs.map(expand);
     for (const entry of options.paths?.patterns ?? []) entry[1] = entry[1].map(expand);
     return options;
   }
@@ -104,6 +111,13 @@ export class Tsconfigs {
 
 function slashed(path: string): string {
   return path.replaceAll('\\', '/');
+}
+
+/** A path, then the same place in each of the other folders that `rootDirs` merges with its own. */
+export function inRootDirs({ rootDirs = [] }: CompilerPaths, path: string): string[] {
+  const [own] = rootDirs.filter((folder) => path.startsWith(`${folder}/`)).sort((a, b) => b.length - a.length);
+  if (own === undefined) return [path];
+  return [path, ...rootDirs.filter((folder) => folder !== own).map((folder) => folder + path.slice(own.length))];
 }
 
 /** The absolute paths that `paths` maps a specifier to: an exact pattern wins, then the longest prefix. */

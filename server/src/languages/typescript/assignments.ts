@@ -62,6 +62,17 @@ export function assignedExports(walk: Walk, node: ts.CallExpression): Expr | und
   return value;
 }
 
+/** As in `var app = exports = module.exports = {}`. */
+export function assignsModuleExports(initializer: ts.Expression): boolean {
+  const node = unwrap(pastExportsAlias(initializer));
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind === Kind.EqualsToken &&
+    dottedName(node.left) === 'module.exports' &&
+    ts.isObjectLiteralExpression(unwrap(pastExportsAlias(node.right)))
+  );
+}
+
 /** In `module.exports = exports = value`, the middle only keeps the short name in step. */
 function pastExportsAlias(right: ts.Expression): ts.Expression {
   const node = unwrap(right);

@@ -1,5 +1,6 @@
 import type { Expr, Property } from '../../model/code-facts';
 import type { SymbolKind } from '../../model/facts';
+import { assignsModuleExports } from './assignments';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { expression, passedValue } from './expressions';
@@ -104,7 +105,10 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     else if (isTopLevel ? !isImport(unwrap(initializer)) : isLocalFunction(initializer)) {
       defined = declaredValue(walk, initializer, { ...about, valueKind: isTopLevel ? valueKind : 'function' });
     } else defined = { value: expression(walk, initializer, { target: name }) };
-    walk.bindingAt(walk.names.define(name, defined.value, defined.symbol)).type = type;
+    const declared = walk.names.define(name, defined.value, defined.symbol);
+    walk.bindingAt(declared).type = type;
+    // The variable is exported, not its first value, so that members added to it later are found.
+    if (isTopLevel && initializer && assignsModuleExports(initializer)) walk.addExport('=', declared);
   }
 }
 
