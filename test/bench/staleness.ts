@@ -31,7 +31,7 @@ function functionsOf(root: string) {
 
 /** Pins a claim to each function some way back in history, moves to the head, and compares what went stale. */
 export async function benchmarkStaleness(folder: string) {
-  const old = git(folder, 'rev-list', '--first-parent', `-${COMMITS_BACK}`, 'HEAD').split('\n').at(-1);
+  const old = git(folder, 'rev-list', `-${COMMITS_BACK}`, 'HEAD').split('\n').at(-1);
   const root = copyOf(folder, old);
   const [before, after] = [functionsOf(root), functionsOf(copyOf(folder))];
   const project = await openProject(root);

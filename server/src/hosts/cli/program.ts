@@ -31,7 +31,7 @@ function describeGroups(program: Command): void {
   }
 }
 
-async function createProgram(args: string[]): Promise<Command> {
+export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command('ai-context')
     .description('A precise, always-fresh map of a project, and knowledge that says when it has stopped being true.')
     .version(VERSION)

@@ -1,0 +1,14 @@
+// npm run docs: writes docs/reference/, and adds what is new to the list of the public surface. It never removes from that.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { publicSurface, referencePages, root } from './references';
+
+async function main() {
+  for (const [name, text] of Object.entries(await referencePages()))
+    fs.writeFileSync(join(root, 'docs/reference', name), text);
+  const file = join(root, 'test/release/public-surface.txt');
+  const released = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split(/\r?\n/) : [];
+  fs.writeFileSync(file, `${[...new Set([...released, ...(await publicSurface())])].sort().join('\n')}\n`);
+}
+
+void main();
