@@ -1,0 +1,65 @@
+import { type Corpus, memoryFolder, outsideFolder, withCorpus } from '../memory/corpus';
+import type { Destination, Tally } from '../memory/importer';
+import { readMemoryFile } from '../memory/ledger';
+import type { ProjectPlaces } from '../memory/places';
+import type { SortOptions } from '../memory/sorting';
+import type { CallOptions } from '../model/progress';
+import type { ProjectIndex } from '../model/project-index';
+import type { Engine } from './engine';
+
+export const MEMORY_SETTINGS = 'settings.json';
+const AUTOMATIC_EVERY_MS = 30_000;
+const importedAt = new WeakMap<Engine, number>();
+
+export interface ImportReport extends Tally {
+  projects: { project: string; added: number; folder: string }[];
+}
+
+/** An import needs no `init` first: asking for it is asking for a state folder. */
+async function ownDestination(engine: Engine, call: CallOptions): Promise<[Omit<Destination, 'logs'>, ProjectPlaces]> {
+  const state = (await engine.findState()) ?? (await engine.initialize());
+  const { ProjectPlaces } = await import('../memory/places');
+  const { Linker } = await import('../memory/links');
+  const places = new ProjectPlaces(engine.project);
+  const linker = async (): Promise<InstanceType<typeof Linker>> => new Linker(engine.project, places, await engine.index(call));
+  return [{ project: state.projectId, folder: memoryFolder(state), linker }, places];
+}
+
+export async function importMemory(
+  engine: Engine,
+  options: SortOptions,
+  only?: Destination['logs'],
+): Promise<ImportReport> {
+  const { emptyTally, importLogs } = await import('../memory/importer');
+  const { sortLogs } = await import('../memory/sorting');
+  const [own, places] = await ownDestination(engine, options);
+  const report: ImportReport = { ...emptyTally(), projects: [] };
+  for (const destination of only ? [{ ...own, logs: only }] : await sortLogs(own, places, options, report)) {
+    const before = report.added;
+    await importLogs(destination, options, report);
+    report.projects.push({ project: destination.project, added: report.added - before, folder: destination.folder });
+  }
+  return report;
+}
+
+/** Does nothing unless the user has turned automatic import on. */
+export async function importAutomatically(engine: Engine, call: CallOptions): Promise<void> {
+  const state = await engine.findState();
+  if (!state || performance.now() - (importedAt.get(engine) ?? -Infinity) < AUTOMATIC_EVERY_MS) return;
+  if (readMemoryFile(memoryFolder(state), MEMORY_SETTINGS).automatic !== true) return;
+  importedAt.set(engine, performance.now());
+  await importMemory(engine, { signal: call.signal, onProgress: call.onProgress, redactSecrets: true });
+}
+
+/** Runs `work` on the project's memory, or on that of conversations outside any repository, which has no code. */
+export async function withMemory<T>(
+  engine: Engine,
+  { outside }: { outside?: boolean },
+  call: CallOptions,
+  work: (corpus: Corpus, index: () => Promise<ProjectIndex | undefined>) => T | Promise<T>,
+): Promise<T> {
+  if (!outside) await importAutomatically(engine, call);
+  let index: Promise<ProjectIndex | undefined> | undefined;
+  const folder = outside ? outsideFolder() : memoryFolder(await engine.state());
+  return withCorpus(folder, (corpus) => work(corpus, () => (index ??= outside ? Promise.resolve(undefined) : engine.index(call))));
+}

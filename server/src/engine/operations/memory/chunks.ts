@@ -1,0 +1,143 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { chunkTest } from '../../../memory/filters';
+import { forgetChunks } from '../../../memory/forget';
+import { readMemoryFile } from '../../../memory/ledger';
+import { checkLinks } from '../../../memory/links';
+import { UserError } from '../../../model/errors';
+import { type ChunkRef, HEARSAY, type Message } from '../../../model/memory';
+import { codeBlock, escapeMarkdown, inlineCode } from '../../../text/markdown';
+import { count } from '../../../text/plural';
+import { pageNote, pageOf, pagingFields } from '../../lists';
+import { MEMORY_SETTINGS, withMemory } from '../../memory';
+import { defineOperation } from '../../operation';
+import { describeChunk, filterFields, NO_MEMORY, outsideField } from './fields';
+
+const SHOWN = 30;
+const servedBy = 'keywords' as const;
+
+export const memoryRefs = defineOperation({
+  description: 'List the conversations that memory holds, newest first.',
+  input: z.object({ ...filterFields, ...pagingFields }),
+  command: { example: 'ai-context memory refs --since 7d' },
+  run: (engine, input, call) =>
+    withMemory(engine, input, call, (corpus) => {
+      const refs = corpus.refs().filter(chunkTest(input));
+      const groups = new Map<string, ChunkRef[]>();
+      for (const ref of refs) {
+        const key = `${ref.agent} ${ref.conversation}`;
+        if (!groups.get(key)?.push(ref)) groups.set(key, [ref]);
+      }
+      const conversations = [...groups.values()].map((chunks) => {
+        const { conversation, agent, title, date } = chunks.at(-1)!;
+        return { conversation, agent, title, date, lastDate: chunks[0]!.date, chunks: chunks.map(({ id }) => id).reverse() };
+      });
+      return {
+        ...pageOf(conversations, input),
+        chunks: refs.length,
+        folder: corpus.chunksFolder,
+        ignoreFile: join(corpus.folder, 'ignore'),
+        automatic: readMemoryFile(corpus.folder, MEMORY_SETTINGS).automatic === true,
+        problems: corpus.unreadable.map((path) => `${path} is not a chunk, and is left out.`),
+        servedBy,
+        limit: input.limit,
+      };
+    }),
+  render({ items: all, total, chunks, folder, problems, limit = SHOWN }) {
+    const items = all.slice(0, limit);
+    const lines = items.map(
+      (it) => `- ${it.lastDate.slice(0, 10)} ${escapeMarkdown(it.agent)} ${inlineCode(it.conversation)}, ${count(it.chunks.length, 'chunk')}: ${escapeMarkdown(it.title)}`,
+    );
+    const title = `${count(total, 'conversation')} in ${count(chunks, 'chunk')}, kept in ${inlineCode(folder)}.`;
+    const empty = 'No conversation was found. `ai-context memory import` brings them in.';
+    return [total ? title : empty, ...lines, ...pageNote({ items, total, truncated: items.length < total }), ...problems.map(escapeMarkdown)].join('\n');
+  },
+});
+
+export const memorySteer = defineOperation({
+  description: 'List chunks of memory by their front matter, newest first.',
+  input: z.object({ ...filterFields, ...pagingFields }),
+  command: { example: 'ai-context memory steer --kind plan --since 2026-12-01 --until 2026-12-24' },
+  run: (engine, input, call) =>
+    withMemory(engine, input, call, async (corpus, index) => {
+      const page = pageOf(corpus.refs().filter(chunkTest(input)), input);
+      const current = page.items.length ? await index() : undefined;
+      const items = page.items.map((ref) => ({ ...ref, ...checkLinks(current, corpus.read(ref.path)?.code ?? []) }));
+      return { ...page, items, chunks: corpus.size, servedBy, notice: HEARSAY, limit: input.limit };
+    }),
+  render({ items: all, total, chunks, limit = SHOWN }) {
+    if (total === 0) return chunks ? 'No chunk fits.' : NO_MEMORY;
+    const items = all.slice(0, limit);
+    const lines = items.map((it) => `- ${describeChunk(it, it.code)}: ${escapeMarkdown(it.title)}`);
+    return [`${HEARSAY} Served by keywords.`, ...lines, ...pageNote({ items, total, truncated: items.length < total })].join('\n');
+  },
+});
+
+export const memoryRead = defineOperation({
+  description: 'Read one chunk of memory.',
+  input: z.object({
+    id: z.string().trim().min(1).describe("The chunk's id, from a search."),
+    maxChars: z.int().positive().default(8000).describe('Give at most this many characters.'),
+    offset: z.int().nonnegative().default(0).describe('Skip this many characters first.'),
+    outside: outsideField,
+  }),
+  command: { positionals: ['id'], example: 'ai-context memory read 3fa91c07be22' },
+  run: (engine, { id, maxChars, offset, outside }, call) =>
+    withMemory(engine, { outside }, call, async (corpus, index) => {
+      const ref = corpus.find(id.replace(/\.[\da-f]{6}$/, ''));
+      const chunk = corpus.read(ref.path);
+      const messages: Message[] = [];
+      let length = 0;
+      for (const message of chunk?.messages ?? []) {
+        const text = message.text.slice(Math.max(0, offset - length), Math.max(0, offset + maxChars - length));
+        if (text) messages.push({ ...message, text });
+        length += message.text.length;
+      }
+      const nextOffset = offset + maxChars < length ? offset + maxChars : undefined;
+      const links = checkLinks(await index(), chunk?.code ?? []);
+      return { ...ref, ...links, messages, length, truncated: offset > 0 || !!nextOffset, nextOffset, servedBy, notice: HEARSAY };
+    }),
+  render: (output) =>
+    [
+      HEARSAY,
+      describeChunk(output, output.code),
+      ...output.messages.flatMap(({ role, time, text }) => ['', `${role}, ${time.slice(11, 16)} UTC:`, codeBlock(text)]),
+      ...(output.nextOffset ? ['', `It has ${count(output.length, 'character')}; give the offset ${output.nextOffset} for more.`] : []),
+    ].join('\n'),
+});
+
+export const memoryForget = defineOperation({
+  description: 'Remove chunks for good: no later import brings them back.',
+  input: z.object({
+    ids: z.array(z.string().trim().min(1)).default([]).describe('The chunks; or choose them with the options.'),
+    ...filterFields,
+    dryRun: z.boolean().default(false).describe('Only say which would go.'),
+  }),
+  command: { positionals: ['ids'], example: 'ai-context memory forget 3fa91c07be22' },
+  writes: true,
+  run(engine, { ids, dryRun, outside, ...filter }, call) {
+    if (ids.length === 0 && !Object.values(filter).some(Boolean)) {
+      throw new UserError('usage', 'Nothing was named to forget.', 'Give ids, or an option such as --conversation.');
+    }
+    return withMemory(engine, { outside }, call, async (corpus) => {
+      const named = ids.length ? ids.map((id) => corpus.find(id, { hidden: true })) : corpus.refs({ hidden: true });
+      const refs = [...new Map(named.filter(chunkTest(filter)).map((ref) => [ref.id, ref])).values()];
+      if (!dryRun && refs.length) await forgetChunks(corpus, refs);
+      return { forgotten: dryRun ? 0 : refs.length, ids: refs.map(({ id }) => id), dryRun };
+    });
+  },
+  render: ({ ids, dryRun }) =>
+    dryRun ? `${count(ids.length, 'chunk')} would go. ${escapeMarkdown(ids.join(' '))}` : `Forgot ${count(ids.length, 'chunk')}.`,
+});
+
+export const memoryRebuild = defineOperation({
+  description: "Build memory's search index again from its chunks.",
+  input: z.object({ outside: outsideField }),
+  command: { example: 'ai-context memory rebuild' },
+  run: (engine, input, call) =>
+    withMemory(engine, input, call, async (corpus) => {
+      await corpus.sync({ rebuild: true });
+      return { chunks: corpus.size };
+    }),
+  render: ({ chunks }) => `Indexed ${count(chunks, 'chunk')}.`,
+});

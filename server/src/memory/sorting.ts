@@ -1,0 +1,108 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import { messageOf } from '../model/errors';
+import { MEMORY_AGENTS, type MemoryAgent } from '../model/memory';
+import type { Project } from '../model/project';
+import { ancestorsOf, pathWithin, realPath, statIfPresent } from '../platform/files';
+import { findCheckout } from '../platform/git';
+import { locateProject } from '../project/locate';
+import { readRegistry, stateHome } from '../project/registry';
+import { createState, findState } from '../store/location';
+import { memoryFolder, outsideFolder } from './corpus';
+import { type Destination, type ImportOptions, stampOf, type Tally } from './importer';
+import { readMemoryFile, writeMemoryFile } from './ledger';
+import { Linker } from './links';
+import { conversationOf, FINDERS, type Log } from './logs/discover';
+import { objectOf } from './logs/log';
+import { peekLog } from './logs/read-log';
+import { ProjectPlaces } from './places';
+
+const PLACES = 'places.json';
+
+/** Where a log's conversation took place. Without a folder, `stamp` says when that was last looked for. */
+interface Placement {
+  conversation: string;
+  folder?: string;
+  stamp?: string;
+}
+
+export interface SortOptions extends ImportOptions {
+  agents?: MemoryAgent[];
+  allProjects?: boolean;
+}
+
+/** The logs on this machine, by the corpus that they belong in. `own` is the current project's. */
+export async function sortLogs(
+  own: Omit<Destination, 'logs'>,
+  places: ProjectPlaces,
+  options: SortOptions,
+  tally: Tally,
+): Promise<Destination[]> {
+  const known = [...places.roots, ...[...readRegistry().values()].flatMap(({ repositories }) => repositories)];
+  const logs = [...new Set(options.agents?.length ? options.agents : MEMORY_AGENTS)].flatMap((it) => FINDERS[it](known));
+  const placements = placeLogs(logs, options, tally);
+
+  const destinations = new Map<string, Destination>([[own.folder, { ...own, logs: [] }]]);
+  const byFolder = new Map<string | undefined, Destination | undefined>();
+  const destinationOf = async (folder: string | undefined): Promise<Destination | undefined> => {
+    if (byFolder.has(folder)) return byFolder.get(folder);
+    const found = folder && places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
+    if (found && !destinations.has(found.folder)) destinations.set(found.folder, { ...found, logs: [] });
+    return byFolder.set(folder, found && destinations.get(found.folder)).get(folder);
+  };
+  for (const log of logs.filter(({ format }) => !format.isShared)) {
+    const folder = log.folder ?? placements[(log.beside ?? log).path]?.folder;
+    (await destinationOf(folder))?.logs.push({ ...log, folder });
+  }
+
+  // A shared log names no folders. Its lines go where their session's own log went, even one since deleted.
+  const shared = logs.filter(({ format }) => format.isShared);
+  if (shared.length) {
+    const sessions = new Map<string, Destination | undefined>();
+    for (const it of Object.values(placements)) if (it) sessions.set(it.conversation, await destinationOf(it.folder));
+    const unknown = await destinationOf(undefined);
+    for (const destination of destinations.values()) {
+      destination.logs.push(...shared);
+      destination.takes = (id) => (sessions.has(id) ? sessions.get(id) : unknown) === destination;
+    }
+  }
+  return [...destinations.values()].filter((it) => it.logs.length > 0);
+}
+
+/** Remembered for all projects together, so that no later run opens another project's log. */
+function placeLogs(logs: Log[], options: ImportOptions, tally: Tally): Record<string, Placement | undefined> {
+  const home = join(stateHome(), 'memory');
+  const placements = objectOf(readMemoryFile(home, PLACES).logs) as Record<string, Placement | undefined>;
+  let hasChanged = false;
+  for (const log of logs) {
+    const { path, format } = log;
+    const earlier = options.fullRescan ? undefined : placements[path];
+    const stats = log.folder || earlier?.folder || format.isReplayed || format.isShared ? undefined : statIfPresent(path);
+    if (!stats || earlier?.stamp === stampOf(stats)) continue;
+    try {
+      const { conversation, folder } = peekLog(log, conversationOf(path));
+      placements[path] = folder ? { conversation, folder } : { conversation, stamp: stampOf(stats) };
+      hasChanged = true;
+    } catch (error) {
+      tally.problems.push(`${path} could not be read: ${messageOf(error)}`);
+    }
+  }
+  if (hasChanged) writeMemoryFile(home, PLACES, { logs: placements });
+  return placements;
+}
+
+async function elsewhere(folder: string | undefined, tally: Tally): Promise<Omit<Destination, 'logs'> | undefined> {
+  const outside = { project: 'outside', folder: outsideFolder() };
+  const existing = folder && isAbsolute(folder) && ancestorsOf(realPath(folder)).find((it) => statIfPresent(it));
+  if (!existing || existing === dirname(existing)) return outside;
+  const isRegistered = [...readRegistry().keys()].some((root) => pathWithin(root, existing) !== undefined);
+  if (!isRegistered && !findCheckout(existing)) return outside;
+  try {
+    const project: Project = await locateProject(existing, { onMistake: () => {} });
+    const state = (await findState(project)) ?? (await createState(project));
+    const linker = new Linker(project, new ProjectPlaces(project), undefined);
+    return { project: state.projectId, folder: memoryFolder(state), linker: () => Promise.resolve(linker) };
+  } catch (error) {
+    tally.problems.push(`The conversations in ${folder} were left out: ${messageOf(error)}`);
+    return undefined;
+  }
+}
