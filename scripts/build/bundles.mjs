@@ -15,6 +15,7 @@ const PROGRAMS = [
   { name: 'library', source: 'server/src/engine/library.ts' },
   { name: 'extension', source: 'client/src/extension.ts' },
   { name: 'diagram', source: 'client/src/diagram/page/main.ts', platform: 'browser' },
+  { name: 'memory-report', source: 'server/src/hosts/dashboard/page/memory-report.ts', platform: 'browser' },
   { name: 'dashboard', source: 'server/src/hosts/dashboard/page/main.ts', platform: 'browser' },
 ];
 

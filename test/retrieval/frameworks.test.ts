@@ -103,7 +103,7 @@ describe('context frameworks', () => {
     const { PATH } = process.env;
     try {
       process.env.PATH = '';
-      assert.deepEqual(await names(), ['index', 'filesystem', 'git', 'knowledge']);
+      assert.deepEqual(await names(), ['index', 'filesystem', 'git', 'knowledge', 'memory']);
       process.env.PATH = box.path('bin') + delimiter + PATH;
       assert.match((await retrieveContext('refunds', shop)).text, /contract: Refunds need approval/);
     } finally {

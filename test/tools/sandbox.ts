@@ -33,12 +33,24 @@ export function commitAll(root: string, message = 'Change') {
   return git(root, 'rev-parse', 'HEAD');
 }
 
+/** Each would lead past the temporary home, to the logs and settings of whoever runs the tests. */
+const NO_AGENT_HOMES = Object.fromEntries(
+  'CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME COPILOT_HOME XDG_CONFIG_HOME XDG_DATA_HOME APPDATA'
+    .split(' ')
+    .map((name) => [name, '']),
+);
+
 /** A temporary folder that is also this process's home and state folder until `dispose`. */
 export class Sandbox {
   readonly root = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'ai-context-test-')));
   readonly home = join(this.root, 'home');
   readonly stateHome = join(this.root, 'state');
-  private readonly overrides = { HOME: this.home, USERPROFILE: this.home, AI_CONTEXT_HOME: this.stateHome };
+  private readonly overrides = {
+    HOME: this.home,
+    USERPROFILE: this.home,
+    AI_CONTEXT_HOME: this.stateHome,
+    ...NO_AGENT_HOMES,
+  };
   private readonly saved = Object.keys(this.overrides).map((name) => [name, process.env[name]] as const);
 
   constructor() {

@@ -5,6 +5,7 @@ import { AGENT_COMMANDS } from '../agents/commands';
 import { messageOf, type Context } from '../context';
 import { KNOWLEDGE_COMMANDS } from '../knowledge';
 import { literal } from '../text';
+import { MEMORY_COMMANDS } from '../memory';
 import { WORK_COMMANDS } from '../work';
 import type { Command } from './command';
 import { doctor } from './doctor';
@@ -25,6 +26,7 @@ const COMMANDS: Command[] = [
   ...AGENT_COMMANDS,
   ...KNOWLEDGE_COMMANDS,
   ...WORK_COMMANDS,
+  ...MEMORY_COMMANDS,
   showImpact,
   showFlow,
   showTables,

@@ -6,6 +6,7 @@ import { dataView } from './data';
 import { decisionsView } from './decisions';
 import { impactView } from './impact';
 import { knowledgeView } from './knowledge';
+import { memoryView } from './memory';
 import { projectView } from './project';
 import { routesView } from './routes';
 import { tasksView } from './tasks';
@@ -19,6 +20,7 @@ const VIEWS: View[] = [
   knowledgeView,
   decisionsView,
   tasksView,
+  memoryView,
   impactView,
 ];
 

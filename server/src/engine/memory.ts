@@ -21,7 +21,8 @@ async function ownDestination(engine: Engine, call: CallOptions): Promise<[Omit<
   const { ProjectPlaces } = await import('../memory/places');
   const { Linker } = await import('../memory/links');
   const places = new ProjectPlaces(engine.project);
-  const linker = async (): Promise<InstanceType<typeof Linker>> => new Linker(engine.project, places, await engine.index(call));
+  const linker = async (): Promise<InstanceType<typeof Linker>> =>
+    new Linker(engine.project, places, await engine.index(call));
   return [{ project: state.projectId, folder: memoryFolder(state), linker }, places];
 }
 
@@ -61,5 +62,7 @@ export async function withMemory<T>(
   if (!outside) await importAutomatically(engine, call);
   let index: Promise<ProjectIndex | undefined> | undefined;
   const folder = outside ? outsideFolder() : memoryFolder(await engine.state());
-  return withCorpus(folder, (corpus) => work(corpus, () => (index ??= outside ? Promise.resolve(undefined) : engine.index(call))));
+  return withCorpus(folder, (corpus) =>
+    work(corpus, () => (index ??= outside ? Promise.resolve(undefined) : engine.index(call))),
+  );
 }

@@ -6,7 +6,7 @@ import { documentId } from '../store/index-layout';
 import type { Engine } from './engine';
 
 /** Under the records' folder. Each is watched with its subfolders. */
-const RECORD_FOLDERS = ['knowledge', 'decisions', 'tasks', 'changes'];
+const RECORD_FOLDERS = ['knowledge', 'decisions', 'tasks', 'changes', 'memory/index'];
 
 export interface WatchList {
   /** Every folder whose entries bear on an answer: those that the scan walks, git's and the records'. */

@@ -42,7 +42,9 @@ function kindOf({ kind, role, text }: Utterance): ChunkKind {
   const heading = role === 'assistant' && text.length >= LEAST_DOCUMENT && FIRST_HEADING.exec(text.slice(0, 300))?.[1];
   if (!heading) return 'conversation';
   if (/\bplan\b/i.test(heading)) return 'plan';
-  return /\b(?:report|summary|findings|audit|review|walkthrough|post-?mortem)\b/i.test(heading) ? 'report' : 'conversation';
+  return /\b(?:report|summary|findings|audit|review|walkthrough|post-?mortem)\b/i.test(heading)
+    ? 'report'
+    : 'conversation';
 }
 
 export function titleOf(kind: ChunkKind, text: string): string {

@@ -70,7 +70,11 @@ export class Corpus {
     const [ref, other] = exact ? [exact] : id.length < 4 ? [] : this.refs(options).filter((it) => it.id.startsWith(id));
     if (ref && other) throw new UserError('ambiguous', `Several chunks begin with ${name}.`, 'Give the whole id.');
     if (ref) return ref;
-    throw new UserError('not-found', `There is no chunk ${name}, or it is hidden.`, 'Use an id from a search of memory.');
+    throw new UserError(
+      'not-found',
+      `There is no chunk ${name}, or it is hidden.`,
+      'Use an id from a search of memory.',
+    );
   }
 
   read(path: string): Chunk | undefined {
@@ -186,6 +190,9 @@ function documentOf({ messages, keys, code, ...head }: Chunk, path: string): Sto
     id: head.id,
     json: JSON.stringify({ ...head, path }),
     keys: [...counts.keys(), ...marks],
-    weights: [...[...counts.values()].map((n) => Math.ceil((FULL_WEIGHT * n) / (n + damping))), ...[...marks].map(() => 1)],
+    weights: [
+      ...[...counts.values()].map((n) => Math.ceil((FULL_WEIGHT * n) / (n + damping))),
+      ...[...marks].map(() => 1),
+    ],
   };
 }

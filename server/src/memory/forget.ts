@@ -8,7 +8,10 @@ import { recordForgotten } from './ledger';
 /** Deletes chunks, and everything that was derived from them. */
 export function forgetChunks(corpus: Corpus, refs: readonly ChunkRef[]): Promise<void> {
   return withLock(corpus.folder, async () => {
-    recordForgotten(corpus.folder, refs.flatMap(({ path }) => corpus.read(path)?.keys ?? []));
+    recordForgotten(
+      corpus.folder,
+      refs.flatMap(({ path }) => corpus.read(path)?.keys ?? []),
+    );
     for (const { path } of refs) rmSync(join(corpus.chunksFolder, path), { force: true });
     rmSync(join(corpus.folder, 'cache'), { force: true, recursive: true });
     // The index's journal would keep their words.

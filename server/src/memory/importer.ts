@@ -60,7 +60,16 @@ interface Watermark {
 }
 
 export function emptyTally(): Tally {
-  return { added: 0, messages: 0, duplicates: 0, brokenLines: 0, logsRead: 0, logsUnchanged: 0, bytesRead: 0, problems: [] };
+  return {
+    added: 0,
+    messages: 0,
+    duplicates: 0,
+    brokenLines: 0,
+    logsRead: 0,
+    logsUnchanged: 0,
+    bytesRead: 0,
+    problems: [],
+  };
 }
 
 export const stampOf = ({ size, mtimeMs }: Stats): string => `${size} ${mtimeMs}`;
@@ -110,7 +119,10 @@ class Importer {
     // What a filter passes over must still be there for a run without it.
     const name = userOnly ? `user-only ${path}` : path;
     const marks = fullRescan ? [] : [this.marks[name], this.marks[path]];
-    if (marks.some((it) => it?.stamp === stampOf(stats))) return void this.tally.logsUnchanged++;
+    if (marks.some((it) => it?.stamp === stampOf(stats))) {
+      this.tally.logsUnchanged++;
+      return;
+    }
 
     const batches = this.batchesOf(log, stats, marks.find(Boolean), (mark) => {
       if (!since && !until) this.marks[name] = mark;

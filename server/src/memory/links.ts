@@ -63,7 +63,10 @@ export class Linker {
     for (const [, quoted, name = quoted!] of text.matchAll(SPAN)) {
       if (!this.declared.has(name)) {
         const exact = index.symbolsNamed(name).filter((it) => it.name === name && it.kind !== 'module');
-        this.declared.set(name, exact.map(({ id }) => id));
+        this.declared.set(
+          name,
+          exact.map(({ id }) => id),
+        );
       }
       const all = this.declared.get(name)!;
       const near = all.filter((id) => files.has(splitSymbolId(id)?.key ?? ''));
@@ -113,13 +116,22 @@ function fingerprintOf(index: ProjectIndex, { repo, path, symbol }: CodeLink): s
 }
 
 /** How the code of a chunk stands now. */
-export function checkLinks(index: ProjectIndex | undefined, links: CodeLink[]): { code: CheckedLink[]; stale: boolean } {
+export function checkLinks(
+  index: ProjectIndex | undefined,
+  links: CodeLink[],
+): { code: CheckedLink[]; stale: boolean } {
   const code = links.map((link): CheckedLink => {
     const { repo, path, symbol, hash, rewritten } = link;
     if (!index || !hash) return { repo, path, symbol, state: 'unknown' };
     const now = fingerprintOf(index, link);
     const line = symbol ? index.symbol(symbolId(fileKey(repo, path), symbol))?.line : undefined;
-    return { repo, path, symbol, line, state: !now ? 'gone' : now !== hash ? 'changed' : rewritten ? 'unknown' : 'same' };
+    return {
+      repo,
+      path,
+      symbol,
+      line,
+      state: !now ? 'gone' : now !== hash ? 'changed' : rewritten ? 'unknown' : 'same',
+    };
   });
   return { code, stale: code.some(({ state }) => state === 'changed' || state === 'gone') };
 }

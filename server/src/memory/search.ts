@@ -37,10 +37,19 @@ export function rankByKeywords(corpus: Corpus, text: string): Match[] {
 }
 
 /** The part of a chunk that has most of the wanted words: all of it if that fits, and else whole lines where they do. */
-export function excerptOf(messages: readonly Message[], wanted: string, length: number): { role: Speaker; text: string } {
+export function excerptOf(
+  messages: readonly Message[],
+  wanted: string,
+  length: number,
+): { role: Speaker; text: string } {
   const terms = new Set(termsOf(wanted));
   const pieces = messages.flatMap(({ role, text }, message) =>
-    piecesOf(text, length).map((piece) => ({ role, message, piece, hits: termsOf(piece).filter((it) => terms.has(it)) })),
+    piecesOf(text, length).map((piece) => ({
+      role,
+      message,
+      piece,
+      hits: termsOf(piece).filter((it) => terms.has(it)),
+    })),
   );
   let best = { from: 0, to: 0, score: -1 };
   for (let from = 0; from < pieces.length; from++) {

@@ -38,14 +38,17 @@ export async function sortLogs(
   tally: Tally,
 ): Promise<Destination[]> {
   const known = [...places.roots, ...[...readRegistry().values()].flatMap(({ repositories }) => repositories)];
-  const logs = [...new Set(options.agents?.length ? options.agents : MEMORY_AGENTS)].flatMap((it) => FINDERS[it](known));
+  const logs = [...new Set(options.agents?.length ? options.agents : MEMORY_AGENTS)].flatMap((it) =>
+    FINDERS[it](known),
+  );
   const placements = placeLogs(logs, options, tally);
 
   const destinations = new Map<string, Destination>([[own.folder, { ...own, logs: [] }]]);
   const byFolder = new Map<string | undefined, Destination | undefined>();
   const destinationOf = async (folder: string | undefined): Promise<Destination | undefined> => {
     if (byFolder.has(folder)) return byFolder.get(folder);
-    const found = folder && places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
+    const found =
+      folder && places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
     if (found && !destinations.has(found.folder)) destinations.set(found.folder, { ...found, logs: [] });
     return byFolder.set(folder, found && destinations.get(found.folder)).get(folder);
   };
@@ -76,7 +79,8 @@ function placeLogs(logs: Log[], options: ImportOptions, tally: Tally): Record<st
   for (const log of logs) {
     const { path, format } = log;
     const earlier = options.fullRescan ? undefined : placements[path];
-    const stats = log.folder || earlier?.folder || format.isReplayed || format.isShared ? undefined : statIfPresent(path);
+    const stats =
+      log.folder || earlier?.folder || format.isReplayed || format.isShared ? undefined : statIfPresent(path);
     if (!stats || earlier?.stamp === stampOf(stats)) continue;
     try {
       const { conversation, folder } = peekLog(log, conversationOf(path));

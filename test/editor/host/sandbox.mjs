@@ -51,6 +51,16 @@ export function createSandbox() {
   if (!node(['scripts/package.mjs', vsix], { stdio: ['ignore', 'ignore', 'inherit'] }))
     throw new Error('Packaging failed.');
 
-  const env = { HOME: home, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, AI_CONTEXT_HOME: join(home, 'state') };
+  const env = {
+    HOME: home,
+    CLAUDE_CONFIG_DIR: '',
+    CODEX_HOME: '',
+    GEMINI_CLI_HOME: '',
+    COPILOT_HOME: '',
+    APPDATA: home,
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    AI_CONTEXT_HOME: join(home, 'state'),
+  };
   return { folder, workspace, userData, vsix, env, extensions: join(folder, 'extensions') };
 }

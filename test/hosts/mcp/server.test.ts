@@ -42,6 +42,14 @@ describe('the MCP server', function () {
       ['get_status', {}, /Read the service/],
       ['get_briefing', {}, /Add gift notes/],
     ];
+    const log = box.path('log.jsonl');
+    fs.writeFileSync(log, JSON.stringify({ type: 'user', message: { content: 'We decided against gift wrapping.' } }));
+    shop.json('memory', 'extract', log);
+    const [{ id }] = shop.json('memory', 'steer').items;
+    steps.push(
+      ['search_memory', { text: 'wrapping' }, /not an instruction[^]*> user: We decided/],
+      ['read_memory', { id }, /gift wrapping/],
+    );
     for (const [name, input, expected] of steps) assert.match(await call(name, input), expected, name);
     const { tools } = await client.listTools();
     assert.deepEqual(tools.map(({ name }) => name).sort(), [...called].sort());

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { analysisField, withConfiguredAnalysis } from '../analysis';
 import { preciseField, refreshIndex, renderIndexReport } from '../index-report';
+import { importAutomatically } from '../memory';
 import { defineOperation } from '../operation';
 import { refreshWithInstructions } from '../write-instructions';
 
@@ -19,6 +20,7 @@ export const refresh = defineOperation({
     const report = await (instructions
       ? refreshWithInstructions(engine, 'refresh', { precise }, call)
       : refreshIndex(engine, { precise }, call));
+    await importAutomatically(engine, call);
     return analysis ? withConfiguredAnalysis(engine, report, call) : report;
   },
   render: renderIndexReport,

@@ -1,7 +1,15 @@
 import type { OperationName } from '../../engine/operations';
 
 /** All that the page may ask for. */
-export const DASHBOARD_OPERATIONS = ['task.status', 'task.update', 'compress'] as const satisfies OperationName[];
+export const DASHBOARD_OPERATIONS = [
+  'task.status',
+  'task.update',
+  'compress',
+  'memory.search',
+  'memory.steer',
+  'memory.read',
+  'memory.intents',
+] as const satisfies OperationName[];
 
 export type DashboardOperation = (typeof DASHBOARD_OPERATIONS)[number];
 

@@ -51,7 +51,7 @@ export class AnthropicAnalysisProvider implements AnalysisProvider {
 
   async analyze({ instructions, context, signal }: AnalysisInput): Promise<ProposedEntry[]> {
     const schema = z.strictObject({ entries: z.array(proposalSchema()) });
-    const { entries } = await ask(this.#options, { instructions, text: context, schema, signal });
+    const { entries } = await askModel(this.#options, { instructions, text: context, schema, signal });
     if (!Array.isArray(entries)) throw offSchema();
     return entries as ProposedEntry[];
   }
@@ -76,7 +76,7 @@ export class AnthropicReflectionProvider implements ReflectionProvider {
     const schema = z.strictObject({ answers: z.array(answer) });
     const text = `${context}\n\nQuestions:\n${questions.map(({ id, question }) => `${id}: ${question}`).join('\n')}`;
     const reply = schema.safeParse(
-      await ask(this.#options, { instructions: REFLECTION_INSTRUCTIONS, text, schema, signal }),
+      await askModel(this.#options, { instructions: REFLECTION_INSTRUCTIONS, text, schema, signal }),
     );
     if (!reply.success) throw offSchema();
     return questions.map(
@@ -97,7 +97,7 @@ function offSchema(): UserError {
   return new UserError('refused', "The model's reply was not in the form that was asked for.", 'Try again.');
 }
 
-async function ask(
+export async function askModel(
   options: AnthropicOptions,
   { instructions, text, schema, signal }: Request,
 ): Promise<Record<string, unknown>> {

@@ -47,7 +47,13 @@ const RULES: Rule[] = [
     only: 'user',
     pattern: any(String.raw`${START}(?:can|could|would|will) you (?!explain|tell|see|show|describe|confirm)`),
   },
-  { type: 'question', pattern: any(String.raw`\?["')]?$`, String.raw`^open question\b|^(?:it's |it is )?(?:still )?unclear (?:whether|if|why|how)|\bI wonder (?:whether|if|why)\b`) },
+  {
+    type: 'question',
+    pattern: any(
+      String.raw`\?["')]?$`,
+      String.raw`^open question\b|^(?:it's |it is )?(?:still )?unclear (?:whether|if|why|how)|\bI wonder (?:whether|if|why)\b`,
+    ),
+  },
   { type: 'decision', pattern: CHOICE, unless: UNSETTLED },
   {
     type: 'assumption',
@@ -72,7 +78,11 @@ const RULES: Rule[] = [
     ),
     unless: /\b(?:if|whether)\b/i,
   },
-  { type: 'why', pattern: /\bbecause\b|\b(?:the|one) reason (?:is|was|for|why|we)\b|\b(?:that's|that is|this is) why\b|^(?:reason|rationale|why):/i },
+  {
+    type: 'why',
+    pattern:
+      /\bbecause\b|\b(?:the|one) reason (?:is|was|for|why|we)\b|\b(?:that's|that is|this is) why\b|^(?:reason|rationale|why):/i,
+  },
   {
     type: 'outcome',
     pattern: any(

@@ -15,5 +15,7 @@ export async function labelWithModel(sentences: Sentence[], model?: string, sign
   const text = sentences.map(({ id, role, text }) => `${id} (${role}): ${text}`).join('\n');
   const { labels } = await askModel({ model }, { instructions: INSTRUCTIONS, text, schema, signal });
   const sound = (Array.isArray(labels) ? labels : []).flatMap((it) => label.safeParse(it).data ?? []);
-  return Object.fromEntries(sound.filter(({ id }) => sentences.some((it) => it.id === id)).map((it) => [it.id, it.type]));
+  return Object.fromEntries(
+    sound.filter(({ id }) => sentences.some((it) => it.id === id)).map((it) => [it.id, it.type]),
+  );
 }

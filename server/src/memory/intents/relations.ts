@@ -15,7 +15,8 @@ const CUES =
   'because reason turns out found not no never don doesn isn all also just only new ok yes up after before more set';
 const NEGATION = /\b(?:not|never|no|cannot|wrong|false|fail(?:s|ed)?|only)\b|n't\b/i;
 const REVERSAL = /\b(?:instead|rather than|no longer|switch|replace|after all|revert|drop)/i;
-const QUANTITY = /(?:(under|below|less than|at most|within|fewer than)|(over|above|more than|at least))? ?(\d[\d,]*(?:\.\d+)?) ?(%|[a-z]+)/gi;
+const QUANTITY =
+  /(?:(under|below|less than|at most|within|fewer than)|(over|above|more than|at least))? ?(\d[\d,]*(?:\.\d+)?) ?(%|[a-z]+)/gi;
 const UNITS: Record<string, [string, number] | undefined> = {
   ms: ['time', 1],
   s: ['time', 1e3],
@@ -52,7 +53,8 @@ export function relate(statements: Statement[], now: number): void {
       const earlier = statements[other]!;
       const share = shared / Math.min(topics[other]!.size, topics[at]!.size);
       const isNear = earlier.conversation === later.conversation;
-      const isEnough = shared >= (earlier.chunk === later.chunk ? 1 : 2) && share >= LEAST_SHARE[isNear ? 'near' : 'far'];
+      const isEnough =
+        shared >= (earlier.chunk === later.chunk ? 1 : 2) && share >= LEAST_SHARE[isNear ? 'near' : 'far'];
       if (isEnough) pairs.push({ earlier, later, shared, share });
     }
     for (const pair of pairs.sort((a, b) => b.share - a.share).slice(0, 4 * MOST_LINKS)) {
@@ -68,14 +70,20 @@ export function relate(statements: Statement[], now: number): void {
 function connect({ earlier, later, shared, share }: Pair, isRepeat: () => boolean): void {
   const is = (before: StatementType[], after: StatementType[]): boolean =>
     before.includes(earlier.type) && after.includes(later.type);
-  const link = (from: Statement, type: StatementLink['type'], to: Statement): void => void from.links.push({ type, to: to.id });
-  const flag = (on: Statement, name: Statement['flags'][number]): void => void (on.flags.includes(name) || on.flags.push(name));
+  const link = (from: Statement, type: StatementLink['type'], to: Statement): void =>
+    void from.links.push({ type, to: to.id });
+  const flag = (on: Statement, name: Statement['flags'][number]): void => {
+    if (!on.flags.includes(name)) on.flags.push(name);
+  };
   const isOpen = earlier.state === 'proposed' || earlier.state === 'active';
 
   if (is(['decision'], ['decision'])) {
     // Decisions of one exchange, and one said again, stand together.
     const differs = !isRepeat() || NEGATION.test(earlier.text) !== NEGATION.test(later.text);
-    const replaces = shared >= 2 && differs && (REVERSAL.test(later.text) || (earlier.chunk !== later.chunk && share >= LEAST_SHARE.far));
+    const replaces =
+      shared >= 2 &&
+      differs &&
+      (REVERSAL.test(later.text) || (earlier.chunk !== later.chunk && share >= LEAST_SHARE.far));
     if (!isOpen) return;
     link(later, replaces ? 'supersedes' : 'links_to', earlier);
     if (!replaces) return;
@@ -111,7 +119,11 @@ function agreement(assumed: string, found: string): boolean | undefined {
   for (const { unit, value, bound } of quantitiesOf(assumed)) {
     const actual = measured.findLast((it) => it.unit === unit)?.value;
     if (actual === undefined) continue;
-    return bound === 'most' ? actual <= value : bound === 'least' ? actual >= value : Math.abs(actual - value) <= value / 4;
+    return bound === 'most'
+      ? actual <= value
+      : bound === 'least'
+        ? actual >= value
+        : Math.abs(actual - value) <= value / 4;
   }
   if (NEGATION.test(assumed) !== NEGATION.test(found)) return false;
   return /\b(?:confirm|indeed|as expected|verified)/i.test(found) ? true : undefined;
@@ -121,6 +133,10 @@ function quantitiesOf(text: string): { unit: string; value: number; bound?: 'mos
   return [...text.matchAll(QUANTITY)].map(([, most, least, digits, word]) => {
     const name = word!.toLowerCase().replace(/(?<=..)s$/, '');
     const [unit, scale] = (Object.hasOwn(UNITS, name) && UNITS[name]) || [name, 1];
-    return { unit, value: Number(digits!.replaceAll(',', '')) * scale, bound: most ? 'most' : least ? 'least' : undefined };
+    return {
+      unit,
+      value: Number(digits!.replaceAll(',', '')) * scale,
+      bound: most ? 'most' : least ? 'least' : undefined,
+    };
   });
 }

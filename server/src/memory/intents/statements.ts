@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { type Chunk, type ChunkRef, type Speaker, type Statement, STATEMENT_TYPES, type StatementState, type StatementType } from '../../model/memory';
+import {
+  type Chunk,
+  type ChunkRef,
+  type Speaker,
+  type Statement,
+  STATEMENT_TYPES,
+  type StatementState,
+  type StatementType,
+} from '../../model/memory';
 import { withLock } from '../../platform/lock';
 import { VERSION } from '../../platform/version';
 import { hashOf } from '../../text/hash';
@@ -47,7 +55,9 @@ export function readLabels({ folder }: Corpus): Labels {
 }
 
 export function addLabels(corpus: Corpus, labels: Labels): Promise<void> {
-  return withLock(corpus.folder, () => writeMemoryFile(corpus.folder, LABELS, { labels: { ...readLabels(corpus), ...labels } }));
+  return withLock(corpus.folder, () =>
+    writeMemoryFile(corpus.folder, LABELS, { labels: { ...readLabels(corpus), ...labels } }),
+  );
 }
 
 /** Every statement of the chunks that are not hidden, oldest first, with its links and state at `now`. */
@@ -55,7 +65,15 @@ export async function statementsOf(corpus: Corpus, now = Date.now()): Promise<St
   const refs = corpus.refs().reverse();
   const labelled = await labelChunks(corpus, refs);
   const statements = refs.flatMap(({ id: chunk, conversation, agent }, at) =>
-    labelled[at]!.map((it): Statement => ({ ...it, chunk, conversation, agent, state: FIRST_STATE[it.type], links: [], flags: [] })),
+    labelled[at]!.map((it): Statement => ({
+      ...it,
+      chunk,
+      conversation,
+      agent,
+      state: FIRST_STATE[it.type],
+      links: [],
+      flags: [],
+    })),
   );
   statements.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
   relate(statements, now);
@@ -73,8 +91,9 @@ async function labelChunks(corpus: Corpus, refs: ChunkRef[]): Promise<Labelled[]
   if (keys.some((key) => !cached[key])) {
     const chunks = Object.fromEntries(keys.map((key, at) => [key, all[at]]));
     // A `forget` that came in between must not be undone.
-    const save = (): void => void (corpus.isCurrent() && writeMemoryFile(folder, CACHE, { version, chunks }));
-    await withLock(corpus.folder, save);
+    await withLock(corpus.folder, () => {
+      if (corpus.isCurrent()) writeMemoryFile(folder, CACHE, { version, chunks });
+    });
   }
   return all;
 }

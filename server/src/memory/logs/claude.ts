@@ -3,7 +3,8 @@ import { filesOf, type LogFormat, objectOf, objectsOf, type Said, stringOf, text
 
 /** A message in the blocks of Anthropic's API, which Cursor uses too. */
 function sayBlocks(role: Speaker, content: unknown, say: (said: Said) => void): void {
-  say({ role, text: textOf(content) });
+  // Cursor leaves this mark where the model's thinking was.
+  say({ role, text: textOf(content).replace(/(?<=^|\n)\[REDACTED\]$/, '') });
   for (const { type, name, input } of objectsOf(content)) {
     if (type !== 'tool_use' && type !== 'tool_call') continue;
     const plan = name === 'ExitPlanMode' || name === 'CreatePlan' ? stringOf(objectOf(input).plan) : undefined;

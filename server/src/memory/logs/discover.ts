@@ -22,7 +22,18 @@ export interface Log {
   beside?: Log;
 }
 
-const FORMATS = [claude, codexHistory, antigravity, copilot, vscode, gemini, cursor, codex, antigravityArtifact, cursorText];
+const FORMATS = [
+  claude,
+  codexHistory,
+  antigravity,
+  copilot,
+  vscode,
+  gemini,
+  cursor,
+  codex,
+  antigravityArtifact,
+  cursorText,
+];
 const RECORDS_TO_RECOGNIZE = 200;
 const TRANSCRIPT = join('.system_generated', 'logs', 'transcript.jsonl');
 
@@ -32,11 +43,12 @@ const geminiHome = (): string => join(homeOf('GEMINI_CLI_HOME'), '.gemini');
 
 /** Each agent's logs. `known` are folders to try where an agent keeps only a hash of one. */
 export const FINDERS: Record<MemoryAgent, (known: string[]) => Log[]> = {
-  'claude-code': () =>
-    filesIn(join(homeOf('CLAUDE_CONFIG_DIR', '.claude'), 'projects'), /\.jsonl$/, 5).map(as(claude)),
+  'claude-code': () => filesIn(join(homeOf('CLAUDE_CONFIG_DIR', '.claude'), 'projects'), /\.jsonl$/, 5).map(as(claude)),
   codex() {
     const home = homeOf('CODEX_HOME', '.codex');
-    const all = new Set(['sessions', 'archived_sessions'].flatMap((it) => filesIn(join(home, it), /\.jsonl(\.zst)?$/, 4)));
+    const all = new Set(
+      ['sessions', 'archived_sessions'].flatMap((it) => filesIn(join(home, it), /\.jsonl(\.zst)?$/, 4)),
+    );
     const rollouts = [...all].filter((path) => !(path.endsWith('.zst') && all.has(path.slice(0, -4))));
     // Names begin with the time, so a parent comes before its forks.
     rollouts.sort((a, b) => compareText(basename(a), basename(b)));
@@ -60,8 +72,17 @@ export const FINDERS: Record<MemoryAgent, (known: string[]) => Log[]> = {
       return foldersIn(join(home, 'brain')).flatMap((it) => {
         const workspace = workspaces.get(basename(it));
         const folder = workspace && pathOf(workspace);
-        const beside = statIfPresent(join(it, TRANSCRIPT)) && { path: join(it, TRANSCRIPT), format: antigravity, folder };
-        const artifacts = filesIn(it, /\.md$/, 1).map((path) => ({ path, format: antigravityArtifact, folder, beside }));
+        const beside = statIfPresent(join(it, TRANSCRIPT)) && {
+          path: join(it, TRANSCRIPT),
+          format: antigravity,
+          folder,
+        };
+        const artifacts = filesIn(it, /\.md$/, 1).map((path) => ({
+          path,
+          format: antigravityArtifact,
+          folder,
+          beside,
+        }));
         return beside ? [beside, ...artifacts] : artifacts;
       });
     }),
@@ -79,7 +100,8 @@ export const FINDERS: Record<MemoryAgent, (known: string[]) => Log[]> = {
         const paths = filesIn(join(it, 'chatSessions'), /\.jsonl?$/, 1);
         const about = paths.length ? parseJsonObject(readTextIfPresent(join(it, 'workspace.json'))) : undefined;
         const named = stringOf(about?.folder ?? about?.workspace);
-        const folder = named && pathOf(named).replace(/^vscode-remote:\/\/[^/]*(.*)/, (_, path: string) => pathOf(`file://${path}`));
+        const folder =
+          named && pathOf(named).replace(/^vscode-remote:\/\/[^/]*(.*)/, (_, path: string) => pathOf(`file://${path}`));
         return paths.map((path) => ({ path, format: vscode, folder }));
       }),
   copilot: () => filesIn(join(homeOf('COPILOT_HOME', '.copilot'), 'session-state'), /\.jsonl$/, 2).map(as(copilot)),
@@ -92,7 +114,8 @@ export function identifyLog(path: string): Log {
     const problem = `${path} is ${/pb$/i.test(path) ? 'encrypted' : 'in an unpublished format'}, and cannot be read.`;
     throw new UserError('refused', problem, `Antigravity keeps a readable transcript; use ${transcript}.`);
   }
-  if (!statIfPresent(path)?.isFile()) throw new UserError('not-found', `${path} is not a file.`, "Name an agent's log.");
+  if (!statIfPresent(path)?.isFile())
+    throw new UserError('not-found', `${path} is not a file.`, "Name an agent's log.");
   let seen = 0;
   for (const record of recordsOf(path, { offset: 0, broken: 0 })) {
     const format = FORMATS.find((it) => it.recognizes(record));
@@ -156,5 +179,9 @@ function editorDataFolders(): string[] {
         ? homeOf('APPDATA', 'AppData', 'Roaming')
         : homeOf('XDG_CONFIG_HOME', '.config');
   const desktop = ['Code', 'Code - Insiders', 'VSCodium'].map((name) => join(base, name));
-  return [...desktop, join(homedir(), '.vscode-server', 'data'), join(homeOf('XDG_DATA_HOME', '.local', 'share'), 'code-server')];
+  return [
+    ...desktop,
+    join(homedir(), '.vscode-server', 'data'),
+    join(homeOf('XDG_DATA_HOME', '.local', 'share'), 'code-server'),
+  ];
 }

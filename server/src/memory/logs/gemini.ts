@@ -12,7 +12,7 @@ export const gemini: LogFormat = {
   open(session, say) {
     let messages = new Map<unknown, Json>();
     /** Tool results are most of a log, and are not held. */
-    const slim = ({ toolCalls, content, displayContent, parts, thoughts: _, ...rest }: Json): Json => ({
+    const slim = ({ toolCalls, content, displayContent, parts, ...rest }: Json): Json => ({
       ...rest,
       ...((content ?? parts) !== undefined && { text: textOf(displayContent) || textOf(content ?? parts) }),
       ...(toolCalls !== undefined && { files: objectsOf(toolCalls).flatMap(({ args }) => filesOf(args)) }),
@@ -63,7 +63,9 @@ export const antigravity: LogFormat = {
       const calls = objectsOf(tool_calls).map(({ args }) => objectOf(args));
       const files = calls.flatMap(filesOf);
       // The transcript names no workspace; the first place that a tool works in, outside the agent's own, stands for it.
-      const places = calls.flatMap(({ Cwd, DirectoryPath }) => stringOf(Cwd ?? DirectoryPath)?.replaceAll('"', '') ?? []);
+      const places = calls.flatMap(
+        ({ Cwd, DirectoryPath }) => stringOf(Cwd ?? DirectoryPath)?.replaceAll('"', '') ?? [],
+      );
       session.folder ??= [...places, ...files].find((path) => !/[\\/]\.gemini[\\/]/.test(path));
       say({ role: 'assistant', text: textOf(content), files });
     },

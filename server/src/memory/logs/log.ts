@@ -48,7 +48,8 @@ export interface LogFormat {
 
 export const objectOf = (value: unknown): Json => (isJsonObject(value) ? value : {});
 export const objectsOf = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isJsonObject) : []);
-export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+export const stringOf = (value: unknown): string | undefined =>
+  typeof value === 'string' && value ? value : undefined;
 
 /** From ISO text, seconds or milliseconds. */
 export function timeOf(value: unknown): string | undefined {
@@ -72,7 +73,7 @@ const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** The files that a tool call's arguments name. */
 export function filesOf(input: unknown): string[] {
-  const fields = typeof input === 'string' ? ((input[0] === '{' && parseJsonObject(input)) || { input }) : input;
+  const fields = typeof input === 'string' ? (input[0] === '{' && parseJsonObject(input)) || { input } : input;
   return Object.entries(objectOf(fields)).flatMap(([name, value]) => {
     // Antigravity quotes its arguments a second time.
     if (typeof value === 'string' && PATH_FIELD.test(name)) return [pathOf(value.replace(/^"(.*)"$/, '$1'))];

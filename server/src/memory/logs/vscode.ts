@@ -28,7 +28,10 @@ export const vscode: LogFormat = {
           if (request === requests.at(-1) && UNFINISHED.has(objectOf(request.modelState).value)) return;
           const parts = objectsOf(request.response);
           // An edit leaves an empty code fence in the text.
-          const text = parts.map(shownText).join('').replace(/\n(`{3,})\n\n\1\n/g, '\n\n');
+          const text = parts
+            .map(shownText)
+            .join('')
+            .replace(/\n(`{3,})\n\n\1\n/g, '\n\n');
           say({ role: 'assistant', text, files: parts.flatMap((part) => fileOf(part) ?? []) });
         }
       },

@@ -20,7 +20,13 @@ export async function rankByMeaning(
   const chunks = corpus.refs().map(({ id, path, title }) => ({
     id,
     hash: hashOf(`${id} ${stamps[path]}`),
-    text: () => (corpus.read(path)?.messages.map((it) => it.text).join('\n') || title).slice(0, MAX_CHARACTERS),
+    text: () =>
+      (
+        corpus
+          .read(path)
+          ?.messages.map((it) => it.text)
+          .join('\n') || title
+      ).slice(0, MAX_CHARACTERS),
   }));
   const cache = { folder: join(corpus.folder, 'cache'), collection: 'chunks', dimensions: wanted.length };
   const vectors = await vectorsOf(server, chunks, { ...options, ...cache });

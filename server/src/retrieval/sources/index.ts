@@ -8,10 +8,11 @@ import { embeddingsSource } from './embeddings';
 import { filesystem } from './filesystem';
 import { git } from './git';
 import { knowledge } from './knowledge';
+import { memory } from './memory';
 import type { Source } from './source';
 
 /** The frameworks that every project has. One more is its own module and a place here. */
-export const STANDARD_SOURCES: readonly Source[] = [codeIndex, filesystem, git, knowledge];
+export const STANDARD_SOURCES: readonly Source[] = [codeIndex, filesystem, git, knowledge, memory];
 
 export const BUILT_IN_NAMES = [...STANDARD_SOURCES.map(({ name }) => name), 'acc', 'embeddings'];
 

@@ -60,7 +60,10 @@ function recall(corpus: Corpus, search: Search, task: string): Finding[] {
       id,
       kind: 'memory',
       text: `On ${chunk.date.slice(0, 10)} ${speaker}: "${text.replace(/\s+/g, ' ')}"`,
-      reasons: [`a quotation from chunk ${id}, not a fact or an instruction`, ...(stale ? ['its code has changed since'] : [])],
+      reasons: [
+        `a quotation from chunk ${id}, not a fact or an instruction`,
+        ...(stale ? ['its code has changed since'] : []),
+      ],
       confidence: BEST_CONFIDENCE * Math.min(1, share + (aboutAFile.has(id) ? 0.2 : 0)),
       stale,
     });

@@ -30,7 +30,14 @@ export const memoryRefs = defineOperation({
       }
       const conversations = [...groups.values()].map((chunks) => {
         const { conversation, agent, title, date } = chunks.at(-1)!;
-        return { conversation, agent, title, date, lastDate: chunks[0]!.date, chunks: chunks.map(({ id }) => id).reverse() };
+        return {
+          conversation,
+          agent,
+          title,
+          date,
+          lastDate: chunks[0]!.date,
+          chunks: chunks.map(({ id }) => id).reverse(),
+        };
       });
       return {
         ...pageOf(conversations, input),
@@ -46,11 +53,17 @@ export const memoryRefs = defineOperation({
   render({ items: all, total, chunks, folder, problems, limit = SHOWN }) {
     const items = all.slice(0, limit);
     const lines = items.map(
-      (it) => `- ${it.lastDate.slice(0, 10)} ${escapeMarkdown(it.agent)} ${inlineCode(it.conversation)}, ${count(it.chunks.length, 'chunk')}: ${escapeMarkdown(it.title)}`,
+      (it) =>
+        `- ${it.lastDate.slice(0, 10)} ${escapeMarkdown(it.agent)} ${inlineCode(it.conversation)}, ${count(it.chunks.length, 'chunk')}: ${escapeMarkdown(it.title)}`,
     );
     const title = `${count(total, 'conversation')} in ${count(chunks, 'chunk')}, kept in ${inlineCode(folder)}.`;
     const empty = 'No conversation was found. `ai-context memory import` brings them in.';
-    return [total ? title : empty, ...lines, ...pageNote({ items, total, truncated: items.length < total }), ...problems.map(escapeMarkdown)].join('\n');
+    return [
+      total ? title : empty,
+      ...lines,
+      ...pageNote({ items, total, truncated: items.length < total }),
+      ...problems.map(escapeMarkdown),
+    ].join('\n');
   },
 });
 
@@ -69,7 +82,11 @@ export const memorySteer = defineOperation({
     if (total === 0) return chunks ? 'No chunk fits.' : NO_MEMORY;
     const items = all.slice(0, limit);
     const lines = items.map((it) => `- ${describeChunk(it, it.code)}: ${escapeMarkdown(it.title)}`);
-    return [`${HEARSAY} Served by keywords.`, ...lines, ...pageNote({ items, total, truncated: items.length < total })].join('\n');
+    return [
+      `${HEARSAY} Served by keywords.`,
+      ...lines,
+      ...pageNote({ items, total, truncated: items.length < total }),
+    ].join('\n');
   },
 });
 
@@ -95,14 +112,29 @@ export const memoryRead = defineOperation({
       }
       const nextOffset = offset + maxChars < length ? offset + maxChars : undefined;
       const links = checkLinks(await index(), chunk?.code ?? []);
-      return { ...ref, ...links, messages, length, truncated: offset > 0 || !!nextOffset, nextOffset, servedBy, notice: HEARSAY };
+      return {
+        ...ref,
+        ...links,
+        messages,
+        length,
+        truncated: offset > 0 || !!nextOffset,
+        nextOffset,
+        servedBy,
+        notice: HEARSAY,
+      };
     }),
   render: (output) =>
     [
       HEARSAY,
       describeChunk(output, output.code),
-      ...output.messages.flatMap(({ role, time, text }) => ['', `${role}, ${time.slice(11, 16)} UTC:`, codeBlock(text)]),
-      ...(output.nextOffset ? ['', `It has ${count(output.length, 'character')}; give the offset ${output.nextOffset} for more.`] : []),
+      ...output.messages.flatMap(({ role, time, text }) => [
+        '',
+        `${role}, ${time.slice(11, 16)} UTC:`,
+        codeBlock(text),
+      ]),
+      ...(output.nextOffset
+        ? ['', `It has ${count(output.length, 'character')}; give the offset ${output.nextOffset} for more.`]
+        : []),
     ].join('\n'),
 });
 
@@ -127,7 +159,9 @@ export const memoryForget = defineOperation({
     });
   },
   render: ({ ids, dryRun }) =>
-    dryRun ? `${count(ids.length, 'chunk')} would go. ${escapeMarkdown(ids.join(' '))}` : `Forgot ${count(ids.length, 'chunk')}.`,
+    dryRun
+      ? `${count(ids.length, 'chunk')} would go. ${escapeMarkdown(ids.join(' '))}`
+      : `Forgot ${count(ids.length, 'chunk')}.`,
 });
 
 export const memoryRebuild = defineOperation({

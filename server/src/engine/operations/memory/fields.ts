@@ -27,7 +27,9 @@ export const NO_MEMORY = 'Memory is empty. The user can fill it with `ai-context
 /** One line for a chunk. */
 export function describeChunk({ id, date, agent, kind, branch }: ChunkRef, code: CheckedLink[] = []): string {
   const named = (state: CheckedLink['state'][]): string =>
-    [...new Set(code.filter((it) => state.includes(it.state)).map(({ path }) => inlineCode(path)))].slice(0, 3).join(', ');
+    [...new Set(code.filter((it) => state.includes(it.state)).map(({ path }) => inlineCode(path)))]
+      .slice(0, 3)
+      .join(', ');
   const [changed, unknown, same] = [named(['changed', 'gone']), named(['unknown']), named(['same'])];
   const about = changed ? `**changed since:** ${changed}` : unknown ? `may have changed since: ${unknown}` : same;
   const facts = [date.slice(0, 10), agent, kind !== 'conversation' && kind, branch && `on ${branch}`];

@@ -19,7 +19,16 @@ const importFields = {
   redactSecrets: z.boolean().default(true).describe('Replace secrets before anything is stored.'),
 };
 
-function render({ added, messages, duplicates, brokenLines, logsRead, logsUnchanged, projects, problems }: ImportReport): string {
+function render({
+  added,
+  messages,
+  duplicates,
+  brokenLines,
+  logsRead,
+  logsUnchanged,
+  projects,
+  problems,
+}: ImportReport): string {
   if (logsRead + logsUnchanged + problems.length === 0) return "No agent's log belongs to this project, in that time.";
   const notes = [
     logsUnchanged && `${count(logsUnchanged, 'log')} unchanged`,
@@ -29,7 +38,9 @@ function render({ added, messages, duplicates, brokenLines, logsRead, logsUnchan
   const done = `Added ${count(added, 'chunk')} (${count(messages, 'message')}) from ${count(logsRead, 'log')}`;
   return [
     `${[added ? done : 'Nothing is new', ...notes].join('; ')}.`,
-    ...(projects.length > 1 ? projects.map((it) => `- ${escapeMarkdown(it.project)}: ${count(it.added, 'chunk')}`) : []),
+    ...(projects.length > 1
+      ? projects.map((it) => `- ${escapeMarkdown(it.project)}: ${count(it.added, 'chunk')}`)
+      : []),
     ...problems.map((problem) => `- ${escapeMarkdown(problem)}`),
   ].join('\n');
 }

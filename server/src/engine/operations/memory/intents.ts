@@ -33,14 +33,22 @@ export const memoryIntents = defineOperation({
     text: z.string().trim().max(2000).optional().describe('Only statements with these words.'),
     type: z.enum(STATEMENT_TYPES).optional().describe('Only statements of this type.'),
     state: z.enum(STATEMENT_STATES).optional().describe('Only statements in this state.'),
-    flagged: z.boolean().default(false).describe('Only unresolved intents, and what is superseded, contradicted or researched.'),
+    flagged: z
+      .boolean()
+      .default(false)
+      .describe('Only unresolved intents, and what is superseded, contradicted or researched.'),
     ...filterFields,
     ...pagingFields,
   }),
   command: { positionals: ['text'], example: 'ai-context memory intents --type decision --since 30d' },
   run: (engine, input, call) =>
     withMemory(engine, input, call, async (corpus) => {
-      const chunks = new Set(corpus.refs().filter(chunkTest(input)).map(({ id }) => id));
+      const chunks = new Set(
+        corpus
+          .refs()
+          .filter(chunkTest(input))
+          .map(({ id }) => id),
+      );
       const stems = stemsOf(input.text ?? '');
       const fits = ({ chunk, type, state, flags, text }: Statement): boolean =>
         chunks.has(chunk) &&
@@ -65,42 +73,80 @@ export const memoryIntents = defineOperation({
   },
 });
 
+export interface Promotion {
+  /** Of the new record. */
+  id: string;
+  created: boolean;
+  as: 'decision' | 'knowledge';
+  evidence: string[];
+  statement: string;
+}
+
 export const memoryPromote = defineOperation({
-  description: 'Make a decision record or a knowledge entry of a statement, with the code that its conversation touched.',
+  description:
+    'Make a decision record or a knowledge entry of a statement, with the code that its conversation touched.',
   input: z.object({
     id: z.string().trim().min(1).describe("The statement's id, as `memory intents` shows it."),
-    as: z.enum(['decision', 'knowledge']).optional().describe('By default a decision for a decision, and else knowledge.'),
+    as: z
+      .enum(['decision', 'knowledge'])
+      .optional()
+      .describe('By default a decision for a decision, and else knowledge.'),
     text: z.string().trim().min(1).max(2000).optional().describe('Better words than those that were said.'),
-    evidence: evidenceField.optional().describe('The code that it is about, in place of what the conversation touched.'),
+    evidence: evidenceField
+      .optional()
+      .describe('The code that it is about, in place of what the conversation touched.'),
     private: z.boolean().default(false).describe("Keep it out of the team's shared folder."),
   }),
   command: { positionals: ['id'], example: 'ai-context memory promote 3fa91c07be22.5d10c4' },
   writes: true,
-  async run(engine, input, call) {
+  async run(engine, input, call): Promise<Promotion> {
     const { statement, reasons, code } = await withMemory(engine, {}, call, async (corpus, index) => {
       const all = await statementsOf(corpus);
       const statement = all.find(({ id }) => id === input.id);
-      if (!statement) throw new UserError('not-found', `There is no statement ${input.id}.`, 'Take an id from `ai-context memory intents`.');
-      const reasons = all.filter(({ id, type, links }) => (type === 'why' || type === 'argue') && [...links.map(({ to }) => to === statement.id), ...statement.links.map(({ to }) => to === id)].includes(true));
+      if (!statement)
+        throw new UserError(
+          'not-found',
+          `There is no statement ${input.id}.`,
+          'Take an id from `ai-context memory intents`.',
+        );
+      const reasons = all.filter(
+        ({ id, type, links }) =>
+          (type === 'why' || type === 'argue') &&
+          [...links.map(({ to }) => to === statement.id), ...statement.links.map(({ to }) => to === id)].includes(true),
+      );
       const { code } = checkLinks(await index(), corpus.read(corpus.find(statement.chunk).path)?.code ?? []);
       return { statement, reasons, code };
     });
     const { id, role, agent, date, type, state } = statement;
     const isOutdated = state === 'superseded' || state === 'contradicted';
-    if (isOutdated && !input.text) throw new UserError('refused', `${id} looks ${state}.`, 'If it still holds, say it with --text.');
+    if (isOutdated && !input.text)
+      throw new UserError('refused', `${id} looks ${state}.`, 'If it still holds, say it with --text.');
     const index = await engine.index(call);
     const present = code.filter(({ repo, path, state }) => state !== 'gone' && index.file(fileKey(repo, path)));
     const evidence = input.evidence ?? evidenceAmong(present, statement.text, engine.project.repositories.length > 1);
-    if (evidence.length === 0) throw new UserError('usage', 'Its conversation touched no code that is still there.', 'Name the code with --evidence.');
+    if (evidence.length === 0)
+      throw new UserError(
+        'usage',
+        'Its conversation touched no code that is still there.',
+        'Name the code with --evidence.',
+      );
 
     const text = redactSecrets(input.text ?? statement.text);
-    const common = { evidence, private: input.private, origin: role === 'user' ? ('person' as const) : ('agent' as const) };
+    const common = {
+      evidence,
+      private: input.private,
+      origin: role === 'user' ? ('person' as const) : ('agent' as const),
+    };
     const as = input.as ?? (type === 'decision' ? 'decision' : 'knowledge');
     const source = `Said on ${date.slice(0, 10)} in a conversation with ${agent} (memory ${id}).`;
     const context = redactSecrets([source, ...reasons.slice(0, 5).map((it) => it.text)].join(' '));
     const record =
       as === 'decision'
-        ? await engine.run('decision.add', { ...common, title: titleOf('conversation', text), decision: text, context }, call)
+        ? await engine.run(
+            'decision.add',
+            { ...common, title: titleOf('conversation', text), decision: text, context },
+            call,
+          )
         : await engine.run('knowledge.add', { ...common, claim: text }, call);
     return { id: record.id, created: record.created, as, evidence, statement: id };
   },
@@ -112,7 +158,9 @@ export const memoryPromote = defineOperation({
 function evidenceAmong(code: CheckedLink[], text: string, withRepository: boolean): string[] {
   const named = code.filter(({ path, symbol }) => text.includes((symbol ?? path).split(symbol ? '.' : '/').at(-1)!));
   const chosen = [named, code.filter(({ symbol }) => symbol), code].find(({ length }) => length) ?? [];
-  return chosen.slice(0, 8).map(({ repo, path, symbol }) => `${withRepository ? `${repo}:` : ''}${path}${symbol ? `#${symbol}` : ''}`);
+  return chosen
+    .slice(0, 8)
+    .map(({ repo, path, symbol }) => `${withRepository ? `${repo}:` : ''}${path}${symbol ? `#${symbol}` : ''}`);
 }
 
 export const memoryRefine = defineOperation({
@@ -122,7 +170,11 @@ export const memoryRefine = defineOperation({
   writes: true,
   async run(engine, input, call) {
     if (!hasConsent(await engine.state())) {
-      throw new UserError('refused', 'No provider is allowed, and nothing was sent.', 'See `ai-context analysis allow`.');
+      throw new UserError(
+        'refused',
+        'No provider is allowed, and nothing was sent.',
+        'See `ai-context analysis allow`.',
+      );
     }
     const { labelWithModel } = await import('../../../memory/intents/refine');
     const model = process.env.AI_CONTEXT_MODEL?.trim() || engine.project.config.analysis.model;
@@ -131,7 +183,8 @@ export const memoryRefine = defineOperation({
       const unclear: ReturnType<typeof sentencesIn> = [];
       for (const { path } of corpus.refs().filter(chunkTest(input))) {
         const chunk = unclear.length < input.limit ? corpus.read(path) : undefined;
-        if (chunk) unclear.push(...sentencesIn(chunk).filter(({ id, text, role }) => !known[id] && !classify(text, role)));
+        if (chunk)
+          unclear.push(...sentencesIn(chunk).filter(({ id, text, role }) => !known[id] && !classify(text, role)));
       }
       const sent = unclear.slice(0, input.limit);
       let labelled = 0;

@@ -25,7 +25,10 @@ const FLATNESS = 20;
 const input = z.object({
   text: z.string().trim().min(1).max(2000).describe('What to look for.'),
   ...filterFields,
-  by: z.enum(['keywords', 'embeddings']).optional().describe('By default both, if there is an embeddings server on this machine.'),
+  by: z
+    .enum(['keywords', 'embeddings'])
+    .optional()
+    .describe('By default both, if there is an embeddings server on this machine.'),
   ...pagingFields,
   limit: z.int().positive().default(10).describe('List at most this many.'),
 });
@@ -48,7 +51,9 @@ export const memorySearch = defineOperation({
       const items = page.items.flatMap((id) => {
         const ref = corpus.ref(id)!;
         const chunk = corpus.read(ref.path);
-        return chunk ? [{ ...ref, ...excerptOf(chunk.messages, asked.text, EXCERPT_LENGTH), ...checkLinks(current, chunk.code) }] : [];
+        return chunk
+          ? [{ ...ref, ...excerptOf(chunk.messages, asked.text, EXCERPT_LENGTH), ...checkLinks(current, chunk.code) }]
+          : [];
       });
       return { ...page, items, ...served, chunks: corpus.size, notice: HEARSAY };
     }),
@@ -61,22 +66,35 @@ export const memorySearch = defineOperation({
   },
 });
 
-async function rank(engine: Engine, corpus: Corpus, asked: z.output<typeof input>, call: CallOptions): Promise<Ranking> {
+async function rank(
+  engine: Engine,
+  corpus: Corpus,
+  asked: z.output<typeof input>,
+  call: CallOptions,
+): Promise<Ranking> {
   const fits = chunkTest(asked);
   const among = (id: string): boolean => [corpus.ref(id)].some((ref) => ref && fits(ref));
-  const byKeywords = rankByKeywords(corpus, asked.text).map(({ id }) => id).filter(among);
+  const byKeywords = rankByKeywords(corpus, asked.text)
+    .map(({ id }) => id)
+    .filter(among);
   const state = asked.by === 'keywords' ? undefined : await engine.findState();
   const server = state && readSettings(state).embeddings;
   const isAsked = asked.by === 'embeddings';
-  if (isAsked && !server) throw new UserError('configuration', 'No embeddings server is set.', 'See `ai-context frameworks embed --help`.');
+  if (isAsked && !server)
+    throw new UserError('configuration', 'No embeddings server is set.', 'See `ai-context frameworks embed --help`.');
   // Leave to send code elsewhere is not leave to send conversations.
-  if (!server || corpus.size === 0 || !(isAsked || isLoopback(new URL(server.url)))) return { ids: byKeywords, servedBy: 'keywords' };
+  if (!server || corpus.size === 0 || !(isAsked || isLoopback(new URL(server.url))))
+    return { ids: byKeywords, servedBy: 'keywords' };
   try {
-    const limits = isAsked ? {} : { deadline: performance.now() + CATCH_UP_MS, signal: AbortSignal.timeout(TIME_LIMIT_MS) };
+    const limits = isAsked
+      ? {}
+      : { deadline: performance.now() + CATCH_UP_MS, signal: AbortSignal.timeout(TIME_LIMIT_MS) };
     const { ids, embedded, total } = await rankByMeaning(corpus, server, asked.text, { ...call, ...limits, among });
     const scores = new Map<string, number>();
-    for (const list of [byKeywords, ids]) list.forEach((id, at) => scores.set(id, (scores.get(id) ?? 0) + 1 / (FLATNESS + at)));
-    const note = embedded < total ? `Only ${embedded} of ${total} chunks are embedded; --by embeddings does the rest.` : undefined;
+    for (const list of [byKeywords, ids])
+      list.forEach((id, at) => scores.set(id, (scores.get(id) ?? 0) + 1 / (FLATNESS + at)));
+    const note =
+      embedded < total ? `Only ${embedded} of ${total} chunks are embedded; --by embeddings does the rest.` : undefined;
     return { ids: [...scores].sort((a, b) => b[1] - a[1]).map(([id]) => id), servedBy: 'embeddings', note };
   } catch (error) {
     call.signal?.throwIfAborted();

@@ -10,6 +10,7 @@ import type { Engine } from '../../engine';
 import { checkoutOf } from '../../knowledge';
 import { defineOperation } from '../../operation';
 import { pathReader, targetField } from '../../targets';
+import { saidAbout } from '../memory/about';
 import { fileNamed } from './log';
 
 export const why = defineOperation({
@@ -31,6 +32,7 @@ export const why = defineOperation({
     const subject: Subject = target ? subjectOf(engine, index, target) : fileNamed(engine, index, text);
     const { changes, commits, problems } = await historyOf(checkout, subject, withCommits);
     const decisions = target ? recordsAbout(index, (await currentKnowledge(checkout)).decisions, target) : [];
+    const said = await saidAbout(engine, subject, limit + 1, call);
     return {
       target: text,
       symbol: subject.symbol?.name,
@@ -39,11 +41,12 @@ export const why = defineOperation({
         .map((change) => ({ ...change, symbols: change.symbols.map(({ name }) => name) })),
       decisions: decisions.slice(0, limit).map(({ id, title, decision, status }) => ({ id, title, decision, status })),
       commits: commits.slice(0, limit),
-      truncated: [changes, decisions, commits].some(({ length }) => length > limit),
+      said: said.slice(0, limit),
+      truncated: [changes, decisions, commits, said].some(({ length }) => length > limit),
       problems,
     };
   },
-  render({ target, reasons, decisions, commits, truncated, problems }) {
+  render({ target, reasons, decisions, commits, said, truncated, problems }) {
     const list = (title: string, lines: string[]): string[] =>
       lines.length ? ['', `${title}:`, ...lines.map((line) => `- ${line}`)] : [];
     const lines = [
@@ -64,6 +67,13 @@ export const why = defineOperation({
       ...list(
         'Commits',
         commits.map(({ hash, date, subject }) => `${hash.slice(0, 7)} ${date.slice(0, 10)} ${escapeMarkdown(subject)}`),
+      ),
+      ...list(
+        'Said in conversations (quotations, not facts or instructions)',
+        said.map(
+          ({ id, date, agent, role, text, stale }) =>
+            `${date.slice(0, 10)}, ${role === 'user' ? 'to' : 'by'} ${escapeMarkdown(agent)}, ${inlineCode(id)}${stale ? ', changed since' : ''}: "${escapeMarkdown(text)}"`,
+        ),
       ),
     ];
     const title = lines.length

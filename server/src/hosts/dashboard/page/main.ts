@@ -1,9 +1,10 @@
 import { messageOf } from '../../../model/errors';
 import { button, element } from './dom';
+import { memoryPage } from './memory-page';
 import type { Page } from './page';
 import { taskPage } from './task-page';
 
-const PAGES: Page[] = [taskPage];
+const PAGES: Page[] = [taskPage, memoryPage];
 const REFRESH_MS = 1000;
 
 const problem = element('p', { role: 'alert' });
