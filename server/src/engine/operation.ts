@@ -19,6 +19,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Output exte
   run(engine: Engine, input: z.output<Schema>, call: CallOptions): Promise<Output>;
   /** Markdown that also reads well on a terminal. */
   render(output: Output): string;
+  /** `render` gives text to be pasted, so a terminal must not read it as Markdown. */
+  plain?: boolean;
   /** What the command prints as it is instead, where the user asked for another program's format. */
   verbatim?(output: Output): string | undefined;
   /** True when the command found problems and exits 1. */

@@ -144,7 +144,7 @@ describe('hooks', function () {
     assert.deepEqual([decision('.env'), decision(SERVICE)], ['deny', undefined]);
   });
 
-  it('gives up on a lock that is held', async () => {
+  it('gives up on a lock that is held, and makes up for it later', async () => {
     const { stateDir } = shop.json('status');
     replace('450', '500');
     const output = await withLock(
@@ -154,9 +154,10 @@ describe('hooks', function () {
           const child = execFile(process.execPath, [builtCli, 'hook', 'codex'], { env: shop.env }, (error, stdout) =>
             done(error ?? stdout),
           );
-          child.stdin!.end(payload('UserPromptSubmit', { prompt: 'placeOrder' }));
+          child.stdin!.end(payload('SessionStart', {}));
         }),
     );
     assert.equal(output, '{}\n');
+    assert.match(told('UserPromptSubmit', { prompt: 'go on' }), /is indexed/);
   });
 });

@@ -60,6 +60,7 @@ describe('the MCP server', function () {
     const { client } = await connect(bookshop(box));
     const { tools } = await client.listTools();
     assert.ok(JSON.stringify(tools).length < 14_000, `${JSON.stringify(tools).length} characters`);
+    assert.doesNotMatch(JSON.stringify(tools), /"type":\[|anyOf|exclusiveMinimum|\$ref/);
     assert.match(client.getInstructions()!, /^Call get_context[^]{100,700}$/);
     assert.deepEqual(
       tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),

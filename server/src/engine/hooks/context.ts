@@ -9,7 +9,8 @@ import { hashOf } from '../../text/hash';
 import type { Engine } from '../engine';
 import { checkoutOf } from '../knowledge';
 
-const COMPACTED = 'compacted';
+/** Stays noted where the orientation could not be given at once, so that a later event brings it. */
+const NEEDS_ORIENTATION = 'needs-orientation';
 const EDITING = 'editing:';
 /** Clients replace longer text with a preview. */
 const MAX_CHARACTERS = 8500;
@@ -25,14 +26,15 @@ export async function contextFor(
   const { kind, prompt, takesContext } = event;
   const conversation = new Conversation(state, event.session);
   if (event.forgets || kind === 'compacting') conversation.forget();
-  if (kind === 'compacting') return void conversation.claim([COMPACTED]);
+  if (kind === 'start' || kind === 'compacting') conversation.claim([NEEDS_ORIENTATION]);
+  if (kind === 'compacting') return undefined;
   if (kind === 'start') conversation.forgetOldConversations();
 
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
   const checkout = await checkoutOf(engine, call);
   const parts: (string | undefined)[] = [];
-  const isOwed = takesContext && conversation.has(COMPACTED) && conversation.under('orientation:').length === 0;
+  const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)
     parts.push(await (await import('./orientation')).orientation(checkout, conversation, call));
   if (kind === 'prompt' && prompt && (!event.tellsEditsLater || conversation.claim([`prompt:${hashOf(prompt)}`]).size))

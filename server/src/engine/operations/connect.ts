@@ -83,6 +83,7 @@ export const mcpConfig = defineOperation({
     return { client, file: part.file, snippet: part.add('', { program, root: engine.project.root }) };
   },
   render: ({ snippet }) => snippet,
+  plain: true,
 });
 
 /** For an editor: the clients to choose from, and how it can start the server itself. */

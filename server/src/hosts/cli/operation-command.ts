@@ -6,7 +6,7 @@ import type { OperationName } from '../../engine/operations';
 import type { CallOptions } from '../../model/progress';
 import { argumentFor, fieldsOf, optionFor } from './fields';
 import { progressBar } from './progress-bar';
-import { printJson, printMarkdown } from './terminal';
+import { inert, printJson, printMarkdown } from './terminal';
 
 /** Opens the project that the command line points at. */
 export function openEngine(command: Command, options?: Parameters<typeof Engine.open>[1]): Promise<Engine> {
@@ -46,6 +46,7 @@ export function describeOperation(command: Command, name: OperationName, operati
     const verbatim = operation.verbatim?.(output);
     if (verbatim !== undefined) process.stdout.write(`${verbatim}\n`);
     else if (command.optsWithGlobals().json) printJson(output);
+    else if (operation.plain) process.stdout.write(inert(operation.render(output)));
     else printMarkdown(operation.render(output));
     if (operation.failed?.(output)) process.exitCode = 1;
   });

@@ -27,7 +27,10 @@ export async function inputOf(tool: Tool): Promise<ToolInput> {
     },
   });
   for (const [name, description] of Object.entries(tool.fields)) {
-    if (description) json.properties![name] = { ...(json.properties![name] as object), description };
+    const field = json.properties![name] as Record<string, unknown>;
+    if (description) field.description = description;
+    // Not every model's API takes a list of types. `diff` has one, and its text form can say all.
+    if (Array.isArray(field.type) && field.type.includes('string')) field.type = 'string';
   }
   return { validator, json };
 }

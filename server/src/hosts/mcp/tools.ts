@@ -86,7 +86,12 @@ export const TOOLS: Tool[] = [
     set: 'code',
     operation: 'impact',
     description: 'Before a change: what depends on a target, down to routes, screens and tests.',
-    fields: { target, diff: 'Instead of a target: true for uncommitted changes, or a git ref.', depth: '', ...paging },
+    fields: {
+      target,
+      diff: 'Instead of a target: the changes since a git ref; HEAD for uncommitted ones.',
+      depth: '',
+      ...paging,
+    },
     preset: { limit: 25 },
     effect: 'reads',
   }),
@@ -208,7 +213,10 @@ export const TOOLS: Tool[] = [
     set: 'work',
     operation: 'scope.check',
     description: 'Before a write. auto_allowed: go on. needs_approval: ask the user. hard_stop: do not write.',
-    fields: { paths: '', diff: 'Instead of paths: true for uncommitted changes, or a git ref.' },
+    fields: {
+      paths: 'Absolute, or from the working folder.',
+      diff: 'Instead of paths: the changes since a git ref; HEAD for uncommitted ones.',
+    },
     effect: 'reads',
   }),
   tool({
