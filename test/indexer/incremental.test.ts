@@ -114,6 +114,26 @@ describe('incremental indexing', () => {
     assert.deepEqual(await counts(), [0, 0]);
   });
 
+  it('reads an ignored barrel for its exports, and sees it change, without indexing it', async () => {
+    const barrel = (base: string) => `export * from '../cart';\nexport const BASE = '${base}';`;
+    const engine = await initialized(
+      box.gitProject({
+        '.gitignore': 'generated/',
+        'generated/index.ts': barrel('/a'),
+        'cart.ts': 'export function total() {}',
+        'app.ts':
+          "import express from 'express';\nimport { BASE, total } from './generated';\nexpress().get(BASE, () => total());",
+      }),
+    );
+    assert.equal((await engine.run('callers', { target: 'total' })).items.length, 1);
+    writeFiles(engine.project.root, { 'generated/index.ts': barrel('/bc') });
+    assert.deepEqual(
+      (await engine.run('routes', {})).items.map(({ pattern }) => pattern),
+      ['/bc'],
+    );
+    assert.doesNotMatch(JSON.stringify(await engine.run('export', {})), /generated/);
+  });
+
   it('skips what would hang or overflow the parser, and reads the next file well', async () => {
     const engine = await indexed(box, {
       'a-deep.ts': `x = ${'[\n'.repeat(20_000)}${']'.repeat(20_000)}`,

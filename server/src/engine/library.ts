@@ -44,8 +44,10 @@ export function runRefresh(options: Root & Analysed & InputOf<'refresh'>): Promi
 
 async function indexWith(
   name: 'init' | 'refresh',
-  { root, analysisProvider, ...input }: Root & Analysed & InputOf<'init'>,
+  options: Root & Analysed & InputOf<'init'>,
 ): Promise<OutputOf<'init'>> {
+  // Spread first, so that a call without options gets the error about its root.
+  const { root, analysisProvider, ...input } = { ...options };
   const project = await openProject(root);
   const report = await project.run(name, analysisProvider ? { ...input, analysis: false } : input);
   if (!analysisProvider || analysisProvider === nullProvider) return report;

@@ -1,5 +1,5 @@
 import type { CodeFacts } from '../model/code-facts';
-import type { FileKey } from '../model/ids';
+import { type FileKey, type NodeId, splitSymbolId } from '../model/ids';
 import { CodeFile } from './code-file';
 import type { ProjectFiles } from './resolution/file-tree';
 import { ImportResolver, type Resolution } from './resolution/import-resolver';
@@ -38,6 +38,10 @@ export class Codebase {
       this.files.set(key, code && new CodeFile(key, code));
     }
     return this.files.get(key);
+  }
+
+  isIndexed(id: NodeId): boolean {
+    return this.source.has(splitSymbolId(id)?.key ?? id) || this.source.has(id);
   }
 
   resolveImport(file: CodeFile, index: number): Resolution {

@@ -58,7 +58,7 @@ export class Draft {
 
   /** Undefined for a file that is missing or skipped. */
   file(key: FileKey): FileEntry | undefined {
-    const entry = this.entries.has(key) ? this.entries.get(key) : this.base?.entries.get(key);
+    const entry = this.entries.has(key) ? this.entries.get(key) : this.base?.entry(key);
     return entry?.skipped === undefined ? entry : undefined;
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CodeSource } from '../graph/codebase';
 import { affectsResolution } from '../graph/resolution/import-resolver';
+import { parserFor } from '../languages/parsers';
 import type { CodeFacts } from '../model/code-facts';
 import type { DocumentChanges } from '../model/document-store';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
@@ -11,6 +12,7 @@ import { readProjectFile } from '../project/read-file';
 import type { IndexDocuments } from '../store/index-documents';
 import { documentId, type IndexMeta, type IndexPart } from '../store/index-layout';
 import { compareText } from '../text/order';
+import { BorrowedFiles } from './borrowed-files';
 import { type Changes, inputStamp } from './changes';
 import { Draft } from './draft';
 import { Invalidation } from './invalidation';
@@ -74,6 +76,7 @@ export class IndexUpdate {
     this.draft.setEntry(key, undefined);
     this.dropContent(key, PER_FILE);
     this.counts.removed++;
+    this.changedParts.add('paths');
     if (wasIndexed) this.invalidation?.appearedOrVanished(key);
   }
 
@@ -90,6 +93,7 @@ export class IndexUpdate {
     if (draft.json(documentId.schema(key)) !== undefined) this.needsAssembly = true;
     if (manifest) this.packages.set(key, manifest);
     if (isIndexed) this.counts.parsed++;
+    if (wasIndexed !== isIndexed || this.base?.entry(key)?.role !== entry.role) this.changedParts.add('paths');
     if (wasIndexed !== isIndexed) this.invalidation?.appearedOrVanished(key);
     else if (before) this.invalidation?.edited(key, before, this.codeOf(key));
   }
@@ -110,14 +114,22 @@ export class IndexUpdate {
     const { draft } = this;
     if (this.linksEverything) this.inputs = {};
     const keys = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
-    const { linked, importsChanged, findingsChanged } = await linkFiles(draft, this.codeSource(packages), keys, call);
+    const hasScripts = keys.some((key) => /\.([cm]?[jt]sx?|vue|svelte)$/i.test(key));
+    const parser = hasScripts ? await parserFor('typescript') : undefined;
+    const borrowed = parser && new BorrowedFiles(parser, (repo, path) => this.readInput(repo, path));
+    const { linked, importsChanged, findingsChanged } = await linkFiles(
+      draft,
+      this.codeSource(packages, borrowed),
+      keys,
+      call,
+    );
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
     const needsAssembly = findingsChanged || this.needsAssembly || this.linksEverything;
     if (needsAssembly && assemble(draft, packages)) this.changedParts.add('surface');
   }
 
-  private codeSource(packages: PackageInfo[]): CodeSource {
+  private codeSource(packages: PackageInfo[], borrowed: BorrowedFiles | undefined): CodeSource {
     const { project, draft } = this;
     let keys: FileKey[] | undefined;
     return {
@@ -126,13 +138,17 @@ export class IndexUpdate {
       packages,
       has: (key) => draft.file(key) !== undefined,
       keys: () => (keys ??= draft.fileKeys()),
-      code: (key) => this.codeOf(key),
-      read: (repo, path) => {
-        const key = fileKey(repo, path);
-        this.inputs[key] ??= inputStamp(project, key);
-        return readProjectFile(project, repo, path);
-      },
+      code: (key) => this.codeOf(key) ?? borrowed?.code(key),
+      borrow: (key) => borrowed?.borrow(key) ?? false,
+      read: (repo, path) => this.readInput(repo, path),
     };
+  }
+
+  /** Any change to a file that is read this way links everything again. */
+  private readInput(repo: string, path: string): string | undefined {
+    const key = fileKey(repo, path);
+    this.inputs[key] ??= inputStamp(this.project, key);
+    return readProjectFile(this.project, repo, path);
   }
 
   /** Facts wait as text, which costs the garbage collector far less than their objects would. */
@@ -151,6 +167,7 @@ export class IndexUpdate {
       env: JSON.stringify(this.project.config.env),
       inputs: this.inputs,
       revisions: {
+        paths: of('paths'),
         files: of('files'),
         symbols: of('symbols'),
         imports: of('imports'),

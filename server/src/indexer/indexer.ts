@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { DocumentChanges } from '../model/document-store';
 import type { CallOptions } from '../model/progress';
 import type { Project, StateLocation } from '../model/project';
-import { asBulkWork } from '../platform/bulk-work';
+import { asBulkWork } from '../platform/engine-tuning';
 import { withLock } from '../platform/lock';
 import { VERSION } from '../platform/version';
 import { appendHistory } from '../store/history';

@@ -21,7 +21,7 @@ interface Finding {
   confidence?: number;
 }
 
-type Deriver = (checkout: Checkout, repository: Repository, files: IndexedFile[]) => Finding;
+type Deriver = (checkout: Checkout, repository: Repository, files: () => IndexedFile[]) => Finding;
 
 const MAX_NAMED = 12;
 const MAX_EVIDENCE = 5;
@@ -49,7 +49,7 @@ function groupsOf<T>(items: readonly T[], nameOf: (item: T) => string): [string,
 
 const stack: Deriver = ({ project, index }, repository, files) => {
   const packages = index.packages().filter(({ repo }) => repo === repository.id);
-  const { languages, runtimes, frameworks, packageManager } = detectStack(project, repository, files, packages);
+  const { languages, runtimes, frameworks, packageManager } = detectStack(project, repository, files(), packages);
   const manifests = packages
     .flatMap(({ repo, path }) => index.file(fileKey(repo, path)) ?? [])
     .sort((a, b) => a.path.length - b.path.length);
@@ -62,7 +62,11 @@ const stack: Deriver = ({ project, index }, repository, files) => {
   const parts = Object.entries(facets).flatMap(([facet, names]) =>
     names.length ? `${facet} ${names.join(', ')}` : [],
   );
-  const shown = manifests.length ? manifests : files.filter(({ role }) => role === 'source').slice(0, 1);
+  const shown = manifests.length
+    ? manifests
+    : files()
+        .filter(({ role }) => role === 'source')
+        .slice(0, 1);
   return {
     category: 'architecture',
     claim: `Stack: ${parts.join('; ')}.`,
@@ -86,7 +90,7 @@ const entryPoints: Deriver = (checkout, { id }, files) => {
       .flatMap((word) => index.file(fileKey(id, posix.join(posix.dirname(path), word))) ?? []);
   });
   const folders = [...new Set(['', ...manifests.map(({ path }) => path.slice(0, path.lastIndexOf('/') + 1))])];
-  const usual = files.filter(({ path }) =>
+  const usual = files().filter(({ path }) =>
     folders.some((folder) => path.startsWith(folder) && USUAL_ENTRY.test(path.slice(folder.length))),
   );
   const found = [...new Map([...declared, ...usual].map((it) => [it.key, it])).values()].filter(
@@ -97,7 +101,7 @@ const entryPoints: Deriver = (checkout, { id }, files) => {
 };
 
 const modules: Deriver = (_checkout, _repository, files) => {
-  const sources = files.filter(({ role, path }) => role === 'source' && path.includes('/'));
+  const sources = files().filter(({ role, path }) => role === 'source' && path.includes('/'));
   const groups = groupsOf(sources, ({ path }) => posix.dirname(path).split('/').slice(0, 2).join('/'));
   const claim = `The source lies in ${named(groups.map(([folder, all]) => `${folder} (${count(all.length, 'file')})`))}.`;
   return { category: 'modules', claim, targets: asTargets(groups.map(([, all]) => all[0]!)) };
@@ -116,20 +120,43 @@ const tables: Deriver = ({ index }, { id }) => {
   return { category: 'architecture', claim, targets: own.map((table) => ({ kind: 'table', table })) };
 };
 
+/** What follows from the list of files outlasts a save, which must not cost a pass over all of them. */
+let fromFiles = { basis: '', findings: new Map<string, Finding>() };
+
 const DERIVERS = { stack, 'entry-points': entryPoints, modules, routes, tables };
 
 /** What the index itself says about each repository. It is made anew with the index, and so is never stale. */
 export function deriveKnowledge(checkout: Checkout): KnowledgeEntry[] {
   const { project, index } = checkout;
+  const manifests = index.packages().map(({ repo, path }) => index.file(fileKey(repo, path))?.hash);
+  const basis = JSON.stringify([index.structure, manifests, project]);
+  if (fromFiles.basis !== basis) fromFiles = { basis, findings: new Map() };
+  const find = (key: string, derive: () => Finding, isCheap: boolean): Finding => {
+    if (isCheap || !fromFiles.findings.has(key)) fromFiles.findings.set(key, derive());
+    return fromFiles.findings.get(key) as Finding;
+  };
   return project.repositories.flatMap((repository) => {
-    const files = index.files().filter(({ repo }) => repo === repository.id);
+    let own: IndexedFile[] | undefined;
+    const files = (): IndexedFile[] => (own ??= index.files().filter(({ repo }) => repo === repository.id));
     const slug = /^[\w.-]{1,60}$/.test(repository.id) ? repository.id : hashOf(repository.id);
     return Object.entries(DERIVERS).flatMap(([topic, derive]): KnowledgeEntry[] => {
-      const { category, claim, targets, confidence = 1 } = derive(checkout, repository, files);
+      const {
+        category,
+        claim,
+        targets,
+        confidence = 1,
+      } = find(
+        `${repository.id} ${topic}`,
+        () => derive(checkout, repository, files),
+        derive === routes || derive === tables,
+      );
       if (targets.length === 0) return [];
       const evidence = targets.slice(0, MAX_EVIDENCE).map((target) => ({
         kind: target.kind === 'lines' ? ('range' as const) : target.kind,
-        ...placeOfTarget(index, target),
+        ...placeOfTarget(
+          index,
+          target.kind === 'file' ? { kind: 'file', file: index.file(target.file.key) ?? target.file } : target,
+        ),
         state: 'fresh' as const,
         stale: false,
       }));

@@ -8,6 +8,8 @@ import type { Surface } from './surface';
 export interface ProjectIndex {
   /** Changes whenever anything in the index does. */
   readonly version: string;
+  /** Changes only when a file comes, goes or takes another role, or when a package does. */
+  readonly structure: string;
   files(): readonly IndexedFile[];
   file(key: FileKey): IndexedFile | undefined;
   skipped(): readonly SkippedFile[];

@@ -1,12 +1,25 @@
 import type { DocumentReader } from '../model/document-store';
 import type { FileKey } from '../model/ids';
+import { compareText } from '../text/order';
 import { documentId, FILE_SHARDS, type FileEntry, fileOfDocument, type IndexMeta, shardOf } from './index-layout';
 
-const MAX_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 5000;
+
+/** Where a key is, or would be, in a sorted list. */
+function positionOf(entries: readonly FileEntry[], key: FileKey): number {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((entries[middle] as FileEntry).key < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
 
 /** The parsed documents of one state of the working index. */
 export class IndexDocuments {
   private entriesByKey: Map<FileKey, FileEntry> | undefined;
+  private sortedFiles: FileEntry[] | undefined;
 
   constructor(
     readonly reader: DocumentReader,
@@ -15,9 +28,22 @@ export class IndexDocuments {
 
   /** The state after this process's own commit, which keeps what is still valid parsed. */
   after(reader: DocumentReader, changedIds: Iterable<string>): IndexDocuments {
-    const kept = new Map(this.parsed.size < MAX_REMEMBERED ? this.parsed : []);
+    // What every save needs is kept whatever else has piled up.
+    const isRoomy = this.parsed.size < MAX_REMEMBERED;
+    const kept = isRoomy
+      ? new Map(this.parsed)
+      : new Map([...this.parsed].filter(([id]) => /^(files|findings|schema):/.test(id)));
     for (const id of changedIds) kept.delete(id);
-    return new IndexDocuments(reader, kept);
+    const next = new IndexDocuments(reader, kept);
+    if (next.meta?.revisions.paths !== this.meta?.revisions.paths || !this.sortedFiles) return next;
+    // The same files as before keep their order, so a save need not sort them again.
+    next.sortedFiles = this.sortedFiles.slice();
+    for (let shard = 0; shard < FILE_SHARDS; shard++) {
+      for (const entry of kept.has(documentId.files(shard)) ? [] : next.shard(shard)) {
+        if (entry.skipped === undefined) next.sortedFiles[positionOf(next.sortedFiles, entry.key)] = entry;
+      }
+    }
+    return next;
   }
 
   /** Callers share the result, and must not change it. */
@@ -41,7 +67,17 @@ export class IndexDocuments {
   }
 
   entry(key: FileKey): FileEntry | undefined {
-    return this.entriesByKey ? this.entriesByKey.get(key) : this.shard(shardOf(key)).find((entry) => entry.key === key);
+    if (this.entriesByKey) return this.entriesByKey.get(key);
+    const shard = this.shard(shardOf(key));
+    const entry = shard[positionOf(shard, key)];
+    return entry?.key === key ? entry : undefined;
+  }
+
+  /** The indexed files, in order. */
+  get files(): readonly FileEntry[] {
+    return (this.sortedFiles ??= [...this.entries.values()]
+      .filter(({ skipped }) => skipped === undefined)
+      .sort((a, b) => compareText(a.key, b.key)));
   }
 
   /** Every file that was looked at, skipped ones too, in no particular order. */

@@ -60,7 +60,7 @@ export interface FileEntry extends IndexedFile, Stamp {
   skipped?: string;
 }
 
-export type IndexPart = 'files' | 'symbols' | 'imports' | 'surface' | 'packages';
+export type IndexPart = 'paths' | 'files' | 'symbols' | 'imports' | 'surface' | 'packages';
 
 export interface IndexMeta {
   /** What the index was built by and for. Any difference means a rebuild. */

@@ -12,7 +12,6 @@ import { documentId, fileOfDocument, lookupKey } from './index-layout';
 /** Answers from one state of the working index. It takes no lock and loads no parser. */
 export class IndexReader implements ProjectIndex {
   readonly version: string;
-  private sortedFiles: IndexedFile[] | undefined;
   private readonly symbols = new Map<FileKey, SymbolNode[]>();
   private readonly edges = new Map<FileKey, Edge[]>();
 
@@ -24,14 +23,17 @@ export class IndexReader implements ProjectIndex {
     this.version = documents.reader.version;
   }
 
+  get structure(): string {
+    const { paths, packages } = this.documents.meta?.revisions ?? {};
+    return `${paths} ${packages}`;
+  }
+
   withoutChecked(): IndexReader {
     return new IndexReader(this.documents, false);
   }
 
   files(): readonly IndexedFile[] {
-    return (this.sortedFiles ??= [...this.documents.entries.values()]
-      .filter(({ skipped }) => skipped === undefined)
-      .sort((a, b) => compareText(a.key, b.key)));
+    return this.documents.files;
   }
 
   file(key: FileKey): IndexedFile | undefined {

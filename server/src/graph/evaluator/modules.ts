@@ -25,7 +25,18 @@ export function moduleValue(
   if (key === undefined && folder === undefined) return externalRoot(specifier, packageOf(specifier, file.isPython));
   if (key !== undefined) evaluator.dependOn(dependsOn.file(key));
   const target = evaluator.codebase.file(key);
+  if (target && !evaluator.codebase.source.has(target.key)) dependOnImportsOf(evaluator, target);
   return target || folder !== undefined ? { kind: 'module', file: target, folder } : UNKNOWN;
+}
+
+/** A file that is not indexed has no links of its own, through which a change would reach its importers. */
+function dependOnImportsOf(evaluator: Evaluator, file: CodeFile): void {
+  const { codebase } = evaluator;
+  for (const barrel of [file, ...codebase.barrelTargets(file)]) {
+    evaluator.dependOn(dependsOn.layout(barrel.key));
+    for (const index of barrel.code.imports.keys())
+      for (const probe of codebase.resolveImport(barrel, index).probes) evaluator.dependOn(probe);
+  }
 }
 
 export function importedModule(evaluator: Evaluator, file: CodeFile, index: number): Value {

@@ -37,6 +37,8 @@ export class EdgeFinder {
   }
 
   private add(kind: LinkKind, from: string, to: NodeId, line: number, certainty: Certainty, receiver?: NodeId): void {
+    // What an ignored file declares is no node.
+    if (!this.evaluator.codebase.isIndexed(to)) return;
     const key = `${kind} ${line} ${from} ${to}`;
     if (this.links.get(key)?.[4] === 'static') return;
     this.links.set(key, receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty]);

@@ -9,6 +9,8 @@ export interface ProjectFiles {
   packages: readonly PackageInfo[];
   has(key: FileKey): boolean;
   keys(): Iterable<FileKey>;
+  /** Whether a file that is not indexed may be read for what it exports. */
+  borrow?(key: FileKey): boolean;
   /** A configuration file's text, also one that is not indexed. */
   read(repo: string, path: string): string | undefined;
 }
@@ -66,6 +68,13 @@ export class FileTree {
       if (this.files.has(key)) return key;
     }
     return undefined;
+  }
+
+  /** Like `probe`, among the files that are there but not indexed. */
+  borrow(stem: string, suffixes: readonly string[]): FileKey | undefined {
+    const place = this.locate(stem);
+    if (!place?.path || place.path.includes('node_modules/')) return undefined;
+    return suffixes.map((suffix) => fileKey(place.repo, place.path + suffix)).find((key) => this.files.borrow?.(key));
   }
 
   holdsPython(absolute: string, probes: string[]): boolean {

@@ -13,6 +13,8 @@ const SOURCES_OF: Record<string, string[]> = {
   '.mjs': ['.mts', '.mjs', '.d.mts'],
   '.cjs': ['.cts', '.cjs', '.d.cts'],
 };
+const IGNORED_FILES = ['.ts', '.js', '/index.ts', '/index.js'];
+const ASSET = /\?|\.(s?css|less|json|svg|png|jpe?g|gif|webp|avif|woff2?|mp[34]|html|md)$/i;
 const CONDITIONS = [['source'], ['development', 'import'], ['import', 'node'], ['require', 'node'], ['types']];
 const OUTPUT_FOLDER = /^(?:dist|build|lib|out|es|esm|cjs)(?:\/(?:types|esm|cjs|es|src))?\//;
 const SAMPLE_PACKAGE = /(^|\/)(__)?(fixtures?|examples?|templates?|mocks?)(__)?\//;
@@ -26,7 +28,23 @@ export class NodeResolver {
     this.tsconfigs = new Tsconfigs(tree, (name, from) => this.workspaceFolder(name, from));
   }
 
-  resolve(folder: string, written: string, probes: string[]): FileKey | undefined {
+  resolve(folder: string, specifier: string, probes: string[]): FileKey | undefined {
+    return this.amongIndexed(folder, specifier, probes) ?? this.amongIgnored(folder, specifier);
+  }
+
+  private amongIgnored(folder: string, specifier: string): FileKey | undefined {
+    const stem = specifier.replace(/\.js$/, '');
+    if (ASSET.test(stem)) return undefined;
+    const { paths, baseUrl } = this.tsconfigs.nearest(folder);
+    // A pattern that takes every name would have us look for each library on disk.
+    const aliases = paths && { ...paths, patterns: paths.patterns.filter(([pattern]) => pattern !== '*') };
+    const candidates = stem.startsWith('.')
+      ? [posix.resolve(folder, stem)]
+      : mapPaths({ paths: aliases, baseUrl }, stem);
+    return firstOf(candidates, (path) => this.tree.borrow(path, IGNORED_FILES));
+  }
+
+  private amongIndexed(folder: string, written: string, probes: string[]): FileKey | undefined {
     const specifier = written.replace(/\?.*$/, '');
     if (specifier.startsWith('node:')) return undefined;
     const options = this.tsconfigs.nearest(folder);

@@ -1,4 +1,4 @@
-import { allowEngineTuning } from '../../platform/bulk-work';
+import { allowEngineTuning } from '../../platform/engine-tuning';
 import { runCli } from './program';
 
 allowEngineTuning();

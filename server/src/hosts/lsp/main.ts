@@ -2,10 +2,14 @@ import { LSPErrorCodes, ResponseError, createConnection, type CancellationToken 
 import { URI } from 'vscode-uri';
 import { loadOperation } from '../../engine/operations';
 import { UserError, messageOf } from '../../model/errors';
+import { allowEngineTuning, keepHeapSmall } from '../../platform/engine-tuning';
 import { VERSION } from '../../platform/version';
 import { createChannel } from './channel';
 import { LiveProject } from './live-project';
 import type { ClientNotifications, ErrorData, InitializationOptions, RunParams, RunResult } from './protocol';
+
+allowEngineTuning();
+void keepHeapSmall();
 
 const connection = createConnection();
 const channel = createChannel(connection);

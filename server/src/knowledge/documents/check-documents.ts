@@ -114,7 +114,11 @@ class RepositoryCheck {
       signal?.throwIfAborted();
       const asked = open.filter((doubt) => commit === this.head || doubt.commit === commit);
       if (asked.length === 0) continue;
-      const words = [...new Set(asked.flatMap((doubt) => doubt.words))];
+      const wordsOf = (some: Doubt[]): string[] => [...new Set(some.flatMap((doubt) => doubt.words))];
+      const words = {
+        names: wordsOf(asked),
+        surface: wordsOf(asked.filter(({ reference }) => this.names.mayBeSurface(reference))),
+      };
       const read = (): Promise<PastCode> => pastCode(this.project, this.repository, this.index, commit, words);
       const past = await (commit === this.head
         ? read()

@@ -62,6 +62,16 @@ export class DeadNames {
     return (hint === 'code' || isMember) && !this.isStillThere(text) ? [name] : [];
   }
 
+  /** Whether it may name a route, a table or a column. */
+  mayBeSurface({ kind, text, hint }: Reference): boolean {
+    const looksLikeTable = /^[a-z]+(_[a-z]+)+$/.test(text) && this.index.surface().tables.length > 0;
+    return (
+      kind === 'route' ||
+      (kind === 'name' &&
+        (hint === 'table' || looksLikeTable || findTargets(this.index, `table:${text.split('.')[0]}`).length > 0))
+    );
+  }
+
   judge(reference: Reference, past: PastCode): Verdict | undefined {
     if (reference.kind === 'script') return this.deadScript(reference.text, past);
     if (reference.kind === 'route') return this.deadRoute(reference, past);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Draft } from '../../indexer/draft';
 import { IndexUpdate } from '../../indexer/index-update';
-import type { FileToParse } from '../../indexer/parse-file';
+import { type FileToParse, parseFiles } from '../../indexer/parse-file';
 import { languageOf } from '../../languages/file-kinds';
 import type { Outline, SymbolFact } from '../../model/facts';
 import { fileKey } from '../../model/ids';
@@ -22,20 +22,26 @@ export interface PastCode {
   manifests: Map<string, string>;
 }
 
+/** Parsing settles names; only the words of routes and tables are worth the cost of linking. */
+export interface WantedWords {
+  names: string[];
+  surface: string[];
+}
+
 const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
 const MAX_FILES = 80;
 const PATHS_PER_COMMAND = 200;
 
 /**
- * Indexes, in memory, today's project with the files that mention `words`, or else all, put back as `commit` had them. That costs a
- * few files instead of a second checkout, and gives old routes their full paths.
+ * Indexes, in memory, today's project with the files that mention the wanted words, or else all that differ, put back
+ * as `commit` had them. That costs a few files instead of a second checkout, and gives old routes their full paths.
  */
 export async function pastCode(
   project: Project,
   repository: Repository,
   index: IndexReader,
   commit: string,
-  words: string[] | undefined,
+  wanted: WantedWords | undefined,
 ): Promise<PastCode> {
   const { id: repo, root } = repository;
   const differences = await fields(repository, 'diff', [
@@ -57,9 +63,15 @@ export async function pastCode(
   }
   for (const path of await fields(repository, 'ls-files', ['-z', '--others', '--exclude-standard'])) added.add(path);
 
+  const holders = wanted && (await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface]));
+  const filesFor = (words: string[] | undefined): string[] => {
+    const lists = words?.map((word) => [...(holders?.get(word) ?? [])]).sort((a, b) => a.length - b.length);
+    return lists ? [...new Set(lists.flat())].slice(0, MAX_FILES) : changed;
+  };
+  const linked = filesFor(wanted?.surface);
   const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map() };
   const touched: FileToParse[] = [];
-  for (const path of words ? await mentioning(repository, commit, changed, words) : changed) {
+  for (const path of new Set([...linked, ...filesFor(wanted?.names)])) {
     const text = await readCommitted(project, repository, commit, path);
     if (text === undefined) continue;
     if (path.endsWith('.json')) past.manifests.set(path, text);
@@ -74,40 +86,55 @@ export async function pastCode(
         bytes: Buffer.from(text),
       });
   }
-  // A migration that was added since may be what dropped or renamed a table.
-  const removed = [...added]
-    .filter((path) => /migrat|\.sql$/i.test(path))
-    .map((path) => fileKey(repo, path))
-    .filter((key) => index.file(key));
-  if (touched.length + removed.length === 0) return past;
+  for (const { entry, documents } of await parseFiles(touched.map((file) => [file, undefined]))) {
+    const outline = documents?.find(({ id }) => id === documentId.outline(entry.key));
+    if (outline)
+      past.symbols.push(...(JSON.parse(outline.json) as Outline).symbols.map((it) => ({ ...it, path: entry.path })));
+  }
 
+  // A migration that was added since may be what dropped or renamed a table.
+  const migrations = wanted?.surface.length === 0 ? [] : [...added].filter((path) => /migrat|\.sql$/i.test(path));
+  const removed = migrations.map((path) => fileKey(repo, path)).filter((key) => index.file(key));
+  const changes = { touched: touched.filter(({ path }) => linked.includes(path)), removed, settingsChanged: false };
+  if (changes.touched.length + removed.length === 0) return past;
   const draft = new Draft(index.documents);
-  for (const document of (
-    await new IndexUpdate(project, index.documents, { touched, removed, settingsChanged: false }).run('', {})
-  ).put)
+  for (const document of (await new IndexUpdate(project, index.documents, changes).run('', {})).put)
     draft.put(document);
-  past.symbols = touched.flatMap(
-    ({ path }) =>
-      draft.get<Outline>(documentId.outline(fileKey(repo, path)))?.symbols.map((it) => ({ ...it, path })) ?? [],
-  );
   past.routes = draft.get<Route[]>(documentId.surface('routes')) ?? [];
   past.tables = draft.get<Table[]>(documentId.surface('tables')) ?? [];
   return past;
 }
 
-/** The files that have lost a line with one of the words, or have one in their path; the rarer the word, the sooner. */
-async function mentioning({ root }: Repository, commit: string, paths: string[], words: string[]): Promise<string[]> {
-  const holders = new Map(words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]));
-  const wanted = new RegExp(`(?<![\\w$])(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`, 'g');
+/** For each word, the files that have lost a line with it, or have it in their path. */
+async function mentioning(
+  { root }: Repository,
+  commit: string,
+  paths: string[],
+  words: string[],
+): Promise<Map<string, Set<string>>> {
+  const holders = new Map(
+    words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]),
+  );
+  const wanted = new RegExp(
+    `(?<![\\w$])(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`,
+    'g',
+  );
   for (let at = 0; at < paths.length; at += PATHS_PER_COMMAND) {
     const batch = paths.slice(at, at + PATHS_PER_COMMAND);
-    const patch = await runGit(root, 'diff', ['-U0', '--no-renames', '--no-prefix', '--relative', commit, '--', ...batch]);
+    const patch = await runGit(root, 'diff', [
+      '-U0',
+      '--no-renames',
+      '--no-prefix',
+      '--relative',
+      commit,
+      '--',
+      ...batch,
+    ]);
     for (const part of patch.split(/^diff --git /m)) {
       const path = /^--- (.*?)\t?$/m.exec(part)?.[1] ?? '';
       const lost = batch.includes(path) ? (part.match(/^-.*/gm)?.join('\n') ?? '') : '';
       for (const word of lost.match(wanted) ?? []) holders.get(word)?.add(path);
     }
   }
-  const ordered = [...holders.values()].sort((a, b) => a.size - b.size).flatMap((it) => [...it]);
-  return [...new Set(ordered)].slice(0, MAX_FILES);
+  return holders;
 }

@@ -5,6 +5,11 @@ export function allowEngineTuning(): void {
   mayTuneEngine = process.versions.electron === undefined;
 }
 
+/** For a server that stays: by default V8 lets garbage grow to several times what is live. */
+export async function keepHeapSmall(): Promise<void> {
+  if (mayTuneEngine) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+}
+
 /**
  * Runs seconds of parsing and linking. Such work is spread over thousands of functions, and V8's compiler threads spend
  * more time on inlining them than it ever wins back. The flag is restored, as code caches are only valid for one set.
