@@ -32,7 +32,7 @@ export function editedPaths(tool: unknown, given: unknown): string[] {
 export function isAgentNote(path: string, folder: string): boolean {
   if (path.split(/[\\/]/).includes('..')) return false;
   const absolute = realPath(resolve(folder, path));
-  const { CLAUDE_CONFIG_DIR: claude = join(homedir(), '.claude') } = process.env;
+  const claude = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
   const inClaude = pathWithin(realPath(claude), absolute);
   return AGENT_NOTES.test(inClaude ? `.claude/${inClaude}` : (pathWithin(realPath(homedir()), absolute) ?? ''));
 }
