@@ -7,7 +7,7 @@ const SECRET_WORD =
   '(?:api|access|secret|private|auth|signing|encryption|master|license|account|session|app)[_-]?key(?:[_-]?base)?';
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})$`, 'i');
 /** What nearly all text fails, in one pass. Every token holds a long unbroken run. */
-const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|bearer|basic|identified|:\/\//i;
+const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|cookie|curl|mysql|bearer|basic|identified|:\/\//i;
 const LONG_RUN = /[\w-]{15}/;
 
 const PRIVATE_KEY =
@@ -36,6 +36,15 @@ const SQL_VALUE = new RegExp(
   'gi',
 );
 
+/** "The password is hunter2", `name = value` in INI files, and `--password value`. */
+const TOLD_VALUE = new RegExp(
+  String.raw`((?:${SECRET_WORD}|(?:api|access|secret) key)(?: (?:is|was|=):? |:? )["'\x60]?)([^\s"'\x60,;(){}<>[\]\\]{7,200}[^\s"'\x60,;.:(){}<>[\]\\])(?![^\s"'\x60,;.)\\]|\.\w)`,
+  'gi',
+);
+const COMMAND_PASSWORD =
+  /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ?["']?[\w.@-]{1,100}:|\bmysql\w{0,10} (?:[^\n]{0,200}? )?-p["']?)([^\s"'`]{4,200})/g;
+const COOKIES = /(\bcookie: )([\w.-]{1,100}=[^\n"'`]{12,4000})/gi;
+
 /** The text with every credential that it seems to hold replaced. */
 export function redactSecrets(text: string): string {
   let clean = text;
@@ -44,6 +53,9 @@ export function redactSecrets(text: string): string {
   return clean
     .replace(PRIVATE_KEY, REDACTED)
     .replace(URL_PASSWORD, (all, start: string, value: string) => (isPlaceholder(value) ? all : start + REDACTED))
+    .replace(COMMAND_PASSWORD, (all, start: string, value: string) => (isPlaceholder(value) ? all : start + REDACTED))
+    .replace(COOKIES, (all, start: string, value: string) => (/=[^;${<]*\d/.test(value) ? start + REDACTED : all))
+    .replace(TOLD_VALUE, (all, start: string, value: string) => (looksMadeUp(value, start) ? start + REDACTED : all))
     .replace(AUTHORIZATION, (all, start: string, value: string) =>
       /\d|[a-z][A-Z]/.test(value) ? start + REDACTED : all,
     )
@@ -92,6 +104,14 @@ function isBareLiteral(value: string, name: string, sign: string): boolean {
   if (sign === '=' && (name.startsWith('--') || !/[a-z]/.test(name))) return true;
   const isTypeName = sign !== '=' && /^(?:[A-Z][a-z]+\d{0,3})+$/.test(value);
   return /\d/.test(value) && !isTypeName;
+}
+
+/** Among words and names, a secret stands out by a digit within it. After "password is", one at its end will do. */
+function looksMadeUp(value: string, before: string): boolean {
+  const isTold = /pass.* (?:is|was)/i.test(before);
+  const isName = /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^(?:[a-z\d]+[-_/])+[a-z]+$/.test(value);
+  const isMixed = isTold ? /\d/.test(value) : /\d[A-Za-z].*\d|\d.*[A-Za-z]\d/.test(value);
+  return isMixed && !isName && isSecretValue(value, before);
 }
 
 function isPlaceholder(value: string): boolean {
