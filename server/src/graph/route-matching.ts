@@ -45,6 +45,14 @@ export class RouteMatcher {
       if (order > 0) best = { routes: [route], fits };
       else if (order === 0) best?.routes.push(route);
     }
+    // A route that binds no method is a poor guess where another one has a parameter for the unknown part.
+    const isPoorGuess = best?.fits.slice(1).includes(Fit.guessed) && best.routes.every((it) => it.method === 'ANY');
+    if (
+      isPoorGuess &&
+      method !== undefined &&
+      this.match(undefined, path, isSuffix)?.routes.some((it) => it.method !== 'ANY')
+    )
+      return undefined;
     return best && { routes: best.routes, isCertain: !isSuffix && !best.fits.includes(Fit.guessed) };
   }
 

@@ -69,6 +69,8 @@ export interface ScopeFact {
   /** The calls made directly in this scope, inner ones first. */
   calls: number[];
   decorators?: Expr[];
+  /** The upper-case words that it compares a variable or a member with, by `==`, `!=` or `switch`. */
+  compared?: [name: string, word: string][];
   /** For the body of a loop, the collection; its one parameter is the item. */
   loop?: Expr;
   /** For a function written as an argument: which argument of which call. */

@@ -57,6 +57,9 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
       ? { url: call.at(0), method: name }
       : undefined;
   }
+  // vue-axios and vue-resource put their client on `Vue`, and its base URL is set elsewhere.
+  if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
+    return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
   if (callee.package === 'swr') return /^(useSWR)?$/.test(path) ? { url: call.at(0), method: undefined } : undefined;
   if (!CLIENT_PACKAGES.test(callee.package) || MAKES_CLIENT.test(name)) return undefined;
 

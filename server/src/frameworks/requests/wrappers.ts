@@ -6,7 +6,8 @@ import { option } from '../values';
 import { addRequest } from './findings';
 
 export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
-const SENDER = /^[_$]?(get|post|put|patch|delete|del|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
+const SENDER =
+  /^[_$]?(get|post|put|patch|delete|del|query|update|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
 /** For one call that names a URL. */
 const MAX_FOLLOWED = 30;
 const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];

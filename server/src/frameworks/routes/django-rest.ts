@@ -3,11 +3,11 @@ import { declaredMember, externalBases, instanceOf, layersOf, memberValue } from
 import { keysOf } from '../../graph/evaluator/members';
 import { plainText } from '../../graph/evaluator/text';
 import { type ClassValue, type ExternalValue, is, known, stepsOf, type Value } from '../../graph/evaluator/values';
-import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import { type NodeId, symbolId } from '../../model/ids';
 import type { Framework } from '../framework';
 import { callNamed, plainTextsIn, textsIn } from '../values';
+import { actionHandlers } from './django-views';
 import type { EndpointFinding } from './findings';
 import { namesIn } from './handlers';
 import { fromConverterSyntax, fromRegularExpression } from './patterns';
@@ -105,7 +105,7 @@ function viewSetRoutes(view: ClassValue, tracer: Tracer): { method: string; path
   const routes = ACTIONS.flatMap(({ name, method, isDetail, providers }) => {
     const own = viewMethod(view, name, tracer);
     return own || bases.some((it) => providers.test(it))
-      ? [{ method, path: base(isDetail), handler: own ?? symbolOf(view) }]
+      ? actionHandlers(view, name, tracer).map((handler) => ({ method, path: base(isDetail), handler }))
       : [];
   });
 
@@ -136,8 +136,10 @@ export function viewEndpoints(view: ExternalValue, tracer: Tracer): { method: st
   const viewSet = view.parent?.name === 'as_view' ? view.parent.heir : undefined;
   const actions = view.call?.argument('actions', 0);
   if (!is(viewSet, 'class') || !is(actions, 'object')) return undefined;
-  return keysOf(tracer.evaluator, actions).map((method) => ({
-    method: method.toUpperCase(),
-    handler: viewMethod(viewSet, plainText(actions.get(method)) ?? '', tracer) ?? symbolOf(viewSet),
-  }));
+  return keysOf(tracer.evaluator, actions).flatMap((method) =>
+    actionHandlers(viewSet, plainText(actions.get(method)) ?? '', tracer).map((handler) => ({
+      method: method.toUpperCase(),
+      handler,
+    })),
+  );
 }

@@ -2,11 +2,11 @@ import type { CodeFile } from '../../graph/code-file';
 import type { Call } from '../../graph/evaluator/call';
 import { plainText } from '../../graph/evaluator/text';
 import { is, known, optionsOf, type Value } from '../../graph/evaluator/values';
-import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import type { Framework } from '../framework';
 import { callNamed, flattened, textsIn } from '../values';
 import { restRouterId, viewEndpoints } from './django-rest';
+import { viewHandlers } from './django-views';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
 import { handlerOf, writtenName } from './handlers';
 import { fromConverterSyntax, fromRegularExpression } from './patterns';
@@ -88,7 +88,8 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
   const bound = is(view, 'external') ? viewEndpoints(view, tracer) : undefined;
   const decorators = is(view, 'function') ? (view.file.scope(view.scope).decorators ?? []) : [];
   const middleware = is(view, 'function') ? decorators.flatMap((it) => writtenName(view, it) ?? []) : [];
-  for (const { method, handler } of bound ?? [{ method: 'ANY', handler: symbolOf(viewClass) ?? handlerOf(view) }]) {
+  const handlers = is(viewClass, 'class') ? viewHandlers(viewClass, tracer) : [handlerOf(view)];
+  for (const { method, handler } of bound ?? handlers.map((it) => ({ method: 'ANY', handler: it }))) {
     tracer.emit<EndpointFinding>({
       kind: 'endpoint',
       framework: 'django',

@@ -4,6 +4,7 @@ import { djangoRest } from './django-rest';
 import { express } from './express';
 import { fastApiAndFlask } from './fastapi-flask';
 import { fastify } from './fastify';
+import { fileScreens } from './file-screens';
 import { hono } from './hono';
 import { nest } from './nest';
 import { next } from './next';
@@ -15,6 +16,7 @@ export const ROUTE_FRAMEWORKS: readonly Framework[] = [
   fastify,
   nest,
   next,
+  fileScreens,
   trpc,
   fastApiAndFlask,
   django,

@@ -11,9 +11,9 @@ import type { Framework } from '../framework';
 import { option } from '../values';
 import type { EndpointFinding, ScreenFinding } from './findings';
 import { handlerOf } from './handlers';
+import { METHODS, servedMethods } from './next-methods';
 import { finishPattern } from './patterns';
 
-const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
 export const next: Framework = {
@@ -34,15 +34,18 @@ export const next: Framework = {
       if (role === 'page')
         tracer.emit<ScreenFinding>({ kind: 'screen', pattern: finishPattern(path).pattern, component: handler, ...at });
       else
-        tracer.emit<EndpointFinding>({
-          kind: 'endpoint',
-          framework: 'next',
-          method: role === 'api' ? 'ANY' : name,
-          path,
-          at,
-          handler,
-          middleware: [],
-        });
+        for (const method of role === 'api'
+          ? servedMethods(tracer.evaluator.member({ kind: 'module', file }, name))
+          : [name])
+          tracer.emit<EndpointFinding>({
+            kind: 'endpoint',
+            framework: 'next',
+            method,
+            path,
+            at,
+            handler,
+            middleware: [],
+          });
     }
   },
 };

@@ -69,6 +69,15 @@ export interface StepsFinding extends Location {
   steps: SchemaStep[];
 }
 
+/** A migration that names its predecessors, which order it instead of its path. */
+export interface RevisionFinding {
+  kind: 'migration-revision';
+  repo: string;
+  path: string;
+  id: string;
+  after: string[];
+}
+
 export interface Use {
   ref: Ref;
   /** `links` adds or removes a related row: it writes the join table, or else the related one. */

@@ -1,6 +1,7 @@
 import type { Framework } from '../framework';
 import { django } from './django';
 import { drizzle } from './drizzle';
+import { alembic } from './migrations/alembic';
 import { knexSchema } from './migrations/knex-schema';
 import { schemaCalls } from './migrations/schema-calls';
 import { mongoose } from './mongoose';
@@ -23,5 +24,6 @@ export const TABLE_FRAMEWORKS: Framework[] = [
   drizzle,
   typeorm,
   sqlalchemy,
+  alembic,
   django,
 ];

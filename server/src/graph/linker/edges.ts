@@ -155,8 +155,9 @@ function isCertainlyForeign(callee: Value, call: Call): boolean {
   return call.receiver !== undefined && (is(receiver, 'function') || typeof receiver === 'number');
 }
 
-/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
+/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own, Flask's proxies aside. */
 function mayHoldOurs(value: ExternalValue): boolean {
+  if (value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path)) return true;
   if (!/\(\)|\[\]|<>/.test(value.path)) return false;
   return stepsOf(value).some(({ call, parent, typeArgs }) => {
     if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;

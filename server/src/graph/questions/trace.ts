@@ -2,6 +2,7 @@ import type { Certainty, Edge, EdgeKind } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
+import { withoutWritesByGet } from './unbound-routes';
 import { labelOf } from './uses';
 
 export interface Step extends Location {
@@ -35,7 +36,8 @@ const isAccess = ({ kind }: Edge): boolean => kind === 'reads' || kind === 'writ
 export function traceFlow(graph: CodeGraph, targets: readonly NodeId[]): Trace {
   const tracer = new FlowTracer(graph);
   const shortest = new Map<string, Path>();
-  for (const path of targets.flatMap((id) => tracer.through(id))) {
+  const paths = targets.flatMap((id) => tracer.through(id));
+  for (const path of withoutWritesByGet(graph, paths, targets)) {
     const key = identityOf(path);
     if (path.length < (shortest.get(key)?.length ?? Infinity)) shortest.set(key, path);
   }

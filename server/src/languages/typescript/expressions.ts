@@ -180,10 +180,10 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
       return { kind: 'binary', operator: '&&', left, right };
     case Kind.EqualsEqualsToken:
     case Kind.EqualsEqualsEqualsToken:
-      return { kind: 'binary', operator: '==', left, right };
+      return walk.comparison('==', left, right);
     case Kind.ExclamationEqualsToken:
     case Kind.ExclamationEqualsEqualsToken:
-      return { kind: 'binary', operator: '!=', left, right };
+      return walk.comparison('!=', left, right);
     case Kind.CommaToken:
       return right;
     default:

@@ -177,7 +177,7 @@ function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
     let test: Expr | undefined;
     for (const clause of node.caseBlock.clauses) {
       const matches: Expr = ts.isCaseClause(clause)
-        ? { kind: 'binary', operator: '==', left, right: expression(walk, clause.expression) }
+        ? walk.comparison('==', left, expression(walk, clause.expression))
         : null;
       // An empty case falls through to the next.
       test = test === undefined ? matches : { kind: 'binary', operator: '||', left: test, right: matches };

@@ -51,6 +51,7 @@ export class Walk {
       returnType: facts.returnType,
       calls: [],
       decorators: facts.decorators,
+      compared: undefined,
       loop: facts.loop,
       callback: undefined,
       self: facts.self,
@@ -113,6 +114,16 @@ export class Walk {
       this.guards.pop();
     };
     this.names.branch(test, guarded(test, yes), guarded(test === null ? null : { kind: 'not', value: test }, no));
+  }
+
+  comparison(operator: '==' | '!=', left: Expr, right: Expr): Expr {
+    const [subject, word] = typeof left === 'string' ? [right, left] : [left, right];
+    if (typeof word === 'string' && /^[A-Z]+$/.test(word)) {
+      const member = typeof subject === 'object' && subject?.kind === 'member' ? subject.name : undefined;
+      const name = typeof subject === 'number' ? this.bindingAt(subject).name : member;
+      if (name) (this.scopeAt(this.function).compared ??= []).push([name, word]);
+    }
+    return { kind: 'binary', operator, left, right };
   }
 
   addReturn(value: Expr): void {

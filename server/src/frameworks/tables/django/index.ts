@@ -10,6 +10,7 @@ import { classesOf, classId } from '../reading/classes';
 import { handedClasses, queryObserver } from '../reading/uses';
 import { externalsOf } from '../reading/values';
 import { modelBases } from './classes';
+import { madeByView, readGenericView, savedModels } from './generic-views';
 import { readModel } from './models';
 
 const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
@@ -58,7 +59,7 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
     return modelsIn(call, call.at(0)).map((it) => ({ ref: classId(it), access: 'reads' }));
   if (method === 'save' || method === 'delete' || method === 'refresh_from_db') {
     const access = method === 'refresh_from_db' ? 'reads' : 'writes';
-    const rows = rowsOf(call);
+    const rows = [...rowsOf(call), ...(method === 'save' ? savedModels(call.evaluator, call.receiver) : [])];
     if (rows.length > 0) return rows.map((it) => ({ ref: classId(it), access }));
   }
   if (call.receiver === undefined || !endsChain(call, tracer)) return [];
@@ -87,8 +88,11 @@ export const django: Framework = {
   name: 'django',
   language: 'python',
   packages: [/^django/i],
-  resultOf,
-  onClass: readModel,
+  resultOf: (call) => resultOf(call) ?? madeByView(call),
+  onClass(value, tracer) {
+    readModel(value, tracer);
+    readGenericView(value, tracer);
+  },
   ...queryObserver({
     usesOf,
     handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),

@@ -1,9 +1,9 @@
 import type { Call } from '../../../graph/evaluator/call';
-import { externalRoot, externalStep, itemsOf, type Value } from '../../../graph/evaluator/values';
+import { externalMember, externalRoot, externalStep, itemsOf, type Value } from '../../../graph/evaluator/values';
 import type { Framework } from '../../framework';
 import type { Ref, Use } from '../findings';
 import { words } from '../naming';
-import { chainOf, objectOf } from '../reading/chains';
+import { chainOf, objectOf, writtenName } from '../reading/chains';
 import { classesOf, classId, injectedWith } from '../reading/classes';
 import { handedClasses, queryObserver } from '../reading/uses';
 import { externalsOf, isOpaque, option } from '../reading/values';
@@ -13,7 +13,10 @@ import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from '
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
 const WRITES = words(`create bulkCreate update upsert destroy restore increment decrement save truncate findOrCreate
   findCreateFind`);
+const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate create build');
 const MAX_NESTING = 5;
+/** Stands for the models that are known only by their names. */
+const GUESSED_MODELS = externalMember(externalRoot('', 'sequelize'), 'models');
 
 /** The model that a query is made on, or that a row was loaded from. */
 function subjectOf(call: Call): Ref | undefined {
@@ -54,7 +57,22 @@ function usesOf(call: Call): Use[] {
   const [first = call] = chainOf(call);
   const ref = known ?? (isOpaque(call) ? writtenModel(first, objectOf(first.facts.callee)) : undefined);
   if (!ref) return [];
-  return [{ ref, access, certainty: known ? undefined : 'inferred' }, ...included(call.at(0)), ...included(call.at(1))];
+  const isGuess = !known || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
+  return [
+    { ref, access, certainty: isGuess ? 'inferred' : undefined },
+    ...included(call.at(0)),
+    ...included(call.at(1)),
+  ];
+}
+
+/** A model file's `sequelize` is usually a parameter of no type, and models come from an object filled at run time. */
+function resultOf(call: Call): Value | undefined {
+  const name = call.name ?? '';
+  if (name === 'define' && call.count > 1 && isOpaque(call))
+    return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
+  const model = GIVES_ROWS.has(name) ? writtenName(call, objectOf(call.facts.callee)) : undefined;
+  if (!model || call.file.isPython || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
+  return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
 }
 
 const queries = queryObserver({
@@ -72,9 +90,5 @@ export const sequelize: Framework = {
     readModelCall(call, tracer);
     queries.onCall(call, tracer);
   },
-  // A model file's `sequelize` is usually a parameter of no type.
-  resultOf: (call) =>
-    call.name === 'define' && call.count > 1 && isOpaque(call)
-      ? externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call })
-      : undefined,
+  resultOf,
 };

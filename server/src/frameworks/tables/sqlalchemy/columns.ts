@@ -7,7 +7,7 @@ import type { Location } from '../../../model/ids';
 import { type ModelColumn, tableRef } from '../findings';
 import { objectOf, writtenName } from '../reading/chains';
 import { classId, type Field, placeOf } from '../reading/classes';
-import { flag, libraryName } from '../reading/values';
+import { externalsOf, flag, libraryName } from '../reading/values';
 import { madeBy } from './mapping';
 
 const NOT_A_COLUMN = /^([Rr]elationship|column_property|composite|synonym|association_proxy|query_expression)$/;
@@ -46,10 +46,17 @@ function columnOf(call: Call | undefined, standard: ModelColumn): ModelColumn {
   };
 }
 
+function isDeclaredAttribute(decorator: Value): boolean {
+  return externalsOf(decorator).some(({ path }) => path.includes('declared_attr'));
+}
+
 export function fieldColumn(tracer: Tracer, owner: ClassValue, field: Field, annotationsCount: boolean): ModelColumn[] {
   const { evaluator } = tracer;
   const { member, layer } = field;
   const { name, typeText = '' } = member;
+  // A property that returns another column is no column itself.
+  if (member.kind === 'getter' && !tracer.evaluateAll(member.decorators, layer.frame).some(isDeclaredAttribute))
+    return [];
   const value =
     member.kind === 'getter'
       ? memberValue(evaluator, owner, layer, member)

@@ -6,8 +6,10 @@ import {
   type ClassValue,
   externalMember,
   externalRoot,
+  externalStep,
   is,
   itemsOf,
+  objectOf as objectWith,
   type Value,
 } from '../../../graph/evaluator/values';
 import type { Tracer } from '../../../graph/linker/tracer';
@@ -90,6 +92,12 @@ function resultOf(call: Call): Value | undefined {
   // The base that it makes descends from the class that it is given.
   if (name === 'declarative_base' && is(call.argument('cls'), 'class'))
     return { kind: 'choice', options: [call.argument('cls') ?? null, DECLARATIVE_BASE] };
+  // And so does `db.Model`.
+  if (name === 'SQLAlchemy' && is(call.callee, 'external') && is(call.argument('model_class'), 'class')) {
+    const db = externalStep(call.callee, '()', { call });
+    const options = [call.argument('model_class') ?? null, externalMember(db, 'Model')];
+    return { ...db, added: objectWith([['Model', { kind: 'choice', options }]]) };
+  }
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;

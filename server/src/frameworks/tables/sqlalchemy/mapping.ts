@@ -59,7 +59,7 @@ export function tableOf(evaluator: Evaluator, value: ClassValue): string | undef
   );
   if (isRoot) return undefined;
   // Flask-SQLAlchemy names the table of each class that declares a primary key.
-  const namesItself = bases.some((base) => base.package === 'flask_sqlalchemy' && base.parent?.name === 'Model');
+  const namesItself = bases.some((base) => base.package === 'flask_sqlalchemy' && /[)>]\.Model\b/.test(base.path));
   const parent = ancestry(evaluator, value)[1]?.class;
   return named() ?? (namesItself ? ((parent && tableOf(evaluator, parent)) ?? snakeCase(value.facts.name)) : undefined);
 }

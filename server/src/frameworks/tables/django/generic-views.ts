@@ -1,0 +1,54 @@
+import type { Call } from '../../../graph/evaluator/call';
+import { classMember, externalBases, instanceOf } from '../../../graph/evaluator/classes';
+import type { Evaluator } from '../../../graph/evaluator/evaluator';
+import { type ClassValue, is, stepsOf, type Value } from '../../../graph/evaluator/values';
+import type { Tracer } from '../../../graph/linker/tracer';
+import type { UseFinding } from '../findings';
+import { classesOf, classId } from '../reading/classes';
+import { externalsOf } from '../reading/values';
+
+const WRITING_VIEW = /^ModelViewSet$|(Create|Update|Destroy|Delete)\w*(View|ModelMixin)$/;
+const READING_VIEW = /^(List|Detail|Update|Delete)View$/;
+
+function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
+  return externalBases(evaluator, value).map(({ parent }) => parent?.name ?? '');
+}
+
+/** The model that a `ModelForm` or a `ModelSerializer` saves. */
+export function savedModels(evaluator: Evaluator, value: Value | undefined): ClassValue[] {
+  return classesOf(value)
+    .filter((it) => baseNames(evaluator, it).some((name) => /Model(Form|Serializer)$/.test(name)))
+    .flatMap((it) => classesOf(classMember(evaluator, it, 'Meta')))
+    .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
+}
+
+/** What a view's inherited `get_serializer()` or `get_form()` makes. */
+export function madeByView({ name, receiver, callee, evaluator }: Call): Value | undefined {
+  const made = /^get_(serializer|form)$/.exec(name ?? '')?.[1];
+  if (!made || !is(receiver, 'instance') || !is(callee, 'external')) return undefined;
+  return classesOf(classMember(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
+}
+
+/** A generic view queries its model in the library's code, so the use is put down to the class. */
+export function readGenericView(view: ClassValue, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  const bases = baseNames(evaluator, view);
+  const accesses = [
+    ...(bases.some((name) => READING_VIEW.test(name)) ? (['reads'] as const) : []),
+    ...(bases.some((name) => WRITING_VIEW.test(name)) ? (['writes'] as const) : []),
+  ];
+  if (accesses.length === 0) return;
+  const attribute = (name: string): Value | undefined => classMember(evaluator, view, name);
+  const [model] = [
+    ...classesOf(attribute('model')),
+    ...savedModels(evaluator, attribute('serializer_class')),
+    ...savedModels(evaluator, attribute('form_class')),
+    ...externalsOf(attribute('queryset'))
+      .flatMap(stepsOf)
+      .flatMap(({ heir }) => (is(heir, 'class') && heir.facts !== view.facts ? [heir] : [])),
+  ];
+  if (!model) return;
+  const site = { ...tracer.locate(view.file, view.facts.line), from: classId(view) };
+  for (const access of accesses)
+    tracer.emit<UseFinding>({ kind: 'table-use', ...site, ref: classId(model), access, certainty: 'inferred' });
+}
