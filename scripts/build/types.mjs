@@ -29,7 +29,7 @@ export function buildTypes() {
   try {
     const options = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--rootDir', root, '--outDir'];
     const { stdout } = spawnSync(process.execPath, [binOf('typescript', 'tsc'), '-p', root, ...options, emitted]);
-    if (!existsSync(sourceOf(ENTRY))) throw new Error(`tsc wrote no declarations:\n${stdout}`);
+    if (!existsSync(sourceOf(ENTRY))) throw new Error(`tsc wrote no declarations:\n${String(stdout)}`);
     rmSync(join(dist, 'types'), { recursive: true, force: true });
     for (const file of files) {
       const text = readFileSync(sourceOf(file), 'utf8');

@@ -30,7 +30,7 @@ const mutations = (sample: string) =>
       fc.tuple(
         fc.nat(sample.length),
         fc.nat(12),
-        fc.oneof(fc.constantFrom(...'(){}[]"\'`$@;,\n*/-\\<>:'), fc.string({ unit: 'binary', maxLength: 3 })),
+        fc.oneof(fc.constantFrom(...'(){}[]"\'`$@;,\n*/-\\<>:'.split('')), fc.string({ unit: 'binary', maxLength: 3 })),
       ),
       { maxLength: 8 },
     )

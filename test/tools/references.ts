@@ -113,5 +113,5 @@ export async function publicSurface() {
     ...contributes.commands.map(({ command }) => `editor-command ${command}`),
     ...Object.keys(contributes.configuration.properties).map((name) => `setting ${name}`),
     ...configKeys(CONFIG_SHAPE).map(([key]) => `configuration ${key}`),
-  ].sort();
+  ];
 }

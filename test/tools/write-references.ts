@@ -1,6 +1,7 @@
 // npm run docs: writes docs/reference/, and adds what is new to the list of the public surface. It never removes from that.
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { compareText } from '../../server/src/text/order';
 import { publicSurface, referencePages, root } from './references';
 
 async function main() {
@@ -8,7 +9,7 @@ async function main() {
     fs.writeFileSync(join(root, 'docs/reference', name), text);
   const file = join(root, 'test/release/public-surface.txt');
   const released = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split(/\r?\n/) : [];
-  fs.writeFileSync(file, `${[...new Set([...released, ...(await publicSurface())])].sort().join('\n')}\n`);
+  fs.writeFileSync(file, `${[...new Set([...released, ...(await publicSurface())])].sort(compareText).join('\n')}\n`);
 }
 
 void main();

@@ -86,7 +86,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   if (text === undefined) return skip('binary file');
   entry.lines = lineCount(text);
   entry.role = roleOf(path, language, text);
-  return /script$/.test(language) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
+  return language.endsWith('script') && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
 }
 
 function parse(source: Source): void {

@@ -22,7 +22,7 @@ function startServer(prefix, sandbox) {
   const options = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', ...disabled.map((name) => `--disable-${name}`)];
   const server = spawn(node, [...profile, ...options], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   // The whole group, with the extension host and the language server, before the sandbox is deleted.
-  process.prependListener('exit', () => server.exitCode === null && process.kill(-server.pid, 'SIGKILL'));
+  process.prependListener('exit', () => server.exitCode === null && process.kill(-Number(server.pid), 'SIGKILL'));
   return new Promise((resolve, reject) => {
     server.stdout.on('data', (data) => {
       const address = /listening on http:\/\/([\d.:]+)/.exec(data)?.[1];

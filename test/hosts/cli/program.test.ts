@@ -9,7 +9,7 @@ import { useSandbox } from '../../tools/sandbox';
 import { bookshop, builtCli, checkout } from '../built';
 
 async function helpOf(...words) {
-  const { write } = process.stdout;
+  const write = process.stdout.write.bind(process.stdout);
   let text = '';
   process.stdout.write = (chunk) => Boolean((text += chunk));
   try {

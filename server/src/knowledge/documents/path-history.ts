@@ -65,7 +65,7 @@ export class PathHistory {
         deletion = { commit: field.slice(1, field.indexOf(' ')), time: Number(field.slice(field.indexOf(' '))) };
       else note(field.replace(/^\n/, ''), deletion);
     }
-    for (const path of [...present]) for (const folder of foldersAbove(path)) present.add(folder);
+    for (const folder of [...present].flatMap(foldersAbove)) present.add(folder);
     for (const path of present) deleted.delete(path);
     return new PathHistory(project, repository, present, new Set(committed), deleted);
   }
