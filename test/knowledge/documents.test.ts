@@ -76,6 +76,36 @@ describe('check', () => {
     assert.deepEqual(await found(root), [...DEAD, 'notes.md:1 src/price.ts → src/pricing.ts']);
   });
 
+  it('leaves examples and run-time paths alone, but not imports, commands or full paths', async () => {
+    const root = start({
+      'AGENTS.md': [
+        'Name files like `price.ts`, and functions well (e.g., `computeTotal`).',
+        'Use camelCase: `computeTotal`.',
+        '- Examples:',
+        '  - Function: `computeTotal`',
+        'State is kept in `data/state.json`.',
+        '```js',
+        "read('src/price.ts');",
+        "import { rate } from './src/price.ts';",
+        '```',
+        '```sh',
+        'cat "src/price.ts"',
+        '```',
+        'Follow a module such as `src/price.ts`. Then call `computeTotal`.',
+      ].join('\n'),
+      'data/state.json': '{}',
+      'src/state.ts': "export const file = 'data/state.json';",
+    });
+    breakAll(root);
+    fs.rmSync(join(root, 'data/state.json'));
+    assert.deepEqual(await found(root), [
+      'AGENTS.md:8 ./src/price.ts → ./src/pricing.ts',
+      'AGENTS.md:11 src/price.ts → src/pricing.ts',
+      'AGENTS.md:13 src/price.ts → src/pricing.ts',
+      'AGENTS.md:13 computeTotal → sumUp',
+    ]);
+  });
+
   it('gives SARIF with the place and the fix', async () => {
     const root = start();
     breakAll(root);

@@ -13,6 +13,7 @@ import { type PastCode, pastCode } from './past-code';
 import { PathHistory } from './path-history';
 import { type Reference, referencesIn } from './references';
 import { remembered } from './remembered';
+import { isStringInCode } from './source-mentions';
 import type { Verdict } from './verdict';
 
 export interface DeadReference extends Location, Verdict {
@@ -91,7 +92,9 @@ class RepositoryCheck {
   }
 
   async run(documents: IndexedFile[], { signal }: CallOptions): Promise<void> {
-    const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository));
+    const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository), (path) =>
+      isStringInCode(this.project, this.index, path),
+    );
     const doubts: Doubt[] = [];
     for (const document of documents) {
       signal?.throwIfAborted();

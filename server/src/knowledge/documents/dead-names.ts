@@ -9,12 +9,10 @@ import type { ProjectIndex } from '../../model/project-index';
 import type { Route, Table } from '../../model/surface';
 import { isJsonObject } from '../../platform/state-format';
 import { readProjectFile } from '../../project/read-file';
-import { termsOf } from '../../text/words';
 import type { PastCode } from './past-code';
 import type { Reference } from './references';
+import { isInCode } from './source-mentions';
 import type { Verdict } from './verdict';
-
-const COMMENTS = /\/\*[^]*?\*\/|(?<![:'"\w])(\/\/|# ).*/g;
 
 function scriptsOf(manifest: string | undefined): Record<string, unknown> {
   const json: unknown = parse(manifest ?? '');
@@ -93,7 +91,9 @@ export class DeadNames {
         .symbolsNamed(holder)
         .some(({ kind, id }) => kind === 'class' && !this.index.edgesFrom(id).some((it) => it.kind === 'inherits'));
     if (isOwnClass) return false;
-    return this.isInCode(member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder));
+    return (
+      isInCode(this.project, this.index, member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder))
+    );
   }
 
   private hasBrokenImport(name: string): boolean {
@@ -195,24 +195,5 @@ export class DeadNames {
           ...dependencies.map(({ name }) => name),
         ]),
     ));
-  }
-
-  /** Whether any source has the word outside its comments. The search index narrows down where to look. */
-  private isInCode(word: string): boolean {
-    const rarest = termsOf(word)
-      .map((term) => this.index.postings(term))
-      .sort((a, b) => a.length - b.length)[0];
-    const whole = new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$')}(?![\\w$])`);
-    // A word that is too common to be indexed is everywhere.
-    return (
-      rarest?.some(({ key }) => {
-        const file = this.index.file(key);
-        const text =
-          file?.role === 'source' || file?.role === 'generated'
-            ? readProjectFile(this.project, file.repo, file.path)
-            : undefined;
-        return text?.includes(word) && whole.test(text.replace(COMMENTS, ''));
-      }) ?? true
-    );
   }
 }

@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import type { Repository } from '../../model/project';
 import { statIfPresent } from '../../platform/files';
 import { IgnoreRules, readIgnoreFile } from '../../project/git-ignore';
+import { isCode } from './past-code';
 import type { Verdict } from './verdict';
 import type { PathHistory } from './path-history';
 
@@ -12,6 +13,7 @@ export class DeadPaths {
   constructor(
     private readonly repository: Repository,
     private readonly history: PathHistory,
+    private readonly isStringInCode: (path: string) => boolean,
   ) {
     for (const path of [...history.present, ...history.deleted.keys()]) {
       const name = posix.basename(path);
@@ -51,6 +53,8 @@ export class DeadPaths {
     if (path === undefined || !deletion || this.isBuildOutput(path)) return undefined;
     // A short name may be an example, unless it named something of ours when it was written.
     if (!isDistinct && deletion.time <= (await writtenAt())) return undefined;
+    // Data that the program reads or writes where it runs need not be in the repository.
+    if (!isCode(path) && !path.endsWith('/') && this.isStringInCode(bare)) return undefined;
     const successor = await this.history.successorOf(path);
     return {
       kind: 'path',

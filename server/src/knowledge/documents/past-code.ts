@@ -32,6 +32,10 @@ const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sq
 const MAX_FILES = 80;
 const PATHS_PER_COMMAND = 200;
 
+export function isCode(path: string): boolean {
+  return CODE.has(languageOf(path));
+}
+
 /**
  * Indexes, in memory, today's project with the files that mention the wanted words, or else all that differ, put back
  * as `commit` had them. That costs a few files instead of a second checkout, and gives old routes their full paths.
@@ -56,8 +60,7 @@ export async function pastCode(
   const changed: string[] = [];
   for (let at = 0; at + 1 < differences.length; at += 2) {
     const path = differences[at + 1] ?? '';
-    const matters =
-      (CODE.has(languageOf(path)) || /(^|\/)package\.json$/.test(path)) && mayOpen(project, join(root, path));
+    const matters = (isCode(path) || /(^|\/)package\.json$/.test(path)) && mayOpen(project, join(root, path));
     if (matters && differences[at] === 'A') added.add(path);
     else if (matters) changed.push(path);
   }

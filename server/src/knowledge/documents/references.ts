@@ -1,4 +1,5 @@
 import { END_MARKER, START_MARKER } from '../../model/markers';
+import { isExampleData, isGivenAsExample, isListedAsExample } from './examples';
 
 export type ReferenceKind = 'path' | 'symbol' | 'route' | 'table' | 'script';
 
@@ -31,13 +32,23 @@ const NAME = /`(?:new |<|@)?([A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)?)(\([^`]*\)|
 export function referencesIn(text: string): Reference[] {
   const references: Reference[] = [];
   let fence: string | undefined;
+  let language = '';
   let isOurs = false;
-  text.split('\n').forEach((content, at) => {
+  text.split('\n').forEach((content, at, lines) => {
     if (content.includes(START_MARKER) || content.includes(END_MARKER)) isOurs = !content.includes(END_MARKER);
-    const mark = /^\s*(`{3,}|~{3,})/.exec(content)?.[1];
-    if (mark && (fence === undefined || mark.startsWith(fence))) fence = fence === undefined ? mark : undefined;
-    else if (!isOurs && content.length <= MAX_LINE && !ABOUT_THE_PAST.test(content)) {
-      references.push(...onLine(content, at + 1, fence !== undefined));
+    const [, mark, label = ''] = /^\s*(`{3,}(?=[^`]*$)|~{3,})\s*([\w-]*)/.exec(content) ?? [];
+    if (mark && (fence === undefined || mark.startsWith(fence))) {
+      fence = fence === undefined ? mark : undefined;
+      language = label;
+    } else if (!isOurs && content.length <= MAX_LINE && !ABOUT_THE_PAST.test(content)) {
+      // A path with its folder points at a real file even when it is offered as an example.
+      const isExample = ({ kind, text: it, column }: Reference): boolean =>
+        fence === undefined
+          ? (kind === 'name' ||
+              (kind === 'path' && !/.\/./.test(it) && !content.slice(0, column - 1).endsWith(']('))) &&
+            (isGivenAsExample(content, column - 1) || isListedAsExample(lines, at))
+          : kind === 'path' && isExampleData(content, column - 1, language);
+      references.push(...onLine(content, at + 1, fence !== undefined).filter((it) => !isExample(it)));
     }
   });
   return references;

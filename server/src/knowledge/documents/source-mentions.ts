@@ -1,0 +1,35 @@
+import type { Project } from '../../model/project';
+import type { ProjectIndex } from '../../model/project-index';
+import { readProjectFile } from '../../project/read-file';
+import { termsOf } from '../../text/words';
+
+const COMMENTS = /\/\*[^]*?\*\/|(?<![:'"\w])(\/\/|# ).*/g;
+
+function escaped(text: string): string {
+  return text.replace(/\W/g, '\\$&');
+}
+
+/** Whether any source has the word outside its comments. One that is too common to be indexed is everywhere. */
+export function isInCode(project: Project, index: ProjectIndex, word: string): boolean {
+  return sourceHas(project, index, word, new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`)) ?? true;
+}
+
+/** Whether any source has a string that is exactly this path. */
+export function isStringInCode(project: Project, index: ProjectIndex, path: string): boolean {
+  return sourceHas(project, index, path, new RegExp(`(['"\`])(\\./)?${escaped(path)}\\1`)) ?? false;
+}
+
+/** The search index narrows down where to look. */
+function sourceHas(project: Project, index: ProjectIndex, text: string, pattern: RegExp): boolean | undefined {
+  const rarest = termsOf(text)
+    .map((term) => index.postings(term))
+    .sort((a, b) => a.length - b.length)[0];
+  return rarest?.some(({ key }) => {
+    const file = index.file(key);
+    const source =
+      file?.role === 'source' || file?.role === 'generated'
+        ? readProjectFile(project, file.repo, file.path)
+        : undefined;
+    return source?.includes(text) && pattern.test(source.replace(COMMENTS, ''));
+  });
+}
