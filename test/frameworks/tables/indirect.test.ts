@@ -44,6 +44,16 @@ def adopt(): Pet().save()
     assert.deepEqual(uses, ['adopt writes pet']);
   });
 
+  it("connecting one row in Prisma writes a join table, but not a parent's", async () => {
+    const { uses } = await tablesOf({
+      'schema.prisma': `model Pet {\n id Int @id\n toys Toy[]\n homeId Int\n home Home @relation(fields: [homeId], references: [id])\n}
+model Toy {\n id Int @id\n pets Pet[]\n}\nmodel Home {\n id Int @id\n pets Pet[]\n}`,
+      'give.ts': `import { PrismaClient } from '@prisma/client';
+export const give = (id) => new PrismaClient().pet.update({ data: { toys: { connect: { id } }, home: { connect: { id } } } });`,
+    });
+    assert.deepEqual(uses, ['give writes Pet', 'give writes _PetToToy']);
+  });
+
   it('rows of a Sequelize model that is loaded at run time', async () => {
     const { uses } = await tablesOf({
       'pet.js': "module.exports = (sequelize, types) => sequelize.define('Pet', { name: types.STRING });",

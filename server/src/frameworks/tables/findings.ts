@@ -80,8 +80,8 @@ export interface RevisionFinding {
 
 export interface Use {
   ref: Ref;
-  /** `links` adds or removes a related row: it writes the join table, or else the related one. */
-  access: Access | 'links';
+  /** `links` adds or removes a related row: it writes the join table, or else the related one. `joins` writes only a join table. */
+  access: Access | 'links' | 'joins';
   /** The relations that lead from `ref` to the table that is meant. */
   via?: string[];
   /** Absent for `static`. */

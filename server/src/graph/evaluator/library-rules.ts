@@ -4,6 +4,7 @@ import type { Call } from './call';
 import { instanceOf } from './classes';
 import { indexOf, itemOf, keysOf, memberOf, ownMember } from './members';
 import { joinTexts } from './text';
+import { validatedEnvironment } from './validated-environment';
 import {
   arrayOf,
   choice,
@@ -70,6 +71,8 @@ export function libraryResult(call: Call, callee: ExternalValue): Value | undefi
   const runtime = callee.path.length < 24 ? RUNTIME[`${callee.package}:${callee.path}`] : undefined;
   if (runtime) return runtime(call);
   if (callee.package === '') return undefined;
+  const environment = validatedEnvironment(call, callee);
+  if (environment !== undefined) return environment;
   const name = callee.name ?? (callee.path === '' ? callee.module.split(/[/.]/).at(-1) : undefined);
   if (name === undefined) return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
   if (WRAPPERS.has(name)) return callable(call.at(0));

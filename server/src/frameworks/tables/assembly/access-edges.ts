@@ -13,7 +13,9 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
       (tables, name, hop) =>
         tables.flatMap(({ id }) => {
           const relation = related.get(`${id} ${name}`);
-          const linked = access === 'links' && hop === via.length - 1 ? relation?.join : undefined;
+          const isLink = (access === 'links' || access === 'joins') && hop === via.length - 1;
+          const linked = isLink ? relation?.join : undefined;
+          if (isLink && access === 'joins' && !linked) return [];
           return relation ? catalog.find(linked ?? relation.to, relation.repo) : [];
         }),
       [start],

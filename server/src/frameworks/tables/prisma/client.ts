@@ -48,8 +48,8 @@ function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
     .flatMap(([name, operations]) =>
       entriesOf(operations).flatMap(([operation, value]): Use[] => {
         const path = [...via, name];
-        // Connecting one row sets a key on this side; connecting several changes theirs, or the join table.
-        if (LINKS.has(operation)) return is(value, 'array') ? [{ ref, access: 'links', via: path }] : [];
+        // Connecting changes the join table. Without one, a single row sets a key on this side, and several change theirs.
+        if (LINKS.has(operation)) return [{ ref, access: is(value, 'array') ? 'links' : 'joins', via: path }];
         if (!WRITES.has(operation) && operation !== 'connectOrCreate') return [];
         const inner = objectsIn(value).flatMap((it) => [
           it,
@@ -57,7 +57,8 @@ function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
           option(it, 'create'),
           option(it, 'update'),
         ]);
-        return [{ ref, access: 'writes', via: path }, ...inner.flatMap((it) => nestedWrites(ref, it, path))];
+        const joined: Use[] = /^(create|connectOrCreate)$/.test(operation) ? [{ ref, access: 'joins', via: path }] : [];
+        return [{ ref, access: 'writes', via: path }, ...joined, ...inner.flatMap((it) => nestedWrites(ref, it, path))];
       }),
     );
 }
