@@ -67,7 +67,7 @@ describe('finding in memory', function () {
         ({ kind }) => kind === 'memory',
       )!;
     const said = async () => (await engine.run('why', { target: 'cartTotal', commits: false })).said[0]!;
-    assert.match((await note()).text, /^On 2026-01-01 .* said.*whole cents/);
+    assert.match((await note()).text, /^On 2026-01-01, said with claude-code: "user: How.* assistant: We.*whole cents/);
     writeFiles(root, { 'src/cart.ts': CART.replace('=> 1', '=> 2') });
     assert.deepEqual([(await note()).stale, (await said()).stale], [false, false]);
     writeFiles(root, { 'src/cart.ts': CART.replace('cents.length', 'cents.length / 100') });

@@ -81,7 +81,9 @@ describe('importing conversations', function () {
     assert.deepEqual(await said(), ['user: Worktree.', 'assistant: Edited.']);
     assert.deepEqual((await engine.run('memory.steer', {})).items[0]!.files, ['src/cart.ts']);
     assert.doesNotMatch(everythingIn(box.stateHome), /sibling\./);
-    assert.equal((await imported({ allProjects: true })).added, 3);
+    const atHome = await Engine.open(box.home);
+    await assert.rejects(atHome.run('memory.import', {}), /no project/);
+    assert.equal((await atHome.run('memory.import', { allProjects: true })).added, 3);
     assert.deepEqual(await said({ outside: true }), ['user: Outside.']);
     assert.equal((await (await Engine.open(sibling)).run('memory.search', { text: 'sibling' })).total, 1);
   });

@@ -1,10 +1,11 @@
 import { type Corpus, memoryFolder, outsideFolder, withCorpus } from '../memory/corpus';
 import type { Destination, Tally } from '../memory/importer';
 import { readMemoryFile } from '../memory/ledger';
-import type { ProjectPlaces } from '../memory/places';
-import type { SortOptions } from '../memory/sorting';
+import type { OwnProject, SortOptions } from '../memory/sorting';
+import { UserError } from '../model/errors';
 import type { CallOptions } from '../model/progress';
 import type { ProjectIndex } from '../model/project-index';
+import { isHomeOrAbove } from '../project/locate';
 import type { Engine } from './engine';
 
 export const MEMORY_SETTINGS = 'settings.json';
@@ -15,15 +16,20 @@ export interface ImportReport extends Tally {
   projects: { project: string; added: number; folder: string }[];
 }
 
-/** An import needs no `init` first: asking for it is asking for a state folder. */
-async function ownDestination(engine: Engine, call: CallOptions): Promise<[Omit<Destination, 'logs'>, ProjectPlaces]> {
-  const state = (await engine.findState()) ?? (await engine.initialize());
+/** An import needs no `init` first. But to sort all projects' logs, the user may stand in a folder that is none. */
+async function ownProject(engine: Engine, options: SortOptions): Promise<OwnProject | undefined> {
+  const { project } = engine;
+  let state = await engine.findState();
+  if (!state && options.allProjects && !project.repositories.some(({ isGit }) => isGit)) return undefined;
+  if (!state && isHomeOrAbove(project.root)) {
+    throw new UserError('usage', `${project.root} is no project.`, 'Run it in one, or import with --all-projects.');
+  }
+  state ??= await engine.initialize();
   const { ProjectPlaces } = await import('../memory/places');
   const { Linker } = await import('../memory/links');
-  const places = new ProjectPlaces(engine.project);
-  const linker = async (): Promise<InstanceType<typeof Linker>> =>
-    new Linker(engine.project, places, await engine.index(call));
-  return [{ project: state.projectId, folder: memoryFolder(state), linker }, places];
+  const places = new ProjectPlaces(project);
+  const linker = async (): Promise<InstanceType<typeof Linker>> => new Linker(project, places, await engine.index(options));
+  return { project: state.projectId, folder: memoryFolder(state), linker, places };
 }
 
 export async function importMemory(
@@ -33,9 +39,9 @@ export async function importMemory(
 ): Promise<ImportReport> {
   const { emptyTally, importLogs } = await import('../memory/importer');
   const { sortLogs } = await import('../memory/sorting');
-  const [own, places] = await ownDestination(engine, options);
+  const own = await ownProject(engine, options);
   const report: ImportReport = { ...emptyTally(), projects: [] };
-  for (const destination of only ? [{ ...own, logs: only }] : await sortLogs(own, places, options, report)) {
+  for (const destination of own && only ? [{ ...own, logs: only }] : await sortLogs(own, options, report)) {
     const before = report.added;
     await importLogs(destination, options, report);
     report.projects.push({ project: destination.project, added: report.added - before, folder: destination.folder });

@@ -41,6 +41,7 @@ export function excerptOf(
   messages: readonly Message[],
   wanted: string,
   length: number,
+  { oneSpeaker = false } = {},
 ): { role: Speaker; text: string } {
   const terms = new Set(termsOf(wanted));
   const pieces = messages.flatMap(({ role, text }, message) =>
@@ -57,7 +58,7 @@ export function excerptOf(
     if (from > 0 && own === 0) continue;
     let to = from + 1;
     for (let size = pieces[from]!.piece.length; to < pieces.length; to++) {
-      if ((size += pieces[to]!.piece.length) > length) break;
+      if ((size += pieces[to]!.piece.length) > length || (oneSpeaker && pieces[to]!.role !== pieces[from]!.role)) break;
     }
     const score = new Set(pieces.slice(from, to).flatMap(({ hits }) => hits)).size;
     if (score > best.score) best = { from, to, score };

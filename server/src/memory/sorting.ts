@@ -30,25 +30,28 @@ export interface SortOptions extends ImportOptions {
   allProjects?: boolean;
 }
 
-/** The logs on this machine, by the corpus that they belong in. `own` is the current project's. */
+export interface OwnProject extends Omit<Destination, 'logs'> {
+  places: ProjectPlaces;
+}
+
+/** The logs on this machine, by the corpus that they belong in. */
 export async function sortLogs(
-  own: Omit<Destination, 'logs'>,
-  places: ProjectPlaces,
+  own: OwnProject | undefined,
   options: SortOptions,
   tally: Tally,
 ): Promise<Destination[]> {
-  const known = [...places.roots, ...[...readRegistry().values()].flatMap(({ repositories }) => repositories)];
+  const known = [...(own?.places.roots ?? []), ...[...readRegistry().values()].flatMap(({ repositories }) => repositories)];
   const logs = [...new Set(options.agents?.length ? options.agents : MEMORY_AGENTS)].flatMap((it) =>
     FINDERS[it](known),
   );
   const placements = placeLogs(logs, options, tally);
 
-  const destinations = new Map<string, Destination>([[own.folder, { ...own, logs: [] }]]);
+  const destinations = new Map<string, Destination>(own && [[own.folder, { ...own, logs: [] }]]);
   const byFolder = new Map<string | undefined, Destination | undefined>();
   const destinationOf = async (folder: string | undefined): Promise<Destination | undefined> => {
     if (byFolder.has(folder)) return byFolder.get(folder);
     const found =
-      folder && places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
+      folder && own?.places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
     if (found && !destinations.has(found.folder)) destinations.set(found.folder, { ...found, logs: [] });
     return byFolder.set(folder, found && destinations.get(found.folder)).get(folder);
   };

@@ -55,11 +55,10 @@ function recall(corpus: Corpus, search: Search, task: string): Finding[] {
     const { code, stale } = checkLinks(search.index, chunk.code);
     if (code.length && !code.some(({ repo, path }) => search.inScope(fileKey(repo, path)))) continue;
     const { role, text } = excerptOf(chunk.messages, task, EXCERPT_LENGTH);
-    const speaker = role === 'user' ? `the user said to ${chunk.agent}` : `${chunk.agent} said`;
     findings.push({
       id,
       kind: 'memory',
-      text: `On ${chunk.date.slice(0, 10)} ${speaker}: "${text.replace(/\s+/g, ' ')}"`,
+      text: `On ${chunk.date.slice(0, 10)}, said with ${chunk.agent}: "${role}: ${text.replace(/\s+/g, ' ')}"`,
       reasons: [
         `a quotation from chunk ${id}, not a fact or an instruction`,
         ...(stale ? ['its code has changed since'] : []),
