@@ -28,7 +28,8 @@ async function ownProject(engine: Engine, options: SortOptions): Promise<OwnProj
   const { ProjectPlaces } = await import('../memory/places');
   const { Linker } = await import('../memory/links');
   const places = new ProjectPlaces(project);
-  const linker = async (): Promise<InstanceType<typeof Linker>> => new Linker(project, places, await engine.index(options));
+  const linker = async (): Promise<InstanceType<typeof Linker>> =>
+    new Linker(project, places, await engine.index(options));
   return { project: state.projectId, folder: memoryFolder(state), linker, places };
 }
 

@@ -40,7 +40,10 @@ export async function sortLogs(
   options: SortOptions,
   tally: Tally,
 ): Promise<Destination[]> {
-  const known = [...(own?.places.roots ?? []), ...[...readRegistry().values()].flatMap(({ repositories }) => repositories)];
+  const known = [
+    ...(own?.places.roots ?? []),
+    ...[...readRegistry().values()].flatMap(({ repositories }) => repositories),
+  ];
   const logs = [...new Set(options.agents?.length ? options.agents : MEMORY_AGENTS)].flatMap((it) =>
     FINDERS[it](known),
   );

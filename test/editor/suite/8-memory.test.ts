@@ -10,7 +10,10 @@ describe('Memory', () => {
   it('imports a conversation, and opens it from the view', async () => {
     const folder = join(dirname(process.env.AI_CONTEXT_HOME!), '.claude', 'projects', 'shop');
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, 'a.jsonl'), JSON.stringify({ type: 'user', cwd: file('api').fsPath, message: { content: said } }));
+    writeFileSync(
+      join(folder, 'a.jsonl'),
+      JSON.stringify({ type: 'user', cwd: file('api').fsPath, message: { content: said } }),
+    );
     assert.deepEqual(await labels('memory'), []);
     assert.equal((await run('aiContext.importMemory')).added, 1);
     assert.deepEqual(await labels('memory', said, said), ['shippingCents']);

@@ -45,7 +45,9 @@ export function saidAbout(
       const links = chunk.code.filter(
         (it) => it.repo === repository.id && it.path === path && (!name || it.symbol === name),
       );
-      const excerpt = excerptOf(chunk.messages, `${name ?? path.split('/').at(-1)} ${REASONS}`, EXCERPT_LENGTH, { oneSpeaker: true });
+      const excerpt = excerptOf(chunk.messages, `${name ?? path.split('/').at(-1)} ${REASONS}`, EXCERPT_LENGTH, {
+        oneSpeaker: true,
+      });
       return [{ id, date, agent, ...excerpt, stale: checkLinks(current, links).stale }];
     });
   });
