@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isMinified, languageOf, roleOf, searchableText } from '../languages/file-kinds';
 import { FINGERPRINT_VERSION } from '../languages/fingerprint';
+import { plainLines } from '../languages/located-syntax';
 import { parserFor } from '../languages/parsers';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
@@ -92,7 +93,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
 function parse(source: Source): void {
   if (source.facts ?? source.problem) return;
   try {
-    source.facts = source.parser?.parse(source.entry.path, source.text) ?? plainFacts(source.text);
+    source.facts = source.parser?.parse(source.entry.path, source.text) ?? plainFacts(source.entry.path, source.text);
   } catch (error) {
     source.problem = reasonOf(error);
   }
@@ -138,9 +139,9 @@ function lineCount(text: string): number {
   return lines;
 }
 
-function plainFacts(text: string): FileFacts {
-  const lines = text.replace(/[ \t]+/g, ' ').replace(/ ?\n\s*/g, '\n');
-  return { outline: { symbols: [], fingerprint: `${FINGERPRINT_VERSION}.${hashOf(lines.trim())}` } };
+function plainFacts(path: string, text: string): FileFacts {
+  const lines = plainLines(path, text).filter(Boolean).join('\n');
+  return { outline: { symbols: [], fingerprint: `${FINGERPRINT_VERSION}.${hashOf(lines)}` } };
 }
 
 function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, text: string): StoredDocument[] {

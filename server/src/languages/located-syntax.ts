@@ -47,11 +47,22 @@ export class SyntaxBuilder implements LocatedSyntax {
   }
 }
 
+/** Each line without its spacing. In YAML, where indentation is structure, it starts with its depth. */
+export function plainLines(path: string, text: string): string[] {
+  const isNested = /\.ya?ml$/i.test(path);
+  const indents: number[] = [];
+  return text.split('\n').map((line) => {
+    const words = line.trim().replace(/\s+/g, ' ');
+    if (!isNested || !words || words.startsWith('#')) return words;
+    const indent = line.search(/\S/);
+    while ((indents.at(-1) ?? -1) >= indent) indents.pop();
+    return '\t'.repeat(indents.push(indent) - 1) + words;
+  });
+}
+
 /** For text without a parser: each line is one token, and only its spacing is layout. */
-export function locateLines(text: string): LocatedSyntax {
+export function locateLines(text: string, path = ''): LocatedSyntax {
   const builder = new SyntaxBuilder();
-  for (const [at, line] of text.split('\n').entries()) {
-    if (line.trim()) builder.leaf(line.trim().replace(/\s+/g, ' '), at + 1);
-  }
+  for (const [at, line] of plainLines(path, text).entries()) if (line) builder.leaf(line, at + 1);
   return builder;
 }

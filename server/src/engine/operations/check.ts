@@ -62,7 +62,7 @@ function staleRecords(project: Project, { entries, decisions, problems }: Knowle
       repo: found?.repository.id ?? project.repositories[0]?.id ?? '',
       path: found?.path ?? path,
       line: 1,
-      message,
+      message: found ? message.replace(path, () => found.path) : message,
     };
   });
   return [...stale, ...unreadable];

@@ -29,5 +29,5 @@ export function textOf(checkout: Checkout, file: IndexedFile): string {
 export async function syntaxOf(checkout: Checkout, file: IndexedFile): Promise<LocatedSyntax> {
   const source = sourceOf(checkout, file);
   return (source.syntax ??=
-    (await parserFor(file.language))?.locate(file.path, source.text) ?? locateLines(source.text));
+    (await parserFor(file.language))?.locate(file.path, source.text) ?? locateLines(source.text, file.path));
 }

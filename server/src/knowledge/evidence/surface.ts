@@ -6,7 +6,8 @@ import type { ProjectIndex } from '../../model/project-index';
 import type { Column, Route, Table } from '../../model/surface';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
-import { syntaxOf } from './source';
+import { syntaxOf, textOf } from './source';
+import { sqlDefinition } from './sql-definition';
 import { calleeHint } from './symbols';
 import { changed, fresh, missing, placeOfTarget } from './verdict';
 
@@ -55,8 +56,11 @@ async function declarationOf(checkout: Checkout, table: Table, column: Column): 
   const file = checkout.index.file(fileKey(column.repo, column.path));
   const sharesLine = (it: Table | Column): boolean =>
     it !== column && it.path === column.path && it.line === column.line;
-  if (!file || [table, ...table.columns].some(sharesLine)) return {};
+  if (!file) return {};
   const { language } = file;
+  const definition = language === 'sql' ? sqlDefinition(textOf(checkout, file), table, column) : undefined;
+  if (definition) return { syntax: versioned(definition), language };
+  if ([table, ...table.columns].some(sharesLine)) return {};
   const member = checkout.index
     .symbolsIn(file.key)
     .find((it) => it.kind === 'property' && it.line <= column.line && column.line <= it.endLine);

@@ -4,7 +4,7 @@ import { TokenStream } from '../fingerprint';
 import type { LocatingParser } from '../located-syntax';
 import { locate } from './locate';
 import { stepsOfTokens } from './schema-steps';
-import { tokenize, withoutComments } from './tokens';
+import { type Token, tokenize, withoutComments } from './tokens';
 
 function parse(_path: string, text: string): FileFacts {
   const tokens = tokenize(text);
@@ -21,7 +21,20 @@ function parse(_path: string, text: string): FileFacts {
     fingerprint,
     shape: fingerprint,
   };
-  return { outline: { symbols: [module], fingerprint }, schema: { steps: stepsOfTokens(tokens) } };
+  return {
+    outline: { symbols: [module], fingerprint, errorLine: unpairedLine(tokens) },
+    schema: { steps: stepsOfTokens(tokens) },
+  };
+}
+
+/** Dialects differ too much to tell other errors, but all of them pair their parentheses. */
+function unpairedLine(tokens: Token[]): number | undefined {
+  const open: number[] = [];
+  for (const { key, line } of tokens) {
+    if (key === '(') open.push(line);
+    else if (key === ')' && open.pop() === undefined) return line;
+  }
+  return open[0];
 }
 
 export function loadParser(): Promise<LocatingParser> {

@@ -47,7 +47,8 @@ function parse(path: string, text: string): FileFacts {
 
   const { symbols, stream } = walk.symbols.finish(file);
   const markup: Span = { start: stream.length, end: stream.length };
-  for (const word of component?.markup.match(/[^\s"']+/g) ?? []) stream.pushText(word);
+  for (const word of component?.markup.replace(/<!--[^]*?(-->|$)/g, ' ').match(/[<>]|[^\s"'<>]+/g) ?? [])
+    stream.pushText(word);
   markup.end = stream.length;
 
   const units = new Map<string, string>();
@@ -73,10 +74,15 @@ function parse(path: string, text: string): FileFacts {
     outline: {
       symbols: [module, ...symbols.sort((a, b) => a.line - b.line)],
       fingerprint: stream.digest([{ start: 0, end: stream.length }]),
-      errorLine: error && source.lineAt(error.start),
+      errorLine: error ? source.lineAt(error.start) : component && unclosedScriptLine(text),
     },
     code: walk.code,
   };
+}
+
+function unclosedScriptLine(text: string): number | undefined {
+  const at = [...text.matchAll(/^<script\b[^>]*(?<!\/)>/gim)].at(-1)?.index;
+  return at === undefined || /<\/script\s*>/i.test(text.slice(at)) ? undefined : text.slice(0, at).split('\n').length;
 }
 
 /** True from the start of a parse until its end. A time limit stops one without running `catch` or `finally`. */
