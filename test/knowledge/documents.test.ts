@@ -106,6 +106,26 @@ describe('check', () => {
     ]);
   });
 
+  it('finds a name among hundreds of changed files', async () => {
+    const many = (text) => Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`many/${at}.sql`, text]));
+    const root = start(many('select 1;'));
+    breakAll(root);
+    writeFiles(root, many('select 2;'));
+    assert.deepEqual(await found(root), DEAD);
+  });
+
+  it('goes on, with a note, where the clone lacks an old file', async () => {
+    const root = start({ 'src/big.ts': 'export const big = 1;' });
+    const blob = git(root, 'rev-parse', 'HEAD:src/big.ts').trim();
+    breakAll(root);
+    writeFiles(root, { 'src/big.ts': 'export const big = 22;' });
+    commitAll(root);
+    fs.rmSync(join(root, '.git/objects', blob.slice(0, 2), blob.slice(2)));
+    const { items, notes } = await check(root);
+    assert.equal(items.length, DEAD.length);
+    assert.match(notes.join(), /could not read earlier versions of src\/big\.ts/);
+  });
+
   it('gives SARIF with the place and the fix', async () => {
     const root = start();
     breakAll(root);

@@ -46,6 +46,7 @@ const COMMANDS = {
   'cat-file': [],
   diff: [...NO_DIFF_PROGRAMS, '--ignore-submodules=all'],
   'for-each-ref': [],
+  grep: ['--no-textconv', '--no-recurse-submodules'],
   log: NO_DIFF_PROGRAMS,
   'ls-files': [],
   'ls-tree': [],
@@ -74,7 +75,9 @@ export async function runGit(root: string, command: GitCommand, args: readonly s
     return await git.raw([command, ...COMMANDS[command], ...args]);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const reason = messageOf(error).trim().split('\n')[0] ?? '';
+    // The message starts with whatever git printed before it failed.
+    const message = messageOf(error).trim();
+    const reason = /^fatal: .*/m.exec(message)?.[0] ?? message.split('\n')[0] ?? '';
     if (reason.includes('ENOENT')) {
       throw new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
     }

@@ -113,6 +113,7 @@ class RepositoryCheck {
     // A name counts if the project had it at the last commit, or when its line was written.
     const commits = [...new Set([this.head, ...doubts.map(({ commit }) => commit)])];
     let open = doubts;
+    const unread = new Set<string>();
     for (const commit of commits.slice(0, MAX_PAST_STATES)) {
       signal?.throwIfAborted();
       const asked = open.filter((doubt) => commit === this.head || doubt.commit === commit);
@@ -126,10 +127,16 @@ class RepositoryCheck {
       const past = await (commit === this.head
         ? read()
         : remembered([this.repository.root, this.head, commit, words], read));
+      for (const path of past.unread) unread.add(path);
       const dead = new Set(
         asked.filter(({ document, reference }) => this.add(document, reference, this.names.judge(reference, past))),
       );
       open = open.filter((doubt) => !dead.has(doubt));
+    }
+    if (unread.size > 0) {
+      this.report.notes.push(
+        `Git could not read earlier versions of ${[...unread].join(', ')} in ${this.repository.id}, so names from there are missed. Is it a partial clone?`,
+      );
     }
     if (commits.length > MAX_PAST_STATES) {
       this.report.notes.push(

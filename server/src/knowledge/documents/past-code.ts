@@ -7,10 +7,10 @@ import type { Outline, SymbolFact } from '../../model/facts';
 import { fileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
-import { runGit } from '../../platform/git';
 import { mayOpen } from '../../project/read-file';
 import { documentId } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
+import { mentioning } from './past-mentions';
 import { fields, readCommitted } from './path-history';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */
@@ -20,6 +20,8 @@ export interface PastCode {
   tables: Table[];
   /** The text of each `package.json` that has changed since. */
   manifests: Map<string, string>;
+  /** Files whose old text the clone lacks. */
+  unread: string[];
 }
 
 /** Parsing settles names; only the words of routes and tables are worth the cost of linking. */
@@ -30,7 +32,6 @@ export interface WantedWords {
 
 const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
 const MAX_FILES = 80;
-const PATHS_PER_COMMAND = 200;
 
 export function isCode(path: string): boolean {
   return CODE.has(languageOf(path));
@@ -66,13 +67,15 @@ export async function pastCode(
   }
   for (const path of await fields(repository, 'ls-files', ['-z', '--others', '--exclude-standard'])) added.add(path);
 
-  const holders = wanted && (await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface]));
+  const { holders, unread = [] } = wanted
+    ? await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface])
+    : {};
   const filesFor = (words: string[] | undefined): string[] => {
     const lists = words?.map((word) => [...(holders?.get(word) ?? [])]).sort((a, b) => a.length - b.length);
     return lists ? [...new Set(lists.flat())].slice(0, MAX_FILES) : changed;
   };
   const linked = filesFor(wanted?.surface);
-  const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map() };
+  const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map(), unread };
   const touched: FileToParse[] = [];
   for (const path of new Set([...linked, ...filesFor(wanted?.names)])) {
     const text = await readCommitted(project, repository, commit, path);
@@ -106,38 +109,4 @@ export async function pastCode(
   past.routes = draft.get<Route[]>(documentId.surface('routes')) ?? [];
   past.tables = draft.get<Table[]>(documentId.surface('tables')) ?? [];
   return past;
-}
-
-/** For each word, the files that have lost a line with it, or have it in their path. */
-async function mentioning(
-  { root }: Repository,
-  commit: string,
-  paths: string[],
-  words: string[],
-): Promise<Map<string, Set<string>>> {
-  const holders = new Map(
-    words.map((word) => [word, new Set(paths.filter((path) => path.split(/[/.]/).includes(word)))]),
-  );
-  const wanted = new RegExp(
-    `(?<![\\w$])(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`,
-    'g',
-  );
-  for (let at = 0; at < paths.length; at += PATHS_PER_COMMAND) {
-    const batch = paths.slice(at, at + PATHS_PER_COMMAND);
-    const patch = await runGit(root, 'diff', [
-      '-U0',
-      '--no-renames',
-      '--no-prefix',
-      '--relative',
-      commit,
-      '--',
-      ...batch,
-    ]);
-    for (const part of patch.split(/^diff --git /m)) {
-      const path = /^--- (.*?)\t?$/m.exec(part)?.[1] ?? '';
-      const lost = batch.includes(path) ? (part.match(/^-.*/gm)?.join('\n') ?? '') : '';
-      for (const word of lost.match(wanted) ?? []) holders.get(word)?.add(path);
-    }
-  }
-  return holders;
 }
