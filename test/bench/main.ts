@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchmarkBriefing } from './briefing';
 import { benchmarkCalls } from './calls';
 import { benchmarkSaves, benchmarkScale } from './live';
+import { benchmarkMemory } from './memory';
 import { benchmarkRetrieval } from './retrieval';
 import { benchmarkSpeed } from './speed';
 import { benchmarkStaleness } from './staleness';
@@ -16,7 +17,7 @@ const OF_A_CHECKOUT = {
   retrieval: async (folder: string) => [await benchmarkRetrieval(folder)],
   staleness: benchmarkStaleness,
 };
-const ON_THEIR_OWN = { briefing: benchmarkBriefing };
+const ON_THEIR_OWN = { briefing: benchmarkBriefing, memory: () => [benchmarkMemory()] };
 
 async function main() {
   const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });

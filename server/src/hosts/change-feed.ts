@@ -78,7 +78,7 @@ export class ChangeFeed {
     if (this.closed) return;
     this.watched = this.handler.folders();
     // A file may have appeared in a new folder before its watch began.
-    if (this.watcher.watch(this.watched)) this.note();
+    if (this.watcher.watch(this.watched, paths)) this.note();
     if (paths === undefined || this.watched.length === 0) this.scheduleSweep();
   }
 

@@ -18,11 +18,17 @@ export class FolderWatcher {
 
   constructor(private readonly listener: WatchListener) {}
 
-  /** Says whether it began a watch: what happened in that folder until now went unseen. */
-  watch(folders: Iterable<string>): boolean {
+  /**
+   * Says whether it began a watch: what happened in that folder until now went unseen. With `changed`, the paths
+   * reported since the last call, it looks only at the watched folders that those name: one that dies reports itself.
+   */
+  watch(folders: Iterable<string>, changed?: readonly string[]): boolean {
     this.folders = new Set(folders);
     const wanted = [...this.folders].filter((folder) => !WATCHES_TREES || !this.folders.has(dirname(folder)));
-    const identities = new Map(wanted.map((folder) => [folder, identityOf(folder)]));
+    const suspects = changed && new Set(changed.flatMap((path) => [path, dirname(path)]));
+    const known = (folder: string): string | undefined =>
+      suspects && !suspects.has(folder) ? this.watches.get(folder)?.identity : undefined;
+    const identities = new Map(wanted.map((folder) => [folder, known(folder) ?? identityOf(folder)]));
     for (const [folder, { identity }] of this.watches) if (identities.get(folder) !== identity) this.stop(folder);
     const before = this.watches.size;
     let failure: unknown;

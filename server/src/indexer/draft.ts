@@ -4,16 +4,23 @@ import type { IndexDocuments } from '../store/index-documents';
 import { documentId, type FileEntry, fileOfDocument, shardOf } from '../store/index-layout';
 import { compareText } from '../text/order';
 
+const NEVER_READ_BACK = /^(outline|links|imports):/;
+
 /** The next state of the index while it is being made: changes on top of the current state, if there is one. */
 export class Draft {
   /** Undefined marks a removal. */
   private readonly documents = new Map<string, StoredDocument | undefined>();
   private readonly entries = new Map<FileKey, FileEntry | undefined>();
 
-  constructor(readonly base: IndexDocuments | undefined) {}
+  /** A first index passes its documents to `sink` as they come, and keeps only those that it will read again. */
+  constructor(
+    readonly base: IndexDocuments | undefined,
+    private readonly sink?: (document: StoredDocument) => void,
+  ) {}
 
   put(document: StoredDocument): void {
-    this.documents.set(document.id, document);
+    this.sink?.(document);
+    if (!this.sink || !NEVER_READ_BACK.test(document.id)) this.documents.set(document.id, document);
   }
 
   /** Returns whether that changes anything. The keys must follow from the JSON. */

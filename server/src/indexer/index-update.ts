@@ -3,7 +3,7 @@ import type { CodeSource } from '../graph/codebase';
 import { affectsResolution } from '../graph/resolution/import-resolver';
 import { parserFor } from '../languages/parsers';
 import type { CodeFacts } from '../model/code-facts';
-import type { DocumentChanges } from '../model/document-store';
+import type { DocumentChanges, StoredDocument } from '../model/document-store';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { PackageInfo, Project } from '../model/project';
@@ -44,8 +44,9 @@ export class IndexUpdate {
     private readonly project: Project,
     private readonly base: IndexDocuments | undefined,
     private readonly changes: Changes,
+    sink?: (document: StoredDocument) => void,
   ) {
-    this.draft = new Draft(base);
+    this.draft = new Draft(base, sink);
     this.invalidation = base && new Invalidation(base);
     this.linksEverything = !base || changes.settingsChanged;
     this.inputs = { ...base?.meta?.inputs };

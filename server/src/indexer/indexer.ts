@@ -99,13 +99,9 @@ export class Indexer {
       // Another writer may have done the work while we waited.
       const base = rebuild ? undefined : this.stored(project);
       if (base !== seen) changes = await changesSince(base);
-      const { IndexUpdate } = await import('./index-update');
-      const update = new IndexUpdate(project, base?.documents, changes);
-      const run = (): Promise<DocumentChanges> => update.run(signatureOf(project), call);
-      const documents = await (changes.touched.length > BULK_FILES ? asBulkWork(run) : run());
-      if (!base) call.onProgress?.({ phase: 'save', done: 0, total: 0 });
-      const index = this.commit(base, documents);
-      const { counts } = update;
+      const run = (): Promise<UpdateResult> => this.apply(project, base, changes, call);
+      const files = changes.touched.length;
+      const { index, ...counts } = await (files > BULK_FILES ? asBulkWork(files, run) : run());
       if (!base || counts.parsed + counts.removed > 0)
         appendHistory(this.state, { event: base ? 'index-updated' : 'index-built', ...counts });
       return { index, ...counts };
@@ -113,13 +109,31 @@ export class Indexer {
     return withLock(this.state.stateDir, write, { signal: call.signal });
   }
 
-  private commit(base: IndexReader | undefined, changes: DocumentChanges): IndexReader {
+  private async apply(
+    project: Project,
+    base: IndexReader | undefined,
+    changes: Changes,
+    call: CallOptions,
+  ): Promise<UpdateResult> {
+    const { IndexUpdate } = await import('./index-update');
+    if (base) {
+      const update = new IndexUpdate(project, base.documents, changes);
+      return { index: this.commit(base, await update.run(signatureOf(project), call)), ...update.counts };
+    }
+    let counts!: UpdateCounts;
+    const documents = await this.store.replaceGradually(async (add) => {
+      const update = new IndexUpdate(project, undefined, changes, add);
+      await update.run(signatureOf(project), call);
+      counts = update.counts;
+      call.onProgress?.({ phase: 'save', done: 0, total: 0 });
+    });
+    return { index: (this.reader = new IndexReader(new IndexDocuments(documents))), ...counts };
+  }
+
+  private commit(base: IndexReader, changes: DocumentChanges): IndexReader {
     const ids = [...changes.put.map(({ id }) => id), ...changes.remove];
-    if (base && ids.length === 0) return base;
-    const documents = base
-      ? base.documents.after(this.store.commit(changes), ids)
-      : new IndexDocuments(this.store.replace(changes.put));
-    return (this.reader = new IndexReader(documents));
+    if (ids.length === 0) return base;
+    return (this.reader = new IndexReader(base.documents.after(this.store.commit(changes), ids)));
   }
 }
 

@@ -1,14 +1,14 @@
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { DocumentChanges, DocumentReader, StoredDocument } from '../../model/document-store';
-import { makePrivateFolder, removeQuietly, writeFileAtomic } from '../../platform/atomic-file';
+import { removeQuietly, writeFileAtomic } from '../../platform/atomic-file';
 import { explainWriteError } from '../../platform/file-errors';
 import { listIfPresent } from '../../platform/files';
 import { CorruptIndexError } from './errors';
-import { encodeHeader, encodeRecord, NAME_LENGTH, type Overlay } from './journal';
+import { encodeHeader, encodeRecord, newName, type Overlay } from './journal';
+import { NextSnapshot } from './next-snapshot';
 import { RecentDocument } from './recent-document';
-import { SnapshotWriter } from './snapshot-writer';
+import type { SnapshotWriter } from './snapshot-writer';
 import { JOURNAL_FILE, SNAPSHOT_SUFFIX, StateLoader } from './state-loader';
 import type { StoreState } from './store-state';
 
@@ -71,6 +71,19 @@ export class DocumentStore {
     });
   }
 
+  /** The same for documents that take time to make. Readers see the old state until `fill` has ended well. */
+  async replaceGradually(fill: (add: (document: StoredDocument) => void) => Promise<void>): Promise<DocumentReader> {
+    this.loader.load();
+    const next = new NextSnapshot(this.dir);
+    try {
+      await fill(({ id, json, keys, weights }) => next.write((writer) => writer.addDocument(id, json, keys, weights)));
+    } catch (error) {
+      next.abandon();
+      throw error;
+    }
+    return this.publish(next);
+  }
+
   /** Whether there is a state and every byte of it is sound. It reads them all. */
   verify(): boolean {
     const loader = new StateLoader(this.dir);
@@ -123,25 +136,20 @@ export class DocumentStore {
     });
   }
 
-  /** No reader knows of the new snapshot until the journal that names it is in place. */
   private writeSnapshot(fill: (writer: SnapshotWriter) => void): DocumentReader {
-    const name = newName();
-    const path = join(this.dir, name + SNAPSHOT_SUFFIX);
-    makePrivateFolder(this.dir);
-    try {
-      const writer = new SnapshotWriter(path);
-      try {
-        fill(writer);
-        writer.finish();
-      } finally {
-        writer.close();
-      }
-      writeFileAtomic(this.journalPath, encodeHeader({ snapshot: name, journal: newName() }));
-    } catch (error) {
-      removeQuietly(path);
-      throw explainWriteError(error, path);
-    }
-    this.removeLeftovers(name + SNAPSHOT_SUFFIX);
+    const next = new NextSnapshot(this.dir);
+    next.write(fill);
+    return this.publish(next);
+  }
+
+  /** No reader knows of the new snapshot until the journal that names it is in place. */
+  private publish(next: NextSnapshot): DocumentReader {
+    next.write((writer) => {
+      writer.finish();
+      next.close();
+      writeFileAtomic(this.journalPath, encodeHeader({ snapshot: next.name, journal: newName() }));
+    });
+    this.removeLeftovers(next.name + SNAPSHOT_SUFFIX);
     return this.written();
   }
 
@@ -157,10 +165,6 @@ export class DocumentStore {
       if (isOurs && name !== currentSnapshot) removeQuietly(join(this.dir, name));
     }
   }
-}
-
-function newName(): string {
-  return randomBytes(NAME_LENGTH / 2).toString('hex');
 }
 
 function sizeOf(overlay: Overlay): number {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 /*
  * The journal names its snapshot, so renaming a new journal into place switches both at once.
  *   header   magic, u32 layout, checksum (these three never change), snapshot name, journal name, checksum
@@ -10,7 +11,7 @@ import { RecentDocument } from './recent-document';
 
 /** Covers the snapshot too. Raise it with any change to either layout. */
 export const LAYOUT = 1;
-export const NAME_LENGTH = 16;
+const NAME_LENGTH = 16;
 export const HEADER_BYTES = 16 + 2 * NAME_LENGTH + 4;
 export const RECORD_HEAD_BYTES = 12;
 const MAGIC = 'AICTXJNL';
@@ -95,4 +96,9 @@ function seal(bytes: Buffer, at: number): void {
 
 function isSealed(bytes: Buffer, at: number): boolean {
   return bytes.length >= at + 4 && crc32(bytes.subarray(0, at)) === bytes.readUInt32LE(at);
+}
+
+/** A name for a snapshot or a journal. */
+export function newName(): string {
+  return randomBytes(NAME_LENGTH / 2).toString('hex');
 }

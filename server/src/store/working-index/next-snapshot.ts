@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { makePrivateFolder, removeQuietly } from '../../platform/atomic-file';
+import { explainWriteError } from '../../platform/file-errors';
+import { newName } from './journal';
+import { SnapshotWriter } from './snapshot-writer';
+import { SNAPSHOT_SUFFIX } from './state-loader';
+
+/** A snapshot file in the making. A failed write removes it. */
+export class NextSnapshot {
+  readonly name = newName();
+  private readonly path: string;
+  private writer: SnapshotWriter | undefined;
+
+  constructor(dir: string) {
+    this.path = join(dir, this.name + SNAPSHOT_SUFFIX);
+    makePrivateFolder(dir);
+  }
+
+  write(step: (writer: SnapshotWriter) => void): void {
+    try {
+      step((this.writer ??= new SnapshotWriter(this.path)));
+    } catch (error) {
+      this.abandon();
+      throw explainWriteError(error, this.path);
+    }
+  }
+
+  close(): void {
+    const { writer } = this;
+    this.writer = undefined;
+    writer?.close();
+  }
+
+  abandon(): void {
+    try {
+      this.close();
+    } finally {
+      removeQuietly(this.path);
+    }
+  }
+}
