@@ -14,11 +14,6 @@ export interface ColumnTraits {
   references?: { table: string; column?: string };
 }
 
-export interface ColumnFact extends ColumnTraits {
-  name: string;
-  line: number;
-}
-
 /** One change to one table. `table` is `schema.name` where the statement names a schema. */
 export type SchemaStep = { table: string; line: number } & SchemaChange;
 

@@ -13,11 +13,6 @@ export function escapeMarkdown(text: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 
-/** Markdown made safe to stand in a table's cell. */
-export function tableCell(markdown: string): string {
-  return markdown.replaceAll('|', '\\|');
-}
-
 export function inlineCode(text: string): string {
   const line = oneLine(text);
   const fence = '`'.repeat(longestBacktickRun(line) + 1);

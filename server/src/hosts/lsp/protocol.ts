@@ -37,6 +37,7 @@ export interface ServerState {
   pid?: number;
 }
 
+/** Of the request `aiContext/run`, which runs any operation and can be cancelled. */
 export interface RunParams {
   name: OperationName;
   input: object;
@@ -54,12 +55,6 @@ export interface RunResult<Name extends OperationName = OperationName> {
 /** The `data` of an error that the user can act on. */
 export interface ErrorData {
   code: ErrorCode;
-}
-
-/** From the client. */
-export interface Requests {
-  /** Runs any operation. It can be cancelled. */
-  'aiContext/run': { params: RunParams; result: RunResult };
 }
 
 export interface ClientNotifications {
