@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { Engine } from '../../server/src/engine/engine';
 import { initialized } from '../tools/indexed';
 import { useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -29,6 +30,46 @@ describe('scope', () => {
       await decisions(engine, ['src/cart.ts', 'docs/a/b.md', 'src/app/[id]/page.ts', './src/new.ts', 'web/page.ts']),
       [...Array(4).fill('auto_allowed'), 'needs_approval'],
     );
+  });
+
+  for (const [folder, targets, inside, outside] of [
+    ['.', ['src/*.{ts,tsx}'], 'src/a.tsx', 'src/a.js'],
+    ['.', ['src/app/[[...slug]]/**'], 'src/app/[[...slug]]/a.ts', 'src/app/s/a.ts'],
+    ['.', ['src/app/[id]/**'], 'src/app/[id]/a.ts', 'src/app/i/a.ts'],
+    ['.', ['src/app/\\[id\\]/**'], 'src/app/[id]/a.ts', 'src/app/i/a.ts'],
+    ['.', ['src/[a-c].ts'], 'src/b.ts', 'src/d.ts'],
+    ['.', ['./src'], 'src/a.ts', 'web/src/a.ts'],
+    ['.', ['/src/*.ts'], 'src/a.ts', 'web/a.ts'],
+    ['.', ['root:src/new.ts'], 'src/new.ts', 'web/new.ts'],
+    ['.', ['new.ts'], 'new.ts', 'web/new.ts'],
+    ['.', ['src', '!src/cart.ts'], 'src/a.ts', 'src/cart.ts'],
+    ['.', ['**', '!web'], 'src/a.ts', 'web/page.ts'],
+    ['src', ['app/new.ts'], 'app/new.ts', '../app/new.ts'],
+    ['src', ['./*.ts'], 'a.ts', '../a.ts'],
+    ['src', ['../web/**'], '../web/a.ts', 'web/a.ts'],
+    ['src', ['web/**'], '../web/a.ts', 'web/a.ts'],
+    ['src', ['*.md'], '../web/a.md', 'a.ts'],
+  ] as [string, string[], string, string][]) {
+    it(`reads ${targets.join(' ')} in ${folder} as it is meant, declared or given`, async () => {
+      const engine = await Engine.open(join((await start()).project.root, folder));
+      await engine.run('scope.declare', { targets });
+      for (const scope of [undefined, targets]) {
+        const { items } = await engine.run('scope.check', { paths: [inside, outside], scope });
+        assert.deepEqual(
+          items.map(({ decision }) => decision),
+          ['auto_allowed', 'needs_approval'],
+        );
+      }
+    });
+  }
+
+  it('tells an exception from a widening, and says what names nothing', async () => {
+    const engine = await start();
+    const declare = (...targets: string[]) => engine.run('scope.declare', { targets });
+    assert.deepEqual((await declare('src/cart.ts', 'totall')).unmatched, ['totall']);
+    assert.equal((await declare('!src/cart.ts')).widened, false);
+    assert.equal((await declare('src/cart.ts')).widened, true);
+    assert.deepEqual(await decisions(engine, ['src/cart.ts']), ['auto_allowed']);
   });
 
   it('stops hard under any spelling, whatever is declared', async () => {

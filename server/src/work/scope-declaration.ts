@@ -4,12 +4,9 @@ import { findImpact } from '../graph/questions/impact';
 import { findTargets, nodesOf, type PathReader, placeOf, resolveTarget } from '../graph/questions/target';
 import { withMembers } from '../graph/questions/containment';
 import type { Checkout } from '../knowledge/checkout';
-import { UserError } from '../model/errors';
 import type { IndexedFile } from '../model/graph';
 import type { NodeId } from '../model/ids';
-import type { Project } from '../model/project';
-import { pathWithin, realPath, statIfPresent } from '../platform/files';
-import { matchPatterns, repositoryOf } from '../project/exclusions';
+import { existingPath, literalPattern, matchScope, patternsOf } from './scope-patterns';
 
 export interface Suggestion {
   repo: string;
@@ -20,18 +17,19 @@ export interface Suggestion {
 const SUGGESTION_DEPTH = 2;
 const MAX_FILES_FOLLOWED = 300;
 
-/** Turns paths, globs and symbols into patterns, and gives the nodes that they name. */
+/** Turns paths, globs and symbols into patterns, and gives the nodes that they name, and those that name nothing. */
 export function readScope(
   { project, index }: Checkout,
   targets: readonly string[],
   folder: string,
   readPath: PathReader,
-): { patterns: string[]; nodes: NodeId[] } {
+): { patterns: string[]; nodes: NodeId[]; unmatched: string[] } {
   const patterns: string[] = [];
   const nodes: NodeId[] = [];
+  const unmatched: string[] = [];
   for (const written of targets) {
     const text = written.replaceAll('\\', '/');
-    const absolute = [resolve(folder, text), resolve(project.root, text)].find((it) => statIfPresent(it));
+    const absolute = existingPath(project, folder, text);
     const isGlob = /[*?]|^!/.test(text) && !text.includes(' ');
     if (absolute === undefined && !isGlob && (text.includes('#') || findTargets(index, text, readPath).length > 0)) {
       const target = resolveTarget(index, text, readPath);
@@ -42,40 +40,17 @@ export function readScope(
       nodes.push(...nodesOf(index, target));
       continue;
     }
-    const glob = text
-      .replace(/^\.\//, '')
-      .replace(/^([^:/]+):/, '$1/')
-      .replace(/\[(\.{3})?[a-z]\w+\]/gi, (name) => `\\${name.slice(0, -1)}\\]`);
-    const isLiteral =
-      absolute !== undefined ||
-      (!isGlob && /^(\.\.?\/|[A-Za-z]:\/)/.test(text)) ||
-      (pathWithin(project.root, resolve(text)) !== undefined && text.startsWith('/'));
-    const pattern =
-      isLiteral && !isGlob
-        ? literalPattern(project, absolute ?? resolve(folder, text), written)
-        : glob.replace(`${project.root}/`, '/');
-    patterns.push(pattern);
-    nodes.push(
-      ...filesMatching({ project, index }, [pattern])
-        .slice(0, MAX_FILES_FOLLOWED)
-        .flatMap((file) => nodesOf(index, { kind: 'file', file })),
-    );
+    const own = patternsOf(project, folder, written);
+    patterns.push(...own);
+    const files = filesMatching({ project, index }, own);
+    nodes.push(...files.slice(0, MAX_FILES_FOLLOWED).flatMap((file) => nodesOf(index, { kind: 'file', file })));
+    if (absolute === undefined && files.length === 0 && !text.startsWith('!')) unmatched.push(written);
   }
-  return { patterns, nodes };
-}
-
-function literalPattern(project: Project, absolute: string, written: string): string {
-  const real = realPath(absolute);
-  const found = repositoryOf(project, real);
-  const path = pathWithin(project.root, real) ?? (found && `${found.repository.id}/${found.path}`);
-  if (path === undefined)
-    throw new UserError('refused', `${written} is outside the project.`, 'A scope can only hold paths inside it.');
-  const escaped = path.replace(/[*?[\]!#]/g, '\\$&');
-  return path === '' ? '**' : escaped.includes('/') ? escaped : `/${escaped}`;
+  return { patterns, nodes, unmatched };
 }
 
 function filesMatching({ project, index }: Checkout, patterns: readonly string[]): IndexedFile[] {
-  const tests = new Map(project.repositories.map((it) => [it.id, matchPatterns(patterns, project.root, it)]));
+  const tests = new Map(project.repositories.map((it) => [it.id, matchScope(patterns, project.root, it)]));
   return index.files().filter(({ repo, path }) => tests.get(repo)?.(path));
 }
 
@@ -83,7 +58,7 @@ function filesMatching({ project, index }: Checkout, patterns: readonly string[]
 export function suggestScope(checkout: Checkout, scope: readonly string[], nodes: NodeId[]): Suggestion[] {
   const graph = new CodeGraph(checkout.index);
   const taken = new Set(
-    filesMatching(checkout, [...scope, ...checkout.project.config.offLimits]).map(({ key }) => key),
+    [scope, checkout.project.config.offLimits].flatMap((it) => filesMatching(checkout, it)).map(({ key }) => key),
   );
   return findImpact(graph, withMembers(graph, nodes), SUGGESTION_DEPTH)
     .items.filter(({ repo, path }) => taken.size !== taken.add(`${repo}:${path}`).size)

@@ -5,7 +5,8 @@ import type { Project } from '../model/project';
 import type { ScopeDecision } from '../model/work';
 import { pathWithin, realPath, statIfPresent } from '../platform/files';
 import { readHead } from '../platform/git-files';
-import { isSecretPath, matchPatterns, repositoryOf } from '../project/exclusions';
+import { isSecretPath, matchPatterns, type PathTest, repositoryOf } from '../project/exclusions';
+import { matchScope } from './scope-patterns';
 
 export interface ScopeVerdict {
   /** As it was asked. */
@@ -38,7 +39,7 @@ export function checkPath(project: Project, scope: readonly string[], written: s
     const path = reading.path.replace(/(?<=[^./ ])[. ]+(?=\/|$)|::?\$\w+$/g, '');
     if (/(^|\/)\.git(\/|$)/i.test(path)) return verdict('hard_stop', "It is one of git's own files.");
     if (isSecretPath(path)) return verdict('hard_stop', 'It may hold secrets.');
-    if (covers(project, project.config.offLimits, reading.repository, path, absolute))
+    if (covers(matchPatterns(project.config.offLimits, project.root, reading.repository), path, absolute))
       return verdict('hard_stop', 'It is under off_limits in ai-context.yaml.');
   }
 
@@ -47,7 +48,7 @@ export function checkPath(project: Project, scope: readonly string[], written: s
   if (branch && branch !== 'dev')
     return verdict('needs_approval', `${repository.id} is on ${branch}, but its branch policy is dev-only.`);
   if (scope.length === 0) return verdict('needs_approval', 'No scope is declared.');
-  return covers(project, scope, repository, path, actual)
+  return covers(matchScope(scope, project.root, repository), path, actual)
     ? verdict('auto_allowed', 'It is in the declared scope.')
     : verdict('needs_approval', 'It is outside the declared scope.');
 }
@@ -67,15 +68,8 @@ function placeOf(project: Project, absolute: string): Place | undefined {
   );
 }
 
-function covers(
-  project: Project,
-  patterns: readonly string[],
-  repository: Place['repository'],
-  path: string,
-  absolute: string,
-): boolean {
+function covers(matches: PathTest, path: string, absolute: string): boolean {
   if (path === '') return false;
-  const matches = matchPatterns(patterns, project.root, repository);
   return (
     matches(path) || (statIfPresent(absolute)?.isDirectory() === true && (matches(`${path}/`) || matches(`${path}/-`)))
   );

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { UserError } from '../../../model/errors';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { checkPath, type ScopeVerdict, violations } from '../../../work/scope';
+import { patternsOf } from '../../../work/scope-patterns';
 import { TaskStore } from '../../../work/task-store';
 import { defineOperation } from '../../operation';
 
@@ -32,7 +33,8 @@ export const scopeCheck = defineOperation({
       throw new UserError('usage', 'scope check takes either paths or --diff.', 'Give one of them.');
     const { project, folder } = engine;
     const state = given ? undefined : await engine.findState();
-    const scope = given ?? (state && new TaskStore(state).active()?.scope) ?? [];
+    const scope =
+      given?.flatMap((it) => patternsOf(project, folder, it)) ?? (state && new TaskStore(state).active()?.scope) ?? [];
     let items: ScopeVerdict[] = paths.map((path) => checkPath(project, scope, path, folder));
     if (diff) {
       const [{ basesOf }, { checkDiff }] = await Promise.all([

@@ -24,26 +24,29 @@ export const scopeDeclare = defineOperation({
   async run(engine, { targets, reason, replace }, call) {
     const desk = await deskOf(engine, call);
     const { checkout } = desk;
-    const { patterns, nodes } = readScope(checkout, targets, engine.folder, pathReader(engine));
+    const { patterns, nodes, unmatched } = readScope(checkout, targets, engine.folder, pathReader(engine));
     const { task, result: widened } = await desk.locked(async () => {
       const { id } =
         desk.store.active() ??
         (await startTask(desk, { goal: reason ?? `Change ${targets.join(', ')}`.slice(0, 200) }));
       return desk.change(id, (it) => {
         const added = patterns.filter((pattern) => !it.scope.includes(pattern));
-        const widens = it.scope.length > 0 && added.length > 0;
-        it.scope = [...new Set([...(replace ? [] : it.scope), ...patterns])];
+        // The last pattern that matches decides, so one that is declared again moves to the end.
+        const scope = [...new Set([...(replace ? [] : it.scope), ...patterns].toReversed())].toReversed();
+        const widens = it.scope.length > 0 && isWider(scope, it.scope);
+        it.scope = scope;
         const verb = widens ? 'widened' : 'declared';
         desk.log(
           it,
           'scope',
-          `Scope ${verb}: ${(widens ? added : it.scope).join(', ')}${reason ? ` (${reason})` : ''}`,
+          `Scope ${verb}: ${(widens && added.length ? added : it.scope).join(', ')}${reason ? ` (${reason})` : ''}`,
         );
         appendHistory(checkout.state, { event: `scope-${verb}`, task: it.id, added, scope: it.scope });
         return widens;
       });
     });
     const refused = patterns
+      .filter((pattern) => !pattern.startsWith('!'))
       .map((pattern) => checkPath(checkout.project, task.scope, pattern.replace(/^\/|\\/g, ''), checkout.project.root))
       .filter(({ decision }) => decision === 'hard_stop');
     return {
@@ -51,18 +54,33 @@ export const scopeDeclare = defineOperation({
       scope: task.scope,
       widened,
       refused,
+      unmatched,
       suggestions: suggestScope(checkout, task.scope, nodes),
     };
   },
-  render({ task, scope, widened, refused, suggestions }) {
+  render({ task, scope, widened, refused, unmatched, suggestions }) {
     const shown = suggestions.slice(0, MAX_SUGGESTIONS_SHOWN);
     const place = placeWriter(shown);
     return [
       `Scope of ${task}${widened ? ', widened' : ''}: ${scope.map(inlineCode).join(', ')}`,
       ...refused.map(({ path, reason }) => `${inlineCode(path)} stays a hard stop. ${reason}`),
+      ...unmatched.map((it) => `${inlineCode(it)} names no indexed file or symbol; it is taken as a path to come.`),
       ...(shown.length ? ['', 'The blast radius also reaches these; declare those that you need:'] : []),
       ...shown.map((it) => `- ${place(it)} ${escapeMarkdown(it.reason)}`),
       ...(suggestions.length > shown.length ? [`- and ${suggestions.length - shown.length} more`] : []),
     ].join('\n');
   },
 });
+
+/** Whether a pattern is new, or is no longer followed by an exception that it had. */
+function isWider(scope: string[], before: string[]): boolean {
+  const exceptionsTo = (pattern: string, all: string[]): string[] =>
+    all.slice(all.indexOf(pattern)).filter((it) => it.startsWith('!'));
+  return scope
+    .filter((pattern) => !pattern.startsWith('!'))
+    .some(
+      (pattern) =>
+        !before.includes(pattern) ||
+        exceptionsTo(pattern, before).some((it) => !exceptionsTo(pattern, scope).includes(it)),
+    );
+}
