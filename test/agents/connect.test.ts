@@ -72,6 +72,19 @@ describe('connecting an agent', function () {
     }
   });
 
+  it('adds to a file whose settings are all commented out', async () => {
+    const files = { '.cursor/mcp.json': '// { "mcpServers": {} }', '.cursor/hooks.json': '/* none yet */\r\n' };
+    const { root, engine } = await open(files);
+    assert.deepEqual((await engine.run('connect', { client: 'cursor' })).problems, []);
+    assert.equal(parse(read(root, '.cursor/mcp.json')).mcpServers['ai-context'].args[0], 'serve');
+    assert.equal(parse(read(root, '.cursor/hooks.json')).version, 1);
+    await engine.run('disconnect', { client: 'cursor' });
+    for (const [name, comment] of Object.entries(files)) {
+      assert.ok(read(root, name).startsWith(comment));
+      assert.doesNotMatch(read(root, name), /ai-context/);
+    }
+  });
+
   it('undoes its edit of any JSON object exactly', () => {
     const gap = fc.constantFrom('', ' ', '\n', '\n  ', ' /* c */ ', ' // c\n');
     const member = fc.tuple(gap, fc.constantFrom('1', '{"a":[]}', '"//"'), gap);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
-import { nodeAt, without, withItem, withValue } from './json-edit';
+import { isBlank, nodeAt, withItem, withObject, without, withValue } from './json-edit';
 import type { Part } from './part';
 import { programOfHook, shellCommand } from './program';
 
@@ -31,7 +31,7 @@ function entryAround(handler: Node): Node {
 
 export function jsonHooks(file: string, client: string, { key = 'hooks', versioned, entries }: HooksOptions): Part {
   const handlersIn = (text: string, ...event: string[]): Node[] =>
-    text.trim() ? ourHandlers(nodeAt(text, [key, ...event], event.length ? 'array' : 'object')) : [];
+    isBlank(text) ? [] : ourHandlers(nodeAt(text, [key, ...event], event.length ? 'array' : 'object'));
   const removed = (text: string, ...event: string[]): string => {
     const [handler] = handlersIn(text, ...event);
     return handler ? removed(without(text, getNodePath(entryAround(handler))), ...event) : text;
@@ -40,7 +40,7 @@ export function jsonHooks(file: string, client: string, { key = 'hooks', version
     kind: 'hooks',
     file,
     add(given, { program }) {
-      let text = given.trim() ? given : '{}\n';
+      let text = withObject(given);
       if (versioned && !nodeAt(text, ['version'])) text = withValue(text, ['version'], 1);
       for (const [event, entry] of Object.entries(entries(shellCommand(program, ['hook', client])))) {
         // One that starts the right program stays as the user has tuned it.

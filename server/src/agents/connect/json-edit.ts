@@ -13,6 +13,19 @@ export function treeOf(text: string): Node {
   return tree;
 }
 
+/** Whether it holds nothing but comments. */
+export function isBlank(text: string): boolean {
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  return scanner.getTokenOffset() === text.length;
+}
+
+/** With an object to add to. */
+export function withObject(text: string): string {
+  if (!text.trim()) return '{}\n';
+  return isBlank(text) ? `${text}${text.endsWith('\n') ? '' : lineEnd(text)}{}${lineEnd(text)}` : text;
+}
+
 /** The node at `path`, unless it or one above it is missing. Throws if one has another type, or stands twice. */
 export function nodeAt(text: string, path: readonly string[], type?: Node['type']): Node | undefined {
   let node: Node | undefined = treeOf(text);

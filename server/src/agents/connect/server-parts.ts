@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue } from 'jsonc-parser';
 import { parse } from 'smol-toml';
 import { isJsonObject } from '../../platform/state-format';
-import { asciiJson, lineEnd, nodeAt, Uneditable, without, withValue } from './json-edit';
+import { asciiJson, isBlank, lineEnd, nodeAt, Uneditable, withObject, without, withValue } from './json-edit';
 import { type Part, SERVER_NAME, type Setup } from './part';
 import { spawnable } from './program';
 
@@ -35,7 +35,7 @@ function launchOf(old: Entry | undefined, { program }: Setup, root?: string): { 
 export function jsonServer(file: string, { key = 'mcpServers', typed, root }: ServerOptions = {}): Part {
   const path = [key, SERVER_NAME];
   const entryOf = (text: string): Entry | undefined => {
-    const node = text.trim() ? nodeAt(text, path, 'object') : undefined;
+    const node = isBlank(text) ? undefined : nodeAt(text, path, 'object');
     return node && (getNodeValue(node) as Entry);
   };
   return {
@@ -44,7 +44,7 @@ export function jsonServer(file: string, { key = 'mcpServers', typed, root }: Se
     add(text, setup) {
       const old = entryOf(text);
       const launch = launchOf(old, setup, root?.(setup));
-      if (!old) return withValue(text.trim() ? text : '{}\n', path, { ...(typed && { type: 'stdio' }), ...launch });
+      if (!old) return withValue(withObject(text), path, { ...(typed && { type: 'stdio' }), ...launch });
       return Object.entries(launch)
         .filter(([name, value]) => !isDeepStrictEqual(old[name], value))
         .reduce((edited, [name, value]) => withValue(edited, [...path, name], value), text);
