@@ -99,6 +99,12 @@ describe('the MCP server', function () {
     assert.match(await refusal('init_or_refresh_graph', { analysis: true }), /Unrecognized key/);
   });
 
+  it('names tools, not commands, in a remedy', async () => {
+    const { call, refusal } = await connect(bookshop(box));
+    await call('init_or_refresh_graph');
+    assert.match(await refusal('get_node_context', { target: 'launchRocket' }), /; get_context searches by words/);
+  });
+
   it('sees an edit at once, and keeps long answers within the budget', async () => {
     const shop = bookshop(box);
     const { call } = await connect(shop);

@@ -47,7 +47,12 @@ function standardSchema({ validator, json }: ToolInput): StandardSchemaWithJSON<
 function explain(error: unknown, sets: readonly ToolSet[]): string {
   if (error instanceof UserError && error.code === 'not-initialized' && sets.includes('code'))
     return `${error.problem} Call init_or_refresh_graph, or run \`ai-context init\` there.`;
-  return messageOf(error);
+  // A remedy names a command, which a model knows as a tool.
+  return messageOf(error).replace(
+    /`([a-z-]+)`/g,
+    (written, command) =>
+      TOOLS.find(({ operation, set }) => operation === command && sets.includes(set))?.name ?? written,
+  );
 }
 
 /** Serves the project around `folder` on standard input and output, until the client closes them. */
