@@ -57,6 +57,7 @@ describe('query', () => {
       'src/money/tax.ts',
     ],
     ['File "/venv/lib/python3.12/site-packages/money/invoice.ts", line 2', 'src/money/invoice.ts', 'strong'],
+    ['add a column to the orders table', 'db/schema.sql'],
     ['undo', 'src/money/tax.ts', 'weak'],
     ['Rechnung drucken', 'src/money/invoice.ts'],
     ['請求書を印刷', 'src/money/invoice.ts'],
@@ -135,6 +136,19 @@ describe('query', () => {
 
 describe('query, as the project changes', () => {
   const box = useSandbox();
+
+  it('takes a chore for no strong match', async () => {
+    const shop = await openShop(box, { 'src/type-error.ts': 'export function typeError(type, error) {}\n' });
+    const { strength, items } = await shop.query({ task: 'fix the type error' });
+    assert.deepEqual([strength, items[0].path], ['weak', 'src/type-error.ts']);
+    assert.equal((await shop.query({ task: 'fix typeError' })).strength, 'strong');
+  });
+
+  it("does not translate another language's articles and pronouns", async () => {
+    const messages = { Invoice: 'Rechnung', 'Tax warning': 'Wie viel wird es?' };
+    const shop = await openShop(box, { 'locales/de.json': JSON.stringify(messages, null, 2) });
+    assert.deepEqual((await shop.query({ task: 'Wie wird die Rechnung erstellt?' })).readAs, ['invoice']);
+  });
 
   it('learns from new commits, follows renames, and forgets what was undone', async () => {
     const shop = await openShop(box);

@@ -1,7 +1,5 @@
 import { CodeGraph } from '../graph/questions/code-graph';
-import { type FileKey, splitFileKey } from '../model/ids';
-import type { Project } from '../model/project';
-import { matchPatterns } from '../project/exclusions';
+import type { FileKey } from '../model/ids';
 import type { Budget, ContextAnswer, ContextFile, ContextNote, PriorArt } from './answer/answer';
 import { describeSymbol, sourceAround, symbolsToTouch } from './answer/file-detail';
 import { fitBudget } from './answer/fit-budget';
@@ -9,6 +7,7 @@ import { sliceOf } from './answer/slice';
 import { fuseFiles, fuseNotes, type RankedFile } from './fuse';
 import { readTask, type Task } from './ranking/task';
 import { translateTask } from './ranking/translations';
+import { scopeTest } from './scopes';
 import { findSimilar } from './similar';
 import { askSource, type Outcome, TIME_LIMIT_MS } from './sources/ask-source';
 import { confidenceOf, type Search, type Source, type Workspace } from './sources/source';
@@ -61,7 +60,7 @@ export async function retrieve(
   const search: Search = {
     ...workspace,
     task,
-    inScope: scopeTest(workspace.project, scopes),
+    inScope: scopeTest(workspace, scopes),
     extraFolders,
     leadingFiles: [],
   };
@@ -93,7 +92,7 @@ export async function retrieve(
   // "continue" may be a function's name too, but is code only when it is written as code.
   const isStrong =
     (isNamed && (task.subjects > 0 || /[`(./_]\S|[a-z][A-Z]/.test(text))) ||
-    (task.subjects > 1 && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
+    (task.subjects > 1 && !task.isChore && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
   const core = isStrong ? worthListing.filter(({ exact }) => exact || !isNamed).slice(0, DETAILED_FILES) : [];
   const items = describeFiles(search, retrieval.unasked ? core : worthListing.slice(0, limit), retrieval);
   return fitBudget({
@@ -127,16 +126,6 @@ function clipped(task: string): string {
     /\r\n?/g,
     '\n',
   );
-}
-
-export function scopeTest(project: Project, scopes: readonly string[]): (key: FileKey) => boolean {
-  if (scopes.length === 0 || scopes.includes('.')) return () => true;
-  const patterns = scopes.map((scope) => scope.replace(/\\(?=[\w*])/g, '/').replace(/^\.\//, '/'));
-  const tests = new Map(project.repositories.map((it) => [it.id, matchPatterns(patterns, project.root, it)]));
-  return (key) => {
-    const { repo, path } = splitFileKey(key);
-    return tests.get(repo)?.(path) ?? false;
-  };
 }
 
 function describeFiles(search: Search, files: RankedFile[], { depth, withSource, unasked }: Retrieval): ContextFile[] {

@@ -10,6 +10,9 @@ const FILE =
 const URL_PATH =
   /(?:\b(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?(?:https?:\/\/[^\s/]+|(?<![\w./\\:)\]-]))(\/[^\s"'`?#<>,;)]+)/gi;
 const TABLE = /\btable:([\w$]+)|\b(?:table|relation) ["`']([\w$]+)|\b([\w$]+)["`']? table\b/gi;
+/** With one of these, "the users table" is likely the database's. */
+const STORAGE = /\b(columns?|fields?|schema|migrations?|index|constraints?|database|db|sql|(foreign|primary) key)\b/i;
+const LIKELY_TABLE_SCORE = 2;
 const FOREIGN = /(^|\/)(node_modules|site-packages|dist-packages)\/|\/lib\/python\d/;
 const MAX_MENTIONS = 20;
 const MAX_NAMESAKES = 4;
@@ -98,11 +101,12 @@ function namedRoutes(index: ProjectIndex, text: string): Mention[] {
 
 function namedTables(index: ProjectIndex, text: string): Mention[] {
   if (!/table|relation/i.test(text)) return [];
+  const guessScore = STORAGE.test(text) ? LIKELY_TABLE_SCORE : NAMED_SCORE.declaration;
   return [...text.matchAll(TABLE)].slice(0, MAX_MENTIONS).flatMap(([, marked, quoted, plain]) => {
     const name = (marked ?? quoted ?? plain ?? '').toLowerCase();
     // "The users table" may as well be one on a screen.
     const isGuess = plain !== undefined && !plain.includes('_');
-    const score = isGuess ? NAMED_SCORE.declaration : NAMED_SCORE.place;
+    const score = isGuess ? guessScore : NAMED_SCORE.place;
     const tables = index.surface().tables.filter((table) => table.name.toLowerCase() === name);
     return tables.map((table) => ({
       ...mentionAt(table, table.id, score, `defines the table ${table.name}`),

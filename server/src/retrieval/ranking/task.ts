@@ -25,6 +25,8 @@ export interface Task {
   mass: number;
   /** How many of its words are more than small talk. */
   subjects: number;
+  /** It could be said in any project, as "fix the type error" could. */
+  isChore: boolean;
 }
 
 const MAX_WORDS_READ = 300;
@@ -43,6 +45,15 @@ const SMALL_TALK = new Set(
     'over perfect please previous proceed push quite re really rest right run say second see seems sense some ' +
     'something sorry sounds start still stop summarize sure tell test tests thank thanks thing things think time today too try ' +
     'understand undo up ve very wait want way well work worked working works wrong yeah yep yes yet'
+  ).split(' '),
+);
+const CHORE_WORDS = new Set(
+  (
+    'branch bugs build check checks ci class clean cleanup code comment comments compile compiler conflict conflicts ' +
+    'console debug diff error errors fail failed failing fails failure failures file files format formatting function ' +
+    'functions import imports line lines lint linter log logs merge message method open pr pull rebase refactor ' +
+    'remaining rename request revert review type typecheck types typo typos unit unused variable variables warning ' +
+    'warnings write'
   ).split(' '),
 );
 /** These ask for something, and say nothing of what. */
@@ -113,12 +124,14 @@ export function readTask(index: ProjectIndex, text: string, meaning = withoutNoi
     total * Math.min(1, Math.sqrt(TYPICAL_TERMS / terms.length)),
     LEAST_MASS * rarityOf(1, Math.max(2, fileCount)),
   );
+  const subjects = all.filter(({ word }) => !SMALL_TALK.has(word) && !CHANGE_WORDS.has(word));
   return {
     text,
     terms,
     compounds,
     mass,
-    subjects: all.filter(({ word }) => !SMALL_TALK.has(word) && !CHANGE_WORDS.has(word)).length,
+    subjects: subjects.length,
+    isChore: subjects.every(({ word }) => CHORE_WORDS.has(word)),
   };
 }
 

@@ -2,6 +2,7 @@ import type { FileKey } from '../../model/ids';
 import { readProjectFile } from '../../project/read-file';
 import { isStopWord, stemOf, stemsOf, wordsOf } from '../../text/words';
 import type { Workspace } from '../sources/source';
+import { isFunctionWord } from './function-words';
 import { readTask, type Task, type Term } from './task';
 
 const CATALOG =
@@ -29,8 +30,9 @@ export interface Translation {
 export function translateTask({ project, index }: Workspace, task: Task): Translation | undefined {
   const isInCode = ({ postings }: Term): boolean =>
     postings.some(({ key }) => index.file(key)?.role === 'source' && !CATALOG.test(key));
-  const foreign = task.terms.filter((term) => !isInCode(term) && term.postings.some(({ key }) => CATALOG.test(key)));
-  const known = task.terms.filter(({ postings }) => postings.length > 0);
+  const terms = task.terms.filter(({ word }) => !isFunctionWord(word));
+  const foreign = terms.filter((term) => !isInCode(term) && term.postings.some(({ key }) => CATALOG.test(key)));
+  const known = terms.filter(({ postings }) => postings.length > 0);
   if (foreign.length === 0 || foreign.length < known.length * FOREIGN_SHARE) return undefined;
 
   const weights = new Map<FileKey, number>();
