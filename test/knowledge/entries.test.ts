@@ -222,6 +222,8 @@ describe('entries', () => {
         ['ACTIVE', undefined, [id]],
       ]);
       await assert.rejects(supersedeDecision(project, { ...flat, id }), /superseded already/);
+      await assert.rejects(supersedeDecision(project, { ...flat, supersedes: id }), /superseded already/);
+      await assert.rejects(supersedeDecision(project, flat as any), /Pass the id/);
     });
 
     it('are read from ADR files', async () => {

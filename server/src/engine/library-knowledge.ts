@@ -1,3 +1,4 @@
+import { UserError } from '../model/errors';
 import type { Knowledge, KnowledgeEntry } from '../model/knowledge';
 import type { InputOf, OutputOf } from './operations';
 import type { ProjectHandle } from './project-handle';
@@ -47,10 +48,13 @@ export function createDecisionRecord(project: ProjectHandle, input: DecisionInpu
   return project.decisionAdd(input);
 }
 
-/** Records a decision in the place of the one with this `id`, which stays, linked. */
-export function supersedeDecision(
+/** Records a decision in the place of the one that `id` or `supersedes` names, which stays, linked. */
+export async function supersedeDecision(
   project: ProjectHandle,
-  { id, ...input }: Omit<DecisionInput, 'supersedes'> & { id: string },
+  { id, ...input }: DecisionInput & ({ id: string } | { id?: undefined; supersedes: string }),
 ): Promise<OutputOf<'decision.add'>> {
-  return project.decisionAdd({ ...input, supersedes: id ?? '' });
+  const supersedes = id ?? input.supersedes;
+  if (!supersedes)
+    throw new UserError('usage', 'No decision to supersede was named.', 'Pass the id of the old one as `id`.');
+  return project.decisionAdd({ ...input, supersedes });
 }
