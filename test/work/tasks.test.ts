@@ -36,6 +36,53 @@ describe('tasks', () => {
     );
   });
 
+  it('briefs whoever resumes on stale requirements and on answers', async () => {
+    const engine = await indexed(box, FILES);
+    await engine.run('start', { goal: 'Sum carts', requirements: ['Sums lines'] });
+    const trace = () =>
+      engine.run('task.update', {
+        kind: 'requirement',
+        id: 'r1',
+        implementedBy: ['total'],
+        validatedBy: ['cart.test.ts'],
+      });
+    await trace();
+    await engine.run('task.update', { kind: 'question', text: 'Which currency?', answer: 'Euro' });
+    for (let step = 0; step < 6; step++) await engine.run('task.log', { text: 'Worked' });
+    await engine.run('compress', {});
+    await engine.run('pause', {});
+    writeFiles(engine.project.root, { 'cart.ts': 'export function total() { return 2; }' });
+    for (const text of [(await engine.run('resume', {})).briefing, (await engine.run('briefing', {})).text])
+      assert.match(text, /r1 \(stale evidence: `cart.ts#total`\): Sums lines[^]*Which currency\? → Euro/);
+    await trace();
+    assert.doesNotMatch((await engine.run('briefing', {})).text, /Open requirements/);
+  });
+
+  it('cuts a long line before it leaves out a blocker', async () => {
+    const engine = await indexed(box, FILES);
+    await engine.run('start', { goal: 'Sum carts', requirements: ['Sums lines'] });
+    for (const text of [`Build fails: ${'at a frame '.repeat(170)}`, 'No tax table'])
+      await engine.run('task.update', { kind: 'blocker', text });
+    assert.match(
+      (await engine.run('briefing', { maxTokens: 300 })).text,
+      /Sums lines[^]*Build fails.*…\n.*No tax table/,
+    );
+  });
+
+  it('refuses what it would lose or what proves nothing', async () => {
+    const root = box.gitProject(FILES);
+    git(root, 'commit', '--quiet', '--allow-empty', '-m', 'Second');
+    const engine = await initialized(root);
+    await engine.run('start', { goal: 'Sum carts', requirements: ['Sums lines'], subtasks: ['Write it'] });
+    await assert.rejects(engine.run('task.update', { kind: 'subtask', id: 's1', command: 'make' }), /has no command/);
+    await assert.rejects(
+      engine.run('task.update', { kind: 'requirement', id: 'r1', implementedBy: ['total'], validatedBy: ['total'] }),
+      /cannot validate itself/,
+    );
+    await assert.rejects(engine.run('change.record', { path: 'crat.ts', reason: 'Rounds' }), /is no file/);
+    assert.equal((await engine.run('task.show', {})).steps, 0);
+  });
+
   it('gives each worktree its own active task, and lets either resume the other', async () => {
     const root = box.gitProject(FILES);
     git(root, 'worktree', 'add', '--quiet', box.path('second'));

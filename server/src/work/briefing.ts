@@ -1,10 +1,12 @@
+import type { Evidence } from '../model/evidence';
 import { splitFileKey } from '../model/ids';
 import type { KnowledgeEntry } from '../model/knowledge';
 import type { Project, Stack } from '../model/project';
-import type { Requirement, Task } from '../model/work';
+import type { Task } from '../model/work';
 import { escapeMarkdown, inlineCode } from '../text/markdown';
 import { count } from '../text/plural';
 import { estimateTokens } from '../text/tokens';
+import { evidenceOf, lacks } from './requirements';
 
 /** What a briefing says besides the task. */
 export interface Background {
@@ -50,14 +52,14 @@ const PRIORITY: Name[] = [
 const NEWEST_LAST: Name[] = ['decisions', 'files', 'steps'];
 const CUT_NOTE = 'Cut to fit the budget; `ai-context task show` has the rest.';
 
-export function lacks({ implementedBy, validatedBy, command }: Requirement): string[] {
-  return [
-    ...(implementedBy.length ? [] : ['not implemented']),
-    ...(validatedBy.length || command ? [] : ['not validated']),
-  ];
-}
+const VITAL = PRIORITY.slice(0, 4);
+/** Where the vital sections do not fit, their lines are cut to one of these lengths before any is left out. */
+const LINE_LENGTHS = [400, 200, 120, 80];
+const MAX_ANSWERS = 8;
 
-export function sectionsOf(background: Background, task: Task | undefined): Section[] {
+type EvidenceTest = (evidence: Evidence) => boolean;
+
+export function sectionsOf(background: Background, task: Task | undefined, isOutdated: EvidenceTest): Section[] {
   const { offLimits } = background.project.config;
   const lines: Partial<Record<Name, string[]>> = {
     project: projectLines(background),
@@ -68,7 +70,7 @@ export function sectionsOf(background: Background, task: Task | undefined): Sect
         ({ claim, status }) => escapeMarkdown(claim) + (status === 'STALE' ? ' (stale)' : ''),
       ),
     ],
-    ...(task && taskLines(task, background.project.repositories.length > 1)),
+    ...(task && taskLines(task, background.project.repositories.length > 1, isOutdated)),
   };
   return (Object.keys(TITLES) as Name[]).flatMap((name) => {
     const own = lines[name]?.map((line) => `- ${line}`) ?? [];
@@ -94,7 +96,7 @@ function projectLines({ project, stacks }: Background): string[] {
   ];
 }
 
-function taskLines(task: Task, withRepository: boolean): Partial<Record<Name, string[]>> {
+function taskLines(task: Task, withRepository: boolean, isOutdated: EvidenceTest): Partial<Record<Name, string[]>> {
   const { log } = task;
   const item = ({ id, text }: { id: string; text: string }, note = ''): string =>
     `${id}${note && ` (${note})`}: ${escapeMarkdown(text)}`;
@@ -110,7 +112,13 @@ function taskLines(task: Task, withRepository: boolean): Partial<Record<Name, st
       ...(summary ? [`Last session: ${escapeMarkdown(summary)}`] : []),
       ...(checkpoint ? [`Last checkpoint: ${escapeMarkdown(checkpoint)}`] : []),
     ],
-    requirements: task.requirements.filter((it) => lacks(it).length > 0).map((it) => item(it, lacks(it).join(', '))),
+    requirements: task.requirements.flatMap((it) => {
+      const stale = evidenceOf(it)
+        .filter(isOutdated)
+        .map(({ target }) => inlineCode(target));
+      const problems = [...lacks(it), ...(stale.length ? [`stale evidence: ${stale.join(' ')}`] : [])];
+      return problems.length ? [item(it, problems.join(', '))] : [];
+    }),
     blockers: task.blockers.filter(({ status }) => status === 'open').map((it) => item(it)),
     subtasks: [
       ...['active', 'blocked', 'todo'].flatMap((wanted) =>
@@ -121,6 +129,9 @@ function taskLines(task: Task, withRepository: boolean): Partial<Record<Name, st
     questions: task.questions.filter(({ status }) => status === 'open').map((it) => item(it)),
     decisions: [
       ...earlier(log.compressed.decisions, 'decision'),
+      ...[...task.blockers, ...task.questions]
+        .flatMap((it) => (it.status === 'done' && it.answer ? `${item(it)} → ${escapeMarkdown(it.answer)}` : []))
+        .slice(-MAX_ANSWERS),
       ...task.decisions.slice(log.compressed.decisions).map((it) => item(it)),
     ],
     files: [
@@ -150,19 +161,44 @@ export function totalTokens(sections: readonly Section[]): number {
   return sections.reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
+/** So that one long blocker does not crowd out the others. */
+function shortened(sections: readonly Section[], room: number): readonly Section[] {
+  const isVital = ({ name }: Section): boolean => VITAL.includes(name as Name);
+  let result = sections;
+  for (const length of LINE_LENGTHS) {
+    if (totalTokens(result.filter(isVital)) <= room) break;
+    result = sections.map((section) => {
+      if (!isVital(section)) return section;
+      const lines = section.lines.map((line) => cutLine(line, length));
+      return { ...section, lines, tokens: cost([heading(section.name), ...lines]) };
+    });
+  }
+  return result;
+}
+
+/** It ends neither within a character nor within inline code, where text is not escaped. */
+function cutLine(line: string, length: number): string {
+  if (line.length <= length) return line;
+  let end = length;
+  for (const { 0: piece, index } of line.matchAll(/\\.|(`+).*?\1|[^\0-\uffff]/gu))
+    if (index < length && index + piece.length > length) end = index;
+  return `${line.slice(0, end)}…`;
+}
+
 /** The sections as one text that never exceeds the budget. */
 export function briefingText(sections: readonly Section[], budget: number): { text: string; truncated: boolean } {
   const truncated = totalTokens(sections) > budget;
   let left = truncated ? budget - cost([`\n${CUT_NOTE}`]) : budget;
+  const fitted = shortened(sections, left);
   const kept = new Map<string, string[]>();
   for (const name of PRIORITY) {
-    const all = sections.find((section) => section.name === name)?.lines ?? [];
+    const all = fitted.find((section) => section.name === name)?.lines ?? [];
     const lines: string[] = [];
     for (const line of NEWEST_LAST.includes(name) ? all.toReversed() : all) {
       const room = left - (lines.length ? 0 : cost([heading(name)]));
       // Better the start of the goal than none of it; no character costs more than one token.
       const fitting =
-        cost([line]) > room && name === 'goal' && lines.length === 0 && room > 8 ? `${line.slice(0, room - 2)}…` : line;
+        cost([line]) > room && name === 'goal' && lines.length === 0 && room > 8 ? cutLine(line, room - 2) : line;
       if (cost([fitting]) > room) break;
       left = room - cost([fitting]);
       lines.push(fitting);

@@ -1,8 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import type { Checkout, InitializedCheckout } from '../knowledge/checkout';
+import { UserError } from '../model/errors';
 import { fileKey } from '../model/ids';
 import type { Repository } from '../model/project';
 import { type ChangeRecord, FILE_ACTIONS, type FileAction } from '../model/work';
+import { statIfPresent } from '../platform/files';
 import { isJsonObject } from '../platform/state-format';
 import { appendHistory } from '../store/history';
 import { TeamRecords } from '../store/team-records';
@@ -43,6 +46,13 @@ export async function recordChange(
   const { index } = checkout;
   const repo = repository.id;
   const file = await difference(checkout, repository, path);
+  if (file.status === 'modified' && draft.action !== 'delete' && !statIfPresent(join(repository.root, path))) {
+    throw new UserError(
+      'not-found',
+      `${path} is no file, and not the name of exactly one symbol.`,
+      'Give a path or path#Symbol; for a file deleted in an earlier commit, give the action "delete".',
+    );
+  }
   const earlier = readChanges(checkout)
     .changes.filter((it) => it.repo === repo && it.path === path)
     .flatMap(({ symbols }) => symbols);

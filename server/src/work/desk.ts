@@ -1,6 +1,7 @@
 import type { InitializedCheckout } from '../knowledge/checkout';
 import { currentKnowledge } from '../knowledge/current';
 import { UserError } from '../model/errors';
+import type { Evidence } from '../model/evidence';
 import { type FileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { Step, Task } from '../model/work';
@@ -13,6 +14,7 @@ import { redactSecrets } from '../text/redact';
 import { type Background, briefingText, type Section, sectionsOf, totalTokens } from './briefing';
 import { compress } from './compression';
 import { FileWatch } from './file-watch';
+import { evidenceOf, faultOf } from './requirements';
 import { STEPS_AT_HAND, TaskStore } from './task-store';
 
 /** Shares of the token budget, in percent, that each get a snapshot. The last also compresses. */
@@ -22,6 +24,8 @@ const COMPRESS_AT = 85;
 /** Where all work on a checkout's tasks goes through, so that every change is logged, measured and saved alike. */
 export class Desk {
   readonly store: TaskStore;
+  /** Found as a task is read; evidence that is added later has just been pinned. */
+  private readonly outdated = new WeakSet<Evidence>();
 
   private constructor(
     readonly checkout: InitializedCheckout,
@@ -52,7 +56,7 @@ export class Desk {
   }
 
   sections(task: Task | undefined): Section[] {
-    return sectionsOf(this.background, task);
+    return sectionsOf(this.background, task, (evidence) => this.outdated.has(evidence));
   }
 
   locked<T>(work: () => Promise<T> | T): Promise<T> {
@@ -63,7 +67,15 @@ export class Desk {
   async read(id?: string): Promise<Task | undefined> {
     const task = id === undefined ? this.store.active() : this.store.require(id);
     const isBehind = task && this.isHere(task) && new FileWatch(this.checkout, task.id).changed()?.length !== 0;
-    return isBehind ? (await this.change(task.id, () => undefined)).task : task;
+    if (isBehind) return (await this.change(task.id, () => undefined)).task;
+    if (task && task.status !== 'completed') await this.review(task);
+    return task;
+  }
+
+  /** Finds the evidence that no longer counts, for the sections to say so. */
+  async review(task: Task): Promise<void> {
+    for (const evidence of task.requirements.flatMap(evidenceOf))
+      if (await faultOf(this.checkout, evidence)) this.outdated.add(evidence);
   }
 
   /** Changes a task under the lock, and saves it. `explained` are files whose change the work itself logs. */
@@ -75,6 +87,7 @@ export class Desk {
     return this.locked(async () => {
       const task = this.store.require(id);
       if (task.status === 'completed') throw new UserError('refused', `${task.id} is completed.`, 'Start a new task.');
+      await this.review(task);
       const watch = this.isHere(task) ? new FileWatch(this.checkout, task.id) : undefined;
       const changed = watch?.changed();
       const unlogged = changed?.filter((key) => !explained.includes(key)) ?? [];

@@ -7,9 +7,9 @@ import type { IndexReader } from '../store/index-reader';
 import { type Bases, baseOf, type ChangedFile, changedFiles, changedPaths } from './changed-files';
 import { duplicatesOf, untouchedCallers } from './change-review';
 import type { Desk } from './desk';
+import { unmetRequirements } from './requirements';
 import { violations } from './scope';
 import { checkDiff } from './scope-diff';
-import { unmetRequirements } from './sessions';
 
 export interface Reflection {
   id: string;
@@ -57,7 +57,7 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
   }
   const files = await changedFiles(project, index, bases);
   const graph = new CodeGraph(index);
-  const unmet = task ? await unmetRequirements(desk, task) : [];
+  const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
   const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),

@@ -1,14 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { headsOf } from '../knowledge/checkout';
-import { checkEvidence } from '../knowledge/evidence/check';
 import { UserError } from '../model/errors';
 import type { Task } from '../model/work';
 import { readHead } from '../platform/git-files';
 import { appendHistory } from '../store/history';
 import { redactSecrets } from '../text/redact';
-import { lacks } from './briefing';
 import type { Desk } from './desk';
 import { FileWatch } from './file-watch';
+import { unmetRequirements } from './requirements';
 
 export interface TaskDraft {
   goal: string;
@@ -110,29 +109,9 @@ export function resumeTask(desk: Desk, id: string | undefined, agent: string | u
   });
 }
 
-export interface Unmet {
-  id: string;
-  text: string;
-  problems: string[];
-}
-
-export async function unmetRequirements({ checkout }: Desk, task: Task): Promise<Unmet[]> {
-  const unmet: Unmet[] = [];
-  for (const requirement of task.requirements) {
-    const problems = lacks(requirement);
-    for (const evidence of [...requirement.implementedBy, ...requirement.validatedBy]) {
-      const { state, reason } = await checkEvidence(checkout, evidence);
-      if (state === 'unknown') problems.push(`${evidence.target} cannot be checked, as its file has a syntax error`);
-      else if (state !== 'fresh') problems.push(`stale evidence: ${reason?.replace(/\.$/, '') ?? evidence.target}`);
-    }
-    if (problems.length) unmet.push({ id: requirement.id, text: requirement.text, problems });
-  }
-  return unmet;
-}
-
 export async function completeTask(desk: Desk, id: string | undefined, summary?: string): Promise<Task> {
   const { task } = await desk.change(id, async (it) => {
-    const unmet = await unmetRequirements(desk, it);
+    const unmet = await unmetRequirements(desk.checkout, it);
     if (unmet.length) {
       const lines = unmet.map(({ id: name, text, problems }) => `\n  ${name} (${text}): ${problems.join('; ')}`);
       throw new UserError(

@@ -1,5 +1,6 @@
 import { UserError } from '../model/errors';
 import type { Evidence } from '../model/evidence';
+import { fileKey } from '../model/ids';
 import type { Subtask, Task } from '../model/work';
 import { redactSecrets } from '../text/redact';
 import type { Desk } from './desk';
@@ -29,6 +30,23 @@ const STATUSES: Record<ItemChange['kind'], string[]> = {
   checkpoint: ['dropped'],
 };
 
+const FIELDS: [keyof ItemChange, ItemChange['kind'][]][] = [
+  ['answer', ['blocker', 'question']],
+  ['implementedBy', ['requirement']],
+  ['validatedBy', ['requirement']],
+  ['command', ['requirement']],
+];
+
+/** A field that the kind does not have would be lost, with the change reported as saved. */
+export function refuseForeignFields(
+  change: { kind: string } & Partial<Record<keyof ItemChange, { length: number }>>,
+): void {
+  for (const [field, kinds] of FIELDS) {
+    if (change[field]?.length && !kinds.some((kind) => kind === change.kind))
+      throw new UserError('usage', `A ${change.kind} has no ${field}.`, `Give it for a ${kinds.join(' or ')}.`);
+  }
+}
+
 /** Adds or changes one item of a task, logs that, and returns the item's id. */
 export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
   const { kind, status } = change;
@@ -53,17 +71,27 @@ export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
   else if (text) item.text = text;
   const title = text ?? item?.text;
 
-  if (status === 'dropped')
-    list.splice(
-      list.findIndex((it) => it.id === id),
-      1,
-    );
-  else apply(task, id, change);
+  if (status === 'dropped') {
+    const at = list.findIndex((it) => it.id === id);
+    list.splice(at, 1);
+    if (kind === 'decision' && at < task.log.compressed.decisions) task.log.compressed.decisions--;
+  } else apply(task, id, change);
+  if (kind === 'requirement') refuseSelfValidation(desk, task, id);
   const verb = status ?? (change.answer ? 'answered' : item ? 'updated' : 'added');
   desk.log(task, 'task', `${kind} ${id} ${verb}: ${title}${change.answer ? ` → ${change.answer}` : ''}`);
   if (kind === 'checkpoint' || (kind === 'subtask' && (status === 'done' || status === 'blocked')))
     desk.snapshot(task, `${kind} ${id} ${verb}`);
   return id;
+}
+
+function refuseSelfValidation({ checkout }: Desk, { requirements }: Task, id: string): void {
+  const { implementedBy = [], validatedBy = [] } = requirements.find((it) => it.id === id) ?? {};
+  const own = validatedBy.find(
+    ({ target, repo, path }) =>
+      implementedBy.some((it) => it.target === target) && checkout.index.file(fileKey(repo, path))?.role !== 'test',
+  );
+  if (own)
+    throw new UserError('usage', `${own.target} cannot validate itself.`, 'Give a test, or a command that has passed.');
 }
 
 function add(task: Task, kind: ItemChange['kind'], item: { id: string; text: string }): void {

@@ -22,6 +22,7 @@ export async function orientation(
   const { project, index } = checkout;
   const desk = await Desk.open(checkout, call);
   const task = desk.store.active();
+  if (task) await desk.review(task);
   const { routes, tables } = index.surface();
   const stale = (await currentKnowledge(checkout)).entries.filter(
     ({ status, applies }) => applies && status === 'STALE',

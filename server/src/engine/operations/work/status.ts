@@ -3,7 +3,7 @@ import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
 import { totalTokens } from '../../../work/briefing';
 import { LEVELS } from '../../../work/desk';
-import { unmetRequirements } from '../../../work/sessions';
+import { unmetRequirements } from '../../../work/requirements';
 import { STEPS_AT_HAND, TaskStore } from '../../../work/task-store';
 import { pageNote, pageOf, pagingFields } from '../../lists';
 import { defineOperation } from '../../operation';
@@ -23,7 +23,7 @@ export const taskStatus = defineOperation({
     const used = totalTokens(sections);
     const percent = Math.round((100 * used) / desk.budget);
     const level: 'green' | 'amber' | 'red' = percent >= LEVELS[2] ? 'red' : percent >= LEVELS[0] ? 'amber' : 'green';
-    const unmet = task ? await unmetRequirements(desk, task) : [];
+    const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
     const { subtasks = [], requirements = [], log } = task ?? {};
     return {
       task: task && viewOf(task),

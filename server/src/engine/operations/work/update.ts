@@ -7,7 +7,7 @@ import type { Task } from '../../../model/work';
 import { redactSecrets } from '../../../text/redact';
 import type { Desk } from '../../../work/desk';
 import { completeTask, pauseTask, resumeTask, startTask } from '../../../work/sessions';
-import { changeItem, ITEM_KINDS, ITEM_STATUSES } from '../../../work/task-items';
+import { changeItem, ITEM_KINDS, ITEM_STATUSES, refuseForeignFields } from '../../../work/task-items';
 import { defineOperation } from '../../operation';
 import { pathReader } from '../../targets';
 import { agentField, deskOf, taskField, textField, viewOf } from './fields';
@@ -39,6 +39,7 @@ export const taskUpdate = defineOperation({
   },
   writes: true,
   async run(engine, change, call) {
+    refuseForeignFields(change);
     const desk = await deskOf(engine, call);
     const { kind, task: id, implementedBy, validatedBy, ...rest } = change;
     if (kind === 'task') {
