@@ -36,7 +36,7 @@ describe('words', () => {
 describe('query', () => {
   const box = useSandbox('suite');
   let shop: ProjectHandle;
-  before(async () => void (shop = await openShop(box)));
+  before(async () => void (shop = await openShop(box, { Dockerfile: 'FROM node\n' })));
 
   const FIRST: [task: string, path: string, strength?: string][] = [
     ['retry a failed webhook', 'src/hooks/delivery.ts'],
@@ -58,6 +58,14 @@ describe('query', () => {
     ],
     ['File "/venv/lib/python3.12/site-packages/money/invoice.ts", line 2', 'src/money/invoice.ts', 'strong'],
     ['add a column to the orders table', 'db/schema.sql'],
+    ['The table `public.orders` does not exist', 'db/schema.sql', 'strong'],
+    ['no such table: orders', 'db/schema.sql', 'strong'],
+    ['column orders.paid does not exist', 'db/schema.sql', 'strong'],
+    ['table:orders.total', 'db/schema.sql', 'strong'],
+    ['tidy up src/hooks/.', 'src/hooks/delivery.ts', 'strong'],
+    ['what is left to do (in src\\web)?', 'src/web/cancel-button.ts', 'strong'],
+    ["Cannot find module '@/money/tax'", 'src/money/tax.ts', 'strong'],
+    ['shrink the Dockerfile', 'Dockerfile', 'strong'],
     ['undo', 'src/money/tax.ts', 'weak'],
     ['Rechnung drucken', 'src/money/invoice.ts'],
     ['請求書を印刷', 'src/money/invoice.ts'],
@@ -70,6 +78,11 @@ describe('query', () => {
       if (strength) assert.equal(answer.strength, strength);
     });
   }
+
+  it('counts a named file once', async () => {
+    const [{ reasons }] = (await shop.query({ task: 'src/money/tax.ts:2' })).items;
+    assert.deepEqual(reasons, ['the task names its line 2']);
+  });
 
   it('says so when nothing is relevant', async () => {
     for (const task of ['thanks, looks good, go ahead', 'now add a test for it', 'quantum banana', '???']) {
@@ -136,6 +149,19 @@ describe('query', () => {
 
 describe('query, as the project changes', () => {
   const box = useSandbox();
+
+  it("finds a route's table behind the handler's many helpers", async () => {
+    const checks = Array.from({ length: 12 }, (_, at) => `check${at}`);
+    const shop = await openShop(box, {
+      'src/purge.ts': `import express from 'express';
+import { removeOrder } from './orders/store';
+${checks.map((name) => `function ${name}() {}`).join('\n')}
+function purge() { ${checks.map((name) => `${name}();`).join(' ')} removeOrder('1'); }
+express().post('/api/purge', purge);
+`,
+    });
+    assert.match((await retrieveContext('POST /api/purge', shop)).text, /tables: writes `orders`/);
+  });
 
   it('takes a chore for no strong match', async () => {
     const shop = await openShop(box, { 'src/type-error.ts': 'export function typeError(type, error) {}\n' });

@@ -9,6 +9,8 @@ import type { SliceLink } from './answer';
 /** For each step of depth. */
 const HOPS = 2;
 const NODES_VISITED = 8;
+/** A handler's tables lie behind its checks and helpers, so the way down from one is followed further. */
+const NODES_BELOW_A_HANDLER = 24;
 const LINKS_OF_A_KIND = 2;
 /** What this many files use has no callers in particular, and is costly to follow. */
 const HUB_USERS = 10;
@@ -80,10 +82,11 @@ function walk(
   const isHub = (id: NodeId): boolean => graph.index.filesUsing(id).length > HUB_USERS;
   const visits = new Map(starts.map((id) => [id, { certainty: 'static' as Certainty, hops: 0 }]));
   const reached: Reached[] = [];
+  const room = end === 'to' && starts.some((id) => graph.isHandler(id)) ? NODES_BELOW_A_HANDLER : NODES_VISITED;
   let visited = 0;
   for (const [id, visit] of visits) {
     const isRoute = id.startsWith('route:');
-    if (!isRoute && (visit.hops > HOPS * depth || ++visited > NODES_VISITED * depth)) continue;
+    if (!isRoute && (visit.hops > HOPS * depth || ++visited > room * depth)) continue;
     if (isHub(id) && (end === 'from' || visit.hops > 0)) continue;
     const edges =
       end === 'from'

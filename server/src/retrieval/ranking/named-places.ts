@@ -3,13 +3,16 @@ import type { IndexedFile } from '../../model/graph';
 import type { ProjectIndex } from '../../model/project-index';
 import type { Route } from '../../model/surface';
 import { type Mention, mentionAt, NAMED_SCORE } from './named-code';
+import { namedFolders } from './named-folders';
 
 /** A file's name or path, and the line that a stack trace or a link gives with it. */
 const FILE =
   /(?<![\p{L}\p{N}_.@$+~/[\]-])([\p{L}\p{N}_.@$+~/[\]()-]{1,400}\.[a-z]\w{0,9})(?![\w/])(?:(?::|", line |#L|\()(\d+))?/giu;
 const URL_PATH =
   /(?:\b(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?(?:https?:\/\/[^\s/]+|(?<![\w./\\:)\]-]))(\/[^\s"'`?#<>,;)]+)/gi;
-const TABLE = /\btable:([\w$]+)|\b(?:table|relation) ["`']([\w$]+)|\b([\w$]+)["`']? table\b/gi;
+/** As we write it; as a database's error does, with or without its schema, or before a column; and in prose. */
+const TABLE =
+  /\b(?:table:|such table: |(?:table|relation) ["`'])([\w$]+(?:\.[\w$]+)?)|\bcolumn:? ["`']?(?:[\w$]+\.)?([\w$]+)["`']?\.["`']?\w|\b(?!such )([\w$]+)["`']? table\b(?! ["`']|:\w)/gi;
 /** With one of these, "the users table" is likely the database's. */
 const STORAGE = /\b(columns?|fields?|schema|migrations?|index|constraints?|database|db|sql|(foreign|primary) key)\b/i;
 const LIKELY_TABLE_SCORE = 2;
@@ -19,9 +22,14 @@ const MAX_NAMESAKES = 4;
 /** Each frame of a stack trace counts this much of the one nearer the error. */
 const NEXT_FRAME = 0.75;
 
-/** The files, routes, screens and tables that a text names, also in a stack trace or a URL. */
+/** The files, folders, routes, screens and tables that a text names, also in a stack trace or a URL. */
 export function namedPlaces(index: ProjectIndex, text: string): Mention[] {
-  return [...namedFiles(index, text), ...namedRoutes(index, text), ...namedTables(index, text)];
+  return [
+    ...namedFiles(index, text),
+    ...namedFolders(index, text),
+    ...namedRoutes(index, text),
+    ...namedTables(index, text),
+  ];
 }
 
 function namedFiles(index: ProjectIndex, text: string): Mention[] {
@@ -100,14 +108,14 @@ function namedRoutes(index: ProjectIndex, text: string): Mention[] {
 }
 
 function namedTables(index: ProjectIndex, text: string): Mention[] {
-  if (!/table|relation/i.test(text)) return [];
+  if (!/table|relation|column/i.test(text)) return [];
   const guessScore = STORAGE.test(text) ? LIKELY_TABLE_SCORE : NAMED_SCORE.declaration;
-  return [...text.matchAll(TABLE)].slice(0, MAX_MENTIONS).flatMap(([, marked, quoted, plain]) => {
-    const name = (marked ?? quoted ?? plain ?? '').toLowerCase();
+  return [...text.matchAll(TABLE)].slice(0, MAX_MENTIONS).flatMap(([, marked, owner, plain]) => {
+    const names = (marked ?? owner ?? plain ?? '').toLowerCase().split('.');
     // "The users table" may as well be one on a screen.
     const isGuess = plain !== undefined && !plain.includes('_');
     const score = isGuess ? guessScore : NAMED_SCORE.place;
-    const tables = index.surface().tables.filter((table) => table.name.toLowerCase() === name);
+    const tables = index.surface().tables.filter((table) => names.includes(table.name.toLowerCase()));
     return tables.map((table) => ({
       ...mentionAt(table, table.id, score, `defines the table ${table.name}`),
       isGuess,
