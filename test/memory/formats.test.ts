@@ -186,6 +186,12 @@ describe('the formats of logs', function () {
     assert.equal(withoutInjected(text, 'user'), text);
   });
 
+  it('does not read a list that was spread over lines as an empty one', () => {
+    const chunk = (files: string) => `---\nagent: codex\nkind: plan\ndate: ${at(1)}\nfiles:${files}\n---\n`;
+    assert.deepEqual(parseChunk(chunk(' ["a.ts"]'), 'a', 'a.md')?.files, ['a.ts']);
+    assert.equal(parseChunk(chunk('\n  - a.ts'), 'a', 'a.md'), undefined);
+  });
+
   it('reads any message back from a chunk as it was written', () => {
     const piece = fc.oneof(
       fc.string({ unit: 'grapheme' }),

@@ -87,6 +87,17 @@ describe('statements in memory', function () {
     assert.ok((await engine.run('knowledge.list', {})).items.some(({ claim }) => claim === mondays!.text));
   });
 
+  it('takes the evidence for a decision from the edits that followed it', async () => {
+    const { engine, list } = await discussed([
+      'We decided to keep all money in cents.',
+      'Noted.',
+      'Now go through the code and apply that everywhere.',
+      'Edited src/cart.ts.',
+    ]);
+    const [cents] = await list({ type: 'decision' });
+    assert.deepEqual((await engine.run('memory.promote', { id: cents!.id })).evidence, ['src/cart.ts']);
+  });
+
   it('lets an allowed provider label the rest', async () => {
     const { engine, list } = await discussed(['Postgres it is, for the ledger.']);
     const server = createServer(async (request, response) => {

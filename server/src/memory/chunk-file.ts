@@ -29,7 +29,9 @@ export function parseChunk(text: string, id: string, path: string): Chunk | unde
   const word = (name: string): string | undefined => (typeof head[name] === 'string' ? head[name] : undefined);
   const list = (name: string): unknown[] => (Array.isArray(head[name]) ? head[name] : []);
   const [agent, date, kind] = [word('agent'), word('date'), CHUNK_KINDS.find((it) => it === head.kind)];
-  if (!agent || !date || !kind) return undefined;
+  // A list that a formatter has spread over lines must not pass for an empty one.
+  const hasBrokenList = ['files', 'code', 'keys'].some((name) => name in head && !Array.isArray(head[name]));
+  if (!agent || !date || !kind || hasBrokenList) return undefined;
 
   const parts = text.slice(end + 5).split(HEADING);
   const messages: Message[] = [];

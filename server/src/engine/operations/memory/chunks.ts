@@ -22,7 +22,7 @@ export const memoryRefs = defineOperation({
   command: { example: 'ai-context memory refs --since 7d' },
   run: (engine, input, call) =>
     withMemory(engine, input, call, (corpus) => {
-      const refs = corpus.refs().filter(chunkTest(input));
+      const refs = corpus.refs().filter(chunkTest(input, engine));
       const groups = new Map<string, ChunkRef[]>();
       for (const ref of refs) {
         const key = `${ref.agent} ${ref.conversation}`;
@@ -45,7 +45,10 @@ export const memoryRefs = defineOperation({
         folder: corpus.chunksFolder,
         ignoreFile: join(corpus.folder, 'ignore'),
         automatic: readMemoryFile(corpus.folder, MEMORY_SETTINGS).automatic === true,
-        problems: corpus.unreadable.map((path) => `${path} is not a chunk, and is left out.`),
+        problems: corpus.unreadable.map(
+          (path) =>
+            `${path} is not a chunk, and is left out. Its front matter needs an agent, a date and a kind, and each value on one line.`,
+        ),
         servedBy,
         limit: input.limit,
       };
@@ -56,7 +59,7 @@ export const memoryRefs = defineOperation({
       (it) =>
         `- ${it.lastDate.slice(0, 10)} ${escapeMarkdown(it.agent)} ${inlineCode(it.conversation)}, ${count(it.chunks.length, 'chunk')}: ${escapeMarkdown(it.title)}`,
     );
-    const title = `${count(total, 'conversation')} in ${count(chunks, 'chunk')}, kept in ${inlineCode(folder)}.`;
+    const title = `${count(total, 'conversation')} in ${count(chunks, 'chunk')}, kept in ${inlineCode(folder)}. Served by keywords.`;
     const empty = 'No conversation was found. `ai-context memory import` brings them in.';
     return [
       total ? title : empty,
@@ -73,7 +76,7 @@ export const memorySteer = defineOperation({
   command: { example: 'ai-context memory steer --kind plan --since 2026-12-01 --until 2026-12-24' },
   run: (engine, input, call) =>
     withMemory(engine, input, call, async (corpus, index) => {
-      const page = pageOf(corpus.refs().filter(chunkTest(input)), input);
+      const page = pageOf(corpus.refs().filter(chunkTest(input, engine)), input);
       const current = page.items.length ? await index() : undefined;
       const items = page.items.map((ref) => ({ ...ref, ...checkLinks(current, corpus.read(ref.path)?.code ?? []) }));
       return { ...page, items, chunks: corpus.size, servedBy, notice: HEARSAY, limit: input.limit };
@@ -125,7 +128,7 @@ export const memoryRead = defineOperation({
     }),
   render: (output) =>
     [
-      HEARSAY,
+      `${HEARSAY} Served by keywords.`,
       describeChunk(output, output.code),
       ...output.messages.flatMap(({ role, time, text }) => [
         '',
@@ -153,7 +156,8 @@ export const memoryForget = defineOperation({
     }
     return withMemory(engine, { outside }, call, async (corpus) => {
       const named = ids.length ? ids.map((id) => corpus.find(id, { hidden: true })) : corpus.refs({ hidden: true });
-      const refs = [...new Map(named.filter(chunkTest(filter)).map((ref) => [ref.id, ref])).values()];
+      const fitting = [...new Map(named.filter(chunkTest(filter, engine)).map((ref) => [ref.id, ref])).values()];
+      const refs = filter.conversation ? ofOneConversation(fitting, filter.conversation) : fitting;
       if (!dryRun && refs.length) await forgetChunks(corpus, refs);
       return { forgotten: dryRun ? 0 : refs.length, ids: refs.map(({ id }) => id), dryRun };
     });
@@ -163,6 +167,15 @@ export const memoryForget = defineOperation({
       ? `${count(ids.length, 'chunk')} would go. ${escapeMarkdown(ids.join(' '))}`
       : `Forgot ${count(ids.length, 'chunk')}.`,
 });
+
+/** Codex's ids begin with the time, so a short beginning easily names more than was meant. */
+function ofOneConversation(refs: ChunkRef[], name: string): ChunkRef[] {
+  const exact = refs.filter(({ conversation }) => conversation === name);
+  if (exact.length) return exact;
+  if (new Set(refs.map(({ conversation }) => conversation)).size <= 1) return refs;
+  const problem = `Several conversations begin with ${name}, and nothing was forgotten.`;
+  throw new UserError('ambiguous', problem, 'Give the whole id, as `ai-context memory refs` shows it.');
+}
 
 export const memoryRebuild = defineOperation({
   description: "Build memory's search index again from its chunks.",

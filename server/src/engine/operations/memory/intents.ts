@@ -1,12 +1,20 @@
 import * as z from 'zod';
 import { hasConsent } from '../../../knowledge/providers/consent';
+import type { Corpus } from '../../../memory/corpus';
 import { chunkTest } from '../../../memory/filters';
 import { classify } from '../../../memory/intents/classify';
 import { addLabels, readLabels, sentencesIn, statementsOf } from '../../../memory/intents/statements';
 import { checkLinks } from '../../../memory/links';
 import { UserError } from '../../../model/errors';
 import { fileKey } from '../../../model/ids';
-import { type CheckedLink, HEARSAY, type Statement, STATEMENT_STATES, STATEMENT_TYPES } from '../../../model/memory';
+import {
+  type CheckedLink,
+  type CodeLink,
+  HEARSAY,
+  type Statement,
+  STATEMENT_STATES,
+  STATEMENT_TYPES,
+} from '../../../model/memory';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
 import { redactSecrets } from '../../../text/redact';
@@ -46,7 +54,7 @@ export const memoryIntents = defineOperation({
       const chunks = new Set(
         corpus
           .refs()
-          .filter(chunkTest(input))
+          .filter(chunkTest(input, engine))
           .map(({ id }) => id),
       );
       const stems = stemsOf(input.text ?? '');
@@ -114,7 +122,7 @@ export const memoryPromote = defineOperation({
           (type === 'why' || type === 'argue') &&
           [...links.map(({ to }) => to === statement.id), ...statement.links.map(({ to }) => to === id)].includes(true),
       );
-      const { code } = checkLinks(await index(), corpus.read(corpus.find(statement.chunk).path)?.code ?? []);
+      const { code } = checkLinks(await index(), codeAround(corpus, statement));
       return { statement, reasons, code };
     });
     const { id, role, agent, date, type, state } = statement;
@@ -127,7 +135,7 @@ export const memoryPromote = defineOperation({
     if (evidence.length === 0)
       throw new UserError(
         'usage',
-        'Its conversation touched no code that is still there.',
+        'Neither its exchange nor those next to it touched code that is still there.',
         'Name the code with --evidence.',
       );
 
@@ -153,6 +161,14 @@ export const memoryPromote = defineOperation({
   render: ({ id, created, evidence }) =>
     created ? `Recorded ${id}, on ${evidence.map(inlineCode).join(', ')}.` : `This is recorded already, as ${id}.`,
 });
+
+/** What its chunk touched. A choice often comes before the edits, so else what the next exchange did, or the one before. */
+function codeAround(corpus: Corpus, { chunk, agent, conversation }: Statement): CodeLink[] {
+  const newestFirst = corpus.refs().filter((it) => it.agent === agent && it.conversation === conversation);
+  const at = newestFirst.findIndex(({ id }) => id === chunk);
+  const near = [at, at - 1, at + 1].flatMap((it) => newestFirst[it] ?? []);
+  return near.map(({ path }) => corpus.read(path)?.code ?? []).find(({ length }) => length) ?? [];
+}
 
 /** What the statement itself names; else the symbols of its chunk; else its files. */
 function evidenceAmong(code: CheckedLink[], text: string, withRepository: boolean): string[] {
@@ -181,7 +197,7 @@ export const memoryRefine = defineOperation({
     return withMemory(engine, input, call, async (corpus) => {
       const known = readLabels(corpus);
       const unclear: ReturnType<typeof sentencesIn> = [];
-      for (const { path } of corpus.refs().filter(chunkTest(input))) {
+      for (const { path } of corpus.refs().filter(chunkTest(input, engine))) {
         const chunk = unclear.length < input.limit ? corpus.read(path) : undefined;
         if (chunk)
           unclear.push(...sentencesIn(chunk).filter(({ id, text, role }) => !known[id] && !classify(text, role)));

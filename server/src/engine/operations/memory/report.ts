@@ -40,7 +40,7 @@ export const memoryReport = defineOperation({
       const matches = input.text && new Set(rankByKeywords(corpus, input.text).map(({ id }) => id));
       const refs = corpus
         .refs()
-        .filter(chunkTest(input))
+        .filter(chunkTest(input, engine))
         .filter(({ id }) => !matches || matches.has(id));
       if (refs.length > MOST_CHUNKS) {
         throw new UserError(

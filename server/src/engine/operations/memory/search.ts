@@ -72,7 +72,7 @@ async function rank(
   asked: z.output<typeof input>,
   call: CallOptions,
 ): Promise<Ranking> {
-  const fits = chunkTest(asked);
+  const fits = chunkTest(asked, engine);
   const among = (id: string): boolean => [corpus.ref(id)].some((ref) => ref && fits(ref));
   const byKeywords = rankByKeywords(corpus, asked.text)
     .map(({ id }) => id)
