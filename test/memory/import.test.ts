@@ -101,6 +101,45 @@ describe('importing conversations', function () {
     await assert.rejects(imported({ since: '2026-02-31' }), /not a time/);
   });
 
+  it('reads no log again for a time window that an earlier run covered', async () => {
+    const { root, imported, said } = await shopWithLogs(box, (root) => ({
+      [LOG]: claudeLog(root, ['Old.']) + claudeLog(root, ['New.'], { day: 9 }),
+    }));
+    await imported({ since: '2026-01-05' });
+    assert.equal((await imported({ since: '2026-01-06' })).logsRead, 0);
+    const next = claudeLog(root, ['Newer.'], { day: 10 });
+    fs.appendFileSync(box.path('home', LOG), next);
+    assert.equal((await imported({ since: '2026-01-06' })).bytesRead, next.length);
+    assert.equal((await imported({ since: '2026-01-01', until: '2026-01-02' })).added, 1);
+    assert.equal((await imported()).logsRead, 1);
+    assert.deepEqual(await said(), ['user: Old.', 'user: New.', 'user: Newer.']);
+  });
+
+  it("keeps a removed worktree's conversations in their project, and forgotten", async () => {
+    const { root, engine, write, imported, said } = await shopWithLogs(box);
+    const tree = box.path('tree');
+    git(root, 'worktree', 'add', '--quiet', tree);
+    write({ [LOG]: claudeLog(join(tree, 'src'), ['Private.', 'Noted.']) });
+    await imported();
+    await engine.run('memory.forget', { agent: 'claude-code' });
+    fs.appendFileSync(box.path('home', LOG), claudeLog(tree, [`Finish ${tree}/src/cart.ts`], { from: 5 }));
+    git(root, 'worktree', 'remove', '--force', tree);
+    await imported({ allProjects: true });
+    assert.deepEqual(await said({ outside: true }), []);
+    assert.deepEqual(await said(), [`user: Finish ${tree}/src/cart.ts`]);
+    assert.deepEqual((await engine.run('memory.steer', {})).items[0]!.files, ['src/cart.ts']);
+  });
+
+  it('forgets one conversation, never all that begin alike', async () => {
+    const { engine, imported, said } = await shopWithLogs(box, (root) => ({
+      [LOG]: claudeLog(root, ['One.']) + claudeLog(root, ['Ten.'], { day: 10 }),
+    }));
+    await imported();
+    await assert.rejects(engine.run('memory.forget', { conversation: 'session' }), /Several conversations/);
+    await engine.run('memory.forget', { conversation: 'session-1' });
+    assert.deepEqual(await said(), ['user: Ten.']);
+  });
+
   it("honours an agent's own home, and imports by itself only once that is turned on", async () => {
     const { root, engine, write, said } = await shopWithLogs(box);
     write({ 'moved/projects/p/a.jsonl': claudeLog(root, ['Moved.']) });
@@ -131,6 +170,16 @@ describe('importing conversations', function () {
     });
     await imported({ fullRescan: true });
     assert.deepEqual(await said(), []);
+  });
+
+  it('stores no secret that was pasted with the colours of a terminal', async () => {
+    const token = `ghp_${'q7Zk3mW9xB2v'.repeat(3)}`;
+    const { imported, said } = await shopWithLogs(box, (root) => ({
+      [LOG]: claudeLog(root, [`It printed \x1b[31m${token}\x1b[0m today.`]),
+    }));
+    await imported();
+    assert.deepEqual(await said(), ['user: It printed [redacted] today.']);
+    assert.doesNotMatch(everythingIn(box.stateHome), /q7zk3m/);
   });
 
   it('stores no secret, unless told to', async () => {

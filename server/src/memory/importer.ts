@@ -53,6 +53,9 @@ export interface Tally {
 }
 
 interface Watermark {
+  /** The time window of the import, if it had one. */
+  since?: string;
+  until?: string;
   stamp: string;
   offset: number;
   tail: string;
@@ -73,6 +76,11 @@ export function emptyTally(): Tally {
 }
 
 export const stampOf = ({ size, mtimeMs }: Stats): string => `${size} ${mtimeMs}`;
+
+/** Whether the import that left a watermark took all the time that this one asks for. */
+function covers(mark: Watermark, { since, until }: ImportOptions): boolean {
+  return (!mark.since || (!!since && mark.since <= since)) && (!mark.until || (!!until && mark.until >= until));
+}
 
 /** Adds what is new in the logs to the corpus, and counts it in `tally`. */
 export function importLogs(destination: Destination, options: ImportOptions, tally: Tally): Promise<void> {
@@ -117,15 +125,18 @@ class Importer {
     const stats = statIfPresent(path);
     if (!stats || (since && stats.mtime.toISOString() < since)) return;
     // What a filter passes over must still be there for a run without it.
-    const name = userOnly ? `user-only ${path}` : path;
-    const marks = fullRescan ? [] : [this.marks[name], this.marks[path]];
-    if (marks.some((it) => it?.stamp === stampOf(stats))) {
+    const wider = userOnly ? [`user-only ${path}`, path] : [path];
+    const names = since || until ? [...wider.map((it) => `window ${it}`), ...wider] : wider;
+    const marks = fullRescan
+      ? []
+      : names.flatMap((it) => this.marks[it] ?? []).filter((it) => covers(it, this.options));
+    if (marks.some((it) => it.stamp === stampOf(stats))) {
       this.tally.logsUnchanged++;
       return;
     }
 
-    const batches = this.batchesOf(log, stats, marks.find(Boolean), (mark) => {
-      if (!since && !until) this.marks[name] = mark;
+    const batches = this.batchesOf(log, stats, marks[0], (mark) => {
+      this.marks[names[0]!] = { ...mark, since, until };
     });
     const origin: Origin = format.isShared ? 'history' : format.agent === 'codex' ? 'rollout' : 'log';
     for (const { messages, session } of batches) {
@@ -139,7 +150,7 @@ class Importer {
         return !isKnown;
       });
       if (fresh.length) this.linker ??= await this.destination.linker?.();
-      const about = { agent: format.agent, folder: log.folder ?? session.folder, until: session.time };
+      const about = { ...log, folder: log.folder ?? session.folder, until: session.time };
       for (const group of groupMessages(fresh)) this.corpus.write(this.chunkOf(group, origin, about));
       await pause();
       this.options.signal?.throwIfAborted();
@@ -171,19 +182,19 @@ class Importer {
     }
   }
 
-  private chunkOf(group: Group, origin: Origin, about: { agent: string; folder?: string; until?: string }): Chunk {
+  private chunkOf(group: Group, origin: Origin, about: Log & { until?: string }): Chunk {
     const clean = this.options.redactSecrets ? redactSecrets : (text: string): string => text;
     const first = group.messages[0]!;
     const messages = group.messages.map(({ role, time, text }) => ({ role, time, text: clean(text) }));
     const text = messages.map((it) => it.text).join('\n');
     const files = group.messages.flatMap((it) => it.files).map(clean);
-    const code = this.linker?.linksOf({ text, files, folder: about.folder, until: about.until ?? first.time }) ?? [];
+    const code = this.linker?.linksOf({ ...about, text, files, until: about.until ?? first.time }) ?? [];
     this.tally.added++;
     this.tally.messages += messages.length;
     return {
       id: hashOf(first.key).slice(0, 12),
       project: this.destination.project,
-      agent: about.agent,
+      agent: about.format.agent,
       conversation: first.conversation,
       kind: group.kind,
       date: first.time,

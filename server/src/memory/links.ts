@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { fileKey, splitSymbolId, symbolId } from '../model/ids';
 import type { CheckedLink, CodeLink } from '../model/memory';
 import type { Project } from '../model/project';
@@ -19,6 +19,8 @@ export interface Touched {
   files: string[];
   /** The conversation's folder. */
   folder?: string;
+  /** What stands for that folder, now that its worktree is gone. */
+  mainFolder?: string;
   /** When the conversation's log ends. */
   until: string;
 }
@@ -37,9 +39,13 @@ export class Linker {
     private readonly index: ProjectIndex | undefined,
   ) {}
 
-  linksOf({ text, files, folder, until }: Touched): CodeLink[] {
-    const named = namedFiles(text).flatMap((name) => this.placeOf(name, folder) ?? []);
-    const worked = files.flatMap((name) => this.placeOf(name, folder) ?? []);
+  linksOf({ text, files, folder, mainFolder, until }: Touched): CodeLink[] {
+    const placeOf = (name: string): Place | undefined =>
+      folder && mainFolder
+        ? this.placeOf(relative(folder, resolve(folder, name)), mainFolder)
+        : this.placeOf(name, folder);
+    const named = namedFiles(text).flatMap((name) => placeOf(name) ?? []);
+    const worked = files.flatMap((name) => placeOf(name) ?? []);
     const all = [...worked, ...named.filter((place) => this.writtenAt(place) !== undefined)];
     const places = new Map(all.map((place) => [fileKey(place.repo, place.path), place]));
     const link = (place: Place, symbol?: string): CodeLink => ({

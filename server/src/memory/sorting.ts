@@ -7,16 +7,17 @@ import { findCheckout } from '../platform/git';
 import { locateProject } from '../project/locate';
 import { readRegistry, stateHome } from '../project/registry';
 import { createState, findState } from '../store/location';
+import { anchorOf } from '../store/project-identity';
 import { memoryFolder, outsideFolder } from './corpus';
 import { type Destination, type ImportOptions, stampOf, type Tally } from './importer';
 import { readMemoryFile, writeMemoryFile } from './ledger';
 import { Linker } from './links';
 import { conversationOf, FINDERS, type Log } from './logs/discover';
-import { objectOf } from './logs/log';
+import { objectOf, stringOf } from './logs/log';
 import { peekLog } from './logs/read-log';
 import { ProjectPlaces } from './places';
 
-const PLACES = 'places.json';
+const [PLACES, WORKTREES] = ['places.json', 'worktrees.json'];
 
 /** Where a log's conversation took place. Without a folder, `stamp` says when that was last looked for. */
 interface Placement {
@@ -49,18 +50,22 @@ export async function sortLogs(
   );
   const placements = placeLogs(logs, options, tally);
 
+  const folderOf = (log: Log): string | undefined => log.folder ?? placements[(log.beside ?? log).path]?.folder;
+  const removed = removedWorktrees(logs.flatMap((log) => folderOf(log) ?? []));
+
   const destinations = new Map<string, Destination>(own && [[own.folder, { ...own, logs: [] }]]);
   const byFolder = new Map<string | undefined, Destination | undefined>();
   const destinationOf = async (folder: string | undefined): Promise<Destination | undefined> => {
     if (byFolder.has(folder)) return byFolder.get(folder);
+    const place = removed.get(folder) ?? folder;
     const found =
-      folder && own?.places.holds(folder) ? own : options.allProjects ? await elsewhere(folder, tally) : undefined;
+      place && own?.places.holds(place) ? own : options.allProjects ? await elsewhere(place, tally) : undefined;
     if (found && !destinations.has(found.folder)) destinations.set(found.folder, { ...found, logs: [] });
     return byFolder.set(folder, found && destinations.get(found.folder)).get(folder);
   };
   for (const log of logs.filter(({ format }) => !format.isShared)) {
-    const folder = log.folder ?? placements[(log.beside ?? log).path]?.folder;
-    (await destinationOf(folder))?.logs.push({ ...log, folder });
+    const folder = folderOf(log);
+    (await destinationOf(folder))?.logs.push({ ...log, folder, mainFolder: removed.get(folder) });
   }
 
   // A shared log names no folders. Its lines go where their session's own log went, even one since deleted.
@@ -98,6 +103,28 @@ function placeLogs(logs: Log[], options: ImportOptions, tally: Tally): Record<st
   }
   if (hasChanged) writeMemoryFile(home, PLACES, { logs: placements });
   return placements;
+}
+
+/**
+ * For each folder of a worktree that is gone, the same folder in the main checkout. It is noted while the worktree is
+ * there, or its conversations would later pass for outside ones, and those that were forgotten would come back.
+ */
+function removedWorktrees(folders: string[]): Map<string | undefined, string> {
+  const home = join(stateHome(), 'memory');
+  const noted = objectOf(readMemoryFile(home, WORKTREES).folders);
+  const before = JSON.stringify(noted);
+  for (const folder of new Set(folders)) {
+    if (!isAbsolute(folder) || !statIfPresent(folder)) continue;
+    const { anchor, isMainCheckout } = anchorOf(realPath(folder));
+    if (isMainCheckout) delete noted[folder];
+    else noted[folder] = anchor;
+  }
+  if (JSON.stringify(noted) !== before) writeMemoryFile(home, WORKTREES, { folders: noted });
+  return new Map(
+    Object.entries(noted).flatMap(([folder, main]) =>
+      statIfPresent(folder) ? [] : [[folder, stringOf(main) ?? folder]],
+    ),
+  );
 }
 
 async function elsewhere(folder: string | undefined, tally: Tally): Promise<Omit<Destination, 'logs'> | undefined> {

@@ -18,6 +18,8 @@ export interface Log {
   format: LogFormat;
   /** Where the conversation took place, if that is known without reading the log. */
   folder?: string;
+  /** The same folder in the main checkout, if `folder` was in a worktree that is gone. */
+  mainFolder?: string;
   /** Another log that took place in the same folder. */
   beside?: Log;
 }

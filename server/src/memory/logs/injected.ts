@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Speaker } from '../../model/memory';
 
 /** What agents, their hooks and this product wrap around text that nobody typed. */
@@ -17,6 +18,8 @@ const COMMAND = /^<command-name>([^<]*)<\/command-name>\s*(?:<command-args>([^]*
 /** Only what the speaker wrote; empty if that is nothing. */
 export function withoutInjected(text: string, role: Speaker): string {
   let own = text.replace(/\r\n?/g, '\n').replaceAll('\0', '');
+  // A colour code ends in a letter, which would hide the start of a pasted secret from redaction.
+  if (own.includes('\x1b')) own = stripVTControlCharacters(own);
   if (own.includes('<')) own = withoutBlocks(own);
   if (role === 'assistant') return own.trim();
   own = (PROMPT.exec(own)?.[2] ?? own).trim();
