@@ -23,7 +23,6 @@ const snapshot = (root) =>
 const read = (root, name) => fs.readFileSync(join(root, name), 'utf8');
 
 describe('connecting an agent', function () {
-  this.timeout(120_000);
   const box = useSandbox();
   afterEach(closeClients);
   const open = async (files = {}) => {

@@ -7,7 +7,6 @@ import { bookshop, checkout } from './built';
 
 describe('the npm package, installed outside the checkout', function () {
   const sandbox = useSandbox('suite');
-  this.timeout(120_000);
   let shop, user;
   const node = (...args) => execFileSync(process.execPath, args, { cwd: user, env: shop.env, encoding: 'utf8' });
 

@@ -9,7 +9,6 @@ import { useSandbox, writeFiles } from '../tools/sandbox';
 import { CART, claudeLog, codexLog, shopWithLogs } from './logs';
 
 describe('finding in memory', function () {
-  this.timeout(120_000);
   const box = useSandbox();
 
   async function remembered() {

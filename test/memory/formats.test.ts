@@ -152,7 +152,6 @@ const LOGS: [string, string, (root: string) => Record<string, any>][] = [
 ];
 
 describe('the formats of logs', function () {
-  this.timeout(30_000);
   const box = useSandbox();
 
   for (const [name, agent, logs] of LOGS) {

@@ -17,7 +17,6 @@ function everythingIn(folder: string) {
 }
 
 describe('importing conversations', function () {
-  this.timeout(30_000);
   const box = useSandbox();
 
   it('reads only what is new, skips a broken line, and waits for a half-written one', async () => {

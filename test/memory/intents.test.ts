@@ -6,7 +6,6 @@ import { useSandbox } from '../tools/sandbox';
 import { claudeLog, shopWithLogs } from './logs';
 
 describe('statements in memory', function () {
-  this.timeout(30_000);
   const box = useSandbox();
 
   async function discussed(...days: string[][]) {

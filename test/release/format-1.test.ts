@@ -8,7 +8,6 @@ import { useSandbox } from '../tools/sandbox';
 const FIXTURE = join(__dirname, '../fixtures/format-1');
 
 describe('state of format 1', function () {
-  this.timeout(60_000);
   const box = useSandbox();
   const stored = (path) => join(box.stateHome, 'projects/shop-1080bb2e', path);
 

@@ -112,7 +112,6 @@ describe('the command line', () => {
   });
 
   it('exports the same graph when built, with the cut-down compiler, as from source', function () {
-    this.timeout(120_000);
     const { root, env, cli } = bookshop(sandbox, 'large');
     cpSync(join(checkout, 'server/src/graph'), join(root, 'api/graph'), { recursive: true });
     cpSync(join(checkout, 'client/src'), join(root, 'web/client'), { recursive: true });

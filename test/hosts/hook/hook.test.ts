@@ -10,7 +10,6 @@ import { bookshop, builtCli } from '../built';
 const SERVICE = 'api/src/services/orders.ts';
 
 describe('hooks', function () {
-  this.timeout(120_000);
   const box = useSandbox();
   let shop: ReturnType<typeof bookshop>;
   beforeEach(() => {

@@ -11,6 +11,7 @@ import {
   createMessageConnection,
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { withLock } from '../../../server/src/platform/lock';
 import { useSandbox } from '../../tools/sandbox';
 import { bookshop, checkout } from '../built';
 import { until } from '../until';
@@ -56,12 +57,16 @@ describe('the language server', () => {
   });
 
   it('can be cancelled, and works afterwards', async () => {
+    const { stateDir } = shop.json('init');
     await start();
-    const source = new CancellationTokenSource();
-    const request = run('init', {}, source.token);
-    source.cancel();
-    await assert.rejects(request, { code: LSPErrorCodes.RequestCancelled });
-    assert.ok((await run('init')).files > 5);
+    // The request waits for the lock, so it cannot end before the cancellation arrives.
+    await withLock(stateDir, async () => {
+      const source = new CancellationTokenSource();
+      const request = run('reset', {}, source.token);
+      source.cancel();
+      await assert.rejects(request, { code: LSPErrorCodes.RequestCancelled });
+    });
+    assert.ok((await run('reset')).files > 5);
   });
 
   it('warns about knowledge from the command line, under the path that the editor opened', async () => {

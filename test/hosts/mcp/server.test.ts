@@ -9,7 +9,6 @@ import { bookshop, builtCli } from '../built';
 import { closeClients, connect } from './client';
 
 describe('the MCP server', function () {
-  this.timeout(120_000);
   const box = useSandbox();
   afterEach(closeClients);
 

@@ -7,7 +7,6 @@ import { bookshop, builtCli } from '../built';
 import { closeClients, connect } from './client';
 
 describe('a task through MCP', function () {
-  this.timeout(120_000);
   const box = useSandbox();
   afterEach(closeClients);
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Engine } from '../../engine/engine';
 import { loadOperation, type OperationName } from '../../engine/operations';
 import { watchListOf, type WatchList } from '../../engine/watch-list';
@@ -58,7 +59,9 @@ export class LiveProject {
   }
 
   async run(name: OperationName, input: object, call: CallOptions): Promise<object> {
-    await this.feed.flush();
+    call.signal?.throwIfAborted();
+    // The update ahead may be long, or wait for the lock; a cancelled request need not see it out.
+    await Promise.race([this.feed.flush(), ...(call.signal ? [once(call.signal, 'abort')] : [])]);
     call.signal?.throwIfAborted();
     const output = await (await this.engine()).run(name, input as never, call);
     if (await changesAnswers(name, input)) await this.republish();
