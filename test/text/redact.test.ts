@@ -16,6 +16,7 @@ describe('redaction', () => {
   it('knows tokens by their form', () => {
     for (const token of tokens) {
       assert.equal(redactSecrets(`use ${token} here`), 'use [redacted] here');
+      assert.equal(redactSecrets(`use \x1b[31m${token}\x1b[0m here`), 'use [redacted] here');
       assert.ok(looksSecret(token), token);
     }
   });

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { SHORTEST_TOKEN, tokenPattern } from './secret-tokens';
 
 export const REDACTED = '[redacted]';
@@ -47,6 +48,14 @@ const COOKIES = /(\bcookie: )([\w.-]{1,100}=[^\n"'`]{12,4000})/gi;
 
 /** The text with every credential that it seems to hold replaced. */
 export function redactSecrets(text: string): string {
+  if (!text.includes('\x1b')) return redactPlain(text);
+  // A terminal's colour codes hide where a token begins. They are dropped only from text that holds one.
+  const plain = stripVTControlCharacters(text);
+  const clean = redactPlain(plain);
+  return clean === plain ? redactPlain(text) : clean;
+}
+
+function redactPlain(text: string): string {
   let clean = text;
   if (clean.length >= SHORTEST_TOKEN && LONG_RUN.test(clean)) clean = clean.replace(tokenPattern(), REDACTED);
   if (!WORTH_A_LOOK.test(clean)) return clean;
