@@ -140,7 +140,7 @@ describe('hooks', function () {
     assert.ok(raw('codex', Buffer.from(`\ufeff${payload('SessionStart', {})}`, 'utf16le')).hookSpecificOutput);
     writeFiles(shop.root, { 'ai-context.yaml': 'project: [' });
     assert.equal(told('UserPromptSubmit', { prompt: 'placeOrder' }), undefined);
-    assert.deepEqual([decision('.env'), decision(SERVICE)], ['deny', undefined]);
+    assert.deepEqual([decision('.env'), decision(SERVICE), decision('ai-context.yaml')], ['deny', 'ask', undefined]);
   });
 
   it('gives up on a lock that is held, and makes up for it later', async () => {

@@ -1,8 +1,10 @@
+import { win32 } from 'node:path';
 import { isAgentNote } from '../../agents/hooks/edited-paths';
 import type { HookReply } from '../../agents/hooks/event';
 import { messageOf } from '../../model/errors';
+import { CONFIG_FILES } from '../../project/config';
 import { inlineCode } from '../../text/markdown';
-import { checkPath, violations } from '../../work/scope';
+import { checkPath, type ScopeVerdict, violations } from '../../work/scope';
 import { TaskStore } from '../../work/task-store';
 import type { Engine } from '../engine';
 
@@ -20,7 +22,7 @@ export async function objectionTo(
     .filter((path) => !isAgentNote(path, folder))
     .map((path) => checkPath(engine.project, scope, path, folder));
   const refused = violations(verdicts, scope.length > 0);
-  if (refused.length === 0) return undefined;
+  if (refused.length === 0) return objectionToMistake(engine, verdicts, canAsk);
   const stops = refused.filter(({ decision }) => decision === 'hard_stop');
   const causes = (stops.length ? stops : refused)
     .slice(0, MAX_NAMED)
@@ -31,6 +33,16 @@ export async function objectionTo(
   if (canAsk) return { decision: 'ask', reason: `AI Context: ${causes}` };
   const remedy = 'Ask the user. If they agree to a wider scope, use declare_task_scope or `ai-context scope declare`.';
   return { decision: 'deny', reason: `AI Context: ${causes} ${remedy}` };
+}
+
+/** With a mistake in the configuration, neither `off_limits` nor the scope is known. Mending that file stays free. */
+function objectionToMistake({ mistake }: Engine, edits: ScopeVerdict[], canAsk: boolean): HookReply['objection'] {
+  if (!mistake || edits.every(({ path }) => CONFIG_FILES.includes(win32.basename(path)))) return undefined;
+  const cause = inlineCode(messageOf(mistake).slice(0, 500));
+  return {
+    decision: canAsk ? 'ask' : 'deny',
+    reason: `AI Context: off_limits and the scope cannot be checked until ai-context.yaml is mended: ${cause}`,
+  };
 }
 
 /** Where the task cannot be read, the hard stops still apply. */
