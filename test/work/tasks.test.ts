@@ -94,6 +94,8 @@ describe('tasks', () => {
       ['First', 'Second'],
     );
     await main.run('end', { summary: 'Half way.' });
+    await main.run('resume', {});
+    await main.run('end', {});
     assert.match((await second.run('resume', { id })).briefing, /First[^]*Last session: Half way\./);
     assert.equal((await main.run('task.status', {})).task, undefined);
   });

@@ -62,7 +62,7 @@ export async function pauseTask(desk: Desk, id: string | undefined, summary?: st
   const { task } = await desk.change(id, (it) => {
     closeSession(it, summary);
     it.status = 'paused';
-    desk.log(it, 'task', summary === undefined ? 'Paused' : `Session ended: ${summary}`);
+    desk.log(it, 'task', summary === undefined ? 'Paused' : `Session ended${summary && `: ${summary}`}`);
     if (summary !== undefined) desk.snapshot(it, 'session ended');
   });
   appendHistory(desk.checkout.state, { event: 'task-paused', task: task.id });

@@ -50,10 +50,11 @@ export const resume = defineOperation({
 
 export const end = defineOperation({
   description: 'End the session with a summary for whoever resumes the task.',
-  input: z.object({ summary: textField.default('No summary was given.').describe('What was done, and what is next.') }),
+  input: z.object({ summary: textField.optional().describe('What was done, and what is next.') }),
   command: { example: 'ai-context end --summary "The route works; its test is missing."' },
   writes: true,
-  run: async (engine, { summary }, call) => viewOf(await pauseTask(await deskOf(engine, call), undefined, summary)),
+  run: async (engine, { summary }, call) =>
+    viewOf(await pauseTask(await deskOf(engine, call), undefined, summary ?? '')),
   render: ({ id }) =>
     `Ended the session. ${id} stays open: \`ai-context resume\` continues it, \`ai-context task complete ${id}\` closes it.`,
 });
