@@ -16,6 +16,14 @@ const FILES = {
 describe('tasks', () => {
   const box = useSandbox();
 
+  it('never gives the id of a dropped item to a new one', async () => {
+    const engine = await indexed(box, FILES);
+    await engine.run('start', { goal: 'Sum carts', requirements: ['Sums lines'] });
+    await engine.run('task.update', { kind: 'requirement', id: 'r1', status: 'dropped' });
+    assert.equal((await engine.run('task.update', { kind: 'requirement', text: 'Rounds' })).id, 'r2');
+    assert.equal((await engine.run('task.update', { kind: 'subtask', text: 'Add it' })).id, 's1');
+  });
+
   it('refuses completion until each requirement is implemented, validated and fresh', async () => {
     const engine = await indexed(box, FILES);
     const { id } = await engine.run('start', { goal: 'Sum carts', requirements: ['Sums lines'] });

@@ -75,6 +75,8 @@ export interface Task {
   questions: OpenPoint[];
   decisions: Note[];
   checkpoints: Note[];
+  /** The ids of dropped items, which the log still names and no new item may take. */
+  dropped?: string[];
   sessions: Session[];
   /** In gitignore syntax. Empty until one is declared. */
   scope: string[];

@@ -66,7 +66,7 @@ export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
       : 'Give a text, and no id, to add one.';
     throw new UserError('not-found', `${task.id} has no such ${kind}.`, remedy);
   }
-  const id = item?.id ?? `${kind.charAt(0)}${Math.max(0, ...list.map((it) => Number(it.id.slice(1)))) + 1}`;
+  const id = item?.id ?? nextId(kind.charAt(0), [...list.map((it) => it.id), ...(task.dropped ?? [])]);
   if (!item) add(task, kind, { id, text: text ?? '' });
   else if (text) item.text = text;
   const title = text ?? item?.text;
@@ -74,6 +74,7 @@ export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
   if (status === 'dropped') {
     const at = list.findIndex((it) => it.id === id);
     list.splice(at, 1);
+    (task.dropped ??= []).push(id);
     if (kind === 'decision' && at < task.log.compressed.decisions) task.log.compressed.decisions--;
   } else apply(task, id, change);
   if (kind === 'requirement') refuseSelfValidation(desk, task, id);
@@ -82,6 +83,10 @@ export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
   if (kind === 'checkpoint' || (kind === 'subtask' && (status === 'done' || status === 'blocked')))
     desk.snapshot(task, `${kind} ${id} ${verb}`);
   return id;
+}
+
+function nextId(letter: string, taken: string[]): string {
+  return `${letter}${Math.max(0, ...taken.filter((id) => id.startsWith(letter)).map((id) => Number(id.slice(1)))) + 1}`;
 }
 
 function refuseSelfValidation({ checkout }: Desk, { requirements }: Task, id: string): void {

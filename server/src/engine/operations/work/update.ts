@@ -57,7 +57,8 @@ export const taskUpdate = defineOperation({
     const { task, result } = await desk.change(id, (it) => changeItem(desk, it, item));
     return { id: result, kind: change.kind, task: viewOf(task) };
   },
-  render: ({ id, kind, task }) => (kind === 'task' ? `${id} is ${task.status}.` : `Saved ${kind} ${id}.`),
+  render: ({ id, kind, task }) =>
+    kind === 'task' ? `${id} is ${task.status}.` : `${task.dropped?.includes(id) ? 'Dropped' : 'Saved'} ${kind} ${id}.`,
 });
 
 async function changeTask(desk: Desk, { id: own, task, text, status, agent }: z.output<typeof input>): Promise<Task> {
