@@ -4,6 +4,7 @@ import { UserError, messageOf } from '../../model/errors';
 import { VERSION } from '../../platform/version';
 import { HOST_COMMANDS } from './host-commands';
 import { describeOperation } from './operation-command';
+import { refuseStrayWords } from './stray-words';
 import { printJson, printProblem } from './terminal';
 
 const ALIASES: Record<string, string> = { refresh: 'index' };
@@ -42,6 +43,11 @@ export async function createProgram(args: string[]): Promise<Command> {
     .configureOutput({ outputError: (text) => printProblem(text.replace(/^error: /, '').trimEnd()) })
     .showHelpAfterError('Add --help for the usage and an example.')
     .addHelpText('after', '\nExample:\n  ai-context init\n  ai-context query "where are passwords reset?"')
+    .allowExcessArguments()
+    .hook('preAction', (_, command) => {
+      // To an agent's client, a hook that fails means "deny".
+      if (command.name() !== 'hook') refuseStrayWords(command, args);
+    })
     .exitOverride();
   const names = namesToLoad(args[0]);
   const exact = `${args[0]}.${args[1]}`;
