@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useSandbox } from '../tools/sandbox';
 import { bookshop, checkout } from './built';
@@ -49,8 +49,7 @@ describe('the npm package, installed outside the checkout', function () {
         return [(await runInit({ root: '.' })).files, (await project.routes({ limit: 1 })).items[0]?.pattern];
       }`;
     for (const file of ['a.mts', 'b.cts']) writeFileSync(join(user, file), code);
-    symlinkSync(join(checkout, 'node_modules/@types'), join(user, 'node_modules/@types'), 'junction');
-    const options = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
+    const options = ['--noEmit', '--strict', '--module', 'nodenext'];
     const tsc = [join(checkout, 'node_modules/typescript/bin/tsc'), ...options, 'a.mts', 'b.cts'];
     const { status, stdout } = spawnSync(process.execPath, tsc, { cwd: user, encoding: 'utf8' });
     assert.deepEqual([stdout, status], ['', 0]);
