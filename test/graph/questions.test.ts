@@ -50,6 +50,16 @@ describe('questions', () => {
     items.map(({ access, steps }) => `${access}: ${steps.map(({ name }) => name).join(' > ')}`);
   const WRITE = 'write: Buy > POST /orders > app.post(/orders) > saveOrder > orders';
 
+  it('finds a target however its accents are composed', async () => {
+    writeFiles(api, { 'cafe\u0301.ts': 'export function brew() {}', 'th\u00e9.ts': 'export function steep() {}' });
+    for (const [target, name] of [
+      ['caf\u00e9.ts#brew', 'brew'],
+      ['the\u0301.ts#steep', 'steep'],
+    ]) {
+      assert.equal((await engine.run('show', { target })).node.name, name);
+    }
+  });
+
   it('traces a component to a table across repositories, from any point', async () => {
     assert.deepEqual(chains(await engine.run('trace', { target: 'table:orders' })), [
       WRITE,

@@ -40,6 +40,15 @@ export function resolveTarget(index: ProjectIndex, written: string, readPath: Pa
 
 /** Everything that the text may mean. */
 export function findTargets(index: ProjectIndex, text: string, readPath: PathReader = () => []): Target[] {
+  // An accent is one character as keyboards type it, and often two in a file's name on macOS.
+  for (const spelling of new Set([text, text.normalize('NFC'), text.normalize('NFD')])) {
+    const found = findAsSpelled(index, spelling, readPath);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+function findAsSpelled(index: ProjectIndex, text: string, readPath: PathReader): Target[] {
   const table = /^table:(.+)$/i.exec(text)?.[1];
   if (table !== undefined) return findTables(index, table);
   const route = /^(?:route:([^:]+):)?(?:([A-Za-z]+)\s+)?((?:https?:\/)?\/\S*)$/.exec(text);
