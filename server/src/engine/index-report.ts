@@ -82,7 +82,9 @@ export function renderIndexReport(report: IndexReport): string {
   if (report.skipped.length) {
     lines.push(
       '',
-      `Skipped ${count(report.skipped.length, 'file')}${binary ? `, ${binary} of them binary` : ''}${notable.length ? ':' : '.'}`,
+      notable.length
+        ? `Skipped ${count(report.skipped.length, 'file')}${binary ? `, ${binary} of them binary` : ''}:`
+        : `Skipped ${count(binary, 'binary file')}.`,
     );
   }
   lines.push(

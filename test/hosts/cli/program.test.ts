@@ -43,6 +43,13 @@ describe('the command line', () => {
     assert.equal(shop.json('index').parsed, 0);
   });
 
+  it('says nothing twice in the summaries of init and status', () => {
+    const files = { 'package.json': '{}', 'bun.lock': '{}', 'bunfig.toml': '', 'a.png': '', 'b.png': '' };
+    const root = sandbox.gitProject(files, 'summary');
+    assert.match(shop.cli('init', '--no-instructions', '-C', root).stdout, /Skipped 2 binary files\./);
+    assert.deepEqual(/Stack: .*/.exec(shop.cli('status', '-C', root).stdout)[0].match(/bun/g), ['bun']);
+  });
+
   it('takes a flag whose value is optional', () => {
     const root = sandbox.gitProject({ 'a.ts': 'export function a() {}\nexport function b() { a(); }\n' }, 'diff');
     shop.cli('init', '--no-instructions', '-C', root);
@@ -90,6 +97,26 @@ describe('the command line', () => {
       assert.notEqual(stderr, '');
     });
   }
+
+  for (const [typed, remedy] of [
+    ['query where is shipping --limit 3', 'in quotes: "where is shipping".'],
+    ['trace GET /orders', 'in quotes: "GET /orders".'],
+    ['knowledge add --claim Delivery is free --evidence placeOrder', 'in quotes: "Delivery is free".'],
+    ['query where --limit 3 is --source shipping', 'several words in quotes.'],
+    ['init ../shop', '-C FOLDER'],
+    ['serve ../shop', '-C FOLDER'],
+  ]) {
+    it(`says what to do with stray words: ai-context ${typed}`, () => {
+      const { status, stdout, stderr } = shop.cli(...typed.split(' '), '--json');
+      assert.equal(status, 2);
+      for (const message of [stderr, JSON.parse(stdout).error.message]) assert.ok(message.includes(remedy), message);
+    });
+  }
+
+  it('lets a hook pass over stray words', () => {
+    const { status, stdout } = shop.cli('hook', 'claude-code', 'two', 'more');
+    assert.deepEqual([status, stdout], [0, '{}\n']);
+  });
 
   it('fails with a remedy, a stack trace only on request, and nothing written', () => {
     const { cli, json, home } = bookshop(sandbox, 'new');

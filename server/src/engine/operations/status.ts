@@ -46,9 +46,9 @@ export const status = defineOperation({
 });
 
 export function renderRepository({ id, type, git, gitProblem, stack, files }: RepositoryReport): string[] {
-  const parts = [...stack.runtimes, ...stack.languages, ...stack.frameworks, stack.packageManager ?? ''].filter(
-    Boolean,
-  );
+  const parts = [
+    ...new Set([...stack.runtimes, ...stack.languages, ...stack.frameworks, stack.packageManager ?? '']),
+  ].filter(Boolean);
   const branch = git?.branch === undefined ? 'a detached head' : inlineCode(git.branch);
   const base = git?.baseBranch && git.baseBranch !== git.branch ? `, likely from ${inlineCode(git.baseBranch)}` : '';
   const commands = Object.entries(stack.commands) as [string, string | undefined][];

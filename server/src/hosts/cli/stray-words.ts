@@ -11,7 +11,9 @@ function phraseOf(command: Command, stray: string[], typed: string[]): string | 
   const first = typed[at - 1];
   if (first === undefined) return undefined;
   const isArgument = command.args.at(-stray.length - 1) === first;
-  const isOptionValue = command.options.some(({ long, required, optional }) => long === typed[at - 2] && (required || optional));
+  const isOptionValue = command.options.some(
+    ({ long, required, optional }) => long === typed[at - 2] && (required || optional),
+  );
   return isArgument || isOptionValue ? [first, ...stray].join(' ') : undefined;
 }
 
