@@ -67,6 +67,22 @@ describe('check', () => {
     assert.equal(fs.existsSync(join(box.stateHome, 'projects')), false);
   });
 
+  it('checks the instruction file above several repositories', async () => {
+    const api = box.gitProject(
+      { 'src/price.ts': 'export const rate = 1;', 'cart.ts': 'export function computeTotal() { return 2; }' },
+      'shop/api',
+    );
+    box.gitProject({ 'src/price.ts': 'export const rate = 2;' }, 'shop/web');
+    const root = box.project({ 'AGENTS.md': 'See `api/src/price.ts`, `web/src/price.ts` and `computeTotal()`.' });
+    assert.deepEqual(await found(root), []);
+    git(api, 'mv', 'src/price.ts', 'src/pricing.ts');
+    writeFiles(api, { 'cart.ts': 'export function sumUp() { return 2; }' });
+    assert.deepEqual(await found(root), [
+      '../AGENTS.md:1 api/src/price.ts → api/src/pricing.ts',
+      '../AGENTS.md:1 computeTotal → sumUp',
+    ]);
+  });
+
   it('reads a document with a byte-order mark and CRLF alike, and other Markdown by setting', async () => {
     const root = start({
       'AGENTS.md': `\uFEFF${GUIDE.replaceAll('\n', '\r\n')}`,

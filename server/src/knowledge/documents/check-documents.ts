@@ -1,4 +1,3 @@
-import type { IndexedFile } from '../../model/graph';
 import type { Location } from '../../model/ids';
 import type { CallOptions } from '../../model/progress';
 import type { Project, Repository } from '../../model/project';
@@ -8,7 +7,7 @@ import type { IndexReader } from '../../store/index-reader';
 import { compareLocations } from '../../text/order';
 import { DeadNames } from './dead-names';
 import { DeadPaths } from './dead-paths';
-import { documentsToCheck } from './instruction-files';
+import { type Document, documentsAbove, documentsToCheck } from './instruction-files';
 import { type PastCode, pastCode } from './past-code';
 import { PathHistory } from './path-history';
 import { type Reference, referencesIn } from './references';
@@ -37,7 +36,7 @@ interface Authorship {
 }
 
 interface Doubt {
-  document: IndexedFile;
+  document: Document;
   reference: Reference;
   words: string[];
   commit: string;
@@ -54,9 +53,10 @@ export async function checkDocuments(
   call: CallOptions,
 ): Promise<DocumentReport> {
   const documents = documentsToCheck(project, index, patterns);
-  const report: DocumentReport = { items: [], documents: documents.length, notes: [] };
+  const above = project.repositories.map((repository) => documentsAbove(project, repository));
+  const report: DocumentReport = { items: [], documents: documents.length + (above[0]?.length ?? 0), notes: [] };
   for (const repository of project.repositories) {
-    const own = documents.filter(({ repo }) => repo === repository.id);
+    const own = [...documents, ...above.flat()].filter(({ repo }) => repo === repository.id);
     if (own.length === 0) continue;
     const head = repository.isGit
       ? (await runGit(repository.root, 'rev-list', ['-1', '--ignore-missing', 'HEAD', '--'])).trim()
@@ -78,6 +78,21 @@ export async function checkDocuments(
   return report;
 }
 
+/** Of a document above the repository, only the paths that lead into it are its to judge. */
+async function judgePath(
+  paths: DeadPaths,
+  { path, prefix }: Document,
+  written: string,
+  writtenAt: () => Promise<number>,
+): Promise<Verdict | undefined> {
+  if (prefix === undefined) return paths.judge(written, path, writtenAt);
+  const lead = [prefix, `./${prefix}`].find((it) => written.startsWith(it) && written !== it);
+  if (lead === undefined) return undefined;
+  // With the repository's folder in front, even a short name is no example.
+  const verdict = await paths.judge(`./${written.slice(lead.length)}`, '', () => Promise.resolve(0));
+  return verdict && { ...verdict, replacement: verdict.replacement?.replace(/^\.\//, () => lead) };
+}
+
 class RepositoryCheck {
   private readonly names: DeadNames;
 
@@ -91,7 +106,7 @@ class RepositoryCheck {
     this.names = new DeadNames(project, repository, index);
   }
 
-  async run(documents: IndexedFile[], { signal }: CallOptions): Promise<void> {
+  async run(documents: Document[], { signal }: CallOptions): Promise<void> {
     const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository), (path) =>
       isStringInCode(this.project, this.index, path),
     );
@@ -106,7 +121,7 @@ class RepositoryCheck {
           this.add(
             document,
             reference,
-            await paths.judge(reference.text, document.path, async () => (await authorship()).time),
+            await judgePath(paths, document, reference.text, async () => (await authorship()).time),
           );
       }
     }
@@ -146,7 +161,7 @@ class RepositoryCheck {
   }
 
   private add(
-    { repo, path }: IndexedFile,
+    { repo, path }: Document,
     { text, line, column, method }: Reference,
     verdict: Verdict | undefined,
   ): boolean {
@@ -162,8 +177,9 @@ class RepositoryCheck {
   }
 
   /** A line that is not committed counts as written at the head. */
-  private async authorship({ path, hash }: IndexedFile, line: number): Promise<Authorship> {
-    const found = (await remembered([this.repository.root, this.head, path, hash], () => this.blame(path)))[line - 1];
+  private async authorship({ path, hash, prefix }: Document, line: number): Promise<Authorship> {
+    const key = [this.repository.root, this.head, path, hash];
+    const found = prefix === undefined ? (await remembered(key, () => this.blame(path)))[line - 1] : undefined;
     return found && !/^0+$/.test(found.commit) ? found : { commit: this.head, time: Date.now() / 1000 };
   }
 
