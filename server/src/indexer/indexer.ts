@@ -101,6 +101,9 @@ export class Indexer {
       if (base !== seen) changes = await changesSince(base);
       const run = (): Promise<UpdateResult> => this.apply(project, base, changes, call);
       const files = changes.touched.length;
+      // Its code cache is only valid before V8's flags are changed.
+      if (files > BULK_FILES && changes.touched.some(({ path }) => /\.[cm]?[jt]sx?$/i.test(path)))
+        await (await import('../languages/parsers')).parserFor('typescript');
       const { index, ...counts } = await (files > BULK_FILES ? asBulkWork(files, run) : run());
       if (!base || counts.parsed + counts.removed > 0)
         appendHistory(this.state, { event: base ? 'index-updated' : 'index-built', ...counts });

@@ -24,18 +24,18 @@ export async function parseAll(
   let done = 0;
   const take = (parsed: ParsedFile[]): void => {
     for (const file of parsed) accept(file);
-    onProgress?.({ phase: 'parse', done: (done += parsed.length), total: jobs.length });
+    done += parsed.length;
+    onProgress?.({ phase: 'parse', done, total: jobs.length });
   };
   const size = Math.min(MAX_WORKERS, availableParallelism() - 1, Math.floor(batches.length / BATCHES_PER_WORKER));
   const helpers = Array.from({ length: size }, () => new Helper(batches));
   try {
-    while (batches.length > 0 || helpers.some(({ isBusy }) => isBusy)) {
+    while (done < jobs.length) {
       throwIfCancelled(signal);
-      const batch = batches.pop();
+      // At the end it is quicker to do what a worker still holds than to wait for it.
+      const batch = batches.pop() ?? helpers.sort((a, b) => b.load - a.load)[0]?.takeBack();
       if (batch) take(await parseFiles(batch));
-      if (batches.length > 0) await nextTurn();
-      else if (helpers.some(({ isBusy }) => isBusy))
-        await Promise.race(helpers.filter(({ isBusy }) => isBusy).map((it) => it.next()));
+      if (done < jobs.length) await nextTurn();
       for (const helper of helpers) for (const parsed of helper.results.splice(0)) take(parsed);
     }
   } finally {
@@ -62,7 +62,7 @@ class Helper {
   readonly results: ParsedFile[][] = [];
   private readonly held: ParseJob[][] = [];
   private readonly worker: Worker;
-  private wake: (() => void) | undefined;
+  private isFed = true;
 
   constructor(private readonly batches: ParseJob[][]) {
     const { file, execArgv } = entryPoint('parse-worker');
@@ -72,24 +72,23 @@ class Helper {
       resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 },
     });
     this.worker.on('message', (parsed: ParsedFile[]) => {
-      this.held.shift();
-      this.results.push(parsed);
+      // Batches are taken back from the end, so an answer with none held is for one of those.
+      if (this.held.shift()) this.results.push(parsed);
       this.feed();
     });
-    const giveBack = (): void => {
-      batches.push(...this.held.splice(0));
-      this.wake?.();
-    };
+    const giveBack = (): void => void batches.push(...this.held.splice(0));
     this.worker.on('error', giveBack).on('exit', giveBack);
     this.feed();
   }
 
-  get isBusy(): boolean {
-    return this.held.length + this.results.length > 0;
+  get load(): number {
+    return this.held.length;
   }
 
-  next(): Promise<void> {
-    return this.results.length > 0 ? Promise.resolve() : new Promise((resolve) => (this.wake = resolve));
+  /** From then on it gets no more. */
+  takeBack(): ParseJob[] | undefined {
+    this.isFed = false;
+    return this.held.pop();
   }
 
   stop(): void {
@@ -97,11 +96,10 @@ class Helper {
   }
 
   private feed(): void {
-    while (this.held.length < QUEUED && this.batches.length > 0) {
+    while (this.isFed && this.held.length < QUEUED && this.batches.length > 0) {
       const batch = this.batches.shift() as ParseJob[];
       this.held.push(batch);
       this.worker.postMessage(batch);
     }
-    this.wake?.();
   }
 }

@@ -18,18 +18,24 @@ export async function keepHeapSmall(): Promise<void> {
 }
 
 /**
- * Runs seconds of parsing and linking. Such work is spread over thousands of functions, and V8's compiler threads spend
- * more time on inlining them than it ever wins back. The flags are restored, as code caches are only valid for one set.
+ * Runs seconds of parsing and linking. Such work is spread over thousands of functions, and V8's optimizer spends more
+ * time on them than it ever wins back. The flags are restored, as code caches are only valid for one set.
  */
 export async function asBulkWork<T>(files: number, work: () => Promise<T>): Promise<T> {
   if (!mayTuneEngine) return work();
   const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString('--no-turbo-inlining');
-  if (files > HUGE_FILES) setFlagsFromString(SMALL_HEAP);
+  const flags: [during: string, after: string][] = [['--no-turbo-inlining', '--turbo-inlining']];
+  // Later engines lack the second flag, and would complain of it.
+  if (process.versions.v8.startsWith('11.3.'))
+    flags.push(
+      ['--always-sparkplug', '--no-always-sparkplug'],
+      ['--interrupt-budget=600000', '--interrupt-budget=67584'],
+    );
+  if (files > HUGE_FILES && !isHeapKeptSmall) flags.push([SMALL_HEAP, '--heap-growing-percent=0']);
+  for (const [during] of flags) setFlagsFromString(during);
   try {
     return await work();
   } finally {
-    setFlagsFromString('--turbo-inlining');
-    if (files > HUGE_FILES && !isHeapKeptSmall) setFlagsFromString('--heap-growing-percent=0');
+    for (const [, after] of flags) setFlagsFromString(after);
   }
 }
