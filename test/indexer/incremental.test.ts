@@ -158,6 +158,20 @@ describe('incremental indexing', () => {
     assert.equal((await engine.run('refresh', {})).parsed, 0);
   });
 
+  it('skips Python that would hang the parser or the walk, and reads the next file well', async () => {
+    const engine = await indexed(box, {
+      'a_comments.py': `def f():\n    x = 1\n${' #\n'.repeat(40_000)}    y = 2\n`,
+      'b_namesakes.py': 'def f():0\n'.repeat(20_000),
+      'c_fine.py': 'def fine(): pass',
+    });
+    const index = await engine.index();
+    assert.deepEqual(
+      index.skipped().map(({ reason }) => reason),
+      ['took too long to parse', 'took too long to parse'],
+    );
+    assert.deepEqual([index.symbolsNamed('fine').length, index.outline('root:c_fine.py')?.errorLine], [1, undefined]);
+  });
+
   it('writes views that are valid JSON with one record a line, and mends a damaged one', async () => {
     const engine = await indexed(box, START);
     const file = join((await engine.state()).stateDir, 'indexes/routes.json');

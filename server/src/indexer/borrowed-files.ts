@@ -1,7 +1,7 @@
 import type { CodeFacts } from '../model/code-facts';
 import type { Parser } from '../model/facts';
 import { type FileKey, splitFileKey } from '../model/ids';
-import { isTimeout, withinTime } from './time-limit';
+import { isTimeout, withinTime } from '../platform/time-limit';
 
 const MAX_CHARACTERS = 100_000;
 const PARSE_MS = 2000;

@@ -9,6 +9,7 @@ import type { FileFacts, Parser } from '../model/facts';
 import { fileKey, MODULE_SYMBOL } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
+import { isTimeout, timeToParse, withinTime } from '../platform/time-limit';
 import { isManifest, parseManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
 import { documentId, type FileEntry, lookupKey } from '../store/index-layout';
@@ -16,10 +17,8 @@ import { decodeText } from '../text/decode';
 import { hashOf } from '../text/hash';
 import { searchTermsOf } from './search-terms';
 import { stampOf } from './stamps';
-import { isTimeout, withinTime } from './time-limit';
 
-const PARSE_MS = 1500;
-const PARSE_MS_PER_CHARACTER = 0.01;
+const TOO_SLOW = 'took too long to parse';
 
 /** With `bytes`, the content is that and not what is on disk. */
 export type FileToParse = ScannedFile & { bytes?: Uint8Array };
@@ -47,7 +46,7 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   const read = jobs.map(([file, before]) => readSource(file, before));
   const sources = read.filter((it) => 'text' in it);
   for (const source of sources) source.parser = await parserFor(source.entry.language);
-  // Stopping WebAssembly half-way would leave its memory broken for the next file.
+  // Python's parser keeps the limit itself: stopping WebAssembly from outside would leave its memory broken.
   parseWithinTime(sources.filter(({ parser, entry }) => parser && entry.language !== 'python'));
   const parsed: ParsedFile[] = [];
   for (const it of read) parsed.push('text' in it ? await finish(it) : it);
@@ -100,6 +99,7 @@ function parse(source: Source): void {
 }
 
 function reasonOf(error: unknown): string {
+  if (isTimeout(error)) return TOO_SLOW;
   return error instanceof RangeError
     ? 'nested too deeply to parse'
     : `could not be parsed (${messageOf(error).split('\n')[0]})`;
@@ -110,11 +110,11 @@ function parseWithinTime(sources: Source[]): void {
   if (sources.length === 0) return;
   const characters = sources.reduce((sum, { text }) => sum + text.length, 0);
   try {
-    withinTime(PARSE_MS + characters * PARSE_MS_PER_CHARACTER, () => sources.forEach(parse));
+    withinTime(timeToParse(characters), () => sources.forEach(parse));
   } catch (error) {
     if (!isTimeout(error)) throw error;
     const [stuck, ...rest] = sources.filter(({ facts, problem }) => !facts && !problem);
-    if (stuck && sources.length === 1) stuck.problem = 'took too long to parse';
+    if (stuck && sources.length === 1) stuck.problem = TOO_SLOW;
     else if (stuck) parseWithinTime([stuck]);
     parseWithinTime(rest);
   }

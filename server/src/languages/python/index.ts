@@ -1,6 +1,7 @@
 import type { FileFacts, SymbolFact } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { wasmPath } from '../../platform/assets';
+import { timeoutError, timeToParse, withinTime } from '../../platform/time-limit';
 import { SourceLines } from '../source-lines';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { locateNodes } from './locate';
@@ -22,23 +23,25 @@ async function load(): Promise<LocatingParser> {
   await treeSitter.Parser.init({ locateFile: () => wasmPath('tree-sitter.wasm') });
   const language = await treeSitter.Language.load(wasmPath('tree-sitter-python.wasm'));
   const parser = new treeSitter.Parser().setLanguage(language);
-  const read = (text: string): { root: Syntax; errorLine: number | undefined } => {
-    // A parse that a time limit stopped would otherwise be resumed.
-    parser.reset();
-    const tree = parser.parse(text);
-    if (!tree) throw new Error('the Python parser gave no syntax tree');
+  /** The parser gives up by itself at the deadline. What follows runs on a plain copy, and can be stopped anywhere. */
+  const read = <T>(text: string, use: (root: Syntax, errorLine: number | undefined) => T): T => {
+    const deadline = performance.now() + timeToParse(text.length);
+    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) {
+      // It would otherwise resume this parse with the next file's text.
+      parser.reset();
+      throw timeoutError();
+    }
     try {
-      return { root: copyTree(tree, language), errorLine: firstErrorLine(tree) };
+      const [root, errorLine] = [copyTree(tree, language), firstErrorLine(tree)];
+      return withinTime(Math.max(1, deadline - performance.now()), () => use(root, errorLine));
     } finally {
       tree.delete();
     }
   };
   return {
-    parse(_path, text): FileFacts {
-      const { root, errorLine } = read(text);
-      return factsOf(root, text, errorLine);
-    },
-    locate: (_path, text): LocatedSyntax => locateNodes(read(text).root, text),
+    parse: (_path, text): FileFacts => read(text, (root, errorLine) => factsOf(root, text, errorLine)),
+    locate: (_path, text): LocatedSyntax => read(text, (root) => locateNodes(root, text)),
   };
 }
 

@@ -1,7 +1,15 @@
 import { createContext, Script } from 'node:vm';
+import { errorCode } from './file-errors';
+
+const TIMED_OUT = 'ERR_SCRIPT_EXECUTION_TIMEOUT';
 
 const sandbox: { work?: () => unknown } = {};
 let script: Script | undefined;
+
+/** How many milliseconds a parser gets for text of this length. */
+export function timeToParse(characters: number): number {
+  return 1500 + characters * 0.01;
+}
 
 /** Runs synchronous work, and throws if it takes too long. No other means interrupts a parser that is in a loop. */
 export function withinTime<T>(milliseconds: number, work: () => T): T {
@@ -17,6 +25,11 @@ export function withinTime<T>(milliseconds: number, work: () => T): T {
   }
 }
 
+/** For work that watches the clock itself. */
+export function timeoutError(): Error {
+  return Object.assign(new Error('Parsing took too long.'), { code: TIMED_OUT });
+}
+
 export function isTimeout(error: unknown): boolean {
-  return (error as { code?: unknown } | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+  return errorCode(error) === TIMED_OUT;
 }
