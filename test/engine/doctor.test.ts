@@ -93,6 +93,19 @@ describe('doctor', () => {
           JSON.stringify({ ...JSON.parse(bytes), indexedAt: '2001-01-01' }),
         ),
     ],
+    ...Object.fromEntries(
+      ['indexes/routes.json', 'indexes/symbols.json', 'indexes/decisions.json', 'metadata/snapshot.json'].map(
+        (view) => [
+          `${view} garbled, at the same size`,
+          ['warn index', ({ stateDir }) => edit(join(stateDir, view), (bytes) => bytes.fill('"', 2, 4))],
+        ],
+      ),
+    ),
+    'a view that lost its records': [
+      'warn index',
+      ({ stateDir }) => writeFiles(stateDir, { 'indexes/files.json': '[\n]\n' }),
+    ],
+    'a deleted view': ['warn index', ({ stateDir }) => fs.rmSync(join(stateDir, 'indexes/knowledge.json'))],
     'a dead lock': ['warn lock', ({ stateDir }) => writeFiles(stateDir, { '.lock/gone': '' })],
   };
   for (const [name, [expected, cause]] of Object.entries(faults)) {

@@ -11,6 +11,8 @@ import type { IndexReader } from '../store/index-reader';
 import { VIEW_FORMAT } from '../store/manifest';
 import { hashOf } from '../text/hash';
 
+export const SNAPSHOT_VIEW = 'metadata/snapshot.json';
+
 export interface RepositoryReport extends Repository {
   files: number;
   stack: Stack;
@@ -45,13 +47,13 @@ async function gitStateOf(repository: Repository): Promise<Pick<RepositoryReport
   }
 }
 
-/** Writes `metadata/snapshot.json`. Git is only run if the files, a head or a staging area changed. */
+/** Git is only run if the files, a head or a staging area changed. */
 export async function writeRepositorySnapshot(
   project: Project,
   state: StateLocation,
   index: IndexReader,
 ): Promise<void> {
-  const path = join(state.stateDir, 'metadata/snapshot.json');
+  const path = join(state.stateDir, SNAPSHOT_VIEW);
   const heads = project.repositories.map(({ root }) => {
     const folders = findGitFolders(root);
     return [readHead(root), folders && statIfPresent(join(folders.gitDir, 'index'))?.mtimeMs];

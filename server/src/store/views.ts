@@ -62,6 +62,11 @@ const VIEWS: Record<string, View> = {
   },
 };
 
+/** Where each view lies in the state folder, by its name in the manifest. */
+export function viewPaths(): [name: string, path: string][] {
+  return Object.entries(VIEWS).map(([name, { path }]) => [name, path]);
+}
+
 /** Rewrites the views that are behind, and then the manifest. The caller holds the lock. */
 export function writeViews(stateDir: string, index: IndexReader): Manifest {
   const before = readManifest(stateDir);

@@ -10,12 +10,14 @@ import { count } from '../../text/plural';
 import type { Engine } from '../engine';
 import { refreshIndex } from '../index-report';
 import type { CheckContext, Finding } from './check';
+import { damagedViews, removeViews } from './damaged-views';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const OLDEST_INDEX_DAYS = 7;
 
 /** An editor asks after every save, and reading the whole index each time would make saves slow. */
 const verified = new WeakSet<Engine>();
+const verifiedViews = new WeakSet<Engine>();
 
 export function checkLock({ state, call }: CheckContext): Finding | undefined {
   if (!state) return undefined;
@@ -58,6 +60,21 @@ export async function checkIndex({ engine, state, call }: CheckContext): Promise
   if (settingsChanged) return problem('warn', 'The index is behind a change of settings.');
   const manifest = readManifest(state.stateDir);
   if (!manifest) return problem('warn', 'The JSON files that show the index are missing.');
+  // A writer replaces them one by one, and the manifest last.
+  if (inspectLock(state.stateDir).state !== 'held') {
+    const damaged = damagedViews(state.stateDir, manifest, !verifiedViews.has(engine));
+    if (damaged.length > 0) {
+      return {
+        status: 'warn',
+        message: `Missing or damaged in the state folder: ${damaged.join(', ')}. Run "ai-context doctor --fix".`,
+        fix() {
+          removeViews(state.stateDir);
+          return refreshIndex(engine, {}, call);
+        },
+      };
+    }
+    verifiedViews.add(engine);
+  }
   const days = (Date.now() - Date.parse(manifest.indexedAt)) / DAY_MS;
   if (days > OLDEST_INDEX_DAYS)
     return problem('warn', `The index was last refreshed ${count(Math.floor(days), 'day')} ago.`);
