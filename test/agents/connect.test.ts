@@ -71,6 +71,33 @@ describe('connecting an agent', function () {
     }
   });
 
+  it('gives back a file, or a list, that was there and empty', async () => {
+    const texts = ['{}', '{ }\r\n', '', '\ufeff{\n}\n', '// none', '{"hooks":{},"key":"k-4711","mcpServers":{ }}'];
+    for (const text of texts) {
+      const names = ['.mcp.json', '.claude/settings.json', '.gemini/settings.json', '.cursor/hooks.json'];
+      const { root, engine } = await open({
+        ...Object.fromEntries(names.map((name) => [name, text])),
+        '.codex/config.toml': '',
+      });
+      const before = snapshot(root);
+      const clients = ['claude-code', 'vscode', 'gemini', 'cursor', 'codex'];
+      for (const client of [...clients, ...clients])
+        assert.deepEqual((await engine.run('connect', { client })).problems, []);
+      const notes = join(box.stateHome, 'connections');
+      assert.doesNotMatch(JSON.stringify(snapshot(notes)), /k-4711/);
+      for (const client of clients) await engine.run('disconnect', { client });
+      assert.deepEqual([snapshot(root), snapshot(notes)], [before, {}]);
+    }
+  });
+
+  it('keeps what the user added to a file that was empty', async () => {
+    const { root, engine } = await open({ '.mcp.json': '{}' });
+    await engine.run('connect', { client: 'claude-code' });
+    writeFiles(root, { '.mcp.json': read(root, '.mcp.json').replace('{', '{"mine":1,') });
+    await engine.run('disconnect', { client: 'claude-code' });
+    assert.deepEqual(JSON.parse(read(root, '.mcp.json')), { mine: 1 });
+  });
+
   it('adds to a file whose settings are all commented out', async () => {
     const files = { '.cursor/mcp.json': '// { "mcpServers": {} }', '.cursor/hooks.json': '/* none yet */\r\n' };
     const { root, engine } = await open(files);

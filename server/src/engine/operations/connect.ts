@@ -2,9 +2,15 @@ import { createPatch, OMIT_HEADERS } from 'diff';
 import * as z from 'zod';
 import { CLIENT_NAMES, type ClientName, clientNamed } from '../../agents/client-names';
 import { CLIENTS } from '../../agents/connect/clients';
-import { applyConnection, connectedClients, planConnect, planDisconnect } from '../../agents/connect/connections';
+import {
+  applyConnection,
+  connectedClients,
+  type ConnectionPlan,
+  planConnect,
+  planDisconnect,
+} from '../../agents/connect/connections';
 import { chooseProgram, COMMAND, spawnable } from '../../agents/connect/program';
-import type { InstructionChange, InstructionPlan } from '../../agents/instructions';
+import type { InstructionChange } from '../../agents/instructions';
 import { launcherPath, writeLauncher } from '../../agents/launcher';
 import { UserError } from '../../model/errors';
 import { statIfPresent } from '../../platform/files';
@@ -110,11 +116,7 @@ function rootOf({ project: { root } }: Engine): string {
   throw new UserError('refused', `${root} is no project.`, "Run it in a project's folder.");
 }
 
-function carryOut(
-  root: string,
-  plan: InstructionPlan,
-  dryRun: boolean,
-): Pick<ConnectionReport, 'changes' | 'problems'> {
+function carryOut(root: string, plan: ConnectionPlan, dryRun: boolean): Pick<ConnectionReport, 'changes' | 'problems'> {
   const { changes, problems } = dryRun ? plan : applyConnection(root, plan);
   const textOf = (base64 = ''): string => decodeText(Buffer.from(base64, 'base64')) ?? '';
   const diffOf = ({ name, before, after }: InstructionChange): string =>
