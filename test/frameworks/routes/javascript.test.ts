@@ -94,6 +94,16 @@ describe('routes in JavaScript', () => {
     assert.deepEqual(routes, ['GET /api/users/{id}', 'GET /shared', 'GET /v1/cars/{id}', 'PUT /v1/cars/{id}']);
   });
 
+  it('Fastify: every hook of a route object is middleware', async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('fastify'),
+      'app.js': `function auth() {} function unzip() {} function check() {} function load() {}
+        require('fastify')().route({ method: 'POST', url: '/a', onRequest: auth, preParsing: unzip, preValidation: check, preHandler: [load], handler() {} });`,
+    });
+    const [route] = (await engine.run('routes', {})).items;
+    assert.deepEqual(route?.middleware, ['auth', 'unzip', 'check', 'load']);
+  });
+
   it('Hono: chains, basePath, factories and OpenAPI routes', async () => {
     const routes = await routesOf(box, {
       'package.json': manifest('hono'),

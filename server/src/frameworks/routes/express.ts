@@ -6,10 +6,9 @@ import { flattened, option, plainTextsIn } from '../values';
 import type { MiddlewareFinding, RouterFinding } from './findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from './handlers';
 import { isPath, mayBeHandler, receiversOf } from './node-calls';
-import { NODE_ROUTER_PACKAGES, type NodeRouter, nodeRoutersOf, pathsAt, VERBS } from './node-routers';
-import { addEndpoints, addMount, maySetUpRoutes } from './routers';
-
-const FASTIFY_HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
+import { FASTIFY_HOOKS, NODE_ROUTER_PACKAGES, type NodeRouter, nodeRoutersOf, pathsAt, VERBS } from './node-routers';
+import { addEndpoints, addMount } from './routers';
+import { maySetUpRoutes } from './setup-calls';
 
 /** Express's way of routing, which Koa, Hono, Fastify and many others share: verbs that take a path, and `use`. */
 export const express: Framework = {

@@ -16,7 +16,8 @@ import {
   pythonRoutersOf,
   viewMethod,
 } from './python-routers';
-import { addEndpoints, addMount, maySetUpRoutes, type Router } from './routers';
+import { addEndpoints, addMount, type Router } from './routers';
+import { maySetUpRoutes } from './setup-calls';
 
 /** FastAPI and Flask, which route alike: decorators on an application or on a router that is included in one. */
 export const fastApiAndFlask: Framework = {

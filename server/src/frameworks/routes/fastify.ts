@@ -11,12 +11,10 @@ import { flattened, option, textsIn } from '../values';
 import type { MiddlewareFinding } from './findings';
 import { handlerOf, middlewareNames, namesIn } from './handlers';
 import { receiversOf } from './node-calls';
-import { type NodeRouter, pluginInstances } from './node-routers';
+import { FASTIFY_HOOKS, type NodeRouter, pluginInstances } from './node-routers';
 import { fromColonSyntax } from './patterns';
 import { addEndpoints, addMount } from './routers';
 import { mountProcedures } from './trpc';
-
-const REQUEST_HOOK = /^(onRequest|preParsing|preValidation|preHandler)$/;
 
 /** Fastify's plugins, autoload and route objects. Its verbs are Express's. */
 export const fastify: Framework = {
@@ -37,7 +35,7 @@ export const fastify: Framework = {
     for (const router of routers) {
       if (name === 'route') routeObjects(call, router, tracer);
       else if (name === 'register') register(call, router, tracer);
-      else if (REQUEST_HOOK.test(plainText(call.at(0)) ?? '')) {
+      else if (FASTIFY_HOOKS.includes(plainText(call.at(0)) ?? '')) {
         const names = middlewareNames(call, 1, 2);
         const at = tracer.locate(call.file, call.facts.line);
         if (names.length)
@@ -54,7 +52,7 @@ function routeObjects(call: Call, router: NodeRouter, tracer: Tracer): void {
       methods: textsIn(field('method')),
       paths: textsIn(field('url') ?? field('path')).map(fromColonSyntax),
       handler: handlerOf(field('handler')),
-      middleware: ['onRequest', 'preValidation', 'preHandler'].flatMap((hook) => namesIn(field(hook))),
+      middleware: FASTIFY_HOOKS.flatMap((hook) => namesIn(field(hook))),
     });
   }
 }

@@ -1,7 +1,6 @@
-import { folderOf } from '../../graph/dependencies';
-import type { Tracer } from '../../graph/linker/tracer';
 import { MODULE_SYMBOL, symbolId } from '../../model/ids';
 import type { Framework } from '../framework';
+import { dependsOn } from './applications';
 import type { ScreenFinding } from './findings';
 import { finishPattern } from './patterns';
 
@@ -21,7 +20,7 @@ export const fileScreens: Framework = {
     const { file } = tracer;
     for (const { dependency, pattern } of PAGES) {
       const [, home = '', page] = pattern.exec(file.path) ?? [];
-      if (page === undefined || !declares(tracer, home, dependency)) continue;
+      if (page === undefined || !dependsOn(tracer, file.repo, home, dependency)) continue;
       const segments = page.split('/').filter((it) => !/^\(.*\)$/.test(it));
       tracer.emit<ScreenFinding>({
         kind: 'screen',
@@ -32,15 +31,6 @@ export const fileScreens: Framework = {
     }
   },
 };
-
-function declares({ evaluator, file }: Tracer, home: string, dependency: string): boolean {
-  return evaluator.codebase.source.packages.some(
-    ({ repo, path, dependencies }) =>
-      repo === file.repo &&
-      folderOf(path) === home.slice(0, -1) &&
-      dependencies.some(({ name }) => name === dependency),
-  );
-}
 
 /** `[id]`, `[[optional]]`, `[...rest]`, `[id=matcher]`, and Nuxt 2's `_id`. */
 function parameterOf(segment: string): string {

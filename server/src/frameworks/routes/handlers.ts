@@ -53,7 +53,7 @@ export function middlewareNames(call: Call, start: number, end: number): string[
 }
 
 /** A name for middleware of which only the value is at hand. */
-export function valueName(value: Value): string | undefined {
+function valueName(value: Value): string | undefined {
   const present = known(value);
   if (is(present, 'class')) return present.facts.name;
   if (is(present, 'instance')) return present.class.facts.name;

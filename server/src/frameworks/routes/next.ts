@@ -1,5 +1,4 @@
 import type { CodeFile } from '../../graph/code-file';
-import { folderOf } from '../../graph/dependencies';
 import { invoke } from '../../graph/evaluator/invoke';
 import { exportNames, findExport } from '../../graph/evaluator/modules';
 import { plainText } from '../../graph/evaluator/text';
@@ -9,6 +8,7 @@ import type { Tracer } from '../../graph/linker/tracer';
 import { fileKey, type NodeId } from '../../model/ids';
 import type { Framework } from '../framework';
 import { option } from '../values';
+import { dependsOn } from './applications';
 import type { EndpointFinding, ScreenFinding } from './findings';
 import { handlerOf } from './handlers';
 import { METHODS, servedMethods } from './next-methods';
@@ -112,13 +112,7 @@ function configOf(tracer: Tracer, repo: string, home: string): Value | undefined
     evaluator.moduleFrame(file);
     return unwrapped(tracer, evaluator.member({ kind: 'module', file }, 'default'), 0);
   }
-  const declares = evaluator.codebase.source.packages.some(
-    (it) =>
-      it.repo === repo &&
-      folderOf(it.path) === home.slice(0, -1) &&
-      it.dependencies.some((dependency) => dependency.name === 'next'),
-  );
-  return declares ? null : undefined;
+  return dependsOn(tracer, repo, home, 'next') ? null : undefined;
 }
 
 /** Plugins wrap the configuration, and it may be a function of the build phase. */

@@ -13,6 +13,9 @@ export interface NodeRouter extends Router {
 
 export const VERBS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);
 
+/** Those that run before the handler. */
+export const FASTIFY_HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
+
 export const NODE_ROUTER_PACKAGES =
   /^(express|express-promise-router|koa|koa-router|@koa\/router|koa-mount|hono|@hono\/zod-openapi|fastify|fastify-plugin|@fastify\/type-provider-.*|fastify-type-provider-zod|restify|polka)$/;
 
@@ -49,8 +52,7 @@ export function nodeRouter(value: ExternalValue, tracer: Tracer): NodeRouter | u
   const plugin = pluginInstances.get(value);
   if (plugin) return plugin;
   const { call, parent, parameter } = value;
-  if (value.package === '' || value.name !== undefined || !parent) return undefined;
-  if (parameter) return undefined;
+  if (value.package === '' || value.name !== undefined || !parent || parameter) return undefined;
   const maker = MAKERS.find(([packages, path]) => packages.test(value.package) && path.test(value.path));
   if (maker) return made(call, tracer, { framework: maker[2], isRoot: maker[3] }, value.path);
   if (!call) return undefined;

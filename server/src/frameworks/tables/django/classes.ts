@@ -3,7 +3,7 @@ import type { Evaluator } from '../../../graph/evaluator/evaluator';
 import { plainText } from '../../../graph/evaluator/text';
 import { type ClassValue, type ExternalValue, is, type Value } from '../../../graph/evaluator/values';
 import type { Tracer } from '../../../graph/linker/tracer';
-import { ancestry } from '../reading/classes';
+import { ancestry, ownValue } from '../reading/classes';
 import { externalsOf, libraryName } from '../reading/values';
 
 const USER = 'password last_login';
@@ -44,15 +44,10 @@ function isModelField({ module, path }: ExternalValue): boolean {
   return /^django\.db\b.*(Field|ForeignKey)\(\)$/.test(`${module}.${path}`);
 }
 
-function fieldValue(evaluator: Evaluator, { facts, closure }: ClassValue, name: string): Value | undefined {
-  const expr = facts.members.find((member) => member.name === name)?.value;
-  return expr === undefined ? undefined : evaluator.evaluate(expr, closure);
-}
-
 /** An option of the class's own `Meta`. */
 export function metaOption(evaluator: Evaluator, model: ClassValue, name: string): Value | undefined {
-  const meta = fieldValue(evaluator, model, 'Meta');
-  return is(meta, 'class') ? fieldValue(evaluator, meta, name) : undefined;
+  const meta = ownValue(evaluator, model, 'Meta');
+  return is(meta, 'class') ? ownValue(evaluator, meta, name) : undefined;
 }
 
 export function isConcrete(evaluator: Evaluator, value: ClassValue): boolean {
@@ -74,7 +69,7 @@ export function appLabel(tracer: Tracer, model: ClassValue): string {
   if (file) tracer.locate(file, 0);
   const labels = file?.code.classes.map(({ name }) => {
     const config = evaluator.member(apps, name);
-    return is(config, 'class') ? plainText(fieldValue(evaluator, config, 'label')) : undefined;
+    return is(config, 'class') ? plainText(ownValue(evaluator, config, 'label')) : undefined;
   });
   return labels?.find(Boolean) ?? parts[end - 1] ?? model.file.repo;
 }

@@ -5,7 +5,7 @@ import { type ClassValue, is, type Value } from '../../../graph/evaluator/values
 import type { Tracer } from '../../../graph/linker/tracer';
 import type { Location } from '../../../model/ids';
 import { type ModelColumn, type ModelFinding, type Ref, type RelationFinding, tableRef } from '../findings';
-import { ancestry, classId, type Field, fieldsOf, placeOf } from '../reading/classes';
+import { ancestry, classId, type Field, fieldsOf, layersBeyond, placeOf } from '../reading/classes';
 import { externalsOf, libraryName } from '../reading/values';
 import { appLabel, isConcrete, LIBRARY_COLUMNS, metaOption, modelBases } from './classes';
 
@@ -132,9 +132,8 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
   }
 
   // A concrete parent keeps its fields, and those that it inherits, in its own table.
-  const taken = new Set(parents.flatMap((it) => ancestry(evaluator, it)).map((layer) => layer.class.facts));
   const fields = fieldsOf(
-    layers.filter((layer) => !taken.has(layer.class.facts)),
+    layersBeyond(evaluator, layers, parents),
     (it) => it.kind === 'field' && it.symbol !== undefined,
   );
   const owner: Owner = { ref: symbol, name, label, table: tableOf(tracer, value) };

@@ -4,6 +4,7 @@ import { externalRoot, externalStep, is, itemsOf, stepsOf, type Value } from '..
 import type { ColumnTraits, SchemaChange } from '../../../model/schema-facts';
 import type { Framework } from '../../framework';
 import { words } from '../naming';
+import { KNEX_PACKAGES } from '../queries/builders';
 import { chainOf } from '../reading/chains';
 import { option } from '../reading/values';
 import { emitSteps } from './steps';
@@ -69,7 +70,7 @@ function modifierTraits(call: Call, chain: Call[]): ColumnTraits | undefined {
 export const knexSchema: Framework = {
   name: 'knex',
   language: 'javascript',
-  packages: ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'],
+  packages: KNEX_PACKAGES,
   follows: (call) => call.depth > 0 && call.args.some((arg) => is(arg, 'external') && arg.package === BUILDER),
   onCall(call, tracer) {
     const { callee } = call;

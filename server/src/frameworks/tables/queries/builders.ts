@@ -10,6 +10,8 @@ import { chainOf, endsChain, objectOf, writtenName } from '../reading/chains';
 import { queryObserver } from '../reading/uses';
 import { entriesOf, externalsOf, isOpaque } from '../reading/values';
 
+export const KNEX_PACKAGES = ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'];
+
 const JOIN = /^(join|(inner|left|right|full|cross|outer)(Outer)?Join)$/;
 const KNEX_WRITES = words('insert update upsert del delete truncate increment decrement batchInsert');
 const KNEX_HANDLE = /^(knex|db|trx|tx|database|connection)$/i;
@@ -48,7 +50,7 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
 export const knexQueries: Framework = {
   name: 'knex',
   language: 'javascript',
-  packages: ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'],
+  packages: KNEX_PACKAGES,
   ...queryObserver({ usesOf: knexUses }),
 };
 

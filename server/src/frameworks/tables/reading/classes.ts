@@ -22,6 +22,18 @@ export function ancestry(evaluator: Evaluator, value: ClassValue): Layer[] {
   return [...layersOf(evaluator, instanceOf(value))];
 }
 
+/** The layers that are not those of these bases, whose fields lie in tables of their own. */
+export function layersBeyond(evaluator: Evaluator, layers: Layer[], bases: ClassValue[]): Layer[] {
+  const taken = new Set(bases.flatMap((it) => ancestry(evaluator, it)).map((layer) => layer.class.facts));
+  return layers.filter((layer) => !taken.has(layer.class.facts));
+}
+
+/** A member that the class declares itself. */
+export function ownValue(evaluator: Evaluator, { facts, closure }: ClassValue, name: string): Value | undefined {
+  const expr = facts.members.find((member) => member.name === name)?.value;
+  return expr === undefined ? undefined : evaluator.evaluate(expr, closure);
+}
+
 /** A library's decorators by name, each with its call unless it is bare. */
 export type Decorators = Map<string, Call | undefined>;
 

@@ -1,5 +1,5 @@
 import type { Call } from '../../../graph/evaluator/call';
-import { is, optionsOf, type Value } from '../../../graph/evaluator/values';
+import { type ClassValue, is, optionsOf, type Value } from '../../../graph/evaluator/values';
 import type { Observer } from '../../../graph/linker/observer';
 import type { Tracer } from '../../../graph/linker/tracer';
 import type { Ref, Use, UseFinding } from '../findings';
@@ -47,7 +47,7 @@ function argumentsOf(call: Call | undefined): Value[] {
 }
 
 /** Model classes given to a function or to the constructor of its object, and a model whose inherited method it is. */
-export function handedClasses(call: Call, isModel: (value: Parameters<typeof classId>[0]) => boolean): Ref[] {
+export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
   const { callee, receiver } = call;
   if (!is(callee, 'function')) return [];
   const made = is(receiver, 'instance') ? argumentsOf(receiver.creation) : [];

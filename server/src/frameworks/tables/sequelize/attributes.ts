@@ -4,7 +4,7 @@ import type { ColumnTraits } from '../../../model/schema-facts';
 import { externalsOf, flag, option, textOption } from '../reading/values';
 
 /** `STRING` of `DataTypes.STRING(20).BINARY`. */
-export function dataTypeOf(value: Value | undefined): string | undefined {
+function dataTypeOf(value: Value | undefined): string | undefined {
   const steps = externalsOf(value).flatMap(stepsOf);
   return plainText(value) ?? steps.find(({ name }) => /^[A-Z][A-Z\d]+$/.test(name ?? ''))?.name;
 }

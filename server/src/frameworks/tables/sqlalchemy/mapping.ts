@@ -4,7 +4,7 @@ import type { Evaluator } from '../../../graph/evaluator/evaluator';
 import { fillHoles, plainText } from '../../../graph/evaluator/text';
 import type { ClassValue, Value } from '../../../graph/evaluator/values';
 import { snakeCase } from '../naming';
-import { ancestry } from '../reading/classes';
+import { ancestry, ownValue } from '../reading/classes';
 import { externalsOf, libraryName } from '../reading/values';
 
 export const SQLALCHEMY = /^(sqlalchemy|sqlmodel|flask_sqlalchemy|advanced_alchemy)$/;
@@ -19,11 +19,6 @@ export function madeBy(value: Value | undefined, names: RegExp): Call | undefine
 
 export function tableCall(value: Value | undefined): Call | undefined {
   return externalsOf(value).some((it) => SQLALCHEMY.test(it.package)) ? madeBy(value, /^Table$/) : undefined;
-}
-
-export function ownValue(evaluator: Evaluator, { facts, closure }: ClassValue, name: string): Value | undefined {
-  const expr = facts.members.find((member) => member.name === name)?.value;
-  return expr === undefined ? undefined : evaluator.evaluate(expr, closure);
 }
 
 export function isSqlModel(evaluator: Evaluator, value: ClassValue): boolean {

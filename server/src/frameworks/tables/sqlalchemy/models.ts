@@ -4,9 +4,9 @@ import { plainText } from '../../../graph/evaluator/text';
 import { type ClassValue, itemsOf } from '../../../graph/evaluator/values';
 import type { Tracer } from '../../../graph/linker/tracer';
 import type { ModelFinding } from '../findings';
-import { ancestry, classId, fieldsOf } from '../reading/classes';
+import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../reading/classes';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
-import { guessedName, isSqlModel, ownValue, tableCall, tableOf } from './mapping';
+import { guessedName, isSqlModel, tableCall, tableOf } from './mapping';
 
 /** `Table('name', metadata, Column(...))`. */
 export function readTable(call: Call, tracer: Tracer): void {
@@ -42,15 +42,15 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   // What a mapped parent has, itself or from its own bases, is in the parent's table.
   const parents = layers
     .slice(1)
+    .map((layer) => layer.class)
     .filter(
-      (layer) =>
-        tableOf(evaluator, layer.class) !== undefined &&
-        externalBases(evaluator, layer.class).length > 0 &&
-        !isDeclarativeRoot(tracer, layer.class),
+      (it) =>
+        tableOf(evaluator, it) !== undefined &&
+        externalBases(evaluator, it).length > 0 &&
+        !isDeclarativeRoot(tracer, it),
     );
-  const taken = new Set(parents.flatMap((layer) => ancestry(evaluator, layer.class)).map((layer) => layer.class.facts));
   const fields = fieldsOf(
-    layers.filter((layer) => !taken.has(layer.class.facts)),
+    layersBeyond(evaluator, layers, parents),
     ({ symbol, kind }) => symbol !== undefined && kind !== 'method',
   );
   const isPydantic = isSqlModel(evaluator, value);
@@ -60,7 +60,7 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   if (columns.length === 0 && parents.length === 0 && !ownValue(evaluator, value, '__table__')) return;
   const symbol = classId(value);
   // Without a primary key of its own, a subclass shares its parent's table whatever name it gives.
-  const parent = columns.some(({ primary }) => primary) ? undefined : parents[0]?.class;
+  const parent = columns.some(({ primary }) => primary) ? undefined : parents[0];
   const shared = parent && tableOf(evaluator, parent);
   tracer.emit<ModelFinding>({
     kind: 'model',

@@ -17,7 +17,7 @@ import {
 } from '../reading/classes';
 import { libraryName, option, textOption, unwrapped } from '../reading/values';
 
-export const TYPEORM = /(^|\/)typeorm$/;
+const TYPEORM = /(^|\/)typeorm$/;
 const COLUMN = /^(Primary(Generated)?|(Create|Update|Delete)Date|Version|ObjectId|TreeLevel)?Column$/;
 const MAX_EMBEDDING = 4;
 
