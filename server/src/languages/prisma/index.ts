@@ -1,8 +1,8 @@
 import type { FileFacts, SymbolFact, SymbolKind } from '../../model/facts';
-import { MODULE_SYMBOL } from '../../model/ids';
 import { redactSecrets } from '../../text/redact';
 import { TokenStream, type Span } from '../fingerprint';
 import type { LocatingParser } from '../located-syntax';
+import { moduleSymbol } from '../module-symbol';
 import { locate } from './locate';
 import { readBlocks } from './blocks';
 import { readModel } from './models';
@@ -44,16 +44,7 @@ function parse(_path: string, text: string): FileFacts {
   }
   const whole = [{ start: 0, end: stream.length }];
   const rest = stream.digest(whole, spans);
-  symbols.unshift({
-    name: MODULE_SYMBOL,
-    qualifiedName: MODULE_SYMBOL,
-    kind: 'module',
-    line: 1,
-    endLine: blocks.at(-1)?.endLine ?? 1,
-    signature: '',
-    fingerprint: rest,
-    shape: rest,
-  });
+  symbols.unshift(moduleSymbol(blocks.at(-1)?.endLine ?? 1, rest));
   const models = blocks.filter(({ keyword }) => keyword === 'model' || keyword === 'view').map(readModel);
   const outline = { symbols, fingerprint: stream.digest(whole), ...(errorLine ? { errorLine } : {}) };
   return { outline, schema: { models } };

@@ -1,9 +1,9 @@
-import type { FileFacts, SymbolFact } from '../../model/facts';
-import { MODULE_SYMBOL } from '../../model/ids';
+import type { FileFacts } from '../../model/facts';
 import { wasmPath } from '../../platform/assets';
 import { timeoutError, timeToParse, withinTime } from '../../platform/time-limit';
 import { SourceLines } from '../source-lines';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
+import { moduleSymbol } from '../module-symbol';
 import { locateNodes } from './locate';
 import { block } from './statements';
 import { docstringOf, spanOf, SymbolTable } from './symbols';
@@ -60,17 +60,8 @@ function factsOf(root: Syntax, text: string, errorLine: number | undefined): Fil
   code.units = Array.from(walk.sources, ([name, statements]) => [name, stream.digest([...statements].map(spanOf))]);
 
   const fingerprint = stream.digest(root.children.filter((it) => !isDeclaration(it)).map(spanOf));
-  const module: SymbolFact = {
-    name: MODULE_SYMBOL,
-    qualifiedName: MODULE_SYMBOL,
-    kind: 'module',
-    line: 1,
-    endLine: source.lineAt(Math.max(0, text.trimEnd().length - 1)),
-    signature: '',
-    doc: docstringOf(root, text),
-    fingerprint,
-    shape: fingerprint,
-  };
+  const endLine = source.lineAt(Math.max(0, text.trimEnd().length - 1));
+  const module = moduleSymbol(endLine, fingerprint, docstringOf(root, text));
   const symbols = [module, ...walk.symbols.symbols.sort((a, b) => a.line - b.line)];
   return { outline: { symbols, fingerprint: stream.digest(root.children.map(spanOf)), errorLine }, code };
 }

@@ -58,7 +58,7 @@ function isIndex(reader: Reader): boolean {
 }
 
 /** A table's constraint or index, as changes to its columns; undefined when a column's definition comes next. */
-export function readConstraint(reader: Reader): SchemaChange[] | undefined {
+function readConstraint(reader: Reader): SchemaChange[] | undefined {
   const named = reader.take('CONSTRAINT');
   const constraint = named && !/^(PRIMARY|UNIQUE|FOREIGN|CHECK)$/.test(reader.key()) ? reader.name() : undefined;
   const columns = (): string[] => {

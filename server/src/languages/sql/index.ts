@@ -1,7 +1,7 @@
 import type { FileFacts } from '../../model/facts';
-import { MODULE_SYMBOL } from '../../model/ids';
 import { TokenStream } from '../fingerprint';
 import type { LocatingParser } from '../located-syntax';
+import { moduleSymbol } from '../module-symbol';
 import { locate } from './locate';
 import { stepsOfTokens } from './schema-steps';
 import { type Token, tokenize, withoutComments } from './tokens';
@@ -11,16 +11,7 @@ function parse(_path: string, text: string): FileFacts {
   const stream = new TokenStream();
   for (const { kind, key, text: written } of withoutComments(tokens)) stream.pushText(key || `${kind} ${written}`);
   const fingerprint = stream.digest([{ start: 0, end: stream.length }]);
-  const module = {
-    name: MODULE_SYMBOL,
-    qualifiedName: MODULE_SYMBOL,
-    kind: 'module' as const,
-    line: 1,
-    endLine: tokens.at(-1)?.line ?? 1,
-    signature: '',
-    fingerprint,
-    shape: fingerprint,
-  };
+  const module = moduleSymbol(tokens.at(-1)?.line ?? 1, fingerprint);
   return {
     outline: { symbols: [module], fingerprint, errorLine: unpairedLine(tokens) },
     schema: { steps: stepsOfTokens(tokens) },

@@ -9,7 +9,7 @@ const AFTER_TABLE =
   /^(WHERE|JOIN|INNER|LEFT|RIGHT|FULL|CROSS|NATURAL|ON|USING|GROUP|ORDER|LIMIT|HAVING|UNION|EXCEPT|INTERSECT|SET|RETURNING|WINDOW|FOR|ARRAY|PREWHERE|SELECT|FROM)$/;
 
 /** A cheap test, to spare other text the tokenizer. */
-export function looksLikeSql(text: string): boolean {
+function looksLikeSql(text: string): boolean {
   return STATEMENT.test(text);
 }
 

@@ -1,8 +1,8 @@
 import type { Expr } from '../../model/code-facts';
-import type { FileFacts, SymbolFact } from '../../model/facts';
-import { MODULE_SYMBOL } from '../../model/ids';
+import type { FileFacts } from '../../model/facts';
 import { type Span, tokenOf } from '../fingerprint';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
+import { moduleSymbol } from '../module-symbol';
 import { locateNodes } from './locate';
 import { ts } from './compiler';
 import { splitComponent } from './script-blocks';
@@ -59,16 +59,7 @@ function parse(path: string, text: string): FileFacts {
   walk.code.units = [...units];
 
   const fingerprint = stream.digest([...topLevel.filter(({ isCode }) => isCode).map(({ span }) => span), markup]);
-  const module: SymbolFact = {
-    name: MODULE_SYMBOL,
-    qualifiedName: MODULE_SYMBOL,
-    kind: 'module',
-    line: 1,
-    endLine: Math.max(1, text.trimEnd().split('\n').length),
-    signature: '',
-    fingerprint,
-    shape: fingerprint,
-  };
+  const module = moduleSymbol(Math.max(1, text.trimEnd().split('\n').length), fingerprint);
   const [error] = (file as { parseDiagnostics?: ts.DiagnosticWithLocation[] }).parseDiagnostics ?? [];
   return {
     outline: {
