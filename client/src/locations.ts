@@ -30,6 +30,11 @@ export function describePlace(server: Server, { repo, path, line }: Place): stri
   return `${Object.keys(server.state.roots).length > 1 ? `${repo}/` : ''}${path}${line ? `:${line}` : ''}`;
 }
 
+/** `12-15`. Whole lines are selected up to the start of the next, which does not count. */
+export function selectedLines({ start, end }: vscode.Range): string {
+  return `${start.line + 1}-${end.line + (end.character === 0 ? 0 : 1)}`;
+}
+
 export function openCommand(server: Server, place: Place): vscode.Command {
   const { uri, range } = editorLocation(server, place);
   return { title: 'Open', command: 'vscode.open', arguments: [uri, place.line ? { selection: range } : {}] };

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { watchFilter } from '../../server/src/project/exclusions';
 import { locateProject } from '../../server/src/project/locate';
 import { readProjectFile } from '../../server/src/project/read-file';
 import { scanProject } from '../../server/src/project/scan';
@@ -59,11 +58,6 @@ describe('scanProject', () => {
     assert.deepEqual(
       BUILT.filter((path) => !readProjectFile(project, 'root', path)),
       [],
-    );
-    const isWatched = watchFilter(project);
-    assert.deepEqual(
-      [...SOURCE, ...BUILT, '.env', 'LEGACY/a.ts'].filter((path) => isWatched(join(root, path))),
-      SOURCE,
     );
   });
 

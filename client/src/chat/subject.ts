@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Place, placeOf } from '../locations';
+import { type Place, placeOf, selectedLines } from '../locations';
 import type { Server } from '../server';
 
 const MAX_SELECTED_CHARACTERS = 6000;
@@ -15,11 +15,9 @@ export async function activeSelection(server: Server): Promise<Selected | undefi
   const editor = vscode.window.activeTextEditor;
   const place = editor && !editor.selection.isEmpty ? placeOf(server, editor.document.uri) : undefined;
   if (!editor || !place) return undefined;
-  const { start, end } = editor.selection;
-  const line = start.line + 1;
+  const line = editor.selection.start.line + 1;
   if (!(await server.run('locate', { ...place, line }).catch(() => undefined))) return undefined;
-  // Whole lines are selected up to the start of the next.
-  const target = `${place.repo}:${place.path}:${line}-${end.line + (end.character === 0 ? 0 : 1)}`;
+  const target = `${place.repo}:${place.path}:${selectedLines(editor.selection)}`;
   return { ...place, line, target, text: editor.document.getText(editor.selection).slice(0, MAX_SELECTED_CHARACTERS) };
 }
 

@@ -4,7 +4,7 @@ import type { InputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Command } from '../commands/command';
 import { type Subject, subjectOf, type TargetArgument } from '../commands/target';
 import type { Context } from '../context';
-import { placeOf } from '../locations';
+import { placeOf, selectedLines } from '../locations';
 import { count } from '../text';
 
 const MESSAGE_MS = 8000;
@@ -26,9 +26,7 @@ export async function evidenceOf(context: Context, argument: TargetArgument): Pr
   if (!place || editor.document.isDirty || /^\s*[\p{L}\p{N}_$]*\s*$/u.test(editor.document.getText(editor.selection))) {
     return subjectOf(context, argument);
   }
-  const { start, end } = editor.selection;
-  // Whole lines are selected up to the start of the next.
-  const name = `${place.path}:${start.line + 1}-${end.line + (end.character === 0 ? 0 : 1)}`;
+  const name = `${place.path}:${selectedLines(editor.selection)}`;
   return { target: `${place.repo}:${name}`, name };
 }
 

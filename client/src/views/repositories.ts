@@ -1,5 +1,5 @@
 import type { Context } from '../context';
-import { groupBy } from '../text';
+import { groupBy } from './group-by';
 import type { TreeNode } from './tree';
 
 /** Adds a level for the repository only where the items come from more than one. */

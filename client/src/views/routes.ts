@@ -1,6 +1,6 @@
 import type { Route } from '../../../server/src/model/surface';
 import type { Context } from '../context';
-import { groupBy } from '../text';
+import { groupBy } from './group-by';
 import { linkGroups } from './links';
 import { byRepository } from './repositories';
 import type { TreeNode, View } from './tree';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../model/errors';
 import { writeFileAtomic } from '../platform/atomic-file';
 import { pathWithin, realPath } from '../platform/files';
-import { findConfigFile } from '../project/config';
+import { CONFIG_FILE, findConfigFile } from '../project/config';
 import { withProjectFields } from '../project/config-edit';
 import type { Engine } from './engine';
 import { stackOf } from './repositories';
@@ -71,7 +71,7 @@ export async function currentFields(engine: Engine): Promise<ProjectField[]> {
 
 /** Returns the file's path. */
 export async function saveFields({ project }: Engine, values: ReadonlyMap<string, unknown>): Promise<string> {
-  const path = realPath(findConfigFile(project.root) ?? join(project.root, 'ai-context.yaml'));
+  const path = realPath(findConfigFile(project.root) ?? join(project.root, CONFIG_FILE));
   const before = fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0);
   if (pathWithin(project.root, path) === undefined || !Buffer.from(before.toString()).equals(before)) {
     throw new UserError(

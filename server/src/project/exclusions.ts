@@ -1,8 +1,8 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import ignore from 'ignore';
 import type { Project, Repository } from '../model/project';
-import { listIfPresent, pathWithin, realPath, statIfPresent } from '../platform/files';
-import { isOutputFolder, isSecretFolder, isSecretPath, isToolFolder } from './file-kinds';
+import { pathWithin, realPath } from '../platform/files';
+import { isSecretFolder, isSecretPath } from './file-kinds';
 import { stateHome } from './registry';
 
 export { isSecretPath, MAX_FILE_BYTES } from './file-kinds';
@@ -51,38 +51,4 @@ export function repositoryOf(project: Project, absolute: string): { repository: 
     if (path !== undefined && (!found || path.length < found.path.length)) found = { repository, path };
   }
   return found;
-}
-
-/**
- * For watchers: whether a change at an absolute path, of a file or a folder, can matter to the index.
- * It errs towards yes, and leaves git's ignore rules to the scan.
- */
-export function watchFilter(project: Project): (absolute: string) => boolean {
-  const rules = new Map(
-    project.repositories.map((repository) => [
-      repository,
-      {
-        isExcluded: matchPatterns(project.config.exclude, project.root, repository),
-        foreign: foreignFolders(project, repository),
-      },
-    ]),
-  );
-  return (absolute) => {
-    const found = repositoryOf(project, absolute);
-    if (!found) return absolute === project.root || dirname(absolute) === project.root;
-    const { repository, path } = found;
-    if (path === '') return true;
-    const { isExcluded, foreign } = rules.get(repository)!;
-    // A name without an ending may be a folder of source, such as `reset-password`.
-    if (isSecretFolder(path) || (/\.[^/]*$/.test(path) && isSecretPath(path)) || isExcluded(path)) return false;
-    let inner = '';
-    for (const name of path.split('/')) {
-      inner = inner ? `${inner}/${name}` : name;
-      const folder = join(repository.root, inner);
-      if (isToolFolder(name) || foreign.includes(inner)) return false;
-      if (isOutputFolder(inner, () => listIfPresent(dirname(folder)))) return false;
-      if (inner !== path && isSeparateTree((mark) => statIfPresent(join(folder, mark)) !== undefined)) return false;
-    }
-    return true;
-  };
 }

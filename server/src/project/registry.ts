@@ -24,7 +24,11 @@ export type Registry = Map<string, CheckoutEntry>;
 export function stateHome(): string {
   const chosen = process.env.AI_CONTEXT_HOME?.trim();
   // Agents' settings pass variables without a shell, which would have expanded the tilde.
-  return chosen ? resolve(chosen.replace(/^~(?=$|[\\/])/, () => homedir())) : join(homedir(), '.ai-engineer');
+  return chosen ? resolve(chosen.replace(/^~(?=$|[\\/])/, () => homedir())) : defaultStateHome();
+}
+
+export function defaultStateHome(): string {
+  return join(homedir(), '.ai-engineer');
 }
 
 /** A damaged file reads as empty: each checkout then finds its records by their identity, and registers again. */

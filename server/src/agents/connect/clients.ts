@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import { mediaPath } from '../../platform/assets';
 import type { ClientName } from '../client-names';
 import { jsonHooks } from './hook-parts';
-import { Uneditable } from './json-edit';
-import type { Part, Setup } from './part';
-import { jsonServer, tomlServer } from './server-parts';
+import { jsonServer } from './json-server';
+import { type Part, type Setup, Uneditable } from './part';
+import { tomlServer } from './toml-server';
 
 export interface Client {
   title: string;

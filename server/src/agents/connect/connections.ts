@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { ancestorsOf, listIfPresent, pathWithin, realPath } from '../../platform/files';
+import { ancestorsOf, isWritable, listIfPresent, pathWithin, realPath } from '../../platform/files';
 import { decodeText } from '../../text/decode';
 import { CLIENT_NAMES, type ClientName } from '../client-names';
-import { applyInstructions, type InstructionPlan, isWritable } from '../instructions';
+import { applyInstructions, type InstructionPlan } from '../instructions';
 import { CLIENTS } from './clients';
-import { Uneditable } from './json-edit';
 import { noteOriginal, type Original, originalOf, restoreOriginal } from './originals';
-import type { Part, Setup } from './part';
+import { type Part, type Setup, Uneditable } from './part';
 import { readSettingsFile, type SettingsFile } from './settings-file';
 
 export interface ConnectionPlan extends InstructionPlan {

@@ -42,10 +42,11 @@ export function jsonHooks(file: string, client: string, { key = 'hooks', version
     add(given, { program }) {
       let text = withObject(given);
       if (versioned && !nodeAt(text, ['version'])) text = withValue(text, ['version'], 1);
-      for (const [event, entry] of Object.entries(entries(shellCommand(program, ['hook', client])))) {
+      const command = shellCommand(program, ['hook', client]);
+      for (const [event, entry] of Object.entries(entries(command))) {
         // One that starts the right program stays as the user has tuned it.
         const programs = handlersIn(text, event).map((it) => programOfHook(commandOf(it)));
-        if (isDeepStrictEqual(programs, [programOfHook(shellCommand(program, ['hook', client]))])) continue;
+        if (isDeepStrictEqual(programs, [programOfHook(command)])) continue;
         text = withItem(removed(text, event), [key, event], entry);
       }
       return text;

@@ -1,11 +1,9 @@
 import { createScanner, findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
-
-/** A file that cannot be edited safely. The message continues a sentence that starts with its name. */
-export class Uneditable extends Error {}
+import { Uneditable } from './part';
 
 // jsonc-parser's own `modify` reformats the neighbours of what it changes, so these edits only take its tree.
 
-export function treeOf(text: string): Node {
+function treeOf(text: string): Node {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0]) throw new Uneditable(`is not valid JSON (line ${text.slice(0, errors[0].offset).split('\n').length})`);

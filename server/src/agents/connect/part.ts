@@ -18,3 +18,6 @@ export interface Part {
 }
 
 export const SERVER_NAME = 'ai-context';
+
+/** A file that cannot be edited safely. The message continues a sentence that starts with its name. */
+export class Uneditable extends Error {}

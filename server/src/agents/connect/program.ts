@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { entryPoint } from '../../platform/assets';
 import { realPath, statIfPresent } from '../../platform/files';
-import { stateHome } from '../../project/registry';
+import { defaultStateHome, stateHome } from '../../project/registry';
 import { launcherPath, shellWord } from '../launcher';
 
 export const COMMAND = 'ai-context';
@@ -31,7 +30,7 @@ export function isOurProgram(path: string): boolean {
 /** What clients should start: the bare command, which suits a whole team, wherever that works; else the launcher. */
 export function chooseProgram(): string {
   const found = findOnPath();
-  return found && isOurProgram(found) && stateHome() === join(homedir(), '.ai-engineer') ? COMMAND : launcherPath();
+  return found && isOurProgram(found) && stateHome() === defaultStateHome() ? COMMAND : launcherPath();
 }
 
 /** For a client that uses no shell, without which Windows cannot start a batch file. */

@@ -3,8 +3,8 @@ import { extname, join } from 'node:path';
 import { messageOf } from '../../model/errors';
 import { pathWithin, realPath, statIfPresent } from '../../platform/files';
 import { MAX_FILE_BYTES } from '../../project/exclusions';
-import { type RawText, rawTextOf } from '../instructions/block-edit';
-import { Uneditable } from './json-edit';
+import { type RawText, rawTextOf } from '../../text/raw-text';
+import { Uneditable } from './part';
 
 export interface SettingsFile extends RawText {
   /** With links followed. */

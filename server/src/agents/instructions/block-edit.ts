@@ -1,4 +1,3 @@
-import { detectFormat } from '../../text/decode';
 import { END_MARKER, START_MARKER } from '../../model/markers';
 import { BLOCK_LINES } from './block';
 
@@ -8,29 +7,9 @@ export type BlockPlace =
   /** From the start marker's first character to the end marker's last. */
   | { state: 'present'; start: number; end: number };
 
-/** A file's bytes as a string with one character for each code unit, which turns back into the very same bytes. */
-export interface RawText {
-  text: string;
-  encode(text: string): Buffer;
-}
-
 const LINE_END = /\r\n|\r|\n/;
 const FRONT_MATTER = /^---[ \t]*(?:\r\n?|\n)(?:[^]*?[\r\n])??---[ \t]*(?:\r\n?|\n)/;
 const TITLE = /^# [^\r\n]*(?:\r\n?|\n){1,2}/;
-
-/** Undefined for what is not text. The byte-order mark is kept out of `text`. */
-export function rawTextOf(bytes: Buffer): RawText | undefined {
-  const format = detectFormat(bytes);
-  if (!format) return undefined;
-  const isWide = format.encoding.startsWith('utf-16');
-  if (isWide && bytes.length % 2 !== 0) return undefined;
-  const units = isWide ? 'utf16le' : 'latin1';
-  const inOrder = (body: Buffer): Buffer => (format.encoding === 'utf-16be' ? Buffer.from(body).swap16() : body);
-  return {
-    text: inOrder(bytes.subarray(format.bomLength)).toString(units),
-    encode: (text) => Buffer.concat([bytes.subarray(0, format.bomLength), inOrder(Buffer.from(text, units))]),
-  };
-}
 
 /** Markers in code, as in a page that explains them, do not count. */
 export function findBlock(text: string): BlockPlace {

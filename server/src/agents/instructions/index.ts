@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { messageOf } from '../../model/errors';
 import type { Project } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
+import { isWritable } from '../../platform/files';
 import { newFileText, withBlock, withoutBlock } from './block-edit';
 import type { InstructionFile } from './instruction-file';
 import { placeBlock } from './placement';
@@ -110,13 +111,4 @@ function problemWith({ name, problem, content }: InstructionFile): InstructionPr
     name,
     message: `${name}:${line} has ${cause}, so it was left alone. Mend or delete the ai-context-engine markers.`,
   };
-}
-
-export function isWritable(path: string): boolean {
-  try {
-    fs.accessSync(path, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -6,7 +6,8 @@ import { pathWithin, realPath, statIfPresent } from '../../platform/files';
 import { MAX_FILE_BYTES } from '../../project/exclusions';
 import { mayOpen } from '../../project/read-file';
 import { decodeText } from '../../text/decode';
-import { type BlockPlace, findBlock, type RawText, rawTextOf } from './block-edit';
+import { type RawText, rawTextOf } from '../../text/raw-text';
+import { type BlockPlace, findBlock } from './block-edit';
 
 export interface InstructionFile {
   /** Where the bytes lie, once links are followed. */

@@ -91,7 +91,7 @@ type Loaded<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)
 export type InputOf<Name extends OperationName> = z.input<Loaded<Name>['input']>;
 export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Loaded<Name>['run']>>;
 
-export function isOperationName(name: string): name is OperationName {
+function isOperationName(name: string): name is OperationName {
   return Object.hasOwn(OPERATIONS, name);
 }
 

@@ -20,7 +20,7 @@ export function tableNode({ id, name, repo, path, line }: Table): GraphNode {
   return { id, kind: 'table', name, repo, path, line };
 }
 
-export function symbolNode({ id, kind, name, repo, path, line }: SymbolNode): GraphNode {
+function symbolNode({ id, kind, name, repo, path, line }: SymbolNode): GraphNode {
   return { id, kind, name, repo, path, line };
 }
 

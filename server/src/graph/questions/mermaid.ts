@@ -1,3 +1,4 @@
+import { MODULE_SYMBOL } from '../../model/ids';
 import type { Chain, Step } from './trace';
 
 const SHAPES: Record<Step['kind'], [string, string]> = { symbol: ['[', ']'], route: ['([', '])'], table: ['[(', ')]'] };
@@ -10,7 +11,7 @@ export function toMermaid(chains: readonly Chain[]): string {
     if (!names.has(id)) {
       names.set(id, `n${names.size}`);
       // As entities, no character of a name can end the label or be read as markup.
-      const text = (label === '<module>' ? path : label).replace(
+      const text = (label === MODULE_SYMBOL ? path : label).replace(
         /[^\p{L}\p{N} ./_-]/gu,
         (it) => `#${it.codePointAt(0)};`,
       );

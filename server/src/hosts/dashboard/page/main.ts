@@ -2,21 +2,16 @@ import { messageOf } from '../../../model/errors';
 import { button, element } from './dom';
 import { memoryPage } from './memory-page';
 import type { Page } from './page';
+import { attempt, problem } from './problem';
 import { taskPage } from './task-page';
 
 const PAGES: Page[] = [taskPage, memoryPage];
 const REFRESH_MS = 1000;
 
-const problem = element('p', { role: 'alert' });
 const main = element('main');
 const tabs = PAGES.map((page) => button(`tab-${page.title}`, page.title, () => show(page)));
 let refresh: (() => Promise<void>) | undefined;
 let hasLostContact = false;
-
-function attempt(work: () => Promise<unknown>): void {
-  problem.textContent = '';
-  work().catch((error: unknown) => (problem.textContent = messageOf(error)));
-}
 
 function show(page: Page): void {
   tabs.forEach((tab, at) => tab.setAttribute('aria-current', String(PAGES[at] === page)));

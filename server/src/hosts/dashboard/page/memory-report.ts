@@ -1,22 +1,16 @@
-import { messageOf } from '../../../model/errors';
 import type { ChunkRef, MemoryBundle } from '../../../model/memory';
 import { count } from '../../../text/plural';
 import { mergeBundles, parseBundle } from '../bundles';
 import { button, element } from './dom';
 import { memoryBrowser, type Query } from './memory-browser';
+import { attempt, problem } from './problem';
 
 const EXCERPT_LENGTH = 240;
 
 let bundle = parseBundle(document.getElementById('bundle')?.textContent ?? '');
-const problem = element('p', { role: 'alert' });
 const size = element('span', { class: 'quiet text', role: 'status' });
 const main = element('main');
 const picker = element('input', { type: 'file', accept: '.json', multiple: '', hidden: '' });
-
-function attempt(work: () => Promise<unknown>): void {
-  problem.textContent = '';
-  work().catch((error: unknown) => (problem.textContent = messageOf(error)));
-}
 
 const wordsOf = ({ text = '' }: Query): string[] => text.toLowerCase().split(/\s+/).filter(Boolean);
 const textOf = ({ messages }: MemoryBundle['chunks'][number]): string => messages.map(({ text }) => text).join('\n');

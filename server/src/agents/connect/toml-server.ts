@@ -1,58 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { getNodeValue } from 'jsonc-parser';
 import { parse } from 'smol-toml';
 import { isJsonObject } from '../../platform/state-format';
-import { asciiJson, isBlank, lineEnd, nodeAt, Uneditable, withObject, without, withValue } from './json-edit';
-import { type Part, SERVER_NAME, type Setup } from './part';
-import { spawnable } from './program';
-
-type Entry = Record<string, unknown>;
-
-interface ServerOptions {
-  key?: string;
-  typed?: boolean;
-  /** For a client that does not start its servers in the project. */
-  root?: (setup: Setup) => string;
-}
-
-const argsOf = (entry: Entry | undefined): unknown[] => (Array.isArray(entry?.args) ? entry.args : []);
-const isOurs = (entry: Entry | undefined): entry is Entry => argsOf(entry).includes('serve');
-
-function programsOf(entry: Entry | undefined): string[] | undefined {
-  return isOurs(entry) ? [String(entry.command === 'cmd' ? argsOf(entry)[1] : entry.command)] : undefined;
-}
-
-/** Options that the user has added, such as `--tools`, stay. */
-function launchOf(old: Entry | undefined, { program }: Setup, root?: string): { command: string; args: string[] } {
-  if (old && !isOurs(old)) throw new Uneditable(`has another server named ${SERVER_NAME}`);
-  const options = argsOf(old)
-    .slice(argsOf(old).indexOf('serve') + 1)
-    .map(String);
-  const own = options.filter((it, at) => !root || (it !== '--root' && options[at - 1] !== '--root'));
-  return spawnable(program, ['serve', ...(root ? ['--root', root] : []), ...own]);
-}
-
-export function jsonServer(file: string, { key = 'mcpServers', typed, root }: ServerOptions = {}): Part {
-  const path = [key, SERVER_NAME];
-  const entryOf = (text: string): Entry | undefined => {
-    const node = isBlank(text) ? undefined : nodeAt(text, path, 'object');
-    return node && (getNodeValue(node) as Entry);
-  };
-  return {
-    kind: 'server',
-    file,
-    add(text, setup) {
-      const old = entryOf(text);
-      const launch = launchOf(old, setup, root?.(setup));
-      if (!old) return withValue(withObject(text), path, { ...(typed && { type: 'stdio' }), ...launch });
-      return Object.entries(launch)
-        .filter(([name, value]) => !isDeepStrictEqual(old[name], value))
-        .reduce((edited, [name, value]) => withValue(edited, [...path, name], value), text);
-    },
-    remove: (text) => (isOurs(entryOf(text)) ? without(text, path).replace(/^\s*\{\}\s*$/, '') : text),
-    programs: (text) => programsOf(entryOf(text)),
-  };
-}
+import { asciiJson, lineEnd } from './json-edit';
+import { type Part, SERVER_NAME, Uneditable } from './part';
+import { type Entry, isOurs, launchOf, programsOf } from './server-entry';
 
 const HEADER = String.raw`[ \t]*\[[ \t]*mcp_servers[ \t]*\.[ \t]*["']?${SERVER_NAME}["']?[ \t]*`;
 /** A table's lines up to its last key: comments after that belong to what follows. */
