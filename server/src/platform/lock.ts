@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../model/errors';
+import { unlessAborted } from './abort';
 import { makePrivateFolder, PRIVATE_FILE, removeQuietly, sweepTemporaries, temporaryPathFor } from './atomic-file';
 import { errorCode, explainWriteError } from './file-errors';
 import { listIfPresent, statIfPresent } from './files';
@@ -47,7 +48,7 @@ export async function withLock<T>(dir: string, work: () => Promise<T> | T, optio
   queues.set(path, queue);
   const hold: Hold = { path, released: false };
   try {
-    if (ahead) await waitFor(ahead, options.signal);
+    if (ahead) await unlessAborted(ahead, options.signal).catch(() => Promise.reject(cancelled()));
     const release = await acquire(dir, path, options);
     try {
       return await holds.run([...outer, hold], work);
@@ -144,16 +145,6 @@ function livePid(path: string, name: string): number | undefined {
   const owner = parseOwnerName(name);
   const stats = owner && statIfPresent(join(path, name));
   return owner && stats && isAlive(owner, stats.mtimeMs) ? owner.pid : undefined;
-}
-
-function waitFor(turn: Promise<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
-  if (!signal) return turn;
-  return new Promise((done, fail) => {
-    const abort = (): void => fail(cancelled());
-    if (signal.aborted) return abort();
-    signal.addEventListener('abort', abort, { once: true });
-    void turn.then(done).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 function cancelled(): UserError {

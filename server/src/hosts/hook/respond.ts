@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { HookEvent, HookReply } from '../../agents/hooks/event';
 import { Engine } from '../../engine/engine';
+import { unlessAborted } from '../../platform/abort';
 import { entryPoint } from '../../platform/assets';
 import { statIfPresent } from '../../platform/files';
 import { inspectLock } from '../../platform/lock';
@@ -29,9 +30,8 @@ export async function respond(
   const { contextFor } = await import('../../engine/hooks/context');
   const isLocked = inspectLock(state.stateDir).state === 'held';
   const signal = AbortSignal.timeout(isLocked ? TIME_LIMIT_WHILE_LOCKED_MS : TIME_LIMIT_MS);
-  const late = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   try {
-    return { context: await Promise.race([contextFor(engine, state, event, folder, { signal }), late]) };
+    return { context: await unlessAborted(contextFor(engine, state, event, folder, { signal }), signal) };
   } catch (error) {
     if (!signal.aborted) throw error;
     if (!isLocked) refreshInBackground(engine.project.root);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../model/errors';
+import { unlessAborted } from '../../platform/abort';
 import { CorruptIndexError } from '../../store/working-index/errors';
 import { redactSecrets } from '../../text/redact';
 import type { SourceReport } from '../answer/answer';
@@ -23,20 +24,24 @@ export async function askSource(source: Source, search: Search, question: Questi
     return { report: { name: source.name, status, message }, findings };
   };
   const limit = new AbortController();
-  const signal = cancelled ? AbortSignal.any([cancelled, limit.signal]) : limit.signal;
+  const { signal } = limit;
   const timer = setTimeout(() => limit.abort(), timeLimitMs);
-  const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  // Not `AbortSignal.any`: Node would keep that signal, and this state of the index, if a source left a listener on it.
+  const cancel = (): void => limit.abort(cancelled?.reason);
+  cancelled?.addEventListener('abort', cancel);
   try {
+    cancelled?.throwIfAborted();
     const asked = (async () => source.ask(search, { ...request, signal }))();
-    const reply = await Promise.race([asked, stopped]);
+    const reply = await unlessAborted(asked, signal);
     if (!reply) return outcome('unavailable', []);
     return outcome(reply.fellBack ? 'fell-back' : 'served', reply.findings, reply.fellBack);
   } catch (error) {
     cancelled?.throwIfAborted();
     if (error instanceof CorruptIndexError) throw error;
-    if (limit.signal.aborted) return outcome('timed-out', [], `It gave no answer in ${timeLimitMs / 1000} s.`);
+    if (signal.aborted) return outcome('timed-out', [], `It gave no answer in ${timeLimitMs / 1000} s.`);
     return outcome('failed', [], messageOf(error));
   } finally {
     clearTimeout(timer);
+    cancelled?.removeEventListener('abort', cancel);
   }
 }
