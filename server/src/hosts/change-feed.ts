@@ -12,7 +12,7 @@ export interface ChangeHandler {
   /** Looks at these paths, or without them at everything, and says whether the index changed. Never rejects. */
   update(paths?: string[]): Promise<boolean>;
   /** The folders whose entries matter now. */
-  folders(): string[];
+  folders(): readonly string[];
   log(message: string): void;
 }
 
@@ -23,7 +23,7 @@ export class ChangeFeed {
   private updates = Promise.resolve();
   private closed = false;
   private reliable = true;
-  private watched: string[] = [];
+  private watched: readonly string[] = [];
   private sweepTimer?: NodeJS.Timeout;
   private readonly debounce = new IdleTimer(() => void this.flush(), DEBOUNCE_MS, LONGEST_DEBOUNCE_MS);
   private readonly watcher = new FolderWatcher({

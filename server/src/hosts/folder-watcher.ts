@@ -13,7 +13,10 @@ export interface WatchListener {
 
 /** Reports changes to the entries of exactly the given folders, so excluded ones cost nothing. */
 export class FolderWatcher {
+  private list: readonly string[] = [];
   private folders = new Set<string>();
+  /** Missing, or failed; each call tries them again. */
+  private readonly unwatched = new Set<string>();
   private readonly watches = new Map<string, { watcher: FSWatcher; identity: string }>();
 
   constructor(private readonly listener: WatchListener) {}
@@ -22,29 +25,38 @@ export class FolderWatcher {
    * Says whether it began a watch: what happened in that folder until now went unseen. With `changed`, the paths
    * reported since the last call, it looks only at the watched folders that those name: one that dies reports itself.
    */
-  watch(folders: Iterable<string>, changed?: readonly string[]): boolean {
-    this.folders = new Set(folders);
-    const wanted = [...this.folders].filter((folder) => !WATCHES_TREES || !this.folders.has(dirname(folder)));
-    const suspects = changed && new Set(changed.flatMap((path) => [path, dirname(path)]));
-    const known = (folder: string): string | undefined =>
-      suspects && !suspects.has(folder) ? this.watches.get(folder)?.identity : undefined;
-    const identities = new Map(wanted.map((folder) => [folder, known(folder) ?? identityOf(folder)]));
-    for (const [folder, { identity }] of this.watches) if (identities.get(folder) !== identity) this.stop(folder);
-    const before = this.watches.size;
+  watch(folders: readonly string[], changed?: readonly string[]): boolean {
+    const suspects = new Set([...(changed ?? []).flatMap((path) => [path, dirname(path)]), ...this.unwatched]);
+    if (folders !== this.list || !changed) {
+      this.list = folders;
+      this.folders = new Set(folders);
+      for (const folder of this.watches.keys()) if (!this.isWanted(folder)) this.stop(folder);
+      for (const folder of folders) if (!changed || !this.watches.has(folder)) suspects.add(folder);
+    }
+    this.unwatched.clear();
+    let hasBegun = false;
     let failure: unknown;
-    for (const [folder, identity] of identities) {
+    for (const folder of [...suspects].filter((it) => this.isWanted(it))) {
+      const identity = identityOf(folder);
+      if (identity && identity === this.watches.get(folder)?.identity) continue;
+      this.stop(folder);
       try {
-        if (identity && !this.watches.has(folder)) this.start(folder, identity);
+        if (identity) this.start(folder, identity);
+        hasBegun ||= identity !== undefined;
       } catch (error) {
         failure = error;
       }
     }
     if (failure) this.listener.onFailure(messageOf(failure));
-    return this.watches.size > before;
+    return hasBegun;
   }
 
   close(): void {
     this.watch([]);
+  }
+
+  private isWanted(folder: string): boolean {
+    return this.folders.has(folder) && !(WATCHES_TREES && this.folders.has(dirname(folder)));
   }
 
   private start(folder: string, identity: string): void {
@@ -57,11 +69,13 @@ export class FolderWatcher {
       this.listener.onFailure(messageOf(error));
     });
     this.watches.set(folder, { watcher, identity });
+    this.unwatched.delete(folder);
   }
 
   private stop(folder: string): void {
     this.watches.get(folder)?.watcher.close();
     this.watches.delete(folder);
+    this.unwatched.add(folder);
   }
 }
 

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { Engine } from '../../engine/engine';
 import { loadOperation, type OperationName } from '../../engine/operations';
 import { watchListOf, type WatchList } from '../../engine/watch-list';
 import { UserError, messageOf } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
+import { unlessAborted } from '../../platform/abort';
 import { count } from '../../text/plural';
 import { ChangeFeed } from '../change-feed';
 import { keepLauncher } from './agent-launcher';
@@ -59,10 +59,8 @@ export class LiveProject {
   }
 
   async run(name: OperationName, input: object, call: CallOptions): Promise<object> {
-    call.signal?.throwIfAborted();
     // The update ahead may be long, or wait for the lock; a cancelled request need not see it out.
-    await Promise.race([this.feed.flush(), ...(call.signal ? [once(call.signal, 'abort')] : [])]);
-    call.signal?.throwIfAborted();
+    await unlessAborted(this.feed.flush(), call.signal);
     const output = await (await this.engine()).run(name, input as never, call);
     if (await changesAnswers(name, input)) await this.republish();
     return output;
@@ -96,7 +94,7 @@ export class LiveProject {
       const call = { signal: this.stopped.signal, onProgress: progress.report };
       const { changed, parsed } = await engine.update({ changed: paths }, call);
       const before = this.watchList.stamp;
-      this.watchList = await watchListOf(engine);
+      this.watchList = await watchListOf(engine, this.watchList);
       if (parsed > 0) this.channel.log(`Parsed ${count(parsed, 'file')}.`);
       if (changed || this.state?.phase === 'failed') this.idle.postpone();
       if (changed || this.mustPublish || this.watchList.stamp !== before || this.state?.phase !== 'ready')
