@@ -123,6 +123,17 @@ describe('DocumentStore', () => {
     }
   });
 
+  it('publishes no snapshot that lost a write, even if its maker went on', async () => {
+    const store = open();
+    store.replace([document('a', 1)]);
+    const replaced = store.replaceGradually(async (add) => {
+      assert.ok(failFromWrite(1, () => add(HUGE)).error);
+      add(document('a', 2));
+    });
+    await assert.rejects(replaced, /disk is full/);
+    assert.equal(open().read().get('a'), '1');
+  });
+
   it('never shows half a state while writers run and are killed', async () => {
     const dir = box.path('index');
     const store = open();

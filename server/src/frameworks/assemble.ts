@@ -4,7 +4,10 @@ import { assembleRequests } from './requests/assemble';
 import { assembleRoutes } from './routes/assemble';
 import { assembleTables } from './tables/assemble';
 
-/** Joins the findings of all files. */
+/**
+ * Joins the findings of all files. Lines may only be copied, and compared within one file, and the names of calls only
+ * be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
+ */
 export function assembleSurface(input: AssemblyInput): Surface {
   const { routes, screens, edges: handles } = assembleRoutes(input);
   const { tables, edges: accesses } = assembleTables(input);

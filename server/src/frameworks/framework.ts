@@ -30,7 +30,15 @@ export interface AssemblyInput {
   packages: readonly PackageInfo[];
 }
 
+const byKind = new WeakMap<AssemblyInput['findings'], Map<string, Finding[]>>();
+
 /** The findings of one kind, from every file. */
-export function findingsOf<T extends Finding>(input: AssemblyInput, kind: T['kind']): T[] {
-  return [...input.findings.values()].flatMap((all) => all.filter((finding): finding is T => finding.kind === kind));
+export function findingsOf<T extends Finding>({ findings }: AssemblyInput, kind: T['kind']): T[] {
+  let kinds = byKind.get(findings);
+  if (!kinds) {
+    byKind.set(findings, (kinds = new Map()));
+    for (const ofFile of findings.values())
+      for (const finding of ofFile) if (!kinds.get(finding.kind)?.push(finding)) kinds.set(finding.kind, [finding]);
+  }
+  return (kinds.get(kind)?.slice() ?? []) as T[];
 }

@@ -1,26 +1,27 @@
 import type { DocumentChanges, StoredDocument } from '../model/document-store';
 import type { FileKey } from '../model/ids';
 import type { IndexDocuments } from '../store/index-documents';
-import { documentId, type FileEntry, fileOfDocument, shardOf } from '../store/index-layout';
+import { documentId, type FileEntry, fileOfDocument, isAboutOneFile, shardOf } from '../store/index-layout';
 import { compareText } from '../text/order';
-
-const NEVER_READ_BACK = /^(outline|links|imports):/;
 
 /** The next state of the index while it is being made: changes on top of the current state, if there is one. */
 export class Draft {
+  readonly base: IndexDocuments | undefined;
+  private readonly sink: ((document: StoredDocument) => void) | undefined;
   /** Undefined marks a removal. */
   private readonly documents = new Map<string, StoredDocument | undefined>();
   private readonly entries = new Map<FileKey, FileEntry | undefined>();
 
-  /** A first index passes its documents to `sink` as they come, and keeps only those that it will read again. */
-  constructor(
-    readonly base: IndexDocuments | undefined,
-    private readonly sink?: (document: StoredDocument) => void,
-  ) {}
+  /** A first index has no state to build on. It passes each document on, and keeps only those that it reads again. */
+  constructor(baseOrSink: IndexDocuments | ((document: StoredDocument) => void)) {
+    if (typeof baseOrSink === 'function') this.sink = baseOrSink;
+    else this.base = baseOrSink;
+  }
 
   put(document: StoredDocument): void {
     this.sink?.(document);
-    if (!this.sink || !NEVER_READ_BACK.test(document.id)) this.documents.set(document.id, document);
+    if (!this.sink || !isAboutOneFile(document.id, ['outline', 'links', 'imports']))
+      this.documents.set(document.id, document);
   }
 
   /** Returns whether that changes anything. The keys must follow from the JSON. */
@@ -43,20 +44,20 @@ export class Draft {
   }
 
   get<T>(id: string): T | undefined {
-    if (!this.documents.has(id)) return this.base?.get(id);
+    return this.documents.has(id) ? this.readOnce(id) : this.base?.get(id);
+  }
+
+  /** Facts wait as text, which costs the garbage collector far less than their objects would. */
+  readOnce<T>(id: string): T | undefined {
     const json = this.json(id);
     return json === undefined ? undefined : (JSON.parse(json) as T);
   }
 
-  /** The documents that have this key, by their file. */
-  withKey<T>(key: string): Map<FileKey, T> {
-    const stored =
-      this.base?.reader
-        .lookup(key)
-        .map(({ id }) => id)
-        .filter((id) => !this.documents.has(id)) ?? [];
+  /** The files of the documents that have this as their only key, in order. */
+  filesWith(key: string): FileKey[] {
+    const stored = this.base?.reader.lookup(key).flatMap(({ id }) => (this.documents.has(id) ? [] : id)) ?? [];
     const added = [...this.documents.values()].flatMap((it) => (it?.keys?.[0] === key ? [it.id] : []));
-    return new Map([...stored, ...added].sort().map((id) => [fileOfDocument(id), this.get<T>(id) as T]));
+    return [...stored, ...added].sort().map(fileOfDocument);
   }
 
   setEntry(key: FileKey, entry: FileEntry | undefined): void {

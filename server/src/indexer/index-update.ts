@@ -1,24 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import type { CodeSource } from '../graph/codebase';
 import { affectsResolution } from '../graph/resolution/import-resolver';
+import { isScript, isTestPath } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { CodeFacts } from '../model/code-facts';
-import type { DocumentChanges, StoredDocument } from '../model/document-store';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { PackageInfo, Project } from '../model/project';
 import { isManifest } from '../project/packages';
-import { readProjectFile } from '../project/read-file';
+import type { ScannedFile } from '../project/scan';
 import type { IndexDocuments } from '../store/index-documents';
-import { documentId, type IndexMeta, type IndexPart } from '../store/index-layout';
+import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
 import { compareText } from '../text/order';
-import { BorrowedFiles } from './borrowed-files';
-import { type Changes, inputStamp } from './changes';
-import { Draft } from './draft';
+import type { Changes } from './changes';
+import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
-import { assemble, linkFiles } from './link-files';
+import { linkFiles } from './link-files';
 import type { ParsedFile, ParseJob } from './parse-file';
-import { parseAll } from './parse-pool';
+import { ParsePool } from './parse-pool';
+import { projectCode } from './project-code';
+import { SurfaceUpdate } from './surface-update';
 
 export interface UpdateCounts {
   /** Files whose content was new. */
@@ -27,55 +27,56 @@ export interface UpdateCounts {
   removed: number;
 }
 
-const PER_FILE = ['outline', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
-
-/** Works out the index's next state from a set of changed files. */
+/** Works out the index's next state, in a draft, from a set of changed files. */
 export class IndexUpdate {
-  readonly counts: UpdateCounts = { parsed: 0, linked: 0, removed: 0 };
-  private readonly draft: Draft;
+  private readonly counts: UpdateCounts = { parsed: 0, linked: 0, removed: 0 };
+  private readonly base: IndexDocuments | undefined;
   private readonly invalidation: Invalidation | undefined;
+  private readonly surface: SurfaceUpdate;
   private readonly packages: Map<FileKey, PackageInfo>;
   private readonly changedParts = new Set<IndexPart>();
   private linksEverything: boolean;
-  private needsAssembly = false;
   private inputs: IndexMeta['inputs'];
 
   constructor(
     private readonly project: Project,
-    private readonly base: IndexDocuments | undefined,
+    private readonly draft: Draft,
     private readonly changes: Changes,
-    sink?: (document: StoredDocument) => void,
   ) {
-    this.draft = new Draft(base, sink);
+    const base = (this.base = draft.base);
     this.invalidation = base && new Invalidation(base);
+    this.surface = new SurfaceUpdate(draft, new Set(changes.touched.map(({ repo, path }) => fileKey(repo, path))));
     this.linksEverything = !base || changes.settingsChanged;
     this.inputs = { ...base?.meta?.inputs };
     const packages = base?.get<PackageInfo[]>(documentId.packages) ?? [];
     this.packages = new Map(packages.map((it) => [fileKey(it.repo, it.path), it]));
   }
 
-  async run(signature: string, call: CallOptions): Promise<DocumentChanges> {
+  async run(signature: string, call: CallOptions): Promise<UpdateCounts> {
     const { draft, changes, base } = this;
     for (const key of changes.removed) this.remove(key);
-    const jobs = changes.touched.map((file): ParseJob => [file, base?.entry(fileKey(file.repo, file.path))]);
-    await parseAll(jobs, call, (parsed) => this.accept(parsed));
+    const jobs = inParsingOrder(changes.touched).map((file): ParseJob => [
+      file,
+      base?.entry(fileKey(file.repo, file.path)),
+    ]);
+    const pool = new ParsePool(jobs, (parsed) => this.accept(parsed));
+    try {
+      // A first index links every file anyway, so it can begin while the workers are still parsing scripts.
+      await pool.finish(call, !base && pool.hasHelpers ? (key) => !isScript(key) : undefined);
+      await this.link(pool, call);
+    } finally {
+      pool.stop();
+    }
     if (changes.listing) draft.putIfChanged(documentId.listing, changes.listing);
     if (changes.skipped) draft.putIfChanged(documentId.skipped, changes.skipped);
-    const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
-    if (draft.putIfChanged(documentId.packages, packages)) {
-      this.changedParts.add('packages');
-      this.linksEverything = true;
-    }
-
-    await this.link(packages, call);
     draft.putIfChanged(documentId.meta, this.nextMeta(signature));
-    return draft.finish();
+    return this.counts;
   }
 
   private remove(key: FileKey): void {
     const wasIndexed = this.draft.file(key) !== undefined;
     this.draft.setEntry(key, undefined);
-    this.dropContent(key, PER_FILE);
+    this.dropContent(key, FILE_PARTS);
     this.counts.removed++;
     this.changedParts.add('paths');
     if (wasIndexed) this.invalidation?.appearedOrVanished(key);
@@ -89,20 +90,20 @@ export class IndexUpdate {
     if (!documents) return;
     const isIndexed = entry.skipped === undefined;
     const before = wasIndexed ? this.base?.readOnce<CodeFacts>(documentId.code(key)) : undefined;
-    this.dropContent(key, isIndexed ? ['schema', 'checked'] : PER_FILE);
+    this.dropContent(key, isIndexed ? ['schema', 'checked'] : FILE_PARTS);
     for (const document of documents) draft.put(document);
-    if (draft.json(documentId.schema(key)) !== undefined) this.needsAssembly = true;
+    if (draft.json(documentId.schema(key)) !== undefined) this.surface.needsAssembly();
     if (manifest) this.packages.set(key, manifest);
     if (isIndexed) this.counts.parsed++;
     if (wasIndexed !== isIndexed || this.base?.entry(key)?.role !== entry.role) this.changedParts.add('paths');
     if (wasIndexed !== isIndexed) this.invalidation?.appearedOrVanished(key);
-    else if (before) this.invalidation?.edited(key, before, this.codeOf(key));
+    else if (before) this.invalidation?.edited(key, before, draft.readOnce(documentId.code(key)));
   }
 
-  private dropContent(key: FileKey, parts: readonly (typeof PER_FILE)[number][]): void {
+  private dropContent(key: FileKey, parts: readonly FilePart[]): void {
     for (const part of this.base ? parts : []) {
       if (!this.draft.remove(documentId[part](key))) continue;
-      if (part === 'schema' || part === 'findings') this.needsAssembly = true;
+      if (part === 'schema' || part === 'findings') this.surface.needsAssembly();
       if (part === 'imports') this.changedParts.add('imports');
     }
     this.packages.delete(key);
@@ -111,51 +112,25 @@ export class IndexUpdate {
     if (affectsResolution(path) || isManifest(path) || key in this.inputs) this.linksEverything = true;
   }
 
-  private async link(packages: PackageInfo[], call: CallOptions): Promise<void> {
-    const { draft } = this;
-    if (this.linksEverything) this.inputs = {};
-    const keys = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
-    const hasScripts = keys.some((key) => /\.([cm]?[jt]sx?|vue|svelte)$/i.test(key));
-    const parser = hasScripts ? await parserFor('typescript') : undefined;
-    const borrowed = parser && new BorrowedFiles(parser, (repo, path) => this.readInput(repo, path));
-    const { linked, importsChanged, findingsChanged } = await linkFiles(
-      draft,
-      this.codeSource(packages, borrowed),
-      keys,
-      call,
-    );
+  private async link(pool: ParsePool, call: CallOptions): Promise<void> {
+    const { project, draft, surface } = this;
+    const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
+    if (draft.putIfChanged(documentId.packages, packages)) {
+      this.changedParts.add('packages');
+      this.linksEverything = true;
+    }
+    if (this.linksEverything) {
+      this.inputs = {};
+      surface.needsAssembly();
+    }
+    const parsed = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
+    const keys = [...parsed.sort(), ...pool.pendingKeys];
+    const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
+    const source = projectCode({ project, draft, packages, pool, parser, inputs: this.inputs });
+    const { linked, importsChanged } = await linkFiles(draft, source, keys, surface, call);
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
-    const needsAssembly = findingsChanged || this.needsAssembly || this.linksEverything;
-    if (needsAssembly && assemble(draft, packages)) this.changedParts.add('surface');
-  }
-
-  private codeSource(packages: PackageInfo[], borrowed: BorrowedFiles | undefined): CodeSource {
-    const { project, draft } = this;
-    let keys: FileKey[] | undefined;
-    return {
-      repositories: project.repositories,
-      env: project.config.env,
-      packages,
-      has: (key) => draft.file(key) !== undefined,
-      keys: () => (keys ??= draft.fileKeys()),
-      code: (key) => this.codeOf(key) ?? borrowed?.code(key),
-      borrow: (key) => borrowed?.borrow(key) ?? false,
-      read: (repo, path) => this.readInput(repo, path),
-    };
-  }
-
-  /** Any change to a file that is read this way links everything again. */
-  private readInput(repo: string, path: string): string | undefined {
-    const key = fileKey(repo, path);
-    this.inputs[key] ??= inputStamp(this.project, key);
-    return readProjectFile(this.project, repo, path);
-  }
-
-  /** Facts wait as text, which costs the garbage collector far less than their objects would. */
-  private codeOf(key: FileKey): CodeFacts | undefined {
-    const json = this.draft.json(documentId.code(key));
-    return json === undefined ? undefined : (JSON.parse(json) as CodeFacts);
+    if (surface.finish(packages)) this.changedParts.add('surface');
   }
 
   private nextMeta(signature: string): IndexMeta {
@@ -178,4 +153,11 @@ export class IndexUpdate {
       updatedAt: before && this.changedParts.size === 0 ? before.updatedAt : new Date().toISOString(),
     };
   }
+}
+
+/** Scripts come first, and of those the tests last: nothing imports a test, so the linker needs it only for itself. */
+function inParsingOrder(files: readonly ScannedFile[]): ScannedFile[] {
+  const groups: ScannedFile[][] = [[], [], []];
+  for (const file of files) groups[isScript(file.path) ? Number(isTestPath(file.path)) : 2]?.push(file);
+  return groups.flat();
 }

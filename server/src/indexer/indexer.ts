@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isScript } from '../languages/file-kinds';
 import type { DocumentChanges } from '../model/document-store';
 import type { CallOptions } from '../model/progress';
 import type { Project, StateLocation } from '../model/project';
@@ -12,6 +13,7 @@ import { IndexReader } from '../store/index-reader';
 import { readManifest } from '../store/manifest';
 import { CorruptIndexError, DocumentStore } from '../store/working-index/document-store';
 import { type Changes, findChanges, isEmpty, savedFiles } from './changes';
+import { Draft } from './draft';
 import type { UpdateCounts } from './index-update';
 
 export interface UpdateOptions {
@@ -102,7 +104,7 @@ export class Indexer {
       const run = (): Promise<UpdateResult> => this.apply(project, base, changes, call);
       const files = changes.touched.length;
       // Its code cache is only valid before V8's flags are changed.
-      if (files > BULK_FILES && changes.touched.some(({ path }) => /\.[cm]?[jt]sx?$/i.test(path)))
+      if (files > BULK_FILES && changes.touched.some(({ path }) => isScript(path)))
         await (await import('../languages/parsers')).parserFor('typescript');
       const { index, ...counts } = await (files > BULK_FILES ? asBulkWork(files, run) : run());
       if (!base || counts.parsed + counts.removed > 0)
@@ -120,15 +122,16 @@ export class Indexer {
   ): Promise<UpdateResult> {
     const { IndexUpdate } = await import('./index-update');
     if (base) {
-      const update = new IndexUpdate(project, base.documents, changes);
-      return { index: this.commit(base, await update.run(signatureOf(project), call)), ...update.counts };
+      const draft = new Draft(base.documents);
+      const counts = await new IndexUpdate(project, draft, changes).run(signatureOf(project), call);
+      return { index: this.commit(base, draft.finish()), ...counts };
     }
     let counts!: UpdateCounts;
     const documents = await this.store.replaceGradually(async (add) => {
-      const update = new IndexUpdate(project, undefined, changes, add);
-      await update.run(signatureOf(project), call);
-      counts = update.counts;
+      const draft = new Draft(add);
+      counts = await new IndexUpdate(project, draft, changes).run(signatureOf(project), call);
       call.onProgress?.({ phase: 'save', done: 0, total: 0 });
+      draft.finish();
     });
     return { index: (this.reader = new IndexReader(new IndexDocuments(documents))), ...counts };
   }

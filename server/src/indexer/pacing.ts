@@ -4,22 +4,24 @@ import type { CallOptions, Progress } from '../model/progress';
 
 const TURN_MS = 40;
 
-/** Works through a list, and now and then reports progress and lets the event loop deliver a cancellation. */
-export async function eachPaced<T>(
-  items: readonly T[],
-  phase: Progress['phase'],
-  { signal, onProgress }: CallOptions,
-  work: (item: T) => Promise<void> | void,
-): Promise<void> {
-  let turnStart = performance.now();
-  for (const [done, item] of items.entries()) {
-    if (done === 0 || performance.now() - turnStart > TURN_MS) {
-      onProgress?.({ phase, done, total: items.length });
-      if (done > 0) await nextTurn();
-      throwIfCancelled(signal);
-      turnStart = performance.now();
-    }
-    await work(item);
+/** During long work, now and then reports progress and lets the event loop deliver a cancellation. */
+export class Pacer {
+  private turnStart: number | undefined;
+
+  constructor(
+    private readonly phase: Progress['phase'],
+    private readonly total: number,
+    private readonly call: CallOptions,
+  ) {}
+
+  /** Await it before each step. */
+  async pause(done: number): Promise<void> {
+    const { phase, total, turnStart } = this;
+    if (turnStart !== undefined && performance.now() - turnStart < TURN_MS) return;
+    this.call.onProgress?.({ phase, done, total });
+    if (turnStart !== undefined) await nextTurn();
+    throwIfCancelled(this.call.signal);
+    this.turnStart = performance.now();
   }
 }
 

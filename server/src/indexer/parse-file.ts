@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isMinified, languageOf, roleOf, searchableText } from '../languages/file-kinds';
+import { isMinified, isPlainScript, languageOf, roleOf, searchableText } from '../languages/file-kinds';
 import { FINGERPRINT_VERSION } from '../languages/fingerprint';
 import { plainLines } from '../languages/located-syntax';
 import { parserFor } from '../languages/parsers';
@@ -49,8 +49,17 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   // Python's parser keeps the limit itself: stopping WebAssembly from outside would leave its memory broken.
   parseWithinTime(sources.filter(({ parser, entry }) => parser && entry.language !== 'python'));
   const parsed: ParsedFile[] = [];
-  for (const it of read) parsed.push('text' in it ? await finish(it) : it);
+  for (const it of read) parsed.push('text' in it ? await withManifest(finish(it), it.text) : it);
   return parsed;
+}
+
+/** The same for one script, without a pause. */
+export function parseScript([file, before]: ParseJob, parser: Parser): ParsedFile {
+  const source = readSource(file, before);
+  if (!('text' in source)) return source;
+  source.parser = parser;
+  parseWithinTime([source]);
+  return finish(source);
 }
 
 function readSource(file: FileToParse, before: FileEntry | undefined): Source | ParsedFile {
@@ -86,7 +95,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   if (text === undefined) return skip('binary file');
   entry.lines = lineCount(text);
   entry.role = roleOf(path, language, text);
-  return language.endsWith('script') && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
+  return isPlainScript(path) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
 }
 
 function parse(source: Source): void {
@@ -120,17 +129,25 @@ function parseWithinTime(sources: Source[]): void {
   }
 }
 
-async function finish(source: Source): Promise<ParsedFile> {
+function finish(source: Source): ParsedFile {
   const { entry, text } = source;
   parse(source);
   try {
-    const manifest = isManifest(entry.path) ? await parseManifest(entry.repo, entry.path, text) : undefined;
-    if (source.facts)
-      return { entry, documents: documentsOf(entry, source.facts, searchableText(entry, text)), manifest };
+    if (source.facts) return { entry, documents: documentsOf(entry, source.facts, searchableText(entry, text)) };
   } catch (error) {
     source.problem = reasonOf(error);
   }
   return { entry: { ...entry, skipped: source.problem }, documents: [] };
+}
+
+async function withManifest(parsed: ParsedFile, text: string): Promise<ParsedFile> {
+  const { entry } = parsed;
+  if (entry.skipped !== undefined || !isManifest(entry.path)) return parsed;
+  try {
+    return { ...parsed, manifest: await parseManifest(entry.repo, entry.path, text) };
+  } catch (error) {
+    return { entry: { ...entry, skipped: reasonOf(error) }, documents: [] };
+  }
 }
 
 function lineCount(text: string): number {

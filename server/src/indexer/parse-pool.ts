@@ -1,105 +1,99 @@
 import { availableParallelism } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { type FileKey, fileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
+import type { Parser } from '../model/facts';
 import { entryPoint } from '../platform/assets';
-import { throwIfCancelled } from './pacing';
-import { type ParsedFile, parseFiles, type ParseJob } from './parse-file';
+import { Pacer } from './pacing';
+import { claim, claimBatches, jobsAt, type SharedJobs } from './parse-claims';
+import { type ParsedFile, parseFiles, type ParseJob, parseScript } from './parse-file';
 
-const BATCH_BYTES = 100_000;
-const BATCH_FILES = 100;
-/** A worker has to load and warm up a parser of its own, which pays only on this many batches. */
-const BATCHES_PER_WORKER = 20;
+/** A worker has to load and warm up a parser of its own, which pays only on this much. */
+const BYTES_PER_WORKER = 2_000_000;
+const LEAST_BYTES_A_FILE = 1000;
 const MAX_WORKERS = 3;
-/** Batches that a worker holds, so that it has work while this thread is busy with its own. */
-const QUEUED = 3;
 
-/** Parses files on this thread and, if there are many, on the other cores. Results arrive in any order. */
-export async function parseAll(
-  jobs: readonly ParseJob[],
-  { signal, onProgress }: CallOptions,
-  accept: (parsed: ParsedFile) => void,
-): Promise<void> {
-  const batches = batchesOf(jobs);
-  let done = 0;
-  const take = (parsed: ParsedFile[]): void => {
-    for (const file of parsed) accept(file);
-    done += parsed.length;
-    onProgress?.({ phase: 'parse', done, total: jobs.length });
-  };
-  const size = Math.min(MAX_WORKERS, availableParallelism() - 1, Math.floor(batches.length / BATCHES_PER_WORKER));
-  const helpers = Array.from({ length: size }, () => new Helper(batches));
-  try {
-    while (done < jobs.length) {
-      throwIfCancelled(signal);
-      // At the end it is quicker to do what a worker still holds than to wait for it.
-      const batch = batches.pop() ?? helpers.sort((a, b) => b.load - a.load)[0]?.takeBack();
-      if (batch) take(await parseFiles(batch));
-      if (done < jobs.length) await nextTurn();
-      for (const helper of helpers) for (const parsed of helper.results.splice(0)) take(parsed);
-    }
-  } finally {
-    for (const helper of helpers) helper.stop();
-  }
-}
+/**
+ * Parses files on the other cores, in their order, if there are many. This thread never waits for a worker: what it
+ * needs and has not got, it parses itself. So a worker that is slow, or dies, costs only time.
+ */
+export class ParsePool {
+  private readonly shared: SharedJobs;
+  /** The jobs whose result has not been accepted yet. */
+  private readonly pending: Map<FileKey, number>;
+  private readonly helpers: { worker: Worker; results: MessagePort }[];
 
-function batchesOf(jobs: readonly ParseJob[]): ParseJob[][] {
-  const batches: ParseJob[][] = [];
-  let bytes = Infinity;
-  for (const job of jobs) {
-    if (bytes > BATCH_BYTES || (batches.at(-1)?.length ?? 0) >= BATCH_FILES) {
-      batches.push([]);
-      bytes = 0;
-    }
-    batches.at(-1)?.push(job);
-    bytes += job[0].size;
-  }
-  return batches;
-}
-
-/** A worker thread. If it dies, its batches go back on the pile. */
-class Helper {
-  readonly results: ParsedFile[][] = [];
-  private readonly held: ParseJob[][] = [];
-  private readonly worker: Worker;
-  private isFed = true;
-
-  constructor(private readonly batches: ParseJob[][]) {
-    const { file, execArgv } = entryPoint('parse-worker');
-    // The same stack as the main thread's, so that what counts as too deep does not depend on who parses it.
-    this.worker = new Worker(file, {
-      execArgv,
-      resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 },
-    });
-    this.worker.on('message', (parsed: ParsedFile[]) => {
-      // Batches are taken back from the end, so an answer with none held is for one of those.
-      if (this.held.shift()) this.results.push(parsed);
-      this.feed();
-    });
-    const giveBack = (): void => void batches.push(...this.held.splice(0));
-    this.worker.on('error', giveBack).on('exit', giveBack);
-    this.feed();
+  constructor(
+    jobs: readonly ParseJob[],
+    private readonly accept: (parsed: ParsedFile) => void,
+  ) {
+    this.shared = { jobs, claims: new Int32Array(new SharedArrayBuffer(4 * jobs.length)) };
+    this.pending = new Map(jobs.map(([{ repo, path }], index) => [fileKey(repo, path), index]));
+    const bytes = jobs.reduce((sum, [{ size }]) => sum + Math.max(size, LEAST_BYTES_A_FILE), 0);
+    const length = Math.min(MAX_WORKERS, availableParallelism() - 1, Math.floor(bytes / BYTES_PER_WORKER));
+    this.helpers = Array.from({ length }, () => startHelper(this.shared));
   }
 
-  get load(): number {
-    return this.held.length;
+  get hasHelpers(): boolean {
+    return this.helpers.length > 0;
   }
 
-  /** From then on it gets no more. */
-  takeBack(): ParseJob[] | undefined {
-    this.isFed = false;
-    return this.held.pop();
+  get pendingKeys(): FileKey[] {
+    return [...this.pending.keys()];
+  }
+
+  /** Ends when every file that `isWanted` is accepted. It works from the end of the list, towards the workers. */
+  async finish(call: CallOptions, isWanted: (key: FileKey) => boolean = () => true): Promise<void> {
+    const pacer = new Pacer('parse', this.shared.jobs.length, call);
+    const wanted = [...this.pending].filter(([key]) => isWanted(key)).reverse();
+    const parse = async (batch: number[]): Promise<void> => {
+      await pacer.pause(this.shared.jobs.length - this.pending.size);
+      this.take(await parseFiles(jobsAt(this.shared, batch)));
+      this.collect();
+    };
+    for (const batch of claimBatches(this.shared, new Map(wanted).values())) await parse(batch);
+    this.collect();
+    for (const [key, index] of wanted) if (this.pending.has(key)) await parse([index]);
+  }
+
+  /** Sees to it, before it returns, that a script is accepted. */
+  need(key: FileKey, parser: Parser): void {
+    if (this.pending.has(key)) this.collect();
+    const index = this.pending.get(key);
+    if (index === undefined) return;
+    claim(this.shared, index);
+    this.take([parseScript(this.shared.jobs[index] as ParseJob, parser)]);
+  }
+
+  /** Accepts what the workers have sent. */
+  collect(): void {
+    for (const { results } of this.helpers)
+      for (let sent; (sent = receiveMessageOnPort(results));) this.take(sent.message as ParsedFile[]);
   }
 
   stop(): void {
-    void this.worker.terminate();
-  }
-
-  private feed(): void {
-    while (this.isFed && this.held.length < QUEUED && this.batches.length > 0) {
-      const batch = this.batches.shift() as ParseJob[];
-      this.held.push(batch);
-      this.worker.postMessage(batch);
+    for (const { worker, results } of this.helpers.splice(0)) {
+      results.close();
+      void worker.terminate();
     }
   }
+
+  private take(files: readonly ParsedFile[]): void {
+    for (const parsed of files) if (this.pending.delete(parsed.entry.key)) this.accept(parsed);
+  }
+}
+
+function startHelper(shared: SharedJobs): { worker: Worker; results: MessagePort } {
+  const { file, execArgv } = entryPoint('parse-worker');
+  const { port1: results, port2: port } = new MessageChannel();
+  const worker = new Worker(file, {
+    execArgv,
+    workerData: { shared, port },
+    transferList: [port],
+    // The same stack as the main thread's, so that what counts as too deep does not depend on who parses it.
+    resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 },
+  });
+  // What it had claimed stays pending.
+  worker.on('error', () => {});
+  return { worker, results };
 }

@@ -1,9 +1,10 @@
-import { parentPort } from 'node:worker_threads';
-import { parseFiles, type ParseJob } from './parse-file';
+import { type MessagePort, workerData } from 'node:worker_threads';
+import { claimBatches, jobsAt, type SharedJobs } from './parse-claims';
+import { parseFiles } from './parse-file';
 
-/** Batches are answered in the order in which they came. */
-let answered = Promise.resolve();
+async function work({ shared, port }: { shared: SharedJobs; port: MessagePort }): Promise<void> {
+  for (const batch of claimBatches(shared, shared.jobs.keys()))
+    port.postMessage(await parseFiles(jobsAt(shared, batch)));
+}
 
-parentPort?.on('message', (jobs: ParseJob[]) => {
-  answered = answered.then(async () => parentPort?.postMessage(await parseFiles(jobs)));
-});
+void work(workerData as Parameters<typeof work>[0]);

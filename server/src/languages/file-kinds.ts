@@ -63,6 +63,15 @@ export function languageOf(path: string): string {
   return languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
 }
 
+/** TypeScript or JavaScript, plain or in a Vue or Svelte component: what the TypeScript parser reads. */
+export function isScript(path: string): boolean {
+  return isPlainScript(path) || ['vue', 'svelte'].includes(languageOf(path));
+}
+
+export function isPlainScript(path: string): boolean {
+  return ['typescript', 'javascript'].includes(languageOf(path));
+}
+
 export function isTestPath(path: string): boolean {
   return TEST.test(path) || (TEST_FOLDER.test(path) && !ROUTE_FILE.test(path));
 }

@@ -1,9 +1,24 @@
 import type { DocumentReader } from '../model/document-store';
 import type { FileKey } from '../model/ids';
 import { compareText } from '../text/order';
-import { documentId, FILE_SHARDS, type FileEntry, fileOfDocument, type IndexMeta, shardOf } from './index-layout';
+import {
+  documentId,
+  FILE_SHARDS,
+  type FileEntry,
+  fileOfDocument,
+  type IndexMeta,
+  isAboutOneFile,
+  shardOf,
+} from './index-layout';
 
 const MAX_REMEMBERED = 5000;
+
+/** What saves need is `lasting`; what questions happened to read is dropped once too much of it has piled up. */
+type Parsed = Record<'lasting' | 'passing', Map<string, unknown>>;
+
+const nothingParsed = (): Parsed => ({ lasting: new Map(), passing: new Map() });
+const shelfOf = (parsed: Parsed, id: string): Map<string, unknown> =>
+  isAboutOneFile(id, ['outline', 'code', 'links', 'imports', 'checked']) ? parsed.passing : parsed.lasting;
 
 /** Where a key is, or would be, in a sorted list. */
 function positionOf(entries: readonly FileEntry[], key: FileKey): number {
@@ -23,23 +38,22 @@ export class IndexDocuments {
 
   constructor(
     readonly reader: DocumentReader,
-    private readonly parsed: Map<string, unknown> = new Map(),
+    private parsed: Parsed = nothingParsed(),
   ) {}
 
-  /** The state after this process's own commit, which keeps what is still valid parsed. */
-  after(reader: DocumentReader, changedIds: Iterable<string>): IndexDocuments {
-    // What every save needs is kept whatever else has piled up.
-    const isRoomy = this.parsed.size < MAX_REMEMBERED;
-    const kept = isRoomy
-      ? new Map(this.parsed)
-      : new Map([...this.parsed].filter(([id]) => /^(files|findings|schema):/.test(id)));
-    for (const id of changedIds) kept.delete(id);
-    const next = new IndexDocuments(reader, kept);
-    if (next.meta?.revisions.paths !== this.meta?.revisions.paths || !this.sortedFiles) return next;
+  /** The state after this process's own commit. It takes over what is still valid parsed, at no cost for the rest. */
+  after(reader: DocumentReader, changedIds: readonly string[]): IndexDocuments {
+    const paths = this.meta?.revisions.paths;
+    const { parsed, sortedFiles } = this;
+    this.parsed = nothingParsed();
+    if (parsed.passing.size > MAX_REMEMBERED) parsed.passing.clear();
+    for (const id of changedIds) shelfOf(parsed, id).delete(id);
+    const next = new IndexDocuments(reader, parsed);
+    if (next.meta?.revisions.paths !== paths || !sortedFiles) return next;
     // The same files as before keep their order, so a save need not sort them again.
-    next.sortedFiles = this.sortedFiles.slice();
+    next.sortedFiles = sortedFiles.slice();
     for (let shard = 0; shard < FILE_SHARDS; shard++) {
-      for (const entry of kept.has(documentId.files(shard)) ? [] : next.shard(shard)) {
+      for (const entry of changedIds.includes(documentId.files(shard)) ? next.shard(shard) : []) {
         if (entry.skipped === undefined) next.sortedFiles[positionOf(next.sortedFiles, entry.key)] = entry;
       }
     }
@@ -48,8 +62,9 @@ export class IndexDocuments {
 
   /** Callers share the result, and must not change it. */
   get<T>(id: string): T | undefined {
-    if (!this.parsed.has(id)) this.parsed.set(id, this.readOnce(id));
-    return this.parsed.get(id) as T | undefined;
+    const shelf = shelfOf(this.parsed, id);
+    if (!shelf.has(id)) shelf.set(id, this.readOnce(id));
+    return shelf.get(id) as T | undefined;
   }
 
   /** For documents that are large and seldom needed twice. */

@@ -26,8 +26,18 @@ export const documentId = {
   findings: (key: FileKey): string => `findings:${key}`,
   /** The type checker's edges. */
   checked: (key: FileKey): string => `checked:${key}`,
+  /** Where a file's lines have gone since the surface was assembled. */
+  moved: (key: FileKey): string => `moved:${key}`,
   surface: (part: keyof Surface): string => `surface:${part}`,
 };
+
+/** The documents that each file may have. */
+export const FILE_PARTS = ['outline', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
+export type FilePart = (typeof FILE_PARTS)[number];
+
+export function isAboutOneFile(id: string, parts: readonly FilePart[]): boolean {
+  return parts.some((part) => id.startsWith(part) && id[part.length] === ':');
+}
 
 export function fileOfDocument(id: string): FileKey {
   return id.slice(id.indexOf(':') + 1);
@@ -42,6 +52,7 @@ export const lookupKey = {
   unresolved: (name: string): string => `u:${name}`,
   hasFindings: 'has:findings',
   hasSchema: 'has:schema',
+  hasMoved: 'has:moved',
   hasProblem: 'has:problem',
   isChecked: 'has:checked',
 };

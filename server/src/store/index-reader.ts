@@ -8,12 +8,14 @@ import type { Surface } from '../model/surface';
 import { compareText } from '../text/order';
 import type { IndexDocuments } from './index-documents';
 import { documentId, fileOfDocument, lookupKey } from './index-layout';
+import { readSurface } from './stored-surface';
 
 /** Answers from one state of the working index. It takes no lock and loads no parser. */
 export class IndexReader implements ProjectIndex {
   readonly version: string;
   private readonly symbols = new Map<FileKey, SymbolNode[]>();
   private readonly edges = new Map<FileKey, Edge[]>();
+  private storedSurface: Surface | undefined;
 
   constructor(
     readonly documents: IndexDocuments,
@@ -128,25 +130,7 @@ export class IndexReader implements ProjectIndex {
   }
 
   surface(): Surface {
-    const part = <Part extends keyof Surface>(name: Part): Surface[Part] =>
-      this.documents.get<Surface[Part]>(documentId.surface(name)) ?? [];
-    return {
-      get routes() {
-        return part('routes');
-      },
-      get screens() {
-        return part('screens');
-      },
-      get tables() {
-        return part('tables');
-      },
-      get requests() {
-        return part('requests');
-      },
-      get edges() {
-        return part('edges');
-      },
-    };
+    return (this.storedSurface ??= readSurface(this.documents));
   }
 
   postings(term: string): { key: FileKey; weight: number }[] {

@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type FileKey, fileKey, type Location, type NodeId, symbolId } from '../../model/ids';
+import { fileKey, type Location, type NodeId, symbolId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
 import { dependsOn } from '../dependencies';
 import type { Call } from '../evaluator/call';
@@ -137,7 +137,7 @@ export class Tracer {
     const { codebase } = this.evaluator;
     this.evaluator.dependOn(dependsOn.folder(repo, folder));
     const prefix = fileKey(repo, folder && `${folder}/`);
-    const keys: FileKey[] = [...codebase.source.keys()].filter((key) => key.startsWith(prefix)).sort();
+    const keys = codebase.source.keys((key) => key.startsWith(prefix)).sort();
     for (const key of keys) this.evaluator.dependOn(dependsOn.file(key));
     return keys.flatMap((key) => codebase.file(key) ?? []);
   }

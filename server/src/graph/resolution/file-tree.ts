@@ -8,7 +8,7 @@ export interface ProjectFiles {
   repositories: readonly Repository[];
   packages: readonly PackageInfo[];
   has(key: FileKey): boolean;
-  keys(): Iterable<FileKey>;
+  keys(isWanted: (key: FileKey) => boolean): FileKey[];
   /** Whether a file that is not indexed may be read for what it exports. */
   borrow?(key: FileKey): boolean;
   /** A configuration file's text, also one that is not indexed. */
@@ -91,8 +91,7 @@ export class FileTree {
 
   private pythonFolders(): Set<string> {
     const folders = new Set<string>();
-    for (const key of this.files.keys()) {
-      if (!key.endsWith('.py')) continue;
+    for (const key of this.files.keys((it) => it.endsWith('.py'))) {
       const { repo, path } = splitFileKey(key);
       for (let folder = path; folder !== '';) folders.add(fileKey(repo, (folder = folderOf(folder))));
     }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { getLibFiles, libFolderInMemoryPath } from '@ts-morph/common';
 import { ts } from 'ts-morph';
 import { ImportResolver } from '../../graph/resolution/import-resolver';
+import { isPlainScript } from '../../languages/file-kinds';
 import { type FileKey, fileKey, splitFileKey } from '../../model/ids';
 import { pathWithin, realPath, statIfPresent } from '../../platform/files';
 import { readProjectFile } from '../../project/read-file';
@@ -20,7 +21,6 @@ const OPTIONS: ts.CompilerOptions = {
   noEmit: true,
   types: [],
 };
-const CHECKABLE = /\.[cm]?[jt]sx?$/i;
 
 /** A program that reads only what the project's rules allow, and the compiler's own libraries. */
 export class ProjectProgram {
@@ -85,7 +85,7 @@ export class ProjectProgram {
         literals.map(({ text }) => {
           const key = this.keyOf(from);
           const own = key === undefined ? undefined : resolver.resolve({ key, isPython: false }, text).key;
-          if (own === undefined || !CHECKABLE.test(own)) return ts.resolveModuleName(text, from, OPTIONS, host, cache);
+          if (own === undefined || !isPlainScript(own)) return ts.resolveModuleName(text, from, OPTIONS, host, cache);
           return {
             resolvedModule: {
               resolvedFileName: this.pathOf(own),

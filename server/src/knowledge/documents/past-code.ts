@@ -10,6 +10,7 @@ import type { Route, Table } from '../../model/surface';
 import { mayOpen } from '../../project/read-file';
 import { documentId } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
+import { readSurface } from '../../store/stored-surface';
 import { mentioning } from './past-mentions';
 import { fields, readCommitted } from './path-history';
 
@@ -104,9 +105,7 @@ export async function pastCode(
   const changes = { touched: touched.filter(({ path }) => linked.includes(path)), removed, settingsChanged: false };
   if (changes.touched.length + removed.length === 0) return past;
   const draft = new Draft(index.documents);
-  for (const document of (await new IndexUpdate(project, index.documents, changes).run('', {})).put)
-    draft.put(document);
-  past.routes = draft.get<Route[]>(documentId.surface('routes')) ?? [];
-  past.tables = draft.get<Table[]>(documentId.surface('tables')) ?? [];
-  return past;
+  await new IndexUpdate(project, draft, changes).run('', {});
+  const { routes, tables } = readSurface(draft);
+  return { ...past, routes, tables };
 }

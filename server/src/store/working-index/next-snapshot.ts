@@ -5,11 +5,13 @@ import { newName } from './journal';
 import { SnapshotWriter } from './snapshot-writer';
 import { SNAPSHOT_SUFFIX } from './state-loader';
 
-/** A snapshot file in the making. A failed write removes it. */
+/** A snapshot file in the making. A failed write removes it, and every later write fails alike, whoever caught the first. */
 export class NextSnapshot {
   readonly name = newName();
   private readonly path: string;
   private writer: SnapshotWriter | undefined;
+
+  private failure: unknown;
 
   constructor(dir: string) {
     this.path = join(dir, this.name + SNAPSHOT_SUFFIX);
@@ -17,11 +19,12 @@ export class NextSnapshot {
   }
 
   write(step: (writer: SnapshotWriter) => void): void {
+    if (this.failure) throw this.failure;
     try {
       step((this.writer ??= new SnapshotWriter(this.path)));
     } catch (error) {
       this.abandon();
-      throw explainWriteError(error, this.path);
+      throw (this.failure = explainWriteError(error, this.path));
     }
   }
 

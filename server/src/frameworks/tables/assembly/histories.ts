@@ -1,4 +1,5 @@
 import { splitFileKey } from '../../../model/ids';
+import { compareLocations, compareText } from '../../../text/order';
 import { type AssemblyInput, findingsOf } from '../../framework';
 import type { RevisionFinding, StepsFinding } from '../findings';
 import { historyOf, isMigration, isUndoing, replayKey } from '../migrations/paths';
@@ -26,7 +27,7 @@ export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<strin
   const ordered = scripts
     .filter(({ path, steps }) => steps.length > 0 && !isUndoing(path))
     .map((script) => ({ script, key: replayKey(pathOf(script)) }))
-    .sort((a, b) => (a.key === b.key ? a.script.line - b.script.line : a.key < b.key ? -1 : 1));
+    .sort((a, b) => compareText(a.key, b.key) || compareLocations(a.script, b.script));
   const histories = new Map<string, Replay>();
   for (const { script } of ordered) {
     const name = `${script.repo}:${historyOf(pathOf(script))}`;

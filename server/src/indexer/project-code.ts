@@ -1,0 +1,48 @@
+import type { CodeSource } from '../graph/codebase';
+import type { CodeFacts } from '../model/code-facts';
+import type { Parser } from '../model/facts';
+import { type FileKey, fileKey } from '../model/ids';
+import type { PackageInfo, Project } from '../model/project';
+import { readProjectFile } from '../project/read-file';
+import { documentId, type IndexMeta } from '../store/index-layout';
+import { BorrowedFiles } from './borrowed-files';
+import { inputStamp } from './changes';
+import type { Draft } from './draft';
+import type { ParsePool } from './parse-pool';
+
+interface Parts {
+  project: Project;
+  draft: Draft;
+  packages: readonly PackageInfo[];
+  /** It may still hold scripts, which are then parsed when they are first asked for. */
+  pool: ParsePool;
+  /** Absent if no script is to be linked. */
+  parser: Parser | undefined;
+  /** Gains the files that are read as text. Any change to one of them links everything again. */
+  inputs: IndexMeta['inputs'];
+}
+
+/** The draft, as the linker reads it. */
+export function projectCode({ project, draft, packages, pool, parser, inputs }: Parts): CodeSource {
+  const read = (repo: string, path: string): string | undefined => {
+    const key = fileKey(repo, path);
+    inputs[key] ??= inputStamp(project, key);
+    return readProjectFile(project, repo, path);
+  };
+  const has = (key: FileKey): boolean => {
+    if (parser) pool.need(key, parser);
+    return draft.file(key) !== undefined;
+  };
+  const borrowed = parser && new BorrowedFiles(parser, read);
+  let candidates: FileKey[] | undefined;
+  return {
+    repositories: project.repositories,
+    env: project.config.env,
+    packages,
+    has,
+    keys: (isWanted) => (candidates ??= [...draft.fileKeys(), ...pool.pendingKeys]).filter(isWanted).filter(has),
+    code: (key) => (has(key) ? draft.readOnce<CodeFacts>(documentId.code(key)) : undefined) ?? borrowed?.code(key),
+    borrow: (key) => borrowed?.borrow(key) ?? false,
+    read,
+  };
+}
