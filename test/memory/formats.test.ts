@@ -180,6 +180,15 @@ describe('the formats of logs', function () {
     await assert.rejects(engine.run('memory.extract', { file: 'src/cart.ts' }), /no conversation in a known format/);
   });
 
+  it("takes Markdown for a log only in a folder of Antigravity's", async () => {
+    const { engine, write } = await shopWithLogs(box);
+    const [plan, notes] = ['.gemini/antigravity/brain/b/implementation_plan.md', 'notes/README.md'];
+    write({ [plan]: '# Plan\n\nKeep totals in cents.', [notes]: '# Settings\n\nuser:\n  name: shop\n' });
+    const extract = (path: string) => engine.run('memory.extract', { file: box.path('home', path) });
+    await assert.rejects(extract(notes), /no conversation in a known format/);
+    assert.equal((await extract(plan)).added, 1);
+  });
+
   it('keeps a tag that is only spoken of', () => {
     const text = 'Wrap it in `<ai-context>` and close it with `</ai-context>`.';
     assert.equal(withoutInjected(text, 'user'), text);

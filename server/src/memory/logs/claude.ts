@@ -48,7 +48,7 @@ export const cursor: LogFormat = {
 export const cursorText: LogFormat = {
   agent: 'cursor',
   isReplayed: true,
-  recognizes: ({ document }) => /^user:$/m.test(stringOf(document) ?? ''),
+  recognizes: ({ document, path }) => /\.txt$/i.test(String(path)) && /^user:$/m.test(stringOf(document) ?? ''),
   open: (_session, say) => ({
     record({ document }) {
       const parts = (stringOf(document) ?? '').split(/^(user|assistant):[ \t]*$/m);

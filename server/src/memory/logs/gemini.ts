@@ -72,11 +72,14 @@ export const antigravity: LogFormat = {
   }),
 };
 
+/** Nothing in the text tells one from any other Markdown, so it is known by lying in a conversation's folder. */
+const ARTIFACT = /\/(?:antigravity[\w-]*\/brain\/[^/]+|brain\/[\da-f-]{36})\/[^/]+\.md$/i;
+
 /** The plans and walkthroughs that Antigravity writes beside a transcript. */
 export const antigravityArtifact: LogFormat = {
   agent: 'antigravity',
   isReplayed: true,
-  recognizes: ({ document, path }) => typeof document === 'string' && /\.md$/i.test(String(path)),
+  recognizes: ({ document, path }) => typeof document === 'string' && ARTIFACT.test(String(path).replaceAll('\\', '/')),
   open: (_session, say) => ({
     record({ document, path }) {
       const text = textOf(document);
