@@ -7,12 +7,6 @@ import { binOf, dist, root } from '../paths.mjs';
 
 const ENTRY = 'server/src/engine/library.d.ts';
 const SPECIFIER = /(\bfrom |\bimport\(|^import )["']([^"'\s]+)["']/gm;
-const NODE_IMPORT = /^import type \{ ([\w, ]+) \} from ["']node:[^"']+["'];$/gm;
-
-/** Only inner helpers name Node's own types, and users need not have those installed. */
-function withoutNodeTypes(text) {
-  return text.replace(NODE_IMPORT, (_, names) => names.replace(/(\w+),?/g, 'type $1 = any;'));
-}
 
 export function buildTypes() {
   const emitted = mkdtempSync(join(tmpdir(), 'ai-context-types-'));
@@ -38,7 +32,7 @@ export function buildTypes() {
     if (!existsSync(sourceOf(ENTRY))) throw new Error(`tsc wrote no declarations:\n${String(stdout)}`);
     rmSync(join(dist, 'types'), { recursive: true, force: true });
     for (const file of files) {
-      const text = withoutNodeTypes(readFileSync(sourceOf(file), 'utf8'));
+      const text = readFileSync(sourceOf(file), 'utf8');
       const target = join(dist, 'types', file);
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(

@@ -1,5 +1,5 @@
-import { setImmediate as pause } from 'node:timers/promises';
 import type { Stats } from 'node:fs';
+import { setImmediate as pause } from 'node:timers/promises';
 import { messageOf, UserError } from '../model/errors';
 import type { Chunk } from '../model/memory';
 import type { CallOptions } from '../model/progress';
@@ -15,7 +15,7 @@ import type { Linker } from './links';
 import { conversationOf, type Log } from './logs/discover';
 import { objectOf, type Session } from './logs/log';
 import { readLog, type Utterance } from './logs/read-log';
-import { isAppendable, tailHash } from './logs/records';
+import { isAppendable, stampOf, tailHash } from './logs/records';
 
 const WATERMARKS = 'watermarks.json';
 
@@ -74,8 +74,6 @@ export function emptyTally(): Tally {
     problems: [],
   };
 }
-
-export const stampOf = ({ size, mtimeMs }: Stats): string => `${size} ${mtimeMs}`;
 
 /** Whether the import that left a watermark took all the time that this one asks for. */
 function covers(mark: Watermark, { since, until }: ImportOptions): boolean {

@@ -25,6 +25,11 @@ export function isAppendable(path: string): boolean {
   return /\.jsonl$/i.test(path) && !isWide(path);
 }
 
+/** Changes whenever a log is written to. */
+export function stampOf({ size, mtimeMs }: { size: number; mtimeMs: number }): string {
+  return `${size} ${mtimeMs}`;
+}
+
 /** A hash of the bytes before `offset`, which shows whether the log was rewritten. */
 export function tailHash(path: string, offset: number): string {
   return hashOf(bytesAt(path, Math.max(0, offset - 512), Math.min(offset, 512)));
