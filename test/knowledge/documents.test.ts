@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
-import { indexed } from '../tools/indexed';
+import { pastCode } from '../../server/src/knowledge/documents/past-code';
+import { readAllCommitted } from '../../server/src/project/git-changes';
+import { indexed, initialized } from '../tools/indexed';
 import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
 
 const app = (path: string) =>
@@ -180,5 +182,25 @@ describe('practices', () => {
     for (const topic of own.topics.filter((it) => it !== 'testing')) {
       assert.match((await engine.run('practices', { topic })).items[0].text, /^# .*\n\n- /, topic);
     }
+  });
+
+  it('reads many files of a commit at once, as it reads each', async () => {
+    const files = { 'src/a b é.ts': '\ufeffone\r\n\r\ntwo\r\n', 'src/[id].ts': 'three\n', '.env': 'A=1\n' };
+    const { project } = await Engine.open(start(files));
+    const texts = await readAllCommitted(project, project.repositories[0]!, 'HEAD', Object.keys(files));
+    assert.deepEqual(Object.fromEntries(texts), { 'src/a b é.ts': 'one\n\ntwo\n', 'src/[id].ts': 'three\n' });
+  });
+
+  it("reads no code for a script's name, and no tests for a symbol's", async () => {
+    const root = start({ 'src/build.ts': 'export function build() {}', 'src/a.test.ts': 'function computeTotal() {}' });
+    writeFiles(root, { 'src/build.ts': '', 'src/a.test.ts': '', 'src/cart.ts': '', 'package.json': scripts('make') });
+    const engine = await initialized(root);
+    const { project } = engine;
+    const wanted = { names: ['computeTotal'], surface: [], scripts: ['build'] };
+    const past = await pastCode(project, project.repositories[0]!, await engine.index(), 'HEAD', wanted);
+    assert.deepEqual(
+      [...new Set(past.symbols.map(({ path }) => path)), ...past.manifests.keys()],
+      ['src/cart.ts', 'package.json'],
+    );
   });
 });

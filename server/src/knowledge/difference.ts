@@ -1,9 +1,7 @@
 import { languageOf } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { Evidence } from '../model/evidence';
-import { runGit } from '../platform/git';
-import { neverOpened } from '../project/exclusions';
-import { decodeText } from '../text/decode';
+import { readCommitted } from '../project/git-changes';
 import type { InitializedCheckout } from './checkout';
 import { copyOf, redactedLines } from './evidence/capture';
 import { findRecord, targetOf } from './revise';
@@ -40,10 +38,9 @@ async function committedCopy({ project }: InitializedCheckout, evidence: Evidenc
   const { commit, path } = evidence;
   const repository = project.repositories.find(({ id }) => id === evidence.repo);
   const isPlain = !path.includes('\\') && path.split('/').every((part) => !/^\.{0,2}$/.test(part));
-  if (!commit || !repository?.isGit || !isPlain || neverOpened(project, repository)(path)) return undefined;
+  if (!commit || !repository?.isGit || !isPlain) return undefined;
   // A shallow clone, or a branch that was squashed, lacks the commit.
-  const blob = await runGit(repository.root, 'cat-file', ['blob', `${commit}:./${path}`]).catch(() => undefined);
-  const text = blob === undefined ? undefined : decodeText(Buffer.from(blob));
+  const text = await readCommitted(project, repository, commit, path).catch(() => undefined);
   if (text === undefined) return undefined;
   if (evidence.kind !== 'symbol') return redactedLines(text, evidence.line, evidence.endLine);
   // Edits that were not yet committed may have shifted its lines.

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Project } from '../model/project';
 import { listIfPresent, pathWithin, readTextIfPresent, realPath } from '../platform/files';
-import { findCheckout } from '../platform/git';
+import { findCheckout } from '../platform/git-files';
 import { anchorOf } from '../store/project-identity';
 
 /** Where agents put the worktrees that they make, and delete when they are done. */

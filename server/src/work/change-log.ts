@@ -7,11 +7,12 @@ import type { Repository } from '../model/project';
 import { type ChangeRecord, FILE_ACTIONS, type FileAction } from '../model/work';
 import { statIfPresent } from '../platform/files';
 import { isJsonObject } from '../platform/state-format';
+import { baseOf, changedPaths } from '../project/git-changes';
 import { appendHistory } from '../store/history';
 import { TeamRecords } from '../store/team-records';
 import { compareText } from '../text/order';
 import { redactSecrets } from '../text/redact';
-import { baseOf, type ChangedFile, changedPaths, compareFile } from './changed-files';
+import { type ChangedFile, compareFile } from './changed-files';
 
 function isChange(value: Record<string, unknown>): value is Record<string, unknown> & ChangeRecord {
   const hasTexts = ['id', 'at', 'repo', 'path', 'reason'].every((field) => typeof value[field] === 'string');

@@ -1,19 +1,18 @@
 import { languageOf } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
-import { readCommitted } from '../knowledge/documents/path-history';
 import { UserError } from '../model/errors';
 import type { SymbolFact } from '../model/facts';
 import { fileKey, type NodeId, symbolId } from '../model/ids';
 import type { Project, Repository } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
-import { runGit } from '../platform/git';
 import { isSecretPath } from '../project/exclusions';
+import { baseOf, changedPaths, type PathStatus, readCommitted } from '../project/git-changes';
 
 /** A file that differs from a commit, by what its syntax says: layout and comments are no change. */
 export interface ChangedFile {
   repo: string;
   path: string;
-  status: 'added' | 'modified' | 'deleted';
+  status: PathStatus;
   /** The innermost symbols that are new or differ, with what they were. */
   changed: { id: NodeId; before?: SymbolFact; after: SymbolFact }[];
   removed: SymbolFact[];
@@ -57,39 +56,12 @@ export async function changedFiles(project: Project, index: ProjectIndex, bases:
   return files;
 }
 
-export async function baseOf({ root }: Repository, ref: string): Promise<string | undefined> {
-  // Git fails alike for an unknown ref and for a repository with no commit yet.
-  const base = await runGit(root, 'merge-base', ['--end-of-options', ref, 'HEAD']).catch(() => '');
-  return base.trim() || undefined;
-}
-
-/** With `only`, just that path. */
-export async function changedPaths(
-  { root }: Repository,
-  base: string | undefined,
-  ...only: string[]
-): Promise<[string, ChangedFile['status']][]> {
-  const listed = async (...flags: string[]): Promise<string[]> =>
-    (await runGit(root, 'ls-files', ['-z', ...flags, '--', ...only])).split('\0').filter(Boolean);
-  const added = [...(await listed('--others', '--exclude-standard')), ...(base ? [] : await listed('--cached'))];
-  const paths = added.map((path): [string, ChangedFile['status']] => [path, 'added']);
-  const fields = base
-    ? (await runGit(root, 'diff', ['--name-status', '--no-renames', '--relative', '-z', base, '--', ...only])).split(
-        '\0',
-      )
-    : [];
-  for (let at = 0; at + 1 < fields.length; at += 2) {
-    paths.push([fields[at + 1] ?? '', fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified']);
-  }
-  return paths;
-}
-
 export async function compareFile(
   project: Project,
   index: ProjectIndex,
   repository: Repository,
   path: string,
-  status: ChangedFile['status'],
+  status: PathStatus,
   base: string | undefined,
 ): Promise<ChangedFile> {
   const repo = repository.id;

@@ -1,5 +1,5 @@
 import type { Checkout } from '../knowledge/checkout';
-import { PathHistory, readCommitted } from '../knowledge/documents/path-history';
+import { PathHistory } from '../knowledge/documents/path-history';
 import { languageOf } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { SymbolFact } from '../model/facts';
@@ -7,8 +7,8 @@ import { fileKey } from '../model/ids';
 import type { Commit, Repository } from '../model/project';
 import type { ChangeRecord } from '../model/work';
 import { runGit } from '../platform/git';
+import { baseOf, changedPaths, readCommitted } from '../project/git-changes';
 import { redactSecrets } from '../text/redact';
-import { baseOf, changedPaths } from './changed-files';
 import { readChanges } from './change-log';
 
 /** A file, which may be gone, or one symbol in it. */

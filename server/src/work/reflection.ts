@@ -3,10 +3,12 @@ import { findImpact } from '../graph/questions/impact';
 import { currentKnowledge } from '../knowledge/current';
 import { headsOf } from '../knowledge/checkout';
 import type { Task } from '../model/work';
+import { baseOf, changedPaths } from '../project/git-changes';
 import type { IndexReader } from '../store/index-reader';
-import { type Bases, baseOf, type ChangedFile, changedFiles, changedPaths } from './changed-files';
+import { type Bases, type ChangedFile, changedFiles } from './changed-files';
 import { duplicatesOf, untouchedCallers } from './change-review';
 import type { Desk } from './desk';
+import { EarlierChanges } from './earlier-changes';
 import { unmetRequirements } from './requirements';
 import { violations } from './scope';
 import { checkDiff } from './scope-diff';
@@ -46,7 +48,7 @@ function verdict(id: string, question: string, problems: string[], ifNone: strin
 
 /** Reviews the work since the task began, or else what is not committed. */
 export async function reflect(desk: Desk, index: IndexReader, task: Task | undefined): Promise<ReflectionReport> {
-  const { project } = desk.checkout;
+  const { project, state } = desk.checkout;
   const bases: Bases = new Map();
   const dirty: string[] = [];
   for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
@@ -58,7 +60,8 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
   const files = await changedFiles(project, index, bases);
   const graph = new CodeGraph(index);
   const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
-  const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
+  const earlier = task && new EarlierChanges(project, state, task.id);
+  const outside = violations(await checkDiff(project, task?.scope ?? [], bases, earlier), Boolean(task?.scope.length));
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
     verdict(

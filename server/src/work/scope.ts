@@ -53,6 +53,12 @@ export function checkPath(project: Project, scope: readonly string[], written: s
     : verdict('needs_approval', 'It is outside the declared scope.');
 }
 
+/** Where a write to this path would land, if no reading of the path lies in the project. */
+export function placeOutside(project: Project, written: string, folder: string): string | undefined {
+  const [spelled, actual] = spellingsOf(project, written, folder);
+  return [actual, spelled, realPath(spelled)].some((it) => placeOf(project, it)) ? undefined : actual;
+}
+
 /** Without a declared scope, only hard stops count. */
 export function violations<T extends Pick<ScopeVerdict, 'decision'>>(verdicts: readonly T[], isDeclared: boolean): T[] {
   return verdicts.filter(({ decision }) => decision === 'hard_stop' || (isDeclared && decision === 'needs_approval'));

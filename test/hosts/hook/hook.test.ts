@@ -89,13 +89,13 @@ describe('hooks', function () {
   });
 
   it('applies only hard stops until a scope is declared', () => {
-    const stopped = ['.env', 'api/../.git/config', box.path('elsewhere.ts'), join(box.home, '.claude/settings.json')];
+    const stopped = ['.env', 'api/../.git/config'];
     assert.deepEqual(
       stopped.map((path) => decision(path)),
-      ['deny', 'deny', 'deny', 'deny'],
+      ['deny', 'deny'],
     );
     assert.equal(decision('api/src/db.ts'), undefined);
-    assert.equal(decision(join(box.home, '.claude/plans/plan.md')), undefined);
+
     assert.deepEqual(hook('claude-code', 'PreToolUse', edit('.env', 'Read')), {});
     shop.cli('scope', 'declare', SERVICE);
     assert.deepEqual([decision('api/src/db.ts'), decision(SERVICE)], ['ask', undefined]);

@@ -1,10 +1,11 @@
 import { win32 } from 'node:path';
-import { isAgentNote } from '../../agents/hooks/edited-paths';
 import type { HookReply } from '../../agents/hooks/event';
+import { ProjectPlaces } from '../../memory/places';
 import { messageOf } from '../../model/errors';
+import type { Project } from '../../model/project';
 import { CONFIG_FILES } from '../../project/config';
 import { inlineCode } from '../../text/markdown';
-import { checkPath, type ScopeVerdict, violations } from '../../work/scope';
+import { checkPath, placeOutside, type ScopeVerdict, violations } from '../../work/scope';
 import { TaskStore } from '../../work/task-store';
 import type { Engine } from '../engine';
 
@@ -19,7 +20,7 @@ export async function objectionTo(
 ): Promise<HookReply['objection']> {
   const scope = await activeScope(engine);
   const verdicts = paths
-    .filter((path) => !isAgentNote(path, folder))
+    .filter((path) => isOurConcern(engine.project, path, folder))
     .map((path) => checkPath(engine.project, scope, path, folder));
   const refused = violations(verdicts, scope.length > 0);
   if (refused.length === 0) return objectionToMistake(engine, verdicts, canAsk);
@@ -33,6 +34,12 @@ export async function objectionTo(
   if (canAsk) return { decision: 'ask', reason: `AI Context: ${causes}` };
   const remedy = 'Ask the user. If they agree to a wider scope, use declare_task_scope or `ai-context scope declare`.';
   return { decision: 'deny', reason: `AI Context: ${causes} ${remedy}` };
+}
+
+/** A scratch file, a plan or a note elsewhere is left to the client's permissions; another worktree's file is not. */
+function isOurConcern(project: Project, path: string, folder: string): boolean {
+  const outside = placeOutside(project, path, folder);
+  return outside === undefined || new ProjectPlaces(project).fileAt(outside) !== undefined;
 }
 
 /** With a mistake in the configuration, neither `off_limits` nor the scope is known. Mending that file stays free. */

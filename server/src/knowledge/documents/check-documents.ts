@@ -133,10 +133,13 @@ class RepositoryCheck {
       signal?.throwIfAborted();
       const asked = open.filter((doubt) => commit === this.head || doubt.commit === commit);
       if (asked.length === 0) continue;
-      const wordsOf = (some: Doubt[]): string[] => [...new Set(some.flatMap((doubt) => doubt.words))];
+      const wordsOf = (fits: (reference: Reference) => boolean): string[] => [
+        ...new Set(asked.flatMap((doubt) => (fits(doubt.reference) ? doubt.words : []))),
+      ];
       const words = {
-        names: wordsOf(asked),
-        surface: wordsOf(asked.filter(({ reference }) => this.names.mayBeSurface(reference))),
+        names: wordsOf(({ kind }) => kind === 'name'),
+        surface: wordsOf((reference) => this.names.mayBeSurface(reference)),
+        scripts: wordsOf(({ kind }) => kind === 'script'),
       };
       const read = (): Promise<PastCode> => pastCode(this.project, this.repository, this.index, commit, words);
       const past = await (commit === this.head

@@ -2,17 +2,17 @@ import { join } from 'node:path';
 import { Draft } from '../../indexer/draft';
 import { IndexUpdate } from '../../indexer/index-update';
 import { type FileToParse, parseFiles } from '../../indexer/parse-file';
-import { languageOf } from '../../languages/file-kinds';
+import { isTestPath, languageOf } from '../../languages/file-kinds';
 import type { Outline, SymbolFact } from '../../model/facts';
 import { fileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
+import { changedPaths, readAllCommitted } from '../../project/git-changes';
 import { mayOpen } from '../../project/read-file';
 import { documentId } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
 import { readSurface } from '../../store/stored-surface';
 import { mentioning } from './past-mentions';
-import { fields, readCommitted } from './path-history';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */
 export interface PastCode {
@@ -29,10 +29,16 @@ export interface PastCode {
 export interface WantedWords {
   names: string[];
   surface: string[];
+  /** Only manifests are read for these: `install` is in half the code. */
+  scripts: string[];
 }
 
 const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
 const MAX_FILES = 80;
+
+function isManifest(path: string): boolean {
+  return /(^|\/)package\.json$/.test(path);
+}
 
 export function isCode(path: string): boolean {
   return CODE.has(languageOf(path));
@@ -50,38 +56,28 @@ export async function pastCode(
   wanted: WantedWords | undefined,
 ): Promise<PastCode> {
   const { id: repo, root } = repository;
-  const differences = await fields(repository, 'diff', [
-    '--name-status',
-    '--no-renames',
-    '--relative',
-    '-z',
-    commit,
-    '--',
-  ]);
-  const added = new Set<string>();
-  const changed: string[] = [];
-  for (let at = 0; at + 1 < differences.length; at += 2) {
-    const path = differences[at + 1] ?? '';
-    const matters = (isCode(path) || /(^|\/)package\.json$/.test(path)) && mayOpen(project, join(root, path));
-    if (matters && differences[at] === 'A') added.add(path);
-    else if (matters) changed.push(path);
-  }
-  for (const path of await fields(repository, 'ls-files', ['-z', '--others', '--exclude-standard'])) added.add(path);
+  const differences = await changedPaths(repository, commit);
+  const added = differences.flatMap(([path, status]) => (status === 'added' ? path : []));
+  const needsCode = !wanted || wanted.names.length + wanted.surface.length > 0;
+  const matters = (path: string): boolean =>
+    (isManifest(path) || (needsCode && isCode(path) && !isTestPath(path))) && mayOpen(project, join(root, path));
+  const changed = differences.flatMap(([path, status]) => (status !== 'added' && matters(path) ? path : []));
 
   const { holders, unread = [] } = wanted
-    ? await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface])
+    ? await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface, ...wanted.scripts])
     : {};
-  const filesFor = (words: string[] | undefined): string[] => {
-    const lists = words?.map((word) => [...(holders?.get(word) ?? [])]).sort((a, b) => a.length - b.length);
-    return lists ? [...new Set(lists.flat())].slice(0, MAX_FILES) : changed;
+  const filesFor = (words: string[] | undefined, accepts: (path: string) => boolean): string[] => {
+    const lists = words
+      ?.map((word) => [...(holders?.get(word) ?? [])].filter(accepts))
+      .sort((a, b) => a.length - b.length);
+    return lists ? [...new Set(lists.flat())].slice(0, MAX_FILES) : changed.filter(accepts);
   };
-  const linked = filesFor(wanted?.surface);
+  const linked = filesFor(wanted?.surface, isCode);
+  const paths = new Set([...linked, ...filesFor(wanted?.names, isCode), ...filesFor(wanted?.scripts, isManifest)]);
   const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map(), unread };
   const touched: FileToParse[] = [];
-  for (const path of new Set([...linked, ...filesFor(wanted?.names)])) {
-    const text = await readCommitted(project, repository, commit, path);
-    if (text === undefined) continue;
-    if (path.endsWith('.json')) past.manifests.set(path, text);
+  for (const [path, text] of await readAllCommitted(project, repository, commit, [...paths])) {
+    if (isManifest(path)) past.manifests.set(path, text);
     else
       touched.push({
         repo,
@@ -100,7 +96,7 @@ export async function pastCode(
   }
 
   // A migration that was added since may be what dropped or renamed a table.
-  const migrations = wanted?.surface.length === 0 ? [] : [...added].filter((path) => /migrat|\.sql$/i.test(path));
+  const migrations = wanted?.surface.length === 0 ? [] : added.filter((path) => /migrat|\.sql$/i.test(path));
   const removed = migrations.map((path) => fileKey(repo, path)).filter((key) => index.file(key));
   const changes = { touched: touched.filter(({ path }) => linked.includes(path)), removed, settingsChanged: false };
   if (changes.touched.length + removed.length === 0) return past;

@@ -1,6 +1,6 @@
 import type { Repository } from '../../model/project';
 import { runGit } from '../../platform/git';
-import { fields } from './path-history';
+import { gitFields, PATHS_PER_COMMAND } from '../../project/git-changes';
 
 export interface Mentions {
   /** For each word, the files that have lost a line with it, or have it in their path. */
@@ -9,7 +9,6 @@ export interface Mentions {
   unread: string[];
 }
 
-const PATHS_PER_COMMAND = 200;
 /** Past this, git is at fault rather than a few files. */
 const MAX_UNREAD = 20;
 
@@ -62,7 +61,7 @@ export async function mentioning(
 async function withAnyOf(repository: Repository, commit: string, paths: string[], words: string[]): Promise<string[]> {
   if (paths.length <= PATHS_PER_COMMAND || words.length === 0) return paths;
   const patterns = words.flatMap((word) => ['-e', word]);
-  const found = await fields(repository, 'grep', ['-lzwF', '--no-full-name', ...patterns, commit, '--']).then(
+  const found = await gitFields(repository, 'grep', ['-lzwF', '--no-full-name', ...patterns, commit, '--']).then(
     (names) => new Set(names),
     () => undefined,
   );

@@ -1,8 +1,8 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { Project, Repository } from '../../model/project';
-import { type GitCommand, readHead, runGit } from '../../platform/git';
-import { mayOpen, readProjectFile } from '../../project/read-file';
-import { decodeText } from '../../text/decode';
+import { readHead } from '../../platform/git';
+import { gitFields, readCommitted } from '../../project/git-changes';
+import { readProjectFile } from '../../project/read-file';
 import { remembered } from './remembered';
 
 /** A path that git knew and that is gone. */
@@ -15,10 +15,6 @@ export interface Deletion {
 
 const MAX_RENAMES = 5;
 const MAX_COMPARED = 200;
-
-export async function fields({ root }: Repository, command: GitCommand, args: string[]): Promise<string[]> {
-  return (await runGit(root, command, args)).split('\0').filter(Boolean);
-}
 
 /** What git remembers of a repository's paths. */
 export class PathHistory {
@@ -36,11 +32,11 @@ export class PathHistory {
 
   static async read(project: Project, repository: Repository): Promise<PathHistory> {
     const [listed, missing, committed, log] = await Promise.all([
-      fields(repository, 'ls-files', ['-z', '--cached', '--others', '--exclude-standard']),
-      fields(repository, 'ls-files', ['-z', '--deleted']),
-      fields(repository, 'ls-tree', ['-r', '-z', '--name-only', 'HEAD']),
+      gitFields(repository, 'ls-files', ['-z', '--cached', '--others', '--exclude-standard']),
+      gitFields(repository, 'ls-files', ['-z', '--deleted']),
+      gitFields(repository, 'ls-tree', ['-r', '-z', '--name-only', 'HEAD']),
       remembered([repository.root, readHead(repository.root)?.commit ?? Date.now()], () =>
-        fields(repository, 'log', [
+        gitFields(repository, 'log', [
           '--no-renames',
           '--diff-filter=D',
           '--name-only',
@@ -92,7 +88,7 @@ export class PathHistory {
   }
 
   private async committedRenames(commit: string): Promise<Map<string, string>> {
-    const listed = await fields(this.repository, 'show', [
+    const listed = await gitFields(this.repository, 'show', [
       '-M',
       '-l3000',
       '--diff-filter=R',
@@ -130,17 +126,6 @@ export class PathHistory {
         : undefined;
     return old ? alike.filter((it) => readProjectFile(project, repository.id, it) === old) : [];
   }
-}
-
-/** A file as a commit has it; undefined for one that we never open. */
-export async function readCommitted(
-  project: Project,
-  repository: Repository,
-  commit: string,
-  path: string,
-): Promise<string | undefined> {
-  if (!mayOpen(project, join(repository.root, path))) return undefined;
-  return decodeText(Buffer.from(await runGit(repository.root, 'cat-file', ['blob', `${commit}:./${path}`])));
 }
 
 function foldersAbove(path: string): string[] {
