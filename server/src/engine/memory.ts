@@ -1,6 +1,6 @@
 import { type Corpus, memoryFolder, outsideFolder, withCorpus } from '../memory/corpus';
 import type { Destination, Tally } from '../memory/importer';
-import { readMemoryFile } from '../memory/ledger';
+import { readMemoryFile } from '../memory/memory-file';
 import type { OwnProject, SortOptions } from '../memory/sorting';
 import { UserError } from '../model/errors';
 import type { CallOptions } from '../model/progress';

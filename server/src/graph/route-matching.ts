@@ -99,3 +99,8 @@ function compareFits(a: number[], b: number[]): number {
   const differing = a.findIndex((fit, at) => fit !== b[at]);
   return guesses(b) - guesses(a) || (differing < 0 ? a.length - b.length : (a[differing] ?? 0) - (b[differing] ?? 0));
 }
+
+/** A pattern without its parameters' names. */
+export function routeShape(pattern: string): string {
+  return pattern.replace(/\{[^}]*\}/g, '{}');
+}

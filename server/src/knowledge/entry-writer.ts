@@ -13,7 +13,7 @@ import { captureEvidence } from './evidence/capture';
 import { placeOfTarget } from './evidence/verdict';
 import { publishKnowledge } from './publish';
 import { branchesOf, type ScopeInput, scopeOf } from './scope';
-import { knowledgeShelves, saveRecord } from './shelves';
+import { knowledgeShelves, MAX_DURABLE, saveRecord } from './shelves';
 
 export interface EntryDraft extends ScopeInput {
   claim: string;
@@ -42,8 +42,6 @@ type Known = Pick<KnowledgeEntry, 'id' | 'claim' | 'category' | 'scope' | 'statu
 
 const CONFIDENCE = { person: 1, agent: 0.8, model: 0.6 };
 const OUTCOMES = { keep: 'kept', contradict: 'contradicted', supersede: 'superseded' } as const;
-/** Syncing each file to disk would make a large import take minutes. */
-const MAX_DURABLE = 20;
 
 const wording = (claim: string): string =>
   claim

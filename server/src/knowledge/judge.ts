@@ -97,7 +97,7 @@ export class Judge {
   }
 }
 
-export async function matchesBranch(pattern: string, branch: string | undefined): Promise<boolean> {
+async function matchesBranch(pattern: string, branch: string | undefined): Promise<boolean> {
   const { default: picomatch } = await import('picomatch');
   return branch !== undefined && picomatch.isMatch(branch, pattern, { bash: true, dot: true });
 }

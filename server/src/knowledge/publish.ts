@@ -10,7 +10,7 @@ import type { TeamRecords } from '../store/team-records';
 import { writeList } from '../store/views';
 import type { InitializedCheckout } from './checkout';
 import { type CurrentKnowledge, currentKnowledge } from './current';
-import { decisionShelves, DERIVED_PREFIX, knowledgeShelves, saveRecord } from './shelves';
+import { decisionShelves, DERIVED_PREFIX, knowledgeShelves, MAX_DURABLE, saveRecord } from './shelves';
 
 /** Writes what agents read directly: this checkout's views and, for the main one, the records' own status. */
 export async function publishKnowledge(
@@ -55,9 +55,6 @@ function writeDerived(recordsDir: string, entries: KnowledgeEntry[]): void {
       if (readTextIfPresent(join(folder, name)) !== text) writeFileAtomic(join(folder, name), text);
   }
 }
-
-/** A branch switch can flip thousands, which are then not synced to disk one by one. */
-const MAX_DURABLE = 20;
 
 function writeStatuses<T extends PinnedRecord>(
   { state }: InitializedCheckout,

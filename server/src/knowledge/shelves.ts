@@ -14,6 +14,9 @@ import type { Checkout } from './checkout';
 /** Begins the id of every derived entry, whose files are a view and no records. */
 export const DERIVED_PREFIX = 'derived-';
 
+/** An import or a branch switch can write thousands of records, which are then not synced to disk one by one. */
+export const MAX_DURABLE = 20;
+
 type Json = Record<string, unknown>;
 
 const areTexts = (value: unknown, ...fields: string[]): value is Json =>
@@ -40,7 +43,7 @@ const HAS_MARKS: Record<Evidence['kind'], (evidence: Json) => boolean> = {
   column: isTable,
 };
 
-export function isEvidence(value: unknown): value is Evidence {
+function isEvidence(value: unknown): value is Evidence {
   return (
     areTexts(value, 'kind', 'repo', 'path', 'target', 'fingerprint') &&
     [value.line, value.endLine].every(Number.isInteger) &&

@@ -13,8 +13,8 @@ import { compareText } from '../text/order';
 import { termsOfToken, tokensOf } from '../text/words';
 import { chunkPath, formatChunk, parseChunk } from './chunk-file';
 
-/** Documents besides the chunks: the stamp of each file that is indexed, and how many there are. */
-const [STAMPS, COUNT] = ['#stamps', '#count'];
+/** Documents besides the chunks: each indexed file's stamp, how many are chunks, and which are none. */
+const [STAMPS, COUNT, UNREADABLE] = ['#stamps', '#count', '#unreadable'];
 const CHANGES_PER_COMMIT = 2000;
 /** BM25, against a fixed length in terms, so that a weight never depends on other chunks. */
 const [SATURATION, LENGTH_MATTERS, USUAL_LENGTH] = [1.2, 0.6, 200];
@@ -101,7 +101,7 @@ export class Corpus {
     if (rebuild || !this.isCurrent()) {
       await withLock(this.folder, () => this.update(rebuild));
     }
-    this.unreadable = JSON.parse(this.reader?.get('#unreadable') ?? '[]') as string[];
+    this.unreadable = JSON.parse(this.reader?.get(UNREADABLE) ?? '[]') as string[];
   }
 
   close(): void {
@@ -119,12 +119,12 @@ export class Corpus {
     const paths = Object.keys(now);
     let changed = paths.filter((path) => before[path] !== now[path]);
     const isFresh = rebuild || !this.reader || changed.length > Math.max(CHANGES_PER_COMMIT, paths.length / 3);
-    const earlier = isFresh ? [] : (JSON.parse(this.reader?.get('#unreadable') ?? '[]') as string[]);
+    const earlier = isFresh ? [] : (JSON.parse(this.reader?.get(UNREADABLE) ?? '[]') as string[]);
     const unreadable = earlier.filter((path) => before[path] === now[path]);
     const totals = (): StoredDocument[] => [
       { id: STAMPS, json: JSON.stringify(now) },
       { id: COUNT, json: String(paths.length - unreadable.length) },
-      { id: '#unreadable', json: JSON.stringify(unreadable) },
+      { id: UNREADABLE, json: JSON.stringify(unreadable) },
     ];
     if (isFresh) return void (this.reader = this.store.replace(this.documents(paths, unreadable, totals)));
     const gone = Object.keys(before).filter((path) => before[path] !== now[path]);

@@ -10,12 +10,13 @@ import { hashOf } from '../text/hash';
 import { redactSecrets } from '../text/redact';
 import { type Group, groupMessages, runIdOf, titleOf } from './chunker';
 import { type Corpus, withCorpus } from './corpus';
-import { Ledger, type Origin, readForgotten, readMemoryFile, writeMemoryFile } from './ledger';
+import { Ledger, type Origin, readForgotten } from './ledger';
 import type { Linker } from './links';
 import { conversationOf, type Log } from './logs/discover';
 import { objectOf, type Session } from './logs/log';
 import { readLog, type Utterance } from './logs/read-log';
 import { isAppendable, stampOf, tailHash } from './logs/records';
+import { readMemoryFile, writeMemoryFile } from './memory-file';
 
 const WATERMARKS = 'watermarks.json';
 

@@ -1,25 +1,12 @@
 import { join } from 'node:path';
-import { writeFileAtomic } from '../platform/atomic-file';
 import { readTextIfPresent } from '../platform/files';
 import { appendJsonLine } from '../platform/json-lines';
-import { formatStateFile, parseJsonObject, refuseNewerFormat } from '../platform/state-format';
+import { parseJsonObject, refuseNewerFormat } from '../platform/state-format';
 import { hashOf } from '../text/hash';
 import { type Corpus, messageKey } from './corpus';
-import { type Json, objectOf } from './logs/log';
 import type { Utterance } from './logs/read-log';
 
 const FORGOTTEN = 'forgotten.jsonl';
-
-/** A file of the memory folder; empty if it is missing or damaged. */
-export function readMemoryFile(folder: string, name: string): Json {
-  const file = parseJsonObject(readTextIfPresent(join(folder, name)));
-  refuseNewerFormat(file, join(folder, name));
-  return objectOf(file);
-}
-
-export function writeMemoryFile(folder: string, name: string, value: object): void {
-  writeFileAtomic(join(folder, name), formatStateFile(value));
-}
 
 /** Hashes alone are kept, by which an import leaves these messages out. */
 export function recordForgotten(folder: string, keys: string[]): void {

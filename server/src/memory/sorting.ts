@@ -10,12 +10,12 @@ import { createState, findState } from '../store/location';
 import { anchorOf } from '../store/project-identity';
 import { memoryFolder, outsideFolder } from './corpus';
 import type { Destination, ImportOptions, Tally } from './importer';
-import { readMemoryFile, writeMemoryFile } from './ledger';
 import { Linker } from './links';
 import { conversationOf, FINDERS, type Log } from './logs/discover';
 import { objectOf, stringOf } from './logs/log';
 import { peekLog } from './logs/read-log';
 import { stampOf } from './logs/records';
+import { readMemoryFile, writeMemoryFile } from './memory-file';
 import { ProjectPlaces } from './places';
 
 const [PLACES, WORKTREES] = ['places.json', 'worktrees.json'];

@@ -4,6 +4,7 @@ import { fileKey, type FileKey, type NodeId } from '../model/ids';
 import { repositoryOf } from '../project/exclusions';
 import { hashOf } from '../text/hash';
 import { compareText } from '../text/order';
+import { shorten } from '../text/shorten';
 import type { ContextNote } from './answer/answer';
 import { roleWeigher } from './ranking/roles';
 import type { Outcome } from './sources/ask-source';
@@ -84,7 +85,7 @@ export function fuseNotes(search: Search, outcomes: readonly Outcome[]): Context
       notes.set(id, {
         id,
         kind,
-        text: text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH - 1)}…` : text,
+        text: shorten(text, MAX_NOTE_LENGTH),
         repo: file?.repo ?? finding.repo,
         path: file?.path ?? finding.path,
         line,

@@ -1,5 +1,5 @@
 import type { SymbolNode } from '../model/graph';
-import type { FileKey } from '../model/ids';
+import { fileKey, type FileKey } from '../model/ids';
 import type { ProjectIndex } from '../model/project-index';
 import { compareText } from '../text/order';
 import { FIELD_PREFIX } from '../text/search-fields';
@@ -99,7 +99,7 @@ export function findSimilar(index: ProjectIndex, task: Task, { files, accepts }:
   };
 
   const keys = new Set([
-    ...namesakes.map(({ repo, path }) => `${repo}:${path}`),
+    ...namesakes.map(({ repo, path }) => fileKey(repo, path)),
     ...likeliestFiles(index, task, files, accepts),
   ]);
   return [...keys]

@@ -2,7 +2,9 @@ import type { CodeGraph } from '../graph/questions/code-graph';
 import { callersOf } from '../graph/questions/uses';
 import { RouteMatcher } from '../graph/route-matching';
 import { pastCode } from '../knowledge/documents/past-code';
+import { hasNewSignature } from '../knowledge/evidence/symbols';
 import type { SymbolFact } from '../model/facts';
+import { fileKey } from '../model/ids';
 import type { Project } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
 import type { IndexReader } from '../store/index-reader';
@@ -19,12 +21,8 @@ export async function untouchedCallers(
 ): Promise<string[]> {
   const changed = files.flatMap((file) => file.changed);
   const touched = new Set(changed.map(({ id }) => id));
-  const plain = ({ signature }: SymbolFact): string => signature.replace(/[\s'",;]/g, '');
   const found = changed
-    .filter(
-      ({ before, after }) =>
-        before && (after.kind === 'function' || after.kind === 'method') && plain(before) !== plain(after),
-    )
+    .filter(({ before, after }) => before && hasNewSignature(after, before))
     .flatMap(({ id, after }) =>
       callersOf(graph, [id])
         .filter((caller) => caller.via === 'calls' && !touched.has(caller.id))
@@ -55,7 +53,7 @@ export function duplicatesOf(index: ProjectIndex, files: ChangedFile[]): string[
   const isCandidate = ({ kind, parent }: SymbolFact): boolean =>
     parent === undefined && (kind === 'function' || kind === 'class');
   const added = files
-    .filter(({ repo, path }) => index.file(`${repo}:${path}`)?.role === 'source')
+    .filter(({ repo, path }) => index.file(fileKey(repo, path))?.role === 'source')
     .flatMap(({ changed }) => changed.filter(({ before, after }) => !before && isCandidate(after)));
   if (added.length === 0) return [];
   const wordsOf = ({ name }: SymbolFact): string => stemsOf(name).sort().join(' ');

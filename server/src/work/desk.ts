@@ -11,7 +11,8 @@ import { formatStateFile } from '../platform/state-format';
 import { detectStack } from '../project/stack';
 import { count } from '../text/plural';
 import { redactSecrets } from '../text/redact';
-import { type Background, briefingText, type Section, sectionsOf, totalTokens } from './briefing';
+import { briefingText } from './briefing';
+import { type Background, type Section, sectionsOf, totalTokens } from './briefing-sections';
 import { compress } from './compression';
 import { FileWatch } from './file-watch';
 import { evidenceOf, faultOf } from './requirements';
@@ -19,7 +20,7 @@ import { STEPS_AT_HAND, TaskStore } from './task-store';
 
 /** Shares of the token budget, in percent, that each get a snapshot. The last also compresses. */
 export const LEVELS = [50, 70, 85] as const;
-const COMPRESS_AT = 85;
+const COMPRESS_AT = LEVELS[2];
 
 /** Where all work on a checkout's tasks goes through, so that every change is logged, measured and saved alike. */
 export class Desk {

@@ -2,6 +2,7 @@ import { CodeGraph } from '../graph/questions/code-graph';
 import { findImpact } from '../graph/questions/impact';
 import { currentKnowledge } from '../knowledge/current';
 import { headsOf } from '../knowledge/checkout';
+import { fileKey } from '../model/ids';
 import type { Task } from '../model/work';
 import { baseOf, changedPaths } from '../project/git-changes';
 import type { IndexReader } from '../store/index-reader';
@@ -147,7 +148,7 @@ function wrongBranches({ checkout }: Desk, task: Task | undefined): string[] {
 }
 
 function testsOf(graph: CodeGraph, files: ChangedFile[]): Reflection {
-  const isTest = ({ repo, path }: ChangedFile): boolean => graph.index.file(`${repo}:${path}`)?.role === 'test';
+  const isTest = ({ repo, path }: ChangedFile): boolean => graph.index.file(fileKey(repo, path))?.role === 'test';
   const changed = files.filter((file) => !isTest(file)).flatMap((file) => file.changed.map(({ id }) => id));
   const details = [...new Set([...findImpact(graph, changed).tests, ...files.filter(isTest)].map(({ path }) => path))];
   const reason = details.length

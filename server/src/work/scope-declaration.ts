@@ -5,7 +5,7 @@ import { findTargets, nodesOf, type PathReader, placeOf, resolveTarget } from '.
 import { withMembers } from '../graph/questions/containment';
 import type { Checkout } from '../knowledge/checkout';
 import type { IndexedFile } from '../model/graph';
-import type { NodeId } from '../model/ids';
+import { fileKey, type NodeId } from '../model/ids';
 import { existingPath, literalPattern, matchScope, patternsOf } from './scope-patterns';
 
 export interface Suggestion {
@@ -61,7 +61,7 @@ export function suggestScope(checkout: Checkout, scope: readonly string[], nodes
     [scope, checkout.project.config.offLimits].flatMap((it) => filesMatching(checkout, it)).map(({ key }) => key),
   );
   return findImpact(graph, withMembers(graph, nodes), SUGGESTION_DEPTH)
-    .items.filter(({ repo, path }) => taken.size !== taken.add(`${repo}:${path}`).size)
+    .items.filter(({ repo, path }) => taken.size !== taken.add(fileKey(repo, path)).size)
     .map(({ repo, path, via, through, certainty }) => ({
       repo,
       path,

@@ -42,6 +42,7 @@ export async function judgeReflection(
       learned: valid.flatMap(({ learned = [] }) => learned),
     };
   } catch (error) {
+    signal?.throwIfAborted();
     return { report, learned: [], problem: `${provider.name} gave no answers: ${messageOf(error)}` };
   }
 }

@@ -4,6 +4,7 @@ import { currentKnowledge } from '../../knowledge/current';
 import type { JudgedRecord } from '../../model/knowledge';
 import { repositoryOf } from '../../project/exclusions';
 import { escapeMarkdown } from '../../text/markdown';
+import { shorten } from '../../text/shorten';
 import { linesWithin } from '../../text/tokens';
 
 const SECTION_TOKENS = 900;
@@ -74,5 +75,5 @@ export async function editContext(
 }
 
 function brief(text: string): string {
-  return escapeMarkdown(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
+  return escapeMarkdown(shorten(text, MAX_TEXT));
 }

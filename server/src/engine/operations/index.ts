@@ -77,10 +77,10 @@ export const OPERATIONS = {
   'memory.search': async () => (await import('./memory/search')).memorySearch,
   'memory.steer': async () => (await import('./memory/chunks')).memorySteer,
   'memory.intents': async () => (await import('./memory/intents')).memoryIntents,
-  'memory.promote': async () => (await import('./memory/intents')).memoryPromote,
-  'memory.refine': async () => (await import('./memory/intents')).memoryRefine,
+  'memory.promote': async () => (await import('./memory/promote')).memoryPromote,
+  'memory.refine': async () => (await import('./memory/refine')).memoryRefine,
   'memory.report': async () => (await import('./memory/report')).memoryReport,
-  'memory.forget': async () => (await import('./memory/chunks')).memoryForget,
+  'memory.forget': async () => (await import('./memory/forget')).memoryForget,
   'memory.rebuild': async () => (await import('./memory/chunks')).memoryRebuild,
   'instructions.plan': async () => (await import('./instructions')).instructionsPlan,
 };

@@ -3,7 +3,7 @@ import type { IndexedFile, SymbolNode } from '../../model/graph';
 import { type FileKey, type NodeId, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import type { Column, Route, Table } from '../../model/surface';
-import { RouteMatcher } from '../route-matching';
+import { RouteMatcher, routeShape } from '../route-matching';
 
 /** What a question or a piece of evidence is about. */
 export type Target =
@@ -123,7 +123,7 @@ function findRoutes(index: ProjectIndex, repo: string | undefined, method: strin
   const path = url
     .replace(/^https?:\/\/[^/]*|\?(?!\}).*$/g, '')
     .replace(/(?<=\/)(:\w+|\[[^\]]+\]|<[^>]+>)/g, '{param}');
-  const shape = (pattern: string): string => pattern.replace(/\{[^}]*\}/g, '{}').replace(/\/$/, '');
+  const shape = (pattern: string): string => routeShape(pattern).replace(/\/$/, '');
   const routes = index.surface().routes.filter((route) => repo === undefined || route.repo === repo);
   const exact = best(
     routes,

@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { findTargets } from '../../graph/questions/target';
-import { RouteMatcher } from '../../graph/route-matching';
+import { RouteMatcher, routeShape } from '../../graph/route-matching';
 import { isTestPath } from '../../languages/file-kinds';
 import type { SymbolFact } from '../../model/facts';
 import { fileKey } from '../../model/ids';
@@ -23,10 +23,6 @@ function routePath(text: string): string {
   return text.replace(/(?<=\/)(:\w+|\[+[^\]]+\]+|<[^>]+>)/g, '{param}');
 }
 
-function shapeOf(pattern: string): string {
-  return pattern.replace(/\{[^}]*\}/g, '{}');
-}
-
 /** Judges the symbols, tables, routes and scripts that one repository's documents name. */
 export class DeadNames {
   private scripts: Set<string> | undefined;
@@ -46,7 +42,7 @@ export class DeadNames {
       const isPrefix =
         !method &&
         [...index.surface().routes, ...index.surface().screens].some(({ pattern }) =>
-          `${shapeOf(pattern)}/`.startsWith(`${shapeOf(path)}/`),
+          `${routeShape(pattern)}/`.startsWith(`${routeShape(path)}/`),
         );
       return isPrefix || this.served(index.surface().routes, method, path)
         ? []
@@ -147,10 +143,12 @@ export class DeadNames {
 
   /** A route that takes everything does not keep a reference alive. */
   private served(routes: readonly Route[], method: string | undefined, path: string): Route | undefined {
-    const specific = routes.filter(({ pattern }) => !/\*\}?$/.test(pattern) || shapeOf(pattern) === shapeOf(path));
+    const specific = routes.filter(
+      ({ pattern }) => !/\*\}?$/.test(pattern) || routeShape(pattern) === routeShape(path),
+    );
     const matcher = new RouteMatcher(specific);
     const exact = specific.find(
-      (it) => shapeOf(it.pattern) === shapeOf(path) && (!method || it.method === method || it.method === 'ANY'),
+      (it) => routeShape(it.pattern) === routeShape(path) && (!method || it.method === method || it.method === 'ANY'),
     );
     return exact ?? (matcher.match(method, path) ?? matcher.match(method, path, true))?.routes[0];
   }

@@ -1,6 +1,7 @@
 import type { Repository } from '../../model/project';
 import { runGit } from '../../platform/git';
 import { gitFields, PATHS_PER_COMMAND } from '../../project/git-changes';
+import { wordPattern } from './source-mentions';
 
 export interface Mentions {
   /** For each word, the files that have lost a line with it, or have it in their path. */
@@ -21,10 +22,7 @@ export async function mentioning(
 ): Promise<Mentions> {
   const holders = new Map(words.map((word) => [word, new Set<string>()]));
   const unread: string[] = [];
-  const wanted = new RegExp(
-    `(?<![\\w$])(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`,
-    'g',
-  );
+  const wanted = wordPattern(words, 'g');
   const read = async (batch: string[]): Promise<void> => {
     let patch: string;
     try {

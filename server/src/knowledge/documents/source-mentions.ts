@@ -9,9 +9,14 @@ function escaped(text: string): string {
   return text.replace(/\W/g, '\\$&');
 }
 
+/** Matches any of the words, where it is no part of a longer name. */
+export function wordPattern(words: readonly string[], flags?: string): RegExp {
+  return new RegExp(`(?<![\\w$])(${words.map(escaped).join('|')})(?![\\w$])`, flags);
+}
+
 /** Whether any source has the word outside its comments. One that is too common to be indexed is everywhere. */
 export function isInCode(project: Project, index: ProjectIndex, word: string): boolean {
-  return sourceHas(project, index, word, new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`)) ?? true;
+  return sourceHas(project, index, word, wordPattern([word])) ?? true;
 }
 
 /** Whether any source has a string that is exactly this path. */

@@ -1,3 +1,4 @@
+import { routeShape } from '../../graph/route-matching';
 import { FINGERPRINT_VERSION } from '../../languages/fingerprint';
 import type { ColumnMark, EvidenceCheck, RouteEvidence, TableEvidence } from '../../model/evidence';
 import type { SymbolNode } from '../../model/graph';
@@ -23,12 +24,13 @@ export function routeFingerprint(index: ProjectIndex, route: Route): string {
 }
 
 export function checkRoute(index: ProjectIndex, evidence: RouteEvidence): EvidenceCheck {
-  const unnamed = (pattern: string): string => pattern.replace(/\{[^}]*\}/g, '{}');
   const routes = index
     .surface()
     .routes.filter(
       (it) =>
-        it.repo === evidence.repo && it.method === evidence.method && unnamed(it.pattern) === unnamed(evidence.pattern),
+        it.repo === evidence.repo &&
+        it.method === evidence.method &&
+        routeShape(it.pattern) === routeShape(evidence.pattern),
     );
   const same = routes.find((it) => routeFingerprint(index, it) === evidence.fingerprint);
   const route = same ?? routes[0];

@@ -1,4 +1,5 @@
 import type { EvidenceCheck, FileEvidence, SymbolEvidence } from '../../model/evidence';
+import type { SymbolFact } from '../../model/facts';
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, type NodeId, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
@@ -28,6 +29,12 @@ export function calleeHint(index: ProjectIndex, callees: Record<NodeId, string> 
   return names.length ? `It calls ${names.join(', ')}, which changed.` : undefined;
 }
 
+/** Whether a function or method is now called differently. Layout and quotes play no part. */
+export function hasNewSignature({ kind, signature }: SymbolFact, before: { signature: string }): boolean {
+  const words = (text: string): string => text.replace(/[\s'",;]/g, '');
+  return (kind === 'function' || kind === 'method') && words(signature) !== words(before.signature);
+}
+
 export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): EvidenceCheck {
   const found = findSymbol(index, fileKey(evidence.repo, evidence.path), evidence.symbol);
   if (!found) return missing(index, evidence);
@@ -37,12 +44,9 @@ export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): Evid
     const hints = [moved && `It was ${evidence.target}.`, calleeHint(index, evidence.callees)];
     return fresh(evidence, place, hints.filter(Boolean).join(' ') || undefined);
   }
-  const words = (signature: string): string => signature.replace(/[\s'",;]/g, '');
-  const hasHead = symbol.kind === 'function' || symbol.kind === 'method';
-  const reason =
-    hasHead && words(symbol.signature) !== words(evidence.signature)
-      ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
-      : `The code of ${place.target} changed`;
+  const reason = hasNewSignature(symbol, evidence)
+    ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
+    : `The code of ${place.target} changed`;
   return changed(evidence, place, reason);
 }
 

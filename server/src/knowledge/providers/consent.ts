@@ -24,13 +24,18 @@ export function setConsent(state: StateLocation, allowed: boolean): void {
   appendHistory(state, { event: allowed ? 'provider-allowed' : 'provider-revoked', provider: 'anthropic' });
 }
 
-/** Undefined unless the user has allowed them for this project. The user's choice of model beats the repository's. */
+/** The user's choice beats the repository's. */
+export function modelOf(project: Project): string | undefined {
+  return process.env.AI_CONTEXT_MODEL?.trim() || project.config.analysis.model;
+}
+
+/** Undefined unless the user has allowed them for this project. */
 export async function allowedProviders(
   project: Project,
   state: StateLocation,
 ): Promise<{ analysis: AnalysisProvider; reflection: ReflectionProvider } | undefined> {
   if (!hasConsent(state)) return undefined;
   const { AnthropicAnalysisProvider, AnthropicReflectionProvider } = await import('./anthropic');
-  const options = { model: process.env.AI_CONTEXT_MODEL?.trim() || project.config.analysis.model };
+  const options = { model: modelOf(project) };
   return { analysis: new AnthropicAnalysisProvider(options), reflection: new AnthropicReflectionProvider(options) };
 }

@@ -12,8 +12,8 @@ import { withLock } from '../../platform/lock';
 import { VERSION } from '../../platform/version';
 import { hashOf } from '../../text/hash';
 import type { Corpus } from '../corpus';
-import { readMemoryFile, writeMemoryFile } from '../ledger';
 import { objectOf } from '../logs/log';
+import { readMemoryFile, writeMemoryFile } from '../memory-file';
 import { classify, sentencesOf } from './classify';
 import { relate } from './relations';
 

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { homedir } from 'node:os';
-import { basename, dirname, join, parse, resolve } from 'node:path';
-import { UserError } from '../../model/errors';
+import { basename, join, resolve } from 'node:path';
 import type { MemoryAgent } from '../../model/memory';
 import { listIfPresent, readTextIfPresent, statIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
@@ -10,7 +9,6 @@ import { claude, cursor, cursorText } from './claude';
 import { codex, codexHistory } from './codex';
 import { antigravity, antigravityArtifact, gemini } from './gemini';
 import { type LogFormat, objectOf, pathOf, stringOf } from './log';
-import { recordsOf } from './records';
 import { copilot, vscode } from './vscode';
 
 export interface Log {
@@ -24,20 +22,7 @@ export interface Log {
   beside?: Log;
 }
 
-const FORMATS = [
-  claude,
-  codexHistory,
-  antigravity,
-  copilot,
-  vscode,
-  gemini,
-  cursor,
-  codex,
-  antigravityArtifact,
-  cursorText,
-];
-const RECORDS_TO_RECOGNIZE = 200;
-const TRANSCRIPT = join('.system_generated', 'logs', 'transcript.jsonl');
+export const TRANSCRIPT = join('.system_generated', 'logs', 'transcript.jsonl');
 
 const homeOf = (variable: string, ...usual: string[]): string =>
   resolve(process.env[variable]?.trim() || join(homedir(), ...usual));
@@ -108,25 +93,6 @@ export const FINDERS: Record<MemoryAgent, (known: string[]) => Log[]> = {
       }),
   copilot: () => filesIn(join(homeOf('COPILOT_HOME', '.copilot'), 'session-state'), /\.jsonl$/, 2).map(as(copilot)),
 };
-
-/** A log that the user names, in whichever format it turns out to have. */
-export function identifyLog(path: string): Log {
-  if (/\.(?:pb|db)$/i.test(path)) {
-    const transcript = join(dirname(dirname(path)), 'brain', parse(path).name, TRANSCRIPT);
-    const problem = `${path} is ${/pb$/i.test(path) ? 'encrypted' : 'in an unpublished format'}, and cannot be read.`;
-    throw new UserError('refused', problem, `Antigravity keeps a readable transcript; use ${transcript}.`);
-  }
-  if (!statIfPresent(path)?.isFile())
-    throw new UserError('not-found', `${path} is not a file.`, "Name an agent's log.");
-  let seen = 0;
-  for (const record of recordsOf(path, { offset: 0, broken: 0 })) {
-    const format = FORMATS.find((it) => it.recognizes(record));
-    if (format) return { path, format };
-    if (++seen > RECORDS_TO_RECOGNIZE) break;
-  }
-  const remedy = 'Name a log of Claude Code, Codex, Gemini CLI, Antigravity, Cursor, VS Code or Copilot.';
-  throw new UserError('usage', `${path} holds no conversation in a known format.`, remedy);
-}
 
 /** For a log that does not name its conversation. */
 export function conversationOf(path: string): string {

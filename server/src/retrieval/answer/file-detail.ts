@@ -2,6 +2,7 @@ import type { SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
 import { readProjectFile } from '../../project/read-file';
 import { redactSecrets } from '../../text/redact';
+import { shorten } from '../../text/shorten';
 import { termsOf } from '../../text/words';
 import { overlapOf } from '../ranking/task';
 import type { Search } from '../sources/source';
@@ -19,7 +20,7 @@ const MINOR_KINDS = new Set(['property', 'type', 'interface', 'variable']);
 export function describeSymbol({ name, qualifiedName, kind, line, signature: own }: SymbolNode): ContextSymbol {
   // An inline handler's signature does not say which it is.
   const signature = kind === 'handler' ? `${name}: ${own}` : own;
-  const shown = signature.length > MAX_SIGNATURE ? `${signature.slice(0, MAX_SIGNATURE - 1)}…` : signature;
+  const shown = shorten(signature, MAX_SIGNATURE);
   return { name: qualifiedName, kind, line, signature: shown || qualifiedName };
 }
 
@@ -57,7 +58,7 @@ export function sourceAround({ project }: Search, place: Location, symbol: Symbo
     .replace(/\n$/, '')
     .split('\n')
     .slice(first - 1, isWhole ? symbol.endLine : first - 1 + MAX_SOURCE_LINES)
-    .map((line, at) => `${first + at}: ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line}`)
+    .map((line, at) => `${first + at}: ${shorten(line, MAX_LINE_LENGTH)}`)
     .join('\n');
 }
 

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { chunkTest } from '../../../memory/filters';
-import { forgetChunks } from '../../../memory/forget';
-import { readMemoryFile } from '../../../memory/ledger';
 import { checkLinks } from '../../../memory/links';
-import { UserError } from '../../../model/errors';
+import { readMemoryFile } from '../../../memory/memory-file';
 import { type ChunkRef, HEARSAY, type Message } from '../../../model/memory';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
@@ -140,42 +138,6 @@ export const memoryRead = defineOperation({
         : []),
     ].join('\n'),
 });
-
-export const memoryForget = defineOperation({
-  description: 'Remove chunks for good: no later import brings them back.',
-  input: z.object({
-    ids: z.array(z.string().trim().min(1)).default([]).describe('The chunks; or choose them with the options.'),
-    ...filterFields,
-    dryRun: z.boolean().default(false).describe('Only say which would go.'),
-  }),
-  command: { positionals: ['ids'], example: 'ai-context memory forget 3fa91c07be22' },
-  writes: true,
-  run(engine, { ids, dryRun, outside, ...filter }, call) {
-    if (ids.length === 0 && !Object.values(filter).some(Boolean)) {
-      throw new UserError('usage', 'Nothing was named to forget.', 'Give ids, or an option such as --conversation.');
-    }
-    return withMemory(engine, { outside }, call, async (corpus) => {
-      const named = ids.length ? ids.map((id) => corpus.find(id, { hidden: true })) : corpus.refs({ hidden: true });
-      const fitting = [...new Map(named.filter(chunkTest(filter, engine)).map((ref) => [ref.id, ref])).values()];
-      const refs = filter.conversation ? ofOneConversation(fitting, filter.conversation) : fitting;
-      if (!dryRun && refs.length) await forgetChunks(corpus, refs);
-      return { forgotten: dryRun ? 0 : refs.length, ids: refs.map(({ id }) => id), dryRun };
-    });
-  },
-  render: ({ ids, dryRun }) =>
-    dryRun
-      ? `${count(ids.length, 'chunk')} would go. ${escapeMarkdown(ids.join(' '))}`
-      : `Forgot ${count(ids.length, 'chunk')}.`,
-});
-
-/** Codex's ids begin with the time, so a short beginning easily names more than was meant. */
-function ofOneConversation(refs: ChunkRef[], name: string): ChunkRef[] {
-  const exact = refs.filter(({ conversation }) => conversation === name);
-  if (exact.length) return exact;
-  if (new Set(refs.map(({ conversation }) => conversation)).size <= 1) return refs;
-  const problem = `Several conversations begin with ${name}, and nothing was forgotten.`;
-  throw new UserError('ambiguous', problem, 'Give the whole id, as `ai-context memory refs` shows it.');
-}
 
 export const memoryRebuild = defineOperation({
   description: "Build memory's search index again from its chunks.",

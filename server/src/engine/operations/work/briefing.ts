@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Task } from '../../../model/work';
 import { estimateTokens } from '../../../text/tokens';
-import { briefingText, totalTokens } from '../../../work/briefing';
+import { briefingText } from '../../../work/briefing';
+import { totalTokens } from '../../../work/briefing-sections';
 import { defineOperation } from '../../operation';
 import { deskOf, taskField } from './fields';
 

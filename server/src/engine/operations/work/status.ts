@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
-import { totalTokens } from '../../../work/briefing';
+import { totalTokens } from '../../../work/briefing-sections';
 import { LEVELS } from '../../../work/desk';
 import { unmetRequirements } from '../../../work/requirements';
 import { STEPS_AT_HAND, TaskStore } from '../../../work/task-store';
