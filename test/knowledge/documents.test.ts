@@ -166,23 +166,6 @@ describe('check', () => {
     );
     assert.match(notes[0], /without commits/);
   });
-});
-
-describe('practices', () => {
-  const box = useSandbox();
-
-  it("puts the project's conventions first, and lets its own file replace a topic", async () => {
-    const config = 'project: { conventions: [Money is in cents.] }\npractices: { testing: docs/tests.md }';
-    const engine = await indexed(box, { 'ai-context.yaml': config, 'docs/tests.md': 'Only snapshots.' });
-    const own = await engine.run('practices', { topic: 'how do I mock this?' });
-    assert.deepEqual(
-      [own.conventions, own.items],
-      [['Money is in cents.'], [{ topic: 'testing', source: 'docs/tests.md', text: 'Only snapshots.' }]],
-    );
-    for (const topic of own.topics.filter((it) => it !== 'testing')) {
-      assert.match((await engine.run('practices', { topic })).items[0].text, /^# .*\n\n- /, topic);
-    }
-  });
 
   it('reads many files of a commit at once, as it reads each', async () => {
     const files = { 'src/a b é.ts': '\ufeffone\r\n\r\ntwo\r\n', 'src/[id].ts': 'three\n', '.env': 'A=1\n' };
@@ -202,5 +185,22 @@ describe('practices', () => {
       [...new Set(past.symbols.map(({ path }) => path)), ...past.manifests.keys()],
       ['src/cart.ts', 'package.json'],
     );
+  });
+});
+
+describe('practices', () => {
+  const box = useSandbox();
+
+  it("puts the project's conventions first, and lets its own file replace a topic", async () => {
+    const config = 'project: { conventions: [Money is in cents.] }\npractices: { testing: docs/tests.md }';
+    const engine = await indexed(box, { 'ai-context.yaml': config, 'docs/tests.md': 'Only snapshots.' });
+    const own = await engine.run('practices', { topic: 'how do I mock this?' });
+    assert.deepEqual(
+      [own.conventions, own.items],
+      [['Money is in cents.'], [{ topic: 'testing', source: 'docs/tests.md', text: 'Only snapshots.' }]],
+    );
+    for (const topic of own.topics.filter((it) => it !== 'testing')) {
+      assert.match((await engine.run('practices', { topic })).items[0].text, /^# .*\n\n- /, topic);
+    }
   });
 });

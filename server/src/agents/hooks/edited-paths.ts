@@ -1,6 +1,3 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { pathWithin, realPath } from '../../platform/files';
 import { isJsonObject, parseJsonObject } from '../../platform/state-format';
 
 /** Some clients ignore matchers and send every tool's calls, and reading is never objected to. */
@@ -9,9 +6,6 @@ const EDITING_TOOL =
 const PATH_FIELDS = ['file_path', 'filePath', 'notebook_path', 'path', 'target_file', 'TargetFile'];
 const PATCH_FIELDS = ['command', 'input', 'patch'];
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-/** Where clients keep their own plans and notes, below the home folder. */
-const AGENT_NOTES =
-  /^(?:\.claude\/(?:plans|projects\/[^/]+\/memory|agent-memory)|\.codex\/memories|\.cursor\/plans|\.copilot\/session-state|\.gemini\/(?:tmp|antigravity[\w-]*\/brain))\//;
 
 /** The files that a tool call writes, as it spells them. */
 export function editedPaths(tool: unknown, given: unknown): string[] {
@@ -26,13 +20,4 @@ export function editedPaths(tool: unknown, given: unknown): string[] {
   return [...new Set([...named, ...patched])].filter(
     (path): path is string => typeof path === 'string' && /^[^\0]+$/.test(path),
   );
-}
-
-/** Such a file is outside every project, but refusing it would break the client's plan mode or memory. */
-export function isAgentNote(path: string, folder: string): boolean {
-  if (path.split(/[\\/]/).includes('..')) return false;
-  const absolute = realPath(resolve(folder, path));
-  const claude = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
-  const inClaude = pathWithin(realPath(claude), absolute);
-  return AGENT_NOTES.test(inClaude ? `.claude/${inClaude}` : (pathWithin(realPath(homedir()), absolute) ?? ''));
 }
