@@ -4,15 +4,16 @@ import { IndexUpdate } from '../../indexer/index-update';
 import { type FileToParse, parseFiles } from '../../indexer/parse-file';
 import { isTestPath, languageOf } from '../../languages/file-kinds';
 import type { Outline, SymbolFact } from '../../model/facts';
-import { fileKey } from '../../model/ids';
+import { fileKey, type FileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
 import { changedPaths, readAllCommitted } from '../../project/git-changes';
-import { mayOpen } from '../../project/read-file';
+import { mayOpen, readProjectFile } from '../../project/read-file';
 import { documentId } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
 import { readSurface } from '../../store/stored-surface';
 import { mentioning } from './past-mentions';
+import { wordPattern } from './source-mentions';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */
 export interface PastCode {
@@ -95,13 +96,31 @@ export async function pastCode(
       past.symbols.push(...(JSON.parse(outline.json) as Outline).symbols.map((it) => ({ ...it, path: entry.path })));
   }
 
-  // A migration that was added since may be what dropped or renamed a table.
-  const migrations = wanted?.surface.length === 0 ? [] : added.filter((path) => /migrat|\.sql$/i.test(path));
-  const removed = migrations.map((path) => fileKey(repo, path)).filter((key) => index.file(key));
+  const removed = laterMigrations(
+    project,
+    index,
+    added.map((path) => fileKey(repo, path)),
+    wanted?.surface,
+  );
   const changes = { touched: touched.filter(({ path }) => linked.includes(path)), removed, settingsChanged: false };
   if (changes.touched.length + removed.length === 0) return past;
   const draft = new Draft(index.documents);
   await new IndexUpdate(project, draft, changes).run('', {});
   const { routes, tables } = readSurface(draft);
   return { ...past, routes, tables };
+}
+
+/** One that was added since may be what dropped or renamed a table. If none names a wanted word, all can stay. */
+function laterMigrations(
+  project: Project,
+  index: IndexReader,
+  added: FileKey[],
+  words: string[] | undefined,
+): FileKey[] {
+  if (words?.length === 0) return [];
+  const migrations = added.flatMap((key) => index.file(key) ?? []).filter(({ path }) => /migrat|\.sql$/i.test(path));
+  const pattern = words && wordPattern(words, 'i');
+  const matter =
+    !pattern || migrations.some(({ repo, path }) => pattern.test(readProjectFile(project, repo, path) ?? ''));
+  return matter ? migrations.map(({ key }) => key) : [];
 }

@@ -10,6 +10,8 @@ export interface Mentions {
   unread: string[];
 }
 
+/** A line that a patch takes out, unless it is a comment or an import, which declare nothing. */
+const LOST_LINE = /^-(?![ \t]*(?:\/[/*]|\* |#[ !]|import |\} from |from \S+ import )).*/gm;
 /** Past this, git is at fault rather than a few files. */
 const MAX_UNREAD = 20;
 
@@ -43,7 +45,7 @@ export async function mentioning(
     }
     for (const part of patch.split(/^diff --git /m)) {
       const path = /^--- (.*?)\t?$/m.exec(part)?.[1] ?? '';
-      const lost = batch.includes(path) ? (part.match(/^-.*/gm)?.join('\n') ?? '') : '';
+      const lost = batch.includes(path) ? (part.match(LOST_LINE)?.join('\n') ?? '') : '';
       for (const word of lost.match(wanted) ?? []) holders.get(word)?.add(path);
     }
   };
