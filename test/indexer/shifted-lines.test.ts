@@ -76,6 +76,15 @@ describe('an edit that shifts lines', () => {
     }
   });
 
+  it('is no mere shift where two lines become one', async () => {
+    const twice = (gap: string) => `import { Order } from './models';\nOrder.count();${gap}Order.findAll();`;
+    const engine = await indexed(box, { ...START, 'routes.ts': twice('\n') });
+    const reads = async () => (await engine.index()).surface().edges.map(({ kind, line }) => `${kind} ${line}`);
+    assert.deepEqual(await reads(), ['reads 2', 'reads 3']);
+    writeFiles(engine.project.root, { 'routes.ts': twice(' ') });
+    assert.deepEqual(await reads(), ['reads 2']);
+  });
+
   it('gives what a fresh index gives, also among edits that do more', async () => {
     const [engine, fresh] = [await indexed(box, START, 'edited'), await indexed(box, START, 'fresh')];
     const files = { ...FILES };
