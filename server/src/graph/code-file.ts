@@ -7,6 +7,8 @@ export class CodeFile {
   readonly repo: string;
   readonly path: string;
   readonly isPython: boolean;
+  /** See `dependsOn.file`. */
+  readonly dependency: string;
   private exportsByName: Map<string, Expr> | undefined;
   private readonly dependencies = new Map<string, string>();
   private children: number[][] | undefined;
@@ -16,6 +18,7 @@ export class CodeFile {
     readonly code: CodeFacts,
   ) {
     ({ repo: this.repo, path: this.path } = splitFileKey(key));
+    this.dependency = dependsOn.file(key);
     this.isPython = /\.pyi?$/i.test(key);
   }
 

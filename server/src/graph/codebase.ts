@@ -16,6 +16,7 @@ const MAX_LOADED_FILES = 3000;
 export class Codebase {
   readonly resolver: ImportResolver;
   private readonly files = new Map<FileKey, CodeFile | undefined>();
+  private readonly indexed = new Map<NodeId, boolean>();
   private readonly imports = new Map<CodeFile, Resolution[]>();
   private readonly reexported = new Map<CodeFile, Map<string, CodeFile>>();
 
@@ -27,21 +28,26 @@ export class Codebase {
   forgetIfLarge(): void {
     if (this.files.size < MAX_LOADED_FILES) return;
     this.files.clear();
+    this.indexed.clear();
     this.imports.clear();
     this.reexported.clear();
   }
 
   file(key: FileKey | undefined): CodeFile | undefined {
     if (key === undefined) return undefined;
-    if (!this.files.has(key)) {
+    let file = this.files.get(key);
+    if (!file && !this.files.has(key)) {
       const code = this.source.code(key);
-      this.files.set(key, code && new CodeFile(key, code));
+      this.files.set(key, (file = code && new CodeFile(key, code)));
     }
-    return this.files.get(key);
+    return file;
   }
 
   isIndexed(id: NodeId): boolean {
-    return this.source.has(splitSymbolId(id)?.key ?? id) || this.source.has(id);
+    let answer = this.indexed.get(id);
+    if (answer === undefined)
+      this.indexed.set(id, (answer = this.source.has(splitSymbolId(id)?.key ?? id) || this.source.has(id)));
+    return answer;
   }
 
   resolveImport(file: CodeFile, index: number): Resolution {

@@ -52,7 +52,7 @@ export function plainLines(path: string, text: string): string[] {
   const isNested = /\.ya?ml$/i.test(path);
   const indents: number[] = [];
   return text.split('\n').map((line) => {
-    const words = line.trim().replace(/\s+/g, ' ');
+    const words = line.trim().replace(/\s{2,}|[^\S ]/g, ' ');
     if (!isNested || !words || words.startsWith('#')) return words;
     const indent = line.search(/\S/);
     while ((indents.at(-1) ?? -1) >= indent) indents.pop();

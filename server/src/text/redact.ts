@@ -9,6 +9,7 @@ const SECRET_WORD =
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})$`, 'i');
 /** What nearly all text fails, in one pass. Every token holds a long unbroken run. */
 const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|cookie|curl|mysql|bearer|basic|identified|:\/\//i;
+const NAMES_A_SECRET = new RegExp(`${SECRET_WORD}|(?:api|access|secret) key|identified`, 'i');
 const LONG_RUN = /[\w-]{15}/;
 
 const PRIVATE_KEY =
@@ -59,15 +60,21 @@ function redactPlain(text: string): string {
   let clean = text;
   if (clean.length >= SHORTEST_TOKEN && LONG_RUN.test(clean)) clean = clean.replace(tokenPattern(), REDACTED);
   if (!WORTH_A_LOOK.test(clean)) return clean;
-  return clean
+  clean = clean
     .replace(PRIVATE_KEY, REDACTED)
     .replace(URL_PASSWORD, (all, start: string, value: string) => (isPlaceholder(value) ? all : start + REDACTED))
     .replace(COMMAND_PASSWORD, (all, start: string, value: string) => (isPlaceholder(value) ? all : start + REDACTED))
     .replace(COOKIES, (all, start: string, value: string) => (/=[^;${<]*\d/.test(value) ? start + REDACTED : all))
-    .replace(TOLD_VALUE, (all, start: string, value: string) => (looksMadeUp(value, start) ? start + REDACTED : all))
     .replace(AUTHORIZATION, (all, start: string, value: string) =>
       /\d|[a-z][A-Z]/.test(value) ? start + REDACTED : all,
-    )
+    );
+  return NAMES_A_SECRET.test(clean) ? redactNamed(clean) : clean;
+}
+
+/** Values that only the name beside them gives away. */
+function redactNamed(text: string): string {
+  return text
+    .replace(TOLD_VALUE, (all, start: string, value: string) => (looksMadeUp(value, start) ? start + REDACTED : all))
     .replace(
       QUOTED_VALUE,
       (all, word: string, sign: string, quote: string, value: string, at: number, whole: string) =>

@@ -95,13 +95,15 @@ export function stemsOf(text: string): string[] {
 }
 
 /** What a token is found by: its stems and, if it has several words, their compound, so that `webHook` is a `webhook`. */
-export function termsOfToken(token: string): readonly string[] {
-  const known = termsByToken.get(token);
-  if (known) return known;
+export function splitToken(token: string): string[] {
   const words = wordsOfToken(token);
   const terms = words.filter((word) => !isStopWord(word)).map(stemOf);
   if (words.length > 1 && !UNSPACED.test(token)) terms.push(compoundOf(words));
-  return remember(termsByToken, token, terms);
+  return terms;
+}
+
+export function termsOfToken(token: string): readonly string[] {
+  return termsByToken.get(token) ?? remember(termsByToken, token, splitToken(token));
 }
 
 export function compoundOf(words: readonly string[]): string {

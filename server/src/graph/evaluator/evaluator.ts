@@ -1,7 +1,6 @@
 import type { Binding, ClassFact, Expr, ScopeFact } from '../../model/code-facts';
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
-import { dependsOn } from '../dependencies';
 import { Call } from './call';
 import { instanceOf } from './classes';
 import { binaryValue, conditionalValue, truthOf } from './conditions';
@@ -53,15 +52,15 @@ export class Evaluator {
     let frame = this.modules.get(file);
     if (!frame) {
       this.modules.set(file, (frame = new Frame(file, 0)));
-      this.dependOn(dependsOn.file(file.key));
+      this.dependOn(file.dependency);
     }
     return frame;
   }
 
   callAt(from: Frame, index: number): Call {
     const frame = from.frameOf(from.file.code.calls[index]?.scope ?? 0);
-    let call = frame.calls.get(index);
-    if (!call) frame.calls.set(index, (call = new Call(this, frame, index)));
+    let call = frame.calls?.get(index);
+    if (!call) (frame.calls ??= new Map()).set(index, (call = new Call(this, frame, index)));
     return call;
   }
 
@@ -70,8 +69,8 @@ export class Evaluator {
     const closure = from.frameOf(facts.scope);
     // Classes share the table of bindings, under negative numbers, so that each has one value in a frame.
     const slot = -1 - index;
-    if (!closure.values.has(slot)) closure.values.set(slot, { kind: 'class', file: from.file, facts, closure });
-    return closure.values.get(slot) as ClassValue;
+    return (closure.values?.get(slot) ??
+      closure.keep(slot, { kind: 'class', file: from.file, facts, closure })) as ClassValue;
   }
 
   environment(name: string): Value {
@@ -121,10 +120,10 @@ export class Evaluator {
     if (typeof binding.value === 'object' && binding.value?.kind === 'generic')
       return genericValue(this, from, binding.value);
     const frame = from.frameOf(binding.scope);
-    const remembered = frame.values.get(index);
+    const remembered = frame.values?.get(index);
     if (remembered !== undefined) return remembered;
     if (binding.scope === 0) this.dependOnName(frame.file, binding.name);
-    frame.values.set(index, UNKNOWN);
+    frame.keep(index, UNKNOWN);
 
     let value = binding.value === undefined ? null : this.evaluate(binding.value, frame);
     if (binding.assigned) value = this.withAssigned(value, binding.assigned, frame);
@@ -133,8 +132,7 @@ export class Evaluator {
     if (binding.members && typeof value === 'object' && value !== null) {
       value = { ...value, added: objectValue(this, binding.members, frame) };
     }
-    frame.values.set(index, value);
-    return value;
+    return frame.keep(index, value);
   }
 
   private withAssigned(own: Value, assigned: Expr[], frame: Frame): Value {

@@ -31,8 +31,9 @@ export class Frame {
   /** The call that entered this scope, or an enclosing one. */
   readonly caller: Call | undefined;
   readonly round: string;
-  readonly values = new Map<number, Value>();
-  readonly calls = new Map<number, Call>();
+  /** Made when first needed, as most frames stay empty. */
+  values: Map<number, Value> | undefined;
+  calls: Map<number, Call> | undefined;
   private children: Map<number, Frame> | undefined;
 
   constructor(
@@ -46,6 +47,11 @@ export class Frame {
     this.self = activation.self;
     this.caller = activation.caller ?? parent?.caller;
     this.round = (activation.caller ? '' : (parent?.round ?? '')) + (activation.round ?? '');
+  }
+
+  keep(slot: number, value: Value): Value {
+    (this.values ??= new Map()).set(slot, value);
+    return value;
   }
 
   /** The frame of `scope` as seen from here: an enclosing one, or else one that nobody has called. */

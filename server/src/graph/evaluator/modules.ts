@@ -23,9 +23,9 @@ export function moduleValue(
   { key, folder }: Resolution,
 ): Value {
   if (key === undefined && folder === undefined) return externalRoot(specifier, packageOf(specifier, file.isPython));
-  if (key !== undefined) evaluator.dependOn(dependsOn.file(key));
   const target = evaluator.codebase.file(key);
-  if (target && !evaluator.codebase.source.has(target.key)) dependOnImportsOf(evaluator, target);
+  if (key !== undefined) evaluator.dependOn(target?.dependency ?? dependsOn.file(key));
+  if (target && !evaluator.codebase.isIndexed(target.key)) dependOnImportsOf(evaluator, target);
   return target || folder !== undefined ? { kind: 'module', file: target, folder } : UNKNOWN;
 }
 
