@@ -1,5 +1,5 @@
 import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
-import { type FileKey, splitFileKey } from '../model/ids';
+import { type FileKey, type NodeId, splitFileKey, symbolId } from '../model/ids';
 import { dependsOn } from './dependencies';
 
 /** One file's code facts, with the look-up tables that every reader of it needs. */
@@ -11,6 +11,7 @@ export class CodeFile {
   readonly dependency: string;
   private exportsByName: Map<string, Expr> | undefined;
   private readonly dependencies = new Map<string, string>();
+  private readonly ids = new Map<string, NodeId>();
   private children: number[][] | undefined;
 
   constructor(
@@ -31,6 +32,13 @@ export class CodeFile {
     let key = this.dependencies.get(name);
     if (key === undefined) this.dependencies.set(name, (key = dependsOn.name(this.key, name)));
     return key;
+  }
+
+  /** Likewise. */
+  idOf(qualifiedName: string): NodeId {
+    let id = this.ids.get(qualifiedName);
+    if (id === undefined) this.ids.set(qualifiedName, (id = symbolId(this.key, qualifiedName)));
+    return id;
   }
 
   scope(index: number): ScopeFact {

@@ -33,6 +33,17 @@ export class Codebase {
     this.reexported.clear();
   }
 
+  isLoaded(key: FileKey): boolean {
+    return this.files.has(key);
+  }
+
+  /** For a file that is unlikely to be read again. Its facts then die young, which costs the garbage collector nothing. */
+  forget(file: CodeFile): void {
+    this.files.delete(file.key);
+    this.imports.delete(file);
+    this.reexported.delete(file);
+  }
+
   file(key: FileKey | undefined): CodeFile | undefined {
     if (key === undefined) return undefined;
     let file = this.files.get(key);

@@ -20,7 +20,7 @@ export class Draft {
 
   put(document: StoredDocument): void {
     this.sink?.(document);
-    if (!this.sink || !isAboutOneFile(document.id, ['outline', 'links', 'imports']))
+    if (!this.sink || !isAboutOneFile(document.id, ['outline', 'listed', 'links', 'imports']))
       this.documents.set(document.id, document);
   }
 

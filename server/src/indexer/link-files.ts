@@ -31,25 +31,26 @@ export async function linkFiles(
     await pacer.pause(done);
     codebase.forgetIfLarge();
     const entry = source.has(key) && draft.file(key);
+    const wasRead = codebase.isLoaded(key);
     const file = entry && codebase.file(key);
     if (!file) continue;
     const active = frameworks.of(file);
     const rules = active.flatMap(({ resultOf }) => resultOf ?? []);
     const { result, problem } = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, rules));
     const { links, unresolved, findings, dependencies } = result;
-    const lookups = new Set([
-      ...dependencies,
-      ...links.map(([, , to]) => lookupKey.target(to)),
-      ...unresolved.map(([name]) => lookupKey.unresolved(name)),
-      ...(problem === undefined ? [] : [lookupKey.hasProblem]),
-    ]);
+    const lookups = dependencies.concat(
+      [...new Set(links.map((link) => link[2]))].map(lookupKey.target),
+      [...new Set(unresolved.map((call) => call[0]))].map(lookupKey.unresolved),
+      problem === undefined ? [] : [lookupKey.hasProblem],
+    );
     const document = { links, unresolved, problem, dependencies: hashOf(dependencies.join('\n')) };
-    draft.putIfChanged(documentId.links(key), document, [...lookups]);
+    draft.putIfChanged(documentId.links(key), document, lookups);
     const imports = links.filter(([kind]) => kind === 'imports').map(([, , to, line]) => [to, line]);
     if (draft.putIfChanged(documentId.imports(key), imports)) outcome.importsChanged = true;
     surface.setFindings(key, findings);
     draft.remove(documentId.checked(key));
     outcome.linked++;
+    if (entry.role === 'test' && !wasRead) codebase.forget(file);
   }
   return outcome;
 }

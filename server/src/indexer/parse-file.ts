@@ -13,6 +13,7 @@ import { isTimeout, timeToParse, withinTime } from '../platform/time-limit';
 import { isManifest, parseManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
 import { documentId, type FileEntry, lookupKey } from '../store/index-layout';
+import { listSymbols } from '../store/view-lines';
 import { decodeText } from '../text/decode';
 import { hashOf } from '../text/hash';
 import { searchTermsOf } from './search-terms';
@@ -175,6 +176,7 @@ function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, tex
   }
   const documents: StoredDocument[] = [
     { id: documentId.outline(entry.key), json: JSON.stringify(outline), keys, weights },
+    { id: documentId.listed(entry.key), json: listSymbols(entry, outline.symbols) },
   ];
   if (code) documents.push({ id: documentId.code(entry.key), json: JSON.stringify(code) });
   if (schema && entry.role !== 'test') {

@@ -3,7 +3,7 @@ import type { FileKey, NodeId } from '../model/ids';
 import type { Surface } from '../model/surface';
 
 /** Raise it when the documents below, or what the parsers and the linker put in them, change. The index is then rebuilt. */
-export const INDEX_LAYOUT = 8;
+export const INDEX_LAYOUT = 9;
 
 /** The list of files is split, so that a save rewrites a small part of it. */
 export const FILE_SHARDS = 64;
@@ -19,6 +19,8 @@ export const documentId = {
   lastCheck: 'last-check',
   files: (shard: number): string => `files:${shard}`,
   outline: (key: FileKey): string => `outline:${key}`,
+  /** A file's symbols as they stand in their view. It is text, not one JSON value. */
+  listed: (key: FileKey): string => `listed:${key}`,
   code: (key: FileKey): string => `code:${key}`,
   schema: (key: FileKey): string => `schema:${key}`,
   links: (key: FileKey): string => `links:${key}`,
@@ -32,7 +34,7 @@ export const documentId = {
 };
 
 /** The documents that each file may have. */
-export const FILE_PARTS = ['outline', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
+export const FILE_PARTS = ['outline', 'listed', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
 export type FilePart = (typeof FILE_PARTS)[number];
 
 export function isAboutOneFile(id: string, parts: readonly FilePart[]): boolean {

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { findRelationships } from '../graph/relationships';
-import { splitFileKey, symbolId } from '../model/ids';
-import type { Outline } from '../model/facts';
+import { splitFileKey } from '../model/ids';
 import { writeFileAtomic } from '../platform/atomic-file';
 import { statIfPresent } from '../platform/files';
 import { documentId, type IndexPart } from './index-layout';
@@ -12,7 +11,7 @@ interface View {
   path: string;
   /** The parts of the index that it is made from. */
   parts: IndexPart[];
-  records(index: IndexReader): Iterable<object>;
+  records(index: IndexReader): Iterable<object | string>;
 }
 
 /** The JSON files that agents read directly. */
@@ -35,13 +34,7 @@ const VIEWS: Record<string, View> = {
     path: 'indexes/symbols.json',
     parts: ['symbols'],
     *records(index) {
-      for (const { key } of index.files()) {
-        const { repo, path } = splitFileKey(key);
-        const symbols = index.documents.readOnce<Outline>(documentId.outline(key))?.symbols ?? [];
-        for (const { qualifiedName, name, kind, line, endLine, signature, doc, exported } of symbols) {
-          yield { id: symbolId(key, qualifiedName), name, kind, repo, path, line, endLine, signature, doc, exported };
-        }
-      }
+      for (const { key } of index.files()) yield index.documents.reader.get(documentId.listed(key)) ?? '';
     },
   },
   imports: {
@@ -86,13 +79,16 @@ export function writeViews(stateDir: string, index: IndexReader): Manifest {
   return manifest;
 }
 
-/** A JSON array with one record a line, which suits both a parser and `grep`. */
-export function writeList(path: string, records: Iterable<object>): { count: number; bytes: number } {
+/** A JSON array with one record a line, which suits both a parser and `grep`. Text stands for records that are such lines already. */
+export function writeList(path: string, records: Iterable<object | string>): { count: number; bytes: number } {
   const chunks: Buffer[] = [];
   let pending = '[';
   let count = 0;
   for (const record of records) {
-    pending += `${count++ ? ',' : ''}\n${JSON.stringify(record)}`;
+    const lines = typeof record === 'string' ? record : JSON.stringify(record);
+    if (lines === '') continue;
+    pending += `${count++ ? ',' : ''}\n${lines}`;
+    for (let at = lines.indexOf('\n'); at >= 0; at = lines.indexOf('\n', at + 1)) count++;
     if (pending.length < 1 << 16) continue;
     chunks.push(Buffer.from(pending));
     pending = '';

@@ -27,7 +27,7 @@ export interface Layer {
   frame: Frame;
 }
 
-interface Ancestry {
+export interface Ancestry {
   layers: Layer[];
   /** How many layers have had their bases added. */
   expanded: number;
@@ -36,17 +36,15 @@ interface Ancestry {
   members: Map<string, Value | undefined>;
 }
 
-const ancestries = new WeakMap<InstanceValue, Ancestry>();
-const plainInstances = new WeakMap<ClassValue, InstanceValue>();
-
 /** An instance of which nothing is known but its class. */
 export function instanceOf(value: ClassValue): InstanceValue {
+  const plainInstances = (value.closure.plainInstances ??= new Map());
   let instance = plainInstances.get(value);
   if (!instance) plainInstances.set(value, (instance = { kind: 'instance', class: value }));
   return instance;
 }
 
-function ancestryOf(instance: InstanceValue): Ancestry {
+function ancestryOf({ ancestries }: Evaluator, instance: InstanceValue): Ancestry {
   let ancestry = ancestries.get(instance);
   if (!ancestry) {
     const layers = [layerOf(instance, instance.class, instance.typeArgs, instance.creation)];
@@ -70,7 +68,7 @@ function layerOf(
 
 /** The instance's class and then its ancestors, each found only when the one before it did not suffice. */
 export function* layersOf(evaluator: Evaluator, instance: InstanceValue): Generator<Layer> {
-  const ancestry = ancestryOf(instance);
+  const ancestry = ancestryOf(evaluator, instance);
   const { layers } = ancestry;
   for (let at = 0; at < MAX_LAYERS; at++) {
     while (at >= layers.length && ancestry.expanded < layers.length) {
@@ -122,11 +120,11 @@ export function externalBases(evaluator: Evaluator, value: InstanceValue | Class
 
 function otherBases(evaluator: Evaluator, instance: InstanceValue): Value[] {
   Array.from(layersOf(evaluator, instance));
-  return ancestryOf(instance).others;
+  return ancestryOf(evaluator, instance).others;
 }
 
 export function instanceMember(evaluator: Evaluator, instance: InstanceValue, name: string): Value | undefined {
-  const { members } = ancestryOf(instance);
+  const { members } = ancestryOf(evaluator, instance);
   if (!members.has(name)) members.set(name, UNKNOWN).set(name, findMember(evaluator, instance, name));
   return members.get(name);
 }

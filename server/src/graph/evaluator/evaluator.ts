@@ -2,7 +2,7 @@ import type { Binding, ClassFact, Expr, ScopeFact } from '../../model/code-facts
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
 import { Call } from './call';
-import { instanceOf } from './classes';
+import { type Ancestry, instanceOf } from './classes';
 import { binaryValue, conditionalValue, truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import { Frame } from './frame';
@@ -12,7 +12,18 @@ import { indexOf, itemOf, memberOf } from './members';
 import { importValue, moduleMember } from './modules';
 import { parameterValue } from './parameters';
 import { genericValue, globalName, selfOf, superMember, superOf } from './scoped-names';
-import { arrayOf, choice, type ClassValue, externalStep, is, known, mapKnown, UNKNOWN, type Value } from './values';
+import {
+  arrayOf,
+  choice,
+  type ClassValue,
+  externalStep,
+  type InstanceValue,
+  is,
+  known,
+  mapKnown,
+  UNKNOWN,
+  type Value,
+} from './values';
 
 /** Lets a framework say what a call gives, such as a configuration service's `get`; undefined leaves it to us. */
 export type ResultRule = (call: Call) => Value | undefined;
@@ -29,6 +40,8 @@ export class Evaluator {
   readonly dependencies = new Set<string>();
   /** The functions whose results are being worked out. */
   readonly running: ScopeFact[] = [];
+  /** Not a `WeakMap`: its entries outlive minor collections, and would drag every value into the old generation. */
+  readonly ancestries = new Map<InstanceValue, Ancestry>();
   private readonly modules = new Map<CodeFile, Frame>();
   private depth = 0;
   private steps = 0;

@@ -1,6 +1,6 @@
 import type { CodeFile } from '../code-file';
 import type { Call } from './call';
-import type { Value } from './values';
+import type { ClassValue, InstanceValue, Value } from './values';
 
 /** What a function was called with. Values are worked out only when asked for. */
 export interface Arguments {
@@ -34,6 +34,8 @@ export class Frame {
   /** Made when first needed, as most frames stay empty. */
   values: Map<number, Value> | undefined;
   calls: Map<number, Call> | undefined;
+  /** For the classes that were written here; see `instanceOf`. */
+  plainInstances: Map<ClassValue, InstanceValue> | undefined;
   private children: Map<number, Frame> | undefined;
 
   constructor(

@@ -54,6 +54,7 @@ const RUNTIME: Record<string, Rule> = {
   'path:dirname': (call) => (typeof call.at(0) === 'string' ? posix.dirname(call.at(0) as string) : undefined),
   'url:fileURLToPath': first,
 };
+const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0, name.indexOf(':'))));
 
 /** Wrappers whose result is called in place of the function or component that they take first. */
 const WRAPPERS = new Set(
@@ -68,7 +69,10 @@ const CONTAINERS = /^(@angular\/core|@nestjs\/\w+|tsyringe|typedi|inversify|inje
 
 /** What a well-known function of the runtime or of a library gives; undefined leaves the result external. */
 export function libraryResult(call: Call, callee: ExternalValue): Value | undefined {
-  const runtime = callee.path.length < 24 ? RUNTIME[`${callee.package}:${callee.path}`] : undefined;
+  const runtime =
+    RUNTIME_PACKAGES.has(callee.package) && callee.path.length < 24
+      ? RUNTIME[`${callee.package}:${callee.path}`]
+      : undefined;
   if (runtime) return runtime(call);
   if (callee.package === '') return undefined;
   const environment = validatedEnvironment(call, callee);

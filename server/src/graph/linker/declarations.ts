@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type NodeId, symbolId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
 import { declaredMember } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
@@ -11,10 +11,10 @@ const MAX_HOPS = 20;
 
 /** The symbol that a function or class is, if it is one. */
 export function symbolOf(value: Value | undefined): NodeId | undefined {
-  if (is(value, 'class')) return symbolId(value.file.key, value.facts.symbol);
+  if (is(value, 'class')) return value.file.idOf(value.facts.symbol);
   if (!is(value, 'function')) return undefined;
   const { named, owner } = value.file.scope(value.scope);
-  return named && symbolId(value.file.key, owner);
+  return named && value.file.idOf(owner);
 }
 
 /**
@@ -32,7 +32,7 @@ export function declarationOf(
   if (typeof expr === 'number') {
     const binding = file.code.bindings[expr];
     if (binding?.scope === 0) evaluator.dependOnName(file, binding.name);
-    if (binding?.symbol !== undefined) return symbolId(file.key, binding.symbol);
+    if (binding?.symbol !== undefined) return file.idOf(binding.symbol);
     return declarationOf(evaluator, binding?.value, frame, hops + 1);
   }
   if (expr.kind === 'import') {
@@ -44,7 +44,7 @@ export function declarationOf(
   if (is(holder, 'module')) return exported(evaluator, holder.file, expr.name, hops);
   const found =
     is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, expr.name) : undefined;
-  return found?.member.symbol === undefined ? undefined : symbolId(found.layer.class.file.key, found.member.symbol);
+  return found?.member.symbol === undefined ? undefined : found.layer.class.file.idOf(found.member.symbol);
 }
 
 function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string, hops: number): NodeId | undefined {

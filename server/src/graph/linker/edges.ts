@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import type { Certainty } from '../../model/graph';
-import { type NodeId, symbolId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
 import { dependsOn } from '../dependencies';
 import type { Call } from '../evaluator/call';
@@ -13,7 +13,9 @@ import type { FileLinks, Link, LinkKind } from './file-links';
 
 /** Finds the imports, inheritance, calls and references of one file. No edge comes from a name alone. */
 export class EdgeFinder {
-  private readonly links = new Map<string, Link>();
+  private readonly links: Link[] = [];
+  /** By target, then by source. */
+  private readonly between = new Map<NodeId, Map<string, Link[]>>();
   private readonly unresolved: FileLinks['unresolved'] = [];
   private readonly file: CodeFile;
   private readonly module: Frame;
@@ -33,26 +35,34 @@ export class EdgeFinder {
       if (target) this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
     }
     this.uses();
-    return { links: [...this.links.values()].sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
+    return { links: this.links.sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
   }
 
   private add(kind: LinkKind, from: string, to: NodeId, line: number, certainty: Certainty, receiver?: NodeId): void {
-    // What an ignored file declares is no node.
-    if (!this.evaluator.codebase.isIndexed(to)) return;
-    const key = `${kind} ${line} ${from} ${to}`;
-    if (this.links.get(key)?.[4] === 'static') return;
-    this.links.set(key, receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty]);
+    let sources = this.between.get(to);
+    if (!sources) {
+      // What an ignored file declares is no node.
+      if (!this.evaluator.codebase.isIndexed(to)) return;
+      this.between.set(to, (sources = new Map()));
+    }
+    const link: Link = receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty];
+    const parallel = sources.get(from);
+    const same = parallel?.findLast((it) => it[3] === line && it[0] === kind);
+    if (!same) {
+      if (!parallel?.push(link)) sources.set(from, [link]);
+      this.links.push(link);
+    } else if (same[4] !== 'static') same.splice(0, same.length, ...link);
   }
 
   /** Names of constants, types and the like, where no other edge already ties the two symbols. */
   private uses(): void {
-    const linked = new Set([...this.links.values()].map(([, from, to]) => `${from} ${to}`));
     const declarations = new Map<number, NodeId | undefined>();
     for (const [binding, owner, line] of this.file.code.uses ?? []) {
       if (!declarations.has(binding)) declarations.set(binding, declarationOf(this.evaluator, binding, this.module));
       const target = declarations.get(binding);
-      if (target && !linked.has(`${owner} ${target}`) && target !== symbolId(this.file.key, owner))
-        this.add('uses', owner, target, line, 'static');
+      if (!target || target === this.file.idOf(owner)) continue;
+      const [other] = this.between.get(target)?.get(owner) ?? [];
+      if (!other || other[0] === 'uses') this.add('uses', owner, target, line, 'static');
     }
   }
 
@@ -79,7 +89,7 @@ export class EdgeFinder {
       for (const value of optionsOf(this.evaluator.evaluate(base, frame))) {
         const of = is(value, 'instance') ? value.class : value;
         if (!is(of, 'class') || (isLiteral && of.facts.members.every(({ kind }) => kind === 'field'))) continue;
-        this.add('inherits', from, symbolId(of.file.key, of.facts.symbol), line, 'static');
+        this.add('inherits', from, of.file.idOf(of.facts.symbol), line, 'static');
       }
     };
     for (const facts of this.file.code.classes) {
