@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { dist, readJson, root } from '../paths.mjs';
 import { writeNotices } from './notices.mjs';
 import { parserOnlyCompiler } from './parser-only.mjs';
+import { inlineSyntaxKinds } from './syntax-kinds.mjs';
 
 /** `cached` programs are short-lived: a launcher starts them through V8's code cache. */
 const PROGRAMS = [
@@ -122,7 +123,7 @@ export async function buildBundles({ debug }) {
   await Promise.all(
     programs.map(async ({ name, source, cached, wholeCompiler, platform }) => {
       const main = cached ? `${name}.main.js` : `${name}.js`;
-      const plugins = [splitChunks(chunks, wholeCompiler), manifestVersion];
+      const plugins = [splitChunks(chunks, wholeCompiler), manifestVersion, inlineSyntaxKinds];
       await bundle(main, { entryPoints: [source], platform, plugins });
       if (!cached) return;
       const define = { MAIN_BUNDLE: JSON.stringify(main) };

@@ -43,5 +43,5 @@ export function parserOnlyCompiler() {
   const missing = values.filter((name) => !declared.has(locals.get(name)));
   if (missing.length > 0) throw new Error(`languages/ may use only the compiler's parser, not: ${missing.join(', ')}`);
   const members = values.map((name) => `${name}: ${locals.get(name)}`);
-  return `${helpers}var sys;${body}\nexport const ts = { ${members.join(', ')} };\n`;
+  return `${helpers}var sys;${body}\nexports.ts = { ${members.join(', ')} };\n`;
 }
