@@ -15,7 +15,7 @@ import type { Changes } from './changes';
 import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
-import type { ParsedFile, ParseJob } from './parse-file';
+import { canParseAtOnce, type ParsedFile, type ParseJob } from './parse-file';
 import { ParsePool } from './parse-pool';
 import { projectCode } from './project-code';
 import { SurfaceUpdate } from './surface-update';
@@ -61,9 +61,10 @@ export class IndexUpdate {
     ]);
     const pool = new ParsePool(jobs, (parsed) => this.accept(parsed));
     try {
-      // A first index links every file anyway, so it can begin while the workers are still parsing scripts.
-      await pool.finish(call, !base && pool.hasHelpers ? (key) => !isScript(key) : undefined);
+      // A first index links every file anyway, so it can begin while the workers are still parsing.
+      await pool.finish(call, !base && pool.hasHelpers ? (path) => !canParseAtOnce(path) : undefined);
       await this.link(pool, call);
+      await pool.finish({ signal: call.signal });
     } finally {
       pool.stop();
     }
@@ -124,7 +125,7 @@ export class IndexUpdate {
       surface.needsAssembly();
     }
     const parsed = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
-    const keys = [...parsed.sort(), ...pool.pendingKeys];
+    const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
     const source = projectCode({ project, draft, packages, pool, parser, inputs: this.inputs });
     const { linked, importsChanged } = await linkFiles(draft, source, keys, surface, call);
@@ -155,7 +156,7 @@ export class IndexUpdate {
   }
 }
 
-/** Scripts come first, and of those the tests last: nothing imports a test, so the linker needs it only for itself. */
+/** As the linker needs them: scripts, then tests, which nothing imports. Other files even out the threads at the end. */
 function inParsingOrder(files: readonly ScannedFile[]): ScannedFile[] {
   const groups: ScannedFile[][] = [[], [], []];
   for (const file of files) groups[isScript(file.path) ? Number(isTestPath(file.path)) : 2]?.push(file);

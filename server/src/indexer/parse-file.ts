@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { isMinified, isPlainScript, languageOf, roleOf, searchableText } from '../languages/file-kinds';
+import { isMinified, isPlainScript, isScript, languageOf, roleOf, searchableText } from '../languages/file-kinds';
 import { FINGERPRINT_VERSION } from '../languages/fingerprint';
 import { plainLines } from '../languages/located-syntax';
-import { parserFor } from '../languages/parsers';
+import { hasParser, parserFor } from '../languages/parsers';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
 import type { FileFacts, Parser } from '../model/facts';
@@ -54,12 +54,17 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   return parsed;
 }
 
-/** The same for one script, without a pause. */
-export function parseScript([file, before]: ParseJob, parser: Parser): ParsedFile {
+/** Whether `parseAtOnce` can take it: a script, or text that nothing parses. */
+export function canParseAtOnce(path: string): boolean {
+  return isScript(path) || !(isManifest(path) || hasParser(languageOf(path)));
+}
+
+/** Like `parseFiles` for one file, without a pause. */
+export function parseAtOnce([file, before]: ParseJob, scriptParser: Parser | undefined): ParsedFile {
   const source = readSource(file, before);
   if (!('text' in source)) return source;
-  source.parser = parser;
-  parseWithinTime([source]);
+  source.parser = isScript(file.path) ? scriptParser : undefined;
+  if (source.parser) parseWithinTime([source]);
   return finish(source);
 }
 

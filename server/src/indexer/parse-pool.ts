@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
-import { type FileKey, fileKey } from '../model/ids';
+import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { Parser } from '../model/facts';
 import { entryPoint } from '../platform/assets';
 import { Pacer } from './pacing';
 import { claim, claimBatches, jobsAt, type SharedJobs } from './parse-claims';
-import { type ParsedFile, parseFiles, type ParseJob, parseScript } from './parse-file';
+import { parseAtOnce, type ParsedFile, parseFiles, type ParseJob } from './parse-file';
 
 /** A worker has to load and warm up a parser of its own, which pays only on this much. */
 const BYTES_PER_WORKER = 2_000_000;
@@ -43,9 +43,9 @@ export class ParsePool {
   }
 
   /** Ends when every file that `isWanted` is accepted. It works from the end of the list, towards the workers. */
-  async finish(call: CallOptions, isWanted: (key: FileKey) => boolean = () => true): Promise<void> {
+  async finish(call: CallOptions, isWanted: (path: string) => boolean = () => true): Promise<void> {
     const pacer = new Pacer('parse', this.shared.jobs.length, call);
-    const wanted = [...this.pending].filter(([key]) => isWanted(key)).reverse();
+    const wanted = [...this.pending].filter(([key]) => isWanted(splitFileKey(key).path)).reverse();
     const parse = async (batch: number[]): Promise<void> => {
       await pacer.pause(this.shared.jobs.length - this.pending.size);
       this.take(await parseFiles(jobsAt(this.shared, batch)));
@@ -56,13 +56,13 @@ export class ParsePool {
     for (const [key, index] of wanted) if (this.pending.has(key)) await parse([index]);
   }
 
-  /** Sees to it, before it returns, that a script is accepted. */
-  need(key: FileKey, parser: Parser): void {
+  /** Sees to it, before it returns, that a file is accepted; see `canParseAtOnce`. */
+  need(key: FileKey, scriptParser: Parser | undefined): void {
     if (this.pending.has(key)) this.collect();
     const index = this.pending.get(key);
     if (index === undefined) return;
     claim(this.shared, index);
-    this.take([parseScript(this.shared.jobs[index] as ParseJob, parser)]);
+    this.take([parseAtOnce(this.shared.jobs[index] as ParseJob, scriptParser)]);
   }
 
   /** Accepts what the workers have sent. */

@@ -14,6 +14,15 @@ export function tokenOf(text: string): number {
   return hash;
 }
 
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
+
+/** As `toString(36)` of the unsigned number, which V8 works out in floating point at many times the cost. */
+export function inBase36(hash: number): string {
+  let text = '';
+  for (let rest = hash >>> 0; rest > 0; rest = Math.floor(rest / 36)) text = DIGITS[rest % 36] + text;
+  return text || '0';
+}
+
 /** A file's syntax as a flat list of tokens. One walk fills it, and any span of it can then be fingerprinted. */
 export class TokenStream {
   private tokens = new Int32Array(4096);
@@ -52,6 +61,6 @@ export class TokenStream {
         high ^= high >>> 13;
       }
     }
-    return `${FINGERPRINT_VERSION}.${(high >>> 0).toString(36)}.${(low >>> 0).toString(36)}`;
+    return `${FINGERPRINT_VERSION}.${inBase36(high)}.${inBase36(low)}`;
   }
 }

@@ -15,6 +15,10 @@ const LOADERS: Record<string, () => Promise<LocatingParser>> = {
 
 const loaded = new Map<string, Promise<LocatingParser>>();
 
+export function hasParser(language: string): boolean {
+  return language in LOADERS;
+}
+
 /** Undefined for a language that is only listed and searched as text. */
 export function parserFor(language: string): Promise<LocatingParser> | undefined {
   const load = LOADERS[language];

@@ -3,6 +3,7 @@ import { Draft } from '../../indexer/draft';
 import { IndexUpdate } from '../../indexer/index-update';
 import { type FileToParse, parseFiles } from '../../indexer/parse-file';
 import { isTestPath, languageOf } from '../../languages/file-kinds';
+import { hasParser } from '../../languages/parsers';
 import type { Outline, SymbolFact } from '../../model/facts';
 import { fileKey, type FileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
@@ -34,7 +35,6 @@ export interface WantedWords {
   scripts: string[];
 }
 
-const CODE = new Set(['typescript', 'javascript', 'vue', 'svelte', 'python', 'sql', 'prisma']);
 const MAX_FILES = 80;
 
 function isManifest(path: string): boolean {
@@ -42,7 +42,7 @@ function isManifest(path: string): boolean {
 }
 
 export function isCode(path: string): boolean {
-  return CODE.has(languageOf(path));
+  return hasParser(languageOf(path));
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import type { FileFacts } from '../../model/facts';
-import { type Span, tokenOf } from '../fingerprint';
+import { inBase36, type Span, tokenOf } from '../fingerprint';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
 import { locateNodes } from './locate';
@@ -53,7 +53,7 @@ function parse(path: string, text: string): FileFacts {
 
   const units = new Map<string, string>();
   for (const { span, touched, symbols: names } of topLevel) {
-    const hash = stream.digest([span]) + (tokenOf(names.join()) >>> 0).toString(36);
+    const hash = stream.digest([span]) + inBase36(tokenOf(names.join()));
     for (const name of touched) units.set(name, (units.get(name) ?? '') + hash);
   }
   walk.code.units = [...units];
