@@ -15,6 +15,7 @@ import type { Changes } from './changes';
 import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
+import { LookAhead } from './look-ahead';
 import { canParseAtOnce, type ParsedFile, type ParseJob } from './parse-file';
 import { ParsePool } from './parse-pool';
 import { projectCode } from './project-code';
@@ -128,7 +129,9 @@ export class IndexUpdate {
     const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
     const source = projectCode({ project, draft, packages, pool, parser, inputs: this.inputs });
-    const { linked, importsChanged } = await linkFiles(draft, source, keys, surface, call);
+    const lookAhead = pool.pendingKeys.length > 0 ? new LookAhead(pool, source) : undefined;
+    const inTurn = { keys, lookAhead };
+    const { linked, importsChanged } = await linkFiles(draft, source, inTurn, surface, call);
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
     if (surface.finish(packages)) this.changedParts.add('surface');

@@ -8,6 +8,7 @@ import { documentId, lookupKey } from '../store/index-layout';
 import { CorruptIndexError } from '../store/working-index/errors';
 import { hashOf } from '../text/hash';
 import type { Draft } from './draft';
+import type { LookAhead } from './look-ahead';
 import { Pacer } from './pacing';
 import type { SurfaceUpdate } from './surface-update';
 
@@ -19,7 +20,7 @@ export interface LinkOutcome {
 export async function linkFiles(
   draft: Draft,
   source: CodeSource,
-  keys: FileKey[],
+  { keys, lookAhead }: { keys: FileKey[]; lookAhead?: LookAhead },
   surface: SurfaceUpdate,
   call: CallOptions,
 ): Promise<LinkOutcome> {
@@ -27,8 +28,9 @@ export async function linkFiles(
   const frameworks = new ActiveFrameworks(source.packages);
   const outcome: LinkOutcome = { linked: 0, importsChanged: false };
   const pacer = new Pacer('link', keys.length, call);
-  for (const [done, key] of keys.entries()) {
-    await pacer.pause(done);
+  let done = 0;
+  for await (const key of lookAhead?.inTurn(keys, call) ?? keys) {
+    await pacer.pause(done++);
     codebase.forgetIfLarge();
     const entry = source.has(key) && draft.file(key);
     const wasRead = codebase.isLoaded(key);

@@ -7,6 +7,29 @@ const BATCH_FILES = 50;
 export interface SharedJobs {
   jobs: readonly ParseJob[];
   claims: Int32Array;
+  /** How many jobs are wanted before the others, and then their indexes. Only the main thread writes it. */
+  urgent: Int32Array;
+}
+
+export function share(jobs: readonly ParseJob[]): SharedJobs {
+  const numbers = (): Int32Array => new Int32Array(new SharedArrayBuffer(4 * (jobs.length + 1)));
+  return { jobs, claims: numbers(), urgent: numbers() };
+}
+
+/** At most once for each job. */
+export function markUrgent({ urgent }: SharedJobs, index: number): void {
+  const count = Atomics.load(urgent, 0) + 1;
+  Atomics.store(urgent, count, index);
+  Atomics.store(urgent, 0, count);
+}
+
+/** Every job's index. Urgent ones come first, the latest first, which follows a chain of imports to its end. */
+export function* byUrgency({ jobs, urgent }: SharedJobs): Generator<number> {
+  const stack: number[] = [];
+  for (let [next, read] = [0, 0]; next < jobs.length;) {
+    while (read < Atomics.load(urgent, 0)) stack.push(Atomics.load(urgent, ++read));
+    yield stack.pop() ?? next++;
+  }
 }
 
 export function claim({ claims }: SharedJobs, index: number): boolean {
@@ -14,7 +37,7 @@ export function claim({ claims }: SharedJobs, index: number): boolean {
 }
 
 /** Those of `indexes` that no other thread has taken by the time that they are asked for, a few at a time. */
-export function* claimBatches(shared: SharedJobs, indexes: Iterable<number>): Generator<number[]> {
+export function* claimBatches(shared: SharedJobs, indexes: Iterable<number>): Generator<number[], undefined> {
   let batch: number[] = [];
   let bytes = 0;
   for (const index of indexes) {

@@ -29,6 +29,8 @@ export interface ParsedFile {
   /** Absent when only the stamp is new: the content is as it was. */
   documents?: StoredDocument[];
   manifest?: PackageInfo;
+  /** What a script imports, as it is written. */
+  specifiers?: string[];
 }
 
 /** A file that may have changed, and what the index had of it. */
@@ -139,7 +141,9 @@ function finish(source: Source): ParsedFile {
   const { entry, text } = source;
   parse(source);
   try {
-    if (source.facts) return { entry, documents: documentsOf(entry, source.facts, searchableText(entry, text)) };
+    const { facts } = source;
+    const specifiers = isScript(entry.path) ? facts?.code?.imports.map(({ specifier }) => specifier) : undefined;
+    if (facts) return { entry, documents: documentsOf(entry, facts, searchableText(entry, text)), specifiers };
   } catch (error) {
     source.problem = reasonOf(error);
   }

@@ -1,17 +1,21 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { isScript } from '../languages/file-kinds';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { Parser } from '../model/facts';
 import { entryPoint } from '../platform/assets';
-import { Pacer } from './pacing';
-import { claim, claimBatches, jobsAt, type SharedJobs } from './parse-claims';
+import { Pacer, throwIfCancelled } from './pacing';
+import { byUrgency, claim, claimBatches, jobsAt, markUrgent, share, type SharedJobs } from './parse-claims';
 import { parseAtOnce, type ParsedFile, parseFiles, type ParseJob } from './parse-file';
 
 /** A worker has to load and warm up a parser of its own, which pays only on this much. */
 const BYTES_PER_WORKER = 2_000_000;
 const LEAST_BYTES_A_FILE = 1000;
 const MAX_WORKERS = 3;
+/** Below this, a thread that also links does better to wait for a worker than to warm up its own parser. */
+const BYTES_TO_JOIN_IN = 16_000_000;
 
 /**
  * Parses files on the other cores, in their order, if there are many. This thread never waits for a worker: what it
@@ -21,14 +25,23 @@ export class ParsePool {
   private readonly shared: SharedJobs;
   /** The jobs whose result has not been accepted yet. */
   private readonly pending: Map<FileKey, number>;
+  private readonly keys: ReadonlySet<FileKey>;
+  private readonly hurried = new Set<FileKey>();
+  private readonly imports: [FileKey, string[]][] = [];
+  /** What this thread does while it waits. */
+  private readonly spare: Iterator<number[], undefined>;
   private readonly helpers: { worker: Worker; results: MessagePort }[];
 
   constructor(
     jobs: readonly ParseJob[],
     private readonly accept: (parsed: ParsedFile) => void,
   ) {
-    this.shared = { jobs, claims: new Int32Array(new SharedArrayBuffer(4 * jobs.length)) };
+    this.shared = share(jobs);
     this.pending = new Map(jobs.map(([{ repo, path }], index) => [fileKey(repo, path), index]));
+    this.keys = new Set(this.pending.keys());
+    const scriptBytes = jobs.reduce((sum, [{ path, size }]) => sum + (isScript(path) ? size : 0), 0);
+    const plain = jobs.flatMap(([{ path }], index) => (isScript(path) ? [] : index)).reverse();
+    this.spare = claimBatches(this.shared, scriptBytes > BYTES_TO_JOIN_IN ? byUrgency(this.shared) : plain);
     const bytes = jobs.reduce((sum, [{ size }]) => sum + Math.max(size, LEAST_BYTES_A_FILE), 0);
     const length = Math.min(MAX_WORKERS, availableParallelism() - 1, Math.floor(bytes / BYTES_PER_WORKER));
     this.helpers = Array.from({ length }, () => startHelper(this.shared));
@@ -40,6 +53,37 @@ export class ParsePool {
 
   get pendingKeys(): FileKey[] {
     return [...this.pending.keys()];
+  }
+
+  has(key: FileKey): boolean {
+    return this.keys.has(key);
+  }
+
+  isPending(key: FileKey): boolean {
+    return this.pending.has(key);
+  }
+
+  hurry(key: FileKey): void {
+    const index = this.pending.get(key);
+    if (index === undefined || this.hurried.has(key)) return;
+    this.hurried.add(key);
+    markUrgent(this.shared, index);
+  }
+
+  /** The scripts that were accepted since the last call, with what they import. */
+  newImports(): [FileKey, string[]][] {
+    this.collect();
+    return this.imports.splice(0);
+  }
+
+  /** Spends a moment on a file that is pending: on other work, or on waiting, or on the file if no worker is left. */
+  async workTowards(key: FileKey, call: CallOptions): Promise<void> {
+    throwIfCancelled(call.signal);
+    this.hurry(key);
+    const isAlone = this.helpers.every(({ worker }) => worker.threadId < 0);
+    const batch = this.spare.next().value ?? (isAlone ? [this.pending.get(key) as number] : undefined);
+    if (batch) this.take(await parseFiles(jobsAt(this.shared, batch)));
+    else await sleep(2);
   }
 
   /** Ends when every file that `isWanted` is accepted. It works from the end of the list, towards the workers. */
@@ -79,7 +123,12 @@ export class ParsePool {
   }
 
   private take(files: readonly ParsedFile[]): void {
-    for (const parsed of files) if (this.pending.delete(parsed.entry.key)) this.accept(parsed);
+    for (const parsed of files) {
+      const { entry, specifiers } = parsed;
+      if (!this.pending.delete(entry.key)) continue;
+      this.accept(parsed);
+      if (specifiers) this.imports.push([entry.key, specifiers]);
+    }
   }
 }
 
