@@ -47,13 +47,21 @@ function writeCache(folder: string, file: string, script: Script): void {
 
 /**
  * Runs a bundle of `directory`, and those that it requires, through V8's code cache.
- * A cache is written on exit, when it holds the functions that ran; `profile` keeps those of different jobs apart.
+ * Caches are written on exit, when they hold the functions that ran; `profile` keeps those of different jobs apart.
+ * A run that needs a new bundle has gone down new paths in the others too, so it renews them all.
  */
 export function runBundle(directory: string, name: string, profile: string, nodeRequire: NodeJS.Require): void {
   const folder = privateFolder();
   const loaded = new Map<string, { exports: unknown }>();
 
-  function load(id: string, variant = ''): unknown {
+  const variant = /^[a-z][a-z-]{0,30}$/.test(profile) ? `-${profile}` : '';
+  const scripts = new Map<string, Script>();
+  let isOutdated = false;
+  process.once('exit', (status) => {
+    if (folder && isOutdated && status === 0) for (const [file, script] of scripts) writeCache(folder, file, script);
+  });
+
+  function load(id: string): unknown {
     if (!/^\.\/[\w.-]+\.js$/.test(id)) return nodeRequire(id);
     const known = loaded.get(id);
     if (known) return known.exports;
@@ -64,9 +72,8 @@ export function runBundle(directory: string, name: string, profile: string, node
     const cachedData = file ? readCache(file) : undefined;
     const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
     const script = new Script(wrapped, { filename, cachedData });
-    if (file && (!cachedData || script.cachedDataRejected)) {
-      process.once('exit', (status) => status === 0 && writeCache(folder, file, script));
-    }
+    if (file) scripts.set(file, script);
+    if (file && (!cachedData || script.cachedDataRejected)) isOutdated = true;
     const module = { exports: {} };
     loaded.set(id, module);
     const require = Object.assign((next: string) => load(next), nodeRequire);
@@ -74,5 +81,5 @@ export function runBundle(directory: string, name: string, profile: string, node
     return module.exports;
   }
 
-  load(`./${name}`, /^[a-z][a-z-]{0,30}$/.test(profile) ? `-${profile}` : '');
+  load(`./${name}`);
 }
