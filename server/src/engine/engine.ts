@@ -76,9 +76,9 @@ export class Engine {
     );
   }
 
-  async initialize(): Promise<StateLocation> {
+  async initialize(options?: Parameters<typeof createState>[1]): Promise<StateLocation> {
     this.close();
-    return (this.location = await createState(this.project));
+    return (this.location = await createState(this.project, options));
   }
 
   /** The index of the files as they are on disk now. */

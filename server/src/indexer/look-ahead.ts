@@ -40,7 +40,8 @@ export class LookAhead {
           }
       } else if (places.has(key)) step.lowest = Math.min(step.lowest, places.get(key) as number);
       else {
-        for (; this.pool.isPending(key); this.steer()) await this.pool.workTowards(key, call);
+        await this.pool.waitFor(key, call, () => this.steer());
+        this.steer();
         const place = open.push(key) - 1;
         places.set(key, place);
         path.push({ place, lowest: place, rest: this.imports.get(key) ?? [] });

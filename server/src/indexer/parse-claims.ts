@@ -9,11 +9,13 @@ export interface SharedJobs {
   claims: Int32Array;
   /** How many jobs are wanted before the others, and then their indexes. Only the main thread writes it. */
   urgent: Int32Array;
+  /** One flag, set while the main thread waits for a worker and so has time for search terms. */
+  isWaiting: Int32Array;
 }
 
 export function share(jobs: readonly ParseJob[]): SharedJobs {
-  const numbers = (): Int32Array => new Int32Array(new SharedArrayBuffer(4 * (jobs.length + 1)));
-  return { jobs, claims: numbers(), urgent: numbers() };
+  const numbers = (count: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * count));
+  return { jobs, claims: numbers(jobs.length), urgent: numbers(jobs.length + 1), isWaiting: numbers(1) };
 }
 
 /** At most once for each job. */

@@ -6,16 +6,16 @@ import { hasParser, parserFor } from '../languages/parsers';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
 import type { FileFacts, Parser } from '../model/facts';
-import { fileKey, MODULE_SYMBOL } from '../model/ids';
+import { fileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
 import { isTimeout, timeToParse, withinTime } from '../platform/time-limit';
 import { isManifest, parseManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
-import { documentId, type FileEntry, lookupKey } from '../store/index-layout';
-import { listSymbols } from '../store/view-lines';
+import type { FileEntry } from '../store/index-layout';
 import { decodeText } from '../text/decode';
 import { hashOf } from '../text/hash';
+import { documentsOf } from './file-documents';
 import { searchTermsOf } from './search-terms';
 import { stampOf } from './stamps';
 
@@ -31,6 +31,8 @@ export interface ParsedFile {
   manifest?: PackageInfo;
   /** What a script imports, as it is written. */
   specifiers?: string[];
+  /** Present until `withSearchTerms`: its text, and its symbols' names. */
+  searchable?: { text: string; names: string };
 }
 
 /** A file that may have changed, and what the index had of it. */
@@ -142,12 +144,33 @@ function finish(source: Source): ParsedFile {
   parse(source);
   try {
     const { facts } = source;
-    const specifiers = isScript(entry.path) ? facts?.code?.imports.map(({ specifier }) => specifier) : undefined;
-    if (facts) return { entry, documents: documentsOf(entry, facts, searchableText(entry, text)), specifiers };
+    if (facts) {
+      const specifiers = isScript(entry.path) ? facts.code?.imports.map(({ specifier }) => specifier) : undefined;
+      const names = facts.outline.symbols.map(({ kind, name }) => (kind === 'module' ? '' : name)).join(' ');
+      const searchable = { text: searchableText(entry, text), names };
+      return { entry, documents: documentsOf(entry, facts), specifiers, searchable };
+    }
   } catch (error) {
     source.problem = reasonOf(error);
   }
   return { entry: { ...entry, skipped: source.problem }, documents: [] };
+}
+
+/** The last step before a file is stored. It stands apart, so that whichever thread has time can take it. */
+export function withSearchTerms({ searchable, ...parsed }: ParsedFile): ParsedFile {
+  const [outline, ...others] = parsed.documents ?? [];
+  if (!searchable || !outline) return parsed;
+  const { entry } = parsed;
+  try {
+    const { keys, weights, total } = searchTermsOf(entry.path, searchable.text, searchable.names);
+    for (const key of outline.keys ?? []) {
+      keys.push(key);
+      weights.push(1);
+    }
+    return { ...parsed, entry: { ...entry, words: total }, documents: [{ ...outline, keys, weights }, ...others] };
+  } catch (error) {
+    return { entry: { ...entry, skipped: reasonOf(error) }, documents: [] };
+  }
 }
 
 async function withManifest(parsed: ParsedFile, text: string): Promise<ParsedFile> {
@@ -169,27 +192,4 @@ function lineCount(text: string): number {
 function plainFacts(path: string, text: string): FileFacts {
   const lines = plainLines(path, text).filter(Boolean).join('\n');
   return { outline: { symbols: [], fingerprint: `${FINGERPRINT_VERSION}.${hashOf(lines)}` } };
-}
-
-function documentsOf(entry: FileEntry, { outline, code, schema }: FileFacts, text: string): StoredDocument[] {
-  const { keys, weights, total } = searchTermsOf(entry.path, text, outline.symbols);
-  entry.words = total;
-  const symbols = outline.symbols.filter(({ name }) => name !== MODULE_SYMBOL);
-  const shapes = symbols.filter(({ kind }) => kind !== 'handler' && kind !== 'property').map(({ shape }) => shape);
-  for (const key of new Set([
-    ...symbols.map(({ name }) => lookupKey.symbol(name)),
-    ...[outline.fingerprint, ...shapes].map(lookupKey.shape),
-  ])) {
-    keys.push(key);
-    weights.push(1);
-  }
-  const documents: StoredDocument[] = [
-    { id: documentId.outline(entry.key), json: JSON.stringify(outline), keys, weights },
-    { id: documentId.listed(entry.key), json: listSymbols(entry, outline.symbols) },
-  ];
-  if (code) documents.push({ id: documentId.code(entry.key), json: JSON.stringify(code) });
-  if (schema && entry.role !== 'test') {
-    documents.push({ id: documentId.schema(entry.key), json: JSON.stringify(schema), keys: [lookupKey.hasSchema] });
-  }
-  return documents;
 }

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { isScript } from '../languages/file-kinds';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
@@ -8,7 +8,7 @@ import type { Parser } from '../model/facts';
 import { entryPoint } from '../platform/assets';
 import { Pacer, throwIfCancelled } from './pacing';
 import { byUrgency, claim, claimBatches, jobsAt, markUrgent, share, type SharedJobs } from './parse-claims';
-import { parseAtOnce, type ParsedFile, parseFiles, type ParseJob } from './parse-file';
+import { parseAtOnce, type ParsedFile, parseFiles, type ParseJob, withSearchTerms } from './parse-file';
 
 /** A worker has to load and warm up a parser of its own, which pays only on this much. */
 const BYTES_PER_WORKER = 2_000_000;
@@ -18,8 +18,8 @@ const MAX_WORKERS = 3;
 const BYTES_TO_JOIN_IN = 16_000_000;
 
 /**
- * Parses files on the other cores, in their order, if there are many. This thread never waits for a worker: what it
- * needs and has not got, it parses itself. So a worker that is slow, or dies, costs only time.
+ * Parses files on the other cores, if there are many. This thread can parse whatever it needs and has not got, so a
+ * worker that is slow, or dies, costs only time.
  */
 export class ParsePool {
   private readonly shared: SharedJobs;
@@ -59,10 +59,6 @@ export class ParsePool {
     return this.keys.has(key);
   }
 
-  isPending(key: FileKey): boolean {
-    return this.pending.has(key);
-  }
-
   hurry(key: FileKey): void {
     const index = this.pending.get(key);
     if (index === undefined || this.hurried.has(key)) return;
@@ -76,14 +72,19 @@ export class ParsePool {
     return this.imports.splice(0);
   }
 
-  /** Spends a moment on a file that is pending: on other work, or on waiting, or on the file if no worker is left. */
-  async workTowards(key: FileKey, call: CallOptions): Promise<void> {
-    throwIfCancelled(call.signal);
+  /** Ends when a file is accepted, and does other work until then. `onStep` is called as results come in. */
+  async waitFor(key: FileKey, call: CallOptions, onStep: () => void): Promise<void> {
     this.hurry(key);
-    const isAlone = this.helpers.every(({ worker }) => worker.threadId < 0);
-    const batch = this.spare.next().value ?? (isAlone ? [this.pending.get(key) as number] : undefined);
-    if (batch) this.take(await parseFiles(jobsAt(this.shared, batch)));
-    else await sleep(2);
+    for (let index; (index = this.pending.get(key)) !== undefined; onStep()) {
+      throwIfCancelled(call.signal);
+      Atomics.store(this.shared.isWaiting, 0, 1);
+      const isAlone = this.helpers.every(({ worker }) => worker.threadId < 0);
+      const batch = this.spare.next().value ?? (isAlone ? [index] : undefined);
+      if (batch) this.take(await parseFiles(jobsAt(this.shared, batch)));
+      await (batch ? nextTurn() : sleep(2));
+      this.collect();
+    }
+    Atomics.store(this.shared.isWaiting, 0, 0);
   }
 
   /** Ends when every file that `isWanted` is accepted. It works from the end of the list, towards the workers. */
@@ -110,7 +111,7 @@ export class ParsePool {
   }
 
   /** Accepts what the workers have sent. */
-  collect(): void {
+  private collect(): void {
     for (const { results } of this.helpers)
       for (let sent; (sent = receiveMessageOnPort(results));) this.take(sent.message as ParsedFile[]);
   }
@@ -126,7 +127,7 @@ export class ParsePool {
     for (const parsed of files) {
       const { entry, specifiers } = parsed;
       if (!this.pending.delete(entry.key)) continue;
-      this.accept(parsed);
+      this.accept(withSearchTerms(parsed));
       if (specifiers) this.imports.push([entry.key, specifiers]);
     }
   }

@@ -1,4 +1,3 @@
-import type { SymbolFact } from '../model/facts';
 import { lookupKey } from '../store/index-layout';
 import { redactSecrets } from '../text/redact';
 import { FIELD_PREFIX, type SearchField } from '../text/search-fields';
@@ -18,7 +17,7 @@ const MAX_WEIGHT = 65_535;
 /** Shared by all files. `keys` are by a term's number; the store finds one that it has seen without hashing it again. */
 let known: { counter: TermCounter; keys: Record<SearchField, (string | undefined)[]> } | undefined;
 
-export function searchTermsOf(path: string, text: string, symbols: readonly SymbolFact[]): SearchTerms {
+export function searchTermsOf(path: string, text: string, symbolNames: string): SearchTerms {
   if (!known || known.counter.tokensKnown > MAX_REMEMBERED)
     known = { counter: new TermCounter(), keys: { text: [], symbols: [], path: [] } };
   const { counter, keys: keysByField } = known;
@@ -35,7 +34,7 @@ export function searchTermsOf(path: string, text: string, symbols: readonly Symb
     return tokens;
   };
   const total = add('text', path, redactSecrets(text));
-  add('symbols', symbols.map((it) => (it.kind === 'module' ? '' : it.name)).join(' '));
+  add('symbols', symbolNames);
   add('path', path.replace(/(?<=[^/])\.[^./]+$/, '').replaceAll('-', '_'));
   return { keys, weights, total };
 }

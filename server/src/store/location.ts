@@ -11,6 +11,8 @@ import { hashOf } from '../text/hash';
 import { appendHistory } from './history';
 import {
   anchorOf,
+  folderMarks,
+  type Identity,
   IDENTITY_FILE,
   marksOf,
   readIdentities,
@@ -44,9 +46,23 @@ export async function findState(project: Project): Promise<StateLocation | undef
   });
 }
 
-/** Initializes the project's state, or completes what is there. */
-export function createState(project: Project): Promise<StateLocation> {
-  return withLock(stateHome(), async () => register(project, (await existingId(project)) ?? newId(project)));
+/** Initializes the project's state, or completes what is there. With `marksLater`, the caller owes `recordMarks`. */
+export function createState(project: Project, { marksLater = false } = {}): Promise<StateLocation> {
+  return withLock(stateHome(), async () => {
+    const known = await existingId(project);
+    return register(project, known ?? newId(project), marksLater && known === undefined);
+  });
+}
+
+/** Notes all that a moved project is recognized by. */
+export async function recordMarks(project: Project, { projectId }: StateLocation): Promise<void> {
+  const { anchor } = anchorOf(project.root);
+  const marks = await marksOf(project, anchor);
+  await withLock(stateHome(), () => writeIdentity(projectId, { anchor, marks }));
+}
+
+function writeIdentity(projectId: string, identity: Identity): void {
+  writeFileAtomic(join(recordsDirOf(projectId), IDENTITY_FILE), formatStateFile(identity), { durable: true });
 }
 
 async function existingId(project: Project): Promise<string | undefined> {
@@ -65,15 +81,14 @@ function newId(project: Project): string {
   return projectId;
 }
 
-async function register(project: Project, projectId: string): Promise<StateLocation> {
+async function register(project: Project, projectId: string, marksLater = false): Promise<StateLocation> {
   refuseNewerIdentity(projectId);
   const entry = entryFor(project, projectId);
   const { anchor, stateDir, recordsDir } = entry;
   const state = locationOf(entry);
   const earlier = readIdentities().get(projectId);
-  const identity = { anchor, marks: await marksOf(project, anchor) };
 
-  writeFileAtomic(join(recordsDir, IDENTITY_FILE), formatStateFile(identity), { durable: true });
+  writeIdentity(projectId, { anchor, marks: marksLater ? folderMarks(anchor) : await marksOf(project, anchor) });
   for (const folder of RECORD_FOLDERS) makePrivateFolder(join(recordsDir, folder));
   for (const folder of INDEX_FOLDERS) makePrivateFolder(join(stateDir, folder));
   if (state.isMainCheckout || !statIfPresent(join(recordsDir, 'config.yaml'))) await writeConfig(project, state);

@@ -60,11 +60,15 @@ export async function recognize(project: Project, anchor: string): Promise<strin
   return undefined;
 }
 
-/** The most telling first. */
-export async function marksOf(project: Project, anchor: string): Promise<string[]> {
+export function folderMarks(anchor: string): string[] {
   const folder = statIfPresent(anchor);
   // Inode numbers are reused, so one counts only together with its birth time.
-  const marks = folder?.birthtimeMs ? [`folder:${folder.ino}:${folder.birthtimeMs}`] : [];
+  return folder?.birthtimeMs ? [`folder:${folder.ino}:${folder.birthtimeMs}`] : [];
+}
+
+/** The most telling first. Finding a first commit takes git as long as the history is. */
+export async function marksOf(project: Project, anchor: string): Promise<string[]> {
+  const marks = folderMarks(anchor);
   for (const { id, root, isGit, fromWorkspace } of project.repositories) {
     const isOwn = !fromWorkspace && (root === project.root || !findCheckout(project.root));
     const head = readHead(root);
