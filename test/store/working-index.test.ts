@@ -123,10 +123,24 @@ describe('DocumentStore', () => {
     }
   });
 
+  it('reads back what it is still writing, of any size', async () => {
+    const documents = [document('a', 'é'), HUGE, document('b', 2)];
+    await open().replaceGradually(async ({ add, get }) => {
+      for (const [at, added] of documents.entries()) {
+        add(added);
+        const expected = documents.map(({ json }, other) => (other <= at ? json : undefined));
+        assert.deepEqual(
+          documents.map(({ id }) => get(id)),
+          expected,
+        );
+      }
+    });
+  });
+
   it('publishes no snapshot that lost a write, even if its maker went on', async () => {
     const store = open();
     store.replace([document('a', 1)]);
-    const replaced = store.replaceGradually(async (add) => {
+    const replaced = store.replaceGradually(async ({ add }) => {
       assert.ok(failFromWrite(1, () => add(HUGE)).error);
       add(document('a', 2));
     });

@@ -1,27 +1,27 @@
-import type { DocumentChanges, StoredDocument } from '../model/document-store';
+import type { DocumentChanges, DocumentSink, StoredDocument } from '../model/document-store';
 import type { FileKey } from '../model/ids';
-import type { IndexDocuments } from '../store/index-documents';
-import { documentId, type FileEntry, fileOfDocument, isAboutOneFile, shardOf } from '../store/index-layout';
+import { IndexDocuments } from '../store/index-documents';
+import { documentId, type FileEntry, fileOfDocument, shardOf } from '../store/index-layout';
 import { compareText } from '../text/order';
 
 /** The next state of the index while it is being made: changes on top of the current state, if there is one. */
 export class Draft {
   readonly base: IndexDocuments | undefined;
-  private readonly sink: ((document: StoredDocument) => void) | undefined;
+  private readonly sink: DocumentSink | undefined;
   /** Undefined marks a removal. */
   private readonly documents = new Map<string, StoredDocument | undefined>();
   private readonly entries = new Map<FileKey, FileEntry | undefined>();
 
-  /** A first index has no state to build on. It passes each document on, and keeps only those that it reads again. */
-  constructor(baseOrSink: IndexDocuments | ((document: StoredDocument) => void)) {
-    if (typeof baseOrSink === 'function') this.sink = baseOrSink;
-    else this.base = baseOrSink;
+  /** A first index has no state to build on. Its documents go straight to disk, and are read back from there. */
+  constructor(baseOrSink: IndexDocuments | DocumentSink) {
+    if (baseOrSink instanceof IndexDocuments) this.base = baseOrSink;
+    else this.sink = baseOrSink;
   }
 
   put(document: StoredDocument): void {
-    this.sink?.(document);
-    if (!this.sink || !isAboutOneFile(document.id, ['outline', 'listed', 'links', 'imports']))
-      this.documents.set(document.id, document);
+    this.sink?.add(document);
+    // `filesWith` finds those with one key here.
+    if (!this.sink || document.keys?.length === 1) this.documents.set(document.id, document);
   }
 
   /** Returns whether that changes anything. The keys must follow from the JSON. */
@@ -40,11 +40,11 @@ export class Draft {
   }
 
   json(id: string): string | undefined {
-    return this.documents.has(id) ? this.documents.get(id)?.json : this.base?.reader.get(id);
+    return this.documents.has(id) ? this.documents.get(id)?.json : (this.sink ?? this.base?.reader)?.get(id);
   }
 
   get<T>(id: string): T | undefined {
-    return this.documents.has(id) ? this.readOnce(id) : this.base?.get(id);
+    return this.base && !this.documents.has(id) ? this.base.get(id) : this.readOnce(id);
   }
 
   /** Facts wait as text, which costs the garbage collector far less than their objects would. */

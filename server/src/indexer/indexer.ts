@@ -127,8 +127,8 @@ export class Indexer {
       return { index: this.commit(base, draft.finish()), ...counts };
     }
     let counts!: UpdateCounts;
-    const documents = await this.store.replaceGradually(async (add) => {
-      const draft = new Draft(add);
+    const documents = await this.store.replaceGradually(async (sink) => {
+      const draft = new Draft(sink);
       counts = await new IndexUpdate(project, draft, changes).run(signatureOf(project), call);
       call.onProgress?.({ phase: 'save', done: 0, total: 0 });
       draft.finish();

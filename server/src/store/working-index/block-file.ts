@@ -21,7 +21,7 @@ export class BlockWriter {
   private flushed = 0;
 
   constructor(path: string) {
-    this.descriptor = fs.openSync(path, 'wx', PRIVATE_FILE);
+    this.descriptor = fs.openSync(path, 'wx+', PRIVATE_FILE);
   }
 
   append(data: string | Uint8Array): Extent {
@@ -41,6 +41,12 @@ export class BlockWriter {
       this.staged += data.length;
     }
     return [offset, this.staged - start, checksumAt(offset, this.staging.subarray(start, this.staged))];
+  }
+
+  /** One whole block. The bytes are valid only until the next `append`. */
+  readBack(offset: number, length: number): Buffer {
+    const start = offset - this.flushed;
+    return start < 0 ? readRange(this.descriptor, offset, length) : this.staging.subarray(start, start + length);
   }
 
   flush(): void {

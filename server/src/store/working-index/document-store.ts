@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { DocumentChanges, DocumentReader, StoredDocument } from '../../model/document-store';
+import type { DocumentChanges, DocumentReader, DocumentSink, StoredDocument } from '../../model/document-store';
 import { removeQuietly, writeFileAtomic } from '../../platform/atomic-file';
 import { explainWriteError } from '../../platform/file-errors';
 import { listIfPresent } from '../../platform/files';
@@ -72,11 +72,14 @@ export class DocumentStore {
   }
 
   /** The same for documents that take time to make. Readers see the old state until `fill` has ended well. */
-  async replaceGradually(fill: (add: (document: StoredDocument) => void) => Promise<void>): Promise<DocumentReader> {
+  async replaceGradually(fill: (sink: DocumentSink) => Promise<void>): Promise<DocumentReader> {
     this.loader.load();
     const next = new NextSnapshot(this.dir);
     try {
-      await fill(({ id, json, keys, weights }) => next.write((writer) => writer.addDocument(id, json, keys, weights)));
+      await fill({
+        add: ({ id, json, keys, weights }) => void next.write((writer) => writer.addDocument(id, json, keys, weights)),
+        get: (id) => next.write((writer) => writer.readBack(id)),
+      });
     } catch (error) {
       next.abandon();
       throw error;

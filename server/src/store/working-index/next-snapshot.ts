@@ -18,10 +18,10 @@ export class NextSnapshot {
     makePrivateFolder(dir);
   }
 
-  write(step: (writer: SnapshotWriter) => void): void {
+  write<T>(step: (writer: SnapshotWriter) => T): T {
     if (this.failure) throw this.failure;
     try {
-      step((this.writer ??= new SnapshotWriter(this.path)));
+      return step((this.writer ??= new SnapshotWriter(this.path)));
     } catch (error) {
       this.abandon();
       throw (this.failure = explainWriteError(error, this.path));

@@ -45,9 +45,13 @@ export function asTrailer([offset, length, checksum]: Extent): Extent {
 }
 
 /** FNV-1a. */
-export function bucketOf(key: string, buckets: number): number {
+export function hashOfKey(key: string): number {
   let hash = 0x811c9dc5 | 0;
   for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+export function bucketOf(hash: number, buckets: number): number {
   return (hash >>> 1) % buckets;
 }
 

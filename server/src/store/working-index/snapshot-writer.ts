@@ -1,4 +1,5 @@
 import { BlockWriter, type Extent } from './block-file';
+import { KeyTable } from './key-table';
 import {
   asTrailer,
   bucketOf,
@@ -18,7 +19,7 @@ export class SnapshotWriter {
   /** In order of arrival; a document's handle is its place here. */
   private readonly entries: PageEntry[] = [];
   private readonly handles = new Map<string, number>();
-  private readonly keyNumbers = new Map<string, number>();
+  private readonly keyTable = new KeyTable();
   /** Triples of key number, document handle and weight. */
   private postings = new Uint32Array(3 * 4096);
   private used = 0;
@@ -43,9 +44,13 @@ export class SnapshotWriter {
   }
 
   keyNumber(key: string): number {
-    let number = this.keyNumbers.get(key);
-    if (number === undefined) this.keyNumbers.set(key, (number = this.keyNumbers.size));
-    return number;
+    return this.keyTable.numberOf(key);
+  }
+
+  /** The JSON of a document that was added. */
+  readBack(id: string): string | undefined {
+    const entry = this.entries[this.handles.get(id) ?? -1];
+    return entry && this.file.readBack(entry[1], entry[2]).toString();
   }
 
   addPosting(keyNumber: number, handle: number, weight: number): void {
@@ -83,12 +88,12 @@ export class SnapshotWriter {
   /** A counting sort puts each posting straight into its final place. `numbers` is -1 for a replaced document. */
   private writeBuckets(numbers: Int32Array): Extent[] {
     const { postings, used } = this;
-    const counts = new Uint32Array(this.keyNumbers.size);
+    const { keys, hashes } = this.keyTable;
+    const counts = new Uint32Array(keys.length);
     for (let at = 0; at < used; at += 3) if (numbers[postings[at + 1]!]! >= 0) counts[postings[at]!]!++;
 
-    const keys = [...this.keyNumbers.keys()];
     const members = Array.from({ length: Math.ceil(keys.length / KEYS_PER_BUCKET) || 1 }, (): number[] => []);
-    keys.forEach((key, number) => counts[number] && members[bucketOf(key, members.length)]!.push(number));
+    hashes.forEach((hash, number) => counts[number] && members[bucketOf(hash, members.length)]!.push(number));
 
     const cursors = new Uint32Array(keys.length);
     let size = 0;

@@ -6,6 +6,7 @@ import {
   type BucketHead,
   decodeExtent,
   EXTENT_BYTES,
+  hashOfKey,
   PAGE_ENTRIES,
   type PageEntry,
   POSTING_BYTES,
@@ -50,7 +51,7 @@ export class Snapshot {
   }
 
   lookup(key: string): Posting[] {
-    const bytes = this.bucket(bucketOf(key, this.summary.buckets)).get(key);
+    const bytes = this.bucket(bucketOf(hashOfKey(key), this.summary.buckets)).get(key);
     if (!bytes) return [];
     // One number holds both, so that a numeric sort orders by document and then by weight.
     const packed = new Float64Array(bytes.length / POSTING_BYTES);
