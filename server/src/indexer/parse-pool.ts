@@ -40,8 +40,7 @@ export class ParsePool {
     this.pending = new Map(jobs.map(([{ repo, path }], index) => [fileKey(repo, path), index]));
     this.keys = new Set(this.pending.keys());
     const scriptBytes = jobs.reduce((sum, [{ path, size }]) => sum + (isScript(path) ? size : 0), 0);
-    const plain = jobs.flatMap(([{ path }], index) => (isScript(path) ? [] : index)).reverse();
-    this.spare = claimBatches(this.shared, scriptBytes > BYTES_TO_JOIN_IN ? byUrgency(this.shared) : plain);
+    this.spare = claimBatches(this.shared, scriptBytes > BYTES_TO_JOIN_IN ? byUrgency(this.shared) : []);
     const bytes = jobs.reduce((sum, [{ size }]) => sum + Math.max(size, LEAST_BYTES_A_FILE), 0);
     const length = Math.min(MAX_WORKERS, availableParallelism() - 1, Math.floor(bytes / BYTES_PER_WORKER));
     this.helpers = Array.from({ length }, () => startHelper(this.shared));
