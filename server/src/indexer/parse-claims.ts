@@ -1,6 +1,7 @@
 import type { ParseJob } from './parse-file';
 
-const BATCH_BYTES = 40_000;
+/** Small, as a worker learns what is urgent only from the answers to what it has sent. */
+const BATCH_BYTES = 20_000;
 const BATCH_FILES = 50;
 
 /** A list of jobs that several threads work through. Each job has a flag in shared memory, set by whoever takes it. */

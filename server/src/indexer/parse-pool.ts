@@ -140,7 +140,7 @@ function startHelper(shared: SharedJobs): { worker: Worker; results: MessagePort
     workerData: { shared, port },
     transferList: [port],
     // The same stack as the main thread's, so that what counts as too deep does not depend on who parses it.
-    resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 },
+    resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: 1024 },
   });
   // What it had claimed stays pending.
   worker.on('error', () => {});
