@@ -6,6 +6,8 @@ import { git } from '../tools/sandbox';
 import { cli, copyOf, dist, quantile, sampleOf, scratch, timed } from './tools';
 
 const WARM_UP = 5;
+/** Saves that change what routes and tables are assembled from. */
+const NEW_REQUESTS = 15;
 
 const residentMegabytes = (pid: number) =>
   process.platform === 'linux'
@@ -29,16 +31,19 @@ async function saves(root: string, files: string[], rounds: number) {
   await started;
 
   const originals = files.map((file) => fs.readFileSync(join(root, file), 'utf8'));
+  const save = async (path: string, text: string) => {
+    fs.writeFileSync(path, text);
+    const [begin, fresh] = [performance.now(), nextState()];
+    await connection.sendNotification('aiContext/changed', { paths: [path] });
+    await fresh;
+    return performance.now() - begin;
+  };
   const times = [];
   const memory = [];
   for (let round = 0; round < rounds; round++) {
     const path = join(root, files[round % files.length]);
     // A line at the top moves every other, which is the costlier kind of edit.
-    fs.writeFileSync(path, `export function added${round}() {}\n${originals[round % files.length]}`);
-    const [begin, fresh] = [performance.now(), nextState()];
-    await connection.sendNotification('aiContext/changed', { paths: [path] });
-    await fresh;
-    times.push(performance.now() - begin);
+    times.push(await save(path, `export function added${round}() {}\n${originals[round % files.length]}`));
     const { output }: any = await connection.sendRequest('aiContext/run', {
       name: 'query',
       input: { task: `added${round}`, quick: true },
@@ -46,10 +51,19 @@ async function saves(root: string, files: string[], rounds: number) {
     if (!path.endsWith(output.items[0]?.path)) throw new Error(`Round ${round} was answered from an old index.`);
     if ((round + 1) % (rounds / 5) === 0) memory.push(residentMegabytes(server.pid));
   }
+  const requests = [];
+  for (const [at, file] of files.slice(0, NEW_REQUESTS).entries())
+    requests.push(await save(join(root, file), `fetch('/added/${at}');\n${originals[at]}`));
   connection.dispose();
   server.kill();
   const [median, p95] = [0.5, 0.95].map((share) => Math.round(quantile(times.slice(WARM_UP), share)));
-  return { saves: rounds, 'save, median ms': median, 'save, p95 ms': p95, 'MB after each fifth': memory.join(' ') };
+  return {
+    saves: rounds,
+    'save, median ms': median,
+    'save, p95 ms': p95,
+    'with a new request, median ms': Math.round(quantile(requests, 0.5)),
+    'MB after each fifth': memory.join(' '),
+  };
 }
 
 async function indexAndSave(root: string, files: string[], rounds: number) {

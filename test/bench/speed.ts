@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cli, copyOf, dist, quantile, sampleOf, scratch, scriptsOf, timed } from './tools';
 
-const ROUNDS = 3;
+/** Short jobs are the noisier, and cheap to repeat. */
+const ROUNDS = { long: 5, short: 11 };
 const TASK = 'export the list as a CSV file';
 const PEER_OFFLINE = Object.fromEntries([
   ['DO_NOT_TRACK', '1'],
@@ -33,7 +34,7 @@ function floors(root: string) {
   };
 }
 
-/** Whole processes, ours and codegraph's in turn; the median of three. */
+/** Whole processes, ours and codegraph's in turn; medians. */
 export function benchmarkSpeed(folder: string) {
   const [ours, theirs, peer] = [copyOf(folder), copyOf(folder), peerCommand()];
   const [file] = sampleOf(ours, 1);
@@ -71,7 +72,7 @@ export function benchmarkSpeed(folder: string) {
     },
   ];
   return jobs.map(({ job, args, peerArgs, before, input, floor: least }) => {
-    const rounds = Array.from({ length: ROUNDS }, (_, round) => {
+    const rounds = Array.from({ length: before === clear ? ROUNDS.long : ROUNDS.short }, (_, round) => {
       before?.(round);
       return [
         timed([...cli, ...args], ours, { input: input?.(round) }),

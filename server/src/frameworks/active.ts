@@ -23,7 +23,8 @@ export class ActiveFrameworks {
     let active = this.byRepository.get(key);
     if (!active) {
       const manifests = this.packages.filter((it) => it.repo === repo && (it.ecosystem === 'python') === isPython);
-      const declared = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name.toLowerCase()));
+      const all = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
+      const declared = Array.from(new Set(all), (name) => name.toLowerCase());
       active = new Set(FRAMEWORKS.filter((it) => declared.length === 0 || !it.packages || names(it, declared)));
       this.byRepository.set(key, active);
     }

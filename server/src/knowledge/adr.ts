@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { IndexedFile } from '../model/graph';
-import { fileKey } from '../model/ids';
+import { type FileKey, fileKey } from '../model/ids';
 import type { Alternative, Decision } from '../model/knowledge';
 import { hashOf } from '../text/hash';
 import { redactSecrets } from '../text/redact';
@@ -18,11 +18,24 @@ interface Section {
   body: string;
 }
 
+/** Kept for as long as the list of files is the same, so that a save costs no pass over it. */
+let found: { structure: string; keys: FileKey[] } | undefined;
+
 /** The project's architecture decision records, in Nygard's form or MADR's. The files stay the authority. */
 export function readAdrs(checkout: Checkout): Decision[] {
-  const files = checkout.index
-    .files()
-    .filter(({ path, role }) => role === 'document' && ADR_PATH.test(path) && !NO_ADR.test(path));
+  const { index } = checkout;
+  if (found?.structure !== index.structure) {
+    const isAdr = ({ path, role }: IndexedFile): boolean =>
+      role === 'document' && ADR_PATH.test(path) && !NO_ADR.test(path);
+    found = {
+      structure: index.structure,
+      keys: index
+        .files()
+        .filter(isAdr)
+        .map(({ key }) => key),
+    };
+  }
+  const files = found.keys.flatMap((key) => index.file(key) ?? []);
   return files.flatMap((file) => readAdr(checkout, file, files) ?? []);
 }
 

@@ -34,7 +34,8 @@ function positionOf(entries: readonly FileEntry[], key: FileKey): number {
 /** The parsed documents of one state of the working index. */
 export class IndexDocuments {
   private entriesByKey: Map<FileKey, FileEntry> | undefined;
-  private sortedFiles: FileEntry[] | undefined;
+  /** The sorted files, and the shards that have changed since. */
+  private order: { files: readonly FileEntry[]; outdated: Set<number> } | undefined;
 
   constructor(
     readonly reader: DocumentReader,
@@ -44,19 +45,16 @@ export class IndexDocuments {
   /** The state after this process's own commit. It takes over what is still valid parsed, at no cost for the rest. */
   after(reader: DocumentReader, changedIds: readonly string[]): IndexDocuments {
     const paths = this.meta?.revisions.paths;
-    const { parsed, sortedFiles } = this;
+    const { parsed } = this;
     this.parsed = nothingParsed();
     if (parsed.passing.size > MAX_REMEMBERED) parsed.passing.clear();
     for (const id of changedIds) shelfOf(parsed, id).delete(id);
     const next = new IndexDocuments(reader, parsed);
-    if (next.meta?.revisions.paths !== paths || !sortedFiles) return next;
-    // The same files as before keep their order, so a save need not sort them again.
-    next.sortedFiles = sortedFiles.slice();
-    for (let shard = 0; shard < FILE_SHARDS; shard++) {
-      for (const entry of changedIds.includes(documentId.files(shard)) ? next.shard(shard) : []) {
-        if (entry.skipped === undefined) next.sortedFiles[positionOf(next.sortedFiles, entry.key)] = entry;
-      }
-    }
+    if (next.meta?.revisions.paths !== paths) return next;
+    // The same files as before keep their order, so they need not be sorted again.
+    next.order = this.order && { files: this.order.files, outdated: new Set(this.order.outdated) };
+    for (let shard = 0; shard < FILE_SHARDS; shard++)
+      if (changedIds.includes(documentId.files(shard))) next.order?.outdated.add(shard);
     return next;
   }
 
@@ -90,9 +88,15 @@ export class IndexDocuments {
 
   /** The indexed files, in order. */
   get files(): readonly FileEntry[] {
-    return (this.sortedFiles ??= [...this.entries.values()]
-      .filter(({ skipped }) => skipped === undefined)
-      .sort((a, b) => compareText(a.key, b.key)));
+    if (this.order?.outdated.size === 0) return this.order.files;
+    const isIndexed = ({ skipped }: FileEntry): boolean => skipped === undefined;
+    const files =
+      this.order?.files.slice() ??
+      [...this.entries.values()].filter(isIndexed).sort((a, b) => compareText(a.key, b.key));
+    for (const shard of this.order?.outdated ?? [])
+      for (const entry of this.shard(shard).filter(isIndexed)) files[positionOf(files, entry.key)] = entry;
+    this.order = { files, outdated: new Set() };
+    return files;
   }
 
   /** Every file that was looked at, skipped ones too, in no particular order. */

@@ -6,7 +6,7 @@ import type { Surface } from '../model/surface';
 export const INDEX_LAYOUT = 9;
 
 /** The list of files is split, so that a save rewrites a small part of it. */
-export const FILE_SHARDS = 64;
+export const FILE_SHARDS = 128;
 
 export const SURFACE_PARTS = ['routes', 'screens', 'tables', 'requests', 'edges'] as const satisfies (keyof Surface)[];
 
