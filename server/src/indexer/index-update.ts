@@ -15,8 +15,7 @@ import type { Changes } from './changes';
 import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
-import { LookAhead } from './look-ahead';
-import { canParseAtOnce, type ParsedFile, type ParseJob } from './parse-file';
+import { isPlainText, type ParsedFile, type ParseJob } from './parse-file';
 import { ParsePool } from './parse-pool';
 import { projectCode } from './project-code';
 import { SurfaceUpdate } from './surface-update';
@@ -63,7 +62,7 @@ export class IndexUpdate {
     const pool = new ParsePool(jobs, (parsed) => this.accept(parsed));
     try {
       // A first index links every file anyway, so it can begin while the workers are still parsing.
-      await pool.finish(call, !base && pool.hasHelpers ? (path) => !canParseAtOnce(path) : undefined);
+      await pool.finish(call, !base && pool.hasWorkers ? (path) => !isScript(path) && !isPlainText(path) : undefined);
       await this.link(pool, call);
       await pool.finish({ signal: call.signal });
     } finally {
@@ -129,9 +128,7 @@ export class IndexUpdate {
     const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
     const source = projectCode({ project, draft, packages, pool, parser, inputs: this.inputs });
-    const lookAhead = pool.pendingKeys.length > 0 ? new LookAhead(pool, source) : undefined;
-    const inTurn = { keys, lookAhead };
-    const { linked, importsChanged } = await linkFiles(draft, source, inTurn, surface, call);
+    const { linked, importsChanged } = await linkFiles(draft, source, { keys, pool }, surface, call);
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
     if (surface.finish(packages)) this.changedParts.add('surface');

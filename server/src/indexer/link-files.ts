@@ -8,8 +8,9 @@ import { documentId, lookupKey } from '../store/index-layout';
 import { CorruptIndexError } from '../store/working-index/errors';
 import { hashOf } from '../text/hash';
 import type { Draft } from './draft';
-import type { LookAhead } from './look-ahead';
+import { LookAhead } from './look-ahead';
 import { Pacer } from './pacing';
+import { NotParsedYet, type ParsePool } from './parse-pool';
 import type { SurfaceUpdate } from './surface-update';
 
 export interface LinkOutcome {
@@ -20,7 +21,7 @@ export interface LinkOutcome {
 export async function linkFiles(
   draft: Draft,
   source: CodeSource,
-  { keys, lookAhead }: { keys: FileKey[]; lookAhead?: LookAhead },
+  { keys, pool }: { keys: FileKey[]; pool: ParsePool },
   surface: SurfaceUpdate,
   call: CallOptions,
 ): Promise<LinkOutcome> {
@@ -28,14 +29,13 @@ export async function linkFiles(
   const frameworks = new ActiveFrameworks(source.packages);
   const outcome: LinkOutcome = { linked: 0, importsChanged: false };
   const pacer = new Pacer('link', keys.length, call);
-  let done = 0;
-  for await (const key of lookAhead?.inTurn(keys, call) ?? keys) {
-    await pacer.pause(done++);
+  const link = async (key: FileKey): Promise<void> => {
+    await pacer.pause(outcome.linked);
     codebase.forgetIfLarge();
     const entry = source.has(key) && draft.file(key);
     const wasRead = codebase.isLoaded(key);
     const file = entry && codebase.file(key);
-    if (!file) continue;
+    if (!file) return;
     const active = frameworks.of(file);
     const rules = active.flatMap(({ resultOf }) => resultOf ?? []);
     const { result, problem } = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, rules));
@@ -53,7 +53,9 @@ export async function linkFiles(
     draft.remove(documentId.checked(key));
     outcome.linked++;
     if (entry.role === 'test' && !wasRead) codebase.forget(file);
-  }
+  };
+  if (pool.hasPendingScripts) await new LookAhead(pool, source).linkAll(keys, link, call);
+  else for (const key of keys) await link(key);
   return outcome;
 }
 
@@ -62,7 +64,7 @@ function guarded(link: () => LinkResult): { result: LinkResult; problem?: string
   try {
     return { result: link() };
   } catch (error) {
-    if (error instanceof CorruptIndexError) throw error;
+    if (error instanceof CorruptIndexError || error instanceof NotParsedYet) throw error;
     const problem = `its calls and routes could not be linked (${messageOf(error)})`;
     return { result: { links: [], unresolved: [], findings: [], dependencies: [] }, problem };
   }

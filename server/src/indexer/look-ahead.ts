@@ -1,59 +1,65 @@
 import type { ProjectFiles } from '../graph/resolution/file-tree';
 import { ImportResolver } from '../graph/resolution/import-resolver';
+import { isScript } from '../languages/file-kinds';
 import type { FileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
-import type { ParsePool } from './parse-pool';
+import { NotParsedYet, type ParsePool } from './parse-pool';
 
 /**
- * Steers the workers to the files that parsed scripts import, so that the linker finds them ready. It only saves time:
- * it takes every scanned file to be indexed, and what it misses the linker parses itself.
+ * Links files while the workers are still parsing scripts, and steers the workers to those that are imported. Its view
+ * of imports only decides the order: an attempt that reads a pending script is dropped whole, and made again later.
  */
 export class LookAhead {
   private readonly resolver: ImportResolver;
-  private readonly imports = new Map<FileKey, FileKey[]>();
+  private readonly ready: FileKey[] = [];
+  /** By a pending script, the files that wait for it, each with all that it waits for. */
+  private readonly held = new Map<FileKey, [key: FileKey, needs: FileKey[]][]>();
 
   constructor(
     private readonly pool: ParsePool,
-    { repositories, packages, read }: ProjectFiles,
+    files: ProjectFiles,
   ) {
-    this.resolver = new ImportResolver({ repositories, packages, read, has: (key) => pool.has(key), keys: () => [] });
+    const has = (key: FileKey): boolean => pool.isPending(key) || files.has(key);
+    this.resolver = new ImportResolver({ ...files, has, borrow: undefined });
   }
 
-  /** The same files, each as soon as it and all that it imports, however indirectly, are parsed (Tarjan's algorithm). */
-  async *inTurn(keys: readonly FileKey[], call: CallOptions): AsyncGenerator<FileKey> {
-    const wanted = new Set(keys);
-    /** A file's place in `open`, while a ring of imports through it may still grow. */
-    const places = new Map<FileKey, number>();
-    const open: FileKey[] = [];
-    const path = [{ place: -1, lowest: -1, rest: keys.toReversed() }];
-    for (let step = path.at(-1); step; step = path.at(-1)) {
-      const key = step.rest.pop();
-      if (key === undefined) {
-        path.pop();
-        const parent = path.at(-1);
-        if (parent && step.lowest < step.place) parent.lowest = Math.min(parent.lowest, step.lowest);
-        else if (parent)
-          for (const ready of open.splice(step.place)) {
-            places.set(ready, Infinity);
-            this.steer();
-            if (wanted.has(ready)) yield ready;
-          }
-      } else if (places.has(key)) step.lowest = Math.min(step.lowest, places.get(key) as number);
-      else {
-        await this.pool.waitFor(key, call, () => this.steer());
-        this.steer();
-        const place = open.push(key) - 1;
-        places.set(key, place);
-        path.push({ place, lowest: place, rest: this.imports.get(key) ?? [] });
+  async linkAll(keys: readonly FileKey[], link: (key: FileKey) => Promise<void>, call: CallOptions): Promise<void> {
+    const left = new Set(keys);
+    for (const key of keys) if (!isScript(key)) this.ready.push(key);
+    for (this.steer(); this.pool.hasPendingScripts; this.steer()) {
+      const key = this.ready.shift();
+      try {
+        await (key === undefined ? this.pool.wait(call) : link(key).then(() => left.delete(key)));
+      } catch (error) {
+        if (key === undefined || !(error instanceof NotParsedYet)) throw error;
+        this.hold(key, [error.key]);
       }
     }
+    for (const key of left) await link(key);
   }
 
   private steer(): void {
-    for (const [key, specifiers] of this.pool.newImports()) {
-      const targets = specifiers.flatMap((it) => this.resolver.resolve({ key, isPython: false }, it).key ?? []);
-      this.imports.set(key, targets);
-      for (const target of targets) this.pool.hurry(target);
+    for (const [key, specifiers] of this.pool.newScripts()) {
+      for (const [waiting, needs] of this.held.get(key) ?? []) this.hold(waiting, needs);
+      this.held.delete(key);
+      this.hold(key, this.targetsOf(key, specifiers));
     }
+  }
+
+  private targetsOf(key: FileKey, specifiers: string[]): FileKey[] {
+    try {
+      return specifiers.flatMap((it) => this.resolver.resolve({ key, isPython: false }, it).key ?? []).filter(isScript);
+    } catch {
+      // The linker will meet the same fault, and report it as that file's.
+      return [];
+    }
+  }
+
+  private hold(key: FileKey, needs: FileKey[]): void {
+    const missing = needs.filter((it) => this.pool.isPending(it));
+    for (const script of missing) this.pool.hurry(script);
+    const [first] = missing;
+    if (first === undefined) this.ready.push(key);
+    else if (!this.held.get(first)?.push([key, missing])) this.held.set(first, [[key, missing]]);
   }
 }

@@ -58,18 +58,15 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   return parsed;
 }
 
-/** Whether `parseAtOnce` can take it: a script, or text that nothing parses. */
-export function canParseAtOnce(path: string): boolean {
-  return isScript(path) || !(isManifest(path) || hasParser(languageOf(path)));
+/** Text that is only listed and searched. */
+export function isPlainText(path: string): boolean {
+  return !isManifest(path) && !hasParser(languageOf(path));
 }
 
-/** Like `parseFiles` for one file, without a pause. */
-export function parseAtOnce([file, before]: ParseJob, scriptParser: Parser | undefined): ParsedFile {
+/** Like `parseFiles` for one such file, without a pause. */
+export function parsePlainText([file, before]: ParseJob): ParsedFile {
   const source = readSource(file, before);
-  if (!('text' in source)) return source;
-  source.parser = isScript(file.path) ? scriptParser : undefined;
-  if (source.parser) parseWithinTime([source]);
-  return finish(source);
+  return 'text' in source ? finish(source) : source;
 }
 
 function readSource(file: FileToParse, before: FileEntry | undefined): Source | ParsedFile {

@@ -14,7 +14,7 @@ interface Parts {
   project: Project;
   draft: Draft;
   packages: readonly PackageInfo[];
-  /** It may still hold files, which are then parsed when they are first asked for. */
+  /** It may still hold files. Asking for one of its scripts throws `NotParsedYet`. */
   pool: ParsePool;
   /** Absent if no script is to be linked. */
   parser: Parser | undefined;
@@ -30,7 +30,7 @@ export function projectCode({ project, draft, packages, pool, parser, inputs }: 
     return readProjectFile(project, repo, path);
   };
   const has = (key: FileKey): boolean => {
-    pool.need(key, parser);
+    pool.need(key);
     return draft.file(key) !== undefined;
   };
   const borrowed = parser && new BorrowedFiles(parser, read);
