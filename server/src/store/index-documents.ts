@@ -1,6 +1,5 @@
 import type { DocumentReader } from '../model/document-store';
 import type { FileKey } from '../model/ids';
-import { compareText } from '../text/order';
 import {
   documentId,
   FILE_SHARDS,
@@ -92,7 +91,10 @@ export class IndexDocuments {
     const isIndexed = ({ skipped }: FileEntry): boolean => skipped === undefined;
     const files =
       this.order?.files.slice() ??
-      [...this.entries.values()].filter(isIndexed).sort((a, b) => compareText(a.key, b.key));
+      [...this.entries.keys()]
+        .sort()
+        .map((key) => this.entry(key) as FileEntry)
+        .filter(isIndexed);
     for (const shard of this.order?.outdated ?? [])
       for (const entry of this.shard(shard).filter(isIndexed)) files[positionOf(files, entry.key)] = entry;
     this.order = { files, outdated: new Set() };

@@ -4,6 +4,7 @@ import { Engine } from '../../engine/engine';
 import type { Operation } from '../../engine/operation';
 import type { OperationName } from '../../engine/operations';
 import type { CallOptions } from '../../model/progress';
+import { exitWhenWritten } from './exit';
 import { argumentFor, fieldsOf, optionFor } from './fields';
 import { progressBar } from './progress-bar';
 import { inert, printJson, printMarkdown } from './terminal';
@@ -49,5 +50,6 @@ export function describeOperation(command: Command, name: OperationName, operati
     else if (operation.plain) process.stdout.write(inert(operation.render(output)));
     else printMarkdown(operation.render(output));
     if (operation.failed?.(output)) process.exitCode = 1;
+    exitWhenWritten();
   });
 }

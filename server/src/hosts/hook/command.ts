@@ -6,6 +6,7 @@ import type { Dialect, Payload } from '../../agents/hooks/event';
 import { messageOf, UserError } from '../../model/errors';
 import { parseJsonObject } from '../../platform/state-format';
 import { decodeText } from '../../text/decode';
+import { exitWhenWritten } from '../cli/exit';
 import type { HostCommand } from '../cli/host-commands';
 import { respond } from './respond';
 
@@ -25,10 +26,8 @@ async function runHook(client: string, cwd: string | undefined): Promise<void> {
   } catch (error) {
     process.stderr.write(`ai-context: ${messageOf(error)}\n`);
   }
-  process.stdout.write(
-    `${JSON.stringify(dialect?.write(reply, payload) ?? {})}\n`,
-    () => reply.isLate && process.exit(0),
-  );
+  process.stdout.write(`${JSON.stringify(dialect?.write(reply, payload) ?? {})}\n`);
+  exitWhenWritten({ abandons: reply.isLate });
 }
 
 export const hookCommand: HostCommand = (command) => {

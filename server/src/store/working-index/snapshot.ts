@@ -51,7 +51,7 @@ export class Snapshot {
   }
 
   lookup(key: string): Posting[] {
-    const bytes = this.bucket(bucketOf(hashOfKey(key), this.summary.buckets)).get(key);
+    const [, bytes] = this.bucket(bucketOf(hashOfKey(key), this.summary.buckets), key)[0] ?? [];
     if (!bytes) return [];
     // One number holds both, so that a numeric sort orders by document and then by weight.
     const packed = new Float64Array(bytes.length / POSTING_BYTES);
@@ -107,12 +107,18 @@ export class Snapshot {
     return this.file.read([entry[1], entry[2], entry[3]]);
   }
 
-  /** Each of the bucket's keys with its postings. */
-  private bucket(number: number): Map<string, Buffer> {
+  /** Each of the bucket's keys, or only the one that is `wanted`, with its postings. */
+  private bucket(number: number, wanted?: string): [string, Buffer][] {
     const block = this.block(this.pageCount + number);
     let at = 4 + block.readUInt32LE(0);
     const [keys, counts] = JSON.parse(block.toString('utf8', 4, at)) as BucketHead;
-    return new Map(keys.map((key, index) => [key, block.subarray(at, (at += counts[index]! * POSTING_BYTES))]));
+    const found: [string, Buffer][] = [];
+    keys.forEach((key, index) => {
+      const start = at;
+      at += counts[index]! * POSTING_BYTES;
+      if ((wanted ?? key) === key) found.push([key, block.subarray(start, at)]);
+    });
+    return found;
   }
 
   private block(number: number): Buffer {

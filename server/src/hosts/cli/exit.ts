@@ -1,0 +1,11 @@
+/**
+ * Ends the process once its output is written. Left to itself, Node would first wait for V8 to finish compiling and
+ * collecting, which is a twelfth of a query's time. Work that is still going on is seen out, unless `abandons` is set.
+ */
+export function exitWhenWritten({ abandons = false } = {}): void {
+  const flushed = [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done)));
+  void Promise.all(flushed).then(() => {
+    if (abandons || process.getActiveResourcesInfo().every((it) => it === 'PipeWrap' || it === 'TTYWrap'))
+      process.exit();
+  });
+}
