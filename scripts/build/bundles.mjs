@@ -33,6 +33,14 @@ function writeOutput(file, contents, mode) {
   renameSync(temporary, join(dist, file));
 }
 
+/**
+ * One other character doubles the size of a bundle's text in memory. esbuild leaves them only in regular expressions,
+ * ours in `String.raw` among them, where an escape means the same.
+ */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** Leaves heavy packages out of a program, and notes in `chunks` the source of each file that stands in for one. */
 function splitChunks(chunks, wholeCompiler) {
   const chunk = (name, source) => {
@@ -113,7 +121,7 @@ export async function buildBundles({ debug }) {
       ...options,
     });
     for (const input of Object.keys(metafile.inputs)) inputs.add(input);
-    const { text } = outputFiles[0];
+    const text = file === 'cli.main.js' ? inAscii(outputFiles[0].text) : outputFiles[0].text;
     const hash = createHash('sha256').update(text).digest('hex').slice(0, 20);
     const firstLine = executable ? '#!/usr/bin/env node\n' : `// ${hash}\n`;
     writeOutput(file, debug && !executable ? text : firstLine + text, executable ? 0o755 : 0o644);

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { lstatSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -45,6 +46,12 @@ function writeCache(folder: string, file: string, script: Script): void {
   }
 }
 
+/** Joined as bytes, and as Latin-1 where it can be: Node then keeps a large text outside the heap, and copies it once. */
+function asFunction(source: Buffer): string {
+  const head = Buffer.from('(function (exports, require, module, __filename, __dirname) {');
+  return Buffer.concat([head, source, Buffer.from('\n})')]).toString(isAscii(source) ? 'latin1' : 'utf8');
+}
+
 /**
  * Runs a bundle of `directory`, and those that it requires, through V8's code cache.
  * Caches are written on exit, when they hold the functions that ran; `profile` keeps those of different jobs apart.
@@ -66,12 +73,11 @@ export function runBundle(directory: string, name: string, profile: string, node
     const known = loaded.get(id);
     if (known) return known.exports;
     const filename = join(directory, id);
-    const source = readFileSync(filename, 'utf8');
-    const hash = HASH_LINE.exec(source)?.[1];
+    const source = readFileSync(filename);
+    const hash = HASH_LINE.exec(source.toString('latin1', 0, 40))?.[1];
     const file = folder && hash && join(folder, `${hash}-${process.versions.v8}-${process.arch}${variant}`);
     const cachedData = file ? readCache(file) : undefined;
-    const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
-    const script = new Script(wrapped, { filename, cachedData });
+    const script = new Script(asFunction(source), { filename, cachedData });
     if (file) scripts.set(file, script);
     if (file && (!cachedData || script.cachedDataRejected)) isOutdated = true;
     const module = { exports: {} };

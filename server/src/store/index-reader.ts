@@ -1,4 +1,4 @@
-import type { CheckedLinks, FileLinks } from '../graph/linker/file-links';
+import type { CheckedLinks, FileLinks, Link } from '../graph/linker/file-links';
 import type { Outline } from '../model/facts';
 import type { Edge, IndexedFile, SymbolNode, UnresolvedCall } from '../model/graph';
 import { type FileKey, type NodeId, splitFileKey, splitSymbolId, symbolId } from '../model/ids';
@@ -93,13 +93,7 @@ export class IndexReader implements ProjectIndex {
   edgesIn(key: FileKey): readonly Edge[] {
     let edges = this.edges.get(key);
     if (!edges) {
-      const { repo, path } = splitFileKey(key);
-      edges = [...(this.links(key)?.links ?? []), ...(this.checked(key)?.links ?? [])].map(
-        ([kind, from, to, line, certainty, receiver]): Edge => {
-          return { kind, from: from ? symbolId(key, from) : key, to, repo, path, line, certainty, receiver };
-        },
-      );
-      this.edges.set(key, edges);
+      this.edges.set(key, (edges = this.edgesWhere(key, () => true)));
     }
     return edges;
   }
@@ -113,7 +107,7 @@ export class IndexReader implements ProjectIndex {
   }
 
   edgesTo(id: NodeId): Edge[] {
-    return this.filesUsing(id).flatMap((key) => this.edgesIn(key).filter(({ to }) => to === id));
+    return this.filesUsing(id).flatMap((key) => this.edgesWhere(key, (link) => link[2] === id));
   }
 
   filesUsing(id: NodeId): FileKey[] {
@@ -137,6 +131,16 @@ export class IndexReader implements ProjectIndex {
     return this.documents.reader
       .lookup(lookupKey.term(term))
       .map(({ id, weight }) => ({ key: fileOfDocument(id), weight }));
+  }
+
+  private edgesWhere(key: FileKey, isWanted: (link: Link) => boolean): Edge[] {
+    const { repo, path } = splitFileKey(key);
+    return (this.links(key)?.links ?? [])
+      .concat(this.checked(key)?.links ?? [])
+      .filter(isWanted)
+      .map(([kind, from, to, line, certainty, receiver]): Edge => {
+        return { kind, from: from ? symbolId(key, from) : key, to, repo, path, line, certainty, receiver };
+      });
   }
 
   private links(key: FileKey): FileLinks | undefined {
