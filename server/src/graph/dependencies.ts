@@ -24,7 +24,7 @@ export const dependsOn = {
 /** Stands, among a file's names, for the list of what it imports. */
 export const IMPORTS = '<imports>';
 
-export function withoutExtension(path: string): string {
+function withoutExtension(path: string): string {
   return path.replace(/(\.d)?\.[^./]+$/, '');
 }
 

@@ -23,6 +23,8 @@ export function findRelationships(index: ProjectIndex): Relationship[] {
     found.set(key, relationship);
   };
   const packages = index.packages().filter(({ name }) => name !== undefined);
+  const repositories = new Set(index.files().map(({ repo }) => repo));
+  if (repositories.size < 2 && packages.length < 2) return [];
   const owner = packageFinder(packages);
   const relate = (site: Evidence, target: { repo: string; path: string }, confidence: number): void => {
     add(site.repo, target.repo, confidence, site);
@@ -36,8 +38,6 @@ export function findRelationships(index: ProjectIndex): Relationship[] {
       if (target) relate({ repo, path, line, note: `declares ${name}` }, target, CONFIDENCE.manifest);
     }
   }
-  const repositories = new Set(index.files().map(({ repo }) => repo));
-  if (repositories.size < 2 && packages.length < 2) return [];
 
   for (const { key, repo, path } of index.files()) {
     for (const [to, line] of index.importsOf(key)) {

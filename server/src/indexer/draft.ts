@@ -47,7 +47,7 @@ export class Draft {
     return this.base && !this.documents.has(id) ? this.base.get(id) : this.readOnce(id);
   }
 
-  /** Facts wait as text, which costs the garbage collector far less than their objects would. */
+  /** For documents that are large and seldom needed twice. */
   readOnce<T>(id: string): T | undefined {
     const json = this.json(id);
     return json === undefined ? undefined : (JSON.parse(json) as T);

@@ -17,7 +17,7 @@ type Parsed = Record<'lasting' | 'passing', Map<string, unknown>>;
 
 const nothingParsed = (): Parsed => ({ lasting: new Map(), passing: new Map() });
 const shelfOf = (parsed: Parsed, id: string): Map<string, unknown> =>
-  isAboutOneFile(id, ['outline', 'code', 'links', 'imports', 'checked']) ? parsed.passing : parsed.lasting;
+  isAboutOneFile(id, ['outline', 'listed', 'code', 'links', 'imports', 'checked']) ? parsed.passing : parsed.lasting;
 
 /** Where a key is, or would be, in a sorted list. */
 function positionOf(entries: readonly FileEntry[], key: FileKey): number {

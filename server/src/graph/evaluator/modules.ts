@@ -119,7 +119,7 @@ export function moduleMember(
 }
 
 /** A name that the project does not declare may come from the one library that the file exports again whole. */
-export function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): Value | undefined {
+function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): Value | undefined {
   const libraries = file.code.reexports
     .map((index) => importedModule(evaluator, file, index))
     .filter((it) => is(it, 'external'));

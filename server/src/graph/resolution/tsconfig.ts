@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { isJsonObject } from '../../platform/state-format';
 import type { FileTree } from './file-tree';
 
 /** The compiler options that bear on resolution, with absolute paths. */
@@ -16,10 +17,6 @@ const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 const MAX_EXTENDS = 10;
 
 export type Json = Record<string, unknown>;
-
-export function isJsonObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function readJson(tree: FileTree, file: string): Json | undefined {
   const text = tree.read(file);

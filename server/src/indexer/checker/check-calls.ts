@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { dependsOn } from '../../graph/dependencies';
 import type { CheckedLinks, FileLinks, Link } from '../../graph/linker/file-links';
+import { isPlainScript } from '../../languages/file-kinds';
 import type { StoredDocument } from '../../model/document-store';
 import { type FileKey, type NodeId, symbolId } from '../../model/ids';
 import type { CallOptions } from '../../model/progress';
@@ -71,8 +72,8 @@ function questionsOf(index: IndexReader): CheckRequest['questions'] {
     if (!declared.has(name)) declared.set(name, index.documents.reader.lookup(lookupKey.symbol(name)).length > 0);
     return declared.get(name) === true;
   };
-  return index.files().flatMap(({ key, language }): CheckRequest['questions'] => {
-    const unresolved = language === 'typescript' || language === 'javascript' ? unresolvedIn(index, key) : [];
+  return index.files().flatMap(({ key }): CheckRequest['questions'] => {
+    const unresolved = isPlainScript(key) ? unresolvedIn(index, key) : [];
     const calls = unresolved.filter(([name]) => isDeclared(name)).map(([name, , line]) => `${line} ${name}`);
     return calls.length ? [[key, [...new Set(calls)]]] : [];
   });

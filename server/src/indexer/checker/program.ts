@@ -67,7 +67,7 @@ export class ProjectProgram {
       repositories: project.repositories,
       packages,
       has: (key) => this.indexed.has(key),
-      keys: () => files,
+      keys: (isWanted) => files.filter(isWanted),
       read: (repo, path) => readProjectFile(project, repo, path),
     });
     const cache = ts.createModuleResolutionCache(project.root, (file) => file, OPTIONS);
