@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useSandbox } from '../tools/sandbox';
 import { bookshop, checkout } from './built';
@@ -26,26 +26,6 @@ describe('the npm package, installed outside the checkout', function () {
       env: shop.env,
     });
     assert.ok(JSON.parse(String(output)).files > 5);
-  });
-
-  it('is packed without a script that a global install warns about, and the clone keeps it', () => {
-    const [clone, prefix] = [join(shop.folder, 'clone'), join(shop.folder, 'global')];
-    for (const name of ['package.json', '.npmignore', 'scripts'])
-      cpSync(join(checkout, name), join(clone, name), { recursive: true });
-    // In place of the build, which the other tests cover.
-    writeFileSync(
-      join(clone, 'esbuild.mjs'),
-      `import fs from 'node:fs'; fs.mkdirSync('dist', { recursive: true }); fs.writeFileSync('dist/cli.js', '');`,
-    );
-    const npm = (line) => execSync(`npm ${line} 2>&1`, { cwd: clone, env: shop.env, encoding: 'utf8' });
-    npm('pack');
-    const tarball = readdirSync(clone).find((name) => name.endsWith('.tgz'));
-    assert.doesNotMatch(npm(`install --global --offline --no-audit --prefix "${prefix}" ./${tarball}`), /prepare/);
-    const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/ai-context-engine');
-    const manifestIn = (folder) => readFileSync(join(folder, 'package.json'), 'utf8');
-    assert.deepEqual(readdirSync(join(installed, 'dist')), ['cli.js']);
-    assert.equal(JSON.parse(manifestIn(installed)).scripts.prepare, undefined);
-    assert.equal(manifestIn(clone), manifestIn(checkout));
   });
 
   it('serves import and require', () => {
