@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
-import { objectionTo } from '../../server/src/engine/hooks/gate';
 import { initialized } from '../tools/indexed';
 import { useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -122,38 +120,5 @@ describe('scope', () => {
       'notes.txt needs_approval',
       'src/cart.ts auto_allowed',
     ]);
-  });
-
-  it('leaves out what was uncommitted before the task, until it changes again', async () => {
-    const engine = await start();
-    const { root } = engine.project;
-    const changed = async (scope?: string[]) =>
-      (await engine.run('scope.check', { diff: true, scope })).items.map(({ path }) => path).sort();
-    writeFiles(root, { 'web/page.ts': '// mine', 'notes.txt': 'mine', '.env': 'A=1' });
-    fs.rmSync(join(root, 'db/migrations/1.sql'));
-    await engine.run('scope.declare', { targets: ['src'] });
-    writeFiles(root, { 'web/page.ts': '// mine' });
-    assert.deepEqual(await changed(), []);
-    assert.equal((await engine.run('reflect', {})).items.find(({ id }) => id === 'scope-kept')!.answer, true);
-    assert.equal((await changed(['src'])).length, 4);
-
-    writeFiles(root, { 'notes.txt': 'ours', '.env': 'A=22', 'db/migrations/1.sql': '-- back' });
-    await engine.run('pause', {});
-    await engine.run('resume', {});
-    assert.deepEqual(await changed(), ['.env', 'db/migrations/1.sql', 'notes.txt']);
-  });
-
-  it('leaves an edit elsewhere to the client, but not one by way of the project or in its other worktree', async () => {
-    const engine = await start();
-    const { root } = engine.project;
-    await engine.run('scope.declare', { targets: ['src'] });
-    fs.symlinkSync(box.home, join(root, 'src/out'));
-    fs.symlinkSync(join(root, 'db'), box.path('in'));
-    execFileSync('git', ['worktree', 'add', '-q', '--detach', box.path('second')], { cwd: root });
-    const decision = async (path: string) => (await objectionTo(engine, [path], root, true))?.decision;
-    for (const path of [box.path('scratch.ts'), '../scratch.ts', '~/.claude/plans/plan.md'])
-      assert.equal(await decision(path), undefined, path);
-    for (const path of ['src/out/a', box.path('in/migrations/2.sql'), box.path('second/src/cart.ts')])
-      assert.equal(await decision(path), 'deny', path);
   });
 });

@@ -9,7 +9,6 @@ import type { IndexReader } from '../store/index-reader';
 import { type Bases, type ChangedFile, changedFiles } from './changed-files';
 import { duplicatesOf, untouchedCallers } from './change-review';
 import type { Desk } from './desk';
-import { EarlierChanges } from './earlier-changes';
 import { unmetRequirements } from './requirements';
 import { violations } from './scope';
 import { checkDiff } from './scope-diff';
@@ -61,8 +60,7 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
   const files = await changedFiles(project, index, bases);
   const graph = new CodeGraph(index);
   const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
-  const earlier = task && new EarlierChanges(project, state, task.id);
-  const outside = violations(await checkDiff(project, task?.scope ?? [], bases, earlier), Boolean(task?.scope.length));
+  const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
     verdict(

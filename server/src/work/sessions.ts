@@ -6,7 +6,6 @@ import { readHead } from '../platform/git-files';
 import { appendHistory } from '../store/history';
 import { redactSecrets } from '../text/redact';
 import type { Desk } from './desk';
-import { EarlierChanges } from './earlier-changes';
 import { FileWatch } from './file-watch';
 import { unmetRequirements } from './requirements';
 
@@ -47,7 +46,6 @@ export function startTask(desk: Desk, { goal, requirements = [], subtasks = [], 
       level: 0,
     };
     new FileWatch(desk.checkout, task.id).note();
-    await new EarlierChanges(desk.checkout.project, desk.checkout.state, task.id).note();
     desk.save(task);
     appendHistory(desk.checkout.state, { event: 'task-started', task: task.id });
     return task;
@@ -93,11 +91,10 @@ export function resumeTask(desk: Desk, id: string | undefined, agent: string | u
       );
     const found = store.require(wanted);
     if (!desk.isHere(found) && found.status !== 'completed') await makeRoom(desk);
-    const { task } = await desk.change(wanted, async (it) => {
+    const { task } = await desk.change(wanted, (it) => {
       // What changed while it was paused is not its work.
       if (!desk.isHere(it)) new FileWatch(desk.checkout, it.id).note();
       if (it.checkout !== store.checkout) {
-        await new EarlierChanges(desk.checkout.project, desk.checkout.state, it.id).note();
         for (const { id: repo, root } of desk.checkout.project.repositories)
           it.start[repo] = { ...it.start[repo], branch: readHead(root)?.branch };
       }

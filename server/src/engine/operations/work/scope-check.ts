@@ -33,17 +33,15 @@ export const scopeCheck = defineOperation({
       throw new UserError('usage', 'scope check takes either paths or --diff.', 'Give one of them.');
     const { project, folder } = engine;
     const state = given ? undefined : await engine.findState();
-    const task = state && new TaskStore(state).active();
-    const scope = given?.flatMap((it) => patternsOf(project, folder, it)) ?? task?.scope ?? [];
+    const scope =
+      given?.flatMap((it) => patternsOf(project, folder, it)) ?? (state && new TaskStore(state).active()?.scope) ?? [];
     let items: ScopeVerdict[] = paths.map((path) => checkPath(project, scope, path, folder));
     if (diff) {
-      const [{ basesOf }, { EarlierChanges }, { checkDiff }] = await Promise.all([
+      const [{ basesOf }, { checkDiff }] = await Promise.all([
         import('../../../work/changed-files'),
-        import('../../../work/earlier-changes'),
         import('../../../work/scope-diff'),
       ]);
-      const earlier = state && task && new EarlierChanges(project, state, task.id);
-      items = await checkDiff(project, scope, await basesOf(project, diff === true ? 'HEAD' : diff), earlier);
+      items = await checkDiff(project, scope, await basesOf(project, diff === true ? 'HEAD' : diff));
     }
     return { declared: scope.length > 0, scope, items };
   },
