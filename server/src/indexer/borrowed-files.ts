@@ -1,7 +1,7 @@
 import type { CodeFacts } from '../model/code-facts';
 import type { Parser } from '../model/facts';
 import { type FileKey, splitFileKey } from '../model/ids';
-import { isTimeout, withinTime } from '../platform/time-limit';
+import { isTimeout, retriedIfPaused, withinTime } from '../platform/time-limit';
 
 const MAX_CHARACTERS = 100_000;
 const PARSE_MS = 2000;
@@ -33,7 +33,7 @@ export class BorrowedFiles {
     const text = this.read(repo, path);
     if (text === undefined || text.length > MAX_CHARACTERS) return undefined;
     try {
-      const { code } = withinTime(PARSE_MS, () => this.parser.parse(path, text));
+      const { code } = retriedIfPaused(PARSE_MS, () => withinTime(PARSE_MS, () => this.parser.parse(path, text)));
       const isPlain = code?.calls.length === 0 && code.classes.every(({ isInterface }) => isInterface);
       return isPlain && code.scopes.every(({ returns }) => returns.length === 0) ? code : undefined;
     } catch (error) {

@@ -9,7 +9,7 @@ import type { FileFacts, Parser } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
-import { isTimeout, timeToParse, withinTime } from '../platform/time-limit';
+import { isTimeout, retriedIfPaused, timeToParse, withinTime } from '../platform/time-limit';
 import { isManifest, parseManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
 import type { FileEntry } from '../store/index-layout';
@@ -126,7 +126,8 @@ function parseWithinTime(sources: Source[]): void {
   if (sources.length === 0) return;
   const characters = sources.reduce((sum, { text }) => sum + text.length, 0);
   try {
-    withinTime(timeToParse(characters), () => sources.forEach(parse));
+    const limit = timeToParse(characters);
+    retriedIfPaused(limit, () => withinTime(limit, () => sources.forEach(parse)));
   } catch (error) {
     if (!isTimeout(error)) throw error;
     const [stuck, ...rest] = sources.filter(({ facts, problem }) => !facts && !problem);

@@ -2,6 +2,7 @@ import { createContext, Script } from 'node:vm';
 import { errorCode } from './file-errors';
 
 const TIMED_OUT = 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+const MAX_ATTEMPTS = 4;
 
 const sandbox: { work?: () => unknown } = {};
 let script: Script | undefined;
@@ -32,4 +33,21 @@ export function timeoutError(): Error {
 
 export function isTimeout(error: unknown): boolean {
   return errorCode(error) === TIMED_OUT;
+}
+
+/**
+ * Limits go by the clock, which also runs while the process is stopped or the machine sleeps. So work that overran its
+ * `milliseconds` with little use of the processor is tried again.
+ */
+export function retriedIfPaused<T>(milliseconds: number, work: () => T): T {
+  for (let attempt = 1; ; attempt++) {
+    const before = process.cpuUsage();
+    try {
+      return work();
+    } catch (error) {
+      const { user, system } = process.cpuUsage(before);
+      const wasBusy = (user + system) / 1000 > milliseconds / 2;
+      if (!isTimeout(error) || wasBusy || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
 }

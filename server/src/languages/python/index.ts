@@ -1,6 +1,6 @@
 import type { FileFacts } from '../../model/facts';
 import { wasmPath } from '../../platform/assets';
-import { timeoutError, timeToParse, withinTime } from '../../platform/time-limit';
+import { retriedIfPaused, timeoutError, timeToParse, withinTime } from '../../platform/time-limit';
 import { SourceLines } from '../source-lines';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
@@ -24,7 +24,7 @@ async function load(): Promise<LocatingParser> {
   const language = await treeSitter.Language.load(wasmPath('tree-sitter-python.wasm'));
   const parser = new treeSitter.Parser().setLanguage(language);
   /** The parser gives up by itself at the deadline. What follows runs on a plain copy, and can be stopped anywhere. */
-  const read = <T>(text: string, use: (root: Syntax, errorLine: number | undefined) => T): T => {
+  const readOnce = <T>(text: string, use: (root: Syntax, errorLine: number | undefined) => T): T => {
     const deadline = performance.now() + timeToParse(text.length);
     const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
     if (!tree) {
@@ -39,6 +39,7 @@ async function load(): Promise<LocatingParser> {
       tree.delete();
     }
   };
+  const read: typeof readOnce = (text, use) => retriedIfPaused(timeToParse(text.length), () => readOnce(text, use));
   return {
     parse: (_path, text): FileFacts => read(text, (root, errorLine) => factsOf(root, text, errorLine)),
     locate: (_path, text): LocatedSyntax => read(text, (root) => locateNodes(root, text)),
