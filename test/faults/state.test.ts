@@ -200,4 +200,19 @@ describe('faults in the state', function () {
     await ask('reset');
     assert.deepEqual(graph, await ask('export'));
   });
+
+  it('fails, in one line, if its output cannot be written', () => {
+    const output = box.path('output');
+    fs.writeFileSync(output, '');
+    const readOnly = fs.openSync(output, 'r');
+    const { status, stderr } = spawnSync(process.execPath, [builtCli, 'routes', '--json'], {
+      cwd: root,
+      env: box.env,
+      stdio: ['ignore', readOnly, 'pipe'],
+      encoding: 'utf8',
+    });
+    fs.closeSync(readOnly);
+    assert.equal(status, 1);
+    assert.match(stderr, /^error: The output could not be written in full .*\n$/);
+  });
 });

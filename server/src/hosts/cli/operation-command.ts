@@ -7,7 +7,7 @@ import type { CallOptions } from '../../model/progress';
 import { exitWhenWritten } from './exit';
 import { argumentFor, fieldsOf, optionFor } from './fields';
 import { progressBar } from './progress-bar';
-import { inert, printJson, printMarkdown } from './terminal';
+import { inert, print, printJson, printMarkdown } from './terminal';
 
 /** Opens the project that the command line points at. */
 export function openEngine(command: Command, options?: Parameters<typeof Engine.open>[1]): Promise<Engine> {
@@ -45,9 +45,9 @@ export function describeOperation(command: Command, name: OperationName, operati
     const engine = await openEngine(command);
     const output: object = await withProgress((call) => engine.run(name, input as never, call));
     const verbatim = operation.verbatim?.(output);
-    if (verbatim !== undefined) process.stdout.write(`${verbatim}\n`);
+    if (verbatim !== undefined) print(`${verbatim}\n`);
     else if (command.optsWithGlobals().json) printJson(output);
-    else if (operation.plain) process.stdout.write(inert(operation.render(output)));
+    else if (operation.plain) print(inert(operation.render(output)));
     else printMarkdown(operation.render(output));
     if (operation.failed?.(output)) process.exitCode = 1;
     exitWhenWritten();

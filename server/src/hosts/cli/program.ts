@@ -68,7 +68,11 @@ function report(error: unknown, flags: string[]): number {
   const cancelled = error instanceof Error && error.name === 'AbortError';
   const known = error instanceof UserError ? error.code : cancelled ? 'cancelled' : 'internal';
   const code = error instanceof CommanderError ? 'usage' : known;
-  if (flags.includes('--json')) printJson({ error: { code, message: messageOf(error) } });
+  try {
+    if (flags.includes('--json')) printJson({ error: { code, message: messageOf(error) } });
+  } catch {
+    // The output may be what failed. The error still goes to standard error.
+  }
   // Commander has printed its own.
   if (error instanceof CommanderError) return 2;
   const verbose = flags.includes('--verbose');

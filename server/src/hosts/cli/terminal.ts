@@ -1,3 +1,7 @@
+import fs from 'node:fs';
+import { UserError } from '../../model/errors';
+import { errorCode } from '../../platform/file-errors';
+
 /** Control characters but tab and newline, and those that reorder text. */
 // oxlint-disable-next-line no-control-regex
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -35,13 +39,25 @@ export function colourMarkdown(markdown: string): string {
   return lines.join('\n');
 }
 
+/** Node's own stream for a file takes a write that the disk cut short for a whole one. */
+export function print(text: string): void {
+  // Only pipes, sockets and terminals have an address.
+  if ('address' in process.stdout) return void process.stdout.write(text);
+  try {
+    fs.writeFileSync(1, text);
+  } catch (error) {
+    const problem = `The output could not be written in full (${errorCode(error)}).`;
+    throw new UserError('state', problem, 'Free some space, or send it elsewhere.', { cause: error });
+  }
+}
+
 export function printMarkdown(markdown: string): void {
   const text = inert(markdown).trimEnd();
-  if (text) process.stdout.write(`${hasColour(process.stdout) ? colourMarkdown(text) : text}\n`);
+  if (text) print(`${hasColour(process.stdout) ? colourMarkdown(text) : text}\n`);
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${inert(JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined))}\n`);
+  print(`${inert(JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined))}\n`);
 }
 
 export function printProblem(message: string): void {
