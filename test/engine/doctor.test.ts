@@ -101,6 +101,10 @@ describe('doctor', () => {
         ],
       ),
     ),
+    'a view that is still JSON, but not what was written': [
+      'warn index',
+      ({ stateDir }) => edit(join(stateDir, 'indexes/files.json'), (bytes) => String(bytes).replace('path', 'poth')),
+    ],
     'a view that lost its records': [
       'warn index',
       ({ stateDir }) => writeFiles(stateDir, { 'indexes/files.json': '[\n]\n' }),

@@ -9,8 +9,8 @@ export interface Manifest {
   /** When the index was last found, or made, equal to the files. */
   indexedAt: string;
   counts: Record<string, number>;
-  /** What each view was written from, and its size, to tell one that is behind or damaged. */
-  views: Record<string, { revision: string; bytes: number }>;
+  /** What each view was written from, and its size and CRC-32, to tell one that is behind or damaged. */
+  views: Record<string, { revision: string; bytes: number; checksum?: number }>;
 }
 
 export function readManifest(stateDir: string): Manifest | undefined {

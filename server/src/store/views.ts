@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { findRelationships } from '../graph/relationships';
 import { splitFileKey } from '../model/ids';
 import { writeFileAtomic } from '../platform/atomic-file';
@@ -69,18 +70,21 @@ export function writeViews(stateDir: string, index: IndexReader): Manifest {
     const revision = view.parts.map((part) => index.documents.meta?.revisions[part]).join(' ');
     const old = before?.views[name];
     const isCurrent = old?.revision === revision && statIfPresent(path)?.size === old.bytes;
-    const { count, bytes } = isCurrent
-      ? { count: before?.counts[name] ?? 0, bytes: old.bytes }
+    const { count, bytes, checksum } = isCurrent
+      ? { count: before?.counts[name] ?? 0, bytes: old.bytes, checksum: old.checksum }
       : writeList(path, view.records(index));
     manifest.counts[name] = count;
-    manifest.views[name] = { revision, bytes };
+    manifest.views[name] = { revision, bytes, checksum };
   }
   writeFileAtomic(manifestPath(stateDir), `${JSON.stringify(manifest, undefined, 2)}\n`);
   return manifest;
 }
 
 /** A JSON array with one record a line, which suits both a parser and `grep`. Text stands for records that are such lines already. */
-export function writeList(path: string, records: Iterable<object | string>): { count: number; bytes: number } {
+export function writeList(
+  path: string,
+  records: Iterable<object | string>,
+): { count: number; bytes: number; checksum: number } {
   const chunks: Buffer[] = [];
   let pending = '[';
   let count = 0;
@@ -95,5 +99,9 @@ export function writeList(path: string, records: Iterable<object | string>): { c
   }
   chunks.push(Buffer.from(`${pending}\n]\n`));
   writeFileAtomic(path, chunks);
-  return { count, bytes: chunks.reduce((sum, chunk) => sum + chunk.length, 0) };
+  return {
+    count,
+    bytes: chunks.reduce((sum, chunk) => sum + chunk.length, 0),
+    checksum: chunks.reduce((sum, chunk) => crc32(chunk, sum), 0),
+  };
 }

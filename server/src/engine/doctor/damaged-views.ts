@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { removeQuietly } from '../../platform/atomic-file';
 import { readTextIfPresent, statIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
@@ -12,15 +13,16 @@ const OTHER_VIEWS = ['indexes/knowledge.json', 'indexes/decisions.json', SNAPSHO
 
 /** The JSON files that are gone or not as they were written. Without `deep`, no list is read. */
 export function damagedViews(stateDir: string, manifest: Manifest, deep: boolean): string[] {
-  const isSound = (view: string, bytes?: number): boolean => {
+  const isSound = (view: string, { bytes, checksum }: { bytes?: number; checksum?: number } = {}): boolean => {
     const path = join(stateDir, view);
     const stats = statIfPresent(path);
     if (!stats?.isFile() || (bytes !== undefined && stats.size !== bytes)) return false;
     if (view === SNAPSHOT_VIEW) return parseJsonObject(readTextIfPresent(path)) !== undefined;
-    return !deep || isRecordList(fs.readFileSync(path));
+    if (!deep) return true;
+    return checksum === undefined ? isRecordList(fs.readFileSync(path)) : crc32(fs.readFileSync(path)) === checksum;
   };
   return [
-    ...viewPaths().flatMap(([name, view]) => (isSound(view, manifest.views[name]?.bytes) ? [] : view)),
+    ...viewPaths().flatMap(([name, view]) => (isSound(view, manifest.views[name]) ? [] : view)),
     ...OTHER_VIEWS.filter((view) => !isSound(view)),
   ];
 }
