@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
+import { objectionTo } from '../../server/src/engine/hooks/gate';
 import { initialized } from '../tools/indexed';
 import { useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -120,5 +122,30 @@ describe('scope', () => {
       'notes.txt needs_approval',
       'src/cart.ts auto_allowed',
     ]);
+  });
+
+  it('counts what was uncommitted before the task, so that a new task clears no breach', async () => {
+    const engine = await start();
+    writeFiles(engine.project.root, { '.env': 'A=1' });
+    await engine.run('scope.declare', { targets: ['src'] });
+    const { items } = await engine.run('scope.check', { diff: true });
+    assert.deepEqual(
+      items.map(({ path, decision }) => `${path} ${decision}`),
+      ['.env hard_stop'],
+    );
+  });
+
+  it('leaves an edit elsewhere to the client, but not one by way of the project or in its other worktree', async () => {
+    const engine = await start();
+    const { root } = engine.project;
+    await engine.run('scope.declare', { targets: ['src'] });
+    fs.symlinkSync(box.home, join(root, 'src/out'));
+    fs.symlinkSync(join(root, 'db'), box.path('in'));
+    execFileSync('git', ['worktree', 'add', '-q', '--detach', box.path('second')], { cwd: root });
+    const decision = async (path: string) => (await objectionTo(engine, [path], root, true))?.decision;
+    for (const path of [box.path('scratch.ts'), '../scratch.ts', '~/.claude/plans/plan.md'])
+      assert.equal(await decision(path), undefined, path);
+    for (const path of ['src/out/a', box.path('in/migrations/2.sql'), box.path('second/src/cart.ts')])
+      assert.equal(await decision(path), 'deny', path);
   });
 });

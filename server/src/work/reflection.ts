@@ -48,7 +48,7 @@ function verdict(id: string, question: string, problems: string[], ifNone: strin
 
 /** Reviews the work since the task began, or else what is not committed. */
 export async function reflect(desk: Desk, index: IndexReader, task: Task | undefined): Promise<ReflectionReport> {
-  const { project, state } = desk.checkout;
+  const { project } = desk.checkout;
   const bases: Bases = new Map();
   const dirty: string[] = [];
   for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
