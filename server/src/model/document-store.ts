@@ -25,9 +25,9 @@ export interface DocumentReader {
 
 /** A state that is being written from nothing. */
 export interface DocumentSink {
-  add(document: StoredDocument): void;
+  add: (document: StoredDocument) => void;
   /** The JSON text of a document that was added. */
-  get(id: string): string | undefined;
+  get: (id: string) => string | undefined;
 }
 
 /** Applied whole or not at all. A document that is put replaces the old one, keys included. */
