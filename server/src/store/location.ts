@@ -48,10 +48,9 @@ export async function findState(project: Project): Promise<StateLocation | undef
 
 /** Initializes the project's state, or completes what is there. With `marksLater`, the caller owes `recordMarks`. */
 export function createState(project: Project, { marksLater = false } = {}): Promise<StateLocation> {
-  return withLock(stateHome(), async () => {
-    const known = await existingId(project);
-    return register(project, known ?? newId(project), marksLater && known === undefined);
-  });
+  return withLock(stateHome(), async () =>
+    register(project, (await existingId(project)) ?? newId(project), marksLater),
+  );
 }
 
 /** Notes all that a moved project is recognized by. */
@@ -88,7 +87,8 @@ async function register(project: Project, projectId: string, marksLater = false)
   const state = locationOf(entry);
   const earlier = readIdentities().get(projectId);
 
-  writeIdentity(projectId, { anchor, marks: marksLater ? folderMarks(anchor) : await marksOf(project, anchor) });
+  const marks = marksLater ? (earlier?.marks ?? folderMarks(anchor)) : await marksOf(project, anchor);
+  writeIdentity(projectId, { anchor, marks });
   for (const folder of RECORD_FOLDERS) makePrivateFolder(join(recordsDir, folder));
   for (const folder of INDEX_FOLDERS) makePrivateFolder(join(stateDir, folder));
   if (state.isMainCheckout || !statIfPresent(join(recordsDir, 'config.yaml'))) await writeConfig(project, state);
