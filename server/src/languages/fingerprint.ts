@@ -1,3 +1,5 @@
+import { fnv1a } from '../text/hash';
+
 /** Part of every fingerprint. Raise it when the same code would hash differently; recorded evidence then needs a migration. */
 export const FINGERPRINT_VERSION = 1;
 
@@ -7,12 +9,8 @@ export interface Span {
   end: number;
 }
 
-/** FNV-1a. Hash the names of syntax kinds with it, never their numbers, which change with the parser's version. */
-export function tokenOf(text: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash;
-}
+/** Hash the names of syntax kinds with it, never their numbers, which change with the parser's version. */
+export const tokenOf = fnv1a;
 
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 

@@ -1,4 +1,4 @@
-import { hashOfKey } from './snapshot-layout';
+import { fnv1a } from '../../text/hash';
 
 /**
  * Numbers keys in the order in which they come. A `Map` takes several times as long over half a million fresh strings,
@@ -11,7 +11,7 @@ export class KeyTable {
   private slots = new Int32Array(1 << 10);
 
   numberOf(key: string): number {
-    const hash = hashOfKey(key);
+    const hash = fnv1a(key);
     const { slots, keys } = this;
     const mask = slots.length - 2;
     let slot = (hash << 1) & mask;

@@ -44,13 +44,7 @@ export function asTrailer([offset, length, checksum]: Extent): Extent {
   return [offset, length, ~checksum >>> 0];
 }
 
-/** FNV-1a. */
-export function hashOfKey(key: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
-  return hash;
-}
-
+/** `hash` is the key's `fnv1a`. */
 export function bucketOf(hash: number, buckets: number): number {
   return (hash >>> 1) % buckets;
 }

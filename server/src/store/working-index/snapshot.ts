@@ -1,4 +1,5 @@
 import type { Posting } from '../../model/document-store';
+import { fnv1a } from '../../text/hash';
 import { BlockReader, type Extent } from './block-file';
 import {
   asTrailer,
@@ -6,7 +7,6 @@ import {
   type BucketHead,
   decodeExtent,
   EXTENT_BYTES,
-  hashOfKey,
   PAGE_ENTRIES,
   type PageEntry,
   POSTING_BYTES,
@@ -51,7 +51,7 @@ export class Snapshot {
   }
 
   lookup(key: string): Posting[] {
-    const [, bytes] = this.bucket(bucketOf(hashOfKey(key), this.summary.buckets), key)[0] ?? [];
+    const [, bytes] = this.bucket(bucketOf(fnv1a(key), this.summary.buckets), key)[0] ?? [];
     if (!bytes) return [];
     // One number holds both, so that a numeric sort orders by document and then by weight.
     const packed = new Float64Array(bytes.length / POSTING_BYTES);
