@@ -7,7 +7,7 @@ import {
   type PinnedRecord,
   SCOPE_KINDS,
 } from '../model/knowledge';
-import { isJsonObject } from '../platform/state-format';
+import { hasTexts, isJsonObject } from '../platform/state-format';
 import { type TeamRecord, TeamRecords } from '../store/team-records';
 import type { Checkout } from './checkout';
 
@@ -19,33 +19,31 @@ export const MAX_DURABLE = 20;
 
 type Json = Record<string, unknown>;
 
-const areTexts = (value: unknown, ...fields: string[]): value is Json =>
-  isJsonObject(value) && fields.every((field) => typeof value[field] === 'string');
 const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
 const isOneOf = (all: readonly string[], value: unknown): boolean => all.includes(value as string);
-const isSymbolMark = (value: unknown): boolean => areTexts(value, 'name', 'qualifiedName', 'kind', 'shape', 'existing');
-const isFileMark = (value: unknown): boolean => areTexts(value, 'shape', 'lead', 'existing');
+const isSymbolMark = (value: unknown): boolean => hasTexts(value, 'name', 'qualifiedName', 'kind', 'shape', 'existing');
+const isFileMark = (value: unknown): boolean => hasTexts(value, 'shape', 'lead', 'existing');
 const isTable = (it: Json): boolean =>
-  areTexts(it, 'table') &&
+  hasTexts(it, 'table') &&
   isJsonObject(it.columns) &&
-  Object.values(it.columns).every((column) => areTexts(column, 'traits'));
+  Object.values(it.columns).every((column) => hasTexts(column, 'traits'));
 
 const HAS_MARKS: Record<Evidence['kind'], (evidence: Json) => boolean> = {
-  symbol: (it) => isSymbolMark(it.symbol) && areTexts(it, 'signature'),
+  symbol: (it) => isSymbolMark(it.symbol) && hasTexts(it, 'signature'),
   file: (it) => isFileMark(it.file),
   range: (it) =>
     isFileMark(it.file) &&
-    areTexts(it.window, 'head') &&
+    hasTexts(it.window, 'head') &&
     Number.isInteger(it.window.length) &&
     (it.within === undefined || isSymbolMark(it.within)),
-  route: (it) => areTexts(it, 'method', 'pattern') && isTextList(it.middleware),
+  route: (it) => hasTexts(it, 'method', 'pattern') && isTextList(it.middleware),
   table: isTable,
   column: isTable,
 };
 
 function isEvidence(value: unknown): value is Evidence {
   return (
-    areTexts(value, 'kind', 'repo', 'path', 'target', 'fingerprint') &&
+    hasTexts(value, 'kind', 'repo', 'path', 'target', 'fingerprint') &&
     [value.line, value.endLine].every(Number.isInteger) &&
     (value.commit === undefined || (typeof value.commit === 'string' && /^[0-9a-f]{7,64}$/.test(value.commit))) &&
     (value.callees === undefined || isJsonObject(value.callees)) &&
@@ -57,7 +55,7 @@ function isEvidence(value: unknown): value is Evidence {
 function isPinned(value: Json): boolean {
   const { scope, evidence } = value;
   return (
-    areTexts(value, 'id') &&
+    hasTexts(value, 'id') &&
     isOneOf(ORIGINS, value.origin) &&
     isJsonObject(scope) &&
     isOneOf(SCOPE_KINDS, scope.kind) &&
@@ -77,7 +75,7 @@ export function knowledgeShelves({ project, state }: Checkout): TeamRecords<Know
     folders: KNOWLEDGE_CATEGORIES,
     isValid: (value): value is Json & KnowledgeRecord =>
       isPinned(value) &&
-      areTexts(value, 'claim') &&
+      hasTexts(value, 'claim') &&
       isOneOf(KNOWLEDGE_CATEGORIES, value.category) &&
       typeof value.confidence === 'number',
   });
@@ -88,10 +86,10 @@ export function decisionShelves({ project, state }: Checkout): TeamRecords<Decis
     dir: 'decisions',
     isValid: (value): value is Json & DecisionRecord =>
       isPinned(value) &&
-      areTexts(value, 'title', 'decision', 'context') &&
+      hasTexts(value, 'title', 'decision', 'context') &&
       isTextList(value.consequences) &&
       Array.isArray(value.alternatives) &&
-      value.alternatives.every((it) => areTexts(it, 'option', 'rejectedBecause')),
+      value.alternatives.every((it) => hasTexts(it, 'option', 'rejectedBecause')),
   });
 }
 

@@ -1,24 +1,22 @@
 import type { MemoryBundle } from '../../model/memory';
-import { isJsonObject, parseJsonObject, refuseNewerFormat, STATE_FORMAT } from '../../platform/state-format';
+import { hasTexts, parseJsonObject, refuseNewerFormat, STATE_FORMAT } from '../../platform/state-format';
 import { compareText } from '../../text/order';
 
-const hasTexts = (value: unknown, names: string): value is Record<string, unknown> =>
-  isJsonObject(value) && names.split(' ').every((name) => typeof value[name] === 'string');
 const isListOf = (value: unknown, test: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(test);
 
 function isChunk(value: unknown): boolean {
   return (
-    hasTexts(value, 'id agent kind date title') &&
-    isListOf(value.messages, (it) => hasTexts(it, 'role time text')) &&
-    isListOf(value.code, (it) => hasTexts(it, 'path state'))
+    hasTexts(value, 'id', 'agent', 'kind', 'date', 'title') &&
+    isListOf(value.messages, (it) => hasTexts(it, 'role', 'time', 'text')) &&
+    isListOf(value.code, (it) => hasTexts(it, 'path', 'state'))
   );
 }
 
 function isStatement(value: unknown): boolean {
   return (
-    hasTexts(value, 'id chunk agent date type state text') &&
-    isListOf(value.links, (it) => hasTexts(it, 'type to')) &&
+    hasTexts(value, 'id', 'chunk', 'agent', 'date', 'type', 'state', 'text') &&
+    isListOf(value.links, (it) => hasTexts(it, 'type', 'to')) &&
     isListOf(value.flags, (it) => typeof it === 'string')
   );
 }

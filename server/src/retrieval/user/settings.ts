@@ -4,7 +4,7 @@ import type { StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
 import { readTextIfPresent } from '../../platform/files';
 import { withLock } from '../../platform/lock';
-import { formatStateFile, isJsonObject, parseJsonObject, refuseNewerFormat } from '../../platform/state-format';
+import { formatStateFile, hasTexts, parseJsonObject, refuseNewerFormat } from '../../platform/state-format';
 import type { EmbeddingServer } from '../embeddings/client';
 import type { FrameworkInfo } from '../sources/source';
 
@@ -35,14 +35,12 @@ export function readSettings(state: StateLocation): FrameworkSettings {
   const stored = parseJsonObject(text);
   refuseNewerFormat(stored, file);
   const { allowed, embeddings } = stored ?? {};
-  const has = (value: unknown, fields: string[]): boolean =>
-    isJsonObject(value) && fields.every((field) => typeof value[field] === 'string');
   const isSound =
-    Array.isArray(allowed) && allowed.every((it) => has(it, ['name', 'location', 'path', 'entry', 'hash']));
-  if (!isSound || (embeddings !== undefined && !has(embeddings, ['url', 'model']))) {
+    Array.isArray(allowed) && allowed.every((it) => hasTexts(it, 'name', 'location', 'path', 'entry', 'hash'));
+  if (!isSound || (embeddings !== undefined && !hasTexts(embeddings, 'url', 'model'))) {
     throw new UserError('state', `${file} is damaged.`, 'Mend it, or delete it and allow your frameworks again.');
   }
-  return { allowed, embeddings } as FrameworkSettings;
+  return { allowed, embeddings } as unknown as FrameworkSettings;
 }
 
 export function changeSettings(
