@@ -14,7 +14,7 @@ export interface SearchTerms {
 const MAX_REMEMBERED = 200_000;
 const MAX_WEIGHT = 65_535;
 
-/** Shared by all files. `keys` are by a term's number; the store finds one that it has seen without hashing it again. */
+/** Shared by all files. `keys` are by a term's number, so that each is made once. */
 let known: { counter: TermCounter; keys: Record<SearchField, (string | undefined)[]> } | undefined;
 
 export function searchTermsOf(path: string, text: string, symbolNames: string): SearchTerms {

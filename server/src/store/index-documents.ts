@@ -1,23 +1,17 @@
 import type { DocumentReader } from '../model/document-store';
 import type { FileKey } from '../model/ids';
-import {
-  documentId,
-  FILE_SHARDS,
-  type FileEntry,
-  fileOfDocument,
-  type IndexMeta,
-  isAboutOneFile,
-  shardOf,
-} from './index-layout';
+import { documentId, FILE_SHARDS, type FileEntry, fileOfDocument, type IndexMeta, shardOf } from './index-layout';
 
 const MAX_REMEMBERED = 5000;
 
 /** What saves need is `lasting`; what questions happened to read is dropped once too much of it has piled up. */
 type Parsed = Record<'lasting' | 'passing', Map<string, unknown>>;
 
+const PASSING = (['outline', 'code', 'links', 'imports', 'checked'] as const).map((part) => documentId[part](''));
+
 const nothingParsed = (): Parsed => ({ lasting: new Map(), passing: new Map() });
 const shelfOf = (parsed: Parsed, id: string): Map<string, unknown> =>
-  isAboutOneFile(id, ['outline', 'listed', 'code', 'links', 'imports', 'checked']) ? parsed.passing : parsed.lasting;
+  PASSING.some((prefix) => id.startsWith(prefix)) ? parsed.passing : parsed.lasting;
 
 /** Where a key is, or would be, in a sorted list. */
 function positionOf(entries: readonly FileEntry[], key: FileKey): number {

@@ -37,10 +37,6 @@ export const documentId = {
 export const FILE_PARTS = ['outline', 'listed', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
 export type FilePart = (typeof FILE_PARTS)[number];
 
-export function isAboutOneFile(id: string, parts: readonly FilePart[]): boolean {
-  return parts.some((part) => id.startsWith(part) && id[part.length] === ':');
-}
-
 export function fileOfDocument(id: string): FileKey {
   return id.slice(id.indexOf(':') + 1);
 }
