@@ -2,6 +2,7 @@ import type { ResultRule } from '../graph/evaluator/evaluator';
 import type { Finding } from '../graph/linker/file-links';
 import type { Observer } from '../graph/linker/observer';
 import type { FileKey } from '../model/ids';
+import { addToList } from '../model/list-map';
 import type { PackageInfo } from '../model/project';
 import type { SchemaFacts } from '../model/schema-facts';
 
@@ -37,8 +38,7 @@ export function findingsOf<T extends Finding>({ findings }: AssemblyInput, kind:
   let kinds = byKind.get(findings);
   if (!kinds) {
     byKind.set(findings, (kinds = new Map()));
-    for (const ofFile of findings.values())
-      for (const finding of ofFile) if (!kinds.get(finding.kind)?.push(finding)) kinds.set(finding.kind, [finding]);
+    for (const ofFile of findings.values()) for (const finding of ofFile) addToList(kinds, finding.kind, finding);
   }
   return (kinds.get(kind)?.slice() ?? []) as T[];
 }

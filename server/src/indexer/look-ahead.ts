@@ -2,6 +2,7 @@ import type { ProjectFiles } from '../graph/resolution/file-tree';
 import { ImportResolver } from '../graph/resolution/import-resolver';
 import { isScript } from '../languages/file-kinds';
 import type { FileKey } from '../model/ids';
+import { addToList } from '../model/list-map';
 import type { CallOptions } from '../model/progress';
 import { NotParsedYet, type ParsePool } from './parse-pool';
 
@@ -60,6 +61,6 @@ export class LookAhead {
     for (const script of missing) this.pool.hurry(script);
     const [first] = missing;
     if (first === undefined) this.ready.push(key);
-    else if (!this.held.get(first)?.push([key, missing])) this.held.set(first, [[key, missing]]);
+    else addToList(this.held, first, [key, missing]);
   }
 }

@@ -3,6 +3,7 @@ import type { Target } from '../graph/questions/target';
 import type { IndexedFile } from '../model/graph';
 import { fileKey } from '../model/ids';
 import type { Category, KnowledgeEntry } from '../model/knowledge';
+import { addToList } from '../model/list-map';
 import type { Repository } from '../model/project';
 import { isJsonObject, parseJsonObject } from '../platform/state-format';
 import { detectStack } from '../project/stack';
@@ -39,11 +40,7 @@ function named(names: string[]): string {
 /** Largest first. */
 function groupsOf<T>(items: readonly T[], nameOf: (item: T) => string): [string, T[]][] {
   const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(item);
-  }
+  for (const item of items) addToList(groups, nameOf(item), item);
   return [...groups].sort((a, b) => b[1].length - a[1].length);
 }
 

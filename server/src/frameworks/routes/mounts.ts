@@ -1,4 +1,5 @@
 import type { Location } from '../../model/ids';
+import { addToList } from '../../model/list-map';
 import { type AssemblyInput, findingsOf } from '../framework';
 import { withoutLessInformed } from '../traces';
 import type { MiddlewareFinding, MountFinding, RouterFinding } from './findings';
@@ -26,9 +27,9 @@ export class Mounts {
     const all = findingsOf<MountFinding>(input, 'mount');
     const mounted = new Set(withoutLessInformed(all).map(({ child }) => child));
     for (const mount of withoutLessInformed(all, ({ parent }) => mounted.has(parent)))
-      append(this.mounts, mount.child, mount);
+      addToList(this.mounts, mount.child, mount);
     for (const finding of findingsOf<MiddlewareFinding>(input, 'middleware'))
-      append(this.middleware, finding.router, finding);
+      addToList(this.middleware, finding.router, finding);
   }
 
   isMounted(id: string): boolean {
@@ -66,10 +67,4 @@ export class Mounts {
       )
       .flatMap(({ names }) => names);
   }
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -1,6 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import type { Certainty } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
 import { dependsOn } from '../dependencies';
 import type { Call } from '../evaluator/call';
@@ -46,10 +47,9 @@ export class EdgeFinder {
       this.between.set(to, (sources = new Map()));
     }
     const link: Link = receiver ? [kind, from, to, line, certainty, receiver] : [kind, from, to, line, certainty];
-    const parallel = sources.get(from);
-    const same = parallel?.findLast((it) => it[3] === line && it[0] === kind);
+    const same = sources.get(from)?.findLast((it) => it[3] === line && it[0] === kind);
     if (!same) {
-      if (!parallel?.push(link)) sources.set(from, [link]);
+      addToList(sources, from, link);
       this.links.push(link);
     } else if (same[4] !== 'static') same.splice(0, same.length, ...link);
   }

@@ -1,3 +1,4 @@
+import { addToList } from '../../model/list-map';
 import type { Statement, StatementLink, StatementType } from '../../model/memory';
 import { stemsOf } from '../../text/words';
 
@@ -46,7 +47,7 @@ export function relate(statements: Statement[], now: number): void {
       for (const key of [stem, `!${stem}`])
         for (const other of having.get(key)?.slice(-LOOKED_BACK) ?? []) counts.set(other, (counts.get(other) ?? 0) + 1);
       const key = later.type === 'decision' || later.type === 'assumption' ? `!${stem}` : stem;
-      if (!having.get(key)?.push(at)) having.set(key, [at]);
+      addToList(having, key, at);
     }
     const pairs: Pair[] = [];
     for (const [other, shared] of counts) {

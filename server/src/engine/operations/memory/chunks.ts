@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { chunkTest } from '../../../memory/filters';
 import { checkLinks } from '../../../memory/links';
 import { readMemoryFile } from '../../../memory/memory-file';
+import { addToList } from '../../../model/list-map';
 import { type ChunkRef, HEARSAY, type Message } from '../../../model/memory';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
@@ -24,7 +25,7 @@ export const memoryRefs = defineOperation({
       const groups = new Map<string, ChunkRef[]>();
       for (const ref of refs) {
         const key = `${ref.agent} ${ref.conversation}`;
-        if (!groups.get(key)?.push(ref)) groups.set(key, [ref]);
+        addToList(groups, key, ref);
       }
       const conversations = [...groups.values()].map((chunks) => {
         const { conversation, agent, title, date } = chunks.at(-1)!;
