@@ -61,6 +61,11 @@ export function ancestorsOf(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
 }
 
+/** The folder itself or, where it is gone or not yet made, the nearest one above it. */
+export function nearestFolder(folder: string): string {
+  return ancestorsOf(folder).find((it) => statIfPresent(it)?.isDirectory()) ?? folder;
+}
+
 export function isWritable(path: string): boolean {
   try {
     fs.accessSync(path, fs.constants.W_OK);

@@ -84,11 +84,18 @@ function covers(matches: PathTest, path: string, absolute: string): boolean {
 /** The absolute path as it is written, and where a write to it would land. */
 function spellingsOf(project: Project, written: string, folder: string): [string, string] {
   const named = project.repositories.find(({ id }) => written.startsWith(`${id}:`) && !/^.:[\\/]/.test(written));
-  const path = (named ? written.slice(named.id.length + 1) : written)
-    .replaceAll('\\', '/')
-    .replace(/^~(?=\/|$)/, () => homedir());
-  const whole = isAbsolute(path) ? path : `${named?.root ?? folder}/${path}`;
+  const whole = named ? anchored(written.slice(named.id.length + 1), named.root) : anchored(written, folder);
   return [resolve(whole), followed(whole, 0)];
+}
+
+/** Where a write to a path, as it was written in a folder, would land. */
+export function landingPlace(written: string, folder: string): string {
+  return followed(anchored(written, folder), 0);
+}
+
+function anchored(written: string, folder: string): string {
+  const path = written.replaceAll('\\', '/').replace(/^~(?=\/|$)/, () => homedir());
+  return isAbsolute(path) ? path : `${folder}/${path}`;
 }
 
 /** Follows links step by step as the system does, dangling ones too. */

@@ -4,6 +4,7 @@ import type { ClientName } from '../client-names';
 import { jsonHooks } from './hook-parts';
 import { jsonServer } from './json-server';
 import { type Part, type Setup, Uneditable } from './part';
+import { EXIT_ZERO, orElseReply } from './program';
 import { tomlServer } from './toml-server';
 
 export interface Client {
@@ -70,8 +71,7 @@ function cursorEvents(command: string): Record<string, object> {
 }
 
 function copilotEvents(command: string): Record<string, object> {
-  // To Copilot any other status denies the tool, even that of a command which a colleague has not installed.
-  const entry = { type: 'command', command: `${command}; exit 0`, timeoutSec: TIMEOUT_SECONDS };
+  const entry = { type: 'command', command, timeoutSec: TIMEOUT_SECONDS };
   return {
     sessionStart: entry,
     preCompact: entry,
@@ -96,7 +96,11 @@ export const CLIENTS: Record<ClientName, Client> = {
     title: 'Claude Code',
     parts: [
       sharedServer,
-      jsonHooks('.claude/settings.json', 'claude-code', { entries: claudeEvents('Edit|MultiEdit|Write|NotebookEdit') }),
+      jsonHooks('.claude/settings.json', 'claude-code', {
+        // Copilot runs these hooks too.
+        ending: EXIT_ZERO,
+        entries: claudeEvents('Edit|MultiEdit|Write|NotebookEdit'),
+      }),
       skillIn('.claude'),
     ],
     steps: ['Start Claude Code here, trust the folder, and approve the ai-context server when it asks.'],
@@ -105,6 +109,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     title: 'Codex',
     parts: [
       tomlServer('.codex/config.toml'),
+      // A failure blocks nothing here, and a changed command would lose the trust that the user gave it.
       jsonHooks('.codex/hooks.json', 'codex', { entries: claudeEvents('apply_patch|Edit|Write') }),
       sharedSkill,
     ],
@@ -114,7 +119,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     title: 'Cursor',
     parts: [
       jsonServer('.cursor/mcp.json', { typed: true, root: () => '${workspaceFolder}' }),
-      jsonHooks('.cursor/hooks.json', 'cursor', { versioned: true, entries: cursorEvents }),
+      jsonHooks('.cursor/hooks.json', 'cursor', { versioned: true, ending: orElseReply({}), entries: cursorEvents }),
       sharedSkill,
     ],
     steps: ["Trust the workspace, and switch the ai-context server on in Cursor's MCP settings."],
@@ -124,7 +129,11 @@ export const CLIENTS: Record<ClientName, Client> = {
     parts: [
       jsonServer('.vscode/mcp.json', { key: 'servers', typed: true }),
       sharedServer,
-      jsonHooks('.github/hooks/ai-context.json', 'vscode', { versioned: true, entries: copilotEvents }),
+      jsonHooks('.github/hooks/ai-context.json', 'vscode', {
+        versioned: true,
+        ending: EXIT_ZERO,
+        entries: copilotEvents,
+      }),
       sharedSkill,
     ],
     steps: ['Trust the workspace, and trust the ai-context server when the chat first starts it.'],
@@ -133,7 +142,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     title: 'Gemini CLI',
     parts: [
       jsonServer('.gemini/settings.json'),
-      jsonHooks('.gemini/settings.json', 'gemini', { entries: geminiEvents }),
+      jsonHooks('.gemini/settings.json', 'gemini', { ending: orElseReply({}), entries: geminiEvents }),
       sharedSkill,
     ],
     steps: ['Start Gemini CLI in this very folder, not in one below it, and trust the folder.'],
@@ -142,7 +151,11 @@ export const CLIENTS: Record<ClientName, Client> = {
     title: 'Antigravity',
     parts: [
       jsonServer('.agents/mcp_config.json', withRoot),
-      jsonHooks('.agents/hooks.json', 'antigravity', { key: 'ai-context', entries: antigravityEvents }),
+      jsonHooks('.agents/hooks.json', 'antigravity', {
+        key: 'ai-context',
+        ending: orElseReply({ decision: 'allow' }),
+        entries: antigravityEvents,
+      }),
       sharedSkill,
     ],
     steps: ["Reopen the workspace, and allow the ai-context server's tools when asked."],

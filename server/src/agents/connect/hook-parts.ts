@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
-import { isBlank, nodeAt, withItem, withObject, without, withValue } from './json-edit';
+import { findNodeAtLocation, getNodePath, getNodeValue, type Node } from 'jsonc-parser';
+import { asciiJson, isBlank, nodeAt, withItem, withObject, without, withValue } from './json-edit';
 import type { Part } from './part';
 import { programOfHook, shellCommand } from './program';
 
@@ -9,6 +8,8 @@ export interface HooksOptions {
   key?: string;
   /** Whether the file needs `"version": 1`. */
   versioned?: boolean;
+  /** What follows the command, for when it fails. */
+  ending?: string;
   /** Our entry in each event's list. */
   entries: (command: string) => Record<string, object>;
 }
@@ -29,7 +30,16 @@ function entryAround(handler: Node): Node {
   return isAlone ? group : handler;
 }
 
-export function jsonHooks(file: string, client: string, { key = 'hooks', versioned, entries }: HooksOptions): Part {
+function withCommand(text: string, handler: Node, command: string): string {
+  const { offset, length } = findNodeAtLocation(handler, ['command']) as Node;
+  return text.slice(0, offset) + asciiJson(command) + text.slice(offset + length);
+}
+
+export function jsonHooks(
+  file: string,
+  client: string,
+  { key = 'hooks', versioned, ending = '', entries }: HooksOptions,
+): Part {
   const handlersIn = (text: string, ...event: string[]): Node[] =>
     isBlank(text) ? [] : ourHandlers(nodeAt(text, [key, ...event], event.length ? 'array' : 'object'));
   const removed = (text: string, ...event: string[]): string => {
@@ -42,12 +52,13 @@ export function jsonHooks(file: string, client: string, { key = 'hooks', version
     add(given, { program }) {
       let text = withObject(given);
       if (versioned && !nodeAt(text, ['version'])) text = withValue(text, ['version'], 1);
-      const command = shellCommand(program, ['hook', client]);
+      const command = shellCommand(program, ['hook', client]) + ending;
       for (const [event, entry] of Object.entries(entries(command))) {
-        // One that starts the right program stays as the user has tuned it.
-        const programs = handlersIn(text, event).map((it) => programOfHook(commandOf(it)));
-        if (isDeepStrictEqual(programs, [programOfHook(command)])) continue;
-        text = withItem(removed(text, event), [key, event], entry);
+        // One that starts the right program stays as the user has tuned it, but for how its command ends.
+        const [own, ...more] = handlersIn(text, event);
+        if (!own || more.length > 0 || programOfHook(commandOf(own)) !== programOfHook(command))
+          text = withItem(removed(text, event), [key, event], entry);
+        else if (commandOf(own) !== command) text = withCommand(text, own, command);
       }
       return text;
     },

@@ -43,8 +43,18 @@ export function shellCommand(program: string, args: string[]): string {
   return [/^[\w./:-]+$/.test(path) ? path : isWindows ? `"${path}"` : shellWord(path), ...args].join(' ');
 }
 
+/** Ends a hook's command so that a program which is missing, or has crashed, blocks nothing. Any shell reads it. */
+export const EXIT_ZERO = '; exit 0';
+
+/** The same for a client that needs a reply. Windows PowerShell has no `||`. */
+export function orElseReply(reply: object, windows = isWindows): string {
+  return windows ? EXIT_ZERO : ` || echo '${JSON.stringify(reply)}'`;
+}
+
 /** The program of a hook's command, if that is one of ours. */
 export function programOfHook(command: unknown): string | undefined {
-  const word = /^(.*ai-context(?:\.cmd)?['"]?) hook [a-z-]+(?:; exit 0)?$/s.exec(String(command))?.[1];
+  const word = /^(.*ai-context(?:\.cmd)?['"]?) hook [a-z-]+(?:; exit 0| \|\| echo '[^']*')?$/s.exec(
+    String(command),
+  )?.[1];
   return word?.replace(/^(['"])(.*)\1$/s, '$2').replaceAll(`'\\''`, "'");
 }

@@ -4,7 +4,12 @@ import { editedPaths } from './edited-paths';
 import type { Dialect, HookEvent, Payload } from './event';
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-const firstOf = (value: unknown): string | undefined => (Array.isArray(value) ? textOf(value[0]) : undefined);
+
+/** On Windows, Cursor writes a root as `/c:/code`. */
+export function rootsOf(value: unknown): string[] {
+  const roots = Array.isArray(value) ? value.flatMap((it) => textOf(it) ?? []) : [];
+  return roots.map((root) => root.replace(/^\/(?=[A-Za-z]:[\\/])/, ''));
+}
 
 /** By the event's name in lower case. */
 const KINDS = new Map<string, HookEvent['kind']>([
@@ -25,12 +30,14 @@ function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | un
   const kind = KINDS.get(textOf(payload.hook_event_name)?.toLowerCase() ?? '');
   const paths = editedPaths(payload.tool_name, payload.tool_input);
   if (!kind || (kind.endsWith('-edit') && paths.length === 0)) return undefined;
+  const roots = rootsOf(payload.workspace_roots);
   const session = textOf(payload.conversation_id) ?? textOf(payload.session_id) ?? textOf(payload.sessionId);
   return {
     kind,
     // A subagent has a context of its own.
     session: session && session + (textOf(payload.agent_id) ?? ''),
-    cwd: textOf(payload.cwd) ?? firstOf(payload.workspace_roots),
+    cwd: textOf(payload.cwd) ?? roots[0],
+    roots,
     forgets: payload.source === 'compact' || payload.source === 'clear',
     prompt: textOf(payload.prompt),
     paths,
@@ -98,9 +105,11 @@ const copilot: Dialect = {
 const antigravity: Dialect = {
   asks: true,
   read({ conversationId, workspacePaths, toolCall, invocationNum, lastUserInput }) {
+    const roots = rootsOf(workspacePaths);
     const common = {
       session: textOf(conversationId),
-      cwd: firstOf(workspacePaths),
+      cwd: roots[0],
+      roots,
       takesContext: true,
       tellsEditsLater: true,
     };

@@ -8,6 +8,8 @@ export interface HookEvent {
   session?: string;
   /** What relative paths start from. */
   cwd?: string;
+  /** The folders of the client's workspace. */
+  roots?: string[];
   /** At a start: the model has lost what it was told before. */
   forgets?: boolean;
   prompt?: string;

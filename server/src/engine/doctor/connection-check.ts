@@ -38,10 +38,11 @@ export function checkConnection(client: ClientName): Check {
       const fix = program === launcherPath() ? async (): Promise<void> => writeLauncher() : undefined;
       if (cause) return { status: 'fail', message: `${title} runs ${program}, which ${cause}. ${remedy}`, fix };
     }
-    const outdatedSkills = planConnect(client, { program: COMMAND, root }).changes.map(({ name }) => name);
+    const [program = COMMAND] = programs;
+    const outdated = planConnect(client, { program, root }).changes.map(({ name }) => name);
     const gaps = parts.flatMap(({ part: { kind, file }, programs: found, problem }) => {
       if (!found) return problem ?? `${file} lacks the ${kind}`;
-      return kind === 'skill' && outdatedSkills.includes(file) ? `${file} differs from this release's` : [];
+      return kind !== 'server' && outdated.includes(file) ? `${file} differs from this release's` : [];
     });
     if (gaps.length) return { status: 'warn', message: `${title}: ${[...new Set(gaps)].join('; ')}. ${remedy}` };
     return { status: 'ok', message: `${title} is connected through ${programs.join(', ')}.` };

@@ -1,29 +1,38 @@
 import { win32 } from 'node:path';
 import type { HookReply } from '../../agents/hooks/event';
 import { ProjectPlaces } from '../../memory/places';
-import { messageOf } from '../../model/errors';
+import type { UserError } from '../../model/errors';
 import type { Project } from '../../model/project';
 import { CONFIG_FILES } from '../../project/config';
 import { inlineCode } from '../../text/markdown';
-import { checkPath, placeOutside, type ScopeVerdict, violations } from '../../work/scope';
-import { TaskStore } from '../../work/task-store';
-import type { Engine } from '../engine';
+import { checkPath, landingPlace, placeOutside, type ScopeVerdict, violations } from '../../work/scope';
+import { GuardedCheckouts } from './guarded-checkouts';
 
 const MAX_NAMED = 5;
 
-/** Holds an edit against the scope. It reads no index and takes no lock on one. */
+/**
+ * Holds an edit against the scope of every checkout that has a say. It reads no index and takes no lock on one.
+ * Relative paths start from the first of the agent's `folders`.
+ */
 export async function objectionTo(
-  engine: Engine,
   paths: readonly string[],
-  folder: string,
+  folders: readonly [string, ...string[]],
   canAsk: boolean,
 ): Promise<HookReply['objection']> {
-  const scope = await activeScope(engine);
-  const verdicts = paths
-    .filter((path) => isOurConcern(engine.project, path, folder))
-    .map((path) => checkPath(engine.project, scope, path, folder));
-  const refused = violations(verdicts, scope.length > 0);
-  if (refused.length === 0) return objectionToMistake(engine, verdicts, canAsk);
+  const [folder] = folders;
+  const checkouts = new GuardedCheckouts(folders);
+  const refused: ScopeVerdict[] = [];
+  let blockingError: UserError | undefined;
+  for (const path of paths) {
+    for (const { project, scope, configError } of await checkouts.of(landingPlace(path, folder))) {
+      if (!isOurConcern(project, path, folder)) continue;
+      refused.push(...violations([checkPath(project, scope, path, folder)], scope.length > 0));
+      // Mending the configuration stays free.
+      if (!CONFIG_FILES.includes(win32.basename(path))) blockingError ??= configError;
+    }
+  }
+  if (refused.length === 0) return blockingError && objectionToUnknownRules(blockingError, canAsk);
+
   const stops = refused.filter(({ decision }) => decision === 'hard_stop');
   const causes = (stops.length ? stops : refused)
     .slice(0, MAX_NAMED)
@@ -42,23 +51,10 @@ function isOurConcern(project: Project, path: string, folder: string): boolean {
   return outside === undefined || new ProjectPlaces(project).fileAt(outside) !== undefined;
 }
 
-/** With a mistake in the configuration, neither `off_limits` nor the scope is known. Mending that file stays free. */
-function objectionToMistake({ mistake }: Engine, edits: ScopeVerdict[], canAsk: boolean): HookReply['objection'] {
-  if (!mistake || edits.every(({ path }) => CONFIG_FILES.includes(win32.basename(path)))) return undefined;
-  const cause = inlineCode(messageOf(mistake).slice(0, 500));
+function objectionToUnknownRules(configError: UserError, canAsk: boolean): HookReply['objection'] {
+  const cause = inlineCode(configError.message.slice(0, 500));
   return {
     decision: canAsk ? 'ask' : 'deny',
     reason: `AI Context: off_limits and the scope cannot be checked until ai-context.yaml is mended: ${cause}`,
   };
-}
-
-/** Where the task cannot be read, the hard stops still apply. */
-async function activeScope(engine: Engine): Promise<string[]> {
-  try {
-    const state = await engine.findState();
-    return (state && new TaskStore(state).active()?.scope) ?? [];
-  } catch (error) {
-    process.stderr.write(`ai-context: the scope is not checked: ${messageOf(error)}\n`);
-    return [];
-  }
 }

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
 import type { HookEvent, HookReply } from '../../agents/hooks/event';
 import { Engine } from '../../engine/engine';
+import type { StateLocation } from '../../model/project';
 import { unlessAborted } from '../../platform/abort';
 import { entryPoint } from '../../platform/assets';
-import { statIfPresent } from '../../platform/files';
+import { nearestFolder } from '../../platform/files';
 import { inspectLock } from '../../platform/lock';
 
 /** Enough to take in an edit on a busy machine. The agent is waiting. */
@@ -18,14 +18,15 @@ export async function respond(
   folder: string,
   canAsk: boolean,
 ): Promise<HookReply & { isLate?: true }> {
-  const engine = await openProject(folder);
+  const { CLAUDE_PROJECT_DIR: started } = process.env;
+  const folders: [string, ...string[]] = [folder, ...(event.roots ?? []), ...(started ? [started] : [])];
   if (event.kind === 'before-edit') {
     const { objectionTo } = await import('../../engine/hooks/gate');
-    const objection = await objectionTo(engine, event.paths ?? [], folder, canAsk);
+    const objection = await objectionTo(event.paths ?? [], folders, canAsk);
     if (objection) return { objection };
   }
-  const state = await engine.findState();
-  if (!state) return {};
+  const [engine, state] = (await firstInitialized(folders)) ?? [];
+  if (!engine || !state) return {};
 
   const { contextFor } = await import('../../engine/hooks/context');
   const isLocked = inspectLock(state.stateDir).state === 'held';
@@ -40,12 +41,13 @@ export async function respond(
 }
 
 /** An agent that has changed its folder to outside the project is still working on that project. */
-async function openProject(folder: string): Promise<Engine> {
-  const { CLAUDE_PROJECT_DIR: started } = process.env;
-  const engine = await Engine.open(folder);
-  if (!started || started === folder || engine.mistake || (await engine.findState())) return engine;
-  const isWorktree = statIfPresent(join(engine.project.root, '.git'))?.isFile();
-  return isWorktree ? engine : Engine.open(started);
+async function firstInitialized(folders: readonly string[]): Promise<[Engine, StateLocation] | undefined> {
+  for (const folder of new Set(folders.map(nearestFolder))) {
+    const engine = await Engine.open(folder);
+    const state = await engine.findState();
+    if (state) return [engine, state];
+  }
+  return undefined;
 }
 
 /** Otherwise every later hook would begin the same long update, and give it up. */
