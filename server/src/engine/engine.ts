@@ -7,6 +7,7 @@ import type { IndexReader } from '../store/index-reader';
 import { createState, findState } from '../store/location';
 import { CorruptIndexError } from '../store/working-index/document-store';
 import { type InputOf, loadOperation, type OperationName, type OutputOf } from './operations';
+import { redactStateIfDue } from './redact-state';
 import { validate } from './validate';
 
 export interface EngineOptions {
@@ -50,8 +51,12 @@ export class Engine {
     const checked = validate(name, operation.input, input);
     await this.reloadProject();
     if (this.mistake && name !== 'doctor') throw this.mistake;
+    const state = this.mistake ? undefined : await this.findState().catch(() => undefined);
+    const wasRedacted = state !== undefined && (await redactStateIfDue(this.project, state));
     try {
-      return (await operation.run(this, checked, call)) as OutputOf<Name>;
+      const output = (await operation.run(this, checked, call)) as OutputOf<Name>;
+      if (wasRedacted) await this.flushViews(call);
+      return output;
     } catch (error) {
       if (!(error instanceof CorruptIndexError)) throw error;
       // Damage shows only when the damaged part is read, and operations read before they write.
@@ -78,7 +83,9 @@ export class Engine {
 
   async initialize(options?: Parameters<typeof createState>[1]): Promise<StateLocation> {
     this.close();
-    return (this.location = await createState(this.project, options));
+    this.location = await createState(this.project, options);
+    await redactStateIfDue(this.project, this.location);
+    return this.location;
   }
 
   /** The index of the files as they are on disk now. */

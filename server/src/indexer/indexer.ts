@@ -143,8 +143,10 @@ export class Indexer {
   }
 }
 
-type Signature = [layout: number, version: string, repositories: [id: string, root: string][]];
+type Signature = [layout: number, version: string, repositories: [id: string, root: string][], exclude: string[]];
 
-function signatureOf({ repositories }: Project): string {
-  return JSON.stringify([INDEX_LAYOUT, VERSION, repositories.map(({ id, root }) => [id, root])] satisfies Signature);
+/** A change to `exclude:` rebuilds, since a file that is merely removed stays in the snapshot's bytes. */
+function signatureOf({ repositories, config }: Project): string {
+  const roots = repositories.map(({ id, root }): [string, string] => [id, root]);
+  return JSON.stringify([INDEX_LAYOUT, VERSION, roots, config.exclude] satisfies Signature);
 }

@@ -1,5 +1,5 @@
 import { lookupKey } from '../store/index-layout';
-import { redactSecrets } from '../text/redact';
+import { redactFile } from '../text/redact';
 import { FIELD_PREFIX, type SearchField } from '../text/search-fields';
 import { TermCounter } from '../text/term-counter';
 
@@ -33,7 +33,7 @@ export function searchTermsOf(path: string, text: string, symbolNames: string): 
     });
     return tokens;
   };
-  const total = add('text', path, redactSecrets(text));
+  const total = add('text', path, redactFile(path, text));
   add('symbols', symbolNames);
   add('path', path.replace(/(?<=[^/])\.[^./]+$/, '').replaceAll('-', '_'));
   return { keys, weights, total };

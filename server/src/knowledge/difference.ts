@@ -42,9 +42,9 @@ async function committedCopy({ project }: InitializedCheckout, evidence: Evidenc
   // A shallow clone, or a branch that was squashed, lacks the commit.
   const text = await readCommitted(project, repository, commit, path).catch(() => undefined);
   if (text === undefined) return undefined;
-  if (evidence.kind !== 'symbol') return redactedLines(text, evidence.line, evidence.endLine);
+  if (evidence.kind !== 'symbol') return redactedLines(path, text, evidence.line, evidence.endLine);
   // Edits that were not yet committed may have shifted its lines.
   const symbols = (await parserFor(languageOf(path)))?.parse(path, text).outline.symbols;
   const symbol = symbols?.find(({ qualifiedName }) => qualifiedName === evidence.symbol.qualifiedName);
-  return symbol && redactedLines(text, symbol.line, symbol.endLine);
+  return symbol && redactedLines(path, text, symbol.line, symbol.endLine);
 }

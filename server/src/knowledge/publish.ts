@@ -6,6 +6,7 @@ import { listIfPresent, readTextIfPresent, statIfPresent } from '../platform/fil
 import { withLock } from '../platform/lock';
 import { formatStateFile } from '../platform/state-format';
 import { appendHistory } from '../store/history';
+import { withoutCode } from '../store/redact-records';
 import type { TeamRecords } from '../store/team-records';
 import { writeList } from '../store/views';
 import type { InitializedCheckout } from './checkout';
@@ -68,6 +69,11 @@ function writeStatuses<T extends PinnedRecord>(
   });
   for (const { record, now } of outdated) {
     saveRecord(shelves, { ...record, status: now.status }, 'private', outdated.length <= MAX_DURABLE);
-    appendHistory(state, { event: 'status-changed', id: record.id, status: now.status, reason: now.reason });
+    appendHistory(state, {
+      event: 'status-changed',
+      id: record.id,
+      status: now.status,
+      reason: now.reason && withoutCode(now.reason),
+    });
   }
 }

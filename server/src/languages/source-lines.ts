@@ -1,10 +1,13 @@
-import { redactSecrets } from '../text/redact';
+import { REDACTED, redactSecrets } from '../text/redact';
+import { boundSecrets } from '../text/secrets/bound-values';
+import type { TextRange } from '../text/secrets/literals';
 
 const MAX_SIGNATURE = 240;
 
 /** Lines and one-line excerpts of a file, by offset. */
 export class SourceLines {
   private readonly lineStarts: number[] = [0];
+  private secrets: TextRange[] | undefined;
 
   constructor(readonly text: string) {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
@@ -21,14 +24,33 @@ export class SourceLines {
     return low + 1;
   }
 
+  /** Whether a value between two offsets is a secret by the name that it goes with, which may stand outside them. */
+  holdsSecret(start: number, end: number): boolean {
+    return this.secretsWithin(start, end).length > 0;
+  }
+
   /** The text between two offsets as one short line, without what `comments` matches. */
   oneLine(start: number, end: number, comments = /\/\*[^]*?\*\/|(?<=^|\s)\/\/[^\n]*/g): string {
-    const line = redactSecrets(this.text.slice(start, Math.min(end, start + 8 * MAX_SIGNATURE)))
+    const line = this.redacted(start, Math.min(end, start + 8 * MAX_SIGNATURE))
       .replace(comments, ' ')
       .replace(/\s+/g, ' ')
       .replace(/,? (?=[)\]])|,(?= \})|(?<=[([]) /g, '')
       .trim()
       .replace(/\s*[;,]$/, '');
     return line.length > MAX_SIGNATURE ? `${line.slice(0, MAX_SIGNATURE - 1)}…` : line;
+  }
+
+  private redacted(start: number, end: number): string {
+    let [text, at] = ['', start];
+    for (const secret of this.secretsWithin(start, end)) {
+      text += this.text.slice(at, secret.start) + REDACTED;
+      at = secret.end;
+    }
+    return redactSecrets(text + this.text.slice(at, end));
+  }
+
+  private secretsWithin(start: number, end: number): TextRange[] {
+    this.secrets ??= boundSecrets(this.text, false);
+    return this.secrets.filter((it) => it.start >= start && it.start < end);
   }
 }

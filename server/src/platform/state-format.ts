@@ -3,7 +3,7 @@ import { UserError } from '../model/errors';
 /** The `formatVersion` of every JSON file in the state folder. */
 export const STATE_FORMAT = 1;
 
-function isNewerFormat(value: unknown): boolean {
+export function isNewerFormat(value: unknown): boolean {
   const format = isJsonObject(value) ? value.formatVersion : undefined;
   return typeof format === 'number' && format > STATE_FORMAT;
 }

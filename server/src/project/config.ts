@@ -2,6 +2,7 @@ import { basename, join, posix } from 'node:path';
 import { UserError } from '../model/errors';
 import type { Commands, ProjectConfig } from '../model/project';
 import { pathWithin, readTextIfPresent, realPath, statIfPresent } from '../platform/files';
+import { looksSecret, REDACTED, redactSecrets } from '../text/redact';
 import { CONFIG_SHAPE, DEFAULT_TOKEN_BUDGET } from './config-shape';
 import { isSecretPath, MAX_FILE_BYTES } from './file-kinds';
 
@@ -100,19 +101,28 @@ export function withDefaults({
 }: ConfigFile): ProjectConfig {
   return {
     ...(project.name && { name: project.name }),
-    commands: project.commands ?? {},
+    commands: redactedValues(project.commands ?? {}),
     keyPaths: project.key_paths ?? {},
     offLimits: (project.off_limits ?? []).map(cleanPattern),
-    conventions: project.conventions ?? [],
+    conventions: (project.conventions ?? []).map(redactSecrets),
     tokenBudget: project.token_budget ?? DEFAULT_TOKEN_BUDGET,
     exclude: exclude.map(cleanPattern),
     documents: documents.map(cleanPattern),
     practices,
-    env,
+    env: redactedValues(env),
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),
     shareFrom: share_from.map(cleanPath),
   };
+}
+
+/** These are repeated in briefings and stored with the index. */
+function redactedValues<T extends object>(settings: T): T {
+  const entries = Object.entries(settings).map(([name, value]: [string, string]) => {
+    const clean = redactSecrets(value);
+    return [name, clean === value && looksSecret(value, name) ? REDACTED : clean];
+  });
+  return Object.fromEntries(entries) as T;
 }
 
 function cleanPath(path: string): string {

@@ -1,7 +1,7 @@
 import type { Target } from '../../graph/questions/target';
 import type { Evidence } from '../../model/evidence';
 import { fileKey } from '../../model/ids';
-import { REDACTED, redactSecrets } from '../../text/redact';
+import { REDACTED, redactFile } from '../../text/redact';
 import { type Checkout, headsOf } from '../checkout';
 import { markFile, markSymbol } from './moves';
 import { markRange } from './ranges';
@@ -79,7 +79,7 @@ export function copyOf(checkout: Checkout, target: Target): string {
   const parts = [place, ...[...(handler ? [handler] : []), ...columns].filter(isOutside)].map(
     ({ repo, path, line, endLine }) => {
       const file = index.file(fileKey(repo, path));
-      return file ? redactedLines(textOf(checkout, file), line, endLine) : '';
+      return file ? redactedLines(path, textOf(checkout, file), line, endLine) : '';
     },
   );
   return parts.join('\n');
@@ -88,13 +88,13 @@ export function copyOf(checkout: Checkout, target: Target): string {
 let lastRedacted = { text: '', redacted: '' };
 
 /** Some lines of a file. A secret may begin above them, as a key does, so the whole file has a say. */
-export function redactedLines(text: string, line: number, endLine: number): string {
-  if (lastRedacted.text !== text) lastRedacted = { text, redacted: redactSecrets(text) };
+export function redactedLines(path: string, text: string, line: number, endLine: number): string {
+  if (lastRedacted.text !== text) lastRedacted = { text, redacted: redactFile(path, text) };
   const { redacted } = lastRedacted;
   const lines = text
     .split('\n', endLine)
     .slice(line - 1)
     .join('\n');
   if (redacted === text) return lines;
-  return redactSecrets(lines).replace(/^.+$/gm, (it) => (redacted.includes(it) ? it : REDACTED));
+  return redactFile(path, lines).replace(/^.+$/gm, (it) => (redacted.includes(it) ? it : REDACTED));
 }

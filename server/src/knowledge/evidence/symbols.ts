@@ -44,9 +44,10 @@ export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): Evid
     const hints = [moved && `It was ${evidence.target}.`, calleeHint(index, evidence.callees)];
     return fresh(evidence, place, hints.filter(Boolean).join(' ') || undefined);
   }
-  const reason = hasNewSignature(symbol, evidence)
-    ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
-    : `The code of ${place.target} changed`;
+  const reason =
+    evidence.signature !== '' && hasNewSignature(symbol, evidence)
+      ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
+      : `The code of ${place.target} changed`;
   return changed(evidence, place, reason);
 }
 

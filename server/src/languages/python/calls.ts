@@ -1,13 +1,9 @@
 import type { Expr, Property } from '../../model/code-facts';
-import { looksSecret } from '../../text/redact';
 import { expression, passedValue } from './expressions';
 import { braceFormat } from './strings';
 import { child, parts, type Syntax } from './syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
-
-/** In `os.getenv("SECRET", "value")` the first argument names the second. */
-const KEYED_LOOKUP = /(?:^|\.)(?:get|getenv|setdefault|env|config|str)$/;
 
 export function keywordOf(walk: Walk, node: Syntax, target?: string): Property | undefined {
   if (node.type === 'dictionary_splat') return [null, expression(walk, parts(node)[0])];
@@ -30,12 +26,10 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
   const callee = calleeNode === node ? null : expression(walk, calleeNode);
   const args: Expr[] = [];
   const keywords: Property[] = [];
-  const isLookup = KEYED_LOOKUP.test(written);
   for (const argument of given) {
-    const key = isLookup && args.length > 0 ? secretName(args[0], target) : undefined;
-    const keyword = keywordOf(walk, argument, key ?? target);
+    const keyword = keywordOf(walk, argument, target);
     if (keyword) keywords.push(keyword);
-    else args.push(passedValue(walk, argument, key ?? (/Secret/.test(written) ? 'secret' : undefined)));
+    else args.push(passedValue(walk, argument, /Secret/.test(written) ? 'secret' : undefined));
   }
   if (typeof callee === 'object' && callee?.kind === 'member') {
     if (callee.name === 'format' && typeof callee.object === 'string')
@@ -44,10 +38,6 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
   }
   const line = walk.source.lineAt(calleeNode.end - 1);
   return walk.addCall({ callee, args, keywords: keywords.length > 0 ? keywords : undefined, line });
-}
-
-function secretName(key: Expr | undefined, target: string | undefined): string | undefined {
-  return typeof key === 'string' && looksSecret('any value 1', key) ? key : target;
 }
 
 function superExpr(walk: Walk): Expr {

@@ -107,9 +107,8 @@ export function passedValue(walk: Walk, node: Syntax | undefined, target?: strin
 function string(walk: Walk, node: Syntax, target: string | undefined): Expr {
   const pieces = stringParts(node, walk.source.text).map((piece) => {
     if (typeof piece !== 'string') return expression(walk, child(piece, 'expression'));
-    if (!looksSecret(piece, target)) return piece.length > MAX_TEXT ? null : piece;
-    walk.symbols.hide(node);
-    return null;
+    const isSecret = walk.source.holdsSecret(node.start, node.end) || looksSecret(piece, target);
+    return isSecret || piece.length > MAX_TEXT ? null : piece;
   });
   if (pieces.length === 0) return '';
   const [first = null] = pieces;

@@ -1,6 +1,6 @@
 import type { SymbolFact, SymbolKind } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
-import { REDACTED, redactSecrets } from '../../text/redact';
+import { redactSecrets } from '../../text/redact';
 import type { Span, TokenStream } from '../fingerprint';
 import type { SourceLines } from '../source-lines';
 import { plainString } from './strings';
@@ -42,23 +42,11 @@ export function lastOffset(node: Syntax): number {
 export class SymbolTable {
   readonly symbols: SymbolFact[] = [];
   private readonly taken = new Set<string>();
-  /** Where the newest symbol's signature stands in the text. */
-  private head = { start: 0, end: 0 };
 
   constructor(
     private readonly source: SourceLines,
     private readonly stream: TokenStream,
   ) {}
-
-  /** Cuts the newest signature at a secret that only its place gives away, as in `os.getenv("PASSWORD", "value")`. */
-  hide({ start }: Syntax): void {
-    const symbol = this.symbols.at(-1);
-    if (!symbol || start < this.head.start || start >= this.head.end) return;
-    const before = this.source.oneLine(this.head.start, start, COMMENT);
-    if (symbol.signature.slice(before.length).trimStart().slice(1).startsWith(REDACTED)) return;
-    symbol.signature = `${before} ${REDACTED}`;
-    this.head.end = start;
-  }
 
   /** Returns its qualified name. */
   add({ kind, nameNode, node, whole = node, overloads = [] }: Declaration, container: string): string {
@@ -71,7 +59,6 @@ export class SymbolTable {
     this.taken.add(qualifiedName);
     const body = child(node, 'body');
     const headEnd = body ? (node.children.findLast(({ type }) => type === ':')?.start ?? body.start) : node.end;
-    this.head = { start: node.start, end: headEnd };
     this.symbols.push({
       name,
       qualifiedName,

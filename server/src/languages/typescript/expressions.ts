@@ -31,6 +31,7 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       return callExpr(walk, node as ts.CallExpression, naming);
     case Kind.StringLiteral:
     case Kind.NoSubstitutionTemplateLiteral:
+      if (walk.source.holdsSecret(node.pos, node.end)) return null;
       return textExpr((node as ts.StringLiteral).text, naming?.target);
     case Kind.TemplateExpression:
       return templateExpr(walk, node as ts.TemplateExpression, naming?.target);

@@ -1,7 +1,7 @@
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
 import { readProjectFile } from '../../project/read-file';
-import { redactSecrets } from '../../text/redact';
+import { redactFile } from '../../text/redact';
 import { shorten } from '../../text/shorten';
 import { termsOf } from '../../text/words';
 import { overlapOf } from '../ranking/task';
@@ -51,7 +51,8 @@ export function sourceAround({ project }: Search, place: Location, symbol: Symbo
   const isWhole = isShort && symbol.endLine > symbol.line;
   const first = isWhole ? symbol.line : Math.max(1, place.line - LINES_BEFORE);
   // A key of many lines becomes one word, so its line breaks are put back to keep the numbers true.
-  const lines = redactSecrets(
+  const lines = redactFile(
+    place.path,
     text.replace(/(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?-----END [A-Z0-9 ]*-----)/g, keepBreaks),
   );
   return lines

@@ -3,7 +3,7 @@ import type { IndexedFile } from '../../model/graph';
 import { VERSION } from '../../platform/version';
 import { readProjectFile } from '../../project/read-file';
 import { hashOf } from '../../text/hash';
-import { redactSecrets } from '../../text/redact';
+import { redactFile } from '../../text/redact';
 import { embed, type EmbeddingServer, similarityOf } from '../embeddings/client';
 import { type VectorOptions, vectorsOf } from '../embeddings/vector-cache';
 import type { Source, Workspace } from './source';
@@ -66,7 +66,7 @@ export async function embedFiles(
 function summaryOf({ project, index }: Workspace, { key, repo, path }: IndexedFile): string {
   const symbols = index.symbolsIn(key).filter(({ kind }) => kind !== 'module' && kind !== 'property');
   const outline = symbols.map(({ name, doc }) => (doc ? `${name}: ${doc}` : name));
-  const lines = redactSecrets(readProjectFile(project, repo, path) ?? '').split('\n');
+  const lines = redactFile(path, readProjectFile(project, repo, path) ?? '').split('\n');
   const body = lines
     .slice((symbols[0]?.line ?? 1) - 1)
     .join(' ')
