@@ -142,7 +142,7 @@ describe('scope', () => {
     fs.symlinkSync(box.home, join(root, 'src/out'));
     fs.symlinkSync(join(root, 'db'), box.path('in'));
     execFileSync('git', ['worktree', 'add', '-q', '--detach', box.path('second')], { cwd: root });
-    const decision = async (path: string) => (await objectionTo(engine, [path], root, true))?.decision;
+    const decision = async (path: string) => (await objectionTo([path], [root], true))?.decision;
     for (const path of [box.path('scratch.ts'), '../scratch.ts', '~/.claude/plans/plan.md'])
       assert.equal(await decision(path), undefined, path);
     for (const path of ['src/out/a', box.path('in/migrations/2.sql'), box.path('second/src/cart.ts')])

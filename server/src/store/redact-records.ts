@@ -12,11 +12,10 @@ type IsWithheld = (repo: string, path: string) => boolean;
 
 const RECORD_FOLDERS = ['knowledge', 'decisions', 'tasks', 'changes', 'history'];
 /** The fields that hold someone's words or a piece of code. Ids, paths and hashes must stay as they are. */
-const FREE_TEXT = new Set([
-  ...['text', 'signature', 'claim', 'reason', 'note', 'problem', 'was'],
-  ...['title', 'decision', 'context', 'consequences', 'option', 'rejectedBecause'],
-  ...['goal', 'summary', 'answer', 'command', 'briefing'],
-]);
+const FREE_TEXT = new Set(
+  `text signature claim reason note problem was title decision context consequences option rejectedBecause
+  goal summary answer command briefing`.split(/\s+/),
+);
 
 /**
  * Takes out of the user's own records the secrets that are recognized today, and every copy of a withheld file.

@@ -1,6 +1,5 @@
 import type { Call } from './call';
 import { argumentList } from './frame';
-import { invoke } from './invoke';
 import { indexOf, isEnvironment, isMap, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
 import { testPattern, textMethod } from './text-methods';
@@ -43,13 +42,13 @@ function methodResult(receiver: Value, name: string, call: Call): Value | undefi
   if (is(receiver, 'object')) return call.file.isPython ? dictionaryMethod(receiver, name, call) : undefined;
   if (!is(receiver, 'function')) return undefined;
   if (name === 'bind') return receiver;
-  if (name === 'call') return invoke(call.evaluator, receiver, argumentList(call.args.slice(1)), call);
-  return name === 'apply' ? invoke(call.evaluator, receiver) : undefined;
+  if (name === 'call') return call.evaluator.invoke(receiver, argumentList(call.args.slice(1)), call);
+  return name === 'apply' ? call.evaluator.invoke(receiver) : undefined;
 }
 
 /** What a function that `call` was given returns. */
 export function callBack(call: Call, callback: Value | undefined, args: Value[], round?: string): Value {
-  return is(callback, 'function') ? invoke(call.evaluator, callback, argumentList(args), call, round) : UNKNOWN;
+  return is(callback, 'function') ? call.evaluator.invoke(callback, argumentList(args), call, round) : UNKNOWN;
 }
 
 function listMethod(list: ArrayValue, name: string, call: Call): Value {

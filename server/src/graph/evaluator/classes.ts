@@ -3,8 +3,6 @@ import type { Call } from './call';
 import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { type Arguments, Frame } from './frame';
-import { invoke } from './invoke';
-import { ownMember } from './members';
 import {
   type ClassValue,
   externalMember,
@@ -175,7 +173,7 @@ export function findMember(
       if (/^(Generic|ABC|Protocol|object)$/.test(base.parent?.name ?? '')) continue;
       return externalMember(holder.kind === 'class' ? (base.parent ?? base) : base, name, holder);
     }
-    const member = ownMember(evaluator, base, name);
+    const member = evaluator.ownMember(base, name);
     if (member !== undefined) return member;
   }
   return undefined;
@@ -195,5 +193,5 @@ export function memberValue(
   if (!is(value, 'function')) return value;
   // A class method's `cls` is the class, however it was reached.
   const method = { ...value, self: member.static && self.kind === 'instance' ? self.class : self };
-  return member.kind === 'getter' ? invoke(evaluator, method, { count: 0, at: () => undefined }) : method;
+  return member.kind === 'getter' ? evaluator.invoke(method, { count: 0, at: () => undefined }) : method;
 }

@@ -1,5 +1,4 @@
 import type { Evaluator } from './evaluator';
-import { ownMember } from './members';
 import {
   arrayOf,
   type ExternalValue,
@@ -62,7 +61,7 @@ function overlay(evaluator: Evaluator, object: ObjectValue, type: Value): Object
       ? type.path === 'Record<>'
         ? type.typeArgs?.[1]
         : undefined
-      : ownMember(evaluator, type, name);
+      : evaluator.ownMember(type, name);
     if (declared === undefined) return own;
     // An option that was left out stays left out, unless its type leads to code.
     if (own === undefined) return declared === UNKNOWN ? undefined : declared;

@@ -5,10 +5,10 @@ import { Call } from './call';
 import { type Ancestry, instanceOf } from './classes';
 import { binaryValue, conditionalValue, truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
-import { Frame } from './frame';
-import { returnTypeOf } from './invoke';
+import { type Arguments, Frame } from './frame';
+import { invoke, returnTypeOf } from './invoke';
 import { arrayValue, joinedValue, objectValue } from './literals';
-import { indexOf, itemOf, memberOf } from './members';
+import { indexOf, itemOf, keysOf, memberOf, ownMember } from './members';
 import { importValue, moduleMember } from './modules';
 import { parameterValue } from './parameters';
 import { genericValue, globalName, selfOf, superMember, superOf } from './scoped-names';
@@ -17,6 +17,7 @@ import {
   choice,
   type ClassValue,
   externalStep,
+  type FunctionValue,
   type InstanceValue,
   is,
   known,
@@ -94,6 +95,20 @@ export class Evaluator {
   /** `object.name`: null where an object literal lacks it. */
   member(object: Value | undefined, name: string): Value {
     return object === undefined ? null : memberOf(this, object, name);
+  }
+
+  /** Undefined when `object` certainly has no such member of its own. */
+  ownMember(object: Value, name: string): Value | undefined {
+    return ownMember(this, object, name);
+  }
+
+  keys(object: Value): string[] {
+    return keysOf(this, object);
+  }
+
+  /** What a function returns. Without arguments, only their declared types are known. */
+  invoke(target: FunctionValue, args?: Arguments, caller?: Call, round?: string): Value {
+    return invoke(this, target, args, caller, round);
   }
 
   evaluate(expr: Expr, frame: Frame): Value {

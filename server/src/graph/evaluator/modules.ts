@@ -3,7 +3,6 @@ import type { CodeFile } from '../code-file';
 import { dependsOn } from '../dependencies';
 import type { Resolution } from '../resolution/import-resolver';
 import type { Evaluator } from './evaluator';
-import { keysOf, memberOf, ownMember } from './members';
 import { externalRoot, is, type ModuleValue, UNKNOWN, type Value } from './values';
 
 type ImportExpr = Extract<Expr, { kind: 'import' }>;
@@ -51,7 +50,7 @@ export function importedModule(evaluator: Evaluator, file: CodeFile, index: numb
 export function importValue(evaluator: Evaluator, file: CodeFile, { index, name }: ImportExpr, isType: boolean): Value {
   const module = importedModule(evaluator, file, index);
   if (name === undefined) return module;
-  if (!is(module, 'module')) return name === '=' ? module : memberOf(evaluator, module, name);
+  if (!is(module, 'module')) return name === '=' ? module : evaluator.member(module, name);
   if (name === '=') return required(evaluator, module);
   // `from . import views` in a package's own `__init__.py` names the submodule, not itself.
   const found = module.file === file ? submodule(evaluator, module, name) : undefined;
@@ -109,8 +108,8 @@ export function moduleMember(
     return name === 'default'
       ? whole
       : is(whole, 'external')
-        ? memberOf(evaluator, whole, name)
-        : ownMember(evaluator, whole, name);
+        ? evaluator.member(whole, name)
+        : evaluator.ownMember(whole, name);
   }
   return (
     submodule(evaluator, module, name) ??
@@ -123,7 +122,7 @@ function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): 
   const libraries = file.code.reexports
     .map((index) => importedModule(evaluator, file, index))
     .filter((it) => is(it, 'external'));
-  return libraries[0] && memberOf(evaluator, libraries[0], name);
+  return libraries[0] && evaluator.member(libraries[0], name);
 }
 
 function submodule(evaluator: Evaluator, { folder }: ModuleValue, name: string): ModuleValue | undefined {
@@ -142,5 +141,5 @@ export function exportNames(evaluator: Evaluator, { file }: ModuleValue): string
   const whole = exportedValue(evaluator, file, '=', false);
   const names = [...file.exports.keys(), ...evaluator.codebase.reexports(file).keys()];
   const own = names.filter((name) => name !== '=' && !name.startsWith('type:'));
-  return [...new Set([...own, ...(is(whole, 'object') ? keysOf(evaluator, whole) : [])])];
+  return [...new Set([...own, ...(is(whole, 'object') ? evaluator.keys(whole) : [])])];
 }

@@ -1,6 +1,5 @@
 import type { Expr } from '../../model/code-facts';
 import { addField, assignAttribute } from './classes';
-import { expression, passedValue } from './expressions';
 import { child, parts, type Syntax } from './syntax';
 import { isTypeAlias, typeExpr } from './types';
 import type { Walk } from './walk';
@@ -12,7 +11,7 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
     const name = walk.textOf(target);
     walk.bind(name, value, walk.lastingFacts(name));
   } else if (target.type === 'attribute') assignMember(walk, target, value);
-  else if (target.type === 'subscript') expression(walk, target);
+  else if (target.type === 'subscript') walk.expression(target);
   else {
     let isPositional = !target.type.includes('splat');
     parts(target).forEach((item, index) => {
@@ -27,7 +26,7 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
 }
 
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {
-  const object = expression(walk, child(target, 'object'));
+  const object = walk.expression(child(target, 'object'));
   const name = walk.textOf(child(target, 'attribute'));
   if (typeof object === 'object' && object?.kind === 'this') {
     assignAttribute(walk, object.scope, { name, line: walk.lineOf(target), kind: 'field', value, type });
@@ -51,7 +50,7 @@ function declare(walk: Walk, node: Syntax, nameNode: Syntax): string | undefined
 function assignedValue(walk: Walk, node: Syntax | undefined, name: string, isAlias: boolean): Expr | undefined {
   if (!node) return undefined;
   if (node.type === 'assignment') return assignment(walk, node);
-  return isAlias || isTypeAlias(walk, node) ? typeExpr(walk, node) : passedValue(walk, node, name);
+  return isAlias || isTypeAlias(walk, node) ? typeExpr(walk, node) : walk.passedValue(node, name);
 }
 
 export function assignment(walk: Walk, node: Syntax): Expr {
@@ -88,8 +87,8 @@ export function assignment(walk: Walk, node: Syntax): Expr {
 
 export function augmentedAssignment(walk: Walk, node: Syntax): void {
   const target = child(node, 'left');
-  const before = expression(walk, target);
-  const added = expression(walk, child(node, 'right'), walk.textOf(target));
+  const before = walk.expression(target);
+  const added = walk.expression(child(node, 'right'), walk.textOf(target));
   if (target?.type !== 'identifier') return;
   assignTo(walk, target, child(node, 'operator')?.type === '+=' ? { kind: 'template', parts: [before, added] } : null);
 }

@@ -1,15 +1,14 @@
 import type { Expr, Property } from '../../model/code-facts';
-import { expression, passedValue } from './expressions';
 import { braceFormat } from './strings';
 import { child, parts, type Syntax } from './syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 
 export function keywordOf(walk: Walk, node: Syntax, target?: string): Property | undefined {
-  if (node.type === 'dictionary_splat') return [null, expression(walk, parts(node)[0])];
+  if (node.type === 'dictionary_splat') return [null, walk.expression(parts(node)[0])];
   if (node.type !== 'keyword_argument') return undefined;
   const name = walk.textOf(child(node, 'name'));
-  return [name, passedValue(walk, child(node, 'value'), name === 'default' ? (target ?? name) : name)];
+  return [name, walk.passedValue(child(node, 'value'), name === 'default' ? (target ?? name) : name)];
 }
 
 export function callExpr(walk: Walk, node: Syntax, target: string | undefined): Expr {
@@ -20,16 +19,16 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
   if (written === 'super') return superExpr(walk);
   if (/^(typing\.)?cast$/.test(written) && given.length === 2) {
     const type = typeExpr(walk, given[0]);
-    return { kind: 'typed', value: expression(walk, given[1]), type };
+    return { kind: 'typed', value: walk.expression(given[1]), type };
   }
 
-  const callee = calleeNode === node ? null : expression(walk, calleeNode);
+  const callee = calleeNode === node ? null : walk.expression(calleeNode);
   const args: Expr[] = [];
   const keywords: Property[] = [];
   for (const argument of given) {
     const keyword = keywordOf(walk, argument, target);
     if (keyword) keywords.push(keyword);
-    else args.push(passedValue(walk, argument, /Secret/.test(written) ? 'secret' : undefined));
+    else args.push(walk.passedValue(argument, /Secret/.test(written) ? 'secret' : undefined));
   }
   if (typeof callee === 'object' && callee?.kind === 'member') {
     if (callee.name === 'format' && typeof callee.object === 'string')

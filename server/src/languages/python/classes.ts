@@ -1,9 +1,7 @@
 import type { ClassFact, Expr, MemberFact, Property } from '../../model/code-facts';
 import { keywordOf } from './calls';
-import { expression } from './expressions';
-import { decoratorsOf } from './functions';
+import { decoratorsOf } from './decorators';
 import { Names } from './names';
-import { block } from './statements';
 import { child, childrenIn, parts, type Syntax } from './syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
@@ -50,7 +48,7 @@ function readBases(walk: Walk, node: Syntax, facts: ClassFact): void {
     if (keyword) keywords.push(keyword);
     else
       facts.extends.push(
-        base.type === 'subscript' ? typeExpr(walk, base) : { kind: 'instance', of: expression(walk, base) },
+        base.type === 'subscript' ? typeExpr(walk, base) : { kind: 'instance', of: walk.expression(base) },
       );
   }
   if (keywords.length > 0) facts.keywords = keywords;
@@ -74,7 +72,7 @@ export function classDefinition(walk: Walk, node: Syntax, whole: Syntax): void {
     facts.decorators = decoratorsOf(walk, whole) ?? [];
     readBases(walk, node, facts);
     facts.construct = walk.addScope(node, { self: { class: index } });
-    walk.at({ names: new Names(walk.place.names, true), classIndex: index }, () => block(walk, child(node, 'body')));
+    walk.at({ names: new Names(walk.place.names, true), classIndex: index }, () => walk.block(child(node, 'body')));
   });
   const value: Expr = { kind: 'class', index };
   walk.bind(name, value, { symbol });

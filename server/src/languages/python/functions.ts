@@ -1,24 +1,10 @@
 import type { Expr, ParameterFact } from '../../model/code-facts';
 import { addField } from './classes';
-import { expression, passedValue } from './expressions';
+import { decoratorsOf, hasDecorator } from './decorators';
 import { Names } from './names';
-import { block } from './statements';
 import { child, parts, type Syntax } from './syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
-
-function decoratorNodes(whole: Syntax): Syntax[] {
-  return whole.children.flatMap((it) => (it.type === 'decorator' ? parts(it) : []));
-}
-
-export function decoratorsOf(walk: Walk, whole: Syntax): Expr[] | undefined {
-  const nodes = decoratorNodes(whole);
-  return nodes.length > 0 ? nodes.map((node) => passedValue(walk, node)) : undefined;
-}
-
-export function hasDecorator(walk: Walk, whole: Syntax, pattern: RegExp): boolean {
-  return decoratorNodes(whole).some((node) => node.type !== 'call' && pattern.test(walk.textOf(node)));
-}
 
 function readParameter(walk: Walk, node: Syntax): ParameterFact {
   const head = child(node, 'name') ?? (node.type === 'typed_parameter' ? node.children[0] : node);
@@ -30,7 +16,7 @@ function readParameter(walk: Walk, node: Syntax): ParameterFact {
       : head?.type === 'dictionary_splat_pattern'
         ? 'keywords'
         : undefined;
-  const parameter: ParameterFact = { name, default: value && passedValue(walk, value, name), rest };
+  const parameter: ParameterFact = { name, default: value && walk.passedValue(value, name), rest };
   const annotation = child(node, 'type');
   if (annotation && !rest) walk.later(() => (parameter.type = typeExpr(walk, annotation)));
   return parameter;
@@ -50,8 +36,8 @@ function walkFunction(walk: Walk, node: Syntax, scope: number, takesSelf: boolea
     walk.at({ names: new Names(walk.place.names), scope, function: scope, owner: facts.owner, guards: [] }, () => {
       if (self) walk.bind(self.name, { kind: 'this', scope });
       parameters.forEach(({ name }, index) => walk.bind(name, { kind: 'parameter', scope, index }));
-      if (node.type === 'lambda') walk.addReturn(expression(walk, body));
-      else block(walk, body);
+      if (node.type === 'lambda') walk.addReturn(walk.expression(body));
+      else walk.block(body);
     });
   });
 }

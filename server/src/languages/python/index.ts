@@ -1,9 +1,10 @@
 import type { FileFacts } from '../../model/facts';
 import { wasmPath } from '../../platform/assets';
 import { retriedIfPaused, timeoutError, timeToParse, withinTime } from '../../platform/time-limit';
-import { SourceLines } from '../source-lines';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
+import { SourceLines } from '../source-lines';
+import { expression, passedValue } from './expressions';
 import { locateNodes } from './locate';
 import { block } from './statements';
 import { docstringOf, spanOf, SymbolTable } from './symbols';
@@ -53,7 +54,7 @@ function isDeclaration({ type, children }: Syntax): boolean {
 function factsOf(root: Syntax, text: string, errorLine: number | undefined): FileFacts {
   const stream = tokenize(root, text);
   const source = new SourceLines(text);
-  const walk = new Walk(source, new SymbolTable(source, stream));
+  const walk = new Walk(source, new SymbolTable(source, stream), { expression, passedValue, block });
   block(walk, root);
   walk.finish();
   const { code } = walk;

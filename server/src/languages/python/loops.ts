@@ -1,31 +1,29 @@
 import type { Expr } from '../../model/code-facts';
 import { assignTo } from './assignments';
-import { expression } from './expressions';
 import { Names } from './names';
-import { block } from './statements';
 import { child, parts, type Syntax } from './syntax';
 import type { Walk } from './walk';
 
 export function forStatement(walk: Walk, node: Syntax): void {
-  const scope = walk.addScope(node, { loop: expression(walk, child(node, 'right')), parameters: [{ name: '' }] });
+  const scope = walk.addScope(node, { loop: walk.expression(child(node, 'right')), parameters: [{ name: '' }] });
   walk.branch(null, () =>
     walk.at({ scope }, () => {
       assignTo(walk, child(node, 'left'), { kind: 'parameter', scope, index: 0 });
-      block(walk, child(node, 'body'));
+      walk.block(child(node, 'body'));
     }),
   );
   const otherwise = child(node, 'alternative');
-  if (otherwise) walk.branch(null, () => block(walk, child(otherwise, 'body')));
+  if (otherwise) walk.branch(null, () => walk.block(child(otherwise, 'body')));
 }
 
 /** `[body for item in items]` is `items.map(item => body)`, and each further `for` a `flatMap`. Filters are left out. */
 function mapped(walk: Walk, [clause, ...rest]: Syntax[], body: Syntax | undefined): Expr {
-  if (!clause) return expression(walk, body);
+  if (!clause) return walk.expression(body);
   if (clause.type !== 'for_in_clause') {
-    expression(walk, clause);
+    walk.expression(clause);
     return mapped(walk, rest, body);
   }
-  const object = expression(walk, child(clause, 'right'));
+  const object = walk.expression(child(clause, 'right'));
   const scope = walk.addScope(clause, { parameters: [{ name: '' }] });
   walk.at({ scope, function: scope, names: new Names(walk.place.names), guards: [] }, () => {
     assignTo(walk, child(clause, 'left'), { kind: 'parameter', scope, index: 0 });

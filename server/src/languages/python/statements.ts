@@ -1,8 +1,8 @@
 import type { Expr } from '../../model/code-facts';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
-import { expression, passedValue } from './expressions';
-import { functionDefinition, hasDecorator } from './functions';
+import { hasDecorator } from './decorators';
+import { functionDefinition } from './functions';
 import { importFrom, importStatement } from './imports';
 import { forStatement } from './loops';
 import { bareString, child, childrenIn, parts, type Syntax } from './syntax';
@@ -40,7 +40,7 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       return augmentedAssignment(walk, node);
     case 'return_statement': {
       const [value] = parts(node);
-      return walk.addReturn(value ? passedValue(walk, value) : { kind: 'constant', value: null });
+      return walk.addReturn(value ? walk.passedValue(value) : { kind: 'constant', value: null });
     }
     case 'if_statement':
       return conditional(walk, [node, ...childrenIn(node, 'alternative')]);
@@ -61,7 +61,7 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
     case 'future_import_statement':
       return;
     default:
-      if (!/_(statement|clause|item)$|^(block|ERROR)$/.test(node.type)) expression(walk, node);
+      if (!/_(statement|clause|item)$|^(block|ERROR)$/.test(node.type)) walk.expression(node);
       else if (!bareString(node)) block(walk, node);
   }
 }
@@ -74,7 +74,7 @@ function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
   const test: Expr =
     /\bTYPE_CHECKING$/.test(walk.textOf(condition)) && condition?.type !== 'not_operator'
       ? { kind: 'constant', value: true }
-      : expression(walk, condition);
+      : walk.expression(condition);
   walk.branch(
     test,
     () => block(walk, child(clause, 'consequence')),
@@ -85,7 +85,7 @@ function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
 /** `with value as name`, and `except Kind as name`, where the name is an instance. */
 function bindAlias(walk: Walk, node: Syntax): void {
   const [source] = parts(node);
-  const value = expression(walk, source);
+  const value = walk.expression(source);
   const isCaught = /except\W*$/.test(walk.source.text.slice(Math.max(0, node.start - 12), node.start));
   assignTo(walk, child(node, 'alias'), isCaught ? { kind: 'instance', of: value } : value);
 }

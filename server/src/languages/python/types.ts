@@ -1,5 +1,4 @@
 import type { Expr } from '../../model/code-facts';
-import { expression } from './expressions';
 import { plainString } from './strings';
 import { child, childrenIn, isString, parts, type Syntax } from './syntax';
 import type { Walk } from './walk';
@@ -89,16 +88,16 @@ export function typeExpr(walk: Walk, node: Syntax | undefined): Expr {
     case 'subscript': {
       const name = walk.textOf(child(node, 'value') ?? node.children[0]);
       const given = node.type === 'subscript' ? childrenIn(node, 'subscript') : parts(node.children[1]);
-      if (/\bLiteral$/.test(name)) return choice(given.map((it) => expression(walk, it)));
+      if (/\bLiteral$/.test(name)) return choice(given.map((it) => walk.expression(it)));
       const isAnnotated = /\bAnnotated$/.test(name);
       return applied(
         walk,
         name,
-        given.map((it, at) => (isAnnotated && at > 0 ? expression : typeExpr)(walk, it)),
+        given.map((it, at) => (isAnnotated && at > 0 ? walk.expression(it) : typeExpr(walk, it))),
       );
     }
     default:
-      expression(walk, node);
+      walk.expression(node);
       return null;
   }
 }

@@ -21,6 +21,13 @@ export interface Place {
   guards: Expr[];
 }
 
+/** The parts of the grammar that every other part recurses into. They are handed in, so that no import forms a cycle. */
+export interface Grammar {
+  expression(walk: Walk, node: Syntax | undefined, target?: string): Expr;
+  passedValue(walk: Walk, node: Syntax | undefined, target?: string): Expr;
+  block(walk: Walk, node: Syntax | undefined): void;
+}
+
 /** The state of the one walk that turns a file into facts. */
 export class Walk {
   readonly code: CodeFacts = emptyCode();
@@ -36,7 +43,20 @@ export class Walk {
   constructor(
     readonly source: SourceLines,
     readonly symbols: SymbolTable,
+    private readonly grammar: Grammar,
   ) {}
+
+  expression(node: Syntax | undefined, target?: string): Expr {
+    return this.grammar.expression(this, node, target);
+  }
+
+  passedValue(node: Syntax | undefined, target?: string): Expr {
+    return this.grammar.passedValue(this, node, target);
+  }
+
+  block(node: Syntax | undefined): void {
+    this.grammar.block(this, node);
+  }
 
   textOf(node: Syntax | undefined): string {
     return node ? this.source.text.slice(node.start, node.end) : '';

@@ -1,8 +1,8 @@
 import type { Expr } from '../../model/code-facts';
 import { assignField } from './classes';
+import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
 import { declaredValue } from './declarations';
-import { expression, passedValue } from './expressions';
 import { bodyOf } from './naming';
 import { dottedName, textOf, unwrap } from './syntax';
 import type { Walk } from './walk';
@@ -15,12 +15,12 @@ export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
   if (ts.isPropertyAccessExpression(target) && node.operatorToken.kind !== Kind.PlusEqualsToken) {
     return commonJsExport(walk, target, node) ?? assignMember(walk, target, node);
   }
-  expression(walk, target);
-  return passedValue(walk, node.right);
+  walk.expression(target);
+  return walk.passedValue(node.right);
 }
 
 function assignVariable(walk: Walk, name: string, node: ts.BinaryExpression): Expr {
-  const right = passedValue(walk, node.right, { target: name });
+  const right = walk.passedValue(node.right, { target: name });
   const declared = walk.names.declared(name);
   if (declared === undefined) return right;
   const left = walk.names.current(declared);
@@ -55,45 +55,26 @@ export function assignedExports(walk: Walk, node: ts.CallExpression): Expr | und
   const path = dottedName(target);
   if (path !== 'module.exports' && path !== 'exports') return undefined;
   if (walk.names.declared(path === 'exports' ? path : 'module') !== undefined) return undefined;
-  const value = expression(walk, source, { prefix: '' });
+  const value = walk.expression(source, { prefix: '' });
   const object = typeof value === 'number' ? walk.bindingAt(value).value : value;
   const properties = typeof object === 'object' && object?.kind === 'object' ? object.properties : [];
   for (const [key, member] of properties) if (typeof key === 'string') walk.addExport(key, member);
   return value;
 }
 
-/** As in `var app = exports = module.exports = {}`. */
-export function assignsModuleExports(initializer: ts.Expression): boolean {
-  const node = unwrap(pastExportsAlias(initializer));
-  return (
-    ts.isBinaryExpression(node) &&
-    node.operatorToken.kind === Kind.EqualsToken &&
-    dottedName(node.left) === 'module.exports' &&
-    ts.isObjectLiteralExpression(unwrap(pastExportsAlias(node.right)))
-  );
-}
-
-/** In `module.exports = exports = value`, the middle only keeps the short name in step. */
-function pastExportsAlias(right: ts.Expression): ts.Expression {
-  const node = unwrap(right);
-  const isAlias =
-    ts.isBinaryExpression(node) && node.operatorToken.kind === Kind.EqualsToken && dottedName(node.left) === 'exports';
-  return isAlias ? node.right : right;
-}
-
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
   const name = textOf(target.name);
   const object = unwrap(target.expression);
   if (object.kind === Kind.ThisKeyword) {
-    const value = passedValue(walk, node.right, { target: name });
+    const value = walk.passedValue(node.right, { target: name });
     assignField(walk, name, value, walk.source.endLine(target));
     return value;
   }
   const holder = dottedName(object)?.replace(/\.prototype$/, '');
   const declared = holder === undefined ? undefined : walk.names.declared(holder);
   if (holder === undefined || declared === undefined) {
-    expression(walk, object);
-    const value = passedValue(walk, node.right, { target: name });
+    walk.expression(object);
+    const value = walk.passedValue(node.right, { target: name });
     // `client.defaults.baseURL = x` is kept under its dotted name.
     const [root = '', ...rest] = holder?.split('.') ?? [];
     const outer = rest.length ? walk.names.declared(root) : undefined;
@@ -104,7 +85,7 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
   const value = isMethod
     ? declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' }).value
-    : passedValue(walk, node.right, { target: name });
+    : walk.passedValue(node.right, { target: name });
   if (isMethod && typeof value === 'object' && value?.kind === 'function') {
     walk.scopeAt(value.scope).self = { object: declared };
   }

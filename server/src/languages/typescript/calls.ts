@@ -1,9 +1,9 @@
 import type { CallFact, Expr } from '../../model/code-facts';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
-import { expression, passedValue, templateExpr } from './expressions';
+import { templateExpr } from './literals';
 import { handlerName, type Naming } from './naming';
-import { calleeName, modifiersOf, nameOf, textOf, unwrap } from './syntax';
+import { calleeName, nameOf, textOf } from './syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 
@@ -28,14 +28,10 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
   if (linkage !== undefined) return linkage;
 
   const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
-  const callee = expression(
-    walk,
-    node.expression,
-    naming?.prefix === undefined ? undefined : { prefix: naming.prefix },
-  );
+  const callee = walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
   const handler = (isCall ? handlerName(node, walk.source) : undefined) ?? naming?.handler;
   const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
-  const args = node.arguments?.map((argument) => passedValue(walk, argument, inner)) ?? [];
+  const args = node.arguments?.map((argument) => walk.passedValue(argument, inner)) ?? [];
   const typeArgs = node.typeArguments?.map((type) => typeExpr(walk, type));
   if (isCall) notePush(walk, node, args);
   const form = isSuper ? 'super' : isCall ? undefined : 'new';
@@ -63,24 +59,19 @@ function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
 }
 
 export function taggedTemplate(walk: Walk, node: ts.TaggedTemplateExpression): Expr {
-  const callee = expression(walk, node.tag);
+  const callee = walk.expression(node.tag);
   return addCall(walk, node.tag, { form: 'tag', callee, args: [templateExpr(walk, node.template)] });
 }
 
 export function jsxElement(walk: Walk, node: ts.JsxOpeningLikeElement): Expr {
   const { tagName } = node;
   const isIntrinsic = ts.isJsxNamespacedName(tagName) || /^[a-z]/.test(nameOf(tagName) ?? '');
-  if (!isIntrinsic) addCall(walk, tagName, { form: 'jsx', callee: expression(walk, tagName), args: [] });
+  if (!isIntrinsic) addCall(walk, tagName, { form: 'jsx', callee: walk.expression(tagName), args: [] });
   for (const attribute of node.attributes.properties) {
     const value = ts.isJsxSpreadAttribute(attribute) ? attribute : attribute.initializer;
     if (!value || ts.isStringLiteral(value)) continue;
     const inner = ts.isJsxExpression(value) || ts.isJsxSpreadAttribute(value) ? value.expression : value;
-    if (inner) passedValue(walk, inner);
+    if (inner) walk.passedValue(inner);
   }
   return null;
-}
-
-export function decoratorsOf(walk: Walk, node: ts.Node): Expr[] | undefined {
-  const decorators = modifiersOf(node).filter(ts.isDecorator);
-  return decorators.length ? decorators.map((it) => passedValue(walk, unwrap(it.expression))) : undefined;
 }

@@ -1,7 +1,6 @@
 import type { ClassFact, Expr, MemberFact, ScopeFact } from '../../model/code-facts';
-import { decoratorsOf } from './calls';
 import { ts } from './compiler';
-import { expression, passedValue } from './expressions';
+import { decoratorsOf } from './decorators';
 import { functionExpr, walkFunction } from './functions';
 import { bodyOf } from './naming';
 import { hasModifier, modifiersOf, nameOf, textOf } from './syntax';
@@ -66,7 +65,7 @@ export function classExpr(walk: Walk, node: ClassNode, naming: ClassNaming): Exp
 
 function base(walk: Walk, node: ts.ExpressionWithTypeArguments, isValue: boolean): Expr {
   const name = node.expression;
-  const of = !isValue && ts.isIdentifier(name) ? typeName(walk, textOf(name)) : expression(walk, name);
+  const of = !isValue && ts.isIdentifier(name) ? typeName(walk, textOf(name)) : walk.expression(name);
   return { kind: 'instance', of, args: node.typeArguments?.map((type) => typeExpr(walk, type)) };
 }
 
@@ -150,7 +149,7 @@ class Members {
         walk.inFunction(this.initializerScope(member), false, () => {
           member.type = optionalType(walk, node.type);
           const naming = { body: inner, prefix: symbol, target: name };
-          if (initializer) member.value = walk.ownedBy(symbol, () => passedValue(walk, initializer, naming));
+          if (initializer) member.value = walk.ownedBy(symbol, () => walk.passedValue(initializer, naming));
         });
       });
   }

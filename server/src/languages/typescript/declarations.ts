@@ -1,13 +1,11 @@
 import type { Expr, Property } from '../../model/code-facts';
 import type { SymbolKind } from '../../model/facts';
-import { assignsModuleExports } from './assignments';
 import { classExpr } from './classes';
+import { assignsModuleExports } from './common-js';
 import { ts } from './compiler';
-import { expression, passedValue } from './expressions';
 import { functionExpr } from './functions';
 import { bodyOf } from './naming';
 import { bindPattern, declaredNames } from './patterns';
-import { statements } from './statements';
 import { calleeName, hasModifier, isInlineFunction, nameOf, textOf, unwrap } from './syntax';
 import { declareTypeParameters, optionalType, typeExpr } from './types';
 import type { Walk } from './walk';
@@ -42,7 +40,7 @@ export function declaredValue(
   const body = bodyOf(initializer);
   if (isExportOnly && !body && (declaration.name === undefined || namesSomething(inner))) {
     const listsExports = ts.isObjectLiteralExpression(inner) || ts.isCallExpression(inner);
-    return { value: expression(walk, initializer, listsExports ? { prefix: '' } : undefined) };
+    return { value: walk.expression(initializer, listsExports ? { prefix: '' } : undefined) };
   }
   const name = declaration.name ?? nameOf(body?.name) ?? 'default';
   const isFunction = body !== undefined && isInlineFunction(inner);
@@ -60,7 +58,7 @@ export function declaredValue(
     prefix: declaration.prefix,
     exported,
   });
-  const value = walk.ownedBy(symbol, () => passedValue(walk, initializer, { body, prefix: symbol, target: name }));
+  const value = walk.ownedBy(symbol, () => walk.passedValue(initializer, { body, prefix: symbol, target: name }));
   return { value, symbol };
 }
 
@@ -90,7 +88,7 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     const node = statement && list.declarations.length === 1 ? statement : declaration;
     const type = optionalType(walk, declaration.type);
     if (!ts.isIdentifier(pattern)) {
-      const value = initializer ? expression(walk, initializer) : null;
+      const value = initializer ? walk.expression(initializer) : null;
       bindPattern(walk, pattern, type === undefined ? value : { kind: 'typed', value, type });
       if (!isTopLevel || !initializer || isImport(unwrap(initializer))) continue;
       for (const name of declaredNames(pattern).map(textOf)) {
@@ -104,7 +102,7 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     if (!initializer) defined = { symbol: isTopLevel ? walk.declareSymbol({ ...about, kind: valueKind }) : undefined };
     else if (isTopLevel ? !isImport(unwrap(initializer)) : isLocalFunction(initializer)) {
       defined = declaredValue(walk, initializer, { ...about, valueKind: isTopLevel ? valueKind : 'function' });
-    } else defined = { value: expression(walk, initializer, { target: name }) };
+    } else defined = { value: walk.expression(initializer, { target: name }) };
     const declared = walk.names.define(name, defined.value, defined.symbol);
     walk.bindingAt(declared).type = type;
     // The variable is exported, not its first value, so that members added to it later are found.
@@ -146,7 +144,7 @@ export function enumDeclaration(walk: Walk, node: ts.EnumDeclaration): void {
   const properties = node.members.map((member): Property => {
     const key = nameOf(member.name) ?? '';
     const implicit: Expr = next === undefined ? null : { kind: 'constant', value: next };
-    const value = member.initializer ? expression(walk, member.initializer, { target: key }) : implicit;
+    const value = member.initializer ? walk.expression(member.initializer, { target: key }) : implicit;
     const number = typeof value === 'object' && value?.kind === 'constant' ? value.value : undefined;
     next = typeof number === 'number' ? number + 1 : undefined;
     return [key, value];
@@ -163,7 +161,7 @@ export function namespaceDeclaration(walk: Walk, node: ts.ModuleDeclaration): vo
   const { body } = node;
   if (body && ts.isModuleBlock(body)) {
     const collect = (member: string, value: Expr): void => void properties.push([member.replace(/^type:/, ''), value]);
-    walk.ownedBy(symbol, () => walk.names.inBlock(() => statements(walk, body.statements, collect)));
+    walk.ownedBy(symbol, () => walk.names.inBlock(() => walk.statements(body.statements, collect)));
   }
   if (node.name.kind !== Kind.Identifier) return;
   const declared = walk.names.declare(name);

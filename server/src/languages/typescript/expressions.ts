@@ -5,6 +5,7 @@ import { callExpr, jsxElement, taggedTemplate } from './calls';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { inlineFunction } from './functions';
+import { MAX_LITERAL_ITEMS, templateExpr, textExpr } from './literals';
 import type { Naming } from './naming';
 import { objectLiteral } from './objects';
 import { textOf, unwrap } from './syntax';
@@ -12,10 +13,6 @@ import { typeExpr } from './types';
 import type { Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
-
-/** Longer literals are data, not structure; the rest of them reads as unknown. */
-export const MAX_LITERAL_ITEMS = 1000;
-const MAX_TEXT = 20_000;
 
 /** Records the calls and functions inside `node`, and returns its language-neutral form. */
 export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
@@ -138,18 +135,6 @@ function mayNameFunction(walk: Walk, value: Expr, depth: number): boolean {
   if (value.kind !== 'member' || depth > 2) return false;
   const { object } = value;
   return (typeof object === 'object' && object?.kind === 'this') || mayNameFunction(walk, object, depth + 1);
-}
-
-function textExpr(text: string, target?: string): Expr {
-  return text.length > MAX_TEXT || looksSecret(text, target) ? null : text;
-}
-
-export function templateExpr(walk: Walk, node: ts.TemplateLiteral, target?: string): Expr {
-  if (!ts.isTemplateExpression(node)) return textExpr(node.text, target);
-  const parts = [textExpr(node.head.text, target)];
-  for (const span of node.templateSpans)
-    parts.push(expression(walk, span.expression), textExpr(span.literal.text, target));
-  return { kind: 'template', parts: parts.filter((part, index) => part !== '' || index === 0) };
 }
 
 function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {

@@ -1,10 +1,8 @@
 import type { Expr, ParameterFact, ScopeFact } from '../../model/code-facts';
-import { decoratorsOf } from './calls';
 import { ts } from './compiler';
-import { expression, passedValue } from './expressions';
+import { decoratorsOf } from './decorators';
 import { type Naming, storedName } from './naming';
 import { bindPattern } from './patterns';
-import { statements } from './statements';
 import { type InlineFunction, nameOf } from './syntax';
 import { declareTypeParameters, optionalType } from './types';
 import type { Walk } from './walk';
@@ -42,7 +40,7 @@ export function walkFunction(walk: Walk, node: FunctionNode, scope: number): voi
     });
     facts.returnType = optionalType(walk, node.type);
     const { body } = node;
-    if (body && ts.isBlock(body)) statements(walk, body.statements);
+    if (body && ts.isBlock(body)) walk.statements(body.statements);
     else if (body) returnValue(walk, body);
   });
 }
@@ -51,7 +49,7 @@ export function returnValue(walk: Walk, node: ts.Expression | undefined): void {
   const { named, owner } = walk.scopeAt(walk.function);
   const returnsObject = named && node !== undefined && ts.isObjectLiteralExpression(skipParentheses(node));
   const naming = returnsObject ? { prefix: owner } : undefined;
-  walk.addReturn(node ? passedValue(walk, node, naming) : { kind: 'constant', value: null });
+  walk.addReturn(node ? walk.passedValue(node, naming) : { kind: 'constant', value: null });
 }
 
 function skipParentheses(node: ts.Expression): ts.Expression {
@@ -63,7 +61,7 @@ function parameterFact(walk: Walk, parameter: ts.ParameterDeclaration, decorator
   return {
     name,
     type: optionalType(walk, parameter.type),
-    default: parameter.initializer && expression(walk, parameter.initializer, { target: name }),
+    default: parameter.initializer && walk.expression(parameter.initializer, { target: name }),
     rest: parameter.dotDotDotToken && 'positional',
     decorators,
   };

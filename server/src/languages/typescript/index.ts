@@ -3,8 +3,9 @@ import type { FileFacts } from '../../model/facts';
 import { inBase36, type Span, tokenOf } from '../fingerprint';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
-import { locateNodes } from './locate';
 import { ts } from './compiler';
+import { expression, passedValue } from './expressions';
+import { locateNodes } from './locate';
 import { splitComponent } from './script-blocks';
 import { SourceText } from './source-text';
 import { statements } from './statements';
@@ -39,7 +40,7 @@ function read(
 
 function parse(path: string, text: string): FileFacts {
   const { component, source, file } = read(path, text);
-  const walk = new Walk(source);
+  const walk = new Walk(source, { expression, passedValue, statements });
   const topLevel = walkModule(walk, file);
   // The compiler of a component makes its default export.
   if (component) walk.exports.set('default', { kind: 'function', scope: 0 });

@@ -1,7 +1,7 @@
 import type { Expr, Property } from '../../model/code-facts';
 import { ts } from './compiler';
-import { expression, MAX_LITERAL_ITEMS, passedValue } from './expressions';
 import { functionExpr } from './functions';
+import { MAX_LITERAL_ITEMS } from './literals';
 import { bodyOf, type Naming } from './naming';
 import { nameOf } from './syntax';
 import type { Walk } from './walk';
@@ -26,12 +26,12 @@ export function objectLiteral(walk: Walk, node: ts.ObjectLiteralExpression, nami
 }
 
 function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Naming | undefined): Property {
-  if (ts.isSpreadAssignment(node)) return [null, expression(walk, node.expression)];
+  if (ts.isSpreadAssignment(node)) return [null, walk.expression(node.expression)];
   const name = nameOf(node.name);
-  const computed = ts.isComputedPropertyName(node.name) ? expression(walk, node.name.expression) : null;
+  const computed = ts.isComputedPropertyName(node.name) ? walk.expression(node.name.expression) : null;
   // An unknown key must not read as a spread.
   const key: Expr = name ?? computed ?? { kind: 'choice', options: [] };
-  if (ts.isShorthandPropertyAssignment(node)) return [key, passedValue(walk, node.name)];
+  if (ts.isShorthandPropertyAssignment(node)) return [key, walk.passedValue(node.name)];
 
   const isHandler = name === 'handler';
   const prefix = naming?.prefix;
@@ -53,7 +53,7 @@ function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Namin
       const path = prefix === undefined || name === undefined ? undefined : prefix ? `${prefix}.${name}` : name;
       return [
         key,
-        passedValue(walk, node.initializer, { body: isSymbol ? body : undefined, prefix: path, target: name }),
+        walk.passedValue(node.initializer, { body: isSymbol ? body : undefined, prefix: path, target: name }),
       ];
     }
     const method = functionExpr(walk, node, isSymbol ? { named: true } : {});

@@ -1,6 +1,5 @@
 import type { Expr } from '../../model/code-facts';
 import { ts } from './compiler';
-import { expression } from './expressions';
 import { nameOf, textOf } from './syntax';
 import type { Walk } from './walk';
 
@@ -23,10 +22,10 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
-      part = { kind: 'index', object: value, key: expression(walk, element.propertyName.expression) };
+      part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };
     }
     if (element.initializer) {
-      const fallback = expression(walk, element.initializer, { target: name });
+      const fallback = walk.expression(element.initializer, { target: name });
       part = { kind: 'binary', operator: '??', left: part, right: fallback };
     }
     bindPattern(walk, element.name, part);

@@ -2,16 +2,13 @@ import type { Expr } from '../../model/code-facts';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, variables } from './declarations';
-import { expression } from './expressions';
 import { returnValue } from './functions';
 import { exportAssignment, exportDeclaration, importDeclaration, importEquals } from './modules';
 import { bindPattern, declaredNames } from './patterns';
 import { hasModifier, nameOf, textOf } from './syntax';
-import type { Walk } from './walk';
+import type { Exporter, Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
-
-type Exporter = (name: string, value: Expr) => void;
 
 /**
  * Walks the statements of one block. `exporter` takes what a module or namespace exports, and `after` is called
@@ -93,7 +90,7 @@ function statement(walk: Walk, node: ts.Node): void {
   switch (node.kind) {
     case Kind.ExpressionStatement:
     case Kind.ThrowStatement:
-      return void expression(walk, (node as ts.ExpressionStatement).expression);
+      return void walk.expression((node as ts.ExpressionStatement).expression);
     case Kind.VariableStatement:
       return variables(walk, (node as ts.VariableStatement).declarationList, node as ts.VariableStatement);
     case Kind.VariableDeclarationList:
@@ -105,7 +102,7 @@ function statement(walk: Walk, node: ts.Node): void {
     case Kind.IfStatement: {
       const { expression: test, thenStatement, elseStatement } = node as ts.IfStatement;
       const otherwise = elseStatement && ((): void => statement(walk, elseStatement));
-      return walk.branch(expression(walk, test), () => statement(walk, thenStatement), otherwise);
+      return walk.branch(walk.expression(test), () => statement(walk, thenStatement), otherwise);
     }
     case Kind.ForOfStatement:
     case Kind.ForInStatement:
@@ -146,7 +143,7 @@ function statement(walk: Walk, node: ts.Node): void {
     case Kind.InterfaceDeclaration:
       return statements(walk, [node as ts.Statement]);
     default:
-      if (ts.isExpression(node)) expression(walk, node);
+      if (ts.isExpression(node)) walk.expression(node);
       else children(walk, node);
   }
 }
@@ -156,7 +153,7 @@ function children(walk: Walk, node: ts.Node): void {
 }
 
 function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
-  const collection = expression(walk, node.expression);
+  const collection = walk.expression(node.expression);
   const over = ts.isForOfStatement(node) ? collection : null;
   const scope = walk.addScope(walk.source.startLine(node), { loop: over, parameters: [{ name: '' }] });
   walk.branch(null, () => {
@@ -172,12 +169,12 @@ function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
 }
 
 function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
-  const left = expression(walk, node.expression);
+  const left = walk.expression(node.expression);
   walk.names.inBlock(() => {
     let test: Expr | undefined;
     for (const clause of node.caseBlock.clauses) {
       const matches: Expr = ts.isCaseClause(clause)
-        ? walk.comparison('==', left, expression(walk, clause.expression))
+        ? walk.comparison('==', left, walk.expression(clause.expression))
         : null;
       // An empty case falls through to the next.
       test = test === undefined ? matches : { kind: 'binary', operator: '||', left: test, right: matches };

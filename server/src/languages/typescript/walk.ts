@@ -2,9 +2,20 @@ import type { Binding, CodeFacts, Expr, ScopeFact } from '../../model/code-facts
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import { UseLog } from '../use-log';
+import type { ts } from './compiler';
 import { Names } from './names';
+import type { Naming } from './naming';
 import type { SourceText } from './source-text';
 import { type Declaration, SymbolTable } from './symbol-table';
+
+export type Exporter = (name: string, value: Expr) => void;
+
+/** The parts of the grammar that every other part recurses into. They are handed in, so that no import forms a cycle. */
+export interface Grammar {
+  expression(walk: Walk, node: ts.Expression, naming?: Naming): Expr;
+  passedValue(walk: Walk, node: ts.Expression, naming?: Naming): Expr;
+  statements(walk: Walk, nodes: readonly ts.Statement[], exporter?: Exporter): void;
+}
 
 /** The state of the one walk that turns a file into facts. */
 export class Walk {
@@ -27,8 +38,23 @@ export class Walk {
   /** The conditions under which the current statement runs, within its function. */
   guards: Expr[] = [];
 
-  constructor(readonly source: SourceText) {
+  constructor(
+    readonly source: SourceText,
+    private readonly grammar: Grammar,
+  ) {
     this.symbols = new SymbolTable(source);
+  }
+
+  expression(node: ts.Expression, naming?: Naming): Expr {
+    return this.grammar.expression(this, node, naming);
+  }
+
+  passedValue(node: ts.Expression, naming?: Naming): Expr {
+    return this.grammar.passedValue(this, node, naming);
+  }
+
+  statements(nodes: readonly ts.Statement[], exporter?: Exporter): void {
+    this.grammar.statements(this, nodes, exporter);
   }
 
   scopeAt(index: number): ScopeFact {
