@@ -38,8 +38,8 @@ export async function linkFiles(
     if (!file) return;
     const active = frameworks.of(file);
     const rules = active.flatMap(({ resultOf }) => resultOf ?? []);
-    const { result, problem } = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, rules));
-    const { links, unresolved, findings, dependencies } = result;
+    const result = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, rules));
+    const { links, unresolved, problem, findings, dependencies } = result;
     const lookups = dependencies.concat(
       [...new Set(links.map((link) => link[2]))].map(lookupKey.target),
       [...new Set(unresolved.map((call) => call[0]))].map(lookupKey.unresolved),
@@ -60,12 +60,12 @@ export async function linkFiles(
 }
 
 /** Code that the linker cannot digest costs that file its links, and is reported; it never stops the index. */
-function guarded(link: () => LinkResult): { result: LinkResult; problem?: string } {
+function guarded(link: () => LinkResult): LinkResult {
   try {
-    return { result: link() };
+    return link();
   } catch (error) {
     if (error instanceof CorruptIndexError || error instanceof NotParsedYet) throw error;
     const problem = `its calls and routes could not be linked (${messageOf(error)})`;
-    return { result: { links: [], unresolved: [], findings: [], dependencies: [] }, problem };
+    return { links: [], unresolved: [], findings: [], dependencies: [], problem };
   }
 }

@@ -54,6 +54,8 @@ function listOfType(evaluator: Evaluator, items: Value[], rest: Value | undefine
 }
 
 function overlay(evaluator: Evaluator, object: ObjectValue, type: Value): ObjectValue {
+  // A value that is passed along would otherwise gain a layer at each typed parameter.
+  if (object.type === type) return object;
   const members = new Map<string, Value | undefined>();
   const find = (name: string): Value | undefined => {
     const own = object.get(name);
@@ -69,6 +71,7 @@ function overlay(evaluator: Evaluator, object: ObjectValue, type: Value): Object
   };
   return {
     ...object,
+    type,
     get(name) {
       if (!members.has(name)) members.set(name, UNKNOWN).set(name, find(name));
       return members.get(name);

@@ -1,6 +1,7 @@
-import type { Binding, ClassFact, Expr, ScopeFact } from '../../model/code-facts';
+import type { Binding, ClassFact, Expr } from '../../model/code-facts';
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
+import { Budget } from './budget';
 import { Call } from './call';
 import { type Ancestry, instanceOf } from './classes';
 import { binaryValue, conditionalValue, truthOf } from './conditions';
@@ -30,8 +31,6 @@ import {
 export type ResultRule = (call: Call) => Value | undefined;
 
 const MAX_DEPTH = 160;
-/** For one question, such as one call's target. */
-const MAX_STEPS = 30_000;
 
 /**
  * Works out static values on demand, across files, and notes what it read. One evaluator serves one file's linking
@@ -39,13 +38,11 @@ const MAX_STEPS = 30_000;
  */
 export class Evaluator {
   readonly dependencies = new Set<string>();
-  /** The functions whose results are being worked out. */
-  readonly running: ScopeFact[] = [];
+  readonly budget = new Budget();
   /** Not a `WeakMap`: its entries outlive minor collections, and would drag every value into the old generation. */
   readonly ancestries = new Map<InstanceValue, Ancestry>();
   private readonly modules = new Map<CodeFile, Frame>();
   private depth = 0;
-  private steps = 0;
 
   constructor(
     readonly codebase: Codebase,
@@ -74,7 +71,10 @@ export class Evaluator {
   callAt(from: Frame, index: number): Call {
     const frame = from.frameOf(from.file.code.calls[index]?.scope ?? 0);
     let call = frame.calls?.get(index);
-    if (!call) (frame.calls ??= new Map()).set(index, (call = new Call(this, frame, index)));
+    if (!call) {
+      (frame.calls ??= new Map()).set(index, (call = new Call(this, frame, index)));
+      this.budget.noteRead(call.facts);
+    }
     return call;
   }
 
@@ -113,8 +113,7 @@ export class Evaluator {
 
   evaluate(expr: Expr, frame: Frame): Value {
     if (typeof expr === 'string') return expr;
-    if (this.depth === 0) this.steps = 0;
-    if (expr === null || this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return UNKNOWN;
+    if (expr === null || this.depth >= MAX_DEPTH || !this.budget.takeStep()) return UNKNOWN;
     this.depth++;
     const value = typeof expr === 'number' ? this.binding(expr, frame) : this.compound(expr, frame);
     this.depth--;

@@ -8,9 +8,6 @@ import { type Arguments, Frame } from './frame';
 import { libraryResult } from './library-rules';
 import { choice, externalStep, type FunctionValue, is, mapKnown, UNKNOWN, type Value } from './values';
 
-/** Wrappers are followed this deep; below that a function's declared return type is all we use. */
-const MAX_INVOCATIONS = 10;
-
 export function resultOf(call: Call): Value {
   const { evaluator, facts } = call;
   if (facts.form === 'jsx' || facts.form === 'super') return UNKNOWN;
@@ -50,20 +47,19 @@ export function invoke(
   const scope = target.file.scope(target.scope);
   if (scope.parent < 0) return UNKNOWN;
   const frame = enter(target, args, caller, round);
-  const { running } = evaluator;
   const declared = scope.returnType === undefined ? UNKNOWN : evaluator.evaluate(scope.returnType, frame);
-  if (running.length >= MAX_INVOCATIONS || running.filter((it) => it === scope).length > 1) return declared;
+  if (!evaluator.budget.enter(scope)) return declared;
 
-  running.push(scope);
   const results: Value[] = [];
   for (const { value, when } of scope.returns) {
     const isReached = when === undefined || truthOf(evaluator.evaluate(when, frame));
     if (isReached !== false) results.push(evaluator.evaluate(value, frame));
     if (isReached) break;
   }
-  running.pop();
+  const result = choice(results);
+  evaluator.budget.leave(result);
   if (results.length === 0) return scope.returnType === undefined ? null : declared;
-  return withDeclaredType(evaluator, choice(results), declared);
+  return withDeclaredType(evaluator, result, declared);
 }
 
 /** What calling any value gives, where there is no call in the source: `ReturnType<typeof f>`, a getter. */

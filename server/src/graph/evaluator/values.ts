@@ -48,6 +48,8 @@ export interface ObjectValue extends Extensible {
   /** Undefined when it certainly has no such member. */
   get(name: string): Value | undefined;
   keys(): string[];
+  /** The declared type that its members are read with. */
+  type?: Value;
 }
 
 export interface ArrayValue extends Extensible {
@@ -153,8 +155,8 @@ export function choice(values: readonly Value[]): Value {
 export function mapKnown(value: Value, map: (option: Value) => Value): Value {
   if (!is(value, 'choice')) return map(value);
   const results = value.options.filter((option) => option !== null && !is(option, 'unknown')).map(map);
-  const known = results.filter((result) => result !== UNKNOWN);
-  return choice(known);
+  const isUnchanged = !value.added && value.options.every((option, at) => option === results[at]);
+  return isUnchanged ? value : choice(results.filter((result) => result !== UNKNOWN));
 }
 
 /** The value without its null and unknown options. */

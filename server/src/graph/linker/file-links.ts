@@ -17,7 +17,7 @@ export type Link = [
 export interface FileLinks {
   links: Link[];
   unresolved: [name: string, from: string, line: number][];
-  /** Why the file has no links, if linking it failed. */
+  /** Why the file has no links, or may lack some. */
   problem?: string;
 }
 

@@ -12,6 +12,8 @@ export interface LinkResult extends FileLinks {
   dependencies: string[];
 }
 
+const OVER_BUDGET = 'working out its values took too many steps, so some of its calls and routes may be missing';
+
 /** Links one file. The result is a function of the file and of what `dependencies` lists, and of nothing else. */
 export function linkFile(
   codebase: Codebase,
@@ -22,5 +24,6 @@ export function linkFile(
   const evaluator = new Evaluator(codebase, file, rules);
   const links = new EdgeFinder(evaluator).find();
   const findings = observers.length ? new Tracer(evaluator, observers).traceFile() : [];
-  return { ...links, findings, dependencies: [...evaluator.dependencies] };
+  const problem = evaluator.budget.isSpent ? OVER_BUDGET : undefined;
+  return { ...links, problem, findings, dependencies: [...evaluator.dependencies] };
 }

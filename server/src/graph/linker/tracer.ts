@@ -145,6 +145,7 @@ export class Tracer {
   /** `isOwn` marks the walk over the file itself, which also enters the methods of classes. */
   private trace(frame: Frame, isOwn: boolean): void {
     const { file } = frame;
+    if (!isOwn && this.evaluator.budget.isSpent) return;
     for (const index of file.scope(frame.scope).calls) {
       if (file.code.calls[index]?.form !== 'jsx' && this.budget-- > 0) this.show(this.evaluator.callAt(frame, index));
     }
