@@ -21,7 +21,7 @@ const PROGRAMS = [
 ];
 
 /** Each of these is a file of its own, shared by the programs and read only when its importer first runs. */
-const HEAVY_PACKAGES = /^(yaml|simple-git|chokidar|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
+const HEAVY_PACKAGES = /^(yaml|simple-git|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
 const MCP_SDK = '@modelcontextprotocol/server';
 const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
 const WASM_FILES = ['tree-sitter.wasm', 'tree-sitter-python.wasm'];

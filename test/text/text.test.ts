@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { decodeText } from '../../server/src/text/decode';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../server/src/text/markdown';
 import { count } from '../../server/src/text/plural';
+import { rawTextOf } from '../../server/src/text/raw-text';
 import { estimateTokens } from '../../server/src/text/tokens';
 
 describe('decodeText', () => {
@@ -14,13 +15,22 @@ describe('decodeText', () => {
     CR: Buffer.from(text.replaceAll('\n', '\r')),
     'UTF-16': wide(`\ufeff${text}`),
     'big-endian UTF-16': wide(`\ufeff${text}`).swap16(),
-    'UTF-16 without a mark': wide(text),
     'Windows-1252': Buffer.from('const caf\xe9 = \x931\x94;\nnext\n', 'latin1'),
   };
   for (const [name, bytes] of Object.entries(saved)) it(`reads ${name}`, () => assert.equal(decodeText(bytes), text));
 
-  it('keeps UTF-8 with one stray byte', () => {
-    assert.equal(decodeText(Buffer.concat([Buffer.from('äöü'), Buffer.of(0xff)])), 'äöü\ufffd');
+  it('does not guess at UTF-16 without a mark', () => {
+    assert.equal(decodeText(wide(text)), undefined);
+  });
+
+  it('gives back the bytes of any text that it hands out for editing', () => {
+    const mark = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0xfe, 0xff]);
+    const property = fc.property(mark, fc.uint8Array({ min: 1 }), (start, rest) => {
+      const bytes = Buffer.from([...start, ...rest]);
+      const raw = rawTextOf(bytes);
+      return raw === undefined || raw.encode(raw.text).equals(bytes);
+    });
+    fc.assert(property, { seed: 1 });
   });
 
   it('tells binary data from an empty file', () => {

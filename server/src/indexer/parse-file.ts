@@ -19,6 +19,7 @@ import { documentsOf } from './file-documents';
 import { searchTermsOf } from './search-terms';
 import { stampOf } from './stamps';
 
+const HOLDS_NUL = 'holds NUL bytes, as binary data or UTF-16 without a byte-order mark does; save it as UTF-8';
 const TOO_SLOW = 'took too long to parse';
 
 /** With `bytes`, the content is that and not what is on disk. */
@@ -99,7 +100,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   entry.hash = hashOf(bytes);
   if (before?.hash === entry.hash) return { entry: { ...before, ...stamp } };
   const text = decodeText(bytes);
-  if (text === undefined) return skip('binary file');
+  if (text === undefined) return skip(language === 'text' ? 'binary file' : HOLDS_NUL);
   entry.lines = lineCount(text);
   entry.role = roleOf(path, language, text);
   return isPlainScript(path) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };

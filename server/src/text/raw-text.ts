@@ -1,4 +1,5 @@
-import { detectFormat } from './decode';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { decodeText } from './decode';
 
 /** A file's bytes as a string with one character for each code unit, which turns back into the very same bytes. */
 export interface RawText {
@@ -8,14 +9,14 @@ export interface RawText {
 
 /** Undefined for what is not text. The byte-order mark is kept out of `text`. */
 export function rawTextOf(bytes: Buffer): RawText | undefined {
-  const format = detectFormat(bytes);
-  if (!format) return undefined;
-  const isWide = format.encoding.startsWith('utf-16');
-  if (isWide && bytes.length % 2 !== 0) return undefined;
+  const marked = getBOMEncoding(bytes);
+  const isWide = marked === 'utf-16le' || marked === 'utf-16be';
+  if (decodeText(bytes) === undefined || (isWide && bytes.length % 2 !== 0)) return undefined;
+  const mark = bytes.subarray(0, isWide ? 2 : marked ? 3 : 0);
   const units = isWide ? 'utf16le' : 'latin1';
-  const inOrder = (body: Buffer): Buffer => (format.encoding === 'utf-16be' ? Buffer.from(body).swap16() : body);
+  const inOrder = (body: Buffer): Buffer => (marked === 'utf-16be' ? Buffer.from(body).swap16() : body);
   return {
-    text: inOrder(bytes.subarray(format.bomLength)).toString(units),
-    encode: (text) => Buffer.concat([bytes.subarray(0, format.bomLength), inOrder(Buffer.from(text, units))]),
+    text: inOrder(bytes.subarray(mark.length)).toString(units),
+    encode: (text) => Buffer.concat([mark, inOrder(Buffer.from(text, units))]),
   };
 }

@@ -3,7 +3,6 @@ import { Decompress } from 'fzstd';
 import { UserError } from '../../model/errors';
 import { readTextIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
-import { bufferOf } from '../../text/decode';
 import { hashOf } from '../../text/hash';
 import type { Json } from './log';
 
@@ -73,7 +72,7 @@ function* blocksOf(path: string, from: number, size: number): Generator<Buffer> 
 
 function* decompressed(path: string): Generator<Buffer> {
   const ready: Buffer[] = [];
-  const stream = new Decompress((bytes) => ready.push(bufferOf(bytes.slice())));
+  const stream = new Decompress((bytes) => ready.push(Buffer.from(bytes)));
   for (const block of blocksOf(path, 0, COMPRESSED_BLOCK_BYTES)) {
     stream.push(new Uint8Array(block));
     yield* ready.splice(0);
