@@ -24,7 +24,8 @@ const PROGRAMS = [
 const HEAVY_PACKAGES = /^(yaml|simple-git|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
 const MCP_SDK = '@modelcontextprotocol/server';
 const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
-const WASM_FILES = ['tree-sitter.wasm', 'tree-sitter-python.wasm'];
+const GRAMMARS = ['python', 'go', 'java', 'c-sharp', 'ruby', 'php', 'rust'];
+const WASM_FILES = ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)];
 
 /** By rename, so that a command that runs during a build never reads half a file. */
 function writeOutput(file, contents, mode) {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { loadParser } from '../../server/src/languages/prisma';
+import { loadParser } from '../../server/src/languages/prisma/parser';
 
 const parse = async (text) => (await loadParser()).parse('schema.prisma', text);
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Codebase } from '../../server/src/graph/codebase';
 import { Evaluator } from '../../server/src/graph/evaluator/evaluator';
-import { loadParser } from '../../server/src/languages/python';
+import { loadParser } from '../../server/src/languages/python/parser';
 
 describe('Python', () => {
   let parse;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { format } from 'prettier';
-import { loadParser } from '../../server/src/languages/typescript';
+import { loadParser } from '../../server/src/languages/typescript/parser';
 
 const parse = async (text: string, path = 'a.tsx') => (await loadParser()).parse(path, text);
 const symbols = async (text: string, path?: string) => (await parse(text, path)).outline.symbols;

@@ -2,10 +2,10 @@ import { assembleTables } from '../../server/src/frameworks/tables/assemble';
 import { TABLE_FRAMEWORKS } from '../../server/src/frameworks/tables';
 import { Codebase } from '../../server/src/graph/codebase';
 import { linkFile } from '../../server/src/graph/linker/link-file';
-import * as prisma from '../../server/src/languages/prisma';
-import * as python from '../../server/src/languages/python';
-import * as sql from '../../server/src/languages/sql';
-import * as typescript from '../../server/src/languages/typescript';
+import * as prisma from '../../server/src/languages/prisma/parser';
+import * as python from '../../server/src/languages/python/parser';
+import * as sql from '../../server/src/languages/sql/parser';
+import * as typescript from '../../server/src/languages/typescript/parser';
 
 const LANGUAGES = { py: python, sql, prisma, ts: typescript, tsx: typescript, js: typescript };
 

@@ -1,5 +1,5 @@
 import type { CodeFile } from '../graph/code-file';
-import { packageOf } from '../graph/evaluator/modules';
+import type { Semantics } from '../languages/language';
 import type { PackageInfo } from '../model/project';
 import type { Framework } from './framework';
 import { FRAMEWORKS } from './index';
@@ -11,18 +11,18 @@ export class ActiveFrameworks {
   constructor(private readonly packages: readonly PackageInfo[]) {}
 
   of(file: CodeFile): Framework[] {
-    const declared = this.declaredIn(file.repo, file.isPython);
-    const imported = file.code.imports.map(({ specifier }) => packageOf(specifier, file.isPython));
+    const declared = this.declaredIn(file.repo, file.semantics);
+    const imported = file.code.imports.map(({ specifier }) => file.semantics.packageOf(specifier));
     return FRAMEWORKS.filter(
-      (framework) => speaks(framework, file.isPython) && (declared.has(framework) || names(framework, imported)),
+      (framework) => speaks(framework, file.semantics) && (declared.has(framework) || names(framework, imported)),
     );
   }
 
-  private declaredIn(repo: string, isPython: boolean): Set<Framework> {
-    const key = `${isPython} ${repo}`;
+  private declaredIn(repo: string, { ecosystem }: Semantics): Set<Framework> {
+    const key = `${ecosystem} ${repo}`;
     let active = this.byRepository.get(key);
     if (!active) {
-      const manifests = this.packages.filter((it) => it.repo === repo && (it.ecosystem === 'python') === isPython);
+      const manifests = this.packages.filter((it) => it.repo === repo && it.ecosystem === ecosystem);
       const all = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
       const declared = Array.from(new Set(all), (name) => name.toLowerCase());
       active = new Set(FRAMEWORKS.filter((it) => declared.length === 0 || !it.packages || names(it, declared)));
@@ -32,8 +32,8 @@ export class ActiveFrameworks {
   }
 }
 
-function speaks({ language }: Framework, isPython: boolean): boolean {
-  return language === 'any' || (language === 'python') === isPython;
+function speaks({ language }: Framework, { name }: Semantics): boolean {
+  return language === 'any' || language === name;
 }
 
 function names({ packages = [] }: Framework, found: readonly string[]): boolean {

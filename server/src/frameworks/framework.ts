@@ -1,6 +1,7 @@
 import type { ResultRule } from '../graph/evaluator/evaluator';
 import type { Finding } from '../graph/linker/file-links';
 import type { Observer } from '../graph/linker/observer';
+import type { Semantics } from '../languages/language';
 import type { FileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
 import type { PackageInfo } from '../model/project';
@@ -12,7 +13,7 @@ import type { SchemaFacts } from '../model/schema-facts';
  */
 export interface Framework extends Observer {
   name: string;
-  language: 'javascript' | 'python' | 'any';
+  language: Semantics['name'] | 'any';
   /**
    * It is active in a repository that declares one of these packages, or that has no manifest of that language at all,
    * and in any file that imports one. Without a list it is always active.

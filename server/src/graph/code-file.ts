@@ -1,12 +1,14 @@
+import { semanticsOf } from '../languages/file-kinds';
+import type { Semantics } from '../languages/language';
 import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
+import { dependsOn } from '../model/dependencies';
 import { type FileKey, type NodeId, splitFileKey, symbolId } from '../model/ids';
-import { dependsOn } from './dependencies';
 
 /** One file's code facts, with the look-up tables that every reader of it needs. */
 export class CodeFile {
   readonly repo: string;
   readonly path: string;
-  readonly isPython: boolean;
+  readonly semantics: Semantics;
   /** See `dependsOn.file`. */
   readonly dependency: string;
   private exportsByName: Map<string, Expr> | undefined;
@@ -20,7 +22,8 @@ export class CodeFile {
   ) {
     ({ repo: this.repo, path: this.path } = splitFileKey(key));
     this.dependency = dependsOn.file(key);
-    this.isPython = /\.pyi?$/i.test(key);
+    // Only a language that has them gives code facts.
+    this.semantics = semanticsOf(key) as Semantics;
   }
 
   get exports(): ReadonlyMap<string, Expr> {

@@ -1,8 +1,8 @@
 import type { CodeFacts } from '../model/code-facts';
 import { type FileKey, type NodeId, splitSymbolId } from '../model/ids';
 import { CodeFile } from './code-file';
-import type { ProjectFiles } from './resolution/file-tree';
-import { ImportResolver, type Resolution } from './resolution/import-resolver';
+import type { ProjectFiles } from '../languages/file-tree';
+import { ImportResolver, type Resolution } from './import-resolver';
 
 export interface CodeSource extends ProjectFiles {
   /** Values of environment variables, from the configuration. */
@@ -64,7 +64,7 @@ export class Codebase {
   resolveImport(file: CodeFile, index: number): Resolution {
     let resolved = this.imports.get(file);
     if (!resolved) this.imports.set(file, (resolved = []));
-    return (resolved[index] ??= this.resolver.resolve(file, file.code.imports[index]?.specifier ?? ''));
+    return (resolved[index] ??= this.resolver.resolve(file.key, file.code.imports[index]?.specifier ?? ''));
   }
 
   /** The files behind `file`'s chains of `export *`, nearest first. Barrels may form a ring. */

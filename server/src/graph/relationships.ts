@@ -3,7 +3,7 @@ import type { PackageInfo } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
 import type { Relationship } from '../model/surface';
 import { compareText } from '../text/order';
-import { folderOf } from './dependencies';
+import { folderOf } from '../model/dependencies';
 
 const MAX_EVIDENCE = 5;
 /** Code that imports other code needs it; a manifest may only say so, and a URL may be served by something else. */

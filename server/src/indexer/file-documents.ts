@@ -10,7 +10,7 @@ export function documentsOf(entry: FileEntry, { outline, code, schema }: FileFac
   const shapes = symbols.filter(({ kind }) => kind !== 'handler' && kind !== 'property').map(({ shape }) => shape);
   const keys = new Set([
     ...symbols.map(({ name }) => lookupKey.symbol(name)),
-    ...[outline.fingerprint, ...shapes].map(lookupKey.shape),
+    ...[outline.fingerprint, outline.textFingerprint ?? outline.fingerprint, ...shapes].map(lookupKey.shape),
   ]);
   const documents: StoredDocument[] = [
     { id: documentId.outline(entry.key), json: JSON.stringify(outline), keys: [...keys] },

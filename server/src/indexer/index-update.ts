@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { affectsResolution } from '../graph/resolution/import-resolver';
+import { affectsResolution } from '../graph/import-resolver';
 import { isScript, isTestPath } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { CodeFacts } from '../model/code-facts';

@@ -1,4 +1,4 @@
-import { changedNames, dependsOn, keysOfPresence } from '../graph/dependencies';
+import { changedNames, dependsOn, keysOfPresence } from '../model/dependencies';
 import type { CodeFacts } from '../model/code-facts';
 import type { FileKey } from '../model/ids';
 import type { IndexDocuments } from '../store/index-documents';

@@ -1,5 +1,5 @@
-import type { ProjectFiles } from '../graph/resolution/file-tree';
-import { ImportResolver } from '../graph/resolution/import-resolver';
+import type { ProjectFiles } from '../languages/file-tree';
+import { ImportResolver } from '../graph/import-resolver';
 import { isScript } from '../languages/file-kinds';
 import type { FileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
@@ -49,7 +49,7 @@ export class LookAhead {
 
   private targetsOf(key: FileKey, specifiers: string[]): FileKey[] {
     try {
-      return specifiers.flatMap((it) => this.resolver.resolve({ key, isPython: false }, it).key ?? []).filter(isScript);
+      return specifiers.flatMap((it) => this.resolver.resolve(key, it).key ?? []).filter(isScript);
     } catch {
       // The linker will meet the same fault, and report it as that file's.
       return [];

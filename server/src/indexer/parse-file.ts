@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isMinified, isPlainScript, isScript, languageOf, roleOf, searchableText } from '../languages/file-kinds';
-import { FINGERPRINT_VERSION } from '../languages/fingerprint';
-import { plainLines } from '../languages/located-syntax';
+import { textFingerprint } from '../languages/located-syntax';
 import { hasParser, parserFor } from '../languages/parsers';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
@@ -52,8 +51,7 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   const read = jobs.map(([file, before]) => readSource(file, before));
   const sources = read.filter((it) => 'text' in it);
   for (const source of sources) source.parser = await parserFor(source.entry.language);
-  // Python's parser keeps the limit itself: stopping WebAssembly from outside would leave its memory broken.
-  parseWithinTime(sources.filter(({ parser, entry }) => parser && entry.language !== 'python'));
+  parseWithinTime(sources.filter(({ parser }) => parser && !parser.keepsTime));
   const parsed: ParsedFile[] = [];
   for (const it of read) parsed.push('text' in it ? await withManifest(finish(it), it.text) : it);
   return parsed;
@@ -189,6 +187,5 @@ function lineCount(text: string): number {
 }
 
 function plainFacts(path: string, text: string): FileFacts {
-  const lines = plainLines(path, text).filter(Boolean).join('\n');
-  return { outline: { symbols: [], fingerprint: `${FINGERPRINT_VERSION}.${hashOf(lines)}` } };
+  return { outline: { symbols: [], fingerprint: textFingerprint(path, text) } };
 }

@@ -1,13 +1,9 @@
 import type { FileRole, IndexedFile } from '../model/graph';
+import { languageNamed, LANGUAGES } from './index';
+import type { Semantics } from './language';
 
+/** The formats that have no parser. */
 const EXTENSIONS: Record<string, string> = {
-  typescript: 'ts tsx mts cts',
-  javascript: 'js jsx mjs cjs',
-  vue: 'vue',
-  svelte: 'svelte',
-  python: 'py pyi',
-  sql: 'sql',
-  prisma: 'prisma',
   markdown: 'md mdx mdc markdown',
   prose: 'txt rst adoc',
   json: 'json jsonc json5 jsonl',
@@ -19,16 +15,10 @@ const EXTENSIONS: Record<string, string> = {
   html: 'html htm hbs ejs njk jinja j2 astro',
   css: 'css scss sass less',
   shell: 'sh bash zsh ps1',
-  go: 'go',
-  rust: 'rs',
-  java: 'java',
   kotlin: 'kt kts',
   scala: 'scala',
-  csharp: 'cs',
   c: 'c h',
   cpp: 'cc cpp cxx hpp',
-  ruby: 'rb',
-  php: 'php',
   swift: 'swift',
   dart: 'dart',
   elixir: 'ex exs',
@@ -43,7 +33,7 @@ const EXTENSIONS: Record<string, string> = {
 const DOCUMENTS = new Set(['markdown', 'prose']);
 const DATA = new Set(['json', 'yaml', 'toml', 'xml', 'csv', 'translations', 'text']);
 const TEST =
-  /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$|_test\.(py|go)$/i;
+  /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
 const TEST_FOLDER = /(^|\/)(tests?|specs?)\//i;
 /** Where folders are URLs, `test` may well be one. */
 const ROUTE_FILE = /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)pages\/api\//;
@@ -59,13 +49,21 @@ let languages: Map<string, string> | undefined;
 
 /** `binary` for files that need not be opened to know it, and `text` for an unknown extension. */
 export function languageOf(path: string): string {
-  languages ??= new Map(Object.entries(EXTENSIONS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name])));
+  languages ??= new Map([
+    ...Object.entries(EXTENSIONS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name] as const)),
+    ...LANGUAGES.flatMap(({ name, extensions }) => extensions.map((it) => [it, name] as const)),
+  ]);
   return languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
 }
 
 /** TypeScript or JavaScript, plain or in a Vue or Svelte component: what the TypeScript parser reads. */
 export function isScript(path: string): boolean {
-  return isPlainScript(path) || ['vue', 'svelte'].includes(languageOf(path));
+  return semanticsOf(path)?.name === 'javascript';
+}
+
+/** Undefined for a file whose calls are not linked. */
+export function semanticsOf(path: string): Semantics | undefined {
+  return languageNamed(languageOf(path))?.semantics;
 }
 
 export function isPlainScript(path: string): boolean {
@@ -73,7 +71,8 @@ export function isPlainScript(path: string): boolean {
 }
 
 export function isTestPath(path: string): boolean {
-  return TEST.test(path) || (TEST_FOLDER.test(path) && !ROUTE_FILE.test(path));
+  if (TEST.test(path) || languageNamed(languageOf(path))?.testFile?.test(path)) return true;
+  return TEST_FOLDER.test(path) && !ROUTE_FILE.test(path);
 }
 
 export function roleOf(path: string, language: string, text: string): FileRole {

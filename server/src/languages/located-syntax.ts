@@ -1,5 +1,6 @@
 import type { Parser } from '../model/facts';
-import { type Span, TokenStream } from './fingerprint';
+import { hashOf } from '../text/hash';
+import { FINGERPRINT_VERSION, type Span, TokenStream } from './fingerprint';
 
 export interface LocatedNode extends Span {
   line: number;
@@ -48,7 +49,7 @@ export class SyntaxBuilder implements LocatedSyntax {
 }
 
 /** Each line without its spacing. In YAML, where indentation is structure, it starts with its depth. */
-export function plainLines(path: string, text: string): string[] {
+function plainLines(path: string, text: string): string[] {
   const isNested = /\.ya?ml$/i.test(path);
   const indents: number[] = [];
   return text.split('\n').map((line) => {
@@ -58,6 +59,15 @@ export function plainLines(path: string, text: string): string[] {
     while ((indents.at(-1) ?? -1) >= indent) indents.pop();
     return '\t'.repeat(indents.push(indent) - 1) + words;
   });
+}
+
+export function textFingerprint(path: string, text: string): string {
+  return `${FINGERPRINT_VERSION}.${hashOf(plainLines(path, text).filter(Boolean).join('\n'))}`;
+}
+
+/** That of syntax has two hashes. */
+export function isTextFingerprint(fingerprint: string): boolean {
+  return /^\d+\.\w+$/.test(fingerprint);
 }
 
 /** For text without a parser: each line is one token, and only its spacing is layout. */

@@ -40,6 +40,8 @@ export interface Outline {
   symbols: SymbolFact[];
   /** Of the whole file's syntax, or of its text where we have no parser. */
   fingerprint: string;
+  /** What `fingerprint` was before the file's language had a parser. Records of that time are held to it. */
+  textFingerprint?: string;
   /** The first syntax error's line. While there is one, a missing or changed symbol proves nothing. */
   errorLine?: number;
 }
@@ -53,6 +55,8 @@ export interface FileFacts {
 
 /** Turns text into facts, and knows no framework. */
 export interface Parser {
+  /** It keeps the time limit itself. Stopping WebAssembly from outside would leave its memory broken. */
+  keepsTime?: true;
   /** `text` is decoded, with `\n` line ends. It may throw; the file is then skipped with the reason. */
   parse(path: string, text: string): FileFacts;
 }

@@ -33,7 +33,8 @@ export function entryPoint(name: keyof typeof ENTRY_SOURCES): EntryPoint {
 }
 
 /** The tree-sitter runtime or a grammar. `scripts/build/bundles.mjs` lists those that are shipped. */
-export function wasmPath(file: 'tree-sitter.wasm' | 'tree-sitter-python.wasm'): string {
+export function wasmPath(name: string): string {
+  const file = `${name}.wasm`;
   return isBundled() ? join(__dirname, file) : join(packageRoot(), 'node_modules/@vscode/tree-sitter-wasm/wasm', file);
 }
 

@@ -1,4 +1,4 @@
-import { folderOf } from '../graph/dependencies';
+import { folderOf } from '../model/dependencies';
 import { fileKey, splitFileKey } from '../model/ids';
 import type { Task } from '../model/work';
 import { STEPS_AT_HAND } from './task-store';

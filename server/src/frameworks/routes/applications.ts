@@ -1,4 +1,4 @@
-import { folderOf } from '../../graph/dependencies';
+import { folderOf } from '../../model/dependencies';
 import type { Tracer } from '../../graph/linker/tracer';
 
 /** Whether the manifest in `home`, a folder that is empty or ends with `/`, declares a dependency. */

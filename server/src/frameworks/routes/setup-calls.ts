@@ -1,10 +1,9 @@
 import type { CodeFile } from '../../graph/code-file';
-import { IMPORTS } from '../../graph/dependencies';
 import type { Call } from '../../graph/evaluator/call';
 import { layersOf } from '../../graph/evaluator/classes';
-import { packageOf } from '../../graph/evaluator/modules';
 import { is, type Value } from '../../graph/evaluator/values';
 import type { Tracer } from '../../graph/linker/tracer';
+import { IMPORTS } from '../../model/dependencies';
 import { flattened } from '../values';
 
 const MAX_OPTION_KEYS = 12;
@@ -36,7 +35,7 @@ export function maySetUpRoutes(
   const importsFramework = (file: CodeFile): boolean =>
     tracer.remember(`${packages.source} ${file.key}`, () => {
       tracer.evaluator.dependOnName(file, IMPORTS);
-      return file.code.imports.some(({ specifier }) => packages.test(packageOf(specifier, file.isPython)));
+      return file.code.imports.some(({ specifier }) => packages.test(file.semantics.packageOf(specifier)));
     });
   const { callee, receiver, keywords } = call;
   const hasArguments = call.count > 0 || keywords !== undefined;

@@ -39,7 +39,8 @@ function methodResult(receiver: Value, name: string, call: Call): Value | undefi
   if (is(receiver, 'array')) return listMethod(receiver, name, call);
   if (is(receiver, 'unknown'))
     return receiver.env && /^(replace|trim|r?strip|toString)$/.test(name) ? receiver : undefined;
-  if (is(receiver, 'object')) return call.file.isPython ? dictionaryMethod(receiver, name, call) : undefined;
+  if (is(receiver, 'object'))
+    return call.file.semantics.hasDictionaries ? dictionaryMethod(receiver, name, call) : undefined;
   if (!is(receiver, 'function')) return undefined;
   if (name === 'bind') return receiver;
   if (name === 'call') return call.evaluator.invoke(receiver, argumentList(call.args.slice(1)), call);

@@ -128,9 +128,8 @@ export function instanceMember(evaluator: Evaluator, instance: InstanceValue, na
 }
 
 export function classMember(evaluator: Evaluator, value: ClassValue, name: string): Value | undefined {
-  if (name === 'name' && !value.file.isPython && !value.facts.members.some((it) => it.static && it.name === name))
-    return value.facts.name;
-  if (name === '__name__') return value.facts.name;
+  const isName = name === value.file.semantics.classNameMember;
+  if (isName && !value.facts.members.some((it) => it.static && it.name === name)) return value.facts.name;
   return name === 'prototype' ? instanceOf(value) : findMember(evaluator, value, name);
 }
 
@@ -148,9 +147,10 @@ export function declaredMember(
     const { facts, file } = layer.class;
     const member = isSkipping
       ? undefined
-      : facts.members.find((it) => it.name === name && (file.isPython || Boolean(it.static) === isStatic));
-    // In TypeScript, assigning to an inherited field does not declare it again.
-    if (member && (member.symbol !== undefined || !/\.[cm]?tsx?$/.test(file.path))) {
+      : facts.members.find(
+          (it) => it.name === name && (file.semantics.sharesClassMembers || Boolean(it.static) === isStatic),
+        );
+    if (member && (member.symbol !== undefined || file.semantics.assignmentDeclaresField(file.path))) {
       return assigned && member.type === undefined ? assigned : { layer, member };
     }
     if (member) assigned ??= { layer, member };

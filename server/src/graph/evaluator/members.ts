@@ -89,8 +89,7 @@ export function indexOf(evaluator: Evaluator, object: Value, key: Value): Value 
     return choice((keys as (string | number)[]).map((name) => memberOf(evaluator, object, String(name))));
   }
   return mapKnown(object, (option) => {
-    // `Box[int]` is still `Box`.
-    if (is(option, 'class') && option.file.isPython) return option;
+    if (is(option, 'class') && option.file.semantics.subscriptsClasses) return option;
     if (!is(option, 'object')) return itemOf(option);
     const names = option.keys();
     if (names.length === 0) return option.get('') ?? UNKNOWN;

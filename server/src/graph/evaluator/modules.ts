@@ -1,18 +1,11 @@
 import type { Expr } from '../../model/code-facts';
 import type { CodeFile } from '../code-file';
-import { dependsOn } from '../dependencies';
-import type { Resolution } from '../resolution/import-resolver';
+import { dependsOn } from '../../model/dependencies';
+import type { Resolution } from '../import-resolver';
 import type { Evaluator } from './evaluator';
 import { externalRoot, is, type ModuleValue, UNKNOWN, type Value } from './values';
 
 type ImportExpr = Extract<Expr, { kind: 'import' }>;
-
-/** `@scope/name` or `name` of a specifier; in Python, its first part. */
-export function packageOf(specifier: string, isPython: boolean): string {
-  if (isPython) return /^\.*[^.]*/.exec(specifier)?.[0] ?? specifier;
-  const bare = specifier.replace(/^(node|npm|jsr):/, '');
-  return bare.startsWith('.') ? bare : (/^(@[^/]+\/)?[^/@]*/.exec(bare)?.[0] ?? bare) || bare;
-}
 
 /** The module that `specifier` resolved to from `file`. */
 export function moduleValue(
@@ -21,7 +14,7 @@ export function moduleValue(
   specifier: string,
   { key, folder }: Resolution,
 ): Value {
-  if (key === undefined && folder === undefined) return externalRoot(specifier, packageOf(specifier, file.isPython));
+  if (key === undefined && folder === undefined) return externalRoot(specifier, file.semantics.packageOf(specifier));
   const target = evaluator.codebase.file(key);
   if (key !== undefined) evaluator.dependOn(target?.dependency ?? dependsOn.file(key));
   if (target && !evaluator.codebase.isIndexed(target.key)) dependOnImportsOf(evaluator, target);
@@ -127,7 +120,7 @@ function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): 
 
 function submodule(evaluator: Evaluator, { folder }: ModuleValue, name: string): ModuleValue | undefined {
   if (folder === undefined) return undefined;
-  const { key, folder: inner, probes } = evaluator.codebase.resolver.submodule(folder, name);
+  const { key, folder: inner, probes } = evaluator.codebase.resolver.submodule(evaluator.home.semantics, folder, name);
   for (const probe of probes) evaluator.dependOn(probe);
   if (key !== undefined) evaluator.dependOn(dependsOn.file(key));
   return key === undefined && inner === undefined

@@ -16,21 +16,19 @@ export function globalName(evaluator: Evaluator, file: CodeFile, name: string): 
   // Declaring it at the top of the file would change what it means.
   evaluator.dependOnName(file, name);
   const filename = (): string => `${REPOSITORY_ROOT}/${file.path}`;
-  if (file.isPython) {
-    const starred = file.code.reexports.length ? findExport(evaluator, file, name, false) : undefined;
-    if (starred) return evaluator.evaluate(starred.value, evaluator.moduleFrame(starred.file));
-    return name === '__file__' ? filename() : globalValue(name);
-  }
-  switch (name) {
+  const { hasStarImports, moduleVariables } = file.semantics;
+  const starred = hasStarImports && file.code.reexports.length ? findExport(evaluator, file, name, false) : undefined;
+  if (starred) return evaluator.evaluate(starred.value, evaluator.moduleFrame(starred.file));
+  switch (moduleVariables.get(name)) {
     case 'exports':
       return { kind: 'module', file };
     case 'module':
       return objectOf([['exports', { kind: 'module', file }]]);
-    case '__filename':
+    case 'file':
       return filename();
-    case '__dirname':
+    case 'folder':
       return posix.dirname(filename());
-    case 'import.meta': {
+    case 'meta': {
       const paths = { url: filename(), filename: filename(), dirname: posix.dirname(filename()) };
       return { ...globalValue(name), added: objectOf(Object.entries(paths)) };
     }

@@ -53,7 +53,7 @@ export function textMethod(text: string, name: string, call: Call): Value {
       // Patterns are never run. In paths they trim slashes, which matching ignores anyway.
       if (first === undefined) return text;
       const [replacement = HOLE] = textsOf(call.at(1));
-      const isAll = name === 'replaceAll' || call.file.isPython;
+      const isAll = name === 'replaceAll' || call.file.semantics.replacesAll;
       return isAll ? text.replaceAll(first, () => replacement) : text.replace(first, () => replacement);
     }
     case 'format':

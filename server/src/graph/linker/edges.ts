@@ -3,7 +3,7 @@ import type { Certainty } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
-import { dependsOn } from '../dependencies';
+import { dependsOn } from '../../model/dependencies';
 import type { Call } from '../evaluator/call';
 import type { Evaluator } from '../evaluator/evaluator';
 import type { Frame } from '../evaluator/frame';
@@ -76,7 +76,7 @@ export class EdgeFinder {
       if (file.code.reexports.includes(index)) evaluator.dependOn(dependsOn.reexport(key));
     });
     // `from package import module` imports that module's file too.
-    for (const { value } of file.isPython ? file.code.bindings : []) {
+    for (const { value } of evaluator.codebase.resolver.hasSubmodules(file.semantics) ? file.code.bindings : []) {
       if (typeof value !== 'object' || value?.kind !== 'import' || value.name === undefined) continue;
       const module = importValue(evaluator, file, value, false);
       const line = file.code.imports[value.index]?.line ?? 1;

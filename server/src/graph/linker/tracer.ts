@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import { fileKey, type Location, type NodeId, symbolId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
-import { dependsOn } from '../dependencies';
+import { dependsOn } from '../../model/dependencies';
 import type { Call } from '../evaluator/call';
 import { layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
@@ -121,7 +121,7 @@ export class Tracer {
 
   /** The module that `specifier` names from `from`, for frameworks that import by string. */
   importModule(from: CodeFile, specifier: string): Value {
-    const resolution = this.evaluator.codebase.resolver.resolve(from, specifier);
+    const resolution = this.evaluator.codebase.resolver.resolve(from.key, specifier);
     for (const probe of resolution.probes) this.evaluator.dependOn(probe);
     return moduleValue(this.evaluator, from, specifier, resolution);
   }

@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import { dependsOn } from '../../graph/dependencies';
+import { dependsOn } from '../../model/dependencies';
 import type { CheckedLinks, FileLinks, Link } from '../../graph/linker/file-links';
 import { isPlainScript } from '../../languages/file-kinds';
 import type { StoredDocument } from '../../model/document-store';

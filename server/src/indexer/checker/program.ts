@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { getLibFiles, libFolderInMemoryPath } from '@ts-morph/common';
 import { ts } from 'ts-morph';
-import { ImportResolver } from '../../graph/resolution/import-resolver';
+import { ImportResolver } from '../../graph/import-resolver';
 import { isPlainScript } from '../../languages/file-kinds';
 import { type FileKey, fileKey, splitFileKey } from '../../model/ids';
 import { pathWithin, realPath, statIfPresent } from '../../platform/files';
@@ -84,7 +84,7 @@ export class ProjectProgram {
       resolveModuleNameLiterals: (literals, from) =>
         literals.map(({ text }) => {
           const key = this.keyOf(from);
-          const own = key === undefined ? undefined : resolver.resolve({ key, isPython: false }, text).key;
+          const own = key === undefined ? undefined : resolver.resolve(key, text).key;
           if (own === undefined || !isPlainScript(own)) return ts.resolveModuleName(text, from, OPTIONS, host, cache);
           return {
             resolvedModule: {

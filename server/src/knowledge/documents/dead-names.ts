@@ -1,8 +1,9 @@
 import { parse } from 'jsonc-parser';
 import { findTargets } from '../../graph/questions/target';
 import { RouteMatcher, routeShape } from '../../graph/route-matching';
-import { isTestPath } from '../../languages/file-kinds';
+import { isTestPath, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolFact } from '../../model/facts';
+import type { SymbolNode } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { ProjectIndex } from '../../model/project-index';
@@ -78,18 +79,25 @@ export class DeadNames {
     if (
       this.index
         .symbolsNamed(member ?? holder)
-        .some((it) => it.name === (member ?? holder) && (member === undefined || it.parent === holder))
+        .some(
+          (it) =>
+            it.name === (member ?? holder) &&
+            (member === undefined || it.parent === holder || it.qualifiedName === text),
+        )
     )
       return true;
     const isOwnClass =
       member !== undefined &&
-      this.index
-        .symbolsNamed(holder)
-        .some(({ kind, id }) => kind === 'class' && !this.index.edgesFrom(id).some((it) => it.kind === 'inherits'));
+      this.index.symbolsNamed(holder).some((it) => it.kind === 'class' && this.inheritsNothing(it));
     if (isOwnClass) return false;
     return (
       isInCode(this.project, this.index, member ?? holder) && (member !== undefined || !this.hasBrokenImport(holder))
     );
+  }
+
+  /** Where a language is not linked, that is not known. */
+  private inheritsNothing({ id, path }: SymbolNode): boolean {
+    return semanticsOf(path) !== undefined && !this.index.edgesFrom(id).some(({ kind }) => kind === 'inherits');
   }
 
   private hasBrokenImport(name: string): boolean {

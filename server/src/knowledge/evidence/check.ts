@@ -4,6 +4,7 @@ import { fileKey, type FileKey, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
+import { wasMarkedAsText } from './moves';
 import { checkRange } from './ranges';
 import { checkRoute, checkTable, findTable, handlerOf } from './surface';
 import { checkFile, checkSymbol } from './symbols';
@@ -27,7 +28,8 @@ export async function checkEvidence(
       hint: 'Not checked: a newer AI Context Engine recorded it.',
     };
   }
-  if (!check.stale || evidence.unparsed) return check;
+  const ignoresSyntax = evidence.unparsed ?? ('file' in evidence && wasMarkedAsText(evidence.file));
+  if (!check.stale || ignoresSyntax) return check;
   const error = syntaxErrorIn(checkout.index, filesBehind(checkout.index, evidence, check, previous));
   if (!error) return check;
   const hint = `Not checked while ${error} has a syntax error.`;

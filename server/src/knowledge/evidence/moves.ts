@@ -1,3 +1,4 @@
+import { isTextFingerprint } from '../../languages/located-syntax';
 import type { FileMark, SymbolMark } from '../../model/evidence';
 import type { IndexedFile, SymbolNode } from '../../model/graph';
 import { type FileKey, splitFileKey, symbolId } from '../../model/ids';
@@ -101,6 +102,14 @@ export function findFile(
     .filesWithShape(mark.lead)
     .filter((it) => !mark.existing.includes(shortHash(it)))
     .flatMap((it) => index.file(it) ?? [])
-    .map((file) => ({ file, intact: shapesOf(index, file.key).shape === mark.shape }));
+    .map((file) => ({
+      file,
+      intact: [shapesOf(index, file.key).shape, index.outline(file.key)?.textFingerprint].includes(mark.shape),
+    }));
   return candidates.find(({ intact }) => intact) ?? candidates[0];
+}
+
+/** Whether a file had no parser when it was marked. It is then held to its text, although it may have one now. */
+export function wasMarkedAsText({ lead }: FileMark): boolean {
+  return isTextFingerprint(lead);
 }

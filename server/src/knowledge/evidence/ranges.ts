@@ -1,10 +1,10 @@
-import { locateLines } from '../../languages/located-syntax';
+import { type LocatedSyntax, locateLines } from '../../languages/located-syntax';
 import { UserError } from '../../model/errors';
 import type { EvidenceCheck, RangeEvidence } from '../../model/evidence';
 import type { IndexedFile } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { Checkout } from '../checkout';
-import { findFile, findSymbol, markFile, markSymbol } from './moves';
+import { findFile, findSymbol, markFile, markSymbol, wasMarkedAsText } from './moves';
 import { syntaxOf, textOf } from './source';
 import { changed, fresh, missing, type Place, placeOfTarget } from './verdict';
 import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines, type WindowMatch } from './windows';
@@ -41,7 +41,7 @@ export async function checkRange(checkout: Checkout, evidence: RangeEvidence): P
   const at = ({ line, endLine }: Lines): Place => placeOfTarget(index, { kind: 'lines', file, line, endLine });
   if (file.hash === evidence.fileHash) return fresh(evidence, at(evidence));
 
-  const syntax = evidence.textual ? locateLines(textOf(checkout, file)) : await syntaxOf(checkout, file);
+  const syntax = await syntaxAsPinned(checkout, file, evidence);
   const matches = findWindows(syntax, evidence.fingerprint, evidence.window, holder);
   const distance = ({ line }: Lines): number => Math.abs(line - evidence.line);
   const neighbours = ({ before, after }: WindowMatch): number => Number(before) + Number(after);
@@ -55,4 +55,9 @@ export async function checkRange(checkout: Checkout, evidence: RangeEvidence): P
     lineAfterNeighbour(syntax, evidence.window) ?? Math.min(last, Math.max(holder?.line ?? 1, evidence.line));
   const place = at({ line, endLine: Math.min(last, line + evidence.endLine - evidence.line) });
   return changed(evidence, place, `The code at ${place.target} changed`);
+}
+
+async function syntaxAsPinned(checkout: Checkout, file: IndexedFile, evidence: RangeEvidence): Promise<LocatedSyntax> {
+  if (evidence.textual) return locateLines(textOf(checkout, file));
+  return wasMarkedAsText(evidence.file) ? locateLines(textOf(checkout, file), file.path) : syntaxOf(checkout, file);
 }

@@ -56,7 +56,8 @@ export function checkFile(index: ProjectIndex, evidence: FileEvidence): Evidence
   if (!found) return missing(index, evidence);
   const { file, intact } = found;
   const place = placeOfTarget(index, { kind: 'file', file });
-  return intact || index.outline(file.key)?.fingerprint === evidence.fingerprint
+  const outline = index.outline(file.key);
+  return intact || [outline?.fingerprint, outline?.textFingerprint].includes(evidence.fingerprint)
     ? fresh(evidence, place, intact ? `It was ${evidence.target}.` : undefined)
     : changed(evidence, place, `${file.path} changed`);
 }

@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { addField, assignAttribute } from './classes';
-import { child, parts, type Syntax } from './syntax';
+import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { isTypeAlias, typeExpr } from './types';
 import type { Walk } from './walk';
 

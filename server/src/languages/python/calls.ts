@@ -1,6 +1,6 @@
 import type { Expr, Property } from '../../model/code-facts';
 import { braceFormat } from './strings';
-import { child, parts, type Syntax } from './syntax';
+import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 

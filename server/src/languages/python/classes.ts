@@ -2,7 +2,7 @@ import type { ClassFact, Expr, MemberFact, Property } from '../../model/code-fac
 import { keywordOf } from './calls';
 import { decoratorsOf } from './decorators';
 import { Names } from './names';
-import { child, childrenIn, parts, type Syntax } from './syntax';
+import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 

@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { parts, type Syntax } from './syntax';
+import { parts, type Syntax } from '../tree-sitter/syntax';
 import { Walk } from './walk';
 
 export function decoratorsOf(walk: Walk, whole: Syntax): Expr[] | undefined {

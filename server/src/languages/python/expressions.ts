@@ -5,7 +5,7 @@ import { callExpr } from './calls';
 import { lambda } from './functions';
 import { comprehension } from './loops';
 import { percentFormat, stringParts } from './strings';
-import { child, childrenIn, parts, type Syntax } from './syntax';
+import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import type { Walk } from './walk';
 
 /** Longer text is data rather than a path or a query. */

@@ -2,7 +2,7 @@ import type { Expr, ParameterFact } from '../../model/code-facts';
 import { addField } from './classes';
 import { decoratorsOf, hasDecorator } from './decorators';
 import { Names } from './names';
-import { child, parts, type Syntax } from './syntax';
+import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 

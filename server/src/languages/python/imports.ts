@@ -1,4 +1,4 @@
-import { child, childrenIn, type Syntax } from './syntax';
+import { child, childrenIn, type Syntax } from '../tree-sitter/syntax';
 import type { Walk } from './walk';
 
 function addImport(walk: Walk, written: string, node: Syntax): number {

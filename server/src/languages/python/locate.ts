@@ -1,7 +1,8 @@
 import type { LocatedNode, LocatedSyntax } from '../located-syntax';
 import { SourceLines } from '../source-lines';
+import type { Syntax } from '../tree-sitter/syntax';
 import { lastOffset } from './symbols';
-import { isString, type Syntax } from './syntax';
+import { isString } from './syntax';
 import { tokenize } from './syntax-tokens';
 
 export function locateNodes(root: Syntax, text: string): LocatedSyntax {

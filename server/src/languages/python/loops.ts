@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import { assignTo } from './assignments';
 import { Names } from './names';
-import { child, parts, type Syntax } from './syntax';
+import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import type { Walk } from './walk';
 
 export function forStatement(walk: Walk, node: Syntax): void {

@@ -1,11 +1,12 @@
 import type { Expr } from '../../model/code-facts';
+import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
 import { hasDecorator } from './decorators';
 import { functionDefinition } from './functions';
 import { importFrom, importStatement } from './imports';
 import { forStatement } from './loops';
-import { bareString, child, childrenIn, parts, type Syntax } from './syntax';
+import { bareString } from './syntax';
 import type { Walk } from './walk';
 
 export function block(walk: Walk, node: Syntax | undefined): void {

@@ -1,5 +1,5 @@
 import type { Expr, Property } from '../../model/code-facts';
-import type { Syntax } from './syntax';
+import type { Syntax } from '../tree-sitter/syntax';
 
 const ESCAPES: Record<string, string> = { '\n': '', n: '\n', t: '\t', r: '\r', '\\': '\\', "'": "'", '"': '"' };
 

@@ -1,10 +1,11 @@
 import type { SymbolFact, SymbolKind } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { redactSecrets } from '../../text/redact';
-import type { Span, TokenStream } from '../fingerprint';
+import type { TokenStream } from '../fingerprint';
 import type { SourceLines } from '../source-lines';
+import { child, spanOf, type Syntax } from '../tree-sitter/syntax';
 import { plainString } from './strings';
-import { bareString, child, type Syntax } from './syntax';
+import { bareString } from './syntax';
 
 const MAX_DOC = 600;
 const COMMENT = /(?<=^|\s)#[^\n]*/g;
@@ -18,10 +19,6 @@ export interface Declaration {
   whole?: Syntax;
   /** The `@overload` signatures above it. */
   overloads?: Syntax[];
-}
-
-export function spanOf(node: Syntax): Span {
-  return { start: node.firstToken, end: node.endToken };
 }
 
 export function docstringOf(body: Syntax | undefined, source: string): string | undefined {

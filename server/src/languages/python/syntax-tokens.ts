@@ -1,6 +1,7 @@
 import { TokenStream } from '../fingerprint';
+import type { Syntax } from '../tree-sitter/syntax';
 import { stringParts } from './strings';
-import { bareString, isString, type Syntax } from './syntax';
+import { bareString, isString } from './syntax';
 
 const CLOSE = 1;
 /** A tuple reads the same with or without its parentheses. */

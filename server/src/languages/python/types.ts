@@ -1,6 +1,7 @@
 import type { Expr } from '../../model/code-facts';
+import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { plainString } from './strings';
-import { child, childrenIn, isString, parts, type Syntax } from './syntax';
+import { isString } from './syntax';
 import type { Walk } from './walk';
 
 const LISTS = /^(list|List|set|Set|frozenset|FrozenSet|Sequence|MutableSequence|Iterable|Collection|deque)$/;

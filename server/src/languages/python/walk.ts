@@ -5,7 +5,7 @@ import type { SourceLines } from '../source-lines';
 import { UseLog } from '../use-log';
 import { Names } from './names';
 import type { SymbolTable } from './symbols';
-import type { Syntax } from './syntax';
+import type { Syntax } from '../tree-sitter/syntax';
 
 /** Where in the file the walk stands. */
 export interface Place {

@@ -49,7 +49,7 @@ export function* recordsOf(path: string, cursor: Cursor): Generator<Json> {
 
 /** Saved again as UTF-16. */
 function isWide(path: string): boolean {
-  return /^(?:fffe|feff|7b00|007b)$/.test(bytesAt(path, 0, 2).toString('hex'));
+  return /^(?:fffe|feff)$/.test(bytesAt(path, 0, 2).toString('hex'));
 }
 
 function bytesAt(path: string, offset: number, length: number): Buffer {

@@ -24,7 +24,6 @@ export const LIBRARY_COLUMNS = new Map([
 
 /** The names of the libraries' model classes that a class descends from; none when it is no model. */
 export function modelBases(evaluator: Evaluator, value: ClassValue): string[] {
-  if (!value.file.isPython) return [];
   const bases = externalBases(evaluator, value);
   const listed = bases.flatMap((base) => {
     const name = libraryName(base) ?? '';

@@ -75,7 +75,6 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
 
 /** The row that a query gives, so that its `save()` and its own methods can be told. */
 function resultOf(call: Call): Value | undefined {
-  if (!call.file.isPython) return undefined;
   const method = methodOf(call);
   if (/^a?get_object_or_404$/.test(method)) return modelsIn(call, call.at(0)).map(instanceOf)[0];
   if (!ONE_ROW.has(method) || call.receiver === undefined || is(call.callee, 'function')) return undefined;

@@ -11,8 +11,9 @@ export function isMigration(path: string): boolean {
 }
 
 /** A feature that imports users' data may be called `migrations` too, so the file must also look like one. */
-export function isMigrationScript({ path, isPython, exports }: CodeFile): boolean {
-  if (isPython) return exports.has('down_revision') || (isMigration(path) && exports.has('Migration'));
+export function isMigrationScript({ path, semantics, exports }: CodeFile): boolean {
+  if (semantics.name === 'python')
+    return exports.has('down_revision') || (isMigration(path) && exports.has('Migration'));
   return isMigration(path) && (exports.has('up') || /\d/.test(path.slice(historyOf(path).length)));
 }
 

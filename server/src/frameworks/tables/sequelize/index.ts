@@ -71,7 +71,7 @@ function resultOf(call: Call): Value | undefined {
   if (name === 'define' && call.count > 1 && isOpaque(call))
     return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
   const model = GIVES_ROWS.has(name) ? writtenName(call, objectOf(call.facts.callee)) : undefined;
-  if (!model || call.file.isPython || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
+  if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
   return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
 }
 

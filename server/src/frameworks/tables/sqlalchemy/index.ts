@@ -88,7 +88,6 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
 /** Rows that a query gives, so that `session.delete(row)` and calls of a row's methods can be told. */
 function resultOf(call: Call): Value | undefined {
   const name = call.name ?? '';
-  if (!call.file.isPython) return undefined;
   // The base that it makes descends from the class that it is given.
   if (name === 'declarative_base' && is(call.argument('cls'), 'class'))
     return { kind: 'choice', options: [call.argument('cls') ?? null, DECLARATIVE_BASE] };

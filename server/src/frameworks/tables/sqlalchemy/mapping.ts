@@ -35,7 +35,7 @@ export function guessedName(evaluator: Evaluator, value: ClassValue): string | u
 
 /** The table that a class is mapped to; a subclass without its own shares its parent's. */
 export function tableOf(evaluator: Evaluator, value: ClassValue): string | undefined {
-  if (!value.file.isPython || ownValue(evaluator, value, '__abstract__') === true) return undefined;
+  if (ownValue(evaluator, value, '__abstract__') === true) return undefined;
   const bases = externalBases(evaluator, value);
   const named = (): string | undefined =>
     plainText(classMember(evaluator, value, '__tablename__')) ??

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isJsonObject } from '../../platform/state-format';
-import type { FileTree } from './file-tree';
+import type { FileTree } from '../file-tree';
 
 /** The compiler options that bear on resolution, with absolute paths. */
 export interface CompilerPaths {

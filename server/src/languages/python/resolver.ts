@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
-import type { FileKey } from '../../model/ids';
-import type { FileTree } from './file-tree';
+import type { FileTree } from '../file-tree';
+import type { ModuleResolver, ResolvedModule } from '../language';
 
 /** A package has a folder, and a file too unless it is a namespace package. */
-export interface PythonModule {
-  key?: FileKey;
-  folder?: string;
-}
-
-export class PythonResolver {
+export class PythonResolver implements ModuleResolver {
   constructor(private readonly tree: FileTree) {}
 
-  resolve(folder: string, specifier: string, probes: string[]): PythonModule | undefined {
+  resolve(folder: string, specifier: string, probes: string[]): ResolvedModule | undefined {
     const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(specifier) ?? [];
     const relative = dotted.replaceAll('.', '/');
     if (dots) return this.moduleAt(posix.resolve(folder, '../'.repeat(dots.length - 1), relative), probes, !relative);
@@ -22,18 +17,22 @@ export class PythonResolver {
     }
     // A folder without `__init__.py` loses to an installed package of its name, such as `alembic`.
     if (this.isDependency(dotted.split('.')[0] ?? '')) return undefined;
-    const namespace = paths.find((path) => this.tree.holdsPython(path, probes));
+    const namespace = paths.find((path) => this.tree.holdsAny(path, '.py', probes));
     return namespace === undefined ? undefined : { folder: namespace };
   }
 
-  moduleAt(path: string, probes: string[], isPackage = false): PythonModule | undefined {
+  submodule(folder: string, name: string, probes: string[]): ResolvedModule | undefined {
+    return this.moduleAt(`${folder}/${name}`, probes);
+  }
+
+  private moduleAt(path: string, probes: string[], isPackage = false): ResolvedModule | undefined {
     return (
       this.regularModuleAt(path, probes, isPackage) ??
-      (this.tree.holdsPython(path, probes) ? { folder: path } : undefined)
+      (this.tree.holdsAny(path, '.py', probes) ? { folder: path } : undefined)
     );
   }
 
-  private regularModuleAt(path: string, probes: string[], isPackage: boolean): PythonModule | undefined {
+  private regularModuleAt(path: string, probes: string[], isPackage: boolean): ResolvedModule | undefined {
     const key = this.tree.probe(path, isPackage ? ['/__init__.py'] : ['/__init__.py', '.py', '.pyi'], probes);
     return key === undefined ? undefined : { key, folder: key.endsWith('__init__.py') ? path : undefined };
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { CodeFacts } from '../model/code-facts';
-import { type FileKey, splitFileKey } from '../model/ids';
+import type { CodeFacts } from './code-facts';
+import { type FileKey, splitFileKey } from './ids';
 
 /**
  * What a file's links were derived from. The linker notes these keys as it reads, and the indexer links again

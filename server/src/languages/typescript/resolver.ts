@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
 import type { FileKey } from '../../model/ids';
-import type { FileTree } from './file-tree';
+import type { FileTree } from '../file-tree';
+import type { ModuleResolver, ResolvedModule } from '../language';
 import { type CompilerPaths, inRootDirs, type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte', '.json'];
@@ -20,7 +21,7 @@ const OUTPUT_FOLDER = /^(?:dist|build|lib|out|es|esm|cjs)(?:\/(?:types|esm|cjs|e
 const SAMPLE_PACKAGE = /(^|\/)(__)?(fixtures?|examples?|templates?|mocks?)(__)?\//;
 
 /** Resolves the imports of TypeScript and JavaScript as the compiler does, against the indexed files. */
-export class NodeResolver {
+export class NodeResolver implements ModuleResolver {
   private readonly tsconfigs: Tsconfigs;
   private readonly manifests = new Map<string, Json | undefined>();
 
@@ -28,8 +29,8 @@ export class NodeResolver {
     this.tsconfigs = new Tsconfigs(tree, (name, from) => this.workspaceFolder(name, from));
   }
 
-  resolve(folder: string, specifier: string, probes: string[]): FileKey | undefined {
-    return this.amongIndexed(folder, specifier, probes) ?? this.amongIgnored(folder, specifier);
+  resolve(folder: string, specifier: string, probes: string[]): ResolvedModule {
+    return { key: this.amongIndexed(folder, specifier, probes) ?? this.amongIgnored(folder, specifier) };
   }
 
   private amongIgnored(folder: string, specifier: string): FileKey | undefined {

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
-import { type FileKey, fileKey, splitFileKey } from '../../model/ids';
-import type { PackageInfo, Repository } from '../../model/project';
-import { dependsOn, folderOf } from '../dependencies';
+import { type FileKey, fileKey, splitFileKey } from '../model/ids';
+import type { PackageInfo, Repository } from '../model/project';
+import { dependsOn, folderOf } from '../model/dependencies';
 
 /** What import resolution may ask about the project. */
 export interface ProjectFiles {
@@ -18,7 +18,8 @@ export interface ProjectFiles {
 /** The project's files by absolute path with `/`, since an import may lead from one repository into another. */
 export class FileTree {
   private readonly roots: { repo: string; root: string }[];
-  private folders: Set<string> | undefined;
+  /** By extension, the folders that hold such a file. */
+  private readonly holders = new Map<string, Set<string>>();
 
   constructor(readonly files: ProjectFiles) {
     this.roots = files.repositories
@@ -77,11 +78,13 @@ export class FileTree {
     return suffixes.map((suffix) => fileKey(place.repo, place.path + suffix)).find((key) => this.files.borrow?.(key));
   }
 
-  holdsPython(absolute: string, probes: string[]): boolean {
+  holdsAny(absolute: string, extension: string, probes: string[]): boolean {
     const place = this.locate(absolute);
     if (!place) return false;
     probes.push(dependsOn.folder(place.repo, place.path));
-    return (this.folders ??= this.pythonFolders()).has(fileKey(place.repo, place.path));
+    const folders = this.holders.get(extension) ?? this.foldersHolding(extension);
+    this.holders.set(extension, folders);
+    return folders.has(fileKey(place.repo, place.path));
   }
 
   /** `folder` and those above it that are still inside a repository, nearest first. */
@@ -89,9 +92,9 @@ export class FileTree {
     for (let at = folder; at !== '' && this.locate(at); at = at.slice(0, at.lastIndexOf('/'))) yield at;
   }
 
-  private pythonFolders(): Set<string> {
+  private foldersHolding(extension: string): Set<string> {
     const folders = new Set<string>();
-    for (const key of this.files.keys((it) => it.endsWith('.py'))) {
+    for (const key of this.files.keys((it) => it.endsWith(extension))) {
       const { repo, path } = splitFileKey(key);
       for (let folder = path; folder !== '';) folders.add(fileKey(repo, (folder = folderOf(folder))));
     }

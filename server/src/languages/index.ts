@@ -1,0 +1,34 @@
+import { csharp } from './csharp';
+import { go } from './go';
+import { java } from './java';
+import type { Language } from './language';
+import { php } from './php';
+import { prisma } from './prisma';
+import { python } from './python';
+import { ruby } from './ruby';
+import { rust } from './rust';
+import { sql } from './sql';
+import { javascript, svelte, typescript, vue } from './typescript';
+
+export const LANGUAGES: readonly Language[] = [
+  typescript,
+  javascript,
+  vue,
+  svelte,
+  python,
+  sql,
+  prisma,
+  go,
+  java,
+  csharp,
+  ruby,
+  php,
+  rust,
+];
+
+const byName = new Map(LANGUAGES.map((language) => [language.name, language]));
+
+/** Undefined for a format that is only listed and searched as text. */
+export function languageNamed(name: string): Language | undefined {
+  return byName.get(name);
+}
