@@ -6,7 +6,7 @@ import {
   fromColonSyntax,
   fromConverterSyntax,
   fromRegularExpression,
-} from '../../server/src/frameworks/routes/patterns';
+} from '../../server/src/frameworks/shared/routing/patterns';
 import { referencesIn } from '../../server/src/knowledge/documents/references';
 import { parserFor } from '../../server/src/languages/parsers';
 import { indexed } from '../tools/indexed';

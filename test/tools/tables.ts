@@ -1,4 +1,4 @@
-import { assembleTables } from '../../server/src/frameworks/tables/assemble';
+import { assembleTables } from '../../server/src/frameworks/shared/tables/assemble';
 import { TABLE_FRAMEWORKS } from '../../server/src/frameworks/tables';
 import { Codebase } from '../../server/src/graph/codebase';
 import { linkFile } from '../../server/src/graph/linker/link-file';

@@ -1,6 +1,6 @@
-import type { CodeFile } from '../graph/code-file';
 import type { Semantics } from '../languages/language';
 import type { PackageInfo } from '../model/project';
+import type { CodeFile } from './api';
 import type { Framework } from './framework';
 import { FRAMEWORKS } from './index';
 

@@ -1,17 +1,15 @@
-import type { ResultRule } from '../graph/evaluator/evaluator';
-import type { Finding } from '../graph/linker/file-links';
-import type { Observer } from '../graph/linker/observer';
 import type { Semantics } from '../languages/language';
-import type { FileKey } from '../model/ids';
-import { addToList } from '../model/list-map';
-import type { PackageInfo } from '../model/project';
-import type { SchemaFacts } from '../model/schema-facts';
+import type { Route } from '../model/surface';
+import type { LibraryKnowledge, Observer } from './api';
+import type { AssemblyInput } from './shared/assembly-input';
+import type { EndpointFinding } from './shared/routing/findings';
+import type { Model, Relation } from './shared/tables/findings';
 
 /**
  * Reads routes, tables, queries or requests off linked code, one file at a time, as findings. It keeps no state between
  * files: whatever takes several files' findings is left to the assembly of its kind. It is not shown tests.
  */
-export interface Framework extends Observer {
+export interface Framework extends Observer, LibraryKnowledge {
   name: string;
   language: Semantics['name'] | 'any';
   /**
@@ -19,27 +17,10 @@ export interface Framework extends Observer {
    * and in any file that imports one. Without a list it is always active.
    */
   packages?: readonly (string | RegExp)[];
-  /** Tells the evaluator what one of the framework's calls gives. */
-  resultOf?: ResultRule;
-}
-
-/** What the assembly of routes, tables and requests works from. */
-export interface AssemblyInput {
-  /** By file, in order of their keys. */
-  findings: ReadonlyMap<FileKey, readonly Finding[]>;
-  /** Of SQL and Prisma files that are no tests, in order of their keys. */
-  schemas: ReadonlyMap<FileKey, SchemaFacts>;
-  packages: readonly PackageInfo[];
-}
-
-const byKind = new WeakMap<AssemblyInput['findings'], Map<string, Finding[]>>();
-
-/** The findings of one kind, from every file. */
-export function findingsOf<T extends Finding>({ findings }: AssemblyInput, kind: T['kind']): T[] {
-  let kinds = byKind.get(findings);
-  if (!kinds) {
-    byKind.set(findings, (kinds = new Map()));
-    for (const ofFile of findings.values()) for (const finding of ofFile) addToList(kinds, finding.kind, finding);
-  }
-  return (kinds.get(kind)?.slice() ?? []) as T[];
+  /** Joins findings of its own, from all files, into endpoints. */
+  assembleEndpoints?(input: AssemblyInput): EndpointFinding[];
+  /** The same for models, which may also come from schema files. */
+  assembleModels?(input: AssemblyInput): { models: Model[]; relations?: Relation[] };
+  /** The routes that a request reaches, if its `protocol` is this framework's name. */
+  matchRequest?(routes: readonly Route[], method: string | undefined, name: string): Route[];
 }

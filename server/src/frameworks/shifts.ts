@@ -1,5 +1,5 @@
-import type { Finding } from '../graph/linker/file-links';
 import { type FileKey, fileKey } from '../model/ids';
+import type { Finding } from './api';
 
 /** Old numbers with their new ones. */
 type Renumbering = Map<number, number>;

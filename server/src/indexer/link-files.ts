@@ -37,8 +37,7 @@ export async function linkFiles(
     const file = entry && codebase.file(key);
     if (!file) return;
     const active = frameworks.of(file);
-    const rules = active.flatMap(({ resultOf }) => resultOf ?? []);
-    const result = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, rules));
+    const result = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, active));
     const { links, unresolved, problem, findings, dependencies } = result;
     const lookups = dependencies.concat(
       [...new Set(links.map((link) => link[2]))].map(lookupKey.target),

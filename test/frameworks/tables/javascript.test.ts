@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { collectionName } from '../../../server/src/frameworks/tables/mongoose/collection-name';
+import { collectionName } from '../../../server/src/frameworks/mongoose/collection-name';
 import { tablesOf } from '../../tools/tables';
 
 describe('tables of JavaScript ORMs', () => {

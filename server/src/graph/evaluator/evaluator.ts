@@ -8,6 +8,7 @@ import { binaryValue, conditionalValue, truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import { type Arguments, Frame } from './frame';
 import { invoke, returnTypeOf } from './invoke';
+import type { LibraryKnowledge } from './library-knowledge';
 import { arrayValue, joinedValue, objectValue } from './literals';
 import { indexOf, itemOf, keysOf, memberOf, ownMember } from './members';
 import { importValue, moduleMember } from './modules';
@@ -27,9 +28,6 @@ import {
   type Value,
 } from './values';
 
-/** Lets a framework say what a call gives, such as a configuration service's `get`; undefined leaves it to us. */
-export type ResultRule = (call: Call) => Value | undefined;
-
 const MAX_DEPTH = 160;
 
 /**
@@ -48,7 +46,7 @@ export class Evaluator {
     readonly codebase: Codebase,
     /** The file being linked. */
     readonly home: CodeFile,
-    readonly rules: readonly ResultRule[],
+    readonly libraries: Required<LibraryKnowledge>,
   ) {}
 
   dependOn(key: string): void {

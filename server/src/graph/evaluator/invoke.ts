@@ -5,16 +5,14 @@ import { truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { type Arguments, Frame } from './frame';
-import { libraryResult } from './library-rules';
+import { runtimeResult } from './runtime-functions';
 import { choice, externalStep, type FunctionValue, is, mapKnown, UNKNOWN, type Value } from './values';
 
 export function resultOf(call: Call): Value {
   const { evaluator, facts } = call;
   if (facts.form === 'jsx' || facts.form === 'super') return UNKNOWN;
-  for (const rule of evaluator.rules) {
-    const result = rule(call);
-    if (result !== undefined) return result;
-  }
+  const told = evaluator.libraries.resultOf(call);
+  if (told !== undefined) return told;
   const builtIn = builtInResult(call);
   if (builtIn !== undefined) return builtIn;
   return mapKnown(call.callee, (callee) => {
@@ -22,7 +20,10 @@ export function resultOf(call: Call): Value {
       const typeArgs = facts.typeArgs && call.typeArgs;
       return { kind: 'instance', class: callee, typeArgs, creation: call };
     }
-    if (is(callee, 'external')) return libraryResult(call, callee) ?? externalStep(callee, '()', { call });
+    if (is(callee, 'external')) {
+      const result = runtimeResult(call, callee) ?? evaluator.libraries.libraryResult(call, callee);
+      return result ?? externalStep(callee, '()', { call });
+    }
     if (!is(callee, 'function')) return UNKNOWN;
     const result = invoke(evaluator, callee, call, call);
     // An old-style constructor: its methods were assigned to its prototype.

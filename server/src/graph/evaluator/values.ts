@@ -93,7 +93,7 @@ export interface ModuleValue extends Extensible {
 
 /**
  * Something that a library or the runtime provides, described by the steps that lead to it from the import.
- * `express.Router().route('/a').get` has the package `express` and the path `Router().route().get`.
+ * `web.Router().route('/a').get` has the package `web` and the path `Router().route().get`.
  */
 export interface ExternalValue extends Extensible {
   kind: 'external';

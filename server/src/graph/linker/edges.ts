@@ -159,15 +159,14 @@ function isCertainlyForeign(callee: Value, call: Call): boolean {
   if (is(callee, 'external')) {
     // A relative import that leads nowhere was ours until its file went.
     if (/^(\.|[@~]\/)/.test(callee.module) && !callee.path.includes('(')) return false;
-    return call.receiver === undefined || !mayHoldOurs(callee);
+    return call.receiver === undefined || !(call.evaluator.libraries.isProxy(callee) || mayHoldOurs(callee));
   }
   const receiver = known(call.receiver ?? callee);
   return call.receiver !== undefined && (is(receiver, 'function') || typeof receiver === 'number');
 }
 
-/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own, Flask's proxies aside. */
+/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
 function mayHoldOurs(value: ExternalValue): boolean {
-  if (value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path)) return true;
   if (!/\(\)|\[\]|<>/.test(value.path)) return false;
   return stepsOf(value).some(({ call, parent, typeArgs }) => {
     if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;

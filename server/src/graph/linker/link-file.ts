@@ -1,6 +1,7 @@
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
-import { Evaluator, type ResultRule } from '../evaluator/evaluator';
+import { Evaluator } from '../evaluator/evaluator';
+import { combine, type LibraryKnowledge } from '../evaluator/library-knowledge';
 import { EdgeFinder } from './edges';
 import type { FileLinks, Finding } from './file-links';
 import type { Observer } from './observer';
@@ -19,9 +20,9 @@ export function linkFile(
   codebase: Codebase,
   file: CodeFile,
   observers: readonly Observer[],
-  rules: readonly ResultRule[],
+  libraries: readonly LibraryKnowledge[],
 ): LinkResult {
-  const evaluator = new Evaluator(codebase, file, rules);
+  const evaluator = new Evaluator(codebase, file, combine(libraries));
   const links = new EdgeFinder(evaluator).find();
   const findings = observers.length ? new Tracer(evaluator, observers).traceFile() : [];
   const problem = evaluator.budget.isSpent ? OVER_BUDGET : undefined;

@@ -1,0 +1,47 @@
+/** The one door from the frameworks to the evaluator and the linker. */
+export type { CodeFile } from '../graph/code-file';
+export { callBack } from '../graph/evaluator/built-ins';
+export { Call } from '../graph/evaluator/call';
+export {
+  classMember,
+  declaredMember,
+  externalBases,
+  instanceOf,
+  type Layer,
+  layersOf,
+  memberValue,
+} from '../graph/evaluator/classes';
+export type { Evaluator } from '../graph/evaluator/evaluator';
+export { argumentList, type Frame } from '../graph/evaluator/frame';
+export { invoke, returnTypeOf } from '../graph/evaluator/invoke';
+export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
+export { isEnvironment, keysOf } from '../graph/evaluator/members';
+export { exportNames, findExport } from '../graph/evaluator/modules';
+export { enclosingCall } from '../graph/evaluator/parameters';
+export { instanceFrom } from '../graph/evaluator/runtime-functions';
+export { REPOSITORY_ROOT } from '../graph/evaluator/scoped-names';
+export { fillHoles, HOLE, holeFor, plainText, textsOf } from '../graph/evaluator/text';
+export {
+  arrayOf,
+  choice,
+  type ClassValue,
+  externalMember,
+  externalRoot,
+  externalStep,
+  type ExternalValue,
+  type FunctionValue,
+  is,
+  itemsOf,
+  known,
+  objectOf,
+  type ObjectValue,
+  optionsOf,
+  stepsOf,
+  UNKNOWN,
+  type Value,
+} from '../graph/evaluator/values';
+export { declarationOf, symbolOf } from '../graph/linker/declarations';
+export type { Finding } from '../graph/linker/file-links';
+export type { Observer } from '../graph/linker/observer';
+export { type Site, Tracer } from '../graph/linker/tracer';
+export { type Match, RouteMatcher } from '../graph/route-matching';

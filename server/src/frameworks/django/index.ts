@@ -1,0 +1,6 @@
+import type { Framework } from '../framework';
+import { djangoQueries } from './queries';
+import { djangoRest } from './rest-framework';
+import { djangoUrls } from './urls';
+
+export const django: Framework[] = [djangoUrls, djangoRest, djangoQueries];

@@ -1,0 +1,165 @@
+import type { Location } from '../../model/ids';
+import { type Call, type ClassValue, externalBases, is, plainText, type Tracer, type Value } from '../api';
+import {
+  type ModelColumn,
+  type ModelFinding,
+  type Ref,
+  type RelationFinding,
+  tableRef,
+} from '../shared/tables/findings';
+import { ancestry, classId, type Field, fieldsOf, layersBeyond, placeOf } from '../shared/tables/reading/classes';
+import { externalsOf, libraryName } from '../shared/tables/reading/values';
+import { appLabel, isConcrete, LIBRARY_COLUMNS, metaOption, modelBases } from './classes';
+
+/** What `settings.AUTH_USER_MODEL` names: the project's own user model, or else Django's. */
+const USER: Target = { ref: 'django:<user>', name: 'user', table: 'auth_user' };
+
+interface Target {
+  ref: Ref;
+  /** The model's name in lower case. */
+  name: string;
+  table?: string;
+}
+
+interface Owner extends Target {
+  table: string;
+  label: string;
+}
+
+/** A field's call and the library class that it is, or descends from. */
+function fieldOf({ evaluator }: Tracer, { member, layer }: Field): { call: Call; type: string } | undefined {
+  const value = evaluator.evaluate(member.value ?? null, layer.frame);
+  const call = is(value, 'instance') ? value.creation : externalsOf(value)[0]?.call;
+  const types = is(value, 'instance') ? externalBases(evaluator, value).map(libraryName) : [libraryName(value)];
+  const type = types.find(
+    (name) =>
+      /(Field|Key)$/.test(name ?? '') && !/^(GenericForeignKey|CompositePrimaryKey|ImageSpecField)$/.test(name ?? ''),
+  );
+  return call && type ? { call, type } : undefined;
+}
+
+function targetOf(value: Value | undefined, owner: Owner): Target {
+  if (is(value, 'class')) return { ref: classId(value), name: value.facts.name.toLowerCase() };
+  const written = plainText(value)?.toLowerCase();
+  if (written === 'self') return owner;
+  const [external] = externalsOf(value);
+  const builtIn = /^django\.contrib\.(\w+)\.models$/.exec(external?.module ?? '')?.[1];
+  const [name, label = builtIn ?? owner.label] =
+    (written ?? (builtIn && external?.name?.toLowerCase()))?.split('.').reverse() ?? [];
+  if (!name) return USER;
+  return {
+    ref: `django:${label}.${name}`,
+    name,
+    table: name === 'contenttype' ? 'django_content_type' : `${label}_${name}`,
+  };
+}
+
+function emitJoinTable(tracer: Tracer, place: Location, table: string, owner: Owner, target: Target): void {
+  const prefixes = owner.name === target.name ? ['from_', 'to_'] : ['', ''];
+  const keys = [owner, target].map(({ ref, name, table: fallback }, at) => ({
+    name: `${prefixes[at]}${name}_id`,
+    ...place,
+    nullable: false,
+    target: { ref, table: fallback },
+  }));
+  const columns = [{ name: 'id', ...place, primary: true, nullable: false }, ...keys];
+  tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'django', table, refs: [], columns });
+}
+
+function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
+  const found = fieldOf(tracer, field);
+  if (!found) return [];
+  const { call, type } = found;
+  const { name } = field.member;
+  const place = placeOf(tracer, field);
+  const isMany = /ManyToMany/.test(type);
+  const target = isMany || /(Key|OneToOneField)$/.test(type) ? targetOf(call.argument('to', 0), owner) : undefined;
+  const makesTable = isMany && call.argument('through') === undefined;
+  const joinTable = makesTable ? (plainText(call.argument('db_table')) ?? `${owner.table}_${name}`) : undefined;
+  if (target) {
+    if (joinTable) emitJoinTable(tracer, place, joinTable, owner, target);
+    const relation = {
+      kind: 'model-relation' as const,
+      repo: tracer.file.repo,
+      join: joinTable && tableRef(joinTable),
+    };
+    const reverse = plainText(call.argument('related_name')) ?? `${owner.name}_set`;
+    tracer.emit<RelationFinding>({ ...relation, from: owner.ref, name, to: target.ref });
+    tracer.emit<RelationFinding>({ ...relation, from: target.ref, name: reverse, to: owner.ref });
+  }
+  if (isMany) return [];
+  return [
+    {
+      name: plainText(call.argument('db_column')) ?? (target ? `${name}_id` : name),
+      ...place,
+      type,
+      primary: call.argument('primary_key') === true || call.argument('parent_link') === true || undefined,
+      nullable: call.argument('null') === true,
+      unique: call.argument('unique') === true || type.endsWith('OneToOneField') || undefined,
+      target: target && { ref: target.ref, table: target.table, column: plainText(call.argument('to_field')) },
+    },
+  ];
+}
+
+function tableOf(tracer: Tracer, model: ClassValue): string {
+  return (
+    plainText(metaOption(tracer.evaluator, model, 'db_table')) ??
+    `${appLabel(tracer, model)}_${model.facts.name.toLowerCase()}`
+  );
+}
+
+export function readModel(value: ClassValue, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  if (modelBases(evaluator, value).length === 0 || metaOption(evaluator, value, 'abstract') === true) return;
+  const layers = ancestry(evaluator, value);
+  const parents = layers
+    .slice(1)
+    .map((layer) => layer.class)
+    .filter((it) => isConcrete(evaluator, it));
+  const [parent] = parents;
+  const symbol = classId(value);
+  const place = tracer.locate(value.file, value.facts.line);
+  const name = value.facts.name.toLowerCase();
+  const label = appLabel(tracer, value);
+  const model = {
+    kind: 'model' as const,
+    ...place,
+    framework: 'django',
+    refs: [symbol, `django:${label}.${name}`],
+    symbol,
+  };
+  if (metaOption(evaluator, value, 'proxy') === true) {
+    if (parent) tracer.emit<ModelFinding>({ ...model, table: tableOf(tracer, parent), columns: [] });
+    return;
+  }
+
+  // A concrete parent keeps its fields, and those that it inherits, in its own table.
+  const fields = fieldsOf(
+    layersBeyond(evaluator, layers, parents),
+    (it) => it.kind === 'field' && it.symbol !== undefined,
+  );
+  const owner: Owner = { ref: symbol, name, label, table: tableOf(tracer, value) };
+  const bases = parent ? [] : modelBases(evaluator, value);
+  const isDeclared = (column: string): boolean => fields.some(({ member }) => member.name === column);
+  const provided = bases
+    .flatMap((base) => LIBRARY_COLUMNS.get(base)?.split(' ') ?? [])
+    .filter((it) => it && !isDeclared(it));
+  const columns = [
+    ...provided.map((column): ModelColumn => ({ name: column, ...place })),
+    ...fields.flatMap((field) => columnsOf(tracer, owner, field)),
+  ];
+  if (!columns.some(({ primary }) => primary) && !isDeclared('pk')) {
+    const link = parent && { name: `${parent.facts.name.toLowerCase()}_ptr_id`, target: { ref: classId(parent) } };
+    columns.unshift({ name: 'id', ...place, primary: true, nullable: false, ...link });
+  }
+  if (metaOption(evaluator, value, 'order_with_respect_to') !== undefined) columns.push({ name: '_order', ...place });
+  if (bases.some((base) => base.endsWith('User'))) model.refs.push(USER.ref);
+  tracer.emit<ModelFinding>({ ...model, table: owner.table, columns });
+  if (!bases.includes('AbstractUser') && !bases.includes('PermissionsMixin')) return;
+  for (const [field, target] of [
+    ['groups', 'auth.group'],
+    ['user_permissions', 'auth.permission'],
+  ] as const) {
+    if (!isDeclared(field)) emitJoinTable(tracer, place, `${owner.table}_${field}`, owner, targetOf(target, owner));
+  }
+}

@@ -1,0 +1,96 @@
+import { type Call, type ClassValue, instanceOf, is, optionsOf, stepsOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { Use } from '../shared/tables/findings';
+import { words } from '../shared/tables/naming';
+import { chainOf, endsChain, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { classesOf, classId } from '../shared/tables/reading/classes';
+import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { externalsOf } from '../shared/tables/reading/values';
+import { modelBases } from './classes';
+import { madeByView, readGenericView, savedModels } from './generic-views';
+import { readModel } from './models';
+
+const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
+const LINKS = words('add remove set clear');
+const READS =
+  words(`all filter exclude get first last latest earliest count exists aggregate annotate values values_list
+  order_by select_related prefetch_related only defer distinct in_bulk iterator select_for_update`);
+const ONE_ROW = words('get first last latest earliest create');
+
+/** `aget` and `asave` are `get` and `save` for async code. */
+function methodOf({ name = '' }: Call): string {
+  const plain = name.slice(1);
+  return name.startsWith('a') && (WRITES.has(plain) || READS.has(plain) || LINKS.has(plain)) ? plain : name;
+}
+
+function modelsIn(call: Call, value: Value | undefined): ClassValue[] {
+  return classesOf(value).filter((it) => modelBases(call.evaluator, it).length > 0);
+}
+
+/** `Check.objects.…` is about that model, and `check.pings.…` about one of its relations. */
+function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
+  const manager = objectOf(first.facts.callee);
+  const name = writtenName(first, manager);
+  const holder = objectOf(manager);
+  if (!name || holder === undefined) return [];
+  return optionsOf(first.evaluator.evaluate(holder, first.frame)).flatMap((owner) => {
+    const isManager = is(owner, 'class') && (/objects|manager/.test(name) || READS.has(methodOf(first)));
+    if (!isManager && !is(owner, 'instance')) return [];
+    return modelsIn(first, owner).map((model) => ({ model, via: isManager ? undefined : [name] }));
+  });
+}
+
+/** A row, or an item of a query set. */
+function rowsOf(call: Call): ClassValue[] {
+  const holder = objectOf(call.facts.callee);
+  if (typeof holder === 'object' && holder?.kind === 'super')
+    return modelsIn(call, call.evaluator.evaluate({ ...holder, kind: 'this' }, call.frame));
+  const items = externalsOf(call.receiver).filter(({ path }) => /(\[\]|\.\d)$/.test(path));
+  const heirs = items.flatMap(stepsOf).flatMap(({ heir }) => (is(heir, 'class') ? [heir] : []));
+  return [call.receiver, ...heirs].flatMap((it) => modelsIn(call, it));
+}
+
+function usesOf(call: Call, tracer: Tracer): Use[] {
+  const method = methodOf(call);
+  if (/^a?get_(object|list)_or_404$/.test(method))
+    return modelsIn(call, call.at(0)).map((it) => ({ ref: classId(it), access: 'reads' }));
+  if (method === 'save' || method === 'delete' || method === 'refresh_from_db') {
+    const access = method === 'refresh_from_db' ? 'reads' : 'writes';
+    const rows = [...rowsOf(call), ...(method === 'save' ? savedModels(call.evaluator, call.receiver) : [])];
+    if (rows.length > 0) return rows.map((it) => ({ ref: classId(it), access }));
+  }
+  if (call.receiver === undefined || !endsChain(call, tracer)) return [];
+  const chain = chainOf(call);
+  const methods = chain.map(methodOf);
+  return (LINKS.has(method) ? [call] : chain).flatMap(managerOf).flatMap(({ model, via }): Use[] => {
+    const ref = classId(model);
+    if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
+    if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }];
+    return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }] : [];
+  });
+}
+
+/** The row that a query gives, so that its `save()` and its own methods can be told. */
+function resultOf(call: Call): Value | undefined {
+  const method = methodOf(call);
+  if (/^a?get_object_or_404$/.test(method)) return modelsIn(call, call.at(0)).map(instanceOf)[0];
+  if (!ONE_ROW.has(method) || call.receiver === undefined || is(call.callee, 'function')) return undefined;
+  const chain = chainOf(call);
+  const found = chain.flatMap(managerOf).find(({ via }) => !via);
+  return found && !chain.some(({ name }) => name?.startsWith('values')) ? instanceOf(found.model) : undefined;
+}
+
+export const djangoQueries: Framework = {
+  name: 'django',
+  language: 'python',
+  packages: [/^django/i],
+  resultOf: (call) => resultOf(call) ?? madeByView(call),
+  onClass(value, tracer) {
+    readModel(value, tracer);
+    readGenericView(value, tracer);
+  },
+  ...queryObserver({
+    usesOf,
+    handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
+  }),
+};

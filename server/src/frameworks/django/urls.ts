@@ -1,0 +1,106 @@
+import { type Call, type CodeFile, is, known, optionsOf, plainText, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { EndpointFinding, MountFinding, RouterFinding } from '../shared/routing/findings';
+import { handlerOf, writtenName } from '../shared/routing/handlers';
+import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
+import { callNamed, flattened, textsIn } from '../shared/values';
+import { restRouterId, viewEndpoints } from './rest-framework';
+import { viewHandlers } from './views';
+
+const MAX_NESTING = 8;
+
+export const djangoUrls: Framework = {
+  name: 'django',
+  language: 'python',
+  packages: ['django', 'djangorestframework', 'rest_framework'],
+
+  onFile(tracer) {
+    const { file, evaluator } = tracer;
+    const exported = (name: string): Value | undefined =>
+      file.exports.has(name) ? evaluator.member({ kind: 'module', file }, name) : undefined;
+    const rootName = plainText(exported('ROOT_URLCONF'));
+    const root = rootName === undefined ? undefined : tracer.importModule(file, rootName);
+    if (is(root, 'module') && root.file)
+      tracer.emit<RouterFinding>({ kind: 'router', id: moduleId(root.file), isRoot: true });
+    const patterns = exported('urlpatterns');
+    if (patterns === undefined) return;
+    // Where the settings cannot be read, the module beside them is the usual root.
+    const folder = file.path.replace(/[^/]*$/, '');
+    const isRoot =
+      file.path.endsWith('urls.py') &&
+      ['settings.py', 'wsgi.py', 'asgi.py'].some((name) => tracer.hasFile(file.repo, folder + name));
+    tracer.emit<RouterFinding>({ kind: 'router', id: moduleId(file), isRoot: isRoot || undefined });
+    addPatterns(tracer, patterns, '', 0);
+  },
+};
+
+function moduleId(file: CodeFile): string {
+  return `${file.key} urlpatterns`;
+}
+
+function mount(tracer: Tracer, child: string, prefix: string): void {
+  tracer.emit<MountFinding>({ kind: 'mount', parent: moduleId(tracer.file), child, prefix });
+}
+
+function addPatterns(tracer: Tracer, patterns: Value | undefined, prefix: string, depth: number): void {
+  for (const pattern of depth < MAX_NESTING ? new Set(flattened(patterns)) : []) {
+    const restRouter = restRouterId(pattern, tracer);
+    if (restRouter !== undefined) mount(tracer, restRouter, prefix);
+    // A wrapper's result is a list, and reads here as one of its items.
+    const listed = is(pattern, 'external') && pattern.path.endsWith('[]') ? pattern.parent : pattern;
+    const wrapper = callNamed(listed, 'format_suffix_patterns', 'i18n_patterns');
+    for (const inner of wrapper?.args ?? []) addPatterns(tracer, inner, prefix, depth + 1);
+    const call = callNamed(pattern, 'path', 're_path', 'url');
+    if (!call || !is(pattern, 'external')) continue;
+    const convert = pattern.parent?.name === 'path' ? fromConverterSyntax : fromRegularExpression;
+    for (const route of routesOf(call)) addView(tracer, call, prefix + convert(route), depth);
+  }
+}
+
+function routesOf(call: Call): string[] {
+  const route = call.argument('route', 0);
+  // A prefix that is empty unless something is configured is empty by default.
+  if (optionsOf(route ?? null).includes('')) return [''];
+  return textsIn(callNamed(route, 'gettext_lazy', 'gettext')?.at(0) ?? route);
+}
+
+function addView(tracer: Tracer, call: Call, path: string, depth: number): void {
+  const view = known(call.argument('view', 1) ?? null);
+  const include = callNamed(view, 'include');
+  if (include || is(view, 'array') || restRouterId(view, tracer) !== undefined) {
+    let included = known(include?.at(0) ?? view);
+    // `(patterns, 'namespace')`
+    if (is(included, 'array') && typeof included.items[1] === 'string') included = included.items[0] ?? null;
+    const name = plainText(included);
+    const module = name === undefined ? included : tracer.importModule(call.file, name);
+    if (is(module, 'module') && module.file) mount(tracer, moduleId(module.file), path);
+    else addPatterns(tracer, included, path, depth + 1);
+    return;
+  }
+  // `admin.site.urls` brings a library's routes, which we do not know.
+  if (is(view, 'external') && view.name === 'urls') return;
+  const at = tracer.locate(call.file, call.facts.line);
+  const viewClass = classOf(view, 0);
+  const bound = is(view, 'external') ? viewEndpoints(view, tracer) : undefined;
+  const decorators = is(view, 'function') ? (view.file.scope(view.scope).decorators ?? []) : [];
+  const middleware = is(view, 'function') ? decorators.flatMap((it) => writtenName(view, it) ?? []) : [];
+  const handlers = is(viewClass, 'class') ? viewHandlers(viewClass, tracer) : [handlerOf(view)];
+  for (const { method, handler } of bound ?? handlers.map((it) => ({ method: 'ANY', handler: it }))) {
+    tracer.emit<EndpointFinding>({
+      kind: 'endpoint',
+      framework: 'django',
+      router: moduleId(tracer.file),
+      method,
+      path,
+      at,
+      handler,
+      middleware,
+    });
+  }
+}
+
+/** The class in `View.as_view()`, also inside decorators such as `login_required(...)`. */
+function classOf(view: Value | undefined, depth: number): Value | undefined {
+  if (!is(view, 'external') || depth > 3) return undefined;
+  return view.parent?.name === 'as_view' ? view.parent.heir : classOf(view.call?.at(0), depth + 1);
+}

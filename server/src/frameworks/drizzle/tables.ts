@@ -1,0 +1,141 @@
+import {
+  argumentList,
+  type Call,
+  externalRoot,
+  type ExternalValue,
+  invoke,
+  is,
+  itemsOf,
+  plainText,
+  stepsOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import {
+  type ModelColumn,
+  type ModelFinding,
+  type Ref,
+  type RelationFinding,
+  tableRef,
+} from '../shared/tables/findings';
+import { entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
+
+const DRIZZLE = 'drizzle-orm';
+const MAKES_TABLE =
+  /(?:^|\.)(?:\w+Table|\w+TableCreator\(\)|\w+Schema\(\)\.table|(?:snake|camel)Case\.table)(?:\.withRLS)?$/;
+
+/** What a callback gives that is handed Drizzle's helpers, such as its column types. */
+function calledBack(
+  call: Call,
+  value: Value | undefined,
+  first: Value = externalRoot(DRIZZLE, DRIZZLE),
+): Value | undefined {
+  return is(value, 'function') ? invoke(call.evaluator, value, argumentList([first]), call) : value;
+}
+
+function makesTable(callee: ExternalValue | undefined): boolean {
+  return callee?.package === DRIZZLE && MAKES_TABLE.test(callee.path);
+}
+
+/** A table creator's function may add a prefix. */
+function nameOf(call: Call): string | undefined {
+  const given = plainText(call.at(0));
+  const creator = externalsOf(call.callee)[0]?.call;
+  return creator && given ? plainText(calledBack(creator, creator.at(0), given)) : given;
+}
+
+/** The name of the table that a value is, is an alias of, or is a column of. */
+export function tableNameOf(value: Value | undefined): string | undefined {
+  for (const step of externalsOf(value)
+    .filter((it) => it.package === DRIZZLE)
+    .flatMap(stepsOf)) {
+    if (step.call && makesTable(step.parent)) return nameOf(step.call);
+    if (/^alias(edTable)?$/.test(step.call?.name ?? '')) return tableNameOf(step.call?.at(0));
+  }
+  return undefined;
+}
+
+export function drizzleRefs(value: Value | undefined): Ref[] {
+  const name = tableNameOf(value);
+  return name ? [tableRef(name)] : [];
+}
+
+function targetOf(column: Value | undefined): ModelColumn['target'] {
+  const [ref] = drizzleRefs(column);
+  const [external] = externalsOf(column);
+  const table = external?.parent?.call;
+  const definition = table && external.name && option(calledBack(table, table.at(1)), external.name);
+  const name = plainText(callsIn(definition)[0]?.at(0)) ?? external?.name;
+  return ref ? { ref, column: name } : undefined;
+}
+
+function callsIn(value: Value | undefined): Call[] {
+  return externalsOf(value)
+    .slice(0, 1)
+    .flatMap(stepsOf)
+    .flatMap(({ call }) => call ?? [])
+    .filter(({ name }) => !/^(customType|\w+Schema|enum|pgEnum)$/.test(name ?? ''));
+}
+
+function columnOf(tracer: Tracer, table: Call, key: string, value: Value): ModelColumn {
+  const calls = callsIn(value);
+  const [first] = calls;
+  const modifier = (name: string): Call | undefined => calls.find((call) => call.name === name);
+  const name = plainText(first?.at(0));
+  const primary = modifier('primaryKey') !== undefined;
+  const { file, facts } = first ?? table;
+  return {
+    name: name || key,
+    derived: !name,
+    ...tracer.locate(file, facts.line),
+    type: first?.name,
+    primary: primary || undefined,
+    nullable: !primary && !modifier('notNull'),
+    unique: modifier('unique') ? true : undefined,
+    target: targetOf(unwrapped(tracer.evaluator, modifier('references')?.at(0))),
+  };
+}
+
+/** `primaryKey({ columns })` and `foreignKey({ columns, foreignColumns })` in the table's third argument. */
+function addConstraints(call: Call, columns: Map<string, ModelColumn>): void {
+  const extra = calledBack(call, call.at(2));
+  for (const constraint of [...itemsOf(extra), ...entriesOf(extra).map(([, value]) => value)]) {
+    const [made] = callsIn(constraint);
+    const listed = option(made?.at(0), 'columns');
+    (listed ? itemsOf(listed) : (made?.args ?? [])).forEach((item, at) => {
+      const column = columns.get(externalsOf(item)[0]?.name ?? '');
+      if (column && made?.name === 'primaryKey') Object.assign(column, { primary: true, nullable: false });
+      if (column && made?.name === 'foreignKey')
+        column.target = targetOf(itemsOf(option(made.at(0), 'foreignColumns'))[at]);
+    });
+  }
+}
+
+export function readTable(call: Call, tracer: Tracer): void {
+  const table = externalsOf(call.callee).some(makesTable) ? nameOf(call) : undefined;
+  if (!table) return;
+  const columns = new Map(
+    entriesOf(calledBack(call, call.at(1))).map(([key, value]) => [key, columnOf(tracer, call, key, value)]),
+  );
+  addConstraints(call, columns);
+  const { owner, line } = call.facts;
+  tracer.emit<ModelFinding>({
+    kind: 'model',
+    ...tracer.locate(call.file, line),
+    framework: 'drizzle',
+    table,
+    // Relational queries know a table by the name of its constant.
+    refs: owner ? [`drizzle:${owner}`] : [],
+    symbol: owner && tracer.siteOf(call).from,
+    columns: [...columns.values()],
+  });
+}
+
+/** `relations(users, ({ many }) => ({ posts: many(posts) }))`. */
+export function readRelations(call: Call, tracer: Tracer): void {
+  const [from] = drizzleRefs(call.at(0));
+  for (const [name, relation] of from ? entriesOf(calledBack(call, call.at(1))) : []) {
+    const [to] = drizzleRefs(callsIn(relation)[0]?.at(0));
+    if (from && to) tracer.emit<RelationFinding>({ kind: 'model-relation', repo: call.file.repo, from, name, to });
+  }
+}

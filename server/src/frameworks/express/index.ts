@@ -1,0 +1,94 @@
+import { type Call, is, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
+import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
+import { isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
+import {
+  FASTIFY_HOOKS,
+  NODE_ROUTER_PACKAGES,
+  type NodeRouter,
+  nodeRoutersOf,
+  pathsAt,
+  VERBS,
+} from '../shared/routing/node-routers';
+import { addEndpoints, addMount } from '../shared/routing/routers';
+import { maySetUpRoutes } from '../shared/routing/setup-calls';
+import { flattened, option, plainTextsIn } from '../shared/values';
+
+/** Express's way of routing, which Koa, Hono, Fastify and many others share: verbs that take a path, and `use`. */
+export const express: Framework = {
+  name: 'express',
+  language: 'javascript',
+  packages: [NODE_ROUTER_PACKAGES],
+
+  onCall(call, tracer) {
+    const name = call.name ?? '';
+    if (!VERBS.has(name) && name !== 'use' && name !== 'prefix') return;
+    for (const router of receiversOf(call, tracer)) {
+      if (name === 'use') use(call, router, tracer);
+      else if (name === 'prefix')
+        tracer.emit<RouterFinding>({ kind: 'router', id: router.id, prefix: `${pathsAt(call, 0)[0] ?? ''}/` });
+      else verb(call, name, router, tracer);
+    }
+  },
+
+  follows: (call, tracer) =>
+    maySetUpRoutes(call, tracer, NODE_ROUTER_PACKAGES, (value) =>
+      nodeRoutersOf(value, tracer).some((it) => !it.isForeign),
+    ),
+};
+
+function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): void {
+  const last = call.count - 1;
+  const hasPath = !router.paths || isPath(call, 0);
+  // Koa's routes may be named: `get('user', '/users/:id', handler)`.
+  const position = router.framework === 'koa' && call.count > 2 && typeof call.at(1) === 'string' ? 1 : 0;
+  const first = hasPath ? position + 1 : 0;
+  if (last < first || (router.isForeign && !(isPath(call, 0) && call.args.some(mayBeHandler)) && !router.paths)) return;
+  const options = is(call.at(first), 'object') ? call.at(first) : undefined;
+  const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
+  addEndpoints(tracer, call, router, {
+    methods: [method],
+    paths: hasPath ? pathsAt(call, position) : (router.paths ?? []),
+    handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
+    middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
+  });
+}
+
+function use(call: Call, router: NodeRouter, tracer: Tracer): void {
+  const first = isPath(call, 0) ? 1 : 0;
+  const prefixes = first ? pathsAt(call, 0) : [''];
+  const before: string[] = [];
+  let mountsRouter = false;
+  for (let position = first; position < call.count; position++) {
+    const mounted = flattened(call.at(position)).flatMap((value) => mountedIn(value, tracer, 0));
+    for (const { child, path } of mounted) {
+      for (const prefix of prefixes)
+        addMount(tracer, call, router, child, { prefix: `${prefix}/${path}`, middleware: [...before] });
+    }
+    const name = writtenName(call, call.facts.args[position]);
+    if (mounted.some(({ child }) => !child.isForeign)) mountsRouter = true;
+    else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
+  }
+  if (mountsRouter || before.length === 0 || router.isForeign) return;
+  const at = tracer.locate(call.file, call.facts.line);
+  for (const prefix of prefixes) {
+    tracer.emit<MiddlewareFinding>({
+      kind: 'middleware',
+      router: router.id,
+      prefix: `${router.base}/${prefix}`,
+      names: before,
+      at,
+    });
+  }
+}
+
+/** The routers in an argument of `use`, also inside `koa-mount` and `koa-compose`. */
+function mountedIn(value: Value, tracer: Tracer, depth: number): { child: NodeRouter; path: string }[] {
+  const call =
+    is(value, 'external') && /^koa-(mount|compose|combine-routers)$/.test(value.package) ? value.call : undefined;
+  if (!call || depth > 3) return nodeRoutersOf(value, tracer).map((child) => ({ child, path: '' }));
+  const [prefix = ''] = plainTextsIn(call.at(0)).length || isPath(call, 0) ? pathsAt(call, 0) : [];
+  const inner = call.args.flatMap((argument) => flattened(argument)).flatMap((it) => mountedIn(it, tracer, depth + 1));
+  return inner.map(({ child, path }) => ({ child, path: `${prefix}/${path}` }));
+}

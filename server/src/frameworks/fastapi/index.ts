@@ -1,0 +1,68 @@
+import { Call, symbolOf, Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { fromConverterSyntax } from '../shared/routing/patterns';
+import {
+  addTarget,
+  classViewsAndSetup,
+  methodsOf,
+  otherDecorators,
+  pathsOf,
+  routeDecorators,
+} from '../shared/routing/python-endpoints';
+import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
+import { textsIn } from '../shared/values';
+import { dependenciesOf, parameterDependencies } from './dependencies';
+
+const LIBRARY: RouterLibrary = {
+  name: 'fastapi',
+  packages: /^(fastapi|starlette)$/,
+  applications: /^(FastAPI|Starlette)$/,
+  routers: /^(APIRouter|Router)$/,
+  lookalikes: /Router$/,
+  settingsOf: (creation) => ({
+    prefix: keyword(creation, 'prefix'),
+    middleware: dependenciesOf(keyword(creation, 'dependencies')),
+  }),
+};
+
+export const fastapi: Framework = {
+  name: 'fastapi',
+  language: 'python',
+  packages: [LIBRARY.packages],
+  ...classViewsAndSetup(LIBRARY),
+  onDecorated(handler, tracer) {
+    const { decorators = [] } = handler.file.scope(handler.scope);
+    for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
+      const middleware = [
+        ...dependenciesOf(keyword(call, 'dependencies')),
+        ...otherDecorators(LIBRARY, handler, tracer),
+        ...parameterDependencies(handler, tracer),
+      ];
+      const endpoints = { methods: methodsOf(call), paths: pathsOf(call), handler: symbolOf(handler), middleware };
+      addEndpoints(tracer, call, router, endpoints);
+    }
+  },
+  onCall(call, tracer) {
+    const { name = '' } = call;
+    const router = /^(include_router|mount|add_(api_)?route)$/.test(name) && calledRouter(LIBRARY, call, tracer);
+    if (!router) return;
+    if (name === 'mount') include(call, router, call.argument('app', 1), keyword(call, 'path', 0), tracer);
+    else if (name === 'include_router')
+      include(call, router, call.argument('router', 0), keyword(call, 'prefix'), tracer);
+    else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
+  },
+};
+
+function include(
+  call: Call,
+  parent: Router,
+  included: Value | undefined,
+  path: Value | undefined,
+  tracer: Tracer,
+): void {
+  const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
+  const middleware = dependenciesOf(keyword(call, 'dependencies'));
+  for (const child of pythonRoutersOf(LIBRARY, included, tracer))
+    addMount(tracer, call, parent, child, { prefix, middleware });
+}

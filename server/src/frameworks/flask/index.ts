@@ -1,0 +1,74 @@
+import { Call, is, symbolOf, Tracer } from '../api';
+import type { Framework } from '../framework';
+import { fromConverterSyntax } from '../shared/routing/patterns';
+import {
+  addTarget,
+  classViewsAndSetup,
+  methodsOf,
+  otherDecorators,
+  pathsOf,
+  routeDecorators,
+} from '../shared/routing/python-endpoints';
+import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
+import { textsIn } from '../shared/values';
+
+const LIBRARY: RouterLibrary = {
+  name: 'flask',
+  packages: /^(flask|quart|apiflask|flask_(restful|restx|restplus|smorest|openapi3))$/,
+  applications: /^(Flask|Quart|APIFlask|OpenAPI|Api)$/,
+  routers: /^(Blueprint|APIBlueprint|Namespace)$/,
+  lookalikes: /Blueprint$/,
+  settingsOf: (creation, className) => ({
+    prefix:
+      className === 'Namespace'
+        ? (keyword(creation, 'path') ?? creation.at(0))
+        : (keyword(creation, 'prefix') ?? keyword(creation, 'url_prefix')),
+  }),
+};
+
+const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource)$/;
+
+export const flask: Framework = {
+  name: 'flask',
+  language: 'python',
+  packages: [LIBRARY.packages, /^flask-/],
+  ...classViewsAndSetup(LIBRARY),
+  isProxy: (value) => value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path),
+  onDecorated(handler, tracer) {
+    const { decorators = [] } = handler.file.scope(handler.scope);
+    for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
+      const middleware = otherDecorators(LIBRARY, handler, tracer);
+      const endpoints = { methods: methodsOf(call), paths: pathsOf(call), handler: symbolOf(handler), middleware };
+      addEndpoints(tracer, call, router, endpoints);
+    }
+  },
+  onCall(call, tracer) {
+    const { name = '', callee } = call;
+    const isApi = is(callee, 'external') && callee.name === 'Api' && LIBRARY.packages.test(callee.package);
+    const [api] = isApi ? pythonRoutersOf(LIBRARY, call.result, tracer) : [];
+    if (api) return attach(call, api, tracer);
+    const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
+    if (!router) return;
+    if (name === 'init_app') attach(call, router, tracer);
+    else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
+    else if (name === 'add_resource') {
+      const paths = call.args.slice(1).flatMap(textsIn).map(fromConverterSyntax);
+      addTarget(call, router, call.at(0), paths, tracer);
+    } else register(call, router, tracer);
+  },
+};
+
+/** `Api(blueprint)` puts its resources on what it is given. */
+function attach(call: Call, api: Router, tracer: Tracer): void {
+  for (const parent of pythonRoutersOf(LIBRARY, call.argument('app', 0), tracer))
+    addMount(tracer, call, parent, api, { prefix: '' });
+}
+
+/** A prefix that is given here stands instead of the blueprint's own. */
+function register(call: Call, parent: Router, tracer: Tracer): void {
+  const written = keyword(call, 'url_prefix') ?? keyword(call, 'path', 1);
+  const [prefix = ''] = textsIn(written).map(fromConverterSyntax);
+  for (const child of pythonRoutersOf(LIBRARY, call.argument('blueprint', 0), tracer))
+    addMount(tracer, call, parent, child, { prefix, replacesPrefix: written !== undefined });
+}

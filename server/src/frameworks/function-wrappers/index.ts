@@ -1,0 +1,34 @@
+import { Call, callBack, is, known, type Value } from '../api';
+import type { Framework } from '../framework';
+import { functionName } from '../shared/values';
+
+/** Wrappers whose result is called in place of the function or component that they take first. */
+const WRAPPERS = new Set(
+  `memo forwardRef observer useCallback useEffectEvent useEvent debounce throttle once memoize promisify
+  cache unstable_cache withRouter withErrorBoundary markRaw partial`.split(/\s+/),
+);
+/** Wrappers that are configured first: `connect(select)(Component)`. */
+const CONFIGURED_WRAPPERS = new Set(['connect', 'inject', 'withStyles', 'withTranslation', 'wraps']);
+const LAZY_LOADERS = new Set(['lazy', 'dynamic', 'loadable', 'defineAsyncComponent']);
+
+/** What memoizes, defers or loads a function or a component, under the names that many libraries share. */
+export const functionWrappers: Framework = {
+  name: 'function wrappers',
+  language: 'any',
+  libraryResult(call, callee) {
+    const name = functionName(callee);
+    if (name === undefined)
+      return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
+    if (WRAPPERS.has(name)) return callable(call.at(0));
+    return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
+  },
+};
+
+function callable(value: Value | undefined): Value | undefined {
+  return is(value, 'function') || is(value, 'class') ? value : undefined;
+}
+
+function lazilyLoaded(call: Call): Value | undefined {
+  const loaded = known(callBack(call, call.at(0), []));
+  return callable(is(loaded, 'module') || is(loaded, 'object') ? call.evaluator.member(loaded, 'default') : loaded);
+}

@@ -1,0 +1,118 @@
+import {
+  type Call,
+  choice,
+  type ExternalValue,
+  HOLE,
+  is,
+  optionsOf,
+  stepsOf,
+  textsOf,
+  type Tracer,
+  UNKNOWN,
+  type Value,
+} from '../api';
+import type { Framework } from '../framework';
+import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
+import { option, textsIn } from '../shared/values';
+import { REQUEST_VERB } from './wrappers';
+
+const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|\$fetch\.create\(\))$/;
+const CLIENT_PACKAGES =
+  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
+const MAKES_CLIENT = /^(create|extend|createClient|createFetch)$/;
+const BASE_OPTIONS = ['baseURL', 'baseUrl', 'prefixUrl', 'prefix'];
+
+/** fetch, axios, ky and their kin, and Angular's HttpClient. */
+export const javascriptClients: Framework = {
+  name: 'http clients',
+  language: 'javascript',
+
+  /** A `URL` reads as its text. */
+  resultOf(call) {
+    if (call.name !== 'URL' || call.facts.form !== 'new' || !is(call.callee, 'external')) return undefined;
+    const [base = ''] = call.count > 1 ? textsOf(call.at(1)) : [];
+    const origin = /^https?:\/\/[^/]*/.exec(base)?.[0] ?? (base && HOLE);
+    return choice(textsOf(call.at(0)).map((path) => joinUrl(path.startsWith('/') ? origin : base, path)));
+  },
+
+  onFile(tracer) {
+    const { file, evaluator } = tracer;
+    file.code.bindings.forEach(({ members }, index) => {
+      const value = members ? evaluator.evaluate(index, evaluator.moduleFrame(file)) : null;
+      const [url] = is(value, 'external') && value.path === '' ? textsIn(value.added?.get('defaults.baseURL')) : [];
+      if (url !== undefined && is(value, 'external'))
+        tracer.emit<BaseUrlFinding>({ kind: 'base-url', sharedClient: value.package, repo: file.repo, url });
+    });
+  },
+
+  onCall(call, tracer) {
+    for (const callee of optionsOf(call.callee)) {
+      const request = is(callee, 'external') ? requestOf(call, callee, tracer) : undefined;
+      if (request) addRequest(tracer, call, request);
+    }
+  },
+};
+
+function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request | undefined {
+  const { name = '', path } = callee;
+  if (callee.package === '') {
+    if (path === 'navigator.sendBeacon') return { url: call.at(0), method: 'POST' };
+    if (path === 'XMLHttpRequest().open') return { url: call.at(1), method: call.at(0) };
+    return GLOBAL_SENDERS.test(path) ? withOptions(call, baseOf(callee, tracer)) : undefined;
+  }
+  if (callee.module === '@angular/common/http') {
+    if (name === 'request') return { url: call.at(1), method: call.at(0) };
+    return /^HttpClient(<>|\(\))\.\w+$/.test(path) && REQUEST_VERB.test(name)
+      ? { url: call.at(0), method: name }
+      : undefined;
+  }
+  // vue-axios and vue-resource put their client on `Vue`, and its base URL is set elsewhere.
+  if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
+    return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
+  if (callee.package === 'swr') return /^(useSWR)?$/.test(path) ? { url: call.at(0), method: undefined } : undefined;
+  if (!CLIENT_PACKAGES.test(callee.package) || MAKES_CLIENT.test(name)) return undefined;
+
+  // Only the client itself sends; `response.headers.get(...)` does not.
+  const steps = stepsOf(callee.name === undefined ? callee : (callee.parent ?? callee));
+  const isClient = steps.every(
+    (step) =>
+      !step.parameter &&
+      (step.name === undefined ||
+        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$)/.test(step.name) ||
+        MAKES_CLIENT.test(step.name)),
+  );
+  const makesClient = path === '' && /^(openapi-fetch|fetch-retry)$/.test(callee.package);
+  if (!isClient || makesClient) return undefined;
+  const base = baseOf(callee, tracer);
+  const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
+  if (REQUEST_VERB.test(name)) return { ...withOptions(call, base), method: name, sharedClient };
+  return /^(|request|fetch|ofetch|\$fetch)$/.test(name) ? { ...withOptions(call, base), sharedClient } : undefined;
+}
+
+/** `(url, options)`, `(options)` or `(new Request(url, options))`. */
+function withOptions(call: Call, base: Value | undefined): Request {
+  const first = call.at(0);
+  if (is(first, 'external') && first.path === 'Request()' && first.call) return withOptions(first.call, base);
+  const options = is(first, 'object') ? first : call.at(1);
+  const field = (name: string): Value | undefined => option(call.evaluator, options, name);
+  const isUnreadable = options !== undefined && options !== null && !optionsOf(options).some((it) => is(it, 'object'));
+  const ownBase = field('baseURL');
+  return {
+    url: is(first, 'object') ? field('url') : first,
+    method: isUnreadable ? UNKNOWN : field('method'),
+    base: ownBase === undefined || ownBase === UNKNOWN ? base : ownBase,
+  };
+}
+
+function baseOf(callee: ExternalValue, { evaluator }: Tracer): Value | undefined {
+  for (const step of stepsOf(callee).reverse()) {
+    const assigned = step.added?.get('defaults.baseURL');
+    if (assigned !== undefined) return assigned;
+    // An instance of which only the type is known may have any base.
+    if (step.path.endsWith('<>') && step.package === 'axios') return UNKNOWN;
+    const options = step.call?.at(0);
+    const base = BASE_OPTIONS.map((name) => option(evaluator, options, name)).filter((it) => it !== undefined);
+    if (base.length) return base.find((it) => it !== UNKNOWN) ?? UNKNOWN;
+  }
+  return undefined;
+}

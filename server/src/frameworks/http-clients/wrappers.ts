@@ -1,0 +1,72 @@
+import { type Call, fillHoles, is, known, optionsOf, type Value } from '../api';
+import type { Framework } from '../framework';
+import { addRequest } from '../shared/requests/findings';
+import { option } from '../shared/values';
+
+export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
+const SENDER =
+  /^[_$]?(get|post|put|patch|delete|del|query|update|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
+/** For one call that names a URL. */
+const MAX_FOLLOWED = 30;
+const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];
+
+/**
+ * A project's own wrappers, such as a hook or a client class that adds `/api`. A call that is given something like a
+ * URL is followed until a library sends it.
+ */
+export const requestWrappers: Framework = {
+  name: 'request wrappers',
+  language: 'any',
+
+  follows(call, tracer) {
+    if (!mayPassUrl(call)) return false;
+    const followed = tracer.remember(requestWrappers, () => new Map<Call, number>());
+    const origin = tracer.originOf(call);
+    const times = followed.get(origin) ?? 0;
+    followed.set(origin, times + 1);
+    return times < MAX_FOLLOWED;
+  },
+
+  /** `client.get('/users')`, where nothing says what the client is, is worth trying against the routes. */
+  onCall(call, tracer) {
+    const name = call.name ?? '';
+    if (!REQUEST_VERB.test(name) || call.receiver === undefined || isHandlerLast(call)) return;
+    const callee = known(call.callee);
+    if (is(callee, 'external') && !/\(\)|=>/.test(callee.path.replace(/^\w*\(\)/, ''))) return;
+    const url = is(call.at(0), 'object') ? option(call.evaluator, call.at(0), 'url') : call.at(0);
+    const isPath = optionsOf(url ?? null).some((it) => typeof it === 'string' && /^\/\w/.test(fillHoles(it, () => '')));
+    if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), isGuess: true });
+  },
+};
+
+function mayPassUrl(call: Call): boolean {
+  const isSender = SENDER.test(call.name ?? '');
+  const mayBeUrl = (value: Value | undefined): boolean =>
+    optionsOf(value ?? null).some((it) => typeof it === 'string' && (isUrlLike(it) || (isSender && isSegment(it))));
+  // Once inside a wrapper, what it was given may sit in a closure or a field.
+  const { caller } = call.frame;
+  if (
+    caller &&
+    (isSender || (is(call.callee, 'function') && call.callee.closure.args && call.callee.closure.file === call.file))
+  )
+    return true;
+  if (isSender && is(call.receiver, 'instance') && call.receiver.creation?.args.some(mayBeUrl)) return true;
+  return [...call.args.slice(0, 3), call.keywords ?? null].some(
+    (argument) =>
+      mayBeUrl(argument) || (is(argument, 'object') && URL_FIELDS.some((name) => mayBeUrl(argument.get(name)))),
+  );
+}
+
+function isHandlerLast(call: Call): boolean {
+  return call.count > 1 && optionsOf(call.at(call.count - 1) ?? null).some((it) => is(it, 'function'));
+}
+
+function isUrlLike(text: string): boolean {
+  return (
+    text.length < 300 && text.includes('/') && !/[\s<>]|^\.\.?\//.test(text) && /\w/.test(fillHoles(text, () => ''))
+  );
+}
+
+function isSegment(text: string): boolean {
+  return /^[\w.-]+$/.test(text);
+}

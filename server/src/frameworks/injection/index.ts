@@ -1,0 +1,14 @@
+import { instanceFrom } from '../api';
+import type { Framework } from '../framework';
+
+/** Containers that hand out an instance of the class that they are asked for. */
+const CONTAINERS = /^(@angular\/core|@nestjs\/\w+|tsyringe|typedi|inversify|injection-js)$/;
+
+export const injection: Framework = {
+  name: 'dependency injection',
+  language: 'javascript',
+  libraryResult: (call, callee) =>
+    /^(inject|get|resolve)$/.test(callee.name ?? '') && CONTAINERS.test(callee.package)
+      ? instanceFrom(call.at(0))
+      : undefined,
+};

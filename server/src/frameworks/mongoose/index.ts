@@ -1,0 +1,97 @@
+import { type Call, itemsOf, plainText, stepsOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
+import { words } from '../shared/tables/naming';
+import { chainOf } from '../shared/tables/reading/chains';
+import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { queryObserver } from '../shared/tables/reading/uses';
+import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
+import { collectionName } from './collection-name';
+import { MONGOOSE, mongooseRef, readSchema } from './schemas';
+
+const READS =
+  words(`find findOne findById exists count countDocuments estimatedDocumentCount distinct aggregate paginate
+  watch`);
+const WRITES =
+  words(`create save insertOne insertMany update updateOne updateMany replaceOne remove deleteOne deleteMany
+  bulkWrite bulkSave findOneAndUpdate findOneAndReplace findOneAndDelete findOneAndRemove findByIdAndUpdate
+  findByIdAndDelete findByIdAndRemove`);
+
+function emitModel(
+  tracer: Tracer,
+  call: Call,
+  name: string | undefined,
+  value: Value | undefined,
+  collection?: string,
+): void {
+  const here = tracer.locate(call.file, call.facts.line);
+  const schema = name && readSchema(tracer, value, here);
+  if (!name || !schema) return;
+  const symbol = schema.class ? classId(schema.class) : call.facts.owner && tracer.siteOf(call).from;
+  tracer.emit<ModelFinding>({
+    kind: 'model',
+    ...(schema.class ? tracer.locate(schema.class.file, schema.class.facts.line) : here),
+    framework: 'mongoose',
+    table: collection ?? schema.collection ?? collectionName(name),
+    refs: [mongooseRef(name), ...(schema.class ? [classId(schema.class)] : [])],
+    symbol,
+    columns: schema.columns,
+  });
+}
+
+function readModelCall(call: Call, tracer: Tracer): void {
+  if (call.depth > 0 || !/^(model|forFeature(Async)?)$/.test(call.name ?? '')) return;
+  const isMongoose = externalsOf(call.callee).some((it) => MONGOOSE.test(it.package));
+  if (call.name === 'model') {
+    const hasSchema = externalsOf(call.at(1)).some((it) => MONGOOSE.test(it.package));
+    if (isMongoose || hasSchema) emitModel(tracer, call, plainText(call.at(0)), call.at(1), plainText(call.at(2)));
+    return;
+  }
+  for (const item of isMongoose ? itemsOf(call.at(0)) : []) {
+    const schema = option(item, 'schema') ?? unwrapped(call.evaluator, option(item, 'useFactory'));
+    emitModel(tracer, call, textOption(item, 'name'), schema, textOption(item, 'collection'));
+  }
+}
+
+/** The models that a model, a query or a document comes from. */
+function modelsBehind(value: Value | undefined): Ref[] {
+  return externalsOf(value)
+    .filter((it) => MONGOOSE.test(it.package))
+    .flatMap(stepsOf)
+    .flatMap((step) => {
+      const name =
+        step.call?.name === 'model'
+          ? plainText(step.call.at(0))
+          : step.parent?.name === 'models'
+            ? step.name
+            : undefined;
+      const typed = classesOf(step.typeArgs?.[0]).filter(({ facts }) => !facts.isInterface);
+      return name ? [mongooseRef(name)] : typed.map(classId);
+    });
+}
+
+function usesOf(call: Call): Use[] {
+  const name = call.name ?? '';
+  if ((!READS.has(name) && !WRITES.has(name)) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
+  const injected = chainOf(call).flatMap((it) => plainText(injectedWith(it, 'InjectModel')) ?? []);
+  const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsBehind(call.callee);
+  return refs.map((ref) => ({ ref, access: READS.has(name) ? 'reads' : 'writes' }));
+}
+
+/** A model itself, not its documents. */
+function handed(call: Call): Ref[] {
+  return call.args.filter((arg) => externalsOf(arg).some((it) => it.call?.name === 'model')).flatMap(modelsBehind);
+}
+
+const queries = queryObserver({ usesOf, handed });
+
+export const mongoose: Framework = {
+  name: 'mongoose',
+  language: 'javascript',
+  packages: [MONGOOSE],
+  follows: queries.follows,
+  onCall(call, tracer) {
+    readModelCall(call, tracer);
+    queries.onCall(call, tracer);
+  },
+};

@@ -1,0 +1,101 @@
+import type { NodeId } from '../../model/ids';
+import { fillHoles, holeFor } from '../api';
+import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
+import type { EndpointFinding } from '../shared/routing/findings';
+import { finishPattern } from '../shared/routing/patterns';
+import {
+  type NestApplication,
+  type NestModule,
+  type NestModulePrefix,
+  type NestRoute,
+  type NestSetting,
+  NEUTRAL_VERSION,
+} from './findings';
+
+interface Application extends NestApplication {
+  /** Those that its root module reaches. */
+  controllers: Set<NodeId>;
+}
+
+/** Gives each controller's routes the prefixes and versions of the applications that serve it. */
+export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
+  const modules = new Map(findingsOf<NestModule>(input, 'nest-module').map((module) => [module.id, module]));
+  const applications = applicationsOf(input, modules);
+  const settings = new Map(findingsOf<NestSetting>(input, 'nest-setting').map(({ key, text }) => [key, text]));
+  const settle = (path: string): string =>
+    fillHoles(path, (name) => {
+      const key = name.replace(/^config /, '');
+      return (key === name ? undefined : settings.get(key)) ?? holeFor(key);
+    });
+  const modulePrefixes = new Map<NodeId, string>();
+  for (const { module, prefix } of findingsOf<NestModulePrefix>(input, 'nest-module-prefix')) {
+    for (const controller of modules.get(module)?.controllers ?? []) modulePrefixes.set(controller, prefix);
+  }
+
+  return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
+    const { method, at, handler, middleware } = route;
+    const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
+    return servedBy(route, applications).flatMap((application) => {
+      const { globalPrefix, uriVersioning: versioning } = application ?? {};
+      const isExcluded = globalPrefix?.excluded.some(
+        (it) => (it.method ?? 'ALL').replace('ALL', method) === method && covers(it.path, path),
+      );
+      const versions = versioning ? (route.versions ?? versioning.defaults) : [NEUTRAL_VERSION];
+      return versions.map((version): EndpointFinding => {
+        const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${version && `${versioning?.prefix}${version}`}/${path}`;
+        return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, middleware };
+      });
+    });
+  });
+}
+
+function applicationsOf(input: AssemblyInput, modules: ReadonlyMap<NodeId, NestModule>): Application[] {
+  const parts = findingsOf<NestApplication>(input, 'nest-application');
+  const applications = new Map<string, Application>();
+  for (const part of parts.filter(({ rootModule }) => rootModule)) {
+    const key = `${part.at.repo}:${part.at.path} ${part.rootModule}`;
+    const reached = new Set([part.rootModule ?? '']);
+    for (const id of reached) for (const imported of modules.get(id)?.imports ?? []) reached.add(imported);
+    const controllers = new Set([...reached].flatMap((id) => modules.get(id)?.controllers ?? []));
+    applications.set(key, { ...applications.get(key), ...part, controllers });
+  }
+  // A function that sets up whatever application it is handed belongs to the nearest.
+  for (const { at, globalPrefix, uriVersioning } of parts.filter(({ rootModule }) => !rootModule)) {
+    let targets = nearest(at, [...applications.values()]);
+    if (targets.length === 0) targets = [{ kind: 'nest-application', at, controllers: new Set() }];
+    for (const target of targets) {
+      target.globalPrefix ??= globalPrefix;
+      target.uriVersioning ??= uriVersioning;
+      if (!target.rootModule) applications.set(at.repo, target);
+    }
+  }
+  return [...applications.values()];
+}
+
+function servedBy(route: NestRoute, applications: Application[]): (Application | undefined)[] {
+  const reaching = applications.filter(({ controllers }) => controllers.has(route.controller));
+  const candidates = reaching.length ? reaching : nearest(route.at, applications);
+  // A script that creates the application only to read its metadata sets no prefix.
+  const configured = candidates.filter(({ globalPrefix, uriVersioning }) => globalPrefix ?? uriVersioning);
+  const isScript = ({ at }: Application): boolean => !/(^|\/)(main|server|index|app)\.\w+$/.test(at.path);
+  const serving = candidates.filter((it) => configured.length === 0 || configured.includes(it) || !isScript(it));
+  return serving.length ? serving : [undefined];
+}
+
+function nearest(place: { repo: string; path: string }, applications: Application[]): Application[] {
+  const folders = place.path.split('/');
+  const closeness = ({ at }: Application): number =>
+    at.path.split('/').findIndex((part, depth) => part !== folders[depth]) >>> 0;
+  const own = applications.filter(({ at }) => at.repo === place.repo);
+  const best = Math.max(...own.map(closeness));
+  return own.filter((it) => closeness(it) === best);
+}
+
+function covers(excluded: string, path: string): boolean {
+  const [wanted, actual] = [excluded, path].map((it) => finishPattern(it).pattern.split('/')) as [string[], string[]];
+  const rest = wanted.findIndex((segment) => /\*\}?$/.test(segment));
+  if (rest < 0 && wanted.length !== actual.length) return false;
+  return wanted
+    .slice(0, rest < 0 ? undefined : rest)
+    .every((segment, at) => segment === actual[at] || (segment.startsWith('{') && Boolean(actual[at])));
+}

@@ -1,0 +1,122 @@
+import { type NodeId, symbolId } from '../../model/ids';
+import {
+  type Call,
+  type ClassValue,
+  type ExternalValue,
+  instanceOf,
+  is,
+  known,
+  layersOf,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import type { Framework } from '../framework';
+import { namesIn } from '../shared/routing/handlers';
+import { fromColonSyntax } from '../shared/routing/patterns';
+import { httpMethod } from '../shared/routing/routers';
+import { flattened, option, textsIn } from '../shared/values';
+import { readApplication, settingOf, versionsOf } from './application';
+import { nestEndpoints } from './assembly';
+import type { NestModule, NestModulePrefix, NestRoute } from './findings';
+
+const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
+
+export const nest: Framework = {
+  name: 'nest',
+  language: 'javascript',
+  packages: [/^@nestjs\//],
+  resultOf: settingOf,
+  assembleEndpoints: nestEndpoints,
+
+  onClass(value, tracer) {
+    const decorators = decoratorCalls(tracer.evaluateAll(value.facts.decorators, value.closure));
+    const [controller] = named(decorators, 'Controller');
+    if (controller) readController(value, controller, decorators, tracer);
+    const [module] = named(decorators, 'Module');
+    const listed = (field: string): NodeId[] =>
+      flattened(option(tracer.evaluator, module?.at(0), field)).flatMap((it) => moduleId(it, tracer) ?? []);
+    if (module)
+      tracer.emit<NestModule>({
+        kind: 'nest-module',
+        id: symbolOf(value) ?? '',
+        controllers: listed('controllers'),
+        imports: listed('imports'),
+      });
+  },
+
+  onCall(call, tracer) {
+    const { callee } = call;
+    if (!is(callee, 'external') || !/^(@nestjs\/|nest-router$)/.test(callee.package)) return;
+    if (/^RouterModule\.(register|forRoutes)$/.test(callee.path)) modulePrefixes(call.at(0), '', tracer, 0);
+    else readApplication(call, callee, tracer);
+  },
+};
+
+/** Nest's own decorators among these, also inside `applyDecorators`. */
+function decoratorCalls(values: Value[]): ExternalValue[] {
+  return values
+    .flatMap((value) => flattened(value))
+    .flatMap((value) => {
+      if (!is(value, 'external') || value.package !== '@nestjs/common' || !value.call) return [];
+      return value.parent?.name === 'applyDecorators' ? decoratorCalls(value.call.args) : [value];
+    });
+}
+
+function named(decorators: ExternalValue[], ...names: string[]): Call[] {
+  return decorators.flatMap(({ parent, call }) => (call && names.includes(parent?.name ?? '') ? [call] : []));
+}
+
+function guardsOf(decorators: ExternalValue[]): string[] {
+  return named(decorators, 'UseGuards', 'UseInterceptors', 'UsePipes').flatMap((call) => call.args.flatMap(namesIn));
+}
+
+function pathsOf(value: Value | undefined): string[] {
+  const paths = textsIn(value).map(fromColonSyntax);
+  return paths.length ? paths : [''];
+}
+
+function readController(value: ClassValue, controller: Call, classDecorators: ExternalValue[], tracer: Tracer): void {
+  const options = is(controller.at(0), 'object') ? controller.at(0) : undefined;
+  const bases = pathsOf(options ? option(tracer.evaluator, options, 'path') : controller.at(0));
+  const classVersions = versionsOf(option(tracer.evaluator, options, 'version'));
+  const seen = new Set<string>();
+  for (const { class: owner, frame } of layersOf(tracer.evaluator, instanceOf(value))) {
+    for (const member of owner.facts.members) {
+      if (member.static || seen.has(member.name)) continue;
+      seen.add(member.name);
+      const decorators = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
+      const verb = decorators.find(({ parent }) => VERB_DECORATOR.test(parent?.name ?? ''));
+      if (!verb?.call) continue;
+      const name = verb.parent?.name ?? '';
+      const line = verb.call.file === owner.file && !verb.call.frame.args ? verb.call.facts.line : member.line;
+      for (const path of bases.flatMap((base) => pathsOf(verb.call?.at(0)).map((own) => `${base}/${own}`))) {
+        tracer.emit<NestRoute>({
+          kind: 'nest-route',
+          controller: symbolOf(value) ?? '',
+          method: name === 'Sse' ? 'GET' : httpMethod(name),
+          path,
+          versions: versionsOf(named(decorators, 'Version')[0]?.at(0)) ?? classVersions,
+          handler: member.symbol && symbolId(owner.file.key, member.symbol),
+          middleware: [...guardsOf(classDecorators), ...guardsOf(decorators)],
+          at: tracer.locate(owner.file, line),
+        });
+      }
+    }
+  }
+}
+
+/** A class, or the class of a dynamic module. */
+function moduleId(value: Value, tracer: Tracer): NodeId | undefined {
+  const present = known(value);
+  return symbolOf(is(present, 'object') ? option(tracer.evaluator, present, 'module') : present);
+}
+
+function modulePrefixes(routes: Value | undefined, above: string, tracer: Tracer, depth: number): void {
+  for (const route of depth < 8 ? flattened(routes) : []) {
+    const prefix = is(route, 'object') ? `${above}/${pathsOf(option(tracer.evaluator, route, 'path'))[0]}` : above;
+    const module = moduleId(route, tracer);
+    if (module) tracer.emit<NestModulePrefix>({ kind: 'nest-module-prefix', module, prefix });
+    if (is(route, 'object')) modulePrefixes(option(tracer.evaluator, route, 'children'), prefix, tracer, depth + 1);
+  }
+}

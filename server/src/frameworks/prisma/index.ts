@@ -1,0 +1,123 @@
+import type { Certainty } from '../../model/graph';
+import { type Call, enclosingCall, type Frame, is, itemsOf, optionsOf, plainText, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { Ref, Use } from '../shared/tables/findings';
+import { words } from '../shared/tables/naming';
+import { objectOf, writtenName } from '../shared/tables/reading/chains';
+import { queryObserver } from '../shared/tables/reading/uses';
+import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
+import { prismaModels, prismaRef } from './models';
+
+const READS = words(
+  'findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany count aggregate groupBy findRaw aggregateRaw',
+);
+const WRITES = words(
+  'create createMany createManyAndReturn update updateMany updateManyAndReturn upsert delete deleteMany',
+);
+const LINKS = words('connect disconnect set');
+/** Keys that lead deeper into a query without naming a relation. */
+const QUERY_KEYS = words('include select where orderBy _count AND OR NOT some every none is isNot');
+const MAX_NESTING = 8;
+
+function objectsIn(value: Value | undefined): Value[] {
+  return [...optionsOf(value ?? null), ...itemsOf(value)].filter((it) => is(it, 'object'));
+}
+
+/** Every path of keys that may be one of relations; the assembly keeps those that are. */
+function relationReads(ref: Ref, query: Value | undefined, via: string[], depth = 0, key = ''): Use[] {
+  if (depth > MAX_NESTING) return [];
+  return objectsIn(query)
+    .flatMap(entriesOf)
+    .flatMap(([name, value]) => {
+      if (QUERY_KEYS.has(name)) return relationReads(ref, value, via, depth + 1, name);
+      const isRelated = objectsIn(value).length > 0 || (value !== false && (key === 'include' || key === 'select'));
+      if (depth === 0 || !isRelated) return [];
+      const use: Use = { ref, access: 'reads', via: [...via, name] };
+      return [use, ...relationReads(ref, value, [...via, name], depth + 1)];
+    });
+}
+
+function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
+  if (via.length > MAX_NESTING / 2) return [];
+  return objectsIn(data)
+    .flatMap(entriesOf)
+    .flatMap(([name, operations]) =>
+      entriesOf(operations).flatMap(([operation, value]): Use[] => {
+        const path = [...via, name];
+        // Connecting changes the join table. Without one, a single row sets a key on this side, and several change theirs.
+        if (LINKS.has(operation)) return [{ ref, access: is(value, 'array') ? 'links' : 'joins', via: path }];
+        if (!WRITES.has(operation) && operation !== 'connectOrCreate') return [];
+        const inner = objectsIn(value).flatMap((it) => [
+          it,
+          option(it, 'data'),
+          option(it, 'create'),
+          option(it, 'update'),
+        ]);
+        const joined: Use[] = /^(create|connectOrCreate)$/.test(operation) ? [{ ref, access: 'joins', via: path }] : [];
+        return [{ ref, access: 'writes', via: path }, ...joined, ...inner.flatMap((it) => nestedWrites(ref, it, path))];
+      }),
+    );
+}
+
+function isInTransaction(call: Call): boolean {
+  for (let frame: Frame | undefined = call.frame; frame; frame = frame.parent) {
+    if (/transaction/i.test(enclosingCall(call.evaluator, frame)?.name ?? '')) return true;
+  }
+  return false;
+}
+
+/** Undefined when the call is known to be something else's. */
+function certaintyOf(call: Call): Certainty | undefined {
+  const { callee } = call;
+  if (externalsOf(callee).some(({ module, path }) => /prisma/i.test(module + path))) return 'static';
+  if (is(callee, 'function')) return /generated/i.test(callee.file.path) ? 'static' : undefined;
+  const isUnresolved = externalsOf(callee).some((it) => /^(\.|[@~#]\/|$)/.test(it.package));
+  const holder = writtenName(call, objectOf(objectOf(call.facts.callee))) ?? '';
+  if (!isOpaque(call) && !isUnresolved && !/^(prisma|db|tx)/i.test(holder)) return undefined;
+  return isInTransaction(call) ? 'static' : 'inferred';
+}
+
+function modelsOf(call: Call): string[] {
+  const delegate = objectOf(call.facts.callee);
+  if (typeof delegate === 'object' && delegate?.kind === 'member' && externalsOf(call.receiver).length === 0)
+    return [delegate.name];
+  if (typeof delegate === 'object' && delegate?.kind === 'index') {
+    const keys = optionsOf(call.evaluator.evaluate(delegate.key, call.frame));
+    return keys.flatMap((key) => plainText(key) ?? []);
+  }
+  return externalsOf(call.receiver).flatMap(({ name }) => name ?? []);
+}
+
+function usesOf(call: Call): Use[] {
+  const name = call.name ?? '';
+  const models = READS.has(name) || WRITES.has(name) ? modelsOf(call) : [];
+  const certainty = models.length > 0 ? certaintyOf(call) : undefined;
+  if (!certainty) return [];
+  const query = call.at(0);
+  return models.map(prismaRef).flatMap((ref) => {
+    const own: Use = { ref, access: READS.has(name) ? 'reads' : 'writes' };
+    const nested = ['data', 'create', 'update'].flatMap((key) => nestedWrites(ref, option(query, key), []));
+    return [own, ...nested, ...relationReads(ref, query, [])].map((use) => ({ ...use, certainty }));
+  });
+}
+
+/** The names given to a function that does `client[model].findMany()`. */
+function handed(call: Call): Ref[] {
+  const { callee } = call;
+  if (!is(callee, 'function')) return [];
+  const picksModel = callee.file.scope(callee.scope).calls.some((index) => {
+    const method = callee.file.code.calls[index]?.callee;
+    const delegate = objectOf(method);
+    const name = writtenName(call, typeof method === 'object' ? method : null) ?? '';
+    return typeof delegate === 'object' && delegate?.kind === 'index' && (READS.has(name) || WRITES.has(name));
+  });
+  return picksModel ? call.args.flatMap((arg) => plainText(arg) ?? []).map(prismaRef) : [];
+}
+
+export const prisma: Framework = {
+  name: 'prisma',
+  language: 'javascript',
+  packages: [/prisma/],
+  assembleModels: ({ schemas }) => prismaModels(schemas),
+  ...queryObserver({ usesOf, handed }),
+};

@@ -1,0 +1,95 @@
+import { type Call, externalMember, externalRoot, externalStep, itemsOf, type Value } from '../api';
+import type { Framework } from '../framework';
+import type { Ref, Use } from '../shared/tables/findings';
+import { words } from '../shared/tables/naming';
+import { chainOf, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
+import { sequelizeModels } from './assemble';
+import { readDecoratedModel } from './decorators';
+import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
+
+const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
+const WRITES = words(`create bulkCreate update upsert destroy restore increment decrement save truncate findOrCreate
+  findCreateFind`);
+const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate create build');
+const MAX_NESTING = 5;
+/** Stands for the models that are known only by their names. */
+const GUESSED_MODELS = externalMember(externalRoot('', 'sequelize'), 'models');
+
+/** The model that a query is made on, or that a row was loaded from. */
+function subjectOf(call: Call): Ref | undefined {
+  for (const callee of externalsOf(call.callee)) {
+    for (let step: typeof callee | undefined = callee; step; step = step.parent) {
+      const [heir] = classesOf(step.heir);
+      if (heir) return SEQUELIZE.test(step.package) ? classId(heir) : undefined;
+      const ref = modelRef(step);
+      if (ref) return ref;
+      // A property of a row may be any other model's row.
+      if (
+        step !== callee &&
+        step.name &&
+        !READS.has(step.name) &&
+        !/^(create|build|(un)?scoped?|findOrCreate|\d)$/.test(step.name)
+      )
+        break;
+    }
+  }
+  return modelRef(injectedWith(call, 'InjectModel'));
+}
+
+function included(options: Value | undefined, depth = 0): Use[] {
+  const include = option(options, 'include');
+  if (include === undefined || depth > MAX_NESTING) return [];
+  return [include, ...itemsOf(include)].flatMap((item) => {
+    const model = option(item, 'model') ?? item;
+    const ref = modelRef(model) ?? modelRef(externalsOf(model)[0]?.parent?.heir);
+    return [...(ref ? [{ ref, access: 'reads' as const }] : []), ...included(item, depth + 1)];
+  });
+}
+
+function usesOf(call: Call): Use[] {
+  const name = call.name ?? '';
+  if (!READS.has(name) && !WRITES.has(name)) return [];
+  const access = READS.has(name) ? 'reads' : 'writes';
+  const known = subjectOf(call);
+  const [first = call] = chainOf(call);
+  const ref = known ?? (isOpaque(call) ? writtenModel(first, objectOf(first.facts.callee)) : undefined);
+  if (!ref) return [];
+  const isGuess = !known || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
+  return [
+    { ref, access, certainty: isGuess ? 'inferred' : undefined },
+    ...included(call.at(0)),
+    ...included(call.at(1)),
+  ];
+}
+
+/** A model file's `sequelize` is usually a parameter of no type, and models come from an object filled at run time. */
+function resultOf(call: Call): Value | undefined {
+  const name = call.name ?? '';
+  if (name === 'define' && call.count > 1 && isOpaque(call))
+    return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
+  const model = GIVES_ROWS.has(name) ? writtenName(call, objectOf(call.facts.callee)) : undefined;
+  if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
+  return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
+}
+
+const queries = queryObserver({
+  usesOf,
+  handed: (call) => handedClasses(call, (it) => isModelClass(call.evaluator, it)),
+});
+
+export const sequelize: Framework = {
+  name: 'sequelize',
+  language: 'javascript',
+  packages: [SEQUELIZE],
+  follows: queries.follows,
+  assembleModels: (input) => ({ models: sequelizeModels(input) }),
+  onClass: readDecoratedModel,
+  onCall(call, tracer) {
+    readModelCall(call, tracer);
+    queries.onCall(call, tracer);
+  },
+  resultOf,
+};

@@ -1,0 +1,59 @@
+import type { Location, NodeId } from '../../../model/ids';
+import type { Screen } from '../../../model/surface';
+
+/**
+ * Routing, in terms that suit every framework: endpoints hang on routers, and routers are mounted on others. Paths are
+ * joined by plain concatenation, have their parameters as `{name}`, and may hold the evaluator's holes.
+ */
+export interface RouterFinding {
+  kind: 'router';
+  id: string;
+  /** It serves from `/` unless it is mounted. Any other router that is never mounted has an unknown prefix. */
+  isRoot?: boolean;
+  /** It might be no router at all; it is one only if it is mounted. */
+  isForeign?: boolean;
+  prefix?: string;
+  middleware?: string[];
+}
+
+interface Traced {
+  /** The chain of calls under which it was seen; see `withoutLessInformed`. */
+  trace?: string;
+}
+
+export interface MountFinding extends Traced {
+  kind: 'mount';
+  parent: string;
+  child: string;
+  prefix: string;
+  /** The prefix stands instead of the child's own. */
+  replacesPrefix?: boolean;
+  middleware?: string[];
+  at?: Location;
+}
+
+export interface EndpointFinding extends Traced {
+  kind: 'endpoint';
+  framework: string;
+  /** Absent where `path` is the full path. */
+  router?: string;
+  method: string;
+  path: string;
+  at: Location;
+  handler?: NodeId;
+  middleware: string[];
+  isGuess?: boolean;
+}
+
+/** Applies to what is added to the router after it. */
+export interface MiddlewareFinding {
+  kind: 'middleware';
+  router: string;
+  prefix: string;
+  names: string[];
+  at: Location;
+}
+
+export interface ScreenFinding extends Screen {
+  kind: 'screen';
+}

@@ -1,0 +1,66 @@
+import type { Expr } from '../../../model/code-facts';
+import type { NodeId } from '../../../model/ids';
+import { type Call, declarationOf, is, known, optionsOf, symbolOf, type Value } from '../../api';
+import { flattened } from '../values';
+
+const MAX_WRAPPERS = 4;
+
+/** The symbol that does the work: the function itself, or the one inside wrappers such as `catchAsync(handler)`. */
+export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefined {
+  if (depth > MAX_WRAPPERS) return undefined;
+  for (const candidate of optionsOf(value ?? null)) {
+    const call = is(candidate, 'external')
+      ? candidate.call
+      : is(candidate, 'function') && candidate.closure.args
+        ? candidate.closure.caller
+        : undefined;
+    const wrapped = call?.args.flatMap((it) => flattened(it)).filter((it) => is(it, 'function') || is(it, 'external'));
+    const found =
+      wrapped
+        ?.reverse()
+        .map((it) => handlerOf(it, depth + 1))
+        .find(Boolean) ?? symbolOf(candidate);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The handler that a call takes at `position`, even where its value came out of a library. */
+export function handlerAt(call: Call, position: number): NodeId | undefined {
+  const value = flattened(call.at(position)).at(-1);
+  return handlerOf(value) ?? declarationOf(call.evaluator, call.facts.args[position], call.frame);
+}
+
+/** How the source names an expression: `auth()`, `rateLimiter.strict`. */
+export function writtenName(call: Pick<Call, 'file'>, expr: Expr | undefined): string | undefined {
+  if (typeof expr === 'number') return call.file.code.bindings[expr]?.name || undefined;
+  if (expr === undefined || expr === null || typeof expr === 'string') return undefined;
+  if (expr.kind === 'call') return writtenName(call, call.file.code.calls[expr.index]?.callee);
+  if (expr.kind === 'spread') return writtenName(call, expr.value);
+  if (expr.kind !== 'member') return 'name' in expr && expr.name !== '=' ? expr.name : undefined;
+  const object = writtenName(call, expr.object);
+  return object ? `${object}.${expr.name}` : expr.name;
+}
+
+/** The names of the middleware among a call's arguments from `start` up to `end`. */
+export function middlewareNames(call: Call, start: number, end: number): string[] {
+  const written = call.facts.args
+    .slice(start, end)
+    .flatMap((it) => (typeof it === 'object' && it?.kind === 'array' ? it.items : [it]));
+  return written.flatMap((expr) => writtenName(call, expr) ?? []);
+}
+
+/** A name for middleware of which only the value is at hand. */
+function valueName(value: Value): string | undefined {
+  const present = known(value);
+  if (is(present, 'class')) return present.facts.name;
+  if (is(present, 'instance')) return present.class.facts.name;
+  if (is(present, 'external')) return present.name ?? present.parent?.name;
+  if (!is(present, 'function')) return undefined;
+  const { named, owner } = present.file.scope(present.scope);
+  return named ? owner : present.closure.caller?.name;
+}
+
+export function namesIn(value: Value | undefined): string[] {
+  return flattened(value).flatMap((it) => valueName(it) ?? []);
+}

@@ -1,0 +1,70 @@
+import type { Location } from '../../../model/ids';
+import { addToList } from '../../../model/list-map';
+import { type AssemblyInput, findingsOf } from '../assembly-input';
+import { withoutLessInformed } from '../traces';
+import type { MiddlewareFinding, MountFinding, RouterFinding } from './findings';
+import { finishPattern, UNKNOWN_PREFIX } from './patterns';
+
+/** One way in which requests reach a router. */
+export interface Placement {
+  prefix: string;
+  middleware: string[];
+  /** False where the chain of mounts ends at a router that nothing is seen to serve. */
+  isServed: boolean;
+}
+
+const MAX_PLACEMENTS = 50;
+
+/** Where each router is mounted, through any number of other routers. */
+export class Mounts {
+  private readonly routers = new Map<string, RouterFinding>();
+  private readonly mounts = new Map<string, MountFinding[]>();
+  private readonly middleware = new Map<string, MiddlewareFinding[]>();
+
+  constructor(input: AssemblyInput) {
+    for (const router of findingsOf<RouterFinding>(input, 'router'))
+      this.routers.set(router.id, { ...this.routers.get(router.id), ...router });
+    const all = findingsOf<MountFinding>(input, 'mount');
+    const mounted = new Set(withoutLessInformed(all).map(({ child }) => child));
+    for (const mount of withoutLessInformed(all, ({ parent }) => mounted.has(parent)))
+      addToList(this.mounts, mount.child, mount);
+    for (const finding of findingsOf<MiddlewareFinding>(input, 'middleware'))
+      addToList(this.middleware, finding.router, finding);
+  }
+
+  isMounted(id: string): boolean {
+    return this.mounts.has(id);
+  }
+
+  placements(id: string, below: readonly string[] = []): Placement[] {
+    const { prefix: own = '', middleware: ownMiddleware = [], isRoot, isForeign } = this.routers.get(id) ?? {};
+    const mounts = this.mounts.get(id)?.filter(({ parent }) => parent !== id && !below.includes(parent)) ?? [];
+    const placements = new Map<string, Placement>();
+    for (const mount of mounts) {
+      for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
+        const prefix = above.prefix + mount.prefix + (mount.replacesPrefix ? '' : own);
+        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at);
+        placements.set(prefix, {
+          ...above,
+          prefix,
+          middleware: [...above.middleware, ...inherited, ...(mount.middleware ?? []), ...ownMiddleware],
+        });
+      }
+    }
+    if (placements.size > 0) return [...placements.values()];
+    return isForeign
+      ? []
+      : [{ prefix: (isRoot ? '' : UNKNOWN_PREFIX) + own, middleware: ownMiddleware, isServed: isRoot === true }];
+  }
+
+  /** The router's middleware that covers `path` and was added before `at`, as far as one file shows an order. */
+  middlewareBefore(router: string, path: string, at: Location | undefined): string[] {
+    const target = `${finishPattern(path).pattern}/`;
+    return (this.middleware.get(router) ?? [])
+      .filter((it) => it.at.path !== at?.path || it.at.line <= at.line)
+      .filter(({ prefix }) =>
+        target.startsWith(`${finishPattern(prefix.replace(/\*$/, '')).pattern}/`.replace('//', '/')),
+      )
+      .flatMap(({ names }) => names);
+  }
+}

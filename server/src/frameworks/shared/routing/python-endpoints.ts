@@ -1,0 +1,94 @@
+import type { Expr } from '../../../model/code-facts';
+import {
+  type Call,
+  type ClassValue,
+  type FunctionValue,
+  is,
+  known,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../../api';
+import type { Framework } from '../../framework';
+import { plainTextsIn, textsIn } from '../values';
+import { handlerOf, writtenName } from './handlers';
+import { fromConverterSyntax } from './patterns';
+import { calledRouter, keyword, PYTHON_VERBS, pythonRoutersOf, type RouterLibrary, viewMethod } from './python-routers';
+import { addEndpoints, type Router } from './routers';
+import { maySetUpRoutes } from './setup-calls';
+
+function isCall(expr: Expr): expr is Extract<Expr, { kind: 'call' }> {
+  return typeof expr === 'object' && expr?.kind === 'call';
+}
+
+export function routeDecorators(
+  library: RouterLibrary,
+  target: FunctionValue | ClassValue,
+  decorators: readonly Expr[],
+  tracer: Tracer,
+): { call: Call; router: Router }[] {
+  return decorators.filter(isCall).flatMap(({ index }) => {
+    const call = tracer.evaluator.callAt(target.closure, index);
+    const isRoute = PYTHON_VERBS.includes(call.name ?? '') || call.name === 'route' || call.name === 'api_route';
+    const router = isRoute
+      ? (calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0])
+      : undefined;
+    return router ? [{ call, router }] : [];
+  });
+}
+
+export function pathsOf(call: Call): string[] {
+  return textsIn(keyword(call, 'path', 0) ?? keyword(call, 'rule')).map(fromConverterSyntax);
+}
+
+export function methodsOf(call: Call): string[] {
+  if (PYTHON_VERBS.includes(call.name ?? '')) return [call.name ?? ''];
+  const listed = plainTextsIn(keyword(call, 'methods'));
+  return listed.length ? listed : ['GET'];
+}
+
+export function addTarget(
+  call: Call,
+  router: Router,
+  target: Value | undefined,
+  paths: string[],
+  tracer: Tracer,
+): void {
+  const value = known(target ?? null);
+  const view = is(value, 'external') && value.parent?.name === 'as_view' ? value.parent.heir : value;
+  if (is(view, 'class')) addView(call, router, view, paths, tracer);
+  else addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: handlerOf(value) });
+}
+
+/** A class-based view has a method for each verb that it serves. */
+export function addView(call: Call, router: Router, view: ClassValue, paths: string[], tracer: Tracer): void {
+  const allowed = plainTextsIn(keyword(call, 'methods')).map((method) => method.toLowerCase());
+  const served = PYTHON_VERBS.filter(
+    (verb) => (allowed.length === 0 || allowed.includes(verb)) && viewMethod(view, verb, tracer),
+  );
+  for (const verb of served)
+    addEndpoints(tracer, call, router, { methods: [verb], paths, handler: viewMethod(view, verb, tracer) });
+  if (served.length === 0)
+    addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view) });
+}
+
+/** The names of a handler's decorators that are not its router's own. */
+export function otherDecorators(library: RouterLibrary, handler: FunctionValue, tracer: Tracer): string[] {
+  const isRouters = (decorator: Expr): boolean =>
+    isCall(decorator) &&
+    calledRouter(library, tracer.evaluator.callAt(handler.closure, decorator.index), tracer) !== undefined;
+  const { decorators = [] } = handler.file.scope(handler.scope);
+  return decorators.flatMap((it) => (isRouters(it) ? [] : (writtenName(handler, it) ?? [])));
+}
+
+/** What both kinds of library do alike with a decorated class, and with a function that is handed a router. */
+export function classViewsAndSetup(library: RouterLibrary): Pick<Framework, 'onClass' | 'follows'> {
+  return {
+    onClass(value, tracer) {
+      for (const { call, router } of routeDecorators(library, value, value.facts.decorators, tracer))
+        addView(call, router, value, pathsOf(call), tracer);
+    },
+    follows: (call, tracer) =>
+      maySetUpRoutes(call, tracer, library.packages, (value) => pythonRoutersOf(library, value, tracer).length > 0),
+  };
+}

@@ -1,0 +1,88 @@
+import type { NodeId } from '../../../model/ids';
+import { type Call, externalBases, type ExternalValue, is, optionsOf, type Tracer, type Value } from '../../api';
+import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
+
+/** A router as one expression sees it. */
+export interface Router extends Omit<RouterFinding, 'kind'> {
+  framework: string;
+  /** The call that made it; absent where only its type is known. */
+  creation?: Call;
+  /** What this view of it puts before each path, such as Hono's `basePath`. */
+  base: string;
+  isGuess?: boolean;
+}
+
+/** The library values that a value is, or inherits from. */
+export function externalsOf(value: Value | undefined, tracer: Tracer): ExternalValue[] {
+  return optionsOf(value ?? null).flatMap((it) => {
+    if (is(it, 'instance')) return externalBases(tracer.evaluator, it);
+    return is(it, 'external') ? [it] : [];
+  });
+}
+
+/** Reports the router itself, and whatever its factory did with it before handing it out. */
+function declareRouter(tracer: Tracer, { id, isRoot, isForeign, prefix, middleware, creation }: Router): void {
+  tracer.emit<RouterFinding>({ kind: 'router', id, isRoot, isForeign, prefix, middleware });
+  if (creation) tracer.followMakers(creation);
+}
+
+export function addMount(
+  tracer: Tracer,
+  call: Call,
+  parent: Router,
+  child: Router,
+  mount: Pick<MountFinding, 'prefix' | 'middleware' | 'replacesPrefix'>,
+): void {
+  declareRouter(tracer, parent);
+  declareRouter(tracer, child);
+  const at = tracer.locate(call.file, call.facts.line);
+  const prefix = `${parent.base}/${mount.prefix}/`;
+  tracer.emit<MountFinding>({
+    kind: 'mount',
+    parent: parent.id,
+    child: child.id,
+    ...mount,
+    prefix,
+    at,
+    trace: tracer.identify(call),
+  });
+}
+
+export interface Endpoints {
+  methods: string[];
+  paths: string[];
+  handler?: NodeId;
+  middleware?: string[];
+}
+
+export function addEndpoints(
+  tracer: Tracer,
+  call: Call,
+  router: Router,
+  { methods, paths, handler, middleware = [] }: Endpoints,
+): void {
+  declareRouter(tracer, router);
+  const { framework, id, base, isGuess } = router;
+  const [at, trace] = [tracer.locate(call.file, call.facts.line), tracer.identify(call)];
+  for (const method of methods) {
+    for (const path of paths) {
+      const endpoint = {
+        framework,
+        router: id,
+        method: httpMethod(method),
+        path: `${base}/${path}`,
+        at,
+        handler,
+        middleware,
+        isGuess,
+        trace,
+      };
+      tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint });
+    }
+  }
+}
+
+export function httpMethod(verb: string): string {
+  const method = verb.toUpperCase();
+  return method === 'DEL' ? 'DELETE' : method === 'ALL' || !/^[A-Z]+$/.test(method) ? 'ANY' : method;
+}

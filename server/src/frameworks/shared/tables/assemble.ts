@@ -1,0 +1,99 @@
+import type { Edge } from '../../../model/graph';
+import type { Column, Table } from '../../../model/surface';
+import type { Framework } from '../../framework';
+import { type AssemblyInput, findingsOf } from '../assembly-input';
+import { accessEdges } from './assembly/access-edges';
+import { addColumn, Catalog } from './assembly/catalog';
+import { migratedTables } from './assembly/histories';
+import {
+  bareName,
+  type Model,
+  type ModelColumn,
+  type ModelFinding,
+  type NamingFinding,
+  type RelationFinding,
+  tableRef,
+  type UseFinding,
+} from './findings';
+import { camelCase, snakeCase } from './naming';
+
+/** What code generators fill in. A plain `templates/` folder is as often a feature with a table of its own. */
+const CODE_TEMPLATE = /[:/](_templates|\.hygen|plop-templates)\/|\{\{|__(name|fileName)[^/]*__/;
+
+function withoutTemplates<T>(byFile: ReadonlyMap<string, T>): Map<string, T> {
+  return new Map([...byFile].filter(([key]) => !CODE_TEMPLATE.test(key)));
+}
+
+/** Turns every file's findings into tables, and into the edges from the symbols that read and write them. */
+export function assembleTables(
+  all: AssemblyInput,
+  frameworks: readonly Framework[],
+): { tables: Table[]; edges: Edge[] } {
+  const input = { ...all, findings: withoutTemplates(all.findings), schemas: withoutTemplates(all.schemas) };
+  const joined = frameworks.flatMap((framework) => framework.assembleModels?.(input) ?? []);
+  const models = [...joined.flatMap((it) => it.models), ...findingsOf<ModelFinding>(input, 'model')];
+  const catalog = new Catalog();
+  const { targets, derivedNames } = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
+  for (const { name, columns, ...source } of migratedTables(input, new Set(models.map(({ repo }) => repo)))) {
+    const table = catalog.describe(name, source);
+    delete table.certainty;
+    // A naming setting that we did not see shows in how the migrations spell a column.
+    const has = (wanted: string): boolean => columns.some((column) => column.name === wanted);
+    for (const column of table.columns) {
+      const snake = snakeCase(column.name);
+      if (derivedNames.has(column) && !has(column.name) && has(snake) && !table.columns.some((it) => it.name === snake))
+        column.name = snake;
+    }
+    for (const column of columns) addColumn(table, column);
+  }
+  for (const [column, target] of targets)
+    column.references = referenceTo(catalog, column.repo, target) ?? column.references;
+  const { tables } = catalog;
+  for (const column of tables.flatMap(({ columns }) => columns)) {
+    const { references } = column;
+    if (!references) delete column.references;
+    else {
+      const target = { ref: tableRef(references.table), table: bareName(references.table), column: references.column };
+      column.references = referenceTo(catalog, column.repo, target);
+    }
+  }
+  const relations = [
+    ...joined.flatMap((it) => it.relations ?? []),
+    ...findingsOf<RelationFinding>(input, 'model-relation'),
+  ];
+  return { tables, edges: accessEdges(catalog, relations, findingsOf<UseFinding>(input, 'table-use')) };
+}
+
+type Target = NonNullable<ModelColumn['target']>;
+
+/** Returns the foreign keys, which can be resolved only once every table is known, and the derived names. */
+function addModels(
+  catalog: Catalog,
+  models: Model[],
+  namings: NamingFinding[],
+): { targets: Map<Column, Target>; derivedNames: Set<Column> } {
+  const targets = new Map<Column, Target>();
+  const derivedNames = new Set<Column>();
+  for (const { table: name, refs, columns, framework, repo, path, line, symbol, isGuess } of models) {
+    const table = catalog.describe(name, { repo, path, line, framework, ...(symbol ? { symbol } : {}) }, refs);
+    if (isGuess) table.certainty = 'inferred';
+    const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;
+    for (const { derived, target, ...column } of columns) {
+      if (derived && casing) column.name = casing === 'snake' ? snakeCase(column.name) : camelCase(column.name);
+      const added = addColumn(table, column);
+      if (target) targets.set(added, target);
+      if (derived) derivedNames.add(added);
+    }
+  }
+  return { targets, derivedNames };
+}
+
+function referenceTo(catalog: Catalog, repo: string, target: Target): Column['references'] {
+  const [found] = catalog.find(target.ref, repo);
+  const table = found?.name ?? target.table;
+  if (table === undefined) return undefined;
+  const wanted = target.column && [target.column, snakeCase(target.column)];
+  const matches = found?.columns.filter(({ name, primary }) => (wanted ? wanted.includes(name) : primary));
+  const column = matches?.length === 1 ? matches[0]?.name : target.column;
+  return column ? { table, column } : { table };
+}

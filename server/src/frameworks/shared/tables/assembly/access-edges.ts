@@ -1,0 +1,39 @@
+import type { Edge } from '../../../../model/graph';
+import type { Table } from '../../../../model/surface';
+import type { Relation, UseFinding } from '../findings';
+import type { Catalog } from './catalog';
+
+export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[]): Edge[] {
+  const related = new Map<string, Relation>();
+  for (const relation of relations) {
+    for (const { id } of catalog.find(relation.from, relation.repo)) related.set(`${id} ${relation.name}`, relation);
+  }
+  const reached = (start: Table, { via = [], access }: UseFinding): Table[] =>
+    via.reduce(
+      (tables, name, hop) =>
+        tables.flatMap(({ id }) => {
+          const relation = related.get(`${id} ${name}`);
+          const isLink = (access === 'links' || access === 'joins') && hop === via.length - 1;
+          const linked = isLink ? relation?.join : undefined;
+          if (isLink && access === 'joins' && !linked) return [];
+          return relation ? catalog.find(linked ?? relation.to, relation.repo) : [];
+        }),
+      [start],
+    );
+
+  const edges = new Map<string, Edge>();
+  for (const use of uses) {
+    const { from, repo, path, line, ref } = use;
+    const named = catalog.find(ref, repo);
+    for (const table of named.flatMap((start) => reached(start, use))) {
+      // A class's id names its repository; a plain name that only another repository has is a guess.
+      const isGuess = named.length > 1 || (table.repo !== repo && !ref.includes('#'));
+      const certainty = isGuess ? 'inferred' : (use.certainty ?? 'static');
+      const kind = use.access === 'reads' ? 'reads' : 'writes';
+      const key = `${kind} ${from} ${table.id} ${line}`;
+      if (edges.get(key)?.certainty !== 'static')
+        edges.set(key, { kind, from, to: table.id, repo, path, line, certainty });
+    }
+  }
+  return [...edges.values()];
+}

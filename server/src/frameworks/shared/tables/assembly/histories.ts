@@ -1,0 +1,59 @@
+import { splitFileKey } from '../../../../model/ids';
+import { compareLocations, compareText } from '../../../../text/order';
+import { type AssemblyInput, findingsOf } from '../../assembly-input';
+import type { RevisionFinding, StepsFinding } from '../findings';
+import { historyOf, isMigration, isUndoing, replayKey } from '../migrations/paths';
+import { Replay, type ReplayedTable, type Script } from './replay';
+
+/**
+ * The tables that each history of migrations, in SQL or in code, leaves behind. In the repositories that have models,
+ * code outside migrations does not count: what it creates there is a scratch table or another database's. Nor
+ * do Python's migrations, which only repeat the models.
+ */
+export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<string>): ReplayedTable[] {
+  const scripts: (Script & { line: number })[] = [
+    ...Array.from(input.schemas, ([key, { steps = [] }]) => ({
+      ...splitFileKey(key),
+      line: 0,
+      framework: 'sql',
+      steps,
+    })),
+    ...findingsOf<StepsFinding>(input, 'migration-steps').filter(
+      ({ repo, path }) => (isMigration(path) && !path.endsWith('.py')) || !modelled.has(repo),
+    ),
+  ];
+  const revisions = revisionPaths(findingsOf<RevisionFinding>(input, 'migration-revision'));
+  const pathOf = ({ repo, path }: Script): string => revisions.get(`${repo}:${path}`) ?? path;
+  const ordered = scripts
+    .filter(({ path, steps }) => steps.length > 0 && !isUndoing(path))
+    .map((script) => ({ script, key: replayKey(pathOf(script)) }))
+    .sort((a, b) => compareText(a.key, b.key) || compareLocations(a.script, b.script));
+  const histories = new Map<string, Replay>();
+  for (const { script } of ordered) {
+    const name = `${script.repo}:${historyOf(pathOf(script))}`;
+    const replay = histories.get(name) ?? new Replay();
+    histories.set(name, replay);
+    replay.run(script);
+  }
+  return [...histories.values()].flatMap(({ tables }) => tables);
+}
+
+/** For each revision, the path that it would have in a folder of numbered migrations. */
+function revisionPaths(revisions: RevisionFinding[]): Map<string, string> {
+  const byId = new Map(revisions.map((it) => [`${it.repo}:${it.id}`, it]));
+  const depths = new Map<RevisionFinding, number>();
+  const depthOf = (revision: RevisionFinding): number => {
+    if (!depths.has(revision)) {
+      depths.set(revision, 0);
+      const earlier = revision.after.flatMap((id) => byId.get(`${revision.repo}:${id}`) ?? []);
+      depths.set(revision, 1 + Math.max(0, ...earlier.map(depthOf)));
+    }
+    return depths.get(revision) ?? 0;
+  };
+  return new Map(
+    revisions.map((it) => [
+      `${it.repo}:${it.path}`,
+      it.path.replace(/[^/]*$/, (name) => `migrations/${depthOf(it)}-${name}`),
+    ]),
+  );
+}

@@ -1,0 +1,93 @@
+import type { Certainty } from '../../../model/graph';
+import type { Location, NodeId } from '../../../model/ids';
+import type { Access, ColumnTraits, SchemaStep } from '../../../model/schema-facts';
+import type { Site } from '../../api';
+
+/**
+ * How one file names a table that another may define: `table:users`, the id of a model's class, or a name that an ORM
+ * registers, such as `mongoose:User`. The assembly resolves it, and drops what names no table.
+ */
+export type Ref = string;
+
+export function tableRef(name: string): Ref {
+  return `table:${bareName(name).toLowerCase()}`;
+}
+
+/** Without its schema or database. */
+export function bareName(name: string): string {
+  return name.slice(name.lastIndexOf('.') + 1);
+}
+
+export interface ModelColumn extends Location, Omit<ColumnTraits, 'references'> {
+  name: string;
+  /** The name follows from a property's, and so from the ORM's naming setting. */
+  derived?: boolean;
+  /** Without `column` it is the target's primary key. `table` stands in when the project does not define the target. */
+  target?: { ref: Ref; column?: string; table?: string };
+}
+
+/** A table as an ORM's model describes it. */
+export interface Model extends Location {
+  framework: string;
+  table: string;
+  /** The code does not settle the table's name. */
+  isGuess?: true;
+  refs: Ref[];
+  symbol?: NodeId;
+  columns: ModelColumn[];
+}
+
+export interface ModelFinding extends Model {
+  kind: 'model';
+}
+
+/** A property of one model that leads to another. */
+export interface Relation {
+  repo: string;
+  from: Ref;
+  name: string;
+  to: Ref;
+  /** The join table of a many-to-many relation. */
+  join?: Ref;
+}
+
+export interface RelationFinding extends Relation {
+  kind: 'model-relation';
+}
+
+export interface NamingFinding {
+  kind: 'model-naming';
+  repo: string;
+  framework: string;
+  casing: 'snake' | 'camel';
+}
+
+/** What a call of a migration does; `line` orders it in its file. */
+export interface StepsFinding extends Location {
+  kind: 'migration-steps';
+  framework: string;
+  steps: SchemaStep[];
+}
+
+/** A migration that names its predecessors, which order it instead of its path. */
+export interface RevisionFinding {
+  kind: 'migration-revision';
+  repo: string;
+  path: string;
+  id: string;
+  after: string[];
+}
+
+export interface Use {
+  ref: Ref;
+  /** `links` adds or removes a related row: it writes the join table, or else the related one. `joins` writes only a join table. */
+  access: Access | 'links' | 'joins';
+  /** The relations that lead from `ref` to the table that is meant. */
+  via?: string[];
+  /** Absent for `static`. */
+  certainty?: Certainty;
+}
+
+export interface UseFinding extends Site, Use {
+  kind: 'table-use';
+}

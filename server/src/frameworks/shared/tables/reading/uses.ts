@@ -1,0 +1,54 @@
+import { type Call, type ClassValue, is, type Observer, optionsOf, type Tracer, type Value } from '../../../api';
+import type { Ref, Use, UseFinding } from '../findings';
+import { isMigrationScript } from '../migrations/paths';
+import { classesOf, classId } from './classes';
+
+/** How one ORM's queries are told. */
+export interface QueryReader {
+  usesOf(call: Call, tracer: Tracer): Use[];
+  /** The tables that a call hands to one of the project's own functions, which is then followed. */
+  handed?(call: Call, tracer: Tracer): Ref[];
+}
+
+/**
+ * A use belongs to the symbol that names the table. That is the one that makes the query, or, where a generic wrapper
+ * makes it, the caller that handed the wrapper its table.
+ */
+export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onCall' | 'follows'>> {
+  const handed = (call: Call, tracer: Tracer): Ref[] => {
+    const memory = tracer.remember(reader, () => new Map<Call, Ref[]>());
+    if (!memory.has(call)) memory.set(call, reader.handed?.(call, tracer) ?? []);
+    return memory.get(call) ?? [];
+  };
+  return {
+    follows: (call, tracer) => handed(tracer.originOf(call), tracer).length > 0 && handed(call, tracer).length > 0,
+    onCall(call, tracer) {
+      const origin = tracer.originOf(call);
+      if (origin.file !== tracer.file || (origin !== call && handed(origin, tracer).length === 0)) return;
+      let uses = reader.usesOf(call, tracer);
+      if (uses.length === 0 || isMigrationScript(tracer.file)) return;
+      if (origin !== call) {
+        const alone = call.evaluator.callAt(call.evaluator.moduleFrame(call.file), call.index);
+        const ownRefs = reader.usesOf(alone, tracer).map(({ ref }) => ref);
+        uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
+      }
+      for (const use of uses) tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });
+    },
+  };
+}
+
+function argumentsOf(call: Call | undefined): Value[] {
+  const keywords = call?.keywords;
+  const named = is(keywords, 'object') ? keywords.keys().map((key) => keywords.get(key) ?? null) : [];
+  return [...(call?.args ?? []), ...named];
+}
+
+/** Model classes given to a function or to the constructor of its object, and a model whose inherited method it is. */
+export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
+  const { callee, receiver } = call;
+  if (!is(callee, 'function')) return [];
+  const made = is(receiver, 'instance') ? argumentsOf(receiver.creation) : [];
+  const given = [...argumentsOf(call), ...made].flatMap(optionsOf).filter((it) => is(it, 'class'));
+  const heirs = classesOf(receiver).filter(({ file }) => file !== callee.file);
+  return [...given, ...heirs].filter(isModel).map(classId);
+}

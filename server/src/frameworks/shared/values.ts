@@ -1,0 +1,52 @@
+import {
+  type Call,
+  type Evaluator,
+  type ExternalValue,
+  is,
+  itemsOf,
+  known,
+  optionsOf,
+  plainText,
+  textsOf,
+  type Value,
+} from '../api';
+
+/** `options.name`; undefined when it is not given, or when `options` is no object that we can read. */
+export function option(evaluator: Evaluator, options: Value | undefined, name: string): Value | undefined {
+  const holder = known(options ?? null);
+  const isReadable = optionsOf(holder).some(
+    (it) => is(it, 'object') || is(it, 'instance') || is(it, 'class') || is(it, 'module'),
+  );
+  return (isReadable ? evaluator.member(holder, name) : undefined) ?? undefined;
+}
+
+/** The value itself, or the items of a list, however deeply nested. */
+export function flattened(value: Value | undefined, depth = 0): Value[] {
+  if (value === undefined || value === null) return [];
+  if (!is(value, 'array') && !is(value, 'choice')) return [value];
+  return optionsOf(value).flatMap((it) => {
+    if (is(it, 'array')) return depth < 4 ? itemsOf(it).flatMap((item) => flattened(item, depth + 1)) : [];
+    return it === null ? [] : [it];
+  });
+}
+
+/** The texts that a value, or a list of them, may be; holes stand for what is unknown. */
+export function textsIn(value: Value | undefined): string[] {
+  const all = flattened(value);
+  const texts = all.filter((it) => typeof it === 'string');
+  return [...new Set((texts.length ? texts : all).flatMap(textsOf))];
+}
+
+export function plainTextsIn(value: Value | undefined): string[] {
+  return flattened(value).flatMap((it) => plainText(it) ?? []);
+}
+
+/** The library call that gave this value, if its callee has one of these names. */
+export function callNamed(value: Value | undefined, ...names: string[]): Call | undefined {
+  return is(value, 'external') && value.call && names.includes(value.parent?.name ?? '') ? value.call : undefined;
+}
+
+/** The name that a library function goes by. A default export takes that of its module: `lodash/debounce`. */
+export function functionName({ name, path, module }: ExternalValue): string | undefined {
+  return name ?? (path === '' ? module.split(/[/.]/).at(-1) : undefined);
+}

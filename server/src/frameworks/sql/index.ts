@@ -1,0 +1,68 @@
+import { schemaSteps } from '../../languages/sql/schema-steps';
+import { tableUses } from '../../languages/sql/table-uses';
+import { type Call, fillHoles, optionsOf } from '../api';
+import type { Framework } from '../framework';
+import { tableRef, type Use } from '../shared/tables/findings';
+import { emitSteps } from '../shared/tables/migrations/steps';
+import { queryObserver } from '../shared/tables/reading/uses';
+import { option } from '../shared/tables/reading/values';
+
+const RUNS_SQL =
+  /query|sql|raw|exec|prepare|^(text|literal|run|all|get|one|many|any|none|unsafe|command|fetch(row|val|_one|_all)?)$/i;
+const ONLY_SHOWS = /log|debug|trace|info|warn|error|exception|print|^(t|describe|it|test|push|append|join|replace)$/i;
+/** In one letter case, as no sentence is. */
+const BEGINS_STATEMENT = /^[\s(]*(select|insert|update|delete|with|SELECT|INSERT|UPDATE|DELETE|WITH)\s/;
+const CHANGES_SCHEMA = /\b(create|alter|drop|rename)\s+(\w+\s+){0,2}(table|index)\b/i;
+/** Stands for an unknown part; a name that holds it is no table's. */
+const UNKNOWN_NAME = '_unknown_';
+
+/** Arguments are evaluated only where the call's name or a literal suggests SQL, which keeps all other calls cheap. */
+function sqlOf(call: Call): string[] {
+  const name = call.name ?? '';
+  if (!RUNS_SQL.test(name)) {
+    const literals = call.facts.args.map((arg) =>
+      typeof arg === 'object' && arg?.kind === 'template' ? arg.parts[0] : arg,
+    );
+    if (ONLY_SHOWS.test(name) || !literals.some((it) => typeof it === 'string' && BEGINS_STATEMENT.test(it))) return [];
+  }
+  if (
+    /^(get|all|one|any|run|fetch)$/.test(name) &&
+    typeof call.facts.args[0] === 'object' &&
+    call.facts.args[0]?.kind !== 'template'
+  )
+    return [];
+  return [call.at(0), call.at(1)]
+    .flatMap((arg) => optionsOf(option(arg, 'query') ?? option(arg, 'text') ?? option(arg, 'sql') ?? arg ?? null))
+    .filter((text) => typeof text === 'string')
+    .map((text) => fillHoles(text, () => UNKNOWN_NAME));
+}
+
+function usesOf(call: Call): Use[] {
+  const certainty = RUNS_SQL.test(call.name ?? '') ? undefined : 'inferred';
+  const uses = sqlOf(call).flatMap((text) =>
+    CHANGES_SCHEMA.test(text) && !/\b(update|delete)\b/i.test(text) ? [] : tableUses(text),
+  );
+  return uses.map(({ table, access }) => ({ ref: tableRef(table), access, certainty }));
+}
+
+const queries = queryObserver({ usesOf });
+
+/** SQL text that is handed to a driver or to a project's own wrapper of one. */
+export const sql: Framework = {
+  name: 'sql',
+  language: 'any',
+  onCall(call, tracer) {
+    if (call.depth > 0 || call.facts.args.length === 0) return;
+    queries.onCall(call, tracer);
+    const steps = sqlOf(call).flatMap((text) => (CHANGES_SCHEMA.test(text) ? schemaSteps(text) : []));
+    const certain = steps.filter(
+      (step) => !JSON.stringify(step.op === 'add-column' ? [step.table, step.column] : step).includes(UNKNOWN_NAME),
+    );
+    emitSteps(
+      tracer,
+      call,
+      'sql',
+      certain.map((step) => ({ ...step, line: call.facts.line })),
+    );
+  },
+};

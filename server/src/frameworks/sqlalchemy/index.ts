@@ -1,0 +1,131 @@
+import type { Expr } from '../../model/code-facts';
+import type { Access } from '../../model/schema-facts';
+import {
+  arrayOf,
+  type Call,
+  type ClassValue,
+  externalMember,
+  externalRoot,
+  externalStep,
+  instanceOf,
+  is,
+  itemsOf,
+  objectOf as objectWith,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
+import type { Framework } from '../framework';
+import { type Ref, tableRef, type Use } from '../shared/tables/findings';
+import { isMigrationScript } from '../shared/tables/migrations/paths';
+import { words } from '../shared/tables/naming';
+import { chainOf, endsChain, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { classesOf, classId } from '../shared/tables/reading/classes';
+import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { SQLALCHEMY, tableCall, tableOf } from './mapping';
+import { readMappedClass, readTable } from './models';
+
+const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
+const CHANGES = words(
+  `insert update delete add add_all merge bulk_save_objects bulk_insert_mappings bulk_update_mappings`,
+);
+const ONE_ROW = words('first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404');
+
+const DECLARATIVE_BASE = externalMember(externalRoot('sqlalchemy.orm', 'sqlalchemy'), 'Base');
+
+/** A model, its row, a list of rows, one of its columns (`User.id`), or a `Table`. */
+function modelsIn(call: Call, expr: Expr | undefined): (ClassValue | string)[] {
+  if (expr === undefined) return [];
+  const value = call.evaluator.evaluate(expr, call.frame);
+  const table = plainText(tableCall(value)?.at(0));
+  if (table) return [table];
+  const holder = call.evaluator.evaluate(objectOf(expr) ?? null, call.frame);
+  const classes = [value, ...itemsOf(value)].flatMap(classesOf);
+  return (classes.length > 0 || !is(holder, 'class') ? classes : [holder]).filter(
+    (it) => tableOf(call.evaluator, it) !== undefined,
+  );
+}
+
+function refOf(model: ClassValue | string): Ref {
+  return typeof model === 'string' ? tableRef(model) : classId(model);
+}
+
+function isSession(call: Call): boolean {
+  if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
+  const [first = call] = chainOf(call);
+  const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
+  return isUnknown && /^(db|\w*session|sess|s)$/i.test(writtenName(first, objectOf(first.facts.callee)) ?? '');
+}
+
+/** `User` of `User.query.filter()`, and `users` of `users.insert()`. */
+function chainSubject(first: Call): (ClassValue | string)[] {
+  const holder = objectOf(first.facts.callee);
+  if (writtenName(first, holder) === 'query') return modelsIn(first, objectOf(holder));
+  return tableCall(first.receiver) ? modelsIn(first, holder) : [];
+}
+
+function usesOf(call: Call, tracer: Tracer): Use[] {
+  if (!endsChain(call, tracer) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
+  const chain = chainOf(call);
+  const changes = chain.some(({ name = '' }) => CHANGES.has(name));
+  const named = chain.flatMap((link, at): [ClassValue | string, Access][] => {
+    const name = link.name ?? '';
+    const models =
+      (SELECTS.has(name) || CHANGES.has(name)) && isSession(link)
+        ? link.facts.args.flatMap((arg) => modelsIn(link, arg))
+        : [];
+    const isTarget = CHANGES.has(name) || (changes && name === 'query');
+    const subjects = at === 0 || tableCall(link.receiver) ? chainSubject(link) : [];
+    return [
+      ...models.map((model): [ClassValue | string, Access] => [model, isTarget ? 'writes' : 'reads']),
+      ...subjects.map((model): [ClassValue | string, Access] => [model, changes ? 'writes' : 'reads']),
+    ];
+  });
+  return named.map(([model, access]) => ({ ref: refOf(model), access }));
+}
+
+/** Rows that a query gives, so that `session.delete(row)` and calls of a row's methods can be told. */
+function resultOf(call: Call): Value | undefined {
+  const name = call.name ?? '';
+  // The base that it makes descends from the class that it is given.
+  if (name === 'declarative_base' && is(call.argument('cls'), 'class'))
+    return { kind: 'choice', options: [call.argument('cls') ?? null, DECLARATIVE_BASE] };
+  // And so does `db.Model`.
+  if (name === 'SQLAlchemy' && is(call.callee, 'external') && is(call.argument('model_class'), 'class')) {
+    const db = externalStep(call.callee, '()', { call });
+    const options = [call.argument('model_class') ?? null, externalMember(db, 'Model')];
+    return { ...db, added: objectWith([['Model', { kind: 'choice', options }]]) };
+  }
+  if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
+    return instanceOf(call.receiver);
+  if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
+  const links = chainOf(call).flatMap((link) => {
+    const statement = /^(exec|execute|scalars?)$/.test(link.name ?? '') ? externalsOf(link.at(0))[0]?.call : undefined;
+    return statement ? chainOf(statement) : [link];
+  });
+  const selected = links.filter((link) => /^(select|query|get\w*)$/.test(link.name ?? '')).map((link) => link.at(0));
+  const model = [...selected, ...chainSubject(links[0] ?? call)].find((it) => is(it, 'class'));
+  return model && (name === 'all' ? arrayOf([], instanceOf(model)) : instanceOf(model));
+}
+
+const queries = queryObserver({
+  usesOf,
+  handed: (call) => handedClasses(call, (it) => tableOf(call.evaluator, it) !== undefined),
+});
+
+export const sqlalchemy: Framework = {
+  name: 'sqlalchemy',
+  language: 'python',
+  packages: [/sqlalchemy|sqlmodel|alchemy/i],
+  resultOf,
+  follows: queries.follows,
+  onClass(value, tracer) {
+    // A migration's own models are snapshots of the past.
+    if (!isMigrationScript(value.file)) readMappedClass(value, tracer);
+  },
+  onCall(call, tracer) {
+    if (call.depth === 0 && !isMigrationScript(call.file)) readTable(call, tracer);
+    queries.onCall(call, tracer);
+  },
+};

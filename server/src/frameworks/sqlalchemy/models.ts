@@ -1,0 +1,71 @@
+import { type Call, type ClassValue, declaredMember, externalBases, itemsOf, plainText, type Tracer } from '../api';
+import type { ModelFinding } from '../shared/tables/findings';
+import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
+import { fieldColumn, tableColumns, withConstraints } from './columns';
+import { guessedName, isSqlModel, tableCall, tableOf } from './mapping';
+
+/** `Table('name', metadata, Column(...))`. */
+export function readTable(call: Call, tracer: Tracer): void {
+  const table = call.name === 'Table' && tableCall(call.result) ? plainText(call.at(0)) : undefined;
+  if (!table) return;
+  const place = tracer.locate(call.file, call.facts.line);
+  const symbol = call.facts.owner && tracer.siteOf(call).from;
+  tracer.emit<ModelFinding>({
+    kind: 'model',
+    ...place,
+    framework: 'sqlalchemy',
+    table,
+    refs: [],
+    symbol,
+    columns: tableColumns(tracer, call, place),
+  });
+}
+
+/** A base that gives names to its subclasses but has no key is no table itself. */
+function isDeclarativeRoot(tracer: Tracer, value: ClassValue): boolean {
+  const { evaluator } = tracer;
+  if (isSqlModel(evaluator, value) || declaredMember(evaluator, value, '__tablename__')?.member.kind !== 'getter')
+    return false;
+  const fields = fieldsOf(ancestry(evaluator, value), ({ kind }) => kind !== 'method');
+  return !fields.some((field) => fieldColumn(tracer, value, field, false).some(({ primary }) => primary));
+}
+
+export function readMappedClass(value: ClassValue, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  const table = tableOf(evaluator, value);
+  if (!table || isDeclarativeRoot(tracer, value)) return;
+  const layers = ancestry(evaluator, value);
+  // What a mapped parent has, itself or from its own bases, is in the parent's table.
+  const parents = layers
+    .slice(1)
+    .map((layer) => layer.class)
+    .filter(
+      (it) =>
+        tableOf(evaluator, it) !== undefined &&
+        externalBases(evaluator, it).length > 0 &&
+        !isDeclarativeRoot(tracer, it),
+    );
+  const fields = fieldsOf(
+    layersBeyond(evaluator, layers, parents),
+    ({ symbol, kind }) => symbol !== undefined && kind !== 'method',
+  );
+  const isPydantic = isSqlModel(evaluator, value);
+  const columns = fields.flatMap((field) =>
+    field.member.name.startsWith('__') ? [] : fieldColumn(tracer, value, field, isPydantic),
+  );
+  if (columns.length === 0 && parents.length === 0 && !ownValue(evaluator, value, '__table__')) return;
+  const symbol = classId(value);
+  // Without a primary key of its own, a subclass shares its parent's table whatever name it gives.
+  const parent = columns.some(({ primary }) => primary) ? undefined : parents[0];
+  const shared = parent && tableOf(evaluator, parent);
+  tracer.emit<ModelFinding>({
+    kind: 'model',
+    ...tracer.locate(value.file, value.facts.line),
+    framework: isPydantic ? 'sqlmodel' : 'sqlalchemy',
+    table: shared ?? table,
+    isGuess: guessedName(evaluator, parent ?? value) !== undefined || undefined,
+    refs: [symbol],
+    symbol,
+    columns: withConstraints(columns, itemsOf(ownValue(evaluator, value, '__table_args__'))),
+  });
+}

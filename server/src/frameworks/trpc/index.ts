@@ -1,0 +1,5 @@
+import type { Framework } from '../framework';
+import { trpcClient } from './client';
+import { trpcRouters } from './routers';
+
+export const trpc: Framework[] = [trpcRouters, trpcClient];

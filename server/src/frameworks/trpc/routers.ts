@@ -1,0 +1,96 @@
+import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { nextPathOf } from '../next';
+import type { EndpointFinding, MountFinding } from '../shared/routing/findings';
+import { handlerAt, writtenName } from '../shared/routing/handlers';
+import { addMount, type Router } from '../shared/routing/routers';
+import { option, textsIn } from '../shared/values';
+
+const METHODS: Record<string, string> = { query: 'GET', subscription: 'GET', mutation: 'POST' };
+const MAX_NESTING = 6;
+
+export const trpcRouters: Framework = {
+  name: 'trpc',
+  language: 'javascript',
+  packages: ['@trpc/server', '@hono/trpc-server'],
+  matchRequest: (routes, method, name) =>
+    routes.filter((it) => it.framework === 'trpc' && it.method === method && it.pattern.endsWith(`/${name}`)),
+
+  onCall(call, tracer) {
+    const { callee } = call;
+    if (!is(callee, 'external') || !/^(@trpc\/server|@hono\/trpc-server)$/.test(callee.package)) return;
+    if (callee.name === 'router') addProcedures(tracer, tracer.identify(call), '', call.at(0), 0);
+    else if (callee.name === 'mergeRouters')
+      for (const part of call.args) addChild(tracer, tracer.identify(call), '', part);
+    else if (callee.module !== '@trpc/server') adapter(call, callee, tracer);
+  },
+};
+
+function routerId(value: Value | undefined, tracer: Tracer): string | undefined {
+  const router = known(value ?? null);
+  const isRouter =
+    is(router, 'external') &&
+    router.package === '@trpc/server' &&
+    /^(router|mergeRouters)$/.test(router.parent?.name ?? '');
+  if (!isRouter || !router.call) return undefined;
+  tracer.followMakers(router.call);
+  return tracer.identify(router.call);
+}
+
+function addChild(tracer: Tracer, parent: string, prefix: string, value: Value): boolean {
+  const child = routerId(value, tracer);
+  if (child !== undefined) tracer.emit<MountFinding>({ kind: 'mount', parent, child, prefix });
+  return child !== undefined;
+}
+
+function addProcedures(tracer: Tracer, router: string, prefix: string, record: Value | undefined, depth: number): void {
+  const { evaluator } = tracer;
+  for (const name of depth < MAX_NESTING ? keysOf(evaluator, record ?? null) : []) {
+    const value = known(evaluator.member(record, name));
+    if (addChild(tracer, router, `${prefix}${name}.`, value)) continue;
+    if (is(value, 'object') || is(value, 'module'))
+      addProcedures(tracer, router, `${prefix}${name}.`, value, depth + 1);
+    const method = is(value, 'external') ? METHODS[value.parent?.name ?? ''] : undefined;
+    if (!is(value, 'external') || !value.call || typeof method !== 'string') continue;
+    tracer.emit<EndpointFinding>({
+      kind: 'endpoint',
+      framework: 'trpc',
+      router,
+      method,
+      path: prefix + name,
+      at: tracer.locate(value.call.file, value.call.facts.line),
+      handler: handlerAt(value.call, 0),
+      middleware: middlewareOf(value, value.call),
+    });
+  }
+}
+
+/** The base procedure's name, such as `protectedProcedure`, says more than the middleware inside it. */
+function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
+  const hasMiddleware = stepsOf(procedure).some(({ name }) => name === 'use');
+  return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
+}
+
+export function mountProcedures(
+  tracer: Tracer,
+  call: Call,
+  parent: Router,
+  prefix: string,
+  procedures: Value | undefined,
+): void {
+  const id = routerId(procedures, tracer);
+  if (id !== undefined) addMount(tracer, call, parent, { id, framework: 'trpc', base: '' }, { prefix });
+}
+
+function adapter(call: Call, callee: ExternalValue, tracer: Tracer): void {
+  const setting = (name: string): Value | undefined => option(call.evaluator, call.at(0), name);
+  const procedures = setting('router');
+  if (procedures === undefined) return;
+  const parent: Router = { id: tracer.identify(call), framework: 'trpc', base: '' };
+  // Express's adapter is middleware, and gets its path from the `use` that takes it.
+  if (callee.name === 'createExpressMiddleware') return mountProcedures(tracer, call, parent, '', procedures);
+  const [endpoint] = textsIn(setting('endpoint') ?? setting('basePath'));
+  const fromFile = nextPathOf(tracer, call.file)?.path.replace(/\/\{[^/]*\}$/, '');
+  const prefix = endpoint ?? fromFile ?? (callee.package === '@hono/trpc-server' ? '/trpc' : '');
+  mountProcedures(tracer, call, { ...parent, id: `${parent.id} endpoint`, isRoot: true }, prefix, procedures);
+}

@@ -1,0 +1,93 @@
+import { type Call, itemsOf, plainText, stepsOf, type Value } from '../api';
+import type { Framework } from '../framework';
+import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
+import { words } from '../shared/tables/naming';
+import { chainOf } from '../shared/tables/reading/chains';
+import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
+import { isEntity, readEntity } from './entities';
+
+const READS =
+  words(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy findByIds count
+  countBy exist exists existsBy sum average minimum maximum preload findTrees getOne getOneOrFail getMany getManyAndCount
+  getRawOne getRawMany getRawAndEntities getCount getExists stream`);
+const WRITES = words(
+  'save insert update upsert delete remove softDelete softRemove restore recover increment decrement clear',
+);
+const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
+
+function entitiesIn(call: Call, value: Value | undefined): Ref[] {
+  const classes = [value, ...itemsOf(value)].flatMap(classesOf);
+  return classes.filter((it) => isEntity(call.evaluator, it)).map(classId);
+}
+
+/** The entity that a repository, a manager's call, a query builder or an active record is about. */
+function subjectsOf(call: Call, chain: Call[]): Ref[] {
+  for (const link of chain.toReversed()) {
+    if (link !== call && !NAMES_ENTITY.test(link.name ?? '')) continue;
+    const named = /^(get\w*Repository|from|into)$/.test(link.name ?? '') ? plainText(link.at(0)) : undefined;
+    const refs = named ? [`typeorm:${named}`, tableRef(named)] : entitiesIn(link, link.at(0));
+    if (refs.length > 0) return refs;
+  }
+  const steps = externalsOf(call.callee).flatMap(stepsOf);
+  const typed = steps.flatMap((step) => [step.typeArgs?.[0], step.heir]);
+  return [...typed, ...chain.map((link) => injectedWith(link, 'InjectRepository'))].flatMap((it) =>
+    entitiesIn(call, it),
+  );
+}
+
+/** `relations: ['a.b']` or `relations: { a: { b: true } }`. */
+function relationPaths(relations: Value | undefined, depth = 0): string[][] {
+  const listed = itemsOf(relations)
+    .flatMap((it) => plainText(it) ?? [])
+    .map((path) => path.split('.'));
+  const nested = depth > 4 ? [] : entriesOf(relations).filter(([, inner]) => inner !== false);
+  return [
+    ...listed,
+    ...nested.flatMap(([name, inner]) => [[name], ...relationPaths(inner, depth + 1).map((path) => [name, ...path])]),
+  ];
+}
+
+function joined(ref: Ref, link: Call): Use[] {
+  const entities = entitiesIn(link, link.at(0)).map((other): Use => ({ ref: other, access: 'reads' }));
+  const property = plainText(link.at(0))?.split('.')[1];
+  return property ? [{ ref, access: 'reads', via: [property] }] : entities;
+}
+
+function usesOf(call: Call): Use[] {
+  const name = call.name ?? '';
+  const isJoin = /^(left|inner)Join/.test(name);
+  if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
+  const isTypeOrm = externalsOf(call.callee).some((it) => /typeorm/.test(it.package));
+  if (!isTypeOrm && !isOpaque(call)) return [];
+  const chain = chainOf(call);
+  const isBuilder = chain.some((link) => link.name === 'createQueryBuilder');
+  // A builder's `update()` and `delete()` only begin the statement, whose entity may be named later.
+  if (isBuilder && WRITES.has(name)) return [];
+  const writes = isBuilder ? name === 'execute' && chain.some((link) => WRITES.has(link.name ?? '')) : WRITES.has(name);
+  const certainty = isTypeOrm ? undefined : 'inferred';
+  return subjectsOf(call, chain).flatMap((ref): Use[] => {
+    if (isJoin) return joined(ref, call);
+    const paths = call.args.flatMap((arg) => relationPaths(option(arg, 'relations')));
+    return [
+      { ref, access: writes ? 'writes' : 'reads', certainty },
+      ...paths.map((via): Use => ({ ref, access: 'reads', via, certainty })),
+    ];
+  });
+}
+
+const queries = queryObserver({ usesOf, handed: (call) => handedClasses(call, (it) => isEntity(call.evaluator, it)) });
+
+export const typeorm: Framework = {
+  name: 'typeorm',
+  language: 'javascript',
+  packages: [/typeorm/],
+  follows: queries.follows,
+  onClass: readEntity,
+  onCall(call, tracer) {
+    queries.onCall(call, tracer);
+    if (call.facts.form !== 'new' || !/^Snake\w*NamingStrategy$/.test(call.name ?? '')) return;
+    tracer.emit<NamingFinding>({ kind: 'model-naming', repo: call.file.repo, framework: 'typeorm', casing: 'snake' });
+  },
+};

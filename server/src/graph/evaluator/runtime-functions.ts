@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import { enumerate, environmentResult } from './built-ins';
+import type { Call } from './call';
+import { instanceOf } from './classes';
+import { indexOf, itemOf, keysOf, ownMember } from './members';
+import { joinTexts } from './text';
+import { arrayOf, choice, externalStep, type ExternalValue, is, type ObjectValue, UNKNOWN, type Value } from './values';
+
+type Rule = (call: Call) => Value | undefined;
+
+const first: Rule = (call) => call.at(0);
+const listed: Rule = (call) => (is(call.at(0), 'array') ? call.at(0) : arrayOf([], itemOf(call.at(0) ?? UNKNOWN)));
+const joinedPath: Rule = (call) => choice(joinTexts(call.args, '/').map((path) => posix.normalize(path)));
+
+/** Functions of the runtime, by package and path. */
+const RUNTIME: Record<string, Rule> = {
+  ':Object.keys': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'keys'),
+  ':Object.values': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'values'),
+  ':Object.entries': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'entries'),
+  ':Object.freeze': first,
+  ':Object.assign': assigned,
+  ':Promise.resolve': first,
+  ':Promise.all': listed,
+  ':Array.from': (call) => (call.count === 1 ? listed(call) : undefined),
+  ':String': first,
+  ':encodeURI': first,
+  ':encodeURIComponent': first,
+  ':str': first,
+  ':list': (call) => (call.count ? listed(call) : arrayOf([])),
+  ':tuple': listed,
+  ':sorted': listed,
+  ':dict': (call) => call.keywords ?? call.at(0),
+  ':getattr': (call) => {
+    const member = indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN);
+    return member === null || member === UNKNOWN ? (call.at(2) ?? member) : member;
+  },
+  'typing:cast': (call) => instanceFrom(call.at(0)) ?? call.at(1),
+  'os:getenv': environmentResult,
+  'os:path.join': joinedPath,
+  'path:join': joinedPath,
+  'path:resolve': joinedPath,
+  'path:posix.join': joinedPath,
+  'path:dirname': (call) => (typeof call.at(0) === 'string' ? posix.dirname(call.at(0) as string) : undefined),
+  'url:fileURLToPath': first,
+};
+const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0, name.indexOf(':'))));
+
+/** What a well-known function of the runtime gives; undefined for any other. */
+export function runtimeResult(call: Call, callee: ExternalValue): Value | undefined {
+  const mayBeKnown = RUNTIME_PACKAGES.has(callee.package) && callee.path.length < 24;
+  return mayBeKnown ? RUNTIME[`${callee.package}:${callee.path}`]?.(call) : undefined;
+}
+
+/** A value of the type that a class names. */
+export function instanceFrom(value: Value | undefined): Value | undefined {
+  if (is(value, 'class')) return instanceOf(value);
+  return is(value, 'external') && /^[A-Z][a-z]/.test(value.name ?? '') ? externalStep(value, '<>', {}) : undefined;
+}
+
+function assigned(call: Call): Value {
+  const [target = UNKNOWN, ...sources] = call.args;
+  const merge = (parts: Value[]): ObjectValue => ({
+    kind: 'object',
+    get: (name) => {
+      const found = parts.map((part) => ownMember(call.evaluator, part, name)).filter((it) => it !== undefined);
+      return found.findLast((it) => it !== UNKNOWN) ?? found.at(-1);
+    },
+    keys: () => [...new Set(parts.flatMap((part) => keysOf(call.evaluator, part)))],
+  });
+  const keepsKind = is(target, 'function') || is(target, 'external') || is(target, 'class') || is(target, 'instance');
+  if (!keepsKind) return merge(call.args);
+  return { ...target, added: merge(sources.filter((source) => is(source, 'object'))) };
+}
