@@ -13,7 +13,7 @@ const PROGRAMS = [
   { name: 'parse-worker', source: 'server/src/indexer/parse-worker.ts', cached: true },
   { name: 'checker', source: 'server/src/indexer/checker/child.ts', cached: true, wholeCompiler: true },
   { name: 'server', source: 'server/src/hosts/lsp/main.ts' },
-  { name: 'library', source: 'server/src/engine/library.ts' },
+  { name: 'library', source: 'server/src/engine/library/index.ts' },
   { name: 'extension', source: 'client/src/extension.ts' },
   { name: 'diagram', source: 'client/src/diagram/page/main.ts', platform: 'browser' },
   { name: 'memory-report', source: 'server/src/hosts/dashboard/page/memory-report.ts', platform: 'browser' },

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { binOf, dist, root } from '../paths.mjs';
 
-const ENTRY = 'server/src/engine/library.d.ts';
+const ENTRY = 'server/src/engine/library/index.d.ts';
 const SPECIFIER = /(\bfrom |\bimport\(|^import )["']([^"'\s]+)["']/gm;
 
 export function buildTypes() {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { END_MARKER, START_MARKER } from '../../server/src/model/markers';
 import { Engine } from '../../server/src/engine/engine';
+import { END_MARKER, START_MARKER } from '../../server/src/model/markers';
 import { git, useSandbox, writeFiles } from '../tools/sandbox';
 
 async function run(root: string, name, input = {}): Promise<any> {

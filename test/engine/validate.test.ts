@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as z from 'zod';
-import { validate } from '../../server/src/engine/validate';
+import { validate } from '../../server/src/engine/operation';
 
 describe('validate', () => {
   it('says in plain words that a text is empty', () => {

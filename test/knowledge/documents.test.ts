@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
 import { pastCode } from '../../server/src/knowledge/documents/past-code';
-import { readAllCommitted } from '../../server/src/project/git-changes';
 import { indexed, initialized } from '../tools/indexed';
 import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -165,13 +164,6 @@ describe('check', () => {
       [['stale-knowledge', 'a.ts']],
     );
     assert.match(notes[0], /without commits/);
-  });
-
-  it('reads many files of a commit at once, as it reads each', async () => {
-    const files = { 'src/a b é.ts': '\ufeffone\r\n\r\ntwo\r\n', 'src/[id].ts': 'three\n', '.env': 'A=1\n' };
-    const { project } = await Engine.open(start(files));
-    const texts = await readAllCommitted(project, project.repositories[0]!, 'HEAD', Object.keys(files));
-    assert.deepEqual(Object.fromEntries(texts), { 'src/a b é.ts': 'one\n\ntwo\n', 'src/[id].ts': 'three\n' });
   });
 
   it("reads no code for a script's name, and no tests for a symbol's", async () => {

@@ -33,6 +33,7 @@ describe('ai-context.yaml', () => {
       conventions: [],
       documents: [],
       practices: {},
+      rules: [],
       shareFrom: [],
       tokenBudget: 4000,
       exclude: ['src/legacy'],

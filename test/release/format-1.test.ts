@@ -4,16 +4,16 @@ import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
 import { useSandbox } from '../tools/sandbox';
 
-// Written by the first release, and never to be edited: every later release must open it whole.
-const FIXTURE = join(__dirname, '../fixtures/format-1');
-
-describe('state of format 1', function () {
+/** Each fixture was written by the first release, and is never to be edited: every later release must open it whole. */
+function useStoredState(fixture: string, projectId: string) {
   const box = useSandbox();
-  const stored = (path) => join(box.stateHome, 'projects/shop-1080bb2e', path);
+  const source = join(__dirname, '../fixtures', fixture);
+  const root = () => box.path(projectId.split('-')[0]);
+  const stored = (path) => join(box.stateHome, 'projects', projectId, path);
 
   beforeEach(() => {
-    fs.cpSync(join(FIXTURE, 'project'), box.path('shop'), { recursive: true });
-    fs.cpSync(join(FIXTURE, 'state'), box.stateHome, { recursive: true });
+    fs.cpSync(join(source, 'project'), root(), { recursive: true });
+    fs.cpSync(join(source, 'state'), box.stateHome, { recursive: true });
     for (const file of [join(box.stateHome, 'projects.json'), stored('identity.json'), stored('config.yaml')]) {
       const placed = (_, path) => JSON.stringify(box.path(path)).slice(1, -1);
       fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\{\{folder\}\}([^"\n]*)/g, placed));
@@ -21,9 +21,15 @@ describe('state of format 1', function () {
   });
 
   async function ask(name, input = {}): Promise<any> {
-    const engine = await Engine.open(box.path('shop'));
+    const engine = await Engine.open(root());
     return engine.run(name, input).finally(() => engine.close());
   }
+
+  return { box, ask };
+}
+
+describe('state of format 1', () => {
+  const { box, ask } = useStoredState('format-1', 'shop-1080bb2e');
 
   it('keeps every claim active, whatever its kind of evidence', async () => {
     const claims = (await ask('knowledge.list')).items.filter(({ origin }) => origin === 'person');
@@ -62,5 +68,40 @@ describe('state of format 1', function () {
     fs.writeFileSync(registry, newer);
     await assert.rejects(ask('knowledge.list'), /newer/);
     assert.equal(fs.readFileSync(registry, 'utf8'), newer);
+  });
+});
+
+describe('evidence of format 1 on Go and Java, which it read as text', () => {
+  const { box, ask } = useStoredState('format-1-text-evidence', 'fleet-280daae6');
+
+  async function claims(status: string) {
+    const { items } = await ask('knowledge.list');
+    return items
+      .filter((it) => it.origin === 'person' && it.status === status)
+      .map(({ claim }) => claim)
+      .sort();
+  }
+
+  function edit(path: string, from: string, to: string) {
+    const file = box.path('fleet', path);
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(from, to));
+  }
+
+  it('stays active', async () => {
+    assert.equal((await claims('ACTIVE')).length, 5);
+  });
+
+  it('goes stale when its lines change', async () => {
+    edit('src/Depot.java', 'trucks < bays', 'trucks <= bays');
+    assert.deepEqual(await claims('STALE'), [
+      'A depot has four bays.',
+      'A full depot has no room.',
+      'Room is asked per fleet.',
+    ]);
+  });
+
+  it('follows lines that only moved', async () => {
+    edit('src/truck.go', 'load int', 'load int\n\taxles int');
+    assert.deepEqual(await claims('STALE'), ['A truck carries one load.']);
   });
 });

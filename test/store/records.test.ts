@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { appendHistory } from '../../server/src/store/history';
+import * as z from 'zod';
 import { RecordStore } from '../../server/src/store/records';
 import { failFromWrite } from '../tools/faults';
 import { useSandbox, writeFiles } from '../tools/sandbox';
@@ -11,7 +12,7 @@ describe('records', () => {
     new RecordStore<any>({
       dir: box.path(name),
       folders: ['active', 'completed'],
-      isValid: (value): value is any => 'title' in value,
+      schema: z.object({ title: z.string() }),
     });
 
   it('neither loses nor doubles a record, at whichever write the disk fails', () => {

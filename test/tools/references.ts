@@ -94,7 +94,7 @@ export async function referencePages() {
 export async function publicSurface() {
   const library = ts.createSourceFile(
     'library.ts',
-    fs.readFileSync(join(root, 'server/src/engine/library.ts'), 'utf8'),
+    fs.readFileSync(join(root, 'server/src/engine/library/index.ts'), 'utf8'),
     ts.ScriptTarget.Latest,
   );
   const exported = library.statements.flatMap(

@@ -1,5 +1,5 @@
 import { assembleTables } from '../../server/src/frameworks/shared/tables/assemble';
-import { TABLE_FRAMEWORKS } from '../../server/src/frameworks/tables';
+import { FRAMEWORKS } from '../../server/src/frameworks';
 import { Codebase } from '../../server/src/graph/codebase';
 import { linkFile } from '../../server/src/graph/linker/link-file';
 import * as prisma from '../../server/src/languages/prisma/parser';
@@ -20,21 +20,21 @@ export async function tablesOf(files, packages = []) {
     repositories: [{ id: 'app', root: '/app' }],
     packages,
     env: {},
+    rules: [],
     has: (key) => facts.has(key),
     keys: () => facts.keys(),
     read: (_repo, path) => files[path],
     code: (key) => facts.get(key)?.code,
   });
-  const rules = TABLE_FRAMEWORKS.flatMap(({ resultOf }) => resultOf ?? []);
   const findings = new Map();
   const schemas = new Map();
   for (const [key, { schema }] of facts) {
     const file = codebase.file(key);
-    const active = TABLE_FRAMEWORKS.filter(({ language }) => language !== (file?.isPython ? 'javascript' : 'python'));
-    if (file) findings.set(key, JSON.parse(JSON.stringify(linkFile(codebase, file, active, rules).findings)));
+    const active = FRAMEWORKS.filter(({ language }) => language === 'any' || language === file?.semantics.name);
+    if (file) findings.set(key, JSON.parse(JSON.stringify(linkFile(codebase, file, active, FRAMEWORKS).findings)));
     if (schema) schemas.set(key, schema);
   }
-  const { tables, edges } = assembleTables({ findings, schemas, packages });
+  const { tables, edges } = assembleTables({ findings, schemas, packages }, FRAMEWORKS);
   const describeColumn = ({ name, references: to }) =>
     to ? `${name}>${to.table}${to.column ? `.${to.column}` : ''}` : name;
   const describeEdge = ({ from, kind, to, certainty }) =>

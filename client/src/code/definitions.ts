@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Annotations } from '.';
 import { editorLocation } from '../locations';
 import type { Server } from '../server';
+import type { Annotations } from './annotations';
 import { requestAt } from './url-literal';
 
 /** From the URL in a client's call to the handlers of its routes. */

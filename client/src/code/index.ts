@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
-import { messageOf, type Context } from '../context';
+import { type Context, messageOf } from '../context';
 import { hasSavedLines, placeOf } from '../locations';
 import { setting } from '../settings';
+import type { Annotations } from './annotations';
 import { definitionsAt } from './definitions';
 import { lensesOf } from './lenses';
-
-export type Annotations = OutputOf<'annotations'>;
 
 const NONE: Annotations = { routes: [], tables: [], requests: [] };
 const FILES: vscode.DocumentSelector = { scheme: 'file' };

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../../server/src/model/ids';
-import type { Annotations } from '.';
 import { editorLocation } from '../locations';
 import type { Server } from '../server';
 import { count, literal } from '../text';
+import type { Annotations } from './annotations';
 
 /** Above a handler: its route and callers. Above a model: its table, writers and readers. */
 export function lensesOf(server: Server, uri: vscode.Uri, { routes, tables }: Annotations): vscode.CodeLens[] {

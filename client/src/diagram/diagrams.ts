@@ -28,13 +28,14 @@ export function flowDiagram(subject: string, chains: Chain[], describe: (place: 
       const [from, place] = [steps[index - 1]?.id, { repo, path, line }];
       if (!nodes.has(id)) nodes.set(id, { id, kind, label, detail: describe(place), place });
       if (!from) return;
-      const edge = kind === 'table' ? { from, to: id, access, label: `${access}s` } : { from, to: id };
+      const edge =
+        access && index === steps.length - 1 ? { from, to: id, access, label: `${access}s` } : { from, to: id };
       const key = JSON.stringify(edge);
       edges.set(key, { ...edge, inferred: certainty === 'inferred' && edges.get(key)?.inferred !== false });
     });
   }
   const note = [
-    chains.length === 0 && 'No known flow from a route or to a table passes through it.',
+    chains.length === 0 && 'No known flow from an entry or to a table passes through it.',
     drawn < chains.length && `Showing ${drawn} of ${chains.length} chains, writes first.`,
     [...edges.values()].some(({ inferred }) => inferred) && 'Dotted arrows lie only on inferred chains.',
   ]

@@ -1,8 +1,9 @@
 import type { Location } from '../../../server/src/model/ids';
+import type { SurfaceKind } from '../../../server/src/model/node-kinds';
 
 export interface DiagramNode {
   id: string;
-  kind: 'symbol' | 'route' | 'table';
+  kind: 'symbol' | SurfaceKind;
   label: string;
   detail?: string;
   place: Location;

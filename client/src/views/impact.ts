@@ -25,10 +25,11 @@ export const impactView: View = {
   async roots({ server }) {
     if (!subject) return [];
     const { target, name } = subject;
-    const { items, routes, screens, tests, unresolved } = await server.run('impact', { target });
-    const endings = (all: typeof routes): TreeNode[] =>
+    const { items: kinds } = await server.run('kinds', {});
+    const { items, entries, tests, unresolved } = await server.run('impact', { target });
+    const endings = (all: typeof tests): TreeNode[] =>
       all.map((ending) => row(ending.name, ending, ending.certainty === 'inferred' && 'inferred'));
-    const code = items.filter(({ kind }) => kind !== 'route');
+    const code = items.filter((item) => !kinds.some(({ kind }) => kind === item.kind));
     const reached = (certainty: string): TreeNode[] =>
       code
         .filter((item) => item.certainty === certainty)
@@ -39,8 +40,9 @@ export const impactView: View = {
           contextValue: 'target',
         }));
     const groups = [
-      ...group('Routes', 'globe', endings(routes)),
-      ...group('Screens', 'browser', endings(screens)),
+      ...kinds.flatMap(({ kind, title, icon }) =>
+        group(title, icon, endings(entries.filter((it) => it.kind === kind))),
+      ),
       ...group('Tests', 'beaker', endings(tests)),
       ...group('Static', 'references', reached('static')),
       ...group('Inferred', 'question', reached('inferred'), false),
@@ -51,7 +53,9 @@ export const impactView: View = {
         false,
       ),
     ];
-    const description = items.length > 0 ? count(items.length, 'place') : 'nothing known depends on it';
+    const [unlinked] = unresolved.unlinked;
+    const ifNone = unlinked ? `the index does not link ${unlinked}` : 'nothing known depends on it';
+    const description = items.length > 0 ? count(items.length, 'place') : ifNone;
     return [{ label: name, key: target, description, icon: 'target', expanded: true, children: () => groups }];
   },
 };

@@ -1,19 +1,26 @@
 import type { Semantics } from '../languages/language';
 import type { PackageInfo } from '../model/project';
-import type { CodeFile } from './api';
+import type { CodeFile, CodeSource } from './api';
 import type { Framework } from './framework';
 import { FRAMEWORKS } from './index';
+import { projectRules } from './project-rules';
 
 /** Picks the frameworks that are worth showing a file to. */
 export class ActiveFrameworks {
   private readonly byRepository = new Map<string, Set<Framework>>();
 
-  constructor(private readonly packages: readonly PackageInfo[]) {}
+  private readonly packages: readonly PackageInfo[];
+  private readonly candidates: readonly Framework[];
+
+  constructor({ packages, rules }: Pick<CodeSource, 'packages' | 'rules'>) {
+    this.packages = packages;
+    this.candidates = rules.length > 0 ? [...FRAMEWORKS, projectRules] : FRAMEWORKS;
+  }
 
   of(file: CodeFile): Framework[] {
     const declared = this.declaredIn(file.repo, file.semantics);
     const imported = file.code.imports.map(({ specifier }) => file.semantics.packageOf(specifier));
-    return FRAMEWORKS.filter(
+    return this.candidates.filter(
       (framework) => speaks(framework, file.semantics) && (declared.has(framework) || names(framework, imported)),
     );
   }
@@ -25,7 +32,7 @@ export class ActiveFrameworks {
       const manifests = this.packages.filter((it) => it.repo === repo && it.ecosystem === ecosystem);
       const all = manifests.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
       const declared = Array.from(new Set(all), (name) => name.toLowerCase());
-      active = new Set(FRAMEWORKS.filter((it) => declared.length === 0 || !it.packages || names(it, declared)));
+      active = new Set(this.candidates.filter((it) => declared.length === 0 || !it.packages || names(it, declared)));
       this.byRepository.set(key, active);
     }
     return active;

@@ -1,5 +1,6 @@
 /** The one door from the frameworks to the evaluator and the linker. */
-export type { CodeFile } from '../graph/code-file';
+export { CodeFile } from '../graph/code-file';
+export type { CodeSource } from '../graph/codebase';
 export { callBack } from '../graph/evaluator/built-ins';
 export { Call } from '../graph/evaluator/call';
 export {
@@ -12,15 +13,15 @@ export {
   memberValue,
 } from '../graph/evaluator/classes';
 export type { Evaluator } from '../graph/evaluator/evaluator';
-export { argumentList, type Frame } from '../graph/evaluator/frame';
-export { invoke, returnTypeOf } from '../graph/evaluator/invoke';
+export { argumentList, Frame } from '../graph/evaluator/frame';
+export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';
 export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 export { isEnvironment, keysOf } from '../graph/evaluator/members';
 export { exportNames, findExport } from '../graph/evaluator/modules';
 export { enclosingCall } from '../graph/evaluator/parameters';
 export { instanceFrom } from '../graph/evaluator/runtime-functions';
 export { REPOSITORY_ROOT } from '../graph/evaluator/scoped-names';
-export { fillHoles, HOLE, holeFor, plainText, textsOf } from '../graph/evaluator/text';
+export { fillHoles, HOLE, holeFor, joinTexts, plainText, textsOf } from '../graph/evaluator/text';
 export {
   arrayOf,
   choice,
@@ -30,6 +31,7 @@ export {
   externalStep,
   type ExternalValue,
   type FunctionValue,
+  type InstanceValue,
   is,
   itemsOf,
   known,
@@ -40,7 +42,7 @@ export {
   UNKNOWN,
   type Value,
 } from '../graph/evaluator/values';
-export { declarationOf, symbolOf } from '../graph/linker/declarations';
+export { declarationOf, definitionOf, symbolOf } from '../graph/linker/declarations';
 export type { Finding } from '../graph/linker/file-links';
 export type { Observer } from '../graph/linker/observer';
 export { type Site, Tracer } from '../graph/linker/tracer';

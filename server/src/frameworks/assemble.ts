@@ -1,8 +1,11 @@
-import type { Surface } from '../model/surface';
+import { SURFACE_KINDS } from '../model/node-kinds';
+import type { Surface, SurfaceNode, SurfaceNodes } from '../model/surface';
 import { FRAMEWORKS } from './index';
-import type { AssemblyInput } from './shared/assembly-input';
+import { type AssemblyInput, findingsOf } from './shared/assembly-input';
+import { assembleEntries } from './shared/entries/assemble';
 import { assembleRequests } from './shared/requests/assemble';
 import { assembleRoutes } from './shared/routing/assemble';
+import type { RuleMatchFinding } from './shared/rules/call-pattern';
 import { assembleTables } from './shared/tables/assemble';
 
 /**
@@ -10,8 +13,18 @@ import { assembleTables } from './shared/tables/assemble';
  * be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
  */
 export function assembleSurface(input: AssemblyInput): Surface {
-  const { routes, screens, edges: handles } = assembleRoutes(input, FRAMEWORKS);
+  const { routes, edges: handles } = assembleRoutes(input, FRAMEWORKS);
   const { tables, edges: accesses } = assembleTables(input, FRAMEWORKS);
-  const { requests, edges: sent } = assembleRequests(input, routes, FRAMEWORKS);
-  return { routes, screens, tables, requests, edges: [...sent, ...handles, ...accesses] };
+  const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
+  const { entries, sends, edges: ofEntries } = assembleEntries(input);
+  const all: SurfaceNode[] = [...routes, ...entries, ...tables];
+  const nodes = Object.fromEntries(SURFACE_KINDS.map((kind) => [kind, all.filter((node) => node.kind === kind)]));
+  const matchedRules = new Set(findingsOf<RuleMatchFinding>(input, 'rule-match').map(({ call }) => call));
+  return {
+    nodes: nodes as SurfaceNodes,
+    requests,
+    sends,
+    edges: [...requested, ...handles, ...ofEntries, ...accesses],
+    matchedRules: [...matchedRules].sort(),
+  };
 }

@@ -1,4 +1,5 @@
 import { alembic } from './alembic';
+import { bullmq } from './bullmq';
 import { django } from './django';
 import { drizzle } from './drizzle';
 import { environmentSchemas } from './environment-schemas';
@@ -51,6 +52,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   sqlalchemy,
   alembic,
   django,
+  bullmq,
   httpClients,
   environmentSchemas,
   functionWrappers,

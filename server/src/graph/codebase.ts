@@ -1,12 +1,15 @@
+import type { ProjectFiles } from '../languages/file-tree';
 import type { CodeFacts } from '../model/code-facts';
 import { type FileKey, type NodeId, splitSymbolId } from '../model/ids';
+import type { CallRule } from '../model/rules';
 import { CodeFile } from './code-file';
-import type { ProjectFiles } from '../languages/file-tree';
 import { ImportResolver, type Resolution } from './import-resolver';
 
 export interface CodeSource extends ProjectFiles {
   /** Values of environment variables, from the configuration. */
   env: Readonly<Record<string, string>>;
+  /** The project's own conventions, from the configuration. Only frameworks read them. */
+  rules: readonly CallRule[];
   code(key: FileKey): CodeFacts | undefined;
 }
 

@@ -45,7 +45,7 @@ export function findRelationships(index: ProjectIndex): Relationship[] {
       relate({ repo, path, line, note: `imports ${target.path}` }, target, CONFIDENCE.import);
     }
   }
-  const routes = new Map(index.surface().routes.map((route) => [route.id, route]));
+  const routes = new Map(index.surface().nodes.route.map((route) => [route.id, route]));
   for (const { repo, path, line, routes: matched } of index.surface().requests) {
     for (const route of matched.flatMap((id) => routes.get(id) ?? [])) {
       relate({ repo, path, line, note: `requests ${route.method} ${route.pattern}` }, route, CONFIDENCE.request);

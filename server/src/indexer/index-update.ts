@@ -11,7 +11,7 @@ import type { ScannedFile } from '../project/scan';
 import type { IndexDocuments } from '../store/index-documents';
 import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
 import { compareText } from '../text/order';
-import type { Changes } from './changes';
+import { type FileChanges, linkSettingsOf } from './file-changes';
 import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
@@ -41,7 +41,7 @@ export class IndexUpdate {
   constructor(
     private readonly project: Project,
     private readonly draft: Draft,
-    private readonly changes: Changes,
+    private readonly changes: FileChanges,
   ) {
     const base = (this.base = draft.base);
     this.invalidation = base && new Invalidation(base);
@@ -127,7 +127,15 @@ export class IndexUpdate {
     const parsed = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
     const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
-    const source = projectCode({ project, draft, packages, pool, parser, inputs: this.inputs });
+    const source = projectCode({
+      project,
+      draft,
+      packages,
+      pool,
+      parser,
+      inputs: this.inputs,
+      contents: this.changes.contents,
+    });
     const { linked, importsChanged } = await linkFiles(draft, source, { keys, pool }, surface, call);
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
@@ -141,7 +149,7 @@ export class IndexUpdate {
       before && !this.changedParts.has(part) ? before.revisions[part] : revision;
     return {
       signature,
-      env: JSON.stringify(this.project.config.env),
+      settings: linkSettingsOf(this.project),
       inputs: this.inputs,
       revisions: {
         paths: of('paths'),

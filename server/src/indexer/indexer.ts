@@ -12,7 +12,7 @@ import { INDEX_LAYOUT } from '../store/index-layout';
 import { IndexReader } from '../store/index-reader';
 import { readManifest } from '../store/manifest';
 import { CorruptIndexError, DocumentStore } from '../store/working-index/document-store';
-import { type Changes, findChanges, isEmpty, savedFiles } from './changes';
+import { type FileChanges, findChanges, isEmpty, savedFiles } from './file-changes';
 import { Draft } from './draft';
 import type { UpdateCounts } from './index-update';
 
@@ -88,7 +88,7 @@ export class Indexer {
     { changed, rebuild }: UpdateOptions,
     call: CallOptions,
   ): Promise<UpdateResult> {
-    const changesSince = async (index: IndexReader | undefined): Promise<Changes> =>
+    const changesSince = async (index: IndexReader | undefined): Promise<FileChanges> =>
       (changed && index && savedFiles(project, index.documents, changed)) ?? findChanges(project, index?.documents);
     const seen = rebuild ? undefined : this.stored(project);
     if (!seen) call.onProgress?.({ phase: 'scan', done: 0, total: 0 });
@@ -117,7 +117,7 @@ export class Indexer {
   private async apply(
     project: Project,
     base: IndexReader | undefined,
-    changes: Changes,
+    changes: FileChanges,
     call: CallOptions,
   ): Promise<UpdateResult> {
     const { IndexUpdate } = await import('./index-update');

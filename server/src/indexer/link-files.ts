@@ -26,7 +26,7 @@ export async function linkFiles(
   call: CallOptions,
 ): Promise<LinkOutcome> {
   const codebase = new Codebase(source);
-  const frameworks = new ActiveFrameworks(source.packages);
+  const frameworks = new ActiveFrameworks(source);
   const outcome: LinkOutcome = { linked: 0, importsChanged: false };
   const pacer = new Pacer('link', keys.length, call);
   const link = async (key: FileKey): Promise<void> => {

@@ -5,9 +5,10 @@ import { type FileKey, fileKey } from '../model/ids';
 import type { PackageInfo, Project } from '../model/project';
 import { readProjectFile } from '../project/read-file';
 import { documentId, type IndexMeta } from '../store/index-layout';
+import { decodeText } from '../text/decode';
 import { BorrowedFiles } from './borrowed-files';
-import { inputStamp } from './changes';
 import type { Draft } from './draft';
+import { type FileChanges, inputStamp } from './file-changes';
 import type { ParsePool } from './parse-pool';
 
 interface Parts {
@@ -20,14 +21,16 @@ interface Parts {
   parser: Parser | undefined;
   /** Gains the files that are read as text. Any change to one of them links everything again. */
   inputs: IndexMeta['inputs'];
+  contents: FileChanges['contents'];
 }
 
 /** The draft, as the linker reads it. */
-export function projectCode({ project, draft, packages, pool, parser, inputs }: Parts): CodeSource {
+export function projectCode({ project, draft, packages, pool, parser, inputs, contents }: Parts): CodeSource {
   const read = (repo: string, path: string): string | undefined => {
     const key = fileKey(repo, path);
     inputs[key] ??= inputStamp(project, key);
-    return readProjectFile(project, repo, path);
+    const bytes = contents?.get(key);
+    return contents?.has(key) ? bytes && decodeText(bytes) : readProjectFile(project, repo, path);
   };
   const has = (key: FileKey): boolean => {
     pool.need(key);
@@ -38,6 +41,7 @@ export function projectCode({ project, draft, packages, pool, parser, inputs }: 
   return {
     repositories: project.repositories,
     env: project.config.env,
+    rules: project.config.rules,
     packages,
     has,
     keys: (isWanted) => (candidates ??= [...draft.fileKeys(), ...pool.pendingKeys]).filter(isWanted).filter(has),

@@ -4,8 +4,8 @@ import type { Finding } from '../graph/linker/file-links';
 import type { FileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import type { SchemaFacts } from '../model/schema-facts';
-import { documentId, lookupKey, SURFACE_PARTS } from '../store/index-layout';
-import type { MovedLines } from '../store/stored-surface';
+import { documentId, lookupKey } from '../store/index-layout';
+import { type MovedLines, surfaceDocuments } from '../store/stored-surface';
 import type { Draft } from './draft';
 
 /**
@@ -64,7 +64,7 @@ export class SurfaceUpdate {
     });
     return [
       ...draft.filesWith(lookupKey.hasMoved).map((key) => draft.remove(documentId.moved(key))),
-      ...SURFACE_PARTS.map((part) => draft.putIfChanged(documentId.surface(part), surface[part])),
+      ...surfaceDocuments(surface).map(([id, list]) => draft.putIfChanged(id, list)),
     ];
   }
 }

@@ -10,7 +10,7 @@ import { hashOf } from '../text/hash';
 import { compareText } from '../text/order';
 import { type Checkout, headsOf } from './checkout';
 import type { Judge, Verdicts } from './judge';
-import { decisionShelves, knowledgeShelves } from './shelves';
+import { decisionStore, knowledgeStore } from './record-stores';
 
 export interface CurrentKnowledge extends Knowledge {
   /** Changes with the index, the records, the branches and the configuration. */
@@ -30,7 +30,7 @@ let last: { folder: string; records?: Records; verdicts?: Verdicts; knowledge: C
 /** Every entry, constraint and decision as it stands now. While nothing has changed it loads no parser and runs no git. */
 export async function currentKnowledge(checkout: Checkout): Promise<CurrentKnowledge> {
   const { project, index, state } = checkout;
-  const stamp = hashOf(knowledgeShelves(checkout).stamp() + decisionShelves(checkout).stamp());
+  const stamp = hashOf(knowledgeStore(checkout).stamp() + decisionStore(checkout).stamp());
   const branches = [...headsOf(checkout).values()].map((head) => head?.branch);
   const revision = hashOf(JSON.stringify([VERSION, index.version, stamp, branches, project]));
   const folder = state && join(state.stateDir, 'cache');
@@ -61,8 +61,8 @@ export async function currentKnowledge(checkout: Checkout): Promise<CurrentKnowl
 }
 
 function readRecords(checkout: Checkout, stamp: string): Records {
-  const entries = knowledgeShelves(checkout).list();
-  const decisions = decisionShelves(checkout).list();
+  const entries = knowledgeStore(checkout).list();
+  const decisions = decisionStore(checkout).list();
   const oldestFirst = (a: TeamRecord<KnowledgeRecord | DecisionRecord>, b: typeof a): number =>
     compareText(a.record.createdAt, b.record.createdAt);
   return {

@@ -11,7 +11,7 @@ import { currentKnowledge } from './current';
 import { captureAll } from './entry-writer';
 import { publishKnowledge } from './publish';
 import { branchesOf, type ScopeInput, scopeOf } from './scope';
-import { decisionShelves, saveRecord } from './shelves';
+import { decisionStore, saveRecord } from './record-stores';
 
 export interface DecisionDraft extends DecisionText, ScopeInput {
   targets: Target[];
@@ -50,18 +50,18 @@ export async function writeDecision(
   };
 
   const write = async (): Promise<boolean> => {
-    const shelves = decisionShelves(checkout);
-    if (shelves.get(id)) return false;
+    const store = decisionStore(checkout);
+    if (store.get(id)) return false;
     if (supersedes !== undefined) await refuseUnlessStanding(checkout, supersedes);
     saveRecord(
-      shelves,
+      store,
       { ...record, supersedes: supersedes === undefined ? undefined : [supersedes] },
-      draft.private ? 'private' : shelves.defaultSource,
+      draft.private ? 'private' : store.defaultSource,
     );
-    const old = supersedes === undefined ? undefined : shelves.get(supersedes);
+    const old = supersedes === undefined ? undefined : store.get(supersedes);
     // The team's record must not point at a successor that only this user has.
     if (old?.source === 'private' || (old?.source === 'shared' && !draft.private))
-      saveRecord(shelves, { ...old.record, supersededBy: id }, old.source);
+      saveRecord(store, { ...old.record, supersededBy: id }, old.source);
     appendHistory(checkout.state, { event: 'decision-added', id, supersedes });
     return true;
   };

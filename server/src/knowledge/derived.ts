@@ -13,16 +13,16 @@ import { redactSecrets } from '../text/redact';
 import type { Checkout } from './checkout';
 import { textOf } from './evidence/source';
 import { placeOfTarget } from './evidence/verdict';
-import { DERIVED_PREFIX } from './shelves';
+import { DERIVED_PREFIX } from './record-stores';
 
-interface Finding {
+interface DerivedClaim {
   category: Category;
   claim: string;
   targets: Target[];
   confidence?: number;
 }
 
-type Deriver = (checkout: Checkout, repository: Repository, files: () => IndexedFile[]) => Finding;
+type Deriver = (checkout: Checkout, repository: Repository, files: () => IndexedFile[]) => DerivedClaim;
 
 const MAX_NAMED = 12;
 const MAX_EVIDENCE = 5;
@@ -105,20 +105,20 @@ const modules: Deriver = (_checkout, _repository, files) => {
 };
 
 const routes: Deriver = ({ index }, { id }) => {
-  const own = index.surface().routes.filter(({ repo }) => repo === id);
+  const own = index.surface().nodes.route.filter(({ repo }) => repo === id);
   const groups = groupsOf(own, ({ pattern }) => /^(?:\/(?:api|v\d+)(?=\/))*\/[^/]*/.exec(pattern)?.[0] ?? '/');
   const claim = `It serves ${count(own.length, 'route')}, under ${named(groups.map(([prefix, all]) => `${prefix} (${all.length})`))}.`;
-  return { category: 'architecture', claim, targets: groups.map(([, all]) => ({ kind: 'route', route: all[0]! })) };
+  return { category: 'architecture', claim, targets: groups.map(([, all]) => ({ kind: 'entry', entry: all[0]! })) };
 };
 
 const tables: Deriver = ({ index }, { id }) => {
-  const own = index.surface().tables.filter(({ repo }) => repo === id);
+  const own = index.surface().nodes.table.filter(({ repo }) => repo === id);
   const claim = `Its data lies in ${count(own.length, 'table')}: ${named(own.map(({ name }) => name))}.`;
   return { category: 'architecture', claim, targets: own.map((table) => ({ kind: 'table', table })) };
 };
 
 /** What follows from the list of files outlasts a save, which must not cost a pass over all of them. */
-let fromFiles = { basis: '', findings: new Map<string, Finding>() };
+let fromFiles = { basis: '', findings: new Map<string, DerivedClaim>() };
 
 const DERIVERS = { stack, 'entry-points': entryPoints, modules, routes, tables };
 
@@ -128,9 +128,9 @@ export function deriveKnowledge(checkout: Checkout): KnowledgeEntry[] {
   const manifests = index.packages().map(({ repo, path }) => index.file(fileKey(repo, path))?.hash);
   const basis = JSON.stringify([index.structure, manifests, project]);
   if (fromFiles.basis !== basis) fromFiles = { basis, findings: new Map() };
-  const find = (key: string, derive: () => Finding, isCheap: boolean): Finding => {
+  const find = (key: string, derive: () => DerivedClaim, isCheap: boolean): DerivedClaim => {
     if (isCheap || !fromFiles.findings.has(key)) fromFiles.findings.set(key, derive());
-    return fromFiles.findings.get(key) as Finding;
+    return fromFiles.findings.get(key) as DerivedClaim;
   };
   return project.repositories.flatMap((repository) => {
     let own: IndexedFile[] | undefined;

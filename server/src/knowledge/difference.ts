@@ -1,7 +1,5 @@
-import { languageOf } from '../languages/file-kinds';
-import { parserFor } from '../languages/parsers';
+import { fileAt } from '../changes/file-at';
 import type { Evidence } from '../model/evidence';
-import { readCommitted } from '../project/git-changes';
 import type { InitializedCheckout } from './checkout';
 import { copyOf, redactedLines } from './evidence/capture';
 import { findRecord, targetOf } from './revise';
@@ -33,18 +31,17 @@ export async function differencesOf(checkout: InitializedCheckout, id: string): 
   );
 }
 
-/** A shared record holds no code, so git is asked. Its path came with the repository, and is trusted no further. */
+/** A shared record holds no code, so git is asked. */
 async function committedCopy({ project }: InitializedCheckout, evidence: Evidence): Promise<string | undefined> {
   const { commit, path } = evidence;
   const repository = project.repositories.find(({ id }) => id === evidence.repo);
-  const isPlain = !path.includes('\\') && path.split('/').every((part) => !/^\.{0,2}$/.test(part));
-  if (!commit || !repository?.isGit || !isPlain) return undefined;
+  if (!commit || !repository?.isGit) return undefined;
   // A shallow clone, or a branch that was squashed, lacks the commit.
-  const text = await readCommitted(project, repository, commit, path).catch(() => undefined);
-  if (text === undefined) return undefined;
-  if (evidence.kind !== 'symbol') return redactedLines(path, text, evidence.line, evidence.endLine);
-  // Edits that were not yet committed may have shifted its lines.
-  const symbols = (await parserFor(languageOf(path)))?.parse(path, text).outline.symbols;
-  const symbol = symbols?.find(({ qualifiedName }) => qualifiedName === evidence.symbol.qualifiedName);
-  return symbol && redactedLines(path, text, symbol.line, symbol.endLine);
+  const file = await fileAt(project, repository, commit, path).catch(() => undefined);
+  // Edits that were not yet committed may have shifted a symbol's lines.
+  const place =
+    evidence.kind === 'symbol'
+      ? file?.symbols.find((it) => it.qualifiedName === evidence.symbol.qualifiedName)
+      : evidence;
+  return file && place && redactedLines(path, file.text, place.line, place.endLine);
 }

@@ -13,7 +13,7 @@ import { captureEvidence } from './evidence/capture';
 import { placeOfTarget } from './evidence/verdict';
 import { publishKnowledge } from './publish';
 import { branchesOf, type ScopeInput, scopeOf } from './scope';
-import { knowledgeShelves, MAX_DURABLE, saveRecord } from './shelves';
+import { knowledgeStore, MAX_DURABLE, saveRecord } from './record-stores';
 
 export interface EntryDraft extends ScopeInput {
   claim: string;
@@ -98,7 +98,7 @@ async function recordOf(checkout: InitializedCheckout, draft: EntryDraft): Promi
 }
 
 class EntryWriter {
-  private readonly shelves: TeamRecords<KnowledgeRecord>;
+  private readonly store: TeamRecords<KnowledgeRecord>;
   private readonly byEvidence = new Map<string, Known[]>();
   private readonly byId = new Map<string, Known>();
 
@@ -107,7 +107,7 @@ class EntryWriter {
     entries: KnowledgeEntry[],
     private readonly durable: boolean,
   ) {
-    this.shelves = knowledgeShelves(checkout);
+    this.store = knowledgeStore(checkout);
     for (const entry of entries)
       if (entry.source === 'private' || entry.source === 'shared') this.remember({ ...entry });
   }
@@ -119,7 +119,7 @@ class EntryWriter {
     const same = [...related, this.byId.get(record.id)].find((it) => it && wording(it.claim) === wording(record.claim));
     const next = same ? this.restated(same, record) : this.withFreeId(record);
     if (!next) return { id: same!.id, created: false, conflicts: [] };
-    const source = same?.source === 'shared' || (!same && !draft.private) ? this.shelves.defaultSource : 'private';
+    const source = same?.source === 'shared' || (!same && !draft.private) ? this.store.defaultSource : 'private';
 
     // What must not be done, and what is so, do not contradict each other.
     const isRule = ({ category }: { category: Category }): boolean => category === 'constraints';
@@ -132,7 +132,7 @@ class EntryWriter {
     );
     const link = draft.onConflict === 'supersede' ? 'supersedes' : 'contradicts';
     if (overruled.length > 0) next[link] = [...new Set([...(next[link] ?? []), ...overruled.map(({ id }) => id)])];
-    saveRecord(this.shelves, next, source, this.durable);
+    saveRecord(this.store, next, source, this.durable);
     appendHistory(this.checkout.state, {
       event: same ? 'knowledge-confirmed' : 'knowledge-added',
       id: next.id,
@@ -152,13 +152,13 @@ class EntryWriter {
   /** An entry that was edited keeps the id of its first wording. */
   private withFreeId(record: KnowledgeRecord): KnowledgeRecord {
     let { id } = record;
-    while (this.shelves.get(id)) id = `k-${hashOf(id).slice(0, 10)}`;
+    while (this.store.get(id)) id = `k-${hashOf(id).slice(0, 10)}`;
     return { ...record, id };
   }
 
   /** To state a claim again is to confirm it on that evidence. Undefined where that changes nothing. */
   private restated(known: Known, again: KnowledgeRecord): KnowledgeRecord | undefined {
-    const { record } = this.shelves.get(known.id)!;
+    const { record } = this.store.get(known.id)!;
     const isOverruled = Boolean(record.retired ?? record.supersededBy ?? record.contradictedBy);
     // A model can neither vouch for another's claim nor bring back one that was overruled.
     if (again.origin === 'model' && (record.origin !== 'model' || isOverruled)) return undefined;
@@ -174,13 +174,13 @@ class EntryWriter {
   }
 
   private overrule(rival: Known, by: string, how: 'contradict' | 'supersede'): void {
-    const { record, source } = this.shelves.get(rival.id)!;
+    const { record, source } = this.store.get(rival.id)!;
     const link =
       how === 'supersede'
         ? { supersededBy: by }
         : { contradictedBy: [...new Set([...(record.contradictedBy ?? []), by])] };
     rival.status = how === 'supersede' ? 'SUPERSEDED' : 'STALE';
-    saveRecord(this.shelves, { ...record, ...link, status: rival.status }, source, this.durable);
+    saveRecord(this.store, { ...record, ...link, status: rival.status }, source, this.durable);
     appendHistory(this.checkout.state, { event: 'knowledge-conflict', id: rival.id, outcome: OUTCOMES[how], by });
   }
 

@@ -11,7 +11,7 @@ import type { TeamRecords } from '../store/team-records';
 import { writeList } from '../store/views';
 import type { InitializedCheckout } from './checkout';
 import { type CurrentKnowledge, currentKnowledge } from './current';
-import { decisionShelves, DERIVED_PREFIX, knowledgeShelves, MAX_DURABLE, saveRecord } from './shelves';
+import { decisionStore, DERIVED_PREFIX, knowledgeStore, MAX_DURABLE, saveRecord } from './record-stores';
 
 /** Writes what agents read directly: this checkout's views and, for the main one, the records' own status. */
 export async function publishKnowledge(
@@ -32,8 +32,8 @@ export async function publishKnowledge(
         state.recordsDir,
         knowledge.entries.filter(({ source }) => source === 'derived'),
       );
-      writeStatuses(checkout, knowledgeShelves(checkout), knowledge.entries);
-      writeStatuses(checkout, decisionShelves(checkout), knowledge.decisions);
+      writeStatuses(checkout, knowledgeStore(checkout), knowledge.entries);
+      writeStatuses(checkout, decisionStore(checkout), knowledge.decisions);
       knowledge = await currentKnowledge(checkout);
     }
     writeList(view, knowledge.entries);
@@ -59,16 +59,16 @@ function writeDerived(recordsDir: string, entries: KnowledgeEntry[]): void {
 
 function writeStatuses<T extends PinnedRecord>(
   { state }: InitializedCheckout,
-  shelves: TeamRecords<T>,
+  store: TeamRecords<T>,
   judged: JudgedRecord[],
 ): void {
   const byId = new Map(judged.filter(({ source }) => source === 'private').map((it) => [it.id, it]));
-  const outdated = (byId.size ? shelves.list().records : []).flatMap(({ record }) => {
+  const outdated = (byId.size ? store.list().records : []).flatMap(({ record }) => {
     const now = byId.get(record.id);
     return now && now.status !== record.status ? [{ record, now }] : [];
   });
   for (const { record, now } of outdated) {
-    saveRecord(shelves, { ...record, status: now.status }, 'private', outdated.length <= MAX_DURABLE);
+    saveRecord(store, { ...record, status: now.status }, 'private', outdated.length <= MAX_DURABLE);
     appendHistory(state, {
       event: 'status-changed',
       id: record.id,

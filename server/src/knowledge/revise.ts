@@ -1,10 +1,12 @@
-import { findTargets, type Target } from '../graph/questions/target';
+import { findTargets } from '../graph/questions/find-target';
+import type { Target } from '../graph/questions/target';
 import { UserError } from '../model/errors';
 import type { EvidenceCheck } from '../model/evidence';
 import { fileKey } from '../model/ids';
 import type { Decision, DecisionRecord, KnowledgeEntry, KnowledgeRecord, PinnedRecord } from '../model/knowledge';
 import type { CallOptions } from '../model/progress';
 import type { ProjectIndex } from '../model/project-index';
+import { entriesOf } from '../model/surface';
 import { removeQuietly } from '../platform/atomic-file';
 import { withLock } from '../platform/lock';
 import { appendHistory } from '../store/history';
@@ -13,14 +15,14 @@ import type { InitializedCheckout } from './checkout';
 import { currentKnowledge } from './current';
 import { captureAll } from './entry-writer';
 import { publishKnowledge } from './publish';
-import { decisionShelves, knowledgeShelves, saveRecord } from './shelves';
+import { decisionStore, knowledgeStore, saveRecord } from './record-stores';
 
 export type AnyRecord = KnowledgeRecord | DecisionRecord;
 export type Judged = KnowledgeEntry | Decision;
 
 export interface FoundRecord extends TeamRecord<AnyRecord> {
   judged: Judged;
-  shelves: TeamRecords<AnyRecord>;
+  store: TeamRecords<AnyRecord>;
 }
 
 const NOT_OURS = {
@@ -37,9 +39,9 @@ export async function findRecord(checkout: InitializedCheckout, id: string): Pro
     throw new UserError('refused', `${id} ${problem}`, remedy);
   }
   // A file that cannot be read says why, here.
-  for (const shelves of [knowledgeShelves(checkout), decisionShelves(checkout)] as TeamRecords<AnyRecord>[]) {
-    const stored = shelves.get(id);
-    if (stored && judged) return { ...stored, judged, shelves };
+  for (const store of [knowledgeStore(checkout), decisionStore(checkout)] as TeamRecords<AnyRecord>[]) {
+    const stored = store.get(id);
+    if (stored && judged) return { ...stored, judged, store };
   }
   throw new UserError(
     'not-found',
@@ -57,9 +59,9 @@ export function targetOf(
   const file = index.file(fileKey(repo, path));
   if (kind === 'file') return file && { kind, file };
   if (kind === 'range') return file && { kind: 'lines', file, line, endLine };
-  if (kind === 'route') {
-    const route = index.surface().routes.find(({ id }) => id === node);
-    return route && { kind, route };
+  if (kind === 'route' || kind === 'entry') {
+    const entry = entriesOf(index.surface()).find(({ id }) => id === node);
+    return entry && { kind: 'entry', entry };
   }
   const text = kind === 'column' ? node + target.slice(target.lastIndexOf('.')) : node;
   return node ? findTargets(index, text).find((it) => it.kind === kind) : undefined;
@@ -110,12 +112,12 @@ export async function reviseRecord(
 ): Promise<Judged> {
   const write = async (): Promise<void> => {
     const found = await findRecord(checkout, id);
-    const { record, shelves, source, path } = found;
+    const { record, store, source, path } = found;
     const moves = share === true && source === 'private';
-    if (moves && shelves.defaultSource !== 'shared')
+    if (moves && store.defaultSource !== 'shared')
       throw new UserError('configuration', 'The project has no shared folder.', 'Set `share:` in ai-context.yaml.');
     const revised = { ...record, ...(await changes(found)) } as AnyRecord;
-    saveRecord(shelves, revised, moves ? 'shared' : source);
+    saveRecord(store, revised, moves ? 'shared' : source);
     if (moves) removeQuietly(path);
     const was = 'claim' in record && 'claim' in revised && record.claim !== revised.claim ? record.claim : undefined;
     appendHistory(checkout.state, { event, id, was });

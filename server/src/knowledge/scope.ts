@@ -1,16 +1,16 @@
 import { UserError } from '../model/errors';
-import type { Scope } from '../model/knowledge';
+import type { RecordScope } from '../model/knowledge';
 import { type Checkout, headsOf } from './checkout';
 
 export interface ScopeInput {
-  scope?: Scope['kind'];
+  scope?: RecordScope['kind'];
   repo?: string;
   branch?: string;
   client?: string;
 }
 
 /** Fills in what the user left out: the kind from the other fields, the repository from the evidence, the current branch. */
-export function scopeOf(checkout: Checkout, input: ScopeInput, evidenceRepo: string): Scope {
+export function scopeOf(checkout: Checkout, input: ScopeInput, evidenceRepo: string): RecordScope {
   const { client, repo = evidenceRepo } = input;
   const kind = input.scope ?? (client ? 'CLIENT' : input.branch ? 'BRANCH' : input.repo ? 'REPOSITORY' : 'PROJECT');
   const heads = headsOf(checkout);
@@ -43,6 +43,6 @@ export function scopeOf(checkout: Checkout, input: ScopeInput, evidenceRepo: str
 }
 
 /** Equal for two scopes in which claims can meet. */
-export function branchesOf({ branch, client }: Scope): string {
+export function branchesOf({ branch, client }: RecordScope): string {
   return JSON.stringify([branch, client]);
 }

@@ -13,7 +13,7 @@ import { type Corpus, withCorpus } from './corpus';
 import { Ledger, type Origin, readForgotten } from './ledger';
 import type { Linker } from './links';
 import { conversationOf, type Log } from './logs/discover';
-import { objectOf, type Session } from './logs/log';
+import { objectOf, type LogState } from './logs/log';
 import { readLog, type Utterance } from './logs/read-log';
 import { isAppendable, stampOf, tailHash } from './logs/records';
 import { readMemoryFile, writeMemoryFile } from './memory-file';
@@ -60,7 +60,7 @@ interface Watermark {
   stamp: string;
   offset: number;
   tail: string;
-  session: Session;
+  session: LogState;
 }
 
 export function emptyTally(): Tally {
@@ -162,12 +162,12 @@ class Importer {
     stats: Stats,
     mark: Watermark | undefined,
     done: (mark: Watermark) => void,
-  ): Generator<{ messages: Utterance[]; session: Session }> {
+  ): Generator<{ messages: Utterance[]; session: LogState }> {
     const { path } = log;
     try {
       const canResume = !log.format.isReplayed && isAppendable(path);
       const from = canResume && mark?.session && mark.offset <= stats.size && tailHash(path, mark.offset) === mark.tail;
-      const session: Session = from ? structuredClone(mark.session) : { conversation: conversationOf(path) };
+      const session: LogState = from ? structuredClone(mark.session) : { conversation: conversationOf(path) };
       const cursor = { offset: from ? mark.offset : 0, broken: 0 };
       this.tally.logsRead++;
       this.tally.bytesRead += stats.size - cursor.offset;

@@ -135,7 +135,7 @@ async function elsewhere(folder: string | undefined, tally: Tally): Promise<Omit
   const isRegistered = [...readRegistry().keys()].some((root) => pathWithin(root, existing) !== undefined);
   if (!isRegistered && !findCheckout(existing)) return outside;
   try {
-    const project: Project = await locateProject(existing, { onMistake: () => {} });
+    const project: Project = await locateProject(existing, { onConfigError: () => {} });
     const state = (await findState(project)) ?? (await createState(project));
     const linker = new Linker(project, new ProjectPlaces(project), undefined);
     return { project: state.projectId, folder: memoryFolder(state), linker: () => Promise.resolve(linker) };

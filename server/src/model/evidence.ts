@@ -1,5 +1,6 @@
 import type { SymbolKind } from './facts';
 import type { Location, NodeId } from './ids';
+import type { SurfaceKind } from './node-kinds';
 
 interface Pinned extends Location {
   endLine: number;
@@ -79,6 +80,14 @@ export interface RouteEvidence extends Pinned {
   callees?: Record<NodeId, string>;
 }
 
+/** An entry that is known by its name, such as a job. */
+export interface EntryEvidence extends Pinned {
+  kind: 'entry';
+  entry: SurfaceKind;
+  name: string;
+  guards: string[];
+}
+
 export interface ColumnMark {
   /** Its type, keys and constraints, as a hash. */
   traits: string;
@@ -95,7 +104,7 @@ export interface TableEvidence extends Pinned {
 }
 
 /** A piece of the project, pinned as it was when a record was checked against it. */
-export type Evidence = SymbolEvidence | FileEvidence | RangeEvidence | RouteEvidence | TableEvidence;
+export type Evidence = SymbolEvidence | FileEvidence | RangeEvidence | RouteEvidence | EntryEvidence | TableEvidence;
 
 /** `unknown` while a syntax error hides the answer. */
 export type EvidenceState = 'fresh' | 'changed' | 'missing' | 'unknown';

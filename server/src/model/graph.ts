@@ -1,12 +1,9 @@
+import type { EdgeKind } from './edge-kinds';
 import type { SymbolFact } from './facts';
 import type { FileKey, Location, NodeId } from './ids';
 
 /** `static` follows from the code; `inferred` is a labelled guess, such as one of an interface's implementations. */
 export type Certainty = 'static' | 'inferred';
-
-/** `uses` (a constant or type is named) and `contains` serve questions such as `impact`, and are not exported. */
-export type EdgeKind =
-  'imports' | 'inherits' | 'calls' | 'references' | 'requests' | 'handles' | 'reads' | 'writes' | 'uses' | 'contains';
 
 /** The location is where the code says so. `imports` edges run from file to file. */
 export interface Edge extends Location {
@@ -16,6 +13,8 @@ export interface Edge extends Location {
   certainty: Certainty;
   /** For a method call, the receiver's declared class or interface, if a subclass's method may run instead. */
   receiver?: NodeId;
+  /** From a route that binds no method: the methods whose requests reach none of this handler's writes. */
+  readOnlyFor?: string[];
 }
 
 export type FileRole = 'source' | 'test' | 'generated' | 'document' | 'data';

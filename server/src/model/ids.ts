@@ -1,7 +1,7 @@
 /** `repo:path`. A repository's id holds no colon. */
 export type FileKey = string;
 
-/** A file's key, `repo:path#Qualified.name`, `route:repo:GET /path` or `table:repo:name`. It holds no line number. */
+/** A file's key, `repo:path#Qualified.name`, or `kind:repo:name` such as `route:repo:GET /path`. It holds no line number. */
 export type NodeId = string;
 
 /** The symbol that owns a file's top-level code. */
@@ -38,10 +38,6 @@ export function splitSymbolId(id: NodeId): { key: FileKey; qualifiedName: string
   return { key: id.slice(0, hash).replaceAll('%23', '#'), qualifiedName: id.slice(hash + 1) };
 }
 
-export function routeId(repo: string, method: string, pattern: string): NodeId {
-  return `route:${repo}:${method} ${pattern}`;
-}
-
-export function tableId(repo: string, name: string): NodeId {
-  return `table:${repo}:${name}`;
+export function surfaceId(kind: string, repo: string, name: string): NodeId {
+  return `${kind}:${repo}:${name}`;
 }

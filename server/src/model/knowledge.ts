@@ -17,7 +17,7 @@ export type Category = (typeof KNOWLEDGE_CATEGORIES)[number];
 export type Status = (typeof STATUSES)[number];
 export type Origin = (typeof ORIGINS)[number];
 
-export interface Scope {
+export interface RecordScope {
   kind: (typeof SCOPE_KINDS)[number];
   repo?: string;
   /** A branch's name or, for a client, a glob of them. */
@@ -29,7 +29,7 @@ export interface Scope {
 export interface PinnedRecord {
   id: string;
   origin: Origin;
-  scope: Scope;
+  scope: RecordScope;
   evidence: Evidence[];
   createdAt: string;
   checkedAt: string;
@@ -73,7 +73,7 @@ export interface JudgedRecord {
   id: string;
   status: Status;
   origin: Origin;
-  scope: Scope;
+  scope: RecordScope;
   source: RecordSource;
   /** False where it is only reference material: on another branch, or about another project. `note` says why. */
   applies: boolean;

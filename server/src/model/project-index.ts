@@ -21,7 +21,7 @@ export interface ProjectIndex {
   symbolsNamed(name: string): SymbolNode[];
   /** The files that have this fingerprint, or declare a named symbol of this shape. */
   filesWithShape(shape: string): FileKey[];
-  /** The edges that the linker found in a file; those of routes and tables are in `surface()`. */
+  /** The edges that the linker found in a file; those of entries and resources are in `surface()`. */
   edgesIn(key: FileKey): readonly Edge[];
   /** The files that a file imports, each with the line. Far cheaper than its edges. */
   importsOf(key: FileKey): readonly [target: FileKey, line: number][];

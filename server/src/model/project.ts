@@ -1,3 +1,5 @@
+import type { CallRule } from './rules';
+
 /** The parsed `ai-context.yaml`, with defaults filled in. */
 export interface ProjectConfig {
   name?: string;
@@ -12,6 +14,7 @@ export interface ProjectConfig {
   /** By topic, the file that replaces our guidance. */
   practices: Record<string, string>;
   env: Record<string, string>;
+  rules: CallRule[];
   analysis: { provider: string; model?: string };
   share?: string;
   /** Other projects' shared folders, which are only read. */

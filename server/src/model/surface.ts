@@ -1,28 +1,35 @@
 import type { Certainty, Edge } from './graph';
 import type { Location, NodeId } from './ids';
+import { ENTRY_KINDS, NODE_KINDS, type SurfaceKind } from './node-kinds';
 
 /** Stands in a pattern or URL for a part that the code does not settle. */
 export const UNKNOWN_PART = '{?}';
 
-export interface Route extends Location {
+/** Something that frameworks read off the code. Its kind has a row in `NODE_KINDS`. */
+export interface SurfaceNode extends Location {
   id: NodeId;
+  kind: SurfaceKind;
+  name: string;
+}
+
+/** A place where work starts. It lies at its handler, but a route lies where it is registered. */
+export interface Entry extends SurfaceNode {
+  framework: string;
+  /** Absent where the handler is a library's. Where there are several, each has an edge, and this is the first. */
+  handler?: NodeId;
+  /** What can turn a caller away for who they are. */
+  guards: string[];
+  certainty: Certainty;
+}
+
+export interface Route extends Entry {
   /** Upper case; `ANY` where the framework binds none. */
   method: string;
   /** The full path as a client calls it: `/api/users/{id}`. */
   pattern: string;
-  framework: string;
-  /** Absent where the handler is a library's. */
-  handler?: NodeId;
   middleware: string[];
-  certainty: Certainty;
   /** Environment variables that would settle the pattern's unknown parts. */
   unknownEnv?: string[];
-}
-
-/** A page of a front end. */
-export interface Screen extends Location {
-  pattern: string;
-  component?: NodeId;
 }
 
 export interface Column extends Location {
@@ -34,10 +41,8 @@ export interface Column extends Location {
   references?: { table: string; column?: string };
 }
 
-export interface Table extends Location {
-  id: NodeId;
-  /** As the database has it. */
-  name: string;
+/** Its name is as the database has it. */
+export interface Table extends SurfaceNode {
   /** Set when the name is a guess. */
   certainty?: 'inferred';
   columns: Column[];
@@ -54,14 +59,46 @@ export interface ClientRequest extends Location {
   routes: NodeId[];
 }
 
+/** A call that sends something to an entry by its name, such as a job that is enqueued. */
+export interface Send extends Location {
+  from: NodeId;
+  kind: SurfaceKind;
+  name: string;
+  /** Empty when nothing handles it. */
+  entries: NodeId[];
+}
+
+/** Each kind's nodes. A kind that is not named here has plain entries. */
+export type SurfaceNodes = { route: Route[]; table: Table[] } & Record<
+  Exclude<SurfaceKind, 'route' | 'table'>,
+  Entry[]
+>;
+
 /** What the frameworks read off the linked code. */
 export interface Surface {
-  routes: Route[];
-  screens: Screen[];
-  tables: Table[];
+  nodes: SurfaceNodes;
   requests: ClientRequest[];
-  /** The `requests`, `handles`, `reads` and `writes` edges. */
+  sends: Send[];
+  /** Those that begin or end at one of the nodes. */
   edges: Edge[];
+  /** The `call` of each of the project's rules that names something which the code uses. */
+  matchedRules: string[];
+}
+
+export function entriesOf({ nodes }: Surface, kinds: readonly SurfaceKind[] = ENTRY_KINDS): Entry[] {
+  return kinds.flatMap((kind) => nodes[kind] as Entry[]);
+}
+
+export function isRoute(entry: Entry): entry is Route {
+  return entry.kind === 'route';
+}
+
+/** The entries that a URL leads to, each as a route. A page is what a GET request for its name gives. */
+export function entriesByUrl(surface: Surface): Route[] {
+  const kinds = ENTRY_KINDS.filter((kind) => NODE_KINDS[kind].matchedBy === 'url');
+  return entriesOf(surface, kinds).map((it) =>
+    isRoute(it) ? it : { ...it, method: 'GET', pattern: it.name, middleware: [] },
+  );
 }
 
 /** One repository or package relies on another. */

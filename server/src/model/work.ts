@@ -33,7 +33,7 @@ export interface Note extends Item {
   at: string;
 }
 
-export interface Session {
+export interface WorkSession {
   agent?: string;
   startedAt: string;
   endedAt?: string;
@@ -77,7 +77,7 @@ export interface Task {
   checkpoints: Note[];
   /** The ids of dropped items, which the log still names and no new item may take. */
   dropped?: string[];
-  sessions: Session[];
+  sessions: WorkSession[];
   /** In gitignore syntax. Empty until one is declared. */
   scope: string[];
   /** What is kept at hand of the log, so that nothing ever has to read all of it. */

@@ -9,7 +9,7 @@ export interface GitFolders {
   commonDir: string;
 }
 
-export interface Checkout extends GitFolders {
+export interface GitCheckout extends GitFolders {
   top: string;
   /** The folder that was asked about, relative to `top`. */
   inner: string;
@@ -37,7 +37,7 @@ export function findGitFolders(root: string): GitFolders | undefined {
 }
 
 /** The checkout that a folder lies in. A home folder kept in git does not claim the projects below it. */
-export function findCheckout(folder: string): Checkout | undefined {
+export function findCheckout(folder: string): GitCheckout | undefined {
   for (const top of ancestorsOf(resolve(folder))) {
     const folders = findGitFolders(top);
     if (!folders) continue;

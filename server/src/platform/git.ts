@@ -1,9 +1,10 @@
+import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
 import type { SimpleGit } from 'simple-git';
 import { messageOf, UserError } from '../model/errors';
 
 export { findCheckout, findGitFolders, readHead } from './git-files';
-export type { Checkout, GitFolders, Head } from './git-files';
+export type { GitCheckout, GitFolders, Head } from './git-files';
 
 /** Settings given on the command line beat the repository's own, which could name programs to run. */
 const NOTHING_RUNS = [
@@ -43,10 +44,8 @@ const NO_DIFF_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
 /** The commands that we run, all read-only, with what keeps each from starting a driver or entering a submodule. */
 const COMMANDS = {
   blame: ['--no-textconv'],
-  'cat-file': [],
   diff: [...NO_DIFF_PROGRAMS, '--ignore-submodules=all'],
   'for-each-ref': [],
-  grep: ['--no-textconv', '--no-recurse-submodules'],
   log: NO_DIFF_PROGRAMS,
   'ls-files': [],
   'ls-tree': [],
@@ -74,17 +73,51 @@ export async function runGit(root: string, command: GitCommand, args: readonly s
     const git = await openGit(root, settings);
     return await git.raw([command, ...COMMANDS[command], ...args]);
   } catch (error) {
-    if (error instanceof UserError) throw error;
-    // The message starts with whatever git printed before it failed.
-    const message = messageOf(error).trim();
-    const reason = /^fatal: .*/m.exec(message)?.[0] ?? message.split('\n')[0] ?? '';
-    if (reason.includes('ENOENT')) {
-      throw new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
-    }
-    throw new UserError('state', `git ${command} failed in ${root}: ${reason}.`, 'Check that git works there.', {
-      cause: error,
-    });
+    throw explainFailure(error, root, command);
   }
+}
+
+/** `git cat-file` for many objects in one process. It gives bytes, which simple-git would turn into text. */
+export async function catFile(
+  root: string,
+  mode: '--batch' | '--batch-check',
+  objects: readonly string[],
+): Promise<Buffer> {
+  if (objects.length === 0) return Buffer.alloc(0);
+  const args = [...NOTHING_RUNS.flatMap((setting) => ['-c', setting]), 'cat-file', mode, '--buffer'];
+  const options = {
+    cwd: root,
+    env: gitEnvironment(),
+    maxBuffer: Infinity,
+    timeout: SILENCE_LIMIT_MS,
+    windowsHide: true,
+  };
+  return new Promise((resolve, reject) => {
+    const git = execFile('git', args, { ...options, encoding: 'buffer' }, (error, output) =>
+      error ? reject(explainFailure(error, root, 'cat-file')) : resolve(output),
+    );
+    // If git ends early, its exit says why.
+    git.stdin?.on('error', () => {}).end(`${objects.join('\n')}\n`);
+  });
+}
+
+function explainFailure(error: unknown, root: string, command: string): UserError {
+  if (error instanceof UserError) return error;
+  // The message starts with whatever git printed before it failed.
+  const message = messageOf(error).trim();
+  const reason = /^fatal: .*/m.exec(message)?.[0] ?? message.split('\n')[0] ?? '';
+  if (reason.includes('ENOENT'))
+    return new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
+  return new UserError('state', `git ${command} failed in ${root}: ${reason}.`, 'Check that git works there.', {
+    cause: error,
+  });
+}
+
+function gitEnvironment(): NodeJS.ProcessEnv {
+  // Windows would otherwise prefer a git.exe that lies in the repository.
+  if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+  return { ...Object.fromEntries(inherited), ...ENVIRONMENT };
 }
 
 async function withoutFilters(root: string): Promise<string[]> {
@@ -101,10 +134,7 @@ async function withoutFilters(root: string): Promise<string[]> {
 
 async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
   const { simpleGit } = await import('simple-git');
-  // Windows would otherwise prefer a git.exe that lies in the repository.
-  if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
   const config = [...NOTHING_RUNS, ...settings];
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
   return simpleGit({
     baseDir: root,
     config,
@@ -112,5 +142,5 @@ async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
     allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
     allowEnvironment: Object.keys(ENVIRONMENT),
     timeout: { block: SILENCE_LIMIT_MS },
-  }).env({ ...Object.fromEntries(inherited), ...ENVIRONMENT });
+  }).env(gitEnvironment());
 }

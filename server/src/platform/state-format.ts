@@ -32,7 +32,3 @@ export function parseJsonObject(text: string | undefined): Record<string, unknow
 export function formatStateFile(value: object): string {
   return `${JSON.stringify({ formatVersion: STATE_FORMAT, ...value }, null, 2)}\n`;
 }
-
-export function hasTexts(value: unknown, ...fields: string[]): value is Record<string, unknown> {
-  return isJsonObject(value) && fields.every((field) => typeof value[field] === 'string');
-}

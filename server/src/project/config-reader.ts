@@ -1,5 +1,15 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import type { Document, Node, YAMLError, YAMLMap } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type YAMLError,
+  type YAMLMap,
+} from 'yaml';
 import { UserError } from '../model/errors';
 import type { Shape } from './config-shape';
 
@@ -38,32 +48,43 @@ export class ConfigReader {
   }
 
   /** An error at a mapping that `read` returned. */
-  mistakeIn(value: object, problem: string, remedy: string): UserError {
-    return this.mistake(this.origins.get(value), problem, remedy);
+  errorIn(value: object, problem: string, remedy: string): UserError {
+    return this.errorAtNode(this.origins.get(value), problem, remedy);
+  }
+
+  /** The line of a mapping that `read` returned. */
+  lineOf(value: object): number {
+    return this.lines.linePos(this.origins.get(value)?.range?.[0] ?? 0).line;
   }
 
   private value(source: unknown, shape: Shape, name: string): unknown {
     const node = (isAlias(source) ? source.resolve(this.document) : source) as Node | null | undefined;
-    if (isAlias(source) && !node) throw this.mistake(source, `*${source.source} is read as an alias.`, QUOTE_IT);
-    if (++this.values > MOST_VALUES) throw this.mistake(node, 'The file holds too many values.', 'Use fewer aliases.');
+    if (isAlias(source) && !node) throw this.errorAtNode(source, `*${source.source} is read as an alias.`, QUOTE_IT);
+    if (++this.values > MOST_VALUES)
+      throw this.errorAtNode(node, 'The file holds too many values.', 'Use fewer aliases.');
     if (!node || (isScalar(node) && node.type === 'PLAIN' && /^(?:|~|null)$/i.test(String(node.value))))
       return undefined;
 
     if (shape.type === 'object') {
       if (isMap(node)) return this.mapping(node, shape, name);
       const key = shape.required?.[0] ?? Object.keys(shape.properties ?? {})[0] ?? 'name';
-      throw this.mistake(node, `${name} must hold keys with values.`, `Write it as "${key}: ...", with the space.`);
+      throw this.errorAtNode(node, `${name} must hold keys with values.`, `Write it as "${key}: ...", with the space.`);
     }
     if (shape.type === 'array') {
-      if (!isSeq(node)) throw this.mistake(node, `${name} must be a list.`, 'Write [a, b], or one "- item" a line.');
+      if (!isSeq(node))
+        throw this.errorAtNode(node, `${name} must be a list.`, 'Write [a, b], or one "- item" a line.');
       return node.items.flatMap((item) => this.value(item, shape.items, `An item of ${name}`) ?? []);
     }
-    if (!isScalar(node)) throw this.mistake(node, `${name} must be a single value.`, QUOTE_IT);
+    if (!isScalar(node)) throw this.errorAtNode(node, `${name} must be a single value.`, QUOTE_IT);
     const text = String(node.value).trim();
+    if (shape.type === 'boolean') {
+      if (/^(?:true|yes|on|false|no|off)$/i.test(text)) return /^(?:true|yes|on)$/i.test(text);
+      throw this.errorAtNode(node, `${name} cannot be "${text}".`, 'Use true or false.');
+    }
     if (shape.type === 'integer') {
       const number = /^(?:\d+|\d{1,3}(?:[_, ]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, '')) : NaN;
       if (number >= shape.minimum && number <= shape.maximum) return number;
-      throw this.mistake(
+      throw this.errorAtNode(
         node,
         `${name} cannot be "${text}".`,
         `Use a whole number from ${shape.minimum} to ${shape.maximum}.`,
@@ -72,10 +93,10 @@ export class ConfigReader {
     if (shape.enum) {
       const choice = shape.enum.find((option) => spelling(option) === spelling(text));
       if (choice) return choice;
-      throw this.mistake(node, `${name} cannot be "${text}".`, `Use ${shape.enum.join(' or ')}.`);
+      throw this.errorAtNode(node, `${name} cannot be "${text}".`, `Use ${shape.enum.join(' or ')}.`);
     }
     if (shape.pattern && !new RegExp(shape.pattern).test(text)) {
-      throw this.mistake(node, `${name} cannot be "${text}".`, shape.patternErrorMessage ?? '');
+      throw this.errorAtNode(node, `${name} cannot be "${text}".`, shape.patternErrorMessage ?? '');
     }
     return text;
   }
@@ -88,18 +109,19 @@ export class ConfigReader {
       const written = isScalar(keyNode) ? String(keyNode.value) : '';
       const key = known.find((option) => spelling(option) === spelling(written));
       const inner = key === undefined ? shape.additionalProperties : shape.properties?.[key];
-      if (!inner) throw this.mistake(keyNode, `"${written}" is not a known key here.`, suggestKey(written, known));
-      if (entries.has(key ?? written)) throw this.mistake(keyNode, `"${written}" is given twice.`, 'Keep one of them.');
+      if (!inner) throw this.errorAtNode(keyNode, `"${written}" is not a known key here.`, suggestKey(written, known));
+      if (entries.has(key ?? written))
+        throw this.errorAtNode(keyNode, `"${written}" is given twice.`, 'Keep one of them.');
       entries.set(key ?? written, this.value(pair.value, inner, `"${written}"`));
     }
     const missing = shape.required?.find((key) => !entries.get(key));
-    if (missing) throw this.mistake(node, `${name} has no "${missing}".`, `Add "${missing}: ...".`);
+    if (missing) throw this.errorAtNode(node, `${name} has no "${missing}".`, `Add "${missing}: ...".`);
     const result = Object.fromEntries([...entries].filter(([, value]) => value !== undefined));
     this.origins.set(result, node);
     return result;
   }
 
-  private mistake(node: Node | null | undefined, problem: string, remedy: string): UserError {
+  private errorAtNode(node: Node | null | undefined, problem: string, remedy: string): UserError {
     return this.errorAt(node?.range?.[0] ?? 0, problem, remedy);
   }
 

@@ -1,3 +1,5 @@
+import { NAMED_KINDS } from '../model/node-kinds';
+
 /** The part of JSON Schema that describes `ai-context.yaml`. One description both checks the file and is shipped. */
 export type Shape = { description?: string } & (
   | {
@@ -6,6 +8,7 @@ export type Shape = { description?: string } & (
       pattern?: string;
       patternErrorMessage?: string;
     }
+  | { type: 'boolean' }
   | { type: 'integer'; minimum: number; maximum: number; default: number }
   | { type: 'array'; items: Shape }
   | { type: 'object'; properties?: Record<string, Shape>; required?: string[]; additionalProperties: Shape | false }
@@ -22,6 +25,53 @@ const section = (description: string, properties: Record<string, Shape>, require
   ...(required && { required }),
   additionalProperties: false,
 });
+
+const ruleValue = (description: string): Shape => ({
+  type: 'string',
+  description: `${description} \`$1\` stands for the first argument, and \`$1.url\` for a field of it.`,
+  pattern: '^(?!.*\\$0)',
+  patternErrorMessage: 'Arguments count from $1.',
+});
+const handler: Shape = {
+  type: 'string',
+  description: 'The argument that does the work, such as `$2`. Leave it out where the call is a decorator.',
+  pattern: '^\\$[1-9A-Za-z_]\\w*(\\.[\\w$]+)*$',
+  patternErrorMessage: 'Name an argument, such as $2 or $1.handler.',
+};
+const entryKind: Shape = { type: 'string', description: 'The kind of entry.', enum: NAMED_KINDS };
+
+const RULE = section(
+  'What one function or method means.',
+  {
+    call: {
+      type: 'string',
+      description: 'A function or method of the project, as `path#Name` or `Name`, or of a package, as `package#name`.',
+      pattern: '^([^#]+#)?[^#\\s/()]+(\\(\\))?$',
+      patternErrorMessage: 'Write path#name, package#name or a name.',
+    },
+    route: section(
+      'It declares a route.',
+      { method: ruleValue('Default: any method.'), path: ruleValue('The full path.'), handler },
+      ['path'],
+    ),
+    request: section('It sends an HTTP request.', { method: ruleValue('Default: GET.'), path: ruleValue('The URL.') }, [
+      'path',
+    ]),
+    handles: section(
+      'It registers a handler.',
+      { kind: entryKind, name: ruleValue("Default: the handler's name."), handler },
+      ['kind'],
+    ),
+    sends: section('It enqueues a job or emits an event.', { kind: entryKind, name: ruleValue('Its name.') }, [
+      'kind',
+      'name',
+    ]),
+    reads: ruleValue('The table that it reads.'),
+    writes: ruleValue('The table that it writes.'),
+    guard: { type: 'boolean', description: 'It can turn a caller away for who they are.' },
+  },
+  ['call'],
+);
 
 export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engine, in the root of a project.', {
   project: section('What agents are told about the project.', {
@@ -81,6 +131,11 @@ export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engi
     type: 'object',
     description: 'Values of environment variables for static analysis. Env files are never opened.',
     additionalProperties: { type: ['string', 'number', 'boolean'] },
+  },
+  rules: {
+    type: 'array',
+    description: "The project's own ways to declare routes, jobs, queries and guards.",
+    items: RULE,
   },
   analysis: section('What proposes knowledge.', {
     provider: {

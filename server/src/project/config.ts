@@ -1,6 +1,7 @@
 import { basename, join, posix } from 'node:path';
 import { UserError } from '../model/errors';
 import type { Commands, ProjectConfig } from '../model/project';
+import { type CallRule, RULE_EFFECTS } from '../model/rules';
 import { pathWithin, readTextIfPresent, realPath, statIfPresent } from '../platform/files';
 import { looksSecret, REDACTED, redactSecrets } from '../text/redact';
 import { CONFIG_SHAPE, DEFAULT_TOKEN_BUDGET } from './config-shape';
@@ -41,6 +42,7 @@ interface ConfigFile {
   documents?: string[];
   practices?: Record<string, string>;
   env?: Record<string, string>;
+  rules?: CallRule[];
   analysis?: { provider?: string; model?: string };
   share?: string;
   share_from?: string[];
@@ -74,15 +76,21 @@ export async function parseConfig(text: string, fileName: string = CONFIG_FILE):
     const path = cleanPath(entry.path);
     const id = entry.id ?? (path === '.' ? ROOT_REPOSITORY : repositoryIdFor(posix.basename(path)));
     if (repositories.some((other) => other.id === id)) {
-      throw reader.mistakeIn(entry, `Two repositories have the id "${id}".`, 'Give each its own "id".');
+      throw reader.errorIn(entry, `Two repositories have the id "${id}".`, 'Give each its own "id".');
     }
     if (repositories.some((other) => other.path === path)) {
-      throw reader.mistakeIn(entry, `Two repositories have the path "${path}".`, 'Keep one of them.');
+      throw reader.errorIn(entry, `Two repositories have the path "${path}".`, 'Keep one of them.');
     }
     const { type, branch_policy: branchPolicy } = entry;
     repositories.push({ id, path, ...(type && { type }), ...(branchPolicy && { branchPolicy }) });
   }
-  return { config: withDefaults(file), repositories };
+  const rules = file.rules?.map((rule) => {
+    if (!RULE_EFFECTS.some((effect) => effect in rule))
+      throw reader.errorIn(rule, `The rule for ${rule.call} says nothing.`, `Add one of: ${RULE_EFFECTS.join(', ')}.`);
+    const call = rule.call.replaceAll('\\', '/').replace(/^\.\/|\(\)$/g, '');
+    return { ...rule, call, line: reader.lineOf(rule) };
+  });
+  return { config: withDefaults({ ...file, rules }), repositories };
 }
 
 export function repositoryIdFor(folderName: string): string {
@@ -95,6 +103,7 @@ export function withDefaults({
   documents = [],
   practices = {},
   env = {},
+  rules = [],
   analysis,
   share,
   share_from = [],
@@ -110,6 +119,7 @@ export function withDefaults({
     documents: documents.map(cleanPattern),
     practices,
     env: redactedValues(env),
+    rules,
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),
     shareFrom: share_from.map(cleanPath),

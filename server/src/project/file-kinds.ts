@@ -1,6 +1,7 @@
 /** What a name alone says about a file or a folder. Paths use `/`, and letter case plays no part. */
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+export const TOO_LARGE = 'larger than 1 MB';
 
 const SECRET_FOLDER = /(?:^|\/)\.(?:env[^/]*|ssh|aws|gnupg|kube|azure|gcloud|password-store)(?:\/|$)/i;
 const SECRET_FILE = new RegExp(

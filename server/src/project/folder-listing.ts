@@ -4,11 +4,11 @@ import { messageOf } from '../model/errors';
 import type { Project, Repository } from '../model/project';
 import { errorCode, isMissing } from '../platform/file-errors';
 import { realPath, statIfPresent } from '../platform/files';
-import { type Checkout, findCheckout, runGit } from '../platform/git';
+import { findCheckout, type GitCheckout, runGit } from '../platform/git';
 import { hashOf } from '../text/hash';
-import { foreignFolders, isSeparateTree, neverOpened, type PathTest, repositoryOf } from './exclusions';
-import { isOutputFolder, isToolFolder } from './file-kinds';
+import { isSeparateTree, repositoryOf } from './exclusions';
 import { IgnoreRules, outerRules, readIgnoreFile } from './git-ignore';
+import { ScanRules } from './scan-rules';
 
 /** What counts in one folder, and what that was decided from. */
 export interface FolderListing {
@@ -38,9 +38,8 @@ const RULES_VERSION = 1;
 
 /** Lists one repository's folders, and does again only what has changed since `previous`. */
 export class RepositoryLister {
-  private readonly checkout: Checkout | undefined;
-  private readonly isForbidden: PathTest;
-  private readonly foreign: string[];
+  private readonly checkout: GitCheckout | undefined;
+  private readonly scanRules: ScanRules;
   private readonly indexStamp: string;
   private readonly folders: Record<string, FolderListing> = {};
   private tracked: Promise<Set<string>> | undefined;
@@ -53,8 +52,7 @@ export class RepositoryLister {
     private readonly previous: RepositoryListing | undefined,
   ) {
     this.checkout = repository.isGit ? findCheckout(repository.root) : undefined;
-    this.isForbidden = neverOpened(project, repository);
-    this.foreign = foreignFolders(project, repository);
+    this.scanRules = new ScanRules(project, repository);
     const index = this.checkout && statIfPresent(join(this.checkout.gitDir, 'index'));
     this.indexStamp = index ? `${index.size}:${stampOf(index)}` : 'none';
   }
@@ -64,7 +62,7 @@ export class RepositoryLister {
     const outer = outerRules(this.checkout);
     const { root, config } = this.project;
     const rules = hashOf(
-      JSON.stringify([RULES_VERSION, root, this.repository.root, config.exclude, this.foreign, outer.source]),
+      JSON.stringify([RULES_VERSION, root, this.repository.root, config.exclude, this.scanRules.foreign, outer.source]),
     );
     await this.visit('', outer, this.previous?.rules === rules);
     const holds =
@@ -120,8 +118,8 @@ export class RepositoryLister {
       const { name } = entry;
       const inner = path ? `${path}/${name}` : name;
       const tested = entry.isDirectory() ? `${inner}/` : inner;
-      if (isToolFolder(name) || name === '.DS_Store' || this.isForbidden(tested)) continue;
-      if (!entry.isFile() && (this.foreign.includes(inner) || isOutputFolder(inner, () => names))) continue;
+      const kind = entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'link';
+      if (this.scanRules.leavesOut(inner, kind, names)) continue;
       if (rules.ignores(this.inCheckout(tested))) {
         listing.tracked = this.indexStamp;
         if (!(await this.trackedPaths()).has(tested.normalize())) continue;

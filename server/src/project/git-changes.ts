@@ -1,13 +1,7 @@
-import { join } from 'node:path';
-import type { Project, Repository } from '../model/project';
+import type { Repository } from '../model/project';
 import { type GitCommand, runGit } from '../platform/git';
-import { decodeText } from '../text/decode';
-import { mayOpen } from './read-file';
 
 export type PathStatus = 'added' | 'modified' | 'deleted';
-
-/** Windows limits a command line to 32,000 characters. */
-export const PATHS_PER_COMMAND = 200;
 
 /** What a command prints with `-z`. */
 export async function gitFields({ root }: Repository, command: GitCommand, args: string[]): Promise<string[]> {
@@ -37,38 +31,4 @@ export async function changedPaths(
     paths.push([fields[at + 1] ?? '', fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified']);
   }
   return paths;
-}
-
-/** A file as a commit has it; undefined for one that we never open. */
-export async function readCommitted(
-  project: Project,
-  repository: Repository,
-  commit: string,
-  path: string,
-): Promise<string | undefined> {
-  if (!mayOpen(project, join(repository.root, path))) return undefined;
-  return decodeText(Buffer.from(await runGit(repository.root, 'cat-file', ['blob', `${commit}:./${path}`])));
-}
-
-/** Many files of a commit, each ending in a line break. Starting git for each would cost more than parsing them. */
-export async function readAllCommitted(
-  project: Project,
-  repository: Repository,
-  commit: string,
-  paths: readonly string[],
-): Promise<Map<string, string>> {
-  const allowed = paths.filter((path) => mayOpen(project, join(repository.root, path)));
-  const everyLine = ['-azF', '--no-line-number', '--no-column', '--no-full-name', '--no-color', '-e', '', commit, '--'];
-  const texts = new Map<string, string>();
-  for (let at = 0; at < allowed.length; at += PATHS_PER_COMMAND) {
-    const output = await runGit(repository.root, 'grep', [...everyLine, ...allowed.slice(at, at + PATHS_PER_COMMAND)]);
-    for (const [, path = '', line = ''] of output.matchAll(/[^:]*:([^\0]*)\0([^\n]*\n)/gy))
-      texts.set(path, (texts.get(path) ?? '') + line);
-  }
-  return new Map(
-    [...texts].flatMap(([path, raw]) => {
-      const text = decodeText(Buffer.from(raw));
-      return text === undefined ? [] : [[path, text]];
-    }),
-  );
 }

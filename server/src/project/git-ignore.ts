@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readTextIfPresent, statIfPresent } from '../platform/files';
-import type { Checkout } from '../platform/git';
+import type { GitCheckout } from '../platform/git';
 import { MAX_FILE_BYTES } from './file-kinds';
 
 /** The ignore rules that hold in one folder. They are compiled only if a path is tested. */
@@ -47,7 +47,7 @@ export function readIgnoreFile(folder: string): string {
 }
 
 /** The rules from outside a repository's folder: the user's, the clone's, and those of the folders above it. */
-export function outerRules(checkout: Checkout | undefined): IgnoreRules {
+export function outerRules(checkout: GitCheckout | undefined): IgnoreRules {
   if (!checkout) return new IgnoreRules('', '');
   let rules = new IgnoreRules(
     `${readIfAllowed(userIgnoreFile())}\n${readIfAllowed(join(checkout.commonDir, 'info', 'exclude'))}`,

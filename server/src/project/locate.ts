@@ -12,7 +12,7 @@ export interface LocateOptions {
   /** An editor's open folders. Those outside the project become repositories of it, unless it names its own. */
   workspaceFolders?: string[];
   /** Takes a mistake in the configuration, which is otherwise thrown. The project then has no repositories. */
-  onMistake?: (mistake: UserError) => void;
+  onConfigError?: (error: UserError) => void;
 }
 
 /** The project that a folder, or a file, belongs to. It starts no process and writes nothing. */
@@ -24,8 +24,8 @@ export async function locateProject(folder: string, options: LocateOptions = {})
   const registry = readRegistry();
   const open = (root: string): Promise<Project> =>
     openAt(root, options.workspaceFolders ?? registry.get(root)?.workspaceFolders ?? []).catch((error: unknown) => {
-      if (!options.onMistake || !(error instanceof UserError) || error.code !== 'configuration') throw error;
-      options.onMistake(error);
+      if (!options.onConfigError || !(error instanceof UserError) || error.code !== 'configuration') throw error;
+      options.onConfigError(error);
       return { name: basename(root), root, config: withDefaults({}), repositories: [] };
     });
 

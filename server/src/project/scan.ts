@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import type { Project, Repository, SkippedFile } from '../model/project';
 import { statIfPresent } from '../platform/files';
-import { MAX_FILE_BYTES } from './file-kinds';
+import { MAX_FILE_BYTES, TOO_LARGE } from './file-kinds';
 import { RepositoryLister, type RepositoryListing } from './folder-listing';
 
 export interface ScannedFile {
@@ -57,7 +57,7 @@ function collect({ id: repo, root }: Repository, listing: RepositoryListing, sca
     const stats = statIfPresent(absolute, NO_LINKS);
     if (!stats?.isFile()) continue;
     const { size, mtimeMs, ctimeMs } = stats;
-    if (size > MAX_FILE_BYTES) skipped.push({ repo, path, reason: 'larger than 1 MB' });
+    if (size > MAX_FILE_BYTES) skipped.push({ repo, path, reason: TOO_LARGE });
     else scan.files.push({ repo, path, absolute, size, mtimeMs, ctimeMs });
   }
   for (const file of skipped.sort((a, b) => (a.path < b.path ? -1 : 1))) scan.skipped.push(file);

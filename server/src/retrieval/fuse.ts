@@ -8,7 +8,7 @@ import { shorten } from '../text/shorten';
 import type { ContextNote } from './answer/answer';
 import { roleWeigher } from './ranking/roles';
 import type { Outcome } from './sources/ask-source';
-import { type Finding, scoreOf, type Search } from './sources/source';
+import { type Hit, scoreOf, type Search } from './sources/source';
 
 /** A file, with the evidence of every source added up. */
 export interface RankedFile {
@@ -27,7 +27,7 @@ const MAX_NOTE_LENGTH = 400;
 const WORTH_A_REASON = 0.12;
 
 /** The indexed file that a finding points at. */
-function fileOf({ project, index }: Search, { repo, path }: Finding): IndexedFile | undefined {
+function fileOf({ project, index }: Search, { repo, path }: Hit): IndexedFile | undefined {
   if (path === undefined) return undefined;
   if (isAbsolute(path)) {
     const found = repositoryOf(project, path);
@@ -40,10 +40,7 @@ function fileOf({ project, index }: Search, { repo, path }: Finding): IndexedFil
 
 /** Sources are taken as independent witnesses, whichever they are. A file that the index lacks is never listed. */
 export function fuseFiles(search: Search, outcomes: readonly Outcome[]): RankedFile[] {
-  const evidence = new Map<
-    FileKey,
-    { file: IndexedFile; parts: { source: string; finding: Finding; score: number }[] }
-  >();
+  const evidence = new Map<FileKey, { file: IndexedFile; parts: { source: string; finding: Hit; score: number }[] }>();
   for (const { report, findings } of outcomes) {
     for (const finding of findings) {
       const file = finding.text === undefined ? fileOf(search, finding) : undefined;

@@ -22,7 +22,7 @@ export interface Retrieval {
   omit: string[];
   extraFolders: string[];
   /** Nobody asked, so only a strong match is described, and only its core: the named files, or else the first few. */
-  unasked?: boolean;
+  isProactive?: boolean;
   timeLimitMs?: number;
   signal?: AbortSignal;
 }
@@ -76,7 +76,7 @@ export async function retrieve(
   const close = hasFiles
     ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
     : [];
-  const leading = retrieval.unasked && isNamed ? close.filter(({ exact }) => exact) : close;
+  const leading = retrieval.isProactive && isNamed ? close.filter(({ exact }) => exact) : close;
   search.leadingFiles = leading.slice(0, LEADING_FILES).map(({ file }) => file.key);
   const outcomes = [...early, ...(await ask(true))];
   const allNotes = fuseNotes(search, outcomes).filter(
@@ -94,11 +94,11 @@ export async function retrieve(
     (isNamed && (task.subjects > 0 || /[`(./_]\S|[a-z][A-Z]/.test(text))) ||
     (task.subjects > 1 && !task.isChore && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
   const core = isStrong ? worthListing.filter(({ exact }) => exact || !isNamed).slice(0, DETAILED_FILES) : [];
-  const items = describeFiles(search, retrieval.unasked ? core : worthListing.slice(0, limit), retrieval);
+  const items = describeFiles(search, retrieval.isProactive ? core : worthListing.slice(0, limit), retrieval);
   return fitBudget({
     strength: isStrong ? 'strong' : hasFiles || allNotes.length ? 'weak' : 'none',
     items,
-    priorArt: hasFiles && depth > 0 && !retrieval.unasked ? priorArtFor(search, items, omitted) : [],
+    priorArt: hasFiles && depth > 0 && !retrieval.isProactive ? priorArtFor(search, items, omitted) : [],
     notes: notes.slice(0, MAX_NOTES),
     sources: outcomes.map(({ report }) => report),
     readAs: translation?.words,
@@ -128,12 +128,16 @@ function clipped(task: string): string {
   );
 }
 
-function describeFiles(search: Search, files: RankedFile[], { depth, withSource, unasked }: Retrieval): ContextFile[] {
+function describeFiles(
+  search: Search,
+  files: RankedFile[],
+  { depth, withSource, isProactive }: Retrieval,
+): ContextFile[] {
   const graph = new CodeGraph(search.index);
   return files.map(({ file, score, line = 1, nodes, reasons, provenance, stale }, at) => {
     const { key, repo, path } = file;
     const place = { repo, path, line };
-    const isDetailed = unasked ? at === 0 : at < DETAILED_FILES * Math.max(1, depth);
+    const isDetailed = isProactive ? at === 0 : at < DETAILED_FILES * Math.max(1, depth);
     const symbols = at < FILES_WITH_SYMBOLS ? symbolsToTouch(search, place, nodes, isDetailed ? 3 : 1) : [];
     const starts = nodes.length ? nodes : symbols.slice(0, 2).map(({ id }) => id);
     return {

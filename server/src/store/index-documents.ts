@@ -10,7 +10,7 @@ type Parsed = Record<'lasting' | 'passing', Map<string, unknown>>;
 const PASSING = (['outline', 'code', 'links', 'imports', 'checked'] as const).map((part) => documentId[part](''));
 
 const nothingParsed = (): Parsed => ({ lasting: new Map(), passing: new Map() });
-const shelfOf = (parsed: Parsed, id: string): Map<string, unknown> =>
+const cacheOf = (parsed: Parsed, id: string): Map<string, unknown> =>
   PASSING.some((prefix) => id.startsWith(prefix)) ? parsed.passing : parsed.lasting;
 
 /** Where a key is, or would be, in a sorted list. */
@@ -41,7 +41,7 @@ export class IndexDocuments {
     const { parsed } = this;
     this.parsed = nothingParsed();
     if (parsed.passing.size > MAX_REMEMBERED) parsed.passing.clear();
-    for (const id of changedIds) shelfOf(parsed, id).delete(id);
+    for (const id of changedIds) cacheOf(parsed, id).delete(id);
     const next = new IndexDocuments(reader, parsed);
     if (next.meta?.revisions.paths !== paths) return next;
     // The same files as before keep their order, so they need not be sorted again.
@@ -53,9 +53,9 @@ export class IndexDocuments {
 
   /** Callers share the result, and must not change it. */
   get<T>(id: string): T | undefined {
-    const shelf = shelfOf(this.parsed, id);
-    if (!shelf.has(id)) shelf.set(id, this.readOnce(id));
-    return shelf.get(id) as T | undefined;
+    const cache = cacheOf(this.parsed, id);
+    if (!cache.has(id)) cache.set(id, this.readOnce(id));
+    return cache.get(id) as T | undefined;
   }
 
   /** For documents that are large and seldom needed twice. */

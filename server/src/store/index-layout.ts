@@ -1,5 +1,6 @@
 import type { IndexedFile } from '../model/graph';
 import type { FileKey, NodeId } from '../model/ids';
+import type { SurfaceKind } from '../model/node-kinds';
 import type { Surface } from '../model/surface';
 
 /** Raise it when the documents below, or what the parsers and the linker put in them, change. The index is then rebuilt. */
@@ -7,8 +8,6 @@ export const INDEX_LAYOUT = 10;
 
 /** The list of files is split, so that a save rewrites a small part of it. */
 export const FILE_SHARDS = 128;
-
-export const SURFACE_PARTS = ['routes', 'screens', 'tables', 'requests', 'edges'] as const satisfies (keyof Surface)[];
 
 /** The documents of the working index. */
 export const documentId = {
@@ -30,7 +29,8 @@ export const documentId = {
   checked: (key: FileKey): string => `checked:${key}`,
   /** Where a file's lines have gone since the surface was assembled. */
   moved: (key: FileKey): string => `moved:${key}`,
-  surface: (part: keyof Surface): string => `surface:${part}`,
+  /** One kind's nodes, or another of the surface's lists. */
+  surface: (part: SurfaceKind | Exclude<keyof Surface, 'nodes'>): string => `surface:${part}`,
 };
 
 /** The documents that each file may have. */
@@ -74,8 +74,8 @@ export type IndexPart = 'paths' | 'files' | 'symbols' | 'imports' | 'surface' | 
 export interface IndexMeta {
   /** What the index was built by and for. Any difference means a rebuild. */
   signature: string;
-  /** The configuration's `env`, as JSON. */
-  env: string;
+  /** A hash of the configuration's `env` and `rules`. */
+  settings: string;
   /** Configuration files that import resolution read or looked for, by key, with their stamps as text. */
   inputs: Record<FileKey, string>;
   /** Each changes when that part does, so that only its views are rewritten. */

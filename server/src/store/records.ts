@@ -1,20 +1,21 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { ZodType } from 'zod';
 import { messageOf, UserError } from '../model/errors';
 import { makePrivateFolder, renameOver, writeFileAtomic } from '../platform/atomic-file';
 import { explainWriteError } from '../platform/file-errors';
 import { listIfPresent, readTextIfPresent, statIfPresent } from '../platform/files';
 import { formatStateFile, parseJsonObject, refuseNewerFormat } from '../platform/state-format';
 
-export interface RecordKind<T extends { id: string }> {
+export interface RecordKind {
   /** Absolute, such as `<recordsDir>/knowledge`. */
   dir: string;
   /** The subfolders that hold the records (`active`, `completed`); without any they lie in `dir` itself. */
   folders?: readonly string[];
   /** The folder lies in the user's repository, so its files get the usual permissions. */
   inProject?: boolean;
-  /** Whether a file's content is a usable record. People and merges edit these files. */
-  isValid(value: Record<string, unknown>): value is Record<string, unknown> & T;
+  /** What makes a file's content a usable record; people and merges edit these files. Other fields are kept as they are. */
+  schema: ZodType;
 }
 
 export interface RecordFile<T> {
@@ -36,7 +37,7 @@ const ID = /^[A-Za-z0-9][\w.-]{0,119}$/;
 export class RecordStore<T extends { id: string }> {
   private readonly folders: readonly string[];
 
-  constructor(private readonly kind: RecordKind<T>) {
+  constructor(private readonly kind: RecordKind) {
     this.folders = kind.folders ?? [''];
   }
 
@@ -126,8 +127,10 @@ export class RecordStore<T extends { id: string }> {
       throw new UserError('state', `${path} holds merge markers.`, 'Resolve the conflict.');
     }
     if (!value) throw new UserError('state', `${path} is not a JSON object.`, remedy);
-    const { formatVersion: _, ...record } = value;
-    if (!this.kind.isValid(record)) throw new UserError('state', `${path} lacks fields of a record.`, remedy);
+    const { formatVersion: _, ...fields } = value;
+    const issue = this.kind.schema.safeParse(fields).error?.issues[0];
+    if (issue) throw new UserError('state', `${path} lacks fields of a record: see ${issue.path.join('.')}.`, remedy);
+    const record = fields as T;
     if (record.id !== id) throw new UserError('state', `${path} is not named for its id, ${record.id}.`, remedy);
     return { record, folder, path };
   }

@@ -11,9 +11,9 @@ export interface TeamRecord<T> {
 }
 
 /** A kind of record, whose `dir` is a name such as `knowledge` below each of the folders that may hold some. */
-export type TeamKind<T extends { id: string }> = Omit<RecordKind<T>, 'inProject'>;
+export type TeamKind = Omit<RecordKind, 'inProject'>;
 
-interface Shelf<T extends { id: string }> {
+interface SourceStore<T extends { id: string }> {
   source: TeamRecord<T>['source'];
   dir: string;
   store: RecordStore<T>;
@@ -21,23 +21,23 @@ interface Shelf<T extends { id: string }> {
 
 /** The user's own records, those of the `share:` folder and those of other projects, as one list. */
 export class TeamRecords<T extends { id: string }> {
-  private readonly shelves: Shelf<T>[];
+  private readonly stores: SourceStore<T>[];
 
   /** Without a state, only the folders in repositories are read. */
   constructor(
     private readonly project: Project,
     state: StateLocation | undefined,
-    kind: TeamKind<T>,
+    kind: TeamKind,
   ) {
-    const shelf = (source: Shelf<T>['source'], folder: string): Shelf<T> => {
+    const storeOf = (source: SourceStore<T>['source'], folder: string): SourceStore<T> => {
       const dir = join(resolve(project.root, folder), kind.dir);
       return { source, dir, store: new RecordStore({ ...kind, dir, inProject: source !== 'private' }) };
     };
     const { share, shareFrom } = project.config;
-    this.shelves = [
-      ...(share === undefined ? [] : [shelf('shared', share)]),
-      ...(state ? [shelf('private', state.recordsDir)] : []),
-      ...shareFrom.map((folder) => shelf('external', folder)),
+    this.stores = [
+      ...(share === undefined ? [] : [storeOf('shared', share)]),
+      ...(state ? [storeOf('private', state.recordsDir)] : []),
+      ...shareFrom.map((folder) => storeOf('external', folder)),
     ];
   }
 
@@ -53,7 +53,7 @@ export class TeamRecords<T extends { id: string }> {
       path,
       message: `The folder ${path} does not exist. Mend \`share_from\` in ai-context.yaml.`,
     }));
-    for (const { source, store } of this.shelves) {
+    for (const { source, store } of this.stores) {
       const listed = store.list();
       problems.push(...listed.problems);
       for (const { record, path } of listed.records)
@@ -63,7 +63,7 @@ export class TeamRecords<T extends { id: string }> {
   }
 
   get(id: string): TeamRecord<T> | undefined {
-    for (const { source, store } of this.shelves) {
+    for (const { source, store } of this.stores) {
       const file = store.get(id);
       if (file) return { record: file.record, source, path: file.path };
     }
@@ -72,16 +72,16 @@ export class TeamRecords<T extends { id: string }> {
 
   /** The caller holds the lock on the records folder. */
   put(record: T, source: TeamRecord<T>['source'], options: { folder?: string; durable?: boolean } = {}): string {
-    const shelf = this.shelves.find((it) => it.source === source);
-    if (!shelf || source === 'external') {
+    const own = this.stores.find((it) => it.source === source);
+    if (!own || source === 'external') {
       throw new UserError('refused', `${record.id} belongs to another project.`, 'Change it there.');
     }
-    if (source === 'shared') this.refuseOutside(join(shelf.dir, options.folder ?? ''));
-    return shelf.store.put(record, options.folder, options).path;
+    if (source === 'shared') this.refuseOutside(join(own.dir, options.folder ?? ''));
+    return own.store.put(record, options.folder, options).path;
   }
 
   stamp(): string {
-    return [...this.shelves.map(({ store }) => store.stamp()), ...this.missingFolders()].join('\0');
+    return [...this.stores.map(({ store }) => store.stamp()), ...this.missingFolders()].join('\0');
   }
 
   private missingFolders(): string[] {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { findRelationships } from '../graph/relationships';
 import { splitFileKey } from '../model/ids';
+import { entriesOf } from '../model/surface';
 import { writeFileAtomic } from '../platform/atomic-file';
 import { statIfPresent } from '../platform/files';
 import { documentId, type IndexPart } from './index-layout';
@@ -47,8 +48,9 @@ const VIEWS: Record<string, View> = {
       }
     },
   },
-  routes: { path: 'indexes/routes.json', parts: ['surface'], records: (index) => index.surface().routes },
-  tables: { path: 'indexes/db-tables.json', parts: ['surface'], records: (index) => index.surface().tables },
+  routes: { path: 'indexes/routes.json', parts: ['surface'], records: (index) => index.surface().nodes.route },
+  entries: { path: 'indexes/entries.json', parts: ['surface'], records: (index) => entriesOf(index.surface()) },
+  tables: { path: 'indexes/db-tables.json', parts: ['surface'], records: (index) => index.surface().nodes.table },
   relationships: {
     path: 'relationships/relationships.json',
     parts: ['imports', 'surface', 'packages'],

@@ -1,33 +1,43 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import * as z from 'zod';
+import { fileAt } from '../changes/file-at';
+import { compareSymbols, type SymbolChange } from '../changes/symbol-changes';
 import type { Checkout, InitializedCheckout } from '../knowledge/checkout';
 import { UserError } from '../model/errors';
+import type { SymbolFact } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { Repository } from '../model/project';
 import { type ChangeRecord, FILE_ACTIONS, type FileAction } from '../model/work';
 import { statIfPresent } from '../platform/files';
-import { isJsonObject } from '../platform/state-format';
-import { baseOf, changedPaths } from '../project/git-changes';
+import { baseOf, changedPaths, type PathStatus } from '../project/git-changes';
 import { appendHistory } from '../store/history';
 import { TeamRecords } from '../store/team-records';
 import { compareText } from '../text/order';
 import { redactSecrets } from '../text/redact';
-import { type ChangedFile, compareFile } from './changed-files';
 
-function isChange(value: Record<string, unknown>): value is Record<string, unknown> & ChangeRecord {
-  const hasTexts = ['id', 'at', 'repo', 'path', 'reason'].every((field) => typeof value[field] === 'string');
-  const hasSymbols =
-    Array.isArray(value.symbols) && value.symbols.every((it) => isJsonObject(it) && typeof it.name === 'string');
-  return hasTexts && hasSymbols && FILE_ACTIONS.includes(value.action as FileAction);
+interface FileDifference {
+  status: PathStatus;
+  symbols: SymbolChange<SymbolFact>[];
 }
 
-function shelves({ project, state }: Checkout): TeamRecords<ChangeRecord> {
-  return new TeamRecords(project, state, { dir: 'changes', isValid: isChange });
+const changeSchema = z.object({
+  id: z.string(),
+  at: z.string(),
+  repo: z.string(),
+  path: z.string(),
+  reason: z.string(),
+  action: z.enum(FILE_ACTIONS),
+  symbols: z.array(z.object({ name: z.string() })),
+});
+
+function changeStore({ project, state }: Checkout): TeamRecords<ChangeRecord> {
+  return new TeamRecords(project, state, { dir: 'changes', schema: changeSchema });
 }
 
 /** The latest first. */
 export function readChanges(checkout: Checkout): { changes: ChangeRecord[]; problems: string[] } {
-  const { records, problems } = shelves(checkout).list();
+  const { records, problems } = changeStore(checkout).list();
   const changes = records.filter(({ source }) => source !== 'external').map(({ record }) => record);
   return { changes: changes.sort((a, b) => compareText(b.at, a.at)), problems: problems.map(({ message }) => message) };
 }
@@ -54,15 +64,17 @@ export async function recordChange(
       'Give a path or path#Symbol; for a file deleted in an earlier commit, give the action "delete".',
     );
   }
+  const removed = file.symbols.flatMap(({ before, after }) => (before && !after ? before : []));
+  const changed = file.symbols.flatMap(({ before, after }) => (after ? { before, after } : []));
   const earlier = readChanges(checkout)
     .changes.filter((it) => it.repo === repo && it.path === path)
     .flatMap(({ symbols }) => symbols);
   const differing: ChangeRecord['symbols'] = [
-    ...file.changed.map(({ before, after }) => {
-      const was = before ? undefined : file.removed.find(({ shape }) => shape === after.shape)?.qualifiedName;
+    ...changed.map(({ before, after }) => {
+      const was = before ? undefined : removed.find(({ shape }) => shape === after.shape)?.qualifiedName;
       return { name: after.qualifiedName, shape: after.shape, fingerprint: after.fingerprint, was };
     }),
-    ...file.removed.map(({ qualifiedName, shape }) => ({ name: qualifiedName, shape })),
+    ...removed.map(({ qualifiedName, shape }) => ({ name: qualifiedName, shape })),
   ];
   const uncovered = differing.filter(
     (it) => !earlier.some(({ name, fingerprint }) => name === it.name && fingerprint === it.fingerprint),
@@ -95,27 +107,23 @@ export async function recordChange(
     task,
     agent,
   };
-  const store = shelves(checkout);
+  const store = changeStore(checkout);
   store.put(record, store.defaultSource);
   appendHistory(checkout.state, { event: 'change-recorded', id: record.id, repo, path });
   return record;
 }
 
 /** Against the head, or against the commit before it when the change is already committed. */
-async function difference({ project, index }: Checkout, repository: Repository, path: string): Promise<ChangedFile> {
+async function difference({ project, index }: Checkout, repository: Repository, path: string): Promise<FileDifference> {
+  const key = fileKey(repository.id, path);
+  const now = index.outline(key)?.symbols ?? [];
   for (const ref of repository.isGit ? ['HEAD', 'HEAD~1'] : []) {
     const base = await baseOf(repository, ref);
-    const status = base === undefined ? undefined : (await changedPaths(repository, base, path))[0]?.[1];
-    if (status) return compareFile(project, index, repository, path, status, base);
     if (base === undefined && ref === 'HEAD') break;
-    if (ref !== 'HEAD') return { repo: repository.id, path, status: 'modified', changed: [], removed: [] };
+    const status = base === undefined ? undefined : (await changedPaths(repository, base, path))[0]?.[1];
+    const old = base && status ? await fileAt(project, repository, base, path) : undefined;
+    if (status) return { status, symbols: compareSymbols(old?.symbols ?? [], now) };
+    if (ref !== 'HEAD') return { status: 'modified', symbols: [] };
   }
-  return compareFile(
-    project,
-    index,
-    repository,
-    path,
-    index.file(fileKey(repository.id, path)) ? 'added' : 'deleted',
-    undefined,
-  );
+  return { status: index.file(key) ? 'added' : 'deleted', symbols: compareSymbols([], now) };
 }

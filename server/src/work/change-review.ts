@@ -1,60 +1,40 @@
-import type { CodeGraph } from '../graph/questions/code-graph';
-import { callersOf } from '../graph/questions/uses';
-import { RouteMatcher } from '../graph/route-matching';
-import { pastCode } from '../knowledge/documents/past-code';
+import type { Comparison } from '../changes/compare';
+import { orphanedEdges } from '../changes/orphans';
+import { CodeGraph } from '../graph/questions/code-graph';
+import { callersOf, labelOf } from '../graph/questions/uses';
 import { hasNewSignature } from '../knowledge/evidence/symbols';
 import type { SymbolFact } from '../model/facts';
 import { fileKey } from '../model/ids';
-import type { Project } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
-import type { IndexReader } from '../store/index-reader';
 import { stemsOf } from '../text/words';
-import type { Bases, ChangedFile } from './changed-files';
 
 /** Callers that did not change although the signature, the symbol or the route that they rely on did. */
-export async function untouchedCallers(
-  project: Project,
-  graph: CodeGraph,
-  index: IndexReader,
-  files: ChangedFile[],
-  bases: Bases,
-): Promise<string[]> {
-  const changed = files.flatMap((file) => file.changed);
-  const touched = new Set(changed.map(({ id }) => id));
-  const found = changed
-    .filter(({ before, after }) => before && hasNewSignature(after, before))
-    .flatMap(({ id, after }) =>
-      callersOf(graph, [id])
-        .filter((caller) => caller.via === 'calls' && !touched.has(caller.id))
-        .map(({ path, line }) => `${path}:${line} calls ${after.qualifiedName}, whose signature changed`),
-    );
-  for (const { name, parent } of files.flatMap((file) => file.removed)) {
-    if (parent === undefined)
-      found.push(
-        ...index.unresolvedCalls(name).map(({ path, line }) => `${path}:${line} calls ${name}, which is gone`),
-      );
-  }
-  const unmatched = index.surface().requests.filter(({ routes }) => routes.length === 0);
-  for (const [repository, base] of unmatched.length ? bases : []) {
-    const matcher = new RouteMatcher(base ? (await pastCode(project, repository, index, base, undefined)).routes : []);
-    for (const { method, url, path, line } of unmatched) {
-      const [old] = matcher.match(method, url.replace(/^(https?:\/\/[^/]*|\{\?\})/, ''))?.routes ?? [];
-      if (old && !index.surface().routes.some(({ id }) => id === old.id))
-        found.push(`${path}:${line} requests ${old.method} ${old.pattern}, which is gone`);
-    }
-  }
-  return found;
+export function untouchedCallers(graph: CodeGraph, changes: Comparison): string[] {
+  const touched = new Set(changes.symbols.map(({ after }) => after?.id));
+  const ofSignatures = changes.symbols.flatMap(({ before, after }) => {
+    if (!before || !after || before.name !== after.name || !hasNewSignature(after, before)) return [];
+    return callersOf(graph, [after.id])
+      .filter((caller) => caller.via === 'calls' && !touched.has(caller.id))
+      .map(({ path, line }) => `${path}:${line} calls ${after.qualifiedName}, whose signature changed`);
+  });
+  const old = new CodeGraph(changes.before);
+  // A member's name alone is too common to tie a call to it.
+  const orphans = orphanedEdges(changes).filter(({ to }) => changes.before.symbol(to)?.parent === undefined);
+  return [
+    ...ofSignatures,
+    ...orphans.map(({ path, line, kind, to }) => `${path}:${line} ${kind} ${labelOf(old, to)}, which is gone`),
+  ];
 }
 
 const MIN_LINES_OF_A_COPY = 3;
 
 /** New top-level functions and classes that have an old one's code, or a name of the same words. */
-export function duplicatesOf(index: ProjectIndex, files: ChangedFile[]): string[] {
+export function duplicatesOf(index: ProjectIndex, { symbols }: Comparison): string[] {
   const isCandidate = ({ kind, parent }: SymbolFact): boolean =>
     parent === undefined && (kind === 'function' || kind === 'class');
-  const added = files
-    .filter(({ repo, path }) => index.file(fileKey(repo, path))?.role === 'source')
-    .flatMap(({ changed }) => changed.filter(({ before, after }) => !before && isCandidate(after)));
+  const added = symbols
+    .flatMap(({ change, after }) => (change === 'added' && after ? after : []))
+    .filter((it) => isCandidate(it) && index.file(fileKey(it.repo, it.path))?.role === 'source');
   if (added.length === 0) return [];
   const wordsOf = ({ name }: SymbolFact): string => stemsOf(name).sort().join(' ');
   const isNew = new Set(added.map(({ id }) => id));
@@ -63,7 +43,7 @@ export function duplicatesOf(index: ProjectIndex, files: ChangedFile[]): string[
     .flatMap(({ key, role }) =>
       role === 'source' ? index.symbolsIn(key).filter((it) => isCandidate(it) && !isNew.has(it.id)) : [],
     );
-  return added.flatMap(({ after }) => {
+  return added.flatMap((after) => {
     const words = wordsOf(after);
     const copy = old.find(
       (it) =>

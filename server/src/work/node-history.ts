@@ -1,13 +1,12 @@
+import { fileAt } from '../changes/file-at';
 import type { Checkout } from '../knowledge/checkout';
 import { PathHistory } from '../knowledge/documents/path-history';
-import { languageOf } from '../languages/file-kinds';
-import { parserFor } from '../languages/parsers';
 import type { SymbolFact } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { Commit, Repository } from '../model/project';
 import type { ChangeRecord } from '../model/work';
 import { runGit } from '../platform/git';
-import { baseOf, changedPaths, readCommitted } from '../project/git-changes';
+import { baseOf, changedPaths } from '../project/git-changes';
 import { redactSecrets } from '../text/redact';
 import { readChanges } from './change-log';
 
@@ -76,10 +75,9 @@ async function readPast({ project }: Checkout, { repository, path, symbol }: Sub
   if (!symbol) return void (past.commits = commitsIn(ofFile));
 
   // Git counts lines as the head has them.
-  const text = status && (await readCommitted(project, repository, 'HEAD', committed));
-  const old = text ? (await parserFor(languageOf(committed)))?.parse(committed, text).outline.symbols : [symbol];
+  const old = (status && (await fileAt(project, repository, 'HEAD', committed))?.symbols) ?? [symbol];
   const range =
-    old?.find((it) => it.qualifiedName === symbol.qualifiedName) ?? old?.find((it) => it.shape === symbol.shape);
+    old.find((it) => it.qualifiedName === symbol.qualifiedName) ?? old.find((it) => it.shape === symbol.shape);
   if (!range) return;
   const ofLines = await log(`-L${range.line},${range.endLine}:${committed}`, 'HEAD');
   past.commits = commitsIn(ofLines);

@@ -1,17 +1,19 @@
+import type { Bases } from '../changes/bases';
+import { changesSince, type Comparison } from '../changes/compare';
 import { CodeGraph } from '../graph/questions/code-graph';
 import { findImpact } from '../graph/questions/impact';
-import { currentKnowledge } from '../knowledge/current';
 import { headsOf } from '../knowledge/checkout';
+import { currentKnowledge } from '../knowledge/current';
+import type { SymbolNode } from '../model/graph';
 import { fileKey } from '../model/ids';
 import type { Task } from '../model/work';
 import { baseOf, changedPaths } from '../project/git-changes';
 import type { IndexReader } from '../store/index-reader';
-import { type Bases, type ChangedFile, changedFiles } from './changed-files';
 import { duplicatesOf, untouchedCallers } from './change-review';
-import type { Desk } from './desk';
 import { unmetRequirements } from './requirements';
 import { violations } from './scope';
 import { checkDiff } from './scope-diff';
+import type { TaskTracker } from './task-tracker';
 
 export interface Reflection {
   id: string;
@@ -47,8 +49,12 @@ function verdict(id: string, question: string, problems: string[], ifNone: strin
 }
 
 /** Reviews the work since the task began, or else what is not committed. */
-export async function reflect(desk: Desk, index: IndexReader, task: Task | undefined): Promise<ReflectionReport> {
-  const { project } = desk.checkout;
+export async function reflect(
+  tracker: TaskTracker,
+  index: IndexReader,
+  task: Task | undefined,
+): Promise<ReflectionReport> {
+  const { project } = tracker.checkout;
   const bases: Bases = new Map();
   const dirty: string[] = [];
   for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
@@ -57,9 +63,9 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
     bases.set(repository, (start && (await baseOf(repository, start))) ?? head);
     dirty.push(...(await changedPaths(repository, head)).map(([path]) => path));
   }
-  const files = await changedFiles(project, index, bases);
+  const changes = await changesSince(project, index, bases);
   const graph = new CodeGraph(index);
-  const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
+  const unmet = task ? await unmetRequirements(tracker.checkout, task) : [];
   const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
@@ -73,18 +79,18 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
     verdict(
       'callers-updated',
       'Were the callers of changed signatures and routes updated?',
-      await untouchedCallers(project, graph, index, files, bases),
+      untouchedCallers(graph, changes),
       'None was left untouched.',
       'These were left untouched.',
     ),
     verdict(
       'no-duplicates',
       'Is every new symbol really new?',
-      duplicatesOf(index, files),
+      duplicatesOf(index, changes),
       'None repeats an old one by its code or its name.',
       'These repeat existing ones.',
     ),
-    testsOf(graph, files),
+    testsOf(graph, changes),
   ];
   const items: Reflection[] = [
     verdict(
@@ -97,7 +103,7 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
     verdict(
       'right-branch',
       'Is each repository on the right branch?',
-      wrongBranches(desk, task),
+      wrongBranches(tracker, task),
       'Each is where it should be.',
       'These are not.',
     ),
@@ -107,7 +113,7 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
     verdict(
       'knowledge-fresh',
       'Is the knowledge still true?',
-      await staleKnowledge(desk),
+      await staleKnowledge(tracker),
       'Nothing is stale.',
       'These went stale.',
     ),
@@ -119,22 +125,32 @@ export async function reflect(desk: Desk, index: IndexReader, task: Task | undef
       details: [],
     })),
   ];
-  const changes = files.flatMap(({ path, status, changed, removed }) => [
-    `${status} ${path}`,
-    ...changed.map(({ before, after }) => `  ${before ? 'changed' : 'new'}: ${after.signature || after.name}`),
-    ...removed.map(({ qualifiedName }) => `  removed: ${qualifiedName}`),
-  ]);
   return {
     root: project.root,
     task: task?.id,
     goal: task?.goal,
     ok: items.every(({ answer }) => answer !== false),
     items,
-    changes,
+    changes: describeChanges(changes),
   };
 }
 
-function wrongBranches({ checkout }: Desk, task: Task | undefined): string[] {
+const FILE_STATUS = { added: 'added', changed: 'modified', removed: 'deleted' };
+
+function describeChanges({ files, symbols }: Comparison): string[] {
+  return files.flatMap(({ repo, path, change }) => {
+    const isHere = (symbol?: SymbolNode): symbol is SymbolNode => symbol?.repo === repo && symbol.path === path;
+    const written = symbols.flatMap(({ change, after }) =>
+      isHere(after) ? `  ${change === 'added' ? 'new' : change}: ${after.signature || after.name}` : [],
+    );
+    const removed = symbols.flatMap(({ before, after }) =>
+      isHere(before) && !after ? `  removed: ${before.qualifiedName}` : [],
+    );
+    return [`${FILE_STATUS[change]} ${path}`, ...written, ...removed];
+  });
+}
+
+function wrongBranches({ checkout }: TaskTracker, task: Task | undefined): string[] {
   return checkout.project.repositories.flatMap(({ id, branchPolicy, isGit }) => {
     const branch = headsOf(checkout).get(id)?.branch;
     const wanted = branchPolicy ? 'dev' : task?.start[id]?.branch;
@@ -145,9 +161,10 @@ function wrongBranches({ checkout }: Desk, task: Task | undefined): string[] {
   });
 }
 
-function testsOf(graph: CodeGraph, files: ChangedFile[]): Reflection {
-  const isTest = ({ repo, path }: ChangedFile): boolean => graph.index.file(fileKey(repo, path))?.role === 'test';
-  const changed = files.filter((file) => !isTest(file)).flatMap((file) => file.changed.map(({ id }) => id));
+function testsOf(graph: CodeGraph, { files, symbols }: Comparison): Reflection {
+  const isTest = ({ repo, path }: { repo: string; path: string }): boolean =>
+    graph.index.file(fileKey(repo, path))?.role === 'test';
+  const changed = symbols.flatMap(({ after }) => (after && !isTest(after) ? after.id : []));
   const details = [...new Set([...findImpact(graph, changed).tests, ...files.filter(isTest)].map(({ path }) => path))];
   const reason = details.length
     ? 'Run these.'
@@ -163,7 +180,7 @@ function testsOf(graph: CodeGraph, files: ChangedFile[]): Reflection {
   };
 }
 
-async function staleKnowledge({ checkout }: Desk): Promise<string[]> {
+async function staleKnowledge({ checkout }: TaskTracker): Promise<string[]> {
   const { entries, decisions } = await currentKnowledge(checkout);
   return [...entries, ...decisions]
     .filter(({ status, applies }) => status === 'STALE' && applies)

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { CodeGraph } from '../graph/questions/code-graph';
-import { findImpact } from '../graph/questions/impact';
-import { findTargets, nodesOf, type PathReader, placeOf, resolveTarget } from '../graph/questions/target';
 import { withMembers } from '../graph/questions/containment';
+import { findTargets, type PathReader, resolveTarget } from '../graph/questions/find-target';
+import { findImpact } from '../graph/questions/impact';
+import { nodesOf, placeOf } from '../graph/questions/target';
 import type { Checkout } from '../knowledge/checkout';
 import type { IndexedFile } from '../model/graph';
 import { fileKey, type NodeId } from '../model/ids';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import type { Bases } from '../changes/bases';
 import type { Project } from '../model/project';
 import { pathWithin } from '../platform/files';
 import { changedPaths } from '../project/git-changes';
-import type { Bases } from './changed-files';
 import { checkPath, type ScopeVerdict } from './scope';
 
 /** Holds what git says has changed against the scope. Our own shared records are no edits of the task. */

@@ -5,7 +5,7 @@ import type { Task } from '../model/work';
 import { readHead } from '../platform/git-files';
 import { appendHistory } from '../store/history';
 import { redactSecrets } from '../text/redact';
-import type { Desk } from './desk';
+import type { TaskTracker } from './task-tracker';
 import { FileWatch } from './file-watch';
 import { unmetRequirements } from './requirements';
 
@@ -17,9 +17,12 @@ export interface TaskDraft {
 }
 
 /** Starts a task in this checkout. One that was active here is paused. */
-export function startTask(desk: Desk, { goal, requirements = [], subtasks = [], agent }: TaskDraft): Promise<Task> {
-  return desk.locked(async () => {
-    await makeRoom(desk);
+export function startTask(
+  tracker: TaskTracker,
+  { goal, requirements = [], subtasks = [], agent }: TaskDraft,
+): Promise<Task> {
+  return tracker.locked(async () => {
+    await makeRoom(tracker);
     const now = new Date().toISOString();
     const numbered = (letter: string, texts: string[]): { id: string; text: string }[] =>
       texts.map((text, at) => ({ id: `${letter}${at + 1}`, text: redactSecrets(text) }));
@@ -27,11 +30,11 @@ export function startTask(desk: Desk, { goal, requirements = [], subtasks = [], 
       id: `task-${randomBytes(4).toString('hex')}`,
       goal: redactSecrets(goal),
       status: 'active',
-      checkout: desk.store.checkout,
+      checkout: tracker.store.checkout,
       createdAt: now,
       updatedAt: now,
       start: Object.fromEntries(
-        [...headsOf(desk.checkout)].map(([repo, head]) => [repo, { branch: head?.branch, commit: head?.commit }]),
+        [...headsOf(tracker.checkout)].map(([repo, head]) => [repo, { branch: head?.branch, commit: head?.commit }]),
       ),
       requirements: numbered('r', requirements).map((it) => ({ ...it, implementedBy: [], validatedBy: [] })),
       subtasks: numbered('s', subtasks).map((it, at) => ({ ...it, status: at === 0 ? 'active' : 'todo' })),
@@ -45,27 +48,27 @@ export function startTask(desk: Desk, { goal, requirements = [], subtasks = [], 
       snapshot: 0,
       level: 0,
     };
-    new FileWatch(desk.checkout, task.id).note();
-    desk.save(task);
-    appendHistory(desk.checkout.state, { event: 'task-started', task: task.id });
+    new FileWatch(tracker.checkout, task.id).note();
+    tracker.save(task);
+    appendHistory(tracker.checkout.state, { event: 'task-started', task: task.id });
     return task;
   });
 }
 
-async function makeRoom(desk: Desk): Promise<void> {
-  const active = desk.store.active();
-  if (active) await pauseTask(desk, active.id);
+async function makeRoom(tracker: TaskTracker): Promise<void> {
+  const active = tracker.store.active();
+  if (active) await pauseTask(tracker, active.id);
 }
 
 /** Ends the session. The task stays open, for any agent to resume. */
-export async function pauseTask(desk: Desk, id: string | undefined, summary?: string): Promise<Task> {
-  const { task } = await desk.change(id, (it) => {
+export async function pauseTask(tracker: TaskTracker, id: string | undefined, summary?: string): Promise<Task> {
+  const { task } = await tracker.change(id, (it) => {
     closeSession(it, summary);
     it.status = 'paused';
-    desk.log(it, 'task', summary === undefined ? 'Paused' : `Session ended${summary && `: ${summary}`}`);
-    if (summary !== undefined) desk.snapshot(it, 'session ended');
+    tracker.log(it, 'task', summary === undefined ? 'Paused' : `WorkSession ended${summary && `: ${summary}`}`);
+    if (summary !== undefined) tracker.snapshot(it, 'session ended');
   });
-  appendHistory(desk.checkout.state, { event: 'task-paused', task: task.id });
+  appendHistory(tracker.checkout.state, { event: 'task-paused', task: task.id });
   return task;
 }
 
@@ -77,9 +80,9 @@ function closeSession({ sessions }: Task, summary: string | undefined): void {
 }
 
 /** Without an id: the active task, else the one paused last, by preference in this checkout. */
-export function resumeTask(desk: Desk, id: string | undefined, agent: string | undefined): Promise<Task> {
-  return desk.locked(async () => {
-    const { store } = desk;
+export function resumeTask(tracker: TaskTracker, id: string | undefined, agent: string | undefined): Promise<Task> {
+  return tracker.locked(async () => {
+    const { store } = tracker;
     const paused = store.list(false).tasks.filter(({ status }) => status === 'paused');
     const wanted =
       id ?? (store.active() ?? paused.find(({ checkout }) => checkout === store.checkout) ?? paused[0])?.id;
@@ -90,28 +93,28 @@ export function resumeTask(desk: Desk, id: string | undefined, agent: string | u
         'Start one with a goal (`ai-context start --goal`).',
       );
     const found = store.require(wanted);
-    if (!desk.isHere(found) && found.status !== 'completed') await makeRoom(desk);
-    const { task } = await desk.change(wanted, (it) => {
+    if (!tracker.isHere(found) && found.status !== 'completed') await makeRoom(tracker);
+    const { task } = await tracker.change(wanted, (it) => {
       // What changed while it was paused is not its work.
-      if (!desk.isHere(it)) new FileWatch(desk.checkout, it.id).note();
+      if (!tracker.isHere(it)) new FileWatch(tracker.checkout, it.id).note();
       if (it.checkout !== store.checkout) {
-        for (const { id: repo, root } of desk.checkout.project.repositories)
+        for (const { id: repo, root } of tracker.checkout.project.repositories)
           it.start[repo] = { ...it.start[repo], branch: readHead(root)?.branch };
       }
       closeSession(it, undefined);
       it.sessions.push({ agent, startedAt: new Date().toISOString() });
       it.status = 'active';
       it.checkout = store.checkout;
-      desk.log(it, 'task', agent ? `Resumed by ${agent}` : 'Resumed');
+      tracker.log(it, 'task', agent ? `Resumed by ${agent}` : 'Resumed');
     });
-    appendHistory(desk.checkout.state, { event: 'task-resumed', task: task.id });
+    appendHistory(tracker.checkout.state, { event: 'task-resumed', task: task.id });
     return task;
   });
 }
 
-export async function completeTask(desk: Desk, id: string | undefined, summary?: string): Promise<Task> {
-  const { task } = await desk.change(id, async (it) => {
-    const unmet = await unmetRequirements(desk.checkout, it);
+export async function completeTask(tracker: TaskTracker, id: string | undefined, summary?: string): Promise<Task> {
+  const { task } = await tracker.change(id, async (it) => {
+    const unmet = await unmetRequirements(tracker.checkout, it);
     if (unmet.length) {
       const lines = unmet.map(({ id: name, text, problems }) => `\n  ${name} (${text}): ${problems.join('; ')}`);
       throw new UserError(
@@ -122,9 +125,9 @@ export async function completeTask(desk: Desk, id: string | undefined, summary?:
     }
     closeSession(it, summary);
     it.status = 'completed';
-    desk.log(it, 'task', summary ? `Completed: ${summary}` : 'Completed');
-    desk.snapshot(it, 'completed');
+    tracker.log(it, 'task', summary ? `Completed: ${summary}` : 'Completed');
+    tracker.snapshot(it, 'completed');
   });
-  appendHistory(desk.checkout.state, { event: 'task-completed', task: task.id });
+  appendHistory(tracker.checkout.state, { event: 'task-completed', task: task.id });
   return task;
 }

@@ -3,7 +3,7 @@ import type { Evidence } from '../model/evidence';
 import { fileKey } from '../model/ids';
 import type { Subtask, Task } from '../model/work';
 import { redactSecrets } from '../text/redact';
-import type { Desk } from './desk';
+import type { TaskTracker } from './task-tracker';
 
 export const ITEM_KINDS = ['subtask', 'requirement', 'blocker', 'question', 'decision', 'checkpoint'] as const;
 export const ITEM_STATUSES = ['todo', 'active', 'blocked', 'paused', 'open', 'done', 'dropped'] as const;
@@ -48,7 +48,7 @@ export function refuseForeignFields(
 }
 
 /** Adds or changes one item of a task, logs that, and returns the item's id. */
-export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
+export function changeItem(tracker: TaskTracker, task: Task, change: ItemChange): string {
   const { kind, status } = change;
   if (status !== undefined && !STATUSES[kind].includes(status)) {
     const remedy =
@@ -77,11 +77,11 @@ export function changeItem(desk: Desk, task: Task, change: ItemChange): string {
     (task.dropped ??= []).push(id);
     if (kind === 'decision' && at < task.log.compressed.decisions) task.log.compressed.decisions--;
   } else apply(task, id, change);
-  if (kind === 'requirement') refuseSelfValidation(desk, task, id);
+  if (kind === 'requirement') refuseSelfValidation(tracker, task, id);
   const verb = status ?? (change.answer ? 'answered' : item ? 'updated' : 'added');
-  desk.log(task, 'task', `${kind} ${id} ${verb}: ${title}${change.answer ? ` → ${change.answer}` : ''}`);
+  tracker.log(task, 'task', `${kind} ${id} ${verb}: ${title}${change.answer ? ` → ${change.answer}` : ''}`);
   if (kind === 'checkpoint' || (kind === 'subtask' && (status === 'done' || status === 'blocked')))
-    desk.snapshot(task, `${kind} ${id} ${verb}`);
+    tracker.snapshot(task, `${kind} ${id} ${verb}`);
   return id;
 }
 
@@ -89,7 +89,7 @@ function nextId(letter: string, taken: string[]): string {
   return `${letter}${Math.max(0, ...taken.filter((id) => id.startsWith(letter)).map((id) => Number(id.slice(1)))) + 1}`;
 }
 
-function refuseSelfValidation({ checkout }: Desk, { requirements }: Task, id: string): void {
+function refuseSelfValidation({ checkout }: TaskTracker, { requirements }: Task, id: string): void {
   const { implementedBy = [], validatedBy = [] } = requirements.find((it) => it.id === id) ?? {};
   const own = validatedBy.find(
     ({ target, repo, path }) =>

@@ -1,28 +1,31 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
+import * as z from 'zod';
 import { UserError } from '../model/errors';
 import type { StateLocation } from '../model/project';
 import type { Step, Task } from '../model/work';
 import { statIfPresent } from '../platform/files';
 import { appendJsonLine } from '../platform/json-lines';
-import { isJsonObject, parseJsonObject } from '../platform/state-format';
+import { parseJsonObject } from '../platform/state-format';
 import { RecordStore } from '../store/records';
 import { compareText } from '../text/order';
 
-const LISTS = ['requirements', 'subtasks', 'blockers', 'questions', 'decisions', 'checkpoints', 'sessions', 'scope'];
-
-function isTask(value: Record<string, unknown>): value is Record<string, unknown> & Task {
-  const { id, goal, log, start } = value;
-  const hasLog =
-    isJsonObject(log) && Array.isArray(log.recent) && [log.files, log.folders, log.compressed].every(isJsonObject);
-  return (
-    typeof id === 'string' &&
-    typeof goal === 'string' &&
-    hasLog &&
-    isJsonObject(start) &&
-    LISTS.every((name) => Array.isArray(value[name]))
-  );
-}
+const list = z.array(z.unknown());
+const object = z.object({});
+const taskSchema = z.object({
+  id: z.string(),
+  goal: z.string(),
+  start: object,
+  log: z.object({ recent: list, files: object, folders: object, compressed: object }),
+  requirements: list,
+  subtasks: list,
+  blockers: list,
+  questions: list,
+  decisions: list,
+  checkpoints: list,
+  sessions: list,
+  scope: list,
+});
 
 /** A record and a log for each task. Writers hold the lock on the records folder. */
 export class TaskStore {
@@ -34,14 +37,14 @@ export class TaskStore {
   constructor({ recordsDir, stateDir }: StateLocation) {
     this.checkout = relative(recordsDir, stateDir).replaceAll('\\', '/');
     this.folder = join(recordsDir, 'tasks');
-    this.records = new RecordStore({ dir: this.folder, folders: ['active', 'completed'], isValid: isTask });
+    this.records = new RecordStore({ dir: this.folder, folders: ['active', 'completed'], schema: taskSchema });
   }
 
   /** The latest first. */
   list(withCompleted: boolean): { tasks: Task[]; problems: string[] } {
     const store = withCompleted
       ? this.records
-      : new RecordStore({ dir: this.folder, folders: ['active'], isValid: isTask });
+      : new RecordStore<Task>({ dir: this.folder, folders: ['active'], schema: taskSchema });
     const { records, problems } = store.list();
     const tasks = records.map(({ record }) => record).filter(({ status }) => withCompleted || status !== 'completed');
     return {

@@ -1,8 +1,8 @@
 import type { CallOptions } from '../../model/progress';
 import type { StateLocation } from '../../model/project';
-import type { Engine } from '../engine';
+import type { Session } from '../session';
 
-export interface Finding {
+export interface Diagnosis {
   status: 'ok' | 'warn' | 'fail';
   /** What was found and, unless it is fine, what to do about it. */
   message: string;
@@ -11,11 +11,11 @@ export interface Finding {
 }
 
 export interface CheckContext {
-  engine: Engine;
+  session: Session;
   /** Absent until the project is initialized. */
   state: StateLocation | undefined;
   call: CallOptions;
 }
 
 /** Undefined where the check does not apply. It changes nothing. */
-export type Check = (context: CheckContext) => Finding | undefined | Promise<Finding | undefined>;
+export type Check = (context: CheckContext) => Diagnosis | undefined | Promise<Diagnosis | undefined>;

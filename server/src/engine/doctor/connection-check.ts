@@ -6,7 +6,7 @@ import { connectedClients, planConnect, statusOf } from '../../agents/connect/co
 import { COMMAND, findOnPath, isOurProgram, spawnable } from '../../agents/connect/program';
 import { launcherPath, writeLauncher } from '../../agents/launcher';
 import { realPath, statIfPresent } from '../../platform/files';
-import type { Check, Finding } from './check';
+import type { Check, Diagnosis } from './check';
 
 const START_TIMEOUT_MS = 15_000;
 
@@ -26,8 +26,8 @@ async function whyItCannotStart(program: string): Promise<string | undefined> {
 
 /** Applies only where the client is connected. */
 export function checkConnection(client: ClientName): Check {
-  return async ({ engine }): Promise<Finding | undefined> => {
-    const { root } = engine.project;
+  return async ({ session }): Promise<Diagnosis | undefined> => {
+    const { root } = session.project;
     if (!connectedClients(root).includes(client)) return undefined;
     const { title } = CLIENTS[client];
     const remedy = `Run \`ai-context connect ${client}\`.`;

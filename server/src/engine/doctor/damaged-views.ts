@@ -6,7 +6,7 @@ import { readTextIfPresent, statIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
 import type { Manifest } from '../../store/manifest';
 import { viewPaths } from '../../store/views';
-import { SNAPSHOT_VIEW } from '../repositories';
+import { SNAPSHOT_VIEW } from '../session/repositories';
 
 /** Those that the manifest does not list. */
 const OTHER_VIEWS = ['indexes/knowledge.json', 'indexes/decisions.json', SNAPSHOT_VIEW];

@@ -1,8 +1,8 @@
 import { CLIENT_NAMES } from '../../agents/client-names';
 import { messageOf, UserError } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
-import type { Engine } from '../engine';
-import type { Check, CheckContext, Finding } from './check';
+import type { Session } from '../session';
+import type { Check, CheckContext, Diagnosis } from './check';
 import { checkConnection } from './connection-check';
 import { checkKnowledge } from './knowledge-check';
 import {
@@ -14,9 +14,10 @@ import {
   checkRepositories,
 } from './project-checks';
 import { checkRoutes } from './route-check';
+import { checkRules } from './rule-check';
 import { checkIndex, checkLock } from './state-checks';
 
-export interface CheckResult extends Pick<Finding, 'status' | 'message'> {
+export interface CheckResult extends Pick<Diagnosis, 'status' | 'message'> {
   id: string;
   /** `--fix` would mend it. */
   fixable?: true;
@@ -36,16 +37,17 @@ const CHECKS: Record<string, Check> = {
   index: checkIndex,
   knowledge: checkKnowledge,
   routes: checkRoutes,
+  rules: checkRules,
   provider: checkProvider,
   ...Object.fromEntries(CLIENT_NAMES.map((client) => [`connection-${client}`, checkConnection(client)])),
 };
 
-export async function runChecks(engine: Engine, fix: boolean, call: CallOptions): Promise<CheckResult[]> {
+export async function runChecks(session: Session, fix: boolean, call: CallOptions): Promise<CheckResult[]> {
   // Every other check rests on these two.
-  if (engine.mistake) return [failure('configuration', engine.mistake)];
-  const context: CheckContext = { engine, state: undefined, call };
+  if (session.configError) return [failure('configuration', session.configError)];
+  const context: CheckContext = { session, state: undefined, call };
   try {
-    context.state = await engine.findState();
+    context.state = await session.findState();
   } catch (error) {
     return [failure('initialized', error)];
   }
@@ -63,12 +65,12 @@ async function runCheck(
   context: CheckContext,
   fix: boolean,
 ): Promise<CheckResult | undefined> {
-  const finding = await check(context);
-  if (!finding) return undefined;
-  const { status, message } = finding;
-  if (!finding.fix) return { id, status, message };
+  const diagnosis = await check(context);
+  if (!diagnosis) return undefined;
+  const { status, message } = diagnosis;
+  if (!diagnosis.fix) return { id, status, message };
   if (!fix) return { id, status, message, fixable: true };
-  await finding.fix();
+  await diagnosis.fix();
   const after = await runCheck(id, check, context, false);
   return after && !after.fixable ? { ...after, fixed: message } : after;
 }

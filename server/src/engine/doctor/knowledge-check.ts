@@ -1,12 +1,12 @@
 import { currentKnowledge } from '../../knowledge/current';
 import { count } from '../../text/plural';
-import type { CheckContext, Finding } from './check';
+import type { CheckContext, Diagnosis } from './check';
 
-/** It judges by the stored index: whether that is behind is another check's finding. */
-export async function checkKnowledge({ engine, state }: CheckContext): Promise<Finding | undefined> {
-  const index = state && (await engine.storedIndex().catch(() => undefined));
+/** It judges by the stored index: whether that is behind is another check's diagnosis. */
+export async function checkKnowledge({ session, state }: CheckContext): Promise<Diagnosis | undefined> {
+  const index = state && (await session.storedIndex().catch(() => undefined));
   if (!index) return undefined;
-  const { entries, decisions, problems } = await currentKnowledge({ project: engine.project, state, index });
+  const { entries, decisions, problems } = await currentKnowledge({ project: session.project, state, index });
   const stale = (records: { status: string }[]): number => records.filter(({ status }) => status === 'STALE').length;
   const findings = [
     stale(entries) &&

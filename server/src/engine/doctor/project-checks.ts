@@ -5,24 +5,24 @@ import { CONFIG_FILE, findConfigFile } from '../../project/config';
 import { branchPolicyWarning } from '../../project/git-state';
 import { missingRepositoryWarning } from '../../project/repositories';
 import { count } from '../../text/plural';
-import type { CheckContext, Finding } from './check';
+import type { CheckContext, Diagnosis } from './check';
 
-export function checkConfiguration({ engine }: CheckContext): Finding {
-  const file = findConfigFile(engine.project.root);
+export function checkConfiguration({ session }: CheckContext): Diagnosis {
+  const file = findConfigFile(session.project.root);
   return {
     status: 'ok',
     message: file ? `${basename(file)} is valid.` : `There is no ${CONFIG_FILE}; the defaults apply.`,
   };
 }
 
-export function checkInitialized({ engine, state }: CheckContext): Finding {
-  if (state) return { status: 'ok', message: `${engine.project.name} is initialized.` };
+export function checkInitialized({ session, state }: CheckContext): Diagnosis {
+  if (state) return { status: 'ok', message: `${session.project.name} is initialized.` };
   const remedy = 'Run "ai-context init", or "AI Context: Initialize" in the editor.';
-  return { status: 'fail', message: `${engine.project.root} is not initialized. ${remedy}` };
+  return { status: 'fail', message: `${session.project.root} is not initialized. ${remedy}` };
 }
 
-export function checkRepositories({ engine }: CheckContext): Finding {
-  const { repositories } = engine.project;
+export function checkRepositories({ session }: CheckContext): Diagnosis {
+  const { repositories } = session.project;
   const missing = repositories.filter(missingRepositoryWarning);
   const problems = repositories.flatMap((repository) => {
     const { root, isGit } = repository;
@@ -36,13 +36,13 @@ export function checkRepositories({ engine }: CheckContext): Finding {
   return { status: missing.length > 0 ? 'fail' : 'warn', message: problems.join(' ') };
 }
 
-export function checkBranchPolicy({ engine }: CheckContext): Finding {
-  const warnings = engine.project.repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []);
+export function checkBranchPolicy({ session }: CheckContext): Diagnosis {
+  const warnings = session.project.repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []);
   if (warnings.length === 0) return { status: 'ok', message: 'No branch policy is broken.' };
   return { status: 'warn', message: warnings.join(' ') };
 }
 
-export function checkInstructions({ engine: { project }, state }: CheckContext): Finding | undefined {
+export function checkInstructions({ session: { project }, state }: CheckContext): Diagnosis | undefined {
   if (!state) return undefined;
   const { current, outdated, missing, problems } = instructionStatus(project);
   const messages = problems.map(({ message }) => message);
@@ -59,8 +59,8 @@ export function checkInstructions({ engine: { project }, state }: CheckContext):
   return { status: 'warn', message: messages.join(' '), ...(outdated.length > 0 && { fix }) };
 }
 
-export function checkProvider({ engine, state }: CheckContext): Finding {
-  if (engine.project.config.analysis.provider !== 'anthropic')
+export function checkProvider({ session, state }: CheckContext): Diagnosis {
+  if (session.project.config.analysis.provider !== 'anthropic')
     return { status: 'ok', message: 'Analysis is heuristic, and works offline.' };
   if (process.env.ANTHROPIC_API_KEY?.trim()) {
     return state && hasConsent(state)

@@ -3,8 +3,8 @@ import { count } from '../../text/plural';
 import type { Check } from './check';
 
 /** Routes with a part that the code does not settle, and the `env:` values that would. */
-export const checkRoutes: Check = async ({ engine }) => {
-  const routes = (await engine.storedIndex())?.surface().routes ?? [];
+export const checkRoutes: Check = async ({ session }) => {
+  const routes = (await session.storedIndex())?.surface().nodes.route ?? [];
   const unknown = routes.filter(({ pattern }) => pattern.includes(UNKNOWN_PART));
   const [example] = unknown.toSorted((a, b) => Number(!a.unknownEnv) - Number(!b.unknownEnv));
   if (!example) return routes.length ? { status: 'ok', message: 'Every route has its full path.' } : undefined;

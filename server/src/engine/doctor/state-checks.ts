@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { findChanges } from '../../indexer/changes';
+import { findChanges } from '../../indexer/file-changes';
 import { fileKey } from '../../model/ids';
 import { inspectLock, withLock } from '../../platform/lock';
 import type { ScannedFile } from '../../project/scan';
@@ -7,19 +7,19 @@ import type { IndexReader } from '../../store/index-reader';
 import { readManifest } from '../../store/manifest';
 import { hashOf } from '../../text/hash';
 import { count } from '../../text/plural';
-import type { Engine } from '../engine';
-import { refreshIndex } from '../index-report';
-import type { CheckContext, Finding } from './check';
+import type { Session } from '../session';
+import { refreshIndex } from '../operations/indexing/report';
+import type { CheckContext, Diagnosis } from './check';
 import { damagedViews, removeViews } from './damaged-views';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const OLDEST_INDEX_DAYS = 7;
 
 /** An editor asks after every save, and reading the whole index each time would make saves slow. */
-const verified = new WeakSet<Engine>();
-const verifiedViews = new WeakSet<Engine>();
+const verified = new WeakSet<Session>();
+const verifiedViews = new WeakSet<Session>();
 
-export function checkLock({ state, call }: CheckContext): Finding | undefined {
+export function checkLock({ state, call }: CheckContext): Diagnosis | undefined {
   if (!state) return undefined;
   const locks = [...new Set([state.stateDir, state.recordsDir])].map((dir) => ({ dir, ...inspectLock(dir) }));
   const abandoned = locks.filter((lock) => lock.state === 'abandoned');
@@ -38,23 +38,23 @@ export function checkLock({ state, call }: CheckContext): Finding | undefined {
   };
 }
 
-export async function checkIndex({ engine, state, call }: CheckContext): Promise<Finding | undefined> {
+export async function checkIndex({ session, state, call }: CheckContext): Promise<Diagnosis | undefined> {
   if (!state) return undefined;
-  const problem = (status: Finding['status'], found: string, rebuild = false): Finding => ({
+  const problem = (status: Diagnosis['status'], found: string, rebuild = false): Diagnosis => ({
     status,
     message: `${found} Run "ai-context ${rebuild ? 'reset' : 'refresh'}".`,
-    fix: () => refreshIndex(engine, { rebuild }, call),
+    fix: () => refreshIndex(session, { rebuild }, call),
   });
-  const indexer = await engine.openIndexer();
-  const indexed = verified.has(engine) || indexer.verify() ? indexer.indexedRepositories() : undefined;
+  const indexer = await session.openIndexer();
+  const indexed = verified.has(session) || indexer.verify() ? indexer.indexedRepositories() : undefined;
   if (!indexed) return problem('fail', 'The index is missing or damaged.', true);
-  verified.add(engine);
-  const lacking = engine.project.repositories.map(({ id }) => id).filter((id) => !indexed.includes(id));
+  verified.add(session);
+  const lacking = session.project.repositories.map(({ id }) => id).filter((id) => !indexed.includes(id));
   if (lacking.length > 0) return problem('fail', `The index lacks ${lacking.join(', ')}.`);
-  const index = await engine.storedIndex();
+  const index = await session.storedIndex();
   if (!index) return problem('warn', 'The index was built by another version, or for other folders.');
 
-  const { touched, removed, settingsChanged } = await findChanges(engine.project, index.documents);
+  const { touched, removed, settingsChanged } = await findChanges(session.project, index.documents);
   const behind = removed.length + touched.filter((file) => differs(file, index)).length;
   if (behind > 0) return problem('warn', `The index is ${count(behind, 'file')} behind.`);
   if (settingsChanged) return problem('warn', 'The index is behind a change of settings.');
@@ -62,18 +62,18 @@ export async function checkIndex({ engine, state, call }: CheckContext): Promise
   if (!manifest) return problem('warn', 'The JSON files that show the index are missing.');
   // A writer replaces them one by one, and the manifest last.
   if (inspectLock(state.stateDir).state !== 'held') {
-    const damaged = damagedViews(state.stateDir, manifest, !verifiedViews.has(engine));
+    const damaged = damagedViews(state.stateDir, manifest, !verifiedViews.has(session));
     if (damaged.length > 0) {
       return {
         status: 'warn',
         message: `Missing or damaged in the state folder: ${damaged.join(', ')}. Run "ai-context doctor --fix".`,
         fix() {
           removeViews(state.stateDir);
-          return refreshIndex(engine, {}, call);
+          return refreshIndex(session, {}, call);
         },
       };
     }
-    verifiedViews.add(engine);
+    verifiedViews.add(session);
   }
   const days = (Date.now() - Date.parse(manifest.indexedAt)) / DAY_MS;
   if (days > OLDEST_INDEX_DAYS)

@@ -6,8 +6,8 @@ import type { CallOptions } from '../../model/progress';
 import type { StateLocation } from '../../model/project';
 import { realPath } from '../../platform/files';
 import { hashOf } from '../../text/hash';
-import type { Engine } from '../engine';
-import { checkoutOf } from '../knowledge';
+import type { Session } from '../session';
+import { checkoutOf } from '../session/checkout';
 
 /** Stays noted where the orientation could not be given at once, so that a later event brings it. */
 const NEEDS_ORIENTATION = 'needs-orientation';
@@ -17,7 +17,7 @@ const MAX_CHARACTERS = 8500;
 
 /** What the agent should be told at this point of its conversation, if anything. */
 export async function contextFor(
-  engine: Engine,
+  session: Session,
   state: StateLocation,
   event: HookEvent,
   folder: string,
@@ -32,7 +32,7 @@ export async function contextFor(
 
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
-  const checkout = await checkoutOf(engine, call);
+  const checkout = await checkoutOf(session, call);
   const parts: (string | undefined)[] = [];
   const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)

@@ -6,7 +6,7 @@ import type { Project } from '../../model/project';
 import { CONFIG_FILES } from '../../project/config';
 import { inlineCode } from '../../text/markdown';
 import { checkPath, landingPlace, placeOutside, type ScopeVerdict, violations } from '../../work/scope';
-import { GuardedCheckouts } from './guarded-checkouts';
+import { GatedCheckouts } from './gated-checkouts';
 
 const MAX_NAMED = 5;
 
@@ -20,7 +20,7 @@ export async function objectionTo(
   canAsk: boolean,
 ): Promise<HookReply['objection']> {
   const [folder] = folders;
-  const checkouts = new GuardedCheckouts(folders);
+  const checkouts = new GatedCheckouts(folders);
   const refused: ScopeVerdict[] = [];
   let blockingError: UserError | undefined;
   for (const path of paths) {

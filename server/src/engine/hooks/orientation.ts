@@ -6,7 +6,7 @@ import { readHead } from '../../platform/git-files';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
 import { briefingText } from '../../work/briefing';
-import { Desk } from '../../work/desk';
+import { TaskTracker } from '../../work/task-tracker';
 import { branchPolicyWarning } from '../../project/git-state';
 
 const BRIEFING_TOKENS = 700;
@@ -20,10 +20,10 @@ export async function orientation(
   call: CallOptions,
 ): Promise<string | undefined> {
   const { project, index } = checkout;
-  const desk = await Desk.open(checkout, call);
-  const task = desk.store.active();
-  if (task) await desk.review(task);
-  const { routes, tables } = index.surface();
+  const tracker = await TaskTracker.open(checkout, call);
+  const task = tracker.store.active();
+  if (task) await tracker.review(task);
+  const { route: routes, table: tables } = index.surface().nodes;
   const stale = (await currentKnowledge(checkout)).entries.filter(
     ({ status, applies }) => applies && status === 'STALE',
   );
@@ -40,7 +40,7 @@ export async function orientation(
     ...(stale.length ? [`Stale, so not to be relied on: ${count(stale.length, 'recorded claim')}.`] : []),
     ...(task ? [`The task ${task.id} is active; get_briefing has all of it.`] : []),
     '',
-    briefingText(desk.sections(task), task ? BRIEFING_TOKENS : PROJECT_TOKENS).text,
+    briefingText(tracker.sections(task), task ? BRIEFING_TOKENS : PROJECT_TOKENS).text,
   ];
   return conversation.claim([`orientation:${task?.id ?? ''}`]).size ? lines.join('\n').trim() : undefined;
 }

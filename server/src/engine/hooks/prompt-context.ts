@@ -36,7 +36,7 @@ export async function promptContext(
       withSource: false,
       omit: [],
       extraFolders: [],
-      unasked: true,
+      isProactive: true,
       signal,
     },
   );

@@ -4,7 +4,7 @@ import type { ProjectIndex } from '../../model/project-index';
 import type { Route } from '../../model/surface';
 import { count } from '../../text/plural';
 import { defineOperation } from '../operation';
-import { linksTo, type Link } from '../surface-links';
+import { linksTo, type Link } from './answers/surface-links';
 
 export interface Anchor {
   id: NodeId;
@@ -32,9 +32,10 @@ export const annotations = defineOperation({
     repo: z.string().describe("The repository's id."),
     path: z.string().describe('The file, relative to the repository.'),
   }),
-  async run(engine, { repo, path }, call): Promise<Annotations> {
-    const index = await engine.index(call);
-    const { routes, tables, requests } = index.surface();
+  async run(session, { repo, path }, call): Promise<Annotations> {
+    const index = await session.index(call);
+    const { nodes, requests } = index.surface();
+    const { route: routes, table: tables } = nodes;
     const isHere = (place: Location): boolean => place.repo === repo && place.path === path;
     const symbols = new Set(index.symbolsIn(fileKey(repo, path)).map((symbol) => symbol.id));
     return {
@@ -42,9 +43,9 @@ export const annotations = defineOperation({
         .filter((route) => (route.handler ? symbols.has(route.handler) : isHere(route)))
         .map((route) => ({
           id: route.id,
-          name: `${route.method} ${route.pattern}`,
+          name: route.name,
           line: handlerLocation(index, route).line,
-          callers: linksTo(index, route.id, 'requests'),
+          callers: linksTo(index, route.id, 'sends'),
         })),
       tables: tables.flatMap(({ id, name, sources }) =>
         sources
@@ -54,8 +55,8 @@ export const annotations = defineOperation({
             id,
             name,
             line,
-            writers: linksTo(index, id, 'writes'),
-            readers: linksTo(index, id, 'reads'),
+            writers: linksTo(index, id, 'write'),
+            readers: linksTo(index, id, 'read'),
           })),
       ),
       requests: requests.filter(isHere).map(({ line, url, routes: ids }) => ({

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { CHANGE_KINDS, changePath as editsFor } from '../../graph/questions/change-path';
 import { readProjectFile } from '../../project/read-file';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from '../targets';
+import { askAbout, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
 
 export const changePath = defineOperation({
   description: 'List the edits that a change needs, in order.',
@@ -14,9 +14,9 @@ export const changePath = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context change-path Cart.total --kind rename' },
-  async run(engine, { target: text, kind, ...paging }, call) {
-    const { graph, target, nodes, name } = await askAbout(engine, text, call);
-    const edits = editsFor(graph, target, kind, (repo, path) => readProjectFile(engine.project, repo, path));
+  async run(session, { target: text, kind, ...paging }, call) {
+    const { graph, target, nodes, name } = await askAbout(session, text, call);
+    const edits = editsFor(graph, target, kind, (repo, path) => readProjectFile(session.project, repo, path));
     const steps = edits.map((edit, at) => ({ step: at + 1, ...edit }));
     return { target: name, kind, ...pageOf(steps, paging), unresolved: unresolvedAbout(graph, nodes) };
   },

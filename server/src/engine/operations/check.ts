@@ -6,8 +6,8 @@ import type { Knowledge } from '../../model/knowledge';
 import type { Project } from '../../model/project';
 import { repositoryOf } from '../../project/exclusions';
 import { defineOperation } from '../operation';
-import { type Problem, renderProblems, toSarif } from '../problems';
-import { withIndex } from '../scratch-index';
+import { type Problem, renderProblems, toSarif } from './answers/problems';
+import { withIndex } from '../session/scratch-index';
 import { documentsField } from './documents';
 
 export const check = defineOperation({
@@ -18,9 +18,9 @@ export const check = defineOperation({
     sarif: z.boolean().default(false).describe('Short for --format sarif.'),
   }),
   command: { example: 'ai-context check --format sarif > findings.sarif' },
-  run: (engine, input, call) =>
-    withIndex(engine, call, async (index, state) => {
-      const { project } = engine;
+  run: (session, input, call) =>
+    withIndex(session, call, async (index, state) => {
+      const { project } = session;
       const { items: dead, ...report } = await checkDocuments(project, index, input.documents, call);
       const knowledge = await currentKnowledge({ project, index, state });
       const items: Problem[] = [

@@ -6,7 +6,7 @@ import { inlineCode } from '../../text/markdown';
 import { defineOperation } from '../operation';
 
 /** `size` is how many files a folder holds, or how many symbols a file or a symbol does. */
-export type Entry = { name: string; repo: string; path: string; size: number } & (
+export type CodeItem = { name: string; repo: string; path: string; size: number } & (
   { type: 'folder' } | { type: 'file'; id: NodeId } | ({ type: 'symbol' } & SymbolNode)
 );
 
@@ -17,17 +17,17 @@ function symbolsUnder(index: ProjectIndex, key: FileKey, parent = MODULE_SYMBOL)
 }
 
 /** Folders first, as in a file explorer. */
-function folderEntries(index: ProjectIndex, repo: string, folder: string): Entry[] {
+function folderEntries(index: ProjectIndex, repo: string, folder: string): CodeItem[] {
   const prefix = folder && `${folder}/`;
   const sizes = new Map<string, number>();
-  const files: Entry[] = [];
+  const files: CodeItem[] = [];
   for (const { key, repo: own, path } of index.files()) {
     if (own !== repo || !path.startsWith(prefix)) continue;
     const [name, deeper] = path.slice(prefix.length).split('/') as [string, string?];
     if (deeper) sizes.set(name, (sizes.get(name) ?? 0) + 1);
     else files.push({ type: 'file', id: key, name, repo, path, size: symbolsUnder(index, key).length });
   }
-  const folders = Array.from(sizes, ([name, size]): Entry => ({
+  const folders = Array.from(sizes, ([name, size]): CodeItem => ({
     type: 'folder',
     name,
     repo,
@@ -44,8 +44,8 @@ export const code = defineOperation({
     path: z.string().default('').describe('A folder or file, relative to the repository.'),
     symbol: z.string().optional().describe("A symbol's qualified name in that file."),
   }),
-  async run(engine, { repo, path, symbol }, call): Promise<{ items: Entry[] }> {
-    const index = await engine.index(call);
+  async run(session, { repo, path, symbol }, call): Promise<{ items: CodeItem[] }> {
+    const index = await session.index(call);
     const key = fileKey(repo, path);
     if (!index.file(key)) return { items: folderEntries(index, repo, path) };
     const symbols = symbolsUnder(index, key, symbol).sort((a, b) => a.line - b.line);

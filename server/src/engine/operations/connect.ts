@@ -18,7 +18,7 @@ import { isHomeOrAbove } from '../../project/locate';
 import { decodeText } from '../../text/decode';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
 import { redactSecrets } from '../../text/redact';
-import type { Engine } from '../engine';
+import type { Session } from '../session';
 import { defineOperation } from '../operation';
 
 export interface ConnectionReport {
@@ -46,11 +46,11 @@ export const connect = defineOperation({
   input,
   command: { positionals: ['client'], example: 'ai-context connect claude-code --dry-run' },
   writes: true,
-  async run(engine, { client: name, dryRun }): Promise<ConnectionReport> {
-    const [client, root, program] = [clientNamed(name), rootOf(engine), chooseProgram()];
+  async run(session, { client: name, dryRun }): Promise<ConnectionReport> {
+    const [client, root, program] = [clientNamed(name), rootOf(session), chooseProgram()];
     if (program !== COMMAND && !dryRun) writeLauncher();
     const steps = [
-      ...((await engine.findState()) ? [] : ['Run `ai-context init`: the project is not indexed yet.']),
+      ...((await session.findState()) ? [] : ['Run `ai-context init`: the project is not indexed yet.']),
       ...CLIENTS[client].steps,
       ...(program === COMMAND
         ? []
@@ -69,8 +69,8 @@ export const disconnect = defineOperation({
   input,
   command: { positionals: ['client'], example: 'ai-context disconnect cursor' },
   writes: true,
-  async run(engine, { client: name, dryRun }): Promise<ConnectionReport> {
-    const [client, root] = [clientNamed(name), rootOf(engine)];
+  async run(session, { client: name, dryRun }): Promise<ConnectionReport> {
+    const [client, root] = [clientNamed(name), rootOf(session)];
     return { client, dryRun, ...carryOut(root, planDisconnect(client, root), dryRun), steps: [] };
   },
   render: (report) => renderReport(report, 'is disconnected'),
@@ -81,12 +81,12 @@ export const mcpConfig = defineOperation({
   description: "Print the settings that start the MCP server, in an agent's own format.",
   input: z.object({ client: clientField.default('claude-code') }),
   command: { positionals: ['client'], example: 'ai-context mcp-config codex' },
-  async run(engine, { client: name }) {
+  async run(session, { client: name }) {
     const [client, program] = [clientNamed(name), chooseProgram()];
     // What is printed must start.
     if (program !== COMMAND && !statIfPresent(program)) writeLauncher();
     const [part] = CLIENTS[client].parts;
-    return { client, file: part.file, snippet: part.add('', { program, root: engine.project.root }) };
+    return { client, file: part.file, snippet: part.add('', { program, root: session.project.root }) };
   },
   render: ({ snippet }) => snippet,
   plain: true,
@@ -111,7 +111,7 @@ export const connections = defineOperation({
 });
 
 /** In the home folder, the same file names are the settings of every project. */
-function rootOf({ project: { root } }: Engine): string {
+function rootOf({ project: { root } }: Session): string {
   if (!isHomeOrAbove(root)) return root;
   throw new UserError('refused', `${root} is no project.`, "Run it in a project's folder.");
 }

@@ -11,8 +11,8 @@ export const doctor = defineOperation({
   }),
   command: { example: 'ai-context doctor --fix' },
   writes: true,
-  async run(engine, { fix }, call) {
-    const checks = await runChecks(engine, fix, call);
+  async run(session, { fix }, call) {
+    const checks = await runChecks(session, fix, call);
     return { ok: checks.every(({ status }) => status !== 'fail'), checks };
   },
   render: ({ checks }) => [...checks.map(renderCheck), '', summaryOf(checks)].join('\n'),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkDocuments } from '../../knowledge/documents/check-documents';
 import { defineOperation } from '../operation';
-import { renderProblems } from '../problems';
+import { renderProblems } from './answers/problems';
 
 export const documentsField = z
   .array(z.string())
@@ -11,6 +11,7 @@ export const documentsField = z
 export const documents = defineOperation({
   description: 'Find references in instruction files to paths, symbols, routes, tables and scripts that are gone.',
   input: z.object({ documents: documentsField }),
-  run: async (engine, input, call) => checkDocuments(engine.project, await engine.index(call), input.documents, call),
+  run: async (session, input, call) =>
+    checkDocuments(session.project, await session.index(call), input.documents, call),
   render: (report) => renderProblems(report),
 });

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { ContextAnswer } from '../../retrieval/answer/answer';
 import { renderAnswer } from '../../retrieval/answer/render';
-import { defineOperation } from '../operation';
+import { defineOperation, runOperation } from '../operation';
+import { query } from './query';
 
 export const excerpts = defineOperation({
   description: 'The context for a question with its source text, for a model to answer from.',
@@ -9,6 +10,6 @@ export const excerpts = defineOperation({
     task: z.string().min(1).describe('The task or question.'),
     maxTokens: z.int().positive().default(6000).describe('The budget in tokens.'),
   }),
-  run: (engine, input, call): Promise<ContextAnswer> => engine.run('query', { ...input, source: true }, call),
+  run: (session, input, call): Promise<ContextAnswer> => runOperation(query, session, { ...input, source: true }, call),
   render: renderAnswer,
 });

@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import { CodeGraph } from '../../graph/questions/code-graph';
-import { preciseField } from '../index-report';
-import { defineOperation } from '../operation';
+import { defineOperation, runOperation } from '../operation';
+import { precise as typeCheck } from './indexing/precise';
+import { preciseField } from './indexing/report';
 
 export const exportGraph = defineOperation({
   description: 'Print the whole graph as JSON Lines: nodes, then edges, in a fixed order.',
   input: z.object({ precise: preciseField }),
   command: { example: 'ai-context export > graph.jsonl' },
-  async run(engine, { precise }, call) {
-    if (precise) await engine.run('precise', {}, call);
-    const index = await engine.index(call);
+  async run(session, { precise }, call) {
+    if (precise) await runOperation(typeCheck, session, {}, call);
+    const index = await session.index(call);
     const graph = new CodeGraph(precise ? index : index.withoutChecked());
     const nodes = graph
       .allNodes()

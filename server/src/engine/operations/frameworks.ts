@@ -3,18 +3,18 @@ import { messageOf, UserError } from '../../model/errors';
 import { embed, isLoopback } from '../../retrieval/embeddings/client';
 import { availableSources, STANDARD_SOURCES } from '../../retrieval/sources';
 import { embedFiles } from '../../retrieval/sources/embeddings';
-import type { FrameworkInfo, Source } from '../../retrieval/sources/source';
+import type { SourceInfo, Source } from '../../retrieval/sources/source';
 import { problemWith } from '../../retrieval/user/allowed';
 import { changeSettings, readSettings } from '../../retrieval/user/settings';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
-import { checkoutOf } from '../knowledge';
+import { checkoutOf } from '../session/checkout';
 import { defineOperation } from '../operation';
 
 /** A server may load its model on the first request. */
 const FIRST_ANSWER_MS = 120_000;
 
-export interface ListedFramework extends FrameworkInfo {
+export interface ListedFramework extends SourceInfo {
   origin: Source['origin'];
   /** A user's own: its path or git URL. */
   location?: string;
@@ -26,10 +26,10 @@ export const frameworks = defineOperation({
   description: 'List the context frameworks: the sources that a query asks.',
   input: z.object({}),
   command: { example: 'ai-context frameworks --json' },
-  async run(engine): Promise<{ items: ListedFramework[] }> {
-    const state = await engine.findState();
+  async run(session): Promise<{ items: ListedFramework[] }> {
+    const state = await session.findState();
     const allowed = state ? readSettings(state).allowed : [];
-    const items = availableSources(engine.project, state).map(
+    const items = availableSources(session.project, state).map(
       ({ name, version, description, capabilities, origin }) => {
         const own = allowed.find((it) => it.name === name);
         return {
@@ -66,9 +66,9 @@ export const frameworksAllow = defineOperation({
   }),
   command: { positionals: ['location'], example: 'ai-context frameworks allow ./tools/tickets.mjs' },
   writes: true,
-  async run(engine, input): Promise<ListedFramework> {
+  async run(session, input): Promise<ListedFramework> {
     const { allowFramework } = await import('../../retrieval/user/install');
-    const allowed = await allowFramework(await engine.state(), input.location, engine.folder);
+    const allowed = await allowFramework(await session.state(), input.location, session.folder);
     const { name, version, description, capabilities, location } = allowed;
     return { name, version, description, capabilities, origin: 'user', location };
   },
@@ -81,8 +81,8 @@ export const frameworksRemove = defineOperation({
   input: z.object({ name: z.string().min(1).describe('Its name, as `frameworks` lists it.') }),
   command: { positionals: ['name'], example: 'ai-context frameworks remove embeddings' },
   writes: true,
-  async run(engine, { name }) {
-    const state = await engine.state();
+  async run(session, { name }) {
+    const state = await session.state();
     const { allowed, embeddings } = readSettings(state);
     if (name === 'embeddings' && embeddings) await changeSettings(state, (it) => ({ allowed: it.allowed }));
     else if (allowed.some((it) => it.name === name)) {
@@ -108,8 +108,8 @@ export const frameworksEmbed = defineOperation({
   }),
   command: { example: 'ai-context frameworks embed --url http://localhost:11434/v1 --model nomic-embed-text' },
   writes: true,
-  async run(engine, input, call) {
-    const checkout = await checkoutOf(engine, call);
+  async run(session, input, call) {
+    const checkout = await checkoutOf(session, call);
     const known = readSettings(checkout.state).embeddings;
     const [url, model] = [input.url ?? known?.url, input.model ?? known?.model];
     if (!url || !model) throw new UserError('usage', 'No embeddings server is set.', 'Give --url and --model.');

@@ -4,15 +4,16 @@ import { withMembers } from '../../graph/questions/containment';
 import { type Ending, findImpact } from '../../graph/questions/impact';
 import { UserError } from '../../model/errors';
 import type { Edge } from '../../model/graph';
-import { fileKey, type NodeId, symbolId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
+import { ENTRY_KINDS, NODE_KINDS } from '../../model/node-kinds';
 import type { CallOptions } from '../../model/progress';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
-import type { Engine } from '../engine';
-import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from '../targets';
-import { displayName, renderUses } from '../use-lists';
+import type { Session } from '../session';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
+import { askAbout, nothingFound, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { displayName, renderUses } from './answers/uses';
 
 interface Subject {
   graph: CodeGraph;
@@ -22,7 +23,7 @@ interface Subject {
 }
 
 export const impact = defineOperation({
-  description: 'Show what a change would reach, down to the routes, screens and tests.',
+  description: 'Show what a change would reach, down to the entries and tests.',
   input: z.object({
     target: targetField.optional(),
     diff: z
@@ -33,15 +34,20 @@ export const impact = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context impact Cart.total' },
-  async run(engine, { target, diff, depth, ...paging }, call) {
+  async run(session, { target, diff, depth, ...paging }, call) {
     if (Boolean(target) === Boolean(diff))
       throw new UserError('usage', 'impact takes either a target or --diff.', 'Give one of them.');
     const { graph, name, nodes, orphaned } = target
-      ? await ofTarget(engine, target, call)
-      : await ofDiff(engine, typeof diff === 'string' ? diff : 'HEAD', call);
+      ? await ofTarget(session, target, call)
+      : await ofDiff(session, typeof diff === 'string' ? diff : 'HEAD', call);
     const { items, ...endings } = findImpact(graph, nodes, depth, orphaned);
     const changed = diff ? nodes.flatMap((id) => graph.node(id) ?? []) : undefined;
-    return { target: name, changed, ...pageOf(items, paging), ...endings, unresolved: unresolvedAbout(graph, nodes) };
+    // Programs have read these two lists since before there were other kinds of entry.
+    const [routes = [], screens = []] = ['route', 'screen'].map((kind) =>
+      endings.entries.filter((it) => it.kind === kind),
+    );
+    const unresolved = unresolvedAbout(graph, nodes);
+    return { target: name, changed, ...pageOf(items, paging), ...endings, routes, screens, unresolved };
   },
   render(answer) {
     const shown = answer.truncated ? Math.max(answer.items.length, 1) : Infinity;
@@ -73,9 +79,16 @@ export const impact = defineOperation({
       ? `${escapeMarkdown(answer.target)} (${count(answer.changed.length, 'symbol')})`
       : inlineCode(answer.target);
     return [
-      answer.total ? `Impact of ${subject}: ${count(answer.total, 'place')}.` : `Nothing known depends on ${subject}.`,
-      ...endings('Routes', answer.routes, true),
-      ...endings('Screens', answer.screens, true),
+      answer.total
+        ? `Impact of ${subject}: ${count(answer.total, 'place')}.`
+        : nothingFound(answer.unresolved, subject, `Nothing known depends on ${subject}.`),
+      ...ENTRY_KINDS.flatMap((kind) =>
+        endings(
+          NODE_KINDS[kind].title,
+          answer.entries.filter((it) => it.kind === kind),
+          true,
+        ),
+      ),
       ...endings('Tests', answer.tests, false),
       ...reached('Static', 'static'),
       ...reached('Inferred', 'inferred'),
@@ -86,32 +99,22 @@ export const impact = defineOperation({
   },
 });
 
-async function ofTarget(engine: Engine, target: string, call: CallOptions): Promise<Subject> {
-  const { graph, name, nodes } = await askAbout(engine, target, call);
+async function ofTarget(session: Session, target: string, call: CallOptions): Promise<Subject> {
+  const { graph, name, nodes } = await askAbout(session, target, call);
   return { graph, name, nodes: withMembers(graph, nodes) };
 }
 
-async function ofDiff(engine: Engine, ref: string, call: CallOptions): Promise<Subject> {
-  const index = await engine.index(call);
-  const { basesOf, changedFiles } = await import('../../work/changed-files');
-  const files = await changedFiles(engine.project, index, await basesOf(engine.project, ref));
-  const isChanged = (place: { repo: string; path: string }): boolean =>
-    files.some(({ repo, path }) => repo === place.repo && path === place.path);
-  const symbols = files.flatMap(({ changed }) => changed.map(({ id }) => id));
-  const tables = index
-    .surface()
-    .tables.filter(({ sources }) => sources.some((it) => (it.symbol ? symbols.includes(it.symbol) : isChanged(it))));
-  // Calls of what was removed no longer resolve, so only their name ties them to it.
-  const orphaned = files.flatMap(({ repo, path, removed }) =>
-    removed.flatMap(({ name, qualifiedName }) =>
-      index.unresolvedCalls(name).map((it): Edge => ({
-        ...it,
-        kind: 'calls',
-        to: symbolId(fileKey(repo, path), qualifiedName),
-        certainty: 'inferred',
-      })),
-    ),
-  );
+async function ofDiff(session: Session, ref: string, call: CallOptions): Promise<Subject> {
+  const index = await session.index(call);
+  const [{ basesOf }, { changesSince }, { orphanedEdges }] = await Promise.all([
+    import('../../changes/bases'),
+    import('../../changes/compare'),
+    import('../../changes/orphans'),
+  ]);
+  const changes = await changesSince(session.project, index, await basesOf(session.project, ref), call);
+  // An entry whose handler changed is reached through that handler.
+  const surface = changes.nodes.filter(({ change, parts }) => change !== 'changed' || parts.length > 0);
+  const nodes = [...changes.symbols, ...surface].flatMap(({ after }) => after?.id ?? []);
   const name = ref === 'HEAD' ? 'the uncommitted changes' : `the changes since ${ref}`;
-  return { graph: new CodeGraph(index), name, nodes: [...symbols, ...tables.map(({ id }) => id)], orphaned };
+  return { graph: new CodeGraph(index), name, nodes, orphaned: orphanedEdges(changes) };
 }

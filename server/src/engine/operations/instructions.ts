@@ -8,7 +8,7 @@ export const instructionsPlan = defineOperation({
   input: z.object({
     mode: z.enum(['init', 'refresh', 'remove']).describe('Add the block, only renew it where it is, or remove it.'),
   }),
-  run: async (engine, input) => planInstructions(engine.project, input),
+  run: async (session, input) => planInstructions(session.project, input),
   render: ({ changes, problems }) =>
     [...changes.map(renderChange), ...problems.map(({ message }) => `- ${escapeMarkdown(message)}`)].join('\n') ||
     'Nothing to change.',

@@ -4,18 +4,18 @@ import { traceFlow } from '../../graph/questions/trace';
 import { UserError } from '../../model/errors';
 import type { NodeId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Route } from '../../model/surface';
+import { entriesOf, type Entry } from '../../model/surface';
 import { inlineCode } from '../../text/markdown';
 import { compareText } from '../../text/order';
 import { defineOperation } from '../operation';
-import { linksTo, symbolName, type Link } from '../surface-links';
+import { type Link, linksTo, symbolName } from './answers/surface-links';
 
 export interface Group {
   kind: 'handler' | 'callers' | 'tables' | 'writers' | 'readers';
   items: Link[];
 }
 
-function handlerOf(index: ProjectIndex, { handler, certainty }: Route): Link[] {
+function handlerOf(index: ProjectIndex, { handler, certainty }: Entry): Link[] {
   const symbol = handler ? index.symbol(handler) : undefined;
   if (!symbol) return [];
   const { id, repo, path, line } = symbol;
@@ -23,9 +23,9 @@ function handlerOf(index: ProjectIndex, { handler, certainty }: Route): Link[] {
 }
 
 /** A table is inferred only if every chain to it is. */
-function tablesOf(index: ProjectIndex, route: NodeId): Link[] {
+function tablesOf(index: ProjectIndex, entry: NodeId): Link[] {
   const tables = new Map<NodeId, Link>();
-  for (const { access, certainty, steps } of traceFlow(new CodeGraph(index), [route]).items) {
+  for (const { access, certainty, steps } of traceFlow(new CodeGraph(index), [entry]).items) {
     const { id, name, repo, path, line } = steps.at(-1)!;
     const table: Link = tables.get(id) ?? { id, name, repo, path, line, certainty };
     table.access = [...new Set([...(table.access ?? []), access])];
@@ -36,25 +36,24 @@ function tablesOf(index: ProjectIndex, route: NodeId): Link[] {
 }
 
 export const links = defineOperation({
-  description: "A route's handler, callers and tables, or a table's writers and readers.",
-  input: z.object({ id: z.string().describe('The id of a route or a table.') }),
-  async run(engine, { id }, call): Promise<{ groups: Group[] }> {
-    const index = await engine.index(call);
-    const { routes, tables } = index.surface();
-    if (tables.some((table) => table.id === id)) {
+  description: "An entry's handler, callers and tables, or a table's writers and readers.",
+  input: z.object({ id: z.string().describe('The id of an entry or a table.') }),
+  async run(session, { id }, call): Promise<{ groups: Group[] }> {
+    const index = await session.index(call);
+    if (new CodeGraph(index).traitsOf(id)?.role === 'resource') {
       return {
         groups: [
-          { kind: 'writers', items: linksTo(index, id, 'writes') },
-          { kind: 'readers', items: linksTo(index, id, 'reads') },
+          { kind: 'writers', items: linksTo(index, id, 'write') },
+          { kind: 'readers', items: linksTo(index, id, 'read') },
         ],
       };
     }
-    const route = routes.find((candidate) => candidate.id === id);
-    if (!route) throw new UserError('not-found', `No route or table has the id ${id}.`, 'List them again.');
+    const entry = entriesOf(index.surface()).find((candidate) => candidate.id === id);
+    if (!entry) throw new UserError('not-found', `No entry or table has the id ${id}.`, 'List them again.');
     return {
       groups: [
-        { kind: 'handler', items: handlerOf(index, route) },
-        { kind: 'callers', items: linksTo(index, id, 'requests') },
+        { kind: 'handler', items: handlerOf(index, entry) },
+        { kind: 'callers', items: linksTo(index, id, 'sends') },
         { kind: 'tables', items: tablesOf(index, id) },
       ],
     };

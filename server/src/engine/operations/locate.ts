@@ -12,8 +12,8 @@ export const locate = defineOperation({
     line: z.int().min(1).describe("The cursor's line."),
     word: z.string().optional().describe('The word under the cursor.'),
   }),
-  async run(engine, { repo, path, line, word }, call): Promise<{ id: NodeId }> {
-    const index = await engine.index(call);
+  async run(session, { repo, path, line, word }, call): Promise<{ id: NodeId }> {
+    const index = await session.index(call);
     const key = fileKey(repo, path);
     if (!index.file(key))
       throw new UserError('not-found', `${path} is not indexed.`, 'It may be ignored, excluded or too large.');
@@ -32,7 +32,7 @@ export const locate = defineOperation({
       );
     const table = index
       .surface()
-      .tables.find(({ sources, columns }) =>
+      .nodes.table.find(({ sources, columns }) =>
         [...sources, ...columns].some((place) => place.repo === repo && place.path === path && place.line === line),
       );
     return { id: used?.to ?? around.find((symbol) => symbol.name === word)?.id ?? table?.id ?? around[0]?.id ?? key };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { escapeMarkdown } from '../../text/markdown';
 import { count } from '../../text/plural';
-import { knowledgeOf } from '../knowledge';
+import { knowledgeOf } from '../session/checkout';
 import { defineOperation } from '../operation';
 import { renderRepository, status } from './status';
 
@@ -9,9 +9,9 @@ export const overview = defineOperation({
   description: 'Describe the project in brief: repositories, stack, commands, entry points, routes and tables.',
   input: z.object({}),
   command: { example: 'ai-context overview' },
-  async run(engine, _input, call) {
-    const { name, files, routes, tables, repositories, warnings } = await status.run(engine, {}, call);
-    const { entries, decisions } = await knowledgeOf(engine, call);
+  async run(session, _input, call) {
+    const { name, files, routes, tables, repositories, warnings } = await status.run(session, {}, call);
+    const { entries, decisions } = await knowledgeOf(session, call);
     const recorded = [...entries, ...decisions].filter(({ origin, applies }) => origin !== 'derived' && applies);
     return {
       name,

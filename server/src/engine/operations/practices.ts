@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { practiceOn, TOPIC_NAMES, topicsOf } from '../../knowledge/practices';
 import { escapeMarkdown } from '../../text/markdown';
-import { knowledgeOf } from '../knowledge';
+import { knowledgeOf } from '../session/checkout';
 import { defineOperation } from '../operation';
 
 const MAX_TOPICS = 2;
@@ -15,10 +15,10 @@ export const practices = defineOperation({
       .describe(`One of ${TOPIC_NAMES.join(', ')}; or a question.`),
   }),
   command: { positionals: ['topic'], example: 'ai-context practices auth' },
-  async run(engine, { topic = '' }, call) {
-    const { project } = engine;
+  async run(session, { topic = '' }, call) {
+    const { project } = session;
     const topics = topicsOf(topic).slice(0, MAX_TOPICS);
-    const entries = (await engine.findState()) ? (await knowledgeOf(engine, call)).entries : [];
+    const entries = (await session.findState()) ? (await knowledgeOf(session, call)).entries : [];
     const constraints = entries
       .filter((it) => it.category === 'constraints' && it.applies && (it.status === 'ACTIVE' || it.status === 'STALE'))
       .filter(({ claim }) => topicsOf(claim).some((it) => topics.includes(it)))

@@ -8,7 +8,7 @@ import { renderAnswer } from '../../retrieval/answer/render';
 import { retrieve } from '../../retrieval/retrieve';
 import { availableSources, pickSources, STANDARD_SOURCES } from '../../retrieval/sources';
 import type { Source } from '../../retrieval/sources/source';
-import { checkoutOf } from '../knowledge';
+import { checkoutOf } from '../session/checkout';
 import { defineOperation } from '../operation';
 
 const DEFAULT_TOKENS = 2000;
@@ -39,14 +39,14 @@ export const query = defineOperation({
     contextFramework: z.array(z.string().min(1)).default([]).describe('Use only these frameworks.'),
   }),
   command: { positionals: ['task'], example: 'ai-context query "retry a failed webhook" --max-tokens 1000' },
-  async run(engine, input, call: QueryCall): Promise<ContextAnswer> {
+  async run(session, input, call: QueryCall): Promise<ContextAnswer> {
     const { task, limit, maxBytes, scopes, depth, omit } = input;
     const maxTokens = input.maxTokens ?? ((limit ?? maxBytes) ? undefined : DEFAULT_TOKENS);
-    const extraFolders = input.context.map((folder) => existingFolder(resolve(engine.folder, folder)));
-    const checkout = await checkoutOf(engine, call);
+    const extraFolders = input.context.map((folder) => existingFolder(resolve(session.folder, folder)));
+    const checkout = await checkoutOf(session, call);
     const sources = input.quick
       ? STANDARD_SOURCES.filter(({ isCheap }) => isCheap)
-      : [...availableSources(engine.project, checkout.state), ...(call.sources ?? [])];
+      : [...availableSources(session.project, checkout.state), ...(call.sources ?? [])];
     return retrieve(checkout, pickSources(sources, input.contextFramework), {
       task,
       limit,

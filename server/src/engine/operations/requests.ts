@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
 
 export const requests = defineOperation({
@@ -10,8 +10,8 @@ export const requests = defineOperation({
     ...pagingFields,
   }),
   command: { example: 'ai-context requests --unmatched' },
-  async run(engine, { unmatched, ...paging }, call) {
-    const all = (await engine.index(call)).surface().requests;
+  async run(session, { unmatched, ...paging }, call) {
+    const all = (await session.index(call)).surface().requests;
     return pageOf(unmatched ? all.filter(({ routes }) => routes.length === 0) : all, paging);
   },
   render(page) {

@@ -4,28 +4,29 @@ import { sortedUses, type Use, useOf } from '../../graph/questions/uses';
 import type { SymbolNode } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Column } from '../../model/surface';
+import { type Column, isRoute } from '../../model/surface';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
-import { type Page, pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { type Page, pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from '../targets';
-import { renderUses } from '../use-lists';
+import { askAbout, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { renderUses } from './answers/uses';
 
 interface Details {
   signature?: string;
   doc?: string;
   endLine?: number;
   members?: Pick<SymbolNode, 'id' | 'name' | 'kind' | 'line' | 'signature'>[];
+  guards?: string[];
   middleware?: string[];
   columns?: Column[];
 }
 
 export const show = defineOperation({
-  description: 'Show a symbol, file, route or table: its signature, and its edges both ways.',
+  description: 'Show a symbol, file, entry or table: its signature, and its edges both ways.',
   input: z.object({ target: targetField, ...pagingFields }),
   command: { positionals: ['target'], example: 'ai-context show "GET /api/users/{id}"' },
-  async run(engine, { target: text, ...paging }, call) {
-    const { graph, target: asked, nodes: all, name } = await askAbout(engine, text, call);
+  async run(session, { target: text, ...paging }, call) {
+    const { graph, target: asked, nodes: all, name } = await askAbout(session, text, call);
     const symbol = asked.kind === 'lines' ? graph.index.symbol(all[0] ?? '') : undefined;
     const target: Target = symbol ? { kind: 'symbol', symbol } : asked;
     const [id = ''] = all;
@@ -47,6 +48,7 @@ export const show = defineOperation({
       `${inlineCode(target)}: ${node.kind} at ${placeWriter([])(node)}`,
       ...(node.signature ? [codeBlock(node.signature)] : []),
       ...(node.doc ? [escapeMarkdown(node.doc)] : []),
+      ...list('Guards', node.guards?.map(escapeMarkdown)),
       ...list('Middleware', node.middleware?.map(escapeMarkdown)),
       ...list('Columns', node.columns?.map(renderColumn)),
       ...list(
@@ -61,7 +63,10 @@ export const show = defineOperation({
 });
 
 function detailsOf(index: ProjectIndex, target: Target): Details {
-  if (target.kind === 'route') return { middleware: target.route.middleware };
+  if (target.kind === 'entry') {
+    const { entry } = target;
+    return { guards: entry.guards, middleware: isRoute(entry) ? entry.middleware : undefined };
+  }
   if (target.kind === 'table') return { columns: target.table.columns };
   if (target.kind === 'column') return { columns: [target.column] };
   const symbol = target.kind === 'symbol' ? target.symbol : undefined;

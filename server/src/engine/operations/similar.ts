@@ -3,7 +3,7 @@ import type { PriorArt } from '../../retrieval/answer/answer';
 import { readTask } from '../../retrieval/ranking/task';
 import { findSimilar } from '../../retrieval/similar';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
-import { type Page, pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { type Page, pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
 
 const FILES_SEARCHED = 150;
@@ -18,8 +18,8 @@ export const similar = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['name'], example: 'ai-context similar "retry a failed webhook"' },
-  async run(engine, { name, ...paging }, call): Promise<Page<PriorArt> & { limit?: number }> {
-    const index = await engine.index(call);
+  async run(session, { name, ...paging }, call): Promise<Page<PriorArt> & { limit?: number }> {
+    const index = await session.index(call);
     const found = findSimilar(index, readTask(index, name), { files: FILES_SEARCHED });
     const best = found.find(({ confidence }) => confidence < 1)?.confidence ?? 0;
     const close = found.filter(({ confidence }) => confidence >= best * CLOSE_TO_BEST);

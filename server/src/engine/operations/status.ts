@@ -2,21 +2,22 @@ import * as z from 'zod';
 import { readManifest } from '../../store/manifest';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
-import { repositoryWarnings } from '../index-report';
 import { defineOperation } from '../operation';
-import { describeRepositories, type RepositoryReport } from '../repositories';
+import { publish } from '../session/publish';
+import { describeRepositories, type RepositoryReport } from '../session/repositories';
+import { repositoryWarnings } from './indexing/report';
 
 export const status = defineOperation({
   description: "Show the project's repositories, their branches and stacks, and where the state is.",
   input: z.object({}),
   command: { example: 'ai-context status' },
-  async run(engine, _input, call) {
-    const { projectId, stateDir, recordsDir } = await engine.state();
-    const index = await engine.index(call);
+  async run(session, _input, call) {
+    const { projectId, stateDir, recordsDir } = await session.state();
+    const index = await session.index(call);
     // Agents are sent here for the JSON files, which a worktree that indexed itself does not have yet.
-    if (!readManifest(stateDir)) await engine.flushViews(call);
-    const { name, root } = engine.project;
-    const { routes, tables } = index.surface();
+    if (!readManifest(stateDir)) await publish(session, index, call);
+    const { name, root } = session.project;
+    const { route: routes, table: tables } = index.surface().nodes;
     return {
       projectId,
       name,
@@ -28,8 +29,8 @@ export const status = defineOperation({
       routes: routes.length,
       tables: tables.length,
       skipped: [...index.skipped()],
-      repositories: await describeRepositories(engine.project, index),
-      warnings: repositoryWarnings(engine),
+      repositories: await describeRepositories(session.project, index),
+      warnings: repositoryWarnings(session),
     };
   },
   render: (project) =>

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Column } from '../../model/surface';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
 
 export const tables = defineOperation({
@@ -11,8 +11,8 @@ export const tables = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['filter'], example: 'ai-context tables user' },
-  async run(engine, { filter = '', ...paging }, call) {
-    const all = (await engine.index(call)).surface().tables;
+  async run(session, { filter = '', ...paging }, call) {
+    const all = (await session.index(call)).surface().nodes.table;
     return pageOf(
       all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())),
       paging,

@@ -2,14 +2,15 @@ import * as z from 'zod';
 import { withMembers } from '../../graph/questions/containment';
 import { toMermaid } from '../../graph/questions/mermaid';
 import { type Chain, traceFlow } from '../../graph/questions/trace';
+import { spellingOf, traitsOf } from '../../model/node-kinds';
 import { codeBlock, inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from '../lists';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from '../targets';
-import { displayName } from '../use-lists';
+import { askAbout, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { displayName } from './answers/uses';
 
 export const trace = defineOperation({
-  description: 'Trace the flow through a target: component, request, route, handler, service, table.',
+  description: 'Trace the flow through a target: component, request, route, handler, job, table.',
   input: z.object({
     target: targetField,
     access: z.enum(['read', 'write']).optional().describe('Only reads, or only writes.'),
@@ -17,8 +18,8 @@ export const trace = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context trace table:orders --access write' },
-  async run(engine, { target, access, mermaid, ...paging }, call) {
-    const { graph, nodes, name } = await askAbout(engine, target, call);
+  async run(session, { target, access, mermaid, ...paging }, call) {
+    const { graph, nodes, name } = await askAbout(session, target, call);
     const flow = traceFlow(graph, withMembers(graph, nodes));
     const page = pageOf(
       flow.items.filter((chain) => access === undefined || chain.access === access),
@@ -27,7 +28,7 @@ export const trace = defineOperation({
     const withoutTable = access ? [] : flow.withoutTable;
     const chains = [...page.items, ...withoutTable];
     const onTheWay = chains.flatMap(({ steps }) =>
-      steps.filter((_, at) => steps[at - 1]?.kind !== 'route').map(({ id }) => id),
+      steps.filter((_, at) => traitsOf(steps[at - 1]?.kind)?.role !== 'entry').map(({ id }) => id),
     );
     const unresolved = unresolvedAbout(graph, [...new Set([...nodes, ...onTheWay])]);
     return { target: name, ...page, withoutTable, mermaid: mermaid ? toMermaid(chains) : undefined, unresolved };
@@ -41,7 +42,7 @@ export const trace = defineOperation({
           const name =
             step.kind === 'symbol'
               ? displayName(step.label)
-              : inlineCode(step.kind === 'table' ? `table:${step.name}` : step.name);
+              : inlineCode(spellingOf({ kind: step.kind, name: step.name }));
           return `${at ? '  → ' : '- '}${name} ${place(step.kind === 'symbol' ? (step.next ?? step) : step)}${at === 0 && certainty === 'inferred' ? ' (inferred)' : ''}`;
         })
         .join('\n');
@@ -50,7 +51,7 @@ export const trace = defineOperation({
     return [
       answer.total + answer.withoutTable.length
         ? `Flow through ${inlineCode(answer.target)}.`
-        : `No known flow from a route or to a table passes through ${inlineCode(answer.target)}.`,
+        : `No known flow from an entry or to a table passes through ${inlineCode(answer.target)}.`,
       ...section(
         'Writes',
         answer.items.filter(({ access }) => access === 'write'),

@@ -2,7 +2,7 @@ import { type Call, type ClassValue, instanceOf, is, optionsOf, stepsOf, type Tr
 import type { Framework } from '../framework';
 import type { Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
@@ -30,7 +30,7 @@ function modelsIn(call: Call, value: Value | undefined): ClassValue[] {
 /** `Check.objects.…` is about that model, and `check.pings.…` about one of its relations. */
 function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
   const manager = objectOf(first.facts.callee);
-  const name = writtenName(first, manager);
+  const name = lastNameOf(first, manager);
   const holder = objectOf(manager);
   if (!name || holder === undefined) return [];
   return optionsOf(first.evaluator.evaluate(holder, first.frame)).flatMap((owner) => {

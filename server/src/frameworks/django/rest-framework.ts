@@ -17,11 +17,12 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
-import type { EndpointFinding } from '../shared/routing/findings';
 import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
 import { keyword, viewMethod } from '../shared/routing/python-routers';
+import { addEndpoint } from '../shared/routing/routers';
 import { callNamed, plainTextsIn, textsIn } from '../shared/values';
+import { guardsOfClassView } from './guards';
 import { actionHandlers } from './views';
 
 /** A view set's standard actions, and the library's classes that provide each. */
@@ -68,8 +69,7 @@ export const djangoRest: Framework = {
     );
     for (const { method, path, handler } of viewSetRoutes(viewSet, tracer)) {
       const full = `${parentPath(creation)}${prefix}/${path}`;
-      tracer.emit<EndpointFinding>({
-        kind: 'endpoint',
+      addEndpoint(tracer, {
         framework: 'django',
         router,
         method,
@@ -77,6 +77,7 @@ export const djangoRest: Framework = {
         at,
         handler,
         middleware,
+        ...guardsOfClassView(tracer, viewSet, handler),
       });
     }
   },

@@ -1,9 +1,13 @@
-import { type Call, type CodeFile, is, known, optionsOf, plainText, type Tracer, type Value } from '../api';
+import type { NodeId } from '../../model/ids';
+import { type Call, type CodeFile, is, known, optionsOf, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import type { EndpointFinding, MountFinding, RouterFinding } from '../shared/routing/findings';
+import { guardsAround } from '../shared/guards/layers';
+import type { MountFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
+import { addEndpoint } from '../shared/routing/routers';
 import { callNamed, flattened, textsIn } from '../shared/values';
+import { guardsOfClassView, guardsOfFunctionView, readSettings } from './guards';
 import { restRouterId, viewEndpoints } from './rest-framework';
 import { viewHandlers } from './views';
 
@@ -18,6 +22,7 @@ export const djangoUrls: Framework = {
     const { file, evaluator } = tracer;
     const exported = (name: string): Value | undefined =>
       file.exports.has(name) ? evaluator.member({ kind: 'module', file }, name) : undefined;
+    readSettings(tracer, exported);
     const rootName = plainText(exported('ROOT_URLCONF'));
     const root = rootName === undefined ? undefined : tracer.importModule(file, rootName);
     if (is(root, 'module') && root.file)
@@ -86,8 +91,10 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
   const middleware = is(view, 'function') ? decorators.flatMap((it) => writtenName(view, it) ?? []) : [];
   const handlers = is(viewClass, 'class') ? viewHandlers(viewClass, tracer) : [handlerOf(view)];
   for (const { method, handler } of bound ?? handlers.map((it) => ({ method: 'ANY', handler: it }))) {
-    tracer.emit<EndpointFinding>({
-      kind: 'endpoint',
+    const own = is(viewClass, 'class')
+      ? guardsOfClassView(tracer, viewClass, bound && handler)
+      : guardsOfFunctionView(tracer, view);
+    addEndpoint(tracer, {
       framework: 'django',
       router: moduleId(tracer.file),
       method,
@@ -95,8 +102,19 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
       at,
       handler,
       middleware,
+      ...own,
+      guards: [...guardsAround(tracer, view), ...(own.guards ?? [])],
+      readOnlyFor: method === 'ANY' && isNotForGet(handler, viewClass ?? view) ? ['GET'] : undefined,
     });
   }
+}
+
+/** A class view's one route serves every method, but a GET request does not run its `post`. */
+function isNotForGet(handler: NodeId | undefined, view: Value): boolean {
+  const isClass = is(view, 'class') && handler === symbolOf(view);
+  return (
+    isClass || /[#.](post|put|patch|delete|form_valid|(perform_|partial_)?(create|update|destroy))$/.test(handler ?? '')
+  );
 }
 
 /** The class in `View.as_view()`, also inside decorators such as `login_required(...)`. */

@@ -2,7 +2,7 @@ import { tableUses } from '../../languages/sql/table-uses';
 import { type Call, is, type Value } from '../api';
 import type { Framework } from '../framework';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
-import { objectOf, writtenName } from '../shared/tables/reading/chains';
+import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
 import { drizzleRefs, readRelations, readTable, tableNameOf } from './tables';
@@ -32,8 +32,8 @@ function usesOf(call: Call): Use[] {
   if (/^(from|\$count|\w+Join)$/.test(name)) return drizzleRefs(call.at(0)).map((ref) => ({ ref, access: 'reads' }));
   if (name !== 'findMany' && name !== 'findFirst') return [];
   const table = objectOf(call.facts.callee);
-  const isRelational = /^_?query$/.test(writtenName(call, objectOf(table)) ?? '');
-  return isRelational ? related(`drizzle:${writtenName(call, table)}`, call.at(0), []) : [];
+  const isRelational = /^_?query$/.test(lastNameOf(call, objectOf(table)) ?? '');
+  return isRelational ? related(`drizzle:${lastNameOf(call, table)}`, call.at(0), []) : [];
 }
 
 function handed(call: Call): Ref[] {

@@ -1,5 +1,6 @@
 import { type Call, is, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
 import { isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
@@ -47,11 +48,16 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   if (last < first || (router.isForeign && !(isPath(call, 0) && call.args.some(mayBeHandler)) && !router.paths)) return;
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
+  const hookGuards = FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, option(call.evaluator, options, hook)));
   addEndpoints(tracer, call, router, {
     methods: [method],
     paths: hasPath ? pathsAt(call, position) : (router.paths ?? []),
     handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
     middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
+    guards: [
+      ...hookGuards,
+      ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
+    ],
   });
 }
 
@@ -59,18 +65,24 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   const first = isPath(call, 0) ? 1 : 0;
   const prefixes = first ? pathsAt(call, 0) : [''];
   const before: string[] = [];
+  const guards: string[] = [];
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
     const mounted = flattened(call.at(position)).flatMap((value) => mountedIn(value, tracer, 0));
     for (const { child, path } of mounted) {
       for (const prefix of prefixes)
-        addMount(tracer, call, router, child, { prefix: `${prefix}/${path}`, middleware: [...before] });
+        addMount(tracer, call, router, child, {
+          prefix: `${prefix}/${path}`,
+          middleware: [...before],
+          guards: [...guards],
+        });
     }
     const name = writtenName(call, call.facts.args[position]);
     if (mounted.some(({ child }) => !child.isForeign)) mountsRouter = true;
     else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
+    if (!mountsRouter) guards.push(...guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame));
   }
-  if (mountsRouter || before.length === 0 || router.isForeign) return;
+  if (mountsRouter || before.length + guards.length === 0 || router.isForeign) return;
   const at = tracer.locate(call.file, call.facts.line);
   for (const prefix of prefixes) {
     tracer.emit<MiddlewareFinding>({
@@ -78,6 +90,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
       router: router.id,
       prefix: `${router.base}/${prefix}`,
       names: before,
+      guards,
       at,
     });
   }

@@ -1,6 +1,18 @@
-import { type FunctionValue, is, Tracer, type Value } from '../api';
+import type { Expr } from '../../model/code-facts';
+import {
+  definitionOf,
+  type Frame,
+  type FunctionValue,
+  instanceOf,
+  is,
+  known,
+  layersOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
-import { flattened } from '../shared/values';
+import { callNamed, flattened } from '../shared/values';
 
 /** The names inside `Depends(...)`. */
 export function dependenciesOf(value: Value | undefined): string[] {
@@ -12,4 +24,46 @@ export function dependenciesOf(value: Value | undefined): string[] {
 export function parameterDependencies(handler: FunctionValue, tracer: Tracer): string[] {
   const defaults = handler.file.scope(handler.scope).parameters.flatMap((parameter) => parameter.default ?? []);
   return tracer.evaluateAll(defaults, handler.closure).flatMap(dependenciesOf);
+}
+
+const MAX_NESTING = 4;
+
+/** The guards among a list of `Depends(...)`. A dependency is one if it can refuse, or has one of its own that can. */
+export function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, depth = 0): string[] {
+  return flattened(dependencies).flatMap((dependency) => {
+    const call = callNamed(dependency, 'Depends', 'Security');
+    if (!call || depth > MAX_NESTING) return [];
+    const own = guardsWritten(tracer, call.facts.args.slice(0, 1), call.frame);
+    const target = known(call.at(0) ?? null);
+    const isGuarded =
+      own.length === 0 && is(target, 'function') && guardsOfParameters(tracer, target, depth + 1).length > 0;
+    return isGuarded ? namesIn(target) : own;
+  });
+}
+
+/** Those of a function's parameters and, in a class-based controller, of its class's attributes. */
+export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: FunctionValue, depth = 0): string[] {
+  const { evaluator } = tracer;
+  const { parameters, self } = file.scope(scope);
+  const layers =
+    self && 'class' in self ? [...layersOf(evaluator, instanceOf(evaluator.classAt(closure, self.class)))] : [];
+  const declared = [
+    ...parameters.flatMap((it) => [
+      ...tracer.evaluateAll([it.default ?? null], closure),
+      ...annotationsOf(tracer, it.type, closure),
+    ]),
+    ...layers.flatMap(({ class: owner, frame }) =>
+      owner.facts.members
+        .filter(({ kind, symbol }) => kind === 'field' && symbol !== undefined)
+        .flatMap((it) => [...tracer.evaluateAll([it.value ?? null], frame), ...annotationsOf(tracer, it.type, frame)]),
+    ),
+  ];
+  return declared.flatMap((it) => guardsOfDependencies(tracer, it, depth));
+}
+
+/** What follows the type in `Annotated[User, Depends(...)]`, also behind an alias. */
+function annotationsOf(tracer: Tracer, type: Expr | undefined, from: Frame, depth = 0): Value[] {
+  const { expr, frame } = definitionOf(tracer.evaluator, type ?? null, from);
+  if (typeof expr !== 'object' || expr?.kind !== 'instance' || depth > MAX_NESTING) return [];
+  return expr.args ? tracer.evaluateAll(expr.args.slice(1), frame) : annotationsOf(tracer, expr.of, frame, depth + 1);
 }

@@ -1,5 +1,6 @@
-import { Call, symbolOf, Tracer, type Value } from '../api';
+import { type Call, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { guardsOfDecorators } from '../shared/guards/layers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
@@ -12,7 +13,7 @@ import {
 import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
-import { dependenciesOf, parameterDependencies } from './dependencies';
+import { dependenciesOf, guardsOfDependencies, guardsOfParameters, parameterDependencies } from './dependencies';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
@@ -20,9 +21,10 @@ const LIBRARY: RouterLibrary = {
   applications: /^(FastAPI|Starlette)$/,
   routers: /^(APIRouter|Router)$/,
   lookalikes: /Router$/,
-  settingsOf: (creation) => ({
+  settingsOf: (creation, _className, tracer) => ({
     prefix: keyword(creation, 'prefix'),
     middleware: dependenciesOf(keyword(creation, 'dependencies')),
+    guards: guardsOfDependencies(tracer, keyword(creation, 'dependencies')),
   }),
 };
 
@@ -39,7 +41,18 @@ export const fastapi: Framework = {
         ...otherDecorators(LIBRARY, handler, tracer),
         ...parameterDependencies(handler, tracer),
       ];
-      const endpoints = { methods: methodsOf(call), paths: pathsOf(call), handler: symbolOf(handler), middleware };
+      const guards = [
+        ...guardsOfDependencies(tracer, keyword(call, 'dependencies')),
+        ...guardsOfDecorators(tracer, handler),
+        ...guardsOfParameters(tracer, handler),
+      ];
+      const endpoints = {
+        methods: methodsOf(call),
+        paths: pathsOf(call),
+        handler: symbolOf(handler),
+        middleware,
+        guards,
+      };
       addEndpoints(tracer, call, router, endpoints);
     }
   },
@@ -63,6 +76,7 @@ function include(
 ): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
   const middleware = dependenciesOf(keyword(call, 'dependencies'));
+  const guards = guardsOfDependencies(tracer, keyword(call, 'dependencies'));
   for (const child of pythonRoutersOf(LIBRARY, included, tracer))
-    addMount(tracer, call, parent, child, { prefix, middleware });
+    addMount(tracer, call, parent, child, { prefix, middleware, guards });
 }

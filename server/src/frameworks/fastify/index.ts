@@ -15,6 +15,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { guardsAmong, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
 import { handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
 import { receiversOf } from '../shared/routing/node-calls';
@@ -46,8 +47,9 @@ export const fastify: Framework = {
       else if (FASTIFY_HOOKS.includes(plainText(call.at(0)) ?? '')) {
         const names = middlewareNames(call, 1, 2);
         const at = tracer.locate(call.file, call.facts.line);
-        if (names.length)
-          tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names, at });
+        const guards = guardsWritten(tracer, call.facts.args.slice(1), call.frame);
+        if (names.length + guards.length > 0)
+          tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names, guards, at });
       }
     }
   },
@@ -61,6 +63,7 @@ function routeObjects(call: Call, router: NodeRouter, tracer: Tracer): void {
       paths: textsIn(field('url') ?? field('path')).map(fromColonSyntax),
       handler: handlerOf(field('handler')),
       middleware: FASTIFY_HOOKS.flatMap((hook) => namesIn(field(hook))),
+      guards: FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, field(hook))),
     });
   }
 }

@@ -1,5 +1,8 @@
-import { Call, is, symbolOf, Tracer } from '../api';
+import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
+import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
+import type { MiddlewareFinding } from '../shared/routing/findings';
+import { writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
@@ -37,9 +40,17 @@ export const flask: Framework = {
   isProxy: (value) => value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path),
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
+    if (decorators.some((it) => writtenName(handler, it)?.endsWith('.before_request'))) addHook(handler, tracer);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
+      const guards = guardsOfDecorators(tracer, handler);
       const middleware = otherDecorators(LIBRARY, handler, tracer);
-      const endpoints = { methods: methodsOf(call), paths: pathsOf(call), handler: symbolOf(handler), middleware };
+      const endpoints = {
+        methods: methodsOf(call),
+        paths: pathsOf(call),
+        handler: symbolOf(handler),
+        middleware,
+        guards,
+      };
       addEndpoints(tracer, call, router, endpoints);
     }
   },
@@ -58,6 +69,17 @@ export const flask: Framework = {
     } else register(call, router, tracer);
   },
 };
+
+/** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
+function addHook(hook: FunctionValue, tracer: Tracer): void {
+  const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
+  const { decorators = [] } = hook.file.scope(hook.scope);
+  const holders = decorators.flatMap((it) => (typeof it === 'object' && it?.kind === 'member' ? [it.object] : []));
+  for (const { id } of guards.length > 0
+    ? tracer.evaluateAll(holders, hook.closure).flatMap((it) => pythonRoutersOf(LIBRARY, it, tracer))
+    : [])
+    tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: id, prefix: '', names: [], guards });
+}
 
 /** `Api(blueprint)` puts its resources on what it is given. */
 function attach(call: Call, api: Router, tracer: Tracer): void {

@@ -1,4 +1,4 @@
-import { Call, callBack, is, known, type Value } from '../api';
+import { type Call, callBack, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
 import { functionName } from '../shared/values';
 

@@ -1,6 +1,7 @@
 import type { NodeId } from '../../model/ids';
 import { type Call, is, known, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { guardsAmong, guardsOfArguments } from '../shared/guards/layers';
 import { handlerAt, handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
 import { receiversOf } from '../shared/routing/node-calls';
 import { type NodeRouter, nodeRoutersOf, pathsAt } from '../shared/routing/node-routers';
@@ -37,6 +38,7 @@ function read(call: Call, router: NodeRouter, tracer: Tracer): void {
         paths: pathsAt(call, 1),
         handler,
         middleware,
+        guards: guardsOfArguments(tracer, call, 2, call.at(last)),
       });
     }
     case 'openapi':
@@ -77,5 +79,6 @@ function openApiRoute(
     paths,
     handler,
     middleware: namesIn(field('middleware')),
+    guards: guardsAmong(tracer, field('middleware')),
   });
 }

@@ -2,7 +2,7 @@ import type { Call, Tracer } from '../api';
 import type { Framework } from '../framework';
 import type { Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
@@ -23,9 +23,9 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   const chain = chainOf(call);
   const isKnex = chain.some((it) => externalsOf(it.callee).some((callee) => callee.package === 'knex'));
   const isNamed = (it: Call): boolean =>
-    [it.name, writtenName(it, objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
+    [it.name, lastNameOf(it, objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
   if (!isKnex && !chain.some(isNamed)) return [];
-  if (chain.some((it) => writtenName(it, objectOf(it.facts.callee)) === 'schema')) return [];
+  if (chain.some((it) => lastNameOf(it, objectOf(it.facts.callee)) === 'schema')) return [];
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';
   const uses = chain.flatMap((it) => {
     if (JOIN.test(it.name ?? '')) return tablesIn(it.at(0), 'reads');

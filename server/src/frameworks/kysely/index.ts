@@ -1,4 +1,4 @@
-import { Call } from '../api';
+import type { Call } from '../api';
 import type { Framework } from '../framework';
 import type { Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';

@@ -2,7 +2,7 @@ import type { NodeId } from '../../model/ids';
 import { fillHoles, holeFor } from '../api';
 import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
 import type { EndpointFinding } from '../shared/routing/findings';
-import { finishPattern } from '../shared/routing/patterns';
+import { patternCovers } from '../shared/routing/patterns';
 import {
   type NestApplication,
   type NestModule,
@@ -33,17 +33,18 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
   }
 
   return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
-    const { method, at, handler, middleware } = route;
+    const { method, at, handler, middleware, guards, checks, guardGroups } = route;
     const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
     return servedBy(route, applications).flatMap((application) => {
       const { globalPrefix, uriVersioning: versioning } = application ?? {};
       const isExcluded = globalPrefix?.excluded.some(
-        (it) => (it.method ?? 'ALL').replace('ALL', method) === method && covers(it.path, path),
+        (it) => (it.method ?? 'ALL').replace('ALL', method) === method && patternCovers(it.path, path),
       );
       const versions = versioning ? (route.versions ?? versioning.defaults) : [NEUTRAL_VERSION];
       return versions.map((version): EndpointFinding => {
         const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${version && `${versioning?.prefix}${version}`}/${path}`;
-        return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, middleware };
+        const layers = { middleware, guards, checks, guardGroups };
+        return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, ...layers };
       });
     });
   });
@@ -89,13 +90,4 @@ function nearest(place: { repo: string; path: string }, applications: Applicatio
   const own = applications.filter(({ at }) => at.repo === place.repo);
   const best = Math.max(...own.map(closeness));
   return own.filter((it) => closeness(it) === best);
-}
-
-function covers(excluded: string, path: string): boolean {
-  const [wanted, actual] = [excluded, path].map((it) => finishPattern(it).pattern.split('/')) as [string[], string[]];
-  const rest = wanted.findIndex((segment) => /\*\}?$/.test(segment));
-  if (rest < 0 && wanted.length !== actual.length) return false;
-  return wanted
-    .slice(0, rest < 0 ? undefined : rest)
-    .every((segment, at) => segment === actual[at] || (segment.startsWith('{') && Boolean(actual[at])));
 }

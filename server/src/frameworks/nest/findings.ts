@@ -1,9 +1,10 @@
 import type { Location, NodeId } from '../../model/ids';
+import type { EndpointFinding } from '../shared/routing/findings';
 
 /** A version that has no segment in the path. */
 export const NEUTRAL_VERSION = '';
 
-export interface NestRoute {
+export interface NestRoute extends Pick<EndpointFinding, 'middleware' | 'guards' | 'checks' | 'guardGroups'> {
   kind: 'nest-route';
   controller: NodeId;
   method: string;
@@ -12,7 +13,6 @@ export interface NestRoute {
   /** Absent where the application's default applies. */
   versions?: string[];
   handler?: NodeId;
-  middleware: string[];
   at: Location;
 }
 

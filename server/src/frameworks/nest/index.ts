@@ -12,13 +12,17 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { functionOf } from '../shared/functions';
+import { guardsOfHandler } from '../shared/guards/judge';
 import { namesIn } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { httpMethod } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
 import { readApplication, settingOf, versionsOf } from './application';
 import { nestEndpoints } from './assembly';
+import { decoratorCalls, named } from './decorators';
 import type { NestModule, NestModulePrefix, NestRoute } from './findings';
+import { addGlobalGuards, guardsOfMethod, readGlobalGuards } from './guards';
 
 const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
 
@@ -36,6 +40,7 @@ export const nest: Framework = {
     const [module] = named(decorators, 'Module');
     const listed = (field: string): NodeId[] =>
       flattened(option(tracer.evaluator, module?.at(0), field)).flatMap((it) => moduleId(it, tracer) ?? []);
+    if (module) readGlobalGuards(tracer, option(tracer.evaluator, module.at(0), 'providers'));
     if (module)
       tracer.emit<NestModule>({
         kind: 'nest-module',
@@ -49,25 +54,12 @@ export const nest: Framework = {
     const { callee } = call;
     if (!is(callee, 'external') || !/^(@nestjs\/|nest-router$)/.test(callee.package)) return;
     if (/^RouterModule\.(register|forRoutes)$/.test(callee.path)) modulePrefixes(call.at(0), '', tracer, 0);
+    else if (callee.name === 'useGlobalGuards') addGlobalGuards(tracer, call.args);
     else readApplication(call, callee, tracer);
   },
 };
 
-/** Nest's own decorators among these, also inside `applyDecorators`. */
-function decoratorCalls(values: Value[]): ExternalValue[] {
-  return values
-    .flatMap((value) => flattened(value))
-    .flatMap((value) => {
-      if (!is(value, 'external') || value.package !== '@nestjs/common' || !value.call) return [];
-      return value.parent?.name === 'applyDecorators' ? decoratorCalls(value.call.args) : [value];
-    });
-}
-
-function named(decorators: ExternalValue[], ...names: string[]): Call[] {
-  return decorators.flatMap(({ parent, call }) => (call && names.includes(parent?.name ?? '') ? [call] : []));
-}
-
-function guardsOf(decorators: ExternalValue[]): string[] {
+function middlewareOf(decorators: ExternalValue[]): string[] {
   return named(decorators, 'UseGuards', 'UseInterceptors', 'UsePipes').flatMap((call) => call.args.flatMap(namesIn));
 }
 
@@ -89,6 +81,7 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
       const verb = decorators.find(({ parent }) => VERB_DECORATOR.test(parent?.name ?? ''));
       if (!verb?.call) continue;
       const name = verb.parent?.name ?? '';
+      const handler = member.symbol && symbolId(owner.file.key, member.symbol);
       const line = verb.call.file === owner.file && !verb.call.frame.args ? verb.call.facts.line : member.line;
       for (const path of bases.flatMap((base) => pathsOf(verb.call?.at(0)).map((own) => `${base}/${own}`))) {
         tracer.emit<NestRoute>({
@@ -97,8 +90,10 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
           method: name === 'Sse' ? 'GET' : httpMethod(name),
           path,
           versions: versionsOf(named(decorators, 'Version')[0]?.at(0)) ?? classVersions,
-          handler: member.symbol && symbolId(owner.file.key, member.symbol),
-          middleware: [...guardsOf(classDecorators), ...guardsOf(decorators)],
+          handler,
+          middleware: [...middlewareOf(classDecorators), ...middlewareOf(decorators)],
+          ...guardsOfMethod(tracer, value, member, frame),
+          checks: guardsOfHandler(tracer, functionOf(tracer, handler)),
           at: tracer.locate(owner.file, line),
         });
       }

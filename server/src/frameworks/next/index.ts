@@ -13,11 +13,16 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { dependsOn } from '../shared/applications';
-import type { EndpointFinding, ScreenFinding } from '../shared/routing/findings';
+import type { EntryFinding } from '../shared/entries/findings';
+import { functionOf } from '../shared/functions';
+import { guardsOfHandler } from '../shared/guards/judge';
+import { guardsAround } from '../shared/guards/layers';
 import { handlerOf } from '../shared/routing/handlers';
 import { finishPattern } from '../shared/routing/patterns';
+import { addEndpoint } from '../shared/routing/routers';
 import { option } from '../shared/values';
 import { METHODS, servedMethods } from './methods';
+import { readMiddleware } from './middleware';
 
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
@@ -27,33 +32,35 @@ export const next: Framework = {
   packages: ['next'],
 
   onFile(tracer) {
-    const { file } = tracer;
-    const found = nextPathOf(tracer, file);
-    if (!found) return;
-    const { role, path } = found;
-    const names = exportNames(tracer.evaluator, { kind: 'module', file });
-    const exported = role === 'handlers' ? METHODS.filter((method) => names.includes(method)) : ['default'];
-    for (const name of role === 'handlers' || names.includes('default') || file.exports.has('=') ? exported : []) {
-      const handler = exportedSymbol(tracer, name);
-      const at = tracer.locate(file, lineOfExport(file, name));
-      if (role === 'page')
-        tracer.emit<ScreenFinding>({ kind: 'screen', pattern: finishPattern(path).pattern, component: handler, ...at });
-      else
-        for (const method of role === 'api'
-          ? servedMethods(tracer.evaluator.member({ kind: 'module', file }, name))
-          : [name])
-          tracer.emit<EndpointFinding>({
-            kind: 'endpoint',
-            framework: 'next',
-            method,
-            path,
-            at,
-            handler,
-            middleware: [],
-          });
-    }
+    const home = /^(|.*\/)(?:middleware|proxy)\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
+    if (home !== undefined && configOf(tracer, tracer.file.repo, home.replace(/(^|\/)src\/$/, '$1')) !== undefined)
+      readMiddleware(tracer, home);
+    const found = nextPathOf(tracer, tracer.file);
+    if (found) readExports(tracer, found.role, found.path);
   },
 };
+
+function readExports(tracer: Tracer, role: 'handlers' | 'api' | 'page', path: string): void {
+  const { file, evaluator } = tracer;
+  const names = exportNames(evaluator, { kind: 'module', file });
+  const hasDefault = names.includes('default') || file.exports.has('=');
+  const exported =
+    role === 'handlers' ? METHODS.filter((method) => names.includes(method)) : hasDefault ? ['default'] : [];
+  for (const name of exported) {
+    const value = evaluator.member({ kind: 'module', file }, name);
+    const handler = exportedSymbol(tracer, name);
+    const common = { framework: 'next', at: tracer.locate(file, lineOfExport(file, name)), handler };
+    const guards = guardsAround(tracer, value);
+    if (role === 'page') {
+      guards.push(...guardsOfHandler(tracer, functionOf(tracer, handler)));
+      const screen = { entry: 'screen' as const, name: finishPattern(path).pattern, guards, guardGroups: ['next'] };
+      tracer.emit<EntryFinding>({ kind: 'entry', ...common, ...screen });
+      continue;
+    }
+    for (const method of role === 'api' ? servedMethods(value) : [name])
+      addEndpoint(tracer, { ...common, method, path, middleware: [], guards, guardGroups: ['next'] });
+  }
+}
 
 /** Where the file declares or imports what it exports under `name`. */
 function lineOfExport({ code, exports }: CodeFile, name: string): number {

@@ -7,5 +7,5 @@ export const nuxt: Framework = {
   name: 'nuxt',
   language: 'javascript',
   packages: ['nuxt'],
-  onFile: (tracer) => addFileScreen(tracer, 'nuxt', PAGE),
+  onFile: (tracer) => addFileScreen(tracer, 'nuxt', 'nuxt', PAGE),
 };

@@ -3,7 +3,7 @@ import { type Call, enclosingCall, type Frame, is, itemsOf, optionsOf, plainText
 import type { Framework } from '../framework';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { objectOf, writtenName } from '../shared/tables/reading/chains';
+import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { prismaModels, prismaRef } from './models';
@@ -72,7 +72,7 @@ function certaintyOf(call: Call): Certainty | undefined {
   if (externalsOf(callee).some(({ module, path }) => /prisma/i.test(module + path))) return 'static';
   if (is(callee, 'function')) return /generated/i.test(callee.file.path) ? 'static' : undefined;
   const isUnresolved = externalsOf(callee).some((it) => /^(\.|[@~#]\/|$)/.test(it.package));
-  const holder = writtenName(call, objectOf(objectOf(call.facts.callee))) ?? '';
+  const holder = lastNameOf(call, objectOf(objectOf(call.facts.callee))) ?? '';
   if (!isOpaque(call) && !isUnresolved && !/^(prisma|db|tx)/i.test(holder)) return undefined;
   return isInTransaction(call) ? 'static' : 'inferred';
 }
@@ -108,7 +108,7 @@ function handed(call: Call): Ref[] {
   const picksModel = callee.file.scope(callee.scope).calls.some((index) => {
     const method = callee.file.code.calls[index]?.callee;
     const delegate = objectOf(method);
-    const name = writtenName(call, typeof method === 'object' ? method : null) ?? '';
+    const name = lastNameOf(call, typeof method === 'object' ? method : null) ?? '';
     return typeof delegate === 'object' && delegate?.kind === 'index' && (READS.has(name) || WRITES.has(name));
   });
   return picksModel ? call.args.flatMap((arg) => plainText(arg) ?? []).map(prismaRef) : [];

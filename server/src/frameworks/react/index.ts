@@ -1,4 +1,4 @@
-import { Call, callBack, is, known, UNKNOWN, type Value } from '../api';
+import { type Call, callBack, is, known, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 
 /** The hooks that hand a value back. Preact and Solid have the same, so any package will do. */

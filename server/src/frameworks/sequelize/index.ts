@@ -2,7 +2,7 @@ import { type Call, externalMember, externalRoot, externalStep, itemsOf, type Va
 import type { Framework } from '../framework';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
@@ -70,7 +70,7 @@ function resultOf(call: Call): Value | undefined {
   const name = call.name ?? '';
   if (name === 'define' && call.count > 1 && isOpaque(call))
     return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
-  const model = GIVES_ROWS.has(name) ? writtenName(call, objectOf(call.facts.callee)) : undefined;
+  const model = GIVES_ROWS.has(name) ? lastNameOf(call, objectOf(call.facts.callee)) : undefined;
   if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
   return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
 }

@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../api';
 import { type Ref, tableRef } from '../shared/tables/findings';
-import { objectOf, writtenName } from '../shared/tables/reading/chains';
+import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { entriesOf, externalsOf, flag, isOpaque, option, textOption } from '../shared/tables/reading/values';
 import { readAttribute } from './attributes';
@@ -43,7 +43,7 @@ export function modelRef(value: Value | undefined): Ref | undefined {
 
 /** Models are often handed around in an object that is filled at run time; `models.User` then goes by its name. */
 export function writtenModel(call: Call, expr: Expr | undefined): Ref | undefined {
-  const name = writtenName(call, expr);
+  const name = lastNameOf(call, expr);
   return (
     modelRef(expr === undefined ? undefined : call.evaluator.evaluate(expr, call.frame)) ?? (name && sequelizeRef(name))
   );
@@ -63,7 +63,7 @@ function virtualNames(call: Call, attributes: Expr | undefined): Expr[] {
     if (typeof expr !== 'object' || expr === null) return false;
     if (expr.kind === 'call') return isVirtual(call.file.code.calls[expr.index]?.callee);
     if (expr.kind === 'object') return isVirtual(expr.properties.find(([key]) => key === 'type')?.[1]);
-    return writtenName(call, expr) === 'VIRTUAL';
+    return lastNameOf(call, expr) === 'VIRTUAL';
   };
   const properties = typeof attributes === 'object' && attributes?.kind === 'object' ? attributes.properties : [];
   return properties.filter(([, value]) => isVirtual(value)).map(([key]) => key);
@@ -124,7 +124,7 @@ export function readModelCall(call: Call, tracer: Tracer): void {
   else if (
     name === 'Sequelize' ||
     externalsOf(call.callee).some((it) => SEQUELIZE.test(it.package) && !it.parent?.call) ||
-    (name === 'forRoot' && writtenName(call, objectOf(call.facts.callee)) === 'SequelizeModule')
+    (name === 'forRoot' && lastNameOf(call, objectOf(call.facts.callee)) === 'SequelizeModule')
   ) {
     const defaults = call.args.map((arg) => option(arg, 'define')).find((it) => is(it, 'object'));
     if (defaults)

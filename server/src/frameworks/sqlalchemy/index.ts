@@ -19,7 +19,7 @@ import type { Framework } from '../framework';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, writtenName } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
@@ -55,13 +55,13 @@ function isSession(call: Call): boolean {
   if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
   const [first = call] = chainOf(call);
   const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
-  return isUnknown && /^(db|\w*session|sess|s)$/i.test(writtenName(first, objectOf(first.facts.callee)) ?? '');
+  return isUnknown && /^(db|\w*session|sess|s)$/i.test(lastNameOf(first, objectOf(first.facts.callee)) ?? '');
 }
 
 /** `User` of `User.query.filter()`, and `users` of `users.insert()`. */
 function chainSubject(first: Call): (ClassValue | string)[] {
   const holder = objectOf(first.facts.callee);
-  if (writtenName(first, holder) === 'query') return modelsIn(first, objectOf(holder));
+  if (lastNameOf(first, holder) === 'query') return modelsIn(first, objectOf(holder));
   return tableCall(first.receiver) ? modelsIn(first, holder) : [];
 }
 

@@ -7,5 +7,5 @@ export const sveltekit: Framework = {
   name: 'sveltekit',
   language: 'javascript',
   packages: ['@sveltejs/kit'],
-  onFile: (tracer) => addFileScreen(tracer, '@sveltejs/kit', PAGE),
+  onFile: (tracer) => addFileScreen(tracer, 'sveltekit', '@sveltejs/kit', PAGE),
 };

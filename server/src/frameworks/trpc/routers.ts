@@ -1,9 +1,10 @@
 import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
-import type { EndpointFinding, MountFinding } from '../shared/routing/findings';
+import { guardsWritten } from '../shared/guards/layers';
+import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
-import { addMount, type Router } from '../shared/routing/routers';
+import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
 import { option, textsIn } from '../shared/values';
 
 const METHODS: Record<string, string> = { query: 'GET', subscription: 'GET', mutation: 'POST' };
@@ -52,8 +53,7 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
       addProcedures(tracer, router, `${prefix}${name}.`, value, depth + 1);
     const method = is(value, 'external') ? METHODS[value.parent?.name ?? ''] : undefined;
     if (!is(value, 'external') || !value.call || typeof method !== 'string') continue;
-    tracer.emit<EndpointFinding>({
-      kind: 'endpoint',
+    addEndpoint(tracer, {
       framework: 'trpc',
       router,
       method,
@@ -61,6 +61,7 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
       at: tracer.locate(value.call.file, value.call.facts.line),
       handler: handlerAt(value.call, 0),
       middleware: middlewareOf(value, value.call),
+      guards: isGuarded(value, tracer) ? middlewareOf(value, value.call) : [],
     });
   }
 }
@@ -69,6 +70,11 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
 function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
   const hasMiddleware = stepsOf(procedure).some(({ name }) => name === 'use');
   return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
+}
+
+function isGuarded(procedure: ExternalValue, tracer: Tracer): boolean {
+  const uses = stepsOf(procedure).flatMap(({ call, parent }) => (call && parent?.name === 'use' ? call : []));
+  return uses.some((call) => guardsWritten(tracer, call.facts.args, call.frame).length > 0);
 }
 
 export function mountProcedures(

@@ -63,3 +63,19 @@ function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string
     typeof value === 'object' && value?.kind === 'object' ? value.properties.find(([key]) => key === name) : undefined;
   return declarationOf(evaluator, property?.[1], frame, hops + 1);
 }
+
+/** The expression that a name was given, through any imports and aliases, with the frame that it stands in. */
+export function definitionOf(evaluator: Evaluator, expr: Expr, frame: Frame, hops = 0): { expr: Expr; frame: Frame } {
+  const { file } = frame;
+  if (hops > MAX_HOPS) return { expr, frame };
+  if (typeof expr === 'number') {
+    const binding = file.code.bindings[expr];
+    if (binding?.scope === 0) evaluator.dependOnName(file, binding.name);
+    return definitionOf(evaluator, binding?.value ?? null, frame, hops + 1);
+  }
+  if (typeof expr !== 'object' || (expr?.kind !== 'import' && expr?.kind !== 'member')) return { expr, frame };
+  const module =
+    expr.kind === 'import' ? importedModule(evaluator, file, expr.index) : evaluator.evaluate(expr.object, frame);
+  const found = is(module, 'module') && module.file && findExport(evaluator, module.file, expr.name ?? '', false);
+  return found ? definitionOf(evaluator, found.value, evaluator.moduleFrame(found.file), hops + 1) : { expr, frame };
+}

@@ -1,3 +1,4 @@
+import { EDGE_KINDS } from '../../model/edge-kinds';
 import type { Certainty, SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId, splitFileKey } from '../../model/ids';
 import type { CodeGraph } from './code-graph';
@@ -22,16 +23,6 @@ const VERBS: Record<ChangeKind, string> = {
   signature: 'Change the signature of',
   delete: 'Delete',
   logic: 'Change',
-};
-const USES: Partial<Record<Use['via'], string>> = {
-  calls: 'the call',
-  references: 'the reference',
-  requests: 'the request',
-  handles: 'the route',
-  reads: 'the read',
-  writes: 'the write',
-  inherits: 'the inheritance',
-  imports: 'the import',
 };
 
 /** The edits that a change needs, and no others: declarations first, except that a deletion ends with them. */
@@ -86,7 +77,7 @@ export function changePath(graph: CodeGraph, target: Target, kind: ChangeKind, r
       : symbols.flatMap((symbol) => importsOf(graph, symbol, kind, readText))),
     ...uses.map((use): Edit => {
       const isTest = graph.index.file(fileKey(use.repo, use.path))?.role === 'test';
-      const action = `${kind === 'delete' ? 'Remove' : 'Update'} ${USES[use.via] ?? 'the use'} in ${use.name}`;
+      const action = `${kind === 'delete' ? 'Remove' : 'Update'} the ${use.via === 'handles' ? use.kind : EDGE_KINDS[use.via].noun} in ${use.name}`;
       return {
         ...at(use),
         role: isTest ? 'test' : use.via === 'imports' ? 'import' : 'use',
@@ -123,8 +114,7 @@ function declarationsOf(graph: CodeGraph, target: Target, own: NodeId[], kind: C
     ];
   }
   const ids = target.kind === 'file' ? own.slice(0, 1) : own;
-  const handlers =
-    target.kind === 'route' && kind !== 'rename' ? graph.outgoing(target.route.id).map(({ to }) => to) : [];
+  const handlers = 'entry' in target && kind !== 'rename' ? graph.outgoing(target.entry.id).map(({ to }) => to) : [];
   return [...ids, ...handlers].map((id) =>
     edit(graph.node(id) ?? placeOf(target), `${VERBS[kind]} ${labelOf(graph, id)}`),
   );

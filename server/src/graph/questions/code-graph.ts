@@ -1,30 +1,23 @@
+import { EDGE_KINDS, flowOf } from '../../model/edge-kinds';
 import type { SymbolKind } from '../../model/facts';
-import type { Edge, SymbolNode } from '../../model/graph';
+import type { Edge } from '../../model/graph';
 import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
+import { NODE_KINDS, type NodeTraits, SURFACE_KINDS, type SurfaceKind, traitsOf } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Route, Table } from '../../model/surface';
 import { Hierarchy } from './hierarchy';
 
 export interface GraphNode extends Location {
   id: NodeId;
-  kind: SymbolKind | 'file' | 'route' | 'table';
+  kind: SymbolKind | 'file' | SurfaceKind;
   /** A symbol's is unqualified; a route's is `GET /api/users/{id}`. */
   name: string;
 }
 
-export function routeNode({ id, method, pattern, repo, path, line }: Route): GraphNode {
-  return { id, kind: 'route', name: `${method} ${pattern}`, repo, path, line };
-}
-
-export function tableNode({ id, name, repo, path, line }: Table): GraphNode {
-  return { id, kind: 'table', name, repo, path, line };
-}
-
-function symbolNode({ id, kind, name, repo, path, line }: SymbolNode): GraphNode {
+function plainNode({ id, kind, name, repo, path, line }: GraphNode): GraphNode {
   return { id, kind, name, repo, path, line };
 }
 
-/** The whole graph: the linker's edges, those of routes and tables, and calls that reach an override. */
+/** The whole graph: the linker's edges, those of the surface, and calls that reach an override. */
 export class CodeGraph {
   readonly hierarchy: Hierarchy;
   private surfaceNodes: Map<NodeId, GraphNode> | undefined;
@@ -36,10 +29,10 @@ export class CodeGraph {
 
   node(id: NodeId): GraphNode | undefined {
     const symbol = this.index.symbol(id);
-    if (symbol) return symbolNode(symbol);
+    if (symbol) return plainNode(symbol);
     const file = splitSymbolId(id) ? undefined : this.index.file(id);
     if (file) return { id, kind: 'file', name: file.path, repo: file.repo, path: file.path, line: 1 };
-    return (this.surfaceNodes ??= new Map(this.routesAndTables().map((node) => [node.id, node]))).get(id);
+    return (this.surfaceNodes ??= new Map(this.nodesOfKinds(SURFACE_KINDS).map((node) => [node.id, node]))).get(id);
   }
 
   outgoing(id: NodeId): Edge[] {
@@ -55,27 +48,32 @@ export class CodeGraph {
     return [...this.index.edgesTo(id), ...throughBases, ...this.surface('to', id)];
   }
 
+  /** Undefined for a file or a symbol. */
+  traitsOf(id: NodeId): NodeTraits | undefined {
+    return traitsOf(this.node(id)?.kind);
+  }
+
   isHandler(id: NodeId): boolean {
-    return this.surface('to', id).some(({ kind }) => kind === 'handles');
+    return this.surface('to', id).some((edge) => flowOf(edge) === 'enters');
   }
 
   allNodes(): GraphNode[] {
     const code = this.index.files().flatMap(({ key, repo, path }): GraphNode[] => {
-      return [{ id: key, kind: 'file', name: path, repo, path, line: 1 }, ...this.index.symbolsIn(key).map(symbolNode)];
+      return [{ id: key, kind: 'file', name: path, repo, path, line: 1 }, ...this.index.symbolsIn(key).map(plainNode)];
     });
-    return [...code, ...this.routesAndTables()];
+    return [...code, ...this.nodesOfKinds(SURFACE_KINDS.filter((kind) => !NODE_KINDS[kind].isUnlinked))];
   }
 
   allEdges(): Edge[] {
     const linked = this.index
       .files()
-      .flatMap(({ key }) => this.index.edgesIn(key).filter(({ kind }) => kind !== 'uses'));
+      .flatMap(({ key }) => this.index.edgesIn(key).filter(({ kind }) => !EDGE_KINDS[kind].isInternal));
     return [...linked.flatMap((edge) => [edge, ...this.hierarchy.dispatched(edge)]), ...this.index.surface().edges];
   }
 
-  private routesAndTables(): GraphNode[] {
-    const { routes, tables } = this.index.surface();
-    return [...routes.map(routeNode), ...tables.map(tableNode)];
+  private nodesOfKinds(kinds: readonly SurfaceKind[]): GraphNode[] {
+    const { nodes } = this.index.surface();
+    return kinds.flatMap((kind) => nodes[kind].map(plainNode));
   }
 
   private surface(end: 'from' | 'to', id: NodeId): Edge[] {

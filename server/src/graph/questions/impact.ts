@@ -1,5 +1,8 @@
+import { EDGE_KINDS } from '../../model/edge-kinds';
 import type { Certainty, Edge } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
+import { NODE_KINDS, type SurfaceKind } from '../../model/node-kinds';
+import { entriesOf } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent } from './containment';
@@ -21,8 +24,7 @@ export interface Ending extends Location {
 
 export interface Impact {
   items: Affected[];
-  routes: Ending[];
-  screens: Ending[];
+  entries: (Ending & { kind: SurfaceKind })[];
   tests: Ending[];
   /** True if the depth limit left something out. */
   cutByDepth: boolean;
@@ -55,7 +57,8 @@ export function findImpact(
           ...(known ?? []),
           { ...useOf(graph, edge, 'from'), certainty, depth, through: labelOf(graph, edge.to) },
         ]);
-      if (depth <= maxDepth && !depths.has(edge.from) && edge.kind !== 'imports') depths.set(edge.from, depth);
+      if (depth <= maxDepth && !depths.has(edge.from) && !EDGE_KINDS[edge.kind].stopsImpact)
+        depths.set(edge.from, depth);
     };
     for (const edge of orphaned) visit(edge, 1);
     for (const [id, depth] of depths) for (const edge of dependents(graph, id, depth === 0)) visit(edge, depth + 1);
@@ -96,29 +99,20 @@ function dependents(graph: CodeGraph, id: NodeId, isChanged: boolean): Edge[] {
   ];
 }
 
-function endingsOf(
-  graph: CodeGraph,
-  start: ReadonlySet<NodeId>,
-  items: Affected[],
-): Pick<Impact, 'routes' | 'screens' | 'tests'> {
+function endingsOf(graph: CodeGraph, start: ReadonlySet<NodeId>, items: Affected[]): Pick<Impact, 'entries' | 'tests'> {
   const nearest = new Map<NodeId, Pick<Affected, 'depth' | 'certainty'>>(
     [...start].map((id) => [id, { depth: 0, certainty: 'static' }]),
   );
   for (const item of items) if (!nearest.has(item.id)) nearest.set(item.id, item);
-  const ending = (id: NodeId | undefined, name: string, { repo, path, line }: Location): Ending[] => {
-    const found = nearest.get(id ?? '');
-    return found ? [{ name, repo, path, line, depth: found.depth, certainty: found.certainty }] : [];
-  };
+  const entries = entriesOf(graph.index.surface()).flatMap(({ id, kind, name, handler, repo, path, line }) => {
+    const found = nearest.get(id) ?? (NODE_KINDS[kind].isUnlinked ? nearest.get(handler ?? '') : undefined);
+    return found ? [{ kind, name, repo, path, line, depth: found.depth, certainty: found.certainty }] : [];
+  });
   const tests = new Map<string, Ending>();
   for (const { repo, path, line, depth, certainty } of items) {
     const key = fileKey(repo, path);
     if (graph.index.file(key)?.role === 'test' && !tests.has(key))
       tests.set(key, { name: path, repo, path, line, depth, certainty });
   }
-  const { routes, screens } = graph.index.surface();
-  return {
-    routes: routes.flatMap((route) => ending(route.id, `${route.method} ${route.pattern}`, route)),
-    screens: screens.flatMap((screen) => ending(screen.component, screen.pattern, screen)),
-    tests: [...tests.values()],
-  };
+  return { entries, tests: [...tests.values()] };
 }

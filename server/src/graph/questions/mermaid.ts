@@ -1,7 +1,9 @@
+import { EDGE_KINDS } from '../../model/edge-kinds';
 import { MODULE_SYMBOL } from '../../model/ids';
+import { traitsOf } from '../../model/node-kinds';
 import type { Chain, Step } from './trace';
 
-const SHAPES: Record<Step['kind'], [string, string]> = { symbol: ['[', ']'], route: ['([', '])'], table: ['[(', ')]'] };
+const SHAPES = { code: ['[', ']'], entry: ['([', '])'], resource: ['[(', ')]'] };
 
 /** The chains as one Mermaid flowchart. Writes are drawn thick. */
 export function toMermaid(chains: readonly Chain[]): string {
@@ -15,7 +17,8 @@ export function toMermaid(chains: readonly Chain[]): string {
         /[^\p{L}\p{N} ./_-]/gu,
         (it) => `#${it.codePointAt(0)};`,
       );
-      nodes.push(`  ${names.get(id)}${SHAPES[kind][0]}"${text}"${SHAPES[kind][1]}`);
+      const [opening, closing] = SHAPES[traitsOf(kind)?.role ?? 'code'];
+      nodes.push(`  ${names.get(id)}${opening}"${text}"${closing}`);
     }
     return names.get(id) as string;
   };
@@ -24,7 +27,9 @@ export function toMermaid(chains: readonly Chain[]): string {
     steps.slice(1).forEach((to, at) => {
       const from = steps[at] as Step;
       const via = from.next?.via;
-      const arrow = via === 'writes' ? '==>|writes|' : via === 'reads' || via === 'requests' ? `-->|${via}|` : '-->';
+      const flow = via && EDGE_KINDS[via].flow;
+      const label = flow === 'runs' || flow === 'enters' ? '' : `|${via}|`;
+      const arrow = (flow === 'write' ? '==>' : '-->') + label;
       links.add(`  ${nameOf(from)} ${arrow} ${nameOf(to)}`);
     });
   }

@@ -1,4 +1,5 @@
-import type { Certainty, Edge, EdgeKind, UnresolvedCall } from '../../model/graph';
+import { EDGE_KINDS, type EdgeKind } from '../../model/edge-kinds';
+import type { Certainty, Edge, UnresolvedCall } from '../../model/graph';
 import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph, GraphNode } from './code-graph';
@@ -50,7 +51,7 @@ export function unresolvedCallsOf(graph: CodeGraph, ids: readonly NodeId[]): Unr
     .sort(compareLocations);
 }
 
-/** Who calls, passes, requests, reads or writes these nodes. A handler is called by its route. */
+/** Who calls, passes, requests, reads or writes these nodes. A handler is called by its entry. */
 export function callersOf(graph: CodeGraph, ids: readonly NodeId[]): Use[] {
   const inside = new Set(ids.length > 1 ? ids : []);
   const edges = ids.flatMap((id) => {
@@ -60,7 +61,7 @@ export function callersOf(graph: CodeGraph, ids: readonly NodeId[]): Use[] {
       ...graph.incoming(id),
       ...(isConstructor ? graph.incoming(id.slice(0, -symbol.name.length - 1)) : []),
     ];
-    const calling = incoming.filter(({ kind }) => kind !== 'uses' && kind !== 'inherits');
+    const calling = incoming.filter(({ kind }) => !EDGE_KINDS[kind].isNoCall);
     // What cannot be called has users instead.
     return calling.length > 0 || ['function', 'method', 'class'].includes(symbol?.kind ?? '') ? calling : incoming;
   });

@@ -1,7 +1,4 @@
-import type { Command } from 'commander';
-
-/** Describes its own command, with an action that may set `process.exitCode`. Errors that it throws are reported. */
-export type HostCommand = (command: Command) => void;
+import type { HostCommand } from './host-command';
 
 /** Commands that are hosts of their own rather than one operation. Each is loaded only when it is named. */
 export const HOST_COMMANDS: Record<string, () => Promise<HostCommand>> = {

@@ -6,7 +6,7 @@ import { UserError } from '../../model/errors';
 export async function interview(engine: Engine): Promise<void> {
   if (!process.stdin.isTTY)
     throw new UserError('usage', '--interactive needs a terminal.', 'Leave it out, and edit ai-context.yaml.');
-  const { currentFields, saveFields } = await import('../../engine/project-fields');
+  const { currentFields, saveFields } = await import('./project-fields');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.exit(130));
   process.stderr.write('Enter keeps the value in brackets.\n');

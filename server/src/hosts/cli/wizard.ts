@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Engine } from '../../engine/engine';
 import { type InputOf, loadOperation, type OperationName } from '../../engine/operations';
 import { UserError } from '../../model/errors';
-import type { HostCommand } from './host-commands';
+import type { HostCommand } from './host-command';
 import { openEngine, withProgress } from './operation-command';
 import { inert, printMarkdown, printProblem } from './terminal';
 

@@ -1,6 +1,11 @@
 import type { MemoryBundle } from '../../model/memory';
-import { hasTexts, parseJsonObject, refuseNewerFormat, STATE_FORMAT } from '../../platform/state-format';
+import { isJsonObject, parseJsonObject, refuseNewerFormat, STATE_FORMAT } from '../../platform/state-format';
 import { compareText } from '../../text/order';
+
+// These checks are by hand, as they travel inside every report's page.
+function hasTexts(value: unknown, ...fields: string[]): value is Record<string, unknown> {
+  return isJsonObject(value) && fields.every((field) => typeof value[field] === 'string');
+}
 
 const isListOf = (value: unknown, test: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(test);

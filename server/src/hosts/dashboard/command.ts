@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { HostCommand } from '../cli/host-commands';
+import type { HostCommand } from '../cli/host-command';
 import { openEngine } from '../cli/operation-command';
 import { printJson } from '../cli/terminal';
 import { serveDashboard } from './server';

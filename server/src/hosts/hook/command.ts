@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../../model/errors';
 import { parseJsonObject } from '../../platform/state-format';
 import { decodeText } from '../../text/decode';
 import { exitWhenWritten } from '../cli/exit';
-import type { HostCommand } from '../cli/host-commands';
+import type { HostCommand } from '../cli/host-command';
 import { respond } from './respond';
 
 /** Always prints one JSON object and exits 0: to some clients any other status means "deny". */

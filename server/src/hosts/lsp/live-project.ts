@@ -1,7 +1,7 @@
 import { Engine } from '../../engine/engine';
 import { loadOperation, type OperationName } from '../../engine/operations';
-import { watchListOf, type WatchList } from '../../engine/watch-list';
-import { UserError, messageOf } from '../../model/errors';
+import { type WatchList, watchListOf } from '../../engine/session/watch-list';
+import { messageOf, UserError } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
 import { unlessAborted } from '../../platform/abort';
 import { count } from '../../text/plural';

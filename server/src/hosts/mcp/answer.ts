@@ -1,7 +1,7 @@
 import type { Engine } from '../../engine/engine';
 import { loadOperation } from '../../engine/operations';
 import type { CallOptions } from '../../model/progress';
-import { linesWithin, estimateTokens } from '../../text/tokens';
+import { estimateTokens, linesWithin } from '../../text/tokens';
 import type { Tool } from './tools';
 
 const USUAL_TOKENS = 3000;

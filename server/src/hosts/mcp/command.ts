@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { UserError } from '../../model/errors';
-import type { HostCommand } from '../cli/host-commands';
+import type { HostCommand } from '../cli/host-command';
 import { TOOL_SETS, type ToolSet } from './tools';
 
 function setsOf(words: string[] | undefined): readonly ToolSet[] {

@@ -7,7 +7,7 @@ import type { IndexReader } from '../../store/index-reader';
 import { compareLocations } from '../../text/order';
 import { DeadNames } from './dead-names';
 import { DeadPaths } from './dead-paths';
-import { type Document, documentsAbove, documentsToCheck } from './instruction-files';
+import { type MarkdownFile, documentsAbove, documentsToCheck } from './instruction-files';
 import { type PastCode, pastCode } from './past-code';
 import { PathHistory } from './path-history';
 import { type Reference, referencesIn } from './references';
@@ -36,7 +36,7 @@ interface Authorship {
 }
 
 interface Doubt {
-  document: Document;
+  document: MarkdownFile;
   reference: Reference;
   words: string[];
   commit: string;
@@ -81,7 +81,7 @@ export async function checkDocuments(
 /** Of a document above the repository, only the paths that lead into it are its to judge. */
 async function judgePath(
   paths: DeadPaths,
-  { path, prefix }: Document,
+  { path, prefix }: MarkdownFile,
   written: string,
   writtenAt: () => Promise<number>,
 ): Promise<Verdict | undefined> {
@@ -106,7 +106,7 @@ class RepositoryCheck {
     this.names = new DeadNames(project, repository, index);
   }
 
-  async run(documents: Document[], { signal }: CallOptions): Promise<void> {
+  async run(documents: MarkdownFile[], { signal }: CallOptions): Promise<void> {
     const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository), (path) =>
       isStringInCode(this.project, this.index, path),
     );
@@ -164,7 +164,7 @@ class RepositoryCheck {
   }
 
   private add(
-    { repo, path }: Document,
+    { repo, path }: MarkdownFile,
     { text, line, column, method }: Reference,
     verdict: Verdict | undefined,
   ): boolean {
@@ -180,7 +180,7 @@ class RepositoryCheck {
   }
 
   /** A line that is not committed counts as written at the head. */
-  private async authorship({ path, hash, prefix }: Document, line: number): Promise<Authorship> {
+  private async authorship({ path, hash, prefix }: MarkdownFile, line: number): Promise<Authorship> {
     const key = [this.repository.root, this.head, path, hash];
     const found = prefix === undefined ? (await remembered(key, () => this.blame(path)))[line - 1] : undefined;
     return found && !/^0+$/.test(found.commit) ? found : { commit: this.head, time: Date.now() / 1000 };

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import { findTargets } from '../../graph/questions/target';
+import { findTargets } from '../../graph/questions/find-target';
 import { RouteMatcher, routeShape } from '../../graph/route-matching';
 import { isTestPath, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolFact } from '../../model/facts';
@@ -7,7 +7,7 @@ import type { SymbolNode } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { Project, Repository } from '../../model/project';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Route, Table } from '../../model/surface';
+import { entriesByUrl, type Route, type Table } from '../../model/surface';
 import { isJsonObject } from '../../platform/state-format';
 import { readProjectFile } from '../../project/read-file';
 import type { PastCode } from './past-code';
@@ -42,10 +42,10 @@ export class DeadNames {
       const path = routePath(text);
       const isPrefix =
         !method &&
-        [...index.surface().routes, ...index.surface().screens].some(({ pattern }) =>
+        entriesByUrl(index.surface()).some(({ pattern }) =>
           `${routeShape(pattern)}/`.startsWith(`${routeShape(path)}/`),
         );
-      return isPrefix || this.served(index.surface().routes, method, path)
+      return isPrefix || this.served(index.surface().nodes.route, method, path)
         ? []
         : path.split('/').filter((it) => /^[\w.-]+$/.test(it) && it !== 'api');
     }
@@ -59,7 +59,7 @@ export class DeadNames {
 
   /** Whether it may name a route, a table or a column. */
   mayBeSurface({ kind, text, hint }: Reference): boolean {
-    const looksLikeTable = /^[a-z]+(_[a-z]+)+$/.test(text) && this.index.surface().tables.length > 0;
+    const looksLikeTable = /^[a-z]+(_[a-z]+)+$/.test(text) && this.index.surface().nodes.table.length > 0;
     return (
       kind === 'route' ||
       (kind === 'name' &&
@@ -140,7 +140,7 @@ export class DeadNames {
     if (!old || this.index.symbolsNamed(text).some((it) => it.name === text)) return undefined;
     const twins = this.index
       .surface()
-      .tables.filter(
+      .nodes.table.filter(
         (table) => columnsOf(table) === columnsOf(old) && !past.tables.some((it) => it.name === table.name),
       );
     return {
@@ -166,7 +166,7 @@ export class DeadNames {
     if (!old) return undefined;
     const moved = this.index
       .surface()
-      .routes.filter((it) => it.method === old.method && !past.routes.some(({ id }) => id === it.id));
+      .nodes.route.filter((it) => it.method === old.method && !past.routes.some(({ id }) => id === it.id));
     const shape = past.symbols.find(
       ({ path, qualifiedName }) => old.handler === `${fileKey(old.repo, path)}#${qualifiedName}`,
     )?.shape;

@@ -7,7 +7,7 @@ import { matchPatterns } from '../../project/exclusions';
 const INSTRUCTIONS =
   /(^|\/)((CLAUDE|AGENTS|GEMINI)(\.local|\.override)?\.md|SKILL\.md|\.(cursor|windsurf|cline)rules|\.github\/copilot-instructions\.md|(\.(claude|cursor|agents?|codex|gemini|windsurf|devin|cline|github)\/(rules|skills|instructions|commands|agents)|\.clinerules)\/.*\.mdc?)$/i;
 
-export interface Document {
+export interface MarkdownFile {
   repo: string;
   path: string;
   hash?: string;
@@ -16,7 +16,7 @@ export interface Document {
 }
 
 /** What agents are told to read, and the other Markdown that `patterns` or the configuration name. */
-export function documentsToCheck(project: Project, index: ProjectIndex, patterns: readonly string[]): Document[] {
+export function documentsToCheck(project: Project, index: ProjectIndex, patterns: readonly string[]): MarkdownFile[] {
   const wanted = [...project.config.documents, ...patterns];
   return project.repositories.flatMap((repository) => {
     const isWanted = matchPatterns(wanted, project.root, repository);
@@ -31,7 +31,7 @@ export function documentsToCheck(project: Project, index: ProjectIndex, patterns
 }
 
 /** The instruction files beside a project's repositories, which no index holds, as this repository sees them. */
-export function documentsAbove(project: Project, { id, root }: Repository): Document[] {
+export function documentsAbove(project: Project, { id, root }: Repository): MarkdownFile[] {
   if (project.repositories.some((it) => it.root === project.root)) return [];
   const way = (from: string, to: string): string => `${relative(from, to).replaceAll(sep, '/')}/`;
   return listIfPresent(project.root)

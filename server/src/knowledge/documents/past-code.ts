@@ -1,19 +1,17 @@
-import { join } from 'node:path';
-import { Draft } from '../../indexer/draft';
-import { IndexUpdate } from '../../indexer/index-update';
-import { type FileToParse, parseFiles } from '../../indexer/parse-file';
+import { NOT_IN_CLONE } from '../../changes/commit-files';
+import { symbolsOfFiles } from '../../changes/file-at';
+import { rollbackTo, rolledBack } from '../../changes/index-at';
+import type { FileToParse } from '../../indexer/parse-file';
 import { isTestPath, languageOf } from '../../languages/file-kinds';
 import { hasParser } from '../../languages/parsers';
-import type { Outline, SymbolFact } from '../../model/facts';
-import { fileKey, type FileKey } from '../../model/ids';
+import type { SymbolFact } from '../../model/facts';
+import type { FileKey } from '../../model/ids';
+import { addToList } from '../../model/list-map';
 import type { Project, Repository } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
-import { changedPaths, readAllCommitted } from '../../project/git-changes';
-import { mayOpen, readProjectFile } from '../../project/read-file';
-import { documentId } from '../../store/index-layout';
+import { readProjectFile } from '../../project/read-file';
 import type { IndexReader } from '../../store/index-reader';
-import { readSurface } from '../../store/stored-surface';
-import { mentioning } from './past-mentions';
+import { decodeText } from '../../text/decode';
 import { wordPattern } from './source-mentions';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */
@@ -45,82 +43,67 @@ export function isCode(path: string): boolean {
   return hasParser(languageOf(path));
 }
 
+/** A comment or an import declares nothing. */
+const DECLARES_NOTHING = /^[ \t]*(?:\/[/*]|\* |#[ !]|import |\} from |from \S+ import )/;
+
 /**
- * Indexes, in memory, today's project with the files that mention the wanted words, or else all that differ, put back
- * as `commit` had them. That costs a few files instead of a second checkout, and gives old routes their full paths.
+ * Today's project with only those files put back, as `commit` had them, that have since lost a line with one of the
+ * wanted words. A document may rest on dozens of commits, and a whole index of each would cost too much.
  */
 export async function pastCode(
   project: Project,
   repository: Repository,
   index: IndexReader,
   commit: string,
-  wanted: WantedWords | undefined,
+  wanted: WantedWords,
 ): Promise<PastCode> {
-  const { id: repo, root } = repository;
-  const differences = await changedPaths(repository, commit);
-  const added = differences.flatMap(([path, status]) => (status === 'added' ? path : []));
-  const needsCode = !wanted || wanted.names.length + wanted.surface.length > 0;
-  const matters = (path: string): boolean =>
-    (isManifest(path) || (needsCode && isCode(path) && !isTestPath(path))) && mayOpen(project, join(root, path));
-  const changed = differences.flatMap(([path, status]) => (status !== 'added' && matters(path) ? path : []));
-
-  const { holders, unread = [] } = wanted
-    ? await mentioning(repository, commit, changed, [...wanted.names, ...wanted.surface, ...wanted.scripts])
-    : {};
-  const filesFor = (words: string[] | undefined, accepts: (path: string) => boolean): string[] => {
-    const lists = words
-      ?.map((word) => [...(holders?.get(word) ?? [])].filter(accepts))
-      .sort((a, b) => a.length - b.length);
-    return lists ? [...new Set(lists.flat())].slice(0, MAX_FILES) : changed.filter(accepts);
+  const needsCode = wanted.names.length + wanted.surface.length > 0;
+  const matters = (path: string): boolean => isManifest(path) || (needsCode && isCode(path) && !isTestPath(path));
+  const rollback = await rollbackTo(project, index, repository, commit, matters);
+  const pattern = wordPattern([...wanted.names, ...wanted.surface, ...wanted.scripts], 'g');
+  const holders = new Map<string, FileToParse[]>();
+  for (const file of rollback.restored)
+    for (const word of lostWords(project, file, pattern)) addToList(holders, word, file);
+  const filesFor = (words: string[], accepts: (path: string) => boolean): FileToParse[] => {
+    const lists = words.map((word) => holders.get(word)?.filter(({ path }) => accepts(path)) ?? []);
+    return [...new Set(lists.sort((a, b) => a.length - b.length).flat())].slice(0, MAX_FILES);
   };
-  const linked = filesFor(wanted?.surface, isCode);
-  const paths = new Set([...linked, ...filesFor(wanted?.names, isCode), ...filesFor(wanted?.scripts, isManifest)]);
-  const past: PastCode = { symbols: [], routes: [], tables: [], manifests: new Map(), unread };
-  const touched: FileToParse[] = [];
-  for (const [path, text] of await readAllCommitted(project, repository, commit, [...paths])) {
-    if (isManifest(path)) past.manifests.set(path, text);
-    else
-      touched.push({
-        repo,
-        path,
-        absolute: join(root, path),
-        size: text.length,
-        mtimeMs: 0,
-        ctimeMs: 0,
-        bytes: Buffer.from(text),
-      });
-  }
-  for (const { entry, documents } of await parseFiles(touched.map((file) => [file, undefined]))) {
-    const outline = documents?.find(({ id }) => id === documentId.outline(entry.key));
-    if (outline)
-      past.symbols.push(...(JSON.parse(outline.json) as Outline).symbols.map((it) => ({ ...it, path: entry.path })));
-  }
 
-  const removed = laterMigrations(
-    project,
-    index,
-    added.map((path) => fileKey(repo, path)),
-    wanted?.surface,
-  );
-  const changes = { touched: touched.filter(({ path }) => linked.includes(path)), removed, settingsChanged: false };
-  if (changes.touched.length + removed.length === 0) return past;
-  const draft = new Draft(index.documents);
-  await new IndexUpdate(project, draft, changes).run('', {});
-  const { routes, tables } = readSurface(draft);
-  return { ...past, routes, tables };
+  const restored = filesFor(wanted.surface, isCode);
+  const outlines = await symbolsOfFiles([...new Set([...restored, ...filesFor(wanted.names, isCode)])]);
+  const past: PastCode = {
+    symbols: [...outlines].flatMap(([path, symbols]) => symbols.map((it) => ({ ...it, path }))),
+    routes: [],
+    tables: [],
+    manifests: new Map(filesFor(wanted.scripts, isManifest).map((file) => [file.path, textOf(file)])),
+    unread: rollback.skipped.filter(({ reason }) => reason === NOT_IN_CLONE).map(({ path }) => path),
+  };
+  const removed = laterMigrations(project, index, rollback.removed, wanted.surface);
+  if (restored.length + removed.length === 0) return past;
+  const { nodes } = (await rolledBack(project, index, { restored, removed, skipped: [] })).surface();
+  return { ...past, routes: nodes.route, tables: nodes.table };
+}
+
+function textOf({ bytes }: FileToParse): string {
+  return (bytes && decodeText(bytes)) ?? '';
+}
+
+/** The words in a file's path, and those that `pattern` finds in the lines that it no longer has. */
+function lostWords(project: Project, file: FileToParse, pattern: RegExp): Set<string> {
+  const words = new Set(file.path.split(/[/.]/));
+  const old = textOf(file);
+  if (old.search(pattern) < 0) return words;
+  const kept = new Set(readProjectFile(project, file.repo, file.path)?.split('\n'));
+  for (const line of old.split('\n').filter((it) => !kept.has(it) && !DECLARES_NOTHING.test(it)))
+    for (const word of line.match(pattern) ?? []) words.add(word);
+  return words;
 }
 
 /** One that was added since may be what dropped or renamed a table. If none names a wanted word, all can stay. */
-function laterMigrations(
-  project: Project,
-  index: IndexReader,
-  added: FileKey[],
-  words: string[] | undefined,
-): FileKey[] {
-  if (words?.length === 0) return [];
+function laterMigrations(project: Project, index: IndexReader, added: FileKey[], words: string[]): FileKey[] {
+  if (words.length === 0) return [];
   const migrations = added.flatMap((key) => index.file(key) ?? []).filter(({ path }) => /migrat|\.sql$/i.test(path));
-  const pattern = words && wordPattern(words, 'i');
-  const matter =
-    !pattern || migrations.some(({ repo, path }) => pattern.test(readProjectFile(project, repo, path) ?? ''));
+  const pattern = wordPattern(words, 'i');
+  const matter = migrations.some(({ repo, path }) => pattern.test(readProjectFile(project, repo, path) ?? ''));
   return matter ? migrations.map(({ key }) => key) : [];
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { fileAt } from '../../changes/file-at';
 import type { Project, Repository } from '../../model/project';
 import { readHead } from '../../platform/git';
-import { gitFields, readCommitted } from '../../project/git-changes';
+import { gitFields } from '../../project/git-changes';
 import { readProjectFile } from '../../project/read-file';
 import { remembered } from './remembered';
 
@@ -122,7 +123,7 @@ export class PathHistory {
     const alike = candidates.filter((it) => posix.extname(it) === posix.extname(path));
     const old =
       alike.length > 0 && alike.length <= MAX_COMPARED
-        ? await readCommitted(project, repository, 'HEAD', path)
+        ? (await fileAt(project, repository, 'HEAD', path))?.text
         : undefined;
     return old ? alike.filter((it) => readProjectFile(project, repository.id, it) === old) : [];
   }

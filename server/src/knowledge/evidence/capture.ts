@@ -1,9 +1,11 @@
 import type { Target } from '../../graph/questions/target';
 import type { Evidence } from '../../model/evidence';
 import { fileKey } from '../../model/ids';
+import { isRoute } from '../../model/surface';
 import { REDACTED, redactFile } from '../../text/redact';
 import { type Checkout, headsOf } from '../checkout';
-import { markFile, markSymbol } from './moves';
+import { entryFingerprint } from './entries';
+import { markFile, markSymbol } from '../../changes/identity';
 import { markRange } from './ranges';
 import { textOf } from './source';
 import { handlerOf, markTable, routeFingerprint } from './surface';
@@ -46,10 +48,15 @@ export async function captureEvidence(
         callees: calleesOf(index, symbol),
       };
     }
-    case 'route': {
-      const { method, pattern, middleware } = target.route;
-      const handler = handlerOf(index, target.route);
-      const fingerprint = routeFingerprint(index, target.route);
+    case 'entry': {
+      const { entry } = target;
+      if (!isRoute(entry)) {
+        const { kind, name, guards } = entry;
+        return { kind: 'entry', ...pinned, fingerprint: entryFingerprint(index, entry), entry: kind, name, guards };
+      }
+      const { method, pattern, middleware } = entry;
+      const handler = handlerOf(index, entry);
+      const fingerprint = routeFingerprint(index, entry);
       return {
         kind: 'route',
         ...pinned,
@@ -68,13 +75,13 @@ export async function captureEvidence(
   }
 }
 
-/** The code that a target stands for, redacted: a route with its handler, a table with every column's line. */
+/** The code that a target stands for, redacted: an entry with its handler, a table with every column's line. */
 export function copyOf(checkout: Checkout, target: Target): string {
   const { index } = checkout;
   const place = placeOfTarget(index, target);
   const isOutside = (it: Omit<Place, 'target' | 'endLine'>): boolean =>
     it.path !== place.path || it.line > place.endLine || it.line < place.line - 1;
-  const handler = target.kind === 'route' ? handlerOf(index, target.route) : undefined;
+  const handler = target.kind === 'entry' ? handlerOf(index, target.entry) : undefined;
   const columns = target.kind === 'table' ? target.table.columns.map((it) => ({ ...it, endLine: it.line })) : [];
   const parts = [place, ...[...(handler ? [handler] : []), ...columns].filter(isOutside)].map(
     ({ repo, path, line, endLine }) => {

@@ -4,7 +4,8 @@ import { fileKey, type FileKey, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
-import { wasMarkedAsText } from './moves';
+import { checkEntry } from './entries';
+import { wasMarkedAsText } from '../../changes/identity';
 import { checkRange } from './ranges';
 import { checkRoute, checkTable, findTable, handlerOf } from './surface';
 import { checkFile, checkSymbol } from './symbols';
@@ -46,6 +47,8 @@ function compare(checkout: Checkout, evidence: Evidence): EvidenceCheck | Promis
       return checkRange(checkout, evidence);
     case 'route':
       return checkRoute(checkout.index, evidence);
+    case 'entry':
+      return checkEntry(checkout.index, evidence);
     default:
       return checkTable(checkout, evidence);
   }
@@ -60,7 +63,7 @@ function filesBehind(
 ): Set<FileKey> {
   const keys = new Set([evidence, check, previous ?? check].map(({ repo, path }) => fileKey(repo, path)));
   if (evidence.kind !== 'route') return keys;
-  const route = index.surface().routes.find(({ id }) => id === check.node);
+  const route = index.surface().nodes.route.find(({ id }) => id === check.node);
   const handler = route && handlerOf(index, route);
   if (handler) return keys.add(fileKey(handler.repo, handler.path));
   const own = fileKey(evidence.repo, evidence.path);
@@ -75,7 +78,8 @@ function filesBehind(
 
 /** Stays the same for as long as `check` still holds. Undefined where a change to any file could overturn it. */
 export function basisOf(index: ProjectIndex, evidence: Evidence, check: EvidenceCheck): string | undefined {
-  if (evidence.kind === 'route' || check.state === 'missing' || check.state === 'unknown') return undefined;
+  if (evidence.kind === 'route' || evidence.kind === 'entry' || check.state === 'missing' || check.state === 'unknown')
+    return undefined;
   if (
     evidence.kind === 'range' &&
     evidence.within &&

@@ -4,7 +4,7 @@ import type { EvidenceCheck, RangeEvidence } from '../../model/evidence';
 import type { IndexedFile } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { Checkout } from '../checkout';
-import { findFile, findSymbol, markFile, markSymbol, wasMarkedAsText } from './moves';
+import { findFile, findSymbol, markFile, markSymbol, wasMarkedAsText } from '../../changes/identity';
 import { syntaxOf, textOf } from './source';
 import { changed, fresh, missing, type Place, placeOfTarget } from './verdict';
 import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines, type WindowMatch } from './windows';

@@ -4,7 +4,7 @@ import type { ColumnMark, EvidenceCheck, RouteEvidence, TableEvidence } from '..
 import type { SymbolNode } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Column, Route, Table } from '../../model/surface';
+import type { Column, Entry, Route, Table } from '../../model/surface';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
 import { syntaxOf, textOf } from './source';
@@ -12,9 +12,9 @@ import { sqlDefinition } from './sql-definition';
 import { calleeHint } from './symbols';
 import { changed, fresh, missing, placeOfTarget } from './verdict';
 
-const versioned = (value: unknown): string => `${FINGERPRINT_VERSION}.${hashOf(JSON.stringify(value))}`;
+export const versioned = (value: unknown): string => `${FINGERPRINT_VERSION}.${hashOf(JSON.stringify(value))}`;
 
-export function handlerOf(index: ProjectIndex, { handler }: Route): SymbolNode | undefined {
+export function handlerOf(index: ProjectIndex, { handler }: Entry): SymbolNode | undefined {
   return handler === undefined ? undefined : index.symbol(handler);
 }
 
@@ -26,7 +26,7 @@ export function routeFingerprint(index: ProjectIndex, route: Route): string {
 export function checkRoute(index: ProjectIndex, evidence: RouteEvidence): EvidenceCheck {
   const routes = index
     .surface()
-    .routes.filter(
+    .nodes.route.filter(
       (it) =>
         it.repo === evidence.repo &&
         it.method === evidence.method &&
@@ -35,7 +35,7 @@ export function checkRoute(index: ProjectIndex, evidence: RouteEvidence): Eviden
   const same = routes.find((it) => routeFingerprint(index, it) === evidence.fingerprint);
   const route = same ?? routes[0];
   if (!route) return missing(index, evidence);
-  const place = placeOfTarget(index, { kind: 'route', route });
+  const place = placeOfTarget(index, { kind: 'entry', entry: route });
   if (same) return fresh(evidence, place, calleeHint(index, evidence.callees));
   const [before, now] = [evidence.middleware, route.middleware].map((names) => names.join(', ') || 'none');
   if (before !== now)
@@ -49,7 +49,7 @@ export function checkRoute(index: ProjectIndex, evidence: RouteEvidence): Eviden
 }
 
 export function findTable(index: ProjectIndex, { repo, table }: TableEvidence): Table | undefined {
-  const named = index.surface().tables.filter(({ name }) => name === table);
+  const named = index.surface().nodes.table.filter(({ name }) => name === table);
   return named.find((it) => it.repo === repo) ?? named.find(({ sources }) => sources.some((it) => it.repo === repo));
 }
 

@@ -3,7 +3,7 @@ import type { SymbolFact } from '../../model/facts';
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, type NodeId, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import { findFile, findSymbol } from './moves';
+import { findFile, findSymbol } from '../../changes/identity';
 import { changed, fresh, missing, placeOfTarget, syntaxErrorIn } from './verdict';
 
 const MAX_CALLEES = 30;

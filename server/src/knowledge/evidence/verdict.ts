@@ -24,10 +24,10 @@ export function placeOfTarget(index: ProjectIndex, target: Target): Place {
       return at(target.endLine, target.file.key);
     case 'symbol':
       return at(target.symbol.endLine, target.symbol.id);
-    case 'route': {
-      const handler = target.route.handler === undefined ? undefined : index.symbol(target.route.handler);
+    case 'entry': {
+      const handler = target.entry.handler === undefined ? undefined : index.symbol(target.entry.handler);
       const isHere = handler?.path === start.path && handler.line <= start.line + 1 && handler.endLine >= start.line;
-      return at(isHere ? handler.endLine : start.line, target.route.id);
+      return at(isHere ? handler.endLine : start.line, target.entry.id);
     }
     case 'table': {
       const own = target.table.columns.filter(({ repo, path }) => repo === start.repo && path === start.path);

@@ -1,6 +1,6 @@
 import { type Target, targetText } from '../../graph/questions/target';
 import type { SymbolNode } from '../../model/graph';
-import { type NodeId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
 import type { KnowledgeEntry } from '../../model/knowledge';
 import type { ProjectIndex } from '../../model/project-index';
 import type { AnalysisInput } from '../../model/providers';
@@ -30,7 +30,7 @@ export function analysisInput(
   maxTokens: number,
 ): Omit<AnalysisInput, 'signal'> & { subject: string } {
   const { project, index } = checkout;
-  const { routes, tables } = index.surface();
+  const { route: routes, table: tables } = index.surface().nodes;
   const name = (target: Target): string => targetText(target, project.repositories.length > 1);
   const budget = maxTokens - estimateTokens(INSTRUCTIONS);
   const claims = (isDerived: boolean): string[] =>
@@ -47,7 +47,7 @@ export function analysisInput(
     section('Overview', claims(true), budget * 0.1),
     section(
       'Routes',
-      routes.map((route) => `- ${name({ kind: 'route', route })}`),
+      routes.map((route) => `- ${name({ kind: 'entry', entry: route })}`),
       budget * 0.08,
     ),
     section(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { resolveTarget } from '../../graph/questions/target';
+import { resolveTarget } from '../../graph/questions/find-target';
 import { UserError } from '../../model/errors';
 import { type Category, KNOWLEDGE_CATEGORIES } from '../../model/knowledge';
 import type { CallOptions } from '../../model/progress';

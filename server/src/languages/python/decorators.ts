@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { parts, type Syntax } from '../tree-sitter/syntax';
-import { Walk } from './walk';
+import type { Walk } from './walk';
 
 export function decoratorsOf(walk: Walk, whole: Syntax): Expr[] | undefined {
   const nodes = decoratorNodes(whole);

@@ -33,7 +33,7 @@ function walkFunction(walk: Walk, node: Syntax, scope: number, takesSelf: boolea
   walk.later(() => {
     const returnType = child(node, 'return_type');
     if (returnType) facts.returnType = typeExpr(walk, returnType);
-    walk.at({ names: new Names(walk.place.names), scope, function: scope, owner: facts.owner, guards: [] }, () => {
+    walk.at({ names: new Names(walk.place.names), scope, function: scope, owner: facts.owner, conditions: [] }, () => {
       if (self) walk.bind(self.name, { kind: 'this', scope });
       parameters.forEach(({ name }, index) => walk.bind(name, { kind: 'parameter', scope, index }));
       if (node.type === 'lambda') walk.addReturn(walk.expression(body));

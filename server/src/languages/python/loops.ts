@@ -25,7 +25,7 @@ function mapped(walk: Walk, [clause, ...rest]: Syntax[], body: Syntax | undefine
   }
   const object = walk.expression(child(clause, 'right'));
   const scope = walk.addScope(clause, { parameters: [{ name: '' }] });
-  walk.at({ scope, function: scope, names: new Names(walk.place.names), guards: [] }, () => {
+  walk.at({ scope, function: scope, names: new Names(walk.place.names), conditions: [] }, () => {
     assignTo(walk, child(clause, 'left'), { kind: 'parameter', scope, index: 0 });
     walk.addReturn(mapped(walk, rest, body));
   });

@@ -18,7 +18,7 @@ export interface Place {
   /** The class whose body this is. */
   classIndex?: number;
   /** The conditions under which the code runs, within its function. */
-  guards: Expr[];
+  conditions: Expr[];
 }
 
 /** The parts of the grammar that every other part recurses into. They are handed in, so that no import forms a cycle. */
@@ -32,7 +32,7 @@ export interface Grammar {
 export class Walk {
   readonly code: CodeFacts = emptyCode();
   readonly moduleNames = new Names();
-  place: Place = { names: this.moduleNames, scope: 0, function: 0, owner: MODULE_SYMBOL, guards: [] };
+  place: Place = { names: this.moduleNames, scope: 0, function: 0, owner: MODULE_SYMBOL, conditions: [] };
   /** The top-level statement that the walk is in. */
   topLevel: Syntax | undefined;
   /** The top-level statements that have a say in each top-level name. */
@@ -128,9 +128,12 @@ export class Walk {
   }
 
   addReturn(value: Expr): void {
-    const { guards } = this.place;
+    const { conditions } = this.place;
     const both = (left: Expr, right: Expr): Expr => ({ kind: 'binary', operator: '&&', left, right });
-    this.scopeAt(this.place.function).returns.push({ value, when: guards.length ? guards.reduce(both) : undefined });
+    this.scopeAt(this.place.function).returns.push({
+      value,
+      when: conditions.length ? conditions.reduce(both) : undefined,
+    });
   }
 
   /** `self` and `cls` read as `this` itself. */
@@ -162,11 +165,11 @@ export class Walk {
 
   /** Walks two alternatives, and merges what they assign. A null test may go either way. */
   branch(test: Expr, yes: () => void, no?: () => void): void {
-    const { names, guards } = this.place;
+    const { names, conditions } = this.place;
     names.branch(
       test,
-      () => this.at({ guards: [...guards, test] }, yes),
-      () => no && this.at({ guards: [...guards, test === null ? null : { kind: 'not', value: test }] }, no),
+      () => this.at({ conditions: [...conditions, test] }, yes),
+      () => no && this.at({ conditions: [...conditions, test === null ? null : { kind: 'not', value: test }] }, no),
       (name, value) => this.bind(name, value, this.lastingFacts(name)),
     );
   }

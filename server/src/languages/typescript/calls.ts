@@ -29,7 +29,7 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
 
   const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
   const callee = walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
-  const handler = (isCall ? handlerName(node, walk.source) : undefined) ?? naming?.handler;
+  const handler = handlerName(node, walk.source) ?? naming?.handler;
   const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
   const args = node.arguments?.map((argument) => walk.passedValue(argument, inner)) ?? [];
   const typeArgs = node.typeArguments?.map((type) => typeExpr(walk, type));

@@ -80,7 +80,7 @@ function isImport(node: ts.Expression): boolean {
 
 /** `statement` holds the modifiers and the comment, if the list stands in one. */
 export function variables(walk: Walk, list: ts.VariableDeclarationList, statement?: ts.VariableStatement): void {
-  const isTopLevel = walk.scope === 0 && walk.guards.length === 0;
+  const isTopLevel = walk.scope === 0 && walk.conditions.length === 0;
   const exported = statement !== undefined && hasModifier(statement, Kind.ExportKeyword);
   const valueKind = list.flags & ts.NodeFlags.Const ? 'constant' : 'variable';
   for (const declaration of list.declarations) {

@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import { ts } from './compiler';
 import { modifiersOf, unwrap } from './syntax';
-import { Walk } from './walk';
+import type { Walk } from './walk';
 
 export function decoratorsOf(walk: Walk, node: ts.Node): Expr[] | undefined {
   const decorators = modifiersOf(node).filter(ts.isDecorator);

@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
 import { ts } from './compiler';
-import { Walk } from './walk';
+import type { Walk } from './walk';
 
 const MAX_TEXT = 20_000;
 /** Longer literals are data, not structure; the rest of them reads as unknown. */

@@ -41,13 +41,20 @@ export function bodyOf(initializer: ts.Expression, depth = 0): InlineFunction | 
 }
 
 /** The name that functions passed to this call get as inline handlers, if the call registers them for later. */
-export function handlerName(call: ts.CallExpression, source: SourceText): string | undefined {
+export function handlerName(call: ts.CallExpression | ts.NewExpression, source: SourceText): string | undefined {
+  if (ts.isNewExpression(call)) {
+    const label = labelOf(call, source) ?? constantLabel(call);
+    return label === undefined ? undefined : `new ${dottedName(call.expression) ?? ''}(${label})`;
+  }
   const name = calleeName(call);
   if (name === undefined || TAKES_PLAIN_CALLBACK.has(name)) return undefined;
   const isMethod = ts.isPropertyAccessExpression(call.expression);
   const label = labelOf(call, source);
-  if (label === undefined && !(isMethod && TAKES_HANDLER.has(name))) return undefined;
   const callee = dottedName(call.expression) ?? name;
+  if (label === undefined && !(isMethod && TAKES_HANDLER.has(name))) {
+    const constant = constantLabel(call);
+    return constant === undefined ? undefined : `${callee}(${constant})`;
+  }
   return `${callee}(${label ?? chainLabel(call, source) ?? ''})`;
 }
 
@@ -55,8 +62,15 @@ function isText(node: ts.Node | undefined): node is ts.StringLiteralLike | ts.Te
   return node !== undefined && (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node));
 }
 
-function labelOf(call: ts.CallExpression, source: SourceText): string | undefined {
-  const first = call.arguments[0];
+/** `{QUEUE}` or `{Topics.Paid}`: a name that is given as a constant. */
+function constantLabel(call: ts.CallExpression | ts.NewExpression): string | undefined {
+  const [first] = call.arguments ?? [];
+  const name = first && dottedName(first);
+  return name && /^(?:[A-Z][A-Z\d_]+|[A-Z]\w*(?:\.\w+)+)$/.test(name) ? `{${name}}` : undefined;
+}
+
+function labelOf(call: ts.CallExpression | ts.NewExpression, source: SourceText): string | undefined {
+  const first = call.arguments?.[0];
   if (!isText(first)) return undefined;
   return ts.isStringLiteralLike(first) ? first.text : source.text.slice(source.startOf(first) + 1, first.end - 1);
 }

@@ -6,6 +6,9 @@ import { bodyOf, type Naming } from './naming';
 import { nameOf } from './syntax';
 import type { Walk } from './walk';
 
+/** Options under which libraries take the function that does a job's work. */
+const HANDLER_OPTIONS = new Set(['run', 'onTick', 'eachMessage', 'eachBatch']);
+
 export function objectLiteral(walk: Walk, node: ts.ObjectLiteralExpression, naming: Naming | undefined): Expr {
   const properties = node.properties.map((property) => propertyOf(walk, property, naming));
   const isCut = properties.length > MAX_LITERAL_ITEMS;
@@ -33,7 +36,7 @@ function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Namin
   const key: Expr = name ?? computed ?? { kind: 'choice', options: [] };
   if (ts.isShorthandPropertyAssignment(node)) return [key, walk.passedValue(node.name)];
 
-  const isHandler = name === 'handler';
+  const isHandler = name === 'handler' || (naming?.prefix === undefined && HANDLER_OPTIONS.has(name ?? ''));
   const prefix = naming?.prefix;
   const body = ts.isPropertyAssignment(node) ? bodyOf(node.initializer) : node;
   const isSymbol = name !== undefined && body !== undefined && (prefix !== undefined || isHandler);

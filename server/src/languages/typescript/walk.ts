@@ -36,7 +36,7 @@ export class Walk {
   /** The symbol whose code is being walked. */
   owner = MODULE_SYMBOL;
   /** The conditions under which the current statement runs, within its function. */
-  guards: Expr[] = [];
+  conditions: Expr[] = [];
 
   constructor(
     readonly source: SourceText,
@@ -118,26 +118,26 @@ export class Walk {
 
   /** Walks inside a function's scope. Arrow functions keep the outer `this`. */
   inFunction<T>(scope: number, keepsThis: boolean, work: () => T): T {
-    const { scope: outer, function: outerFunction, self, owner, guards } = this;
+    const { scope: outer, function: outerFunction, self, owner, conditions } = this;
     this.scope = this.function = scope;
     this.owner = this.scopeAt(scope).owner;
-    this.guards = [];
+    this.conditions = [];
     if (!keepsThis) this.self = scope;
     const result = this.names.inFunction(work);
     this.scope = outer;
     this.function = outerFunction;
     this.self = self;
     this.owner = owner;
-    this.guards = guards;
+    this.conditions = conditions;
     return result;
   }
 
   /** Walks two alternatives, and merges what they assign. A null test may go either way. */
   branch(test: Expr, yes: () => void, no?: () => void): void {
     const guarded = (guard: Expr, work?: () => void) => (): void => {
-      this.guards.push(guard);
+      this.conditions.push(guard);
       work?.();
-      this.guards.pop();
+      this.conditions.pop();
     };
     this.names.branch(test, guarded(test, yes), guarded(test === null ? null : { kind: 'not', value: test }, no));
   }
@@ -153,8 +153,8 @@ export class Walk {
   }
 
   addReturn(value: Expr): void {
-    const when = this.guards.length
-      ? this.guards.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }))
+    const when = this.conditions.length
+      ? this.conditions.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }))
       : undefined;
     this.scopeAt(this.function).returns.push({ value, when });
   }

@@ -5,7 +5,7 @@ import { isJsonObject, parseJsonObject } from '../../platform/state-format';
 export type Json = Record<string, unknown>;
 
 /** What a reader knows of its log so far. It is kept in the watermark, so it holds nothing that was said. */
-export interface Session {
+export interface LogState {
   conversation: string;
   folder?: string;
   branch?: string;
@@ -43,7 +43,7 @@ export interface LogFormat {
   isShared?: boolean;
   recognizes(record: Json): boolean;
   /** `say` takes the time, branch and conversation from `session` as it is at that moment. */
-  open(session: Session, say: (said: Said) => void): LogReader;
+  open(session: LogState, say: (said: Said) => void): LogReader;
 }
 
 export const objectOf = (value: unknown): Json => (isJsonObject(value) ? value : {});

@@ -2,7 +2,7 @@ import type { ChunkKind, Message } from '../../model/memory';
 import { hashOf } from '../../text/hash';
 import type { Log } from './discover';
 import { withoutInjected } from './injected';
-import type { Said, Session } from './log';
+import type { Said, LogState } from './log';
 import { type Cursor, recordsOf } from './records';
 
 /** A message as it comes from a log, not yet redacted. */
@@ -23,7 +23,7 @@ const BATCH_CHARACTERS = 1 << 20;
 const MOST_FILES = 40;
 
 /** The messages of a log, in batches. It moves `session` and `cursor` on. */
-export function* readLog(log: Log, session: Session, cursor: Cursor, written: string): Generator<Utterance[]> {
+export function* readLog(log: Log, session: LogState, cursor: Cursor, written: string): Generator<Utterance[]> {
   const batch: Utterance[] = [];
   let size = 0;
   let early: string[] = [];
@@ -54,8 +54,8 @@ export function* readLog(log: Log, session: Session, cursor: Cursor, written: st
 }
 
 /** Reads only as far as the log names its folder. */
-export function peekLog(log: Log, conversation: string): Session {
-  const session: Session = { conversation };
+export function peekLog(log: Log, conversation: string): LogState {
+  const session: LogState = { conversation };
   const reader = log.format.open(session, () => {});
   for (const record of recordsOf(log.path, { offset: 0, broken: 0 })) {
     reader.record(record);

@@ -1,6 +1,7 @@
 import type { SymbolKind } from '../../model/facts';
 import type { Certainty } from '../../model/graph';
 import type { Location } from '../../model/ids';
+import type { SurfaceKind } from '../../model/node-kinds';
 
 /** What every part of an answer says about itself. */
 export interface Judged {
@@ -23,7 +24,7 @@ export interface ContextSymbol {
 
 /** Something that goes with a file: who calls it, and what it reaches. */
 export interface SliceLink extends Location {
-  kind: 'request' | 'route' | 'handler' | 'table' | 'caller' | 'test';
+  kind: SurfaceKind | 'request' | 'handler' | 'caller' | 'test';
   name: string;
   certainty: Certainty;
   access?: 'read' | 'write';

@@ -1,18 +1,23 @@
 import { type Location, MODULE_SYMBOL } from '../../model/ids';
+import { ENTRY_KINDS, NODE_KINDS, SURFACE_KINDS } from '../../model/node-kinds';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
 import { estimateTokens } from '../../text/tokens';
 import type { Budget, ContextAnswer, ContextFile, ContextNote, SliceLink, SourceReport } from './answer';
 
 type PlaceWriter = (place: Partial<Location>) => string;
 
-const SLICE_LABELS: Record<SliceLink['kind'], string> = {
-  request: 'requested by',
-  caller: 'used by',
-  route: 'route',
-  handler: 'handler',
-  table: 'tables',
-  test: 'tests',
-};
+/** In the order in which work flows. */
+const SLICE_LABELS = Object.fromEntries([
+  ['request', 'requested by'],
+  ['caller', 'used by'],
+  ...ENTRY_KINDS.map((kind) => [kind, kind]),
+  ['handler', 'handler'],
+  ...SURFACE_KINDS.filter((kind) => !ENTRY_KINDS.includes(kind)).map((kind) => [
+    kind,
+    NODE_KINDS[kind].title.toLowerCase(),
+  ]),
+  ['test', 'tests'],
+]) as Record<SliceLink['kind'], string>;
 
 /** Counting the line break that ends it on a terminal. */
 export function fitsBudget(text: string, { maxTokens = Infinity, maxBytes = Infinity }: Budget): boolean {
@@ -71,7 +76,7 @@ function fileLines(item: ContextFile, place: PlaceWriter): string[] {
 function linkText(link: SliceLink, item: ContextFile, place: PlaceWriter): string {
   const guess = link.certainty === 'inferred' ? ' (inferred)' : '';
   if (link.kind === 'test' || link.name === MODULE_SYMBOL) return place(link) + guess;
-  if (link.kind === 'table') return `${link.access}s ${inlineCode(link.name)}${guess}`;
+  if (link.access) return `${link.access}s ${inlineCode(link.name)}${guess}`;
   const isHere = link.repo === item.repo && link.path === item.path;
   return `${inlineCode(link.name)}${isHere ? '' : ` ${place(link)}`}${guess}`;
 }

@@ -1,8 +1,10 @@
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { edgeFromParent, edgesToChildren } from '../../graph/questions/containment';
 import { labelOf } from '../../graph/questions/uses';
+import { accessOf, flowOf } from '../../model/edge-kinds';
 import type { Certainty, Edge } from '../../model/graph';
 import { fileKey, type FileKey, type Location, type NodeId } from '../../model/ids';
+import { isSurfaceKind, traitsOf } from '../../model/node-kinds';
 import { searchNameOf } from '../../text/search-fields';
 import type { SliceLink } from './answer';
 
@@ -14,7 +16,6 @@ const NODES_BELOW_A_HANDLER = 24;
 const LINKS_OF_A_KIND = 2;
 /** What this many files use has no callers in particular, and is costly to follow. */
 const HUB_USERS = 10;
-const RUNS = new Set(['calls', 'references', 'contains']);
 
 interface Reached {
   edge: Edge;
@@ -34,40 +35,43 @@ export function sliceOf(graph: CodeGraph, file: FileKey, nodes: readonly NodeId[
   ): void => {
     const node = graph.node(id);
     const identity = `${kind} ${id}`;
-    const room = LINKS_OF_A_KIND * depth * (kind === 'table' ? 2 : 1);
+    const room = LINKS_OF_A_KIND * depth * (access ? 2 : 1);
     if (!node || links.has(identity) || [...links.values()].filter((it) => it.kind === kind).length >= room) return;
     const { repo, path, line } = at ?? node;
-    const name =
-      node.kind === 'route' || node.kind === 'table' || node.kind === 'file' ? node.name : labelOf(graph, id);
+    const name = labelOf(graph, id);
     links.set(identity, { kind, name, repo, path, line, certainty, access });
+  };
+
+  const addSurfaceNode = (id: NodeId, certainty: Certainty, access?: SliceLink['access']): void => {
+    const kind = graph.node(id)?.kind;
+    if (isSurfaceKind(kind)) add(kind, id, certainty, undefined, access);
   };
 
   const isTest = ({ repo, path }: Location): boolean => graph.index.file(fileKey(repo, path))?.role === 'test';
   const above = walk(graph, nodes, 'from', depth, (edge) => !isTest(edge));
   for (const { edge, certainty, hops } of above) {
     const isElsewhere = fileKey(edge.repo, edge.path) !== file;
-    if (edge.kind === 'requests') add('request', edge.from, certainty, edge);
-    else if (edge.kind === 'handles') {
-      add('route', edge.from, certainty);
+    if (flowOf(edge) === 'sends') add('request', edge.from, certainty, edge);
+    else if (flowOf(edge) === 'enters') {
+      addSurfaceNode(edge.from, certainty);
       if (hops > 1 && !edge.to.startsWith(`${file}#`) && graph.node(edge.to)?.kind !== 'handler')
         add('handler', edge.to, certainty);
     } else if (hops === 1 && isElsewhere && !graph.isHandler(edge.to)) add('caller', edge.from, certainty, edge);
   }
   const below = walk(graph, nodes, 'to', depth, () => true);
   for (const { edge, certainty } of below) {
-    if (edge.kind === 'requests') add('route', edge.to, certainty);
-    if (edge.kind === 'writes') add('table', edge.to, certainty, undefined, 'write');
+    if (flowOf(edge) === 'sends') addSurfaceNode(edge.to, certainty);
+    if (accessOf(edge) === 'write') addSurfaceNode(edge.to, certainty, 'write');
   }
-  for (const { edge, certainty } of below)
-    if (edge.kind === 'reads') add('table', edge.to, certainty, undefined, 'read');
+  for (const { edge, certainty } of below) if (accessOf(edge) === 'read') addSurfaceNode(edge.to, certainty, 'read');
   for (const [test, certainty] of testsOf(graph, file, nodes)) add('test', test, certainty);
 
   const all = [...links.values()];
   const handlers = all.filter(({ kind }) => kind === 'handler');
-  const isAtRoute = ({ path, line }: SliceLink): boolean =>
-    all.some((it) => it.kind === 'route' && it.path === path && it.line === line);
+  const isAtEntry = ({ path, line }: SliceLink): boolean =>
+    all.some((it) => traitsOf(it.kind)?.role === 'entry' && it.path === path && it.line === line);
   return all.filter((link) => {
-    if (link.kind === 'handler') return !isAtRoute(link);
+    if (link.kind === 'handler') return !isAtEntry(link);
     return link.kind !== 'caller' || !handlers.some(({ name }) => name === link.name);
   });
 }
@@ -85,8 +89,8 @@ function walk(
   const room = end === 'to' && starts.some((id) => graph.isHandler(id)) ? NODES_BELOW_A_HANDLER : NODES_VISITED;
   let visited = 0;
   for (const [id, visit] of visits) {
-    const isRoute = id.startsWith('route:');
-    if (!isRoute && (visit.hops > HOPS * depth || ++visited > room * depth)) continue;
+    const isEntry = isSurfaceKind(id.slice(0, id.indexOf(':')));
+    if (!isEntry && (visit.hops > HOPS * depth || ++visited > room * depth)) continue;
     if (isHub(id) && (end === 'from' || visit.hops > 0)) continue;
     const edges =
       end === 'from'
@@ -96,9 +100,8 @@ function walk(
       if (edge.kind === 'imports' || !accepts(edge)) continue;
       const next = { certainty: visit.certainty === 'static' ? edge.certainty : visit.certainty, hops: visit.hops + 1 };
       reached.push({ edge, ...next });
-      const leadsOn = RUNS.has(edge.kind)
-        ? !(edge.kind === 'references' && graph.isHandler(edge.to))
-        : edge.kind === 'handles';
+      const leadsOn =
+        flowOf(edge) === 'runs' ? !(edge.kind === 'references' && graph.isHandler(edge.to)) : flowOf(edge) === 'enters';
       if (leadsOn && !visits.has(edge[end])) visits.set(edge[end], next);
     }
   }

@@ -1,7 +1,8 @@
 import { RouteMatcher } from '../../graph/route-matching';
 import type { IndexedFile } from '../../model/graph';
+import { NAMED_KINDS, NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
-import type { Route } from '../../model/surface';
+import { entriesByUrl, entriesOf, type Entry } from '../../model/surface';
 import { type Mention, mentionAt, NAMED_SCORE } from './named-code';
 import { namedFolders } from './named-folders';
 
@@ -28,6 +29,7 @@ export function namedPlaces(index: ProjectIndex, text: string): Mention[] {
     ...namedFiles(index, text),
     ...namedFolders(index, text),
     ...namedRoutes(index, text),
+    ...namedEntries(index, text),
     ...namedTables(index, text),
   ];
 }
@@ -82,29 +84,37 @@ function filesEndingLike(index: ProjectIndex, path: string): IndexedFile[] {
 function namedRoutes(index: ProjectIndex, text: string): Mention[] {
   const written = [...text.matchAll(URL_PATH)].filter(([, , path]) => !/\.\w+:\d+/.test(path ?? ''));
   if (written.length === 0) return [];
-  const { routes, screens } = index.surface();
-  const pages = screens.map((screen): Route => {
-    const id = screen.component ?? '';
-    return { ...screen, id, method: 'GET', framework: '', middleware: [], certainty: 'static' };
-  });
-  const matcher = new RouteMatcher([...routes, ...pages]);
+  const matcher = new RouteMatcher(entriesByUrl(index.surface()));
   return written.slice(0, MAX_MENTIONS).flatMap(([, verb, url = '']) => {
     const path = url.replace(/[.:]+$/, '').replace(/\/(?::\w+|\[\w+\]|\$\{\w+\})/g, '/{id}');
     const method = verb?.toUpperCase();
     const match = matcher.match(method, path) ?? matcher.match(undefined, path) ?? matcher.match(method, path, true);
     // A pattern without a literal part fits any path, a slash command's too.
     const found = match?.routes.filter(({ pattern }) => /\/[^{*]/.test(pattern)) ?? [];
-    return found.slice(0, MAX_NAMESAKES).flatMap((route) => {
-      if (pages.includes(route))
-        return [mentionAt(route, route.id, NAMED_SCORE.place, `is the screen ${route.pattern}`)];
-      const name = `${route.method} ${route.pattern}`;
-      const handler = route.handler ? index.symbol(route.handler) : undefined;
-      if (!handler) return [mentionAt(route, route.id, NAMED_SCORE.place, `declares ${name}`)];
-      const handles = mentionAt(handler, handler.id, NAMED_SCORE.place, `handles ${name}`);
-      const isApart = handler.path !== route.path;
-      return isApart ? [handles, mentionAt(route, route.id, NAMED_SCORE.place / 2, `declares ${name}`)] : [handles];
-    });
+    return found.slice(0, MAX_NAMESAKES).flatMap((entry) => mentionsOfEntry(index, entry));
   });
+}
+
+/** A name such as `user.joined` or `send-mail`. One that is a plain word counts only beside its kind: "the mail job". */
+function namedEntries(index: ProjectIndex, text: string): Mention[] {
+  const words = new Set(text.toLowerCase().match(/\w(?:[\w.:/-]*\w)?/g));
+  const isNamed = ({ kind, name }: Entry): boolean =>
+    words.has(spellingOf({ kind, name }).toLowerCase()) ||
+    (words.has(name.toLowerCase()) && (/[^a-z]/.test(name) || words.has(kind)));
+  const named = entriesOf(index.surface(), NAMED_KINDS).filter(isNamed);
+  return named.slice(0, MAX_MENTIONS).flatMap((entry) => mentionsOfEntry(index, entry));
+}
+
+function mentionsOfEntry(index: ProjectIndex, entry: Entry): Mention[] {
+  const { id, kind, handler: handlerId } = entry;
+  if (NODE_KINDS[kind].isUnlinked)
+    return [mentionAt(entry, handlerId ?? '', NAMED_SCORE.place, `is the ${kind} ${entry.name}`)];
+  const name = spellingOf(entry);
+  const handler = handlerId ? index.symbol(handlerId) : undefined;
+  if (!handler) return [mentionAt(entry, id, NAMED_SCORE.place, `declares ${name}`)];
+  const handles = mentionAt(handler, handler.id, NAMED_SCORE.place, `handles ${name}`);
+  const isApart = handler.path !== entry.path;
+  return isApart ? [handles, mentionAt(entry, id, NAMED_SCORE.place / 2, `declares ${name}`)] : [handles];
 }
 
 function namedTables(index: ProjectIndex, text: string): Mention[] {
@@ -115,7 +125,7 @@ function namedTables(index: ProjectIndex, text: string): Mention[] {
     // "The users table" may as well be one on a screen.
     const isGuess = plain !== undefined && !plain.includes('_');
     const score = isGuess ? guessScore : NAMED_SCORE.place;
-    const tables = index.surface().tables.filter((table) => names.includes(table.name.toLowerCase()));
+    const tables = index.surface().nodes.table.filter((table) => names.includes(table.name.toLowerCase()));
     return tables.map((table) => ({
       ...mentionAt(table, table.id, score, `defines the table ${table.name}`),
       isGuess,

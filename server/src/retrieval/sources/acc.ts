@@ -4,7 +4,7 @@ import { isJsonObject, parseJsonObject } from '../../platform/state-format';
 import { redactSecrets } from '../../text/redact';
 import { termsOf } from '../../text/words';
 import { overlapOf } from '../ranking/task';
-import type { Finding, Source } from './source';
+import type { Hit, Source } from './source';
 
 const PACKAGE = 'acc-code-context';
 const MAX_WORDS = 6;
@@ -33,7 +33,7 @@ export function accSource(projectRoots: readonly string[]): Source | undefined {
       const pattern = rarest.map(({ stem }) =>
         stem.replace(/(?<=...)i$/, '').replace(/^./, (it) => `[${it}${it.toUpperCase()}]`),
       );
-      const findings: Finding[] = [];
+      const findings: Hit[] = [];
       for (const { id: repo, root } of project.repositories) {
         if (!statIfPresent(root)) continue;
         const args = ['search', pattern.join('|'), '--regex', '--kind', 'contracts', '--limit', '200', '--json'];

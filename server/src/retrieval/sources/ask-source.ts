@@ -4,14 +4,14 @@ import { CorruptIndexError } from '../../store/working-index/errors';
 import { redactSecrets } from '../../text/redact';
 import type { SourceReport } from '../answer/answer';
 import type { ContextRequest } from '../framework';
-import type { Finding, Search, Source } from './source';
+import type { Hit, Search, Source } from './source';
 
 export const TIME_LIMIT_MS = 5000;
 const MAX_MESSAGE = 240;
 
 export interface Outcome {
   report: SourceReport;
-  findings: Finding[];
+  findings: Hit[];
 }
 
 export type Question = Omit<ContextRequest, 'signal'> & { signal?: AbortSignal; timeLimitMs: number };
@@ -19,7 +19,7 @@ export type Question = Omit<ContextRequest, 'signal'> & { signal?: AbortSignal; 
 /** Whatever a source does, the answer goes on without it and says so. Only damage to our own index is passed on. */
 export async function askSource(source: Source, search: Search, question: Question): Promise<Outcome> {
   const { timeLimitMs, signal: cancelled, ...request } = question;
-  const outcome = (status: SourceReport['status'], findings: Finding[], problem?: string): Outcome => {
+  const outcome = (status: SourceReport['status'], findings: Hit[], problem?: string): Outcome => {
     const message = problem && redactSecrets(problem).slice(0, MAX_MESSAGE);
     return { report: { name: source.name, status, message }, findings };
   };

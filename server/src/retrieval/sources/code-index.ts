@@ -1,5 +1,4 @@
-import type { FileKey } from '../../model/ids';
-import { splitFileKey } from '../../model/ids';
+import { type FileKey, splitFileKey } from '../../model/ids';
 import { VERSION } from '../../platform/version';
 import { readProjectFile } from '../../project/read-file';
 import { matchKeywords, reasonsOf, WEIGHTS } from '../ranking/keyword-scores';
@@ -7,13 +6,13 @@ import { type Mention, NAMED_SCORE, namedCode } from '../ranking/named-code';
 import { namedPlaces } from '../ranking/named-places';
 import { PassageFinder } from '../ranking/passage';
 import { roleWeigher } from '../ranking/roles';
-import { confidenceOf, type Finding, type Search, type Source } from './source';
+import { confidenceOf, type Hit, type Search, type Source } from './source';
 
 const MAX_FILES = 200;
 /** Only the best candidates are read from disk, to see how close together the task's words stand. */
 const FILES_READ = 30;
 
-interface Candidate extends Omit<Finding, 'confidence'> {
+interface Candidate extends Omit<Hit, 'confidence'> {
   score: number;
 }
 

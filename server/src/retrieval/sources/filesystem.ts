@@ -10,7 +10,7 @@ import { termsOf } from '../../text/words';
 import { listWords, matchKeywords, reasonsOf, WEIGHTS } from '../ranking/keyword-scores';
 import { PassageFinder } from '../ranking/passage';
 import { overlapOf, rarityOf } from '../ranking/task';
-import { confidenceOf, type Finding, type Search, type Source } from './source';
+import { confidenceOf, type Hit, type Search, type Source } from './source';
 
 const MAX_DOCUMENTS = 50;
 const DOCUMENTS_READ = 5;
@@ -37,7 +37,7 @@ export const filesystem: Source = {
   },
 };
 
-function projectDocuments(search: Search): Finding[] {
+function projectDocuments(search: Search): Hit[] {
   const { project, index, task } = search;
   const finder = new PassageFinder(task);
   return matchKeywords(index, task, ({ key, role }) => role === 'document' && search.inScope(key))
@@ -81,7 +81,7 @@ function readExtraFolders({ project, extraFolders }: Search): { documents: Docum
 }
 
 /** A file outside the project is quoted, since an agent may not be able to open it. */
-function extraNotes({ task }: Search, documents: Document[]): Finding[] {
+function extraNotes({ task }: Search, documents: Document[]): Hit[] {
   if (documents.length === 0) return [];
   const held = documents.map(({ text }) => new Set(termsOf(text)));
   // A word is as rare as it is among these documents and in the project, taken together.
@@ -92,7 +92,7 @@ function extraNotes({ task }: Search, documents: Document[]): Finding[] {
   const own = { ...task, terms, mass: terms.reduce((sum, { rarity }) => sum + rarity, 0) };
   const finder = new PassageFinder(own);
   return documents
-    .flatMap(({ path, text }, at): Finding[] => {
+    .flatMap(({ path, text }, at): Hit[] => {
       const { share, words } = overlapOf(own, held[at]!);
       if (words.length === 0) return [];
       const clean = redactSecrets(text);

@@ -4,7 +4,7 @@ import { VERSION } from '../../platform/version';
 import { listWords, WEIGHTS } from '../ranking/keyword-scores';
 import { rarityIn, type Task } from '../ranking/task';
 import { type CommitHistory, commitHistoryOf } from './commit-history';
-import { confidenceOf, type Finding, type Reply, type Search, type Source } from './source';
+import { confidenceOf, type Hit, type Reply, type Search, type Source } from './source';
 
 const SATURATION = 1;
 /** A commit this many commits back counts half. */
@@ -36,7 +36,7 @@ export const git: Source = {
   },
 };
 
-function searchHistory(search: Search, repo: string, history: CommitHistory): Finding[] {
+function searchHistory(search: Search, repo: string, history: CommitHistory): Hit[] {
   const { task, index } = search;
   const { files, commits } = matchSubjects(task, history);
   const isListed = (file: number): boolean => {

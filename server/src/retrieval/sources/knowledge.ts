@@ -6,7 +6,7 @@ import { count } from '../../text/plural';
 import { termsOf } from '../../text/words';
 import { listWords } from '../ranking/keyword-scores';
 import { overlapOf } from '../ranking/task';
-import type { Finding, Search, Source } from './source';
+import type { Hit, Search, Source } from './source';
 
 /** What it is worth that a record's evidence lies in one of the best files. A constraint there must not be missed. */
 const ABOUT_A_FILE = { constraint: 0.65, decision: 0.45, knowledge: 0.4 };
@@ -43,7 +43,7 @@ export const knowledge: Source = {
   },
 };
 
-function weigh(search: Search, record: JudgedRecord, kind: Kind, text: string): Finding[] {
+function weigh(search: Search, record: JudgedRecord, kind: Kind, text: string): Hit[] {
   const { id, status, applies, evidence, origin } = record;
   if (status === 'RETIRED' || status === 'SUPERSEDED') return [];
   const keys = evidence.map(({ repo, path }) => fileKey(repo, path));

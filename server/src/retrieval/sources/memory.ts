@@ -6,7 +6,7 @@ import { fileKey, splitFileKey } from '../../model/ids';
 import { statIfPresent } from '../../platform/files';
 import { VERSION } from '../../platform/version';
 import { CorruptIndexError } from '../../store/working-index/document-store';
-import type { Finding, Search, Source } from './source';
+import type { Hit, Search, Source } from './source';
 
 const MOST_NOTES = 3;
 const CANDIDATES = 30;
@@ -40,14 +40,14 @@ export const memory: Source = {
   },
 };
 
-function recall(corpus: Corpus, search: Search, task: string): Finding[] {
+function recall(corpus: Corpus, search: Search, task: string): Hit[] {
   const leading = search.leadingFiles.map(splitFileKey).flatMap(({ repo, path }) => corpus.lookup(codeKey(repo, path)));
   const aboutAFile = new Set(leading.map(({ id }) => id));
   const candidates = rankByKeywords(corpus, task)
     .filter(({ id, share }) => share >= LEAST_SHARE[aboutAFile.has(id) ? 'aboutAFile' : 'alone'])
     .filter(({ terms }) => terms >= Math.min(2, search.task.terms.length))
     .slice(0, CANDIDATES);
-  const findings: Finding[] = [];
+  const findings: Hit[] = [];
   for (const { id, share } of candidates) {
     const ref = corpus.ref(id);
     const chunk = ref && corpus.read(ref.path);

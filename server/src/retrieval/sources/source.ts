@@ -21,7 +21,7 @@ export interface Search extends Workspace {
 }
 
 /** A result with what only a built-in framework may add. */
-export interface Finding extends ContextResult {
+export interface Hit extends ContextResult {
   /** The task names it outright. */
   exact?: boolean;
   /** The symbols, routes and tables that the task names. */
@@ -29,15 +29,15 @@ export interface Finding extends ContextResult {
 }
 
 export interface Reply {
-  findings: Finding[];
+  findings: Hit[];
   /** Why it gave less than it should have. */
   fellBack?: string;
 }
 
-export type FrameworkInfo = Pick<ContextFramework, 'name' | 'version' | 'description' | 'capabilities'>;
+export type SourceInfo = Pick<ContextFramework, 'name' | 'version' | 'description' | 'capabilities'>;
 
 /** A framework as the ranker runs it, wherever its code lives. */
-export interface Source extends FrameworkInfo {
+export interface Source extends SourceInfo {
   origin: 'built-in' | 'user';
   /** It takes milliseconds, and so also serves quick queries. */
   isCheap?: boolean;

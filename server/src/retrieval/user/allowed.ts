@@ -5,7 +5,7 @@ import { UserError } from '../../model/errors';
 import { listIfPresent, statIfPresent } from '../../platform/files';
 import type { Source } from '../sources/source';
 import { consult } from './consult';
-import type { AllowedFramework } from './settings';
+import type { AllowedSource } from './settings';
 
 const MAX_ENTRIES = 2000;
 const NOT_HASHED = new Set(['.git', 'node_modules']);
@@ -32,13 +32,13 @@ export function codeHashOf(root: string): string {
 }
 
 /** Why a framework that was allowed must not run now. */
-export function problemWith({ path, hash, location }: AllowedFramework): string | undefined {
+export function problemWith({ path, hash, location }: AllowedSource): string | undefined {
   if (!statIfPresent(path)) return `${path} is gone.`;
   if (codeHashOf(path) === hash) return undefined;
   return `Its code has changed since it was allowed. Review it, then run "ai-context frameworks allow ${location}".`;
 }
 
-export function sourceOfAllowed(allowed: AllowedFramework): Source {
+export function sourceOfAllowed(allowed: AllowedSource): Source {
   const { name, version, description, capabilities, entry } = allowed;
   return {
     name,

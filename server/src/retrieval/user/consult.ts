@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { redactSecrets } from '../../text/redact';
 import { CAPABILITIES, type ContextFramework, type ContextRequest, type ContextRoot } from '../framework';
-import type { FrameworkInfo, Reply, Search, Source } from '../sources/source';
+import type { SourceInfo, Reply, Search, Source } from '../sources/source';
 
 const MAX_REASONS = 3;
 const MAX_REASON_LENGTH = 120;
@@ -24,7 +24,7 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown, subject: strin
 }
 
 /** `methods` are the names of the framework's functions. */
-export function checkedInfo(framework: unknown, methods: readonly string[]): FrameworkInfo {
+export function checkedInfo(framework: unknown, methods: readonly string[]): SourceInfo {
   const schema = z.object({
     name: z.string().regex(/^[\w][\w.-]{0,39}$/, 'Use up to 40 letters, digits, dots and dashes'),
     version: z.string().min(1).max(40),

@@ -9,11 +9,11 @@ import { pathWithin, readTextIfPresent, realPath, statIfPresent } from '../../pl
 import { isJsonObject, parseJsonObject } from '../../platform/state-format';
 import { redactSecrets } from '../../text/redact';
 import { BUILT_IN_NAMES } from '../sources';
-import type { FrameworkInfo } from '../sources/source';
+import type { SourceInfo } from '../sources/source';
 import { codeHashOf } from './allowed';
 import { checkedInfo } from './consult';
 import { withFrameworkProcess } from './framework-process';
-import { type AllowedFramework, changeSettings } from './settings';
+import { type AllowedSource, changeSettings } from './settings';
 
 const GIT_URL = /^(?:(?:https|ssh|file):\/\/|\w[\w.-]*@[\w.-]+:)/;
 const CLONE_MS = 120_000;
@@ -24,7 +24,7 @@ function clonesOf({ recordsDir }: StateLocation): string {
 }
 
 /** Fetches a framework if need be, loads it once to check it, and records the user's consent to this very code. */
-export async function allowFramework(state: StateLocation, written: string, folder: string): Promise<AllowedFramework> {
+export async function allowFramework(state: StateLocation, written: string, folder: string): Promise<AllowedSource> {
   const isUrl = GIT_URL.test(written);
   const path = isUrl ? await clone(written, clonesOf(state)) : realPath(resolve(folder, written));
   try {
@@ -54,10 +54,10 @@ export async function removeFramework(state: StateLocation, name: string): Promi
 
 async function replace(
   state: StateLocation,
-  isOld: (it: AllowedFramework) => boolean,
-  fresh: AllowedFramework[],
+  isOld: (it: AllowedSource) => boolean,
+  fresh: AllowedSource[],
 ): Promise<void> {
-  let old: AllowedFramework[] = [];
+  let old: AllowedSource[] = [];
   await changeSettings(state, (settings) => {
     old = settings.allowed.filter(isOld);
     return { ...settings, allowed: [...settings.allowed.filter((it) => !isOld(it)), ...fresh] };
@@ -104,7 +104,7 @@ function entryOf(path: string, written: string): string {
   );
 }
 
-async function describe(entry: string, written: string): Promise<FrameworkInfo> {
+async function describe(entry: string, written: string): Promise<SourceInfo> {
   const signal = AbortSignal.timeout(LOAD_MS);
   try {
     const info = await withFrameworkProcess(entry, signal, (framework) => framework.call('describe'));

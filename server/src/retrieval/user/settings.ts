@@ -1,14 +1,15 @@
 import { join } from 'node:path';
+import * as z from 'zod';
 import { UserError } from '../../model/errors';
 import type { StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
 import { readTextIfPresent } from '../../platform/files';
 import { withLock } from '../../platform/lock';
-import { formatStateFile, hasTexts, parseJsonObject, refuseNewerFormat } from '../../platform/state-format';
+import { formatStateFile, parseJsonObject, refuseNewerFormat } from '../../platform/state-format';
 import type { EmbeddingServer } from '../embeddings/client';
-import type { FrameworkInfo } from '../sources/source';
+import type { SourceInfo } from '../sources/source';
 
-export interface AllowedFramework extends FrameworkInfo {
+export interface AllowedSource extends SourceInfo {
   /** As the user gave it: a path, made absolute, or a git URL. */
   location: string;
   /** The file or folder that `hash` covers. */
@@ -19,33 +20,37 @@ export interface AllowedFramework extends FrameworkInfo {
 }
 
 /** What the user has turned on for a project. It lies in their own state folder, where no repository can put it. */
-export interface FrameworkSettings {
-  allowed: AllowedFramework[];
+export interface SourceSettings {
+  allowed: AllowedSource[];
   embeddings?: EmbeddingServer;
 }
+
+const text = z.string();
+const settingsSchema = z.object({
+  allowed: z.array(z.looseObject({ name: text, location: text, path: text, entry: text, hash: text })),
+  embeddings: z.looseObject({ url: text, model: text }).optional(),
+});
 
 function fileOf({ recordsDir }: StateLocation): string {
   return join(recordsDir, 'context-frameworks.json');
 }
 
-export function readSettings(state: StateLocation): FrameworkSettings {
+export function readSettings(state: StateLocation): SourceSettings {
   const file = fileOf(state);
-  const text = readTextIfPresent(file);
-  if (text === undefined) return { allowed: [] };
-  const stored = parseJsonObject(text);
+  const written = readTextIfPresent(file);
+  if (written === undefined) return { allowed: [] };
+  const stored = parseJsonObject(written);
   refuseNewerFormat(stored, file);
-  const { allowed, embeddings } = stored ?? {};
-  const isSound =
-    Array.isArray(allowed) && allowed.every((it) => hasTexts(it, 'name', 'location', 'path', 'entry', 'hash'));
-  if (!isSound || (embeddings !== undefined && !hasTexts(embeddings, 'url', 'model'))) {
+  const { data: settings } = settingsSchema.safeParse(stored);
+  if (!settings) {
     throw new UserError('state', `${file} is damaged.`, 'Mend it, or delete it and allow your frameworks again.');
   }
-  return { allowed, embeddings } as unknown as FrameworkSettings;
+  return settings as unknown as SourceSettings;
 }
 
 export function changeSettings(
   state: StateLocation,
-  change: (settings: FrameworkSettings) => FrameworkSettings,
+  change: (settings: SourceSettings) => SourceSettings,
 ): Promise<void> {
   return withLock(state.recordsDir, () => {
     writeFileAtomic(fileOf(state), formatStateFile(change(readSettings(state))), { durable: true });

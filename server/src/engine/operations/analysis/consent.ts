@@ -7,8 +7,8 @@ export const analysisAllow = defineOperation({
   input: z.object({}),
   command: { example: 'ai-context analysis allow' },
   writes: true,
-  async run(engine) {
-    setConsent(await engine.state(), true);
+  async run(session) {
+    setConsent(await session.state(), true);
     return { provider: 'anthropic', allowed: true };
   },
   render: () => "Parts of this project's code may now be sent to Anthropic. `ai-context analysis revoke` ends that.",
@@ -19,8 +19,8 @@ export const analysisRevoke = defineOperation({
   input: z.object({}),
   command: { example: 'ai-context analysis revoke' },
   writes: true,
-  async run(engine) {
-    setConsent(await engine.state(), false);
+  async run(session) {
+    setConsent(await session.state(), false);
     return { provider: 'anthropic', allowed: false };
   },
   render: () => 'Nothing of this project is sent to Anthropic any more.',

@@ -6,9 +6,9 @@ import { allowedProviders } from '../../../knowledge/providers/consent';
 import { UserError } from '../../../model/errors';
 import { parseJsonObject } from '../../../platform/state-format';
 import { codeBlock } from '../../../text/markdown';
-import { renderAnalysis } from '../../analysis';
-import { checkoutOf } from '../../knowledge';
 import { defineOperation } from '../../operation';
+import { checkoutOf } from '../../session/checkout';
+import { renderAnalysis } from './render';
 
 const budget = z.object({
   maxTokens: z
@@ -24,8 +24,8 @@ export const analysisRun = defineOperation({
   input: budget,
   command: { example: 'ai-context analysis run --max-tokens 10000' },
   writes: true,
-  async run(engine, { maxTokens }, call) {
-    const providers = await allowedProviders(engine.project, await engine.state());
+  async run(session, { maxTokens }, call) {
+    const providers = await allowedProviders(session.project, await session.state());
     if (!providers) {
       throw new UserError(
         'refused',
@@ -33,7 +33,7 @@ export const analysisRun = defineOperation({
         'Run `ai-context analysis allow`; `analysis preview` shows what is sent.',
       );
     }
-    return analyze(await checkoutOf(engine, call), providers.analysis, { ...call, maxTokens });
+    return analyze(await checkoutOf(session, call), providers.analysis, { ...call, maxTokens });
   },
   render: renderAnalysis,
   failed: ({ status }) => status === 'failed',
@@ -43,8 +43,8 @@ export const analysisPreview = defineOperation({
   description: 'Show what an analysis would send to a model. Nothing is sent.',
   input: budget,
   command: { example: 'ai-context analysis preview' },
-  async run(engine, { maxTokens }, call) {
-    const checkout = await checkoutOf(engine, call);
+  async run(session, { maxTokens }, call) {
+    const checkout = await checkoutOf(session, call);
     const { instructions, context } = analysisInput(checkout, (await currentKnowledge(checkout)).entries, maxTokens);
     return { instructions, context };
   },
@@ -58,10 +58,10 @@ export const analysisAccept = defineOperation({
     reply: z.string().max(1_000_000).describe('Its reply, as it came.'),
   }),
   writes: true,
-  async run(engine, { provider, reply }, call) {
+  async run(session, { provider, reply }, call) {
     // Chat models like to put a fence or a sentence around JSON.
     const value = parseJsonObject(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
-    return recordAnalysis(await checkoutOf(engine, call), provider, value?.entries, call);
+    return recordAnalysis(await checkoutOf(session, call), provider, value?.entries, call);
   },
   render: renderAnalysis,
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { writeDecision } from '../../../knowledge/decision-writer';
-import { checkoutOf } from '../../knowledge';
+import { checkoutOf } from '../../session/checkout';
 import { defineOperation } from '../../operation';
 import { evidenceField, recordFields, targetsOf } from '../knowledge/fields';
 
@@ -26,9 +26,9 @@ export const decisionAdd = defineOperation({
     example: 'ai-context decision add --title "Cents" --decision "Money is an integer." --evidence table:orders.total',
   },
   writes: true,
-  async run(engine, { evidence, ...draft }, call) {
-    const checkout = await checkoutOf(engine, call);
-    return writeDecision(checkout, { ...draft, targets: targetsOf(engine, checkout.index, evidence) }, call);
+  async run(session, { evidence, ...draft }, call) {
+    const checkout = await checkoutOf(session, call);
+    return writeDecision(checkout, { ...draft, targets: targetsOf(session, checkout.index, evidence) }, call);
   },
   render: ({ id, created, supersedes }) =>
     created

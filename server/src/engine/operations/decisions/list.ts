@@ -3,10 +3,10 @@ import { recordsAbout } from '../../../knowledge/about';
 import { publishKnowledge } from '../../../knowledge/publish';
 import type { Decision } from '../../../model/knowledge';
 import { escapeMarkdown } from '../../../text/markdown';
-import { checkoutOf } from '../../knowledge';
-import { pageNote, pageOf, pagingFields } from '../../lists';
+import { checkoutOf } from '../../session/checkout';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
 import { defineOperation } from '../../operation';
-import { targetField } from '../../targets';
+import { targetField } from '../answers/targets';
 import { idField, targetsOf } from '../knowledge/fields';
 import { renderSkipped, renderStanding, statusField } from '../knowledge/listing';
 
@@ -19,13 +19,13 @@ export const decisionList = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context decision list src/cart.ts' },
-  async run(engine, { target, id, status, ...paging }, call) {
-    const checkout = await checkoutOf(engine, call);
+  async run(session, { target, id, status, ...paging }, call) {
+    const checkout = await checkoutOf(session, call);
     const { decisions, problems } = await publishKnowledge(checkout, call);
     const about =
       target === undefined
         ? decisions
-        : recordsAbout(checkout.index, decisions, targetsOf(engine, checkout.index, [target])[0]!);
+        : recordsAbout(checkout.index, decisions, targetsOf(session, checkout.index, [target])[0]!);
     return {
       ...pageOf(
         about.filter((it) => it.status === (status ?? it.status) && it.id === (id ?? it.id)),

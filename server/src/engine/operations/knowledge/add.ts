@@ -1,6 +1,6 @@
 import { writeEntries, type WrittenEntry } from '../../../knowledge/entry-writer';
 import { escapeMarkdown } from '../../../text/markdown';
-import { checkoutOf } from '../../knowledge';
+import { checkoutOf } from '../../session/checkout';
 import { defineOperation } from '../../operation';
 import { draftOf, entryInput } from './fields';
 
@@ -11,9 +11,9 @@ export const knowledgeAdd = defineOperation({
   input: entryInput,
   command: { example: 'ai-context knowledge add --claim "Totals are in cents." --evidence src/cart.ts#Cart.total' },
   writes: true,
-  async run(engine, input, call): Promise<WrittenEntry> {
-    const checkout = await checkoutOf(engine, call);
-    return (await writeEntries(checkout, [draftOf(engine, checkout.index, input)], call))[0]!;
+  async run(session, input, call): Promise<WrittenEntry> {
+    const checkout = await checkoutOf(session, call);
+    return (await writeEntries(checkout, [draftOf(session, checkout.index, input)], call))[0]!;
   },
   render({ id, created, conflicts }) {
     return [

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import * as z from 'zod';
 import { type Difference, differencesOf } from '../../../knowledge/difference';
 import { codeBlock, inlineCode } from '../../../text/markdown';
-import { checkoutOf } from '../../knowledge';
+import { checkoutOf } from '../../session/checkout';
 import { defineOperation } from '../../operation';
 import { idField } from './fields';
 
@@ -12,8 +12,8 @@ export const knowledgeDiff = defineOperation({
   description: 'Show how the evidence of an entry or a decision has changed since it was checked.',
   input: z.object({ id: idField }),
   command: { positionals: ['id'], example: 'ai-context knowledge diff k-3f2a9c41d0' },
-  async run(engine, { id }, call) {
-    return { id, items: await differencesOf(await checkoutOf(engine, call), id) };
+  async run(session, { id }, call) {
+    return { id, items: await differencesOf(await checkoutOf(session, call), id) };
   },
   render: ({ items }) => items.map(renderDifference).join('\n\n'),
 });

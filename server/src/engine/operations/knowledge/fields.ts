@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { resolveTarget, type Target } from '../../../graph/questions/target';
+import { resolveTarget } from '../../../graph/questions/find-target';
+import type { Target } from '../../../graph/questions/target';
 import type { EntryDraft } from '../../../knowledge/entry-writer';
 import { KNOWLEDGE_CATEGORIES, SCOPE_KINDS } from '../../../model/knowledge';
 import type { ProjectIndex } from '../../../model/project-index';
-import type { Engine } from '../../engine';
-import { pathReader } from '../../targets';
+import type { Session } from '../../session';
+import { pathReader } from '../answers/targets';
 
 export const idField = z.string().min(1).describe('The id, as the list shows it.');
 export const claimField = z.string().trim().min(1).max(2000).describe('What is true, in a sentence or two.');
@@ -41,14 +42,14 @@ export const entryInput = z.object({
   ...recordFields,
 });
 
-export function targetsOf(engine: Engine, index: ProjectIndex, evidence: string[]): Target[] {
-  return evidence.map((text) => resolveTarget(index, text, pathReader(engine)));
+export function targetsOf(session: Session, index: ProjectIndex, evidence: string[]): Target[] {
+  return evidence.map((text) => resolveTarget(index, text, pathReader(session)));
 }
 
 export function draftOf(
-  engine: Engine,
+  session: Session,
   index: ProjectIndex,
   { evidence, ...rest }: z.output<typeof entryInput>,
 ): EntryDraft {
-  return { ...rest, targets: targetsOf(engine, index, evidence) };
+  return { ...rest, targets: targetsOf(session, index, evidence) };
 }

@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
-import { type EntryDraft, writeEntries } from '../../../knowledge/entry-writer';
 import * as z from 'zod';
+import { type EntryDraft, writeEntries } from '../../../knowledge/entry-writer';
 import { UserError } from '../../../model/errors';
 import { readTextIfPresent, statIfPresent } from '../../../platform/files';
 import { parseJsonObject } from '../../../platform/state-format';
 import { count } from '../../../text/plural';
-import { checkoutOf } from '../../knowledge';
-import { defineOperation } from '../../operation';
-import { validate } from '../../validate';
+import { defineOperation, validate } from '../../operation';
+import { checkoutOf } from '../../session/checkout';
 import { draftOf, entryInput } from './fields';
 
 const MAX_BYTES = 50 * 1024 * 1024;
@@ -23,9 +22,9 @@ export const knowledgeImport = defineOperation({
   }),
   command: { positionals: ['file'], example: 'ai-context knowledge import claims.jsonl' },
   writes: true,
-  async run(engine, { file }, call) {
-    const lines = readLines(resolve(engine.folder, file));
-    const checkout = await checkoutOf(engine, call);
+  async run(session, { file }, call) {
+    const lines = readLines(resolve(session.folder, file));
+    const checkout = await checkoutOf(session, call);
     const drafts: EntryDraft[] = [];
     const mistakes: string[] = [];
     for (const [at, line] of lines.entries()) {
@@ -33,7 +32,7 @@ export const knowledgeImport = defineOperation({
       try {
         const value = parseJsonObject(line);
         if (!value) throw new UserError('usage', 'It is not a JSON object.', '');
-        drafts.push(draftOf(engine, checkout.index, validate('a claim', entryInput, value)));
+        drafts.push(draftOf(session, checkout.index, validate('a claim', entryInput, value)));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         mistakes.push(`\n  ${file}:${at + 1}: ${error.problem}`);

@@ -4,10 +4,10 @@ import { publishKnowledge } from '../../../knowledge/publish';
 import { UserError } from '../../../model/errors';
 import { ORIGINS } from '../../../model/knowledge';
 import { escapeMarkdown } from '../../../text/markdown';
-import { checkoutOf } from '../../knowledge';
-import { pageNote, pageOf, pagingFields } from '../../lists';
+import { checkoutOf } from '../../session/checkout';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
 import { defineOperation } from '../../operation';
-import { targetField } from '../../targets';
+import { targetField } from '../answers/targets';
 import { categoryField, idField, targetsOf } from './fields';
 import { renderSkipped, renderStanding, statusField } from './listing';
 
@@ -22,15 +22,15 @@ export const knowledgeList = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context knowledge list --status STALE' },
-  async run(engine, { target, id, status, category, origin, ...paging }, call) {
-    const checkout = await checkoutOf(engine, call);
+  async run(session, { target, id, status, category, origin, ...paging }, call) {
+    const checkout = await checkoutOf(session, call);
     const { entries, problems } = await publishKnowledge(checkout, call);
     if (id !== undefined && !entries.some((it) => it.id === id))
       throw new UserError('not-found', `There is no entry ${id}.`, 'List them all to see their ids.');
     const about =
       target === undefined
         ? entries
-        : recordsAbout(checkout.index, entries, targetsOf(engine, checkout.index, [target])[0]!);
+        : recordsAbout(checkout.index, entries, targetsOf(session, checkout.index, [target])[0]!);
     const wanted = about.filter(
       (it) =>
         it.id === (id ?? it.id) &&

@@ -4,7 +4,7 @@ import { scopeOf } from '../../../knowledge/scope';
 import { UserError } from '../../../model/errors';
 import { escapeMarkdown } from '../../../text/markdown';
 import { redactSecrets } from '../../../text/redact';
-import { checkoutOf } from '../../knowledge';
+import { checkoutOf } from '../../session/checkout';
 import { defineOperation } from '../../operation';
 import { categoryField, claimField, confidenceField, evidenceField, idField, scopeFields, targetsOf } from './fields';
 import { renderStanding } from './listing';
@@ -21,9 +21,9 @@ export const knowledgeConfirm = defineOperation({
   input: z.object({ id: idField, evidence: newEvidenceField }),
   command: { positionals: ['id'], example: 'ai-context knowledge confirm k-3f2a9c41d0' },
   writes: true,
-  async run(engine, { id, evidence }, call) {
-    const checkout = await checkoutOf(engine, call);
-    const targets = evidence && targetsOf(engine, checkout.index, evidence);
+  async run(session, { id, evidence }, call) {
+    const checkout = await checkoutOf(session, call);
+    const targets = evidence && targetsOf(session, checkout.index, evidence);
     const changes: Revision['changes'] = async ({ judged }) => {
       if (judged.supersededBy)
         throw new UserError(
@@ -51,7 +51,7 @@ export const knowledgeEdit = defineOperation({
   }),
   command: { positionals: ['id'], example: 'ai-context knowledge edit k-3f2a9c41d0 --claim "Totals include tax."' },
   writes: true,
-  async run(engine, { id, ...input }, call) {
+  async run(session, { id, ...input }, call) {
     const { claim, evidence, category, confidence, share, ...scope } = input;
     const isGiven = (fields: object): boolean => Object.values(fields).some((value) => value !== undefined);
     if (!isGiven(input))
@@ -60,8 +60,8 @@ export const knowledgeEdit = defineOperation({
         'Nothing to change was given.',
         'Give a claim, evidence, a category, a confidence or a scope.',
       );
-    const checkout = await checkoutOf(engine, call);
-    const targets = evidence && targetsOf(engine, checkout.index, evidence);
+    const checkout = await checkoutOf(session, call);
+    const targets = evidence && targetsOf(session, checkout.index, evidence);
     const changes: Revision['changes'] = async ({ record, judged }) => {
       if (!('claim' in record) && isGiven({ claim, category, confidence })) {
         throw new UserError(
@@ -89,10 +89,10 @@ export const knowledgeRetire = defineOperation({
   input: z.object({ id: idField, reason: z.string().max(2000).optional().describe('Why it no longer holds.') }),
   command: { positionals: ['id'], example: 'ai-context knowledge retire k-3f2a9c41d0 --reason "Coupons are gone."' },
   writes: true,
-  async run(engine, { id, reason }, call) {
+  async run(session, { id, reason }, call) {
     const retired = { at: new Date().toISOString(), reason: reason && redactSecrets(reason) };
     return reviseRecord(
-      await checkoutOf(engine, call),
+      await checkoutOf(session, call),
       id,
       { event: 'knowledge-retired', changes: () => ({ retired }) },
       call,

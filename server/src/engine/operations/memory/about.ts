@@ -6,8 +6,8 @@ import type { Speaker } from '../../../model/memory';
 import type { CallOptions } from '../../../model/progress';
 import { compareText } from '../../../text/order';
 import type { Subject } from '../../../work/node-history';
-import type { Engine } from '../../engine';
-import { withMemory } from '../../memory';
+import type { Session } from '../../session';
+import { withMemory } from './corpus';
 
 const EXCERPT_LENGTH = 300;
 /** Words that draw an excerpt to where a reason is given. */
@@ -25,13 +25,13 @@ export interface Quotation {
 
 /** What was said about a file or symbol, newest first. */
 export function saidAbout(
-  engine: Engine,
+  session: Session,
   { repository, path, symbol }: Subject,
   limit: number,
   call: CallOptions,
 ): Promise<Quotation[]> {
   const name = symbol?.qualifiedName;
-  return withMemory(engine, {}, call, async (corpus, index) => {
+  return withMemory(session, {}, call, async (corpus, index) => {
     const ids = corpus.lookup(codeKey(repository.id, path, name)).map(({ id }) => id);
     // A chunk about one of a file's symbols is about the file too.
     const inFile = name || !corpus.size ? [] : ((await index())?.symbolsIn(fileKey(repository.id, path)) ?? []);

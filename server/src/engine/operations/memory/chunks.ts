@@ -7,8 +7,8 @@ import { addToList } from '../../../model/list-map';
 import { type ChunkRef, HEARSAY, type Message } from '../../../model/memory';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
-import { pageNote, pageOf, pagingFields } from '../../lists';
-import { MEMORY_SETTINGS, withMemory } from '../../memory';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
+import { MEMORY_SETTINGS, withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { describeChunk, filterFields, NO_MEMORY, outsideField } from './fields';
 
@@ -19,9 +19,9 @@ export const memoryRefs = defineOperation({
   description: 'List the conversations that memory holds, newest first.',
   input: z.object({ ...filterFields, ...pagingFields }),
   command: { example: 'ai-context memory refs --since 7d' },
-  run: (engine, input, call) =>
-    withMemory(engine, input, call, (corpus) => {
-      const refs = corpus.refs().filter(chunkTest(input, engine));
+  run: (session, input, call) =>
+    withMemory(session, input, call, (corpus) => {
+      const refs = corpus.refs().filter(chunkTest(input, session));
       const groups = new Map<string, ChunkRef[]>();
       for (const ref of refs) {
         const key = `${ref.agent} ${ref.conversation}`;
@@ -73,9 +73,9 @@ export const memorySteer = defineOperation({
   description: 'List chunks of memory by their front matter, newest first.',
   input: z.object({ ...filterFields, ...pagingFields }),
   command: { example: 'ai-context memory steer --kind plan --since 2026-12-01 --until 2026-12-24' },
-  run: (engine, input, call) =>
-    withMemory(engine, input, call, async (corpus, index) => {
-      const page = pageOf(corpus.refs().filter(chunkTest(input, engine)), input);
+  run: (session, input, call) =>
+    withMemory(session, input, call, async (corpus, index) => {
+      const page = pageOf(corpus.refs().filter(chunkTest(input, session)), input);
       const current = page.items.length ? await index() : undefined;
       const items = page.items.map((ref) => ({ ...ref, ...checkLinks(current, corpus.read(ref.path)?.code ?? []) }));
       return { ...page, items, chunks: corpus.size, servedBy, notice: HEARSAY, limit: input.limit };
@@ -101,8 +101,8 @@ export const memoryRead = defineOperation({
     outside: outsideField,
   }),
   command: { positionals: ['id'], example: 'ai-context memory read 3fa91c07be22' },
-  run: (engine, { id, maxChars, offset, outside }, call) =>
-    withMemory(engine, { outside }, call, async (corpus, index) => {
+  run: (session, { id, maxChars, offset, outside }, call) =>
+    withMemory(session, { outside }, call, async (corpus, index) => {
       const ref = corpus.find(id.replace(/\.[\da-f]{6}$/, ''));
       const chunk = corpus.read(ref.path);
       const messages: Message[] = [];
@@ -144,8 +144,8 @@ export const memoryRebuild = defineOperation({
   description: "Build memory's search index again from its chunks.",
   input: z.object({ outside: outsideField }),
   command: { example: 'ai-context memory rebuild' },
-  run: (engine, input, call) =>
-    withMemory(engine, input, call, async (corpus) => {
+  run: (session, input, call) =>
+    withMemory(session, input, call, async (corpus) => {
       await corpus.sync({ rebuild: true });
       return { chunks: corpus.size };
     }),

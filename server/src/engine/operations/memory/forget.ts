@@ -5,7 +5,7 @@ import { UserError } from '../../../model/errors';
 import type { ChunkRef } from '../../../model/memory';
 import { escapeMarkdown } from '../../../text/markdown';
 import { count } from '../../../text/plural';
-import { withMemory } from '../../memory';
+import { withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { filterFields } from './fields';
 
@@ -18,13 +18,13 @@ export const memoryForget = defineOperation({
   }),
   command: { positionals: ['ids'], example: 'ai-context memory forget 3fa91c07be22' },
   writes: true,
-  run(engine, { ids, dryRun, outside, ...filter }, call) {
+  run(session, { ids, dryRun, outside, ...filter }, call) {
     if (ids.length === 0 && !Object.values(filter).some(Boolean)) {
       throw new UserError('usage', 'Nothing was named to forget.', 'Give ids, or an option such as --conversation.');
     }
-    return withMemory(engine, { outside }, call, async (corpus) => {
+    return withMemory(session, { outside }, call, async (corpus) => {
       const named = ids.length ? ids.map((id) => corpus.find(id, { hidden: true })) : corpus.refs({ hidden: true });
-      const fitting = [...new Map(named.filter(chunkTest(filter, engine)).map((ref) => [ref.id, ref])).values()];
+      const fitting = [...new Map(named.filter(chunkTest(filter, session)).map((ref) => [ref.id, ref])).values()];
       const refs = filter.conversation ? ofOneConversation(fitting, filter.conversation) : fitting;
       if (!dryRun && refs.length) await forgetChunks(corpus, refs);
       return { forgotten: dryRun ? 0 : refs.length, ids: refs.map(({ id }) => id), dryRun };

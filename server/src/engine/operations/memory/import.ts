@@ -8,7 +8,7 @@ import { MEMORY_AGENTS } from '../../../model/memory';
 import { realPath } from '../../../platform/files';
 import { escapeMarkdown } from '../../../text/markdown';
 import { count } from '../../../text/plural';
-import { importMemory, type ImportReport, MEMORY_SETTINGS } from '../../memory';
+import { importMemory, type ImportReport, MEMORY_SETTINGS } from './corpus';
 import { defineOperation } from '../../operation';
 import { windowFields } from './fields';
 
@@ -54,7 +54,7 @@ export const memoryImport = defineOperation({
   }),
   command: { example: 'ai-context memory import --agent codex --since 30d' },
   writes: true,
-  run: (engine, input, call) => importMemory(engine, { ...call, ...input, ...windowOf(input), agents: input.agent }),
+  run: (session, input, call) => importMemory(session, { ...call, ...input, ...windowOf(input), agents: input.agent }),
   render,
   failed: ({ problems }) => problems.length > 0,
 });
@@ -64,9 +64,9 @@ export const memoryExtract = defineOperation({
   input: z.object({ file: z.string().min(1).describe('The log; its format is recognized.'), ...importFields }),
   command: { positionals: ['file'], example: 'ai-context memory extract session.jsonl' },
   writes: true,
-  run(engine, input, call) {
-    const log = identifyLog(realPath(resolve(engine.folder, input.file)));
-    return importMemory(engine, { ...call, ...input, ...windowOf(input) }, [log]);
+  run(session, input, call) {
+    const log = identifyLog(realPath(resolve(session.folder, input.file)));
+    return importMemory(session, { ...call, ...input, ...windowOf(input) }, [log]);
   },
   render,
   failed: ({ problems }) => problems.length > 0,
@@ -77,9 +77,9 @@ export const memoryAuto = defineOperation({
   input: z.object({ turn: z.enum(['on', 'off']).describe('Whether to import automatically.') }),
   command: { positionals: ['turn'], example: 'ai-context memory auto on' },
   writes: true,
-  async run(engine, { turn }) {
+  async run(session, { turn }) {
     const settings = { automatic: turn === 'on' };
-    writeMemoryFile(memoryFolder(await engine.state()), MEMORY_SETTINGS, settings);
+    writeMemoryFile(memoryFolder(await session.state()), MEMORY_SETTINGS, settings);
     return settings;
   },
   render: ({ automatic }) => `Automatic import is ${automatic ? 'on' : 'off'} for this project.`,

@@ -4,8 +4,8 @@ import { statementsOf } from '../../../memory/intents/statements';
 import { HEARSAY, type Statement, STATEMENT_STATES, STATEMENT_TYPES } from '../../../model/memory';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { stemsOf } from '../../../text/words';
-import { pageNote, pageOf, pagingFields } from '../../lists';
-import { withMemory } from '../../memory';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
+import { withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { filterFields } from './fields';
 
@@ -32,12 +32,12 @@ export const memoryIntents = defineOperation({
     ...pagingFields,
   }),
   command: { positionals: ['text'], example: 'ai-context memory intents --type decision --since 30d' },
-  run: (engine, input, call) =>
-    withMemory(engine, input, call, async (corpus) => {
+  run: (session, input, call) =>
+    withMemory(session, input, call, async (corpus) => {
       const chunks = new Set(
         corpus
           .refs()
-          .filter(chunkTest(input, engine))
+          .filter(chunkTest(input, session))
           .map(({ id }) => id),
       );
       const stems = stemsOf(input.text ?? '');

@@ -8,9 +8,11 @@ import { fileKey } from '../../../model/ids';
 import type { CheckedLink, CodeLink, Statement } from '../../../model/memory';
 import { inlineCode } from '../../../text/markdown';
 import { redactSecrets } from '../../../text/redact';
-import { withMemory } from '../../memory';
-import { defineOperation } from '../../operation';
+import { defineOperation, runOperation } from '../../operation';
+import { decisionAdd } from '../decisions/add';
+import { knowledgeAdd } from '../knowledge/add';
 import { evidenceField } from '../knowledge/fields';
+import { withMemory } from './corpus';
 
 export interface Promotion {
   /** Of the new record. */
@@ -38,8 +40,8 @@ export const memoryPromote = defineOperation({
   }),
   command: { positionals: ['id'], example: 'ai-context memory promote 3fa91c07be22.5d10c4' },
   writes: true,
-  async run(engine, input, call): Promise<Promotion> {
-    const { statement, reasons, code } = await withMemory(engine, {}, call, async (corpus, index) => {
+  async run(session, input, call): Promise<Promotion> {
+    const { statement, reasons, code } = await withMemory(session, {}, call, async (corpus, index) => {
       const all = await statementsOf(corpus);
       const statement = all.find(({ id }) => id === input.id);
       if (!statement)
@@ -60,9 +62,9 @@ export const memoryPromote = defineOperation({
     const isOutdated = state === 'superseded' || state === 'contradicted';
     if (isOutdated && !input.text)
       throw new UserError('refused', `${id} looks ${state}.`, 'If it still holds, say it with --text.');
-    const index = await engine.index(call);
+    const index = await session.index(call);
     const present = code.filter(({ repo, path, state }) => state !== 'gone' && index.file(fileKey(repo, path)));
-    const evidence = input.evidence ?? evidenceAmong(present, statement.text, engine.project.repositories.length > 1);
+    const evidence = input.evidence ?? evidenceAmong(present, statement.text, session.project.repositories.length > 1);
     if (evidence.length === 0)
       throw new UserError(
         'usage',
@@ -81,12 +83,13 @@ export const memoryPromote = defineOperation({
     const context = redactSecrets([source, ...reasons.slice(0, 5).map((it) => it.text)].join(' '));
     const record =
       as === 'decision'
-        ? await engine.run(
-            'decision.add',
+        ? await runOperation(
+            decisionAdd,
+            session,
             { ...common, title: titleOf('conversation', text), decision: text, context },
             call,
           )
-        : await engine.run('knowledge.add', { ...common, claim: text }, call);
+        : await runOperation(knowledgeAdd, session, { ...common, claim: text }, call);
     return { id: record.id, created: record.created, as, evidence, statement: id };
   },
   render: ({ id, created, evidence }) =>

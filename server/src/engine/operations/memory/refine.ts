@@ -5,7 +5,7 @@ import { classify } from '../../../memory/intents/classify';
 import { addLabels, readLabels, sentencesIn } from '../../../memory/intents/statements';
 import { UserError } from '../../../model/errors';
 import { count } from '../../../text/plural';
-import { withMemory } from '../../memory';
+import { withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { filterFields } from './fields';
 
@@ -16,8 +16,8 @@ export const memoryRefine = defineOperation({
   input: z.object({ ...filterFields, limit: z.int().positive().default(300).describe('Send at most this many.') }),
   command: { example: 'ai-context memory refine --since 7d' },
   writes: true,
-  async run(engine, input, call) {
-    if (!hasConsent(await engine.state())) {
+  async run(session, input, call) {
+    if (!hasConsent(await session.state())) {
       throw new UserError(
         'refused',
         'No provider is allowed, and nothing was sent.',
@@ -25,11 +25,11 @@ export const memoryRefine = defineOperation({
       );
     }
     const { labelWithModel } = await import('../../../memory/intents/refine');
-    const model = modelOf(engine.project);
-    return withMemory(engine, input, call, async (corpus) => {
+    const model = modelOf(session.project);
+    return withMemory(session, input, call, async (corpus) => {
       const known = readLabels(corpus);
       const unclear: ReturnType<typeof sentencesIn> = [];
-      for (const { path } of corpus.refs().filter(chunkTest(input, engine))) {
+      for (const { path } of corpus.refs().filter(chunkTest(input, session))) {
         const chunk = unclear.length < input.limit ? corpus.read(path) : undefined;
         if (chunk)
           unclear.push(...sentencesIn(chunk).filter(({ id, text, role }) => !known[id] && !classify(text, role)));

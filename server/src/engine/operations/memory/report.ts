@@ -15,7 +15,7 @@ import { STATE_FORMAT } from '../../../platform/state-format';
 import { inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
 import { redactSecrets } from '../../../text/redact';
-import { withMemory } from '../../memory';
+import { withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { filterFields } from './fields';
 
@@ -31,16 +31,16 @@ export const memoryReport = defineOperation({
   }),
   command: { positionals: ['output'], example: 'ai-context memory report week.html --since 7d' },
   writes: true,
-  run: (engine, input, call) =>
-    withMemory(engine, input, call, async (corpus, index) => {
-      const path = resolve(engine.folder, input.output);
+  run: (session, input, call) =>
+    withMemory(session, input, call, async (corpus, index) => {
+      const path = resolve(session.folder, input.output);
       if (statIfPresent(path) && !readTextIfPresent(path)?.includes(MARK)) {
         throw new UserError('refused', `${path} exists, and is not a report.`, 'Name another file.');
       }
       const matches = input.text && new Set(rankByKeywords(corpus, input.text).map(({ id }) => id));
       const refs = corpus
         .refs()
-        .filter(chunkTest(input, engine))
+        .filter(chunkTest(input, session))
         .filter(({ id }) => !matches || matches.has(id));
       if (refs.length > MOST_CHUNKS) {
         throw new UserError(

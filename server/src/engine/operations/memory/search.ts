@@ -10,9 +10,9 @@ import { rankByMeaning } from '../../../retrieval/embeddings/chunks';
 import { isLoopback } from '../../../retrieval/embeddings/client';
 import { readSettings } from '../../../retrieval/user/settings';
 import { escapeMarkdown } from '../../../text/markdown';
-import type { Engine } from '../../engine';
-import { pageNote, pageOf, pagingFields } from '../../lists';
-import { withMemory } from '../../memory';
+import type { Session } from '../../session';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
+import { withMemory } from './corpus';
 import { defineOperation } from '../../operation';
 import { describeChunk, filterFields, NO_MEMORY } from './fields';
 
@@ -43,9 +43,9 @@ export const memorySearch = defineOperation({
   description: 'Search what was said to any coding agent about this project.',
   input,
   command: { positionals: ['text'], example: 'ai-context memory search "why cents" --since 30d' },
-  run: (engine, asked, call) =>
-    withMemory(engine, asked, call, async (corpus, index) => {
-      const { ids, ...served } = await rank(engine, corpus, asked, call);
+  run: (session, asked, call) =>
+    withMemory(session, asked, call, async (corpus, index) => {
+      const { ids, ...served } = await rank(session, corpus, asked, call);
       const page = pageOf(ids, asked);
       const current = page.items.length ? await index() : undefined;
       const items = page.items.flatMap((id) => {
@@ -67,17 +67,17 @@ export const memorySearch = defineOperation({
 });
 
 async function rank(
-  engine: Engine,
+  session: Session,
   corpus: Corpus,
   asked: z.output<typeof input>,
   call: CallOptions,
 ): Promise<Ranking> {
-  const fits = chunkTest(asked, engine);
+  const fits = chunkTest(asked, session);
   const among = (id: string): boolean => [corpus.ref(id)].some((ref) => ref && fits(ref));
   const byKeywords = rankByKeywords(corpus, asked.text)
     .map(({ id }) => id)
     .filter(among);
-  const state = asked.by === 'keywords' ? undefined : await engine.findState();
+  const state = asked.by === 'keywords' ? undefined : await session.findState();
   const server = state && readSettings(state).embeddings;
   const isAsked = asked.by === 'embeddings';
   if (isAsked && !server)

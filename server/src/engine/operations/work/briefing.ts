@@ -4,7 +4,7 @@ import { estimateTokens } from '../../../text/tokens';
 import { briefingText } from '../../../work/briefing';
 import { totalTokens } from '../../../work/briefing-sections';
 import { defineOperation } from '../../operation';
-import { deskOf, taskField } from './fields';
+import { trackerOf, taskField } from './fields';
 
 export const briefing = defineOperation({
   description: 'Brief an agent on the project and the active task, within a budget.',
@@ -14,11 +14,13 @@ export const briefing = defineOperation({
     snapshot: z.boolean().default(false).describe('Also keep it as a snapshot.'),
   }),
   command: { example: 'ai-context briefing --max-tokens 1000' },
-  async run(engine, { maxTokens, task: id, snapshot }, call) {
-    const desk = await deskOf(engine, call);
-    const task = snapshot ? (await desk.change(id, (it) => desk.snapshot(it, 'on demand'))).task : await desk.read(id);
-    const budget = maxTokens ?? desk.budget;
-    const { text, truncated } = briefingText(desk.sections(task), budget);
+  async run(session, { maxTokens, task: id, snapshot }, call) {
+    const tracker = await trackerOf(session, call);
+    const task = snapshot
+      ? (await tracker.change(id, (it) => tracker.snapshot(it, 'on demand'))).task
+      : await tracker.read(id);
+    const budget = maxTokens ?? tracker.budget;
+    const { text, truncated } = briefingText(tracker.sections(task), budget);
     return {
       task: task?.id,
       goal: task?.goal,
@@ -37,12 +39,12 @@ export const compress = defineOperation({
   input: z.object({ task: taskField }),
   command: { example: 'ai-context compress' },
   writes: true,
-  async run(engine, { task: id }, call) {
-    const desk = await deskOf(engine, call);
-    const size = (task: Task): number => totalTokens(desk.sections(task));
-    const { task, result: before } = await desk.change(id, (it) => {
+  async run(session, { task: id }, call) {
+    const tracker = await trackerOf(session, call);
+    const size = (task: Task): number => totalTokens(tracker.sections(task));
+    const { task, result: before } = await tracker.change(id, (it) => {
       const tokens = size(it);
-      desk.compress(it, 'on demand');
+      tracker.compress(it, 'on demand');
       return tokens;
     });
     return { task: task.id, before, after: size(task), snapshot: task.snapshot };

@@ -1,16 +1,16 @@
 import * as z from 'zod';
 import type { CallOptions } from '../../../model/progress';
 import type { Task } from '../../../model/work';
-import { Desk } from '../../../work/desk';
-import type { Engine } from '../../engine';
-import { checkoutOf } from '../../knowledge';
+import { TaskTracker } from '../../../work/task-tracker';
+import type { Session } from '../../session';
+import { checkoutOf } from '../../session/checkout';
 
 export const textField = z.string().trim().min(1).max(2000);
 export const taskField = z.string().min(1).optional().describe("A task's id; by default the active one.");
 export const agentField = z.string().trim().min(1).max(60).optional().describe('Who is working.');
 
-export async function deskOf(engine: Engine, call: CallOptions): Promise<Desk> {
-  return Desk.open(await checkoutOf(engine, call), call);
+export async function trackerOf(session: Session, call: CallOptions): Promise<TaskTracker> {
+  return TaskTracker.open(await checkoutOf(session, call), call);
 }
 
 /** A task as callers see it, without its bookkeeping. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { findTargets } from '../../../graph/questions/target';
+import { findTargets } from '../../../graph/questions/find-target';
 import { UserError } from '../../../model/errors';
 import { fileKey } from '../../../model/ids';
 import type { Repository } from '../../../model/project';
@@ -10,19 +10,19 @@ import { realPath } from '../../../platform/files';
 import { repositoryOf } from '../../../project/exclusions';
 import { inlineCode } from '../../../text/markdown';
 import { recordChange } from '../../../work/change-log';
-import type { Engine } from '../../engine';
+import type { Session } from '../../session';
 import { defineOperation } from '../../operation';
-import { pathReader } from '../../targets';
-import { agentField, deskOf, textField } from './fields';
+import { pathReader } from '../answers/targets';
+import { agentField, trackerOf, textField } from './fields';
 
 /** The file that a path or a target means, even one that is not there (any more). */
 export function fileNamed(
-  engine: Engine,
+  session: Session,
   index: ProjectIndex,
   text: string,
 ): { repository: Repository; path: string; symbols: string[] } {
-  const { project, folder } = engine;
-  const targets = findTargets(index, text, pathReader(engine));
+  const { project, folder } = session;
+  const targets = findTargets(index, text, pathReader(session));
   const [target] = targets.length === 1 ? targets : [];
   const known = target?.kind === 'symbol' ? target.symbol : target?.kind === 'file' ? target.file : undefined;
   const named = project.repositories.find(({ id }) => (known ? id === known.repo : text.startsWith(`${id}:`)));
@@ -50,12 +50,12 @@ export const taskLog = defineOperation({
   }),
   command: { positionals: ['text'], example: 'ai-context task log "Added the CSV writer" --files src/csv.ts' },
   writes: true,
-  async run(engine, { text, files }, call) {
-    const desk = await deskOf(engine, call);
+  async run(session, { text, files }, call) {
+    const tracker = await trackerOf(session, call);
     const keys = files
-      .map((file) => fileNamed(engine, desk.checkout.index, file))
+      .map((file) => fileNamed(session, tracker.checkout.index, file))
       .map(({ repository, path }) => fileKey(repository.id, path));
-    const { task, result } = await desk.change(undefined, (it) => desk.log(it, 'action', text, keys), keys);
+    const { task, result } = await tracker.change(undefined, (it) => tracker.log(it, 'action', text, keys), keys);
     return { task: task.id, step: result.number };
   },
   render: ({ step }) => `Logged step ${step}.`,
@@ -74,15 +74,17 @@ export const changeRecord = defineOperation({
     example: 'ai-context change record src/cart.ts --reason "Round each line, as the tax office asks"',
   },
   writes: true,
-  async run(engine, { path, ...draft }, call) {
-    const desk = await deskOf(engine, call);
-    const file = fileNamed(engine, desk.checkout.index, path);
+  async run(session, { path, ...draft }, call) {
+    const tracker = await trackerOf(session, call);
+    const file = fileNamed(session, tracker.checkout.index, path);
     const key = fileKey(file.repository.id, file.path);
-    return desk.locked(async () => {
-      const task = desk.store.active();
-      const record = await recordChange(desk.checkout, { ...file, ...draft, task: task?.id });
+    return tracker.locked(async () => {
+      const task = tracker.store.active();
+      const record = await recordChange(tracker.checkout, { ...file, ...draft, task: task?.id });
       if (task)
-        await desk.change(task.id, (it) => desk.log(it, 'change', `${record.action}: ${record.reason}`, [key]), [key]);
+        await tracker.change(task.id, (it) => tracker.log(it, 'change', `${record.action}: ${record.reason}`, [key]), [
+          key,
+        ]);
       return { ...record, symbols: record.symbols.map(({ name }) => name) };
     });
   },

@@ -4,8 +4,8 @@ import { escapeMarkdown } from '../../../text/markdown';
 import { briefingText } from '../../../work/briefing';
 import { reflect as review } from '../../../work/reflection';
 import { defineOperation } from '../../operation';
-import { type SemanticReport, withJudgment } from '../../reflection';
-import { deskOf, taskField } from './fields';
+import { type SemanticReport, withJudgment } from './judgment';
+import { trackerOf, taskField } from './fields';
 
 const MAX_DETAILS_SHOWN = 10;
 
@@ -16,18 +16,18 @@ export const reflect = defineOperation({
     semantic: z.boolean().default(false).describe('Let the allowed provider answer what takes judgment.'),
   }),
   command: { example: 'ai-context reflect' },
-  async run(engine, { task: id, semantic }, call): Promise<SemanticReport> {
-    const desk = await deskOf(engine, call);
-    const task = await desk.read(id);
-    const report = await review(desk, await engine.index(call), task);
+  async run(session, { task: id, semantic }, call): Promise<SemanticReport> {
+    const tracker = await trackerOf(session, call);
+    const task = await tracker.read(id);
+    const report = await review(tracker, await session.index(call), task);
     if (!semantic) return report;
-    const provider = (await allowedProviders(engine.project, desk.checkout.state))?.reflection;
+    const provider = (await allowedProviders(session.project, tracker.checkout.state))?.reflection;
     if (!provider)
       return {
         ...report,
         problem: 'No provider is allowed, so nothing was sent. `ai-context analysis allow` allows one.',
       };
-    return withJudgment(engine, report, provider, briefingText(desk.sections(task), desk.budget).text, call);
+    return withJudgment(session, report, provider, briefingText(tracker.sections(task), tracker.budget).text, call);
   },
   render: ({ items, problem }) =>
     [

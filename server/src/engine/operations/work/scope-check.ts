@@ -28,17 +28,17 @@ export const scopeCheck = defineOperation({
       .describe("Patterns to hold them against instead of the active task's, as CI needs."),
   }),
   command: { positionals: ['paths'], example: 'ai-context scope check --diff' },
-  async run(engine, { paths, diff, scope: given }) {
+  async run(session, { paths, diff, scope: given }) {
     if (paths.length > 0 === Boolean(diff))
       throw new UserError('usage', 'scope check takes either paths or --diff.', 'Give one of them.');
-    const { project, folder } = engine;
-    const state = given ? undefined : await engine.findState();
+    const { project, folder } = session;
+    const state = given ? undefined : await session.findState();
     const scope =
       given?.flatMap((it) => patternsOf(project, folder, it)) ?? (state && new TaskStore(state).active()?.scope) ?? [];
     let items: ScopeVerdict[] = paths.map((path) => checkPath(project, scope, path, folder));
     if (diff) {
       const [{ basesOf }, { checkDiff }] = await Promise.all([
-        import('../../../work/changed-files'),
+        import('../../../changes/bases'),
         import('../../../work/scope-diff'),
       ]);
       items = await checkDiff(project, scope, await basesOf(project, diff === true ? 'HEAD' : diff));

@@ -4,10 +4,10 @@ import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { checkPath } from '../../../work/scope';
 import { readScope, suggestScope } from '../../../work/scope-declaration';
 import { startTask } from '../../../work/sessions';
-import { placeWriter } from '../../lists';
+import { placeWriter } from '../answers/lists';
 import { defineOperation } from '../../operation';
-import { pathReader } from '../../targets';
-import { deskOf, textField } from './fields';
+import { pathReader } from '../answers/targets';
+import { trackerOf, textField } from './fields';
 
 const MAX_SUGGESTIONS_SHOWN = 12;
 
@@ -21,22 +21,22 @@ export const scopeDeclare = defineOperation({
   }),
   command: { positionals: ['targets'], example: 'ai-context scope declare "src/cart/**" Order.total' },
   writes: true,
-  async run(engine, { targets, reason, replace }, call) {
-    const desk = await deskOf(engine, call);
-    const { checkout } = desk;
-    const { patterns, nodes, unmatched } = readScope(checkout, targets, engine.folder, pathReader(engine));
-    const { task, result: widened } = await desk.locked(async () => {
+  async run(session, { targets, reason, replace }, call) {
+    const tracker = await trackerOf(session, call);
+    const { checkout } = tracker;
+    const { patterns, nodes, unmatched } = readScope(checkout, targets, session.folder, pathReader(session));
+    const { task, result: widened } = await tracker.locked(async () => {
       const { id } =
-        desk.store.active() ??
-        (await startTask(desk, { goal: reason ?? `Change ${targets.join(', ')}`.slice(0, 200) }));
-      return desk.change(id, (it) => {
+        tracker.store.active() ??
+        (await startTask(tracker, { goal: reason ?? `Change ${targets.join(', ')}`.slice(0, 200) }));
+      return tracker.change(id, (it) => {
         const added = patterns.filter((pattern) => !it.scope.includes(pattern));
         // The last pattern that matches decides, so one that is declared again moves to the end.
         const scope = [...new Set([...(replace ? [] : it.scope), ...patterns].toReversed())].toReversed();
         const widens = it.scope.length > 0 && isWider(scope, it.scope);
         it.scope = scope;
         const verb = widens ? 'widened' : 'declared';
-        desk.log(
+        tracker.log(
           it,
           'scope',
           `Scope ${verb}: ${(widens && added.length ? added : it.scope).join(', ')}${reason ? ` (${reason})` : ''}`,

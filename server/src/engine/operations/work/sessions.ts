@@ -3,7 +3,7 @@ import { escapeMarkdown } from '../../../text/markdown';
 import { briefingText } from '../../../work/briefing';
 import { completeTask, pauseTask, resumeTask, startTask } from '../../../work/sessions';
 import { defineOperation } from '../../operation';
-import { agentField, deskOf, taskField, textField, viewOf } from './fields';
+import { agentField, trackerOf, taskField, textField, viewOf } from './fields';
 
 export const start = defineOperation({
   description: 'Start a task. One that was active in this checkout is paused.',
@@ -15,7 +15,7 @@ export const start = defineOperation({
   }),
   command: { example: 'ai-context start --goal "Export orders as CSV" --requirements "Only admins may"' },
   writes: true,
-  run: async (engine, draft, call) => viewOf(await startTask(await deskOf(engine, call), draft)),
+  run: async (session, draft, call) => viewOf(await startTask(await trackerOf(session, call), draft)),
   render: ({ id, goal, requirements, subtasks }) =>
     [
       `Started ${id}: ${escapeMarkdown(goal)}`,
@@ -28,7 +28,7 @@ export const pause = defineOperation({
   input: z.object({}),
   command: { example: 'ai-context pause' },
   writes: true,
-  run: async (engine, _input, call) => viewOf(await pauseTask(await deskOf(engine, call), undefined)),
+  run: async (session, _input, call) => viewOf(await pauseTask(await trackerOf(session, call), undefined)),
   render: ({ id }) => `Paused ${id}.`,
 });
 
@@ -40,10 +40,10 @@ export const resume = defineOperation({
   }),
   command: { positionals: ['id'], example: 'ai-context resume' },
   writes: true,
-  async run(engine, { id, agent }, call) {
-    const desk = await deskOf(engine, call);
-    const task = await resumeTask(desk, id, agent);
-    return { ...viewOf(task), briefing: briefingText(desk.sections(task), desk.budget).text };
+  async run(session, { id, agent }, call) {
+    const tracker = await trackerOf(session, call);
+    const task = await resumeTask(tracker, id, agent);
+    return { ...viewOf(task), briefing: briefingText(tracker.sections(task), tracker.budget).text };
   },
   render: ({ briefing }) => briefing,
 });
@@ -53,8 +53,8 @@ export const end = defineOperation({
   input: z.object({ summary: textField.optional().describe('What was done, and what is next.') }),
   command: { example: 'ai-context end --summary "The route works; its test is missing."' },
   writes: true,
-  run: async (engine, { summary }, call) =>
-    viewOf(await pauseTask(await deskOf(engine, call), undefined, summary ?? '')),
+  run: async (session, { summary }, call) =>
+    viewOf(await pauseTask(await trackerOf(session, call), undefined, summary ?? '')),
   render: ({ id }) =>
     `Ended the session. ${id} stays open: \`ai-context resume\` continues it, \`ai-context task complete ${id}\` closes it.`,
 });
@@ -64,6 +64,7 @@ export const taskComplete = defineOperation({
   input: z.object({ id: taskField, summary: textField.optional().describe('What was done.') }),
   command: { positionals: ['id'], example: 'ai-context task complete' },
   writes: true,
-  run: async (engine, { id, summary }, call) => viewOf(await completeTask(await deskOf(engine, call), id, summary)),
+  run: async (session, { id, summary }, call) =>
+    viewOf(await completeTask(await trackerOf(session, call), id, summary)),
   render: ({ id }) => `Completed ${id}.`,
 });

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { count } from '../../../text/plural';
 import { totalTokens } from '../../../work/briefing-sections';
-import { LEVELS } from '../../../work/desk';
+import { LEVELS } from '../../../work/task-tracker';
 import { unmetRequirements } from '../../../work/requirements';
 import { STEPS_AT_HAND, TaskStore } from '../../../work/task-store';
-import { pageNote, pageOf, pagingFields } from '../../lists';
+import { pageNote, pageOf, pagingFields } from '../answers/lists';
 import { defineOperation } from '../../operation';
-import { deskOf, taskField, type TaskView, viewOf } from './fields';
+import { trackerOf, taskField, type TaskView, viewOf } from './fields';
 
 export const taskStatus = defineOperation({
   description: "Show a task's progress, its token use and its last steps.",
@@ -16,14 +16,14 @@ export const taskStatus = defineOperation({
     steps: z.int().min(0).max(STEPS_AT_HAND).default(10).describe('How many steps to list.'),
   }),
   command: { example: 'ai-context task status' },
-  async run(engine, { task: id, steps }, call) {
-    const desk = await deskOf(engine, call);
-    const task = await desk.read(id);
-    const sections = desk.sections(task);
+  async run(session, { task: id, steps }, call) {
+    const tracker = await trackerOf(session, call);
+    const task = await tracker.read(id);
+    const sections = tracker.sections(task);
     const used = totalTokens(sections);
-    const percent = Math.round((100 * used) / desk.budget);
+    const percent = Math.round((100 * used) / tracker.budget);
     const level: 'green' | 'amber' | 'red' = percent >= LEVELS[2] ? 'red' : percent >= LEVELS[0] ? 'amber' : 'green';
-    const unmet = task ? await unmetRequirements(desk.checkout, task) : [];
+    const unmet = task ? await unmetRequirements(tracker.checkout, task) : [];
     const { subtasks = [], requirements = [], log } = task ?? {};
     return {
       task: task && viewOf(task),
@@ -34,7 +34,7 @@ export const taskStatus = defineOperation({
       unmet,
       tokens: {
         used,
-        budget: desk.budget,
+        budget: tracker.budget,
         percent,
         level,
         sections: sections.map(({ name, tokens }) => ({ name, tokens })),
@@ -66,8 +66,8 @@ export const taskList = defineOperation({
   description: 'List the open tasks of all worktrees, the latest first.',
   input: z.object({ all: z.boolean().default(false).describe('Completed ones too.'), ...pagingFields }),
   command: { example: 'ai-context task list --all' },
-  async run(engine, { all, ...paging }) {
-    const store = new TaskStore(await engine.state());
+  async run(session, { all, ...paging }) {
+    const store = new TaskStore(await session.state());
     const { tasks, problems } = store.list(all);
     const items = tasks.map((task) => ({ ...viewOf(task), here: task.checkout === store.checkout }));
     return { ...pageOf(items, paging), problems };
@@ -87,8 +87,8 @@ export const taskShow = defineOperation({
   description: 'Show all of a task, and where its full log is.',
   input: z.object({ id: taskField }),
   command: { positionals: ['id'], example: 'ai-context task show' },
-  async run(engine, { id }) {
-    const store = new TaskStore(await engine.state());
+  async run(session, { id }) {
+    const store = new TaskStore(await session.state());
     const task = store.require(id);
     return { ...viewOf(task), logFile: store.logPath(task) };
   },

@@ -1,16 +1,16 @@
 import * as z from 'zod';
-import { resolveTarget } from '../../../graph/questions/target';
+import { resolveTarget } from '../../../graph/questions/find-target';
 import { captureEvidence } from '../../../knowledge/evidence/capture';
 import { UserError } from '../../../model/errors';
 import type { Evidence } from '../../../model/evidence';
 import type { Task } from '../../../model/work';
 import { redactSecrets } from '../../../text/redact';
-import type { Desk } from '../../../work/desk';
+import type { TaskTracker } from '../../../work/task-tracker';
 import { completeTask, pauseTask, resumeTask, startTask } from '../../../work/sessions';
 import { changeItem, ITEM_KINDS, ITEM_STATUSES, refuseForeignFields } from '../../../work/task-items';
 import { defineOperation } from '../../operation';
-import { pathReader } from '../../targets';
-import { agentField, deskOf, taskField, textField, viewOf } from './fields';
+import { pathReader } from '../answers/targets';
+import { agentField, trackerOf, taskField, textField, viewOf } from './fields';
 
 const targets = z.array(z.string().min(1)).max(50).optional();
 
@@ -38,40 +38,43 @@ export const taskUpdate = defineOperation({
     example: 'ai-context task update requirement r1 --implemented-by exportOrders --command "npm test"',
   },
   writes: true,
-  async run(engine, change, call) {
+  async run(session, change, call) {
     refuseForeignFields(change);
-    const desk = await deskOf(engine, call);
+    const tracker = await trackerOf(session, call);
     const { kind, task: id, implementedBy, validatedBy, ...rest } = change;
     if (kind === 'task') {
-      const task = await changeTask(desk, change);
+      const task = await changeTask(tracker, change);
       return { id: task.id, kind: change.kind, task: viewOf(task) };
     }
     const pinned = async (texts: string[] | undefined): Promise<Evidence[] | undefined> =>
       texts &&
       Promise.all(
         texts.map((text) =>
-          captureEvidence(desk.checkout, resolveTarget(desk.checkout.index, text, pathReader(engine))),
+          captureEvidence(tracker.checkout, resolveTarget(tracker.checkout.index, text, pathReader(session))),
         ),
       );
     const item = { ...rest, kind, implementedBy: await pinned(implementedBy), validatedBy: await pinned(validatedBy) };
-    const { task, result } = await desk.change(id, (it) => changeItem(desk, it, item));
+    const { task, result } = await tracker.change(id, (it) => changeItem(tracker, it, item));
     return { id: result, kind: change.kind, task: viewOf(task) };
   },
   render: ({ id, kind, task }) =>
     kind === 'task' ? `${id} is ${task.status}.` : `${task.dropped?.includes(id) ? 'Dropped' : 'Saved'} ${kind} ${id}.`,
 });
 
-async function changeTask(desk: Desk, { id: own, task, text, status, agent }: z.output<typeof input>): Promise<Task> {
+async function changeTask(
+  tracker: TaskTracker,
+  { id: own, task, text, status, agent }: z.output<typeof input>,
+): Promise<Task> {
   const id = own ?? task;
-  if (status === 'done') return completeTask(desk, id, text);
-  if (status === 'paused') return pauseTask(desk, id, text);
+  if (status === 'done') return completeTask(tracker, id, text);
+  if (status === 'paused') return pauseTask(tracker, id, text);
   if (status !== undefined && status !== 'active')
     throw new UserError('usage', `A task cannot be "${status}".`, 'Use active, paused or done.');
-  if (text === undefined) return resumeTask(desk, id, agent);
-  if (id === undefined) return startTask(desk, { goal: text, agent });
+  if (text === undefined) return resumeTask(tracker, id, agent);
+  if (id === undefined) return startTask(tracker, { goal: text, agent });
   const reword = (it: Task): void => {
     it.goal = redactSecrets(text);
-    desk.log(it, 'task', `Goal changed: ${text}`);
+    tracker.log(it, 'task', `Goal changed: ${text}`);
   };
-  return (await desk.change(id, reword)).task;
+  return (await tracker.change(id, reword)).task;
 }

@@ -1,15 +1,16 @@
 import * as z from 'zod';
-import { findTargets, nodesOf, placeOf, resolveTarget, type Target } from '../../../graph/questions/target';
+import { findTargets, resolveTarget } from '../../../graph/questions/find-target';
+import { nodesOf, placeOf, type Target } from '../../../graph/questions/target';
 import { recordsAbout } from '../../../knowledge/about';
 import { currentKnowledge } from '../../../knowledge/current';
 import type { ProjectIndex } from '../../../model/project-index';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { readChanges } from '../../../work/change-log';
 import { historyOf, type Subject } from '../../../work/node-history';
-import type { Engine } from '../../engine';
-import { checkoutOf } from '../../knowledge';
+import type { Session } from '../../session';
+import { checkoutOf } from '../../session/checkout';
 import { defineOperation } from '../../operation';
-import { pathReader, targetField } from '../../targets';
+import { pathReader, targetField } from '../answers/targets';
 import { saidAbout } from '../memory/about';
 import { fileNamed } from './log';
 
@@ -21,18 +22,18 @@ export const why = defineOperation({
     commits: z.boolean().default(true).describe("Ask git's history too."),
   }),
   command: { positionals: ['target'], example: 'ai-context why Cart.total' },
-  async run(engine, { target: text, limit = Infinity, commits: withCommits }, call) {
-    const checkout = await checkoutOf(engine, call);
+  async run(session, { target: text, limit = Infinity, commits: withCommits }, call) {
+    const checkout = await checkoutOf(session, call);
     const { index } = checkout;
     // A deleted file still has its reasons.
     const isGone =
-      findTargets(index, text, pathReader(engine)).length === 0 &&
+      findTargets(index, text, pathReader(session)).length === 0 &&
       readChanges(checkout).changes.some(({ path }) => text.endsWith(path));
-    const target = isGone ? undefined : resolveTarget(index, text, pathReader(engine));
-    const subject: Subject = target ? subjectOf(engine, index, target) : fileNamed(engine, index, text);
+    const target = isGone ? undefined : resolveTarget(index, text, pathReader(session));
+    const subject: Subject = target ? subjectOf(session, index, target) : fileNamed(session, index, text);
     const { changes, commits, problems } = await historyOf(checkout, subject, withCommits);
     const decisions = target ? recordsAbout(index, (await currentKnowledge(checkout)).decisions, target) : [];
-    const said = await saidAbout(engine, subject, limit + 1, call);
+    const said = await saidAbout(session, subject, limit + 1, call);
     return {
       target: text,
       symbol: subject.symbol?.name,
@@ -88,11 +89,11 @@ export const why = defineOperation({
   },
 });
 
-/** A route's history is its handler's, and a table's its model's. */
-function subjectOf({ project }: Engine, index: ProjectIndex, target: Target): Subject {
+/** An entry's history is its handler's, and a table's its model's. */
+function subjectOf({ project }: Session, index: ProjectIndex, target: Target): Subject {
   const id =
-    target.kind === 'route'
-      ? target.route.handler
+    target.kind === 'entry'
+      ? target.entry.handler
       : 'table' in target
         ? target.table.sources.find((it) => it.symbol)?.symbol
         : nodesOf(index, target)[0];

@@ -1,63 +1,69 @@
 import type { Edge } from '../../../model/graph';
-import { routeId } from '../../../model/ids';
-import { type Route, type Screen, UNKNOWN_PART } from '../../../model/surface';
+import { surfaceId } from '../../../model/ids';
+import { type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
+import { guardsOfRoute } from '../guards/assemble';
 import { withoutLessInformed } from '../traces';
-import type { EndpointFinding, ScreenFinding } from './findings';
+import type { EndpointFinding, GlobalGuardFinding } from './findings';
 import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
 
-const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], isServed: true }];
+const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], isServed: true }];
 
-/** Gives every endpoint its full paths. */
+/** Gives every endpoint its full paths and its guards. */
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; screens: Screen[]; edges: Edge[] } {
+): { routes: Route[]; edges: Edge[] } {
   const mounts = new Mounts(input);
+  const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
     mounts.isMounted(router ?? ''),
   );
-  const placements = new Map<string, Placement[]>();
   const joined = frameworks.flatMap((framework) => framework.assembleEndpoints?.(input) ?? []);
-  const candidates = [...found, ...joined].flatMap((endpoint) => {
+  const placements = new Map<string, Placement[]>();
+  const endpoints = new Map<Route, EndpointFinding>();
+  for (const endpoint of [...found, ...joined]) {
     const { router, method, path, at, framework, handler } = endpoint;
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
-    const own = [...(router === undefined ? [] : mounts.middlewareBefore(router, path, at)), ...endpoint.middleware];
-    return (placements.get(router ?? '') ?? AT_ROOT).map(({ prefix, middleware, isServed }): Route => {
+    const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at);
+    for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
-      const certainty = isServed && !endpoint.isGuess ? 'static' : 'inferred';
-      const names = [...new Set([...middleware, ...own])];
-      return {
-        id: routeId(at.repo, method, pattern),
+      const name = `${method} ${pattern}`;
+      const inherited = [...guards, ...before.flatMap((it) => it.guards)];
+      const route: Route = {
+        id: surfaceId('route', at.repo, name),
+        kind: 'route',
+        name,
         method,
         pattern,
         ...at,
         framework,
         handler,
-        middleware: names,
-        certainty,
+        middleware: [...new Set([...middleware, ...before.flatMap((it) => it.names), ...endpoint.middleware])],
+        guards: guardsOfRoute(endpoint, pattern, inherited, globalGuards),
+        certainty: isServed && !endpoint.isGuess ? 'static' : 'inferred',
         unknownEnv,
       };
-    });
-  });
+      endpoints.set(route, endpoint);
+    }
+  }
 
   const routes = new Map<string, Route>();
   const edges = new Map<string, Edge>();
-  for (const route of bestInformed(candidates).sort(compareLocations)) {
-    const { id, handler, repo, path, line, certainty } = route;
+  for (const route of bestInformed([...endpoints.keys()]).sort(compareLocations)) {
+    const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);
-    if (handler) edges.set(`${id} ${handler}`, { kind: 'handles', from: id, to: handler, repo, path, line, certainty });
+    const { readOnlyFor } = endpoints.get(route) ?? {};
+    if (to) edges.set(`${id} ${to}`, { kind: 'handles', from: id, to, repo, path, line, certainty, readOnlyFor });
   }
-  const screens = findingsOf<ScreenFinding>(input, 'screen').map(({ kind: _kind, ...screen }) => screen);
   return {
     routes: [...routes.values()].sort(
       (a, b) => compareText(a.repo, b.repo) || compareText(a.pattern, b.pattern) || compareText(a.method, b.method),
     ),
-    screens,
     edges: [...edges.values()],
   };
 }

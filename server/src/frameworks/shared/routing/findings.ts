@@ -1,5 +1,4 @@
 import type { Location, NodeId } from '../../../model/ids';
-import type { Screen } from '../../../model/surface';
 
 /**
  * Routing, in terms that suit every framework: endpoints hang on routers, and routers are mounted on others. Paths are
@@ -14,6 +13,7 @@ export interface RouterFinding {
   isForeign?: boolean;
   prefix?: string;
   middleware?: string[];
+  guards?: string[];
 }
 
 interface Traced {
@@ -29,6 +29,7 @@ export interface MountFinding extends Traced {
   /** The prefix stands instead of the child's own. */
   replacesPrefix?: boolean;
   middleware?: string[];
+  guards?: string[];
   at?: Location;
 }
 
@@ -42,6 +43,13 @@ export interface EndpointFinding extends Traced {
   at: Location;
   handler?: NodeId;
   middleware: string[];
+  guards?: string[];
+  /** Those that the handler makes itself. */
+  checks?: string[];
+  /** The groups of `GlobalGuardFinding` that it has not opted out of. */
+  guardGroups?: string[];
+  /** See `Edge`. */
+  readOnlyFor?: string[];
   isGuess?: boolean;
 }
 
@@ -51,9 +59,20 @@ export interface MiddlewareFinding {
   router: string;
   prefix: string;
   names: string[];
-  at: Location;
+  guards: string[];
+  /** Absent where it applies to what came before too. */
+  at?: Location;
 }
 
-export interface ScreenFinding extends Screen {
-  kind: 'screen';
+/** Guards that are set once, far from the endpoints that they cover. */
+export interface GlobalGuardFinding {
+  kind: 'global-guard';
+  group: string;
+  repo: string;
+  guards: string[];
+  /** Only for endpoints whose file lies below this folder, which ends with `/`. */
+  folder?: string;
+  /** Only for these patterns, and not for paths that begin with one of `except`. */
+  only?: string[];
+  except?: string[];
 }

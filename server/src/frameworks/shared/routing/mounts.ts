@@ -9,6 +9,7 @@ import { finishPattern, UNKNOWN_PREFIX } from './patterns';
 export interface Placement {
   prefix: string;
   middleware: string[];
+  guards: string[];
   /** False where the chain of mounts ends at a router that nothing is seen to serve. */
   isServed: boolean;
 }
@@ -37,7 +38,13 @@ export class Mounts {
   }
 
   placements(id: string, below: readonly string[] = []): Placement[] {
-    const { prefix: own = '', middleware: ownMiddleware = [], isRoot, isForeign } = this.routers.get(id) ?? {};
+    const {
+      prefix: own = '',
+      middleware: ownMiddleware = [],
+      guards = [],
+      isRoot,
+      isForeign,
+    } = this.routers.get(id) ?? {};
     const mounts = this.mounts.get(id)?.filter(({ parent }) => parent !== id && !below.includes(parent)) ?? [];
     const placements = new Map<string, Placement>();
     for (const mount of mounts) {
@@ -47,24 +54,36 @@ export class Mounts {
         placements.set(prefix, {
           ...above,
           prefix,
-          middleware: [...above.middleware, ...inherited, ...(mount.middleware ?? []), ...ownMiddleware],
+          middleware: [
+            ...above.middleware,
+            ...inherited.flatMap((it) => it.names),
+            ...(mount.middleware ?? []),
+            ...ownMiddleware,
+          ],
+          guards: [...above.guards, ...inherited.flatMap((it) => it.guards), ...(mount.guards ?? []), ...guards],
         });
       }
     }
     if (placements.size > 0) return [...placements.values()];
     return isForeign
       ? []
-      : [{ prefix: (isRoot ? '' : UNKNOWN_PREFIX) + own, middleware: ownMiddleware, isServed: isRoot === true }];
+      : [
+          {
+            prefix: (isRoot ? '' : UNKNOWN_PREFIX) + own,
+            middleware: ownMiddleware,
+            guards,
+            isServed: isRoot === true,
+          },
+        ];
   }
 
   /** The router's middleware that covers `path` and was added before `at`, as far as one file shows an order. */
-  middlewareBefore(router: string, path: string, at: Location | undefined): string[] {
+  middlewareBefore(router: string, path: string, at: Location | undefined): MiddlewareFinding[] {
     const target = `${finishPattern(path).pattern}/`;
     return (this.middleware.get(router) ?? [])
-      .filter((it) => it.at.path !== at?.path || it.at.line <= at.line)
+      .filter((it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line)
       .filter(({ prefix }) =>
         target.startsWith(`${finishPattern(prefix.replace(/\*$/, '')).pattern}/`.replace('//', '/')),
-      )
-      .flatMap(({ names }) => names);
+      );
   }
 }

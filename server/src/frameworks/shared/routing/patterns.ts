@@ -76,3 +76,13 @@ export function finishPattern(path: string): { pattern: string; unknownEnv?: str
 }
 
 export const UNKNOWN_PREFIX = `/${HOLE}/`;
+
+/** Whether every path of one pattern is also one of another, wider one. */
+export function patternCovers(wider: string, path: string): boolean {
+  const [wanted, actual] = [wider, path].map((it) => finishPattern(it).pattern.split('/')) as [string[], string[]];
+  const rest = wanted.findIndex((segment) => /\*\}?$/.test(segment));
+  if (rest < 0 && wanted.length !== actual.length) return false;
+  return wanted
+    .slice(0, rest < 0 ? undefined : rest)
+    .every((segment, at) => segment === actual[at] || (segment.startsWith('{') && Boolean(actual[at])));
+}

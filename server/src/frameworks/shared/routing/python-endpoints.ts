@@ -10,6 +10,8 @@ import {
   type Value,
 } from '../../api';
 import type { Framework } from '../../framework';
+import { functionOf } from '../functions';
+import { guardsAmong, guardsOfView } from '../guards/layers';
 import { plainTextsIn, textsIn } from '../values';
 import { handlerOf, writtenName } from './handlers';
 import { fromConverterSyntax } from './patterns';
@@ -57,7 +59,13 @@ export function addTarget(
   const value = known(target ?? null);
   const view = is(value, 'external') && value.parent?.name === 'as_view' ? value.parent.heir : value;
   if (is(view, 'class')) addView(call, router, view, paths, tracer);
-  else addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: handlerOf(value) });
+  else
+    addEndpoints(tracer, call, router, {
+      methods: methodsOf(call),
+      paths,
+      handler: handlerOf(value),
+      guards: guardsOfView(tracer, value),
+    });
 }
 
 /** A class-based view has a method for each verb that it serves. */
@@ -66,8 +74,13 @@ export function addView(call: Call, router: Router, view: ClassValue, paths: str
   const served = PYTHON_VERBS.filter(
     (verb) => (allowed.length === 0 || allowed.includes(verb)) && viewMethod(view, verb, tracer),
   );
-  for (const verb of served)
-    addEndpoints(tracer, call, router, { methods: [verb], paths, handler: viewMethod(view, verb, tracer) });
+  const listed = ['decorators', 'method_decorators'].map((name) => tracer.evaluator.ownMember(view, name));
+  const shared = listed.flatMap((it) => (is(it, 'array') ? guardsAmong(tracer, it) : []));
+  for (const verb of served) {
+    const handler = viewMethod(view, verb, tracer);
+    const guards = [...shared, ...guardsOfView(tracer, functionOf(tracer, handler))];
+    addEndpoints(tracer, call, router, { methods: [verb], paths, handler, guards });
+  }
   if (served.length === 0)
     addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view) });
 }

@@ -25,7 +25,11 @@ export interface RouterLibrary {
   /** How other packages name routers of the same kind. They count if they turn out to be included. */
   lookalikes: RegExp;
   /** What the call that makes a router says about it. */
-  settingsOf(creation: Call, className: string, tracer: Tracer): Pick<Router, 'middleware'> & { prefix?: Value };
+  settingsOf(
+    creation: Call,
+    className: string,
+    tracer: Tracer,
+  ): Pick<Router, 'middleware' | 'guards'> & { prefix?: Value };
 }
 
 export function pythonRoutersOf(library: RouterLibrary, value: Value | undefined, tracer: Tracer): Router[] {

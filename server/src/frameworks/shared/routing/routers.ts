@@ -1,5 +1,7 @@
 import type { NodeId } from '../../../model/ids';
 import { type Call, externalBases, type ExternalValue, is, optionsOf, type Tracer, type Value } from '../../api';
+import { functionOf } from '../functions';
+import { guardsOfHandler } from '../guards/judge';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
 
 /** A router as one expression sees it. */
@@ -21,8 +23,8 @@ export function externalsOf(value: Value | undefined, tracer: Tracer): ExternalV
 }
 
 /** Reports the router itself, and whatever its factory did with it before handing it out. */
-function declareRouter(tracer: Tracer, { id, isRoot, isForeign, prefix, middleware, creation }: Router): void {
-  tracer.emit<RouterFinding>({ kind: 'router', id, isRoot, isForeign, prefix, middleware });
+function declareRouter(tracer: Tracer, { id, isRoot, isForeign, prefix, middleware, guards, creation }: Router): void {
+  tracer.emit<RouterFinding>({ kind: 'router', id, isRoot, isForeign, prefix, middleware, guards });
   if (creation) tracer.followMakers(creation);
 }
 
@@ -31,7 +33,7 @@ export function addMount(
   call: Call,
   parent: Router,
   child: Router,
-  mount: Pick<MountFinding, 'prefix' | 'middleware' | 'replacesPrefix'>,
+  mount: Pick<MountFinding, 'prefix' | 'middleware' | 'guards' | 'replacesPrefix'>,
 ): void {
   declareRouter(tracer, parent);
   declareRouter(tracer, child);
@@ -53,13 +55,14 @@ export interface Endpoints {
   paths: string[];
   handler?: NodeId;
   middleware?: string[];
+  guards?: string[];
 }
 
 export function addEndpoints(
   tracer: Tracer,
   call: Call,
   router: Router,
-  { methods, paths, handler, middleware = [] }: Endpoints,
+  { methods, paths, handler, middleware = [], guards }: Endpoints,
 ): void {
   declareRouter(tracer, router);
   const { framework, id, base, isGuess } = router;
@@ -74,12 +77,19 @@ export function addEndpoints(
         at,
         handler,
         middleware,
+        guards,
         isGuess,
         trace,
       };
-      tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint });
+      addEndpoint(tracer, endpoint);
     }
   }
+}
+
+/** Reports one endpoint, with the checks that its handler makes. */
+export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kind' | 'checks'>): void {
+  const checks = guardsOfHandler(tracer, functionOf(tracer, endpoint.handler));
+  tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint, checks });
 }
 
 export function httpMethod(verb: string): string {

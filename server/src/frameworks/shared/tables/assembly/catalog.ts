@@ -1,4 +1,4 @@
-import { tableId } from '../../../../model/ids';
+import { surfaceId } from '../../../../model/ids';
 import type { Column, Table } from '../../../../model/surface';
 import { type Ref, tableRef } from '../findings';
 
@@ -14,8 +14,9 @@ export class Catalog {
   /** Notes one description of a table. The first gives it its spelling and its place. */
   describe(name: string, source: Table['sources'][number], refs: Ref[] = []): Table {
     const { repo, path, line } = source;
-    const key = tableId(repo, name.toLowerCase());
-    const table = this.byId.get(key) ?? { id: tableId(repo, name), name, repo, path, line, columns: [], sources: [] };
+    const key = surfaceId('table', repo, name.toLowerCase());
+    const id = surfaceId('table', repo, name);
+    const table: Table = this.byId.get(key) ?? { id, kind: 'table', name, repo, path, line, columns: [], sources: [] };
     this.byId.set(key, table);
     if (!table.sources.some((it) => it.path === path && it.line === line)) table.sources.push(source);
     for (const ref of [tableRef(name), ...refs]) {

@@ -11,10 +11,10 @@ export function isMigration(path: string): boolean {
 }
 
 /** A feature that imports users' data may be called `migrations` too, so the file must also look like one. */
-export function isMigrationScript({ path, semantics, exports }: CodeFile): boolean {
-  if (semantics.name === 'python')
-    return exports.has('down_revision') || (isMigration(path) && exports.has('Migration'));
-  return isMigration(path) && (exports.has('up') || /\d/.test(path.slice(historyOf(path).length)));
+export function isMigrationScript({ path, exports }: CodeFile): boolean {
+  const isNumbered = /\d/.test(path.slice(historyOf(path).length));
+  const looksLikeOne = isNumbered || exports.has('up') || exports.has('Migration');
+  return exports.has('down_revision') || (isMigration(path) && looksLikeOne);
 }
 
 export function isUndoing(path: string): boolean {

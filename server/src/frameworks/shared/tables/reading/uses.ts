@@ -1,4 +1,5 @@
 import { type Call, type ClassValue, is, type Observer, optionsOf, type Tracer, type Value } from '../../../api';
+import { seenAlone } from '../../functions';
 import type { Ref, Use, UseFinding } from '../findings';
 import { isMigrationScript } from '../migrations/paths';
 import { classesOf, classId } from './classes';
@@ -28,8 +29,7 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
       let uses = reader.usesOf(call, tracer);
       if (uses.length === 0 || isMigrationScript(tracer.file)) return;
       if (origin !== call) {
-        const alone = call.evaluator.callAt(call.evaluator.moduleFrame(call.file), call.index);
-        const ownRefs = reader.usesOf(alone, tracer).map(({ ref }) => ref);
+        const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
         uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
       }
       for (const use of uses) tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });

@@ -1,0 +1,95 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { CodeGraph } from '../../../graph/questions/code-graph';
+import { type PathReader, resolveTarget } from '../../../graph/questions/find-target';
+import { nodesOf, type Target, targetText } from '../../../graph/questions/target';
+import { unresolvedCallsOf } from '../../../graph/questions/uses';
+import { languageNamed } from '../../../languages';
+import { languageOf } from '../../../languages/file-kinds';
+import type { UnresolvedCall } from '../../../model/graph';
+import { fileKey, type NodeId } from '../../../model/ids';
+import { traitsOf } from '../../../model/node-kinds';
+import type { CallOptions } from '../../../model/progress';
+import { pathWithin } from '../../../platform/files';
+import { count } from '../../../text/plural';
+import type { Session } from '../../session';
+import { placeWriter } from './lists';
+
+export const targetField = z
+  .string()
+  .min(1)
+  .describe('A file, path#Symbol, a name, path:LINE, "GET /path", table:NAME, table:NAME.COLUMN or job:NAME.');
+
+/** Reads a path as relative to the project's root, or else to the folder that the session was opened in. */
+export function pathReader({ project, folder }: Session): PathReader {
+  return (path) =>
+    [...new Set([resolve(project.root, path), resolve(folder, path)])].flatMap((absolute) =>
+      project.repositories.flatMap(({ id, root }) => {
+        const inside = pathWithin(root, absolute);
+        return inside ? [fileKey(id, inside)] : [];
+      }),
+    );
+}
+
+export interface Question {
+  graph: CodeGraph;
+  target: Target;
+  nodes: NodeId[];
+  /** The target as the answer names it. */
+  name: string;
+}
+
+export async function askAbout(session: Session, text: string, call: CallOptions): Promise<Question> {
+  const index = await session.index(call);
+  const target = resolveTarget(index, text, pathReader(session));
+  const name = targetText(target, session.project.repositories.length > 1 && target.kind !== 'entry');
+  return { graph: new CodeGraph(index), target, nodes: nodesOf(index, target), name };
+}
+
+/** What an answer about callers does not know. */
+export interface Unresolved {
+  count: number;
+  items: UnresolvedCall[];
+  /** What is not linked at all, so that the answer says nothing about its callers. */
+  unlinked: string[];
+}
+
+const MAX_UNRESOLVED_SHOWN = 5;
+
+export function unresolvedAbout(graph: CodeGraph, nodes: readonly NodeId[]): Unresolved {
+  const items = unresolvedCallsOf(graph, nodes);
+  return {
+    count: items.length,
+    items,
+    unlinked: [...new Set(nodes.flatMap((id) => unlinkedUsersOf(graph, id) ?? []))],
+  };
+}
+
+function unlinkedUsersOf(graph: CodeGraph, id: NodeId): string | undefined {
+  const node = graph.node(id);
+  if (!node) return undefined;
+  const traits = traitsOf(node.kind);
+  if (traits) return traits.isUnlinked && `links to ${traits.title.toLowerCase()}`;
+  const language = languageNamed(languageOf(node.path));
+  return language && !language.semantics && !language.isSchema ? `calls in ${language.title}` : undefined;
+}
+
+/** The first line of an answer that found nothing. Where nothing is linked, it must not read as "nothing is there". */
+export function nothingFound({ unlinked }: Unresolved, subject: string, otherwise: string): string {
+  return unlinked.length > 0 ? `What uses ${subject} is not known.` : otherwise;
+}
+
+export function renderUnresolved({ items, unlinked }: Unresolved): string[] {
+  const gaps = unlinked.flatMap((it) => [
+    '',
+    `The index does not link ${it}. Search the text for the name to find its uses.`,
+  ]);
+  if (items.length === 0) return gaps.length > 0 ? gaps : ['', 'No same-named call stayed unresolved.'];
+  const places = items.slice(0, MAX_UNRESOLVED_SHOWN).map(placeWriter(items)).join(', ');
+  const more = items.length > MAX_UNRESOLVED_SHOWN ? ` and ${items.length - MAX_UNRESOLVED_SHOWN} more` : '';
+  return [
+    ...gaps,
+    '',
+    `${count(items.length, 'same-named call')} stayed unresolved, and may belong here: ${places}${more}.`,
+  ];
+}

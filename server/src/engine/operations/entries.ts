@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { flowOf } from '../../model/edge-kinds';
+import type { Edge } from '../../model/graph';
+import type { NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { ENTRY_KINDS, NAMED_KINDS, spellingOf } from '../../model/node-kinds';
+import { entriesOf, type Entry, type Surface } from '../../model/surface';
+import { renderEntries, unguardedField } from './answers/entries';
+import { pageNote, pageOf, pagingFields } from './answers/lists';
+import { defineOperation } from '../operation';
+
+export const entries = defineOperation({
+  description: 'List the places where work starts (routes, screens, jobs, events), each with its handler and guards.',
+  input: z.object({
+    filter: z.string().optional().describe('Only entries whose name holds this text.'),
+    kind: z.enum(ENTRY_KINDS).optional().describe('Only this kind.'),
+    unguarded: unguardedField,
+    ...pagingFields,
+  }),
+  command: { positionals: ['filter'], example: 'ai-context entries --kind route --unguarded' },
+  async run(session, { filter = '', kind, unguarded, ...paging }, call) {
+    const surface = (await session.index(call)).surface();
+    const wanted = entriesOf(surface, kind && [kind]).filter(
+      (entry) =>
+        spellingOf(entry).toLowerCase().includes(filter.toLowerCase()) && !(unguarded && entry.guards.length > 0),
+    );
+    return pageOf(atEachHandler(surface, wanted), paging);
+  },
+  render: (page) => (page.total ? [...renderEntries(page.items), ...pageNote(page)].join('\n') : 'No entries found.'),
+});
+
+/** An event with several listeners starts work in as many places. */
+function atEachHandler(surface: Surface, all: Entry[]): Entry[] {
+  const handles = new Map<NodeId, Edge[]>();
+  const named = new Set(all.filter(({ kind }) => NAMED_KINDS.includes(kind)));
+  for (const edge of named.size > 0 ? surface.edges : [])
+    if (flowOf(edge) === 'enters') addToList(handles, edge.from, edge);
+  return all.flatMap((entry) => {
+    const edges = named.has(entry) ? handles.get(entry.id) : undefined;
+    return edges?.map(({ to, repo, path, line }) => ({ ...entry, handler: to, repo, path, line })) ?? entry;
+  });
+}

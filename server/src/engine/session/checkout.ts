@@ -1,0 +1,14 @@
+import type { InitializedCheckout } from '../../knowledge/checkout';
+import { type CurrentKnowledge, currentKnowledge } from '../../knowledge/current';
+import type { CallOptions } from '../../model/progress';
+import type { Session } from './index';
+
+/** The project with the index of its files as they are now. Take a new one for each operation. */
+export async function checkoutOf(session: Session, call: CallOptions = {}): Promise<InitializedCheckout> {
+  const index = await session.index(call);
+  return { project: session.project, state: await session.state(), index };
+}
+
+export async function knowledgeOf(session: Session, call: CallOptions = {}): Promise<CurrentKnowledge> {
+  return currentKnowledge(await checkoutOf(session, call));
+}

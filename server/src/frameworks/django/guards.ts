@@ -1,0 +1,101 @@
+import type { NodeId } from '../../model/ids';
+import {
+  arrayOf,
+  type ClassValue,
+  externalBases,
+  type FunctionValue,
+  instanceOf,
+  is,
+  layersOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import { functionOf } from '../shared/functions';
+import { isGuardName } from '../shared/guards/guard-names';
+import { guardsOfHandler } from '../shared/guards/judge';
+import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
+import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
+import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
+import { callNamed, option, plainTextsIn } from '../shared/values';
+
+type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups'>;
+
+const REST_DEFAULTS = 'django rest framework';
+const LOGIN_MIDDLEWARE = 'django';
+
+/** The guards that a settings module puts on every view. */
+export function readSettings(tracer: Tracer, setting: (name: string) => Value | undefined): void {
+  const add = (group: string, paths: Value | undefined, counts: (name: string) => boolean): void => {
+    const guards = plainTextsIn(paths)
+      .map((path) => path.slice(path.lastIndexOf('.') + 1))
+      .filter(counts);
+    if (guards.length > 0)
+      tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo: tracer.file.repo, guards });
+  };
+  add(LOGIN_MIDDLEWARE, setting('MIDDLEWARE'), (name) => name === 'LoginRequiredMiddleware');
+  add(
+    REST_DEFAULTS,
+    option(tracer.evaluator, setting('REST_FRAMEWORK'), 'DEFAULT_PERMISSION_CLASSES'),
+    (name) => name !== 'AllowAny',
+  );
+}
+
+export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
+  const handler = functionOf(tracer, handlerOf(view));
+  const decorators = handler ? tracer.evaluateAll(handler.file.scope(handler.scope).decorators, handler.closure) : [];
+  const [permissions] = decorators.flatMap((it) => callNamed(it, 'permission_classes') ?? []);
+  const isRest = decorators.some((it) => callNamed(it, 'api_view'));
+  const guards = [...guardsOfView(tracer, view), ...permissionNames(permissions?.at(0))];
+  return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
+}
+
+/** `action` is the method that serves the route, where that is known. */
+export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: NodeId): Guards {
+  const { evaluator } = tracer;
+  const layers = [...layersOf(evaluator, instanceOf(view))];
+  const bases = externalBases(evaluator, view);
+  const dispatch = functionOf(tracer, viewMethod(view, 'dispatch', tracer));
+  const decoratorsOf = (method: FunctionValue | undefined): Value[] =>
+    method ? tracer.evaluateAll(method.file.scope(method.scope).decorators, method.closure) : [];
+  const ofMethod = (method: FunctionValue | undefined): string[] =>
+    method ? [...guardsAmong(tracer, appliedBy(decoratorsOf(method))), ...guardsOfDecorators(tracer, method)] : [];
+  // A route that serves every method is guarded only if each of them is.
+  const serving = action ? [action] : PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []);
+  const ofEach = serving.map((id) => ofMethod(functionOf(tracer, id)));
+  const onClass = appliedBy(
+    layers.flatMap(({ class: owner }) => tracer.evaluateAll(owner.facts.decorators, owner.closure)),
+  );
+  const decorators = decoratorsOf(functionOf(tracer, action));
+  const ofAction = decorators
+    .map((it) => callNamed(it, 'action')?.argument('permission_classes'))
+    .find((it) => is(it, 'array'));
+  const declared = evaluator.ownMember(view, 'permission_classes');
+  const permissions = ofAction ?? (is(declared, 'external') ? undefined : declared);
+  const guards = [
+    ...bases.flatMap(({ parent }) => (isGuardName(parent?.name) ? (parent?.name ?? []) : [])),
+    ...guardsAmong(tracer, onClass),
+    ...ofMethod(dispatch),
+    ...(ofEach.every((it) => it.length > 0) ? ofEach.flat() : []),
+    ...guardsOfHandler(tracer, dispatch),
+    ...permissionNames(permissions),
+  ];
+  const isRest = bases.some((it) => it.package === 'rest_framework');
+  const choosesItself = permissions !== undefined || viewMethod(view, 'get_permissions', tracer) !== undefined;
+  return { guards, guardGroups: groupsOf(isRest, choosesItself, [onClass, appliedBy(decoratorsOf(dispatch))]) };
+}
+
+/** The decorators inside each `method_decorator(...)`. */
+function appliedBy(decorators: Value[]): Value {
+  return arrayOf(decorators.flatMap((it) => callNamed(it, 'method_decorator')?.at(0) ?? []));
+}
+
+function permissionNames(classes: Value | undefined): string[] {
+  return namesIn(classes).filter((name) => name !== 'AllowAny');
+}
+
+/** The REST framework's views are exempt from Django's own middleware. */
+function groupsOf(isRest: boolean, hasOwnPermissions: boolean, decorators: Value[]): string[] {
+  if (isRest) return hasOwnPermissions ? [] : [REST_DEFAULTS];
+  return decorators.flatMap(namesIn).includes('login_not_required') ? [] : [LOGIN_MIDDLEWARE];
+}

@@ -1,0 +1,64 @@
+import type { MemberFact } from '../../model/code-facts';
+import { type ClassValue, type ExternalValue, type Frame, is, plainText, type Tracer, type Value } from '../api';
+import { isOtherRefusal } from '../shared/guards/guard-names';
+import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
+import { namesIn, writtenName } from '../shared/routing/handlers';
+import { flattened } from '../shared/values';
+import { decoratorCalls, named } from './decorators';
+
+const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
+
+/** To Nest all of these are guards, but a rate limit is none to us. */
+function guardNames(values: Value[]): string[] {
+  return values.flatMap(namesIn).filter((name) => !isOtherRefusal(name));
+}
+
+/** The guards of a controller's method, and whether the global ones hold for it. */
+export function guardsOfMethod(
+  tracer: Tracer,
+  controller: ClassValue,
+  member: MemberFact,
+  frame: Frame,
+): Pick<EndpointFinding, 'guards' | 'guardGroups'> {
+  const onClass = decoratorCalls(tracer.evaluateAll(controller.facts.decorators, controller.closure));
+  const onMethod = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
+  const guardsIn = (decorators: ExternalValue[]): string[] =>
+    guardNames(named(decorators, 'UseGuards').flatMap(({ args }) => args));
+  const optsOut = (decorators: ExternalValue[], written: (string | undefined)[]): boolean => {
+    const keys = named(decorators, 'SetMetadata').map((call) =>
+      call.at(1) === false ? undefined : plainText(call.at(0)),
+    );
+    return [...keys, ...written].some((it) => OPT_OUT.test(it ?? ''));
+  };
+  const isPublicMethod = optsOut(
+    onMethod,
+    (member.decorators ?? []).map((it) => writtenName(frame, it)),
+  );
+  const isPublicClass = optsOut(
+    onClass,
+    controller.facts.decorators.map((it) => writtenName(controller, it)),
+  );
+  return {
+    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod)],
+    guardGroups: isPublicMethod || isPublicClass ? [] : ['nest'],
+  };
+}
+
+/** `{ provide: APP_GUARD, useClass: ... }` among a module's providers. */
+export function readGlobalGuards(tracer: Tracer, providers: Value | undefined): void {
+  for (const provider of flattened(providers).filter((it) => is(it, 'object'))) {
+    const token = provider.get('provide');
+    if ((is(token, 'external') ? token.name : token) !== 'APP_GUARD') continue;
+    addGlobalGuards(
+      tracer,
+      ['useClass', 'useExisting', 'useValue'].flatMap((it) => provider.get(it) ?? []),
+    );
+  }
+}
+
+export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
+  const { repo, path } = tracer.file;
+  // In a repository of several applications, each has its own `src`.
+  const folder = /^(.*\/)src\//.exec(path)?.[1];
+  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group: 'nest', repo, folder, guards: guardNames(values) });
+}

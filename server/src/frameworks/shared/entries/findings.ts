@@ -1,0 +1,46 @@
+import type { Location, NodeId } from '../../../model/ids';
+import type { SurfaceKind } from '../../../model/node-kinds';
+import type { Call, Site, Tracer } from '../../api';
+import { functionOf } from '../functions';
+import { guardsOfHandler } from '../guards/judge';
+
+/** One handler of an entry that is known by a name: a job, an event, a screen. */
+export interface EntryFinding {
+  kind: 'entry';
+  entry: SurfaceKind;
+  name: string;
+  framework: string;
+  at: Location;
+  handler?: NodeId;
+  guards: string[];
+  /** As an endpoint's. */
+  guardGroups?: string[];
+  isGuess?: boolean;
+}
+
+export interface SendFinding {
+  kind: 'send';
+  entry: SurfaceKind;
+  name: string;
+  at: Site;
+  isGuess?: boolean;
+}
+
+export interface Handling extends Pick<EntryFinding, 'entry' | 'name' | 'framework' | 'handler' | 'isGuess'> {
+  guards?: string[];
+}
+
+/** The entry lies at its handler or, where that is a library's, at the call that registers it. */
+export function addEntry(tracer: Tracer, call: Call, { guards = [], ...handling }: Handling): void {
+  const handler = functionOf(tracer, handling.handler);
+  const at = handler
+    ? tracer.locate(handler.file, handler.file.scope(handler.scope).line)
+    : tracer.locate(call.file, call.facts.line);
+  const own = guardsOfHandler(tracer, handler);
+  tracer.emit<EntryFinding>({ kind: 'entry', ...handling, at, guards: [...guards, ...own] });
+}
+
+/** `call` is the one that names the entry, outside any wrappers. */
+export function addSend(tracer: Tracer, call: Call, send: Pick<SendFinding, 'entry' | 'name' | 'isGuess'>): void {
+  tracer.emit<SendFinding>({ kind: 'send', ...send, at: tracer.siteOf(call) });
+}

@@ -1,0 +1,45 @@
+import type { ExternalValue, Value } from '../../api';
+import { option } from '../values';
+
+/** Names that say by themselves that a caller can be turned away. They stand in where there is no body to read. */
+const GUARD_NAME = new RegExp(
+  [
+    /^(fresh|staff)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
+    /^userpassestest(mixin)?$|^is(authenticated|admin)|^django(model|object)permissions|^hasapikey$|^tokenhas/,
+    /^(requires?|ensure|assert|mustbe)(auth|login|logged|signed|user|admin|role|permission|scope|session|apikey)/,
+    /^(authenticate|authorize|protect|jwtverify|verifyjwt(inrequest)?|verifybearerauth)$|^with(api|page)?auth(required)?$/,
+    /^(bearer|basic|token|multi|django)auth$|authguard$|^oauth2\w*bearer$|^http(bearer|basic|digest)$|^apikey(header|query|cookie)$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+/** Packages whose middleware is a guard, whatever it is imported as. */
+const GUARD_MODULE =
+  /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
+/** These refuse requests too, but not for who sent them. */
+const OTHER_REFUSAL = /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|error|maintenance/i;
+
+export function isGuardName(name: string | undefined): boolean {
+  const last = name?.split('.').at(-1) ?? '';
+  return GUARD_NAME.test(last.replace(/[_$]/g, '').toLowerCase()) && !isOtherRefusal(last);
+}
+
+export function isOtherRefusal(name: string | undefined): boolean {
+  return OTHER_REFUSAL.test(name ?? '');
+}
+
+/** Whether a library's function, or what it made, is a guard that was not told to let everyone through. */
+export function isLibraryGuard(value: ExternalValue, written: string | undefined): boolean {
+  const { call } = value;
+  const setting = (name: string): Value | undefined =>
+    call && (call.argument(name) ?? option(call.evaluator, call.at(0), name));
+  const letsThrough =
+    ['optional', 'passthrough'].some((it) => setting(it) === true) ||
+    ['auto_error', 'credentialsRequired'].some((it) => setting(it) === false);
+  // Django's function of that name checks a password, and refuses nobody.
+  const checksPassword = value.package === 'django' && written === 'authenticate';
+  const isMiddleware = GUARD_MODULE.test(value.module) && !/^(sign|decode|verify)/.test(value.path);
+  return (
+    !letsThrough && !checksPassword && (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))
+  );
+}

@@ -1,0 +1,109 @@
+import {
+  type Call,
+  type ClassValue,
+  externalBases,
+  type Frame,
+  type FunctionValue,
+  instanceOf,
+  type InstanceValue,
+  is,
+  known,
+  type Tracer,
+  type Value,
+} from '../../api';
+import { callsIn } from '../functions';
+import { writtenName } from '../routing/handlers';
+import { calleeOf, type Mention } from '../rules/call-pattern';
+import { projectRulesFor } from '../rules/rule-set';
+import { flattened } from '../values';
+import { isGuardName, isLibraryGuard, isOtherRefusal } from './guard-names';
+import { refusesItself } from './refusals';
+
+const MAX_DEPTH = 3;
+const MAX_CALLS_READ = 60;
+/** A handler's helper counts only under such a name. Any service may raise a refusal somewhere below it. */
+const CHECK_NAME =
+  /require|ensure|assert|check|verif|validat|guard|must|auth|session|user|permi|access|allow|^can[A-Z_]|protect|admin|owner|role|token/i;
+/** Such a function mostly catches the refusals of what it calls, and goes on without a user. */
+const LOADER_NAME =
+  /^(load|create|attach|populate|set|inject|init|parse|extract|try|maybe)(Current)?_?(Session|User|Member|Context)/i;
+/** What stands among a handler's guards for a refusal in its own body. */
+export const OWN_CHECK = 'own check';
+
+/** Whether middleware, a decorator or a dependency can turn a caller away for who they are. */
+export function isGuard(tracer: Tracer, mention: Mention, depth = 0): boolean {
+  const { value, expr, frame } = mention;
+  const made =
+    typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
+  if ([mention, ...(made ? [calleeOf(made)] : [])].some((it) => isRuledGuard(tracer, it))) return true;
+  const written = writtenName(frame, expr);
+  if (isOtherRefusal(written)) return false;
+  const options = flattened(known(value));
+  if (options.every((it) => is(it, 'unknown'))) return isGuardName(written);
+  return options.some((it) => {
+    if (is(it, 'external')) return isLibraryGuard(it, written) || wrapsGuard(tracer, it.call, frame, depth);
+    const code = is(it, 'instance') || is(it, 'class') ? checkingMethod(tracer, it) : it;
+    if (is(code, 'function'))
+      return canRefuse(tracer, code, depth) || (/^(require|ensure)/i.test(written ?? '') && isGuardName(written));
+    return (
+      (is(it, 'instance') || is(it, 'class')) &&
+      externalBases(tracer.evaluator, it).some((base) => isLibraryGuard(base, undefined))
+    );
+  });
+}
+
+function isRuledGuard(tracer: Tracer, mention: Mention): boolean {
+  return projectRulesFor(mention, tracer).some(({ guard }) => guard);
+}
+
+/** A library's helper that only types or composes what it is given: `createMiddleware(check)`. */
+function wrapsGuard(tracer: Tracer, call: Call | undefined, frame: Frame, depth: number): boolean {
+  const isHelper =
+    call && depth < MAX_DEPTH && /middleware|handler|compose|every|some|^auth$|^fp$/i.test(call.name ?? '');
+  return (
+    Boolean(isHelper) &&
+    (call?.args ?? []).some(
+      (value) => is(value, 'function') && isGuard(tracer, { value, expr: undefined, frame }, depth + 1),
+    )
+  );
+}
+
+function checkingMethod({ evaluator }: Tracer, holder: InstanceValue | ClassValue): Value | undefined {
+  const instance = holder.kind === 'class' ? instanceOf(holder) : holder;
+  return ['__call__', 'use', 'dispatch', 'handle']
+    .map((name) => evaluator.ownMember(instance, name))
+    .find((it) => is(it, 'function'));
+}
+
+function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolean {
+  // An error handler takes four, and only reports a refusal that was made elsewhere.
+  if (/^_?err(or)?$/.test(target.file.scope(target.scope).parameters[0]?.name ?? '')) return false;
+  return tracer.remember(`refuses ${depth} ${target.file.key} ${target.scope} ${target.closure.caller?.index}`, () => {
+    if (refusesItself(target)) return true;
+    const isLoader = LOADER_NAME.test(target.file.scope(target.scope).owner.split('.').at(-1) ?? '');
+    const calls = depth < MAX_DEPTH && !isLoader ? callsIn(tracer, target).slice(0, MAX_CALLS_READ) : [];
+    return calls.some(
+      (call) =>
+        (CHECK_NAME.test(call.name ?? '') || depth === 0 || isRuledGuard(tracer, calleeOf(call))) &&
+        callsGuard(tracer, call, depth + 1),
+    );
+  });
+}
+
+function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
+  // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
+  if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
+  return isGuard(tracer, calleeOf(call), depth);
+}
+
+/** The checks that a handler makes itself, by the names of the functions that it calls for them. */
+export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined): string[] {
+  if (!handler) return [];
+  const checks = callsIn(tracer, handler)
+    .slice(0, MAX_CALLS_READ)
+    .filter((call) =>
+      CHECK_NAME.test(call.name ?? '') ? callsGuard(tracer, call, 1) : isRuledGuard(tracer, calleeOf(call)),
+    )
+    .flatMap((call) => writtenName(call, call.facts.callee) ?? []);
+  return checks.length === 0 && refusesItself(handler) ? [OWN_CHECK] : [...new Set(checks)];
+}

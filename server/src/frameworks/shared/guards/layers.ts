@@ -1,0 +1,78 @@
+import type { Expr } from '../../../model/code-facts';
+import { type Call, type Frame, type FunctionValue, is, known, type Tracer, type Value } from '../../api';
+import { functionOf } from '../functions';
+import { handlerOf, namesIn, writtenName } from '../routing/handlers';
+import { calleeOf, type Mention } from '../rules/call-pattern';
+import { flattened } from '../values';
+import { isOtherRefusal } from './guard-names';
+import { isGuard } from './judge';
+
+const MAX_WRAPPERS = 4;
+/** What a function that is written in place goes by. */
+const INLINE = 'inline middleware';
+
+function guardNamed(tracer: Tracer, mention: Mention): string[] {
+  if (!isGuard(tracer, mention)) return [];
+  return [writtenName(mention.frame, mention.expr) ?? namesIn(mention.value)[0] ?? INLINE];
+}
+
+/** The guards among expressions such as decorators, each of which may be a list. */
+export function guardsWritten(tracer: Tracer, exprs: readonly Expr[] | undefined, frame: Frame): string[] {
+  return (exprs ?? []).flatMap((expr) => {
+    if (typeof expr === 'object' && expr?.kind === 'array') return guardsWritten(tracer, expr.items, frame);
+    const value = tracer.evaluator.evaluate(expr, frame);
+    const listed = is(value, 'array') ? guardsAmong(tracer, value) : [];
+    return listed.length > 0 ? listed : guardNamed(tracer, { value, expr, frame });
+  });
+}
+
+/** The same where only their values are at hand. */
+export function guardsAmong(tracer: Tracer, values: Value | undefined): string[] {
+  const frame = tracer.evaluator.moduleFrame(tracer.file);
+  return flattened(values).flatMap((value) =>
+    isOtherRefusal(namesIn(value)[0]) ? [] : guardNamed(tracer, { value, expr: undefined, frame }),
+  );
+}
+
+export function guardsOfDecorators(tracer: Tracer, { file, scope, closure }: FunctionValue): string[] {
+  return guardsWritten(tracer, file.scope(scope).decorators, closure);
+}
+
+/** The guards among a call's arguments from `start` on. Of the `handler` among them, only its wrappers count. */
+export function guardsOfArguments(tracer: Tracer, call: Call, start: number, handler: Value | undefined): string[] {
+  const written = call.facts.args
+    .slice(start)
+    .flatMap((it) => (typeof it === 'object' && it?.kind === 'array' ? it.items : [it]));
+  const isMiddleware = (expr: Expr): boolean => {
+    const value = tracer.evaluator.evaluate(expr, call.frame);
+    return typeof value !== 'string' && !flattened(value).some((it) => isSameValue(it, handler));
+  };
+  return [...guardsWritten(tracer, written.filter(isMiddleware), call.frame), ...guardsAround(tracer, handler)];
+}
+
+function isSameValue(a: Value, b: Value | undefined): boolean {
+  return a === b || (is(a, 'function') && is(b, 'function') && a.file === b.file && a.scope === b.scope);
+}
+
+/** The wrappers that a handler was put in, such as `withAuth(handler)`, as far as they can refuse. */
+export function guardsAround(tracer: Tracer, handler: Value | undefined, depth = 0): string[] {
+  const wrapped = known(handler ?? null);
+  const wrapper = is(wrapped, 'external')
+    ? wrapped.call
+    : is(wrapped, 'function') && wrapped.closure.args
+      ? wrapped.closure.caller
+      : undefined;
+  if (!wrapper || depth > MAX_WRAPPERS || is(wrapper.callee, 'class')) return [];
+  if (wrapper.count > 0 && wrapper.args.every((it) => typeof it !== 'object') && depth === 0) return [];
+  const inner = [...wrapper.args, ...(is(wrapper.callee, 'external') ? [wrapper.callee] : [])];
+  const name = writtenName(wrapper, wrapper.facts.callee);
+  // Looked at alone, the wrapper does not count its handler's checks as its own.
+  const refuses = name !== undefined && isGuard(tracer, calleeOf(wrapper));
+  return [...(refuses ? [name] : []), ...inner.flatMap((it) => guardsAround(tracer, it, depth + 1))];
+}
+
+/** What a function is wrapped in, by a call or by its decorators. */
+export function guardsOfView(tracer: Tracer, view: Value | undefined): string[] {
+  const handler = functionOf(tracer, handlerOf(view));
+  return [...guardsAround(tracer, view), ...(handler ? guardsOfDecorators(tracer, handler) : [])];
+}

@@ -1,0 +1,66 @@
+import type { Binding, CallFact, Expr } from '../../../model/code-facts';
+import type { CodeFile, FunctionValue } from '../../api';
+import { scopesWithin } from '../functions';
+import { writtenName } from '../routing/handlers';
+
+const REFUSING_STATUS = [401, 403];
+/** Errors, status constants and helpers that stand for a refusal. */
+const REFUSAL =
+  /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
+const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
+const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
+const MAX_NESTING = 3;
+
+/** Whether a function's own text can answer 401 or 403, raise such an error, or send the caller to sign in. */
+export function refusesItself({ file, scope }: FunctionValue): boolean {
+  const { calls, bindings, uses = [] } = file.code;
+  const scopes = scopesWithin(file, scope);
+  const isRefusal = (expr: Expr | undefined, depth = 0): boolean => {
+    if (typeof expr === 'string')
+      return /^(UNAUTHORIZED|UNAUTHENTICATED|FORBIDDEN|Unauthori[sz]ed|Forbidden)$/.test(expr);
+    if (typeof expr === 'object' && expr?.kind === 'constant') return REFUSING_STATUS.includes(expr.value as number);
+    if (typeof expr !== 'object' || expr?.kind !== 'object') return REFUSAL.test(lastName(file, expr));
+    return (
+      depth < MAX_NESTING &&
+      expr.properties.some(
+        ([key, value]) => typeof key === 'string' && STATUS_FIELD.test(key) && isRefusal(value, depth + 1),
+      )
+    );
+  };
+  const refuses = ({ callee, args, keywords = [] }: CallFact): boolean => {
+    const given = [...args, ...keywords.map(([, value]) => value)];
+    if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
+    return [callee, ...given].some((it) => isRefusal(it));
+  };
+  const makesRefusal = (index: number): boolean => {
+    const facts = file.scope(index);
+    return (
+      facts.calls.some((at) => refuses(calls[at] as CallFact)) || facts.returns.some(({ value }) => isRefusal(value))
+    );
+  };
+  const setsStatus = ({ scope: own, members }: Binding): boolean =>
+    members !== undefined &&
+    scopes.includes(own) &&
+    members.some(([name, value]) => STATUS_FIELD.test(name) && isRefusal(value));
+  // Python raises a class without calling it.
+  const { named, owner } = file.scope(scope);
+  const raises = ([binding, user]: [number, string, number]): boolean =>
+    `${user}.`.startsWith(`${owner}.`) &&
+    /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(bindings[binding]?.name ?? '');
+  return scopes.some(makesRefusal) || bindings.some(setsStatus) || (named === true && uses.some(raises));
+}
+
+function lastName(file: CodeFile, expr: Expr | undefined): string {
+  const isCall = typeof expr === 'object' && expr?.kind === 'call';
+  return (isCall ? undefined : writtenName({ file }, expr)?.split('.').at(-1)) ?? '';
+}
+
+function leadsToSignIn(file: CodeFile, expr: Expr | undefined, depth: number): boolean {
+  if (typeof expr === 'string') return SIGN_IN_PAGE.test(expr);
+  if (depth > MAX_NESTING || expr === undefined || expr === null) return false;
+  if (/^(LOGIN|SIGN_?IN)_?(URL|PATH)$/i.test(lastName(file, expr))) return true;
+  if (typeof expr === 'number') return leadsToSignIn(file, file.code.bindings[expr]?.value, depth + 1);
+  const parts =
+    expr.kind === 'template' ? expr.parts : expr.kind === 'call' ? (file.code.calls[expr.index]?.args ?? []) : [];
+  return parts.some((it) => leadsToSignIn(file, it, depth + 1));
+}

@@ -1,0 +1,120 @@
+import { accessOf, flowOf } from '../../model/edge-kinds';
+import type { Edge } from '../../model/graph';
+import { fileKey, type NodeId } from '../../model/ids';
+import type { CodeGraph } from './code-graph';
+import { edgeFromParent, edgesToChildren } from './containment';
+
+export type Path = Edge[];
+
+/** Finds the paths along which work flows through a node: from what sends to an entry, down to a resource. */
+export class FlowPaths {
+  private readonly belowEntry = new Map<NodeId, Path[]>();
+  private readonly aboveNode = new Map<NodeId, NodeId[]>();
+
+  constructor(private readonly graph: CodeGraph) {}
+
+  through(id: NodeId): Path[] {
+    const role = this.graph.traitsOf(id)?.role;
+    if (role === 'resource') return (['write', 'read'] as const).flatMap((access) => this.into(id, access));
+    const above = this.fromOrigins([[id, []]]);
+    const below = role === 'entry' ? this.fromEntry(id) : this.down(id, true);
+    return orEmpty(above).flatMap((head) => orEmpty(below).map((tail) => [...head, ...tail]));
+  }
+
+  private into(resource: NodeId, access: 'read' | 'write'): Path[] {
+    const accesses = this.graph.incoming(resource).filter((edge) => accessOf(edge) === access);
+    const fromEntries = this.fromOrigins(accesses.map((edge) => [edge.from, [edge]]));
+    // Scripts reach it too, although no entry leads to them.
+    const others = accesses.filter(({ from }) => this.entriesAbove(from).length === 0);
+    return [...fromEntries, ...others.map((edge) => [edge])];
+  }
+
+  /** The paths that lead to the starts, each from a send to an entry, or from the entry where nothing sends to it. */
+  private fromOrigins(starts: [NodeId, Path][]): Path[] {
+    return this.search(starts, 'up').flatMap(([id, path]) => {
+      const traits = this.graph.traitsOf(id);
+      if (traits?.role !== 'entry') return [];
+      // A job that sends itself again is no reason to begin there.
+      const isOnPath = ({ from }: Edge): boolean => traits.relays === true && path.some(({ to }) => to === from);
+      const sends = this.graph.incoming(id).filter((edge) => flowOf(edge) === 'sends' && !isOnPath(edge));
+      if (sends.length === 0) return [path];
+      const isOrigin = ({ from }: Edge): boolean =>
+        !traits.relays || this.entriesAbove(from).every((it) => it === id || this.entriesAbove(it).includes(id));
+      return sends.filter(isOrigin).map((send) => [send, ...path]);
+    });
+  }
+
+  private entriesAbove(id: NodeId): NodeId[] {
+    let entries = this.aboveNode.get(id);
+    if (!entries) {
+      entries = this.search([[id, []]], 'up').flatMap(([node, [first]]) =>
+        first && flowOf(first) === 'enters' ? node : [],
+      );
+      this.aboveNode.set(id, entries);
+    }
+    return entries;
+  }
+
+  private fromEntry(entry: NodeId): Path[] {
+    let paths = this.belowEntry.get(entry);
+    if (!paths) {
+      paths = this.down(entry, false);
+      if (paths.length === 0) paths = this.graph.outgoing(entry).map((handles) => [handles]);
+      this.belowEntry.set(entry, paths);
+    }
+    return paths;
+  }
+
+  /** To each resource, and with `crossesRequests` also through the entries that do not relay. */
+  private down(start: NodeId, crossesRequests: boolean): Path[] {
+    const paths = new Map<string, Path[]>();
+    const reached = this.search([[start, []]], 'down');
+    for (const [id, path] of reached) {
+      for (const edge of this.graph.outgoing(id)) {
+        if (accessOf(edge) && !paths.has(edge.kind + edge.to)) paths.set(edge.kind + edge.to, [[...path, edge]]);
+        if (!crossesRequests || flowOf(edge) !== 'sends' || this.isRelayed(edge)) continue;
+        const tails = orEmpty(this.fromEntry(edge.to));
+        paths.set(
+          `${id} ${edge.line} ${edge.to}`,
+          tails.map((tail) => [...path, edge, ...tail]),
+        );
+      }
+    }
+    if (paths.size > 0) return [...paths.values()].flat();
+    // With no resource to end at, a chain still shows where its work is handed on.
+    return reached.flatMap(([, path]) => (path.slice(-2, -1).some((edge) => this.isRelayed(edge)) ? [path] : []));
+  }
+
+  /** Every node that control passes to or comes from, breadth first, each with its path. */
+  private search(starts: [NodeId, Path][], direction: 'up' | 'down'): [NodeId, Path][] {
+    const { graph } = this;
+    const paths = new Map(starts.toReversed());
+    for (const [id, path] of paths) {
+      const edges =
+        direction === 'up'
+          ? [...graph.incoming(id), ...edgeFromParent(graph, id)]
+          : [...graph.outgoing(id), ...edgesToChildren(graph, id)];
+      for (const edge of edges) {
+        const next = direction === 'up' ? edge.from : edge.to;
+        if (!paths.has(next) && this.passesControl(edge))
+          paths.set(next, direction === 'up' ? [edge, ...path] : [...path, edge]);
+      }
+    }
+    return [...paths];
+  }
+
+  private passesControl(edge: Edge): boolean {
+    const flow = flowOf(edge);
+    if (flow !== 'runs' && flow !== 'enters' && !this.isRelayed(edge)) return false;
+    const onlyRegisters = edge.kind === 'references' && this.graph.isHandler(edge.to);
+    return !onlyRegisters && this.graph.index.file(fileKey(edge.repo, edge.path))?.role !== 'test';
+  }
+
+  private isRelayed(edge: Edge): boolean {
+    return flowOf(edge) === 'sends' && this.graph.traitsOf(edge.to)?.relays === true;
+  }
+}
+
+function orEmpty(paths: Path[]): Path[] {
+  return paths.length > 0 ? paths : [[]];
+}
