@@ -52,7 +52,7 @@ describe('an edit that shifts lines', () => {
   it('moves routes, tables, requests and their edges without assembling them again', async () => {
     const engine = await indexed(box, START);
     const before = await engine.index();
-    const lines = ({ routes, tables, requests, edges }) =>
+    const lines = ({ nodes: { route: routes, table: tables }, requests, edges }) =>
       [routes, tables, tables.flatMap(({ columns }) => columns), requests, edges].map((all) =>
         all.map((it) => it.line),
       );

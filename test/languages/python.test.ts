@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { Codebase } from '../../server/src/graph/codebase';
 import { Evaluator } from '../../server/src/graph/evaluator/evaluator';
+import { combine } from '../../server/src/graph/evaluator/library-knowledge';
 import { loadParser } from '../../server/src/languages/python/parser';
 
 describe('Python', () => {
@@ -25,7 +26,7 @@ describe('Python', () => {
     };
     const codebase = new Codebase(source);
     const file = codebase.file('app:a.py');
-    const evaluator = new Evaluator(codebase, file, []);
+    const evaluator = new Evaluator(codebase, file, combine([]));
     return evaluator.evaluate(file.exports.get('x'), evaluator.moduleFrame(file));
   }
 
