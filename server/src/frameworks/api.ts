@@ -1,8 +1,8 @@
 /** The one door from the frameworks to the evaluator and the linker. */
-export { CodeFile } from '../graph/code-file';
+export type { CodeFile } from '../graph/code-file';
 export type { CodeSource } from '../graph/codebase';
 export { callBack } from '../graph/evaluator/built-ins';
-export { Call } from '../graph/evaluator/call';
+export type { Call } from '../graph/evaluator/call';
 export {
   classMember,
   declaredMember,
@@ -13,12 +13,13 @@ export {
   memberValue,
 } from '../graph/evaluator/classes';
 export type { Evaluator } from '../graph/evaluator/evaluator';
-export { argumentList, Frame } from '../graph/evaluator/frame';
+export { argumentList, type Frame } from '../graph/evaluator/frame';
 export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';
 export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 export { isEnvironment, keysOf } from '../graph/evaluator/members';
 export { exportNames, findExport } from '../graph/evaluator/modules';
 export { enclosingCall } from '../graph/evaluator/parameters';
+export { codeFileAt, pathsUnder } from '../graph/evaluator/project-files';
 export { instanceFrom } from '../graph/evaluator/runtime-functions';
 export { REPOSITORY_ROOT } from '../graph/evaluator/scoped-names';
 export { fillHoles, HOLE, holeFor, joinTexts, plainText, textsOf } from '../graph/evaluator/text';
@@ -45,5 +46,5 @@ export {
 export { declarationOf, definitionOf, symbolOf } from '../graph/linker/declarations';
 export type { Finding } from '../graph/linker/file-links';
 export type { Observer } from '../graph/linker/observer';
-export { type Site, Tracer } from '../graph/linker/tracer';
-export { type Match, RouteMatcher } from '../graph/route-matching';
+export type { Site, Tracer } from '../graph/linker/tracer';
+export { type Match, RouteMatcher, serves } from '../graph/route-matching';

@@ -4,6 +4,7 @@ import { FRAMEWORKS } from './index';
 import { type AssemblyInput, findingsOf } from './shared/assembly-input';
 import { assembleEntries } from './shared/entries/assemble';
 import { assembleRequests } from './shared/requests/assemble';
+import { assembleLinks } from './shared/requests/links';
 import { assembleRoutes } from './shared/routing/assemble';
 import type { RuleMatchFinding } from './shared/rules/call-pattern';
 import { assembleTables } from './shared/tables/assemble';
@@ -15,8 +16,10 @@ import { assembleTables } from './shared/tables/assemble';
 export function assembleSurface(input: AssemblyInput): Surface {
   const { routes, edges: handles } = assembleRoutes(input, FRAMEWORKS);
   const { tables, edges: accesses } = assembleTables(input, FRAMEWORKS);
-  const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
   const { entries, sends, edges: ofEntries } = assembleEntries(input);
+  const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
+  const links = assembleLinks(input, routes, entries);
+  const others = FRAMEWORKS.flatMap((framework) => framework.assembleEdges?.(input) ?? []);
   const all: SurfaceNode[] = [...routes, ...entries, ...tables];
   const nodes = Object.fromEntries(SURFACE_KINDS.map((kind) => [kind, all.filter((node) => node.kind === kind)]));
   const matchedRules = new Set(findingsOf<RuleMatchFinding>(input, 'rule-match').map(({ call }) => call));
@@ -24,7 +27,7 @@ export function assembleSurface(input: AssemblyInput): Surface {
     nodes: nodes as SurfaceNodes,
     requests,
     sends,
-    edges: [...requested, ...handles, ...ofEntries, ...accesses],
+    edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...others],
     matchedRules: [...matchedRules].sort(),
   };
 }

@@ -28,7 +28,7 @@ export class RouteMatcher {
     const wanted = segmentsOf(path);
     let best: { routes: Route[]; fits: number[] } | undefined;
     for (const { route, segments } of this.candidates) {
-      if (method !== undefined && method !== 'ANY' && route.method !== 'ANY' && route.method !== method) continue;
+      if (!serves(route, method)) continue;
       const hasUnknownPrefix = segments[0] === UNKNOWN_PART;
       const own = hasUnknownPrefix ? segments.slice(1) : isSuffix ? segments.slice(-wanted.length) : segments;
       const fits = this.fits(own, hasUnknownPrefix ? wanted.slice(Math.max(0, wanted.length - own.length)) : wanted);
@@ -59,7 +59,7 @@ export class RouteMatcher {
   private fits(pattern: string[], path: string[]): number[] | undefined {
     const fits: number[] = [];
     for (const [at, segment] of pattern.entries()) {
-      if (/^(\*|\{\w+\*\})$/.test(segment)) return [...fits, Fit.rest];
+      if (/^(\*|\{[\w-]+\*\})$/.test(segment)) return [...fits, Fit.rest];
       const actual = path[at];
       if (actual === undefined) return pattern.slice(at).every((it) => /^\{\w+\?\}$/.test(it)) ? fits : undefined;
       const fit = this.fit(segment, actual);
@@ -87,6 +87,12 @@ export class RouteMatcher {
     }
     return expression;
   }
+}
+
+/** A WebSocket and a plain request never meet. */
+export function serves(route: Route, method: string | undefined): boolean {
+  if (route.method === 'WS' || method === 'WS') return route.method === method;
+  return method === undefined || method === 'ANY' || route.method === 'ANY' || route.method === method;
 }
 
 function segmentsOf(path: string): string[] {

@@ -37,7 +37,8 @@ export async function linkFiles(
     const file = entry && codebase.file(key);
     if (!file) return;
     const active = frameworks.of(file);
-    const result = guarded(() => linkFile(codebase, file, entry.role === 'test' ? [] : active, active));
+    const observers = entry.role === 'test' ? active.filter(({ readsTests }) => readsTests) : active;
+    const result = guarded(() => linkFile(codebase, file, observers, active));
     const { links, unresolved, problem, findings, dependencies } = result;
     const lookups = dependencies.concat(
       [...new Set(links.map((link) => link[2]))].map(lookupKey.target),

@@ -12,7 +12,6 @@ const EXTENSIONS: Record<string, string> = {
   xml: 'xml xlf svg',
   csv: 'csv tsv',
   translations: 'po pot properties',
-  html: 'html htm hbs ejs njk jinja j2 astro',
   css: 'css scss sass less',
   shell: 'sh bash zsh ps1',
   kotlin: 'kt kts',
@@ -36,7 +35,8 @@ const TEST =
   /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
 const TEST_FOLDER = /(^|\/)(tests?|specs?)\//i;
 /** Where folders are URLs, `test` may well be one. */
-const ROUTE_FILE = /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)pages\/api\//;
+const ROUTE_FILE =
+  /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)(pages|server)\/api\/|(^|\/)src\/routes\/(.*\/)?\+\w+|(^|\/)pages\/.*\.(vue|astro)$/;
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/i;
 const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
 const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
@@ -56,7 +56,7 @@ export function languageOf(path: string): string {
   return languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
 }
 
-/** TypeScript or JavaScript, plain or in a Vue or Svelte component: what the TypeScript parser reads. */
+/** TypeScript or JavaScript, plain or in a component or a page: what the TypeScript parser reads. */
 export function isScript(path: string): boolean {
   return semanticsOf(path)?.name === 'javascript';
 }

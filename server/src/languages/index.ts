@@ -8,13 +8,15 @@ import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 import { sql } from './sql';
-import { javascript, svelte, typescript, vue } from './typescript';
+import { astro, html, javascript, svelte, typescript, vue } from './typescript';
 
 export const LANGUAGES: readonly Language[] = [
   typescript,
   javascript,
   vue,
   svelte,
+  astro,
+  html,
   python,
   sql,
   prisma,

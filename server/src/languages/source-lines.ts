@@ -9,7 +9,10 @@ export class SourceLines {
   private readonly lineStarts: number[] = [0];
   private secrets: TextRange[] | undefined;
 
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    private readonly firstLine = 1,
+  ) {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
   }
 
@@ -21,7 +24,7 @@ export class SourceLines {
       if ((this.lineStarts[middle] ?? 0) <= offset) low = middle;
       else high = middle;
     }
-    return low + 1;
+    return low + this.firstLine;
   }
 
   /** Whether a value between two offsets is a secret by the name that it goes with, which may stand outside them. */

@@ -16,6 +16,8 @@ export interface CodeFacts {
   references: ReferenceFact[];
   /** The first line on which each symbol names each top-level binding, imports and types included. */
   uses?: [binding: number, owner: string, line: number][];
+  /** The filters, tags and globals that a server's template calls. */
+  templateCalls?: [name: string, line: number][];
   /**
    * For each top-level binding and export, a hash of the statements that give it its value.
    * An edit links again only the files that read a name whose hash changed.
@@ -77,7 +79,11 @@ export interface ScopeFact {
   callback?: { call: number; position: number };
   /** For a method, an accessor or a class's field initializers: what `this` means here. */
   self?: { class: number; static?: true } | { object: Expr };
+  /** On a module, it also counts as one of the file's names. */
+  directive?: typeof USE_SERVER;
 }
+
+export const USE_SERVER = 'use server';
 
 /** A class or an interface. */
 export interface ClassFact {
@@ -113,13 +119,19 @@ export interface MemberFact {
 }
 
 export interface CallFact {
-  /** Absent for a plain call. `tag` is a tagged template, whose one argument is the template. */
+  /**
+   * Absent for a plain call. `tag` is a tagged template, whose one argument is the template.
+   * `jsx` is an element of any markup: a plain one has its name as callee, and an argument holds the attributes that
+   * lead somewhere.
+   */
   form?: 'new' | 'jsx' | 'super' | 'tag';
   callee: Expr;
   args: Expr[];
   /** Python's keyword arguments; `**mapping` has a null key. */
   keywords?: Property[];
   typeArgs?: Expr[];
+  /** For an element, the call of the nearest one around it that has a `path` or an `element`. */
+  inside?: number;
   scope: number;
   /** Where the callee's last name stands. */
   line: number;

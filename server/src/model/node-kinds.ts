@@ -7,8 +7,8 @@ export interface NodeTraits {
   relays?: true;
   /** Its name says what it is, so a target needs no `KIND:` before it. */
   isBare?: true;
-  /** Nothing is linked to it, so it is left out of `export`, and an answer about its callers says so. */
-  isUnlinked?: true;
+  /** It is shown to a user. A chain that goes on with a request begins at that request instead. */
+  isClient?: true;
   /** The heading of a list of them, and a codicon. */
   title: string;
   icon: string;
@@ -16,7 +16,9 @@ export interface NodeTraits {
 
 const TRAITS = {
   route: { role: 'entry', matchedBy: 'url', isBare: true, title: 'Routes', icon: 'globe' },
-  screen: { role: 'entry', matchedBy: 'url', isUnlinked: true, title: 'Screens', icon: 'browser' },
+  screen: { role: 'entry', matchedBy: 'url', isClient: true, title: 'Screens', icon: 'browser' },
+  action: { role: 'entry', matchedBy: 'name', title: 'Actions', icon: 'zap' },
+  graphql: { role: 'entry', matchedBy: 'name', title: 'GraphQL fields', icon: 'symbol-field' },
   job: { role: 'entry', matchedBy: 'name', relays: true, title: 'Jobs', icon: 'server-process' },
   event: { role: 'entry', matchedBy: 'name', relays: true, title: 'Events', icon: 'symbol-event' },
   table: { role: 'resource', title: 'Tables', icon: 'table' },

@@ -5,6 +5,9 @@ import { ENTRY_KINDS, NODE_KINDS, type SurfaceKind } from './node-kinds';
 /** Stands in a pattern or URL for a part that the code does not settle. */
 export const UNKNOWN_PART = '{?}';
 
+/** Begins a URL that names its route, as Django's `reverse` does, by one of the route's `aliases`. */
+export const NAMED_ROUTE = 'route:';
+
 /** Something that frameworks read off the code. Its kind has a row in `NODE_KINDS`. */
 export interface SurfaceNode extends Location {
   id: NodeId;
@@ -19,11 +22,13 @@ export interface Entry extends SurfaceNode {
   handler?: NodeId;
   /** What can turn a caller away for who they are. */
   guards: string[];
+  /** What code calls it by, besides its URL. */
+  aliases?: string[];
   certainty: Certainty;
 }
 
 export interface Route extends Entry {
-  /** Upper case; `ANY` where the framework binds none. */
+  /** Upper case; `ANY` where the framework binds none, and `WS` for a WebSocket. */
   method: string;
   /** The full path as a client calls it: `/api/users/{id}`. */
   pattern: string;
@@ -96,9 +101,11 @@ export function isRoute(entry: Entry): entry is Route {
 /** The entries that a URL leads to, each as a route. A page is what a GET request for its name gives. */
 export function entriesByUrl(surface: Surface): Route[] {
   const kinds = ENTRY_KINDS.filter((kind) => NODE_KINDS[kind].matchedBy === 'url');
-  return entriesOf(surface, kinds).map((it) =>
-    isRoute(it) ? it : { ...it, method: 'GET', pattern: it.name, middleware: [] },
-  );
+  return entriesOf(surface, kinds).map(asRoute);
+}
+
+export function asRoute(entry: Entry): Route {
+  return isRoute(entry) ? entry : { ...entry, method: 'GET', pattern: entry.name, middleware: [] };
 }
 
 /** One repository or package relies on another. */

@@ -5,12 +5,13 @@ import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { ENTRY_KINDS, NAMED_KINDS, spellingOf } from '../../model/node-kinds';
 import { entriesOf, type Entry, type Surface } from '../../model/surface';
+import { defineOperation } from '../operation';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
-import { defineOperation } from '../operation';
 
 export const entries = defineOperation({
-  description: 'List the places where work starts (routes, screens, jobs, events), each with its handler and guards.',
+  description:
+    'List the places where work starts (routes, screens, actions, GraphQL fields, jobs, events), each with its handler and guards.',
   input: z.object({
     filter: z.string().optional().describe('Only entries whose name holds this text.'),
     kind: z.enum(ENTRY_KINDS).optional().describe('Only this kind.'),

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { isTestPath } from '../../languages/file-kinds';
+import { defineOperation } from '../operation';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
-import { defineOperation } from '../operation';
 
 export const routes = defineOperation({
   description: 'List the HTTP routes, each with its full path, handler, guards and middleware.',
@@ -14,7 +15,9 @@ export const routes = defineOperation({
   command: { positionals: ['filter'], example: 'ai-context routes /api/users' },
   async run(session, { filter = '', uncalled, unguarded, ...paging }, call) {
     const surface = (await session.index(call)).surface();
-    const called = new Set(uncalled ? surface.requests.flatMap((request) => request.routes) : []);
+    const linked = uncalled ? surface.edges.filter(({ kind, path }) => kind === 'navigates' && !isTestPath(path)) : [];
+    const requested = uncalled ? surface.requests.flatMap((request) => request.routes) : [];
+    const called = new Set([...requested, ...linked.map(({ to }) => to)]);
     const wanted = surface.nodes.route.filter(
       ({ id, name, guards }) =>
         !called.has(id) && !(unguarded && guards.length > 0) && name.toLowerCase().includes(filter.toLowerCase()),

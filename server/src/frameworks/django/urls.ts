@@ -83,7 +83,11 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
     return;
   }
   // `admin.site.urls` brings a library's routes, which we do not know.
-  if (is(view, 'external') && view.name === 'urls') return;
+  if (is(view, 'external') && view.name === 'urls') {
+    // Django Ninja's API is such a library, and its routes hang on the call that made it.
+    const api = view.package === 'ninja' || view.package === 'ninja_extra' ? view.parent?.call : undefined;
+    return api && mount(tracer, tracer.identify(api), path);
+  }
   const at = tracer.locate(call.file, call.facts.line);
   const viewClass = classOf(view, 0);
   const bound = is(view, 'external') ? viewEndpoints(view, tracer) : undefined;
@@ -102,11 +106,21 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
       at,
       handler,
       middleware,
+      aliases: aliasesOf(call, tracer),
       ...own,
       guards: [...guardsAround(tracer, view), ...(own.guards ?? [])],
       readOnlyFor: method === 'ANY' && isNotForGet(handler, viewClass ?? view) ? ['GET'] : undefined,
     });
   }
+}
+
+/** What `reverse` calls it by, with and without the namespace of its module. */
+function aliasesOf(call: Call, { evaluator, file }: Tracer): string[] | undefined {
+  const name = plainText(call.argument('name', 3));
+  const namespace = file.exports.has('app_name')
+    ? plainText(evaluator.member({ kind: 'module', file }, 'app_name'))
+    : undefined;
+  return name === undefined ? undefined : [name, ...(namespace ? [`${namespace}:${name}`] : [])];
 }
 
 /** A class view's one route serves every method, but a GET request does not run its `post`. */

@@ -58,7 +58,8 @@ export const fastapi: Framework = {
   },
   onCall(call, tracer) {
     const { name = '' } = call;
-    const router = /^(include_router|mount|add_(api_)?route)$/.test(name) && calledRouter(LIBRARY, call, tracer);
+    const router =
+      /^(include_router|mount|add_(api_)?(websocket_)?route)$/.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'mount') include(call, router, call.argument('app', 1), keyword(call, 'path', 0), tracer);
     else if (name === 'include_router')

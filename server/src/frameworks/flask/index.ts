@@ -1,4 +1,4 @@
-import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../api';
+import { type Call, type FunctionValue, is, plainText, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
@@ -50,6 +50,7 @@ export const flask: Framework = {
         handler: symbolOf(handler),
         middleware,
         guards,
+        aliases: endpointNames(call, router, handler),
       };
       addEndpoints(tracer, call, router, endpoints);
     }
@@ -69,6 +70,13 @@ export const flask: Framework = {
     } else register(call, router, tracer);
   },
 };
+
+/** What `url_for` calls a view by. */
+function endpointNames(call: Call, { creation }: Router, { file, scope }: FunctionValue): string[] {
+  const own = plainText(keyword(call, 'endpoint')) ?? file.scope(scope).owner.replace(/.*\./, '');
+  const blueprint = creation?.name?.endsWith('Blueprint') ? plainText(creation.argument('name', 0)) : undefined;
+  return blueprint === undefined ? [own] : [`${blueprint}.${own}`, own];
+}
 
 /** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
 function addHook(hook: FunctionValue, tracer: Tracer): void {

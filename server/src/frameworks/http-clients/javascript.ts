@@ -1,5 +1,6 @@
 import {
   type Call,
+  callBack,
   choice,
   type ExternalValue,
   HOLE,
@@ -56,6 +57,7 @@ export const javascriptClients: Framework = {
 function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request | undefined {
   const { name = '', path } = callee;
   if (callee.package === '') {
+    if (path === 'WebSocket') return { url: call.at(0), method: 'WS' };
     if (path === 'navigator.sendBeacon') return { url: call.at(0), method: 'POST' };
     if (path === 'XMLHttpRequest().open') return { url: call.at(1), method: call.at(0) };
     return GLOBAL_SENDERS.test(path) ? withOptions(call, baseOf(callee, tracer)) : undefined;
@@ -69,7 +71,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   // vue-axios and vue-resource put their client on `Vue`, and its base URL is set elsewhere.
   if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
-  if (callee.package === 'swr') return /^(useSWR)?$/.test(path) ? { url: call.at(0), method: undefined } : undefined;
+  if (callee.package === 'swr') return swrRequest(call, callee);
   if (!CLIENT_PACKAGES.test(callee.package) || MAKES_CLIENT.test(name)) return undefined;
 
   // Only the client itself sends; `response.headers.get(...)` does not.
@@ -87,6 +89,14 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
   if (REQUEST_VERB.test(name)) return { ...withOptions(call, base), method: name, sharedClient };
   return /^(|request|fetch|ofetch|\$fetch)$/.test(name) ? { ...withOptions(call, base), sharedClient } : undefined;
+}
+
+/** A key is a URL, a list that begins with one, or a function that gives either. A mutation's fetcher picks the method. */
+function swrRequest(call: Call, { path, module }: ExternalValue): Request | undefined {
+  if (!/^(useSWR\w*)?$/.test(path) || module === 'swr/subscription') return undefined;
+  const key = is(call.at(0), 'function') ? callBack(call, call.at(0), [UNKNOWN, UNKNOWN]) : (call.at(0) ?? null);
+  const url = choice(optionsOf(key).map((it) => (is(it, 'array') ? (it.items[0] ?? null) : it)));
+  return { url, method: module === 'swr/mutation' ? UNKNOWN : undefined };
 }
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */

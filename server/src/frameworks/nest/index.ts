@@ -23,10 +23,11 @@ import { nestEndpoints } from './assembly';
 import { decoratorCalls, named } from './decorators';
 import type { NestModule, NestModulePrefix, NestRoute } from './findings';
 import { addGlobalGuards, guardsOfMethod, readGlobalGuards } from './guards';
+import { nestMessages } from './messages';
 
 const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
 
-export const nest: Framework = {
+const controllers: Framework = {
   name: 'nest',
   language: 'javascript',
   packages: [/^@nestjs\//],
@@ -115,3 +116,5 @@ function modulePrefixes(routes: Value | undefined, above: string, tracer: Tracer
     if (is(route, 'object')) modulePrefixes(option(tracer.evaluator, route, 'children'), prefix, tracer, depth + 1);
   }
 }
+
+export const nest = [controllers, ...nestMessages];

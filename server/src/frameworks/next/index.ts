@@ -1,32 +1,22 @@
-import { fileKey, type NodeId } from '../../model/ids';
-import {
-  type CodeFile,
-  declarationOf,
-  exportNames,
-  findExport,
-  invoke,
-  is,
-  known,
-  plainText,
-  type Tracer,
-  type Value,
-} from '../api';
+import { fileKey } from '../../model/ids';
+import { type CodeFile, invoke, is, known, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { dependsOn } from '../shared/applications';
-import type { EntryFinding } from '../shared/entries/findings';
-import { functionOf } from '../shared/functions';
-import { guardsOfHandler } from '../shared/guards/judge';
-import { guardsAround } from '../shared/guards/layers';
+import {
+  addExportedRoute,
+  addExportedScreen,
+  addMethodExports,
+  exportedHandler,
+} from '../shared/routing/exported-handlers';
 import { handlerOf } from '../shared/routing/handlers';
-import { finishPattern } from '../shared/routing/patterns';
-import { addEndpoint } from '../shared/routing/routers';
 import { option } from '../shared/values';
-import { METHODS, servedMethods } from './methods';
+import { serverActions } from './actions';
+import { servedMethods } from './methods';
 import { readMiddleware } from './middleware';
 
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
-export const next: Framework = {
+const files: Framework = {
   name: 'next',
   language: 'javascript',
   packages: ['next'],
@@ -40,47 +30,21 @@ export const next: Framework = {
   },
 };
 
+export const next = [files, serverActions];
+
 function readExports(tracer: Tracer, role: 'handlers' | 'api' | 'page', path: string): void {
-  const { file, evaluator } = tracer;
-  const names = exportNames(evaluator, { kind: 'module', file });
-  const hasDefault = names.includes('default') || file.exports.has('=');
-  const exported =
-    role === 'handlers' ? METHODS.filter((method) => names.includes(method)) : hasDefault ? ['default'] : [];
-  for (const name of exported) {
-    const value = evaluator.member({ kind: 'module', file }, name);
-    const handler = exportedSymbol(tracer, name);
-    const common = { framework: 'next', at: tracer.locate(file, lineOfExport(file, name)), handler };
-    const guards = guardsAround(tracer, value);
-    if (role === 'page') {
-      guards.push(...guardsOfHandler(tracer, functionOf(tracer, handler)));
-      const screen = { entry: 'screen' as const, name: finishPattern(path).pattern, guards, guardGroups: ['next'] };
-      tracer.emit<EntryFinding>({ kind: 'entry', ...common, ...screen });
-      continue;
-    }
-    for (const method of role === 'api' ? servedMethods(value) : [name])
-      addEndpoint(tracer, { ...common, method, path, middleware: [], guards, guardGroups: ['next'] });
+  const place = { framework: 'next', path, guardGroups: ['next'] };
+  if (role === 'handlers') return addMethodExports(tracer, place);
+  const exported = exportedHandler(tracer, 'default');
+  if (role === 'page') {
+    addExportedScreen(tracer, exported, place);
+    return addExportedScreen(tracer, exportedHandler(tracer, 'getServerSideProps'), { ...place, isAuxiliary: true });
   }
-}
-
-/** Where the file declares or imports what it exports under `name`. */
-function lineOfExport({ code, exports }: CodeFile, name: string): number {
-  let value = exports.get(name);
-  let symbol = name;
-  for (let hops = 0; typeof value === 'number' && hops < 10; hops++) {
-    symbol = code.bindings[value]?.symbol ?? symbol;
-    value = code.bindings[value]?.value;
-  }
-  if (typeof value === 'object' && value?.kind === 'function') return code.scopes[value.scope]?.line ?? 1;
-  if (typeof value === 'object' && value?.kind === 'import') return code.imports[value.index]?.line ?? 1;
-  const parts = [...code.scopes, ...code.calls].filter(({ owner }) => owner === symbol);
-  return parts.length ? Math.min(...parts.map(({ line }) => line)) : (code.calls.at(-1)?.line ?? 1);
-}
-
-function exportedSymbol(tracer: Tracer, name: string): NodeId | undefined {
-  const { evaluator, file } = tracer;
-  const found = findExport(evaluator, file, name, false);
-  const declared = found && declarationOf(evaluator, found.value, evaluator.moduleFrame(found.file));
-  return handlerOf(evaluator.member({ kind: 'module', file }, name)) ?? declared;
+  for (const [method, value] of exported ? servedMethods(exported.value) : [])
+    addExportedRoute(tracer, exported && { ...exported, handler: handlerOf(value) ?? exported.handler }, {
+      ...place,
+      method,
+    });
 }
 
 /** What a file is to Next.js, going by where it lies, and the path that it serves. */
@@ -96,7 +60,8 @@ export function nextPathOf(
     const name = segments.pop()?.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '') ?? '';
     const basePath = plainText(known(option(tracer.evaluator, config, 'basePath') ?? null)) ?? '';
     if (match[1] === 'pages') {
-      if (name.startsWith('_') || name.endsWith('.d')) return undefined;
+      if ((segments.length === 0 && /^_(app|document|error)$/.test(name)) || /^_middleware$|\.d$/.test(name))
+        return undefined;
       const path = [basePath, ...segments, name === 'index' ? '' : name].map(parameterOf).join('/');
       return { role: segments[0] === 'api' ? 'api' : 'page', path };
     }

@@ -1,13 +1,28 @@
 import { type FunctionValue, is, optionsOf, type Value } from '../api';
+import { METHODS } from '../shared/routing/exported-handlers';
 
-export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 const MAX_WRAPPERS = 4;
 
-/** The methods that a `pages/api` handler tests for, if it answers 405 to the others. Otherwise it serves any. */
-export function servedMethods(handler: Value): string[] {
+/**
+ * The methods that a `pages/api` handler serves, each with a function of its own where it is made from a table of them.
+ * Otherwise they are those that it tests for, if it answers 405 to the others, or else any.
+ */
+export function servedMethods(handler: Value): [method: string, own?: Value][] {
+  const table = methodTable(handler, 0);
+  if (table.length > 0) return table;
   const tested = functionsIn(handler, 0).flatMap(testedMethods);
   const methods = METHODS.filter((method) => tested.includes(method));
-  return methods.some((method) => method !== 'OPTIONS') ? methods : ['ANY'];
+  return methods.some((method) => method !== 'OPTIONS') ? methods.map((method) => [method]) : [['ANY']];
+}
+
+/** `byMethod({ GET: list, POST: create })`, also inside further wrappers. */
+function methodTable(value: Value, depth: number): [string, Value][] {
+  if (is(value, 'object')) {
+    const names = value.keys().filter((name) => METHODS.includes(name.toUpperCase()));
+    return names.map((name) => [name.toUpperCase(), value.get(name) ?? null]);
+  }
+  const wrapper = is(value, 'external') ? value.call : is(value, 'function') ? value.closure.caller : undefined;
+  return depth > MAX_WRAPPERS ? [] : (wrapper?.args.flatMap((it) => methodTable(it, depth + 1)) ?? []);
 }
 
 /** The function itself, and those that wrappers such as `withSession(handler)` were given. */

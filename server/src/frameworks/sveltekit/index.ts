@@ -1,11 +1,64 @@
+import { type Call, keysOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { addFileScreen } from '../shared/routing/file-routes';
+import { hasAttribute } from '../shared/elements';
+import { attribute } from '../shared/elements';
+import { addEntry, addSend } from '../shared/entries/findings';
+import { guardsAround } from '../shared/guards/layers';
+import { addExportedScreen, addMethodExports, exportedHandler } from '../shared/routing/exported-handlers';
+import { addFileScreen, pathOfFile } from '../shared/routing/file-routes';
+import { handlerOf } from '../shared/routing/handlers';
+import { plainTextsIn } from '../shared/values';
 
-const PAGE = /^(|.*?\/)src\/routes\/(|.*\/)\+page(?:@[^/]*)?\.svelte$/;
+const PACKAGE = '@sveltejs/kit';
+const ROUTE_FILE = /^(|.*?\/)src\/routes\/(|.*\/)[^/]+$/;
+const framework = 'sveltekit';
 
 export const sveltekit: Framework = {
-  name: 'sveltekit',
+  name: framework,
   language: 'javascript',
-  packages: ['@sveltejs/kit'],
-  onFile: (tracer) => addFileScreen(tracer, 'sveltekit', '@sveltejs/kit', PAGE),
+  packages: [PACKAGE],
+
+  onFile(tracer) {
+    const path = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
+    const name = tracer.file.path.replace(/.*\//, '');
+    if (path === undefined) return;
+    if (/^\+page(@.*)?\.svelte$/.test(name)) addFileScreen(tracer, framework, path);
+    else if (/^\+server\.[jt]s$/.test(name)) addMethodExports(tracer, { framework, path }, 'fallback');
+    else if (/^\+page(\.server)?\.[jt]s$/.test(name)) {
+      addExportedScreen(tracer, exportedHandler(tracer, 'load'), { framework, path, isAuxiliary: true });
+      addActions(tracer, path);
+    }
+  },
+
+  onElement(element, tracer) {
+    const page = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
+    for (const target of actionsOf(element)) {
+      const [path = '', action = 'default'] = target.split('?/');
+      const name = `${path || page}?/${action.replace(/&.*/, '')}`;
+      if (path || page) addSend(tracer, element, { entry: 'action', name });
+    }
+  },
 };
+
+function addActions(tracer: Tracer, path: string): void {
+  const { evaluator } = tracer;
+  const actions = exportedHandler(tracer, 'actions')?.value ?? null;
+  for (const key of keysOf(evaluator, actions)) {
+    const action = evaluator.member(actions, key);
+    const handling = { handler: handlerOf(action), guards: guardsAround(tracer, action) };
+    addEntry(tracer, undefined, { entry: 'action', name: `${path}?/${key}`, framework, ...handling });
+  }
+}
+
+/** A form that posts without an `action` submits to its own page. */
+function actionsOf(element: Call): string[] {
+  const { facts } = element;
+  const written = (name: string): string[] => plainTextsIn(attribute(element, name));
+  if (facts.callee !== 'form') return written('formaction').filter((it) => it.includes('?/'));
+  const isPost = written('method').some((it) => it.toUpperCase() === 'POST');
+  return hasAttribute(facts, 'action')
+    ? written('action').filter((it) => it.includes('?/') || isPost)
+    : isPost
+      ? ['']
+      : [];
+}

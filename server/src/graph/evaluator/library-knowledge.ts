@@ -1,4 +1,7 @@
+import type { CodeFile } from '../code-file';
 import type { Call } from './call';
+import type { Evaluator } from './evaluator';
+import type { Frame } from './frame';
 import type { ExternalValue, Value } from './values';
 
 /** What a framework can tell the evaluator. Undefined leaves a question to the next one. */
@@ -7,6 +10,12 @@ export interface LibraryKnowledge {
   resultOf?: (call: Call) => Value | undefined;
   /** What a call of a package's function gives, where that is more than an opaque value. */
   libraryResult?: (call: Call, callee: ExternalValue) => Value | undefined;
+  /** What a name means that a file uses without declaring or importing it. */
+  globalValue?: (use: { evaluator: Evaluator; file: CodeFile }, name: string) => Value | undefined;
+  /** What a library passes for a parameter of a function that it calls. `frame` is that function's. */
+  parameterValue?: (use: { evaluator: Evaluator; frame: Frame }, index: number) => Value | undefined;
+  /** What a member of a package's value is, where the project put something there. */
+  libraryMember?: (use: { evaluator: Evaluator; object: ExternalValue }, name: string) => Value | undefined;
   /** Whether a package's value stands for an object of the project's, so that a call on it counts as unresolved. */
   isProxy?: (value: ExternalValue) => boolean;
 }
@@ -15,20 +24,22 @@ export interface LibraryKnowledge {
 export function combine(all: readonly LibraryKnowledge[]): Required<LibraryKnowledge> {
   const results = all.flatMap(({ resultOf }) => resultOf ?? []);
   const libraryResults = all.flatMap(({ libraryResult }) => libraryResult ?? []);
+  const globals = all.flatMap(({ globalValue }) => globalValue ?? []);
+  const parameters = all.flatMap(({ parameterValue }) => parameterValue ?? []);
+  const members = all.flatMap(({ libraryMember }) => libraryMember ?? []);
   return {
+    globalValue: (use, name) => firstAnswer(globals, use, name),
+    parameterValue: (use, index) => firstAnswer(parameters, use, index),
+    libraryMember: (use, name) => firstAnswer(members, use, name),
     resultOf: (call) => firstAnswer(results, call, undefined),
     libraryResult: (call, callee) => (callee.package === '' ? undefined : firstAnswer(libraryResults, call, callee)),
     isProxy: (value) => all.some(({ isProxy }) => isProxy?.(value)),
   };
 }
 
-function firstAnswer<T>(
-  rules: ((call: Call, about: T) => Value | undefined)[],
-  call: Call,
-  about: T,
-): Value | undefined {
+function firstAnswer<A, B>(rules: ((a: A, b: B) => Value | undefined)[], a: A, b: B): Value | undefined {
   for (const rule of rules) {
-    const answer = rule(call, about);
+    const answer = rule(a, b);
     if (answer !== undefined) return answer;
   }
   return undefined;

@@ -40,7 +40,11 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string): Val
     const added = object.added?.get(name);
     if (added !== undefined) return added;
     if (isEnvironment(object) && !/^(get|setdefault|copy)$/.test(name)) return evaluator.environment(name);
-    return genericMember(object, name) ?? externalMember(object, name);
+    return (
+      genericMember(object, name) ??
+      evaluator.libraries.libraryMember({ evaluator, object }, name) ??
+      externalMember(object, name)
+    );
   }
   const member = ownMember(evaluator, object, name);
   if (member !== undefined) return member;

@@ -33,7 +33,7 @@ export function globalName(evaluator: Evaluator, file: CodeFile, name: string): 
       return { ...globalValue(name), added: objectOf(Object.entries(paths)) };
     }
     default:
-      return globalValue(name);
+      return evaluator.libraries.globalValue({ evaluator, file }, name) ?? globalValue(name);
   }
 }
 

@@ -24,7 +24,9 @@ export function linkFile(
 ): LinkResult {
   const evaluator = new Evaluator(codebase, file, combine(libraries));
   const links = new EdgeFinder(evaluator).find();
-  const findings = observers.length ? new Tracer(evaluator, observers).traceFile() : [];
+  const tracer = new Tracer(evaluator, observers);
+  const findings = observers.length ? tracer.traceFile() : [];
+  links.links.push(...tracer.links);
   const problem = evaluator.budget.isSpent ? OVER_BUDGET : undefined;
   return { ...links, problem, findings, dependencies: [...evaluator.dependencies] };
 }

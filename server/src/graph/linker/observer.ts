@@ -15,6 +15,8 @@ export interface Observer {
    * known list, and again with real arguments whenever that function is followed from a call.
    */
   onCall?(call: Call, tracer: Tracer): void;
+  /** Each element of JSX or of a template that has attributes which lead somewhere. */
+  onElement?(element: Call, tracer: Tracer): void;
   /** Asked for each call of one of the project's functions or classes: should its body be traced with these arguments? */
   follows?(call: Call, tracer: Tracer): boolean;
 }

@@ -1,7 +1,7 @@
-import type { Expr } from '../../model/code-facts';
+import type { CallFact, Expr } from '../../model/code-facts';
+import { dependsOn } from '../../model/dependencies';
 import { fileKey, type Location, type NodeId, symbolId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
-import { dependsOn } from '../../model/dependencies';
 import type { Call } from '../evaluator/call';
 import { layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
@@ -9,6 +9,7 @@ import { argumentList, Frame } from '../evaluator/frame';
 import { enter } from '../evaluator/invoke';
 import { moduleValue } from '../evaluator/modules';
 import { enclosingCall, ITERATING_METHODS } from '../evaluator/parameters';
+import { codeFileAt, pathsUnder } from '../evaluator/project-files';
 import {
   type FunctionValue,
   type InstanceValue,
@@ -18,7 +19,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../evaluator/values';
-import type { Finding } from './file-links';
+import type { Finding, Link } from './file-links';
 import type { Observer } from './observer';
 
 /** Where a call stands, and the symbol that makes it. */
@@ -34,6 +35,8 @@ const MAX_EXTRA_CALLS = 100_000;
 /** Walks one file's code as if it ran, for the observers, and follows calls into other functions where they ask. */
 export class Tracer {
   readonly file: CodeFile;
+  /** Edges of this file that only a framework can see. */
+  readonly links: Link[] = [];
   private readonly findings = new Map<string, Finding>();
   private readonly followed = new Set<Call | InstanceValue>();
   private readonly memory = new Map<unknown, unknown>();
@@ -134,12 +137,7 @@ export class Tracer {
 
   /** The files with code anywhere below a folder, in order. */
   filesUnder(repo: string, folder: string): CodeFile[] {
-    const { codebase } = this.evaluator;
-    this.evaluator.dependOn(dependsOn.folder(repo, folder));
-    const prefix = fileKey(repo, folder && `${folder}/`);
-    const keys = codebase.source.keys((key) => key.startsWith(prefix)).sort();
-    for (const key of keys) this.evaluator.dependOn(dependsOn.file(key));
-    return keys.flatMap((key) => codebase.file(key) ?? []);
+    return pathsUnder(this.evaluator, repo, folder).flatMap((path) => codeFileAt(this.evaluator, repo, path) ?? []);
   }
 
   /** `isOwn` marks the walk over the file itself, which also enters the methods of classes. */
@@ -147,7 +145,8 @@ export class Tracer {
     const { file } = frame;
     if (!isOwn && this.evaluator.budget.isSpent) return;
     for (const index of file.scope(frame.scope).calls) {
-      if (file.code.calls[index]?.form !== 'jsx' && this.budget-- > 0) this.show(this.evaluator.callAt(frame, index));
+      const { form, args } = file.code.calls[index] as CallFact;
+      if ((form !== 'jsx' || args.length > 0) && this.budget-- > 0) this.show(this.evaluator.callAt(frame, index));
     }
     for (const scope of this.budget > 0 ? file.scopesIn(frame.scope) : []) {
       const { decorators, self } = file.scope(scope);
@@ -161,7 +160,8 @@ export class Tracer {
   }
 
   private show(call: Call): void {
-    for (const observer of this.observers) observer.onCall?.(call, this);
+    const hook = call.facts.form === 'jsx' ? 'onElement' : 'onCall';
+    for (const observer of this.observers) observer[hook]?.(call, this);
     const isOurs = optionsOf(call.callee).some((callee) => is(callee, 'function') || is(callee, 'class'));
     if (isOurs && call.facts.form !== 'super' && this.observers.some((observer) => observer.follows?.(call, this)))
       this.follow(call);

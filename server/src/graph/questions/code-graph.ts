@@ -2,7 +2,7 @@ import { EDGE_KINDS, flowOf } from '../../model/edge-kinds';
 import type { SymbolKind } from '../../model/facts';
 import type { Edge } from '../../model/graph';
 import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
-import { NODE_KINDS, type NodeTraits, SURFACE_KINDS, type SurfaceKind, traitsOf } from '../../model/node-kinds';
+import { type NodeTraits, SURFACE_KINDS, type SurfaceKind, traitsOf } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
 import { Hierarchy } from './hierarchy';
 
@@ -61,7 +61,7 @@ export class CodeGraph {
     const code = this.index.files().flatMap(({ key, repo, path }): GraphNode[] => {
       return [{ id: key, kind: 'file', name: path, repo, path, line: 1 }, ...this.index.symbolsIn(key).map(plainNode)];
     });
-    return [...code, ...this.nodesOfKinds(SURFACE_KINDS.filter((kind) => !NODE_KINDS[kind].isUnlinked))];
+    return [...code, ...this.nodesOfKinds(SURFACE_KINDS)];
   }
 
   allEdges(): Edge[] {

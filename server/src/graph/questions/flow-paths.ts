@@ -18,7 +18,10 @@ export class FlowPaths {
     if (role === 'resource') return (['write', 'read'] as const).flatMap((access) => this.into(id, access));
     const above = this.fromOrigins([[id, []]]);
     const below = role === 'entry' ? this.fromEntry(id) : this.down(id, true);
-    return orEmpty(above).flatMap((head) => orEmpty(below).map((tail) => [...head, ...tail]));
+    const fromServer = above.filter(([first]) => !first || !this.graph.traitsOf(first.from)?.isClient);
+    const headsOf = (tail: Path): Path[] =>
+      tail.some((edge) => flowOf(edge) === 'sends' && !this.isRelayed(edge)) ? fromServer : above;
+    return orEmpty(below).flatMap((tail) => orEmpty(headsOf(tail)).map((head) => [...head, ...tail]));
   }
 
   private into(resource: NodeId, access: 'read' | 'write'): Path[] {
@@ -36,7 +39,9 @@ export class FlowPaths {
       if (traits?.role !== 'entry') return [];
       // A job that sends itself again is no reason to begin there.
       const isOnPath = ({ from }: Edge): boolean => traits.relays === true && path.some(({ to }) => to === from);
-      const sends = this.graph.incoming(id).filter((edge) => flowOf(edge) === 'sends' && !isOnPath(edge));
+      const sends = this.graph
+        .incoming(id)
+        .filter((edge) => flowOf(edge) === 'sends' && !isOnPath(edge) && !this.isInTest(edge));
       if (sends.length === 0) return [path];
       const isOrigin = ({ from }: Edge): boolean =>
         !traits.relays || this.entriesAbove(from).every((it) => it === id || this.entriesAbove(it).includes(id));
@@ -107,7 +112,11 @@ export class FlowPaths {
     const flow = flowOf(edge);
     if (flow !== 'runs' && flow !== 'enters' && !this.isRelayed(edge)) return false;
     const onlyRegisters = edge.kind === 'references' && this.graph.isHandler(edge.to);
-    return !onlyRegisters && this.graph.index.file(fileKey(edge.repo, edge.path))?.role !== 'test';
+    return !onlyRegisters && !this.isInTest(edge);
+  }
+
+  private isInTest({ repo, path }: Edge): boolean {
+    return this.graph.index.file(fileKey(repo, path))?.role === 'test';
   }
 
   private isRelayed(edge: Edge): boolean {

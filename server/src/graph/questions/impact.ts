@@ -1,7 +1,7 @@
 import { EDGE_KINDS } from '../../model/edge-kinds';
 import type { Certainty, Edge } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
-import { NODE_KINDS, type SurfaceKind } from '../../model/node-kinds';
+import type { SurfaceKind } from '../../model/node-kinds';
 import { entriesOf } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph } from './code-graph';
@@ -104,8 +104,8 @@ function endingsOf(graph: CodeGraph, start: ReadonlySet<NodeId>, items: Affected
     [...start].map((id) => [id, { depth: 0, certainty: 'static' }]),
   );
   for (const item of items) if (!nearest.has(item.id)) nearest.set(item.id, item);
-  const entries = entriesOf(graph.index.surface()).flatMap(({ id, kind, name, handler, repo, path, line }) => {
-    const found = nearest.get(id) ?? (NODE_KINDS[kind].isUnlinked ? nearest.get(handler ?? '') : undefined);
+  const entries = entriesOf(graph.index.surface()).flatMap(({ id, kind, name, repo, path, line }) => {
+    const found = nearest.get(id);
     return found ? [{ kind, name, repo, path, line, depth: found.depth, certainty: found.certainty }] : [];
   });
   const tests = new Map<string, Ending>();

@@ -26,6 +26,7 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
   const isCall = ts.isCallExpression(node);
   const linkage = isCall ? (importExpr(walk, node) ?? assignedExports(walk, node)) : undefined;
   if (linkage !== undefined) return linkage;
+  if (!isCall) noteScriptUrl(walk, node);
 
   const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
   const callee = walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
@@ -48,6 +49,14 @@ function importExpr(walk: Walk, node: ts.CallExpression): Expr | undefined {
   return { kind: 'import', index, name: isRequire ? '=' : undefined };
 }
 
+/** `new URL('./worker.ts', import.meta.url)` makes a bundler build that file. */
+function noteScriptUrl(walk: Walk, { expression, arguments: args }: ts.NewExpression): void {
+  const [path, base] = args ?? [];
+  if (nameOf(expression) !== 'URL' || !path || !base || !ts.isStringLiteralLike(path)) return;
+  const isBeside = ts.isPropertyAccessExpression(base) && ts.isMetaProperty(base.expression);
+  if (isBeside && /^\..*\.[cm]?[jt]sx?$/.test(path.text)) walk.addImport(path.text, walk.source.endLine(path));
+}
+
 /** `list.push(x)` gives the list a new value. */
 function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
   if (calleeName(node) !== 'push' || !ts.isPropertyAccessExpression(node.expression)) return;
@@ -61,17 +70,4 @@ function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
 export function taggedTemplate(walk: Walk, node: ts.TaggedTemplateExpression): Expr {
   const callee = walk.expression(node.tag);
   return addCall(walk, node.tag, { form: 'tag', callee, args: [templateExpr(walk, node.template)] });
-}
-
-export function jsxElement(walk: Walk, node: ts.JsxOpeningLikeElement): Expr {
-  const { tagName } = node;
-  const isIntrinsic = ts.isJsxNamespacedName(tagName) || /^[a-z]/.test(nameOf(tagName) ?? '');
-  if (!isIntrinsic) addCall(walk, tagName, { form: 'jsx', callee: walk.expression(tagName), args: [] });
-  for (const attribute of node.attributes.properties) {
-    const value = ts.isJsxSpreadAttribute(attribute) ? attribute : attribute.initializer;
-    if (!value || ts.isStringLiteral(value)) continue;
-    const inner = ts.isJsxExpression(value) || ts.isJsxSpreadAttribute(value) ? value.expression : value;
-    if (inner) walk.passedValue(inner);
-  }
-  return null;
 }

@@ -1,9 +1,10 @@
 import type { Expr } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
 import { assignment } from './assignments';
-import { callExpr, jsxElement, taggedTemplate } from './calls';
+import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
 import { ts } from './compiler';
+import { jsxElement } from './elements';
 import { inlineFunction } from './functions';
 import { MAX_LITERAL_ITEMS, templateExpr, textExpr } from './literals';
 import type { Naming } from './naming';
@@ -97,10 +98,9 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       return unary(walk, node as ts.PrefixUnaryExpression);
     case Kind.TaggedTemplateExpression:
       return taggedTemplate(walk, node as ts.TaggedTemplateExpression);
-    case Kind.JsxOpeningElement:
+    case Kind.JsxElement:
     case Kind.JsxSelfClosingElement:
-      return jsxElement(walk, node as ts.JsxOpeningLikeElement);
-    case Kind.JsxClosingElement:
+      return jsxElement(walk, node as ts.JsxElement);
     case Kind.JsxText:
       return null;
     case Kind.MetaProperty:

@@ -40,8 +40,10 @@ export function walkFunction(walk: Walk, node: FunctionNode, scope: number): voi
     });
     facts.returnType = optionalType(walk, node.type);
     const { body } = node;
-    if (body && ts.isBlock(body)) walk.statements(body.statements);
-    else if (body) returnValue(walk, body);
+    if (body && ts.isBlock(body)) {
+      walk.noteDirective(body.statements);
+      walk.statements(body.statements);
+    } else if (body) returnValue(walk, body);
   });
 }
 

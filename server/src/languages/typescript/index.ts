@@ -29,3 +29,10 @@ export const typescript = script('TypeScript', ['ts', 'tsx', 'mts', 'cts']);
 export const javascript = script('JavaScript', ['js', 'jsx', 'mjs', 'cjs']);
 export const vue = script('Vue', ['vue']);
 export const svelte = script('Svelte', ['svelte']);
+
+function page(title: string, extensions: string[]): Language {
+  return { ...script(title, extensions), loadParser: async () => (await import('./parser')).loadPageParser() };
+}
+
+export const astro = page('Astro', ['astro']);
+export const html = page('HTML', ['html', 'htm', 'hbs', 'ejs', 'njk', 'jinja', 'jinja2', 'j2']);

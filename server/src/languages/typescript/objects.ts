@@ -1,7 +1,9 @@
 import type { Expr, Property } from '../../model/code-facts';
 import { ts } from './compiler';
+import { componentsIn, isShownElement } from './elements';
 import { functionExpr } from './functions';
 import { MAX_LITERAL_ITEMS } from './literals';
+import { MarkupWalk } from './markup';
 import { bodyOf, type Naming } from './naming';
 import { nameOf } from './syntax';
 import type { Walk } from './walk';
@@ -35,6 +37,10 @@ function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Namin
   // An unknown key must not read as a spread.
   const key: Expr = name ?? computed ?? { kind: 'choice', options: [] };
   if (ts.isShorthandPropertyAssignment(node)) return [key, walk.passedValue(node.name)];
+  if (ts.isPropertyAssignment(node) && isShownElement(name, node.initializer))
+    return [key, componentsIn(walk, node.initializer)];
+  if (name === 'template' && ts.isPropertyAssignment(node) && ts.isStringLiteralLike(node.initializer))
+    new MarkupWalk(walk, node.initializer.text, 'html', walk.source.startLine(node.initializer)).links();
 
   const isHandler = name === 'handler' || (naming?.prefix === undefined && HANDLER_OPTIONS.has(name ?? ''));
   const prefix = naming?.prefix;

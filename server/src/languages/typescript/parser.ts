@@ -1,18 +1,30 @@
 import type { Expr } from '../../model/code-facts';
 import type { FileFacts } from '../../model/facts';
 import { inBase36, type Span, tokenOf } from '../fingerprint';
-import type { LocatedSyntax, LocatingParser } from '../located-syntax';
+import { type LocatedSyntax, locateLines, type LocatingParser, textFingerprint } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
 import { ts } from './compiler';
+import { type Component, componentOf, walkTemplate } from './components';
 import { expression, passedValue } from './expressions';
 import { locateNodes } from './locate';
-import { splitComponent } from './script-blocks';
 import { SourceText } from './source-text';
 import { statements } from './statements';
 import { Walk } from './walk';
 
 export function loadParser(): Promise<LocatingParser> {
   return Promise.resolve({ parse, locate });
+}
+
+/** For pages, which may be any server's template: their code is read, but their fingerprints are those of text. */
+export function loadPageParser(): Promise<LocatingParser> {
+  return Promise.resolve({
+    parse(path, text) {
+      const { outline, code } = parse(path, text);
+      const fingerprint = textFingerprint(path, text);
+      return { outline: { symbols: outline.symbols, fingerprint, textFingerprint: fingerprint }, code };
+    },
+    locate: (path, text) => locateLines(text, path),
+  });
 }
 
 interface TopLevelStatement {
@@ -28,11 +40,8 @@ function locate(path: string, text: string): LocatedSyntax {
   return locateNodes(file, source);
 }
 
-function read(
-  path: string,
-  text: string,
-): { component?: ReturnType<typeof splitComponent>; source: SourceText; file: ts.SourceFile } {
-  const component = /\.(vue|svelte)$/i.test(path) ? splitComponent(text) : undefined;
+function read(path: string, text: string): { component?: Component; source: SourceText; file: ts.SourceFile } {
+  const component = componentOf(path, text);
   const source = new SourceText(component?.script ?? text);
   const file = parseSyntax(component ? (component.usesJsx ? 'a.tsx' : 'a.ts') : path.toLowerCase(), source.text);
   return { component, source, file };
@@ -44,6 +53,7 @@ function parse(path: string, text: string): FileFacts {
   const topLevel = walkModule(walk, file);
   // The compiler of a component makes its default export.
   if (component) walk.exports.set('default', { kind: 'function', scope: 0 });
+  if (component) walkTemplate(walk, component);
   finishExports(walk);
 
   const { symbols, stream } = walk.symbols.finish(file);
@@ -94,6 +104,7 @@ function walkModule(walk: Walk, file: ts.SourceFile): TopLevelStatement[] {
   const topLevel: TopLevelStatement[] = [];
   let symbolCount = 0;
   const exporter = (name: string, value: Expr): void => walk.addExport(name, value);
+  walk.noteDirective(file.statements);
   statements(walk, file.statements, exporter, (node) => {
     const isCode = !ts.isDeclarationStatement(node) && !ts.isVariableStatement(node);
     const symbols = walk.symbols.namesSince(symbolCount);

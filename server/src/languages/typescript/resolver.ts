@@ -5,7 +5,21 @@ import type { FileTree } from '../file-tree';
 import type { ModuleResolver, ResolvedModule } from '../language';
 import { type CompilerPaths, inRootDirs, type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
 
-const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte', '.json'];
+const EXTENSIONS = [
+  '.ts',
+  '.tsx',
+  '.js',
+  '.jsx',
+  '.mts',
+  '.cts',
+  '.mjs',
+  '.cjs',
+  '.d.ts',
+  '.vue',
+  '.svelte',
+  '.astro',
+  '.json',
+];
 const INDEX_FILES = EXTENSIONS.map((extension) => `/index${extension}`);
 /** TypeScript sources are imported under the name of their output. */
 const SOURCES_OF: Record<string, string[]> = {

@@ -1,7 +1,9 @@
+import { lineEndsOf } from './server-templates';
+
 const SCRIPT_OR_COMMENT = /<!--[^]*?-->|(<script\b(?:"[^"]*"|'[^']*'|[^'">])*>)([^]*?)<\/script\s*>/gi;
 const OTHER_TYPE = /\btype\s*=\s*["']?(?!module|text\/(java|type)script|ts|["'])/i;
 
-/** The scripts of a Vue or Svelte file, each on the lines where it stands, and everything around them. */
+/** The scripts of a component or a page, each on the lines where it stands, and everything around them. */
 export function splitComponent(text: string): { script: string; markup: string; usesJsx: boolean } {
   let script = '';
   let markup = '';
@@ -16,8 +18,4 @@ export function splitComponent(text: string): { script: string; markup: string; 
     end = index + whole.length;
   }
   return { script, markup: markup + text.slice(end), usesJsx };
-}
-
-function lineEndsOf(text: string): string {
-  return text.replace(/[^\n]+/g, '');
 }

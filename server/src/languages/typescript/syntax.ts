@@ -59,3 +59,11 @@ export function dottedName(node: ts.Expression): string | undefined {
   const object = dottedName(node.expression);
   return object && `${object}.${textOf(node.name)}`;
 }
+
+export function hasDirective(statements: readonly ts.Statement[], directive: string): boolean {
+  for (const statement of statements) {
+    if (!ts.isExpressionStatement(statement) || !ts.isStringLiteral(statement.expression)) break;
+    if (statement.expression.text === directive) return true;
+  }
+  return false;
+}

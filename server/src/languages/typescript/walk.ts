@@ -1,4 +1,4 @@
-import type { Binding, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
+import { type Binding, type CodeFacts, type Expr, type ScopeFact, USE_SERVER } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import { UseLog } from '../use-log';
@@ -7,6 +7,7 @@ import { Names } from './names';
 import type { Naming } from './naming';
 import type { SourceText } from './source-text';
 import { type Declaration, SymbolTable } from './symbol-table';
+import { hasDirective } from './syntax';
 
 export type Exporter = (name: string, value: Expr) => void;
 
@@ -38,8 +39,12 @@ export class Walk {
   /** The conditions under which the current statement runs, within its function. */
   conditions: Expr[] = [];
 
+  /** The call of the nearest enclosing element that may be a router's. */
+  openElement: number | undefined;
+  private isInMarkup = false;
+
   constructor(
-    readonly source: SourceText,
+    public source: SourceText,
     private readonly grammar: Grammar,
   ) {
     this.symbols = new SymbolTable(source);
@@ -81,6 +86,7 @@ export class Walk {
       loop: facts.loop,
       callback: undefined,
       self: facts.self,
+      directive: undefined,
     };
     return this.code.scopes.push(scope) - 1;
   }
@@ -100,7 +106,25 @@ export class Walk {
   }
 
   declareSymbol(declaration: Declaration): string {
-    return this.symbols.add(declaration, this.owner);
+    return this.isInMarkup ? this.owner : this.symbols.add(declaration, this.owner);
+  }
+
+  /** Walks an expression of a template, which has a text of its own and declares no symbol. */
+  inMarkup<T>(source: SourceText, work: () => T): T {
+    const outer = this.source;
+    this.source = source;
+    this.isInMarkup = true;
+    const result = work();
+    this.source = outer;
+    this.isInMarkup = false;
+    return result;
+  }
+
+  /** Notes a `'use server'` at the start of the current function or module. */
+  noteDirective(statements: readonly ts.Statement[]): void {
+    if (!hasDirective(statements, USE_SERVER)) return;
+    this.scopeAt(this.scope).directive = USE_SERVER;
+    if (this.scope === 0) this.touched.add(USE_SERVER);
   }
 
   /** Who makes a call here, where that differs from the scope's owner. */

@@ -107,7 +107,7 @@ function namedEntries(index: ProjectIndex, text: string): Mention[] {
 
 function mentionsOfEntry(index: ProjectIndex, entry: Entry): Mention[] {
   const { id, kind, handler: handlerId } = entry;
-  if (NODE_KINDS[kind].isUnlinked)
+  if (NODE_KINDS[kind].isClient)
     return [mentionAt(entry, handlerId ?? '', NAMED_SCORE.place, `is the ${kind} ${entry.name}`)];
   const name = spellingOf(entry);
   const handler = handlerId ? index.symbol(handlerId) : undefined;

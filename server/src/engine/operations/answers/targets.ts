@@ -67,9 +67,7 @@ export function unresolvedAbout(graph: CodeGraph, nodes: readonly NodeId[]): Unr
 
 function unlinkedUsersOf(graph: CodeGraph, id: NodeId): string | undefined {
   const node = graph.node(id);
-  if (!node) return undefined;
-  const traits = traitsOf(node.kind);
-  if (traits) return traits.isUnlinked && `links to ${traits.title.toLowerCase()}`;
+  if (!node || traitsOf(node.kind)) return undefined;
   const language = languageNamed(languageOf(node.path));
   return language && !language.semantics && !language.isSchema ? `calls in ${language.title}` : undefined;
 }

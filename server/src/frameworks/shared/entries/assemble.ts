@@ -9,49 +9,71 @@ import { globalGuardsOf } from '../guards/assemble';
 import type { GlobalGuardFinding } from '../routing/findings';
 import type { EntryFinding, SendFinding } from './findings';
 
+/** An entry with all that was found of it. */
+interface Joined {
+  entry: Entry;
+  findings: EntryFinding[];
+}
+
 /** Joins each entry's handlers, and matches sends to entries by name, in any repository. */
 export function assembleEntries(input: AssemblyInput): { entries: Entry[]; sends: Send[]; edges: Edge[] } {
-  const entries = new Map<NodeId, Entry>();
-  const edges = new Map<string, Edge>();
-  const byName = new Map<string, Entry[]>();
   // A wrapper that is handed its handler also reports the entry without one.
-  const findings = findingsOf<EntryFinding>(input, 'entry').sort(
-    (a, b) => Number(!a.handler) - Number(!b.handler) || compareLocations(a.at, b.at),
+  const rank = ({ handler, isAuxiliary }: EntryFinding): number => (handler ? Number(isAuxiliary === true) : 2);
+  const all = findingsOf<EntryFinding>(input, 'entry').sort(
+    (a, b) => rank(a) - rank(b) || compareLocations(a.at, b.at),
   );
+  const byId = new Map<NodeId, EntryFinding[]>();
+  for (const finding of all) addToList(byId, surfaceId(finding.entry, finding.at.repo, finding.name), finding);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
-  for (const finding of findings) {
-    const { entry: kind, name, framework, at, handler, isGuess } = finding;
-    const guards = [...new Set([...globalGuardsOf(finding, name, globalGuards), ...finding.guards])];
-    const id = surfaceId(kind, at.repo, name);
-    const certainty = isGuess ? 'inferred' : 'static';
-    const entry = entries.get(id) ?? { id, kind, name, ...at, framework, handler, guards, certainty };
-    if (!entries.has(id)) addToList(byName, `${kind} ${name}`, entry);
-    // One handler without a guard leaves the entry open.
-    if (handler && guards.length === 0) entry.guards = [];
-    entries.set(id, entry);
-    if (handler && !NODE_KINDS[kind].isUnlinked)
-      edges.set(`${id} ${handler}`, { kind: 'handles', from: id, to: handler, ...at, certainty });
-  }
+  const joined = Array.from(byId, ([id, findings]) => ({ entry: entryOf(id, findings, globalGuards), findings }));
+  const { sends, edges } = matchSends(findingsOf<SendFinding>(input, 'send'), joined);
+  return {
+    entries: joined.map(({ entry }) => entry).sort((a, b) => compareText(a.id, b.id)),
+    sends,
+    edges: [...joined.flatMap(handlerEdges), ...edges],
+  };
+}
 
+function entryOf(id: NodeId, findings: EntryFinding[], globalGuards: GlobalGuardFinding[]): Entry {
+  const [first] = findings as [EntryFinding];
+  const { entry: kind, name, framework, at, handler, isGuess } = first;
+  const handling = handler ? findings.filter((it) => it.handler) : findings;
+  const ofEach = handling.map((it) => [...globalGuardsOf(it, name, globalGuards), ...it.guards]);
+  // The parts of a screen run together. Elsewhere, one handler without a guard leaves the entry open.
+  const isOpen = !NODE_KINDS[kind].isClient && ofEach.some((guards) => guards.length === 0);
+  const guards = isOpen ? [] : [...new Set(ofEach.flat())];
+  const aliases = findings.find((it) => it.aliases)?.aliases;
+  return { id, kind, name, ...at, framework, handler, guards, aliases, certainty: isGuess ? 'inferred' : 'static' };
+}
+
+function handlerEdges({ entry, findings }: Joined): Edge[] {
+  const edges = findings.flatMap(({ handler: to, at, isGuess }): Edge[] =>
+    to ? [{ kind: 'handles', from: entry.id, to, ...at, certainty: isGuess ? 'inferred' : 'static' }] : [],
+  );
+  return [...new Map(edges.map((edge) => [edge.to, edge])).values()];
+}
+
+function matchSends(findings: SendFinding[], joined: Joined[]): { sends: Send[]; edges: Edge[] } {
+  const byName = new Map<string, Joined[]>();
+  for (const it of joined) addToList(byName, `${it.entry.kind} ${it.entry.name}`, it);
   const sends = new Map<string, Send>();
-  for (const { entry: kind, name, at, isGuess } of findingsOf<SendFinding>(input, 'send')) {
-    const reached = byName.get(`${kind} ${name}`) ?? [];
+  const edges = new Map<string, Edge>();
+  for (const { entry: kind, name, at, channel, isGuess } of findings) {
+    const mayHear = (it: EntryFinding): boolean => !channel || !it.channel || it.channel === channel;
+    const reached = byName.get(`${kind} ${name}`)?.filter((it) => it.findings.some(mayHear)) ?? [];
     const site = `${at.repo}:${at.path}:${at.line}`;
-    sends.set(`${site} ${kind} ${name}`, { ...at, kind, name, entries: reached.map(({ id }) => id) });
-    for (const { id, repo } of reached) {
+    sends.set(`${site} ${kind} ${name}`, { ...at, kind, name, entries: reached.map(({ entry }) => entry.id) });
+    for (const { entry, findings: handlers } of reached) {
       // Another repository may as well use the same name for a queue of its own.
-      const isRival = repo !== at.repo && reached.some((it) => it.repo === at.repo);
-      edges.set(`${site} ${id}`, {
+      const isRival = entry.repo !== at.repo && reached.some((it) => it.entry.repo === at.repo);
+      const isSure = !isGuess && !isRival && handlers.every((it) => it.channel === channel);
+      edges.set(`${site} ${entry.id}`, {
         kind: 'sends',
         ...at,
-        to: id,
-        certainty: isGuess || isRival ? 'inferred' : 'static',
+        to: entry.id,
+        certainty: isSure ? 'static' : 'inferred',
       });
     }
   }
-  return {
-    entries: [...entries.values()].sort((a, b) => compareText(a.id, b.id)),
-    sends: [...sends.values()].sort(compareLocations),
-    edges: [...edges.values()],
-  };
+  return { sends: [...sends.values()].sort(compareLocations), edges: [...edges.values()] };
 }

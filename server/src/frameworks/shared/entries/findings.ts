@@ -4,7 +4,7 @@ import type { Call, Site, Tracer } from '../../api';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 
-/** One handler of an entry that is known by a name: a job, an event, a screen. */
+/** One handler of an entry that is known by a name: a job, an event, a screen, an action. */
 export interface EntryFinding {
   kind: 'entry';
   entry: SurfaceKind;
@@ -15,6 +15,11 @@ export interface EntryFinding {
   guards: string[];
   /** As an endpoint's. */
   guardGroups?: string[];
+  aliases?: string[];
+  /** Names the emitter, where several may have an event of one name. */
+  channel?: string;
+  /** It runs for the entry without being its face, as the function that loads a page's data does. */
+  isAuxiliary?: boolean;
   isGuess?: boolean;
 }
 
@@ -23,24 +28,32 @@ export interface SendFinding {
   entry: SurfaceKind;
   name: string;
   at: Site;
+  channel?: string;
   isGuess?: boolean;
 }
 
-export interface Handling extends Pick<EntryFinding, 'entry' | 'name' | 'framework' | 'handler' | 'isGuess'> {
+export interface Handling extends Pick<
+  EntryFinding,
+  'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess'
+> {
   guards?: string[];
 }
 
 /** The entry lies at its handler or, where that is a library's, at the call that registers it. */
-export function addEntry(tracer: Tracer, call: Call, { guards = [], ...handling }: Handling): void {
+export function addEntry(tracer: Tracer, call: Call | undefined, { guards = [], ...handling }: Handling): void {
   const handler = functionOf(tracer, handling.handler);
   const at = handler
     ? tracer.locate(handler.file, handler.file.scope(handler.scope).line)
-    : tracer.locate(call.file, call.facts.line);
+    : tracer.locate(call?.file ?? tracer.file, call?.facts.line ?? 1);
   const own = guardsOfHandler(tracer, handler);
   tracer.emit<EntryFinding>({ kind: 'entry', ...handling, at, guards: [...guards, ...own] });
 }
 
 /** `call` is the one that names the entry, outside any wrappers. */
-export function addSend(tracer: Tracer, call: Call, send: Pick<SendFinding, 'entry' | 'name' | 'isGuess'>): void {
+export function addSend(
+  tracer: Tracer,
+  call: Call,
+  send: Pick<SendFinding, 'entry' | 'name' | 'channel' | 'isGuess'>,
+): void {
   tracer.emit<SendFinding>({ kind: 'send', ...send, at: tracer.siteOf(call) });
 }

@@ -12,6 +12,8 @@ export interface RequestFinding {
   protocol?: string;
   /** It only looks like a request, and counts only if a route matches. */
   isGuess?: boolean;
+  /** It is a request, but is only listed if a route matches. */
+  isOptional?: boolean;
   /** It goes through a library's shared default instance, whose base URL another file may set. */
   sharedClient?: string;
   /** The call that names the URL, outside any wrappers. */
@@ -27,7 +29,7 @@ export interface BaseUrlFinding {
   url: string;
 }
 
-export interface Request extends Pick<RequestFinding, 'protocol' | 'isGuess' | 'sharedClient'> {
+export interface Request extends Pick<RequestFinding, 'protocol' | 'isGuess' | 'isOptional' | 'sharedClient'> {
   url: Value | undefined;
   /** Undefined means GET. */
   method: Value | undefined;
@@ -50,7 +52,9 @@ export function addRequest(tracer: Tracer, call: Call, { url, method, base, ...r
 }
 
 export function joinUrl(base: string, path: string): string {
-  return base === '' || /^https?:\/\//.test(path) ? path : `${base.replace(/\/$/, '')}/${path.replace(/^\//, '')}`;
+  return base === '' || /^(https?:\/\/|route:)/.test(path)
+    ? path
+    : `${base.replace(/\/$/, '')}/${path.replace(/^\//, '')}`;
 }
 
 /** Queries and credentials play no part in matching, and may hold secrets. */

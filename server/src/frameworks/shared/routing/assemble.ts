@@ -32,7 +32,7 @@ export function assembleRoutes(
     for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
-      const inherited = [...guards, ...before.flatMap((it) => it.guards)];
+      const inherited = endpoint.liftsGuards ? [] : [...guards, ...before.flatMap((it) => it.guards)];
       const route: Route = {
         id: surfaceId('route', at.repo, name),
         kind: 'route',
@@ -46,6 +46,7 @@ export function assembleRoutes(
         guards: guardsOfRoute(endpoint, pattern, inherited, globalGuards),
         certainty: isServed && !endpoint.isGuess ? 'static' : 'inferred',
         unknownEnv,
+        aliases: endpoint.aliases,
       };
       endpoints.set(route, endpoint);
     }

@@ -4,23 +4,31 @@ import { dependsOn } from '../applications';
 import type { EntryFinding } from '../entries/findings';
 import { finishPattern } from './patterns';
 
-/** A page that is named by where its file lies. `pattern` gives the application's folder and the page's path. */
-export function addFileScreen(tracer: Tracer, framework: string, dependency: string, pattern: RegExp): void {
+/**
+ * The path that a file serves because of where it lies. `pattern` gives the application's folder, which must declare
+ * the dependency, and the file's place in it.
+ */
+export function pathOfFile(tracer: Tracer, dependency: string, pattern: RegExp): string | undefined {
   const { file } = tracer;
-  const [, home = '', page] = pattern.exec(file.path) ?? [];
-  if (page === undefined || !dependsOn(tracer, file.repo, home, dependency)) return;
-  const segments = page.split('/').filter((it) => !/^\(.*\)$/.test(it));
-  const { pattern: name } = finishPattern(`/${segments.map(parameterOf).join('/')}`);
-  const handler = symbolId(file.key, MODULE_SYMBOL);
-  const at = tracer.locate(file, 1);
-  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards: [] });
+  const [, home = '', place] = pattern.exec(file.path) ?? [];
+  if (place === undefined || !dependsOn(tracer, file.repo, home, dependency)) return undefined;
+  const segments = place.split('/').filter((it) => !/^\(.*\)$/.test(it));
+  return finishPattern(`/${segments.map(parameterOf).join('/')}`).pattern;
+}
+
+/** The file is a component, and the page at this path. */
+export function addFileScreen(tracer: Tracer, framework: string, name: string | undefined, aliases?: string[]): void {
+  if (name === undefined) return;
+  const { file } = tracer;
+  const [at, handler] = [tracer.locate(file, 1), symbolId(file.key, MODULE_SYMBOL)];
+  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards: [], aliases });
 }
 
 /** `[id]`, `[[optional]]`, `[...rest]`, `[id=matcher]`, and Nuxt 2's `_id`. */
 function parameterOf(segment: string): string {
   return segment
     .replace(/^_(\w+)$/, '{$1}')
-    .replace(/\[\.\.\.(\w+)[^\]]*\]/g, '{$1*}')
+    .replace(/\[\.\.\.([\w-]*)[^\]]*\]/g, (_, name: string) => `{${name || 'path'}*}`)
     .replace(/\[\[(\w+)[^\]]*\]\]/g, '{$1?}')
     .replace(/\[(\w+)[^\]]*\]/g, '{$1}');
 }

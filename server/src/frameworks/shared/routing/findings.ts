@@ -48,6 +48,9 @@ export interface EndpointFinding extends Traced {
   checks?: string[];
   /** The groups of `GlobalGuardFinding` that it has not opted out of. */
   guardGroups?: string[];
+  /** The guards of its routers do not hold for it. */
+  liftsGuards?: boolean;
+  aliases?: string[];
   /** See `Edge`. */
   readOnlyFor?: string[];
   isGuess?: boolean;

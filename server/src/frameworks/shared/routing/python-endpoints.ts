@@ -31,7 +31,8 @@ export function routeDecorators(
 ): { call: Call; router: Router }[] {
   return decorators.filter(isCall).flatMap(({ index }) => {
     const call = tracer.evaluator.callAt(target.closure, index);
-    const isRoute = PYTHON_VERBS.includes(call.name ?? '') || call.name === 'route' || call.name === 'api_route';
+    const isRoute =
+      PYTHON_VERBS.includes(call.name ?? '') || /^((api_)?route|api_operation|websocket)$/.test(call.name ?? '');
     const router = isRoute
       ? (calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0])
       : undefined;
@@ -39,13 +40,16 @@ export function routeDecorators(
   });
 }
 
-export function pathsOf(call: Call): string[] {
-  return textsIn(keyword(call, 'path', 0) ?? keyword(call, 'rule')).map(fromConverterSyntax);
+export function pathsOf(call: Call, prepare = (path: string): string => path): string[] {
+  return textsIn(keyword(call, 'path', call.name === 'api_operation' ? 1 : 0) ?? keyword(call, 'rule'))
+    .map(prepare)
+    .map(fromConverterSyntax);
 }
 
 export function methodsOf(call: Call): string[] {
   if (PYTHON_VERBS.includes(call.name ?? '')) return [call.name ?? ''];
-  const listed = plainTextsIn(keyword(call, 'methods'));
+  if (call.name?.includes('websocket')) return ['WS'];
+  const listed = plainTextsIn(keyword(call, 'methods', call.name === 'api_operation' ? 0 : undefined));
   return listed.length ? listed : ['GET'];
 }
 

@@ -56,13 +56,15 @@ export interface Endpoints {
   handler?: NodeId;
   middleware?: string[];
   guards?: string[];
+  liftsGuards?: boolean;
+  aliases?: string[];
 }
 
 export function addEndpoints(
   tracer: Tracer,
   call: Call,
   router: Router,
-  { methods, paths, handler, middleware = [], guards }: Endpoints,
+  { methods, paths, handler, middleware = [], ...rest }: Endpoints,
 ): void {
   declareRouter(tracer, router);
   const { framework, id, base, isGuess } = router;
@@ -77,7 +79,7 @@ export function addEndpoints(
         at,
         handler,
         middleware,
-        guards,
+        ...rest,
         isGuess,
         trace,
       };
@@ -94,5 +96,6 @@ export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kin
 
 export function httpMethod(verb: string): string {
   const method = verb.toUpperCase();
+  if (method === 'WEBSOCKET') return 'WS';
   return method === 'DEL' ? 'DELETE' : method === 'ALL' || !/^[A-Z]+$/.test(method) ? 'ANY' : method;
 }

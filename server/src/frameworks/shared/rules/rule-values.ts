@@ -28,6 +28,7 @@ function withFields(value: Value | undefined, fields: string, call: Call): (Valu
 
 function argumentOf(name: string, call: Call): Value | undefined {
   if (name === 'receiver') return creationOf(call)?.at(0);
+  if (name === 'last') return call.at(call.count - 1) ?? undefined;
   const callee = known(call.callee);
   const parameters = is(callee, 'function') ? callee.file.scope(callee.scope).parameters.map((it) => it.name) : [];
   // Python may pass an argument either way.
@@ -44,7 +45,7 @@ function creationOf({ receiver }: Call): Call | undefined {
 /** The symbol that a rule's `handler` names. For a function written in place that is no symbol, its owner is a guess. */
 export function handlerNamedBy(template: string | undefined, call: Call): { handler?: NodeId; isGuess?: true } {
   const value = valueOf(template, call);
-  const position = Number(/^\$(\d+)$/.exec(template ?? '')?.[1]) - 1;
+  const position = (template === '$last' ? call.count : Number(/^\$(\d+)$/.exec(template ?? '')?.[1])) - 1;
   const handler = handlerOf(value) ?? (position < call.facts.args.length ? handlerAt(call, position) : undefined);
   const inline = known(value ?? null);
   if (handler || !is(inline, 'function')) return { handler };

@@ -1,7 +1,7 @@
 import type { CodeFile } from '../../../api';
 
 /** The innermost one. A folder that begins with a number is a single migration, whatever it is called. */
-const MIGRATION_FOLDER = /^(.*(?:^|\/)(?!\d)[^/]*migrat(?:ions?|e)[^/]*)\//i;
+const MIGRATION_FOLDER = /^(.*(?:^|\/)(?!\d)(?:[^/]*[-_.]|db|data|schema|sql)?migrat(?:ions?|e)[^/]*)\//i;
 /** The files that undo a migration: golang-migrate, Postgrator, Diesel, Flyway, Sqitch and their like. */
 const UNDOING =
   /\.(down|undo)\.|[_-](down|rollback)\.sql$|(^|\/)(down|undo|revert|rollbacks?)(\/|\.sql$)|(^|\/)U[\d._]+__/i;

@@ -1,0 +1,78 @@
+import type { Expr } from '../../model/code-facts';
+import { is, keysOf, plainText, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { addEntry } from '../shared/entries/findings';
+import { decoratorCallsOf } from '../shared/functions';
+import { guardsAround } from '../shared/guards/layers';
+import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { option } from '../shared/values';
+
+const ROOT_TYPES = ['Query', 'Mutation', 'Subscription'];
+const DECORATING = /^(@nestjs\/graphql|type-graphql)$/;
+
+/** Resolver maps, and the decorated methods of NestJS and TypeGraphQL. */
+export const javascriptResolvers: Framework = {
+  name: 'graphql',
+  language: 'javascript',
+  packages: [/graphql|apollo|^mercurius$/],
+
+  onFile(tracer) {
+    const { file, evaluator } = tracer;
+    const { bindings, exports, calls } = file.code;
+    const module = evaluator.moduleFrame(file);
+    const written = [
+      ...bindings.map(({ value = null, scope }) => ({ value, scope })),
+      ...exports.map(([, value]) => ({ value, scope: 0 })),
+      ...calls.flatMap(({ args, scope }) => args.map((value) => ({ value, scope }))),
+    ];
+    for (const { value, scope } of written)
+      for (const map of resolverMapsIn(value)) readMap(tracer, evaluator.evaluate(map, module.frameOf(scope)));
+  },
+
+  onClass({ file, facts, closure }, tracer) {
+    const guardsIn = (decorators: Expr[] | undefined): string[] =>
+      decoratorCallsOf(tracer, decorators, closure).flatMap(({ name, args }) => {
+        if (name === 'Authorized') return name;
+        return name === 'UseGuards' ? args.flatMap(namesIn) : [];
+      });
+    for (const member of facts.members) {
+      for (const { callee, args, evaluator } of decoratorCallsOf(tracer, member.decorators, closure)) {
+        const type = is(callee, 'external') && DECORATING.test(callee.package) ? (callee.name ?? '') : '';
+        if (!ROOT_TYPES.includes(type) || member.symbol === undefined) continue;
+        const given = args.map((it) => plainText(option(evaluator, it, 'name') ?? it)).find(Boolean);
+        const guards = [...guardsIn(facts.decorators), ...guardsIn(member.decorators)];
+        const name = `${type}.${given ?? member.name}`;
+        addEntry(tracer, undefined, {
+          entry: 'graphql',
+          name,
+          framework: 'graphql',
+          handler: file.idOf(member.symbol),
+          guards,
+        });
+      }
+    }
+  },
+};
+
+/** Object literals with a key such as `Query`: the expression itself, or its `resolvers`. */
+function resolverMapsIn(expr: Expr): Expr[] {
+  if (typeof expr !== 'object' || expr === null) return [];
+  if (expr.kind === 'typed') return resolverMapsIn(expr.value);
+  if (expr.kind !== 'object') return [];
+  if (expr.properties.some(([key]) => typeof key === 'string' && ROOT_TYPES.includes(key))) return [expr];
+  return expr.properties.flatMap(([key, value]) => (key === 'resolvers' ? resolverMapsIn(value) : []));
+}
+
+function readMap(tracer: Tracer, map: Value): void {
+  const { evaluator } = tracer;
+  for (const type of ROOT_TYPES) {
+    const fields = option(evaluator, map, type) ?? null;
+    for (const field of keysOf(evaluator, fields)) {
+      const value = evaluator.member(fields, field);
+      const resolver = option(evaluator, value, 'resolve') ?? option(evaluator, value, 'subscribe') ?? value;
+      if (!is(resolver, 'function') && !is(resolver, 'external')) continue;
+      const handling = { handler: handlerOf(resolver), guards: guardsAround(tracer, resolver) };
+      addEntry(tracer, undefined, { entry: 'graphql', name: `${type}.${field}`, framework: 'graphql', ...handling });
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { frameworkOfRules } from '../shared/rules/observer';
+
+/** Queues whose calls name their job outright. */
+export const jobQueues = [
+  frameworkOfRules({ name: 'bull', language: 'javascript' }, [
+    { call: 'bull#process', handles: { kind: 'job', name: '$receiver', handler: '$last' } },
+    { call: 'bull#add', sends: { kind: 'job', name: '$receiver' } },
+    { call: 'bull#addBulk', sends: { kind: 'job', name: '$receiver' } },
+  ]),
+  frameworkOfRules({ name: 'pg-boss', language: 'javascript' }, [
+    { call: 'pg-boss#work', handles: { kind: 'job', name: '$1', handler: '$last' } },
+    ...['send', 'sendAfter', 'sendThrottled', 'sendDebounced', 'schedule', 'insert'].map((method) => ({
+      call: `pg-boss#${method}`,
+      sends: { kind: 'job' as const, name: '$1' },
+    })),
+  ]),
+  frameworkOfRules({ name: 'agenda', language: 'javascript' }, [
+    { call: 'agenda#define', handles: { kind: 'job', name: '$1', handler: '$last' } },
+    { call: 'agenda#now', sends: { kind: 'job', name: '$1' } },
+    { call: 'agenda#schedule', sends: { kind: 'job', name: '$2' } },
+    { call: 'agenda#every', sends: { kind: 'job', name: '$2' } },
+  ]),
+  frameworkOfRules({ name: 'amqplib', language: 'javascript' }, [
+    { call: 'amqplib#consume', handles: { kind: 'job', name: '$1', handler: '$2' } },
+    { call: 'amqplib#sendToQueue', sends: { kind: 'job', name: '$1' } },
+  ]),
+  frameworkOfRules({ name: 'trigger.dev', language: 'javascript' }, [
+    { call: '@trigger.dev/sdk#task', handles: { kind: 'job', name: '$1.id', handler: '$1.run' } },
+    { call: '@trigger.dev/sdk#schemaTask', handles: { kind: 'job', name: '$1.id', handler: '$1.run' } },
+    { call: '@trigger.dev/sdk#tasks.trigger', sends: { kind: 'job', name: '$1' } },
+    ...['trigger', 'triggerAndWait', 'batchTrigger'].map((method) => ({
+      call: `@trigger.dev/sdk#${method}`,
+      sends: { kind: 'job' as const, name: '$receiver.id' },
+    })),
+  ]),
+  frameworkOfRules({ name: 'inngest', language: 'javascript' }, [
+    { call: 'inngest#createFunction', handles: { kind: 'event', name: '$2.event', handler: '$last' } },
+    { call: 'inngest#send', sends: { kind: 'event', name: '$1.name' } },
+  ]),
+];

@@ -1,0 +1,79 @@
+import { type Call, type ExternalValue, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
+import type { Framework } from '../framework';
+import { addEntry, addSend } from '../shared/entries/findings';
+import { keyword } from '../shared/routing/python-routers';
+import { plainTextsIn } from '../shared/values';
+
+const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
+const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
+/** The methods with which a task is queued. Huey's are queued by calling them. */
+const QUEUES_TASK =
+  /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|send(_with_options)?|kiq|defer(_async)?|a?enqueue|schedule)$/;
+/** Functions that queue a function or a dotted name, by where they take it. */
+const TASK_ARGUMENT = new Map(
+  Object.entries({
+    send_task: 0,
+    signature: 0,
+    enqueue: 0,
+    enqueue_call: 0,
+    async_task: 0,
+    enqueue_in: 1,
+    enqueue_at: 1,
+  }),
+);
+
+/** Celery, RQ and their kin, where a job is a function that goes by its dotted name. */
+export const pythonTasks: Framework = {
+  name: 'python tasks',
+  language: 'python',
+  packages: [PACKAGES],
+
+  onDecorated(handler, tracer) {
+    const task = taskOf(handler, tracer);
+    if (task) addEntry(tracer, undefined, { entry: 'job', ...task, handler: symbolOf(handler) });
+  },
+
+  onCall(call, tracer) {
+    const callee = known(call.callee);
+    const target = QUEUES_TASK.test(call.name ?? '') && is(call.receiver, 'function') ? call.receiver : callee;
+    const task = is(target, 'function') ? taskOf(target, tracer) : undefined;
+    if (task && (target !== callee || task.framework === 'huey'))
+      addSend(tracer, call, { entry: 'job', name: task.name });
+    else if (is(callee, 'external') && PACKAGES.test(callee.package)) readEnqueue(call, callee, tracer);
+  },
+};
+
+/** Such a call makes a job of any function. */
+function readEnqueue(call: Call, { name: method = '', package: framework }: ExternalValue, tracer: Tracer): void {
+  const position = TASK_ARGUMENT.get(method);
+  const given = position === undefined ? undefined : (call.argument('func', position) ?? call.argument('name'));
+  const handler = known(given ?? null);
+  const names = is(handler, 'function')
+    ? [taskOf(handler, tracer)?.name ?? dottedName(handler, tracer)]
+    : plainTextsIn(given);
+  for (const name of names) {
+    if (is(handler, 'function')) addEntry(tracer, call, { entry: 'job', name, framework, handler: symbolOf(handler) });
+    addSend(tracer, tracer.originOf(call), { entry: 'job', name });
+  }
+}
+
+function taskOf(target: FunctionValue, tracer: Tracer): { name: string; framework: string } | undefined {
+  const { decorators, owner } = target.file.scope(target.scope);
+  for (const value of tracer.evaluateAll(decorators, target.closure).map(known)) {
+    if (!is(value, 'external') || !PACKAGES.test(value.package)) continue;
+    const { call, package: framework } = value;
+    if (!TASK_DECORATOR.test((call ? value.parent : value)?.name ?? '')) continue;
+    const given = call && plainText(keyword(call, 'name') ?? keyword(call, 'actor_name'));
+    return { framework, name: given ?? (framework === 'dramatiq' ? owner : dottedName(target, tracer)) };
+  }
+  return undefined;
+}
+
+/** From the outermost folder that is a package. Without one, from the root or its `src`. */
+function dottedName({ file, scope }: FunctionValue, tracer: Tracer): string {
+  const parts = file.path.replace(/(\/__init__)?\.py$/, '').split('/');
+  const isPackage = (_: string, at: number): boolean =>
+    tracer.hasFile(file.repo, `${parts.slice(0, at + 1).join('/')}/__init__.py`);
+  const outermost = parts.findIndex(isPackage);
+  return [...parts.slice(outermost < 0 ? parts.indexOf('src') + 1 : outermost), file.scope(scope).owner].join('.');
+}

@@ -1,0 +1,61 @@
+import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
+import { type Match, type RouteMatcher, serves } from '../../api';
+import type { Framework } from '../../framework';
+
+/** Hosts that stand for the project's own servers, in development or inside a cluster. */
+const OWN_HOST =
+  /^([\w-]+|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|.*\.(local|localhost|internal|test|example)|(.*\.)?example\.\w+|.*\{\?\}.*)(:.*)?$/;
+/** An unknown part that may be any of more routes than this says nothing. */
+const MAX_GUESSED_ROUTES = 8;
+
+export function matchUrl(matcher: RouteMatcher, method: string | undefined, url: string): Match | undefined {
+  const [, host, rest = ''] = /^(?:(?:https?:|wss?:|\{\?\}:?)?\/\/([^/]*))?(.*)$/s.exec(url) ?? [];
+  if (host !== undefined && !OWN_HOST.test(host)) return undefined;
+  const path = rest.replace(/^(\{\?\})+/, '');
+  const hasUnknownBase = path !== rest || host?.endsWith(UNKNOWN_PART) || (host === undefined && !path.startsWith('/'));
+  if (!/\w/.test(path) && (hasUnknownBase || path.includes(UNKNOWN_PART))) return undefined;
+  // What follows a path without a slash is most likely its query.
+  const paths = [...new Set([path.replace(/(?<=[^/])\{\?\}$/, ''), path])];
+  const attempts: (() => Match | undefined)[] = [
+    ...paths.map((it) => () => matcher.match(method, it)),
+    ...(hasUnknownBase ? paths.map((it) => () => matcher.match(method, it, true)) : []),
+    // Development servers often proxy `/api` to a back end that knows nothing of it.
+    () => guessed(path.startsWith('/api/') ? matcher.match(method, (paths[0] ?? '').slice(4)) : undefined),
+  ];
+  for (const attempt of attempts) {
+    const match = attempt();
+    if (match && match.routes.length <= MAX_GUESSED_ROUTES) return match;
+  }
+  return undefined;
+}
+
+function guessed(match: Match | undefined): Match | undefined {
+  return match && { ...match, isCertain: false };
+}
+
+export function matchByProtocol(
+  framework: Framework | undefined,
+  routes: readonly Route[],
+  method: string | undefined,
+  name: string,
+): Match | undefined {
+  const found = framework?.matchRequest?.(routes, method, name);
+  return found?.length ? { routes: found, isCertain: true } : undefined;
+}
+
+/** Where several repositories serve one path, a repository's own client most likely calls its own server. */
+export function preferOwn(match: Match | undefined, repo: string): Match | undefined {
+  const own = match?.routes.filter((route) => route.repo === repo) ?? [];
+  return match && own.length > 0 ? { ...match, routes: own } : match;
+}
+
+/** For a URL that names its route. A namespace before the name is only used to choose among namesakes. */
+export function matchAlias(routes: readonly Route[], method: string | undefined, url: string): Match | undefined {
+  const start = url.indexOf(NAMED_ROUTE);
+  if (start < 0) return undefined;
+  const name = url.slice(start + NAMED_ROUTE.length).replace(/\{\?\}$/, '');
+  const named = (alias: string): Route[] => routes.filter((it) => it.aliases?.includes(alias) && serves(it, method));
+  const exact = named(name);
+  const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, ''));
+  return found.length > 0 && found.length <= MAX_GUESSED_ROUTES ? { routes: found, isCertain: true } : undefined;
+}

@@ -1,0 +1,84 @@
+import type { Edge } from '../../model/graph';
+import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { type Call, is, known, plainText, type Site, symbolOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { findingsOf } from '../shared/assembly-input';
+import { handlerOf } from '../shared/routing/handlers';
+
+const REGISTERS = /^(filter|(simple_|simple_block_|inclusion_)?tag|(add_)?(app_)?template_(filter|global|test))$/;
+
+interface Registration {
+  kind: 'template-function';
+  name: string;
+  symbol: NodeId;
+}
+
+interface Use {
+  kind: 'template-call';
+  name: string;
+  at: Site;
+}
+
+/** The filters, tags and globals of Django and Flask, and the templates that call them. */
+export const templateFunctions: Framework = {
+  name: 'template functions',
+  language: 'any',
+
+  onFile(tracer) {
+    const { file } = tracer;
+    for (const [name, line] of file.code.templateCalls ?? [])
+      tracer.emit<Use>({
+        kind: 'template-call',
+        name,
+        at: { ...tracer.locate(file, line), from: file.idOf(MODULE_SYMBOL) },
+      });
+  },
+
+  onDecorated(target, tracer) {
+    const { decorators, owner } = target.file.scope(target.scope);
+    for (const decorator of tracer.evaluateAll(decorators, target.closure).map(known)) {
+      const call = is(decorator, 'external') ? decorator.call : undefined;
+      if (isRegistration(call?.callee ?? decorator)) register(tracer, nameGivenTo(call) ?? owner, symbolOf(target));
+    }
+  },
+
+  onCall(call, tracer) {
+    if (!REGISTERS.test(call.name ?? '') || !isRegistration(call.callee)) return;
+    const symbol = call.args.map((it) => handlerOf(it)).find(Boolean);
+    register(tracer, nameGivenTo(call) ?? symbol?.replace(/.*#/, '') ?? '', symbol);
+  },
+
+  assembleEdges(input) {
+    const symbols = new Map<string, NodeId[]>();
+    for (const { name, symbol } of findingsOf<Registration>(input, 'template-function'))
+      addToList(symbols, name, symbol);
+    return findingsOf<Use>(input, 'template-call').flatMap(({ name, at }) => {
+      const named = symbols.get(name)?.filter((id) => id.startsWith(`${at.repo}:`)) ?? [];
+      return named.map((to): Edge => ({
+        kind: 'calls',
+        ...at,
+        to,
+        certainty: named.length === 1 ? 'static' : 'inferred',
+      }));
+    });
+  },
+};
+
+function isRegistration(value: Value): boolean {
+  return (
+    is(value, 'external') &&
+    REGISTERS.test(value.name ?? '') &&
+    /^(Library|Flask|Quart|Blueprint)\b/.test(value.path.replace(/^template\./, ''))
+  );
+}
+
+/** An inclusion tag takes its template first. */
+function nameGivenTo(call: Call | undefined): string | undefined {
+  const positional = call?.name === 'inclusion_tag' ? undefined : call?.args.find((it) => typeof it === 'string');
+  return plainText(call?.argument('name') ?? positional);
+}
+
+function register(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
+  if (symbol) tracer.emit<Registration>({ kind: 'template-function', name, symbol });
+}

@@ -1,0 +1,49 @@
+import { type Call, choice, type ExternalValue, is, joinTexts, known, type Value } from '../api';
+import type { Framework } from '../framework';
+import { attribute, tagOf } from '../shared/elements';
+import { addRequest } from '../shared/requests/findings';
+import { addLink } from '../shared/requests/links';
+
+/** By the last steps from the import. */
+const NAVIGATES =
+  /(^|\.)(useNavigate\(\)|navigateTo|goto|(permanentR|r)edirect|(use(Router|History)\(\)|create\w*(Router|History)\(\)|Router(<>)?|\$router)\.(push|replace|navigate|navigateByUrl)|location\.(assign|replace))$/;
+const HTMX_METHODS = ['get', 'post', 'put', 'patch', 'delete'];
+
+/** Links, forms, and the calls that navigate. */
+export const navigation: Framework = {
+  name: 'navigation',
+  language: 'javascript',
+
+  onElement(element, tracer) {
+    for (const name of ['to', 'href', 'routerLink']) {
+      const target = attribute(element, name);
+      if (target !== undefined && tagOf(element) !== 'link') addLink(tracer, element, joined(target));
+    }
+    for (const method of HTMX_METHODS) {
+      const url = attribute(element, `hx-${method}`);
+      if (url !== undefined) addRequest(tracer, element, { url, method });
+    }
+    const action = /^form$/i.test(tagOf(element)) ? attribute(element, 'action') : undefined;
+    if (typeof action === 'string')
+      addRequest(tracer, element, { url: action, method: attribute(element, 'method'), isOptional: true });
+  },
+
+  onCall(call, tracer) {
+    const callee = known(call.callee);
+    if (is(callee, 'external') && navigates(callee)) addLink(tracer, call, joined(targetOf(call)));
+  },
+};
+
+function navigates({ path, module }: ExternalValue): boolean {
+  return NAVIGATES.test(path) || (module === 'next/router' && /^(push|replace)$/.test(path));
+}
+
+/** SvelteKit's `redirect` takes a status first. */
+function targetOf(call: Call): Value | undefined {
+  return call.at(typeof call.at(0) === 'number' ? 1 : 0);
+}
+
+/** Angular takes a path as the list of its segments. */
+function joined(target: Value | undefined): Value | undefined {
+  return is(target, 'array') ? choice(joinTexts(target.items.flatMap((it) => ['/', it]).slice(1))) : target;
+}

@@ -1,0 +1,127 @@
+import { type Call, callBack, is, known, type ObjectValue, objectOf, symbolOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { attribute, tagOf } from '../shared/elements';
+import type { EntryFinding } from '../shared/entries/findings';
+import { functionOf } from '../shared/functions';
+import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { finishPattern, fromColonSyntax } from '../shared/routing/patterns';
+import { flattened, option, plainTextsIn, textsIn } from '../shared/values';
+
+const ROUTERS = /^(react-router(-dom)?|vue-router|@angular\/router|@solidjs\/router|wouter|@tanstack\/\w+-router)$/;
+const TAKES_ROUTES = /^(create(Browser|Hash|Memory)?Router|useRoutes|provideRouter|forRoot|addRoute|VueRouter)$/;
+const ANGULAR_GUARDS = ['canActivate', 'canActivateChild', 'canMatch', 'canLoad'];
+/** A component around a page, or an entry of a Vue route's `meta`, that keeps strangers out. */
+const GUARD_NAME =
+  /^(requires?(auth|login|admin|role|user|permission)|(protected|private|authenticated|admin)route|auth(guard|required)|protected$)/i;
+const MAX_NESTING = 8;
+
+/** What the routes above pass down. */
+interface Parent {
+  path: string;
+  guards: string[];
+  depth: number;
+}
+
+const ROOT: Parent = { path: '', guards: [], depth: 0 };
+
+/** The screens of routers that are configured in code, as objects or as `<Route>` elements. */
+export const screens: Framework = {
+  name: 'ui routers',
+  language: 'javascript',
+  packages: [ROUTERS],
+
+  onCall(call, tracer) {
+    const callee = known(call.callee);
+    if (!is(callee, 'external') || !ROUTERS.test(callee.package)) return;
+    const fileRoute = /^create(Lazy)?FileRoute\(\)$/.test(callee.path) ? callee.call : undefined;
+    if (fileRoute) {
+      const path = plainTextsIn(fileRoute.at(0))
+        .join()
+        .replace(/\/(_[^/]*|\([^/]*\))|_(?=\/|$)/g, '')
+        .replaceAll('$', ':');
+      const component = option(call.evaluator, call.at(0), 'component') ?? null;
+      if (!/\/_[^/]*$/.test(plainTextsIn(fileRoute.at(0)).join()))
+        readRoute(tracer, call, objectOf(Object.entries({ path, component })), ROOT);
+    } else if (TAKES_ROUTES.test(callee.name ?? call.name ?? ''))
+      readRoutes(tracer, call, plainRoutes(call) ?? call.at(0), ROOT);
+  },
+
+  onElement(element, tracer) {
+    if (!isRouteElement(element)) return;
+    const around: Call[] = [];
+    for (let at = element.facts.inside; at !== undefined; at = element.file.code.calls[at]?.inside)
+      around.unshift(tracer.evaluator.callAt(element.frame, at));
+    const parent = around.filter(isRouteElement).reduce((above, it) => below(above, routeOf(it)), ROOT);
+    readRoute(tracer, element, routeOf(element), parent);
+  },
+};
+
+function plainRoutes(call: Call): Value | undefined {
+  const routes = option(call.evaluator, call.at(0), 'routes');
+  return flattened(routes).some((it) => is(it, 'object')) ? routes : undefined;
+}
+
+function isRouteElement(element: Call): boolean {
+  return tagOf(element).endsWith('Route');
+}
+
+function routeOf(element: Call): ObjectValue {
+  const written = ['path', 'index', 'element', 'component', 'Component'].map(
+    (name) => [name, attribute(element, name) ?? null] as const,
+  );
+  return objectOf([...written, ['wrapper', tagOf(element)]]);
+}
+
+function readRoutes(tracer: Tracer, call: Call, routes: Value | undefined, parent: Parent): void {
+  for (const route of parent.depth < MAX_NESTING ? flattened(routes) : [])
+    if (is(route, 'object')) readRoute(tracer, call, route, parent);
+}
+
+function below(parent: Parent, route: ObjectValue): Parent {
+  const [own = ''] = textsIn(route.get('path')).map(fromColonSyntax);
+  const meta = route.get('meta');
+  const flags = is(meta, 'object') ? meta.keys().filter((it) => meta.get(it) === true) : [];
+  const named = [...namesIn(route.get('element')), ...plainTextsIn(route.get('wrapper')), ...flags];
+  const declared = [...ANGULAR_GUARDS, 'beforeEnter'].flatMap((it) => namesIn(route.get(it)));
+  return {
+    path: own.startsWith('/') ? own : `${parent.path.replace(/\/\*$/, '')}/${own.replace('**', '*')}`,
+    guards: [...parent.guards, ...named.filter((it) => GUARD_NAME.test(it)), ...declared],
+    depth: parent.depth + 1,
+  };
+}
+
+function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Parent): void {
+  const own = below(parent, route);
+  const children = [route.get('children'), loaded(call, route.get('loadChildren'))];
+  for (const routes of children) readRoutes(tracer, call, routes, own);
+
+  const components = [
+    ...flattened(route.get('element')).reverse(),
+    ...['Component', 'component', 'loadComponent', 'lazy'].flatMap((it) => loaded(call, route.get(it), it) ?? []),
+  ];
+  const isAddressed = textsIn(route.get('path')).length > 0 || route.get('index') === true;
+  const isRedirect = components.some((it) => is(it, 'external') && /^(Navigate|Redirect)$/.test(it.name ?? ''));
+  if (!isAddressed || isRedirect || components.every((it) => it === null)) return;
+  const handler = components.map((it) => handlerOf(it)).find(Boolean);
+  const shown = components.find((it) => is(it, 'class') && symbolOf(it) === handler);
+  const code = functionOf(tracer, handler);
+  const at = is(shown, 'class')
+    ? tracer.locate(shown.file, shown.facts.line)
+    : tracer.locate(code?.file ?? call.file, code ? code.file.scope(code.scope).line : call.facts.line);
+  const aliases = plainTextsIn(route.get('name'));
+  const screen = {
+    name: finishPattern(own.path).pattern,
+    guards: own.guards,
+    aliases: aliases.length ? aliases : undefined,
+  };
+  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', framework: 'ui routers', ...screen, at, handler });
+}
+
+/** What `() => import('./page')` gives. Under `component`, a function of the project's is mostly the component itself. */
+function loaded(call: Call, value: Value | undefined, key = ''): Value | undefined {
+  if (!is(value, 'function') || key === 'Component' || value.scope === 0) return value;
+  const result = known(callBack(call, value, []));
+  if (!is(result, 'module')) return key === 'component' ? value : result;
+  const members = ['default', 'Component'].map((name) => call.evaluator.member(result, name));
+  return members.find((it) => it !== null && !is(it, 'unknown'));
+}

@@ -1,0 +1,47 @@
+import { SourceLines } from '../source-lines';
+import { MarkupWalk } from './markup';
+import type { Dialect } from './markup-scanner';
+import { splitComponent } from './script-blocks';
+import { lineEndsOf, templateCallsIn, withoutTemplateTags, withRouteNames } from './server-templates';
+import type { Walk } from './walk';
+
+/** A file of markup with scripts in it. */
+export interface Component {
+  dialect: Dialect;
+  /** Each on the lines where it stands. */
+  script: string;
+  usesJsx: boolean;
+  /** All around the scripts, for the fingerprint. */
+  markup: string;
+  /** The whole file, as far as tags are to be looked for. */
+  template: string;
+}
+
+const FRONT_MATTER = /^(\s*---)([^]*?\n)---/;
+const BUILT_IN_TAG =
+  /^(?:end\w+|if|elif|else|for|empty|block|extends|include|load|with|set|static|url|(?:block)?trans(?:late)?|csrf_token)$/;
+
+/** Undefined for a plain script. */
+export function componentOf(path: string, text: string): Component | undefined {
+  if (/\.[cm]?[jt]sx?$/i.test(path)) return undefined;
+  if (/\.(?:vue|svelte)$/i.test(path))
+    return { ...splitComponent(text), dialect: /\.vue$/i.test(path) ? 'vue' : 'braces', template: text };
+  if (/\.astro$/i.test(path)) return astroComponent(text);
+  const template = withRouteNames(text);
+  const page = splitComponent(template);
+  return { ...page, script: withoutTemplateTags(page.script), dialect: 'html', template };
+}
+
+function astroComponent(text: string): Component {
+  const [whole = '', fence = '', code = ''] = FRONT_MATTER.exec(text) ?? [];
+  const rest = splitComponent(text.slice(whole.length));
+  const template = lineEndsOf(whole) + text.slice(whole.length);
+  return { ...rest, script: `${lineEndsOf(fence)}${code};${rest.script}`, dialect: 'braces', template };
+}
+
+export function walkTemplate(walk: Walk, { template, dialect }: Component): void {
+  new MarkupWalk(walk, template, dialect).all();
+  const calls = dialect === 'html' ? templateCallsIn(template).filter(({ name }) => !BUILT_IN_TAG.test(name)) : [];
+  const lines = new SourceLines(calls.length > 0 ? template : '');
+  if (calls.length > 0) walk.code.templateCalls = calls.map(({ name, offset }) => [name, lines.lineAt(offset)]);
+}

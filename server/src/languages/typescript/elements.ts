@@ -1,0 +1,60 @@
+import type { CallFact, Expr, Property } from '../../model/code-facts';
+import { ts } from './compiler';
+import { textExpr } from './literals';
+import { nameOf, unwrap } from './syntax';
+import type { Walk } from './walk';
+
+/** Attributes that say where an element leads. The others are not kept, as most of them are styling. */
+const LEADING =
+  /^(?:to|href|routerLink|action|formaction|method|path|index|element|component|hx-\w+)$|(?:url|uri|endpoint)$/i;
+
+/** A use of a component, or a plain tag that leads somewhere. Returns the index of its call. */
+export function addElement(walk: Walk, callee: Expr, attributes: Property[], line: number): number | undefined {
+  const kept = attributes.filter(([name]) => typeof name === 'string' && LEADING.test(name));
+  if (typeof callee === 'string' && kept.length === 0) return undefined;
+  // What is not kept must read as unknown, not as absent.
+  const args: Expr[] = kept.length > 0 ? [{ kind: 'object', properties: [[null, null], ...kept] }] : [];
+  const inside = kept.length > 0 ? walk.openElement : undefined;
+  const call: CallFact = { form: 'jsx', callee, args, inside, scope: walk.scope, line, owner: walk.ownerOverride() };
+  const index = walk.code.calls.push(call) - 1;
+  walk.scopeAt(walk.scope).calls.push(index);
+  return index;
+}
+
+export function jsxElement(walk: Walk, node: ts.JsxElement | ts.JsxSelfClosingElement): Expr {
+  const { tagName, attributes } = ts.isJsxElement(node) ? node.openingElement : node;
+  const name = ts.isJsxNamespacedName(tagName) ? 'namespaced' : (nameOf(tagName) ?? '');
+  const callee = /^[a-z]/.test(name) ? name : walk.expression(tagName as ts.Expression);
+  const props = attributes.properties.map((it) => attributeOf(walk, it));
+  const index = addElement(walk, callee, props, walk.source.endLine(tagName));
+  if (!ts.isJsxElement(node)) return null;
+  const outer = walk.openElement;
+  if (props.some(([key]) => key === 'path' || key === 'element')) walk.openElement = index;
+  for (const child of node.children) walk.expression(child as ts.Expression);
+  walk.openElement = outer;
+  return null;
+}
+
+function attributeOf(walk: Walk, node: ts.JsxAttributeLike): Property {
+  if (ts.isJsxSpreadAttribute(node)) return [null, walk.passedValue(node.expression)];
+  const name = nameOf(node.name) ?? '';
+  const { initializer } = node;
+  if (!initializer) return [name, { kind: 'constant', value: true }];
+  if (ts.isStringLiteral(initializer)) return [name, LEADING.test(name) ? textExpr(initializer.text, name) : null];
+  const value = ts.isJsxExpression(initializer) ? initializer.expression : initializer;
+  if (!value) return [name, null];
+  return [name, isShownElement(name, value) ? componentsIn(walk, value) : walk.passedValue(value)];
+}
+
+/** A router's `element: <Page />`. */
+export function isShownElement(key: string | undefined, value: ts.Expression): boolean {
+  return key === 'element' && (ts.isJsxElement(unwrap(value)) || ts.isJsxSelfClosingElement(unwrap(value)));
+}
+
+/** The list of the components that an element is made of, outermost first. */
+export function componentsIn(walk: Walk, node: ts.Expression): Expr {
+  const start = walk.code.calls.length;
+  walk.expression(node);
+  const elements = walk.code.calls.slice(start).filter(({ form, scope }) => form === 'jsx' && scope === walk.scope);
+  return { kind: 'array', items: elements.map(({ callee }) => callee) };
+}

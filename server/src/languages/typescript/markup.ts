@@ -1,0 +1,68 @@
+import type { Expr, Property } from '../../model/code-facts';
+import { SourceLines } from '../source-lines';
+import { ts } from './compiler';
+import { addElement } from './elements';
+import { textExpr } from './literals';
+import { type Attribute, type Dialect, scanMarkup, type Snippet, type Tag } from './markup-scanner';
+import { SourceText } from './source-text';
+import type { Walk } from './walk';
+
+/** Walks the tags and the expressions of a template as if they were code at the top of its file. */
+export class MarkupWalk {
+  private readonly lines: SourceLines;
+
+  constructor(
+    private readonly walk: Walk,
+    private readonly text: string,
+    private readonly dialect: Dialect,
+    firstLine = 1,
+  ) {
+    this.lines = new SourceLines(text, firstLine);
+  }
+
+  all(): void {
+    for (const piece of scanMarkup(this.text, this.dialect)) {
+      if ('code' in piece) this.snippet(piece);
+      else this.tag(piece, piece.attributes);
+    }
+  }
+
+  /** Only where its tags lead, for a template whose names are not those of the file around it. */
+  links(): void {
+    for (const piece of scanMarkup(this.text, this.dialect)) {
+      if ('name' in piece)
+        this.tag(
+          piece,
+          piece.attributes.filter(({ name }) => /^(?:routerLink|href)$/.test(name)),
+        );
+    }
+  }
+
+  private tag({ name, offset }: Tag, attributes: Attribute[]): void {
+    const isComponent =
+      this.dialect !== 'html' && (/^[A-Z]/.test(name) || (this.dialect === 'vue' && name.includes('-')));
+    const code = name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
+    const callee = isComponent ? this.snippet({ code, offset }, 'expression') : name.toLowerCase();
+    const props = attributes.map((it): Property => [
+      this.dialect === 'html' ? it.name.replace(/^[A-Z]+$/, (all) => all.toLowerCase()) : it.name,
+      this.value(it),
+    ]);
+    addElement(this.walk, callee, props, this.lines.lineAt(offset));
+  }
+
+  private value({ parts }: Attribute): Expr {
+    const exprs = parts.map((part) => (typeof part === 'string' ? textExpr(part) : part && this.snippet(part)));
+    return exprs.length === 1 ? (exprs[0] ?? null) : { kind: 'template', parts: ['', ...exprs] };
+  }
+
+  private snippet({ code, offset }: Snippet, use: 'expression' | 'passedValue' = 'passedValue'): Expr {
+    // A page has no names of its own to use, so only calls and paths are worth a parse.
+    if (this.dialect === 'html' && !/[(/]/.test(code)) return null;
+    const text = /^\s*\{/.test(code) ? `(${code})` : code;
+    const { statements } = ts.createSourceFile('snippet.tsx', text, ts.ScriptTarget.Latest);
+    const values = this.walk.inMarkup(new SourceText(text, this.lines.lineAt(offset)), () =>
+      statements.filter((it) => ts.isExpressionStatement(it)).map(({ expression }) => this.walk[use](expression)),
+    );
+    return values[0] ?? null;
+  }
+}

@@ -1,0 +1,39 @@
+import { NAMED_ROUTE } from '../../model/surface';
+
+const COMMENT = /\{#[^]*?#\}|\{%-?\s*comment\b[^]*?\bendcomment\s*-?%\}/g;
+const ROUTE_BY_NAME =
+  /\{%-?\s*url\s+["']([\w:.-]+)["'](?:(?!\bas\b)[^%])*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
+const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
+const USED_NAME = /\|\s*(\w+)|(?<![.\w])(\w+)(?=\()/g;
+
+/** A function that a Django or Jinja template calls: a filter, a tag or a global. */
+export interface TemplateCall {
+  name: string;
+  offset: number;
+}
+
+/** The page without the template's comments, and with a URL for each route that it names. Lines stay where they are. */
+export function withRouteNames(text: string): string {
+  return text
+    .replace(COMMENT, lineEndsOf)
+    .replace(
+      ROUTE_BY_NAME,
+      (tag, django?: string, jinja?: string) => `${NAMED_ROUTE}${django ?? jinja}${lineEndsOf(tag)}`,
+    );
+}
+
+/** A page's script, with a plain value where its template would put one. */
+export function withoutTemplateTags(script: string): string {
+  return script.replace(TAG, (tag) => (tag.startsWith('{%') ? '' : '0') + lineEndsOf(tag));
+}
+
+export function templateCallsIn(text: string): TemplateCall[] {
+  return [...text.matchAll(TAG)].flatMap(({ 0: tag, 1: first, index }) => [
+    ...(first && tag.startsWith('{%') ? [{ name: first, offset: index }] : []),
+    ...Array.from(tag.matchAll(USED_NAME), (it) => ({ name: it[1] ?? it[2] ?? '', offset: index + it.index })),
+  ]);
+}
+
+export function lineEndsOf(text: string): string {
+  return text.replace(/[^\n]+/g, '');
+}
