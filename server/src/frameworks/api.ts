@@ -46,5 +46,5 @@ export {
 export { declarationOf, definitionOf, symbolOf } from '../graph/linker/declarations';
 export type { Finding } from '../graph/linker/file-links';
 export type { Observer } from '../graph/linker/observer';
-export type { Site, Tracer } from '../graph/linker/tracer';
-export { type Match, RouteMatcher, serves } from '../graph/route-matching';
+export { type Site, Tracer } from '../graph/linker/tracer';
+export { type Match, RouteMatcher, routeShape, serves } from '../graph/route-matching';

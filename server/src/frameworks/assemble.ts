@@ -8,6 +8,7 @@ import { assembleLinks } from './shared/requests/links';
 import { assembleRoutes } from './shared/routing/assemble';
 import type { RuleMatchFinding } from './shared/rules/call-pattern';
 import { assembleTables } from './shared/tables/assemble';
+import { assembleVariables } from './shared/variables';
 
 /**
  * Joins the findings of all files. Lines may only be copied, and compared within one file, and the names of calls only
@@ -20,14 +21,15 @@ export function assembleSurface(input: AssemblyInput): Surface {
   const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
   const links = assembleLinks(input, routes, entries);
   const others = FRAMEWORKS.flatMap((framework) => framework.assembleEdges?.(input) ?? []);
-  const all: SurfaceNode[] = [...routes, ...entries, ...tables];
+  const { variables, edges: consulted } = assembleVariables(input);
+  const all: SurfaceNode[] = [...routes, ...entries, ...tables, ...variables];
   const nodes = Object.fromEntries(SURFACE_KINDS.map((kind) => [kind, all.filter((node) => node.kind === kind)]));
   const matchedRules = new Set(findingsOf<RuleMatchFinding>(input, 'rule-match').map(({ call }) => call));
   return {
     nodes: nodes as SurfaceNodes,
     requests,
     sends,
-    edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...others],
+    edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...consulted, ...others],
     matchedRules: [...matchedRules].sort(),
   };
 }

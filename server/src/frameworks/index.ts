@@ -2,9 +2,11 @@ import { alembic } from './alembic';
 import { angular } from './angular';
 import { astro } from './astro';
 import { bullmq } from './bullmq';
+import { bundlers } from './bundlers';
 import { django } from './django';
 import { drizzle } from './drizzle';
 import { emitters } from './emitters';
+import { environment } from './environment';
 import { environmentSchemas } from './environment-schemas';
 import { express } from './express';
 import { fastapi } from './fastapi';
@@ -21,23 +23,32 @@ import { kafka } from './kafka';
 import { knex } from './knex';
 import { kysely } from './kysely';
 import { migrationCalls } from './migration-calls';
+import { mongodb } from './mongodb';
 import { mongoose } from './mongoose';
 import { nest } from './nest';
 import { next } from './next';
 import { ninja } from './ninja';
 import { nuxt } from './nuxt';
+import { openapi } from './openapi';
+import { orpc } from './orpc';
 import { prisma } from './prisma';
+import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
 import { react } from './react';
 import { remix } from './remix';
+import { rtkQuery } from './rtk-query';
 import { schedulers } from './schedulers';
 import { sequelize } from './sequelize';
 import { signals } from './signals';
 import { sql } from './sql';
 import { sqlalchemy } from './sqlalchemy';
+import { stores } from './stores';
+import { supabase } from './supabase';
 import { sveltekit } from './sveltekit';
 import { templateFunctions } from './template-functions';
+import { testClients } from './test-clients';
 import { trpc } from './trpc';
+import { tsRest } from './ts-rest';
 import { typeorm } from './typeorm';
 import { uiRouters } from './ui-routers';
 
@@ -79,7 +90,18 @@ export const FRAMEWORKS: readonly Framework[] = [
   uiRouters,
   angular,
   templateFunctions,
+  openapi,
   httpClients,
+  tsRest,
+  orpc,
+  supabase,
+  mongodb,
+  rtkQuery,
+  testClients,
+  pytest,
+  stores,
+  bundlers,
+  environment,
   environmentSchemas,
   functionWrappers,
   react,

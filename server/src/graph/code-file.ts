@@ -1,3 +1,4 @@
+import { languageNamed } from '../languages';
 import { semanticsOf } from '../languages/file-kinds';
 import type { Semantics } from '../languages/language';
 import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
@@ -23,7 +24,7 @@ export class CodeFile {
     ({ repo: this.repo, path: this.path } = splitFileKey(key));
     this.dependency = dependsOn.file(key);
     // Only a language that has them gives code facts.
-    this.semantics = semanticsOf(key) as Semantics;
+    this.semantics = (languageNamed(code.language ?? '')?.semantics ?? semanticsOf(key)) as Semantics;
   }
 
   get exports(): ReadonlyMap<string, Expr> {

@@ -67,7 +67,11 @@ export class Codebase {
   resolveImport(file: CodeFile, index: number): Resolution {
     let resolved = this.imports.get(file);
     if (!resolved) this.imports.set(file, (resolved = []));
-    return (resolved[index] ??= this.resolver.resolve(file.key, file.code.imports[index]?.specifier ?? ''));
+    return (resolved[index] ??= this.resolver.resolve(
+      file.key,
+      file.code.imports[index]?.specifier ?? '',
+      file.semantics,
+    ));
   }
 
   /** The files behind `file`'s chains of `export *`, nearest first. Barrels may form a ring. */

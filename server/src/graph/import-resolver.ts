@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { semanticsOf } from '../languages/file-kinds';
 import { FileTree, type ProjectFiles } from '../languages/file-tree';
 import type { ModuleResolver, ResolvedModule, Semantics } from '../languages/language';
+import { declaresAliases } from '../languages/typescript/aliases';
 import type { FileKey } from '../model/ids';
 
 export interface Resolution extends ResolvedModule {
@@ -19,8 +20,7 @@ export class ImportResolver {
     this.tree = new FileTree(files);
   }
 
-  resolve(from: FileKey, specifier: string): Resolution {
-    const semantics = semanticsOf(from);
+  resolve(from: FileKey, specifier: string, semantics = semanticsOf(from)): Resolution {
     const question = `${from.slice(0, from.lastIndexOf('/') + 1 || from.indexOf(':') + 1)}\n${semantics?.name} ${specifier}`;
     let answer = this.answers.get(question);
     if (!answer) {
@@ -51,5 +51,5 @@ export class ImportResolver {
 
 /** Files whose content or presence can change how any import resolves. */
 export function affectsResolution(path: string): boolean {
-  return /(^|\/)([tj]sconfig[^/]*|package)\.json$/.test(path);
+  return /(^|\/)([tj]sconfig[^/]*|package)\.json$/.test(path) || declaresAliases(path);
 }

@@ -1,5 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { isMinified, isPlainScript, isScript, languageOf, roleOf, searchableText } from '../languages/file-kinds';
+import {
+  isMinified,
+  isPlainScript,
+  isScript,
+  languageOf,
+  languageOfCommand,
+  mayBeCommand,
+  roleOf,
+  searchableText,
+} from '../languages/file-kinds';
 import { textFingerprint } from '../languages/located-syntax';
 import { hasParser, parserFor } from '../languages/parsers';
 import type { StoredDocument } from '../model/document-store';
@@ -59,7 +68,7 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
 
 /** Text that is only listed and searched. */
 export function isPlainText(path: string): boolean {
-  return !isManifest(path) && !hasParser(languageOf(path));
+  return !isManifest(path) && !mayBeCommand(path) && !hasParser(languageOf(path));
 }
 
 /** Like `parseFiles` for one such file, without a pause. */
@@ -100,7 +109,8 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   const text = decodeText(bytes);
   if (text === undefined) return skip(language === 'text' ? 'binary file' : HOLDS_NUL);
   entry.lines = lineCount(text);
-  entry.role = roleOf(path, language, text);
+  if (mayBeCommand(path)) entry.language = languageOfCommand(text) ?? language;
+  entry.role = roleOf(path, entry.language, text);
   return isPlainScript(path) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
 }
 
@@ -141,6 +151,10 @@ function finish(source: Source): ParsedFile {
   parse(source);
   try {
     const { facts } = source;
+    if (facts?.code && mayBeCommand(entry.path)) {
+      facts.code.language = entry.language;
+      facts.outline.textFingerprint = textFingerprint(entry.path, text);
+    }
     if (facts) {
       const specifiers = isScript(entry.path) ? facts.code?.imports.map(({ specifier }) => specifier) : undefined;
       const names = facts.outline.symbols.map(({ kind, name }) => (kind === 'module' ? '' : name)).join(' ');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { KNOWLEDGE_CATEGORIES, ORIGINS, SCOPE_KINDS } from '../model/knowledge';
-import { ENTRY_KINDS } from '../model/node-kinds';
+import { SURFACE_KINDS } from '../model/node-kinds';
 
 const text = z.string();
 const texts = z.array(text);
@@ -28,7 +28,7 @@ const evidence = z.discriminatedUnion('kind', [
     within: symbolMark.optional(),
   }),
   pinned.extend({ kind: z.literal('route'), method: text, pattern: text, middleware: texts }),
-  pinned.extend({ kind: z.literal('entry'), entry: z.enum(ENTRY_KINDS), name: text, guards: texts }),
+  pinned.extend({ kind: z.literal('entry'), entry: z.enum(SURFACE_KINDS), name: text, guards: texts }),
   pinned.extend({
     kind: z.enum(['table', 'column']),
     table: text,

@@ -22,7 +22,6 @@ const EXTENSIONS: Record<string, string> = {
   dart: 'dart',
   elixir: 'ex exs',
   lua: 'lua',
-  graphql: 'graphql gql',
   protobuf: 'proto',
   terraform: 'tf',
   binary:
@@ -30,7 +29,7 @@ const EXTENSIONS: Record<string, string> = {
 };
 
 const DOCUMENTS = new Set(['markdown', 'prose']);
-const DATA = new Set(['json', 'yaml', 'toml', 'xml', 'csv', 'translations', 'text']);
+const DATA = new Set(['json', 'yaml', 'openapi', 'toml', 'xml', 'csv', 'translations', 'text']);
 const TEST =
   /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
 const TEST_FOLDER = /(^|\/)(tests?|specs?)\//i;
@@ -53,7 +52,19 @@ export function languageOf(path: string): string {
     ...Object.entries(EXTENSIONS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name] as const)),
     ...LANGUAGES.flatMap(({ name, extensions }) => extensions.map((it) => [it, name] as const)),
   ]);
-  return languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
+  const named = LANGUAGES.find(({ fileName }) => fileName?.test(path));
+  return named?.name ?? languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
+}
+
+/** Only its first line can tell what such a file is. */
+export function mayBeCommand(path: string): boolean {
+  return /(^|\/)[^./]+$/.test(path);
+}
+
+/** The language of a command's interpreter, where that is one with a parser. */
+export function languageOfCommand(text: string): string | undefined {
+  const line = /^#!.*/.exec(text)?.[0] ?? '';
+  return LANGUAGES.find(({ interpreter }) => interpreter?.test(line))?.name;
 }
 
 /** TypeScript or JavaScript, plain or in a component or a page: what the TypeScript parser reads. */
@@ -94,4 +105,10 @@ export function searchableText({ path, language }: IndexedFile, text: string): s
 
 export function isMinified(text: string, lines: number): boolean {
   return text.length > 20_000 && text.length / lines > 2000;
+}
+
+/** Code of which only the outline is read. */
+export function isUnlinkedCode(path: string): boolean {
+  const language = languageNamed(languageOf(path));
+  return language !== undefined && !language.semantics && !language.isSchema;
 }

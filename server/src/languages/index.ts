@@ -1,3 +1,4 @@
+import { graphql, openapi } from './api-documents';
 import { csharp } from './csharp';
 import { go } from './go';
 import { java } from './java';
@@ -17,6 +18,8 @@ export const LANGUAGES: readonly Language[] = [
   svelte,
   astro,
   html,
+  graphql,
+  openapi,
   python,
   sql,
   prisma,

@@ -10,6 +10,10 @@ export interface Language {
   /** As people write it. */
   title: string;
   extensions: string[];
+  /** Files that are its own whatever their extension. */
+  fileName?: RegExp;
+  /** Matches the `#!` line of a command without an extension. */
+  interpreter?: RegExp;
   /** What its tools take for a test, besides the folders that every language shares. */
   testFile?: RegExp;
   /** Called when its first file is met. */

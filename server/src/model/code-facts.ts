@@ -3,6 +3,8 @@
  * Names are already resolved to the file's own bindings, and parts refer to each other by position in their list.
  */
 export interface CodeFacts {
+  /** Only for a command, whose name does not tell. */
+  language?: string;
   imports: ImportFact[];
   /** What other files can import, by name. Types are listed as `type:Name`; `export =` and `module.exports =` as `=`. */
   exports: [name: string, value: Expr][];
@@ -14,8 +16,12 @@ export interface CodeFacts {
   classes: ClassFact[];
   calls: CallFact[];
   references: ReferenceFact[];
+  /** Members that are read, any of which may be a property that runs code. */
+  reads?: ReferenceFact[];
   /** The first line on which each symbol names each top-level binding, imports and types included. */
   uses?: [binding: number, owner: string, line: number][];
+  /** Where it reads a member of the environment. With `isGuess`, of something that is only called `env`. */
+  variables?: { name: string; owner: string; line: number; isGuess?: true }[];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /**

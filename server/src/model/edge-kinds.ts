@@ -26,6 +26,7 @@ const TRAITS = {
   navigates: { stopsImpact: true, noun: 'link' },
   handles: { flow: 'enters', noun: 'registration' },
   reads: { flow: 'read', noun: 'read' },
+  consults: { noun: 'read' },
   writes: { flow: 'write', noun: 'write' },
 } satisfies Record<string, EdgeTraits>;
 

@@ -15,6 +15,10 @@ export interface Edge extends Location {
   receiver?: NodeId;
   /** From a route that binds no method: the methods whose requests reach none of this handler's writes. */
   readOnlyFor?: string[];
+  /** To a table: the columns that the code names. */
+  columns?: string[];
+  /** To a table: it touches no other column. */
+  isPartial?: true;
 }
 
 export type FileRole = 'source' | 'test' | 'generated' | 'document' | 'data';

@@ -1,6 +1,6 @@
 export interface NodeTraits {
-  /** An entry is a place where work starts, and a resource what that work reads and writes. */
-  role: 'entry' | 'resource';
+  /** An entry is a place where work starts, a resource what that work reads and writes, and a setting what steers it. */
+  role: 'entry' | 'resource' | 'setting';
   /** How a send finds it. Absent where nothing is sent to it. */
   matchedBy?: 'url' | 'name';
   /** A trace that sends it goes on through it. Otherwise it begins the chains that pass through it. */
@@ -22,6 +22,7 @@ const TRAITS = {
   job: { role: 'entry', matchedBy: 'name', relays: true, title: 'Jobs', icon: 'server-process' },
   event: { role: 'entry', matchedBy: 'name', relays: true, title: 'Events', icon: 'symbol-event' },
   table: { role: 'resource', title: 'Tables', icon: 'table' },
+  env: { role: 'setting', title: 'Environment variables', icon: 'settings' },
 } satisfies Record<string, NodeTraits>;
 
 export type SurfaceKind = keyof typeof TRAITS;

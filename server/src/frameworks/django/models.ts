@@ -68,7 +68,7 @@ function emitJoinTable(tracer: Tracer, place: Location, table: string, owner: Ow
 
 function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   const found = fieldOf(tracer, field);
-  if (!found) return [];
+  if (!found || found.type === 'CompositePrimaryKey') return [];
   const { call, type } = found;
   const { name } = field.member;
   const place = placeOf(tracer, field);
@@ -91,6 +91,7 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   return [
     {
       name: plainText(call.argument('db_column')) ?? (target ? `${name}_id` : name),
+      field: name,
       ...place,
       type,
       primary: call.argument('primary_key') === true || call.argument('parent_link') === true || undefined,

@@ -91,6 +91,10 @@ export const djangoQueries: Framework = {
   },
   ...queryObserver({
     usesOf,
+    picksColumns: (chain) =>
+      chain.some(
+        (it) => /^(values(_list)?|only|update|aggregate)$/.test(methodOf(it)) && (it.count > 0 || it.facts.keywords),
+      ),
     handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
   }),
 };

@@ -42,7 +42,18 @@ function handed(call: Call): Ref[] {
     .flatMap(drizzleRefs);
 }
 
-const queries = queryObserver({ usesOf, handed });
+function picksColumns(chain: Call[]): boolean {
+  const takesRows = ({ name = '', count }: Call): boolean =>
+    name === 'delete' || name.startsWith('find') || (count === 0 && /^(select\w*|returning)$/.test(name));
+  return !chain.some(takesRows) && chain.some(({ name = '' }) => /^(select\w*|set|values)$/.test(name));
+}
+
+/** A column knows its table too, but is not one. */
+function refsOf(value: Value): Ref[] {
+  return is(value, 'external') && value.call ? drizzleRefs(value) : [];
+}
+
+const queries = queryObserver({ usesOf, handed, refsOf, picksColumns });
 
 export const drizzle: Framework = {
   name: 'drizzle',

@@ -18,6 +18,7 @@ import {
   type RelationFinding,
   tableRef,
 } from '../shared/tables/findings';
+import { camelCase, snakeCase } from '../shared/tables/naming';
 import { entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
 
 const DRIZZLE = 'drizzle-orm';
@@ -83,10 +84,12 @@ function columnOf(tracer: Tracer, table: Call, key: string, value: Value): Model
   const modifier = (name: string): Call | undefined => calls.find((call) => call.name === name);
   const name = plainText(first?.at(0));
   const primary = modifier('primaryKey') !== undefined;
+  const casing = /(snake|camel)Case\./.exec(externalsOf(table.callee)[0]?.path ?? '')?.[1];
   const { file, facts } = first ?? table;
   return {
-    name: name || key,
-    derived: !name,
+    name: name || (casing === 'snake' ? snakeCase(key) : casing === 'camel' ? camelCase(key) : key),
+    field: key,
+    derived: !name && !casing,
     ...tracer.locate(file, facts.line),
     type: first?.name,
     primary: primary || undefined,
@@ -128,6 +131,7 @@ export function readTable(call: Call, tracer: Tracer): void {
     refs: owner ? [`drizzle:${owner}`] : [],
     symbol: owner && tracer.siteOf(call).from,
     columns: [...columns.values()],
+    isComplete: columns.size > 0 && option(calledBack(call, call.at(1)), '') === undefined,
   });
 }
 

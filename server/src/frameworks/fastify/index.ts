@@ -139,6 +139,12 @@ function autoload(call: Call, router: NodeRouter, tracer: Tracer, settings: Valu
       plainText(option(evaluator, evaluator.member(plugin, 'autoConfig'), 'prefix')) ??
       folders;
     const prefix = declared('prefixOverride') ?? `${prefixOf(call, options)}/${own}`;
-    load(call, router, tracer, { plugin, options, prefix: fromColonSyntax(prefix), round: `#${file.path}` });
+    // A plugin in a subfolder is told its prefix, which ends with a slash where folders add none.
+    const told = posix.dirname(file.path) === folder ? options : withPrefix(options, prefix.replace(/\/+/g, '/'));
+    load(call, router, tracer, { plugin, options: told, prefix: fromColonSyntax(prefix), round: `#${file.path}` });
   }
+}
+
+function withPrefix(options: Value, prefix: string): Value {
+  return is(options, 'object') ? { ...options, added: objectOf([['prefix', prefix]]) } : options;
 }

@@ -19,6 +19,7 @@ export const functionWrappers: Framework = {
     const name = functionName(callee);
     if (name === undefined)
       return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
+    if (name === 'partial' && is(call.at(0), 'external')) return call.at(0);
     if (WRAPPERS.has(name)) return callable(call.at(0));
     return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
   },

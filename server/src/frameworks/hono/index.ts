@@ -1,5 +1,6 @@
 import type { Framework } from '../framework';
 import { honoClient } from './client';
+import { honoContext } from './context';
 import { honoRoutes } from './routes';
 
-export const hono: Framework[] = [honoRoutes, honoClient];
+export const hono: Framework[] = [honoRoutes, honoClient, honoContext];

@@ -15,6 +15,7 @@ import {
 import type { Framework } from '../framework';
 import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
 import { option, textsIn } from '../shared/values';
+import { intercepted } from './interceptors';
 import { REQUEST_VERB } from './wrappers';
 
 const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|\$fetch\.create\(\))$/;
@@ -49,7 +50,7 @@ export const javascriptClients: Framework = {
   onCall(call, tracer) {
     for (const callee of optionsOf(call.callee)) {
       const request = is(callee, 'external') ? requestOf(call, callee, tracer) : undefined;
-      if (request) addRequest(tracer, call, request);
+      if (request && is(callee, 'external')) addRequest(tracer, call, intercepted(request, callee));
     }
   },
 };

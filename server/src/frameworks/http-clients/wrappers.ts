@@ -1,5 +1,7 @@
-import { type Call, fillHoles, is, known, optionsOf, type Value } from '../api';
+import type { Expr } from '../../model/code-facts';
+import { type Call, fillHoles, is, known, optionsOf, Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { givenToBase, scopesWithin } from '../shared/functions';
 import { addRequest } from '../shared/requests/findings';
 import { option } from '../shared/values';
 
@@ -9,6 +11,7 @@ const SENDER =
 /** For one call that names a URL. */
 const MAX_FOLLOWED = 30;
 const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];
+const SEGMENT_NAME = /(^|[a-z_])(type|kind|resource|action|entity|model|collection|section|operation|report)$/i;
 
 /**
  * A project's own wrappers, such as a hook or a client class that adds `/api`. A call that is given something like a
@@ -19,7 +22,7 @@ export const requestWrappers: Framework = {
   language: 'any',
 
   follows(call, tracer) {
-    if (!mayPassUrl(call)) return false;
+    if (!mayPassUrl(call) && !takesSegment(call.callee, tracer)) return false;
     const followed = tracer.remember(requestWrappers, () => new Map<Call, number>());
     const origin = tracer.originOf(call);
     const times = followed.get(origin) ?? 0;
@@ -51,14 +54,47 @@ function mayPassUrl(call: Call): boolean {
   )
     return true;
   if (isSender && is(call.receiver, 'instance') && call.receiver.creation?.args.some(mayBeUrl)) return true;
-  return [...call.args.slice(0, 3), call.keywords ?? null].some(
+  // A generated client binds each request in one function, and sends it from another.
+  const bound = is(call.callee, 'function') ? call.callee.closure.args?.at(0) : undefined;
+  return [...call.args.slice(0, 3), call.keywords ?? null, bound ?? null, ...givenToBase(call)].some(
     (argument) =>
-      mayBeUrl(argument) || (is(argument, 'object') && URL_FIELDS.some((name) => mayBeUrl(argument.get(name)))),
+      mayBeUrl(argument) ||
+      (is(argument, 'object') &&
+        (call.facts.form === 'jsx' ? argument.keys().filter(isUrlProp) : URL_FIELDS).some((name) =>
+          mayBeUrl(argument.get(name)),
+        )),
+  );
+}
+
+/** A function that puts a parameter into a path, where that is a word rather than an id: `/reports/${type}`. */
+function takesSegment(callee: Value, tracer: Tracer): boolean {
+  if (!is(callee, 'function')) return false;
+  const { file, scope } = callee;
+  const facts = file.scope(scope);
+  if (!facts.parameters.some(({ name }) => SEGMENT_NAME.test(name))) return false;
+  const isSegmentParameter = (part: Expr): boolean => {
+    const binding = typeof part === 'number' ? file.code.bindings[part] : undefined;
+    return binding?.scope === scope && SEGMENT_NAME.test(binding.name);
+  };
+  const isPath = (expr: Expr): boolean =>
+    typeof expr === 'object' &&
+    expr?.kind === 'template' &&
+    expr.parts.some(
+      (part, at) => typeof part === 'string' && part.endsWith('/') && isSegmentParameter(expr.parts[at + 1] ?? null),
+    );
+  return tracer.remember(facts, () =>
+    scopesWithin(file, scope)
+      .flatMap((it) => file.scope(it).calls)
+      .some((index) => file.code.calls[index]?.args.some(isPath)),
   );
 }
 
 function isHandlerLast(call: Call): boolean {
   return call.count > 1 && optionsOf(call.at(call.count - 1) ?? null).some((it) => is(it, 'function'));
+}
+
+function isUrlProp(name: string): boolean {
+  return /(url|uri|endpoint)$|^action$/i.test(name);
 }
 
 function isUrlLike(text: string): boolean {

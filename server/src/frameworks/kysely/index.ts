@@ -1,7 +1,7 @@
-import type { Call } from '../api';
+import { type Call, plainText } from '../api';
 import type { Framework } from '../framework';
-import type { Use } from '../shared/tables/findings';
-import { words } from '../shared/tables/naming';
+import { tableRef, type Use } from '../shared/tables/findings';
+import { snakeCase, words } from '../shared/tables/naming';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { queryObserver } from '../shared/tables/reading/uses';
 
@@ -13,9 +13,22 @@ function kyselyUses(call: Call): Use[] {
   return name === 'selectFrom' || (name !== 'join' && JOIN.test(name)) ? tablesIn(call.at(0), 'reads') : [];
 }
 
+/** With `CamelCasePlugin`, the code says `userProfiles` for `user_profiles`. A name that no table has is dropped. */
+function inEitherCasing(use: Use, call: Call): Use[] {
+  const [written = ''] = plainText(call.at(0))?.split(/\s/) ?? [];
+  return /[a-z][A-Z]/.test(written) ? [use, { ...use, ref: tableRef(snakeCase(written)) }] : [use];
+}
+
+function picksColumns(chain: Call[]): boolean {
+  const names = chain.map(({ name = '' }) => name);
+  return (
+    names.some((it) => /^(select|set|values)$/.test(it)) && !names.some((it) => it.endsWith('All') || it === '$if')
+  );
+}
+
 export const kysely: Framework = {
   name: 'kysely',
   language: 'javascript',
   packages: [/kysely/],
-  ...queryObserver({ usesOf: kyselyUses }),
+  ...queryObserver({ usesOf: (call) => kyselyUses(call).flatMap((use) => inEitherCasing(use, call)), picksColumns }),
 };

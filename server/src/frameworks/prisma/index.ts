@@ -114,10 +114,17 @@ function handed(call: Call): Ref[] {
   return picksModel ? call.args.flatMap((arg) => plainText(arg) ?? []).map(prismaRef) : [];
 }
 
+function picksColumns(chain: Call[]): boolean {
+  return chain.some(
+    (call) =>
+      /^(count|aggregate|groupBy|updateMany)$/.test(call.name ?? '') || is(option(call.at(0), 'select'), 'object'),
+  );
+}
+
 export const prisma: Framework = {
   name: 'prisma',
   language: 'javascript',
   packages: [/prisma/],
   assembleModels: ({ schemas }) => prismaModels(schemas),
-  ...queryObserver({ usesOf, handed }),
+  ...queryObserver({ usesOf, handed, picksColumns }),
 };

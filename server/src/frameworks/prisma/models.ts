@@ -35,6 +35,7 @@ export function prismaModels(schemas: ReadonlyMap<FileKey, SchemaFacts>): { mode
       ...locationOf(key, model.line),
       framework: 'prisma',
       table: model.table,
+      isComplete: true,
       refs: [from],
       symbol,
       columns,
@@ -60,6 +61,7 @@ function columnOf(
   const referenced = owner?.relation?.references[owner.relation.fields.indexOf(field.name)];
   return {
     name: field.column,
+    field: field.name,
     ...locationOf(key, field.line),
     type: field.list ? `${field.type}[]` : field.type,
     primary: field.primary,

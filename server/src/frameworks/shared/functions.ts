@@ -1,6 +1,16 @@
 import type { Expr } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
-import { type Call, type CodeFile, enter, type Frame, type FunctionValue, type Tracer } from '../api';
+import {
+  type Call,
+  type CodeFile,
+  enter,
+  type Frame,
+  type FunctionValue,
+  is,
+  layersOf,
+  type Tracer,
+  type Value,
+} from '../api';
 
 /** The function that a symbol is, with only its declared types known. */
 export function functionOf({ evaluator }: Tracer, id: NodeId | undefined): FunctionValue | undefined {
@@ -18,7 +28,7 @@ export function scopesWithin(file: CodeFile, scope: number): number[] {
 }
 
 /** The calls in a function's body and in the functions written there, with no arguments known. */
-export function callsIn({ evaluator }: Tracer, target: FunctionValue): Call[] {
+export function callsIn({ evaluator }: Pick<Tracer, 'evaluator'>, target: FunctionValue): Call[] {
   const frame = enter(target, undefined);
   const indexes = scopesWithin(target.file, target.scope).flatMap((scope) => target.file.scope(scope).calls);
   return indexes.map((index) => evaluator.callAt(frame, index));
@@ -34,4 +44,20 @@ export function decoratorCallsOf({ evaluator }: Tracer, decorators: readonly Exp
   return (decorators ?? []).flatMap((it) =>
     typeof it === 'object' && it?.kind === 'call' ? evaluator.callAt(frame, it.index) : [],
   );
+}
+
+/** For a call of an inherited method: what the subclasses tell it, through their fields and their constructors. */
+export function givenToBase({ callee, receiver, evaluator }: Call): Value[] {
+  if (!is(callee, 'function') || !is(receiver, 'instance')) return [];
+  const { self } = callee.file.scope(callee.scope);
+  const declaring = self && 'class' in self ? callee.file.code.classes[self.class] : undefined;
+  const given: Value[] = [];
+  if (!declaring || declaring === receiver.class.facts) return given;
+  for (const { class: owner, frame } of layersOf(evaluator, receiver)) {
+    for (let at = 0; at < (frame.args?.count ?? 0); at++) given.push(frame.args?.at(at) ?? null);
+    if (owner.facts === declaring) break;
+    for (const { kind, value } of owner.facts.members)
+      if (kind === 'field' && value !== undefined) given.push(evaluator.evaluate(value, frame));
+  }
+  return given;
 }

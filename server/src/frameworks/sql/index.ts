@@ -1,3 +1,4 @@
+import { columnUses } from '../../languages/sql/column-uses';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
 import { type Call, fillHoles, optionsOf } from '../api';
@@ -39,10 +40,14 @@ function sqlOf(call: Call): string[] {
 
 function usesOf(call: Call): Use[] {
   const certainty = RUNS_SQL.test(call.name ?? '') ? undefined : 'inferred';
-  const uses = sqlOf(call).flatMap((text) =>
-    CHANGES_SCHEMA.test(text) && !/\b(update|delete)\b/i.test(text) ? [] : tableUses(text),
+  const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
+  return statements.flatMap((text) =>
+    tableUses(text).map(({ table, access }) => {
+      const { names, takesRows } = columnUses(text, table);
+      const isPartial = (!takesRows && !text.includes(UNKNOWN_NAME)) || undefined;
+      return { ref: tableRef(table), access, certainty, fields: names, isPartial };
+    }),
   );
-  return uses.map(({ table, access }) => ({ ref: tableRef(table), access, certainty }));
 }
 
 const queries = queryObserver({ usesOf });

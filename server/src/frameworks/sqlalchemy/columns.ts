@@ -58,7 +58,10 @@ export function fieldColumn(tracer: Tracer, owner: ClassValue, field: Field, ann
       ? memberValue(evaluator, owner, layer, member)
       : evaluator.evaluate(member.value ?? null, layer.frame);
   const call = madeBy(value, /^(Column|mapped_column|Field)$/);
-  const isMapped = /^["']?(\w+\.)?Mapped\[/.test(typeText) && !madeBy(value, NOT_A_COLUMN);
+  const isAlias = externalsOf(evaluator.evaluate(member.type ?? null, layer.frame)).some(({ path }) =>
+    /\bMapped<>/.test(path),
+  );
+  const isMapped = (isAlias || /^["']?(\w+\.)?Mapped\[/.test(typeText)) && !madeBy(value, NOT_A_COLUMN);
   const isPydantic =
     annotationsCount &&
     typeText !== '' &&
@@ -68,7 +71,7 @@ export function fieldColumn(tracer: Tracer, owner: ClassValue, field: Field, ann
   if (annotationsCount ? !isPydantic : !call && !isMapped) return [];
   const type = typeText.replace(/^(\w+\.)?Mapped\[(.*)\]$/, '$2');
   const nullable = type === '' || /\bNone\b|Optional\[/.test(type);
-  return [columnOf(call, { name, ...placeOf(tracer, field), type: type || undefined, nullable })];
+  return [columnOf(call, { name, field: name, ...placeOf(tracer, field), type: type || undefined, nullable })];
 }
 
 export function tableColumns(tracer: Tracer, table: Call, place: Location): ModelColumn[] {

@@ -23,6 +23,7 @@ import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/readi
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { readChangedRows } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
 
@@ -111,6 +112,13 @@ function resultOf(call: Call): Value | undefined {
 
 const queries = queryObserver({
   usesOf,
+  refsOf: (value, { evaluator }) =>
+    is(value, 'class') && tableOf(evaluator, value) !== undefined ? [classId(value)] : [],
+  picksColumns: (chain) =>
+    chain.some(
+      ({ name, facts: { args } }) =>
+        /^(select|query)$/.test(name ?? '') && args.length > 0 && args.every((it) => objectOf(it) !== undefined),
+    ),
   handed: (call) => handedClasses(call, (it) => tableOf(call.evaluator, it) !== undefined),
 });
 
@@ -120,6 +128,7 @@ export const sqlalchemy: Framework = {
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
   follows: queries.follows,
+  onFile: readChangedRows,
   onClass(value, tracer) {
     // A migration's own models are snapshots of the past.
     if (!isMigrationScript(value.file)) readMappedClass(value, tracer);

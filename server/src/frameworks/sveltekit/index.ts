@@ -1,7 +1,6 @@
 import { type Call, keysOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { hasAttribute } from '../shared/elements';
-import { attribute } from '../shared/elements';
+import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
 import { addExportedScreen, addMethodExports, exportedHandler } from '../shared/routing/exported-handlers';

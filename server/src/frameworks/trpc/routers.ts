@@ -1,11 +1,14 @@
-import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, type Value } from '../api';
+import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
 import { guardsWritten } from '../shared/guards/layers';
+import { addRequest } from '../shared/requests/findings';
 import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
+import { builderCalls } from '../shared/routing/procedures';
 import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
 import { option, textsIn } from '../shared/values';
+import { contextOf } from './context';
 
 const METHODS: Record<string, string> = { query: 'GET', subscription: 'GET', mutation: 'POST' };
 const MAX_NESTING = 6;
@@ -15,15 +18,21 @@ export const trpcRouters: Framework = {
   language: 'javascript',
   packages: ['@trpc/server', '@hono/trpc-server'],
   matchRequest: (routes, method, name) =>
-    routes.filter((it) => it.framework === 'trpc' && it.method === method && it.pattern.endsWith(`/${name}`)),
+    routes.filter(
+      (it) => it.framework === 'trpc' && (method ?? it.method) === it.method && it.pattern.endsWith(`/${name}`),
+    ),
+
+  libraryMember: contextOf,
 
   onCall(call, tracer) {
     const { callee } = call;
     if (!is(callee, 'external') || !/^(@trpc\/server|@hono\/trpc-server)$/.test(callee.package)) return;
-    if (callee.name === 'router') addProcedures(tracer, tracer.identify(call), '', call.at(0), 0);
+    const called = /createCaller(?:Factory\(\))?\(\)\.([\w.]+)$/.exec(callee.path)?.[1];
+    if (called !== undefined) addRequest(tracer, call, { url: called, method: UNKNOWN, protocol: 'trpc' });
+    else if (callee.name === 'router') addProcedures(tracer, tracer.identify(call), '', call.at(0), 0);
     else if (callee.name === 'mergeRouters')
       for (const part of call.args) addChild(tracer, tracer.identify(call), '', part);
-    else if (callee.module !== '@trpc/server') adapter(call, callee, tracer);
+    else if (callee.module !== '@trpc/server' && !callee.module.endsWith('/ws')) adapter(call, callee, tracer);
   },
 };
 
@@ -61,7 +70,7 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
       at: tracer.locate(value.call.file, value.call.facts.line),
       handler: handlerAt(value.call, 0),
       middleware: middlewareOf(value, value.call),
-      guards: isGuarded(value, tracer) ? middlewareOf(value, value.call) : [],
+      guards: guardsOfProcedure(value, value.call, tracer),
     });
   }
 }
@@ -72,9 +81,12 @@ function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
   return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
 }
 
+export function guardsOfProcedure(procedure: ExternalValue, resolver: Call, tracer: Tracer): string[] {
+  return isGuarded(procedure, tracer) ? middlewareOf(procedure, resolver) : [];
+}
+
 function isGuarded(procedure: ExternalValue, tracer: Tracer): boolean {
-  const uses = stepsOf(procedure).flatMap(({ call, parent }) => (call && parent?.name === 'use' ? call : []));
-  return uses.some((call) => guardsWritten(tracer, call.facts.args, call.frame).length > 0);
+  return builderCalls(procedure, 'use').some((call) => guardsWritten(tracer, call.facts.args, call.frame).length > 0);
 }
 
 export function mountProcedures(

@@ -18,7 +18,7 @@ export function truthOf(value: Value): boolean | undefined {
   return value.kind === 'class' || (value.kind === 'instance' && value.creation !== undefined) || undefined;
 }
 
-function isUnsetVariable(value: Value): boolean {
+export function isUnsetVariable(value: Value): boolean {
   return is(value, 'unknown') && value.env !== undefined;
 }
 

@@ -1,7 +1,7 @@
 import { builtInResult } from './built-ins';
 import type { Call } from './call';
 import { instanceOf } from './classes';
-import { truthOf } from './conditions';
+import { isUnsetVariable, truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { type Arguments, Frame } from './frame';
@@ -57,7 +57,9 @@ export function invoke(
     if (isReached !== false) results.push(evaluator.evaluate(value, frame));
     if (isReached) break;
   }
-  const result = choice(results);
+  // A helper that gives a variable, or else a text, gives that default until the variable is configured.
+  const hasDefault = results.some((it) => typeof it === 'string');
+  const result = choice(hasDefault ? results.filter((it) => !isUnsetVariable(it)) : results);
   evaluator.budget.leave(result);
   if (results.length === 0) return scope.returnType === undefined ? null : declared;
   return withDeclaredType(evaluator, result, declared);

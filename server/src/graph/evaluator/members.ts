@@ -49,7 +49,8 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string): Val
   const member = ownMember(evaluator, object, name);
   if (member !== undefined) return member;
   // A URL reads as its text.
-  if (typeof object === 'string' && (name === 'href' || name === 'pathname')) return object;
+  if (typeof object === 'string' && name === 'href') return object;
+  if (typeof object === 'string' && name === 'pathname') return object.replace(/^https?:\/\/[^/]*/, '');
   if (typeof object === 'string' || is(object, 'array')) {
     return name === 'length'
       ? UNKNOWN

@@ -1,10 +1,11 @@
-import type { Expr } from '../../model/code-facts';
+import type { Expr, ReferenceFact } from '../../model/code-facts';
+import { dependsOn } from '../../model/dependencies';
 import type { Certainty } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
-import { dependsOn } from '../../model/dependencies';
 import type { Call } from '../evaluator/call';
+import { declaredMember } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import type { Frame } from '../evaluator/frame';
 import { importValue } from '../evaluator/modules';
@@ -35,6 +36,7 @@ export class EdgeFinder {
       const target = symbolOf(known(this.evaluator.evaluate(value, this.module.frameOf(scope))));
       if (target) this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
     }
+    for (const read of code.reads ?? []) this.propertyRead(read);
     this.uses();
     return { links: this.links.sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
   }
@@ -52,6 +54,15 @@ export class EdgeFinder {
       addToList(sources, from, link);
       this.links.push(link);
     } else if (same[4] !== 'static') same.splice(0, same.length, ...link);
+  }
+
+  private propertyRead({ value, scope, line, owner }: ReferenceFact): void {
+    if (typeof value !== 'object' || value?.kind !== 'member') return;
+    const holder = known(this.evaluator.evaluate(value.object, this.module.frameOf(scope)));
+    const found = is(holder, 'instance') ? declaredMember(this.evaluator, holder, value.name) : undefined;
+    if (found?.member.kind !== 'getter' || found.member.symbol === undefined) return;
+    const target = found.layer.class.file.idOf(found.member.symbol);
+    this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
   }
 
   /** Names of constants, types and the like, where no other edge already ties the two symbols. */

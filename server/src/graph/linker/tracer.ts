@@ -124,7 +124,7 @@ export class Tracer {
 
   /** The module that `specifier` names from `from`, for frameworks that import by string. */
   importModule(from: CodeFile, specifier: string): Value {
-    const resolution = this.evaluator.codebase.resolver.resolve(from.key, specifier);
+    const resolution = this.evaluator.codebase.resolver.resolve(from.key, specifier, from.semantics);
     for (const probe of resolution.probes) this.evaluator.dependOn(probe);
     return moduleValue(this.evaluator, from, specifier, resolution);
   }

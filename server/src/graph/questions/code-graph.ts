@@ -1,4 +1,4 @@
-import { EDGE_KINDS, flowOf } from '../../model/edge-kinds';
+import { accessOf, EDGE_KINDS, flowOf } from '../../model/edge-kinds';
 import type { SymbolKind } from '../../model/facts';
 import type { Edge } from '../../model/graph';
 import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
@@ -23,7 +23,11 @@ export class CodeGraph {
   private surfaceNodes: Map<NodeId, GraphNode> | undefined;
   private surfaceEdges: Record<'from' | 'to', Map<NodeId, Edge[]>> | undefined;
 
-  constructor(readonly index: ProjectIndex) {
+  /** With `column`, a table's readers and writers are only those that may touch it. */
+  constructor(
+    readonly index: ProjectIndex,
+    private readonly column?: string,
+  ) {
     this.hierarchy = new Hierarchy(index);
   }
 
@@ -45,7 +49,13 @@ export class CodeGraph {
       .overridden(id)
       .flatMap((base) => this.index.edgesTo(base))
       .flatMap((edge) => this.hierarchy.dispatched(edge).filter(({ to }) => to === id));
-    return [...this.index.edgesTo(id), ...throughBases, ...this.surface('to', id)];
+    return [...this.index.edgesTo(id), ...throughBases, ...this.surface('to', id).flatMap((it) => this.narrowed(it))];
+  }
+
+  /** Code that only takes whole rows may or may not use the column. */
+  private narrowed(edge: Edge): Edge[] {
+    if (this.column === undefined || !accessOf(edge) || edge.columns?.includes(this.column)) return [edge];
+    return edge.isPartial ? [] : [{ ...edge, certainty: 'inferred' }];
   }
 
   /** Undefined for a file or a symbol. */

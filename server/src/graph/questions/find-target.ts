@@ -1,7 +1,7 @@
 import { UserError } from '../../model/errors';
 import type { IndexedFile, SymbolNode } from '../../model/graph';
 import { type FileKey, splitSymbolId } from '../../model/ids';
-import { ENTRY_KINDS, NODE_KINDS } from '../../model/node-kinds';
+import { NODE_KINDS, SURFACE_KINDS } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
 import { entriesOf, type Table } from '../../model/surface';
 import { RouteMatcher, routeShape } from '../route-matching';
@@ -42,8 +42,10 @@ export function findTargets(index: ProjectIndex, text: string, readPath: PathRea
 }
 
 function findAsSpelled(index: ProjectIndex, text: string, readPath: PathReader): Target[] {
-  const table = /^table:(.+)$/i.exec(text)?.[1];
-  if (table !== undefined) return findTables(index, table);
+  const [, holder, table] = /^(?:(.+)#)?table:(.+)$/i.exec(text) ?? [];
+  const isDescribedThere = (it: Target): boolean =>
+    holder === undefined || ('table' in it && it.table.sources.some((source) => source.path === holder));
+  if (table !== undefined) return findTables(index, table).filter(isDescribedThere);
   const entries = findEntries(index, text);
   if (entries.length > 0) return entries;
   const route = /^(?:route:([^:]+):)?(?:([A-Za-z]+)\s+)?((?:https?:\/)?\/\S*)$/.exec(text);
@@ -117,7 +119,7 @@ function findFiles(index: ProjectIndex, written: string, readPath: PathReader): 
 /** `KIND:NAME`, or an entry's id. In a path, the names of parameters play no part. */
 function findEntries(index: ProjectIndex, text: string): Target[] {
   const [, written = '', name = ''] = /^(\w+):\s*(.+)$/.exec(text) ?? [];
-  const kind = ENTRY_KINDS.find((it) => it === written.toLowerCase());
+  const kind = SURFACE_KINDS.find((it) => it === written.toLowerCase());
   if (!kind) return [];
   return best(
     entriesOf(index.surface(), [kind]),

@@ -3,7 +3,7 @@ import { MODULE_SYMBOL } from '../../model/ids';
 import { traitsOf } from '../../model/node-kinds';
 import type { Chain, Step } from './trace';
 
-const SHAPES = { code: ['[', ']'], entry: ['([', '])'], resource: ['[(', ')]'] };
+const SHAPES = { code: ['[', ']'], entry: ['([', '])'], resource: ['[(', ')]'], setting: ['{{', '}}'] };
 
 /** The chains as one Mermaid flowchart. Writes are drawn thick. */
 export function toMermaid(chains: readonly Chain[]): string {

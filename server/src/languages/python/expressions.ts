@@ -1,11 +1,11 @@
 import type { Expr, Property } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
+import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { assignTo } from './assignments';
 import { callExpr } from './calls';
 import { lambda } from './functions';
 import { comprehension } from './loops';
 import { percentFormat, stringParts } from './strings';
-import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import type { Walk } from './walk';
 
 /** Longer text is data rather than a path or a query. */
@@ -19,11 +19,7 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'identifier':
       return walk.noteUse(walk.read(walk.textOf(node)), node);
     case 'attribute':
-      return {
-        kind: 'member',
-        object: expression(walk, child(node, 'object')),
-        name: walk.textOf(child(node, 'attribute')),
-      };
+      return attribute(walk, node);
     case 'call':
       return callExpr(walk, node, target);
     case 'string':
@@ -52,6 +48,7 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'dictionary':
       return { kind: 'object', properties: parts(node).flatMap((item) => property(walk, item)) };
     case 'subscript':
+      noteVariable(walk, node);
       return subscript(walk, node);
     case 'await':
       return expression(walk, parts(node)[0]);
@@ -91,6 +88,25 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
       for (const part of parts(node)) expression(walk, part);
       return null;
   }
+}
+
+/** To read an attribute of a variable may run a property, so it is noted as a reference. */
+function attribute(walk: Walk, node: Syntax): Expr {
+  const object = expression(walk, child(node, 'object'));
+  const member: Expr = { kind: 'member', object, name: walk.textOf(child(node, 'attribute')) };
+  const isVariable =
+    typeof object === 'number'
+      ? walk.bindingAt(object).scope !== 0
+      : typeof object === 'object' && object?.kind === 'this';
+  if (isVariable && walk.source.text[node.end] !== '(') walk.addRead(member, node);
+  return member;
+}
+
+/** `os.environ['NAME']`. */
+function noteVariable(walk: Walk, node: Syntax): void {
+  const isEnvironment = /^(?:os\.)?environ$/.test(walk.textOf(child(node, 'value')));
+  const name = isEnvironment ? /^["'](\w+)["']$/.exec(walk.textOf(child(node, 'subscript')))?.[1] : undefined;
+  if (name) (walk.code.variables ??= []).push({ name, owner: walk.place.owner, line: walk.lineOf(node) });
 }
 
 /** An expression whose value is handed on, so that a function named in it is referenced. */

@@ -5,6 +5,7 @@ export const python: Language = {
   name: 'python',
   title: 'Python',
   extensions: ['py', 'pyi'],
+  interpreter: /\b(python[\d.]*|uv run)\b/,
   testFile: /(^|\/)(test_[^/]*|tests|conftest)\.py$|_test\.py$/i,
   loadParser: async () => (await import('./parser')).loadParser(),
   semantics: {

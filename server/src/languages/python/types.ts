@@ -106,5 +106,5 @@ export function typeExpr(walk: Walk, node: Syntax | undefined): Expr {
 /** `Name = Annotated[...]` and the like give a type another name. */
 export function isTypeAlias(walk: Walk, value: Syntax): boolean {
   if (value.type !== 'subscript') return false;
-  return /^(typing\.)?(Annotated|Optional|Union|list|List)$/.test(walk.textOf(child(value, 'value')));
+  return /^(typing\.)?(Annotated|Optional|Union|list|List|Mapped)$/.test(walk.textOf(child(value, 'value')));
 }

@@ -2,10 +2,10 @@ import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ScopeFact } from '.
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import type { SourceLines } from '../source-lines';
+import type { Syntax } from '../tree-sitter/syntax';
 import { UseLog } from '../use-log';
 import { Names } from './names';
 import type { SymbolTable } from './symbols';
-import type { Syntax } from '../tree-sitter/syntax';
 
 /** Where in the file the walk stands. */
 export interface Place {
@@ -120,6 +120,11 @@ export class Walk {
   addReference(value: Expr, node: Syntax): void {
     const line = this.source.lineAt(node.end - 1);
     this.code.references.push({ value, scope: this.place.scope, line, owner: this.ownerOverride() });
+  }
+
+  addRead(value: Expr, node: Syntax): void {
+    const line = this.source.lineAt(node.end - 1);
+    (this.code.reads ??= []).push({ value, scope: this.place.scope, line, owner: this.ownerOverride() });
   }
 
   noteUse(value: Expr, node: Syntax): Expr {

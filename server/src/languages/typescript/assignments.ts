@@ -56,10 +56,20 @@ export function assignedExports(walk: Walk, node: ts.CallExpression): Expr | und
   if (path !== 'module.exports' && path !== 'exports') return undefined;
   if (walk.names.declared(path === 'exports' ? path : 'module') !== undefined) return undefined;
   const value = walk.expression(source, { prefix: '' });
-  const object = typeof value === 'number' ? walk.bindingAt(value).value : value;
-  const properties = typeof object === 'object' && object?.kind === 'object' ? object.properties : [];
-  for (const [key, member] of properties) if (typeof key === 'string') walk.addExport(key, member);
+  for (const [key, member] of membersOf(walk, value)) walk.addExport(key, member);
   return value;
+}
+
+/** `Meter.prototype = { tick() {} }`. */
+function assignPrototype(walk: Walk, constructor: number, value: Expr): Expr {
+  for (const [key, member] of membersOf(walk, value)) walk.names.addMember(constructor, key, member);
+  return value;
+}
+
+function membersOf(walk: Walk, literal: Expr): [string, Expr][] {
+  const object = typeof literal === 'number' ? walk.bindingAt(literal).value : literal;
+  const properties = typeof object === 'object' && object?.kind === 'object' ? object.properties : [];
+  return properties.filter((it): it is [string, Expr] => typeof it[0] === 'string');
 }
 
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
@@ -82,6 +92,8 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
       walk.names.addMember(outer, [...rest, name].join('.'), value);
     return value;
   }
+  if (name === 'prototype' && walk.function === 0 && ts.isObjectLiteralExpression(node.right))
+    return assignPrototype(walk, declared, walk.expression(node.right, { prefix: holder }));
   const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
   const value = isMethod
     ? declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' }).value

@@ -62,7 +62,8 @@ function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
   if (calleeName(node) !== 'push' || !ts.isPropertyAccessExpression(node.expression)) return;
   const list = node.expression.expression;
   const declared = ts.isIdentifier(list) ? walk.names.declared(textOf(list)) : undefined;
-  if (declared === undefined) return;
+  // A router's `push` navigates.
+  if (declared === undefined || /(?:router|history|navigation)$/i.test(walk.bindingAt(declared).name)) return;
   const before: Expr = { kind: 'spread', value: walk.names.current(declared) };
   walk.names.assign(declared, { kind: 'array', items: walk.names.isOwnVariable(declared) ? [before, ...args] : args });
 }

@@ -23,7 +23,7 @@ const BUILT_IN_TAG =
 
 /** Undefined for a plain script. */
 export function componentOf(path: string, text: string): Component | undefined {
-  if (/\.[cm]?[jt]sx?$/i.test(path)) return undefined;
+  if (/\.[cm]?[jt]sx?$|(^|\/)[^./]+$/i.test(path)) return undefined;
   if (/\.(?:vue|svelte)$/i.test(path))
     return { ...splitComponent(text), dialect: /\.vue$/i.test(path) ? 'vue' : 'braces', template: text };
   if (/\.astro$/i.test(path)) return astroComponent(text);

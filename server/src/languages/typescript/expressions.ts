@@ -5,6 +5,7 @@ import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { jsxElement } from './elements';
+import { noteVariable } from './environment';
 import { inlineFunction } from './functions';
 import { MAX_LITERAL_ITEMS, templateExpr, textExpr } from './literals';
 import type { Naming } from './naming';
@@ -22,7 +23,9 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       return walk.noteUse(walk.names.read(textOf(node as ts.Identifier)), node);
     case Kind.PropertyAccessExpression: {
       const { expression: object, name } = node as ts.PropertyAccessExpression;
-      return { kind: 'member', object: expression(walk, object, naming), name: textOf(name) };
+      const member = { kind: 'member', object: expression(walk, object, naming), name: textOf(name) } as const;
+      noteVariable(walk, member.object, member.name, node);
+      return member;
     }
     case Kind.CallExpression:
     case Kind.NewExpression:
@@ -70,7 +73,9 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       return { kind: 'spread', value: expression(walk, (node as ts.SpreadElement).expression) };
     case Kind.ElementAccessExpression: {
       const { expression: object, argumentExpression: key } = node as ts.ElementAccessExpression;
-      return { kind: 'index', object: expression(walk, object), key: expression(walk, key) };
+      const index = { kind: 'index', object: expression(walk, object), key: expression(walk, key) } as const;
+      noteVariable(walk, index.object, index.key, node);
+      return index;
     }
     case Kind.ParenthesizedExpression:
     case Kind.AwaitExpression:

@@ -26,7 +26,10 @@ function script(title: string, extensions: string[]): Language {
 }
 
 export const typescript = script('TypeScript', ['ts', 'tsx', 'mts', 'cts']);
-export const javascript = script('JavaScript', ['js', 'jsx', 'mjs', 'cjs']);
+export const javascript = {
+  ...script('JavaScript', ['js', 'jsx', 'mjs', 'cjs']),
+  interpreter: /\b(node|bun|deno|tsx|ts-node|zx)\b/,
+};
 export const vue = script('Vue', ['vue']);
 export const svelte = script('Svelte', ['svelte']);
 

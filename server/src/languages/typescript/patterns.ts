@@ -1,5 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { ts } from './compiler';
+import { noteVariable } from './environment';
 import { nameOf, textOf } from './syntax';
 import type { Walk } from './walk';
 
@@ -20,6 +21,7 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     if (!ts.isBindingElement(element)) return;
     const name = isObject ? nameOf(element.propertyName ?? element.name) : String(position);
     let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
+    if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };

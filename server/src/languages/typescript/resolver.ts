@@ -3,6 +3,7 @@ import { exports as exportsOf, imports as importsOf, type Package } from 'resolv
 import type { FileKey } from '../../model/ids';
 import type { FileTree } from '../file-tree';
 import type { ModuleResolver, ResolvedModule } from '../language';
+import { Aliases } from './aliases';
 import { type CompilerPaths, inRootDirs, type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
 
 const EXTENSIONS = [
@@ -37,9 +38,11 @@ const SAMPLE_PACKAGE = /(^|\/)(__)?(fixtures?|examples?|templates?|mocks?)(__)?\
 /** Resolves the imports of TypeScript and JavaScript as the compiler does, against the indexed files. */
 export class NodeResolver implements ModuleResolver {
   private readonly tsconfigs: Tsconfigs;
+  private readonly aliases: Aliases;
   private readonly manifests = new Map<string, Json | undefined>();
 
   constructor(private readonly tree: FileTree) {
+    this.aliases = new Aliases(tree);
     this.tsconfigs = new Tsconfigs(tree, (name, from) => this.workspaceFolder(name, from));
   }
 
@@ -70,6 +73,7 @@ export class NodeResolver implements ModuleResolver {
     }
     const mapped = [
       ...mapPaths(options, specifier),
+      ...mapPaths(this.aliases.nearest(folder), specifier),
       ...(options.baseUrl ? [posix.join(options.baseUrl, specifier)] : []),
     ];
     return (

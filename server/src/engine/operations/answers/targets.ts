@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { CodeGraph } from '../../../graph/questions/code-graph';
-import { type PathReader, resolveTarget } from '../../../graph/questions/find-target';
+import { findTargets, type PathReader, resolveTarget } from '../../../graph/questions/find-target';
 import { nodesOf, type Target, targetText } from '../../../graph/questions/target';
 import { unresolvedCallsOf } from '../../../graph/questions/uses';
 import { languageNamed } from '../../../languages';
@@ -18,7 +18,9 @@ import { placeWriter } from './lists';
 export const targetField = z
   .string()
   .min(1)
-  .describe('A file, path#Symbol, a name, path:LINE, "GET /path", table:NAME, table:NAME.COLUMN or job:NAME.');
+  .describe(
+    'A file, path#Symbol, a name, path:LINE, "GET /path", table:NAME, table:NAME.COLUMN, env:NAME or job:NAME.',
+  );
 
 /** Reads a path as relative to the project's root, or else to the folder that the session was opened in. */
 export function pathReader({ project, folder }: Session): PathReader {
@@ -41,9 +43,13 @@ export interface Question {
 
 export async function askAbout(session: Session, text: string, call: CallOptions): Promise<Question> {
   const index = await session.index(call);
-  const target = resolveTarget(index, text, pathReader(session));
+  // A table's name covers that table of each database.
+  const tables = /^table:/i.test(text) ? findTargets(index, text) : [];
+  const namesakes = tables.every((it) => targetText(it, true) === targetText(tables[0] ?? it, true)) ? tables : [];
+  const target = namesakes[0] ?? resolveTarget(index, text, pathReader(session));
   const name = targetText(target, session.project.repositories.length > 1 && target.kind !== 'entry');
-  return { graph: new CodeGraph(index), target, nodes: nodesOf(index, target), name };
+  const graph = new CodeGraph(index, target.kind === 'column' ? target.column.name : undefined);
+  return { graph, target, nodes: [target, ...namesakes.slice(1)].flatMap((it) => nodesOf(index, it)), name };
 }
 
 /** What an answer about callers does not know. */

@@ -7,7 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { withoutLessInformed } from '../traces';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { matchAlias, matchByProtocol, matchUrl, preferOwn } from './matching';
+import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn } from './matching';
 
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
@@ -36,7 +36,9 @@ export function assembleRequests(
     const url = fillHoles(joinUrl(base, finding.url), () => UNKNOWN_PART);
     const key = `${method} ${url} ${isGuess}`;
     if (!matches.has(key)) matches.set(key, matchOf(finding, url));
-    const match = preferOwn(matches.get(key), at.repo);
+    const found = preferOwn(matches.get(key), at.repo);
+    const isOutbound = url.startsWith(UNKNOWN_PART) && found?.routes.every((route) => isSameServer(at, route));
+    const match = isOutbound ? undefined : found;
     // The front end's own pages, and files, are requested by their paths too.
     if (finding.isOptional && !match) continue;
     const request = { ...at, method: method ?? 'ANY', url, routes: match?.routes.map(({ id }) => id) ?? [] };
@@ -70,10 +72,25 @@ export function assembleRequests(
  */
 function innermostNamers(findings: RequestFinding[]): RequestFinding[] {
   const seen = new Set(findings.map(({ trace, method, url }) => `${trace} ${method} ${url}`));
+  const passedOn = new Set<string>();
   const adding = findings.filter(({ trace, method, url }) => {
     const calls = trace.split('>');
-    return !calls.some((_, start) => start > 0 && seen.has(`${calls.slice(start).join('>')} ${method} ${url}`));
+    const inner = calls
+      .slice(1)
+      .map((_, at) => `${calls.slice(at + 1).join('>')} ${method} ${url}`)
+      .find((it) => seen.has(it));
+    if (inner !== undefined) passedOn.add(inner);
+    return inner === undefined;
   });
+  // Where one caller adds nothing, the wrapper's own request stands for it, whatever others tell the wrapper.
+  const isNeeded = ({ trace, method, url }: RequestFinding): boolean =>
+    /^\/\w/.test(url) && passedOn.has(`${trace} ${method} ${url}`);
   const guesses = adding.filter(({ isGuess }) => isGuess);
-  return [...withoutLessInformed(adding.filter(({ isGuess }) => !isGuess)), ...guesses];
+  return [
+    ...withoutLessInformed(
+      adding.filter(({ isGuess }) => !isGuess),
+      isNeeded,
+    ),
+    ...guesses,
+  ];
 }

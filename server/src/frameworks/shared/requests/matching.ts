@@ -1,3 +1,5 @@
+import { isTestPath } from '../../../languages/file-kinds';
+import type { Location } from '../../../model/ids';
 import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { type Match, type RouteMatcher, serves } from '../../api';
 import type { Framework } from '../../framework';
@@ -58,4 +60,13 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
   const exact = named(name);
   const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, ''));
   return found.length > 0 && found.length <= MAX_GUESSED_ROUTES ? { routes: found, isCertain: true } : undefined;
+}
+
+/** Whether a call is made by the server that has this route. Its calls to an unknown origin go elsewhere. */
+export function isSameServer(call: Location, route: Route): boolean {
+  if (call.repo !== route.repo || isTestPath(call.path)) return false;
+  const serverOf = (path: string): string | undefined => /^(.*?\/)?(server|backend)\//.exec(path)?.[0];
+  return (
+    call.path === route.path || (serverOf(call.path) !== undefined && serverOf(call.path) === serverOf(route.path))
+  );
 }

@@ -2,6 +2,7 @@ import type { Edge } from '../../../model/graph';
 import { surfaceId } from '../../../model/ids';
 import { type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
+import { routeShape } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
@@ -54,7 +55,11 @@ export function assembleRoutes(
 
   const routes = new Map<string, Route>();
   const edges = new Map<string, Edge>();
-  for (const route of bestInformed([...endpoints.keys()]).sort(compareLocations)) {
+  const inCode = new Set([...endpoints].flatMap(([{ id }, { isDescribed }]) => (isDescribed ? [] : routeShape(id))));
+  const counted = [...endpoints].flatMap(([route, { isDescribed }]) =>
+    isDescribed && inCode.has(routeShape(route.id)) ? [] : route,
+  );
+  for (const route of bestInformed(counted).sort(compareLocations)) {
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);

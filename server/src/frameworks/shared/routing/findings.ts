@@ -50,6 +50,8 @@ export interface EndpointFinding extends Traced {
   guardGroups?: string[];
   /** The guards of its routers do not hold for it. */
   liftsGuards?: boolean;
+  /** A document says so. It only counts where the code does not. */
+  isDescribed?: true;
   aliases?: string[];
   /** See `Edge`. */
   readOnlyFor?: string[];

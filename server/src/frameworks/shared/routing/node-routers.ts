@@ -1,6 +1,6 @@
 import { type Call, type ExternalValue, is, type Tracer, type Value } from '../../api';
 import { flattened, option, textsIn } from '../values';
-import { fromColonSyntax, fromRegularExpression } from './patterns';
+import { fromColonSyntax, fromRegularExpression, withOptionalParts } from './patterns';
 import { externalsOf, type Router } from './routers';
 
 /** A router of Express, Koa, Hono, Fastify or their kin. */
@@ -102,5 +102,5 @@ export function pathsAt(call: Call, position: number): string[] {
     ? flattened(call.at(position)).flatMap((it) =>
         is(it, 'pattern') ? [fromRegularExpression(it.source)] : textsIn(it).map(fromColonSyntax),
       )
-    : textsIn(call.at(position)).map(fromColonSyntax);
+    : textsIn(call.at(position)).flatMap(withOptionalParts).map(fromColonSyntax);
 }

@@ -17,6 +17,12 @@ export function fromColonSyntax(path: string): string {
   );
 }
 
+/** Express 5's `{/v1}/status` is two paths. A lone parameter in braces stays, as an optional one. */
+export function withOptionalParts(path: string): string[] {
+  const [, before, part, after] = /^(.*?)\{(\/(?![:*]\w+\})[^{}]*)\}(.*)$/.exec(path) ?? [];
+  return part === undefined ? [path] : [`${before}${after}`, `${before}${part}${after}`].flatMap(withOptionalParts);
+}
+
 /** Flask's and Django's `<int:id>`, and FastAPI's `{name:path}`. */
 export function fromConverterSyntax(path: string): string {
   return path

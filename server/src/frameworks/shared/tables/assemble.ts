@@ -33,8 +33,20 @@ export function assembleTables(
   const joined = frameworks.flatMap((framework) => framework.assembleModels?.(input) ?? []);
   const models = [...joined.flatMap((it) => it.models), ...findingsOf<ModelFinding>(input, 'model')];
   const catalog = new Catalog();
-  const { targets, derivedNames } = addModels(catalog, models, findingsOf<NamingFinding>(input, 'model-naming'));
+  const { targets, derivedNames, complete } = addModels(
+    catalog,
+    models,
+    findingsOf<NamingFinding>(input, 'model-naming'),
+  );
+  // A Prisma schema lists all the tables of the migrations beside it.
+  const schemaFolders = [...input.schemas].flatMap(([key, { models: declared }]) =>
+    declared?.length ? key.replace(/(\/(schema|models))?\/[^/]*$/, '') : [],
+  );
   for (const { name, columns, ...source } of migratedTables(input, new Set(models.map(({ repo }) => repo)))) {
+    const isDropped =
+      catalog.find(tableRef(name), source.repo).length === 0 &&
+      schemaFolders.some((it) => `${source.repo}:${source.path}`.startsWith(`${it}/migrations/`));
+    if (isDropped) continue;
     const table = catalog.describe(name, source);
     delete table.certainty;
     // A naming setting that we did not see shows in how the migrations spell a column.
@@ -44,7 +56,9 @@ export function assembleTables(
       if (derivedNames.has(column) && !has(column.name) && has(snake) && !table.columns.some((it) => it.name === snake))
         column.name = snake;
     }
-    for (const column of columns) addColumn(table, column);
+    const isDeclared = ({ name: wanted }: Column): boolean =>
+      table.columns.some((it) => it.name.toLowerCase() === wanted.toLowerCase());
+    for (const column of complete.has(table) ? columns.filter(isDeclared) : columns) addColumn(table, column);
   }
   for (const [column, target] of targets)
     column.references = referenceTo(catalog, column.repo, target) ?? column.references;
@@ -66,26 +80,35 @@ export function assembleTables(
 
 type Target = NonNullable<ModelColumn['target']>;
 
-/** Returns the foreign keys, which can be resolved only once every table is known, and the derived names. */
+/** Returns the foreign keys, which can be resolved only once every table is known, the derived names,
+ * and the tables whose model lists all their columns. */
 function addModels(
   catalog: Catalog,
   models: Model[],
   namings: NamingFinding[],
-): { targets: Map<Column, Target>; derivedNames: Set<Column> } {
+): { targets: Map<Column, Target>; derivedNames: Set<Column>; complete: Set<Table> } {
+  const complete = new Set<Table>();
   const targets = new Map<Column, Target>();
   const derivedNames = new Set<Column>();
-  for (const { table: name, refs, columns, framework, repo, path, line, symbol, isGuess } of models) {
-    const table = catalog.describe(name, { repo, path, line, framework, ...(symbol ? { symbol } : {}) }, refs);
+  for (const { table: name, refs, columns, framework, repo, path, line, symbol, isGuess, isComplete } of models) {
+    const table = catalog.describe(
+      name,
+      { repo, path, line, framework, ...(symbol ? { symbol } : {}) },
+      refs,
+      columns.map((it) => it.name),
+    );
+    if (isComplete) complete.add(table);
     if (isGuess) table.certainty = 'inferred';
     const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;
-    for (const { derived, target, ...column } of columns) {
+    for (const { derived, target, field, ...column } of columns) {
       if (derived && casing) column.name = casing === 'snake' ? snakeCase(column.name) : camelCase(column.name);
       const added = addColumn(table, column);
+      if (field !== undefined) catalog.fields.set(added, field);
       if (target) targets.set(added, target);
       if (derived) derivedNames.add(added);
     }
   }
-  return { targets, derivedNames };
+  return { targets, derivedNames, complete };
 }
 
 function referenceTo(catalog: Catalog, repo: string, target: Target): Column['references'] {

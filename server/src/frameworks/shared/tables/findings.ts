@@ -20,6 +20,8 @@ export function bareName(name: string): string {
 
 export interface ModelColumn extends Location, Omit<ColumnTraits, 'references'> {
   name: string;
+  /** The property that stands for it. */
+  field?: string;
   /** The name follows from a property's, and so from the ORM's naming setting. */
   derived?: boolean;
   /** Without `column` it is the target's primary key. `table` stands in when the project does not define the target. */
@@ -32,6 +34,8 @@ export interface Model extends Location {
   table: string;
   /** The code does not settle the table's name. */
   isGuess?: true;
+  /** The table has no other columns, whatever old migrations say. */
+  isComplete?: boolean;
   refs: Ref[];
   symbol?: NodeId;
   columns: ModelColumn[];
@@ -84,6 +88,10 @@ export interface Use {
   access: Access | 'links' | 'joins';
   /** The relations that lead from `ref` to the table that is meant. */
   via?: string[];
+  /** The names in the query that may be columns, or the properties that stand for them. */
+  fields?: string[];
+  /** It touches no other column. */
+  isPartial?: true;
   /** Absent for `static`. */
   certainty?: Certainty;
 }

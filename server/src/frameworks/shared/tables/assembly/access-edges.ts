@@ -24,15 +24,21 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
   const edges = new Map<string, Edge>();
   for (const use of uses) {
     const { from, repo, path, line, ref } = use;
-    const named = catalog.find(ref, repo);
+    const named = catalog.find(ref, repo, path);
     for (const table of named.flatMap((start) => reached(start, use))) {
       // A class's id names its repository; a plain name that only another repository has is a guess.
       const isGuess = named.length > 1 || (table.repo !== repo && !ref.includes('#'));
       const certainty = isGuess ? 'inferred' : (use.certainty ?? 'static');
       const kind = use.access === 'reads' ? 'reads' : 'writes';
       const key = `${kind} ${from} ${table.id} ${line}`;
-      if (edges.get(key)?.certainty !== 'static')
-        edges.set(key, { kind, from, to: table.id, repo, path, line, certainty });
+      const earlier = edges.get(key);
+      const columns = [...new Set([...(earlier?.columns ?? []), ...catalog.columnsNamed(table, use.fields ?? [])])];
+      const reach = {
+        columns: columns.length > 0 ? columns : undefined,
+        isPartial: earlier && !earlier.isPartial ? undefined : use.isPartial,
+      };
+      const surest = earlier?.certainty === 'static' ? 'static' : certainty;
+      edges.set(key, { kind, from, to: table.id, repo, path, line, certainty: surest, ...reach });
     }
   }
   return [...edges.values()];

@@ -33,6 +33,15 @@ export function chainOf(last: Call): Call[] {
   return chain;
 }
 
+/** The whole of `a().b().c()`, from any of its calls. */
+export function chainAround(call: Call): Call[] {
+  const { calls } = call.file.code;
+  let last = call.index;
+  for (let at = last + 1; at < Math.min(calls.length, last + MAX_LINKS); at++)
+    if (receiverCall(calls[at] as CallFact) === last) last = at;
+  return chainOf(call.evaluator.callAt(call.frame, last));
+}
+
 /** No method is called on the result right away, so the query is complete as far as this expression goes. */
 export function endsChain(call: Call, tracer: Tracer): boolean {
   const { calls } = call.file.code;

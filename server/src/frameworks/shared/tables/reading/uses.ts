@@ -1,14 +1,22 @@
 import { type Call, type ClassValue, is, type Observer, optionsOf, type Tracer, type Value } from '../../../api';
-import { seenAlone } from '../../functions';
+import { givenToBase, seenAlone } from '../../functions';
 import type { Ref, Use, UseFinding } from '../findings';
 import { isMigrationScript } from '../migrations/paths';
+import { chainAround } from './chains';
 import { classesOf, classId } from './classes';
+import { QueryFields } from './fields';
+
+const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
 /** How one ORM's queries are told. */
 export interface QueryReader {
   usesOf(call: Call, tracer: Tracer): Use[];
   /** The tables that a call hands to one of the project's own functions, which is then followed. */
   handed?(call: Call, tracer: Tracer): Ref[];
+  /** The tables that a value stands for, where its members are their columns. */
+  refsOf?(value: Value, tracer: Tracer): Ref[];
+  /** Whether a query touches only the columns that it names. Otherwise it is taken to use whole rows. */
+  picksColumns?(chain: Call[]): boolean;
 }
 
 /**
@@ -32,9 +40,17 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
         const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
         uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
       }
-      for (const use of uses) tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });
+      for (const use of withFields(uses, call, reader, tracer))
+        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });
     },
   };
+}
+
+function withFields(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer): Use[] {
+  if (uses.every(({ fields }) => fields)) return uses;
+  const chain = chainAround(call).filter(({ name = '', facts }) => facts.form !== 'new' && !MAKES_CLIENT.test(name));
+  const fields = new QueryFields(chain, (value) => reader.refsOf?.(value, tracer) ?? []);
+  return uses.map((use) => fields.of(use, reader.picksColumns?.(chain) ?? false));
 }
 
 function argumentsOf(call: Call | undefined): Value[] {
@@ -48,7 +64,9 @@ export function handedClasses(call: Call, isModel: (value: ClassValue) => boolea
   const { callee, receiver } = call;
   if (!is(callee, 'function')) return [];
   const made = is(receiver, 'instance') ? argumentsOf(receiver.creation) : [];
-  const given = [...argumentsOf(call), ...made].flatMap(optionsOf).filter((it) => is(it, 'class'));
+  const given = [...argumentsOf(call), ...made, ...givenToBase(call)]
+    .flatMap(optionsOf)
+    .filter((it) => is(it, 'class'));
   const heirs = classesOf(receiver).filter(({ file }) => file !== callee.file);
   return [...given, ...heirs].filter(isModel).map(classId);
 }

@@ -1,0 +1,42 @@
+import { isTestPath } from '../../languages/file-kinds';
+import { NAMED_ROUTE } from '../../model/surface';
+import { type Call, is, known, plainText } from '../api';
+import type { Framework } from '../framework';
+import { addRequest, type Request } from '../shared/requests/findings';
+import { option } from '../shared/values';
+
+const VERB = /^(get|post|put|patch|delete|del|head|options)$/;
+/** These take a path to answer it, not to request it. */
+const MOCKS = /^(nock|msw|fetch-mock|axios-mock-adapter|responses|respx|requests_mock|express|fastapi|flask)$/;
+
+/** The requests that tests make. Their client mostly comes from a fixture, so any object with a verb and a path will do. */
+export const testClients: Framework = {
+  name: 'test clients',
+  language: 'any',
+  readsTests: true,
+
+  libraryResult(call, { name = '', package: library }) {
+    const route =
+      /^(reverse(_lazy)?|url_for)$/.test(name) && /^(django|rest_framework|flask)$/.test(library)
+        ? plainText(call.at(0))
+        : undefined;
+    return route && NAMED_ROUTE + route;
+  },
+
+  onCall(call, tracer) {
+    const maySend = /^(fetch|request|inject)$/.test(call.name ?? '') || VERB.test(call.name ?? '');
+    const request = maySend && isTestPath(tracer.file.path) ? requestOf(call) : undefined;
+    if (request) addRequest(tracer, call, { ...request, isOptional: true });
+  },
+};
+
+function requestOf(call: Call): Request | undefined {
+  const { name = '', evaluator } = call;
+  const callee = known(call.callee);
+  const isMock = is(callee, 'external') && MOCKS.test(callee.package) && !/test_?client/i.test(callee.path);
+  if (isMock || is(call.at(call.count - 1), 'function')) return undefined;
+  const first = call.argument('url', 0);
+  const url = option(evaluator, first, 'url') ?? first;
+  if (typeof url !== 'string' || !(url.includes('/') || url.startsWith(NAMED_ROUTE))) return undefined;
+  return { url, method: VERB.test(name) ? name : option(evaluator, url === first ? call.at(1) : first, 'method') };
+}

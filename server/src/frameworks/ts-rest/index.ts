@@ -1,0 +1,75 @@
+import { type Call, type Evaluator, is, keysOf, known, plainText, stepsOf, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { guardsAmong } from '../shared/guards/layers';
+import { addRequest } from '../shared/requests/findings';
+import { handlerOf } from '../shared/routing/handlers';
+import { nodeRoutersOf } from '../shared/routing/node-routers';
+import { fromColonSyntax } from '../shared/routing/patterns';
+import { addEndpoints, type Router } from '../shared/routing/routers';
+import { option } from '../shared/values';
+
+const MAX_NESTING = 6;
+const CLIENT_CALL = /^init(?:Query)?(?:Client|TsrReactQuery)\(\)\.([\w.]+?)(?:\.(?:use\w+|query|mutat(?:e|ion)))?$/;
+
+interface Operation {
+  keys: string[];
+  method: string;
+  path: string;
+}
+
+/** The paths stand in a contract, which the server implements and the client calls by its keys. */
+export const tsRest: Framework = {
+  name: 'ts-rest',
+  language: 'javascript',
+  packages: [/^@ts-rest\//],
+
+  onCall(call, tracer) {
+    const callee = known(call.callee);
+    if (!is(callee, 'external') || !callee.package.startsWith('@ts-rest/')) return;
+    const called = CLIENT_CALL.exec(callee.path)?.[1];
+    const client = stepsOf(callee).find((step) => step.call)?.call;
+    if (called !== undefined && client) {
+      const operation = operationsOf(call.evaluator, client.at(0)).find(({ keys }) => keys.join('.') === called);
+      const base = option(call.evaluator, client.at(1), 'baseUrl');
+      if (operation) addRequest(tracer, call, { url: operation.path, method: operation.method, base });
+    } else if (callee.name === 'createExpressEndpoints') {
+      for (const router of nodeRoutersOf(call.at(2), tracer)) implement(call, router, '', tracer);
+    } else if (/^(registerRouter|createNextRouter|create(Fetch|Next|Lambda)Handler)$/.test(callee.name ?? '')) {
+      const root = { id: tracer.identify(call), framework: 'ts-rest', base: '', isRoot: true };
+      implement(call, root, callee.name === 'createNextRouter' ? '/api' : '', tracer);
+    }
+  },
+};
+
+/** `router(object)` and `router(contract, object)` stand for the object. */
+function contentOf(value: Value | undefined): Value {
+  const present = known(value ?? null);
+  if (!is(present, 'external') || !present.call) return present;
+  return known(present.call.at(present.package === '@ts-rest/core' ? 0 : 1) ?? null);
+}
+
+function operationsOf(evaluator: Evaluator, contract: Value | undefined, keys: string[] = [], outer = ''): Operation[] {
+  const content = contentOf(contract);
+  const [method, path] = ['method', 'path'].map((it) => plainText(option(evaluator, content, it)));
+  if (method && path) return [{ keys, method, path: fromColonSyntax(outer + path) }];
+  const own = is(contract, 'external') ? plainText(option(evaluator, contract.call?.at(1), 'pathPrefix')) : undefined;
+  return (keys.length < MAX_NESTING ? keysOf(evaluator, content) : []).flatMap((key) =>
+    operationsOf(evaluator, evaluator.member(content, key), [...keys, key], outer + (own ?? '')),
+  );
+}
+
+function implement(call: Call, router: Router, prefix: string, tracer: Tracer): void {
+  const { evaluator } = call;
+  const shared = guardsAmong(tracer, option(evaluator, call.at(3), 'globalMiddleware'));
+  for (const { keys, method, path } of operationsOf(evaluator, call.at(0))) {
+    const code = keys.reduce((holder, key) => contentOf(evaluator.member(holder, key)), contentOf(call.at(1)));
+    const handler = handlerOf(option(evaluator, code, 'handler') ?? code);
+    const guards = [...shared, ...guardsAmong(tracer, option(evaluator, code, 'middleware'))];
+    addEndpoints(
+      tracer,
+      call,
+      { ...router, framework: 'ts-rest' },
+      { methods: [method], paths: [prefix + path], handler, guards },
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import { type Token, tokenize, withoutComments } from './tokens';
+
+/** A `*` after one of these stands for all columns. */
+const BEFORE_ALL = /^(SELECT|DISTINCT|RETURNING|,)$/;
+
+/** The names in a statement that may be columns of one of its tables, and whether it also takes that table's whole rows. */
+export function columnUses(text: string, table: string): { names: string[]; takesRows: boolean } {
+  const tokens = withoutComments(tokenize(text));
+  const nameAt = (at: number): string | undefined => (isName(tokens[at]) ? tokens[at]?.text.toLowerCase() : undefined);
+  const own = table.replace(/.*\./, '').toLowerCase();
+  const qualifiers = new Set<string | undefined>([own]);
+  const names = new Set<string>();
+  let takesRows = tokens.some(({ key }) => key === 'DELETE' || key === 'TRUNCATE');
+  tokens.forEach((_, at) => {
+    if (nameAt(at) !== own || tokens[at + 1]?.key === '.') return;
+    qualifiers.add(nameAt(at + (tokens[at + 1]?.key === 'AS' ? 2 : 1)) ?? own);
+    takesRows ||= tokens[at - 1]?.key === 'INTO' && tokens[at + 1]?.key !== '(';
+  });
+  tokens.forEach((token, at) => {
+    const before = tokens[at - 1]?.key ?? '';
+    if (before === '.' && !qualifiers.has(nameAt(at - 2))) return;
+    if (token.key === '*') takesRows ||= before === '.' || BEFORE_ALL.test(before);
+    else if (isName(token) && before !== 'AS' && !/^[.(]$/.test(tokens[at + 1]?.key ?? '')) names.add(token.text);
+  });
+  return { names: [...names].filter((name) => !KEYWORD.test(name)), takesRows };
+}
+
+/** Only the commonest: what is no column is dropped later anyway. */
+const KEYWORD = /^(select|from|where|and|or|as|on|join|left|inner|insert|into|update|set|by|in|is|not|null|\d+)$/i;
+
+function isName(token: Token | undefined): boolean {
+  return token?.kind === 'word' || token?.kind === 'quoted';
+}

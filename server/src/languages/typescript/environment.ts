@@ -1,0 +1,21 @@
+import type { Expr } from '../../model/code-facts';
+import type { ts } from './compiler';
+import type { Walk } from './walk';
+
+const VARIABLE = /^[A-Z][A-Z\d_]+$/;
+
+/** Notes `process.env.NAME`, and `env.NAME` of an object that most likely holds the validated environment. */
+export function noteVariable(walk: Walk, holder: Expr, name: Expr | undefined, node: ts.Node): void {
+  if (typeof name !== 'string' || holder === null || typeof holder === 'string') return;
+  const isMember = typeof holder === 'object' && holder.kind === 'member';
+  const holderName = typeof holder === 'number' ? walk.bindingAt(holder).name : isMember ? holder.name : undefined;
+  if (holderName !== 'env' && holderName !== 'ENV') return;
+  const isRuntimes = isMember && typeof holder.object === 'object' && holder.object?.kind === 'global';
+  if (isRuntimes ? /^(?:get|set|has|toObject)$/.test(name) : !VARIABLE.test(name)) return;
+  (walk.code.variables ??= []).push({
+    name,
+    owner: walk.owner,
+    line: walk.source.endLine(node),
+    isGuess: isRuntimes ? undefined : true,
+  });
+}
