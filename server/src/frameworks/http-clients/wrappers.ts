@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, fillHoles, is, known, optionsOf, Tracer, type Value } from '../api';
+import { type Call, fillHoles, is, known, optionsOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { givenToBase, scopesWithin } from '../shared/functions';
 import { addRequest } from '../shared/requests/findings';

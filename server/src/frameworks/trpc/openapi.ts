@@ -16,7 +16,7 @@ export const trpcOpenApi: Framework = {
   packages: [PACKAGES],
   onCall(call, tracer) {
     const { callee, evaluator } = call;
-    if (!is(callee, 'external') || !PACKAGES.test(callee.package) || !/^createOpenApi/.test(callee.name ?? '')) return;
+    if (!is(callee, 'external') || !PACKAGES.test(callee.package) || !callee.name?.startsWith('createOpenApi')) return;
     // Express's middleware gets its path from the `use` that takes it.
     const router = callee.name === 'createOpenApiExpressMiddleware' ? tracer.identify(call) : undefined;
     const [endpoint] = textsIn(option(evaluator, call.at(0), 'endpoint'));

@@ -13,7 +13,7 @@ const MAX_GUESSED_ROUTES = 8;
 export function matchUrl(matcher: RouteMatcher, method: string | undefined, url: string): Match | undefined {
   const [, host, rest = ''] = /^(?:(?:https?:|wss?:|\{\?\}:?)?\/\/([^/]*))?(.*)$/s.exec(url) ?? [];
   if (host !== undefined && !OWN_HOST.test(host)) return undefined;
-  const path = rest.replace(/^(\{\?\})+/, '');
+  const path = rest.replace(/^\{\?\}(\/?\{\?\}(?=\/\w))*(\{\?\})*/, '');
   const hasUnknownBase = path !== rest || host?.endsWith(UNKNOWN_PART) || (host === undefined && !path.startsWith('/'));
   if (!/\w/.test(path) && (hasUnknownBase || path.includes(UNKNOWN_PART))) return undefined;
   // What follows a path without a slash is most likely its query.
