@@ -94,7 +94,7 @@ describe('architecture', () => {
 
   it('names no framework in the graph', () => {
     // These folders are named by common words.
-    const names = FRAMEWORKS.filter((name) => !['next', 'injection', 'sql'].includes(name));
+    const names = FRAMEWORKS.filter((name) => !['next', 'injection', 'sql', 'environment'].includes(name));
     assert.ok(names.includes('django'));
     assert.deepEqual(filesMatching('server/src/graph', new RegExp(`\\b(?:${names.join('|')})\\b`, 'i')), []);
   });
