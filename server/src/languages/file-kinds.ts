@@ -52,8 +52,9 @@ export function languageOf(path: string): string {
     ...Object.entries(EXTENSIONS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name] as const)),
     ...LANGUAGES.flatMap(({ name, extensions }) => extensions.map((it) => [it, name] as const)),
   ]);
-  const named = LANGUAGES.find(({ fileName }) => fileName?.test(path));
-  return named?.name ?? languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
+  const byExtension = languages.get(/\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? '') ?? 'text';
+  const named = DATA.has(byExtension) ? LANGUAGES.find(({ fileName }) => fileName?.test(path)) : undefined;
+  return named?.name ?? byExtension;
 }
 
 /** Only its first line can tell what such a file is. */

@@ -17,6 +17,7 @@ const TASK_ARGUMENT = new Map(
     enqueue: 0,
     enqueue_call: 0,
     async_task: 0,
+    AsyncTask: 0,
     enqueue_in: 1,
     enqueue_at: 1,
   }),

@@ -1,10 +1,11 @@
 import type { Expr } from '../../model/code-facts';
-import { splitSymbolId } from '../../model/ids';
-import { declarationOf, type Frame, is, known, symbolOf, type Tracer } from '../api';
+import { type NodeId, splitSymbolId } from '../../model/ids';
+import { Call, declarationOf, type Frame, is, known, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { handlerOf } from '../shared/routing/handlers';
+import { addModelReceiver, modelSignalEdges, noteModelChange } from './model-signals';
 
 const PACKAGES = /^(django|blinker|flask|celery)$/;
 
@@ -17,23 +18,39 @@ export const signals: Framework = {
   onDecorated(receiver, tracer) {
     const { decorators = [] } = receiver.file.scope(receiver.scope);
     const calls = decoratorCallsOf(tracer, decorators, receiver.closure);
-    const given = calls.flatMap(({ name, facts }) => (name === 'receiver' ? facts.args.slice(0, 1) : []));
-    const connected = [...decorators, ...calls.map(({ facts }) => facts.callee)].map((it) =>
-      holderOf(it, /^connect(_via)?$/),
-    );
-    const listed = given.flatMap((it) => (typeof it === 'object' && it?.kind === 'array' ? it.items : [it]));
-    for (const name of [...listed, ...connected].flatMap((it) => signalName(it, receiver.closure, tracer) ?? []))
-      addEntry(tracer, undefined, { entry: 'event', name, framework: 'signals', handler: symbolOf(receiver) });
+    const handler = symbolOf(receiver);
+    const listen = (signal: Expr, registration?: Call): void =>
+      addReceiver(tracer, signalName(signal, receiver.closure, tracer), registration, handler);
+    for (const call of calls.filter(({ name }) => name === 'receiver')) {
+      const [given = null] = call.facts.args;
+      for (const signal of typeof given === 'object' && given?.kind === 'array' ? given.items : [given])
+        listen(signal, call);
+    }
+    for (const it of [...decorators, ...calls.map(({ facts }) => facts.callee)])
+      listen(holderOf(it, /^connect(_via)?$/));
   },
 
   onCall(call, tracer) {
+    noteModelChange(tracer, call);
     const name = signalName(holderOf(call.facts.callee, /^(connect|a?send(_robust)?)$/), call.frame, tracer);
     if (name === undefined) return;
-    if (call.name !== 'connect') return addSend(tracer, call, { entry: 'event', name });
-    const handler = handlerOf(call.argument('receiver', 0));
-    if (handler) addEntry(tracer, call, { entry: 'event', name, framework: 'signals', handler });
+    if (call.name === 'connect') addReceiver(tracer, name, call, handlerOf(call.argument('receiver', 0)));
+    else addSend(tracer, call, { entry: 'event', name });
   },
+
+  assembleEdges: modelSignalEdges,
 };
+
+function addReceiver(
+  tracer: Tracer,
+  name: string | undefined,
+  registration: Call | undefined,
+  handler: NodeId | undefined,
+): void {
+  if (name === undefined || handler === undefined) return;
+  addEntry(tracer, registration, { entry: 'event', name, framework: 'signals', handler });
+  if (registration) addModelReceiver(tracer, name, registration, handler);
+}
 
 function holderOf(expr: Expr, method: RegExp): Expr {
   return typeof expr === 'object' && expr?.kind === 'member' && method.test(expr.name) ? expr.object : null;

@@ -1,4 +1,5 @@
-import type { Expr, Property } from '../../model/code-facts';
+import type { Expr } from '../../model/code-facts';
+import { NAMED_ROUTE } from '../../model/surface';
 import { SourceLines } from '../source-lines';
 import { ts } from './compiler';
 import { addElement } from './elements';
@@ -43,11 +44,17 @@ export class MarkupWalk {
       this.dialect !== 'html' && (/^[A-Z]/.test(name) || (this.dialect === 'vue' && name.includes('-')));
     const code = name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
     const callee = isComponent ? this.snippet({ code, offset }, 'expression') : name.toLowerCase();
-    const props = attributes.map((it): Property => [
+    const props = attributes.map((it): [string, Expr] => [
       this.dialect === 'html' ? it.name.replace(/^[A-Z]+$/, (all) => all.toLowerCase()) : it.name,
       this.value(it),
     ]);
-    addElement(this.walk, callee, props, this.lines.lineAt(offset));
+    const line = this.lines.lineAt(offset);
+    addElement(this.walk, callee, props, line);
+    // A script reads such a URL from the page, and what it then does with it cannot be followed.
+    for (const [name, value] of props) {
+      const isHandedOn = name.startsWith('data-') && typeof value === 'string' && value.startsWith(NAMED_ROUTE);
+      if (isHandedOn) addElement(this.walk, 'a', [['href', value]], line);
+    }
   }
 
   private value({ parts }: Attribute): Expr {

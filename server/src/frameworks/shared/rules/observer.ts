@@ -4,13 +4,25 @@ import { type Call, is, type Observer, optionsOf, type Tracer } from '../../api'
 import type { Framework } from '../../framework';
 import { callsIn, decoratorCallsOf } from '../functions';
 import { applyRule } from './apply-rule';
-import { calleeOf, type Mention } from './call-pattern';
+import { calleeOf, CallPattern, type Mention } from './call-pattern';
 import { RuleSet } from './rule-set';
 
 const MAX_WRAPPERS = 3;
+/** What the outer wrappers of a library's queue, bus or scheduler are called. */
+const WRAPPER_NAME =
+  /queue|job|task|work|send|publish|emit|dispatch|schedul|cron|trigger|consum|subscri|listen|register|defer|notif|^(on|add|run)/i;
 
-/** Applies rules to calls and decorators, also behind wrappers that pass on a name. */
-export function ruleObserver(framework: string, matching: (mention: Mention, tracer: Tracer) => CallRule[]): Observer {
+/**
+ * Applies rules to calls and decorators, also behind wrappers that pass on a name. With `methods`, the names of all
+ * that the rules call, most functions are ruled out as wrappers by their text alone.
+ */
+export function ruleObserver(
+  framework: string,
+  matching: (mention: Mention, tracer: Tracer) => CallRule[],
+  methods?: ReadonlySet<string>,
+): Observer {
+  const mayMatch = ({ name = '' }: Call): boolean => methods?.has(name) ?? true;
+  const mayWrap = ({ name = '' }: Call): boolean => !methods || WRAPPER_NAME.test(name);
   const needsDecorated = (rule: CallRule): boolean => {
     const registration = rule.route ?? rule.handles;
     return registration !== undefined && registration.handler === undefined;
@@ -21,14 +33,15 @@ export function ruleObserver(framework: string, matching: (mention: Mention, tra
       const memory = tracer.remember(matching, () => new Map<string, boolean>());
       const key = `${callee.file.key} ${callee.scope} ${depth}`;
       const leads = (inner: Call): boolean =>
-        passesParameter(inner) &&
-        (matching(calleeOf(inner), tracer).length > 0 || leadsToRule(inner, tracer, depth + 1));
-      if (!memory.has(key)) memory.set(key, callsIn(tracer, callee).some(leads));
+        (mayMatch(inner) && matching(calleeOf(inner), tracer).length > 0) ||
+        (mayWrap(inner) && leadsToRule(inner, tracer, depth + 1));
+      const passing = (): Call[] => callsIn(tracer, callee).filter(passesParameter);
+      if (!memory.has(key)) memory.set(key, tracer.remember(`passing ${key}`, passing).some(leads));
       return memory.get(key);
     });
   return {
     follows: (call, tracer) =>
-      givesText(call) && matching(calleeOf(call), tracer).length === 0 && leadsToRule(call, tracer, 0),
+      leadsToRule(call, tracer, 0) && givesText(call) && matching(calleeOf(call), tracer).length === 0,
     onCall(call, tracer) {
       const origin = tracer.originOf(call);
       for (const rule of matching(calleeOf(call), tracer)) {
@@ -53,7 +66,9 @@ export function frameworkOfRules(
 ): Framework {
   const set = new RuleSet(rules, true);
   const packages = [...new Set(rules.map(({ call }) => call.slice(0, call.indexOf('#'))))];
-  return { packages, ...about, ...ruleObserver(about.name, (mention, tracer) => set.matching(mention, tracer)) };
+  const methods = new Set(rules.map(({ call }) => new CallPattern(call).name));
+  const observer = ruleObserver(about.name, (mention, tracer) => set.matching(mention, tracer), methods);
+  return { packages, ...about, ...observer };
 }
 
 function givesText(call: Call): boolean {
