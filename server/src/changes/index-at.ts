@@ -100,5 +100,9 @@ export async function rolledBack(
   const draft = new Draft(index.documents);
   const changes: FileChanges = { touched: restored, removed, skipped, contents, settingsChanged: false };
   await new IndexUpdate(project, draft, changes).run(index.documents.meta?.signature ?? '', { signal: call.signal });
-  return new IndexReader(new IndexDocuments(new OverlayReader(index.documents.reader, draft.finish())), false);
+  return new IndexReader(
+    new IndexDocuments(new OverlayReader(index.documents.reader, draft.finish())),
+    false,
+    contents,
+  );
 }

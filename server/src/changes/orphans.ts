@@ -4,7 +4,12 @@ import type { Comparison } from './compare';
 
 /** Edges from code that is still there, at today's lines, to what the change has taken away. */
 export function orphanedEdges(comparison: Comparison): Edge[] {
-  return [...orphanedCalls(comparison), ...orphanedBySurface(comparison)];
+  return [
+    ...orphanedCalls(comparison),
+    ...orphanedUses(comparison),
+    ...orphanedBySurface(comparison),
+    ...orphanedByColumn(comparison),
+  ];
 }
 
 /** Calls of what was removed no longer resolve, so only their name ties them to it. */
@@ -15,6 +20,33 @@ function orphanedCalls({ after, symbols }: Comparison): Edge[] {
       .unresolvedCalls(old.name)
       .map((call): Edge => ({ ...call, kind: 'calls', to: old.id, certainty: 'inferred' }));
   });
+}
+
+/** Unchanged code that named a removed constant, class or type. */
+function orphanedUses(comparison: Comparison): Edge[] {
+  const { symbols, edges } = comparison;
+  const gone = new Set(symbols.flatMap(({ change, before }) => (change === 'removed' ? (before?.id ?? []) : [])));
+  return edges.removed
+    .filter(({ kind, to }) => kind !== 'calls' && gone.has(to))
+    .flatMap((edge) => whereUnchanged(comparison, edge));
+}
+
+/** Unchanged queries that named a column which is gone, or no longer as it was. */
+function orphanedByColumn(comparison: Comparison): Edge[] {
+  return comparison.nodes.flatMap(({ before: table, parts }) => {
+    const altered = parts.flatMap(({ change, name }) => (change === 'added' ? [] : name));
+    if (!table || altered.length === 0) return [];
+    const namesOne = ({ to, columns }: Edge): boolean => to === table.id && altered.some((it) => columns?.includes(it));
+    return comparison.before
+      .surface()
+      .edges.filter(namesOne)
+      .flatMap((edge) => whereUnchanged(comparison, edge));
+  });
+}
+
+function whereUnchanged({ before, after }: Comparison, edge: Edge): Edge[] {
+  const [was, now] = [before.symbol(edge.from), after.symbol(edge.from)];
+  return was && now && was.fingerprint === now.fingerprint ? [{ ...edge, line: edge.line + now.line - was.line }] : [];
 }
 
 /** Requests, sends and queries whose entry or resource is gone. */

@@ -3,6 +3,7 @@ import type { Surface, SurfaceNode, SurfaceNodes } from '../model/surface';
 import { FRAMEWORKS } from './index';
 import { type AssemblyInput, findingsOf } from './shared/assembly-input';
 import { assembleEntries } from './shared/entries/assemble';
+import { assembleGaps } from './shared/gaps';
 import { assembleRequests } from './shared/requests/assemble';
 import { assembleLinks } from './shared/requests/links';
 import { assembleRoutes } from './shared/routing/assemble';
@@ -15,9 +16,9 @@ import { assembleVariables } from './shared/variables';
  * be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
  */
 export function assembleSurface(input: AssemblyInput): Surface {
-  const { routes, edges: handles } = assembleRoutes(input, FRAMEWORKS);
+  const { routes, guards: ofRoutes, edges: handles } = assembleRoutes(input, FRAMEWORKS);
   const { tables, edges: accesses } = assembleTables(input, FRAMEWORKS);
-  const { entries, sends, edges: ofEntries } = assembleEntries(input);
+  const { entries, guards: ofOthers, sends, edges: ofEntries } = assembleEntries(input);
   const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
   const links = assembleLinks(input, routes, entries);
   const others = FRAMEWORKS.flatMap((framework) => framework.assembleEdges?.(input) ?? []);
@@ -30,6 +31,8 @@ export function assembleSurface(input: AssemblyInput): Surface {
     requests,
     sends,
     edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...consulted, ...others],
+    guards: [...ofRoutes, ...ofOthers].filter(([, guards]) => guards.length > 0),
+    gaps: assembleGaps(input),
     matchedRules: [...matchedRules].sort(),
   };
 }

@@ -3,6 +3,7 @@ import { angular } from './angular';
 import { astro } from './astro';
 import { bullmq } from './bullmq';
 import { bundlers } from './bundlers';
+import { computedCalls } from './computed-calls';
 import { django } from './django';
 import { drizzle } from './drizzle';
 import { emitters } from './emitters';
@@ -43,6 +44,7 @@ import { signals } from './signals';
 import { sql } from './sql';
 import { sqlalchemy } from './sqlalchemy';
 import { stores } from './stores';
+import { strayRoutes } from './stray-routes';
 import { supabase } from './supabase';
 import { sveltekit } from './sveltekit';
 import { templateFunctions } from './template-functions';
@@ -106,4 +108,6 @@ export const FRAMEWORKS: readonly Framework[] = [
   functionWrappers,
   react,
   injection,
+  computedCalls,
+  strayRoutes,
 ].flat();

@@ -18,6 +18,7 @@ import { fileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
 import { isTimeout, retriedIfPaused, timeToParse, withinTime } from '../platform/time-limit';
+import { MINIFIED } from '../project/file-kinds';
 import { isManifest, parseManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
 import type { FileEntry } from '../store/index-layout';
@@ -111,7 +112,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   entry.lines = lineCount(text);
   if (mayBeCommand(path)) entry.language = languageOfCommand(text) ?? language;
   entry.role = roleOf(path, entry.language, text);
-  return isPlainScript(path) && isMinified(text, entry.lines) ? skip('minified code') : { entry, text };
+  return isPlainScript(path) && isMinified(text, entry.lines) ? skip(MINIFIED) : { entry, text };
 }
 
 function parse(source: Source): void {

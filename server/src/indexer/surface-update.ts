@@ -1,9 +1,11 @@
 import { assembleSurface } from '../frameworks/assemble';
+import type { AssemblyInput } from '../frameworks/shared/assembly-input';
 import { Shifts } from '../frameworks/shifts';
 import type { Finding } from '../graph/linker/file-links';
 import type { FileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import type { SchemaFacts } from '../model/schema-facts';
+import type { IndexDocuments } from '../store/index-documents';
 import { documentId, lookupKey } from '../store/index-layout';
 import { type MovedLines, surfaceDocuments } from '../store/stored-surface';
 import type { Draft } from './draft';
@@ -55,16 +57,23 @@ export class SurfaceUpdate {
 
   private assemble(packages: readonly PackageInfo[]): boolean[] {
     const { draft } = this;
-    const byFile = <T>(key: string, idOf: (file: FileKey) => string): Map<FileKey, T> =>
-      new Map(draft.filesWith(key).map((file) => [file, draft.get<T>(idOf(file)) as T]));
-    const surface = assembleSurface({
-      findings: byFile<Finding[]>(lookupKey.hasFindings, documentId.findings),
-      schemas: byFile<SchemaFacts>(lookupKey.hasSchema, documentId.schema),
-      packages,
-    });
+    const surface = assembleSurface(assemblyInputOf(draft, packages));
     return [
       ...draft.filesWith(lookupKey.hasMoved).map((key) => draft.remove(documentId.moved(key))),
       ...surfaceDocuments(surface).map(([id, list]) => draft.putIfChanged(id, list)),
     ];
   }
+}
+
+export function assemblyInputOf(
+  documents: Pick<IndexDocuments, 'get' | 'filesWith'>,
+  packages: readonly PackageInfo[],
+): AssemblyInput {
+  const byFile = <T>(key: string, idOf: (file: FileKey) => string): Map<FileKey, T> =>
+    new Map(documents.filesWith(key).map((file) => [file, documents.get<T>(idOf(file)) as T]));
+  return {
+    findings: byFile<Finding[]>(lookupKey.hasFindings, documentId.findings),
+    schemas: byFile<SchemaFacts>(lookupKey.hasSchema, documentId.schema),
+    packages,
+  };
 }

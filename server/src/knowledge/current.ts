@@ -60,6 +60,14 @@ export async function currentKnowledge(checkout: Checkout): Promise<CurrentKnowl
   return knowledge;
 }
 
+/** The recorded entries and decisions as another state of the index would have them. Nothing is cached. */
+export async function recordsJudgedAt(checkout: Checkout): Promise<Pick<Knowledge, 'entries' | 'decisions'>> {
+  const { Judge } = await import('./judge');
+  const { entries, decisions } = readRecords(checkout, '');
+  const judge = new Judge(checkout, undefined);
+  return { entries: await judgeEntries(judge, entries), decisions: await judgeDecisions(judge, decisions) };
+}
+
 function readRecords(checkout: Checkout, stamp: string): Records {
   const entries = knowledgeStore(checkout).list();
   const decisions = decisionStore(checkout).list();

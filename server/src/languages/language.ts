@@ -33,6 +33,10 @@ export interface Semantics {
   createResolver(tree: FileTree): ModuleResolver;
   /** The names that every module has without declaring them. */
   moduleVariables: ReadonlyMap<string, 'file' | 'folder' | 'exports' | 'module' | 'meta'>;
+  /** The runtime's names that a project may hide with its own, beyond those that Node.js has too. */
+  builtInNames: RegExp;
+  /** A call must fill every parameter, and may pass no more. Otherwise only a compiler would object. */
+  checksArguments?: true;
   /** The member of a class that holds its name. */
   classNameMember: string;
   /** Whether `this.x = ...` makes a field of the class's own in this file, although a base declares it. */

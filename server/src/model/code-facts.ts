@@ -16,7 +16,7 @@ export interface CodeFacts {
   classes: ClassFact[];
   calls: CallFact[];
   references: ReferenceFact[];
-  /** Members that are read, any of which may be a property that runs code. */
+  /** Members that are read, any of which may be a property that runs code, or a module's constant. */
   reads?: ReferenceFact[];
   /** The first line on which each symbol names each top-level binding, imports and types included. */
   uses?: [binding: number, owner: string, line: number][];
@@ -29,6 +29,26 @@ export interface CodeFacts {
    * An edit links again only the files that read a name whose hash changed.
    */
   units: [name: string, hash: string][];
+  /** Only where the parser was asked for them. They are too many to be stored. */
+  details?: CodeDetails;
+}
+
+/** What a review needs of the few files that it looks at closely. */
+export interface CodeDetails {
+  /** Every member that is read, and every name that the file does not declare. */
+  mentions: ReferenceFact[];
+  branches: BranchFact[];
+}
+
+/** One arm of an `if`. */
+export interface BranchFact {
+  scope: number;
+  /** It is true where the arm runs. */
+  test: Expr;
+  /** The arm holds the calls from the first up to the second. */
+  calls: [start: number, end: number];
+  line: number;
+  endLine: number;
 }
 
 export interface ImportFact {
@@ -55,6 +75,8 @@ export interface ParameterFact {
   name: string;
   type?: Expr;
   default?: Expr;
+  /** It may be left out, although it has no default. */
+  optional?: true;
   /** Collects the remaining positional arguments, or Python's remaining keywords. */
   rest?: 'positional' | 'keywords';
   decorators?: Expr[];

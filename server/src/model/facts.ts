@@ -53,10 +53,15 @@ export interface FileFacts {
   schema?: SchemaFacts;
 }
 
+export interface ParseOptions {
+  /** Adds `CodeFacts.details`. All other facts stay as they are without it. */
+  withDetails?: boolean;
+}
+
 /** Turns text into facts, and knows no framework. */
 export interface Parser {
   /** It keeps the time limit itself. Stopping WebAssembly from outside would leave its memory broken. */
   keepsTime?: true;
   /** `text` is decoded, with `\n` line ends. It may throw; the file is then skipped with the reason. */
-  parse(path: string, text: string): FileFacts;
+  parse(path: string, text: string, options?: ParseOptions): FileFacts;
 }

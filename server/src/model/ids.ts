@@ -41,3 +41,8 @@ export function splitSymbolId(id: NodeId): { key: FileKey; qualifiedName: string
 export function surfaceId(kind: string, repo: string, name: string): NodeId {
   return `${kind}:${repo}:${name}`;
 }
+
+/** The file of anything that has a place. */
+export function keyOf({ repo, path }: { repo: string; path: string }): FileKey {
+  return fileKey(repo, path);
+}

@@ -30,6 +30,7 @@ export interface ProjectIndex {
   /** The files that hold an edge to a node. It costs far less than the edges. */
   filesUsing(id: NodeId): FileKey[];
   unresolvedCalls(name: string): UnresolvedCall[];
+  unresolvedIn(key: FileKey): UnresolvedCall[];
   surface(): Surface;
   /** The files that hold a search term, with its weight in each. */
   postings(term: string): { key: FileKey; weight: number }[];

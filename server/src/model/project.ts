@@ -1,3 +1,4 @@
+import type { ReviewSettings } from './review';
 import type { CallRule } from './rules';
 
 /** The parsed `ai-context.yaml`, with defaults filled in. */
@@ -15,6 +16,7 @@ export interface ProjectConfig {
   practices: Record<string, string>;
   env: Record<string, string>;
   rules: CallRule[];
+  review: ReviewSettings;
   analysis: { provider: string; model?: string };
   share?: string;
   /** Other projects' shared folders, which are only read. */

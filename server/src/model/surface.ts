@@ -27,6 +27,17 @@ export interface Entry extends SurfaceNode {
   certainty: Certainty;
 }
 
+/** One of an entry's guards, with what tells whether it has changed. */
+export interface Guard {
+  name: string;
+  /** The words among its arguments, such as a role. */
+  args?: string[];
+  /** The symbols that make its checks. */
+  code?: NodeId[];
+  /** It only tells another guard what to ask for, as a decorator with roles does. */
+  isUnlisted?: true;
+}
+
 export interface Route extends Entry {
   /** Upper case; `ANY` where the framework binds none, and `WS` for a WebSocket. */
   method: string;
@@ -73,6 +84,18 @@ export interface Send extends Location {
   entries: NodeId[];
 }
 
+/** A place where the code does not settle a route's router, a request's URL, a query's table, or what is called. */
+export interface Gap extends Location {
+  kind: 'route' | 'request' | 'query' | 'use';
+  from: NodeId;
+  /** The callee, as it is written. */
+  name: string;
+  /** Of a request, where it is known. */
+  method?: string;
+  /** Of a computed call: the class, object or file whose members it picks from. */
+  holder?: NodeId;
+}
+
 /** Each kind's nodes. A kind that is not named here has plain entries. */
 export type SurfaceNodes = { route: Route[]; table: Table[] } & Record<
   Exclude<SurfaceKind, 'route' | 'table'>,
@@ -86,6 +109,9 @@ export interface Surface {
   sends: Send[];
   /** Those that begin or end at one of the nodes. */
   edges: Edge[];
+  /** For each entry that has any. */
+  guards: [entry: NodeId, guards: Guard[]][];
+  gaps: Gap[];
   /** The `call` of each of the project's rules that names something which the code uses. */
   matchedRules: string[];
 }

@@ -1,4 +1,5 @@
 import { NAMED_KINDS } from '../model/node-kinds';
+import { REVIEW_RULES, SEVERITIES } from '../model/review';
 
 /** The part of JSON Schema that describes `ai-context.yaml`. One description both checks the file and is shipped. */
 export type Shape = { description?: string } & (
@@ -137,6 +138,30 @@ export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engi
     description: "The project's own ways to declare routes, jobs, queries and guards.",
     items: RULE,
   },
+  review: section('What `review` reports.', {
+    rules: section(
+      'The severity of all findings of a rule, or `off`.',
+      Object.fromEntries(
+        Object.entries(REVIEW_RULES).map(([rule, description]) => [
+          rule,
+          { type: 'string', description, enum: [...SEVERITIES, 'off'] },
+        ]),
+      ),
+    ),
+    accept: {
+      type: 'array',
+      description: 'Findings that are meant.',
+      items: section(
+        'One finding.',
+        {
+          rule: { type: 'string', description: 'Its rule.', enum: Object.keys(REVIEW_RULES) },
+          subject: text('Its subject, as the report gives it.'),
+          why: text('Why it is right.'),
+        },
+        ['rule', 'subject', 'why'],
+      ),
+    },
+  }),
   analysis: section('What proposes knowledge.', {
     provider: {
       type: 'string',

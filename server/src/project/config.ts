@@ -1,6 +1,7 @@
 import { basename, join, posix } from 'node:path';
 import { UserError } from '../model/errors';
 import type { Commands, ProjectConfig } from '../model/project';
+import type { ReviewSettings } from '../model/review';
 import { type CallRule, RULE_EFFECTS } from '../model/rules';
 import { pathWithin, readTextIfPresent, realPath, statIfPresent } from '../platform/files';
 import { looksSecret, REDACTED, redactSecrets } from '../text/redact';
@@ -43,6 +44,7 @@ interface ConfigFile {
   practices?: Record<string, string>;
   env?: Record<string, string>;
   rules?: CallRule[];
+  review?: Partial<ReviewSettings>;
   analysis?: { provider?: string; model?: string };
   share?: string;
   share_from?: string[];
@@ -104,6 +106,7 @@ export function withDefaults({
   practices = {},
   env = {},
   rules = [],
+  review,
   analysis,
   share,
   share_from = [],
@@ -120,6 +123,7 @@ export function withDefaults({
     practices,
     env: redactedValues(env),
     rules,
+    review: { rules: {}, accept: [], ...review },
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),
     shareFrom: share_from.map(cleanPath),

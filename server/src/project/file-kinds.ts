@@ -2,6 +2,7 @@
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 export const TOO_LARGE = 'larger than 1 MB';
+export const MINIFIED = 'minified code';
 
 const SECRET_FOLDER = /(?:^|\/)\.(?:env[^/]*|ssh|aws|gnupg|kube|azure|gcloud|password-store)(?:\/|$)/i;
 const SECRET_FILE = new RegExp(

@@ -8,9 +8,9 @@ export async function gitFields({ root }: Repository, command: GitCommand, args:
   return (await runGit(root, command, args)).split('\0').filter(Boolean);
 }
 
-export async function baseOf({ root }: Repository, ref: string): Promise<string | undefined> {
+export async function baseOf({ root }: Repository, ref: string, head = 'HEAD'): Promise<string | undefined> {
   // Git fails alike for an unknown ref and for a repository with no commit yet.
-  const base = await runGit(root, 'merge-base', ['--end-of-options', ref, 'HEAD']).catch(() => '');
+  const base = await runGit(root, 'merge-base', ['--end-of-options', ref, head]).catch(() => '');
   return base.trim() || undefined;
 }
 

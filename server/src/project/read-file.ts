@@ -10,12 +10,17 @@ const testsByProject = new WeakMap<Project, Map<string, PathTest>>();
  * The one way to read a project's file as text. Undefined for a file that is missing, unreadable, binary, over 1 MB,
  * secret, excluded or outside the project, also by way of a link. Vendor and git-ignored files can be read.
  */
-export function readProjectFile(project: Project, repo: string, path: string): string | undefined {
+export function readProjectFile(
+  project: Project,
+  repo: string,
+  path: string,
+  maxBytes: number = MAX_FILE_BYTES,
+): string | undefined {
   const repository = project.repositories.find(({ id }) => id === repo);
   if (!repository || path.includes('\0')) return undefined;
   const absolute = resolve(repository.root, path);
   const stats = statIfPresent(absolute);
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  if (!stats?.isFile() || stats.size > maxBytes) return undefined;
   const target = realPath(absolute);
   if (!mayOpen(project, absolute) || (target !== absolute && !mayOpen(project, target))) return undefined;
   try {

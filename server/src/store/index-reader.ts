@@ -21,6 +21,8 @@ export class IndexReader implements ProjectIndex {
     readonly documents: IndexDocuments,
     /** Whether the type checker's edges are part of the answers. */
     private readonly withChecked = true,
+    /** In a past state, the files that are not as on disk. Undefined marks one that it lacks. */
+    readonly contents: ReadonlyMap<FileKey, Uint8Array | undefined> = new Map(),
   ) {
     this.version = documents.reader.version;
   }
@@ -31,7 +33,7 @@ export class IndexReader implements ProjectIndex {
   }
 
   withoutChecked(): IndexReader {
-    return new IndexReader(this.documents, false);
+    return new IndexReader(this.documents, false, this.contents);
   }
 
   files(): readonly IndexedFile[] {
@@ -115,12 +117,14 @@ export class IndexReader implements ProjectIndex {
   }
 
   unresolvedCalls(name: string): UnresolvedCall[] {
-    return this.documents.filesWith(lookupKey.unresolved(name)).flatMap((key) => {
-      const settled = this.checked(key)?.settled;
-      return (this.links(key)?.unresolved ?? [])
-        .filter(([called, , line]) => called === name && !settled?.includes(`${line} ${name}`))
-        .map(([, from, line]) => ({ name, from: symbolId(key, from), ...splitFileKey(key), line }));
-    });
+    return this.documents.filesWith(lookupKey.unresolved(name)).flatMap((key) => this.unresolvedIn(key, name));
+  }
+
+  unresolvedIn(key: FileKey, only?: string): UnresolvedCall[] {
+    const settled = this.checked(key)?.settled;
+    return (this.links(key)?.unresolved ?? [])
+      .filter(([name, , line]) => name === (only ?? name) && !settled?.includes(`${line} ${name}`))
+      .map(([name, from, line]) => ({ name, from: symbolId(key, from), ...splitFileKey(key), line }));
   }
 
   surface(): Surface {

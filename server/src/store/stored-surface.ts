@@ -36,7 +36,10 @@ export function readSurface(documents: Pick<IndexDocuments, 'get' | 'filesWith'>
     const stored = documents.get<unknown[]>(documentId.surface(part)) ?? [];
     return moved.size > 0 ? stored.map(placed) : stored;
   };
-  const lists = lazily(['requests', 'sends', 'edges', 'matchedRules'], read) as Omit<Surface, 'nodes'>;
+  const lists = lazily(['requests', 'sends', 'edges', 'guards', 'gaps', 'matchedRules'], read) as Omit<
+    Surface,
+    'nodes'
+  >;
   return Object.assign(lists, { nodes: lazily(SURFACE_KINDS, read) as SurfaceNodes });
 }
 

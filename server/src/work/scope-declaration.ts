@@ -61,7 +61,7 @@ export function suggestScope(checkout: Checkout, scope: readonly string[], nodes
   const taken = new Set(
     [scope, checkout.project.config.offLimits].flatMap((it) => filesMatching(checkout, it)).map(({ key }) => key),
   );
-  return findImpact(graph, withMembers(graph, nodes), SUGGESTION_DEPTH)
+  return findImpact(graph, withMembers(graph, nodes), { maxDepth: SUGGESTION_DEPTH })
     .items.filter(({ repo, path }) => taken.size !== taken.add(fileKey(repo, path)).size)
     .map(({ repo, path, via, through, certainty }) => ({
       repo,

@@ -1,16 +1,21 @@
 import { join } from 'node:path';
 import type { Bases } from '../changes/bases';
-import type { Project } from '../model/project';
+import type { Project, Repository } from '../model/project';
 import { pathWithin } from '../platform/files';
-import { changedPaths } from '../project/git-changes';
+import { changedPaths, gitFields } from '../project/git-changes';
 import { checkPath, type ScopeVerdict } from './scope';
 
 /** Holds what git says has changed against the scope. Our own shared records are no edits of the task. */
-export async function checkDiff(project: Project, scope: readonly string[], bases: Bases): Promise<ScopeVerdict[]> {
+export async function checkDiff(
+  project: Project,
+  scope: readonly string[],
+  bases: Bases,
+  heads?: Bases,
+): Promise<ScopeVerdict[]> {
   const verdicts: ScopeVerdict[] = [];
   const { share } = project.config;
   for (const [repository, base] of bases) {
-    for (const [path] of await changedPaths(repository, base)) {
+    for (const path of await pathsBetween(repository, base, heads?.get(repository))) {
       const absolute = join(repository.root, path);
       const isOurs = share !== undefined && pathWithin(join(project.root, share), absolute) !== undefined;
       if (!isOurs && !path.endsWith('/'))
@@ -18,4 +23,15 @@ export async function checkDiff(project: Project, scope: readonly string[], base
     }
   }
   return verdicts;
+}
+
+/** Without `head`, up to the work tree. */
+async function pathsBetween(
+  repository: Repository,
+  base: string | undefined,
+  head: string | undefined,
+): Promise<string[]> {
+  if (base && head)
+    return gitFields(repository, 'diff', ['--name-only', '--no-renames', '--relative', '-z', base, head, '--']);
+  return (await changedPaths(repository, base)).map(([path]) => path);
 }

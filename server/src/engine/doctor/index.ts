@@ -4,6 +4,7 @@ import type { CallOptions } from '../../model/progress';
 import type { Session } from '../session';
 import type { Check, CheckContext, Diagnosis } from './check';
 import { checkConnection } from './connection-check';
+import { checkCoverage } from './coverage-check';
 import { checkKnowledge } from './knowledge-check';
 import {
   checkBranchPolicy,
@@ -38,6 +39,7 @@ const CHECKS: Record<string, Check> = {
   knowledge: checkKnowledge,
   routes: checkRoutes,
   rules: checkRules,
+  coverage: checkCoverage,
   provider: checkProvider,
   ...Object.fromEntries(CLIENT_NAMES.map((client) => [`connection-${client}`, checkConnection(client)])),
 };

@@ -6,8 +6,9 @@ import type { Knowledge } from '../../model/knowledge';
 import type { Project } from '../../model/project';
 import { repositoryOf } from '../../project/exclusions';
 import { defineOperation } from '../operation';
-import { type Problem, renderProblems, toSarif } from './answers/problems';
 import { withIndex } from '../session/scratch-index';
+import { CHECK_RULES, type Problem, renderProblems } from './answers/problems';
+import { toSarif } from './answers/sarif';
 import { documentsField } from './documents';
 
 export const check = defineOperation({
@@ -28,7 +29,7 @@ export const check = defineOperation({
         ...dead.map((it) => ({ rule: 'dead-reference' as const, ...it })),
       ];
       const format = input.sarif ? 'sarif' : input.format;
-      return { items, ...report, format, sarif: format === 'sarif' ? toSarif(project, items) : undefined };
+      return { items, ...report, format, sarif: format === 'sarif' ? toSarif(project, items, CHECK_RULES) : undefined };
     }),
   render: (report) => renderProblems(report),
   verbatim: ({ format, sarif, ...report }) =>

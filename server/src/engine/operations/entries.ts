@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { IndexedText } from '../../changes/indexed-text';
+import { completenessOf } from '../../coverage/blind-spot';
+import { blindSpotsOfList } from '../../coverage/project-spots';
 import { flowOf } from '../../model/edge-kinds';
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
@@ -6,6 +9,7 @@ import { addToList } from '../../model/list-map';
 import { ENTRY_KINDS, NAMED_KINDS, spellingOf } from '../../model/node-kinds';
 import { entriesOf, type Entry, type Surface } from '../../model/surface';
 import { defineOperation } from '../operation';
+import { renderBlindSpots } from './answers/blind-spots';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
 
@@ -20,14 +24,21 @@ export const entries = defineOperation({
   }),
   command: { positionals: ['filter'], example: 'ai-context entries --kind route --unguarded' },
   async run(session, { filter = '', kind, unguarded, ...paging }, call) {
-    const surface = (await session.index(call)).surface();
+    const text = new IndexedText(session.project, await session.index(call));
+    const surface = text.index.surface();
     const wanted = entriesOf(surface, kind && [kind]).filter(
       (entry) =>
         spellingOf(entry).toLowerCase().includes(filter.toLowerCase()) && !(unguarded && entry.guards.length > 0),
     );
-    return pageOf(atEachHandler(surface, wanted), paging);
+    const completeness = completenessOf(blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS));
+    return { ...pageOf(atEachHandler(surface, wanted), paging), ...completeness };
   },
-  render: (page) => (page.total ? [...renderEntries(page.items), ...pageNote(page)].join('\n') : 'No entries found.'),
+  render: (page) =>
+    [
+      ...(page.total ? renderEntries(page.items) : ['No entries found.']),
+      ...pageNote(page),
+      ...renderBlindSpots(page),
+    ].join('\n'),
 });
 
 /** An event with several listeners starts work in as many places. */

@@ -1,56 +1,65 @@
 import * as z from 'zod';
-import { CodeGraph } from '../../graph/questions/code-graph';
-import { withMembers } from '../../graph/questions/containment';
+import { blindSpotsOfUsers } from '../../coverage/answer-spots';
+import { completenessOf } from '../../coverage/blind-spot';
 import { type Ending, findImpact } from '../../graph/questions/impact';
-import { UserError } from '../../model/errors';
-import type { Edge } from '../../model/graph';
-import type { NodeId } from '../../model/ids';
 import { ENTRY_KINDS, NODE_KINDS } from '../../model/node-kinds';
-import type { CallOptions } from '../../model/progress';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
 import { defineOperation } from '../operation';
-import type { Session } from '../session';
+import { nothingFound, renderBlindSpots } from './answers/blind-spots';
 import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
-import { askAbout, nothingFound, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { subjectFields, subjectOf } from './answers/subject';
+import { unresolvedAbout } from './answers/targets';
 import { displayName, renderUses } from './answers/uses';
 
-interface Subject {
-  graph: CodeGraph;
-  name: string;
-  nodes: NodeId[];
-  orphaned?: Edge[];
-}
+/** In text, deeper places are only counted, unless a depth or a page is asked for. */
+const MAX_INDIRECT_LISTED = 15;
+const MAX_ENDINGS_LISTED = 40;
 
 export const impact = defineOperation({
   description: 'Show what a change would reach, down to the entries and tests.',
   input: z.object({
-    target: targetField.optional(),
-    diff: z
-      .union([z.boolean(), z.string().min(1)])
-      .optional()
-      .describe('Instead of a target, take the changes since this git ref; uncommitted ones by default.'),
+    ...subjectFields,
     depth: z.int().positive().optional().describe('Follow at most this many steps.'),
     ...pagingFields,
   }),
   command: { positionals: ['target'], example: 'ai-context impact Cart.total' },
   async run(session, { target, diff, depth, ...paging }, call) {
-    if (Boolean(target) === Boolean(diff))
-      throw new UserError('usage', 'impact takes either a target or --diff.', 'Give one of them.');
-    const { graph, name, nodes, orphaned } = target
-      ? await ofTarget(session, target, call)
-      : await ofDiff(session, typeof diff === 'string' ? diff : 'HEAD', call);
-    const { items, ...endings } = findImpact(graph, nodes, depth, orphaned);
+    const { graph, text, name, nodes, orphaned } = await subjectOf(session, 'impact', { target, diff }, call);
+    const { items, ...endings } = findImpact(graph, nodes, { maxDepth: depth, orphaned });
     const changed = diff ? nodes.flatMap((id) => graph.node(id) ?? []) : undefined;
     // Programs have read these two lists since before there were other kinds of entry.
     const [routes = [], screens = []] = ['route', 'screen'].map((kind) =>
       endings.entries.filter((it) => it.kind === kind),
     );
     const unresolved = unresolvedAbout(graph, nodes);
-    return { target: name, changed, ...pageOf(items, paging), ...endings, routes, screens, unresolved };
+    const completeness = completenessOf(
+      blindSpotsOfUsers(
+        text,
+        graph,
+        nodes,
+        items.map(({ id }) => id),
+      ),
+    );
+    const byDepth: number[] = [];
+    for (const item of items) byDepth[item.depth - 1] = (byDepth[item.depth - 1] ?? 0) + 1;
+    const isListed =
+      depth !== undefined || paging.offset !== undefined || items.length - (byDepth[0] ?? 0) <= MAX_INDIRECT_LISTED;
+    const counts = { byDepth: Array.from(byDepth, (it = 0) => it), listsIndirect: isListed };
+    return {
+      target: name,
+      changed,
+      ...pageOf(items, paging),
+      ...counts,
+      ...endings,
+      routes,
+      screens,
+      unresolved,
+      ...completeness,
+    };
   },
   render(answer) {
-    const shown = answer.truncated ? Math.max(answer.items.length, 1) : Infinity;
+    const shown = answer.truncated ? Math.max(answer.items.length, 1) : MAX_ENDINGS_LISTED;
     const endings = (title: string, all: Ending[], withName: boolean): string[] => {
       const place = placeWriter(all);
       const lines = all
@@ -68,8 +77,8 @@ export const impact = defineOperation({
           ]
         : [];
     };
-    const reached = (title: string, certainty: string): string[] => {
-      const items = answer.items.filter((item) => item.certainty === certainty);
+    const reached = (title: string, isDirect: boolean): string[] => {
+      const items = answer.items.filter(({ depth }) => (depth === 1) === isDirect);
       const lines = renderUses(items, ({ depth, through }) =>
         depth > 1 ? [`depth ${depth}, through ${displayName(through)}`] : [],
       );
@@ -81,7 +90,8 @@ export const impact = defineOperation({
     return [
       answer.total
         ? `Impact of ${subject}: ${count(answer.total, 'place')}.`
-        : nothingFound(answer.unresolved, subject, `Nothing known depends on ${subject}.`),
+        : nothingFound(answer, subject, `Nothing known depends on ${subject}.`),
+      ...reached('Direct users', true),
       ...ENTRY_KINDS.flatMap((kind) =>
         endings(
           NODE_KINDS[kind].title,
@@ -90,31 +100,15 @@ export const impact = defineOperation({
         ),
       ),
       ...endings('Tests', answer.tests, false),
-      ...reached('Static', 'static'),
-      ...reached('Inferred', 'inferred'),
-      ...pageNote(answer),
+      ...(answer.listsIndirect ? reached('Further out', false) : ['', countsByDepth(answer.byDepth)]),
+      ...(answer.listsIndirect || answer.items.length < (answer.byDepth[0] ?? 0) ? pageNote(answer) : []),
       ...(answer.cutByDepth ? ['', 'More lies beyond this depth.'] : []),
-      ...renderUnresolved(answer.unresolved),
+      ...renderBlindSpots(answer),
     ].join('\n');
   },
 });
 
-async function ofTarget(session: Session, target: string, call: CallOptions): Promise<Subject> {
-  const { graph, name, nodes } = await askAbout(session, target, call);
-  return { graph, name, nodes: withMembers(graph, nodes) };
-}
-
-async function ofDiff(session: Session, ref: string, call: CallOptions): Promise<Subject> {
-  const index = await session.index(call);
-  const [{ basesOf }, { changesSince }, { orphanedEdges }] = await Promise.all([
-    import('../../changes/bases'),
-    import('../../changes/compare'),
-    import('../../changes/orphans'),
-  ]);
-  const changes = await changesSince(session.project, index, await basesOf(session.project, ref), call);
-  // An entry whose handler changed is reached through that handler.
-  const surface = changes.nodes.filter(({ change, parts }) => change !== 'changed' || parts.length > 0);
-  const nodes = [...changes.symbols, ...surface].flatMap(({ after }) => after?.id ?? []);
-  const name = ref === 'HEAD' ? 'the uncommitted changes' : `the changes since ${ref}`;
-  return { graph: new CodeGraph(index), name, nodes, orphaned: orphanedEdges(changes) };
+function countsByDepth(byDepth: number[]): string {
+  const counts = byDepth.map((places, at) => `${places} at depth ${at + 1}`).slice(1);
+  return `Further out: ${counts.join(', ')}. Give a depth to list them.`;
 }

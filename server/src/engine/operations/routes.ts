@@ -1,6 +1,12 @@
 import * as z from 'zod';
+import { IndexedText } from '../../changes/indexed-text';
+import { completenessOf } from '../../coverage/blind-spot';
+import { gapSpots } from '../../coverage/gap-spots';
+import { blindSpotsOfList } from '../../coverage/project-spots';
+import { unreadFrameworks } from '../../coverage/unread-frameworks';
 import { isTestPath } from '../../languages/file-kinds';
 import { defineOperation } from '../operation';
+import { renderBlindSpots } from './answers/blind-spots';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
 
@@ -14,7 +20,8 @@ export const routes = defineOperation({
   }),
   command: { positionals: ['filter'], example: 'ai-context routes /api/users' },
   async run(session, { filter = '', uncalled, unguarded, ...paging }, call) {
-    const surface = (await session.index(call)).surface();
+    const text = new IndexedText(session.project, await session.index(call));
+    const surface = text.index.surface();
     const linked = uncalled ? surface.edges.filter(({ kind, path }) => kind === 'navigates' && !isTestPath(path)) : [];
     const requested = uncalled ? surface.requests.flatMap((request) => request.routes) : [];
     const called = new Set([...requested, ...linked.map(({ to }) => to)]);
@@ -22,7 +29,13 @@ export const routes = defineOperation({
       ({ id, name, guards }) =>
         !called.has(id) && !(unguarded && guards.length > 0) && name.toLowerCase().includes(filter.toLowerCase()),
     );
-    return pageOf(wanted, paging);
+    const unseenCallers = uncalled ? [...unreadFrameworks(text, ['request']), ...gapSpots(text.index, 'request')] : [];
+    return { ...pageOf(wanted, paging), ...completenessOf([...blindSpotsOfList(text, ['route']), ...unseenCallers]) };
   },
-  render: (page) => (page.total ? [...renderEntries(page.items), ...pageNote(page)].join('\n') : 'No routes found.'),
+  render: (page) =>
+    [
+      ...(page.total ? renderEntries(page.items) : ['No routes found.']),
+      ...pageNote(page),
+      ...renderBlindSpots(page),
+    ].join('\n'),
 });

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { blindSpotsOfUsers } from '../../coverage/answer-spots';
+import { completenessOf } from '../../coverage/blind-spot';
 import { placeOf, type Target } from '../../graph/questions/target';
 import { sortedUses, type Use, useOf } from '../../graph/questions/uses';
 import type { SymbolNode } from '../../model/graph';
@@ -6,9 +8,10 @@ import { fileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { type Column, isRoute } from '../../model/surface';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
-import { type Page, pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { renderBlindSpots } from './answers/blind-spots';
+import { type Page, pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
+import { askAbout, targetField, unresolvedAbout } from './answers/targets';
 import { renderUses } from './answers/uses';
 
 interface Details {
@@ -25,8 +28,8 @@ export const show = defineOperation({
   description: 'Show a symbol, file, entry or table: its signature, and its edges both ways.',
   input: z.object({ target: targetField, ...pagingFields }),
   command: { positionals: ['target'], example: 'ai-context show "GET /api/users/{id}"' },
-  async run(session, { target: text, ...paging }, call) {
-    const { graph, target: asked, nodes: all, name } = await askAbout(session, text, call);
+  async run(session, { target: written, ...paging }, call) {
+    const { graph, text, target: asked, nodes: all, name } = await askAbout(session, written, call);
     const symbol = asked.kind === 'lines' ? graph.index.symbol(all[0] ?? '') : undefined;
     const target: Target = symbol ? { kind: 'symbol', symbol } : asked;
     const [id = ''] = all;
@@ -37,9 +40,10 @@ export const show = defineOperation({
       incoming: pageOf(sortedUses(graph.incoming(id).map((edge) => useOf(graph, edge, 'from'))), paging),
       outgoing: pageOf(sortedUses(outgoing), paging),
       unresolved: unresolvedAbout(graph, [id]),
+      ...completenessOf(blindSpotsOfUsers(text, graph, [id])),
     };
   },
-  render({ target, node, incoming, outgoing, unresolved }) {
+  render({ target, node, incoming, outgoing, ...completeness }) {
     const section = (title: string, page: Page<Use>): string[] =>
       page.total ? ['', `${title}:`, ...renderUses(page.items), ...pageNote(page)] : [];
     const list = (title: string, lines: string[] | undefined): string[] =>
@@ -57,7 +61,7 @@ export const show = defineOperation({
       ),
       ...section('Used by', incoming),
       ...section('Uses', outgoing),
-      ...renderUnresolved(unresolved),
+      ...renderBlindSpots(completeness),
     ].join('\n');
   },
 });

@@ -1,8 +1,12 @@
 import * as z from 'zod';
+import { IndexedText } from '../../changes/indexed-text';
+import { completenessOf } from '../../coverage/blind-spot';
+import { blindSpotsOfList } from '../../coverage/project-spots';
 import type { Column } from '../../model/surface';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
+import { renderBlindSpots } from './answers/blind-spots';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 
 export const tables = defineOperation({
   description: 'List the database tables, with their columns and relations.',
@@ -12,20 +16,19 @@ export const tables = defineOperation({
   }),
   command: { positionals: ['filter'], example: 'ai-context tables user' },
   async run(session, { filter = '', ...paging }, call) {
-    const all = (await session.index(call)).surface().nodes.table;
-    return pageOf(
-      all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())),
-      paging,
-    );
+    const text = new IndexedText(session.project, await session.index(call));
+    const wanted = text.index
+      .surface()
+      .nodes.table.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+    return { ...pageOf(wanted, paging), ...completenessOf(blindSpotsOfList(text, ['table'])) };
   },
   render(page) {
-    if (page.total === 0) return 'No tables found.';
     const place = placeWriter(page.items);
     const lines = page.items.map(
       (table) =>
         `- ${inlineCode(table.name)}${table.certainty ? ' (name inferred)' : ''} ${place(table)}\n  ${table.columns.map(renderColumn).join(', ')}`,
     );
-    return [...lines, ...pageNote(page)].join('\n');
+    return [...(page.total ? lines : ['No tables found.']), ...pageNote(page), ...renderBlindSpots(page)].join('\n');
   },
 });
 

@@ -1,12 +1,15 @@
 import * as z from 'zod';
+import { blindSpotsOfFlow } from '../../coverage/answer-spots';
+import { completenessOf } from '../../coverage/blind-spot';
 import { withMembers } from '../../graph/questions/containment';
 import { toMermaid } from '../../graph/questions/mermaid';
 import { type Chain, traceFlow } from '../../graph/questions/trace';
 import { spellingOf, traitsOf } from '../../model/node-kinds';
 import { codeBlock, inlineCode } from '../../text/markdown';
-import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
 import { defineOperation } from '../operation';
-import { askAbout, renderUnresolved, targetField, unresolvedAbout } from './answers/targets';
+import { renderBlindSpots } from './answers/blind-spots';
+import { pageNote, pageOf, pagingFields, placeWriter } from './answers/lists';
+import { askAbout, targetField, unresolvedAbout } from './answers/targets';
 import { displayName } from './answers/uses';
 
 export const trace = defineOperation({
@@ -19,8 +22,9 @@ export const trace = defineOperation({
   }),
   command: { positionals: ['target'], example: 'ai-context trace table:orders --access write' },
   async run(session, { target, access, mermaid, ...paging }, call) {
-    const { graph, nodes, name } = await askAbout(session, target, call);
-    const flow = traceFlow(graph, withMembers(graph, nodes));
+    const { graph, text, nodes, name } = await askAbout(session, target, call);
+    const targets = withMembers(graph, nodes);
+    const flow = traceFlow(graph, targets);
     const page = pageOf(
       flow.items.filter((chain) => access === undefined || chain.access === access),
       paging,
@@ -31,10 +35,19 @@ export const trace = defineOperation({
       steps.filter((_, at) => traitsOf(steps[at - 1]?.kind)?.role !== 'entry').map(({ id }) => id),
     );
     const unresolved = unresolvedAbout(graph, [...new Set([...nodes, ...onTheWay])]);
-    return { target: name, ...page, withoutTable, mermaid: mermaid ? toMermaid(chains) : undefined, unresolved };
+    const completeness = completenessOf(blindSpotsOfFlow(text, graph, targets));
+    return {
+      target: name,
+      ...page,
+      withoutTable,
+      mermaid: mermaid ? toMermaid(chains) : undefined,
+      unresolved,
+      ...completeness,
+    };
   },
   render(answer) {
-    if (answer.mermaid) return [codeBlock(answer.mermaid, 'mermaid'), ...pageNote(answer)].join('\n');
+    if (answer.mermaid)
+      return [codeBlock(answer.mermaid, 'mermaid'), ...pageNote(answer), ...renderBlindSpots(answer)].join('\n');
     const place = placeWriter([...answer.items, ...answer.withoutTable].flatMap(({ steps }) => steps));
     const chain = ({ steps, certainty }: Chain): string =>
       steps
@@ -62,7 +75,7 @@ export const trace = defineOperation({
       ),
       ...section('Reaching no table', answer.withoutTable),
       ...pageNote(answer),
-      ...renderUnresolved(answer.unresolved),
+      ...renderBlindSpots(answer),
     ].join('\n');
   },
 });

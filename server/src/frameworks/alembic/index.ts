@@ -37,7 +37,7 @@ function changesOf(call: Call, position: number, tracer: Tracer): SchemaChange[]
   }
 }
 
-/** Alembic's operations. They count only in a repository without models. */
+/** Alembic's operations. They give tables only in a repository without models; elsewhere a review holds the models to them. */
 export const alembic: Framework = {
   name: 'alembic',
   language: 'python',

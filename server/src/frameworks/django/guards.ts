@@ -1,4 +1,5 @@
 import type { NodeId } from '../../model/ids';
+import type { Guard } from '../../model/surface';
 import {
   arrayOf,
   type ClassValue,
@@ -11,6 +12,7 @@ import {
   type Value,
 } from '../api';
 import { functionOf } from '../shared/functions';
+import { describeGuards } from '../shared/guards/describe';
 import { isGuardName } from '../shared/guards/guard-names';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
@@ -29,7 +31,8 @@ export function readSettings(tracer: Tracer, setting: (name: string) => Value | 
   const add = (group: string, paths: Value | undefined, counts: (name: string) => boolean): void => {
     const guards = plainTextsIn(paths)
       .map((path) => path.slice(path.lastIndexOf('.') + 1))
-      .filter(counts);
+      .filter(counts)
+      .map((name) => ({ name }));
     if (guards.length > 0)
       tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo: tracer.file.repo, guards });
   };
@@ -46,7 +49,7 @@ export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
   const decorators = handler ? tracer.evaluateAll(handler.file.scope(handler.scope).decorators, handler.closure) : [];
   const [permissions] = decorators.flatMap((it) => callNamed(it, 'permission_classes') ?? []);
   const isRest = decorators.some((it) => callNamed(it, 'api_view'));
-  const guards = [...guardsOfView(tracer, view), ...permissionNames(permissions?.at(0))];
+  const guards = [...guardsOfView(tracer, view), ...permissionGuards(permissions?.at(0))];
   return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
 }
 
@@ -58,7 +61,7 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const dispatch = functionOf(tracer, viewMethod(view, 'dispatch', tracer));
   const decoratorsOf = (method: FunctionValue | undefined): Value[] =>
     method ? tracer.evaluateAll(method.file.scope(method.scope).decorators, method.closure) : [];
-  const ofMethod = (method: FunctionValue | undefined): string[] =>
+  const ofMethod = (method: FunctionValue | undefined): Guard[] =>
     method ? [...guardsAmong(tracer, appliedBy(decoratorsOf(method))), ...guardsOfDecorators(tracer, method)] : [];
   // A route that serves every method is guarded only if each of them is.
   const serving = action ? [action] : PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []);
@@ -72,13 +75,17 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     .find((it) => is(it, 'array'));
   const declared = evaluator.ownMember(view, 'permission_classes');
   const permissions = ofAction ?? (is(declared, 'external') ? undefined : declared);
+  const mixinGuard = (name: string): Guard => {
+    const args = name.startsWith('Permission') ? plainTextsIn(evaluator.ownMember(view, 'permission_required')) : [];
+    return args.length > 0 ? { name, args } : { name };
+  };
   const guards = [
-    ...bases.flatMap(({ parent }) => (isGuardName(parent?.name) ? (parent?.name ?? []) : [])),
+    ...bases.flatMap(({ parent }) => (parent?.name && isGuardName(parent.name) ? mixinGuard(parent.name) : [])),
     ...guardsAmong(tracer, onClass),
     ...ofMethod(dispatch),
     ...(ofEach.every((it) => it.length > 0) ? ofEach.flat() : []),
     ...guardsOfHandler(tracer, dispatch),
-    ...permissionNames(permissions),
+    ...permissionGuards(permissions),
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
   const choosesItself = permissions !== undefined || viewMethod(view, 'get_permissions', tracer) !== undefined;
@@ -90,8 +97,8 @@ function appliedBy(decorators: Value[]): Value {
   return arrayOf(decorators.flatMap((it) => callNamed(it, 'method_decorator')?.at(0) ?? []));
 }
 
-function permissionNames(classes: Value | undefined): string[] {
-  return namesIn(classes).filter((name) => name !== 'AllowAny');
+function permissionGuards(classes: Value | undefined): Guard[] {
+  return describeGuards(classes).filter(({ name }) => name !== 'AllowAny');
 }
 
 /** The REST framework's views are exempt from Django's own middleware. */

@@ -1,6 +1,7 @@
 import type { Framework } from '../framework';
+import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
 import { djangoRest } from './rest-framework';
 import { djangoUrls } from './urls';
 
-export const django: Framework[] = [djangoUrls, djangoRest, djangoQueries];
+export const django: Framework[] = [djangoUrls, djangoRest, djangoQueries, djangoMigrations];

@@ -1,3 +1,4 @@
+import type { Guard } from '../../model/surface';
 import { type Call, is, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
@@ -65,7 +66,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   const first = isPath(call, 0) ? 1 : 0;
   const prefixes = first ? pathsAt(call, 0) : [''];
   const before: string[] = [];
-  const guards: string[] = [];
+  const guards: Guard[] = [];
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
     const mounted = flattened(call.at(position)).flatMap((value) => mountedIn(value, tracer, 0));

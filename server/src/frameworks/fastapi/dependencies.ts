@@ -1,4 +1,5 @@
 import type { Expr } from '../../model/code-facts';
+import type { Guard } from '../../model/surface';
 import {
   definitionOf,
   type Frame,
@@ -10,9 +11,10 @@ import {
   type Tracer,
   type Value,
 } from '../api';
+import { underOneName } from '../shared/guards/describe';
 import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
-import { callNamed, flattened } from '../shared/values';
+import { callNamed, flattened, plainTextsIn } from '../shared/values';
 
 /** The names inside `Depends(...)`. */
 export function dependenciesOf(value: Value | undefined): string[] {
@@ -29,20 +31,21 @@ export function parameterDependencies(handler: FunctionValue, tracer: Tracer): s
 const MAX_NESTING = 4;
 
 /** The guards among a list of `Depends(...)`. A dependency is one if it can refuse, or has one of its own that can. */
-export function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, depth = 0): string[] {
+export function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, depth = 0): Guard[] {
   return flattened(dependencies).flatMap((dependency) => {
     const call = callNamed(dependency, 'Depends', 'Security');
     if (!call || depth > MAX_NESTING) return [];
     const own = guardsWritten(tracer, call.facts.args.slice(0, 1), call.frame);
     const target = known(call.at(0) ?? null);
-    const isGuarded =
-      own.length === 0 && is(target, 'function') && guardsOfParameters(tracer, target, depth + 1).length > 0;
-    return isGuarded ? namesIn(target) : own;
+    const nested = is(target, 'function') ? guardsOfParameters(tracer, target, depth + 1) : [];
+    const args = plainTextsIn(call.argument('scopes'));
+    const scopes: Guard[] = args.length > 0 ? [{ name: 'scopes', args, isUnlisted: true }] : [];
+    return [...own, ...underOneName(own.length === 0 ? namesIn(target)[0] : undefined, nested), ...scopes];
   });
 }
 
 /** Those of a function's parameters and, in a class-based controller, of its class's attributes. */
-export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: FunctionValue, depth = 0): string[] {
+export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: FunctionValue, depth = 0): Guard[] {
   const { evaluator } = tracer;
   const { parameters, self } = file.scope(scope);
   const layers =

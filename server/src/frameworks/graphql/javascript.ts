@@ -1,10 +1,12 @@
 import type { Expr } from '../../model/code-facts';
+import type { Guard } from '../../model/surface';
 import { is, keysOf, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addEntry } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
+import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { guardsAround } from '../shared/guards/layers';
-import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 
 const ROOT_TYPES = ['Query', 'Mutation', 'Subscription'];
@@ -30,10 +32,10 @@ export const javascriptResolvers: Framework = {
   },
 
   onClass({ file, facts, closure }, tracer) {
-    const guardsIn = (decorators: Expr[] | undefined): string[] =>
-      decoratorCallsOf(tracer, decorators, closure).flatMap(({ name, args }) => {
-        if (name === 'Authorized') return name;
-        return name === 'UseGuards' ? args.flatMap(namesIn) : [];
+    const guardsIn = (decorators: Expr[] | undefined): Guard[] =>
+      decoratorCallsOf(tracer, decorators, closure).flatMap((call) => {
+        if (call.name === 'Authorized') return describeGuard(call.name, undefined, call);
+        return call.name === 'UseGuards' ? call.args.flatMap(describeGuards) : [];
       });
     for (const member of facts.members) {
       for (const { callee, args, evaluator } of decoratorCallsOf(tracer, member.decorators, closure)) {

@@ -11,7 +11,8 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { addEntry } from '../shared/entries/findings';
-import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { describeGuards } from '../shared/guards/describe';
+import { handlerOf } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
 
 const PACKAGES = /^(strawberry|graphene)([-_](graphql|django))*$/;
@@ -58,6 +59,6 @@ function addField(
     (mutation && (symbolNamed(mutation, 'mutate') ?? symbolOf(mutation)));
   const camelCase = member.name.replace(/(?<=[^_])_([a-z\d])/g, (_, letter: string) => letter.toUpperCase());
   const name = `${type}.${plainText(call && keyword(call, 'name')) ?? camelCase}`;
-  const guards = namesIn(call && keyword(call, 'permission_classes'));
+  const guards = describeGuards(call && keyword(call, 'permission_classes'));
   addEntry(tracer, call, { entry: 'graphql', name, framework: 'graphql', handler, guards });
 }

@@ -1,16 +1,28 @@
 import type { MemberFact } from '../../model/code-facts';
-import { type ClassValue, type ExternalValue, type Frame, is, plainText, type Tracer, type Value } from '../api';
+import type { Guard } from '../../model/surface';
+import {
+  type Call,
+  type ClassValue,
+  type ExternalValue,
+  type Frame,
+  is,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
+import { decoratorCallsOf } from '../shared/functions';
+import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
-import { namesIn, writtenName } from '../shared/routing/handlers';
+import { writtenName } from '../shared/routing/handlers';
 import { flattened } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
 
 const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
 
 /** To Nest all of these are guards, but a rate limit is none to us. */
-function guardNames(values: Value[]): string[] {
-  return values.flatMap(namesIn).filter((name) => !isOtherRefusal(name));
+function guardsGiven(values: Value[]): Guard[] {
+  return values.flatMap(describeGuards).filter(({ name }) => !isOtherRefusal(name));
 }
 
 /** The guards of a controller's method, and whether the global ones hold for it. */
@@ -22,8 +34,8 @@ export function guardsOfMethod(
 ): Pick<EndpointFinding, 'guards' | 'guardGroups'> {
   const onClass = decoratorCalls(tracer.evaluateAll(controller.facts.decorators, controller.closure));
   const onMethod = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
-  const guardsIn = (decorators: ExternalValue[]): string[] =>
-    guardNames(named(decorators, 'UseGuards').flatMap(({ args }) => args));
+  const guardsIn = (decorators: ExternalValue[]): Guard[] =>
+    guardsGiven(named(decorators, 'UseGuards').flatMap(({ args }) => args));
   const optsOut = (decorators: ExternalValue[], written: (string | undefined)[]): boolean => {
     const keys = named(decorators, 'SetMetadata').map((call) =>
       call.at(1) === false ? undefined : plainText(call.at(0)),
@@ -38,10 +50,22 @@ export function guardsOfMethod(
     onClass,
     controller.facts.decorators.map((it) => writtenName(controller, it)),
   );
+  const demands = [
+    ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure),
+    ...decoratorCallsOf(tracer, member.decorators, frame),
+  ].flatMap(demandOf);
   return {
-    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod)],
+    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...demands],
     guardGroups: isPublicMethod || isPublicClass ? [] : ['nest'],
   };
+}
+
+/** A decorator such as `@Roles('admin')`, which a guard reads. */
+function demandOf(call: Call): Guard[] {
+  const { name = '' } = call;
+  const isDemand =
+    /role|permission|scope|polic|abilit|auth/i.test(name) && !OPT_OUT.test(name) && !name.startsWith('Api');
+  return isDemand ? [{ ...describeGuard(name, undefined, call), isUnlisted: true }] : [];
 }
 
 /** `{ provide: APP_GUARD, useClass: ... }` among a module's providers. */
@@ -60,5 +84,5 @@ export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
   const { repo, path } = tracer.file;
   // In a repository of several applications, each has its own `src`.
   const folder = /^(.*\/)src\//.exec(path)?.[1];
-  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group: 'nest', repo, folder, guards: guardNames(values) });
+  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group: 'nest', repo, folder, guards: guardsGiven(values) });
 }

@@ -1,5 +1,6 @@
 import { type Expr, USE_SERVER } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
+import type { Guard } from '../../model/surface';
 import { declarationOf, type Frame, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, type SendFinding } from '../shared/entries/findings';
@@ -14,7 +15,7 @@ export const serverActions: Framework = {
   onFile(tracer) {
     const { file, evaluator } = tracer;
     const { scopes, calls, references } = file.code;
-    const add = (name: string, handler: NodeId | undefined, guards?: string[]): void =>
+    const add = (name: string, handler: NodeId | undefined, guards?: Guard[]): void =>
       addEntry(tracer, undefined, { entry: 'action', name, framework: 'next', handler, guards, channel: file.key });
     if (file.scope(0).directive) {
       for (const name of [...file.exports.keys()].filter((it) => !it.startsWith('type:'))) {

@@ -1,4 +1,5 @@
 import { is, type Tracer, type Value } from '../api';
+import { describeGuard } from '../shared/guards/describe';
 import { guardsAmong, guardsAround } from '../shared/guards/layers';
 import type { GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
@@ -33,7 +34,7 @@ export function readMiddleware(tracer: Tracer, folder: string): void {
     group: 'next',
     repo: file.repo,
     folder,
-    guards: [name === 'default' ? 'middleware' : name],
+    guards: [describeGuard(name === 'default' ? 'middleware' : name, value)],
     only: isForAll ? undefined : matchers.map(fromColonSyntax),
     except: excluded.map((it) => `/${it.replace(/\\|\$$/g, '')}`),
   });

@@ -1,7 +1,8 @@
+import type { Guard } from '../../model/surface';
 import { type Call, is, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { describeGuards } from '../shared/guards/describe';
 import { guardsOfDecorators } from '../shared/guards/layers';
-import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import { methodsOf, pathsOf, routeDecorators } from '../shared/routing/python-endpoints';
 import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
@@ -47,8 +48,8 @@ export const ninja: Framework = {
   },
 };
 
-function authOf(call: Call): string[] {
-  return namesIn(keyword(call, 'auth'));
+function authOf(call: Call): Guard[] {
+  return describeGuards(keyword(call, 'auth'));
 }
 
 /** Ninja writes `{int:id}` for what FastAPI writes `{id:int}`. */

@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
-import { Call, declarationOf, type Frame, is, known, symbolOf, type Tracer } from '../api';
+import { type Call, declarationOf, type Frame, is, known, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';

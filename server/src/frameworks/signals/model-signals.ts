@@ -1,6 +1,6 @@
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
-import { Call, known, type Site, symbolOf, Tracer } from '../api';
+import { type Call, known, type Site, symbolOf, type Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
 import type { UseFinding } from '../shared/tables/findings';
 

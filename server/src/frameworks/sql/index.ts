@@ -3,7 +3,9 @@ import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
 import { type Call, fillHoles, optionsOf } from '../api';
 import type { Framework } from '../framework';
-import { tableRef, type Use } from '../shared/tables/findings';
+import { addGap } from '../shared/gaps';
+import { bareName, tableRef, type Use } from '../shared/tables/findings';
+import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { emitSteps } from '../shared/tables/migrations/steps';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { option } from '../shared/tables/reading/values';
@@ -43,11 +45,15 @@ function usesOf(call: Call): Use[] {
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
   return statements.flatMap((text) =>
     tableUses(text).map(({ table, access }) => {
-      const { names, takesRows } = columnUses(text, table);
+      const { names, qualified, takesRows } = columnUses(text, table);
       const isPartial = (!takesRows && !text.includes(UNKNOWN_NAME)) || undefined;
-      return { ref: tableRef(table), access, certainty, fields: names, isPartial };
+      return { ref: tableRef(table), access, certainty, fields: names, qualified, isPartial };
     }),
   );
+}
+
+function hasUnknownTable(text: string): boolean {
+  return BEGINS_STATEMENT.test(text) && tableUses(text).some(({ table }) => bareName(table).includes(UNKNOWN_NAME));
 }
 
 const queries = queryObserver({ usesOf });
@@ -59,7 +65,9 @@ export const sql: Framework = {
   onCall(call, tracer) {
     if (call.depth > 0 || call.facts.args.length === 0) return;
     queries.onCall(call, tracer);
-    const steps = sqlOf(call).flatMap((text) => (CHANGES_SCHEMA.test(text) ? schemaSteps(text) : []));
+    const statements = sqlOf(call);
+    if (statements.some(hasUnknownTable) && !isMigrationScript(call.file)) addGap(tracer, call, { kind: 'query' });
+    const steps = statements.flatMap((text) => (CHANGES_SCHEMA.test(text) ? schemaSteps(text) : []));
     const certain = steps.filter(
       (step) => !JSON.stringify(step.op === 'add-column' ? [step.table, step.column] : step).includes(UNKNOWN_NAME),
     );

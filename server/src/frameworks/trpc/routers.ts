@@ -1,6 +1,8 @@
+import type { Guard } from '../../model/surface';
 import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
+import { underOneName } from '../shared/guards/describe';
 import { guardsWritten } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import type { MountFinding } from '../shared/routing/findings';
@@ -81,12 +83,9 @@ function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
   return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
 }
 
-export function guardsOfProcedure(procedure: ExternalValue, resolver: Call, tracer: Tracer): string[] {
-  return isGuarded(procedure, tracer) ? middlewareOf(procedure, resolver) : [];
-}
-
-function isGuarded(procedure: ExternalValue, tracer: Tracer): boolean {
-  return builderCalls(procedure, 'use').some((call) => guardsWritten(tracer, call.facts.args, call.frame).length > 0);
+export function guardsOfProcedure(procedure: ExternalValue, resolver: Call, tracer: Tracer): Guard[] {
+  const guards = builderCalls(procedure, 'use').flatMap((call) => guardsWritten(tracer, call.facts.args, call.frame));
+  return underOneName(middlewareOf(procedure, resolver)[0], guards);
 }
 
 export function mountProcedures(

@@ -1,8 +1,10 @@
-import { type Call, callBack, is, known, type ObjectValue, objectOf, symbolOf, type Tracer, type Value } from '../api';
+import type { Guard } from '../../model/surface';
+import { type Call, callBack, is, known, objectOf, type ObjectValue, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
 import type { EntryFinding } from '../shared/entries/findings';
 import { functionOf } from '../shared/functions';
+import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
 import { finishPattern, fromColonSyntax } from '../shared/routing/patterns';
 import { flattened, option, plainTextsIn, textsIn } from '../shared/values';
@@ -18,7 +20,7 @@ const MAX_NESTING = 8;
 /** What the routes above pass down. */
 interface Parent {
   path: string;
-  guards: string[];
+  guards: Guard[];
   depth: number;
 }
 
@@ -82,10 +84,10 @@ function below(parent: Parent, route: ObjectValue): Parent {
   const meta = route.get('meta');
   const flags = is(meta, 'object') ? meta.keys().filter((it) => meta.get(it) === true) : [];
   const named = [...namesIn(route.get('element')), ...plainTextsIn(route.get('wrapper')), ...flags];
-  const declared = [...ANGULAR_GUARDS, 'beforeEnter'].flatMap((it) => namesIn(route.get(it)));
+  const declared = [...ANGULAR_GUARDS, 'beforeEnter'].flatMap((it) => describeGuards(route.get(it)));
   return {
     path: own.startsWith('/') ? own : `${parent.path.replace(/\/\*$/, '')}/${own.replace('**', '*')}`,
-    guards: [...parent.guards, ...named.filter((it) => GUARD_NAME.test(it)), ...declared],
+    guards: [...parent.guards, ...named.filter((it) => GUARD_NAME.test(it)).map((name) => ({ name })), ...declared],
     depth: parent.depth + 1,
   };
 }

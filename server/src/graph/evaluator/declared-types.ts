@@ -4,6 +4,7 @@ import {
   type ExternalValue,
   type InstanceValue,
   is,
+  isProbe,
   known,
   mapKnown,
   type ObjectValue,
@@ -21,6 +22,7 @@ export function withDeclaredType(evaluator: Evaluator, value: Value, declared: V
   if (type === null || is(type, 'unknown')) return value;
   const present = known(value);
   if (present === null || is(present, 'unknown')) return is(present, 'unknown') && present.env ? present : type;
+  if (optionsOf(present).some(isProbe)) return present;
   if (is(type, 'instance') && !type.class.facts.isInterface) {
     return is(present, 'instance') && present.class.facts === type.class.facts && present.creation
       ? withArguments(present, type)

@@ -118,6 +118,13 @@ export interface ExternalValue extends Extensible {
 
 export const UNKNOWN: UnknownValue = { kind: 'unknown' };
 
+/** The package of a value that is planted to see where it goes. No declared type hides it. */
+export const PROBE = '<probe>';
+
+export function isProbe(value: Value | undefined): value is ExternalValue & { package: typeof PROBE } {
+  return is(value, 'external') && value.package === PROBE;
+}
+
 const MAX_OPTIONS = 24;
 
 export function is<Kind extends Composite['kind']>(

@@ -58,11 +58,16 @@ export class EdgeFinder {
 
   private propertyRead({ value, scope, line, owner }: ReferenceFact): void {
     if (typeof value !== 'object' || value?.kind !== 'member') return;
-    const holder = known(this.evaluator.evaluate(value.object, this.module.frameOf(scope)));
+    const frame = this.module.frameOf(scope);
+    const from = owner ?? this.file.scope(scope).owner;
+    const holder = known(this.evaluator.evaluate(value.object, frame));
+    const constant =
+      is(holder, 'module') || is(holder, 'class') ? declarationOf(this.evaluator, value, frame) : undefined;
+    if (constant && !this.between.get(constant)?.has(from)) this.add('uses', from, constant, line, 'static');
     const found = is(holder, 'instance') ? declaredMember(this.evaluator, holder, value.name) : undefined;
     if (found?.member.kind !== 'getter' || found.member.symbol === undefined) return;
     const target = found.layer.class.file.idOf(found.member.symbol);
-    this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
+    this.add('references', from, target, line, 'static');
   }
 
   /** Names of constants, types and the like, where no other edge already ties the two symbols. */

@@ -1,6 +1,7 @@
 import { EDGE_KINDS } from '../../model/edge-kinds';
 import type { Certainty, SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId, splitFileKey } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
 import type { CodeGraph } from './code-graph';
 import { withMembers } from './containment';
 import { findImpact } from './impact';
@@ -136,7 +137,7 @@ function mentions(target: Target, readText: TextReader, graph: CodeGraph): (use:
 /** The lines that import or export a top-level symbol by name, through barrels too. */
 function importsOf(graph: CodeGraph, symbol: SymbolNode, kind: ChangeKind, readText: TextReader): Edit[] {
   if (symbol.parent !== undefined) return [];
-  const name = new RegExp(`(?<![\\w$./'"-])${symbol.name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+  const name = new RegExp(`(?<![\\w$./'"-])${escapePattern(symbol.name)}(?![\\w$])`);
   const edits: Edit[] = [];
   const providers = new Set([fileKey(symbol.repo, symbol.path)]);
   for (const provider of providers) {

@@ -54,8 +54,13 @@ export class CodeGraph {
 
   /** Code that only takes whole rows may or may not use the column. */
   private narrowed(edge: Edge): Edge[] {
-    if (this.column === undefined || !accessOf(edge) || edge.columns?.includes(this.column)) return [edge];
+    if (!this.takesWholeRows(edge)) return [edge];
     return edge.isPartial ? [] : [{ ...edge, certainty: 'inferred' }];
+  }
+
+  /** Whether an access only has the column that is asked about among all the others. */
+  takesWholeRows(edge: Edge): boolean {
+    return this.column !== undefined && accessOf(edge) !== undefined && !edge.columns?.includes(this.column);
   }
 
   /** Undefined for a file or a symbol. */

@@ -24,6 +24,14 @@ export class FlowPaths {
     return orEmpty(below).flatMap((tail) => orEmpty(headsOf(tail)).map((head) => [...head, ...tail]));
   }
 
+  /** The starts, and all that control comes from or passes to. */
+  nodesAround(starts: readonly NodeId[], direction: 'up' | 'down'): NodeId[] {
+    return this.search(
+      starts.map((id) => [id, []]),
+      direction,
+    ).map(([id]) => id);
+  }
+
   private into(resource: NodeId, access: 'read' | 'write'): Path[] {
     const accesses = this.graph.incoming(resource).filter((edge) => accessOf(edge) === access);
     const fromEntries = this.fromOrigins(accesses.map((edge) => [edge.from, [edge]]));

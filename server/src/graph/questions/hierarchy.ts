@@ -38,6 +38,11 @@ export class Hierarchy {
     return this.relatives(member, (type) => this.descendants(type));
   }
 
+  /** Whether one class descends from the other. */
+  isRelated(type: NodeId, other: NodeId): boolean {
+    return this.ancestors(type).includes(other) || this.ancestors(other).includes(type);
+  }
+
   private relatives(member: NodeId, types: (type: NodeId) => NodeId[]): NodeId[] {
     const symbol = this.index.symbol(member);
     if (symbol?.parent === undefined || CONSTRUCTORS.has(symbol.name)) return [];
@@ -52,7 +57,7 @@ export class Hierarchy {
     return holders.map((holder) => `${holder}.${name}`).find((id) => this.index.symbol(id));
   }
 
-  private descendants(type: NodeId): NodeId[] {
+  descendants(type: NodeId): NodeId[] {
     return closure(this.below, type, (id) => inherited(this.index.edgesTo(id)).map(({ from }) => from));
   }
 

@@ -16,8 +16,11 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
   if (!node) return null;
   const inner = (field: string): Expr => expression(walk, child(node, field), target);
   switch (node.type) {
-    case 'identifier':
-      return walk.noteUse(walk.read(walk.textOf(node)), node);
+    case 'identifier': {
+      const name = walk.read(walk.textOf(node));
+      if (typeof name !== 'number') walk.noteMention(name, node);
+      return walk.noteUse(name, node);
+    }
     case 'attribute':
       return attribute(walk, node);
     case 'call':
@@ -90,15 +93,15 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
   }
 }
 
-/** To read an attribute of a variable may run a property, so it is noted as a reference. */
+/** An attribute of a variable may be a property that runs code, and one of an import may be a constant. */
 function attribute(walk: Walk, node: Syntax): Expr {
   const object = expression(walk, child(node, 'object'));
   const member: Expr = { kind: 'member', object, name: walk.textOf(child(node, 'attribute')) };
-  const isVariable =
-    typeof object === 'number'
-      ? walk.bindingAt(object).scope !== 0
-      : typeof object === 'object' && object?.kind === 'this';
-  if (isVariable && walk.source.text[node.end] !== '(') walk.addRead(member, node);
+  const holder = typeof object === 'number' ? walk.bindingAt(object) : undefined;
+  const isKind = (expr: Expr | undefined, kind: string): boolean => typeof expr === 'object' && expr?.kind === kind;
+  const mayBeDeclared = holder ? holder.scope !== 0 || isKind(holder.value, 'import') : isKind(object, 'this');
+  if (mayBeDeclared && walk.source.text[node.end] !== '(') walk.addRead(member, node);
+  walk.noteMention(member, node);
   return member;
 }
 
@@ -144,6 +147,7 @@ function subscript(walk: Walk, node: Syntax): Expr {
   const object = expression(walk, child(node, 'value'));
   const indexes = childrenIn(node, 'subscript');
   const keys = indexes.map((key) => expression(walk, key));
+  if (typeof keys[0] === 'string') walk.noteMention({ kind: 'member', object, name: keys[0] }, node);
   // A slice is of the same kind as the whole, but its value is not known.
   if (indexes[0]?.type === 'slice') return { kind: 'choice', options: [object, null] };
   return { kind: 'index', object, key: keys.length === 1 ? (keys[0] ?? null) : { kind: 'array', items: keys } };

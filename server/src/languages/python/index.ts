@@ -14,6 +14,9 @@ export const python: Language = {
     packageOf: (specifier) => /^\.*[^.]*/.exec(specifier)?.[0] ?? specifier,
     createResolver: (tree) => new PythonResolver(tree),
     moduleVariables: new Map([['__file__', 'file']]),
+    builtInNames:
+      /^(open|print|input|range|zip|map|filter|str|bytes|int|list|dict|set|type|object|super|next|round|format|id|hash|all|any|min|max|sum|_|[A-Z]\w*(?<=(Timeout|Connection|Permission|FileNotFound|Import|ModuleNotFound))Error)$/,
+    checksArguments: true,
     classNameMember: '__name__',
     assignmentDeclaresField: () => true,
     sharesClassMembers: true,

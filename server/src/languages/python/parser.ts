@@ -1,4 +1,4 @@
-import type { FileFacts } from '../../model/facts';
+import type { FileFacts, ParseOptions } from '../../model/facts';
 import type { LocatedSyntax, LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
 import { SourceLines } from '../source-lines';
@@ -16,7 +16,8 @@ export async function loadParser(): Promise<LocatingParser> {
   const read = await loadGrammar('python', TREE_SHAPE);
   return {
     keepsTime: true,
-    parse: (_path, text): FileFacts => read(text, (root, errorLine) => factsOf(root, text, errorLine)),
+    parse: (_path, text, options): FileFacts =>
+      read(text, (root, errorLine) => factsOf(root, text, errorLine, options)),
     locate: (_path, text): LocatedSyntax => read(text, (root) => locateNodes(root, text)),
   };
 }
@@ -25,10 +26,16 @@ function isDeclaration({ type, children }: Syntax): boolean {
   return /_definition$|import_/.test(type) || children[0]?.type === 'assignment';
 }
 
-function factsOf(root: Syntax, text: string, errorLine: number | undefined): FileFacts {
+function factsOf(
+  root: Syntax,
+  text: string,
+  errorLine: number | undefined,
+  { withDetails }: ParseOptions = {},
+): FileFacts {
   const stream = tokenize(root, text);
   const source = new SourceLines(text);
   const walk = new Walk(source, new SymbolTable(source, stream), { expression, passedValue, block });
+  if (withDetails) walk.code.details = { mentions: [], branches: [] };
   block(walk, root);
   walk.finish();
   const { code } = walk;

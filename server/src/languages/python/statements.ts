@@ -69,18 +69,30 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
 
 function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
   if (!clause) return;
-  if (clause.type === 'else_clause') return block(walk, child(clause, 'body'));
   const condition = child(clause, 'condition');
   // Imports that only a type checker runs are the ones that annotations mean.
   const test: Expr =
     /\bTYPE_CHECKING$/.test(walk.textOf(condition)) && condition?.type !== 'not_operator'
       ? { kind: 'constant', value: true }
       : walk.expression(condition);
+  const [next] = rest;
   walk.branch(
     test,
-    () => block(walk, child(clause, 'consequence')),
-    () => conditional(walk, rest),
+    () => arm(walk, test, child(clause, 'consequence')),
+    () =>
+      next?.type === 'else_clause'
+        ? arm(walk, { kind: 'not', value: test }, child(next, 'body'))
+        : conditional(walk, rest),
   );
+}
+
+function arm(walk: Walk, test: Expr, body: Syntax | undefined): void {
+  const { calls, details } = walk.code;
+  const start = calls.length;
+  block(walk, body);
+  if (!body || !details) return;
+  const lines = { line: walk.lineOf(body), endLine: walk.source.lineAt(body.end - 1) };
+  details.branches.push({ scope: walk.place.scope, test, calls: [start, calls.length], ...lines });
 }
 
 /** `with value as name`, and `except Kind as name`, where the name is an instance. */

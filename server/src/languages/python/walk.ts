@@ -1,4 +1,4 @@
-import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ScopeFact } from '../../model/code-facts';
+import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ReferenceFact, ScopeFact } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import type { SourceLines } from '../source-lines';
@@ -118,13 +118,15 @@ export class Walk {
   }
 
   addReference(value: Expr, node: Syntax): void {
-    const line = this.source.lineAt(node.end - 1);
-    this.code.references.push({ value, scope: this.place.scope, line, owner: this.ownerOverride() });
+    this.code.references.push(this.referenceTo(value, node));
   }
 
   addRead(value: Expr, node: Syntax): void {
-    const line = this.source.lineAt(node.end - 1);
-    (this.code.reads ??= []).push({ value, scope: this.place.scope, line, owner: this.ownerOverride() });
+    (this.code.reads ??= []).push(this.referenceTo(value, node));
+  }
+
+  noteMention(value: Expr, node: Syntax): void {
+    this.code.details?.mentions.push(this.referenceTo(value, node));
   }
 
   noteUse(value: Expr, node: Syntax): Expr {
@@ -185,6 +187,10 @@ export class Walk {
     if (previous === undefined) return {};
     const { symbol, type } = this.bindingAt(previous);
     return { symbol, type };
+  }
+
+  private referenceTo(value: Expr, node: Syntax): ReferenceFact {
+    return { value, scope: this.place.scope, line: this.source.lineAt(node.end - 1), owner: this.ownerOverride() };
   }
 
   private ownerOverride(): string | undefined {

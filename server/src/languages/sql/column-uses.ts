@@ -3,13 +3,22 @@ import { type Token, tokenize, withoutComments } from './tokens';
 /** A `*` after one of these stands for all columns. */
 const BEFORE_ALL = /^(SELECT|DISTINCT|RETURNING|,)$/;
 
+export interface ColumnUses {
+  names: string[];
+  /** Those of them that are written with the table or its alias. */
+  qualified: string[];
+  takesRows: boolean;
+}
+
 /** The names in a statement that may be columns of one of its tables, and whether it also takes that table's whole rows. */
-export function columnUses(text: string, table: string): { names: string[]; takesRows: boolean } {
+export function columnUses(text: string, table: string): ColumnUses {
   const tokens = withoutComments(tokenize(text));
   const nameAt = (at: number): string | undefined => (isName(tokens[at]) ? tokens[at]?.text.toLowerCase() : undefined);
   const own = table.replace(/.*\./, '').toLowerCase();
   const qualifiers = new Set<string | undefined>([own]);
   const names = new Set<string>();
+  const qualified = new Set<string>();
+  const aliases = new Set(tokens.map((_, at) => (tokens[at - 1]?.key === 'AS' ? nameAt(at) : undefined)));
   let takesRows = tokens.some(({ key }) => key === 'DELETE' || key === 'TRUNCATE');
   tokens.forEach((_, at) => {
     if (nameAt(at) !== own || tokens[at + 1]?.key === '.') return;
@@ -20,9 +29,12 @@ export function columnUses(text: string, table: string): { names: string[]; take
     const before = tokens[at - 1]?.key ?? '';
     if (before === '.' && !qualifiers.has(nameAt(at - 2))) return;
     if (token.key === '*') takesRows ||= before === '.' || BEFORE_ALL.test(before);
-    else if (isName(token) && before !== 'AS' && !/^[.(]$/.test(tokens[at + 1]?.key ?? '')) names.add(token.text);
+    if (!isName(token) || before === 'AS' || /^[.(]$/.test(tokens[at + 1]?.key ?? '')) return;
+    if (before === '.') qualified.add(token.text);
+    const usesAlias = before !== '.' && aliases.has(nameAt(at)) && tokens.slice(0, at).some(({ key }) => key === 'BY');
+    if (!usesAlias) names.add(token.text);
   });
-  return { names: [...names].filter((name) => !KEYWORD.test(name)), takesRows };
+  return { names: [...names].filter((name) => !KEYWORD.test(name)), qualified: [...qualified], takesRows };
 }
 
 /** Only the commonest: what is no column is dropped later anyway. */

@@ -19,12 +19,17 @@ const Kind = ts.SyntaxKind;
 /** Records the calls and functions inside `node`, and returns its language-neutral form. */
 export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
   switch (node.kind) {
-    case Kind.Identifier:
-      return walk.noteUse(walk.names.read(textOf(node as ts.Identifier)), node);
+    case Kind.Identifier: {
+      const name = walk.names.read(textOf(node as ts.Identifier));
+      if (typeof name !== 'number') walk.noteMention(name, node);
+      return walk.noteUse(name, node);
+    }
     case Kind.PropertyAccessExpression: {
       const { expression: object, name } = node as ts.PropertyAccessExpression;
       const member = { kind: 'member', object: expression(walk, object, naming), name: textOf(name) } as const;
       noteVariable(walk, member.object, member.name, node);
+      walk.noteMention(member, node);
+      if (isOwnModule(walk, member.object) && walk.source.text[node.end] !== '(') walk.noteRead(member, node);
       return member;
     }
     case Kind.CallExpression:
@@ -75,6 +80,8 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       const { expression: object, argumentExpression: key } = node as ts.ElementAccessExpression;
       const index = { kind: 'index', object: expression(walk, object), key: expression(walk, key) } as const;
       noteVariable(walk, index.object, index.key, node);
+      if (typeof index.key === 'string')
+        walk.noteMention({ kind: 'member', object: index.object, name: index.key }, node);
       return index;
     }
     case Kind.ParenthesizedExpression:
@@ -114,6 +121,13 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       ts.forEachChild(node, (child) => void expression(walk, child as ts.Expression));
       return null;
   }
+}
+
+/** What `import * as` or `require` gave for a path that may be the project's. */
+function isOwnModule(walk: Walk, object: Expr): boolean {
+  const origin = typeof object === 'number' ? walk.bindingAt(object).value : undefined;
+  if (typeof origin !== 'object' || origin?.kind !== 'import' || (origin.name ?? '=') !== '=') return false;
+  return /^[.@~#$]/.test(walk.code.imports[origin.index]?.specifier ?? '');
 }
 
 /** An expression whose value is handed on, so that a function named by it counts as referenced. */

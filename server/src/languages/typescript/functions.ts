@@ -64,6 +64,7 @@ function parameterFact(walk: Walk, parameter: ts.ParameterDeclaration, decorator
     name,
     type: optionalType(walk, parameter.type),
     default: parameter.initializer && walk.expression(parameter.initializer, { target: name }),
+    optional: parameter.questionToken && true,
     rest: parameter.dotDotDotToken && 'positional',
     decorators,
   };

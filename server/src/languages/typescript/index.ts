@@ -16,6 +16,8 @@ const semantics: Semantics = {
     ['__dirname', 'folder'],
     ['import.meta', 'meta'],
   ]),
+  builtInNames:
+    /^(window|document|location|history|navigator|name|open|close|alert|confirm|print|Image|Node|Text|Range|Option)$/,
   classNameMember: 'name',
   assignmentDeclaresField: (path) => !/\.[cm]?tsx?$/.test(path),
 };

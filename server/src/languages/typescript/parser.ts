@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import type { FileFacts } from '../../model/facts';
+import type { FileFacts, ParseOptions } from '../../model/facts';
 import { inBase36, type Span, tokenOf } from '../fingerprint';
 import { type LocatedSyntax, locateLines, type LocatingParser, textFingerprint } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
@@ -18,8 +18,8 @@ export function loadParser(): Promise<LocatingParser> {
 /** For pages, which may be any server's template: their code is read, but their fingerprints are those of text. */
 export function loadPageParser(): Promise<LocatingParser> {
   return Promise.resolve({
-    parse(path, text) {
-      const { outline, code } = parse(path, text);
+    parse(path, text, options) {
+      const { outline, code } = parse(path, text, options);
       const fingerprint = textFingerprint(path, text);
       return { outline: { symbols: outline.symbols, fingerprint, textFingerprint: fingerprint }, code };
     },
@@ -47,9 +47,10 @@ function read(path: string, text: string): { component?: Component; source: Sour
   return { component, source, file };
 }
 
-function parse(path: string, text: string): FileFacts {
+function parse(path: string, text: string, { withDetails }: ParseOptions = {}): FileFacts {
   const { component, source, file } = read(path, text);
   const walk = new Walk(source, { expression, passedValue, statements });
+  if (withDetails) walk.code.details = { mentions: [], branches: [] };
   const topLevel = walkModule(walk, file);
   // The compiler of a component makes its default export.
   if (component) walk.exports.set('default', { kind: 'function', scope: 0 });

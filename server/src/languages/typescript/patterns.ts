@@ -22,6 +22,7 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     const name = isObject ? nameOf(element.propertyName ?? element.name) : String(position);
     let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
     if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
+    if (isObject && !element.dotDotDotToken) walk.noteMention(part, element.name);
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };

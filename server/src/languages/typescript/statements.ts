@@ -99,11 +99,8 @@ function statement(walk: Walk, node: ts.Node): void {
       return returnValue(walk, (node as ts.ReturnStatement).expression);
     case Kind.Block:
       return walk.names.inBlock(() => statements(walk, (node as ts.Block).statements));
-    case Kind.IfStatement: {
-      const { expression: test, thenStatement, elseStatement } = node as ts.IfStatement;
-      const otherwise = elseStatement && ((): void => statement(walk, elseStatement));
-      return walk.branch(walk.expression(test), () => statement(walk, thenStatement), otherwise);
-    }
+    case Kind.IfStatement:
+      return ifStatement(walk, node as ts.IfStatement);
     case Kind.ForOfStatement:
     case Kind.ForInStatement:
       return loop(walk, node as ts.ForOfStatement);
@@ -146,6 +143,23 @@ function statement(walk: Walk, node: ts.Node): void {
       if (ts.isExpression(node)) walk.expression(node);
       else children(walk, node);
   }
+}
+
+function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: ts.IfStatement): void {
+  const arm = (test: Expr, body: ts.Statement) => (): void => {
+    const { calls, details } = walk.code;
+    const start = calls.length;
+    statement(walk, body);
+    details?.branches.push({
+      scope: walk.scope,
+      test,
+      calls: [start, calls.length],
+      line: walk.source.startLine(body),
+      endLine: walk.source.endLine(body),
+    });
+  };
+  const test = walk.expression(expression);
+  walk.branch(test, arm(test, thenStatement), elseStatement && arm({ kind: 'not', value: test }, elseStatement));
 }
 
 function children(walk: Walk, node: ts.Node): void {

@@ -1,4 +1,11 @@
-import { type Binding, type CodeFacts, type Expr, type ScopeFact, USE_SERVER } from '../../model/code-facts';
+import {
+  type Binding,
+  type CodeFacts,
+  type Expr,
+  type ReferenceFact,
+  type ScopeFact,
+  USE_SERVER,
+} from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { emptyCode } from '../empty-code';
 import { UseLog } from '../use-log';
@@ -103,6 +110,19 @@ export class Walk {
   noteUse(value: Expr, node: { end: number }): Expr {
     this.uses.note(value, this.owner, () => this.source.lineAt(node.end - 1));
     return value;
+  }
+
+  noteMention(value: Expr, node: { end: number }): void {
+    this.code.details?.mentions.push(this.referenceTo(value, node));
+  }
+
+  /** A member of a module that was imported whole. */
+  noteRead(value: Expr, node: { end: number }): void {
+    (this.code.reads ??= []).push(this.referenceTo(value, node));
+  }
+
+  private referenceTo(value: Expr, node: { end: number }): ReferenceFact {
+    return { value, scope: this.scope, line: this.source.lineAt(node.end - 1), owner: this.ownerOverride() };
   }
 
   declareSymbol(declaration: Declaration): string {

@@ -39,7 +39,7 @@ interface LoggedCommit {
 
 /** From the cache, with no git process, unless HEAD has moved. Undefined without git or a commit. */
 export async function commitHistoryOf(
-  state: StateLocation,
+  state: StateLocation | undefined,
   repository: Repository,
 ): Promise<CommitHistory | undefined> {
   if (!repository.isGit) return undefined;
@@ -47,6 +47,7 @@ export async function commitHistoryOf(
   const known = readHead(root);
   const head = known ? known.commit : (await runGit(root, 'rev-parse', ['HEAD'])).trim();
   if (!head) return undefined;
+  if (!state) return renew(root, head, undefined);
   const file = join(state.stateDir, 'cache', `commits-${hashOf(id)}.json`);
   const stored = parseJsonObject(readTextIfPresent(file));
   const isSound = stored?.layout === LAYOUT && Array.isArray(stored.commits) && Array.isArray(stored.paths);

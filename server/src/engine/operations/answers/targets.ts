@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { IndexedText } from '../../../changes/indexed-text';
 import { CodeGraph } from '../../../graph/questions/code-graph';
 import { findTargets, type PathReader, resolveTarget } from '../../../graph/questions/find-target';
 import { nodesOf, type Target, targetText } from '../../../graph/questions/target';
@@ -11,9 +12,7 @@ import { fileKey, type NodeId } from '../../../model/ids';
 import { traitsOf } from '../../../model/node-kinds';
 import type { CallOptions } from '../../../model/progress';
 import { pathWithin } from '../../../platform/files';
-import { count } from '../../../text/plural';
 import type { Session } from '../../session';
-import { placeWriter } from './lists';
 
 export const targetField = z
   .string()
@@ -35,32 +34,32 @@ export function pathReader({ project, folder }: Session): PathReader {
 
 export interface Question {
   graph: CodeGraph;
+  text: IndexedText;
   target: Target;
   nodes: NodeId[];
   /** The target as the answer names it. */
   name: string;
 }
 
-export async function askAbout(session: Session, text: string, call: CallOptions): Promise<Question> {
+export async function askAbout(session: Session, asked: string, call: CallOptions): Promise<Question> {
   const index = await session.index(call);
   // A table's name covers that table of each database.
-  const tables = /^table:/i.test(text) ? findTargets(index, text) : [];
+  const tables = /^table:/i.test(asked) ? findTargets(index, asked) : [];
   const namesakes = tables.every((it) => targetText(it, true) === targetText(tables[0] ?? it, true)) ? tables : [];
-  const target = namesakes[0] ?? resolveTarget(index, text, pathReader(session));
+  const target = namesakes[0] ?? resolveTarget(index, asked, pathReader(session));
   const name = targetText(target, session.project.repositories.length > 1 && target.kind !== 'entry');
   const graph = new CodeGraph(index, target.kind === 'column' ? target.column.name : undefined);
-  return { graph, target, nodes: [target, ...namesakes.slice(1)].flatMap((it) => nodesOf(index, it)), name };
+  const text = new IndexedText(session.project, index);
+  return { graph, text, target, nodes: [target, ...namesakes.slice(1)].flatMap((it) => nodesOf(index, it)), name };
 }
 
-/** What an answer about callers does not know. */
+/** What an answer about callers does not know. Programs have read it since before there were blind spots. */
 export interface Unresolved {
   count: number;
   items: UnresolvedCall[];
   /** What is not linked at all, so that the answer says nothing about its callers. */
   unlinked: string[];
 }
-
-const MAX_UNRESOLVED_SHOWN = 5;
 
 export function unresolvedAbout(graph: CodeGraph, nodes: readonly NodeId[]): Unresolved {
   const items = unresolvedCallsOf(graph, nodes);
@@ -76,24 +75,4 @@ function unlinkedUsersOf(graph: CodeGraph, id: NodeId): string | undefined {
   if (!node || traitsOf(node.kind)) return undefined;
   const language = languageNamed(languageOf(node.path));
   return language && !language.semantics && !language.isSchema ? `calls in ${language.title}` : undefined;
-}
-
-/** The first line of an answer that found nothing. Where nothing is linked, it must not read as "nothing is there". */
-export function nothingFound({ unlinked }: Unresolved, subject: string, otherwise: string): string {
-  return unlinked.length > 0 ? `What uses ${subject} is not known.` : otherwise;
-}
-
-export function renderUnresolved({ items, unlinked }: Unresolved): string[] {
-  const gaps = unlinked.flatMap((it) => [
-    '',
-    `The index does not link ${it}. Search the text for the name to find its uses.`,
-  ]);
-  if (items.length === 0) return gaps.length > 0 ? gaps : ['', 'No same-named call stayed unresolved.'];
-  const places = items.slice(0, MAX_UNRESOLVED_SHOWN).map(placeWriter(items)).join(', ');
-  const more = items.length > MAX_UNRESOLVED_SHOWN ? ` and ${items.length - MAX_UNRESOLVED_SHOWN} more` : '';
-  return [
-    ...gaps,
-    '',
-    `${count(items.length, 'same-named call')} stayed unresolved, and may belong here: ${places}${more}.`,
-  ];
 }

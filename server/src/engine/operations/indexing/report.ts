@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { IndexedText } from '../../../changes/indexed-text';
+import { allBlindSpots } from '../../../coverage/project-spots';
+import { summaryOf } from '../../../coverage/summary';
 import type { AnalysisReport } from '../../../knowledge/providers/analysis';
 import type { CallOptions } from '../../../model/progress';
 import type { SkippedFile } from '../../../model/project';
@@ -27,6 +30,8 @@ export interface IndexReport {
   routes: number;
   tables: number;
   skipped: SkippedFile[];
+  /** One sentence on what the index does not see, if anything. */
+  coverage?: string;
   warnings: string[];
   /** The files whose instruction block was written. */
   instructions?: string[];
@@ -65,6 +70,7 @@ export async function refreshIndex(
     routes,
     tables,
     skipped,
+    coverage: summaryOf(allBlindSpots(new IndexedText(session.project, index))),
     warnings: [...repositoryWarnings(session), ...(problem ? [problem] : [])],
   };
 }
@@ -96,6 +102,7 @@ export function renderIndexReport(report: IndexReport): string {
   );
   if (notable.length > MAX_SKIPPED_SHOWN)
     lines.push(`- and ${notable.length - MAX_SKIPPED_SHOWN} more; \`--json\` lists all`);
+  if (report.coverage) lines.push('', `${escapeMarkdown(report.coverage)} \`ai-context coverage\` says more.`);
   if (report.instructions?.length) {
     lines.push('', `Wrote the instruction block to ${report.instructions.map(inlineCode).join(', ')}.`);
   }

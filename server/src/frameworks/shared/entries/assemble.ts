@@ -2,21 +2,28 @@ import type { Edge } from '../../../model/graph';
 import { type NodeId, surfaceId } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
 import { NODE_KINDS } from '../../../model/node-kinds';
-import type { Entry, Send } from '../../../model/surface';
+import type { Entry, Guard, Send, Surface } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { globalGuardsOf } from '../guards/assemble';
+import { guardNames, withoutRepeats } from '../guards/describe';
 import type { GlobalGuardFinding } from '../routing/findings';
 import type { EntryFinding, SendFinding } from './findings';
 
 /** An entry with all that was found of it. */
 interface Joined {
   entry: Entry;
+  guards: Guard[];
   findings: EntryFinding[];
 }
 
 /** Joins each entry's handlers, and matches sends to entries by name, in any repository. */
-export function assembleEntries(input: AssemblyInput): { entries: Entry[]; sends: Send[]; edges: Edge[] } {
+export function assembleEntries(input: AssemblyInput): {
+  entries: Entry[];
+  guards: Surface['guards'];
+  sends: Send[];
+  edges: Edge[];
+} {
   // A wrapper that is handed its handler also reports the entry without one.
   const rank = ({ handler, isAuxiliary }: EntryFinding): number => (handler ? Number(isAuxiliary === true) : 2);
   const all = findingsOf<EntryFinding>(input, 'entry').sort(
@@ -25,25 +32,28 @@ export function assembleEntries(input: AssemblyInput): { entries: Entry[]; sends
   const byId = new Map<NodeId, EntryFinding[]>();
   for (const finding of all) addToList(byId, surfaceId(finding.entry, finding.at.repo, finding.name), finding);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
-  const joined = Array.from(byId, ([id, findings]) => ({ entry: entryOf(id, findings, globalGuards), findings }));
+  const joined = Array.from(byId, ([id, findings]) => joinEntry(id, findings, globalGuards));
   const { sends, edges } = matchSends(findingsOf<SendFinding>(input, 'send'), joined);
   return {
     entries: joined.map(({ entry }) => entry).sort((a, b) => compareText(a.id, b.id)),
+    guards: joined.map(({ entry, guards }) => [entry.id, guards]),
     sends,
     edges: [...joined.flatMap(handlerEdges), ...edges],
   };
 }
 
-function entryOf(id: NodeId, findings: EntryFinding[], globalGuards: GlobalGuardFinding[]): Entry {
+function joinEntry(id: NodeId, findings: EntryFinding[], globalGuards: GlobalGuardFinding[]): Joined {
   const [first] = findings as [EntryFinding];
   const { entry: kind, name, framework, at, handler, isGuess } = first;
   const handling = handler ? findings.filter((it) => it.handler) : findings;
   const ofEach = handling.map((it) => [...globalGuardsOf(it, name, globalGuards), ...it.guards]);
   // The parts of a screen run together. Elsewhere, one handler without a guard leaves the entry open.
   const isOpen = !NODE_KINDS[kind].isClient && ofEach.some((guards) => guards.length === 0);
-  const guards = isOpen ? [] : [...new Set(ofEach.flat())];
+  const guards = isOpen ? [] : withoutRepeats(ofEach.flat());
   const aliases = findings.find((it) => it.aliases)?.aliases;
-  return { id, kind, name, ...at, framework, handler, guards, aliases, certainty: isGuess ? 'inferred' : 'static' };
+  const certainty = isGuess ? 'inferred' : 'static';
+  const entry: Entry = { id, kind, name, ...at, framework, handler, guards: guardNames(guards), aliases, certainty };
+  return { entry, guards, findings };
 }
 
 function handlerEdges({ entry, findings }: Joined): Edge[] {

@@ -1,5 +1,6 @@
 import type { Location, NodeId } from '../../../model/ids';
 import type { SurfaceKind } from '../../../model/node-kinds';
+import type { Guard } from '../../../model/surface';
 import type { Call, Site, Tracer } from '../../api';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
@@ -12,7 +13,7 @@ export interface EntryFinding {
   framework: string;
   at: Location;
   handler?: NodeId;
-  guards: string[];
+  guards: Guard[];
   /** As an endpoint's. */
   guardGroups?: string[];
   aliases?: string[];
@@ -36,7 +37,7 @@ export interface Handling extends Pick<
   EntryFinding,
   'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess'
 > {
-  guards?: string[];
+  guards?: Guard[];
 }
 
 /** The entry lies at its handler or, where that is a library's, at the call that registers it. */

@@ -1,27 +1,33 @@
+import type { Guard } from '../../../model/surface';
 import type { EndpointFinding, GlobalGuardFinding } from '../routing/findings';
 import { patternCovers } from '../routing/patterns';
+import { withoutRepeats } from './describe';
 
 /** A handler here refuses wrong credentials, and needs no sign-in. */
 const SIGNS_IN =
   /[/.](log-?in|sign-?(in|up)|register|forgot[\w-]*|(reset|recover)[-_]?password|password[-_]?(reset|recovery)|access-token|token|callback|authenticate)(\/\{[^/]*\})*$/i;
 
+export function signsIn(pattern: string): boolean {
+  return SIGNS_IN.test(pattern);
+}
+
 /** All that guards an endpoint under one of its patterns, outermost first. */
 export function guardsOfRoute(
   endpoint: EndpointFinding,
   pattern: string,
-  inherited: string[],
+  inherited: Guard[],
   globalGuards: GlobalGuardFinding[],
-): string[] {
+): Guard[] {
   const global = globalGuardsOf(endpoint, pattern, globalGuards);
-  const checks = SIGNS_IN.test(pattern) ? [] : (endpoint.checks ?? []);
-  const all = [...new Set([...global, ...inherited, ...(endpoint.guards ?? []), ...checks])];
+  const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
+  const all = withoutRepeats([...global, ...inherited, ...(endpoint.guards ?? []), ...checks]);
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
-  return onlyReads ? all.filter((name) => !/Or(Anon)?ReadOnly$/.test(name)) : all;
+  return onlyReads ? all.filter(({ name }) => !/Or(Anon)?ReadOnly$/.test(name)) : all;
 }
 
 type Member = Pick<EndpointFinding, 'at' | 'guardGroups'>;
 
-export function globalGuardsOf(member: Member, pattern: string, all: GlobalGuardFinding[]): string[] {
+export function globalGuardsOf(member: Member, pattern: string, all: GlobalGuardFinding[]): Guard[] {
   return all.filter((it) => covers(it, member, pattern)).flatMap(({ guards }) => guards);
 }
 

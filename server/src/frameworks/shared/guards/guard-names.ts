@@ -43,3 +43,15 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
     !letsThrough && !checksPassword && (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))
   );
 }
+
+/** The libraries' several names for "is signed in". */
+export function onlyAsksForSignIn(name: string): boolean {
+  return /^(login_required|LoginRequired(Mixin|Middleware)|IsAuthenticated)$/.test(name);
+}
+
+/** Middleware that by its name parses, logs, limits or serves. */
+export function isHarmlessMiddleware(name: string): boolean {
+  const does =
+    /json|urlencoded|raw|text|pars|body|cookie|helmet|compress|log|morgan|pino|static|favicon|upload|multer|cache|etag|timeout|valid|header|sentry|trac|metric|i18n|override|slash/i;
+  return isOtherRefusal(name) || does.test(name);
+}

@@ -1,3 +1,4 @@
+import type { Guard } from '../../../model/surface';
 import {
   type Call,
   type ClassValue,
@@ -16,6 +17,7 @@ import { writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
 import { projectRulesFor } from '../rules/rule-set';
 import { flattened } from '../values';
+import { describeGuard, withoutRepeats } from './describe';
 import { isGuardName, isLibraryGuard, isOtherRefusal } from './guard-names';
 import { refusesItself } from './refusals';
 
@@ -97,13 +99,18 @@ function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
 }
 
 /** The checks that a handler makes itself, by the names of the functions that it calls for them. */
-export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined): string[] {
+export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined): Guard[] {
   if (!handler) return [];
   const checks = callsIn(tracer, handler)
     .slice(0, MAX_CALLS_READ)
     .filter((call) =>
       CHECK_NAME.test(call.name ?? '') ? callsGuard(tracer, call, 1) : isRuledGuard(tracer, calleeOf(call)),
     )
-    .flatMap((call) => writtenName(call, call.facts.callee) ?? []);
-  return checks.length === 0 && refusesItself(handler) ? [OWN_CHECK] : [...new Set(checks)];
+    .flatMap((call) => {
+      const name = writtenName(call, call.facts.callee);
+      return name === undefined ? [] : describeGuard(name, call.callee, call);
+    });
+  if (!refusesItself(handler)) return withoutRepeats(checks);
+  const own: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
+  return checks.length === 0 ? [own] : [...withoutRepeats(checks), { ...own, isUnlisted: true }];
 }

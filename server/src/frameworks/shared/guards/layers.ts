@@ -1,9 +1,11 @@
 import type { Expr } from '../../../model/code-facts';
+import type { Guard } from '../../../model/surface';
 import { type Call, type Frame, type FunctionValue, is, known, type Tracer, type Value } from '../../api';
 import { functionOf } from '../functions';
 import { handlerOf, namesIn, writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
 import { flattened } from '../values';
+import { describeGuard } from './describe';
 import { isOtherRefusal } from './guard-names';
 import { isGuard } from './judge';
 
@@ -11,13 +13,16 @@ const MAX_WRAPPERS = 4;
 /** What a function that is written in place goes by. */
 const INLINE = 'inline middleware';
 
-function guardNamed(tracer: Tracer, mention: Mention): string[] {
+function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
   if (!isGuard(tracer, mention)) return [];
-  return [writtenName(mention.frame, mention.expr) ?? namesIn(mention.value)[0] ?? INLINE];
+  const { value, expr, frame } = mention;
+  const made =
+    typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
+  return [describeGuard(writtenName(frame, expr) ?? namesIn(value)[0] ?? INLINE, value, made)];
 }
 
 /** The guards among expressions such as decorators, each of which may be a list. */
-export function guardsWritten(tracer: Tracer, exprs: readonly Expr[] | undefined, frame: Frame): string[] {
+export function guardsWritten(tracer: Tracer, exprs: readonly Expr[] | undefined, frame: Frame): Guard[] {
   return (exprs ?? []).flatMap((expr) => {
     if (typeof expr === 'object' && expr?.kind === 'array') return guardsWritten(tracer, expr.items, frame);
     const value = tracer.evaluator.evaluate(expr, frame);
@@ -27,19 +32,19 @@ export function guardsWritten(tracer: Tracer, exprs: readonly Expr[] | undefined
 }
 
 /** The same where only their values are at hand. */
-export function guardsAmong(tracer: Tracer, values: Value | undefined): string[] {
+export function guardsAmong(tracer: Tracer, values: Value | undefined): Guard[] {
   const frame = tracer.evaluator.moduleFrame(tracer.file);
   return flattened(values).flatMap((value) =>
     isOtherRefusal(namesIn(value)[0]) ? [] : guardNamed(tracer, { value, expr: undefined, frame }),
   );
 }
 
-export function guardsOfDecorators(tracer: Tracer, { file, scope, closure }: FunctionValue): string[] {
+export function guardsOfDecorators(tracer: Tracer, { file, scope, closure }: FunctionValue): Guard[] {
   return guardsWritten(tracer, file.scope(scope).decorators, closure);
 }
 
 /** The guards among a call's arguments from `start` on. Of the `handler` among them, only its wrappers count. */
-export function guardsOfArguments(tracer: Tracer, call: Call, start: number, handler: Value | undefined): string[] {
+export function guardsOfArguments(tracer: Tracer, call: Call, start: number, handler: Value | undefined): Guard[] {
   const written = call.facts.args
     .slice(start)
     .flatMap((it) => (typeof it === 'object' && it?.kind === 'array' ? it.items : [it]));
@@ -55,7 +60,7 @@ function isSameValue(a: Value, b: Value | undefined): boolean {
 }
 
 /** The wrappers that a handler was put in, such as `withAuth(handler)`, as far as they can refuse. */
-export function guardsAround(tracer: Tracer, handler: Value | undefined, depth = 0): string[] {
+export function guardsAround(tracer: Tracer, handler: Value | undefined, depth = 0): Guard[] {
   const wrapped = known(handler ?? null);
   const wrapper = is(wrapped, 'external')
     ? wrapped.call
@@ -68,11 +73,14 @@ export function guardsAround(tracer: Tracer, handler: Value | undefined, depth =
   const name = writtenName(wrapper, wrapper.facts.callee);
   // Looked at alone, the wrapper does not count its handler's checks as its own.
   const refuses = name !== undefined && isGuard(tracer, calleeOf(wrapper));
-  return [...(refuses ? [name] : []), ...inner.flatMap((it) => guardsAround(tracer, it, depth + 1))];
+  return [
+    ...(refuses ? [describeGuard(name, wrapper.callee, wrapper)] : []),
+    ...inner.flatMap((it) => guardsAround(tracer, it, depth + 1)),
+  ];
 }
 
 /** What a function is wrapped in, by a call or by its decorators. */
-export function guardsOfView(tracer: Tracer, view: Value | undefined): string[] {
+export function guardsOfView(tracer: Tracer, view: Value | undefined): Guard[] {
   const handler = functionOf(tracer, handlerOf(view));
   return [...guardsAround(tracer, view), ...(handler ? guardsOfDecorators(tracer, handler) : [])];
 }

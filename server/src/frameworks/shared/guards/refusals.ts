@@ -11,37 +11,44 @@ const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MAX_NESTING = 3;
 
+function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
+  if (typeof expr === 'string')
+    return /^(UNAUTHORIZED|UNAUTHENTICATED|FORBIDDEN|Unauthori[sz]ed|Forbidden)$/.test(expr);
+  if (typeof expr === 'object' && expr?.kind === 'constant') return REFUSING_STATUS.includes(expr.value as number);
+  if (typeof expr !== 'object' || expr?.kind !== 'object') return namesRefusal(lastName(file, expr));
+  return (
+    depth < MAX_NESTING &&
+    expr.properties.some(
+      ([key, value]) => typeof key === 'string' && STATUS_FIELD.test(key) && isRefusal(file, value, depth + 1),
+    )
+  );
+}
+
+export function namesRefusal(name: string): boolean {
+  return REFUSAL.test(name);
+}
+
+export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: CallFact): boolean {
+  const given = [...args, ...keywords.map(([, value]) => value)];
+  if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
+  return [callee, ...given].some((it) => isRefusal(file, it));
+}
+
 /** Whether a function's own text can answer 401 or 403, raise such an error, or send the caller to sign in. */
 export function refusesItself({ file, scope }: FunctionValue): boolean {
   const { calls, bindings, uses = [] } = file.code;
   const scopes = scopesWithin(file, scope);
-  const isRefusal = (expr: Expr | undefined, depth = 0): boolean => {
-    if (typeof expr === 'string')
-      return /^(UNAUTHORIZED|UNAUTHENTICATED|FORBIDDEN|Unauthori[sz]ed|Forbidden)$/.test(expr);
-    if (typeof expr === 'object' && expr?.kind === 'constant') return REFUSING_STATUS.includes(expr.value as number);
-    if (typeof expr !== 'object' || expr?.kind !== 'object') return REFUSAL.test(lastName(file, expr));
-    return (
-      depth < MAX_NESTING &&
-      expr.properties.some(
-        ([key, value]) => typeof key === 'string' && STATUS_FIELD.test(key) && isRefusal(value, depth + 1),
-      )
-    );
-  };
-  const refuses = ({ callee, args, keywords = [] }: CallFact): boolean => {
-    const given = [...args, ...keywords.map(([, value]) => value)];
-    if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
-    return [callee, ...given].some((it) => isRefusal(it));
-  };
   const makesRefusal = (index: number): boolean => {
     const facts = file.scope(index);
     return (
-      facts.calls.some((at) => refuses(calls[at] as CallFact)) || facts.returns.some(({ value }) => isRefusal(value))
+      facts.calls.some((at) => isRefusingCall(file, calls[at] as CallFact)) ||
+      facts.returns.some(({ value }) => isRefusal(file, value))
     );
   };
   const setsStatus = ({ scope: own, members }: Binding): boolean =>
     members !== undefined &&
     scopes.includes(own) &&
-    members.some(([name, value]) => STATUS_FIELD.test(name) && isRefusal(value));
+    members.some(([name, value]) => STATUS_FIELD.test(name) && isRefusal(file, value));
   // Python raises a class without calling it.
   const { named, owner } = file.scope(scope);
   const raises = ([binding, user]: [number, string, number]): boolean =>

@@ -1,4 +1,5 @@
-import { type Call, type ExternalValue, HOLE, type Site, stepsOf, type Tracer, type Value } from '../../api';
+import { type Call, type ExternalValue, fillHoles, HOLE, type Site, stepsOf, type Tracer, type Value } from '../../api';
+import { addGap } from '../gaps';
 import { httpMethod } from '../routing/routers';
 import { plainTextsIn, textsIn } from '../values';
 
@@ -42,13 +43,20 @@ export function addRequest(tracer: Tracer, call: Call, { url, method, base, ...r
   const urls = textsIn(base ?? '').flatMap((prefix) => textsIn(url).map((path) => joinUrl(prefix, path)));
   const written = method === undefined || method === null ? ['GET'] : plainTextsIn(method).map(httpMethod);
   const origin = tracer.originOf(call);
-  for (const full of new Set(urls.map(withoutQuery))) {
-    if (full.length > MAX_URL || !/[A-Za-z/]/.test(full.replace(/\uE000[^\uE001]*\uE001/g, ''))) continue;
+  const telling = [...new Set(urls.map(withoutQuery))].filter(isTelling);
+  const isCertain = !rest.isGuess && !rest.isOptional;
+  if (telling.length === 0 && isCertain && url !== null) addGap(tracer, call, { kind: 'request', method: written[0] });
+  for (const full of telling.filter(({ length }) => length <= MAX_URL)) {
     for (const name of written.length ? written : [undefined]) {
       const place = { at: tracer.siteOf(origin), trace: tracer.identify(call) };
       tracer.emit<RequestFinding>({ kind: 'request', method: name, url: full, ...rest, ...place });
     }
   }
+}
+
+function isTelling(url: string): boolean {
+  const literal = fillHoles(url, () => '');
+  return literal === url ? /[A-Za-z/]/.test(url) : /[A-Za-z]/.test(literal.replace(/^(https?|wss?):/, ''));
 }
 
 export function joinUrl(base: string, path: string): string {

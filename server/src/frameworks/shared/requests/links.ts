@@ -8,7 +8,7 @@ import { plainTextsIn, textsIn } from '../values';
 import { matchAlias, preferOwn } from './matching';
 
 /** A link, or a call that navigates. It leads to a screen, or else to a route that answers GET. */
-interface LinkFinding {
+export interface LinkFinding {
   kind: 'link';
   url: string;
   at: Site;

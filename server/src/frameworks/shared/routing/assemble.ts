@@ -1,11 +1,12 @@
 import type { Edge } from '../../../model/graph';
 import { surfaceId } from '../../../model/ids';
-import { type Route, UNKNOWN_PART } from '../../../model/surface';
+import { type Guard, type Route, type Surface, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import { routeShape } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
+import { guardNames } from '../guards/describe';
 import { withoutLessInformed } from '../traces';
 import type { EndpointFinding, GlobalGuardFinding } from './findings';
 import { Mounts, type Placement } from './mounts';
@@ -17,7 +18,7 @@ const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], isServed
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; edges: Edge[] } {
+): { routes: Route[]; guards: Surface['guards']; edges: Edge[] } {
   const mounts = new Mounts(input);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
@@ -26,6 +27,7 @@ export function assembleRoutes(
   const joined = frameworks.flatMap((framework) => framework.assembleEndpoints?.(input) ?? []);
   const placements = new Map<string, Placement[]>();
   const endpoints = new Map<Route, EndpointFinding>();
+  const guardsByRoute = new Map<Route, Guard[]>();
   for (const endpoint of [...found, ...joined]) {
     const { router, method, path, at, framework, handler } = endpoint;
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
@@ -34,6 +36,7 @@ export function assembleRoutes(
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
       const inherited = endpoint.liftsGuards ? [] : [...guards, ...before.flatMap((it) => it.guards)];
+      const allGuards = guardsOfRoute(endpoint, pattern, inherited, globalGuards);
       const route: Route = {
         id: surfaceId('route', at.repo, name),
         kind: 'route',
@@ -44,12 +47,13 @@ export function assembleRoutes(
         framework,
         handler,
         middleware: [...new Set([...middleware, ...before.flatMap((it) => it.names), ...endpoint.middleware])],
-        guards: guardsOfRoute(endpoint, pattern, inherited, globalGuards),
+        guards: guardNames(allGuards),
         certainty: isServed && !endpoint.isGuess ? 'static' : 'inferred',
         unknownEnv,
         aliases: endpoint.aliases,
       };
       endpoints.set(route, endpoint);
+      guardsByRoute.set(route, allGuards);
     }
   }
 
@@ -70,6 +74,7 @@ export function assembleRoutes(
     routes: [...routes.values()].sort(
       (a, b) => compareText(a.repo, b.repo) || compareText(a.pattern, b.pattern) || compareText(a.method, b.method),
     ),
+    guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
     edges: [...edges.values()],
   };
 }

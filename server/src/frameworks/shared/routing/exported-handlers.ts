@@ -1,4 +1,5 @@
 import type { Location, NodeId } from '../../../model/ids';
+import type { Guard } from '../../../model/surface';
 import { type CodeFile, declarationOf, exportNames, findExport, type Tracer, type Value } from '../../api';
 import type { EntryFinding } from '../entries/findings';
 import { functionOf } from '../functions';
@@ -17,7 +18,7 @@ export interface ExportedHandler {
   handler?: NodeId;
   at: Location;
   /** Its wrappers. */
-  guards: string[];
+  guards: Guard[];
 }
 
 export function exportedHandler(tracer: Tracer, name: string, file = tracer.file): ExportedHandler | undefined {

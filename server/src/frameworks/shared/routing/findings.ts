@@ -1,4 +1,5 @@
 import type { Location, NodeId } from '../../../model/ids';
+import type { Guard } from '../../../model/surface';
 
 /**
  * Routing, in terms that suit every framework: endpoints hang on routers, and routers are mounted on others. Paths are
@@ -13,7 +14,7 @@ export interface RouterFinding {
   isForeign?: boolean;
   prefix?: string;
   middleware?: string[];
-  guards?: string[];
+  guards?: Guard[];
 }
 
 interface Traced {
@@ -29,7 +30,7 @@ export interface MountFinding extends Traced {
   /** The prefix stands instead of the child's own. */
   replacesPrefix?: boolean;
   middleware?: string[];
-  guards?: string[];
+  guards?: Guard[];
   at?: Location;
 }
 
@@ -43,9 +44,9 @@ export interface EndpointFinding extends Traced {
   at: Location;
   handler?: NodeId;
   middleware: string[];
-  guards?: string[];
+  guards?: Guard[];
   /** Those that the handler makes itself. */
-  checks?: string[];
+  checks?: Guard[];
   /** The groups of `GlobalGuardFinding` that it has not opted out of. */
   guardGroups?: string[];
   /** The guards of its routers do not hold for it. */
@@ -64,7 +65,7 @@ export interface MiddlewareFinding {
   router: string;
   prefix: string;
   names: string[];
-  guards: string[];
+  guards: Guard[];
   /** Absent where it applies to what came before too. */
   at?: Location;
 }
@@ -74,7 +75,7 @@ export interface GlobalGuardFinding {
   kind: 'global-guard';
   group: string;
   repo: string;
-  guards: string[];
+  guards: Guard[];
   /** Only for endpoints whose file lies below this folder, which ends with `/`. */
   folder?: string;
   /** Only for these patterns, and not for paths that begin with one of `except`. */

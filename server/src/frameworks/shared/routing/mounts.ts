@@ -1,5 +1,6 @@
 import type { Location } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
+import type { Guard } from '../../../model/surface';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { withoutLessInformed } from '../traces';
 import type { MiddlewareFinding, MountFinding, RouterFinding } from './findings';
@@ -9,7 +10,7 @@ import { finishPattern, UNKNOWN_PREFIX } from './patterns';
 export interface Placement {
   prefix: string;
   middleware: string[];
-  guards: string[];
+  guards: Guard[];
   /** False where the chain of mounts ends at a router that nothing is seen to serve. */
   isServed: boolean;
 }

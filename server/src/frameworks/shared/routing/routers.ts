@@ -1,4 +1,5 @@
 import type { NodeId } from '../../../model/ids';
+import type { Guard } from '../../../model/surface';
 import { type Call, externalBases, type ExternalValue, is, optionsOf, type Tracer, type Value } from '../../api';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
@@ -55,7 +56,7 @@ export interface Endpoints {
   paths: string[];
   handler?: NodeId;
   middleware?: string[];
-  guards?: string[];
+  guards?: Guard[];
   liftsGuards?: boolean;
   aliases?: string[];
 }

@@ -11,6 +11,7 @@ import {
   type ModelColumn,
   type ModelFinding,
   type NamingFinding,
+  type Relation,
   type RelationFinding,
   tableRef,
   type UseFinding,
@@ -24,11 +25,25 @@ function withoutTemplates<T>(byFile: ReadonlyMap<string, T>): Map<string, T> {
   return new Map([...byFile].filter(([key]) => !CODE_TEMPLATE.test(key)));
 }
 
+/** The tables, with all that finds and describes them. */
+export interface Database {
+  catalog: Catalog;
+  models: Model[];
+  relations: Relation[];
+  /** Without the files that code generators fill in. */
+  input: AssemblyInput;
+}
+
 /** Turns every file's findings into tables, and into the edges from the symbols that read and write them. */
 export function assembleTables(
   all: AssemblyInput,
   frameworks: readonly Framework[],
 ): { tables: Table[]; edges: Edge[] } {
+  const { catalog, relations, input } = assembleDatabase(all, frameworks);
+  return { tables: catalog.tables, edges: accessEdges(catalog, relations, findingsOf<UseFinding>(input, 'table-use')) };
+}
+
+export function assembleDatabase(all: AssemblyInput, frameworks: readonly Framework[]): Database {
   const input = { ...all, findings: withoutTemplates(all.findings), schemas: withoutTemplates(all.schemas) };
   const joined = frameworks.flatMap((framework) => framework.assembleModels?.(input) ?? []);
   const models = [...joined.flatMap((it) => it.models), ...findingsOf<ModelFinding>(input, 'model')];
@@ -62,8 +77,7 @@ export function assembleTables(
   }
   for (const [column, target] of targets)
     column.references = referenceTo(catalog, column.repo, target) ?? column.references;
-  const { tables } = catalog;
-  for (const column of tables.flatMap(({ columns }) => columns)) {
+  for (const column of catalog.tables.flatMap(({ columns }) => columns)) {
     const { references } = column;
     if (!references) delete column.references;
     else {
@@ -75,7 +89,7 @@ export function assembleTables(
     ...joined.flatMap((it) => it.relations ?? []),
     ...findingsOf<RelationFinding>(input, 'model-relation'),
   ];
-  return { tables, edges: accessEdges(catalog, relations, findingsOf<UseFinding>(input, 'table-use')) };
+  return { catalog, models, relations, input };
 }
 
 type Target = NonNullable<ModelColumn['target']>;

@@ -71,6 +71,8 @@ export interface StepsFinding extends Location {
   kind: 'migration-steps';
   framework: string;
   steps: SchemaStep[];
+  /** They name models and fields, where others name tables and columns. */
+  isByModel?: true;
 }
 
 /** A migration that names its predecessors, which order it instead of its path. */
@@ -90,6 +92,8 @@ export interface Use {
   via?: string[];
   /** The names in the query that may be columns, or the properties that stand for them. */
   fields?: string[];
+  /** Only for SQL text, whose names are the database's own: those of `fields` that are written with their table. */
+  qualified?: string[];
   /** It touches no other column. */
   isPartial?: true;
   /** Absent for `static`. */

@@ -11,6 +11,14 @@ import { Replay, type ReplayedTable, type Script } from './replay';
  * do Python's migrations, which only repeat the models.
  */
 export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<string>): ReplayedTable[] {
+  return replayed(
+    input,
+    ({ repo, path, isByModel }) => !isByModel && ((isMigration(path) && !path.endsWith('.py')) || !modelled.has(repo)),
+  );
+}
+
+/** The tables that the SQL files, and the steps in code that count, leave behind. */
+export function replayed(input: AssemblyInput, counts: (steps: StepsFinding) => boolean): ReplayedTable[] {
   const scripts: (Script & { line: number })[] = [
     ...Array.from(input.schemas, ([key, { steps = [] }]) => ({
       ...splitFileKey(key),
@@ -18,9 +26,7 @@ export function migratedTables(input: AssemblyInput, modelled: ReadonlySet<strin
       framework: 'sql',
       steps,
     })),
-    ...findingsOf<StepsFinding>(input, 'migration-steps').filter(
-      ({ repo, path }) => (isMigration(path) && !path.endsWith('.py')) || !modelled.has(repo),
-    ),
+    ...findingsOf<StepsFinding>(input, 'migration-steps').filter(counts),
   ];
   const revisions = revisionPaths(findingsOf<RevisionFinding>(input, 'migration-revision'));
   const pathOf = ({ repo, path }: Script): string => revisions.get(`${repo}:${path}`) ?? path;

@@ -1,0 +1,54 @@
+import type { IndexedFile } from '../model/graph';
+import { type FileKey, type Location, locationOf, splitFileKey } from '../model/ids';
+import type { Project } from '../model/project';
+import { MAX_FILE_BYTES } from '../project/file-kinds';
+import { readProjectFile } from '../project/read-file';
+import type { IndexReader } from '../store/index-reader';
+import { decodeText } from '../text/decode';
+import { termsOf } from '../text/words';
+
+/** A line that spells something. */
+export interface Spelling extends Location {
+  text: string;
+}
+
+/** A skipped file is searched up to this size. */
+const MAX_BYTES = 32 * MAX_FILE_BYTES;
+
+/** The text of the files in one state of the index, today's or a past one. */
+export class IndexedText {
+  private readonly texts = new Map<FileKey, string | undefined>();
+
+  constructor(
+    readonly project: Project,
+    readonly index: IndexReader,
+  ) {}
+
+  read(key: FileKey): string | undefined {
+    if (!this.texts.has(key)) {
+      const { contents } = this.index;
+      const { repo, path } = splitFileKey(key);
+      const bytes = contents.get(key);
+      this.texts.set(
+        key,
+        contents.has(key) ? bytes && decodeText(bytes) : readProjectFile(this.project, repo, path, MAX_BYTES),
+      );
+    }
+    return this.texts.get(key);
+  }
+
+  /** The files that may spell a name, by the search index alone. */
+  filesWith(name: string): IndexedFile[] {
+    const [first = [], ...others] = termsOf(name).map((term) => this.index.postings(term).map(({ key }) => key));
+    const sets = others.map((keys) => new Set(keys));
+    return first.filter((key) => sets.every((set) => set.has(key))).flatMap((key) => this.index.file(key) ?? []);
+  }
+
+  /** The lines of a file that match, but for those that are only a comment. */
+  linesMatching(key: FileKey, pattern: RegExp): Spelling[] {
+    const whole = this.read(key) ?? '';
+    return (pattern.test(whole) ? whole.split('\n') : []).flatMap((text, at) =>
+      pattern.test(text) && !/^\s*(\/\/|\/?\*|#|--|<!--)/.test(text) ? { ...locationOf(key, at + 1), text } : [],
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import type { UnresolvedCall } from '../model/graph';
+import { type FileKey, fileKey } from '../model/ids';
+import { addToList } from '../model/list-map';
+import type { ProjectIndex } from '../model/project-index';
+import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
+import { type BlindSpot, blindSpot } from './blind-spot';
+
+export function ruleAdvice(call: string, effect: string): string {
+  return `Describe it under rules: in ai-context.yaml, as { call: "${call}", ${effect} }.`;
+}
+
+const MESSAGES: Record<Gap['kind'], (name: string) => string> = {
+  route: (name) =>
+    `${name} looks like a route, but its router is not known. Give the router a type, or add a route: under rules: in ai-context.yaml.`,
+  request: (name) =>
+    `The URL that ${name} asks for is not known. If a wrapper is told it, add { call: WRAPPER, request: { path: $1 } } under rules: in ai-context.yaml.`,
+  query: (name) =>
+    `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
+  use: () => 'A member is picked by a computed name here. Read the code to see which.',
+};
+
+/** The places of one kind that the code does not settle. */
+export function gapSpots(
+  index: ProjectIndex,
+  kind: Gap['kind'],
+  bears: (gap: Gap) => boolean = () => true,
+): BlindSpot[] {
+  const gaps = index.surface().gaps.filter((gap) => gap.kind === kind && bears(gap));
+  return gaps.map((gap) => blindSpot(kind, gap.name, gap, MESSAGES[kind](gap.name)));
+}
+
+/** Routes of which part of the path is not known, and calls that look like routes. */
+export function routeSpots(index: ProjectIndex): BlindSpot[] {
+  const byFile = new Map<FileKey, Route[]>();
+  for (const route of index.surface().nodes.route)
+    if (route.pattern.includes(UNKNOWN_PART)) addToList(byFile, fileKey(route.repo, route.path), route);
+  const partial = Array.from(byFile.values(), (routes) => partialRouteSpot(routes[0] as Route, routes.length));
+  return [...partial, ...gapSpots(index, 'route')];
+}
+
+export function partialRouteSpot(route: Route, count = 1): BlindSpot {
+  const remedy = route.unknownEnv
+    ? `Set ${route.unknownEnv.join(', ')} under env: in ai-context.yaml.`
+    : 'Read where its router is mounted.';
+  return blindSpot('route', route.name, route, `Part of the path of ${route.name} is not known. ${remedy}`, count);
+}
+
+export function unresolvedSpot(call: UnresolvedCall): BlindSpot {
+  const message = `A call of ${call.name} has no known target. Give its receiver a type, or run refresh --precise.`;
+  return blindSpot('use', call.name, call, message);
+}

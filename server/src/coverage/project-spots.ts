@@ -1,0 +1,42 @@
+import type { IndexedText } from '../changes/indexed-text';
+import type { IndexedFile } from '../model/graph';
+import type { SurfaceKind } from '../model/node-kinds';
+import { type BlindSpot, merged } from './blind-spot';
+import { gapSpots, routeSpots } from './gap-spots';
+import { languageSpots, skippedSpots } from './unread-files';
+import { unreadFrameworks } from './unread-frameworks';
+
+/** What a skipped file must spell to hold one of a kind. */
+const DECLARES: Partial<Record<SurfaceKind, RegExp>> = {
+  route: /\b(get|post|put|patch|delete|route|path)\(\s*['"`]\/|^"?paths"?:/im,
+  table: /create\s+table|Table\(|__tablename__|@Entity|\bModel\b|^model /im,
+  job: /queue|worker|cron|@\w*\.?(shared_)?task/i,
+};
+
+/** Beside linked code, these are the languages of phones and of native modules. */
+const SERVES_NOTHING = new Set(['swift', 'dart', 'c', 'cpp', 'lua']);
+
+/** All that the index is known not to see. */
+export function allBlindSpots(text: IndexedText): BlindSpot[] {
+  const { index } = text;
+  return merged([
+    ...unreadFrameworks(text),
+    ...languageSpots(index.files()),
+    ...skippedSpots(text),
+    ...routeSpots(index),
+    ...(['request', 'query', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
+  ]);
+}
+
+/** What could be missing from a list of all nodes of these kinds. */
+export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[]): BlindSpot[] {
+  const { index } = text;
+  const patterns = kinds.flatMap((kind) => DECLARES[kind] ?? []);
+  const mayDeclare = ({ role, language }: IndexedFile): boolean => role === 'source' && !SERVES_NOTHING.has(language);
+  return [
+    ...unreadFrameworks(text, kinds),
+    ...languageSpots(index.files().filter(mayDeclare)),
+    ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
+    ...(kinds.includes('route') ? routeSpots(index) : []),
+  ];
+}

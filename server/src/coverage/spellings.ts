@@ -1,0 +1,114 @@
+import type { IndexedText } from '../changes/indexed-text';
+import { isMigration } from '../frameworks/shared/tables/migrations/paths';
+import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
+import { semanticsOf } from '../languages/file-kinds';
+import type { Edge, IndexedFile, SymbolNode } from '../model/graph';
+import { fileKey, keyOf, type Location } from '../model/ids';
+import { traitsOf } from '../model/node-kinds';
+import { entriesByUrl } from '../model/surface';
+import { CONFIG_FILES } from '../project/config';
+import { escapePattern, wholeWord } from '../text/patterns';
+import { searchNameOf } from '../text/search-fields';
+import { wordsOf } from '../text/words';
+import { type BlindSpot, blindSpot } from './blind-spot';
+import { languageSpots, skippedSpots } from './unread-files';
+
+/** A name in more files than this is a common word, and its spelling says nothing. */
+const MAX_FILES = 150;
+/** Formats in which a platform or a tool may name code. */
+const NAMES_CODE = new Set(['json', 'yaml', 'toml', 'xml', 'shell', 'terraform', 'text']);
+const IMPORTS = /^\s*(import|export|from)\b|\brequire\(|^\s*(type )?[\w$]+( as [\w$]+)?,?$|^\s*['"]\w+['"],$/;
+
+/** The last line of defence: places that spell a symbol's name, and that no edge explains. */
+export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpot[] {
+  const { index } = text;
+  const { name } = symbol;
+  if (symbol.kind === 'module' || !/^[\w$]+$/.test(name)) return [];
+  const home = fileKey(symbol.repo, symbol.path);
+  const hasSeveralWords = wordsOf(name).length > 1;
+  const qualified = new RegExp(
+    `\\b${escapePattern(searchNameOf(symbol.path))}(\\.\\w+)?[.:#]${escapePattern(name)}\\b`,
+  );
+  const word = wholeWord(name);
+  const isOnlyOne = hasSeveralWords && index.symbolsNamed(name).filter((it) => it.name === name).length === 1;
+  const explained = new Set([home, ...index.filesUsing(symbol.id), ...index.unresolvedCalls(name).map(keyOf)]);
+  const spelled = candidates(text, name).flatMap((file) => {
+    if (explained.has(file.key)) return [];
+    if (NAMES_CODE.has(file.language))
+      return file.role === 'test' || isOwnFile(file) ? [] : text.linesMatching(file.key, isOnlyOne ? word : qualified);
+    if (semanticsOf(file.path) !== semanticsOf(symbol.path) || !semanticsOf(file.path)) return [];
+    const pattern = isOnlyOne ? word : new RegExp(`['"][\\w.]*${qualified.source}['"]`);
+    return text.linesMatching(file.key, pattern).filter((it) => !IMPORTS.test(it.text) && !isInSentence(it.text, name));
+  });
+  return [...spelled.map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
+}
+
+/** The same for a node that code names in text: the end of a route's path, a table in SQL, a job or a variable. */
+export function nodeSpellings(text: IndexedText, graph: CodeGraph, node: GraphNode): BlindSpot[] {
+  const { word, pattern, kind } = spellingFor(node) ?? {};
+  if (!word || !pattern || !kind) return [];
+  const surface = text.index.surface();
+  const users = new Set([keyOf(node), ...graph.incoming(node.id).map(keyOf)]);
+  // Such a line is about another route that ends alike.
+  const others = kind === 'request' ? [...surface.edges.filter(isByUrl), ...entriesByUrl(surface)] : [];
+  const explained = new Set([...users, ...others.map(keyOf)]);
+  const files = candidates(text, word).filter(
+    ({ key, role, path }) => role === 'source' && !users.has(key) && !isMigration(path),
+  );
+  const matching = files.filter(({ key }) => text.linesMatching(key, pattern).length > 0);
+  const mayUse = ({ key, path, language }: IndexedFile): boolean =>
+    !explained.has(key) && (semanticsOf(path) !== undefined || language === 'shell');
+  const lines = matching.filter(mayUse).flatMap(({ key }) => text.linesMatching(key, pattern));
+  return [
+    ...languageSpots(matching),
+    ...lines.map((it) => spelledSpot(kind, word, it)),
+    ...skippedSpots(text, pattern),
+  ];
+}
+
+function spellingFor({
+  kind,
+  name,
+}: GraphNode): { word: string; pattern: RegExp; kind: BlindSpot['kind'] } | undefined {
+  const traits = traitsOf(kind);
+  if (traits?.role === 'resource') {
+    const pattern = new RegExp(
+      `\\b(FROM|INTO|UPDATE|JOIN|(?<=\\b(select|delete|insert)\\b.*)(from|into|join)|update)\\s+[\\\\"\`[]*(\\w+\\.)?${escapePattern(name)}\\b`,
+    );
+    return { word: name, pattern, kind: 'query' };
+  }
+  if (traits?.role === 'setting') return { word: name, pattern: wholeWord(name), kind: 'use' };
+  if (traits?.matchedBy !== 'url')
+    return { word: name, pattern: new RegExp(`['"\`]${escapePattern(name)}['"\`]`), kind: 'use' };
+  const segments = name.split('/').slice(1);
+  const word = segments.findLast((it) => !it.includes('{'));
+  const ending = segments.slice(-2).map((it) => (it.includes('{') ? '[$:{][^/\\s]*' : escapePattern(it)));
+  return word
+    ? { word, pattern: new RegExp(`['"\`}][^'"\`\\s.@~]*/${ending.join('/')}/?['"\`?]`), kind: 'request' }
+    : undefined;
+}
+
+function candidates(text: IndexedText, name: string): IndexedFile[] {
+  const files = text.filesWith(name).filter(({ role }) => role !== 'document' && role !== 'generated');
+  return files.length > MAX_FILES ? [] : files;
+}
+
+function isByUrl({ kind }: Edge): boolean {
+  return kind === 'requests' || kind === 'navigates';
+}
+
+function isOwnFile({ path }: IndexedFile): boolean {
+  return CONFIG_FILES.includes(path) || /(^|\/)(locales?|i18n|lang|translations|\.ai-context)\//.test(path);
+}
+
+/** A test's title or a log's message. */
+function isInSentence(line: string, name: string): boolean {
+  const word = escapePattern(name);
+  return new RegExp(
+    `\\w ${word}[ .,:]\\w* ?\\w+ \\w|\\b(describe|it|test)\\(['"\`][^'"\`]*${word}|(//|#) .*${word}`,
+  ).test(line);
+}
+
+function spelledSpot(kind: BlindSpot['kind'], name: string, place: Location): BlindSpot {
+  return blindSpot(kind, name, place, `${name} is spelled here, but no link explains it. Read this line.`);
+}

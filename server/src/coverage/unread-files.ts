@@ -1,0 +1,42 @@
+import type { IndexedText } from '../changes/indexed-text';
+import { languageNamed } from '../languages';
+import { isUnlinkedCode, languageOf } from '../languages/file-kinds';
+import { hasParser } from '../languages/parsers';
+import type { IndexedFile } from '../model/graph';
+import { fileKey } from '../model/ids';
+import { addToList } from '../model/list-map';
+import { MINIFIED } from '../project/file-kinds';
+import { type BlindSpot, blindSpot } from './blind-spot';
+
+/** Languages of applications that have no parser at all. */
+const UNPARSED = new Set(['kotlin', 'scala', 'swift', 'dart', 'elixir', 'c', 'cpp', 'lua']);
+
+/** Code whose calls, routes and queries are not linked. */
+export function isUnlinked({ path, language }: IndexedFile): boolean {
+  return isUnlinkedCode(path) || UNPARSED.has(language);
+}
+
+/** One blind spot for each language of these files that is not linked. */
+export function languageSpots(files: readonly IndexedFile[]): BlindSpot[] {
+  const byLanguage = new Map<string, IndexedFile[]>();
+  for (const file of files) if (isUnlinked(file)) addToList(byLanguage, file.language, file);
+  return Array.from(byLanguage, ([name, all]) => {
+    const title = languageNamed(name)?.title ?? name;
+    const message = `Calls, routes and queries in ${title} are not linked. Search the text for them; a committed OpenAPI file gives the routes.`;
+    return blindSpot('language', name, { ...(all[0] as IndexedFile), line: 1 }, message, all.length);
+  });
+}
+
+/**
+ * Code that was skipped, or not wholly linked. With `pattern`, only files whose text matches; a minified file is then
+ * taken for a copy of code that is indexed.
+ */
+export function skippedSpots(text: IndexedText, pattern?: RegExp): BlindSpot[] {
+  return text.index.skipped().flatMap(({ repo, path, reason }) => {
+    if (!hasParser(languageOf(path)) || (pattern && reason === MINIFIED)) return [];
+    const content = pattern && text.read(fileKey(repo, path));
+    if (content !== undefined && !pattern?.test(content)) return [];
+    const message = `${path} is not wholly read: ${reason}. Search its text, or name it under exclude: in ai-context.yaml.`;
+    return blindSpot('file', path, { repo, path, line: 1 }, message);
+  });
+}

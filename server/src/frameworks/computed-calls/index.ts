@@ -1,0 +1,38 @@
+import type { Expr } from '../../model/code-facts';
+import type { NodeId } from '../../model/ids';
+import { type Call, declarationOf, is, known, optionsOf, plainText, symbolOf, type Value } from '../api';
+import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
+
+/** `player[action]()` and `getattr(commands, word)`: any member of the holder may be meant. */
+export const computedCalls: Framework = {
+  name: 'computed calls',
+  language: 'any',
+  onCall(call, tracer) {
+    const pick = call.depth === 0 ? pickOf(call) : undefined;
+    if (!pick) return;
+    const { evaluator, frame } = call;
+    const isKnown = optionsOf(evaluator.evaluate(pick.key, frame)).every((it) => plainText(it) !== undefined);
+    // The linker follows a known key, but not `getattr`.
+    if (isKnown && call.name !== 'getattr') return;
+    for (const object of optionsOf(known(evaluator.evaluate(pick.object, frame)))) {
+      const holder = holderOf(object, pick.object, call);
+      const isCalled = !isKnown || is(evaluator.member(object, plainText(call.at(1)) ?? ''), 'function');
+      if (holder && isCalled) addGap(tracer, call, { kind: 'use', holder });
+    }
+  },
+};
+
+function pickOf({ file, facts: { callee, args } }: Call): { object: Expr; key: Expr } | undefined {
+  const written = typeof callee === 'number' ? file.code.bindings[callee]?.value : callee;
+  if (typeof written !== 'object' || written === null) return undefined;
+  if (written.kind === 'index') return written;
+  const [object = null, key = null] = args;
+  return written.kind === 'global' && written.name === 'getattr' ? { object, key } : undefined;
+}
+
+function holderOf(object: Value, written: Expr, { evaluator, frame }: Call): NodeId | undefined {
+  if (is(object, 'module')) return object.file?.key;
+  if (is(object, 'object')) return declarationOf(evaluator, written, frame);
+  return symbolOf(is(object, 'instance') ? object.class : is(object, 'class') ? object : undefined);
+}

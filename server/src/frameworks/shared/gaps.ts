@@ -1,0 +1,49 @@
+import { isTestPath } from '../../languages/file-kinds';
+import type { Location } from '../../model/ids';
+import type { Gap } from '../../model/surface';
+import { compareLocations } from '../../text/order';
+import type { Call, Tracer } from '../api';
+import { type AssemblyInput, findingsOf } from './assembly-input';
+import type { RequestFinding } from './requests/findings';
+import type { EndpointFinding } from './routing/findings';
+import { writtenName } from './routing/handlers';
+import { withoutLessInformed } from './traces';
+
+interface GapFinding extends Omit<Gap, 'kind'> {
+  kind: 'gap';
+  gap: Gap['kind'];
+  trace: string;
+}
+
+/** Reports a call that the code does not settle. It stands at the outermost call that was followed to it. */
+export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'method' | 'holder'>): void {
+  const origin = tracer.originOf(call);
+  if (isTestPath(origin.file.path)) return;
+  const { kind, ...rest } = gap;
+  const name = writtenName(origin, origin.facts.callee) ?? 'a computed name';
+  tracer.emit<GapFinding>({
+    kind: 'gap',
+    gap: kind,
+    name,
+    ...rest,
+    ...tracer.siteOf(origin),
+    trace: tracer.identify(call),
+  });
+}
+
+/** A wrapper that cannot know its URL is no gap where its callers tell it. */
+export function assembleGaps(input: AssemblyInput): Gap[] {
+  const requests = findingsOf<RequestFinding>(input, 'request');
+  const siteOf = ({ repo, path, line }: Location): string => `${repo}:${path}:${line}`;
+  const endpoints = findingsOf<EndpointFinding>(input, 'endpoint');
+  const settled = new Set([...requests, ...endpoints].map(({ at }) => siteOf(at)));
+  const isSettled = (it: GapFinding): boolean =>
+    (it.gap === 'request' || it.gap === 'route') && settled.has(siteOf(it));
+  const gaps = new Map<string, Gap>();
+  for (const finding of withoutLessInformed([...findingsOf<GapFinding>(input, 'gap'), ...requests])) {
+    if (finding.kind !== 'gap' || isSettled(finding)) continue;
+    const { gap: kind, trace: _trace, ...rest } = finding;
+    gaps.set(`${siteOf(finding)} ${kind} ${finding.holder}`, { ...rest, kind });
+  }
+  return [...gaps.values()].sort(compareLocations);
+}

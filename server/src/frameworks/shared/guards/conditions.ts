@@ -1,0 +1,98 @@
+import type { Binding, BranchFact, CallFact, CodeDetails, Expr } from '../../../model/code-facts';
+import type { CodeFile } from '../../api';
+import { writtenName } from '../routing/handlers';
+import { isRefusingCall } from './refusals';
+
+/** One reason for which a caller is turned away, as the sorted names and literals that its test is made of. */
+export type Condition = string[];
+
+const MAX_DEPTH = 6;
+/** A refusal that is no call: a status that is set, or an error that is raised by name. */
+const REFUSES_IN_TEXT = /status(Code)?\s*[=:]\s*40[13]\b|^\s*raise \w*(denied|credential|auth|forbid)\w*\s*$/im;
+
+/** The conditions under which a symbol's code refuses. The names of variables play no part. */
+export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: string, symbol: string): Condition[] {
+  const { calls, scopes } = file.code;
+  const isOwn = (scope: number): boolean => `${file.scope(scope).owner}.`.startsWith(`${symbol}.`);
+  const own = branches.filter(({ scope }) => isOwn(scope));
+  const lines = text.split('\n');
+  const refuses = (branch: BranchFact, at: number): boolean => {
+    // An inner branch ends, and so is listed, before the one around it.
+    const inner = own.slice(0, at).filter((it) => it.line >= branch.line && it.calls[0] >= branch.calls[0]);
+    const [start, end] = branch.calls;
+    const direct = calls
+      .slice(start, end)
+      .filter((_, offset) => !inner.some(({ calls: [from, to] }) => start + offset >= from && start + offset < to));
+    const body = inner.length === 0 ? lines.slice(branch.line - 1, branch.endLine).join('\n') : '';
+    return direct.some((call) => isRefusingCall(file, call)) || REFUSES_IN_TEXT.test(body);
+  };
+  const returned = scopes.flatMap(({ returns }, scope) => (isOwn(scope) ? returns : []));
+  const tests = [
+    ...own.filter(refuses).map(({ test }) => test),
+    ...returned.flatMap(({ value }) => refusingTests(file, value)),
+  ];
+  let unknown = 0;
+  return tests
+    .flatMap((test) => alternativesOf(file, test, true, 0))
+    .map((words) => (words.length > 0 ? words : [`test ${++unknown}`]));
+}
+
+/** `user ? next() : refuse()`. */
+function refusingTests(file: CodeFile, expr: Expr): Expr[] {
+  if (typeof expr !== 'object' || expr?.kind !== 'conditional') return [];
+  const refuses = (it: Expr): boolean => {
+    if (typeof it !== 'object' || it === null) return false;
+    if (it.kind === 'member') return refuses(it.object);
+    const call = it.kind === 'call' ? file.code.calls[it.index] : undefined;
+    return call !== undefined && (isRefusingCall(file, call) || [call.callee, ...call.args].some(refuses));
+  };
+  if (refuses(expr.yes)) return [expr.test, ...refusingTests(file, expr.no)];
+  return refuses(expr.no)
+    ? [{ kind: 'not', value: expr.test }]
+    : [expr.yes, expr.no].flatMap((it) => refusingTests(file, it));
+}
+
+/** `!a || !b` refuses for two reasons, and `!a && !b` for one. */
+function alternativesOf(file: CodeFile, test: Expr, isTrue: boolean, depth: number): Condition[] {
+  const local = typeof test === 'number' ? file.code.bindings[test] : undefined;
+  const expr = local && local.scope !== 0 ? local.value : test;
+  if (typeof expr === 'object' && expr !== null && depth < MAX_DEPTH) {
+    if (expr.kind === 'not') return alternativesOf(file, expr.value, !isTrue, depth + 1);
+    if (expr.kind === 'binary' && expr.operator === (isTrue ? '||' : '&&'))
+      return [expr.left, expr.right].flatMap((side) => alternativesOf(file, side, isTrue, depth + 1));
+  }
+  return [[...new Set(wordsIn(file, test, 0))].sort()];
+}
+
+function wordsIn(file: CodeFile, expr: Expr | undefined, depth: number): string[] {
+  const inner = (it: Expr | undefined): string[] => wordsIn(file, it, depth + 1);
+  if (expr === undefined || expr === null || depth > MAX_DEPTH) return [];
+  if (typeof expr === 'string') return [expr];
+  if (typeof expr === 'number') {
+    const { scope, name, value } = file.code.bindings[expr] as Binding;
+    return scope === 0 ? [name] : inner(value);
+  }
+  switch (expr.kind) {
+    case 'global':
+      return [expr.name];
+    case 'member':
+      return [...inner(expr.object), expr.name];
+    case 'index':
+      return [expr.object, expr.key].flatMap(inner);
+    case 'binary':
+      return [expr.left, expr.right].flatMap(inner);
+    case 'not':
+    case 'typed':
+      return inner(expr.value);
+    case 'array':
+      return expr.items.flatMap(inner);
+    case 'call': {
+      const { callee, args } = file.code.calls[expr.index] as CallFact;
+      const isLiteral = (it: Expr): boolean =>
+        typeof it === 'string' || /(^|\.)[A-Z]\w*$/.test(writtenName({ file }, it) ?? '');
+      return [callee, ...args.filter(isLiteral)].flatMap(inner);
+    }
+    default:
+      return [];
+  }
+}

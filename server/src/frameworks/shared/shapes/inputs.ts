@@ -1,0 +1,137 @@
+import type { MemberFact } from '../../../model/code-facts';
+import type { NodeId } from '../../../model/ids';
+import {
+  type Call,
+  type Evaluator,
+  externalBases,
+  type ExternalValue,
+  type FunctionValue,
+  is,
+  known,
+  type Layer,
+  plainText,
+  stepsOf,
+  type Tracer,
+  type Value,
+} from '../../api';
+import { callsIn, functionOf } from '../functions';
+import { writtenName } from '../routing/handlers';
+import { chainOf } from '../tables/reading/chains';
+import { callNamed } from '../values';
+import { unwrapped } from './replies';
+import { isClosed, isModelBase, membersOf, namesOf } from './shape';
+
+/** A field that a route's schema knows. */
+export interface InputField {
+  /** Any of them will do. */
+  names: string[];
+  isRequired: boolean;
+}
+
+const MAY_BE_ABSENT =
+  /^(optional|nullish|default|prefault|catch|any|unknown|undefined|preprocess|union|or|custom|lazy)$/;
+const VALIDATES = /^(safe)?parse(async)?$/i;
+const MAX_DEPTH = 4;
+
+/** The fields of the one schema that a route holds its input to: zod's, Pydantic's, or a class with validators. */
+export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registration: readonly Call[]): InputField[] {
+  const handler = functionOf(tracer, handlerId);
+  const parsed = (handler ? callsIn(tracer, handler) : []).flatMap((call) => {
+    if (!VALIDATES.test(call.name ?? '')) return /pars|valid/i.test(call.name ?? '') ? call.args : [];
+    return /param|query|env|header/i.test(writtenName(call, call.facts.args[0]) ?? '') ? [] : [call.receiver];
+  });
+  const declared = registration.flatMap(chainOf).flatMap((call) => {
+    if (call.name === 'input') return [call.at(0)];
+    return call.args.flatMap((it) => {
+      const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
+      return maker && /valid/i.test(maker.name ?? '') && !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
+        ? maker.args
+        : [];
+    });
+  });
+  const schemas = [...new Set([...parsed, ...declared])].map((it) => zodFields(it, 0)).filter(({ size }) => size > 0);
+  const all = [
+    ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
+    ...(handler ? bodyModels(tracer, handler) : []),
+  ];
+  return all.length === 1 ? (all[0] ?? []) : [];
+}
+
+/** Each field of a zod object, and whether it is required. */
+function zodFields(schema: Value | undefined, depth: number): Map<string, boolean> {
+  const fields = new Map<string, boolean>();
+  const value = known(schema ?? null);
+  for (const { call, parent } of isZod(value) && depth < MAX_DEPTH ? stepsOf(value) : []) {
+    const given = call?.at(0);
+    const keys = is(given, 'object') ? given.keys() : [];
+    const method = call ? parent?.name : undefined;
+    if (/^((strict|loose)O|o)bject$|^extend$/.test(method ?? '')) {
+      for (const key of keys) fields.set(key, isRequiredField(call?.evaluator.member(given, key)));
+    } else if (method === 'merge')
+      for (const [name, isRequired] of zodFields(given, depth + 1)) fields.set(name, isRequired);
+    else if (method === 'array' || method === 'or') fields.clear();
+    for (const name of fields.keys()) {
+      if (method === 'partial' && (keys.length === 0 || keys.includes(name))) fields.set(name, false);
+      if ((method === 'omit' && keys.includes(name)) || (method === 'pick' && !keys.includes(name)))
+        fields.delete(name);
+    }
+  }
+  return fields;
+}
+
+function isZod(value: Value): value is ExternalValue {
+  return is(value, 'external') && /zod/.test(value.package);
+}
+
+function isRequiredField(field: Value | undefined): boolean {
+  const value = known(field ?? null);
+  return isZod(value) && !stepsOf(value).some(({ name = '' }) => MAY_BE_ABSENT.test(name));
+}
+
+function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): InputField[][] {
+  const { evaluator } = tracer;
+  return file.scope(scope).parameters.flatMap(({ type, decorators = [], default: fallback }) => {
+    const model = known(evaluator.evaluate(type ?? null, closure));
+    if (!is(model, 'instance') || fallback !== undefined) return [];
+    const isDto = decorators.some((it) => writtenName({ file }, it) === 'Body');
+    if (!isDto && !externalBases(evaluator, model).some(isModelBase)) return [];
+    const fields = membersOf(evaluator, model).filter(
+      ({ member }) => member.kind === 'field' && member.type !== undefined,
+    );
+    return [
+      fields.map(({ member, layer }) => ({
+        names: namesOf(evaluator, member, layer),
+        isRequired: isDto ? isValidated(member, layer) : lacksDefault(evaluator, member, layer),
+      })),
+    ];
+  });
+}
+
+function isValidated({ decorators = [], value }: MemberFact, { class: owner }: Layer): boolean {
+  const names = decorators.map((it) => writtenName(owner, it) ?? '');
+  return (
+    value === undefined &&
+    names.some((it) => it.startsWith('Is')) &&
+    !names.some((it) => /Optional|ValidateIf/.test(it))
+  );
+}
+
+function lacksDefault(evaluator: Evaluator, { value, typeText = '' }: MemberFact, { frame }: Layer): boolean {
+  if (value === undefined) return !/ClassVar|default/.test(typeText);
+  const field = callNamed(evaluator.evaluate(value, frame), 'Field');
+  const hasDefault = field?.facts.keywords?.some(([key]) => key === 'default' || key === 'default_factory');
+  return field !== undefined && !hasDefault && (field.facts.args[0] ?? null) === null;
+}
+
+/** The keys of a request's body, where it is a literal that has no others. */
+export function sentBy(call: Call, isProcedure: boolean): string[] | undefined {
+  const settings = call.args.flatMap((it) =>
+    is(it, 'object')
+      ? ['body', 'json', 'data'].filter((name) => it.keys().includes(name)).map((name) => it.get(name))
+      : [],
+  );
+  const positional = isProcedure ? call.at(0) : /^\$?(post|put|patch)$/i.test(call.name ?? '') ? call.at(1) : undefined;
+  const isHookSetting = isProcedure && /Mutation|mutationOptions/.test(call.name ?? '');
+  const body = unwrapped(call.argument('json') ?? (isProcedure ? undefined : settings[0]) ?? positional);
+  return is(body, 'object') && isClosed(body) && !isHookSetting ? call.evaluator.keys(body) : undefined;
+}

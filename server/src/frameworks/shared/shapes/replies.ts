@@ -1,0 +1,81 @@
+import type { NodeId } from '../../../model/ids';
+import { type Call, enter, type FunctionValue, invoke, is, type Tracer, UNKNOWN, type Value } from '../../api';
+import { callsIn, decoratorCallsOf, functionOf } from '../functions';
+import { writtenName } from '../routing/handlers';
+import { chainOf } from '../tables/reading/chains';
+import { callNamed, option, plainTextsIn } from '../values';
+import { ITEM, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
+
+const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^(res|reply|response)\b.*\.send$/;
+
+/** What a handler answers with when it succeeds. Undefined where its code is not at hand. */
+export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefined {
+  const { evaluator } = tracer;
+  const handler = functionOf(tracer, handlerId);
+  if (!handler) return serializedBy(tracer, handlerId);
+  const declared = declaredModel(tracer, handler);
+  if (declared) return declared;
+  const sent = callsIn(tracer, handler).filter(
+    (call) => call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? ''),
+  );
+  const bodies = [
+    ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0))),
+    ...assignedBodies(tracer, handler),
+  ];
+  const values = sent.length + bodies.length > 0 ? bodies : [invoke(evaluator, handler)];
+  return unionOf(values.map((value) => shapeOf(evaluator, value)));
+}
+
+/** What `JSON.stringify` or `json.dumps` was given. */
+export function unwrapped(value: Value | undefined): Value | undefined {
+  return callNamed(value, 'stringify', 'dumps')?.at(0) ?? value;
+}
+
+function isFailure(call: Call): boolean {
+  const statuses = [
+    call.at(1),
+    option(call.evaluator, call.at(1), 'status'),
+    call.argument('status'),
+    call.argument('status_code'),
+  ];
+  const chained = chainOf(call).flatMap((it) => (it.name === 'status' || it.name === 'code' ? [it.at(0)] : []));
+  return [...statuses, ...chained].some((it) => typeof it === 'number' && it >= 400);
+}
+
+/** Koa's `ctx.body = ...`. */
+function assignedBodies({ evaluator }: Tracer, handler: FunctionValue): Value[] {
+  const assigned = handler.file.code.bindings.flatMap(({ scope, name, members = [] }) =>
+    scope === handler.scope && name === 'ctx' ? members : [],
+  );
+  return assigned.flatMap(([name, value]) =>
+    name === 'body' ? [evaluator.evaluate(value, enter(handler, undefined))] : [],
+  );
+}
+
+/** FastAPI's `response_model`, and Ninja's `response`. */
+function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue): ReplyShape | undefined {
+  const { evaluator } = tracer;
+  const keywords = decoratorCallsOf(tracer, file.scope(scope).decorators, closure).flatMap(
+    ({ facts }) => facts.keywords ?? [],
+  );
+  const model = keywords.find(([key]) => key === 'response_model' || key === 'response')?.[1];
+  if (model === undefined) return undefined;
+  const isList =
+    typeof model === 'object' && model?.kind === 'index' && /^list$/i.test(writtenName({ file }, model.object) ?? '');
+  const value = evaluator.evaluate(isList ? model.key : model, closure);
+  if (value === null) return undefined;
+  const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
+  return isList ? shapeWith([[ITEM, shape]]) : shape;
+}
+
+/** A view of Django REST framework answers with one object of its serializer, a list of them, or a page. */
+function serializedBy({ file, evaluator }: Tracer, view: NodeId): ReplyShape | undefined {
+  const index = file.code.classes.findIndex(({ symbol }) => file.idOf(symbol) === view);
+  const serializer =
+    index < 0 ? null : evaluator.member(evaluator.classAt(evaluator.moduleFrame(file), index), 'serializer_class');
+  const names = is(serializer, 'class') ? evaluator.member(evaluator.member(serializer, 'Meta'), 'fields') : null;
+  if (!is(names, 'array') || names.rest !== undefined) return undefined;
+  const one = shapeWith(plainTextsIn(names).map((name) => [name, shapeWith([], 1)]));
+  const list = shapeWith([[ITEM, one]]);
+  return unionOf([one, list, shapeWith([['results', list]])]);
+}

@@ -1,0 +1,96 @@
+import type { MemberFact } from '../../../model/code-facts';
+import { addToList } from '../../../model/list-map';
+import {
+  type Evaluator,
+  externalBases,
+  type ExternalValue,
+  instanceOf,
+  type InstanceValue,
+  is,
+  itemsOf,
+  type Layer,
+  layersOf,
+  type ObjectValue,
+  plainText,
+  UNKNOWN,
+  type Value,
+} from '../../api';
+import { callNamed } from '../values';
+
+/** The fields of a JSON value, as far as the code tells. */
+export interface ReplyShape {
+  /** By `plainField`. The items of a list are the field `ITEM`. */
+  fields: Map<string, ReplyShape>;
+  /** How many of its parts are not known, and may hold any field. */
+  unknownParts: number;
+}
+
+export const ITEM = '[]';
+
+const MAX_DEPTH = 5;
+const MODEL_BASE = /^(BaseModel|SQLModel|Schema|TypedDict|Generic)$/;
+
+/** Servers and clients often spell one field in two cases. */
+export function plainField(name: string): string {
+  return name.replaceAll('_', '').toLowerCase();
+}
+
+export function unionOf(shapes: readonly ReplyShape[]): ReplyShape {
+  const parts = new Map<string, ReplyShape[]>();
+  for (const { fields } of shapes) for (const [name, shape] of fields) addToList(parts, name, shape);
+  return {
+    fields: new Map(Array.from(parts, ([name, all]) => [name, unionOf(all)])),
+    unknownParts: shapes.reduce((sum, it) => sum + it.unknownParts, 0),
+  };
+}
+
+export function shapeWith(fields: [name: string, shape: ReplyShape][], unknownParts = 0): ReplyShape {
+  return { fields: new Map(fields.map(([name, shape]) => [plainField(name), shape])), unknownParts };
+}
+
+export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 0): ReplyShape {
+  const inner = (it: Value | undefined): ReplyShape => shapeOf(evaluator, it, depth + 1);
+  if (typeof value !== 'object' || value === null) return shapeWith([]);
+  if (depth > MAX_DEPTH) return shapeWith([], 1);
+  if (is(value, 'choice')) return unionOf(value.options.map((it) => shapeOf(evaluator, it, depth)));
+  if (is(value, 'array')) return shapeWith([[ITEM, unionOf(itemsOf(value).slice(0, 3).map(inner))]]);
+  if (is(value, 'object'))
+    return shapeWith(
+      evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
+      Number(!isClosed(value)),
+    );
+  const instance = is(value, 'class') ? instanceOf(value) : value;
+  if (!is(instance, 'instance')) return shapeWith([], 1);
+  const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
+    const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
+    return namesOf(evaluator, member, layer).map((name): [string, ReplyShape] => [name, shape]);
+  });
+  return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
+}
+
+/** It has no key besides those that it lists. */
+export function isClosed(object: ObjectValue): boolean {
+  return object.get('\0') === undefined;
+}
+
+export function isModelBase({ parent }: ExternalValue): boolean {
+  return MODEL_BASE.test(parent?.name ?? '');
+}
+
+/** The fields and properties of a class and its bases, each by its last declaration. */
+export function membersOf(evaluator: Evaluator, instance: InstanceValue): { member: MemberFact; layer: Layer }[] {
+  const all = [...layersOf(evaluator, instance)].flatMap((layer) =>
+    layer.class.facts.members.map((member) => ({ member, layer })),
+  );
+  const data = all.filter(({ member }) => member.kind !== 'method');
+  return [...new Map(data.toReversed().map((it) => [it.member.name, it])).values()];
+}
+
+/** A field's own name, and those that it is given in JSON. */
+export function namesOf(evaluator: Evaluator, { name, value }: MemberFact, { frame }: Layer): string[] {
+  const field = callNamed(evaluator.evaluate(value ?? null, frame), 'Field');
+  return [
+    name,
+    ...['alias', 'serialization_alias', 'validation_alias'].flatMap((it) => plainText(field?.argument(it)) ?? []),
+  ];
+}

@@ -1,0 +1,14 @@
+import { type Call, is, textsOf } from '../../../api';
+import { isClosed } from '../../shapes/shape';
+import { chainAround } from './chains';
+
+/** The columns or fields that an insert gives, where the code lists all of them. Undefined for any other call. */
+export function insertedBy(call: Call): string[] | undefined {
+  const statement = typeof call.at(0) === 'string' ? textsOf(call.at(0))[0] : undefined;
+  const listed = /^\s*insert\s+into\s+\S+?\s*\(([\w\s,"`]+)\)/i.exec(statement ?? '')?.[1];
+  if (listed !== undefined) return listed.match(/\w+/g) ?? [];
+  const last = chainAround(call).findLast(({ name = '' }) => /^(create|insert|values)$/.test(name));
+  const given = last?.keywords ?? last?.at(0);
+  const row = is(given, 'object') && given.keys().includes('data') ? given.get('data') : given;
+  return is(row, 'object') && isClosed(row) ? call.evaluator.keys(row) : undefined;
+}

@@ -1,0 +1,54 @@
+import type { SymbolChange } from '../changes/symbol-changes';
+import { blindSpotsOfUsers } from '../coverage/answer-spots';
+import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
+import { gapSpots, routeSpots } from '../coverage/gap-spots';
+import { languageSpots, skippedSpots } from '../coverage/unread-files';
+import { unreadFrameworks } from '../coverage/unread-frameworks';
+import { keyOf, type Location, locationOf, splitFileKey } from '../model/ids';
+import type { Change } from './change';
+
+/** What could hide a finding: changed code that is not read, and unseen users of what the change took away. */
+export function blindSpotsOfChange(change: Change): BlindSpot[] {
+  const { before, after, comparison, written } = change;
+  const files = comparison.files.flatMap((it) => after.index.file(keyOf(it)) ?? before.index.file(keyOf(it)) ?? []);
+  const isWritten = (place: Location): boolean => written.includes(keyOf(place));
+  const isAltered = ({ change: what, before: old, after: now }: SymbolChange): boolean =>
+    what !== 'changed' || old?.signature !== now?.signature;
+  const gone = [
+    ...comparison.symbols
+      .filter(isAltered)
+      .flatMap(({ before: old }) => (old && old.kind !== 'handler' && !before.isTest(old) ? old.id : [])),
+    ...comparison.nodes.flatMap(({ change: what, before: old, parts }) =>
+      old && (what !== 'changed' || parts.some((it) => it.change === 'removed')) ? old.id : [],
+    ),
+  ];
+  const isStillThere = (spot: BlindSpot): boolean => {
+    const text = after.read(keyOf(spot));
+    return text !== undefined && (spot.kind !== 'use' || text.includes(spot.name));
+  };
+  const frameworks = written.length > 0 ? unreadFrameworks(after) : [];
+  const broken = written.flatMap((key) => {
+    const line = after.index.outline(key)?.errorLine;
+    const { path } = splitFileKey(key);
+    return line === undefined
+      ? []
+      : blindSpot(
+          'file',
+          path,
+          locationOf(key, line),
+          `${path} has a syntax error, so it is not wholly read. Mend that first.`,
+        );
+  });
+  return [
+    ...languageSpots(files),
+    ...frameworks.filter(({ name }) => written.some((key) => after.read(key)?.includes(name))),
+    ...broken,
+    ...skippedSpots(after).filter(
+      (spot) => isWritten(spot) || !before.index.skipped().some((it) => keyOf(it) === keyOf(spot)),
+    ),
+    ...[...routeSpots(after.index), ...gapSpots(after.index, 'request'), ...gapSpots(after.index, 'query')].filter(
+      isWritten,
+    ),
+    ...blindSpotsOfUsers(before, before.graph, gone).filter(isStillThere),
+  ];
+}

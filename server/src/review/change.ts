@@ -1,0 +1,131 @@
+import type { Comparison } from '../changes/compare';
+import { fileMoves } from '../changes/file-moves';
+import { findImpact } from '../graph/questions/impact';
+import { routeShape } from '../graph/route-matching';
+import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
+import type { Project, StateLocation } from '../model/project';
+import type { ReviewFinding } from '../model/review';
+import { entriesOf, type Entry } from '../model/surface';
+import { compareLocations } from '../text/order';
+import type { Inspector } from './inspector';
+
+/** One way in which a change can break something. */
+export type Rule = (change: Change) => ReviewFinding[] | Promise<ReviewFinding[]>;
+
+/** How far above a changed symbol a handler is looked for. */
+const HANDLER_DEPTH = 5;
+
+/** A change under review: both states, and how they differ. */
+export class Change {
+  /** The files that were edited or added, as they are now. */
+  readonly written: readonly FileKey[];
+  private readonly moves: Map<FileKey, FileKey>;
+  private readonly origins: Map<FileKey, FileKey>;
+  private readonly symbolMoves: Map<NodeId, NodeId>;
+  private kept: [before: Entry, after: Entry][] | undefined;
+  private reached: Set<NodeId> | undefined;
+
+  constructor(
+    readonly before: Inspector,
+    readonly after: Inspector,
+    readonly comparison: Comparison,
+    readonly setting: ChangeSetting,
+  ) {
+    this.written = comparison.files.filter(({ change }) => change !== 'removed').map(keyOf);
+    this.moves = fileMoves(comparison);
+    this.origins = new Map(Array.from(this.moves, ([old, now]) => [now, old]));
+    this.symbolMoves = new Map(
+      comparison.symbols.flatMap((it) => (it.before && it.after ? [[it.before.id, it.after.id]] : [])),
+    );
+  }
+
+  get project(): Project {
+    return this.after.project;
+  }
+
+  fileNow(old: FileKey): FileKey {
+    return this.moves.get(old) ?? old;
+  }
+
+  fileBefore(now: FileKey): FileKey {
+    return this.origins.get(now) ?? now;
+  }
+
+  symbolNow(old: NodeId): NodeId {
+    const { key = '', qualifiedName = '' } = splitSymbolId(old) ?? {};
+    return this.symbolMoves.get(old) ?? symbolId(this.fileNow(key), qualifiedName);
+  }
+
+  /** Where something that is gone is reported: at its old line, as far as its file is still there. */
+  placeNow(old: Location): Location | undefined {
+    const file = this.after.index.file(this.fileNow(keyOf(old)));
+    return file && locationOf(file.key, Math.max(1, Math.min(old.line, file.lines)));
+  }
+
+  /** The entries that both states have, under the same name or another. */
+  get keptEntries(): [before: Entry, after: Entry][] {
+    if (!this.kept) {
+      const now = new Map(entriesOf(this.after.index.surface()).map((entry) => [routeShape(entry.id), entry]));
+      const renamed = new Map(
+        this.comparison.nodes.map(({ before, after }) => [before?.id, after as Entry | undefined]),
+      );
+      this.kept = entriesOf(this.before.index.surface()).flatMap((old) => {
+        const entry = now.get(routeShape(old.id)) ?? renamed.get(old.id);
+        return entry ? [[old, entry] as [Entry, Entry]] : [];
+      });
+    }
+    return this.kept;
+  }
+
+  /** Whether an entry lies in a changed file, or its handler depends closely on changed code. */
+  touches(entry: Entry): boolean {
+    if (!this.reached) {
+      const { symbols } = this.comparison;
+      const parents = symbols.flatMap(({ before, after }) => {
+        const symbol = after ?? before;
+        return symbol?.parent === undefined ? [] : symbolId(keyOf(symbol), symbol.parent);
+      });
+      const changed = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parents];
+      const { items } = findImpact(this.after.graph, changed, { maxDepth: HANDLER_DEPTH });
+      this.reached = new Set([
+        ...this.written,
+        ...items.flatMap((it) => [it.id, ...(it.depth === 1 ? [keyOf(it)] : [])]),
+      ]);
+    }
+    return this.reached.has(entry.id) || this.reached.has(keyOf(entry));
+  }
+
+  /** True if no code was written that could do, in a way that we cannot read, what the change took away. */
+  get onlyRemoves(): boolean {
+    const calls = (state: Inspector, key: FileKey): number => state.codebase.file(key)?.code.calls.length ?? 0;
+    return this.written.every(
+      (key) =>
+        this.after.index.file(key)?.role === 'test' ||
+        calls(this.after, key) <= calls(this.before, this.fileBefore(key)),
+    );
+  }
+}
+
+/** What a review knows besides the two indexes. */
+export interface ChangeSetting {
+  /** Absent where the project is not initialized. */
+  state: StateLocation | undefined;
+  /** The changed paths that are off limits, or outside the active task's scope. */
+  strayPaths(): Promise<{ repo?: string; path: string; reason: string }[]>;
+}
+
+export function placeOnly({ repo, path, line }: Location): Location {
+  return { repo, path, line };
+}
+
+/** Each once, in order. */
+export function placesOf(all: readonly Location[]): Location[] {
+  return [...new Map(all.map((it) => [`${keyOf(it)}:${it.line}`, placeOnly(it)])).values()].sort(compareLocations);
+}
+
+/** An error, unless there is a doubt, which the message then gives. */
+export function verdict(message: string, doubt: string | undefined): Pick<ReviewFinding, 'severity' | 'message'> {
+  return doubt === undefined
+    ? { severity: 'error', message }
+    : { severity: 'warning', message: `${message} Not certain: ${doubt}.` };
+}

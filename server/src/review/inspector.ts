@@ -1,0 +1,107 @@
+import { IndexedText } from '../changes/indexed-text';
+import { ActiveFrameworks } from '../frameworks/active';
+import type { AssemblyInput } from '../frameworks/shared/assembly-input';
+import { Codebase, type CodeSource } from '../graph/codebase';
+import type { Call } from '../graph/evaluator/call';
+import { Evaluator } from '../graph/evaluator/evaluator';
+import { combine, type LibraryKnowledge } from '../graph/evaluator/library-knowledge';
+import type { Finding } from '../graph/linker/file-links';
+import { Tracer } from '../graph/linker/tracer';
+import { CodeGraph } from '../graph/questions/code-graph';
+import { BorrowedFiles } from '../indexer/borrowed-files';
+import { assemblyInputOf } from '../indexer/surface-update';
+import { isScript } from '../languages/file-kinds';
+import { parserFor } from '../languages/parsers';
+import type { CodeDetails, CodeFacts } from '../model/code-facts';
+import type { Parser } from '../model/facts';
+import { type FileKey, fileKey, keyOf, type Location } from '../model/ids';
+import type { Project } from '../model/project';
+import { documentId } from '../store/index-layout';
+import type { IndexReader } from '../store/index-reader';
+
+/** Evaluates the code of one state of the index, for the few files that a review looks at closely. */
+export class Inspector extends IndexedText {
+  readonly graph: CodeGraph;
+  readonly codebase: Codebase;
+  private readonly frameworks: ActiveFrameworks;
+  private readonly tracers = new Map<FileKey, Tracer | undefined>();
+  private readonly details = new Map<FileKey, CodeDetails | undefined>();
+  private input: AssemblyInput | undefined;
+
+  private constructor(project: Project, index: IndexReader, scriptParser: Parser | undefined) {
+    super(project, index);
+    const read = (repo: string, path: string): string | undefined => this.read(fileKey(repo, path));
+    const borrowed = scriptParser && new BorrowedFiles(scriptParser, read);
+    const source: CodeSource = {
+      repositories: project.repositories,
+      env: project.config.env,
+      rules: project.config.rules,
+      packages: index.packages(),
+      has: (key) => index.file(key) !== undefined,
+      keys: (isWanted) =>
+        index
+          .files()
+          .map(({ key }) => key)
+          .filter(isWanted),
+      code: (key) => index.documents.readOnce<CodeFacts>(documentId.code(key)) ?? borrowed?.code(key),
+      borrow: (key) => borrowed?.borrow(key) ?? false,
+      read,
+    };
+    this.graph = new CodeGraph(index);
+    this.codebase = new Codebase(source);
+    this.frameworks = new ActiveFrameworks(source);
+  }
+
+  static async of(project: Project, index: IndexReader): Promise<Inspector> {
+    const hasScripts = index.files().some(({ path }) => isScript(path));
+    return new Inspector(project, index, hasScripts ? await parserFor('typescript') : undefined);
+  }
+
+  /** Undefined for a file without linked code. */
+  tracer(key: FileKey): Tracer | undefined {
+    if (!this.tracers.has(key)) this.tracers.set(key, this.tracerKnowing(key, []));
+    return this.tracers.get(key);
+  }
+
+  /** One that is told more than the frameworks know. */
+  tracerKnowing(key: FileKey, extra: readonly LibraryKnowledge[]): Tracer | undefined {
+    const file = this.codebase.file(key);
+    return file && new Tracer(new Evaluator(this.codebase, file, combine([...extra, ...this.frameworks.of(file)])), []);
+  }
+
+  /** The calls on a line, inner ones first. */
+  callsAt(place: Location): Call[] {
+    const { file, evaluator } = this.tracer(keyOf(place)) ?? {};
+    if (!file || !evaluator) return [];
+    return file.code.calls.flatMap(({ line }, at) =>
+      line === place.line ? evaluator.callAt(evaluator.moduleFrame(file), at) : [],
+    );
+  }
+
+  /** Parses the file again. Its bindings, scopes and calls are numbered as in the stored facts. */
+  async detailsOf(key: FileKey): Promise<CodeDetails> {
+    if (!this.details.has(key)) {
+      const [file, text] = [this.index.file(key), this.read(key)];
+      const parser = file && this.codebase.file(key) && (await parserFor(file.language));
+      const code =
+        file && parser && text !== undefined ? parser.parse(file.path, text, { withDetails: true }).code : undefined;
+      // The file may have been saved again since it was indexed.
+      const isAsIndexed = code?.bindings.length === this.codebase.file(key)?.code.bindings.length;
+      this.details.set(key, isAsIndexed ? code?.details : undefined);
+    }
+    return this.details.get(key) ?? { mentions: [], branches: [] };
+  }
+
+  findingsIn<T extends Finding>(key: FileKey, ...kinds: T['kind'][]): T[] {
+    const all = this.index.documents.get<Finding[]>(documentId.findings(key)) ?? [];
+    return all.filter((it): it is T => kinds.includes(it.kind));
+  }
+
+  get assemblyInput(): AssemblyInput {
+    return (this.input ??= assemblyInputOf(this.index.documents, this.index.packages()));
+  }
+
+  isTest(place: { repo: string; path: string }): boolean {
+    return this.index.file(keyOf(place))?.role === 'test';
+  }
+}

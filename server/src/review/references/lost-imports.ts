@@ -1,0 +1,111 @@
+import type { CodeFile } from '../../graph/code-file';
+import type { Evaluator } from '../../graph/evaluator/evaluator';
+import { findExport, importedModule, moduleMember } from '../../graph/evaluator/modules';
+import { is, type ModuleValue } from '../../graph/evaluator/values';
+import type { Tracer } from '../../graph/linker/tracer';
+import { keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+
+/** Code that uses what is no longer there. */
+export interface LostUse {
+  subject: string;
+  /** What is wrong, as a sentence. */
+  problem: string;
+  remedy: string;
+  at: Location;
+  doubt?: string;
+}
+
+/** The imports of a file that led to a file of the project, and now lead nowhere. */
+export function lostFiles(change: Change, file: CodeFile): LostUse[] {
+  const { before, after } = change;
+  const oldKey = change.fileBefore(file.key);
+  return file.code.imports.flatMap(({ specifier, line }, at): LostUse[] => {
+    const { key, folder } = after.codebase.resolveImport(file, at);
+    const old =
+      key === undefined && folder === undefined
+        ? before.codebase.resolver.resolve(oldKey, specifier, file.semantics).key
+        : undefined;
+    if (old === undefined || !before.index.file(old)) return [];
+    const name = file.semantics.packageOf(specifier);
+    const isDeclared = after.index.packages().some(({ dependencies }) => dependencies.some((it) => it.name === name));
+    const isStillThere = after.read(old) !== undefined || after.index.skipped().some((it) => keyOf(it) === old);
+    const isWorkspace = after.index.packages().some((it) => it.name === name);
+    if ((isDeclared && !isWorkspace) || (isStillThere && !after.index.file(old))) return [];
+    const [subject, moved] = [splitFileKey(old).path, change.fileNow(old)];
+    const fate =
+      moved === old ? (isStillThere ? 'is no longer found' : 'is gone') : `has moved to ${splitFileKey(moved).path}`;
+    return [
+      {
+        subject,
+        problem: `${subject} ${fate}, but is still imported as ${specifier}.`,
+        remedy: moved === old && !isStillThere ? 'Restore the file, or remove the import.' : 'Correct the import.',
+        at: locationOf(file.key, line),
+        doubt: isStillThere && oldKey === file.key ? 'only the settings that resolve it have changed' : undefined,
+      },
+    ];
+  });
+}
+
+/** The names that a file imports, and that their module had but no longer has. */
+export function lostExports(change: Change, { file, evaluator }: Tracer): LostUse[] {
+  const { before, after } = change;
+  const written = [...file.code.bindings.map(({ value }) => value), ...file.code.exports.map(([, value]) => value)];
+  return written.flatMap((expr): LostUse[] => {
+    if (typeof expr !== 'object' || expr?.kind !== 'import' || (expr.name ?? '=') === '=') return [];
+    const { name = '', index } = expr;
+    const module = importedModule(evaluator, file, index);
+    if (!is(module, 'module') || !module.file || exportStatus(after, evaluator, module, name) !== 'absent') return [];
+    const old = before.tracer(change.fileBefore(module.file.key));
+    if (!old || exportStatus(before, old.evaluator, { ...module, file: old.file }, name) !== 'present') return [];
+    return [
+      {
+        ...whatBecameOf(change, name, module.file.path),
+        at: locationOf(file.key, file.code.imports[index]?.line ?? 1),
+      },
+    ];
+  });
+}
+
+export type Presence = 'present' | 'absent' | 'unknown';
+
+export function exportStatus(state: Inspector, evaluator: Evaluator, module: ModuleValue, name: string): Presence {
+  const { file } = module;
+  if (!file) return is(moduleMember(evaluator, module, name), 'module') ? 'present' : 'absent';
+  if (findExport(evaluator, file, name, true)) return 'present';
+  const member = moduleMember(evaluator, module, name);
+  if (member !== undefined) return is(member, 'unknown') || is(member, 'external') ? 'unknown' : 'present';
+  const barrels = [file, ...state.codebase.barrelTargets(file)];
+  const isOpen = (it: CodeFile): boolean =>
+    it.exports.has('__getattr__') ||
+    state.index.outline(it.key)?.errorLine !== undefined ||
+    it.code.reexports.some((at) => state.codebase.resolveImport(it, at).key === undefined) ||
+    /\bglobals\(\)|exports\[|(assign|defineProperty)\((module\.)?exports/.test(state.read(it.key) ?? '');
+  return barrels.some(isOpen) ? 'unknown' : 'absent';
+}
+
+/** `holder` is the file, class or object that had the name. */
+export function whatBecameOf({ comparison }: Change, name: string, holder: string): Omit<LostUse, 'at'> {
+  const now = comparison.symbols.find(
+    ({ change, before, after }) => change !== 'changed' && before?.name === name && after,
+  )?.after;
+  const subject = name === 'default' ? `${holder}#default` : name;
+  if (!now)
+    return {
+      subject,
+      problem: `${holder} no longer has ${name}, which is still used.`,
+      remedy: 'Restore it, or change its users.',
+    };
+  return now.name === name
+    ? {
+        subject,
+        problem: `${name} has moved to ${now.path}, but is still taken from ${holder}.`,
+        remedy: `Take it from ${now.path}.`,
+      }
+    : {
+        subject,
+        problem: `${name} of ${holder} is now ${now.name}, but the old name is still used.`,
+        remedy: `Use ${now.name}.`,
+      };
+}

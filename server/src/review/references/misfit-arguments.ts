@@ -1,0 +1,93 @@
+import { writtenName } from '../../frameworks/shared/routing/handlers';
+import type { Call } from '../../graph/evaluator/call';
+import { type FunctionValue, is, known } from '../../graph/evaluator/values';
+import { symbolOf } from '../../graph/linker/declarations';
+import type { ParameterFact } from '../../model/code-facts';
+import type { SymbolNode } from '../../model/graph';
+import { keyOf, symbolId } from '../../model/ids';
+import { count } from '../../text/plural';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import type { LostUse } from './lost-imports';
+
+/** Decorators that leave a function's parameters as they are. */
+const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
+
+/** Calls that fitted a function's parameters as they were, and do not fit them now. */
+export function misfitCalls(change: Change): LostUse[] {
+  const { before, after } = change;
+  return change.comparison.symbols.flatMap(({ before: old, after: now }) => {
+    if (!old || !now || old.signature === now.signature) return [];
+    const [was, takes] = [parametersOf(before, old), parametersOf(after, now)];
+    if (!was || !takes) return [];
+    const isConstructor = now.name === 'constructor' || now.name === '__init__';
+    const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
+    const edges = [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
+    return edges.flatMap((edge) => {
+      const calls = edge.certainty === 'static' ? after.callsAt(edge) : [];
+      return calls
+        .filter((call) => symbolOf(known(call.callee)) === edge.to)
+        .flatMap((call): LostUse[] => {
+          const fault = faultOf(call, takes);
+          if (!fault || faultOf(call, was)) return [];
+          const isEnforced =
+            call.file.semantics.checksArguments ||
+            [call.file.path, now.path].every((path) => /\.[cm]?tsx?$/.test(path));
+          // JavaScript leaves trailing parameters out freely; one that was put before others shifts the arguments.
+          if (!isEnforced && was.every(({ name }, at) => at >= takes.length || name === takes[at]?.name)) return [];
+          return [
+            {
+              subject: now.qualifiedName,
+              problem: `${now.qualifiedName} now takes (${takes.map(({ name }) => name || '…').join(', ')}), and a call ${fault}.`,
+              remedy: 'Change the call, or keep the old parameters working.',
+              at: edge,
+              doubt: isEnforced ? undefined : 'JavaScript does not check arguments',
+            },
+          ];
+        });
+    });
+  });
+}
+
+/** Undefined for anything but a function that is called as it is declared. */
+function parametersOf(state: Inspector, symbol: SymbolNode): ParameterFact[] | undefined {
+  const tracer = state.tracer(keyOf(symbol));
+  const scope = tracer?.file.code.scopes.find(({ named, owner }) => named && owner === symbol.qualifiedName);
+  if (!tracer || !scope || symbol.kind === 'class' || symbol.kind === 'module') return undefined;
+  const isWrapped =
+    scope.callback !== undefined ||
+    scope.decorators?.some((it) => !PLAIN_DECORATOR.test(writtenName(tracer, it) ?? ''));
+  const isRetyped = tracer.file.code.bindings.some((it) => it.symbol === symbol.qualifiedName && it.type !== undefined);
+  return isWrapped || isRetyped ? undefined : scope.parameters;
+}
+
+/** What is wrong with a call's arguments, as the end of a sentence. */
+function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
+  const { args, keywords = [], form } = call.facts;
+  if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
+    return undefined;
+  const { callee, receiver } = call;
+  const isUnbound =
+    is(receiver, 'class') && is(callee, 'function') && call.file.semantics.sharesClassMembers && !isStatic(callee);
+  const given = args.length - Number(Boolean(isUnbound));
+  const firstRest = parameters.findIndex(({ rest }) => rest);
+  const positional = firstRest < 0 ? parameters : parameters.slice(0, firstRest);
+  if (given > positional.length && parameters[firstRest]?.rest !== 'positional')
+    return `passes ${count(given, 'argument')}`;
+  const named = keywords.map(([key]) => key);
+  const stray = named.find(
+    (key) => typeof key === 'string' && !parameters.some(({ name, rest }) => name === key || rest === 'keywords'),
+  );
+  if (typeof stray === 'string') return `passes ${stray}`;
+  const filled = positional.slice(0, given);
+  const twice = filled.find(({ name }) => named.includes(name));
+  if (twice) return `passes ${twice.name} twice`;
+  const isRequired = (it: ParameterFact): boolean => !it.rest && !it.optional && it.default === undefined;
+  const missing = parameters.find((it) => isRequired(it) && !filled.includes(it) && !named.includes(it.name));
+  return missing && !named.includes(null) ? `lacks ${missing.name || 'an argument'}` : undefined;
+}
+
+function isStatic({ file, scope }: FunctionValue): boolean {
+  const { self } = file.scope(scope);
+  return !self || !('class' in self) || self.static === true;
+}

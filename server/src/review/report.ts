@@ -1,0 +1,128 @@
+import { changedNodes } from '../changes/changed-nodes';
+import type { Comparison, FileChange } from '../changes/compare';
+import { type Completeness, completenessOf } from '../coverage/blind-spot';
+import { routeShape } from '../graph/route-matching';
+import { NODE_KINDS, type SurfaceKind } from '../model/node-kinds';
+import type { CallOptions } from '../model/progress';
+import { REVIEW_RULES, type ReviewFinding, type ReviewSettings, SEVERITIES } from '../model/review';
+import { compareLocations } from '../text/order';
+import { blindSpotsOfChange } from './blind-spots';
+import type { Change, Rule } from './change';
+import { brokenReference } from './rules/broken-reference';
+import { brokenRequest } from './rules/broken-request';
+import { documentRules } from './rules/documents';
+import { droppedColumn } from './rules/dropped-column';
+import { leftBehind } from './rules/left-behind';
+import { lostGuard } from './rules/lost-guard';
+import { missingInput } from './rules/missing-input';
+import { missingMigration } from './rules/missing-migration';
+import { orphanJob } from './rules/orphan-job';
+import { outOfScope } from './rules/out-of-scope';
+import { recordRules } from './rules/records';
+import { removedEntry } from './rules/removed-entry';
+import { removedField } from './rules/removed-field';
+import { unguardedEntry } from './rules/unguarded-entry';
+import { type SelectedTest, selectTests } from './tests/select';
+
+/** In the application's own terms. */
+export interface ApplicationChange {
+  kind: SurfaceKind | 'column';
+  name: string;
+  change: 'added' | 'removed' | 'changed';
+}
+
+export interface Review extends Completeness {
+  items: ReviewFinding[];
+  /** Those that the configuration accepts. */
+  accepted: (ReviewFinding & { why: string })[];
+  changes: ApplicationChange[];
+  files: FileChange[];
+  tests: SelectedTest[];
+  commands: string[];
+  /** Set where every test must run, to the reason. */
+  runAll?: string;
+}
+
+const RULES: readonly Rule[] = [
+  brokenRequest,
+  brokenReference,
+  droppedColumn,
+  removedField,
+  orphanJob,
+  lostGuard,
+  missingInput,
+  missingMigration,
+  unguardedEntry,
+  removedEntry,
+  recordRules,
+  documentRules,
+  outOfScope,
+  leftBehind,
+];
+
+/** Says what a change has broken. */
+export async function reviewChange(change: Change, call: CallOptions): Promise<Review> {
+  const { project, after, comparison } = change;
+  const found: ReviewFinding[] = [];
+  for (const rule of comparison.files.length > 0 ? RULES : [outOfScope]) {
+    call.signal?.throwIfAborted();
+    found.push(...(await rule(change)));
+  }
+  const { items: tests, commands, runAll } = selectTests(after, after.graph, changedNodes(comparison), comparison);
+  return {
+    ...configured(withoutEchoes(found), project.config.review),
+    changes: applicationChanges(comparison),
+    files: comparison.files,
+    tests,
+    commands,
+    runAll,
+    ...completenessOf(blindSpotsOfChange(change)),
+  };
+}
+
+/** An entry whose callers are broken needs no second finding for being gone. */
+function withoutEchoes(findings: ReviewFinding[]): ReviewFinding[] {
+  const broken = new Set(
+    findings.flatMap(({ rule, subject }) => (rule === 'broken-request' || rule === 'orphan-job' ? subject : [])),
+  );
+  return findings.filter(({ rule, subject }) => rule !== 'removed-entry' || !broken.has(subject));
+}
+
+function configured(findings: ReviewFinding[], { rules, accept }: ReviewSettings): Pick<Review, 'items' | 'accepted'> {
+  const order = Object.keys(REVIEW_RULES);
+  const rank = ({ severity, rule }: ReviewFinding): number =>
+    SEVERITIES.indexOf(severity) * order.length + order.indexOf(rule);
+  const plain = (subject: string): string => routeShape(subject.replace(/\/:\w+/g, '/{}')).toLowerCase();
+  const result: Pick<Review, 'items' | 'accepted'> = { items: [], accepted: [] };
+  for (const finding of findings) {
+    const severity = rules[finding.rule] ?? finding.severity;
+    const why = accept.find(
+      ({ rule, subject }) => rule === finding.rule && plain(subject) === plain(finding.subject),
+    )?.why;
+    if (severity === 'off') continue;
+    if (why === undefined) result.items.push({ ...finding, severity });
+    else result.accepted.push({ ...finding, severity, why });
+  }
+  result.items.sort((a, b) => rank(a) - rank(b) || compareLocations(a, b));
+  return result;
+}
+
+function applicationChanges({ nodes }: Comparison): ApplicationChange[] {
+  return nodes.flatMap(({ change, kind, before, after, parts }): ApplicationChange[] => {
+    const name = (after ?? before)?.name ?? '';
+    if (change === 'renamed')
+      return [
+        { kind, name: before?.name ?? '', change: 'removed' },
+        { kind, name, change: 'added' },
+      ];
+    const columns = NODE_KINDS[kind].role === 'resource' ? parts : [];
+    return [
+      { kind, name, change },
+      ...columns.map((part): ApplicationChange => ({
+        kind: 'column',
+        name: `${name}.${part.name}`,
+        change: part.change,
+      })),
+    ];
+  });
+}

@@ -1,0 +1,34 @@
+import type { RequestFinding } from '../frameworks/shared/requests/findings';
+import type { Site, Tracer } from '../graph/linker/tracer';
+import { keyOf, splitSymbolId } from '../model/ids';
+import type { Entry } from '../model/surface';
+import type { Inspector } from './inspector';
+
+/** A request that surely reaches a route, with the call that names its URL. */
+export interface Client {
+  at: Site;
+  callIndex: number;
+  isProcedure: boolean;
+}
+
+export function clientsOf(state: Inspector, route: Entry): Client[] {
+  const edges = state.graph
+    .incoming(route.id)
+    .filter((it) => it.kind === 'requests' && it.certainty === 'static' && !state.isTest(it));
+  return edges.flatMap((edge) => {
+    const found = state
+      .findingsIn<RequestFinding>(keyOf(edge), 'request')
+      .filter(({ at }) => at.line === edge.line && at.path === edge.path);
+    const byCall = new Map(found.map((it) => [Number(/@(\d+)[^@]*$/.exec(it.trace.split('>')[0] ?? '')?.[1]), it]));
+    return Array.from(byCall, ([callIndex, { at, protocol }]) => ({
+      at,
+      callIndex,
+      isProcedure: protocol !== undefined,
+    }));
+  });
+}
+
+/** One that evaluates in the file of an entry's handler. */
+export function tracerOfHandler(state: Inspector, entry: Entry): Tracer | undefined {
+  return state.tracer(splitSymbolId(entry.handler ?? '')?.key ?? keyOf(entry));
+}

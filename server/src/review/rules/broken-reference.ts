@@ -1,0 +1,69 @@
+import { semanticsOf } from '../../languages/file-kinds';
+import { type FileKey, keyOf } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import type { ReviewFinding } from '../../model/review';
+import { wholeWord } from '../../text/patterns';
+import { termsOf } from '../../text/words';
+import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
+import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
+import { misfitCalls } from '../references/misfit-arguments';
+
+/** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
+const MAX_SPELLING_FILES = 60;
+
+const membersByChange = new WeakMap<Change, Promise<LostMember[]>>();
+
+export const brokenReference: Rule = async (change) => {
+  const { after } = change;
+  const imports = dependentFiles(change).flatMap((key) => {
+    const tracer = after.tracer(key);
+    return tracer ? [...lostFiles(change, tracer.file), ...lostExports(change, tracer)] : [];
+  });
+  const members = (await allLostMembers(change)).filter(({ ofModel }) => !ofModel);
+  const groups = new Map<string, LostUse[]>();
+  for (const use of [...imports, ...members, ...misfitCalls(change)])
+    addToList(groups, `${use.subject}\n${use.problem}`, use);
+  return Array.from(groups.values(), (uses): ReviewFinding => {
+    const { subject, problem, remedy, at, doubt } = uses.find((it) => it.doubt === undefined) ?? (uses[0] as LostUse);
+    const affected = placesOf(uses.map((it) => it.at));
+    return { rule: 'broken-reference', subject, ...placeOnly(at), ...verdict(problem, doubt), remedy, affected };
+  });
+};
+
+/** The changed files, those that imported one, also through barrels, and those that have lost an edge. */
+function dependentFiles(change: Change): FileKey[] {
+  const { before, after, comparison } = change;
+  const changed = new Set(comparison.files.map(keyOf));
+  const users = new Set([...changed, ...comparison.edges.removed.map(keyOf)]);
+  for (const key of changed) {
+    for (const user of before.index.filesUsing(key)) {
+      users.add(user);
+      const { reexports = [], calls = [] } = before.codebase.file(user)?.code ?? {};
+      if (reexports.length > 0 || calls.length === 0) changed.add(user);
+    }
+  }
+  return [...new Set([...users].map((key) => change.fileNow(key)))].filter((key) => after.index.file(key));
+}
+
+/** Those of models are for the rule on columns to judge. */
+export function allLostMembers(change: Change): Promise<LostMember[]> {
+  const found = membersByChange.get(change) ?? findLostMembers(change);
+  membersByChange.set(change, found);
+  return found;
+}
+
+async function findLostMembers(change: Change): Promise<LostMember[]> {
+  const { after } = change;
+  const dependent = new Set(dependentFiles(change));
+  const namesByFile = new Map<FileKey, string[]>();
+  for (const name of vanishedNames(change)) {
+    const spelling = termsOf(name).length > 0 ? after.filesWith(name).map(({ key }) => key) : [...dependent];
+    const keys = spelling.length > MAX_SPELLING_FILES ? spelling.filter((key) => dependent.has(key)) : spelling;
+    const word = wholeWord(name);
+    for (const key of keys) if (semanticsOf(key) && word.test(after.read(key) ?? '')) addToList(namesByFile, key, name);
+  }
+  const lost: LostMember[] = [];
+  for (const [key, names] of namesByFile) lost.push(...(await lostMembers(change, key, new Set(names))));
+  return lost;
+}

@@ -1,0 +1,156 @@
+import { blindSpotsOfList } from '../../coverage/project-spots';
+import type { RequestFinding } from '../../frameworks/shared/requests/findings';
+import type { LinkFinding } from '../../frameworks/shared/requests/links';
+import { type FileKey, keyOf, type Location, type NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { spellingOf } from '../../model/node-kinds';
+import type { ReviewFinding } from '../../model/review';
+import { type ClientRequest, entriesByUrl, entriesOf, type Entry, type Route, UNKNOWN_PART } from '../../model/surface';
+import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import type { Inspector } from '../inspector';
+
+type Asking = RequestFinding | LinkFinding;
+
+/** A call that still asks for what an entry used to answer. */
+interface Stranded {
+  at: Location;
+  isCertain: boolean;
+  /** What it reaches instead. */
+  fallsTo?: Route;
+}
+
+/** Above this share of unmatched requests under a prefix, the map of that prefix is evidently not whole. */
+const MAX_UNMATCHED_SHARE = 0.15;
+
+export const brokenRequest: Rule = (change) => {
+  const ofOldCalls = [...strandedCalls(change)].map(([entry, calls]) => lostRoute(change, entry, calls));
+  const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(siteOf)));
+  return [...ofOldCalls, ...newCalls(change, reported)];
+};
+
+function siteOf(place: Location): string {
+  return `${keyOf(place)}:${place.line}`;
+}
+
+function askedBy(finding: Asking): string {
+  return `${finding.kind === 'link' ? 'link' : finding.method} ${finding.url}`;
+}
+
+function literalsOf({ pattern }: Route): number {
+  return pattern.split('/').filter((segment) => segment !== '' && !/[{*]/.test(segment)).length;
+}
+
+function strandedCalls(change: Change): Map<Route, Stranded[]> {
+  const { before, after } = change;
+  const byId = (state: Inspector): Map<NodeId, Route> =>
+    new Map(entriesByUrl(state.index.surface()).map((it) => [it.id, it]));
+  const [old, now] = [byId(before), byId(after)];
+  const reachedAt = new Map<string, Route[]>();
+  for (const edge of after.index.surface().edges)
+    if (now.has(edge.to)) addToList(reachedAt, siteOf(edge), now.get(edge.to) as Route);
+  const lost = new Set(change.comparison.edges.removed.map(({ from, to }) => `${from} ${to}`));
+  const stranded = new Map<Route, Stranded[]>();
+  for (const edge of before.index.surface().edges) {
+    const route = old.get(edge.to);
+    if (!route || !lost.has(`${edge.from} ${edge.to}`) || before.isTest(edge)) continue;
+    const askings = (state: Inspector, key: FileKey): Asking[] => state.findingsIn<Asking>(key, 'request', 'link');
+    const asked = new Set(
+      askings(before, keyOf(edge))
+        .filter(({ at }) => siteOf(at) === siteOf(edge))
+        .map(askedBy),
+    );
+    for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
+      const reached = reachedAt.get(siteOf(at)) ?? [];
+      const isAnswered = reached.some(
+        (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
+      );
+      if (!isAnswered) addToList(stranded, route, { at, isCertain: edge.certainty === 'static', fallsTo: reached[0] });
+    }
+  }
+  return stranded;
+}
+
+function lostRoute(change: Change, route: Route, calls: Stranded[]): ReviewFinding {
+  const subject = spellingOf(route);
+  const renamed = change.comparison.nodes.find(({ before }) => before?.id === route.id)?.after;
+  const affected = placesOf(calls.map(({ at }) => at));
+  const fallsTo = calls.find((it) => it.fallsTo?.certainty === 'static')?.fallsTo;
+  const isMounted = !renamed?.name.includes(UNKNOWN_PART) && (renamed as Entry | undefined)?.certainty !== 'inferred';
+  const fate = renamed && isMounted && renamed.name !== route.name ? `is now ${renamed.name}` : 'is no longer served';
+  const outcome = fallsTo ? `, and would reach ${fallsTo.name}` : '';
+  const askers = affected.length === 1 ? '1 call still asks' : `${affected.length} calls still ask`;
+  return {
+    rule: 'broken-request',
+    subject,
+    ...(affected[0] as Location),
+    ...verdict(`${subject} ${fate}, but ${askers} for it${outcome}.`, doubtAbout(change, route, calls, fallsTo)),
+    remedy:
+      renamed && isMounted ? `Call ${renamed.name}, or keep the old one too.` : 'Restore it, or change the calls.',
+    affected,
+  };
+}
+
+function doubtAbout(change: Change, route: Route, calls: Stranded[], fallsTo: Route | undefined): string | undefined {
+  const { after, comparison } = change;
+  if (!calls.some(({ isCertain }) => isCertain)) return 'the calls were only inferred to reach it';
+  if (fallsTo?.handler && comparison.symbols.some((it) => it.after?.id === fallsTo.handler))
+    return `the handler of ${fallsTo.name} changed too, and may serve it`;
+  if (after.index.outline(change.fileNow(keyOf(route)))?.errorLine !== undefined) return 'its file has a syntax error';
+  if (change.onlyRemoves) return undefined;
+  const handler = change.symbolNow(route.handler ?? '');
+  const isServed = (it: Entry): boolean =>
+    it.handler === handler && it.certainty === 'static' && !it.name.includes(UNKNOWN_PART);
+  const isStillUsed = after.graph.incoming(handler).length > 0 && !entriesOf(after.index.surface()).some(isServed);
+  if (isStillUsed) return 'its handler is still there, and may be registered in a way that is not read';
+  const isInChange = (spot: Location): boolean => change.written.includes(keyOf(spot));
+  const [spot] = blindSpotsOfList(after, ['route']).filter(isInChange);
+  return spot && `routes may be missing at ${spot.path}:${spot.line}`;
+}
+
+/** Calls that this change wrote, and that match no route although their path is the project's own. */
+function newCalls(change: Change, reported: ReadonlySet<string>): ReviewFinding[] {
+  const { before, after } = change;
+  const nameOf = ({ method, url }: ClientRequest): string => `${method} ${url}`;
+  const isUnmatched = ({ routes }: ClientRequest): boolean => routes.length === 0;
+  const earlier = before.index.surface().requests;
+  const known = new Set(earlier.filter(isUnmatched).map(nameOf));
+  const byName = new Map<string, ClientRequest[]>();
+  for (const request of after.index.surface().requests.filter(isUnmatched))
+    if (!known.has(nameOf(request)) && !reported.has(siteOf(request))) addToList(byName, nameOf(request), request);
+  return [...byName].flatMap(([subject, requests]): ReviewFinding[] => {
+    const first = requests[0] as ClientRequest;
+    const prefix = ownPrefixOf(after, first);
+    if (prefix === undefined) return [];
+    const siblings = earlier.filter(({ url }) => url.startsWith(prefix));
+    const [spot] = blindSpotsOfList(after, ['route']);
+    const doubts = [
+      spot && `routes may be missing at ${spot.path}:${spot.line}`,
+      siblings.filter(isUnmatched).length > MAX_UNMATCHED_SHARE * siblings.length &&
+        'other calls like it match no route either',
+      /[^/]\{\?\}|\{\?\}[^/]/.test(first.url) && 'part of its path is not known',
+    ];
+    const message = `${subject} matches no route.`;
+    const remedy = 'Correct the call, or add the route.';
+    const doubt = doubts.find((it) => typeof it === 'string');
+    return [
+      {
+        rule: 'broken-request',
+        subject,
+        ...placeOnly(first),
+        ...verdict(message, doubt),
+        remedy,
+        affected: placesOf(requests),
+      },
+    ];
+  });
+}
+
+/** The first segment of a request's path, if the project has routes under it. Empty for a call of a procedure. */
+function ownPrefixOf(state: Inspector, request: ClientRequest): string | undefined {
+  const routes = state.index.surface().nodes.route;
+  const found = state.findingsIn<RequestFinding>(keyOf(request), 'request').find(({ at }) => at.line === request.line);
+  if (found?.protocol) return routes.some(({ framework }) => framework === found.protocol) ? '' : undefined;
+  const prefix = /^\/[\w-]+\//.exec(request.url)?.[0];
+  const isFile = /\.\w{2,5}$/.test(request.url);
+  return prefix && !isFile && routes.some(({ pattern }) => pattern.startsWith(prefix)) ? prefix : undefined;
+}

@@ -1,0 +1,114 @@
+import type { NodeChange } from '../../changes/node-changes';
+import { findingsOf } from '../../frameworks/shared/assembly-input';
+import type { Database } from '../../frameworks/shared/tables/assemble';
+import type { UseFinding } from '../../frameworks/shared/tables/findings';
+import { type FileKey, type Location, splitFileKey } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import type { ReviewFinding } from '../../model/review';
+import type { Column, Table } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
+import { count } from '../../text/plural';
+import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import { databaseOf } from '../database';
+import type { Inspector } from '../inspector';
+import { allLostMembers } from './broken-reference';
+
+/** A place that names a table or a column which is gone. */
+interface Naming {
+  table: Table;
+  column?: Column;
+  at: Location;
+  doubt?: string;
+}
+
+export const droppedColumn: Rule = async (change) => {
+  const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
+    kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
+  if (!change.comparison.nodes.some(losesAny)) return [];
+  const groups = new Map<string, Naming[]>();
+  for (const naming of [...inQueries(change), ...(await onModels(change))])
+    addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);
+  return Array.from(groups, ([subject, namings]): ReviewFinding => {
+    const { at, doubt, column } = namings.find((it) => it.doubt === undefined) ?? (namings[0] as Naming);
+    const affected = placesOf(namings.map((it) => it.at));
+    const message = `The ${column ? 'column' : 'table'} ${subject} is gone, but is still named in ${count(affected.length, 'place')}.`;
+    return {
+      rule: 'dropped-column',
+      subject,
+      ...placeOnly(at),
+      ...verdict(message, doubt),
+      remedy: 'Change that code first, or keep it.',
+      affected,
+    };
+  });
+};
+
+/** Today's queries, read against the tables as they were. */
+function inQueries(change: Change): Naming[] {
+  const [old, now] = [databaseOf(change.before), databaseOf(change.after)];
+  const uses = findingsOf<UseFinding>(now.input, 'table-use').filter(({ via }) => !via?.length);
+  const tablesOf = ({ catalog }: Database, { ref, repo, path }: UseFinding): Table[] => catalog.find(ref, repo, path);
+  return uses.flatMap((use) => {
+    const [before, after] = [tablesOf(old, use), tablesOf(now, use)];
+    const doubt =
+      use.certainty === 'inferred' || before.length > 1 ? 'the query was only inferred to use that table' : undefined;
+    // A model's class that is gone is a broken reference.
+    if (after.length === 0)
+      return use.ref.includes('#')
+        ? []
+        : before.map((table) => ({ table, at: use, doubt: doubt ?? tableDoubt(change, table) }));
+    const beside = (): Table[] =>
+      uses.filter((it) => it.from === use.from && it.line === use.line).flatMap((it) => tablesOf(now, it));
+    const isRelation = (field: string): boolean =>
+      now.relations.some(
+        (it) => it.name === field && now.catalog.find(it.from, it.repo).some((table) => after.includes(table)),
+      );
+    return (use.fields ?? []).flatMap((field) => {
+      const named = ({ catalog }: Database, table: Table): Column[] =>
+        table.columns.filter(({ name }) =>
+          use.qualified
+            ? name.toLowerCase() === field.toLowerCase()
+            : catalog.columnsNamed(table, [field]).includes(name),
+        );
+      const lost = before.flatMap((table) => named(old, table).map((column) => ({ table, column, at: use, doubt })));
+      if (lost.length === 0 || isRelation(field)) return [];
+      // A bare name in a join may be another table's column.
+      const candidates = use.qualified?.includes(field) ? after : beside();
+      return candidates.some((table) => named(now, table).length > 0) || isComputedNow(change, after, use, field)
+        ? []
+        : lost;
+    });
+  });
+}
+
+/** A property of the model may have taken the field's place. */
+function isComputedNow({ after }: Change, tables: Table[], { qualified }: UseFinding, field: string): boolean {
+  return (
+    !qualified &&
+    tables.some(({ sources }) => sources.some(({ symbol }) => symbol && after.index.symbol(`${symbol}.${field}`)))
+  );
+}
+
+function tableDoubt({ before, after, written }: Change, { name }: Table): string | undefined {
+  const declares = new RegExp(`(create|view|table\\w*)\\W+(\\w+\\W+){0,4}${escapePattern(name)}\\b`, 'i');
+  const makes = (state: Inspector, key: FileKey): boolean =>
+    state.linesMatching(key, declares).some(({ text }) => !/drop|rename/i.test(text));
+  const key = written.find((it) => makes(after, it) && !makes(before, it) && !/down/i.test(after.read(it) ?? ''));
+  return key && `${splitFileKey(key).path} may declare it in a way that is not read`;
+}
+
+/** Attributes of a model or of its rows that stood for a column. */
+async function onModels(change: Change): Promise<Naming[]> {
+  const { catalog } = databaseOf(change.before);
+  return (await allLostMembers(change)).flatMap(({ ofModel, name, at }) => {
+    const table = catalog.tables.find(({ sources }) =>
+      sources.some(({ symbol }) => symbol && change.symbolNow(symbol) === ofModel),
+    );
+    const column = table?.columns.find((it) => (catalog.fields.get(it) ?? it.name) === name);
+    const isGone = change.comparison.nodes.some(
+      (it) =>
+        it.before?.id === table?.id && it.parts.some((part) => part.change === 'removed' && part.name === column?.name),
+    );
+    return table && column && isGone ? { table, column, at } : [];
+  });
+}

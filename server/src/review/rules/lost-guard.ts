@@ -1,0 +1,179 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Condition, conditionsOf } from '../../frameworks/shared/guards/conditions';
+import { isHarmlessMiddleware, onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
+import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
+import { namesRefusal } from '../../frameworks/shared/guards/refusals';
+import { FlowPaths } from '../../graph/questions/flow-paths';
+import { keyOf, type NodeId, splitSymbolId } from '../../model/ids';
+import { spellingOf } from '../../model/node-kinds';
+import type { ReviewFinding } from '../../model/review';
+import { asRoute, type Entry, type Guard } from '../../model/surface';
+import { type Change, placeOnly, type Rule, verdict } from '../change';
+import type { Inspector } from '../inspector';
+
+/** One thing that an entry asks of its callers. */
+interface Check {
+  /** The same for the same question, whichever guard asks it. */
+  key: string;
+  guard: Guard;
+  isArgument?: boolean;
+}
+
+const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
+
+export const lostGuard: Rule = async (change) => {
+  const { before, after, comparison } = change;
+  const [old, now] = [before, after].map(({ index }) => new Map(index.surface().guards));
+  const changedFiles = new Set(comparison.files.map(keyOf));
+  const isEdited = ({ code = [] }: Guard): boolean => code.some((id) => changedFiles.has(splitSymbolId(id)?.key ?? ''));
+  const renames = new Map(
+    comparison.symbols.flatMap((it) => (it.change === 'renamed' ? [[it.before?.name, it.after?.name]] : [])),
+  );
+  const [readOld, readNow] = [new CheckReader(before, renames), new CheckReader(after, new Map())];
+  const findings: ReviewFinding[] = [];
+  for (const [was, entry] of change.keptEntries) {
+    const [had = [], has = []] = [old?.get(was.id), now?.get(entry.id)];
+    const isSame = isDeepStrictEqual(had, has) && !had.some(isEdited);
+    // A router that is no longer mounted has lost its guards, but serves nobody.
+    if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
+    const loss = isSame ? undefined : lossOf(change, entry, await readOld.checksOf(had), await readNow.checksOf(has));
+    const found = loss ?? lostMiddleware(change, was, entry);
+    const remedy = 'Restore the check, or accept it under review: in ai-context.yaml.';
+    if (found)
+      findings.push({
+        rule: 'lost-guard',
+        subject: spellingOf(entry),
+        ...placeOnly(entry),
+        ...found,
+        remedy,
+        affected: [],
+      });
+  }
+  return findings;
+};
+
+class CheckReader {
+  private readonly conditions = new Map<NodeId, Condition[]>();
+
+  constructor(
+    private readonly state: Inspector,
+    private readonly renames: ReadonlyMap<string | undefined, string | undefined>,
+  ) {}
+
+  async checksOf(guards: readonly Guard[]): Promise<Check[]> {
+    const keyFor = (words: readonly string[]): string =>
+      words
+        .map((it) => this.renames.get(it) ?? it)
+        .sort()
+        .join(' ');
+    const checks: Check[] = [];
+    for (const guard of guards) {
+      const name = guard.name.split('.').at(-1) ?? '';
+      const conditions: Condition[] = [];
+      for (const id of guard.code ?? []) conditions.push(...(await this.conditionsOf(id)));
+      // A helper such as `forbidden()` only words the refusal.
+      const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
+      if (conditions.length === 0 && !wordsRefusal) conditions.push([onlyAsksForSignIn(name) ? 'signed in' : name]);
+      checks.push(...conditions.map((words) => ({ key: keyFor(words), guard })));
+      if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
+    }
+    return checks;
+  }
+
+  private async conditionsOf(id: NodeId): Promise<Condition[]> {
+    const { state } = this;
+    const { key = '', qualifiedName = '' } = splitSymbolId(id) ?? {};
+    const file = state.codebase.file(key);
+    if (file && !this.conditions.has(id))
+      this.conditions.set(id, conditionsOf(file, await state.detailsOf(key), state.read(key) ?? '', qualifiedName));
+    return this.conditions.get(id) ?? [];
+  }
+}
+
+type Loss = Pick<ReviewFinding, 'severity' | 'message'>;
+
+function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss | undefined {
+  const missingFrom = (others: Check[]) => (check: Check) => !others.some(({ key }) => key === check.key);
+  const [lost, gained] = [had.filter(missingFrom(has)), has.filter(missingFrom(had))];
+  const isPrivileged = ({ key, guard, isArgument }: Check): boolean =>
+    PRIVILEGE.test(isArgument || guard.args ? key : `${key} ${guard.name}`);
+  const isStronger = gained.some(isPrivileged) && !had.some(isPrivileged);
+  if (lost.length === 0 || isStronger) return undefined;
+  const isKept = ({ guard }: Check): boolean =>
+    has.some((it) => it.guard.name === guard.name || sharesCode(change, guard, it.guard));
+  const isInside = (check: Check): boolean => isKept(check) && !check.isArgument;
+  const isDemoted = lost.some(isPrivileged) && !has.some(isPrivileged);
+  // A guard that words its checks anew is an edit of that guard, and no matter of each entry that has it.
+  if (gained.length > 0 && !isDemoted && lost.every((it) => isInside(it) && it.guard.name !== OWN_CHECK))
+    return undefined;
+  const describe = (checks: Check[], all: Check[]): string =>
+    [...new Set(checks.map((it) => nameOf(it, all)))].join(', ');
+  const instead = gained.length > 0 ? `, and has ${describe(gained, had)} instead` : '';
+  const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
+  const isOrdered = gained.length === 0 || (isDemoted && !lost.every(isInside));
+  return verdict(message, isOrdered ? mayHaveMoved(change, entry, has) : 'the old and the new check cannot be ordered');
+}
+
+function sharesCode(change: Change, old: Guard, now: Guard): boolean {
+  return old.code?.some((id) => now.code?.includes(change.symbolNow(id))) ?? false;
+}
+
+function nameOf({ key, guard, isArgument }: Check, others: Check[]): string {
+  if (isArgument) return `${guard.name}(${key})`;
+  if (guard.name === OWN_CHECK) return `its own check of ${key}`;
+  return others.some((it) => it.guard.name === guard.name) ? `the check of ${key} in ${guard.name}` : guard.name;
+}
+
+/** Why the check may now be made where guards are not looked for. */
+function mayHaveMoved(change: Change, entry: Entry, has: Check[]): string | undefined {
+  const { before, after, comparison } = change;
+  const was = change.keptEntries.find(([, it]) => it === entry)?.[0];
+  const [gained] = unreadMiddleware(after, entry, was);
+  if (gained) return `it has gained ${gained}, which cannot be read`;
+  const checking = [entry.handler ?? '', ...has.flatMap(({ guard }) => guard.code ?? [])];
+  const below = new Set(new FlowPaths(after.graph).nodesAround(checking, 'down'));
+  const wasBelow = new Set(
+    new FlowPaths(before.graph).nodesAround([was?.handler ?? ''], 'down').map((id) => change.symbolNow(id)),
+  );
+  const refusals = (state: Inspector, id: NodeId | undefined): number => {
+    const symbol = state.index.symbol(id ?? '');
+    const lines =
+      symbol &&
+      state
+        .read(keyOf(symbol))
+        ?.split('\n')
+        .slice(symbol.line - 1, symbol.endLine);
+    return lines?.filter((line) => namesRefusal(line) || /\b40[13]\b/.test(line)).length ?? 0;
+  };
+  const edited = comparison.symbols.find(
+    (it) =>
+      it.after &&
+      it.after.kind !== 'module' &&
+      refusals(after, it.after.id) > refusals(before, it.before?.id) &&
+      (below.has(it.after.id) || !after.isTest(it.after)),
+  );
+  const called = [...below].find(
+    (id) => !wasBelow.has(id) && !checking.includes(id) && !namesRefusal(id) && refusals(after, id) > 0,
+  );
+  const suspect = edited?.after ?? after.index.symbol(called ?? '');
+  return suspect && `the check may have moved into ${suspect.qualifiedName}`;
+}
+
+/** A package's middleware that `entry` has and `other` lacks, and that may be a guard for all we know. */
+function unreadMiddleware({ index }: Inspector, entry: Entry, other: Entry | undefined): string[] {
+  const isOurs = (name: string): boolean =>
+    name.split('.').some((part) => index.symbolsNamed(part).some(({ kind }) => kind !== 'module'));
+  const isOpen = (name: string): boolean =>
+    !entry.guards.includes(name) && !isHarmlessMiddleware(name) && !isOurs(name);
+  const shared = other ? asRoute(other).middleware : [];
+  return asRoute(entry).middleware.filter((name) => !shared.includes(name) && isOpen(name));
+}
+
+function lostMiddleware({ before, after }: Change, was: Entry, entry: Entry): Loss | undefined {
+  const lost = unreadMiddleware(before, was, entry);
+  if (lost.length === 0 || unreadMiddleware(after, entry, was).length >= lost.length) return undefined;
+  return verdict(
+    `${spellingOf(entry)} has lost ${lost.join(', ')}.`,
+    'that middleware cannot be read, and may be no guard',
+  );
+}

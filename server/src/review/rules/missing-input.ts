@@ -1,0 +1,134 @@
+import { type InputField, inputsOf, sentBy } from '../../frameworks/shared/shapes/inputs';
+import { plainField } from '../../frameworks/shared/shapes/shape';
+import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
+import type { Edge } from '../../model/graph';
+import { keyOf, type Location, type NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import type { ReviewFinding } from '../../model/review';
+import type { Column, Entry, Table } from '../../model/surface';
+import { count } from '../../text/plural';
+import { type Change, placeOnly, placesOf, type Rule } from '../change';
+import type { Inspector } from '../inspector';
+import { clientsOf, tracerOfHandler } from '../requests';
+
+/** Something that is required, and a place that does not give it. */
+interface Lack {
+  subject: string;
+  /** The route, or `An insert`. */
+  requirer: string;
+  at: Location;
+}
+
+/** In a column's declaration: the database or the ORM fills it. */
+const FILLS_ITSELF =
+  /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
+const MAX_DECLARATION_LINES = 8;
+
+export const missingInput: Rule = (change) => {
+  const groups = new Map<string, Lack[]>();
+  for (const lack of [...inRequests(change), ...inInserts(change)])
+    addToList(groups, `${lack.requirer} ${lack.subject}`, lack);
+  return Array.from(groups.values(), (lacks): ReviewFinding => {
+    const { subject, requirer, at } = lacks[0] as Lack;
+    const affected = placesOf(lacks.map((it) => it.at));
+    const message = `${requirer} requires ${subject}, which is not given in ${count(affected.length, 'place')}.`;
+    return {
+      rule: 'missing-input',
+      severity: 'warning',
+      subject,
+      ...placeOnly(at),
+      message,
+      remedy: 'Give it there, or give it a default.',
+      affected,
+    };
+  });
+};
+
+/** Those that the same file did not have already. */
+function newAmong(change: Change, now: Lack[], old: () => Lack[]): Lack[] {
+  const known = new Set(
+    now.length > 0 ? old().map(({ subject, at }) => `${subject} ${change.fileNow(keyOf(at))}`) : [],
+  );
+  return now.filter(({ subject, at }) => !known.has(`${subject} ${keyOf(at)}`));
+}
+
+function inRequests(change: Change): Lack[] {
+  const { before, after, written } = change;
+  const called = new Set(
+    after.index.surface().requests.flatMap((it) => (written.includes(keyOf(it)) ? it.routes : [])),
+  );
+  const old = new Map(change.keptEntries.map(([was, now]) => [now.id, was]));
+  return after.index.surface().nodes.route.flatMap((route) => {
+    if (!called.has(route.id) && !change.touches(route)) return [];
+    const was = old.get(route.id);
+    return newAmong(change, unsentFields(after, route), () => (was ? unsentFields(before, was) : []));
+  });
+}
+
+function unsentFields(state: Inspector, route: Entry): Lack[] {
+  const bodies = clientsOf(state, route).flatMap(({ at, callIndex, isProcedure }) => {
+    const call = state.callsAt(at).find(({ index }) => index === callIndex);
+    const keys = call && sentBy(call, isProcedure);
+    return keys ? { at, keys: new Set(keys.map(plainField)) } : [];
+  });
+  const tracer = bodies.length > 0 ? tracerOfHandler(state, route) : undefined;
+  const fields = tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : [];
+  return bodies.flatMap(({ at, keys }) => {
+    const isSent = ({ names }: InputField): boolean => names.some((name) => keys.has(plainField(name)));
+    // With no field in common, the schema is probably not this body's.
+    const unsent = keys.size === 0 || fields.some(isSent) ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
+    return unsent.map(({ names: [subject = ''] }) => ({ subject, requirer: route.name, at }));
+  });
+}
+
+function inInserts(change: Change): Lack[] {
+  const { before, after, comparison, written } = change;
+  const changed = new Set(comparison.nodes.map((it) => it.after?.id));
+  const isConcerned = (edge: Edge): boolean =>
+    edge.kind === 'writes' && (changed.has(edge.to) || written.includes(keyOf(edge)));
+  const ids = new Set(
+    after.index
+      .surface()
+      .edges.filter(isConcerned)
+      .map(({ to }) => to),
+  );
+  const lacksIn = (state: Inspector, id: NodeId): Lack[] => {
+    const table = state.index.surface().nodes.table.find((it) => it.id === id);
+    return table ? unsetColumns(state, table) : [];
+  };
+  return [...ids].flatMap((id) => newAmong(change, lacksIn(after, id), () => lacksIn(before, id)));
+}
+
+function unsetColumns(state: Inspector, table: Table): Lack[] {
+  const required = table.columns.filter((it) => it.nullable === false && !it.primary && !fillsItself(state, table, it));
+  const writes =
+    required.length > 0
+      ? state.graph.incoming(table.id).filter((it) => it.kind === 'writes' && it.certainty === 'static')
+      : [];
+  return writes.flatMap((edge) => {
+    const given = state.callsAt(edge).map(insertedBy).find(Boolean)?.map(plainField);
+    // Another table's insert may stand on the same line.
+    if (!given || !edge.columns?.some((name) => given.includes(plainField(name)))) return [];
+    const isGiven = ({ name, references }: Column): boolean =>
+      edge.columns?.includes(name) === true ||
+      given.some((it) => plainField(name) === it || (references && plainField(name).startsWith(it)));
+    return required
+      .filter((it) => !isGiven(it))
+      .map(({ name }) => ({ subject: `${table.name}.${name}`, requirer: 'The table', at: edge }));
+  });
+}
+
+/** Read off the declaration's text, up to the next column's. */
+function fillsItself(state: Inspector, { columns }: Table, column: Column): boolean {
+  const next = columns.filter((it) => it.path === column.path && it.line > column.line).map(({ line }) => line);
+  const end = Math.min(column.line + MAX_DECLARATION_LINES, ...next);
+  const text =
+    state
+      .read(keyOf(column))
+      ?.split('\n')
+      .slice(column.line - 1, end - 1)
+      .join('\n') ?? '';
+  const at = Math.max(0, text.indexOf(column.name));
+  const own = column.path.endsWith('.sql') ? text.slice(at).split(/,(?![^(]*\))/)[0] : text;
+  return FILLS_ITSELF.test(own ?? '');
+}

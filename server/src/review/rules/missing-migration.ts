@@ -1,0 +1,61 @@
+import { type Drift, driftOf } from '../../frameworks/shared/tables/assembly/drift';
+import type { StepsFinding } from '../../frameworks/shared/tables/findings';
+import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
+import { type FileKey, keyOf, splitFileKey } from '../../model/ids';
+import type { ReviewFinding } from '../../model/review';
+import { wholeWord } from '../../text/patterns';
+import { type Change, placeOnly, type Rule } from '../change';
+import { databaseOf } from '../database';
+import type { Inspector } from '../inspector';
+
+export const missingMigration: Rule = (change) => {
+  const { before, after, comparison } = change;
+  const migrations = change.written.filter((key) => isMigration(splitFileKey(key).path) || /\.sql$|alembic/i.test(key));
+  const mayDiffer =
+    migrations.length > 0 || comparison.nodes.some(({ kind }) => kind === 'table') || touchesModel(change);
+  if (!mayDiffer) return [];
+  const subjectOf = ({ table, column }: Drift): string => (column === undefined ? table : `${table}.${column}`);
+  const identity = (drift: Drift): string => `${drift.repo} ${subjectOf(drift)} ${drift.only}`;
+  const old = databaseOf(before);
+  const known = new Set(driftOf(old).map(identity));
+  const wasDeclared = ({ table, column }: Drift): boolean =>
+    old.models.some(
+      (it) =>
+        it.table === table &&
+        (column === undefined || it.columns.some(({ name, field }) => name === column || field === column)),
+    );
+  // A migration that spells the name where we read no step probably does what is needed, in a way that we do not read.
+  const isSpelled = ({ word }: Drift): boolean =>
+    migrations.some((key) => wholeWord(word, 'i').test(after.read(key) ?? '') && !stepsSpell(after, key, word));
+  const drifts = driftOf(databaseOf(after), old.models).filter(
+    (it) => !known.has(identity(it)) && (it.only === 'model' || wasDeclared(it)) && !isSpelled(it),
+  );
+  return [...new Map(drifts.map((it) => [identity(it), it])).values()].map((drift): ReviewFinding => {
+    const subject = subjectOf(drift);
+    const isInModel = drift.only === 'model';
+    return {
+      rule: 'missing-migration',
+      severity: 'warning',
+      subject,
+      ...placeOnly(drift),
+      message: isInModel
+        ? `The model has ${subject}, but the migrations do not make it.`
+        : `The model no longer has ${subject}, but no migration drops it.`,
+      remedy: 'Add the migration.',
+      affected: [],
+    };
+  });
+};
+
+function touchesModel({ before, comparison }: Change): boolean {
+  const sources = new Set(
+    before.index.surface().nodes.table.flatMap((table) => [...table.sources, ...table.columns].map(keyOf)),
+  );
+  return comparison.files.some((file) => sources.has(keyOf(file)));
+}
+
+function stepsSpell(state: Inspector, key: FileKey, word: string): boolean {
+  const inCode = state.findingsIn<StepsFinding>(key, 'migration-steps').flatMap(({ steps }) => steps);
+  const steps = [...inCode, ...(state.assemblyInput.schemas.get(key)?.steps ?? [])];
+  return wholeWord(word, 'i').test(JSON.stringify(steps));
+}

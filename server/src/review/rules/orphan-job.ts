@@ -1,0 +1,71 @@
+import { unreadFrameworks } from '../../coverage/unread-frameworks';
+import { type FileKey, keyOf, type NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
+import type { ReviewFinding } from '../../model/review';
+import { entriesOf, type Entry, type Send } from '../../model/surface';
+import { wholeWord } from '../../text/patterns';
+import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import type { Inspector } from '../inspector';
+
+/** Sends that nothing handles now: their handler is gone, or they are new. */
+export const orphanJob: Rule = (change) => {
+  const { before, after } = change;
+  const isOrphan = (state: Inspector) => (send: Send) => send.entries.length === 0 && !state.isTest(send);
+  const known = new Set(before.index.surface().sends.filter(isOrphan(before)).map(spellingOf));
+  const orphans = new Map<string, Send[]>();
+  for (const send of after.index.surface().sends.filter(isOrphan(after)))
+    if (!known.has(spellingOf(send))) addToList(orphans, spellingOf(send), send);
+  return [...orphans].flatMap(([subject, sends]): ReviewFinding[] => {
+    const first = sends[0] as Send;
+    const old = entriesOf(before.index.surface(), [first.kind]).find(({ name }) => name === first.name);
+    // Other kinds are called, not sent: a GraphQL field, or an action.
+    const rule = NODE_KINDS[first.kind].relays ? 'orphan-job' : 'broken-request';
+    if (!old && rule === 'broken-request') return [];
+    const message = old
+      ? `${subject} is still sent, but nothing handles it any more.`
+      : `${subject} is sent, but nothing handles it.`;
+    const remedy = 'Give it a handler under that name, or stop sending it.';
+    return [
+      {
+        rule,
+        subject,
+        ...placeOnly(first),
+        ...verdict(message, doubtAbout(change, first, old)),
+        remedy,
+        affected: placesOf(sends),
+      },
+    ];
+  });
+};
+
+function doubtAbout(change: Change, send: Send, old: Entry | undefined): string | undefined {
+  const { before, after } = change;
+  const [unread] = unreadFrameworks(after, [send.kind]);
+  if (!old) {
+    if (send.kind === 'event') return 'an event needs no listener, and one may lie outside the project';
+    const isOwnWork = entriesOf(after.index.surface(), [send.kind]).length > 0 && !unread;
+    return isOwnWork && !isSpelledElsewhere(change, send) ? undefined : 'its worker may be one that is not read';
+  }
+  if (before.graph.incoming(old.id).every(({ certainty }) => certainty === 'inferred'))
+    return 'it was only inferred to be handled there';
+  const isStillUsed = (id: NodeId): boolean => !after.graph.isHandler(id) && after.graph.incoming(id).length > 0;
+  if (!change.onlyRemoves && (isStillUsed(change.symbolNow(old.handler ?? '')) || isSpelledElsewhere(change, send)))
+    return 'it may now be handled in a way that is not read';
+  return undefined;
+}
+
+/** Whether the change wrote its name in a file that does not send it. */
+function isSpelledElsewhere({ before, after, written }: Change, { name }: Send): boolean {
+  const senders = new Set(
+    after.index
+      .surface()
+      .sends.filter((it) => it.name === name)
+      .map(keyOf),
+  );
+  const spells = (state: Inspector, key: FileKey): boolean => state.linesMatching(key, wholeWord(name)).length > 0;
+  return written.some(
+    (key) =>
+      !senders.has(key) && after.index.file(key)?.role === 'source' && spells(after, key) && !spells(before, key),
+  );
+}

@@ -1,0 +1,132 @@
+import { replyOf } from '../../frameworks/shared/shapes/replies';
+import { fieldsLeadingTo, probing } from '../../frameworks/shared/shapes/reply-reads';
+import { ITEM, plainField, type ReplyShape } from '../../frameworks/shared/shapes/shape';
+import type { Call } from '../../graph/evaluator/call';
+import { FlowPaths } from '../../graph/questions/flow-paths';
+import { findImpact } from '../../graph/questions/impact';
+import { type FileKey, keyOf, type Location, locationOf, splitFileKey, splitSymbolId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import type { ReviewFinding } from '../../model/review';
+import { type Entry, isRoute } from '../../model/surface';
+import { wholeWord } from '../../text/patterns';
+import { tokensOf } from '../../text/words';
+import { type Change, placesOf, type Rule, verdict } from '../change';
+import type { Inspector } from '../inspector';
+import { type Client, clientsOf, tracerOfHandler } from '../requests';
+
+/** What clients and hooks put around a reply. */
+const ENVELOPE = /^(data|_data|body|value)$/;
+/** Directly on a request's result, these belong to the transport. */
+const TRANSPORT = /^(data|status|statusText|ok|headers|body|error|url|type|text|response)$/;
+/** How far from a request its reply is looked for. */
+const READER_DEPTH = 5;
+
+/** A field of a reply that is no longer where it was. */
+interface Loss {
+  field: string;
+  /** The reply has parts that are not known, and had them before. */
+  isInOpenShape: boolean;
+}
+
+export const removedField: Rule = async (change) => {
+  const findings: ReviewFinding[] = [];
+  for (const [was, route] of change.keptEntries) {
+    const clients = isRoute(route) && change.touches(route) ? clientsOf(change.after, route) : [];
+    const old = clients.length > 0 ? replyIn(change.before, was) : undefined;
+    const now = old && replyIn(change.after, route);
+    if (old && now) findings.push(...(await lostReads(change, route, clients, [old, now])));
+  }
+  return findings;
+};
+
+function replyIn(state: Inspector, route: Entry): ReplyShape | undefined {
+  const tracer = tracerOfHandler(state, route);
+  return tracer && route.handler ? replyOf(tracer, route.handler) : undefined;
+}
+
+/** The names, anywhere in a shape, that the other shape does not have in the same place. */
+function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[] {
+  return [...old.fields].flatMap(([name, inner]) => [
+    ...(now?.fields.has(name) ? [] : [name]),
+    ...lostNames(inner, now?.fields.get(name)),
+  ]);
+}
+
+async function lostReads(
+  change: Change,
+  route: Entry,
+  clients: Client[],
+  [old, now]: [ReplyShape, ReplyShape],
+): Promise<ReviewFinding[]> {
+  const { after } = change;
+  const names = new Set(lostNames(old, now));
+  if (names.size === 0) return [];
+  const { items } = findImpact(after.graph, [route.id], { maxDepth: READER_DEPTH });
+  const isRequest = ({ file, index }: Call): boolean =>
+    clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
+  const reads = new Map<string, (Loss & Location)[]>();
+  for (const key of new Set(items.filter((it) => !after.isTest(it)).map(keyOf))) {
+    const isSpelled = tokensOf(after.read(key) ?? '').some((token) => names.has(plainField(token)));
+    const tracer = isSpelled ? after.tracerKnowing(key, [probing(isRequest)]) : undefined;
+    if (!tracer) continue;
+    const { evaluator, file } = tracer;
+    for (const { value, scope, line } of (await after.detailsOf(key)).mentions) {
+      if (typeof value !== 'object' || value?.kind !== 'member' || !names.has(plainField(value.name))) continue;
+      const fields = fieldsLeadingTo(evaluator.evaluate(value, evaluator.moduleFrame(file).frameOf(scope)));
+      const loss = fields && lossAlong(insideEnvelopes(fields, old), old, now);
+      if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...locationOf(key, line) });
+    }
+  }
+  return Array.from(reads, ([field, places]): ReviewFinding => {
+    const affected = placesOf(places);
+    const doubt = places.some((it) => it.isInOpenShape) ? mayBeInUnknownPart(change, route, field) : undefined;
+    return {
+      rule: 'removed-field',
+      subject: field,
+      ...(affected[0] as Location),
+      ...verdict(`${route.name} no longer returns ${field}, which is still read.`, doubt),
+      remedy: 'Return the field again, or change what reads it.',
+      affected,
+    };
+  });
+}
+
+function knownLength(fields: readonly string[], shape: ReplyShape): number {
+  const inner = shape.fields.get(plainField(fields[0] ?? ''));
+  return inner ? 1 + knownLength(fields.slice(1), inner) : 0;
+}
+
+/** The part of a read that lies in the reply: of the ways to drop envelopes, the one that fits the shape best. */
+function insideEnvelopes(fields: string[], shape: ReplyShape): string[] {
+  const envelopes = fields.findIndex((name) => !ENVELOPE.test(name));
+  const readings = Array.from({ length: envelopes + 1 }, (_, at) => fields.slice(envelopes - at));
+  const possible = readings.filter((it) => it.length < fields.length || it.length > 1 || !TRANSPORT.test(it[0] ?? ''));
+  return possible.sort((a, b) => knownLength(b, shape) - knownLength(a, shape))[0] ?? [];
+}
+
+/** The reply gained or lost a `data` around it, and the read fits that. It may have been edited to. */
+function isReadAnew(fields: string[], old: ReplyShape, now: ReplyShape): boolean {
+  const reading = insideEnvelopes(fields, now);
+  return (
+    reading.length > 0 &&
+    knownLength(reading, now) === reading.length &&
+    reading.length !== insideEnvelopes(fields, old).length
+  );
+}
+
+function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape): Loss | undefined {
+  const [was, kept] = [old, now].map(({ fields }) => fields.get(plainField(field ?? '')));
+  if (field === undefined || !was) return undefined;
+  if (kept) return lossAlong(rest, was, kept);
+  const isUnknown = now.unknownParts > old.unknownParts;
+  return isUnknown
+    ? undefined
+    : { field: field === ITEM ? (rest.at(-1) ?? field) : field, isInOpenShape: now.unknownParts > 0 };
+}
+
+function mayBeInUnknownPart({ before, after, written }: Change, route: Entry, field: string): string | undefined {
+  const times = (state: Inspector, key: FileKey): number => state.linesMatching(key, wholeWord(field)).length;
+  const below = new Set(new FlowPaths(after.graph).nodesAround([route.id], 'down').map((id) => splitSymbolId(id)?.key));
+  const key = written.find((it) => below.has(it) && times(after, it) > times(before, it));
+  return key && `it may now come from ${splitFileKey(key).path}`;
+}

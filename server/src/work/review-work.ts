@@ -1,0 +1,50 @@
+import type { Bases } from '../changes/bases';
+import { compare, type Comparison } from '../changes/compare';
+import { indexAt } from '../changes/index-at';
+import type { Checkout } from '../knowledge/checkout';
+import type { CallOptions } from '../model/progress';
+import type { Project } from '../model/project';
+import type { Task } from '../model/work';
+import { baseOf } from '../project/git-changes';
+import { Change } from '../review/change';
+import { Inspector } from '../review/inspector';
+import { type Review, reviewChange } from '../review/report';
+import type { IndexReader } from '../store/index-reader';
+import { type ScopeVerdict, violations } from './scope';
+import { checkDiff } from './scope-diff';
+
+export interface ReviewRange {
+  bases: Bases;
+  /** Absent where the work tree is reviewed. */
+  heads?: Bases;
+  /** Empty where none is declared. */
+  scope: readonly string[];
+}
+
+/** Reviews what was done since the bases, and holds it to a scope. */
+export async function reviewWork(
+  { project, index, state }: Checkout & { index: IndexReader },
+  { bases, heads, scope }: ReviewRange,
+  call: CallOptions = {},
+): Promise<{ review: Review; comparison: Comparison }> {
+  const before = await indexAt(project, index, bases, call);
+  const after = heads ? await indexAt(project, index, heads, call) : index.withoutChecked();
+  const strayPaths = async (): Promise<ScopeVerdict[]> =>
+    violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
+  const comparison = compare(before, after);
+  const change = new Change(await Inspector.of(project, before), await Inspector.of(project, after), comparison, {
+    state,
+    strayPaths,
+  });
+  return { review: await reviewChange(change, call), comparison };
+}
+
+/** Where a task began in each git repository, or else the last commit. */
+export async function basesOfTask(project: Project, task: Task | undefined): Promise<Bases> {
+  const bases: Bases = new Map();
+  for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
+    const start = task?.start[repository.id]?.commit;
+    bases.set(repository, (start && (await baseOf(repository, start))) ?? (await baseOf(repository, 'HEAD')));
+  }
+  return bases;
+}
