@@ -24,11 +24,16 @@ export async function changedPaths(
     gitFields(repository, 'ls-files', ['-z', ...flags, '--', ...only]);
   const added = [...(await listed('--others', '--exclude-standard')), ...(base ? [] : await listed('--cached'))];
   const paths = added.map((path): [string, PathStatus] => [path, 'added']);
-  const fields = base
-    ? await gitFields(repository, 'diff', ['--name-status', '--no-renames', '--relative', '-z', base, '--', ...only])
-    : [];
+  if (!base) return paths;
+  const diff = (format: string): Promise<string[]> =>
+    gitFields(repository, 'diff', [format, '--no-renames', '--relative', '-z', base, '--', ...only]);
+  // We never refresh git's index, so a file that was only saved again is listed as modified. The counts leave it out.
+  const [fields, counts] = await Promise.all([diff('--name-status'), diff('--numstat')]);
+  const edited = new Set(counts.map((line) => line.replace(/^\S+\t\S+\t/, '')));
   for (let at = 0; at + 1 < fields.length; at += 2) {
-    paths.push([fields[at + 1] ?? '', fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified']);
+    const [letter, path = ''] = [fields[at], fields[at + 1]];
+    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
+    if (status !== 'modified' || edited.has(path)) paths.push([path, status]);
   }
   return paths;
 }

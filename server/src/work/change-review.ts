@@ -1,30 +1,8 @@
 import type { Comparison } from '../changes/compare';
-import { orphanedEdges } from '../changes/orphans';
-import { CodeGraph } from '../graph/questions/code-graph';
-import { callersOf, labelOf } from '../graph/questions/uses';
-import { hasNewSignature } from '../knowledge/evidence/symbols';
 import type { SymbolFact } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { ProjectIndex } from '../model/project-index';
 import { stemsOf } from '../text/words';
-
-/** Callers that did not change although the signature, the symbol or the route that they rely on did. */
-export function untouchedCallers(graph: CodeGraph, changes: Comparison): string[] {
-  const touched = new Set(changes.symbols.map(({ after }) => after?.id));
-  const ofSignatures = changes.symbols.flatMap(({ before, after }) => {
-    if (!before || !after || before.name !== after.name || !hasNewSignature(after, before)) return [];
-    return callersOf(graph, [after.id])
-      .filter((caller) => caller.via === 'calls' && !touched.has(caller.id))
-      .map(({ path, line }) => `${path}:${line} calls ${after.qualifiedName}, whose signature changed`);
-  });
-  const old = new CodeGraph(changes.before);
-  // A member's name alone is too common to tie a call to it.
-  const orphans = orphanedEdges(changes).filter(({ to }) => changes.before.symbol(to)?.parent === undefined);
-  return [
-    ...ofSignatures,
-    ...orphans.map(({ path, line, kind, to }) => `${path}:${line} ${kind} ${labelOf(old, to)}, which is gone`),
-  ];
-}
 
 const MIN_LINES_OF_A_COPY = 3;
 

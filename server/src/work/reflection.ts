@@ -1,16 +1,16 @@
-import type { Bases } from '../changes/bases';
-import { changesSince, type Comparison } from '../changes/compare';
-import { CodeGraph } from '../graph/questions/code-graph';
-import { findImpact } from '../graph/questions/impact';
+import { type Comparison } from '../changes/compare';
 import { headsOf } from '../knowledge/checkout';
 import { currentKnowledge } from '../knowledge/current';
 import type { SymbolNode } from '../model/graph';
-import { fileKey } from '../model/ids';
+import { keyOf } from '../model/ids';
+import type { ReviewFinding } from '../model/review';
 import type { Task } from '../model/work';
 import { baseOf, changedPaths } from '../project/git-changes';
+import type { Review } from '../review/report';
 import type { IndexReader } from '../store/index-reader';
-import { duplicatesOf, untouchedCallers } from './change-review';
+import { duplicatesOf } from './change-review';
 import { unmetRequirements } from './requirements';
+import { basesOfTask, reviewWork } from './review-work';
 import { violations } from './scope';
 import { checkDiff } from './scope-diff';
 import type { TaskTracker } from './task-tracker';
@@ -35,6 +35,8 @@ export interface ReflectionReport {
   items: Reflection[];
   /** What changed, by name and signature. */
   changes: string[];
+  /** Absent in a report that a program made itself. */
+  review?: Review;
 }
 
 const JUDGMENT = {
@@ -55,33 +57,43 @@ export async function reflect(
   task: Task | undefined,
 ): Promise<ReflectionReport> {
   const { project } = tracker.checkout;
-  const bases: Bases = new Map();
+  const bases = await basesOfTask(project, task);
   const dirty: string[] = [];
-  for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
-    const head = await baseOf(repository, 'HEAD');
-    const start = task?.start[repository.id]?.commit;
-    bases.set(repository, (start && (await baseOf(repository, start))) ?? head);
-    dirty.push(...(await changedPaths(repository, head)).map(([path]) => path));
-  }
-  const changes = await changesSince(project, index, bases);
-  const graph = new CodeGraph(index);
+  for (const repository of bases.keys())
+    dirty.push(...(await changedPaths(repository, await baseOf(repository, 'HEAD'))).map(([path]) => path));
+  const scope = task?.scope ?? [];
+  const { review, comparison: changes } = await reviewWork({ ...tracker.checkout, index }, { bases, scope });
+  const described = (isWanted: (finding: ReviewFinding) => boolean): string[] =>
+    review.items
+      .filter(isWanted)
+      .flatMap(({ path, line, message, affected }) =>
+        (affected.length > 0 ? affected : [{ path, line }]).map((at) => `${at.path}:${at.line} ${message}`),
+      );
+  const isOfCallers = ({ rule }: ReviewFinding): boolean => rule === 'broken-reference' || rule === 'broken-request';
   const unmet = task ? await unmetRequirements(tracker.checkout, task) : [];
-  const outside = violations(await checkDiff(project, task?.scope ?? [], bases), Boolean(task?.scope.length));
+  const outside = violations(await checkDiff(project, scope, bases), scope.length > 0);
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
     verdict(
       'scope-kept',
       'Was the scope kept?',
       outside.map(({ path, reason }) => `${path}: ${reason}`),
-      task?.scope.length ? 'Every change is in scope.' : 'No scope is declared, and no hard stop was touched.',
+      scope.length > 0 ? 'Every change is in scope.' : 'No scope is declared, and no hard stop was touched.',
       'These changes are not allowed by it.',
     ),
     verdict(
       'callers-updated',
       'Were the callers of changed signatures and routes updated?',
-      untouchedCallers(graph, changes),
+      described(isOfCallers),
       'None was left untouched.',
       'These were left untouched.',
+    ),
+    verdict(
+      'nothing-broken',
+      'Are columns, fields, jobs and guards still whole?',
+      described((finding) => finding.severity === 'error' && !isOfCallers(finding)),
+      review.complete ? 'The review finds no error.' : 'The review finds no error in what the index sees.',
+      'The review finds these errors.',
     ),
     verdict(
       'no-duplicates',
@@ -90,7 +102,7 @@ export async function reflect(
       'None repeats an old one by its code or its name.',
       'These repeat existing ones.',
     ),
-    testsOf(graph, changes),
+    testsOf(review, changes),
   ];
   const items: Reflection[] = [
     verdict(
@@ -132,6 +144,7 @@ export async function reflect(
     ok: items.every(({ answer }) => answer !== false),
     items,
     changes: describeChanges(changes),
+    review,
   };
 }
 
@@ -161,11 +174,9 @@ function wrongBranches({ checkout }: TaskTracker, task: Task | undefined): strin
   });
 }
 
-function testsOf(graph: CodeGraph, { files, symbols }: Comparison): Reflection {
-  const isTest = ({ repo, path }: { repo: string; path: string }): boolean =>
-    graph.index.file(fileKey(repo, path))?.role === 'test';
-  const changed = symbols.flatMap(({ after }) => (after && !isTest(after) ? after.id : []));
-  const details = [...new Set([...findImpact(graph, changed).tests, ...files.filter(isTest)].map(({ path }) => path))];
+function testsOf({ tests }: Review, { after: index, symbols }: Comparison): Reflection {
+  const changed = symbols.filter(({ after }) => after && index.file(keyOf(after))?.role !== 'test');
+  const details = tests.map(({ path }) => path);
   const reason = details.length
     ? 'Run these.'
     : changed.length

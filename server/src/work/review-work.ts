@@ -4,6 +4,7 @@ import { indexAt } from '../changes/index-at';
 import type { Checkout } from '../knowledge/checkout';
 import type { CallOptions } from '../model/progress';
 import type { Project } from '../model/project';
+import type { ReviewFinding } from '../model/review';
 import type { Task } from '../model/work';
 import { baseOf } from '../project/git-changes';
 import { Change } from '../review/change';
@@ -47,4 +48,15 @@ export async function basesOfTask(project: Project, task: Task | undefined): Pro
     bases.set(repository, (start && (await baseOf(repository, start))) ?? (await baseOf(repository, 'HEAD')));
   }
   return bases;
+}
+
+/** The errors and warnings of all that was done since a task began. */
+export async function findingsOfTask(
+  checkout: Checkout & { index: IndexReader },
+  task: Task,
+  call: CallOptions,
+): Promise<ReviewFinding[]> {
+  const bases = await basesOfTask(checkout.project, task);
+  const { review } = await reviewWork(checkout, { bases, scope: task.scope }, call);
+  return review.items.filter(({ severity }) => severity !== 'note');
 }

@@ -65,7 +65,7 @@ export async function pauseTask(tracker: TaskTracker, id: string | undefined, su
   const { task } = await tracker.change(id, (it) => {
     closeSession(it, summary);
     it.status = 'paused';
-    tracker.log(it, 'task', summary === undefined ? 'Paused' : `WorkSession ended${summary && `: ${summary}`}`);
+    tracker.log(it, 'task', summary === undefined ? 'Paused' : `Session ended${summary && `: ${summary}`}`);
     if (summary !== undefined) tracker.snapshot(it, 'session ended');
   });
   appendHistory(tracker.checkout.state, { event: 'task-paused', task: task.id });

@@ -12,6 +12,7 @@ import { defineOperation } from '../operation';
 import { renderBlindSpots } from './answers/blind-spots';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
+import { calledEntries, unseenCallers } from './answers/uncalled';
 
 export const entries = defineOperation({
   description:
@@ -20,17 +21,19 @@ export const entries = defineOperation({
     filter: z.string().optional().describe('Only entries whose name holds this text.'),
     kind: z.enum(ENTRY_KINDS).optional().describe('Only this kind.'),
     unguarded: unguardedField,
+    uncalled: z.boolean().default(false).describe('Only entries that no known code calls or sends to.'),
     ...pagingFields,
   }),
   command: { positionals: ['filter'], example: 'ai-context entries --kind route --unguarded' },
-  async run(session, { filter = '', kind, unguarded, ...paging }, call) {
+  async run(session, { filter = '', kind, unguarded, uncalled, ...paging }, call) {
     const text = new IndexedText(session.project, await session.index(call));
     const surface = text.index.surface();
-    const wanted = entriesOf(surface, kind && [kind]).filter(
-      (entry) =>
-        spellingOf(entry).toLowerCase().includes(filter.toLowerCase()) && !(unguarded && entry.guards.length > 0),
-    );
-    const completeness = completenessOf(blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS));
+    const called = uncalled ? calledEntries(surface) : new Set();
+    const wanted = entriesOf(surface, kind && [kind])
+      .filter((entry) => spellingOf(entry).toLowerCase().includes(filter.toLowerCase()))
+      .filter(({ id, guards }) => !called.has(id) && !(unguarded && guards.length > 0));
+    const spots = [...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS), ...(uncalled ? unseenCallers(text) : [])];
+    const completeness = completenessOf(spots);
     return { ...pageOf(atEachHandler(surface, wanted), paging), ...completeness };
   },
   render: (page) =>

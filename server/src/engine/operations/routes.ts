@@ -1,14 +1,12 @@
 import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { completenessOf } from '../../coverage/blind-spot';
-import { gapSpots } from '../../coverage/gap-spots';
 import { blindSpotsOfList } from '../../coverage/project-spots';
-import { unreadFrameworks } from '../../coverage/unread-frameworks';
-import { isTestPath } from '../../languages/file-kinds';
 import { defineOperation } from '../operation';
 import { renderBlindSpots } from './answers/blind-spots';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
+import { calledEntries, unseenCallers } from './answers/uncalled';
 
 export const routes = defineOperation({
   description: 'List the HTTP routes, each with its full path, handler, guards and middleware.',
@@ -22,15 +20,13 @@ export const routes = defineOperation({
   async run(session, { filter = '', uncalled, unguarded, ...paging }, call) {
     const text = new IndexedText(session.project, await session.index(call));
     const surface = text.index.surface();
-    const linked = uncalled ? surface.edges.filter(({ kind, path }) => kind === 'navigates' && !isTestPath(path)) : [];
-    const requested = uncalled ? surface.requests.flatMap((request) => request.routes) : [];
-    const called = new Set([...requested, ...linked.map(({ to }) => to)]);
+    const called = uncalled ? calledEntries(surface) : new Set();
     const wanted = surface.nodes.route.filter(
       ({ id, name, guards }) =>
         !called.has(id) && !(unguarded && guards.length > 0) && name.toLowerCase().includes(filter.toLowerCase()),
     );
-    const unseenCallers = uncalled ? [...unreadFrameworks(text, ['request']), ...gapSpots(text.index, 'request')] : [];
-    return { ...pageOf(wanted, paging), ...completenessOf([...blindSpotsOfList(text, ['route']), ...unseenCallers]) };
+    const spots = [...blindSpotsOfList(text, ['route']), ...(uncalled ? unseenCallers(text) : [])];
+    return { ...pageOf(wanted, paging), ...completenessOf(spots) };
   },
   render: (page) =>
     [

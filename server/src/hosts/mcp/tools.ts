@@ -114,6 +114,24 @@ export const TOOLS: Tool[] = [
     effect: 'reads',
   }),
   tool({
+    name: 'review_changes',
+    set: 'code',
+    operation: 'review',
+    description:
+      'After edits: what they break across layers (client calls, columns, fields, jobs, guards), and the tests to run.',
+    fields: { base: 'A branch or commit; default: uncommitted changes.' },
+    effect: 'reads',
+  }),
+  tool({
+    name: 'list_entries',
+    set: 'code',
+    operation: 'entries',
+    description: 'List routes, jobs, events and screens, with handlers and guards.',
+    fields: { filter: 'Part of a name or path.', kind: '', unguarded: '', uncalled: '', ...paging },
+    preset: { limit: 50 },
+    effect: 'reads',
+  }),
+  tool({
     name: 'find_similar',
     set: 'code',
     operation: 'similar',

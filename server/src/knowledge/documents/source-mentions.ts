@@ -1,17 +1,14 @@
 import type { Project } from '../../model/project';
 import type { ProjectIndex } from '../../model/project-index';
 import { readProjectFile } from '../../project/read-file';
+import { escapePattern } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 
 const COMMENTS = /\/\*[^]*?\*\/|(?<![:'"\w])(\/\/|# ).*/g;
 
-function escaped(text: string): string {
-  return text.replace(/\W/g, '\\$&');
-}
-
 /** Matches any of the words, where it is no part of a longer name. */
 export function wordPattern(words: readonly string[], flags?: string): RegExp {
-  return new RegExp(`(?<![\\w$])(${words.map(escaped).join('|')})(?![\\w$])`, flags);
+  return new RegExp(`(?<![\\w$])(${words.map(escapePattern).join('|')})(?![\\w$])`, flags);
 }
 
 /** Whether any source has the word outside its comments. One that is too common to be indexed is everywhere. */
@@ -21,7 +18,7 @@ export function isInCode(project: Project, index: ProjectIndex, word: string): b
 
 /** Whether any source has a string that is exactly this path. */
 export function isStringInCode(project: Project, index: ProjectIndex, path: string): boolean {
-  return sourceHas(project, index, path, new RegExp(`(['"\`])(\\./)?${escaped(path)}\\1`)) ?? false;
+  return sourceHas(project, index, path, new RegExp(`(['"\`])(\\./)?${escapePattern(path)}\\1`)) ?? false;
 }
 
 /** The search index narrows down where to look. */

@@ -3,6 +3,7 @@ import { escapeMarkdown } from '../../../text/markdown';
 import { briefingText } from '../../../work/briefing';
 import { completeTask, pauseTask, resumeTask, startTask } from '../../../work/sessions';
 import { defineOperation } from '../../operation';
+import { findingsAtCompletion, withFindings } from './completion';
 import { agentField, trackerOf, taskField, textField, viewOf } from './fields';
 
 export const start = defineOperation({
@@ -64,7 +65,10 @@ export const taskComplete = defineOperation({
   input: z.object({ id: taskField, summary: textField.optional().describe('What was done.') }),
   command: { positionals: ['id'], example: 'ai-context task complete' },
   writes: true,
-  run: async (session, { id, summary }, call) =>
-    viewOf(await completeTask(await trackerOf(session, call), id, summary)),
-  render: ({ id }) => `Completed ${id}.`,
+  async run(session, { id, summary }, call) {
+    const tracker = await trackerOf(session, call);
+    const task = await completeTask(tracker, id, summary);
+    return { ...viewOf(task), findings: await findingsAtCompletion(session, tracker, task, call) };
+  },
+  render: ({ id, findings }) => withFindings(`Completed ${id}.`, findings),
 });

@@ -10,6 +10,7 @@ import { completeTask, pauseTask, resumeTask, startTask } from '../../../work/se
 import { changeItem, ITEM_KINDS, ITEM_STATUSES, refuseForeignFields } from '../../../work/task-items';
 import { defineOperation } from '../../operation';
 import { pathReader } from '../answers/targets';
+import { findingsAtCompletion, withFindings } from './completion';
 import { agentField, trackerOf, taskField, textField, viewOf } from './fields';
 
 const targets = z.array(z.string().min(1)).max(50).optional();
@@ -44,7 +45,8 @@ export const taskUpdate = defineOperation({
     const { kind, task: id, implementedBy, validatedBy, ...rest } = change;
     if (kind === 'task') {
       const task = await changeTask(tracker, change);
-      return { id: task.id, kind: change.kind, task: viewOf(task) };
+      const findings = change.status === 'done' ? await findingsAtCompletion(session, tracker, task, call) : undefined;
+      return { id: task.id, kind: change.kind, task: viewOf(task), findings };
     }
     const pinned = async (texts: string[] | undefined): Promise<Evidence[] | undefined> =>
       texts &&
@@ -57,8 +59,10 @@ export const taskUpdate = defineOperation({
     const { task, result } = await tracker.change(id, (it) => changeItem(tracker, it, item));
     return { id: result, kind: change.kind, task: viewOf(task) };
   },
-  render: ({ id, kind, task }) =>
-    kind === 'task' ? `${id} is ${task.status}.` : `${task.dropped?.includes(id) ? 'Dropped' : 'Saved'} ${kind} ${id}.`,
+  render: ({ id, kind, task, findings }) =>
+    kind === 'task'
+      ? withFindings(`${id} is ${task.status}.`, findings)
+      : `${task.dropped?.includes(id) ? 'Dropped' : 'Saved'} ${kind} ${id}.`,
 });
 
 async function changeTask(
