@@ -4,13 +4,14 @@ import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
 import { FlowPaths } from '../graph/questions/flow-paths';
 import { unresolvedCallsOf } from '../graph/questions/uses';
 import { serves } from '../graph/route-matching';
-import { isScript } from '../languages/file-kinds';
+import { isScript, semanticsOf } from '../languages/file-kinds';
 import { accessOf } from '../model/edge-kinds';
 import type { SymbolNode, UnresolvedCall } from '../model/graph';
-import { keyOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
+import { type FileKey, keyOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
 import { isSurfaceKind, NODE_KINDS, traitsOf } from '../model/node-kinds';
 import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
+import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { nodeSpellings, symbolSpellings } from './spellings';
@@ -43,12 +44,22 @@ export function blindSpotsOfUsers(
     ...languageSpots([...new Set(own.flatMap((node) => (traitsOf(node.kind) ? [] : (index.file(keyOf(node)) ?? []))))]),
     ...unseenSenders(text, nodes),
     ...gapSpots(index, 'use', (gap) => symbols.some((symbol) => mayPick(graph, gap, symbol))),
-    ...unresolvedCallsOf(
-      graph,
-      symbols.map(({ id }) => id),
-    ).map(unresolvedSpot),
+    ...symbols
+      .flatMap((symbol) => unresolvedCallsOf(graph, [symbol.id]).filter(mayCall(index, symbol)))
+      .map(unresolvedSpot),
     ...spelled,
   ];
+}
+
+/** A common name says little, so its call must then stand in a file that knows the symbol's. */
+function mayCall(index: ProjectIndex, symbol: SymbolNode): (call: UnresolvedCall) => boolean {
+  const home = keyOf(symbol);
+  const owner = symbol.parent === undefined ? undefined : index.symbol(symbolId(home, symbol.parent));
+  const isLocal = owner?.kind === 'function' || owner?.kind === 'method';
+  const isMember = owner !== undefined && !isLocal && !isBuiltInMethod(symbol.name) && !symbol.name.startsWith('__');
+  const isTelling = isMember || wordsOf(symbol.name).length > 1;
+  const knowsHome = (key: FileKey): boolean => key === home || index.filesUsing(home).includes(key);
+  return (call) => semanticsOf(call.path) === semanticsOf(symbol.path) && (isTelling || knowsHome(keyOf(call)));
 }
 
 function unseenSenders(text: IndexedText, nodes: readonly GraphNode[]): BlindSpot[] {

@@ -2,7 +2,7 @@ import type { IndexedText } from '../changes/indexed-text';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
 import { semanticsOf } from '../languages/file-kinds';
-import type { Edge, IndexedFile, SymbolNode } from '../model/graph';
+import type { IndexedFile, SymbolNode } from '../model/graph';
 import { fileKey, keyOf, type Location } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
 import { entriesByUrl } from '../model/surface';
@@ -15,6 +15,8 @@ import { languageSpots, skippedSpots } from './unread-files';
 
 /** A name in more files than this is a common word, and its spelling says nothing. */
 const MAX_FILES = 150;
+/** A path or a statement is telling even where its words are common. */
+const MAX_FILES_FOR_PATTERN = 1500;
 /** Formats in which a platform or a tool may name code. */
 const NAMES_CODE = new Set(['json', 'yaml', 'toml', 'xml', 'shell', 'terraform', 'text']);
 const IMPORTS = /^\s*(import|export|from)\b|\brequire\(|^\s*(type )?[\w$]+( as [\w$]+)?,?$|^\s*['"]\w+['"],$/;
@@ -50,9 +52,10 @@ export function nodeSpellings(text: IndexedText, graph: CodeGraph, node: GraphNo
   const surface = text.index.surface();
   const users = new Set([keyOf(node), ...graph.incoming(node.id).map(keyOf)]);
   // Such a line is about another route that ends alike.
-  const others = kind === 'request' ? [...surface.edges.filter(isByUrl), ...entriesByUrl(surface)] : [];
+  const alike = kind === 'request' ? entriesByUrl(surface).filter((it) => spellingFor(it)?.word === word) : [];
+  const others = alike.flatMap((route) => [route, ...graph.incoming(route.id)]);
   const explained = new Set([...users, ...others.map(keyOf)]);
-  const files = candidates(text, word).filter(
+  const files = candidates(text, word, MAX_FILES_FOR_PATTERN).filter(
     ({ key, role, path }) => role === 'source' && !users.has(key) && !isMigration(path),
   );
   const matching = files.filter(({ key }) => text.linesMatching(key, pattern).length > 0);
@@ -81,20 +84,19 @@ function spellingFor({
   if (traits?.matchedBy !== 'url')
     return { word: name, pattern: new RegExp(`['"\`]${escapePattern(name)}['"\`]`), kind: 'use' };
   const segments = name.split('/').slice(1);
-  const word = segments.findLast((it) => !it.includes('{'));
+  const word = segments
+    .slice(-2)
+    .filter((it) => !it.includes('{'))
+    .join('/');
   const ending = segments.slice(-2).map((it) => (it.includes('{') ? '[$:{][^/\\s]*' : escapePattern(it)));
   return word
     ? { word, pattern: new RegExp(`['"\`}][^'"\`\\s.@~]*/${ending.join('/')}/?['"\`?]`), kind: 'request' }
     : undefined;
 }
 
-function candidates(text: IndexedText, name: string): IndexedFile[] {
+function candidates(text: IndexedText, name: string, most = MAX_FILES): IndexedFile[] {
   const files = text.filesWith(name).filter(({ role }) => role !== 'document' && role !== 'generated');
-  return files.length > MAX_FILES ? [] : files;
-}
-
-function isByUrl({ kind }: Edge): boolean {
-  return kind === 'requests' || kind === 'navigates';
+  return files.length > most ? [] : files;
 }
 
 function isOwnFile({ path }: IndexedFile): boolean {

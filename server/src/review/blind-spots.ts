@@ -43,7 +43,7 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
     ...languageSpots(files),
     ...frameworks.filter(({ name }) => written.some((key) => after.read(key)?.includes(name))),
     ...broken,
-    ...skippedSpots(after).filter(
+    ...skippedSpots(after, /\S/).filter(
       (spot) => isWritten(spot) || !before.index.skipped().some((it) => keyOf(it) === keyOf(spot)),
     ),
     ...[...routeSpots(after.index), ...gapSpots(after.index, 'request'), ...gapSpots(after.index, 'query')].filter(

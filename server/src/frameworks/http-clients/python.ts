@@ -20,7 +20,7 @@ export const pythonClients: Framework = {
     const base = session && keyword(session, 'base_url', callee.package === 'aiohttp' ? 0 : undefined);
     const { name = '' } = callee;
     if (REQUEST_VERB.test(name)) addRequest(tracer, call, { url: call.argument('url', 0), method: name, base });
-    else if (name === 'request' || name === 'stream') {
+    else if (/^(request|stream|build_request|Request)$/.test(name)) {
       addRequest(tracer, call, { url: call.argument('url', 1), method: call.argument('method', 0), base });
     }
   },

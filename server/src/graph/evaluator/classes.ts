@@ -79,22 +79,50 @@ export function* layersOf(evaluator: Evaluator, instance: InstanceValue): Genera
 }
 
 function addBases(evaluator: Evaluator, instance: InstanceValue, ancestry: Ancestry, position: number): void {
-  const { class: derived, frame } = ancestry.layers[position] as Layer;
+  const { layers } = ancestry;
+  const seen = new Set(layers.map((layer) => layer.class.facts));
+  const { bases, others } = basesOf(evaluator, instance, layers[position] as Layer);
+  ancestry.others.push(...others);
+  if (bases.length <= 1) {
+    layers.push(...bases.filter((base) => !seen.has(base.class.facts)));
+    return;
+  }
+
+  // With several bases, a class comes after all that derive from it, as in Python's method resolution order.
+  const above: { layer: Layer; others: Value[] }[] = [];
+  const visit = (layer: Layer): void => {
+    if (seen.has(layer.class.facts) || seen.size > 2 * MAX_LAYERS) return;
+    seen.add(layer.class.facts);
+    const own = basesOf(evaluator, instance, layer);
+    own.bases.toReversed().forEach(visit);
+    above.unshift({ layer, others: own.others });
+  };
+  bases.toReversed().forEach(visit);
+  layers.push(...above.map(({ layer }) => layer));
+  ancestry.others.push(...above.flatMap((it) => it.others));
+  ancestry.expanded = layers.length;
+}
+
+/** What a class extends directly: the project's classes, and all else. */
+function basesOf(
+  evaluator: Evaluator,
+  instance: InstanceValue,
+  { class: derived, frame }: Layer,
+): { bases: Layer[]; others: Value[] } {
   const superCall = superCallOf(evaluator, derived, frame);
   const args = frame.args && (superCall ?? frame.args);
   const bases: Layer[] = [];
+  const others: Value[] = [];
   for (const base of derived.facts.extends.flatMap((expr) => optionsOf(evaluator.evaluate(expr, frame)))) {
     const of = is(base, 'instance') ? base.class : is(base, 'class') ? base : undefined;
-    if (of) {
-      if (ancestry.layers.some((layer) => layer.class.facts === of.facts)) continue;
-      bases.push(layerOf(instance, of, is(base, 'instance') ? base.typeArgs : undefined, superCall ?? args));
-    } else if (is(base, 'external')) {
+    if (of) bases.push(layerOf(instance, of, is(base, 'instance') ? base.typeArgs : undefined, superCall ?? args));
+    else if (is(base, 'external')) {
       const constructor = base.path.endsWith('<>') && base.parent ? base.parent : base;
       const call = superCall ?? instance.creation;
-      ancestry.others.push(externalStep(constructor, call ? '()' : '<>', { call, typeArgs: base.typeArgs }));
-    } else ancestry.others.push(base);
+      others.push(externalStep(constructor, call ? '()' : '<>', { call, typeArgs: base.typeArgs }));
+    } else others.push(base);
   }
-  ancestry.layers.splice(position + 1, 0, ...bases);
+  return { bases, others };
 }
 
 function superCallOf(evaluator: Evaluator, { file, facts }: ClassValue, frame: Frame): Call | undefined {

@@ -27,6 +27,8 @@ interface Mention {
   presence: Presence;
   holder: Value;
   isCalled: boolean;
+  /** The class that declares it, which may be a base of the holder's. */
+  declaredIn?: string;
 }
 
 /** Base classes that give an object no members of a project's choosing. */
@@ -88,7 +90,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
     if (!wasThere || (presence === 'unknown' && !owner)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
-      : (owner?.facts.name ?? written.slice(0, -name.length - 1));
+      : (same.find((it) => it.declaredIn)?.declaredIn ?? owner?.facts.name ?? written.slice(0, -name.length - 1));
     const mayBeOptional = is(holder, 'object') && !mention.isCalled && !/^[A-Z]/.test(name);
     const doubt = mayBeOptional ? 'the key may be meant to be optional' : undefined;
     return [
@@ -148,7 +150,9 @@ async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<str
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
     const holder = known(evaluator.evaluate(value.object, frame)) ?? UNKNOWN;
     const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object);
-    return [{ ...mention, holder, presence: isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown' }];
+    const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
+    const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
+    return [{ ...mention, holder, presence, declaredIn: member?.layer.class.facts.name }];
   });
 }
 

@@ -7,7 +7,9 @@ export function insertedBy(call: Call): string[] | undefined {
   const statement = typeof call.at(0) === 'string' ? textsOf(call.at(0))[0] : undefined;
   const listed = /^\s*insert\s+into\s+\S+?\s*\(([\w\s,"`]+)\)/i.exec(statement ?? '')?.[1];
   if (listed !== undefined) return listed.match(/\w+/g) ?? [];
-  const last = chainAround(call).findLast(({ name = '' }) => /^(create|insert|values)$/.test(name));
+  const chain = chainAround(call);
+  if (chain.some(({ name = '' }) => /^(update|where|filter)/.test(name))) return undefined;
+  const last = chain.findLast(({ name = '' }) => /^(create|insert|values)$/.test(name));
   const given = last?.keywords ?? last?.at(0);
   const row = is(given, 'object') && given.keys().includes('data') ? given.get('data') : given;
   return is(row, 'object') && isClosed(row) ? call.evaluator.keys(row) : undefined;
