@@ -6,6 +6,7 @@ import { benchmarkCalls } from './calls';
 import { benchmarkSaves, benchmarkScale } from './live';
 import { benchmarkMemory } from './memory';
 import { benchmarkRetrieval } from './retrieval';
+import { benchmarkReview } from './review';
 import { benchmarkSpeed } from './speed';
 import { benchmarkStaleness } from './staleness';
 
@@ -16,6 +17,7 @@ const OF_A_CHECKOUT = {
   calls: benchmarkCalls,
   retrieval: async (folder: string) => [await benchmarkRetrieval(folder)],
   staleness: benchmarkStaleness,
+  review: benchmarkReview,
 };
 const ON_THEIR_OWN = { briefing: benchmarkBriefing, memory: () => [benchmarkMemory()] };
 

@@ -52,6 +52,25 @@ describe('fuzzing', () => {
     });
   }
 
+  for (const [language, path] of [
+    ['typescript', 'a.ts'],
+    ['python', 'a.py'],
+  ]) {
+    it(`numbers the bindings and calls of any ${language} alike, with details or without`, async () => {
+      const parser = await parserFor(language);
+      const numbered = (text: string, withDetails: boolean) => {
+        const { bindings, calls, scopes } = parser.parse(path, text, { withDetails }).code;
+        return [bindings.map(({ name }) => name), calls.map(({ line }) => line), scopes.length];
+      };
+      fc.assert(
+        fc.property(mutations(SAMPLES[language]), (text) =>
+          assert.deepEqual(numbered(text, true), numbered(text, false)),
+        ),
+        { seed: 5, numRuns: 200 },
+      );
+    });
+  }
+
   it('links any damaged code', async () => {
     const files = Object.entries({
       ts: SAMPLES.typescript,

@@ -17,6 +17,11 @@ export class Cart { @Input() private readonly state: | 'open' | 'paid' = 'open';
 `;
 
 describe('TypeScript facts', () => {
+  it('walks a chain of assigned exports once', async () => {
+    const chain = Array.from({ length: 60 }, (_, at) => `exports.name${at} = `).join('');
+    assert.equal((await parse(`${chain}void 0;`, 'a.js')).code.exports.length, 60);
+  });
+
   it('lists every kind of symbol with a name that holds no line', async () => {
     const found = await symbols(`
       export function over(a: string): void;

@@ -2,7 +2,7 @@ import { indexed } from './indexed';
 import type { Files, Sandbox } from './sandbox';
 
 /** Takes away the indentation that a text has from the test around it. Its first line is the one after the quote. */
-function dedented(text: string) {
+export function dedented(text: string) {
   const [, indent] = /^\n( *)/.exec(text) ?? [];
   return indent === undefined ? text : text.slice(1).replaceAll(new RegExp(`^ {0,${indent.length}}`, 'gm'), '');
 }

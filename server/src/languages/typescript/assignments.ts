@@ -13,7 +13,9 @@ export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
   const target = unwrap(node.left);
   if (ts.isIdentifier(target)) return assignVariable(walk, textOf(target), node);
   if (ts.isPropertyAccessExpression(target) && node.operatorToken.kind !== Kind.PlusEqualsToken) {
-    return commonJsExport(walk, target, node) ?? assignMember(walk, target, node);
+    // An unknown value is null, and must not be walked a second time: compilers chain dozens of such assignments.
+    const exported = commonJsExport(walk, target, node);
+    return exported === undefined ? assignMember(walk, target, node) : exported;
   }
   walk.expression(target);
   return walk.passedValue(node.right);

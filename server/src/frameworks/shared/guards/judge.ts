@@ -1,3 +1,4 @@
+import type { Expr } from '../../../model/code-facts';
 import type { Guard } from '../../../model/surface';
 import {
   type Call,
@@ -29,6 +30,9 @@ const CHECK_NAME =
 /** Such a function mostly catches the refusals of what it calls, and goes on without a user. */
 const LOADER_NAME =
   /^(load|create|attach|populate|set|inject|init|parse|extract|try|maybe)(Current)?_?(Session|User|Member|Context)/i;
+const LETS_ALL_IN =
+  /^((skip|no|disable|optional)_?auth\w*|allow_?(anonymous|unauthenticated)|optional|(is_?)?public)$/i;
+const DEMANDS_USER = /^(auth|required|require_?auth\w*|(auth|login|credentials)_?required)$/i;
 /** What stands among a handler's guards for a refusal in its own body. */
 export const OWN_CHECK = 'own check';
 
@@ -39,7 +43,7 @@ export function isGuard(tracer: Tracer, mention: Mention, depth = 0): boolean {
     typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
   if ([mention, ...(made ? [calleeOf(made)] : [])].some((it) => isRuledGuard(tracer, it))) return true;
   const written = writtenName(frame, expr);
-  if (isOtherRefusal(written)) return false;
+  if (isOtherRefusal(written) || (made && optsOut(made))) return false;
   const options = flattened(known(value));
   if (options.every((it) => is(it, 'unknown'))) return isGuardName(written);
   return options.some((it) => {
@@ -95,7 +99,24 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
-  return isGuard(tracer, calleeOf(call), depth);
+  return !optsOut(call) && isGuard(tracer, calleeOf(call), depth);
+}
+
+/** `check(request, { skipAuth: true })`, or `auth({ required: false })`. */
+function optsOut({ facts: { args, keywords = [] } }: Call): boolean {
+  const options = args.flatMap((it) => (typeof it === 'object' && it?.kind === 'object' ? it.properties : []));
+  return [...options, ...keywords].some(([key, value]) => {
+    if (typeof key !== 'string' || typeof value !== 'object' || value?.kind !== 'constant') return false;
+    return value.value === true ? LETS_ALL_IN.test(key) : value.value === false && DEMANDS_USER.test(key);
+  });
+}
+
+/** A function of the project that is given the whole request may check it, whatever its name: `parseRequest(request)`. */
+function isHandedRequest(call: Call): boolean {
+  const { file, facts } = call;
+  const isRequest = (argument: Expr): boolean =>
+    typeof argument === 'number' && /^(req|request|event|ctx|c)$/.test(file.code.bindings[argument]?.name ?? '');
+  return facts.args.some(isRequest) && is(call.callee, 'function');
 }
 
 /** The checks that a handler makes itself, by the names of the functions that it calls for them. */
@@ -104,7 +125,9 @@ export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefin
   const checks = callsIn(tracer, handler)
     .slice(0, MAX_CALLS_READ)
     .filter((call) =>
-      CHECK_NAME.test(call.name ?? '') ? callsGuard(tracer, call, 1) : isRuledGuard(tracer, calleeOf(call)),
+      CHECK_NAME.test(call.name ?? '') || isHandedRequest(call)
+        ? callsGuard(tracer, call, 1)
+        : isRuledGuard(tracer, calleeOf(call)),
     )
     .flatMap((call) => {
       const name = writtenName(call, call.facts.callee);

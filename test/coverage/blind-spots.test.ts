@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { questionsAbout } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+
+const SERVER = `
+  import express from 'express';
+
+  const app = express();
+  app.post('/api/runs/count', (request, response) => response.json(0));
+  app.get('/api/health', (request, response) => response.json(true));
+`;
+
+describe('blind spots', () => {
+  const box = useSandbox();
+  const about = async (files: Record<string, string>) => {
+    const { engine } = await questionsAbout(box, files);
+    return async (operation, input = {}) => {
+      const answer = await engine.run(operation, input);
+      const spots = operation === 'coverage' ? answer.items : answer.blindSpots;
+      if (operation !== 'coverage') assert.equal(answer.complete, spots.length === 0);
+      return spots.map(({ kind, name, path }) => `${kind} ${name} @ ${path}`);
+    };
+  };
+
+  it('name a framework that is not read, only where it could change the answer', async () => {
+    const spotsOf = await about({ 'package.json': manifest('express', 'restify'), 'server.ts': SERVER });
+    assert.deepEqual(await spotsOf('coverage'), ['framework restify @ package.json']);
+    assert.deepEqual(await spotsOf('routes'), ['framework restify @ package.json']);
+    assert.deepEqual(await spotsOf('tables'), []);
+  });
+
+  it("name a line that spells a route's ending, for that route alone", async () => {
+    const spotsOf = await about({
+      'package.json': manifest('express'),
+      'server.ts': SERVER,
+      'client.ts': `
+        import { call } from 'acme-sdk';
+
+        export const countRuns = () => call({ where: '/runs/count' });
+      `,
+    });
+    assert.deepEqual(await spotsOf('callers', { target: 'POST /api/runs/count' }), ['request runs/count @ client.ts']);
+    assert.deepEqual(await spotsOf('callers', { target: 'GET /api/health' }), []);
+  });
+
+  it('name a computed call, and a name in a file that is not parsed', async () => {
+    const spotsOf = await about({
+      'steps.ts': `
+        export function packOrder() {}
+      `,
+      'run.ts': `
+        import * as steps from './steps';
+
+        export const run = (name: string) => steps[name]();
+      `,
+      'jobs.ts': `
+        export function sendDigest() {}
+        export function sendNothing() {}
+      `,
+      'serverless.yml': 'functions:\n  digest:\n    handler: jobs.sendDigest\n',
+    });
+    assert.match((await spotsOf('callers', { target: 'packOrder' })).join(), /^use .* @ run\.ts$/);
+    assert.deepEqual(await spotsOf('callers', { target: 'sendDigest' }), ['use sendDigest @ serverless.yml']);
+    assert.deepEqual(await spotsOf('callers', { target: 'sendNothing' }), []);
+  });
+
+  it('leave out unresolved calls of a common name in files that do not know the symbol', async () => {
+    const spotsOf = await about({
+      'text.py': 'def format(text):\n    return text\n',
+      'report.py': 'def title(template):\n    return template.format()\n',
+    });
+    assert.deepEqual(await spotsOf('callers', { target: 'format' }), []);
+  });
+});
+
+describe('impact', () => {
+  const box = useSandbox();
+
+  it('follows the member that is used, not the object that holds it', async () => {
+    const { engine } = await questionsAbout(box, {
+      'registry.ts': `
+        function sendMail() {}
+        function sendText() {}
+
+        export const senders = { sendMail, sendText };
+      `,
+      'uses.ts': `
+        import { senders } from './registry';
+
+        export const welcome = () => senders.sendMail();
+        export const remind = () => senders.sendText();
+      `,
+    });
+    const { items } = await engine.run('impact', { target: 'registry.ts#sendMail' });
+    const names = items.map(({ name }) => name);
+    assert.ok(names.includes('welcome') && !names.includes('remind'), names.join());
+  });
+});
