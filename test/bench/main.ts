@@ -1,6 +1,7 @@
 // npm run bench -- FOLDER... [--only NAME,NAME]
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchmarkAnswers } from './answers';
 import { benchmarkBriefing } from './briefing';
 import { benchmarkCalls } from './calls';
 import { benchmarkSaves, benchmarkScale } from './live';
@@ -18,6 +19,7 @@ const OF_A_CHECKOUT = {
   retrieval: async (folder: string) => [await benchmarkRetrieval(folder)],
   staleness: benchmarkStaleness,
   review: benchmarkReview,
+  answers: benchmarkAnswers,
 };
 const ON_THEIR_OWN = { briefing: benchmarkBriefing, memory: () => [benchmarkMemory()] };
 

@@ -64,7 +64,7 @@ export async function benchmarkRetrieval(folder: string, taskCount = 100): Promi
 }
 
 /** Newest first, along the first parents, so that the oldest one's parent lies before them all. */
-function tasksOf(folder: string, count: number): Task[] {
+export function tasksOf(folder: string, count: number): Task[] {
   const options = ['--first-parent', '--no-merges', '--no-renames', '--diff-filter=M', '--name-only', '-z'];
   const log = git(folder, 'log', ...options, `--max-count=${count * 5}`, '--format=%x01%H %s');
   const tasks = log

@@ -1,8 +1,13 @@
 import { CodeGraph } from '../graph/questions/code-graph';
-import type { FileKey } from '../model/ids';
-import type { Budget, ContextAnswer, ContextFile, ContextNote, PriorArt } from './answer/answer';
-import { describeSymbol, sourceAround, symbolsToTouch } from './answer/file-detail';
+import type { IndexedFile } from '../model/graph';
+import { type FileKey, locationOf } from '../model/ids';
+import type { Budget, ContextAnswer, ContextFile, PriorArt, SliceLink } from './answer/answer';
+import { describeSymbol, symbolsToTouch } from './answer/file-detail';
 import { fitBudget } from './answer/fit-budget';
+import { fitSource } from './answer/fit-source';
+import { usesOfNames } from './answer/name-uses';
+import { passagesOf } from './answer/passages';
+import { siblingOf } from './answer/sibling';
 import { sliceOf } from './answer/slice';
 import { fuseFiles, fuseNotes, type RankedFile } from './fuse';
 import { readTask, type Task } from './ranking/task';
@@ -11,6 +16,7 @@ import { scopeTest } from './scopes';
 import { findSimilar } from './similar';
 import { askSource, type Outcome, TIME_LIMIT_MS } from './sources/ask-source';
 import { confidenceOf, type Search, type Source, type Workspace } from './sources/source';
+import { hasPlainWords, isStrongMatch } from './strength';
 
 export interface Retrieval {
   task: string;
@@ -29,11 +35,9 @@ export interface Retrieval {
 
 /** Of a pasted log, the beginning and the end say most. */
 const MAX_TASK_LENGTH = 12_000;
-/** The best file's score, from which a match is strong, and below which it is none. */
-const STRONG_SCORE = 1.25;
+/** The best file's score, below which nothing matches. */
 const LEAST_SCORE = 0.2;
 const UNKNOWN_WORDS_SCORE = 0.4;
-const STRONG_NOTE = 0.7;
 const LEAST_NOTE = 0.2;
 /** Without a limit, files are listed while they reach this share of the best one's score. */
 const CLOSE_TO_BEST = 0.55;
@@ -44,6 +48,9 @@ const DETAILED_FILES = 3;
 const FILES_WITH_SYMBOLS = 20;
 const LEADING_FILES = 5;
 const PRIOR_ART = { files: 6, listed: 3, leastConfidence: 0.5 };
+/** With source, a file that is only named costs little, so more are. */
+const WITH_SOURCE = { closeToBest: 0.4, files: 15, shareForAName: 0.6 };
+const PROACTIVE_FILES = 6;
 const SOURCE_BYTES = 64_000;
 
 /** Asks every source, and makes one answer of what they say. */
@@ -73,8 +80,9 @@ export async function retrieve(
   const best = ranked[0]?.score ?? 0;
   const isNamed = ranked.some(({ exact }) => exact);
   const hasFiles = isNamed || (task.subjects > 0 && best >= leastScore(task, ranked[0]));
+  const closeToBest = retrieval.withSource ? WITH_SOURCE.closeToBest : CLOSE_TO_BEST;
   const close = hasFiles
-    ? ranked.filter(({ score, exact }, at) => score >= best * CLOSE_TO_BEST || (exact && at < USUAL_FILES))
+    ? ranked.filter(({ score, exact }, at) => score >= best * closeToBest || (exact && at < USUAL_FILES))
     : [];
   const leading = retrieval.isProactive && isNamed ? close.filter(({ exact }) => exact) : close;
   search.leadingFiles = leading.slice(0, LEADING_FILES).map(({ file }) => file.key);
@@ -89,15 +97,16 @@ export async function retrieve(
     ({ file }) => !omitted.has(file.key),
   );
   const notes = allNotes.filter(({ id }) => !omitted.has(id));
-  // "continue" may be a function's name too, but is code only when it is written as code.
-  const isStrong =
-    (isNamed && (task.subjects > 0 || /[`(./_]\S|[a-z][A-Z]/.test(text))) ||
-    (task.subjects > 1 && !task.isChore && (best >= STRONG_SCORE || allNotes.some(isStrongNote)));
-  const core = isStrong ? worthListing.filter(({ exact }) => exact || !isNamed).slice(0, DETAILED_FILES) : [];
-  const items = describeFiles(search, retrieval.isProactive ? core : worthListing.slice(0, limit), retrieval);
-  return fitBudget({
+  const isStrong = isStrongMatch(task, hasFiles ? ranked : [], allNotes);
+  const isCertain = isNamed && !hasPlainWords(task);
+  const core = isStrong ? worthListing.filter(({ exact }) => exact || !isCertain).slice(0, PROACTIVE_FILES) : [];
+  const listed = retrieval.isProactive ? core : worthListing.slice(0, limit);
+  const items = describeFiles(search, listed, retrieval);
+
+  const full: ContextAnswer = {
     strength: isStrong ? 'strong' : hasFiles || allNotes.length ? 'weak' : 'none',
     items,
+    uses: retrieval.isProactive ? [] : usesOfNames(search, retrieval.withSource),
     priorArt: hasFiles && depth > 0 && !retrieval.isProactive ? priorArtFor(search, items, omitted) : [],
     notes: notes.slice(0, MAX_NOTES),
     sources: outcomes.map(({ report }) => report),
@@ -106,7 +115,18 @@ export async function retrieve(
     truncated: items.length < worthListing.length || notes.length > MAX_NOTES,
     budget,
     approxTokens: 0,
-  });
+  };
+  if (!retrieval.withSource) return fitBudget(full);
+  const passages = listed
+    .slice(0, WITH_SOURCE.files)
+    .flatMap(({ file, nodes, score }, at) => passagesOf(search, file, nodes, (score / best) ** 3 / Math.sqrt(at + 1)));
+  // Who asks for a symbol by its name alone wants that symbol, and not the rest of its file.
+  const ofNamed = isCertain ? passages.filter((it) => it.isNamed) : [];
+  return fitSource(
+    { ...full, hasSource: true },
+    ofNamed.length > 0 ? ofNamed : passages,
+    isCertain ? WITH_SOURCE.shareForAName : undefined,
+  );
 }
 
 /** Where most words are unknown to the project, a file that has one of the others is likely to have it by chance. */
@@ -114,10 +134,6 @@ function leastScore({ terms }: Task, best: RankedFile | undefined): number {
   const isByWords = terms.some(({ postings }) => postings.some(({ key }) => key === best?.file.key));
   const unknown = terms.filter(({ postings }) => postings.length === 0).length / terms.length;
   return LEAST_SCORE + (isByWords ? UNKNOWN_WORDS_SCORE * unknown : 0);
-}
-
-function isStrongNote({ confidence }: ContextNote): boolean {
-  return confidence >= STRONG_NOTE;
 }
 
 function clipped(task: string): string {
@@ -128,17 +144,16 @@ function clipped(task: string): string {
   );
 }
 
-function describeFiles(
-  search: Search,
-  files: RankedFile[],
-  { depth, withSource, isProactive }: Retrieval,
-): ContextFile[] {
+function describeFiles(search: Search, files: RankedFile[], { depth, isProactive }: Retrieval): ContextFile[] {
   const graph = new CodeGraph(search.index);
   return files.map(({ file, score, line = 1, nodes, reasons, provenance, stale }, at) => {
     const { key, repo, path } = file;
     const place = { repo, path, line };
     const isDetailed = isProactive ? at === 0 : at < DETAILED_FILES * Math.max(1, depth);
-    const symbols = at < FILES_WITH_SYMBOLS ? symbolsToTouch(search, place, nodes, isDetailed ? 3 : 1) : [];
+    const hasSymbols = at < (isProactive ? DETAILED_FILES : FILES_WITH_SYMBOLS);
+    const sibling =
+      isDetailed && !isProactive && depth > 0 && file.role === 'source' ? siblingOf(search.index, file) : undefined;
+    const symbols = hasSymbols ? symbolsToTouch(search, place, nodes, isDetailed ? 3 : 1) : [];
     const starts = nodes.length ? nodes : symbols.slice(0, 2).map(({ id }) => id);
     return {
       id: key,
@@ -148,10 +163,16 @@ function describeFiles(
       confidence: Math.min(0.99, Math.round(confidenceOf(score) * 100) / 100),
       stale,
       symbols: symbols.map(describeSymbol),
-      slice: isDetailed && depth > 0 && file.role === 'source' ? sliceOf(graph, key, starts, depth) : [],
-      text: withSource && at < FILES_WITH_SYMBOLS ? sourceAround(search, place, symbols[0]) : undefined,
+      slice: [
+        ...(isDetailed && depth > 0 && file.role === 'source' ? sliceOf(graph, key, starts, depth) : []),
+        ...(sibling ? [siblingLink(sibling)] : []),
+      ],
     };
   });
+}
+
+function siblingLink({ key, path }: IndexedFile): SliceLink {
+  return { kind: 'sibling', name: path, ...locationOf(key, 1), certainty: 'inferred' };
 }
 
 function priorArtFor(search: Search, items: ContextFile[], omitted: Set<string>): PriorArt[] {

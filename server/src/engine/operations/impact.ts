@@ -45,7 +45,7 @@ export const impact = defineOperation({
     for (const item of items) byDepth[item.depth - 1] = (byDepth[item.depth - 1] ?? 0) + 1;
     const isListed =
       depth !== undefined || paging.offset !== undefined || items.length - (byDepth[0] ?? 0) <= MAX_INDIRECT_LISTED;
-    const counts = { byDepth: Array.from(byDepth, (it = 0) => it), listsIndirect: isListed };
+    const counts = { byDepth: Array.from(byDepth, (it: number | undefined) => it ?? 0), listsIndirect: isListed };
     return {
       target: name,
       changed,

@@ -2,6 +2,8 @@ import type { SymbolKind } from '../../model/facts';
 import type { Certainty } from '../../model/graph';
 import type { Location } from '../../model/ids';
 import type { SurfaceKind } from '../../model/node-kinds';
+import type { Excerpt } from '../source-lines';
+import type { NameUses } from './name-uses';
 
 /** What every part of an answer says about itself. */
 export interface Judged {
@@ -24,7 +26,7 @@ export interface ContextSymbol {
 
 /** Something that goes with a file: who calls it, and what it reaches. */
 export interface SliceLink extends Location {
-  kind: SurfaceKind | 'request' | 'handler' | 'caller' | 'test';
+  kind: SurfaceKind | 'request' | 'handler' | 'caller' | 'test' | 'sibling';
   name: string;
   certainty: Certainty;
   access?: 'read' | 'write';
@@ -33,7 +35,9 @@ export interface SliceLink extends Location {
 export interface ContextFile extends Judged, Location {
   symbols: ContextSymbol[];
   slice: SliceLink[];
-  /** Numbered lines of source, when they were asked for and fit. */
+  /** The lines that matter most, when source was asked for. Imports and lines of only brackets are left out. */
+  excerpts?: Excerpt[];
+  /** The same, numbered. */
   text?: string;
 }
 
@@ -62,11 +66,14 @@ export interface ContextAnswer {
   strength: 'strong' | 'weak' | 'none';
   /** The files to touch, best first. */
   items: ContextFile[];
+  uses: NameUses[];
   priorArt: PriorArt[];
   notes: ContextNote[];
   sources: SourceReport[];
   /** The words that a task in another language was taken to mean, by the project's translations. */
   readAs?: string[];
+  /** Source was asked for, so the text says little else of each file. */
+  hasSource?: true;
   /** How many files were worth listing. */
   total: number;
   /** Whether the limit or the budget left something out. */

@@ -1,7 +1,5 @@
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
-import { readProjectFile } from '../../project/read-file';
-import { redactFile } from '../../text/redact';
 import { shorten } from '../../text/shorten';
 import { termsOf } from '../../text/words';
 import { overlapOf } from '../ranking/task';
@@ -9,9 +7,6 @@ import type { Search } from '../sources/source';
 import type { ContextSymbol } from './answer';
 
 const MAX_SIGNATURE = 140;
-const MAX_SOURCE_LINES = 50;
-const MAX_LINE_LENGTH = 200;
-const LINES_BEFORE = 8;
 /** In shares of the task: what holding the best passage is worth, and how far behind the best a symbol may be. */
 const HOLDS_PASSAGE = 0.35;
 const CLOSE_TO_BEST = 0.6;
@@ -41,28 +36,4 @@ export function symbolsToTouch({ index, task }: Search, place: Location, named: 
   const least = (scored[0]?.score ?? 0) * CLOSE_TO_BEST;
   const best = scored.filter(({ score }) => score > 0 && score >= least).map(({ symbol }) => symbol);
   return (best.length ? best : symbols.filter(({ exported }) => exported).slice(0, 1)).slice(0, limit);
-}
-
-/** Numbered lines: the symbol if it is short, or else what lies around the place. */
-export function sourceAround({ project }: Search, place: Location, symbol: SymbolNode | undefined): string | undefined {
-  const text = readProjectFile(project, place.repo, place.path);
-  if (!text) return undefined;
-  const isShort = symbol !== undefined && symbol.endLine - symbol.line < MAX_SOURCE_LINES;
-  const isWhole = isShort && symbol.endLine > symbol.line;
-  const first = isWhole ? symbol.line : Math.max(1, place.line - LINES_BEFORE);
-  // A key of many lines becomes one word, so its line breaks are put back to keep the numbers true.
-  const lines = redactFile(
-    place.path,
-    text.replace(/(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?-----END [A-Z0-9 ]*-----)/g, keepBreaks),
-  );
-  return lines
-    .replace(/\n$/, '')
-    .split('\n')
-    .slice(first - 1, isWhole ? symbol.endLine : first - 1 + MAX_SOURCE_LINES)
-    .map((line, at) => `${first + at}: ${shorten(line, MAX_LINE_LENGTH)}`)
-    .join('\n');
-}
-
-function keepBreaks(key: string): string {
-  return key + '\n'.repeat(key.split('\n').length - 1);
 }

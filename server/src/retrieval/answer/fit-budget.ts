@@ -1,8 +1,11 @@
+import type { Location } from '../../model/ids';
 import { estimateTokens } from '../../text/tokens';
 import type { ContextAnswer, ContextFile } from './answer';
+import type { NameUses } from './name-uses';
 import { fitsBudget, renderAnswer, renderWhole } from './render';
 
 const LEADING_FILES = 3;
+const FIRST_USES = 12;
 const BINDING = new Set(['constraint', 'decision', 'knowledge']);
 
 /** Adds a part, and returns how to take it out again. */
@@ -16,7 +19,7 @@ export function fitBudget(full: ContextAnswer): ContextAnswer {
   });
   if (fitsBudget(renderWhole(full), full.budget)) return measured(full);
 
-  const answer: ContextAnswer = { ...full, items: [], priorArt: [], notes: [], truncated: true };
+  const answer: ContextAnswer = { ...full, items: [], uses: [], priorArt: [], notes: [], truncated: true };
   const push = <Part>(list: Part[] | undefined, part: Part): ReturnType<Step> => {
     list?.push(part);
     return list && (() => void list.pop());
@@ -26,19 +29,18 @@ export function fitBudget(full: ContextAnswer): ContextAnswer {
   const head =
     (file: ContextFile): Step =>
     () =>
-      full.items[answer.items.length] === file
-        ? push(answer.items, { ...file, symbols: [], slice: [], text: undefined })
-        : undefined;
+      full.items[answer.items.length] === file ? push(answer.items, { ...file, symbols: [], slice: [] }) : undefined;
   const symbols = (file: ContextFile): Step[] => file.symbols.map((it) => () => push(kept(file)?.symbols, it));
   const slice = (file: ContextFile): Step[] => file.slice.map((it) => () => push(kept(file)?.slice, it));
-  const text =
-    (file: ContextFile): Step =>
-    () => {
-      const own = kept(file);
-      if (!own || !file.text) return undefined;
-      own.text = file.text;
-      return () => delete own.text;
-    };
+  const uses = (name: NameUses): Step[] => {
+    const own = { ...name, places: [] as Location[] };
+    const add =
+      (place: Location): Step =>
+      () =>
+        answer.uses.includes(own) ? push(own.places, place) : undefined;
+    return [() => push(answer.uses, own), ...name.places.map(add)];
+  };
+  const useSteps = full.uses.map(uses);
   const notes = (isBinding: boolean): Step[] =>
     full.notes.filter(({ kind }) => BINDING.has(kind) === isBinding).map((it) => () => push(answer.notes, it));
 
@@ -51,13 +53,15 @@ export function fitBudget(full: ContextAnswer): ContextAnswer {
     ...first.flatMap((file) => [head(file), ...symbols(file).slice(0, 1)]),
     ...notes(true),
     ...leading.map(head),
-    ...first.flatMap((file) => [...symbols(file).slice(1), text(file), ...slice(file)]),
+    ...first.flatMap((file) => [...symbols(file).slice(1), ...slice(file)]),
     ...leading.flatMap(symbols),
     ...rest.map(head),
-    ...leading.flatMap((file) => [text(file), ...slice(file)]),
+    ...useSteps.flatMap((own) => own.slice(0, FIRST_USES)),
+    ...leading.flatMap(slice),
     ...notes(false),
     ...full.priorArt.map((it) => () => push(answer.priorArt, it)),
-    ...rest.flatMap((file) => [...symbols(file), ...slice(file), text(file)]),
+    ...useSteps.flatMap((own) => own.slice(FIRST_USES)),
+    ...rest.flatMap((file) => [...symbols(file), ...slice(file)]),
   ];
   for (const step of steps) {
     const undo = step();

@@ -1,10 +1,15 @@
-import { type Location, MODULE_SYMBOL } from '../../model/ids';
+import { type FileKey, keyOf, type Location, MODULE_SYMBOL } from '../../model/ids';
+import { addToList } from '../../model/list-map';
 import { ENTRY_KINDS, NODE_KINDS, SURFACE_KINDS } from '../../model/node-kinds';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
+import { count } from '../../text/plural';
 import { estimateTokens } from '../../text/tokens';
 import type { Budget, ContextAnswer, ContextFile, ContextNote, SliceLink, SourceReport } from './answer';
+import type { NameUses } from './name-uses';
 
 type PlaceWriter = (place: Partial<Location>) => string;
+
+const FILES_WITH_REASONS = 2;
 
 /** In the order in which work flows. */
 const SLICE_LABELS = Object.fromEntries([
@@ -17,6 +22,7 @@ const SLICE_LABELS = Object.fromEntries([
     NODE_KINDS[kind].title.toLowerCase(),
   ]),
   ['test', 'tests'],
+  ['sibling', 'the same for another case'],
 ]) as Record<SliceLink['kind'], string>;
 
 /** Counting the line break that ends it on a terminal. */
@@ -33,8 +39,14 @@ export function renderAnswer(answer: ContextAnswer): string {
 }
 
 export function renderWhole(answer: ContextAnswer): string {
-  const { items, priorArt, notes, readAs } = answer;
-  const places = [...items, ...items.flatMap(({ slice }) => slice), ...priorArt, ...notes];
+  const { items, uses, priorArt, notes, readAs } = answer;
+  const places = [
+    ...items,
+    ...items.flatMap(({ slice }) => slice),
+    ...uses.flatMap((it) => it.places),
+    ...priorArt,
+    ...notes,
+  ];
   const isMixed = new Set(places.flatMap(({ repo }) => repo ?? [])).size > 1;
   const place: PlaceWriter = ({ repo, path, line }) =>
     inlineCode(`${isMixed && repo ? `${repo}:` : ''}${path}${line && line > 1 ? `:${line}` : ''}`);
@@ -42,7 +54,11 @@ export function renderWhole(answer: ContextAnswer): string {
   const sections = [
     ...section(
       answer.strength === 'strong' ? 'Files, best first:' : 'Files, best first (no strong match):',
-      items.flatMap((item) => fileLines(item, place)),
+      items.flatMap((item, at) => (answer.hasSource ? sourceFileLines(item, at, place) : fileLines(item, place))),
+    ),
+    ...section(
+      'Spelled at:',
+      uses.map((it) => usesLine(it, place)),
     ),
     ...section(
       'Prior art:',
@@ -66,16 +82,44 @@ function fileLines(item: ContextFile, place: PlaceWriter): string[] {
   const reasons = escapeMarkdown(item.reasons.join('; '));
   const lines = [`- ${place(item)} (${item.confidence.toFixed(2)})${item.stale ? ' STALE' : ''}: ${reasons}`];
   for (const { line, signature } of item.symbols) lines.push(`  - ${line}: ${inlineCode(signature)}`);
-  for (const [kind, label] of Object.entries(SLICE_LABELS)) {
+  return [...lines, ...sliceLines(item, place)];
+}
+
+/** Its lines say more than its symbols and reasons would. */
+function sourceFileLines(item: ContextFile, rank: number, place: PlaceWriter): string[] {
+  const where = place(item.text ? { ...item, line: undefined } : item);
+  const reasons = rank < FILES_WITH_REASONS ? `: ${escapeMarkdown(item.reasons.join('; '))}` : '';
+  return [
+    `- ${where}${item.stale ? ' STALE' : ''}${reasons}`,
+    ...sliceLines(item, place),
+    ...(item.text ? [codeBlock(item.text)] : []),
+  ];
+}
+
+function sliceLines(item: ContextFile, place: PlaceWriter): string[] {
+  return Object.entries(SLICE_LABELS).flatMap(([kind, label]) => {
     const links = item.slice.filter((link) => link.kind === kind).map((link) => linkText(link, item, place));
-    if (links.length) lines.push(`  - ${label}: ${links.join(', ')}`);
-  }
-  return item.text ? [...lines, codeBlock(item.text)] : lines;
+    return links.length > 0 ? `  - ${label}: ${links.join(', ')}` : [];
+  });
+}
+
+function usesLine({ name, total, places }: NameUses, place: PlaceWriter): string {
+  const byFile = new Map<FileKey, Location[]>();
+  for (const it of places) addToList(byFile, keyOf(it), it);
+  const files = Array.from(
+    byFile.values(),
+    (all) => `${place({ ...all[0], line: undefined })} ${all.map(({ line }) => line).join(',')}`,
+  );
+  const amount =
+    places.length < total
+      ? `${places.length} of ${total} lines; ask for the name alone to get more`
+      : `all ${count(total, 'line')}`;
+  return `- ${inlineCode(name)} (${amount}): ${files.join('; ')}`;
 }
 
 function linkText(link: SliceLink, item: ContextFile, place: PlaceWriter): string {
   const guess = link.certainty === 'inferred' ? ' (inferred)' : '';
-  if (link.kind === 'test' || link.name === MODULE_SYMBOL) return place(link) + guess;
+  if (link.kind === 'test' || link.kind === 'sibling' || link.name === MODULE_SYMBOL) return place(link) + guess;
   if (link.access) return `${link.access}s ${inlineCode(link.name)}${guess}`;
   const isHere = link.repo === item.repo && link.path === item.path;
   return `${inlineCode(link.name)}${isHere ? '' : ` ${place(link)}`}${guess}`;

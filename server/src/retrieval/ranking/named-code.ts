@@ -28,9 +28,13 @@ export function mentionAt({ repo, path, line }: Location, node: NodeId, score: n
   return { key: fileKey(repo, path), line, node, score, reason };
 }
 
-/** The symbols, and other identifiers such as an environment variable's, that a text spells out. */
-export function namedCode(index: ProjectIndex, text: string): Mention[] {
-  const whole = text.trim().replace(/^[`'"]|(\(\))?[`'"]?\??$/g, '');
+function withoutQuotes(text: string): string {
+  return text.trim().replace(/^[`'"]|(\(\))?[`'"]?\??$/g, '');
+}
+
+/** The words of a text that are written as code. */
+export function writtenNames(text: string): string[] {
+  const whole = withoutQuotes(text);
   const written = new Set<string>();
   for (const { 0: name, index: at } of text.matchAll(IDENTIFIER)) {
     const [before, after] = [text[at - 1] ?? '', text[at + name.length] ?? ''];
@@ -38,7 +42,13 @@ export function namedCode(index: ProjectIndex, text: string): Mention[] {
     const isMarked = before === '`' || after === '(' || name === whole;
     if (!isInPath && (isMarked || looksLikeCode(name) || name.includes('.'))) written.add(name);
   }
-  return [...written].slice(0, MAX_IDENTIFIERS).flatMap((name) => {
+  return [...written].slice(0, MAX_IDENTIFIERS);
+}
+
+/** The symbols, and other identifiers such as an environment variable's, that a text spells out. */
+export function namedCode(index: ProjectIndex, text: string): Mention[] {
+  const whole = withoutQuotes(text);
+  return writtenNames(text).flatMap((name) => {
     const score = name === whole ? NAMED_SCORE.alone : NAMED_SCORE.declaration;
     const declared = declarationsOf(index, name, name === whole);
     if (declared.length === 0) return name.split(/[.#]/).flatMap((part) => usesOf(index, part));
@@ -51,7 +61,7 @@ export function namedCode(index: ProjectIndex, text: string): Mention[] {
   });
 }
 
-function looksLikeCode(name: string): boolean {
+export function looksLikeCode(name: string): boolean {
   return /[\p{Ll}\d]\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[\p{L}\d]_+[\p{L}\d]/u.test(name);
 }
 

@@ -2,7 +2,7 @@ import { stemOf, withoutAccents } from '../../text/words';
 import type { Task, Term } from './task';
 
 /** Where a text comes closest to a task. Shares are of the task's mass. */
-export interface Passage {
+export interface BestStretch {
   /** The best line of the best stretch. */
   line: number;
   /** Of the words that lie within one stretch. */
@@ -34,13 +34,17 @@ export class PassageFinder {
     this.beginnings = new RegExp(starts.sort((a, b) => b.length - a.length).join('|') || '(?!)', 'gi');
   }
 
-  find(whole: string): Passage {
+  find(whole: string): BestStretch {
     const text = withoutAccents(whole.slice(0, MAX_CHARACTERS));
     const stretch = this.bestStretch(this.hitsIn(text));
     return {
       line: this.bestLine(text, stretch),
       share: this.weigh(new Set(stretch.map(({ term }) => term))) / this.task.mass,
     };
+  }
+
+  termsIn(text: string): Set<Term> {
+    return new Set(this.hitsIn(withoutAccents(text)).map(({ term }) => this.terms[term]!));
   }
 
   private hitsIn(text: string): Hit[] {

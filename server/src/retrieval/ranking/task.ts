@@ -44,6 +44,7 @@ const SMALL_TALK = new Set(
     'make makes maybe mean mind more morning much need never next nice no nope not now ok okay once one other out ' +
     'over perfect please previous proceed push quite re really rest right run say second see seems sense some ' +
     'something sorry sounds start still stop summarize sure tell test tests thank thanks thing things think time today too try ' +
+    'approach ask asked briefly detail elaborate give old plan short shorter simpler simply step steps summary ' +
     'understand undo up ve very wait want way well work worked working works wrong yeah yep yes yet'
   ).split(' '),
 );

@@ -1,4 +1,4 @@
-import { IndexedText } from '../../../changes/indexed-text';
+import type { IndexedText } from '../../../changes/indexed-text';
 import type { BlindSpot } from '../../../coverage/blind-spot';
 import { gapSpots } from '../../../coverage/gap-spots';
 import { unreadFrameworks } from '../../../coverage/unread-frameworks';
