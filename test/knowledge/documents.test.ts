@@ -149,7 +149,7 @@ describe('check', () => {
     const [result] = ((await check(root, { format: 'sarif' })).sarif as any).runs[0].results;
     assert.deepEqual(result.locations[0].physicalLocation, {
       artifactLocation: { uri: 'AGENTS.md' },
-      region: { startLine: 2, startColumn: 16, endColumn: 28 },
+      region: { startLine: 2, endLine: 2, startColumn: 16, endColumn: 28 },
     });
     assert.equal(result.fixes[0].artifactChanges[0].replacements[0].insertedContent.text, 'src/pricing.ts');
   });

@@ -33,6 +33,7 @@ describe('ai-context.yaml', () => {
       conventions: [],
       documents: [],
       practices: {},
+      review: { rules: {}, accept: [], onStop: true },
       rules: [],
       shareFrom: [],
       tokenBudget: 4000,

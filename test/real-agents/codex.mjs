@@ -30,8 +30,8 @@ function reply(item) {
 }
 
 /** What `/hooks` shows the user, who approves each by its hash. */
-async function listHooks(script, options) {
-  const server = spawn(process.execPath, [script, 'app-server'], { ...options, stdio: ['pipe', 'pipe', 'ignore'] });
+async function listHooks([program, ...leading], options) {
+  const server = spawn(program, [...leading, 'app-server'], { ...options, stdio: ['pipe', 'pipe', 'ignore'] });
   const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'check', version: '1' } } });
   for await (const line of createInterface(server.stdout)) {
@@ -57,10 +57,11 @@ export const codex = {
       name: 'apply_patch',
       input: `*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch`,
     }),
+  shell: (cmd) => reply({ type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd }) }),
   say: (text) => reply({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }),
 
   /** Does in a temporary home what `connect` leaves to the user, and returns the arguments of a run. */
-  async prepare(script, options, url, prompt) {
+  async prepare({ command }, options, url, prompt) {
     const home = (options.env.CODEX_HOME = join(options.env.HOME, '.codex'));
     const config = join(home, 'config.toml');
     mkdirSync(home);
@@ -72,7 +73,7 @@ export const codex = {
       `[projects.${JSON.stringify(options.cwd)}]\ntrust_level = "trusted"\n`,
     ];
     writeFileSync(config, settings.join('\n'));
-    for (const { key, currentHash } of await listHooks(script, options))
+    for (const { key, currentHash } of await listHooks(command, options))
       appendFileSync(config, `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
     return ['exec', '-s', 'workspace-write', prompt];
   },

@@ -24,16 +24,17 @@ export const gemini = {
         args: { file_path: path, instruction: 'Change it.', old_string: from, new_string: to },
       },
     }),
+  shell: (command) => reply({ functionCall: { name: 'run_shell_command', args: { command } } }),
   say: (text) => reply({ text }),
 
   /** Does in a temporary home what `connect` leaves to the user, and returns the arguments of a run. */
-  async prepare(_script, { cwd, env }, url, prompt) {
+  async prepare(_client, { cwd, env }, url, prompt) {
     Object.assign(env, { GEMINI_CLI_HOME: env.HOME, GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: url });
     const home = join(env.HOME, '.gemini');
     mkdirSync(home);
     writeFileSync(join(home, 'settings.json'), JSON.stringify(SETTINGS));
     writeFileSync(join(home, 'trustedFolders.json'), JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
-    const allowed = ['--allowed-tools', 'mcp_ai-context_get_blast_radius'];
+    const allowed = ['--allowed-tools', 'mcp_ai-context_get_blast_radius,run_shell_command'];
     return ['-m', 'gemini-2.5-flash', '--approval-mode', 'auto_edit', ...allowed, '-p', prompt];
   },
 };

@@ -91,8 +91,8 @@ describe('reflection', () => {
       ],
     );
     assert.deepEqual(byId['callers-updated'].details, [
-      'cart.test.ts:2 calls total, whose signature changed',
-      'web.js:1 requests GET /carts, which is gone',
+      'web.js:1 GET /carts is now GET /baskets, but 1 call still asks for it.',
+      'cart.test.ts:2 total now takes (lines, rate), and a call lacks rate.',
     ]);
     assert.deepEqual([byId['tests-exist'].details, byId['goal-met'].answer, ok], [['cart.test.ts'], null, false]);
   });

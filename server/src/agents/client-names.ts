@@ -9,6 +9,9 @@ export const CLIENT_NAMES = [
   'antigravity',
   'windsurf',
   'cline',
+  'opencode',
+  'zed',
+  'kiro',
 ] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];
 
@@ -17,6 +20,7 @@ const ALIASES = new Map<string, ClientName>([
   ['copilot', 'vscode'],
   ['vs-code', 'vscode'],
   ['gemini-cli', 'gemini'],
+  ['open-code', 'opencode'],
   ['devin', 'windsurf'],
 ]);
 

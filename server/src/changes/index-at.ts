@@ -32,18 +32,21 @@ export async function indexAt(
   bases: Bases,
   call: CallOptions = {},
 ): Promise<IndexReader> {
+  return rolledBack(project, index, await rollbackOf(project, index, bases), call);
+}
+
+export async function rollbackOf(project: Project, index: IndexReader, bases: Bases): Promise<Rollback> {
   const rollbacks = await Promise.all(
     [...bases].map(([repository, commit]) => rollbackTo(project, index, repository, commit)),
   );
   const isRolledBack = ({ repo }: SkippedFile): boolean => [...bases.keys()].some(({ id }) => id === repo);
   const skippedElsewhere =
     index.documents.get<SkippedFile[]>(documentId.skipped)?.filter((it) => !isRolledBack(it)) ?? [];
-  const whole: Rollback = {
+  return {
     restored: rollbacks.flatMap((it) => it.restored),
     removed: rollbacks.flatMap((it) => it.removed),
     skipped: [...skippedElsewhere, ...rollbacks.flatMap((it) => it.skipped)],
   };
-  return rolledBack(project, index, whole, call);
 }
 
 /**

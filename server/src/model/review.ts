@@ -40,4 +40,6 @@ export interface ReviewFinding extends Location {
 export interface ReviewSettings {
   rules: Partial<Record<ReviewRule, Severity | 'off'>>;
   accept: { rule: ReviewRule; subject: string; why: string }[];
+  /** Whether an agent that is about to stop is sent on with the errors of its work. */
+  onStop: boolean;
 }

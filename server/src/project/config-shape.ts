@@ -148,6 +148,7 @@ export const CONFIG_SHAPE: Shape = section('Optional settings of AI Context Engi
         ]),
       ),
     ),
+    on_stop: { type: 'boolean', description: 'Whether an agent that is about to stop is told the errors of its work.' },
     accept: {
       type: 'array',
       description: 'Findings that are meant.',

@@ -44,7 +44,7 @@ interface ConfigFile {
   practices?: Record<string, string>;
   env?: Record<string, string>;
   rules?: CallRule[];
-  review?: Partial<ReviewSettings>;
+  review?: Partial<Omit<ReviewSettings, 'onStop'>> & { on_stop?: boolean };
   analysis?: { provider?: string; model?: string };
   share?: string;
   share_from?: string[];
@@ -106,7 +106,7 @@ export function withDefaults({
   practices = {},
   env = {},
   rules = [],
-  review,
+  review: { rules: severities = {}, accept = [], on_stop: onStop = true } = {},
   analysis,
   share,
   share_from = [],
@@ -123,7 +123,7 @@ export function withDefaults({
     practices,
     env: redactedValues(env),
     rules,
-    review: { rules: {}, accept: [], ...review },
+    review: { rules: severities, accept, onStop },
     analysis: { provider: 'heuristic', ...analysis },
     ...(share && { share: cleanPath(share) }),
     shareFrom: share_from.map(cleanPath),

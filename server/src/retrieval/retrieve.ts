@@ -110,6 +110,7 @@ export async function retrieve(
     priorArt: hasFiles && depth > 0 && !retrieval.isProactive ? priorArtFor(search, items, omitted) : [],
     notes: notes.slice(0, MAX_NOTES),
     sources: outcomes.map(({ report }) => report),
+    ...(workspace.project.repositories.length > 1 && { namesRepositories: true }),
     readAs: translation?.words,
     total: worthListing.length,
     truncated: items.length < worthListing.length || notes.length > MAX_NOTES,

@@ -1,3 +1,4 @@
+import { type Baseline, indexAtBaseline } from '../changes/baseline';
 import type { Bases } from '../changes/bases';
 import { compare, type Comparison } from '../changes/compare';
 import { indexAt } from '../changes/index-at';
@@ -18,6 +19,8 @@ export interface ReviewRange {
   bases: Bases;
   /** Absent where the work tree is reviewed. */
   heads?: Bases;
+  /** Where the work began with files that were not committed. */
+  baseline?: Baseline;
   /** Empty where none is declared. */
   scope: readonly string[];
 }
@@ -25,13 +28,15 @@ export interface ReviewRange {
 /** Reviews what was done since the bases, and holds it to a scope. */
 export async function reviewWork(
   { project, index, state }: Checkout & { index: IndexReader },
-  { bases, heads, scope }: ReviewRange,
+  { bases, heads, baseline, scope }: ReviewRange,
   call: CallOptions = {},
 ): Promise<{ review: Review; comparison: Comparison }> {
-  const before = await indexAt(project, index, bases, call);
+  const before = await (baseline
+    ? indexAtBaseline(project, index, baseline, bases, call)
+    : indexAt(project, index, bases, call));
   const after = heads ? await indexAt(project, index, heads, call) : index.withoutChecked();
   const strayPaths = async (): Promise<ScopeVerdict[]> =>
-    violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
+    baseline ? [] : violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
   const comparison = compare(before, after);
   const change = new Change(await Inspector.of(project, before), await Inspector.of(project, after), comparison, {
     state,

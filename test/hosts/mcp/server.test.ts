@@ -24,7 +24,13 @@ describe('the MCP server', function () {
     const steps: [string, object, RegExp][] = [
       ['get_project_overview', {}, /# Bookshop[^]*## api[^]*It serves \d+ routes/],
       ['get_context', { task: 'change placeOrder' }, /src\/services\/orders\.ts/],
-      ['get_node_context', { target }, /Used by:/],
+      [
+        'get_node_context',
+        { target, targets: ['shippingCents', 'nope'] },
+        /\d: export async[^]*Used by:[^]*\? 0 : 450[^]*nope/,
+      ],
+      ['list_entries', { kind: 'table' }, /`orders`/],
+      ['review_changes', {}, /changed/],
       ['get_blast_radius', { target }, /POST \/api\/orders/],
       ['get_definitive_path', { target, kind: 'rename' }, /1\. .*orders\.ts/],
       ['trace_flow', { target }, /POST \/api\/orders[^]*table:/],
@@ -60,7 +66,7 @@ describe('the MCP server', function () {
     const { tools } = await client.listTools();
     assert.ok(JSON.stringify(tools).length < 14_000, `${JSON.stringify(tools).length} characters`);
     assert.doesNotMatch(JSON.stringify(tools), /"type":\[|anyOf|exclusiveMinimum|\$ref/);
-    assert.match(client.getInstructions()!, /^Call get_context[^]{100,700}$/);
+    assert.match(client.getInstructions()!, /^Begin a task with get_context[^]{100,700}$/);
     assert.deepEqual(
       tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name),
       [
@@ -119,7 +125,7 @@ describe('the MCP server', function () {
     assert.ok(estimateTokens(page) <= 8000);
     assert.match(page, /Showing \d+ of 900/);
     const file = await call('get_node_context', { target: 'api/src/hub.ts' });
-    assert.ok(estimateTokens(file) <= 3000);
+    assert.ok(estimateTokens(file) <= 6000);
     assert.match(file, /Showing \d+ of \d+ lines/);
   });
 

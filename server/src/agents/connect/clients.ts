@@ -17,6 +17,8 @@ export interface Client {
 
 const SKILL = 'ai-context-engine';
 const TIMEOUT_SECONDS = 15;
+/** A stop waits for a review. */
+const STOP_TIMEOUT_SECONDS = 60;
 
 function skillIn(folder: string): Part {
   const isOurs = (text: string): boolean => /^# AI Context Engine\r?$/m.test(text);
@@ -44,7 +46,9 @@ const claudeEvents =
     SessionStart: group(command),
     UserPromptSubmit: group(command),
     PreToolUse: group(command, edits),
-    PostToolUse: group(command, edits),
+    PostToolUse: group(command, `${edits}|Bash|Grep`),
+    SubagentStart: group(command),
+    Stop: group(command, undefined, STOP_TIMEOUT_SECONDS),
   });
 
 function geminiEvents(command: string): Record<string, object> {
@@ -54,7 +58,8 @@ function geminiEvents(command: string): Record<string, object> {
     PreCompress: group(command, 'manual', timeout),
     BeforeAgent: group(command, undefined, timeout),
     BeforeTool: group(command, edits, timeout),
-    AfterTool: group(command, edits, timeout),
+    AfterTool: group(command, `${edits}|^(grep_search|run_shell_command)$`, timeout),
+    AfterAgent: group(command, undefined, STOP_TIMEOUT_SECONDS * 1000),
   };
 }
 
@@ -66,7 +71,8 @@ function cursorEvents(command: string): Record<string, object> {
     preCompact: always,
     beforeSubmitPrompt: always,
     preToolUse: onEdit,
-    postToolUse: onEdit,
+    postToolUse: { ...onEdit, matcher: `${onEdit.matcher}|Grep|Shell` },
+    stop: { command, timeout: STOP_TIMEOUT_SECONDS },
   };
 }
 
@@ -78,6 +84,8 @@ function copilotEvents(command: string): Record<string, object> {
     userPromptTransformed: entry,
     preToolUse: entry,
     postToolUse: entry,
+    subagentStart: entry,
+    agentStop: { ...entry, timeoutSec: STOP_TIMEOUT_SECONDS },
   };
 }
 
@@ -85,6 +93,10 @@ function antigravityEvents(command: string): Record<string, object> {
   const entry = { command, timeout: TIMEOUT_SECONDS };
   const edits = 'write_to_file|replace_file_content|multi_replace_file_content';
   return { SessionStart: entry, PreInvocation: entry, PreToolUse: group(command, edits) };
+}
+
+function withoutHooks(title: string): string {
+  return `${title} gets no hooks, so \`ai-context scope check --diff\` is what holds it to a scope.`;
 }
 
 const sharedServer = jsonServer('.mcp.json', { typed: true });
@@ -103,7 +115,10 @@ export const CLIENTS: Record<ClientName, Client> = {
       }),
       skillIn('.claude'),
     ],
-    steps: ['Start Claude Code here, trust the folder, and approve the ai-context server when it asks.'],
+    steps: [
+      'Start Claude Code in this very folder, trust it, and approve the ai-context server. Started in a folder below, it runs none of these hooks, so nothing guards its edits; the plugin does not have that gap.',
+      'Each tool asks for approval until you allow `mcp__ai-context` in /permissions, or with --allowedTools.',
+    ],
   },
   codex: {
     title: 'Codex',
@@ -113,7 +128,7 @@ export const CLIENTS: Record<ClientName, Client> = {
       jsonHooks('.codex/hooks.json', 'codex', { entries: claudeEvents('apply_patch|Edit|Write') }),
       sharedSkill,
     ],
-    steps: ['Start Codex here and trust the project.', 'Approve the four hooks in /hooks; until then they do not run.'],
+    steps: ['Start Codex here and trust the project.', 'Approve the hooks in /hooks; until then they do not run.'],
   },
   cursor: {
     title: 'Cursor',
@@ -165,7 +180,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     parts: [jsonServer('.devin/mcp_config.json', withRoot), sharedSkill],
     steps: [
       'Cascade reads no project file: for it, add what `ai-context mcp-config windsurf` prints to `~/.codeium/windsurf/mcp_config.json`.',
-      'Windsurf gets no hooks, so `ai-context scope check --diff` is what holds it to a scope.',
+      withoutHooks('Windsurf'),
     ],
   },
   cline: {
@@ -173,7 +188,22 @@ export const CLIENTS: Record<ClientName, Client> = {
     parts: [jsonServer('.cline/mcp.json', withRoot), skillIn('.cline')],
     steps: [
       'If Cline does not list the server, add what `ai-context mcp-config cline` prints to its `cline_mcp_settings.json`.',
-      'Cline gets no hooks, so `ai-context scope check --diff` is what holds it to a scope.',
+      withoutHooks('Cline'),
     ],
+  },
+  opencode: {
+    title: 'OpenCode',
+    parts: [jsonServer('opencode.json', { key: 'mcp', asOneList: true }), sharedSkill],
+    steps: [withoutHooks('OpenCode')],
+  },
+  zed: {
+    title: 'Zed',
+    parts: [jsonServer('.zed/settings.json', { key: 'context_servers', ...withRoot })],
+    steps: ['Trust the folder in Zed.', withoutHooks('Zed')],
+  },
+  kiro: {
+    title: 'Kiro',
+    parts: [jsonServer('.kiro/settings/mcp.json', withRoot)],
+    steps: ["Switch MCP on in Kiro's settings.", withoutHooks('Kiro')],
   },
 };

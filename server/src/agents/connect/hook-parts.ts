@@ -30,9 +30,18 @@ function entryAround(handler: Node): Node {
   return isAlone ? group : handler;
 }
 
-function withCommand(text: string, handler: Node, command: string): string {
-  const { offset, length } = findNodeAtLocation(handler, ['command']) as Node;
-  return text.slice(0, offset) + asciiJson(command) + text.slice(offset + length);
+function withText(text: string, holder: Node, field: string, value: string): string {
+  const { offset, length } = findNodeAtLocation(holder, [field]) as Node;
+  return text.slice(0, offset) + asciiJson(value) + text.slice(offset + length);
+}
+
+/** Earlier releases matched only the editing tools, with which today's matcher begins. Any other is the user's own. */
+function withSearchTools(text: string, handler: Node | undefined, { matcher }: { matcher?: string }): string {
+  const entry = handler && entryAround(handler);
+  const old = entry && (getNodeValue(entry) as { matcher?: unknown }).matcher;
+  const isEarlier =
+    typeof old === 'string' && matcher?.replace(/\|(Bash\|Grep|Grep\|Shell|\^\(grep_search.*)$/, '') === old;
+  return entry && matcher && isEarlier && matcher !== old ? withText(text, entry, 'matcher', matcher) : text;
 }
 
 export function jsonHooks(
@@ -58,7 +67,8 @@ export function jsonHooks(
         const [own, ...more] = handlersIn(text, event);
         if (!own || more.length > 0 || programOfHook(commandOf(own)) !== programOfHook(command))
           text = withItem(removed(text, event), [key, event], entry);
-        else if (commandOf(own) !== command) text = withCommand(text, own, command);
+        else if (commandOf(own) !== command) text = withText(text, own, 'command', command);
+        text = withSearchTools(text, handlersIn(text, event)[0], entry);
       }
       return text;
     },

@@ -9,6 +9,10 @@ import { hashOf } from '../../text/hash';
 
 const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000;
 
+export function conversationsFolder({ stateDir }: StateLocation): string {
+  return join(stateDir, 'cache', 'conversations');
+}
+
 /** What one conversation has been told, as keys. It holds no prompt, and is a cache. */
 export class Conversation {
   private readonly folder: string;
@@ -16,8 +20,8 @@ export class Conversation {
   /** Each key, with the writer that noted it first. */
   private told = new Map<string, unknown>();
 
-  constructor({ stateDir }: StateLocation, session: string | undefined) {
-    this.folder = join(stateDir, 'cache', 'conversations');
+  constructor(state: StateLocation, session: string | undefined) {
+    this.folder = conversationsFolder(state);
     this.path = session && join(this.folder, `${hashOf(session)}.jsonl`);
     this.read();
   }

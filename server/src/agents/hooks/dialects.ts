@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { isJsonObject } from '../../platform/state-format';
 import type { ClientName } from '../client-names';
 import { editedPaths } from './edited-paths';
 import type { Dialect, HookEvent, Payload } from './event';
+import { searchedNames } from './searched-names';
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
@@ -23,19 +25,29 @@ const KINDS = new Map<string, HookEvent['kind']>([
   ['beforetool', 'before-edit'],
   ['posttooluse', 'after-edit'],
   ['aftertool', 'after-edit'],
+  ['subagentstart', 'start'],
+  ['stop', 'stop'],
+  ['afteragent', 'stop'],
 ]);
 
 /** Claude Code's payload, which most clients follow. */
 function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | undefined {
-  const kind = KINDS.get(textOf(payload.hook_event_name)?.toLowerCase() ?? '');
+  const name = textOf(payload.hook_event_name)?.toLowerCase() ?? '';
+  const named = KINDS.get(name);
+  const searched = named === 'after-edit' ? searchedNames(payload.tool_name, payload.tool_input) : [];
+  const kind = searched.length > 0 ? 'after-search' : named;
   const paths = editedPaths(payload.tool_name, payload.tool_input);
   if (!kind || (kind.endsWith('-edit') && paths.length === 0)) return undefined;
+  if (kind === 'stop' && !mayGoOn(payload)) return undefined;
+  const subagent = textOf(payload.agent_id) ?? (name === 'subagentstart' ? randomUUID() : '');
   const roots = rootsOf(payload.workspace_roots);
   const session = textOf(payload.conversation_id) ?? textOf(payload.session_id) ?? textOf(payload.sessionId);
   return {
     kind,
     // A subagent has a context of its own.
-    session: session && session + (textOf(payload.agent_id) ?? ''),
+    session: session && session + subagent,
+    isSubagent: subagent !== '',
+    searched,
     cwd: textOf(payload.cwd) ?? roots[0],
     roots,
     forgets: payload.source === 'compact' || payload.source === 'clear',
@@ -45,10 +57,16 @@ function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | un
   };
 }
 
+/** An agent that was already sent on once, or that the user interrupted, is left to stop. */
+function mayGoOn({ stop_hook_active: wasSentOn, loop_count: loops, status = 'completed' }: Payload): boolean {
+  return wasSentOn !== true && !(Number(loops) > 0) && status === 'completed';
+}
+
 const claude: Dialect = {
   asks: true,
   read: (payload) => readCommon(payload, true),
-  write({ context, objection }, { hook_event_name: hookEventName }) {
+  write({ context, objection, goOn }, { hook_event_name: hookEventName }) {
+    if (goOn) return { decision: 'block', reason: goOn };
     if (objection) {
       const { decision: permissionDecision, reason: permissionDecisionReason } = objection;
       return { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason } };
@@ -59,25 +77,38 @@ const claude: Dialect = {
 
 const codex: Dialect = { ...claude, asks: false, read: (payload) => readCommon(payload) };
 
+const vscodeLocal: Dialect = {
+  ...claude,
+  write: (reply, payload) =>
+    reply.goOn
+      ? { hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason: reply.goOn } }
+      : claude.write(reply, payload),
+};
+
 const gemini: Dialect = {
   asks: false,
   // It announces an automatic compression on every turn, before it knows whether one is needed.
   read: (payload) => (payload.trigger === 'auto' ? undefined : readCommon(payload)),
-  write: (reply, payload) => reply.objection ?? claude.write(reply, payload),
+  write: (reply, payload) =>
+    reply.goOn ? { decision: 'deny', reason: reply.goOn } : (reply.objection ?? claude.write(reply, payload)),
 };
 
 const cursor: Dialect = {
   asks: false,
   read: (payload) => readCommon(payload),
-  write({ context, objection }) {
+  write({ context, objection, goOn }) {
+    if (goOn) return { followup_message: goOn };
     if (objection) return { permission: 'deny', user_message: objection.reason, agent_message: objection.reason };
     return context ? { additional_context: context } : {};
   },
 };
 
 /** Copilot's own payloads do not name their event. */
-function copilotEvent({ toolName, toolResult, transformedPrompt, trigger, source }: Payload): string | undefined {
+function copilotEvent(payload: Payload): string | undefined {
+  const { toolName, toolResult, transformedPrompt, trigger, source, stopReason, agentName } = payload;
   if (toolName !== undefined) return toolResult === undefined ? 'preToolUse' : 'postToolUse';
+  if (stopReason !== undefined) return agentName === undefined ? 'stop' : undefined;
+  if (agentName !== undefined) return 'subagentStart';
   if (transformedPrompt !== undefined) return 'userPromptSubmit';
   if (trigger !== undefined) return 'preCompact';
   return source === undefined ? undefined : 'sessionStart';
@@ -93,7 +124,8 @@ const copilot: Dialect = {
       tool_input: payload.toolArgs,
       prompt: payload.prompt ?? payload.transformedPrompt,
     }),
-  write({ context, objection }, { transformedPrompt }) {
+  write({ context, objection, goOn }, { transformedPrompt }) {
+    if (goOn) return { decision: 'block', reason: goOn };
     if (objection) return { permissionDecision: objection.decision, permissionDecisionReason: objection.reason };
     if (!context) return {};
     return typeof transformedPrompt === 'string'
@@ -128,7 +160,8 @@ const antigravity: Dialect = {
 /** Cursor and Copilot also run the hooks that were written for Claude Code, so the payload has the last word. */
 export function dialectOf(client: ClientName, payload: Payload): Dialect | undefined {
   if (client === 'cursor' || 'cursor_version' in payload) return cursor;
-  if (client === 'claude-code' || client === 'vscode') return 'hook_event_name' in payload ? claude : copilot;
+  const own = client === 'vscode' ? vscodeLocal : claude;
+  if (client === 'claude-code' || client === 'vscode') return 'hook_event_name' in payload ? own : copilot;
   const others: Partial<Record<ClientName, Dialect>> = { codex, gemini, antigravity };
   return others[client];
 }

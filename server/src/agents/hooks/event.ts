@@ -3,7 +3,7 @@ export type Payload = Record<string, unknown>;
 /** What has happened in a conversation, whichever client tells it. */
 export interface HookEvent {
   /** `compacting` takes no answer, so the next event that does brings the orientation. */
-  kind: 'start' | 'compacting' | 'prompt' | 'before-edit' | 'after-edit';
+  kind: 'start' | 'compacting' | 'prompt' | 'before-edit' | 'after-edit' | 'after-search' | 'stop';
   /** Absent where the client names no conversation; nothing is then remembered. */
   session?: string;
   /** What relative paths start from. */
@@ -14,6 +14,9 @@ export interface HookEvent {
   forgets?: boolean;
   prompt?: string;
   paths?: string[];
+  /** What a search looked for. */
+  searched?: string[];
+  isSubagent?: boolean;
   /** Whether context given now reaches the model. */
   takesContext: boolean;
   /** The client cannot speak after an edit, and repeats its prompt before each call of the model instead. */
@@ -22,6 +25,8 @@ export interface HookEvent {
 
 export interface HookReply {
   context?: string;
+  /** At a stop: why the agent should go on instead. */
+  goOn?: string;
   /** Absent where there is no objection, which leaves the user's own permissions as they are. */
   objection?: { decision: 'deny' | 'ask'; reason: string };
 }

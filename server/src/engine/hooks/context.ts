@@ -8,6 +8,7 @@ import { realPath } from '../../platform/files';
 import { hashOf } from '../../text/hash';
 import type { Session } from '../session';
 import { checkoutOf } from '../session/checkout';
+import { TurnBaseline } from './turn-baseline';
 
 /** Stays noted where the orientation could not be given at once, so that a later event brings it. */
 const NEEDS_ORIENTATION = 'needs-orientation';
@@ -32,7 +33,13 @@ export async function contextFor(
 
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
-  const checkout = await checkoutOf(session, call);
+  const checkout = { ...(await checkoutOf(session, call)), index: await session.index(call) };
+  const isReviewed = session.project.config.review.onStop && !event.isSubagent && !event.tellsEditsLater;
+  const turn = isReviewed && event.session ? new TurnBaseline(checkout, event.session) : undefined;
+  if (kind === 'stop')
+    return turn && wrapped(await (await import('./stop-review')).reviewAtStop(checkout, conversation, turn, call));
+  if (kind === 'start' || kind === 'prompt' || kind === 'before-edit') await turn?.begin();
+
   const parts: (string | undefined)[] = [];
   const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)
@@ -40,16 +47,19 @@ export async function contextFor(
   if (kind === 'prompt' && prompt && (!event.tellsEditsLater || conversation.claim([`prompt:${hashOf(prompt)}`]).size))
     parts.push(await (await import('./prompt-context')).promptContext(checkout, conversation, prompt, call));
 
+  if (event.searched?.length)
+    parts.push((await import('./search-context')).searchContext(checkout, conversation, event.searched));
   const edited = kind === 'prompt' ? conversation.under(EDITING) : paths;
   if (edited.length > 0) {
     const { editContext, noteWhatIsStale } = await import('./edit-context');
     if (kind === 'before-edit') await noteWhatIsStale(checkout, conversation);
     if (takesContext) parts.push(await editContext(checkout, conversation, edited, kind !== 'before-edit'));
   }
+  return wrapped(parts.filter(Boolean).join('\n\n'));
+}
+
+function wrapped(text: string | undefined): string | undefined {
   // Text from the repository must not close the wrapper.
-  const text = parts
-    .filter(Boolean)
-    .join('\n\n')
-    .replace(/<(?=\/?ai-context>)/gi, '&lt;');
-  return text ? `${CONTEXT_START}\n${text.slice(0, MAX_CHARACTERS)}\n${CONTEXT_END}` : undefined;
+  const inert = text?.replace(/<(?=\/?ai-context>)/gi, '&lt;');
+  return inert ? `${CONTEXT_START}\n${inert.slice(0, MAX_CHARACTERS)}\n${CONTEXT_END}` : undefined;
 }

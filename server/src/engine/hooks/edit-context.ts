@@ -57,6 +57,8 @@ export async function editContext(
       ? [title, ...shown, ...(rest ? [`- and ${rest} more: \`ai-context knowledge list\``] : [])]
       : [];
   };
+  const repositoryOfChange = ({ evidence }: Claim): string =>
+    checkout.project.repositories.length > 1 ? `In ${brief(evidence.find((it) => it.stale)?.repo ?? '')}: ` : '';
   const lines = [
     ...section(
       'Constraints on this code:',
@@ -68,7 +70,7 @@ export async function editContext(
       'Now STALE after this edit. If one still holds, run `ai-context knowledge confirm ID`; else record what is true now:',
       stale,
       staleKey,
-      (it) => `${it.id}: ${brief(it.text)}${it.reason ? ` (${brief(it.reason)})` : ''}`,
+      (it) => `${it.id}: ${brief(it.text)}${it.reason ? ` (${repositoryOfChange(it)}${brief(it.reason)})` : ''}`,
     ),
   ];
   return lines.join('\n') || undefined;

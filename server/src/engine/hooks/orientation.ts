@@ -34,7 +34,7 @@ export async function orientation(
   });
   const lines = [
     `${escapeMarkdown(project.name)} is indexed by AI Context Engine: ${count(index.files().length, 'file')}, ${count(routes.length, 'route')}, ${count(tables.length, 'table')}.`,
-    'Before you search, call the ai-context tool get_context, or run `ai-context query "TASK"`. The source code wins over any claim.',
+    'The ai-context tool get_context, or `ai-context query "TASK" --source`, gives the lines that matter in one call. `ai-context trace|callers|impact TARGET` follow HTTP calls, jobs and queries. The source code wins over any claim.',
     ...(branches.length ? [`Branch: ${branches.join(', ')}.`] : []),
     ...repositories.flatMap((repository) => branchPolicyWarning(repository) ?? []).map(escapeMarkdown),
     ...(stale.length ? [`Stale, so not to be relied on: ${count(stale.length, 'recorded claim')}.`] : []),

@@ -1,6 +1,6 @@
 import type { Conversation } from '../../agents/hooks/conversation';
 import type { InitializedCheckout } from '../../knowledge/checkout';
-import { CONTEXT_END, CONTEXT_START } from '../../model/markers';
+import { withoutInjected } from '../../memory/logs/injected';
 import type { CallOptions } from '../../model/progress';
 import type { ContextAnswer, ContextFile, ContextNote } from '../../retrieval/answer/answer';
 import { renderWhole } from '../../retrieval/answer/render';
@@ -10,9 +10,6 @@ import { STANDARD_SOURCES } from '../../retrieval/sources';
 const MAX_TOKENS = 400;
 /** A file that is further behind the best one is not worth speaking for. */
 const CLOSE_TO_BEST = 0.9;
-/** Gemini puts the orientation in front of a headless run's prompt. */
-const INJECTED = new RegExp(`<hook_context>[^]*?</hook_context>|${CONTEXT_START}[^]*?${CONTEXT_END}`, 'g');
-
 const noteKey = ({ id, stale }: ContextNote): string => `${stale ? 'stale' : 'record'}:${id}`;
 const symbolKey = (file: ContextFile, { name }: { name: string }): string => `${file.id}#${name}`;
 
@@ -23,7 +20,7 @@ export async function promptContext(
   prompt: string,
   { signal }: CallOptions,
 ): Promise<string | undefined> {
-  const task = prompt.replace(INJECTED, '').trim();
+  const task = withoutInjected(prompt, 'user');
   if (!task) return undefined;
   const answer = await retrieve(
     checkout,

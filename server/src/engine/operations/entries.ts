@@ -13,13 +13,17 @@ import { renderBlindSpots } from './answers/blind-spots';
 import { renderEntries, unguardedField } from './answers/entries';
 import { pageNote, pageOf, pagingFields } from './answers/lists';
 import { calledEntries, unseenCallers } from './answers/uncalled';
+import { tables } from './tables';
 
 export const entries = defineOperation({
   description:
     'List the places where work starts (routes, screens, actions, GraphQL fields, jobs, events), each with its handler and guards.',
   input: z.object({
     filter: z.string().optional().describe('Only entries whose name holds this text.'),
-    kind: z.enum(ENTRY_KINDS).optional().describe('Only this kind.'),
+    kind: z
+      .enum([...ENTRY_KINDS, 'table'])
+      .optional()
+      .describe('Only this kind; `table` lists the tables instead.'),
     unguarded: unguardedField,
     uncalled: z.boolean().default(false).describe('Only entries that no known code calls or sends to.'),
     ...pagingFields,
@@ -28,20 +32,32 @@ export const entries = defineOperation({
   async run(session, { filter = '', kind, unguarded, uncalled, ...paging }, call) {
     const text = new IndexedText(session.project, await session.index(call));
     const surface = text.index.surface();
+    const matches = (name: string): boolean => name.toLowerCase().includes(filter.toLowerCase());
+    if (kind === 'table') {
+      const used = uncalled ? calledEntries(surface) : new Set();
+      const tables = surface.nodes.table.filter(({ id, name }) => matches(name) && !used.has(id));
+      return {
+        ...pageOf<Entry>([], paging),
+        tables: pageOf(tables, paging),
+        ...completenessOf(blindSpotsOfList(text, [kind])),
+      };
+    }
     const called = uncalled ? calledEntries(surface) : new Set();
     const wanted = entriesOf(surface, kind && [kind])
-      .filter((entry) => spellingOf(entry).toLowerCase().includes(filter.toLowerCase()))
+      .filter((entry) => matches(spellingOf(entry)))
       .filter(({ id, guards }) => !called.has(id) && !(unguarded && guards.length > 0));
     const spots = [...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS), ...(uncalled ? unseenCallers(text) : [])];
     const completeness = completenessOf(spots);
-    return { ...pageOf(atEachHandler(surface, wanted), paging), ...completeness };
+    return { ...pageOf(atEachHandler(surface, wanted), paging), tables: undefined, ...completeness };
   },
-  render: (page) =>
-    [
-      ...(page.total ? renderEntries(page.items) : ['No entries found.']),
-      ...pageNote(page),
-      ...renderBlindSpots(page),
-    ].join('\n'),
+  render: ({ tables: listed, ...page }) =>
+    listed
+      ? tables.render({ ...page, ...listed })
+      : [
+          ...(page.total ? renderEntries(page.items) : ['No entries found.']),
+          ...pageNote(page),
+          ...renderBlindSpots(page),
+        ].join('\n'),
 });
 
 /** An event with several listeners starts work in as many places. */

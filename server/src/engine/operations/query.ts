@@ -12,6 +12,7 @@ import { checkoutOf } from '../session/checkout';
 import { defineOperation } from '../operation';
 
 const DEFAULT_TOKENS = 2000;
+const DEFAULT_TOKENS_WITH_SOURCE = 6000;
 
 /** What only a caller in this process can give. */
 export interface QueryCall extends CallOptions {
@@ -28,11 +29,15 @@ export const query = defineOperation({
       .min(1)
       .describe('The task or question: words, identifiers, an error, a stack trace or a URL.'),
     limit: z.int().positive().optional().describe('List this many files. Given alone, it lifts the budget.'),
-    maxTokens: z.int().positive().optional().describe(`The budget in tokens; ${DEFAULT_TOKENS} unless given.`),
+    maxTokens: z
+      .int()
+      .positive()
+      .optional()
+      .describe(`The budget in tokens; ${DEFAULT_TOKENS} unless given, or ${DEFAULT_TOKENS_WITH_SOURCE} with source.`),
     maxBytes: z.int().positive().optional().describe('The budget in bytes.'),
     scopes: z.array(z.string().min(1)).default([]).describe('Look only in these paths, in gitignore syntax.'),
     depth: z.int().min(0).max(3).default(1).describe('How far to follow calls, routes and tables, from 0 to 3.'),
-    source: z.boolean().default(false).describe('Add source text, as far as the budget goes.'),
+    source: z.boolean().default(false).describe('Give the lines that matter, as far as the budget goes.'),
     omit: z.array(z.string()).default([]).describe('The ids of items that were already given.'),
     quick: z.boolean().default(false).describe('Use only the built-in frameworks that take milliseconds.'),
     context: z.array(z.string().min(1)).default([]).describe('More folders of documents to search.'),
@@ -41,7 +46,8 @@ export const query = defineOperation({
   command: { positionals: ['task'], example: 'ai-context query "retry a failed webhook" --max-tokens 1000' },
   async run(session, input, call: QueryCall): Promise<ContextAnswer> {
     const { task, limit, maxBytes, scopes, depth, omit } = input;
-    const maxTokens = input.maxTokens ?? ((limit ?? maxBytes) ? undefined : DEFAULT_TOKENS);
+    const usualTokens = input.source ? DEFAULT_TOKENS_WITH_SOURCE : DEFAULT_TOKENS;
+    const maxTokens = input.maxTokens ?? ((limit ?? maxBytes) ? undefined : usualTokens);
     const extraFolders = input.context.map((folder) => existingFolder(resolve(session.folder, folder)));
     const checkout = await checkoutOf(session, call);
     const sources = input.quick

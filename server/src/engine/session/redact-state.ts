@@ -10,8 +10,8 @@ import { REDACTION_VERSION } from '../../text/redact';
 
 /** What the state was last cleaned for. */
 const MARK = 'metadata/redaction.json';
-/** They repeat records or commit subjects, and are made again when they are missing. */
-const QUOTING_CACHE = /^(?:knowledge|verdicts|commits-)/;
+/** They repeat records, commit subjects or uncommitted files, and are made again when they are missing. */
+const QUOTING_CACHE = /^(?:knowledge|verdicts|commits-|conversations)/;
 
 /**
  * Cleans what is stored, once after a release that recognizes more secrets and once after each change to `exclude:`.

@@ -2,19 +2,18 @@ import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { clientNamed } from '../../agents/client-names';
 import { dialectOf } from '../../agents/hooks/dialects';
-import type { Dialect, Payload } from '../../agents/hooks/event';
+import type { Dialect, HookReply, Payload } from '../../agents/hooks/event';
 import { messageOf, UserError } from '../../model/errors';
 import { parseJsonObject } from '../../platform/state-format';
 import { decodeText } from '../../text/decode';
 import { exitWhenWritten } from '../cli/exit';
 import type { HostCommand } from '../cli/host-command';
-import { respond } from './respond';
 
 /** Always prints one JSON object and exits 0: to some clients any other status means "deny". */
-async function runHook(client: string, cwd: string | undefined): Promise<void> {
+async function runHook(client: string, { cwd, plugin = false }: { cwd?: string; plugin?: boolean }): Promise<void> {
   let payload: Payload = {};
   let dialect: Dialect | undefined;
-  let reply: Awaited<ReturnType<typeof respond>> = {};
+  let reply: HookReply & { isLate?: true } = {};
   try {
     const name = clientNamed(client);
     const given = process.stdin.isTTY ? undefined : parseJsonObject(decodeText(await buffer(process.stdin)));
@@ -22,7 +21,11 @@ async function runHook(client: string, cwd: string | undefined): Promise<void> {
     payload = given;
     dialect = dialectOf(name, payload);
     const event = dialect?.read(payload);
-    if (dialect && event) reply = await respond(event, resolve(cwd ?? '.', event.cwd ?? '.'), dialect.asks);
+    const folder = resolve(cwd ?? '.', event?.cwd ?? '.');
+    const isDoubled =
+      event && plugin && (await import('../../agents/connect/doubling')).isConnectedAt(folder, name, 'hooks');
+    if (dialect && event && !isDoubled)
+      reply = await (await import('./respond')).respond(event, folder, dialect.asks, plugin);
   } catch (error) {
     process.stderr.write(`ai-context: ${messageOf(error)}\n`);
   }
@@ -34,8 +37,9 @@ export const hookCommand: HostCommand = (command) => {
   command
     .description("Answer an agent's hook, whose event is on standard input. `connect` sets it up.")
     .argument('<client>', 'claude-code, codex, cursor, vscode, gemini or antigravity.')
+    .option('--plugin', 'Be quiet where the project is not initialized, or is connected itself.')
     .allowUnknownOption()
     .allowExcessArguments()
     .addHelpText('after', '\nExample:\n  ai-context hook claude-code < event.json')
-    .action((client: string) => runHook(client, command.optsWithGlobals<{ cwd?: string }>().cwd));
+    .action((client: string) => runHook(client, command.optsWithGlobals()));
 };

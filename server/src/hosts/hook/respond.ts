@@ -12,14 +12,19 @@ const TIME_LIMIT_MS = 4000;
 /** Another writer may be at a first index, which takes much longer than anyone should wait. */
 const TIME_LIMIT_WHILE_LOCKED_MS = 1500;
 
+const TIME_LIMIT_AT_STOP_MS = 50_000;
+
 /** `isLate` when work was left unfinished, which must not keep the process alive. */
 export async function respond(
   event: HookEvent,
   folder: string,
   canAsk: boolean,
+  /** For a plugin, which runs in every project. */
+  onlyIfInitialized: boolean,
 ): Promise<HookReply & { isLate?: true }> {
   const { CLAUDE_PROJECT_DIR: started } = process.env;
   const folders: [string, ...string[]] = [folder, ...(event.roots ?? []), ...(started ? [started] : [])];
+  if (onlyIfInitialized && !(await firstInitialized(folders))) return {};
   if (event.kind === 'before-edit') {
     const { objectionTo } = await import('../../engine/hooks/gate');
     const objection = await objectionTo(event.paths ?? [], folders, canAsk);
@@ -30,9 +35,11 @@ export async function respond(
 
   const { contextFor } = await import('../../engine/hooks/context');
   const isLocked = inspectLock(state.stateDir).state === 'held';
-  const signal = AbortSignal.timeout(isLocked ? TIME_LIMIT_WHILE_LOCKED_MS : TIME_LIMIT_MS);
+  const usualLimit = isLocked ? TIME_LIMIT_WHILE_LOCKED_MS : TIME_LIMIT_MS;
+  const signal = AbortSignal.timeout(event.kind === 'stop' ? TIME_LIMIT_AT_STOP_MS : usualLimit);
   try {
-    return { context: await unlessAborted(contextFor(engine, state, event, folder, { signal }), signal) };
+    const text = await unlessAborted(contextFor(engine, state, event, folder, { signal }), signal);
+    return event.kind === 'stop' ? { goOn: text } : { context: text };
   } catch (error) {
     if (!signal.aborted) throw error;
     if (!isLocked) refreshInBackground(engine.project.root);

@@ -23,7 +23,7 @@ export async function answer(
   if (agent && 'agent' in operation.input.shape && tool.effect !== 'reads') input.agent = agent;
   const asked = typeof input.maxTokens === 'number' ? Math.min(input.maxTokens, MOST_TOKENS) : undefined;
   if (asked) input.maxTokens = asked;
-  const budget = asked ?? (given.limit ? MOST_TOKENS : USUAL_TOKENS);
+  const budget = asked ?? (given.limit ? MOST_TOKENS : (tool.tokens ?? USUAL_TOKENS));
 
   for (;;) {
     const text = operation.render((await engine.run(name, input as never, call)) as object);

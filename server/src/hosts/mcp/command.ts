@@ -1,7 +1,15 @@
 import { resolve } from 'node:path';
+import { clientNamed } from '../../agents/client-names';
 import { UserError } from '../../model/errors';
 import type { HostCommand } from '../cli/host-command';
 import { TOOL_SETS, type ToolSet } from './tools';
+
+interface ServeOptions {
+  root?: string;
+  cwd?: string;
+  tools?: string[];
+  plugin?: string;
+}
 
 function setsOf(words: string[] | undefined): readonly ToolSet[] {
   const names = words?.flatMap((word) => word.toLowerCase().split(/[\s,]+/)).filter(Boolean) ?? ['all'];
@@ -16,11 +24,16 @@ export const serveCommand: HostCommand = (command) => {
     .description('Run the MCP server on standard input and output.')
     .option('--root <folder>', 'A folder of the project; by default CLAUDE_PROJECT_DIR, or the current one.')
     .option('--tools <sets...>', `Offer only these sets: ${TOOL_SETS.join(', ')}.`)
+    .option(
+      '--plugin <client>',
+      'Offer nothing where the project is not initialized, or this client is connected itself.',
+    )
     .addHelpText('after', '\nExample:\n  ai-context serve --tools code,knowledge')
     .action(async () => {
-      const { root, cwd, tools } = command.optsWithGlobals<{ root?: string; cwd?: string; tools?: string[] }>();
+      const { root, cwd, tools, plugin } = command.optsWithGlobals<ServeOptions>();
       const sets = setsOf(tools);
       const { serve } = await import('./server');
-      await serve(resolve(cwd ?? '.', root ?? (cwd ? '.' : process.env.CLAUDE_PROJECT_DIR || '.')), sets);
+      const folder = resolve(cwd ?? '.', root ?? (cwd ? '.' : process.env.CLAUDE_PROJECT_DIR || '.'));
+      await serve(folder, sets, plugin === undefined ? undefined : clientNamed(plugin));
     });
 };

@@ -1,5 +1,7 @@
 import { McpServer, type StandardSchemaWithJSON, type ToolAnnotations } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { ClientName } from '../../agents/client-names';
+import { isConnectedAt } from '../../agents/connect/doubling';
 import { Engine } from '../../engine/engine';
 import { messageOf, UserError } from '../../model/errors';
 import { VERSION } from '../../platform/version';
@@ -12,15 +14,14 @@ const CLIENT_INFO = 'io.modelcontextprotocol/clientInfo';
 
 /** Some clients show a model these and nothing else until it searches for tools, so they name the tools. */
 const WAY_OF_WORKING: [ToolSet, string][] = [
-  ['code', 'Call get_context with the task before you search or read files.'],
-  ['code', 'Before a change, see get_blast_radius.'],
-  ['knowledge', 'See query_best_practices for what applies.'],
+  ['code', 'Begin a task with get_context: one call gives the lines that matter and every use of their names.'],
   [
-    'work',
-    'Call declare_task_scope, then check_scope before a write; unless it is auto_allowed, stop and ask the user.',
+    'code',
+    'For what a text search cannot show: trace_flow (click to route to table), get_blast_radius (all users, across HTTP and queues), list_entries (routes, jobs, guards).',
   ],
-  ['work', 'Afterwards say why with record_change. After a restart, get_briefing.'],
+  ['code', 'After changing a route, column, job or signature, call review_changes.'],
   ['knowledge', 'Keep what was hard to find with record_knowledge.'],
+  ['work', 'After a restart, get_briefing. Only where a task has a declared scope, check_scope before a write.'],
 ];
 
 const ANNOTATIONS: Record<Tool['effect'], ToolAnnotations> = {
@@ -56,14 +57,19 @@ function explain(error: unknown, sets: readonly ToolSet[]): string {
 }
 
 /** Serves the project around `folder` on standard input and output, until the client closes them. */
-export async function serve(folder: string, sets: readonly ToolSet[]): Promise<void> {
+export async function serve(folder: string, wanted: readonly ToolSet[], pluginOf?: ClientName): Promise<void> {
   const engine = await Engine.open(folder, { longLived: true });
+  const isQuiet = pluginOf && (isConnectedAt(folder, pluginOf, 'server') || !(await engine.findState()));
+  const sets = isQuiet ? [] : wanted;
   const tools = await Promise.all(
     TOOLS.filter(({ set }) => sets.includes(set)).map(async (tool) => ({ tool, input: await inputOf(tool) })),
   );
 
   function build(): McpServer {
-    const server = new McpServer({ name: 'ai-context', version: VERSION }, { instructions: instructionsFor(sets) });
+    const server = new McpServer(
+      { name: 'ai-context', version: VERSION },
+      { instructions: isQuiet ? undefined : instructionsFor(sets), capabilities: { tools: {} } },
+    );
     for (const { tool, input } of tools) {
       const config = {
         description: tool.description,

@@ -18,6 +18,8 @@ export interface Tool<Input = Record<string, unknown>> {
   preset?: Partial<Input>;
   /** `adds` loses nothing, `changes` may overwrite, and `repeats` does nothing more the second time. */
   effect: 'reads' | 'adds' | 'repeats' | 'changes';
+  /** The size of a reply, where the usual one is too small. */
+  tokens?: number;
   /** The operation to run instead, with the same input. */
   instead?: (engine: Engine) => Promise<OperationName | undefined>;
 }
@@ -44,14 +46,15 @@ export const TOOLS: Tool[] = [
     set: 'code',
     operation: 'query',
     description:
-      'Call first, before searching. Ranks the files and symbols for a task, with their routes, tables, tests, prior art and recorded knowledge.',
+      'Call first, instead of searching and reading. Gives the numbered source lines that matter to a task from several files, every use of its names, and its routes, tables, tests and recorded knowledge.',
     fields: {
       task: 'The task or question: words, identifiers, an error, a stack trace or a URL.',
-      maxTokens: 'Default 2000, at most 8000.',
+      maxTokens: 'Default 6000, at most 8000.',
       scopes: 'Only these paths, in gitignore syntax.',
       depth: 'How far to follow calls; default 1.',
-      source: 'Add source text.',
+      source: 'False lists only files and symbols.',
     },
+    preset: { source: true, maxTokens: 6000 },
     effect: 'reads',
   }),
   tool({
@@ -76,9 +79,10 @@ export const TOOLS: Tool[] = [
     name: 'get_node_context',
     set: 'code',
     operation: 'show',
-    description: 'One symbol, file, route or table: its signature, what uses it and what it uses.',
-    fields: { target, ...paging },
-    preset: { limit: 20 },
+    description: 'Symbols, files, routes or tables: the body of each, what uses it and what it uses.',
+    fields: { target, targets: 'Several at once.', source: '', ...paging },
+    preset: { limit: 20, source: true },
+    tokens: 6000,
     effect: 'reads',
   }),
   tool({
@@ -126,7 +130,7 @@ export const TOOLS: Tool[] = [
     name: 'list_entries',
     set: 'code',
     operation: 'entries',
-    description: 'List routes, jobs, events and screens, with handlers and guards.',
+    description: 'List routes, jobs, events, screens or tables, with handlers and guards.',
     fields: { filter: 'Part of a name or path.', kind: '', unguarded: '', uncalled: '', ...paging },
     preset: { limit: 50 },
     effect: 'reads',
@@ -230,7 +234,8 @@ export const TOOLS: Tool[] = [
     name: 'check_scope',
     set: 'work',
     operation: 'scope.check',
-    description: 'Before a write. auto_allowed: go on. needs_approval: ask the user. hard_stop: do not write.',
+    description:
+      'Where a scope is declared, before a write. auto_allowed: go on. needs_approval: ask the user. hard_stop: do not write.',
     fields: {
       paths: 'Absolute, or from the working folder.',
       diff: 'Instead of paths: the changes since a git ref; HEAD for uncommitted ones.',

@@ -21,7 +21,8 @@ export const claude: LogFormat = {
       session.folder ??= stringOf(record.cwd);
       if (type !== 'user' && type !== 'assistant' && type !== 'attachment') return;
       session.conversation = stringOf(record.sessionId) ?? session.conversation;
-      session.branch = stringOf(record.gitBranch) ?? session.branch;
+      // Outside a git checkout, and with a detached head, it writes `HEAD`.
+      if (record.gitBranch !== 'HEAD') session.branch = stringOf(record.gitBranch) ?? session.branch;
       session.time = timeOf(record.timestamp) ?? session.time;
       if (record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return;
       const role = type === 'assistant' || record.isSidechain ? 'assistant' : 'user';

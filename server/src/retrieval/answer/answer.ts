@@ -74,6 +74,8 @@ export interface ContextAnswer {
   readAs?: string[];
   /** Source was asked for, so the text says little else of each file. */
   hasSource?: true;
+  /** The project has several, so each path needs its own. */
+  namesRepositories?: true;
   /** How many files were worth listing. */
   total: number;
   /** Whether the limit or the budget left something out. */

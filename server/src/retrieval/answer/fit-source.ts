@@ -28,7 +28,10 @@ export function fitSource(
   const ranked = passages.filter(({ file }) => listed.has(file)).sort((a, b) => b.worth - a.worth);
   const worthwhile = ranked.filter(({ worth }) => worth >= LEAST_WORTH * ranked[0]!.worth);
 
-  const withFirst = (amount: number): ContextAnswer => withPassages(outline, worthwhile.slice(0, amount));
+  const withFirst = (amount: number): ContextAnswer => ({
+    ...withPassages(outline, worthwhile.slice(0, amount)),
+    truncated: outline.truncated || amount < worthwhile.length,
+  });
   const limits = Number.isFinite(Math.min(maxTokens, maxBytes)) ? full.budget : { maxBytes: DEFAULT_BYTES };
   let [fits, tooMany] = [0, worthwhile.length + 1];
   while (tooMany - fits > 1) {

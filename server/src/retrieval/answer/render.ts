@@ -47,7 +47,7 @@ export function renderWhole(answer: ContextAnswer): string {
     ...priorArt,
     ...notes,
   ];
-  const isMixed = new Set(places.flatMap(({ repo }) => repo ?? [])).size > 1;
+  const isMixed = answer.namesRepositories ?? new Set(places.flatMap(({ repo }) => repo ?? [])).size > 1;
   const place: PlaceWriter = ({ repo, path, line }) =>
     inlineCode(`${isMixed && repo ? `${repo}:` : ''}${path}${line && line > 1 ? `:${line}` : ''}`);
   const section = (title: string, lines: string[]): string[] => (lines.length ? [[title, ...lines].join('\n')] : []);
@@ -131,9 +131,10 @@ function noteLine(note: ContextNote, place: PlaceWriter): string {
   return `- ${note.stale ? 'STALE ' : ''}${escapeMarkdown(note.kind)}: ${escapeMarkdown(note.text)}${where}${why}`;
 }
 
-function closingLine({ sources, truncated, items, total }: ContextAnswer): string {
+function closingLine({ sources, truncated, items, total, hasSource }: ContextAnswer): string {
   const named = sources.filter(({ status }) => status !== 'unavailable').map(sourceText);
-  const cut = items.length < total ? `${items.length} of ${total} files` : 'Cut short';
+  const cut =
+    items.length < total ? `${items.length} of ${total} files` : hasSource ? 'Only the best passages' : 'Cut short';
   return `${truncated ? `${cut}; raise the budget or the limit for more. ` : ''}Sources: ${named.join(', ') || 'none'}.`;
 }
 

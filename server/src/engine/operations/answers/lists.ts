@@ -32,7 +32,8 @@ export function pageNote({ items, total, truncated }: Page<unknown>): string[] {
 /** Writes places as `path:line`, with their repository in front only where `all` lie in several. */
 export function placeWriter(
   all: readonly { repo: string }[],
+  namesRepositories = false,
 ): (place: Omit<Location, 'line'> & { line?: number }) => string {
-  const isMixed = all.some(({ repo }) => repo !== all[0]?.repo);
+  const isMixed = namesRepositories || all.some(({ repo }) => repo !== all[0]?.repo);
   return ({ repo, path, line }) => inlineCode(`${isMixed ? `${repo}:` : ''}${path}${line ? `:${line}` : ''}`);
 }

@@ -47,8 +47,11 @@ export function headline({ files, items, complete }: Review): string {
   return `${count(files.length, 'file')} changed: ${counts.join(', ') || clear}.`;
 }
 
-export function renderFindings(findings: readonly ReviewFinding[]): string[] {
-  const place = placeWriter(findings.flatMap((it) => [it, ...it.affected]));
+export function renderFindings(findings: readonly ReviewFinding[], namesRepositories = false): string[] {
+  const place = placeWriter(
+    findings.flatMap((it) => [it, ...it.affected]),
+    namesRepositories,
+  );
   const render = (finding: ReviewFinding): string => {
     const others = finding.affected.filter(({ path, line }) => path !== finding.path || line !== finding.line);
     const more = others.length > MAX_AFFECTED ? ` and ${others.length - MAX_AFFECTED} more` : '';
