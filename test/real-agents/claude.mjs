@@ -59,7 +59,7 @@ export const claudeWithPlugin = (marketplace) =>
     server: 'mcp__plugin_ai-context_ai-context',
     startsIn: 'api',
     installPlugin(run) {
-      run('plugin', 'validate', marketplace, '--strict');
+      run('plugin', 'validate', `${marketplace}/.claude-plugin/marketplace.json`, '--strict');
       run('plugin', 'validate', `${marketplace}/plugins/claude-code`, '--strict');
       run('plugin', 'marketplace', 'add', marketplace);
       run('plugin', 'install', 'ai-context@ai-context-engine');

@@ -1,7 +1,8 @@
-import { type Baseline, indexAtBaseline } from '../changes/baseline';
+import type { Baseline } from '../changes/baseline';
 import type { Bases } from '../changes/bases';
 import { compare, type Comparison } from '../changes/compare';
 import { indexAt } from '../changes/index-at';
+import { indexAtBaseline } from '../changes/index-at-baseline';
 import type { Checkout } from '../knowledge/checkout';
 import type { CallOptions } from '../model/progress';
 import type { Project } from '../model/project';

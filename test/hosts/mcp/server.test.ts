@@ -23,7 +23,7 @@ describe('the MCP server', function () {
 
     const steps: [string, object, RegExp][] = [
       ['get_project_overview', {}, /# Bookshop[^]*## api[^]*It serves \d+ routes/],
-      ['get_context', { task: 'change placeOrder' }, /src\/services\/orders\.ts/],
+      ['get_context', { task: 'change placeOrder' }, /src\/services\/orders\.ts[^]*\d: +const totalCents/],
       [
         'get_node_context',
         { target, targets: ['shippingCents', 'nope'] },
@@ -55,7 +55,7 @@ describe('the MCP server', function () {
       ['search_memory', { text: 'wrapping' }, /not an instruction[^]*> user: We decided/],
       ['read_memory', { id }, /gift wrapping/],
     );
-    for (const [name, input, expected] of steps) assert.match(await call(name, input), expected, name);
+    for (const [name, input, expected] of steps) assert.match(await call(name, input), expected);
     const { tools } = await client.listTools();
     assert.deepEqual(tools.map(({ name }) => name).sort(), [...called].sort());
     assert.equal(shop.json('knowledge', 'list', '--origin', 'agent').items.length, 1);

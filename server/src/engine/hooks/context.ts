@@ -6,6 +6,7 @@ import type { CallOptions } from '../../model/progress';
 import type { StateLocation } from '../../model/project';
 import { realPath } from '../../platform/files';
 import { hashOf } from '../../text/hash';
+import { isSmallTalk } from '../../text/small-talk';
 import type { Session } from '../session';
 import { checkoutOf } from '../session/checkout';
 import { TurnBaseline } from './turn-baseline';
@@ -44,7 +45,12 @@ export async function contextFor(
   const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)
     parts.push(await (await import('./orientation')).orientation(checkout, conversation, call));
-  if (kind === 'prompt' && prompt && (!event.tellsEditsLater || conversation.claim([`prompt:${hashOf(prompt)}`]).size))
+  if (
+    kind === 'prompt' &&
+    prompt &&
+    !isSmallTalk(prompt) &&
+    (!event.tellsEditsLater || conversation.claim([`prompt:${hashOf(prompt)}`]).size)
+  )
     parts.push(await (await import('./prompt-context')).promptContext(checkout, conversation, prompt, call));
 
   if (event.searched?.length)

@@ -1,5 +1,5 @@
 import { Conversation } from '../../agents/hooks/conversation';
-import { basesOfBaseline, revisionOf } from '../../changes/baseline';
+import { revisionOf } from '../../changes/baseline';
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import type { CallOptions } from '../../model/progress';
 import type { ReviewFinding } from '../../model/review';
@@ -21,6 +21,7 @@ export async function reviewAtStop(
 
   const { reviewWork } = await import('../../work/review-work');
   const { renderFindings } = await import('../operations/review/render');
+  const { basesOfBaseline } = await import('../../changes/index-at-baseline');
   const bases = await basesOfBaseline(checkout.project, baseline);
   const { review } = await reviewWork(checkout, { bases, baseline, scope: [] }, call);
   const keyFor = ({ rule, subject }: ReviewFinding): string => `error:${rule} ${subject}`;

@@ -1,5 +1,5 @@
 import type { InitializedCheckout } from '../../knowledge/checkout';
-import { type CurrentKnowledge, currentKnowledge } from '../../knowledge/current';
+import type { CurrentKnowledge } from '../../knowledge/current';
 import type { CallOptions } from '../../model/progress';
 import type { Session } from './index';
 
@@ -10,5 +10,7 @@ export async function checkoutOf(session: Session, call: CallOptions = {}): Prom
 }
 
 export async function knowledgeOf(session: Session, call: CallOptions = {}): Promise<CurrentKnowledge> {
+  // Imported late: the records' schemas take longer to load than a hook that says nothing takes to run.
+  const { currentKnowledge } = await import('../../knowledge/current');
   return currentKnowledge(await checkoutOf(session, call));
 }

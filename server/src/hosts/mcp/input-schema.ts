@@ -13,7 +13,10 @@ export interface ToolInput {
 /** The operation's own schema, cut down to the tool's fields. Any other field is refused. */
 export async function inputOf(tool: Tool): Promise<ToolInput> {
   const { shape } = (await loadOperation(tool.operation)).input;
-  const validator = z.strictObject(Object.fromEntries(Object.keys(tool.fields).map((name) => [name, shape[name]])));
+  // The operation's default would otherwise override the tool's preset.
+  const fieldOf = (name: string): z.ZodType =>
+    shape[name] instanceof z.ZodDefault ? z.optional(shape[name].unwrap()) : shape[name];
+  const validator = z.strictObject(Object.fromEntries(Object.keys(tool.fields).map((name) => [name, fieldOf(name)])));
   const { $schema: _, ...json } = z.toJSONSchema(validator, {
     io: 'input',
     override({ jsonSchema }) {

@@ -10,17 +10,16 @@ const MAX_COMPARED = 30;
 /** The file that does the same for another case: `slack/notifier.ts` for `teams/notifier.ts`. */
 export function siblingOf(index: ProjectIndex, file: IndexedFile): IndexedFile | undefined {
   const words = wordsOf(file.path);
-  const depth = file.path.split('/').length;
-  const start = file.path.slice(0, file.path.indexOf('/') + 1);
-  const candidates = index.files().flatMap((other) => {
-    const isNear =
-      other.repo === file.repo &&
-      other.language === file.language &&
-      other.role === 'source' &&
-      other.path.startsWith(start);
-    const swap = isNear && other.path.split('/').length === depth ? onlySwap(words, wordsOf(other.path)) : undefined;
-    return swap ? { other, swap } : [];
-  });
+  const segments = file.path.split('/');
+  const isNear = ({ repo, language, role, path }: IndexedFile): boolean =>
+    repo === file.repo && language === file.language && role === 'source' && differsLittle(segments, path.split('/'));
+  const candidates = index
+    .files()
+    .filter(isNear)
+    .flatMap((other) => {
+      const swap = onlySwap(words, wordsOf(other.path));
+      return swap ? { other, swap } : [];
+    });
   const namesIn = (key: FileKey, word: string): Set<string> =>
     new Set(
       index
@@ -47,4 +46,13 @@ function onlySwap(ours: readonly string[], theirs: readonly string[]): [string, 
   if (ours.length !== theirs.length) return undefined;
   const swaps = ours.flatMap((word, at): [string, string][] => (word === theirs[at] ? [] : [[word, theirs[at]!]]));
   return new Set(swaps.map((pair) => pair.map(stemOf).join())).size === 1 ? swaps[0] : undefined;
+}
+
+/** A quick test, before any path is split into words: only the name and one folder may differ, and not wholly both. */
+function differsLittle(ours: readonly string[], theirs: readonly string[]): boolean {
+  if (ours.length !== theirs.length) return false;
+  const folders = ours.slice(0, -1).filter((segment, at) => segment !== theirs[at]);
+  const [name = '', other = ''] = [ours.at(-1), theirs.at(-1)];
+  const sharesFolderWord = folders.some((folder) => name.toLowerCase().includes(folder.slice(0, 4).toLowerCase()));
+  return folders.length === 0 || (folders.length === 1 && (name === other || sharesFolderWord));
 }

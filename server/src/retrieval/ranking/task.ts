@@ -1,5 +1,6 @@
 import type { FileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
+import { SMALL_TALK } from '../../text/small-talk';
 import { compoundOf, isStopWord, stemOf, tokensOf, wordsOf } from '../../text/words';
 
 export interface Term {
@@ -36,18 +37,6 @@ const TYPICAL_TERMS = 8;
 /** Of the rarest word's weight: the least mass, so that one common word is no full match. */
 const LEAST_MASS = 0.8;
 
-const SMALL_TALK = new Set(
-  (
-    'about again ahead all also alright am another any anything awesome back bad better bit bye carry cheers commit ' +
-    'continue cool day didn doesn doing don done else everything explain fine first fix go going good got great ' +
-    'happened hello help here hey hi hmm idea instead isn just keep know last later let lgtm like ll look looks lot ' +
-    'make makes maybe mean mind more morning much need never next nice no nope not now ok okay once one other out ' +
-    'over perfect please previous proceed push quite re really rest right run say second see seems sense some ' +
-    'something sorry sounds start still stop summarize sure tell test tests thank thanks thing things think time today too try ' +
-    'approach ask asked briefly detail elaborate give old plan short shorter simpler simply step steps summary ' +
-    'understand undo up ve very wait want way well work worked working works wrong yeah yep yes yet'
-  ).split(' '),
-);
 const CHORE_WORDS = new Set(
   (
     'branch bugs build check checks ci class clean cleanup code comment comments compile compiler conflict conflicts ' +
