@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchmarkAnswers } from './answers';
 import { benchmarkBriefing } from './briefing';
 import { benchmarkCalls } from './calls';
+import { benchmarkFollowing } from './following';
 import { benchmarkSaves, benchmarkScale } from './live';
 import { benchmarkMemory } from './memory';
 import { benchmarkRetrieval } from './retrieval';
@@ -18,6 +19,7 @@ const OF_A_CHECKOUT = {
   calls: benchmarkCalls,
   retrieval: async (folder: string) => [await benchmarkRetrieval(folder)],
   staleness: benchmarkStaleness,
+  following: benchmarkFollowing,
   review: benchmarkReview,
   answers: benchmarkAnswers,
 };

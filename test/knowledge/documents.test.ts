@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
 import { pastCode } from '../../server/src/knowledge/documents/past-code';
+import { PastFiles } from '../../server/src/knowledge/documents/past-files';
 import { indexed, initialized } from '../tools/indexed';
 import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -172,7 +173,9 @@ describe('check', () => {
     const engine = await initialized(root);
     const { project } = engine;
     const wanted = { names: ['computeTotal'], surface: [], scripts: ['build'] };
-    const past = await pastCode(project, project.repositories[0]!, await engine.index(), 'HEAD', wanted);
+    const index = await engine.index();
+    const files = new PastFiles(project, project.repositories[0]!, index, ['computeTotal', 'build']);
+    const past = await pastCode(project, index, files, 'HEAD', wanted);
     assert.deepEqual(
       [...new Set(past.symbols.map(({ path }) => path)), ...past.manifests.keys()],
       ['src/cart.ts', 'package.json'],

@@ -11,7 +11,7 @@ export function applyEdits(root: string, edits: Edits) {
   for (const [path, edit] of Object.entries(edits)) {
     const file = join(root, path);
     fs.mkdirSync(dirname(file), { recursive: true });
-    if (edit === null) fs.rmSync(file);
+    if (edit === null) fs.rmSync(file, { recursive: true });
     else if (typeof edit === 'string') fs.writeFileSync(file, dedented(edit));
     else {
       let text = fs.readFileSync(file, 'utf8');

@@ -6,17 +6,20 @@ import type { Server } from '../server';
 import { markdownText } from '../text';
 
 const MAX_SHOWN = 8;
+const MAX_PASSAGES = 3;
 
 /** The constraints, knowledge and decisions that stand on a line. Those about a whole file show on its first. */
 export async function hoverAt(
   server: Server,
   place: Required<Place>,
+  word: string | undefined,
   token: vscode.CancellationToken,
 ): Promise<vscode.Hover | undefined> {
   const target = `${place.repo}:${place.path}:${place.line}`;
-  const [entries, decisions] = await Promise.all([
+  const [entries, decisions, written] = await Promise.all([
     server.run('knowledge.list', { target }, { token }),
     server.run('decision.list', { target }, { token }),
+    passagesOnWord(server, place, word, token),
   ]);
   const isHere = ({ kind, path }: EvidenceCheck): boolean =>
     path === place.path && (kind !== 'file' || place.line === 1);
@@ -25,12 +28,33 @@ export async function hoverAt(
     ({ status, source, evidence }) =>
       (status === 'ACTIVE' || status === 'STALE') && source !== 'derived' && evidence.some(isHere),
   );
-  if (records.length === 0) return undefined;
+  if (records.length + written.length === 0) return undefined;
   const more =
     records.length > MAX_SHOWN
       ? [new vscode.MarkdownString(`And ${records.length - MAX_SHOWN} more, in the Knowledge view.`)]
       : [];
-  return new vscode.Hover([...records.slice(0, MAX_SHOWN).map(describe), ...more]);
+  return new vscode.Hover([...records.slice(0, MAX_SHOWN).map(describe), ...more, ...written]);
+}
+
+/** What the team's documents say of the symbol that the word declares or calls. */
+async function passagesOnWord(
+  server: Server,
+  { repo, path, line }: Required<Place>,
+  word: string | undefined,
+  token: vscode.CancellationToken,
+): Promise<vscode.MarkdownString[]> {
+  const { id } = await server.run('locate', { repo, path, line, word }, { token });
+  if (!word || !id.endsWith(word)) return [];
+  const { items } = await server.run('passages', { target: id }, { token });
+  return items
+    .slice(0, MAX_PASSAGES)
+    .map(
+      (it) =>
+        new vscode.MarkdownString(
+          `$(quote) **${markdownText(`${it.path}:${it.line}`)}**: ${markdownText(it.text)}`,
+          true,
+        ),
+    );
 }
 
 function describe(record: KnowledgeEntry | Decision): vscode.MarkdownString {

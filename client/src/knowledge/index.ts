@@ -34,10 +34,12 @@ export function registerKnowledgeFeatures({ server, log }: Context): vscode.Disp
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     vscode.languages.registerHoverProvider(FILES, {
-      async provideHover(document, { line }, token) {
+      async provideHover(document, position, token) {
+        const range = document.getWordRangeAtPosition(position);
+        const word = range && document.getText(range);
         const place = server.state.phase === 'ready' && hasSavedLines(document) && placeOf(server, document.uri);
         try {
-          return place ? await hoverAt(server, { ...place, line: line + 1 }, token) : undefined;
+          return place ? await hoverAt(server, { ...place, line: position.line + 1 }, word, token) : undefined;
         } catch (error) {
           // Most often the file is not indexed.
           log.debug(messageOf(error));

@@ -11,6 +11,8 @@ import { readBlobs, treeOf } from './commit-files';
 export interface PastFile {
   text: string;
   symbols: SymbolFact[];
+  /** Of its syntax, and of its text. */
+  fingerprints: (string | undefined)[];
 }
 
 /** Undefined where the commit has no such file, or the index would not read it. The path may come from a shared record. */
@@ -25,16 +27,22 @@ export async function fileAt(
   const id = (await treeOf(repository, commit, path)).get(path);
   const [file] = (await readBlobs(repository, commit, id === undefined ? [] : [[path, id]])).files;
   const text = file?.bytes && decodeText(file.bytes);
-  return file && text !== undefined ? { text, symbols: (await symbolsOfFiles([file])).get(path) ?? [] } : undefined;
+  if (!file || text === undefined) return undefined;
+  const outline = (await outlinesOf([file])).get(path);
+  return { text, symbols: outline?.symbols ?? [], fingerprints: [outline?.fingerprint, outline?.textFingerprint] };
+}
+
+export async function symbolsOfFiles(files: readonly FileToParse[]): Promise<Map<string, SymbolFact[]>> {
+  return new Map(Array.from(await outlinesOf(files), ([path, outline]) => [path, outline?.symbols ?? []]));
 }
 
 /** By path. The files are parsed as the index parses them, and not linked. */
-export async function symbolsOfFiles(files: readonly FileToParse[]): Promise<Map<string, SymbolFact[]>> {
+async function outlinesOf(files: readonly FileToParse[]): Promise<Map<string, Outline | undefined>> {
   const parsed = await parseFiles(files.map((file) => [file, undefined]));
   return new Map(
     parsed.map(({ entry, documents }) => {
       const outline = documents?.find(({ id }) => id === documentId.outline(entry.key));
-      return [entry.path, outline ? (JSON.parse(outline.json) as Outline).symbols : []];
+      return [entry.path, outline && (JSON.parse(outline.json) as Outline)];
     }),
   );
 }

@@ -44,8 +44,30 @@ export function findSymbol(
   key: FileKey,
   mark: SymbolMark,
 ): { symbol: SymbolNode; moved: boolean } | undefined {
+  const { symbols, moved } = placesOfSymbol(index, key, mark);
+  // Its file was renamed, and it was edited.
+  const isHeir = (it: SymbolNode): boolean => it.qualifiedName === mark.qualifiedName && !index.file(key);
+  const [symbol, ...more] = symbols.length > 0 ? symbols : newNamesakes(index, mark).filter(isHeir);
+  return symbol && more.length === 0 ? { symbol, moved } : undefined;
+}
+
+/** Whether a symbol of its name, or in its file, has come since it was marked. */
+export function isNewSince(mark: SymbolMark, symbol: SymbolNode): boolean {
+  return isNamed(symbol) && symbol.kind === mark.kind && !mark.existing.includes(shortHash(symbol.id));
+}
+
+export function newNamesakes(index: ProjectIndex, mark: SymbolMark): SymbolNode[] {
+  return isNamed(mark) ? index.symbolsNamed(mark.name).filter((it) => isNewSince(mark, it)) : [];
+}
+
+/** The symbol in its place, or else the new ones with its very code that fit best. Several fit equally. */
+export function placesOfSymbol(
+  index: ProjectIndex,
+  key: FileKey,
+  mark: SymbolMark,
+): { symbols: SymbolNode[]; moved: boolean } {
   const inPlace = index.symbol(symbolId(key, mark.qualifiedName));
-  if (inPlace?.shape === mark.shape) return { symbol: inPlace, moved: false };
+  if (inPlace?.shape === mark.shape) return { symbols: [inPlace], moved: false };
   const local = index.symbolsIn(key);
   // Declarations of one name are only numbered, and their numbers shift.
   const unnumbered = (name: string): string => name.replace(/~\d+/g, '');
@@ -53,12 +75,11 @@ export function findSymbol(
     (it) => it.shape === mark.shape && unnumbered(it.qualifiedName) === unnumbered(mark.qualifiedName),
   );
   const staying = renumbered ?? inPlace;
-  if (staying) return { symbol: staying, moved: false };
-  if (mark.kind === 'handler') return undefined;
+  if (staying) return { symbols: [staying], moved: false };
+  if (mark.kind === 'handler') return { symbols: [], moved: true };
 
-  const isNew = (it: SymbolNode): boolean => isNamed(it) && !mark.existing.includes(shortHash(it.id));
-  const namesakes = index.symbolsNamed(mark.name).filter((it) => it.kind === mark.kind && isNew(it));
-  const isIntact = (it: SymbolNode): boolean => it.shape === mark.shape && it.kind === mark.kind && isNew(it);
+  const namesakes = newNamesakes(index, mark);
+  const isIntact = (it: SymbolNode): boolean => it.shape === mark.shape && isNewSince(mark, it);
   const fileName = nameOf(splitFileKey(key).path);
   const searches = [
     () =>
@@ -67,14 +88,12 @@ export function findSymbol(
     () => namesakes.filter((it) => isIntact(it) && mark.kind !== 'property'),
     () => local.filter((it) => isIntact(it) && (mark.kind !== 'property' || it.name === mark.name)),
     () => (mark.common ? [] : symbolsShaped(index, mark.shape).filter(isIntact)),
-    // Its file was renamed and it was edited: stale, but the warning has a place.
-    () => (index.file(key) ? [] : namesakes.filter((it) => it.qualifiedName === mark.qualifiedName)),
   ];
-  for (const [at, search] of searches.entries()) {
-    const [symbol, ...more] = search();
-    if (symbol && (more.length === 0 || at < 2)) return { symbol, moved: true };
+  for (const search of searches) {
+    const symbols = search();
+    if (symbols.length > 0) return { symbols, moved: true };
   }
-  return undefined;
+  return { symbols: [], moved: true };
 }
 
 /** Stored marks were made when constructors' and constants' callbacks, and options other than `handler`, were no symbols. */

@@ -50,15 +50,13 @@ export async function rollbackOf(project: Project, index: IndexReader, bases: Ba
 }
 
 /**
- * The number of git processes does not grow with the files. Without a commit, the repository was empty. With
- * `isWanted`, only those files are read.
+ * The number of git processes does not grow with the files. Without a commit, the repository was empty.
  */
-export async function rollbackTo(
+async function rollbackTo(
   project: Project,
   index: IndexReader,
   repository: Repository,
   commit: string | undefined,
-  isWanted: (path: string) => boolean = () => true,
 ): Promise<Rollback> {
   const { entries } = index.documents;
   const indexed = [...entries.values()].filter(({ repo }) => repo === repository.id);
@@ -67,7 +65,7 @@ export async function rollbackTo(
   const keyOf = (path: string): FileKey => fileKey(repository.id, path);
   const listed = listedFiles(project, repository, tree.keys());
   const isDifferent = new Set(differing);
-  const outdated = listed.filter((path) => isWanted(path) && (isDifferent.has(path) || !entries.has(keyOf(path))));
+  const outdated = listed.filter((path) => isDifferent.has(path) || !entries.has(keyOf(path)));
   const { files, skipped } = await readBlobs(
     repository,
     commit,

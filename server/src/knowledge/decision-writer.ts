@@ -34,7 +34,7 @@ export async function writeDecision(
 ): Promise<WrittenDecision> {
   const { origin, supersedes } = draft;
   const text = redacted(draft);
-  const evidence = await captureAll(checkout, draft.targets, { withText: false });
+  const evidence = await captureAll(checkout, draft.targets);
   const scope = scopeOf(checkout, draft, evidence[0]?.repo ?? '');
   const id = `d-${hashOf(JSON.stringify([text, branchesOf(scope), supersedes, evidence.map((it) => [it.repo, it.target])])).slice(0, 10)}`;
   const now = new Date().toISOString();

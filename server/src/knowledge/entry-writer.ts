@@ -74,14 +74,10 @@ export async function writeEntries(
 }
 
 /** Pins each target once. */
-export async function captureAll(
-  checkout: InitializedCheckout,
-  targets: Target[],
-  options: { withText: boolean },
-): Promise<Evidence[]> {
+export async function captureAll(checkout: InitializedCheckout, targets: Target[]): Promise<Evidence[]> {
   const evidence: Evidence[] = [];
   for (const target of new Map(targets.map((it) => [keyOf(placeOfTarget(checkout.index, it)), it])).values()) {
-    evidence.push(await captureEvidence(checkout, target, options));
+    evidence.push(await captureEvidence(checkout, target, { withText: true }));
   }
   return evidence;
 }
@@ -89,7 +85,7 @@ export async function captureAll(
 async function recordOf(checkout: InitializedCheckout, draft: EntryDraft): Promise<KnowledgeRecord> {
   const { category, origin, confidence = CONFIDENCE[origin] } = draft;
   const claim = redactSecrets(draft.claim.trim());
-  const evidence = await captureAll(checkout, draft.targets, { withText: true });
+  const evidence = await captureAll(checkout, draft.targets);
   const scope = scopeOf(checkout, draft, evidence[0]?.repo ?? '');
   const now = new Date().toISOString();
   // Two teammates who record the same claim write the same file.

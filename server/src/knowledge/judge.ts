@@ -5,11 +5,11 @@ import { repositoryOf } from '../project/exclusions';
 import type { TeamRecord } from '../store/team-records';
 import { hashOf } from '../text/hash';
 import { type Checkout, headsOf } from './checkout';
-import { basisOf, checkEvidence } from './evidence/check';
+import { basisOf, checkEvidence, type Judgment } from './evidence/check';
 import { lastPlace } from './evidence/verdict';
 
 /** Earlier verdicts by piece of evidence, each with what it rested on. */
-export type Verdicts = Record<string, { basis?: string; check: EvidenceCheck }>;
+export type Verdicts = Record<string, Judgment & { basis?: string }>;
 
 /** Works out records' status in one checkout, checking again only the evidence whose files changed. */
 export class Judge {
@@ -71,8 +71,8 @@ export class Judge {
     if (earlier?.basis !== undefined && earlier.basis === basisOf(index, evidence, earlier.check)) {
       return (this.verdicts[key] = earlier).check;
     }
-    const check = await checkEvidence(this.checkout, evidence, earlier?.check);
-    this.verdicts[key] = { basis: basisOf(index, evidence, check), check };
+    const { check, trail } = await checkEvidence(this.checkout, evidence, earlier);
+    this.verdicts[key] = { basis: basisOf(index, evidence, check), check, trail };
     return check;
   }
 

@@ -27,7 +27,7 @@ const evidence = z.discriminatedUnion('kind', [
     window: z.object({ head: text, length: z.int() }),
     within: symbolMark.optional(),
   }),
-  pinned.extend({ kind: z.literal('route'), method: text, pattern: text, middleware: texts }),
+  pinned.extend({ kind: z.literal('route'), method: text, pattern: text, middleware: texts, guards: texts.optional() }),
   pinned.extend({ kind: z.literal('entry'), entry: z.enum(SURFACE_KINDS), name: text, guards: texts }),
   pinned.extend({
     kind: z.enum(['table', 'column']),

@@ -92,7 +92,7 @@ export async function pinAgain(
       throw new UserError('not-found', `${check.target} is gone.`, 'Give new evidence, or retire the entry.');
     return target;
   };
-  const evidence = await captureAll(checkout, targets ?? judged.evidence.map(current), { withText: 'claim' in judged });
+  const evidence = await captureAll(checkout, targets ?? judged.evidence.map(current));
   return { evidence, checkedAt: new Date().toISOString() };
 }
 

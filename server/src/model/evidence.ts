@@ -77,6 +77,8 @@ export interface RouteEvidence extends Pinned {
   method: string;
   pattern: string;
   middleware: string[];
+  /** Absent in the records of format 1's first release. */
+  guards?: string[];
   callees?: Record<NodeId, string>;
 }
 
@@ -118,6 +120,8 @@ export interface EvidenceCheck extends Location {
   node?: NodeId;
   state: EvidenceState;
   stale: boolean;
+  /** Where it is missing: the places that fit equally. */
+  candidates?: string[];
   /** What changed. */
   reason?: string;
   /** Worth knowing, and no reason for a warning. */

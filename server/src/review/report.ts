@@ -18,6 +18,7 @@ import { missingInput } from './rules/missing-input';
 import { missingMigration } from './rules/missing-migration';
 import { orphanJob } from './rules/orphan-job';
 import { outOfScope } from './rules/out-of-scope';
+import { outdatedPassages } from './rules/outdated-passages';
 import { recordRules } from './rules/records';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
@@ -56,6 +57,7 @@ const RULES: readonly Rule[] = [
   removedEntry,
   recordRules,
   documentRules,
+  outdatedPassages,
   outOfScope,
   leftBehind,
 ];

@@ -22,8 +22,8 @@ export function evidenceOf({ implementedBy, validatedBy }: Requirement): Evidenc
 
 /** Why a piece of evidence no longer counts, if it does not. */
 export async function faultOf(checkout: Checkout, evidence: Evidence): Promise<string | undefined> {
-  const { state, reason } = await checkEvidence(checkout, evidence);
-  if (state === 'unknown') return `${evidence.target} cannot be checked, as its file has a syntax error`;
+  const { state, reason, hint } = (await checkEvidence(checkout, evidence)).check;
+  if (state === 'unknown') return `${evidence.target} cannot be checked. ${hint}`;
   return state === 'fresh' ? undefined : `stale evidence: ${reason?.replace(/\.$/, '') ?? evidence.target}`;
 }
 

@@ -1,14 +1,20 @@
 import type { Conversation } from '../../agents/hooks/conversation';
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import { currentKnowledge } from '../../knowledge/current';
+import { passagesAbout, type QuotedPassage, targetsInFile } from '../../knowledge/documents/passages';
+import { fileKey } from '../../model/ids';
 import type { JudgedRecord } from '../../model/knowledge';
+import type { Repository } from '../../model/project';
 import { repositoryOf } from '../../project/exclusions';
+import { hashOf } from '../../text/hash';
 import { escapeMarkdown } from '../../text/markdown';
 import { shorten } from '../../text/shorten';
 import { linesWithin } from '../../text/tokens';
+import { renderQuotations } from '../operations/answers/quotations';
 
 const SECTION_TOKENS = 900;
 const MAX_TEXT = 600;
+const MAX_PASSAGES = 3;
 const BASELINE = 'baseline';
 
 type Claim = JudgedRecord & { text: string; isConstraint: boolean };
@@ -73,7 +79,27 @@ export async function editContext(
       (it) => `${it.id}: ${brief(it.text)}${it.reason ? ` (${repositoryOfChange(it)}${brief(it.reason)})` : ''}`,
     ),
   ];
-  return lines.join('\n') || undefined;
+  return [...lines, ...unheardPassages(checkout, conversation, files)].join('\n') || undefined;
+}
+
+function unheardPassages(
+  checkout: InitializedCheckout,
+  conversation: Conversation,
+  files: readonly { repository: Repository; path: string }[],
+): string[] {
+  const { index, project } = checkout;
+  const indexed = files.flatMap(({ repository, path }) => index.file(fileKey(repository.id, path)) ?? []);
+  const firstTime = conversation.claim(indexed.map(({ key }) => `passages:${key}`));
+  const targets = indexed
+    .filter(({ key }) => firstTime.has(`passages:${key}`))
+    .flatMap((file) => targetsInFile(index, file));
+  const keyFor = ({ text }: QuotedPassage): string => `record:passage:${hashOf(text)}`;
+  const found = passagesAbout(checkout, targets).slice(0, MAX_PASSAGES);
+  const claimed = conversation.claim(found.map(keyFor));
+  const news = found.filter((it) => claimed.has(keyFor(it)));
+  return news.length > 0
+    ? ["The team's documents say of this code:", ...renderQuotations(news, project.repositories.length > 1)]
+    : [];
 }
 
 function brief(text: string): string {

@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { currentKnowledge } from '../../knowledge/current';
 import { checkDocuments } from '../../knowledge/documents/check-documents';
+import { withMovedRootsJoined } from '../../knowledge/documents/moved-roots';
 import type { Knowledge } from '../../model/knowledge';
 import type { Project } from '../../model/project';
 import { repositoryOf } from '../../project/exclusions';
@@ -26,7 +27,7 @@ export const check = defineOperation({
       const knowledge = await currentKnowledge({ project, index, state });
       const items: Problem[] = [
         ...staleRecords(project, knowledge),
-        ...dead.map((it) => ({ rule: 'dead-reference' as const, ...it })),
+        ...withMovedRootsJoined(dead).map((it) => ({ rule: 'dead-reference' as const, ...it })),
       ];
       const format = input.sarif ? 'sarif' : input.format;
       return { items, ...report, format, sarif: format === 'sarif' ? toSarif(project, items, CHECK_RULES) : undefined };

@@ -5,6 +5,7 @@ import { type Completeness, completenessOf } from '../../coverage/blind-spot';
 import type { GraphNode } from '../../graph/questions/code-graph';
 import { placeOf, type Target } from '../../graph/questions/target';
 import { sortedUses, type Use, useOf } from '../../graph/questions/uses';
+import { passagesAbout, type QuotedPassage } from '../../knowledge/documents/passages';
 import { UserError } from '../../model/errors';
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
@@ -18,6 +19,7 @@ import { defineOperation } from '../operation';
 import { Session } from '../session';
 import { renderBlindSpots } from './answers/blind-spots';
 import { type Page, pageNote, pageOf, type Paging, pagingFields, placeWriter } from './answers/lists';
+import { renderQuotations, withEntries } from './answers/quotations';
 import { askAbout, targetField, unresolvedAbout } from './answers/targets';
 import { renderUses } from './answers/uses';
 
@@ -35,6 +37,8 @@ export interface Shown extends Completeness {
   target: string;
   node: Partial<GraphNode> & Location & Details & { id: NodeId };
   body?: { path: string; lines: Excerpt[]; endLine: number };
+  /** What the team's documents say of it. */
+  passages: QuotedPassage[];
   incoming: Page<Use>;
   outgoing: Page<Use>;
   unresolved: ReturnType<typeof unresolvedAbout>;
@@ -86,6 +90,7 @@ async function shown(
     target: name,
     node: { ...graph.node(id), ...placeOf(target), id, ...detailsOf(graph.index, target) },
     body: withSource ? bodyOf(text, asked) : undefined,
+    passages: passagesAbout(text, withEntries(graph, target)),
     incoming: pageOf(sortedUses(graph.incoming(id).map((edge) => useOf(graph, edge, 'from'))), paging),
     outgoing: pageOf(sortedUses(outgoing), paging),
     unresolved: unresolvedAbout(graph, [id]),
@@ -112,7 +117,7 @@ function renderBody({ path, lines, endLine }: NonNullable<Shown['body']>): strin
   return [codeBlock(text), ...(next <= endLine ? [`The rest is ${inlineCode(`${path}:${next}-${endLine}`)}.`] : [])];
 }
 
-function renderShown({ target, node, body, incoming, outgoing, ...completeness }: Shown): string {
+function renderShown({ target, node, body, passages, incoming, outgoing, ...completeness }: Shown): string {
   const section = (title: string, page: Page<Use>): string[] =>
     page.total ? ['', `${title}:`, ...renderUses(page.items), ...pageNote(page)] : [];
   const list = (title: string, lines: string[] | undefined): string[] =>
@@ -128,6 +133,7 @@ function renderShown({ target, node, body, incoming, outgoing, ...completeness }
       'Declares',
       node.members?.map(({ line, signature, name }) => `${line}: ${inlineCode(signature || name)}`),
     ),
+    ...(passages.length > 0 ? ['', 'Written of it:', ...renderQuotations(passages)] : []),
     ...section('Used by', incoming),
     ...section('Uses', outgoing),
     ...renderBlindSpots(completeness),

@@ -4,14 +4,16 @@ import type { Project, Repository } from '../../model/project';
 import { runGit } from '../../platform/git';
 import { readProjectFile } from '../../project/read-file';
 import type { IndexReader } from '../../store/index-reader';
-import { compareLocations } from '../../text/order';
+import { compareLocations, compareText } from '../../text/order';
 import { DeadNames } from './dead-names';
 import { DeadPaths } from './dead-paths';
+import { DeadTargets } from './dead-targets';
 import { type MarkdownFile, documentsAbove, documentsToCheck } from './instruction-files';
 import { type PastCode, pastCode } from './past-code';
+import { PastFiles } from './past-files';
 import { PathHistory } from './path-history';
 import { type Reference, referencesIn } from './references';
-import { remembered } from './remembered';
+import { remembered } from '../remembered';
 import { isStringInCode } from './source-mentions';
 import type { Verdict } from './verdict';
 
@@ -44,6 +46,8 @@ interface Doubt {
 
 /** Each earlier state costs a few git commands and a small index. */
 const MAX_PAST_STATES = 25;
+/** Each mostly waits for git's blame. */
+const DOCUMENTS_AT_ONCE = 6;
 
 /** Finds the references in documents to what the project once had, and no longer has. */
 export async function checkDocuments(
@@ -107,24 +111,39 @@ class RepositoryCheck {
   }
 
   async run(documents: MarkdownFile[], { signal }: CallOptions): Promise<void> {
-    const paths = new DeadPaths(this.repository, await PathHistory.read(this.project, this.repository), (path) =>
-      isStringInCode(this.project, this.index, path),
-    );
+    const { project, repository, index } = this;
+    const history = await PathHistory.read(project, repository);
+    const paths = new DeadPaths(repository, history, (path) => isStringInCode(project, index, path));
+    const targets = new DeadTargets(project, repository, history);
     const doubts: Doubt[] = [];
-    for (const document of documents) {
-      signal?.throwIfAborted();
-      for (const reference of referencesIn(readProjectFile(this.project, document.repo, document.path) ?? '')) {
+    const judgeDocument = async (document: MarkdownFile): Promise<void> => {
+      for (const reference of referencesIn(readProjectFile(project, document.repo, document.path) ?? '')) {
+        signal?.throwIfAborted();
+        const { kind, text, drawn } = reference;
         const authorship = (): Promise<Authorship> => this.authorship(document, reference.line);
-        const words = reference.kind === 'path' ? [] : this.names.doubtfulWords(reference);
-        if (words.length > 0) doubts.push({ document, reference, words, commit: (await authorship()).commit });
-        if (reference.kind === 'path')
-          this.add(
-            document,
-            reference,
-            await judgePath(paths, document, reference.text, async () => (await authorship()).time),
-          );
+        const report = (verdict: Verdict | undefined): boolean => this.add(document, reference, verdict);
+        if (kind === 'path') report(await judgePath(paths, document, text, async () => (await authorship()).time));
+        else if (kind === 'make' || kind === 'just')
+          report(await targets.judge(kind, text, async () => [this.head, (await authorship()).commit]));
+        else if (kind === 'glob') report(await paths.judgeGlob(text, document.path));
+        else if (drawn)
+          report(document.prefix === undefined ? await paths.judgeDrawn(drawn, document.path) : undefined);
+        else {
+          const words = this.names.doubtfulWords(reference);
+          if (words.length > 0) doubts.push({ document, reference, words, commit: (await authorship()).commit });
+        }
       }
-    }
+    };
+    for (let at = 0; at < documents.length; at += DOCUMENTS_AT_ONCE)
+      await Promise.all(documents.slice(at, at + DOCUMENTS_AT_ONCE).map(judgeDocument));
+    doubts.sort((a, b) => compareText(a.document.path, b.document.path) || a.reference.line - b.reference.line);
+    const files = new PastFiles(
+      project,
+      repository,
+      index,
+      doubts.flatMap(({ words }) => words),
+    );
+
     // A name counts if the project had it at the last commit, or when its line was written.
     const commits = [...new Set([this.head, ...doubts.map(({ commit }) => commit)])];
     let open = doubts;
@@ -141,7 +160,7 @@ class RepositoryCheck {
         surface: wordsOf((reference) => this.names.mayBeSurface(reference)),
         scripts: wordsOf(({ kind }) => kind === 'script'),
       };
-      const read = (): Promise<PastCode> => pastCode(this.project, this.repository, this.index, commit, words);
+      const read = (): Promise<PastCode> => pastCode(project, index, files, commit, words);
       const past = await (commit === this.head
         ? read()
         : remembered([this.repository.root, this.head, commit, words], read));
@@ -171,7 +190,11 @@ class RepositoryCheck {
     if (!verdict) return false;
     const since = verdict.commit ? ` since ${verdict.commit.slice(0, 7)}` : '';
     const advice = verdict.replacement ? ` It is now ${verdict.replacement}.` : '';
-    const message = `The ${verdict.kind} ${method ? `${method} ` : ''}${text} no longer exists${since}.${advice}`;
+    const fate =
+      verdict.kind === 'glob'
+        ? `matches no file${since}, so this rule is not loaded for it`
+        : `no longer exists${since}`;
+    const message = `The ${verdict.kind} ${method ? `${method} ` : ''}${verdict.subject ?? text} ${fate}.${advice}`;
     const isRepeat = this.report.items.some(
       (it) => it.repo === repo && it.path === path && it.line === line && it.column === column,
     );

@@ -70,7 +70,15 @@ export class DeadNames {
   judge(reference: Reference, past: PastCode): Verdict | undefined {
     if (reference.kind === 'script') return this.deadScript(reference.text, past);
     if (reference.kind === 'route') return this.deadRoute(reference, past);
-    return this.deadTable(reference.text, past) ?? this.deadSymbol(reference, past);
+    return (
+      this.deadTable(reference.text, past) ??
+      this.deadSymbol(reference, past) ??
+      this.deadVariable(reference.text, past)
+    );
+  }
+
+  private deadVariable(name: string, past: PastCode): Verdict | undefined {
+    return past.variables.includes(name) && !this.isStillThere(name) ? { kind: 'variable' } : undefined;
   }
 
   /** A name that the code still uses is alive, even if a library now provides it, unless those uses lead nowhere. */

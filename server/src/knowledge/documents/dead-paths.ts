@@ -2,7 +2,8 @@ import { join, posix } from 'node:path';
 import type { Repository } from '../../model/project';
 import { statIfPresent } from '../../platform/files';
 import { IgnoreRules, readIgnoreFile } from '../../project/git-ignore';
-import { isCode } from './past-code';
+import { isCode } from './past-files';
+import type { Reference } from './references';
 import type { Verdict } from './verdict';
 import type { PathHistory } from './path-history';
 
@@ -61,6 +62,41 @@ export class DeadPaths {
       commit: deletion.commit,
       replacement: successor && respelled(successor, path, written, folder),
     };
+  }
+
+  /** A drawing's first line is a folder, or else the project's name. What lay in a dead folder goes unsaid. */
+  async judgeDrawn(
+    { root, below, parents }: NonNullable<Reference['drawn']>,
+    document: string,
+  ): Promise<Verdict | undefined> {
+    const { present, deleted } = this.history;
+    const starts = [posix.dirname(document), '.'].flatMap((folder) => [posix.join(folder, root), folder]);
+    const spellings = (path: string): string[] => [path.replace(/\/?$/, ''), path.replace(/\/?$/, '/')];
+    const isKnown = (path: string): boolean => spellings(path).some((it) => present.has(it) || deleted.has(it));
+    const start = starts.find((folder) => isKnown(posix.join(folder, below)));
+    if (start === undefined || (isKnown(root) && !start.endsWith(root.replace(/\/$/, '')) && !start.endsWith(root)))
+      return undefined;
+    const path = spellings(posix.join(start, below)).find((it) => deleted.has(it));
+    const isInDeadFolder = parents.length > 0 && deleted.has(posix.join(start, ...parents, '/'));
+    if (!path || isInDeadFolder || this.isBuildOutput(path) || statIfPresent(join(this.repository.root, path)))
+      return undefined;
+    return { kind: 'path', commit: deleted.get(path)?.commit, subject: path };
+  }
+
+  /** A glob is dead if it matched files of the project, and now matches none. */
+  async judgeGlob(glob: string, document: string): Promise<Verdict | undefined> {
+    const { default: picomatch } = await import('picomatch');
+    // The rules of a nested `.cursor` folder count from the folder that holds it.
+    const folders = ['', document.replace(/(^|\/)\.\w+\/.*$/, '$1')];
+    const bare = glob.replace(/^\.?\//, '').replace(/\/$/, '/**');
+    const matches = picomatch(
+      folders.flatMap((it) => [it + bare, ...(bare.includes('/') ? [`${it}${bare}/**`] : [`**/${bare}`])]),
+      { dot: true },
+    );
+    const { present, deleted } = this.history;
+    if ([...present].some((path) => matches(path))) return undefined;
+    const [, deletion] = [...deleted].find(([path]) => !path.endsWith('/') && matches(path)) ?? [];
+    return deletion && { kind: 'glob', commit: deletion.commit };
   }
 
   private isBuildOutput(path: string): boolean {

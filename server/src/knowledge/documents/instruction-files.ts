@@ -7,6 +7,10 @@ import { matchPatterns } from '../../project/exclusions';
 const INSTRUCTIONS =
   /(^|\/)((CLAUDE|AGENTS|GEMINI)(\.local|\.override)?\.md|SKILL\.md|\.(cursor|windsurf|cline)rules|\.github\/copilot-instructions\.md|(\.(claude|cursor|agents?|codex|gemini|windsurf|devin|cline|github)\/(rules|skills|instructions|commands|agents)|\.clinerules)\/.*\.mdc?)$/i;
 
+export function isInstructionFile(path: string): boolean {
+  return INSTRUCTIONS.test(path);
+}
+
 export interface MarkdownFile {
   repo: string;
   path: string;

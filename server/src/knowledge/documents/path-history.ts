@@ -4,7 +4,7 @@ import type { Project, Repository } from '../../model/project';
 import { readHead } from '../../platform/git';
 import { gitFields } from '../../project/git-changes';
 import { readProjectFile } from '../../project/read-file';
-import { remembered } from './remembered';
+import { remembered } from '../remembered';
 
 /** A path that git knew and that is gone. */
 export interface Deletion {

@@ -52,9 +52,9 @@ export async function captureEvidence(
       const { entry } = target;
       if (!isRoute(entry)) {
         const { kind, name, guards } = entry;
-        return { kind: 'entry', ...pinned, fingerprint: entryFingerprint(index, entry), entry: kind, name, guards };
+        return { kind: 'entry', ...pinned, fingerprint: entryFingerprint(checkout, entry), entry: kind, name, guards };
       }
-      const { method, pattern, middleware } = entry;
+      const { method, pattern, middleware, guards } = entry;
       const handler = handlerOf(index, entry);
       const fingerprint = routeFingerprint(index, entry);
       return {
@@ -64,6 +64,7 @@ export async function captureEvidence(
         method,
         pattern,
         middleware,
+        guards,
         callees: handler && calleesOf(index, handler),
       };
     }

@@ -1,11 +1,15 @@
+import { basename, dirname, join } from 'node:path';
 import { FINGERPRINT_VERSION } from '../../languages/fingerprint';
 import type { Evidence, EvidenceCheck } from '../../model/evidence';
-import { fileKey, type FileKey, splitSymbolId } from '../../model/ids';
+import type { SymbolNode } from '../../model/graph';
+import { fileKey, type FileKey, type Location, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
+import { listIfPresent, pathWithin, statIfPresent } from '../../platform/files';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
 import { checkEntry } from './entries';
 import { wasMarkedAsText } from '../../changes/identity';
+import { followSymbol, type Trail } from './follow';
 import { checkRange } from './ranges';
 import { checkRoute, checkTable, findTable, handlerOf } from './surface';
 import { checkFile, checkSymbol } from './symbols';
@@ -13,13 +17,35 @@ import { syntaxErrorIn } from './verdict';
 
 const MAX_IMPORTERS = 300;
 
-/** Judges a piece of evidence. While a syntax error hides the answer, the `previous` verdict stands. */
-export async function checkEvidence(
+/** A piece of evidence as it was judged, and what the next judgment starts from. */
+export interface Judgment {
+  check: EvidenceCheck;
+  trail?: Trail;
+}
+
+export async function checkEvidence(checkout: Checkout, evidence: Evidence, previous?: Judgment): Promise<Judgment> {
+  const mark = evidence.kind === 'symbol' ? evidence.symbol : evidence.kind === 'range' ? evidence.within : undefined;
+  const { symbols = [], trail } = mark ? await followSymbol(checkout, evidence, mark, previous?.trail) : {};
+  const check = unlessHidden(checkout, evidence, await compare(checkout, evidence, symbols), previous?.check);
+  return { check, trail: check.state === 'unknown' ? previous?.trail : trail };
+}
+
+/** While the index cannot see the answer, the `previous` verdict stands. */
+function unlessHidden(
   checkout: Checkout,
   evidence: Evidence,
+  check: EvidenceCheck,
   previous?: EvidenceCheck,
-): Promise<EvidenceCheck> {
-  const check = await compare(checkout, evidence);
+): EvidenceCheck {
+  const unknown = (hint: string): EvidenceCheck => ({
+    ...check,
+    state: 'unknown',
+    stale: previous?.stale ?? false,
+    reason: previous?.reason,
+    hint,
+  });
+  const unindexed = check.state === 'missing' ? whyNotIndexed(checkout, previous ?? evidence) : undefined;
+  if (unindexed) return { ...unknown(unindexed), ...(previous && { repo: previous.repo, path: previous.path }) };
   if (check.state === 'changed' && Number.parseInt(evidence.fingerprint, 10) > FINGERPRINT_VERSION) {
     return {
       ...check,
@@ -32,23 +58,37 @@ export async function checkEvidence(
   const ignoresSyntax = evidence.unparsed ?? ('file' in evidence && wasMarkedAsText(evidence.file));
   if (!check.stale || ignoresSyntax) return check;
   const error = syntaxErrorIn(checkout.index, filesBehind(checkout.index, evidence, check, previous));
-  if (!error) return check;
-  const hint = `Not checked while ${error} has a syntax error.`;
-  return { ...check, state: 'unknown', stale: previous?.stale ?? false, reason: previous?.reason, hint };
+  return error ? unknown(`Not checked while ${error} has a syntax error.`) : check;
 }
 
-function compare(checkout: Checkout, evidence: Evidence): EvidenceCheck | Promise<EvidenceCheck> {
+/** Undefined for a file that is indexed, or is really gone. */
+function whyNotIndexed({ project, index }: Checkout, { repo, path }: Location): string | undefined {
+  const root = project.repositories.find(({ id }) => id === repo)?.root;
+  const isInside = root !== undefined && pathWithin(root, join(root, path)) !== undefined;
+  if (!isInside || index.file(fileKey(repo, path)) || !statIfPresent(join(root, path))?.isFile()) return undefined;
+  // A file system that ignores letter case also finds a file that was renamed by case alone.
+  if (!listIfPresent(dirname(join(root, path))).includes(basename(path))) return undefined;
+  const reason =
+    index.skipped().find((it) => it.repo === repo && it.path === path)?.reason ?? 'it is ignored or excluded';
+  return `Not checked: ${path} is there, but not indexed (${reason}).`;
+}
+
+function compare(
+  checkout: Checkout,
+  evidence: Evidence,
+  symbols: SymbolNode[],
+): EvidenceCheck | Promise<EvidenceCheck> {
   switch (evidence.kind) {
     case 'symbol':
-      return checkSymbol(checkout.index, evidence);
+      return checkSymbol(checkout.index, evidence, symbols);
     case 'file':
       return checkFile(checkout.index, evidence);
     case 'range':
-      return checkRange(checkout, evidence);
+      return checkRange(checkout, evidence, symbols);
     case 'route':
       return checkRoute(checkout.index, evidence);
     case 'entry':
-      return checkEntry(checkout.index, evidence);
+      return checkEntry(checkout, evidence);
     default:
       return checkTable(checkout, evidence);
   }

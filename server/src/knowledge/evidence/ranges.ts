@@ -1,13 +1,21 @@
 import { type LocatedSyntax, locateLines } from '../../languages/located-syntax';
 import { UserError } from '../../model/errors';
 import type { EvidenceCheck, RangeEvidence } from '../../model/evidence';
-import type { IndexedFile } from '../../model/graph';
+import type { IndexedFile, SymbolNode } from '../../model/graph';
 import { fileKey } from '../../model/ids';
 import type { Checkout } from '../checkout';
-import { findFile, findSymbol, markFile, markSymbol, wasMarkedAsText } from '../../changes/identity';
+import { findFile, markFile, markSymbol, wasMarkedAsText } from '../../changes/identity';
 import { syntaxOf, textOf } from './source';
-import { changed, fresh, missing, type Place, placeOfTarget } from './verdict';
-import { findWindows, lineAfterNeighbour, type Lines, pinWindow, spanOfLines, type WindowMatch } from './windows';
+import { ambiguous, changed, fresh, missing, type Place, placeOfTarget } from './verdict';
+import {
+  findWindows,
+  lineAfterNeighbour,
+  lineBeforeNeighbour,
+  type Lines,
+  pinWindow,
+  spanOfLines,
+  type WindowMatch,
+} from './windows';
 
 type RangeMarks = Pick<RangeEvidence, 'fingerprint' | 'window' | 'fileHash' | 'file' | 'within' | 'textual'>;
 
@@ -32,10 +40,16 @@ export async function markRange(checkout: Checkout, file: IndexedFile, lines: Li
   };
 }
 
-export async function checkRange(checkout: Checkout, evidence: RangeEvidence): Promise<EvidenceCheck> {
+/** `holders` are what the symbol around it has become. */
+export async function checkRange(
+  checkout: Checkout,
+  evidence: RangeEvidence,
+  holders: readonly SymbolNode[],
+): Promise<EvidenceCheck> {
   const { index } = checkout;
   const key = fileKey(evidence.repo, evidence.path);
-  const holder = evidence.within && findSymbol(index, key, evidence.within)?.symbol;
+  if (holders.length > 1) return ambiguous(index, evidence, holders);
+  const [holder] = holders;
   const file = holder ? index.file(fileKey(holder.repo, holder.path)) : findFile(index, key, evidence.file)?.file;
   if (!file) return missing(index, evidence);
   const at = ({ line, endLine }: Lines): Place => placeOfTarget(index, { kind: 'lines', file, line, endLine });
@@ -50,11 +64,30 @@ export async function checkRange(checkout: Checkout, evidence: RangeEvidence): P
   const isInDoubt = matches.length < evidence.window.copies || (evidence.within && !holder);
   if (best && (!isInDoubt || neighbours(best) > 0)) return fresh(evidence, at(best));
 
-  const last = holder?.endLine ?? Math.max(1, file.lines);
-  const line =
-    lineAfterNeighbour(syntax, evidence.window) ?? Math.min(last, Math.max(holder?.line ?? 1, evidence.line));
-  const place = at({ line, endLine: Math.min(last, line + evidence.endLine - evidence.line) });
+  const place = at(
+    linesOfEdited(textOf(checkout, file), syntax, evidence, holder ?? { line: 1, endLine: Math.max(1, file.lines) }),
+  );
   return changed(evidence, place, `The code at ${place.target} changed`);
+}
+
+/** Each end is found by its own old line, or else by what stood beside it, so that the range grows and shrinks with its code. */
+function linesOfEdited(text: string, syntax: LocatedSyntax, evidence: RangeEvidence, scope: Lines): Lines {
+  const lines = text.split('\n').map((it) => it.trim());
+  const old = evidence.text?.split('\n').map((it) => it.trim()) ?? [];
+  const onlyLineWith = (content: string | undefined, from: number): number | undefined => {
+    const inside = lines.slice(from - 1, scope.endLine);
+    const at = content && /\w/.test(content) ? inside.indexOf(content) : -1;
+    return at >= 0 && inside.lastIndexOf(content ?? '') === at ? from + at : undefined;
+  };
+  const line =
+    onlyLineWith(old[0], scope.line) ??
+    lineAfterNeighbour(syntax, evidence.window) ??
+    Math.min(scope.endLine, Math.max(scope.line, evidence.line));
+  const endLine =
+    onlyLineWith(old.at(-1), line) ??
+    lineBeforeNeighbour(syntax, evidence.window, line) ??
+    line + evidence.endLine - evidence.line;
+  return { line, endLine: Math.max(line, Math.min(scope.endLine, endLine)) };
 }
 
 async function syntaxAsPinned(checkout: Checkout, file: IndexedFile, evidence: RangeEvidence): Promise<LocatedSyntax> {

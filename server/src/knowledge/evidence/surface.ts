@@ -36,6 +36,10 @@ export function checkRoute(index: ProjectIndex, evidence: RouteEvidence): Eviden
   const route = same ?? routes[0];
   if (!route) return missing(index, evidence);
   const place = placeOfTarget(index, { kind: 'entry', entry: route });
+  const lost = evidence.guards?.filter((guard) => !route.guards.includes(guard)) ?? [];
+  // As many as before may be the same ones, renamed.
+  if (route.guards.length < (evidence.guards?.length ?? 0))
+    return changed(evidence, place, `${place.target} lost its guard ${lost.join(', ')}`);
   if (same) return fresh(evidence, place, calleeHint(index, evidence.callees));
   const [before, now] = [evidence.middleware, route.middleware].map((names) => names.join(', ') || 'none');
   if (before !== now)

@@ -1,10 +1,10 @@
 import type { EvidenceCheck, FileEvidence, SymbolEvidence } from '../../model/evidence';
 import type { SymbolFact } from '../../model/facts';
 import type { SymbolNode } from '../../model/graph';
-import { fileKey, type NodeId, splitSymbolId } from '../../model/ids';
+import { fileKey, keyOf, type NodeId, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import { findFile, findSymbol } from '../../changes/identity';
-import { changed, fresh, missing, placeOfTarget, syntaxErrorIn } from './verdict';
+import { findFile } from '../../changes/identity';
+import { ambiguous, changed, fresh, missing, placeOfTarget, syntaxErrorIn } from './verdict';
 
 const MAX_CALLEES = 30;
 
@@ -35,10 +35,17 @@ export function hasNewSignature({ kind, signature }: SymbolFact, before: { signa
   return (kind === 'function' || kind === 'method') && words(signature) !== words(before.signature);
 }
 
-export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): EvidenceCheck {
-  const found = findSymbol(index, fileKey(evidence.repo, evidence.path), evidence.symbol);
-  if (!found) return missing(index, evidence);
-  const { symbol, moved } = found;
+export function checkSymbol(
+  index: ProjectIndex,
+  evidence: SymbolEvidence,
+  found: readonly SymbolNode[],
+): EvidenceCheck {
+  const [symbol, ...others] = found;
+  if (!symbol) return missing(index, evidence);
+  if (others.length > 0) return ambiguous(index, evidence, found);
+  const unnumbered = (name: string): string => name.replace(/~\d+/g, '');
+  const moved =
+    keyOf(symbol) !== keyOf(evidence) || unnumbered(symbol.qualifiedName) !== unnumbered(evidence.symbol.qualifiedName);
   const place = placeOfTarget(index, { kind: 'symbol', symbol });
   if (moved ? symbol.shape === evidence.symbol.shape : symbol.fingerprint === evidence.fingerprint) {
     const hints = [moved && `It was ${evidence.target}.`, calleeHint(index, evidence.callees)];
@@ -48,7 +55,7 @@ export function checkSymbol(index: ProjectIndex, evidence: SymbolEvidence): Evid
     evidence.signature !== '' && hasNewSignature(symbol, evidence)
       ? `${place.target} changed from "${evidence.signature}" to "${symbol.signature}"`
       : `The code of ${place.target} changed`;
-  return changed(evidence, place, reason);
+  return { ...changed(evidence, place, reason), hint: moved ? `It was ${evidence.target}.` : undefined };
 }
 
 export function checkFile(index: ProjectIndex, evidence: FileEvidence): EvidenceCheck {

@@ -1,5 +1,6 @@
 import { placeOf, type Target, targetText } from '../../graph/questions/target';
 import type { Evidence, EvidenceCheck } from '../../model/evidence';
+import type { SymbolNode } from '../../model/graph';
 import { fileKey, type FileKey, type Location, type NodeId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 
@@ -53,6 +54,17 @@ export function missing(index: ProjectIndex, evidence: Evidence): EvidenceCheck 
     state: 'missing',
     stale: true,
     reason: `${evidence.target} is gone`,
+  };
+}
+
+/** It is not guessed which of several places is meant. */
+export function ambiguous(index: ProjectIndex, evidence: Evidence, places: readonly SymbolNode[]): EvidenceCheck {
+  const candidates = places.map((symbol) => targetText({ kind: 'symbol', symbol }));
+  return {
+    ...missing(index, evidence),
+    candidates,
+    reason: `${evidence.target} has become one of ${candidates.join(', ')}`,
+    hint: 'Say which: confirm it with that one as its evidence.',
   };
 }
 

@@ -92,3 +92,11 @@ export function lineAfterNeighbour(syntax: LocatedSyntax, { before }: TokenWindo
   const lines = new Set(syntax.nodes.filter(isNext).map(({ line }) => line));
   return lines.size === 1 ? [...lines][0] : undefined;
 }
+
+/** The last line before what stood after a window that now begins at `line`. */
+export function lineBeforeNeighbour(syntax: LocatedSyntax, { after }: TokenWindow, line: number): number | undefined {
+  const isLast = ({ end, line: own }: LocatedNode): boolean =>
+    own >= line && digest(syntax, end, end + NEIGHBOUR_TOKENS) === after;
+  const last = syntax.nodes.filter(isLast);
+  return new Set(last.map(({ end }) => end)).size === 1 ? Math.max(...last.map(({ endLine }) => endLine)) : undefined;
+}

@@ -1,7 +1,9 @@
 import { currentKnowledge } from '../../knowledge/current';
+import { passagesAbout, targetsInFile } from '../../knowledge/documents/passages';
 import { fileKey } from '../../model/ids';
 import type { JudgedRecord } from '../../model/knowledge';
 import { VERSION } from '../../platform/version';
+import { hashOf } from '../../text/hash';
 import { count } from '../../text/plural';
 import { termsOf } from '../../text/words';
 import { listWords } from '../ranking/keyword-scores';
@@ -15,6 +17,9 @@ const NEXT_FILE = 0.85;
 const LEAST_SHARE = 0.35;
 /** Derived entries repeat what the index says, and those of another branch are only for reference. */
 const SECOND_HAND = 0.55;
+
+const FILES_QUOTED = 3;
+const QUOTATION = { least: 0.25, byWords: 0.4, most: 3 };
 
 type Kind = keyof typeof ABOUT_A_FILE;
 
@@ -37,11 +42,27 @@ export const knowledge: Source = {
         const text = `${it.title}: ${it.decision}${rejected ? ` Rejected: ${rejected}.` : ''}`;
         return weigh(search, it, 'decision', text);
       }),
+      ...quotations(search),
     ];
     const fellBack = problems.length ? `${count(problems.length, 'record')} could not be read; see doctor.` : undefined;
     return { findings, fellBack };
   },
 };
+
+/** What the team's documents say of the best files, where that also shares a word with the task. */
+function quotations(search: Search): Hit[] {
+  const { index, task, leadingFiles } = search;
+  const files = leadingFiles.slice(0, FILES_QUOTED).flatMap((key) => index.file(key) ?? []);
+  const targets = files.filter(({ role }) => role === 'source').flatMap((file) => targetsInFile(index, file));
+  const hits = passagesAbout(search, targets).flatMap(({ text, about, ...place }) => {
+    const { share } = overlapOf(task, new Set(termsOf(text)));
+    const confidence = QUOTATION.least + QUOTATION.byWords * Math.min(1, share);
+    return share > 0
+      ? { id: `passage:${hashOf(text)}`, kind: 'document', text, ...place, reasons: [`names ${about}`], confidence }
+      : [];
+  });
+  return hits.sort((a, b) => b.confidence - a.confidence).slice(0, QUOTATION.most);
+}
 
 function weigh(search: Search, record: JudgedRecord, kind: Kind, text: string): Hit[] {
   const { id, status, applies, evidence, origin } = record;

@@ -79,7 +79,7 @@ function goneWords({ comparison: { files, symbols, nodes } }: Change): string[] 
 
 /** What the change has done to the thing that a reference names, if it has taken it away. */
 function fateOf(change: Change, document: FileKey, reference: Reference): string | undefined {
-  const exists = (state: Inspector): boolean => EXISTS[reference.kind](state, reference, document);
+  const exists = (state: Inspector): boolean => EXISTS[reference.kind]?.(state, reference, document) ?? true;
   if (!exists(change.before) || exists(change.after)) return undefined;
   const { text } = reference;
   const movedFile = pathsMeant(text, document)
@@ -95,7 +95,9 @@ function pathsMeant(written: string, document: FileKey): FileKey[] {
   return ['.', posix.dirname(path)].map((folder) => fileKey(repo, posix.join(folder, written).replace(/\/$/, '')));
 }
 
-const EXISTS: Record<Reference['kind'], (state: Inspector, reference: Reference, document: FileKey) => boolean> = {
+const EXISTS: Partial<
+  Record<Reference['kind'], (state: Inspector, reference: Reference, document: FileKey) => boolean>
+> = {
   path({ index }, { text }, document) {
     const meant = pathsMeant(text, document);
     const all = [...index.files(), ...index.skipped()].map(keyOf);

@@ -19,6 +19,8 @@ export interface Problem extends Location {
   column?: number;
   reference?: string;
   replacement?: string;
+  /** All the places, where it stands for several. */
+  affected?: Location[];
 }
 
 export function renderProblems(report: { items: Omit<Problem, 'rule'>[]; documents: number; notes: string[] }): string {

@@ -1,0 +1,96 @@
+import { listedFiles, NOT_IN_CLONE, readBlobs, treeOf } from '../../changes/commit-files';
+import type { FileToParse } from '../../indexer/parse-file';
+import { isTestPath, languageOf } from '../../languages/file-kinds';
+import { hasParser } from '../../languages/parsers';
+import type { IndexedFile } from '../../model/graph';
+import type { Project, Repository } from '../../model/project';
+import type { ProjectIndex } from '../../model/project-index';
+import { changedPaths } from '../../project/git-changes';
+import { readProjectFile } from '../../project/read-file';
+import { decodeText } from '../../text/decode';
+
+/** An earlier version of a file, and the wanted words that it has lost since. */
+export interface LosingFile {
+  file: FileToParse;
+  lost: Set<string>;
+}
+
+/** A comment or an import declares nothing. */
+const DECLARES_NOTHING = /^[ \t]*(?:\/[/*]|\* |#[ !]|import |\} from |from \S+ import )/;
+
+export function isManifest(path: string): boolean {
+  return /(^|\/)package\.json$/.test(path);
+}
+
+export function isCode(path: string): boolean {
+  return hasParser(languageOf(path));
+}
+
+export function textOf({ bytes }: FileToParse): string {
+  return (bytes && decodeText(bytes)) ?? '';
+}
+
+/** The earlier versions of files that matter to some words. Commits share most versions, so each is read only once. */
+export class PastFiles {
+  private readonly words: Set<string>;
+  /** By path and content. Undefined for a version that has lost none of the words. */
+  private readonly versions = new Map<string, LosingFile | undefined>();
+  private readonly unreadable = new Set<string>();
+  private head: Promise<[tree: Map<string, string>, edited: Set<string>]> | undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly repository: Repository,
+    private readonly index: ProjectIndex,
+    words: readonly string[],
+  ) {
+    this.words = new Set(words);
+  }
+
+  async at(
+    commit: string,
+    withCode: boolean,
+  ): Promise<{ losing: LosingFile[]; addedSince: IndexedFile[]; unread: string[] }> {
+    const { project, repository } = this;
+    const [tree, [today, edited]] = await Promise.all([treeOf(repository, commit), (this.head ??= this.readHead())]);
+    const matters = (path: string): boolean => isManifest(path) || (withCode && isCode(path) && !isTestPath(path));
+    const differing = [...tree.keys()].filter(
+      (path) => (today.get(path) !== tree.get(path) || edited.has(path)) && matters(path),
+    );
+    const paths = listedFiles(project, repository, differing);
+    const versionOf = (path: string): string => `${path} ${tree.get(path)}`;
+    const unseen = paths.filter((path) => !this.versions.has(versionOf(path)));
+    const { files, skipped } = await readBlobs(
+      repository,
+      commit,
+      unseen.map((path) => [path, tree.get(path) ?? '']),
+    );
+    for (const path of unseen) this.versions.set(versionOf(path), undefined);
+    for (const file of files) this.versions.set(versionOf(file.path), this.losing(file));
+    for (const { path, reason } of skipped) if (reason === NOT_IN_CLONE) this.unreadable.add(versionOf(path));
+    return {
+      losing: paths.flatMap((path) => this.versions.get(versionOf(path)) ?? []),
+      addedSince: this.index.files().filter(({ repo, path }) => repo === repository.id && !tree.has(path)),
+      unread: paths.filter((path) => this.unreadable.has(versionOf(path))),
+    };
+  }
+
+  private async readHead(): Promise<[Map<string, string>, Set<string>]> {
+    const [tree, changed] = await Promise.all([treeOf(this.repository, 'HEAD'), changedPaths(this.repository, 'HEAD')]);
+    return [tree, new Set(changed.map(([path]) => path))];
+  }
+
+  /** The words in a file's path count too, since a route may be named by its folders. */
+  private losing(file: FileToParse): LosingFile | undefined {
+    const lost = new Set(file.path.split(/[/.]/).filter((word) => this.words.has(word)));
+    const kept = new Set(readProjectFile(this.project, file.repo, file.path)?.split('\n'));
+    for (const line of textOf(file).split('\n')) {
+      if (kept.has(line) || DECLARES_NOTHING.test(line)) continue;
+      // A script's name, or a part of a route, may hold signs that an identifier cannot.
+      for (const pattern of [/[\w$]+/g, /[\w$:.-]+/g])
+        for (const word of line.match(pattern) ?? []) if (this.words.has(word)) lost.add(word);
+    }
+    // The bytes are a view of all that git printed, which would otherwise stay in memory.
+    return lost.size > 0 ? { file: { ...file, bytes: file.bytes && Uint8Array.from(file.bytes) }, lost } : undefined;
+  }
+}
