@@ -34,7 +34,8 @@ export async function benchmarkFollowing(folder: string) {
   }
 
   const [places, functions] = [await placesNow(), await functionsNow()];
-  const gone = claimed.filter(({ id }) => !functions.some((it) => it.id === id));
+  const index = await engine.index();
+  const gone = claimed.filter(({ id }) => !index.symbol(id));
   const heirs = heirsByBlame(root, first, gone, functions);
   const counts = { moved: heirs.size, right: 0, wrong: 0, unconfirmed: 0 };
   for (const { id } of gone) {

@@ -61,7 +61,7 @@ describe('what a team has written', () => {
     const log = box.path('log.jsonl');
     const content = 'No, never call roundPrice on a refund, because it is already in whole cents.';
     fs.writeFileSync(log, JSON.stringify({ type: 'user', message: { content } }));
-    await engine.run('memory.extract', { files: [log] });
+    await engine.run('memory.extract', { file: log });
 
     const { items } = await engine.run('knowledge.suggest', {});
     assert.deepEqual(Object.fromEntries(items.map(({ from, evidence }) => [from, evidence])), {

@@ -62,7 +62,7 @@ export function passagesIn(
   const references = referencesIn(text).filter(isWanted);
   return (references.length > 0 ? proseBlocks(text) : []).flatMap(({ line, lines }) => {
     const inside = references.filter((it) => it.line >= line && it.line < line + lines.length);
-    const subjects = inside.flatMap((reference) => subjectOf(index, repo, reference) ?? []);
+    const subjects = inside.flatMap((reference) => subjectOf(index, { repo, path }, reference) ?? []);
     const quoted = oneLine(lines.join(' ').replace(/^\s*([-*+]|\d+[.)]) /, ''));
     return subjects.length > 0 ? { repo, path, line, text: redactSecrets(quoted), subjects } : [];
   });
@@ -119,7 +119,11 @@ function documentsWith(index: ProjectIndex, word: string): IndexedFile[] {
 }
 
 /** Undefined unless it names exactly one thing. */
-function subjectOf(index: ProjectIndex, repo: string, { kind, text, method, hint }: Reference): Target | undefined {
+function subjectOf(
+  index: ProjectIndex,
+  document: { repo: string; path: string },
+  { kind, text, method, hint }: Reference,
+): Target | undefined {
   const only = (found: Target[]): Target | undefined => (found.length === 1 ? found[0] : undefined);
   if (kind === 'route') {
     const shape = routeShape(text.replace(/(?<=\/)(:\w+|\[+[^\]]+\]+|<[^>]+>)/g, '{param}'));
@@ -129,7 +133,8 @@ function subjectOf(index: ProjectIndex, repo: string, { kind, text, method, hint
     return only(routes.map((entry) => ({ kind: 'entry', entry })));
   }
   if (kind === 'path') {
-    const file = index.file(fileKey(repo, text.replace(/^\.?\//, '')));
+    const folders = [posix.dirname(document.path), ...(text.includes('/') ? ['.'] : [])];
+    const [file] = folders.flatMap((folder) => index.file(fileKey(document.repo, posix.join(folder, text))) ?? []);
     return file?.role === 'source' ? { kind: 'file', file } : undefined;
   }
   if (kind !== 'name') return undefined;

@@ -27,7 +27,7 @@ export interface Followed {
 }
 
 /** The likeness that it takes to be the same code, edited: the less else is the same, the more. */
-const LEAST_LIKENESS = { moved: 0.4, renamed: 0.6, movedAndRenamed: 0.75 };
+const LEAST_LIKENESS = { moved: 0.4, movedToOtherOwner: 0.65, renamed: 0.6, movedAndRenamed: 0.75 };
 /** Slighter code, in pairs of words, is like too much else to be known under another name. */
 const LEAST_SIZE = { renamed: 12, movedAndRenamed: 25 };
 const EQUAL_WITHIN = 0.08;
@@ -102,7 +102,13 @@ async function editedElsewhere(checkout: Checkout, trail: Trail, evidence: Evide
     const best = Math.max(0, ...scored.map(({ score }) => score));
     return best < least ? [] : scored.filter(({ score }) => score >= best - EQUAL_WITHIN).map(({ symbol }) => symbol);
   };
-  const moved = alike(newNamesakes(index, mark), LEAST_LIKENESS.moved);
+  // A member's name, such as `render`, says little once its owner is another.
+  const namesakes = newNamesakes(index, mark);
+  const withOwner = alike(
+    namesakes.filter((it) => it.qualifiedName === mark.qualifiedName),
+    LEAST_LIKENESS.moved,
+  );
+  const moved = withOwner.length > 0 ? withOwner : alike(namesakes, LEAST_LIKENESS.movedToOtherOwner);
   if (moved.length > 0 || trail.isLost || sketch.length < LEAST_SIZE.renamed) return moved;
 
   const newIn = (file: FileKey): SymbolNode[] => index.symbolsIn(file).filter((it) => isNewSince(mark, it));

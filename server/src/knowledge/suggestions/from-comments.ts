@@ -12,7 +12,7 @@ import type { Checkout } from '../checkout';
 import { type Draft, givesReason, statesRule } from './suggestion';
 
 const COMMENT_LINE = /^\s*(?:\/\/+|\/\*+|\*(?!\/)|#(?![!\[]))\s?(.*?)\s*(?:\*\/)?$/;
-const MARKER = /^(?:IMPORTANT|WARNING|CAUTION|CAREFUL|SECURITY|NOTE|NB)\b[:!\s-]*/i;
+const MARKER = /^(?:IMPORTANT|WARNING|CAUTION|CAREFUL|SECURITY|NOTE|NB)\b[:!\s-]*(?:that )?/i;
 const ALARM = /\b(IMPORTANT|WARNING|CAUTION|SECURITY|DO NOT|MUST|NEVER)\b/;
 const NO_KNOWLEDGE =
   /\b(TODO|FIXME|XXX|eslint|noqa|copyright|licen[cs]e|auto-?generated|do not edit|for now|temporar\w+)\b|@ts-|[;{]$|\?$/i;
