@@ -2,7 +2,7 @@ import { fileKey, type FileKey } from '../model/ids';
 import type { Project } from '../model/project';
 import { baseOf, changedPaths } from '../project/git-changes';
 import { readProjectFile } from '../project/read-file';
-import { IndexReader } from '../store/index-reader';
+import type { IndexReader } from '../store/index-reader';
 import { redactFile } from '../text/redact';
 
 /** How the files stood at some moment, committed or not. */

@@ -4,7 +4,7 @@ import type { CallOptions } from '../model/progress';
 import type { Project } from '../model/project';
 import { runGit } from '../platform/git';
 import { baseOf } from '../project/git-changes';
-import { IndexReader } from '../store/index-reader';
+import type { IndexReader } from '../store/index-reader';
 import type { Baseline } from './baseline';
 import type { Bases } from './bases';
 import { rollbackOf, rolledBack } from './index-at';

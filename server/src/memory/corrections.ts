@@ -1,5 +1,5 @@
 import type { CodeLink } from '../model/memory';
-import { Corpus } from './corpus';
+import type { Corpus } from './corpus';
 import { sentencesOf } from './intents/classify';
 
 /** Something that the user told an agent not to do again, and the code that was at hand. */

@@ -1,4 +1,4 @@
-import { Conversation } from '../../agents/hooks/conversation';
+import type { Conversation } from '../../agents/hooks/conversation';
 import { IndexedText } from '../../changes/indexed-text';
 import { CodeGraph } from '../../graph/questions/code-graph';
 import { labelOf } from '../../graph/questions/uses';
@@ -9,7 +9,7 @@ import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, type Location, type NodeId } from '../../model/ids';
 import { isSurfaceKind, spellingOf } from '../../model/node-kinds';
 import { entriesOf, type Entry } from '../../model/surface';
-import { IndexReader } from '../../store/index-reader';
+import type { IndexReader } from '../../store/index-reader';
 import { hashOf } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import { wholeWord } from '../../text/patterns';

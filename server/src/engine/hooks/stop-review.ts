@@ -1,10 +1,10 @@
-import { Conversation } from '../../agents/hooks/conversation';
+import type { Conversation } from '../../agents/hooks/conversation';
 import { revisionOf } from '../../changes/baseline';
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import type { CallOptions } from '../../model/progress';
 import type { ReviewFinding } from '../../model/review';
-import { IndexReader } from '../../store/index-reader';
-import { TurnBaseline } from './turn-baseline';
+import type { IndexReader } from '../../store/index-reader';
+import type { TurnBaseline } from './turn-baseline';
 
 const MAX_ERRORS = 8;
 

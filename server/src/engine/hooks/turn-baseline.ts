@@ -5,7 +5,7 @@ import type { InitializedCheckout } from '../../knowledge/checkout';
 import { writeFileAtomic } from '../../platform/atomic-file';
 import { readTextIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
-import { IndexReader } from '../../store/index-reader';
+import type { IndexReader } from '../../store/index-reader';
 import { hashOf } from '../../text/hash';
 
 interface Stored extends Baseline {

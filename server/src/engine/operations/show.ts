@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { IndexedText } from '../../changes/indexed-text';
+import type { IndexedText } from '../../changes/indexed-text';
 import { blindSpotsOfUsers } from '../../coverage/answer-spots';
 import { type Completeness, completenessOf } from '../../coverage/blind-spot';
 import type { GraphNode } from '../../graph/questions/code-graph';
@@ -16,7 +16,7 @@ import { type Excerpt, sourceLines } from '../../retrieval/source-lines';
 import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown';
 import { shorten } from '../../text/shorten';
 import { defineOperation } from '../operation';
-import { Session } from '../session';
+import type { Session } from '../session';
 import { renderBlindSpots } from './answers/blind-spots';
 import { type Page, pageNote, pageOf, type Paging, pagingFields, placeWriter } from './answers/lists';
 import { renderQuotations, withEntries } from './answers/quotations';

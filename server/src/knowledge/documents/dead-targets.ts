@@ -3,7 +3,7 @@ import type { Project, Repository } from '../../model/project';
 import { readProjectFile } from '../../project/read-file';
 import { escapePattern } from '../../text/patterns';
 import { remembered } from '../remembered';
-import { PathHistory } from './path-history';
+import type { PathHistory } from './path-history';
 import type { Verdict } from './verdict';
 
 const BUILD_FILES = { make: /(^|\/)((GNU)?[Mm]akefile|[^/]+\.mk)$/, just: /(^|\/)(\.?[Jj]ustfile|[^/]+\.just)$/ };

@@ -9,7 +9,8 @@ import type { Project } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
 import { readProjectFile } from '../../project/read-file';
 import type { IndexReader } from '../../store/index-reader';
-import { isCode, isManifest, PastFiles, textOf } from './past-files';
+import type { PastFiles } from './past-files';
+import { isCode, isManifest, textOf } from './past-files';
 import { wordPattern } from './source-mentions';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */

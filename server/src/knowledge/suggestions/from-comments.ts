@@ -11,7 +11,7 @@ import { stemOf } from '../../text/words';
 import type { Checkout } from '../checkout';
 import { type Draft, givesReason, statesRule } from './suggestion';
 
-const COMMENT_LINE = /^\s*(?:\/\/+|\/\*+|\*(?!\/)|#(?![!\[]))\s?(.*?)\s*(?:\*\/)?$/;
+const COMMENT_LINE = /^\s*(?:\/\/+|\/\*+|\*(?!\/)|#(?![![]))\s?(.*?)\s*(?:\*\/)?$/;
 const MARKER = /^(?:IMPORTANT|WARNING|CAUTION|CAREFUL|SECURITY|NOTE|NB)\b[:!\s-]*(?:that )?/i;
 const ALARM = /\b(IMPORTANT|WARNING|CAUTION|SECURITY|DO NOT|MUST|NEVER)\b/;
 const NO_KNOWLEDGE =

@@ -1,4 +1,4 @@
-import { CodeGraph } from '../../../graph/questions/code-graph';
+import type { CodeGraph } from '../../../graph/questions/code-graph';
 import type { Target } from '../../../graph/questions/target';
 import type { QuotedPassage } from '../../../knowledge/documents/passages';
 import { entriesOf } from '../../../model/surface';

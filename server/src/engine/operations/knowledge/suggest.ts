@@ -11,7 +11,7 @@ import type { ProjectIndex } from '../../../model/project-index';
 import { writtenNames } from '../../../retrieval/ranking/named-code';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
 import { defineOperation } from '../../operation';
-import { Session } from '../../session';
+import type { Session } from '../../session';
 import { checkoutOf } from '../../session/checkout';
 import { withMemory } from '../memory/corpus';
 import { draftOf, entryInput } from './fields';
