@@ -13,7 +13,7 @@ const STEPS = {
   format: [binOf('prettier'), '--check', '--log-level', 'warn', '.'],
   lint: [binOf('oxlint'), '--type-aware', '--deny-warnings'],
   types: [binOf('typescript', 'tsc'), '--noEmit'],
-  'page-types': [binOf('typescript', 'tsc'), '-p', 'client/src/diagram/page'],
+  'page-types': [binOf('typescript', 'tsc'), '-p', 'client/src/pages'],
   'dashboard-types': [binOf('typescript', 'tsc'), '-p', 'server/src/hosts/dashboard/page'],
   build: ['esbuild.mjs'],
   unit: [...mocha, 'test/**/*.test.ts', '--ignore', 'test/editor/**', '--ignore', 'test/fixtures/**'],

@@ -3,6 +3,7 @@ import { registerMcpServer } from './agents/mcp-server';
 import { registerModelTools } from './agents/model-tools';
 import { registerChat } from './chat/participant';
 import { registerCodeFeatures } from './code';
+import { registerNavigation } from './code/navigation';
 import { registerCommands } from './commands';
 import type { Context } from './context';
 import { registerKnowledgeFeatures } from './knowledge';
@@ -21,6 +22,7 @@ const FEATURES: ((context: Context) => vscode.Disposable[])[] = [
   registerStatusBar,
   followWorkspace,
   registerCodeFeatures,
+  registerNavigation,
   registerKnowledgeFeatures,
   registerHistoryHover,
   registerChat,
@@ -33,7 +35,7 @@ let running: Server | undefined;
 /** What it returns is for the editor suite, and is no API. */
 export function activate(extension: vscode.ExtensionContext): { server: Server; views: Map<string, TreeProvider> } {
   const log = vscode.window.createOutputChannel('AI Context', { log: true });
-  const server = (running = new Server(extension.asAbsolutePath('dist/server.js'), log));
+  const server = (running = new Server(extension.asAbsolutePath('dist/server.js'), log, extension.workspaceState));
   const context: Context = { extension, server, log };
   extension.subscriptions.push(log, server);
   const views = registerViews(context);

@@ -2,6 +2,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../../server/src/model/ids';
 import type { Server } from './server';
+import { markdownText } from './text';
 
 /** A file of the project, or a line of it. */
 export type Place = Pick<Location, 'repo' | 'path'> & { line?: number };
@@ -33,6 +34,23 @@ export function describePlace(server: Server, { repo, path, line }: Place): stri
 /** `12-15`. Whole lines are selected up to the start of the next, which does not count. */
 export function selectedLines({ start, end }: vscode.Range): string {
   return `${start.line + 1}-${end.line + (end.character === 0 ? 0 : 1)}`;
+}
+
+/** A Markdown link that opens the place. */
+export function linkTo(server: Server, place: Place, text: string): string {
+  const uri = uriOf(server, place).with({ fragment: place.line ? `L${place.line}` : '' });
+  return `[${markdownText(text)}](<${uri.toString()}>)`;
+}
+
+/** For each path, as much of its end as tells it from the others: `route.ts` alone says little. */
+export function shortPaths(paths: readonly string[]): Map<string, string> {
+  const all = [...new Set(paths)];
+  const times = new Map<string, number>();
+  const endingsOf = (path: string): string[] => path.split('/').map((_, at, parts) => parts.slice(-at - 1).join('/'));
+  for (const ending of all.flatMap(endingsOf)) times.set(ending, (times.get(ending) ?? 0) + 1);
+  const isTelling = (ending: string): boolean =>
+    times.get(ending) === 1 && !/^(index|route|page|__init__)\.\w+$/.test(ending);
+  return new Map(all.map((path) => [path, endingsOf(path).find(isTelling) ?? path]));
 }
 
 export function openCommand(server: Server, place: Place): vscode.Command {

@@ -11,6 +11,8 @@ export function createPagePanel(
   const localResourceRoots = ['dist', 'media'].map((folder) => vscode.Uri.joinPath(extensionUri, folder));
   const panel = vscode.window.createWebviewPanel(`aiContext.${name}`, title, column, {
     enableScripts: true,
+    // What was typed or panned stays while another tab is in front.
+    retainContextWhenHidden: true,
     localResourceRoots,
   });
   const { webview } = panel;

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { inEditorTerms } from './editor-terms';
 
 const SCHEME = 'ai-context';
 const reports = new Map<string, string>();
@@ -13,9 +14,10 @@ export function registerReports(): vscode.Disposable[] {
   ];
 }
 
-/** Opens Markdown as a read-only document. As source, not preview: text from a repository loads no image there. */
+/** Opens Markdown, rendered. A word joiner keeps text from a repository from loading an image. */
 export async function showReport(title: string, markdown: string): Promise<void> {
-  await vscode.window.showTextDocument(readOnlyDocument(`/${title}.md`, markdown), { preview: true });
+  const inert = inEditorTerms(markdown).replace(/!(?=\[)|<(?=[a-z])/gi, '$&\u2060');
+  await vscode.commands.executeCommand('markdown.showPreview', readOnlyDocument(`/${title}`, inert));
 }
 
 /** The address of a text that the editor can open. The path's ending picks its language. */

@@ -6,6 +6,7 @@ import type {
   InputOf,
   OperationName,
   OutputOf,
+  ReviewOutcome,
   RunParams,
   RunResult,
   ServerNotifications,
@@ -33,6 +34,10 @@ export class Server implements vscode.Disposable {
   readonly onDidChangeState = this.stateChanged.event;
   /** What the server is doing on its own, or undefined when it has finished. */
   readonly onActivity = this.activity.event;
+  private readonly reviewed = new vscode.EventEmitter<void>();
+  readonly onDidReview = this.reviewed.event;
+  /** Absent until the first review has ended. */
+  review?: ReviewOutcome;
   private client?: LanguageClient;
   private starting = Promise.resolve();
   private readonly progressListeners = new Map<number, (message: string) => void>();
@@ -41,6 +46,7 @@ export class Server implements vscode.Disposable {
   constructor(
     private readonly module: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly workspaceState: vscode.Memento,
   ) {}
 
   /** Starts the server for the workspace as it is now, in place of any that runs. */
@@ -75,6 +81,10 @@ export class Server implements vscode.Disposable {
     if (this.client?.isRunning()) this.client.sendNotification(method, params).catch((error) => this.log.warn(error));
   }
 
+  sendSettings(): void {
+    this.notify('aiContext/settings', readSettings(this.workspaceState));
+  }
+
   async stop(): Promise<void> {
     const { client } = this;
     this.client = undefined;
@@ -86,6 +96,7 @@ export class Server implements vscode.Disposable {
   dispose(): void {
     this.stateChanged.dispose();
     this.activity.dispose();
+    this.reviewed.dispose();
   }
 
   private async request<Name extends OperationName>(
@@ -129,7 +140,7 @@ export class Server implements vscode.Disposable {
       {
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: (): InitializationOptions => ({ folders, settings: readSettings() }),
+        initializationOptions: (): InitializationOptions => ({ folders, settings: readSettings(this.workspaceState) }),
       },
     );
     client.onNotification('aiContext/state', (state: ServerNotifications['aiContext/state']) => {
@@ -138,6 +149,10 @@ export class Server implements vscode.Disposable {
     client.onNotification('aiContext/progress', ({ id, message }: ServerNotifications['aiContext/progress']) => {
       if (id === undefined) this.activity.fire(message);
       else if (message) this.progressListeners.get(id)?.(message);
+    });
+    client.onNotification('aiContext/review', (outcome: ServerNotifications['aiContext/review']) => {
+      this.review = outcome;
+      this.reviewed.fire();
     });
     client.onDidChangeState(({ newState }) => {
       if (client !== this.client || newState === State.Running) return;

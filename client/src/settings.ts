@@ -3,6 +3,7 @@ import type { Settings } from '../../server/src/hosts/lsp/protocol';
 
 interface EditorSettings extends Settings {
   codeLens: boolean;
+  callHierarchy: boolean;
   instructionBlock: boolean;
 }
 
@@ -11,7 +12,14 @@ export function setting<Name extends keyof EditorSettings>(name: Name): EditorSe
   return vscode.workspace.getConfiguration('aiContext').get(name)!;
 }
 
-/** Those that the server needs. */
-export function readSettings(): Settings {
-  return { preciseWhenIdle: setting('preciseWhenIdle'), documents: setting('documents') };
+export const REVIEW_BASE = 'reviewBase';
+
+/** Those that the server needs. The base of a review is one person's choice of the moment, and no setting. */
+export function readSettings(workspaceState: vscode.Memento): Settings {
+  return {
+    preciseWhenIdle: setting('preciseWhenIdle'),
+    documents: setting('documents'),
+    reviewProblems: setting('reviewProblems'),
+    reviewBase: workspaceState.get(REVIEW_BASE),
+  };
 }

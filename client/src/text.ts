@@ -13,3 +13,8 @@ export function literal(text: string): string {
 export function markdownText(text: string): string {
   return new vscode.MarkdownString().appendText(literal(text).replace(/\s+/g, ' ')).value.replaceAll('&nbsp;', ' ');
 }
+
+/** A symbol's name without the number that only keeps its id unique. */
+export function readableName(name: string): string {
+  return name === '<module>' ? 'top level' : name.replace(/~\d+/g, '');
+}

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { Context } from './context';
-import { readSettings } from './settings';
 
 /** Tells the server what the editor knows first. The server's own watcher sees all else. */
 export function followWorkspace({ server }: Context): vscode.Disposable[] {
@@ -18,7 +17,7 @@ export function followWorkspace({ server }: Context): vscode.Disposable[] {
     workspace.onDidChangeWorkspaceFolders(() => server.restart()),
     workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration('aiContext')) server.notify('aiContext/settings', readSettings());
+      if (event.affectsConfiguration('aiContext')) server.sendSettings();
     }),
     server.onDidChangeState(({ phase }) => {
       void vscode.commands.executeCommand('setContext', 'aiContext.phase', phase);

@@ -15,7 +15,8 @@ const PROGRAMS = [
   { name: 'server', source: 'server/src/hosts/lsp/main.ts' },
   { name: 'library', source: 'server/src/engine/library/index.ts' },
   { name: 'extension', source: 'client/src/extension.ts' },
-  { name: 'diagram', source: 'client/src/diagram/page/main.ts', platform: 'browser' },
+  { name: 'diagram', source: 'client/src/pages/diagram.ts', platform: 'browser' },
+  { name: 'form', source: 'client/src/pages/form.ts', platform: 'browser' },
   { name: 'memory-report', source: 'server/src/hosts/dashboard/page/memory-report.ts', platform: 'browser' },
   { name: 'dashboard', source: 'server/src/hosts/dashboard/page/main.ts', platform: 'browser' },
 ];

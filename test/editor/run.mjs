@@ -33,18 +33,22 @@ async function runInCodeServer(prefix, browserPath, sandbox, paths) {
     if (line !== undefined) console.log(line);
   });
   let finish;
-  const finished = new Promise((resolve) => (finish = resolve));
-  await page.exposeFunction('codeAutomationExit', finish);
-  await open(paths);
-  await finished;
+  await page.exposeFunction('codeAutomationExit', () => finish());
+  for (const place of [{ folder: sandbox.workspace }, { workspace: sandbox.multiRoot }]) {
+    const finished = new Promise((resolve) => (finish = resolve));
+    await open(paths, place);
+    await finished;
+  }
 }
 
 async function runInDesktop(sandbox, paths) {
   const download = { cachePath: join(cacheFolder, 'vscode') };
   const profile = [`--user-data-dir=${sandbox.userData}`, `--extensions-dir=${sandbox.extensions}`];
   await runVSCodeCommand([...profile, '--install-extension', sandbox.vsix], download);
-  const launchArgs = [sandbox.workspace, ...profile];
-  await runTests({ ...download, ...paths, launchArgs, extensionTestsEnv: sandbox.env }).catch(console.error);
+  for (const place of [sandbox.workspace, sandbox.multiRoot]) {
+    const launchArgs = [place, ...profile];
+    await runTests({ ...download, ...paths, launchArgs, extensionTestsEnv: sandbox.env }).catch(console.error);
+  }
 }
 
 const prefix = installCodeServer();
@@ -60,8 +64,13 @@ setTimeout(() => {
 await (browserPath ? runInCodeServer(prefix, browserPath, sandbox, paths) : runInDesktop(sandbox, paths));
 
 // The workbench reports success when the extension host dies, so only the suite's own result counts.
-if (!existsSync(resultFile)) throw new Error('The editor stopped before the suite had finished.');
-const result = readFileSync(resultFile, 'utf8');
-if (process.env.TEST_COUNTS_FILE) writeFileSync(process.env.TEST_COUNTS_FILE, result);
-const { passed, failed } = JSON.parse(result);
+const results = existsSync(resultFile)
+  ? readFileSync(resultFile, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+  : [];
+if (results.length < 2) throw new Error('The editor stopped before the suite had finished in both workspaces.');
+const [passed, failed] = ['passed', 'failed'].map((field) => results.reduce((sum, result) => sum + result[field], 0));
+if (process.env.TEST_COUNTS_FILE) writeFileSync(process.env.TEST_COUNTS_FILE, JSON.stringify({ passed, failed }));
 process.exit(passed > 0 && failed === 0 ? 0 : 1);

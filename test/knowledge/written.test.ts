@@ -47,11 +47,11 @@ describe('what a team has written', () => {
   });
 
   it('is noted by a review when its subject changes without it', async () => {
-    const { findings } = await reviewable(box, FILES);
-    assert.deepEqual(await findings({ 'src/price.ts': ['cents: number', 'cents: number, step = 1'] }), [
+    const app = await reviewable(box, FILES);
+    assert.deepEqual(await app.findings({ 'src/price.ts': ['cents: number', 'cents: number, step = 1'] }), [
       'note left-behind AGENTS.md @ AGENTS.md',
     ]);
-    assert.deepEqual(await findings({ 'src/price.ts': ['Math.round', 'Math.floor'] }), []);
+    assert.deepEqual(await app.findings({ 'src/price.ts': ['Math.round', 'Math.floor'] }), []);
   });
 
   it('is suggested from documents, comments, history and conversations', async () => {

@@ -9,11 +9,11 @@ const MESSAGE_MS = 8000;
 
 async function pickClient({ server }: Context, title: string, connectedOnly: boolean): Promise<string | undefined> {
   const choices = (await server.run('connections', {})).items
-    .filter(({ connected }) => connected || !connectedOnly)
-    .map(({ client, title: label, connected }) => ({
+    .filter(({ hasParts }) => hasParts || !connectedOnly)
+    .map(({ client, title: label, connected, hasParts }) => ({
       client,
       label,
-      description: connected ? 'connected' : undefined,
+      description: connected ? 'connected' : hasParts ? 'partly connected' : undefined,
     }));
   if (choices.length === 0) throw new Error('No agent is connected to this project.');
   const placeHolder = "Its MCP server, hooks and skill live in this project's files";

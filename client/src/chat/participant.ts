@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import type { Subject } from '../commands/target';
 import { messageOf, type Context } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { answerQuestion } from './answer';
 import { listRoutes, listStale, listTables } from './lists';
 import { remember, showImpact, showTrace, showWhy } from './questions';
@@ -19,7 +21,9 @@ const SLASH_COMMANDS: Record<string, ChatCommand> = {
 const FOLLOW_UPS = { impact: 'What would a change reach?', trace: 'Trace its flow', why: 'Why is it like this?' };
 
 function followUps({ metadata }: vscode.ChatResult): vscode.ChatFollowup[] {
-  if (!metadata?.target) return [];
+  const candidates = (metadata?.candidates ?? []) as Subject[];
+  if (!metadata?.target)
+    return candidates.map(({ target, name }) => ({ command: metadata?.command, label: name, prompt: target }));
   return Object.entries(FOLLOW_UPS)
     .filter(([command]) => command !== metadata.command)
     .map(([command, label]) => ({ command, label, prompt: metadata.target }));
@@ -40,7 +44,7 @@ export function registerChat(context: Context): vscode.Disposable[] {
         await (SLASH_COMMANDS[request.command ?? ''] ?? answerQuestion)({ ...context, request, history, reply, token });
         return { metadata: { ...reply.metadata, command: request.command } };
       } catch (error) {
-        return token.isCancellationRequested ? {} : { errorDetails: { message: messageOf(error) } };
+        return token.isCancellationRequested ? {} : { errorDetails: { message: inEditorTerms(messageOf(error)) } };
       }
     },
   );

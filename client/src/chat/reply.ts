@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Subject } from '../commands/target';
 import type { Context } from '../context';
 import { describePlace, editorLocation, type Place } from '../locations';
 import type { Server } from '../server';
@@ -15,7 +16,10 @@ export type ChatCommand = (turn: ChatTurn) => Promise<void>;
 /** Writes a chat response, and keeps what it said for the turns that follow. */
 export class Reply {
   /** `target` is what the answer was about, for follow-ups. */
-  readonly metadata: { references: string[]; answer: string; target?: string } = { references: [], answer: '' };
+  readonly metadata: { references: string[]; answer: string; target?: string; candidates?: Subject[] } = {
+    references: [],
+    answer: '',
+  };
 
   constructor(
     private readonly server: Server,

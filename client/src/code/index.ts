@@ -5,6 +5,7 @@ import { setting } from '../settings';
 import type { Annotations } from './annotations';
 import { definitionsAt } from './definitions';
 import { lensesOf } from './lenses';
+import { urlHoverAt } from './url-hover';
 
 const NONE: Annotations = { routes: [], tables: [], requests: [] };
 const FILES: vscode.DocumentSelector = { scheme: 'file' };
@@ -38,6 +39,10 @@ export function registerCodeFeatures({ server, log }: Context): vscode.Disposabl
       onDidChangeCodeLenses: lensesChanged.event,
       provideCodeLenses: async (document, token) =>
         setting('codeLens') ? lensesOf(server, document.uri, await current(document, token)) : [],
+    }),
+    vscode.languages.registerHoverProvider(FILES, {
+      provideHover: async (document, position, token) =>
+        urlHoverAt(server, document, position, await current(document, token)),
     }),
     vscode.languages.registerDefinitionProvider(FILES, {
       provideDefinition: async (document, position, token) =>

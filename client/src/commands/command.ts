@@ -15,7 +15,7 @@ export async function withCancellableProgress<T>(title: string, job: (options: R
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     (progress, token) =>
       // The view shows it too, as notifications may be turned off.
-      vscode.window.withProgress({ location: { viewId: 'aiContext.project' } }, () =>
+      vscode.window.withProgress({ location: { viewId: 'aiContext.map' } }, () =>
         job({ token, onProgress: (message) => progress.report({ message }) }),
       ),
   );

@@ -3,15 +3,16 @@ import * as vscode from 'vscode';
 import { messageOf, type Context } from '../context';
 import { describePlace, openPlace, type Place } from '../locations';
 import { showReport } from '../reports';
-import { literal } from '../text';
+import { count, literal } from '../text';
 import type { Command } from './command';
 
 const TYPING_PAUSE_MS = 150;
+const MAX_FILES = 30;
 
 type Result = vscode.QuickPickItem & { place?: Place };
 
 async function search({ server }: Context, task: string): Promise<{ results: Result[]; markdown: string }> {
-  const { output, markdown } = await server.render('excerpts', { task });
+  const { output, markdown } = await server.render('query', { task, limit: MAX_FILES });
   const results = output.items.map((item) => ({
     label: `$(file) ${literal(posix.basename(item.path))}`,
     description: literal(describePlace(server, item)),
@@ -19,8 +20,19 @@ async function search({ server }: Context, task: string): Promise<{ results: Res
     place: item,
     alwaysShow: true,
   }));
+  const rest = output.total - results.length;
+  const more =
+    rest > 0
+      ? [
+          {
+            label: `$(ellipsis) ${count(rest, 'weaker match', 'weaker matches')}; add words to narrow`,
+            alwaysShow: true,
+          },
+        ]
+      : [];
   return {
-    results: results.length > 0 ? results : [{ label: 'Nothing in the index matches.', alwaysShow: true }],
+    results:
+      results.length > 0 ? [...results, ...more] : [{ label: 'Nothing in the index matches.', alwaysShow: true }],
     markdown,
   };
 }

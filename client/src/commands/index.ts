@@ -3,13 +3,16 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import type { ErrorData } from '../../../server/src/hosts/lsp/protocol';
 import { AGENT_COMMANDS } from '../agents/commands';
 import { messageOf, type Context } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { KNOWLEDGE_COMMANDS } from '../knowledge';
 import { literal } from '../text';
 import { MEMORY_COMMANDS } from '../memory';
+import { VIEW_COMMANDS } from '../views/commands';
 import { WORK_COMMANDS } from '../work';
 import type { Command } from './command';
 import { doctor } from './doctor';
 import { findContext } from './find-context';
+import { goTo } from './go-to';
 import { init, refresh } from './indexing';
 import { openStateFolder, restart, showLog } from './maintenance';
 import { showFlow, showTables } from './show-diagram';
@@ -23,6 +26,8 @@ const COMMANDS: Command[] = [
   showLog,
   restart,
   findContext,
+  goTo,
+  ...VIEW_COMMANDS,
   ...AGENT_COMMANDS,
   ...KNOWLEDGE_COMMANDS,
   ...WORK_COMMANDS,
@@ -39,7 +44,7 @@ async function showFailure(context: Context, error: unknown): Promise<void> {
   const [message, action, command] =
     response?.data?.code === 'not-initialized'
       ? ['This project has no index yet.', 'Initialize', init.id]
-      : [literal(messageOf(error)), 'Show Log', showLog.id];
+      : [literal(inEditorTerms(messageOf(error))), 'Show Log', showLog.id];
   if (await vscode.window.showErrorMessage(message, action)) await vscode.commands.executeCommand(command);
 }
 

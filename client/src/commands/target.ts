@@ -13,7 +13,10 @@ export interface Subject {
 }
 
 function nameOf(id: string): string {
-  return /^(?:route|table):[^:]*:(.*)/.exec(id)?.[1] ?? id.slice(Math.max(id.indexOf('#'), id.indexOf(':')) + 1);
+  return (
+    /^(?:route|screen|action|graphql|job|event|table|env):[^:]*:(.*)/.exec(id)?.[1] ??
+    id.slice(Math.max(id.indexOf('#'), id.indexOf(':')) + 1)
+  );
 }
 
 /** What a command acts on: what it was given, or else the symbol at the cursor. */

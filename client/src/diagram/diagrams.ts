@@ -16,7 +16,11 @@ interface Chain {
 }
 
 /** Joins chains where they share a step. Writes come first, so that a cut diagram keeps them. */
-export function flowDiagram(subject: string, chains: Chain[], describe: (place: Location) => string): Diagram {
+export function flowDiagram(
+  subject: { target: string; name: string },
+  chains: Chain[],
+  describe: (place: Location) => string,
+): Diagram {
   const nodes = new Map<string, DiagramNode>();
   const edges = new Map<string, DiagramEdge>();
   let drawn = 0;
@@ -26,7 +30,15 @@ export function flowDiagram(subject: string, chains: Chain[], describe: (place: 
     drawn++;
     steps.forEach(({ id, kind, label, repo, path, line }, index) => {
       const [from, place] = [steps[index - 1]?.id, { repo, path, line }];
-      if (!nodes.has(id)) nodes.set(id, { id, kind, label, detail: describe(place), place });
+      if (!nodes.has(id))
+        nodes.set(id, {
+          id,
+          kind,
+          label: label.replace(/~\d+/g, ''),
+          detail: describe(place),
+          place,
+          isSubject: `${subject.target}.`.startsWith(`${id}.`),
+        });
       if (!from) return;
       const edge =
         access && index === steps.length - 1 ? { from, to: id, access, label: `${access}s` } : { from, to: id };
@@ -41,7 +53,7 @@ export function flowDiagram(subject: string, chains: Chain[], describe: (place: 
   ]
     .filter(Boolean)
     .join(' ');
-  return { title: `Flow: ${subject}`, note, nodes: [...nodes.values()], edges: [...edges.values()] };
+  return { title: `Flow: ${subject.name}`, note, nodes: [...nodes.values()], edges: [...edges.values()] };
 }
 
 export function describeColumn({ type, primary, unique, nullable, references }: Column): string {
@@ -58,21 +70,31 @@ function tableNode({ id, name, columns, repo, path, line }: Table): DiagramNode 
   return { id, kind: 'table', label: name, place, rows };
 }
 
-/** Every table, with an arrow for each foreign key. */
-export function tableDiagram(all: Table[]): Diagram {
+/** A table with those that it refers to and those that refer to it, or else every table. An arrow is a foreign key. */
+export function tableDiagram(every: Table[], subject?: Table): Diagram {
+  const refersTo = (from: Table, to: Table): boolean =>
+    from.columns.some(({ references }) => references?.table === to.name);
+  const isNeighbour = (it: Table): boolean => it !== subject && (refersTo(it, subject!) || refersTo(subject!, it));
+  const all = subject ? [subject, ...every.filter(isNeighbour)] : every;
+  // Of a neighbour, the keys say how it relates.
+  const shownOf = (table: Table): Table =>
+    subject && table !== subject
+      ? { ...table, columns: table.columns.filter((it) => it.primary || it.references) }
+      : table;
   const tables = all.slice(0, MAX_TABLES);
   const edges = tables.flatMap((table) =>
     table.columns.flatMap(({ name, references }) => {
       const named = tables.filter((other) => other.name === references?.table);
       const target = named.find((other) => other.repo === table.repo) ?? named[0];
-      return target ? [{ from: table.id, to: target.id, label: name }] : [];
+      const isWanted = !subject || table === subject || target === subject;
+      return target && isWanted ? [{ from: table.id, to: target.id, label: name }] : [];
     }),
   );
   const cut = tables.length < all.length ? `Showing ${tables.length} of ${all.length} tables.` : undefined;
   return {
-    title: 'Tables',
+    title: subject ? `Table: ${subject.name}` : 'Tables',
     note: all.length === 0 ? 'No tables were found.' : cut,
-    nodes: tables.map(tableNode),
+    nodes: tables.map((table) => ({ ...tableNode(shownOf(table)), isSubject: table === subject })),
     edges,
   };
 }

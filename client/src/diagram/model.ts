@@ -7,6 +7,8 @@ export interface DiagramNode {
   label: string;
   detail?: string;
   place: Location;
+  /** What the diagram was asked for. It opens there. */
+  isSubject?: boolean;
   /** A table's columns. */
   rows?: { label: string; detail: string; place: Location }[];
 }

@@ -3,10 +3,20 @@ import type { Command } from '../commands/command';
 import { type Context, messageOf } from '../context';
 import { hasSavedLines, placeOf } from '../locations';
 import { proposeKnowledge } from './analyze';
+import { addDecision, supersedeDecision } from './decisions';
 import { hoverAt } from './hover';
 import { quickFixesFor, renamesFor } from './quick-fixes';
-import { addDecision, addKnowledge } from './record';
-import { confirmKnowledge, editKnowledge, retireKnowledge, showDecision, showKnowledgeDiff } from './revise';
+import { addKnowledge } from './record';
+import {
+  acceptSuggestion,
+  confirmKnowledge,
+  dismissSuggestion,
+  editKnowledge,
+  retireKnowledge,
+  showDecision,
+  showKnowledgeDiff,
+  useAsEvidence,
+} from './revise';
 
 export const KNOWLEDGE_COMMANDS: Command[] = [
   addKnowledge,
@@ -17,6 +27,10 @@ export const KNOWLEDGE_COMMANDS: Command[] = [
   editKnowledge,
   retireKnowledge,
   showDecision,
+  supersedeDecision,
+  useAsEvidence,
+  acceptSuggestion,
+  dismissSuggestion,
 ];
 
 const FILES: vscode.DocumentSelector = { scheme: 'file' };
@@ -28,7 +42,7 @@ export function registerKnowledgeFeatures({ server, log }: Context): vscode.Disp
       {
         provideCodeActions: (document, _range, { diagnostics }) => [
           ...quickFixesFor(diagnostics),
-          ...renamesFor(document, diagnostics),
+          ...renamesFor(server, document, diagnostics),
         ],
       },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },

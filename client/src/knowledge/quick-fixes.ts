@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import type { ReferenceData } from '../../../server/src/hosts/lsp/protocol';
+import type { TextEdit } from '../../../server/src/model/review';
+import { uriOf } from '../locations';
+import type { Server } from '../server';
 
 const FIXES = [
   { title: 'Show what changed since it was checked', command: 'aiContext.showKnowledgeDiff' },
@@ -28,8 +31,9 @@ export function quickFixesFor(diagnostics: readonly vscode.Diagnostic[]): vscode
   });
 }
 
-/** For a dead reference in a document: its new name. */
+/** For a dead reference in a document, or the URL of a route that was renamed: its new name. */
 export function renamesFor(
+  server: Server,
   document: vscode.TextDocument,
   diagnostics: readonly vscode.Diagnostic[],
 ): vscode.CodeAction[] {
@@ -42,6 +46,22 @@ export function renamesFor(
     action.edit.replace(document.uri, range, data.replacement);
     action.diagnostics = [diagnostic];
     action.isPreferred = true;
-    return action;
+    return [action, ...renameAll(server, data.edits ?? [])];
   });
+}
+
+/** Not while one of the files has unsaved edits, which the places know nothing of. */
+function renameAll(server: Server, edits: readonly TextEdit[]): vscode.CodeAction[] {
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
+  if (edits.length < 2 || edits.some((edit) => unsaved.includes(uriOf(server, edit).toString()))) return [];
+  const action = new vscode.CodeAction(
+    `Change all ${edits.length} calls to ${edits[0]?.to}`,
+    vscode.CodeActionKind.QuickFix,
+  );
+  action.edit = new vscode.WorkspaceEdit();
+  for (const edit of edits) {
+    const start = new vscode.Position(edit.line - 1, edit.column - 1);
+    action.edit.replace(uriOf(server, edit), new vscode.Range(start, start.translate(0, edit.from.length)), edit.to);
+  }
+  return [action];
 }

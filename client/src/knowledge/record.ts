@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
-import type { Category } from '../../../server/src/model/knowledge';
+import type { OutputOf } from '../../../server/src/engine/operations';
+import type { Category, JudgedRecord, KnowledgeEntry } from '../../../server/src/model/knowledge';
 import type { InputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Command } from '../commands/command';
 import { type Subject, subjectOf, type TargetArgument } from '../commands/target';
 import type { Context } from '../context';
+import type { Field } from '../form/model';
+import { evidenceField, linesOf, showForm } from '../form/panel';
 import { placeOf, selectedLines } from '../locations';
 import { count } from '../text';
 
@@ -30,87 +33,88 @@ export async function evidenceOf(context: Context, argument: TargetArgument): Pr
   return { target: `${place.repo}:${name}`, name };
 }
 
-async function ask(title: string, prompt: string): Promise<string | undefined> {
-  return (await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true }))?.trim();
+const SCOPES = {
+  PROJECT: 'In the whole project',
+  REPOSITORY: 'In this repository',
+  BRANCH: 'On this branch',
+  CLIENT: "In one client's variant",
+};
+
+export function claimFields({ claim, category }: Partial<KnowledgeEntry>, evidence: readonly string[]): Field[] {
+  return [
+    {
+      name: 'claim',
+      label: 'Claim',
+      hint: 'It is marked stale when its evidence changes.',
+      kind: 'text',
+      value: claim,
+      required: true,
+    },
+    evidenceField(evidence),
+    { name: 'category', label: 'It says', kind: 'choice', choices: CATEGORIES, value: category },
+  ];
 }
 
-async function askScope(
-  title: string,
-): Promise<Pick<InputOf<'knowledge.add'>, 'scope' | 'client' | 'branch'> | undefined> {
-  const choices = [
-    { label: 'The whole project', scope: 'PROJECT' },
-    { label: 'This repository', scope: 'REPOSITORY' },
-    { label: 'This branch', scope: 'BRANCH' },
-    { label: "One client's variant", scope: 'CLIENT' },
-  ] as const;
-  const scope = (
-    await vscode.window.showQuickPick(choices, { title, placeHolder: 'Where does it hold?', ignoreFocusOut: true })
-  )?.scope;
-  if (scope !== 'CLIENT') return scope && { scope };
-  const client = await ask(title, "The client's name.");
-  const branch =
-    client &&
-    (await vscode.window.showInputBox({ title, prompt: "A glob of the client's branches.", value: `*${client}*` }));
-  return branch ? { scope, client, branch } : undefined;
-}
-
-async function askEntry(title: string): Promise<Omit<InputOf<'knowledge.add'>, 'evidence'> | undefined> {
-  const claim = await ask(title, 'One claim. It is marked stale when this code changes.');
-  if (!claim) return undefined;
-  const choices = Object.entries(CATEGORIES).map(([label, description]) => ({ label, description }));
-  const category = await vscode.window.showQuickPick(choices, {
-    title,
-    placeHolder: 'What is it about?',
-    ignoreFocusOut: true,
-  });
-  const scope = category && (await askScope(title));
-  return scope && { claim, category: category.label as Category, ...scope };
+/** As a form shows it. A repository's id is only needed where there are several. */
+export function shownTarget({ server }: Context, target: string): string {
+  const [only, ...others] = Object.keys(server.state.roots);
+  return others.length > 0 ? target : target.replace(`${only}:`, '').replace(/^route:/, '');
 }
 
 export const addKnowledge: Command = {
   id: 'aiContext.addKnowledge',
-  async run(context, argument: TargetArgument, claim?: string) {
-    const { target, name } = await evidenceOf(context, argument);
-    const entry = typeof claim === 'string' ? { claim } : await askEntry(`Record knowledge about ${name}`);
-    if (!entry) return undefined;
-    const written = await context.server.run('knowledge.add', { ...entry, evidence: [target] });
-    const beside =
-      written.conflicts.length > 0 ? `, beside ${count(written.conflicts.length, 'other claim')} about this code` : '';
-    vscode.window.setStatusBarMessage(
-      written.created ? `Recorded${beside}` : 'This claim is recorded already',
-      MESSAGE_MS,
+  async run(context, argument: TargetArgument, given?: string) {
+    const record = async (input: InputOf<'knowledge.add'>): Promise<OutputOf<'knowledge.add'>> => {
+      const written = await context.server.run('knowledge.add', input);
+      const beside =
+        written.conflicts.length > 0
+          ? `, beside ${count(written.conflicts.length, 'other claim')} about this code`
+          : '';
+      vscode.window.setStatusBarMessage(
+        written.created ? `Recorded${beside}` : 'This claim is recorded already',
+        MESSAGE_MS,
+      );
+      return written;
+    };
+    if (typeof given === 'string')
+      return record({ claim: given, evidence: [(await evidenceOf(context, argument)).target] });
+    const fields: Field[] = [
+      ...claimFields({}, await evidenceAtHand(context, argument)),
+      { name: 'scope', label: 'It holds', kind: 'choice', choices: SCOPES },
+      { name: 'client', label: 'Client', kind: 'line', onlyIf: ['scope', 'CLIENT'] },
+      {
+        name: 'branch',
+        label: "The client's branches",
+        hint: "A glob; by default those with the client's name.",
+        kind: 'line',
+        onlyIf: ['scope', 'CLIENT'],
+      },
+    ];
+    return showForm(
+      context,
+      { title: 'Record Knowledge', action: 'Record', fields },
+      ({ claim = '', evidence, category, scope, client, branch }) =>
+        record({
+          claim,
+          evidence: linesOf(evidence),
+          category: category as Category,
+          scope: scope as keyof typeof SCOPES,
+          ...(scope === 'CLIENT' && { client, branch: branch || undefined }),
+        }),
     );
-    return written;
   },
 };
 
-type DecisionText = Omit<InputOf<'decision.add'>, 'evidence'>;
-
-/** Escape gives up; an empty answer skips what is optional. */
-async function askDecision(heading: string): Promise<DecisionText | undefined> {
-  const title = await ask(heading, 'A few words that name the decision.');
-  const decision = title && (await ask(heading, 'What was decided?'));
-  const context = decision ? await ask(heading, 'What made a decision necessary? Optional.') : undefined;
-  if (!title || !decision || context === undefined) return undefined;
-  const alternatives: { option: string; rejectedBecause: string }[] = [];
-  for (;;) {
-    const option = await ask(heading, 'An alternative that was rejected. Leave it empty if there is no other.');
-    if (option === '') break;
-    const rejectedBecause = option && (await ask(heading, 'Why was it rejected?'));
-    if (!option || rejectedBecause === undefined) return undefined;
-    alternatives.push({ option, rejectedBecause: rejectedBecause || 'No reason was given.' });
-  }
-  const consequence = await ask(heading, 'What follows from it? Optional.');
-  return consequence === undefined
-    ? undefined
-    : { title, decision, context, alternatives, consequences: consequence ? [consequence] : [] };
+/** With no code at hand, the form asks for it. */
+export async function evidenceAtHand(context: Context, argument: TargetArgument): Promise<string[]> {
+  const subject = await evidenceOf(context, argument).catch(() => undefined);
+  return subject ? [shownTarget(context, subject.target)] : [];
 }
 
-export const addDecision: Command = {
-  id: 'aiContext.addDecision',
-  async run(context, argument: TargetArgument, given?: DecisionText) {
-    const { target, name } = await evidenceOf(context, argument);
-    const text = given?.title ? given : await askDecision(`Record a decision about ${name}`);
-    return text && context.server.run('decision.add', { ...text, evidence: [target] });
-  },
-};
+/** Where a record's evidence is now. Where several places fit, all of them, for the user to choose from. */
+export function evidenceTargets(context: Context, { evidence }: JudgedRecord): string[] {
+  return evidence.flatMap(({ kind, repo, target, candidates }) => {
+    const isInFile = kind === 'file' || kind === 'range' || kind === 'symbol';
+    return (candidates ?? [target]).map((it) => (isInFile ? shownTarget(context, `${repo}:${it}`) : it));
+  });
+}

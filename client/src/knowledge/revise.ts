@@ -1,9 +1,14 @@
 import * as vscode from 'vscode';
+import type { Category } from '../../../server/src/model/knowledge';
 import type { Command } from '../commands/command';
 import type { Context } from '../context';
+import { linesOf, showForm } from '../form/panel';
 import { readOnlyDocument, showReport } from '../reports';
 import { literal } from '../text';
 import type { TreeNode } from '../views/tree';
+import { claimFields, evidenceOf, evidenceTargets } from './record';
+
+const MESSAGE_MS = 5000;
 
 /** A quick fix passes an id, a view's menu its row, and the palette nothing. */
 type RecordArgument = string | TreeNode | undefined;
@@ -37,9 +42,10 @@ export const showKnowledgeDiff = recordCommand('showKnowledgeDiff', async ({ ser
   const stale = items.filter((it) => it.stale);
   for (const [at, { target, path, commit, before, after }] of (stale.length > 0 ? stale : items).entries()) {
     if (before === undefined) throw new Error(`Neither the record nor git has ${target} as it was checked.`);
+    // As plain text: a language's own checker would take the excerpts for files, and report errors in them.
     const [left, right] = [
-      readOnlyDocument(`/${id}/${at}/checked/${path}`, before),
-      readOnlyDocument(`/${id}/${at}/now/${path}`, after),
+      readOnlyDocument(`/${id}/${at}/checked/${path}.txt`, before),
+      readOnlyDocument(`/${id}/${at}/now/${path}.txt`, after),
     ];
     const title = `${target} (${commit?.slice(0, 7) ?? 'checked'} ↔ now)`;
     await vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: stale.length === 1 });
@@ -54,14 +60,30 @@ export const retireKnowledge = recordCommand('retireKnowledge', ({ server }, id)
   server.run('knowledge.retire', { id }),
 );
 
-export const editKnowledge = recordCommand('editKnowledge', async ({ server }, id, given) => {
-  const value = (await server.run('knowledge.list', { id })).items[0]?.claim;
-  const prompt = 'The claim, as it holds for the code now.';
-  const claim =
-    given ?? (await vscode.window.showInputBox({ title: 'Edit knowledge', prompt, value, ignoreFocusOut: true }));
-  return claim?.trim() ? server.run('knowledge.edit', { id, claim }) : undefined;
+export const editKnowledge = recordCommand('editKnowledge', async (context, id, given) => {
+  const { server } = context;
+  if (given !== undefined) return server.run('knowledge.edit', { id, claim: given });
+  const [entry] = (await server.run('knowledge.list', { id })).items;
+  const fields = entry ? claimFields(entry, evidenceTargets(context, entry)) : [];
+  return showForm(context, { title: 'Edit Knowledge', action: 'Save', fields }, ({ claim, evidence, category }) =>
+    server.run('knowledge.edit', { id, claim, evidence: linesOf(evidence), category: category as Category }),
+  );
 });
 
+export const useAsEvidence = recordCommand('useAsEvidence', async (context, id) => {
+  const { target, name } = await evidenceOf(context, undefined);
+  await context.server.run('knowledge.confirm', { id, evidence: [target] });
+  vscode.window.setStatusBarMessage(`It now rests on ${literal(name)}`, MESSAGE_MS);
+});
+
+export const acceptSuggestion = recordCommand('acceptSuggestion', ({ server }, id) =>
+  server.run('knowledge.accept', { ids: [id] }),
+);
+
+export const dismissSuggestion = recordCommand('dismissSuggestion', ({ server }, id) =>
+  server.run('knowledge.dismiss', { ids: [id] }),
+);
+
 export const showDecision = recordCommand('showDecision', async ({ server }, id) =>
-  showReport(`Decision ${id}`, (await server.render('decision.list', { id })).markdown),
+  showReport('Decision', (await server.render('decision.list', { id })).markdown),
 );

@@ -1,9 +1,14 @@
 import * as vscode from 'vscode';
+import type { InputOf } from '../../../server/src/engine/operations';
 import { type Command, withCancellableProgress, withQuietProgress } from '../commands/command';
+import { messageOf } from '../context';
+import { inEditorTerms } from '../editor-terms';
+import type { Field } from '../form/model';
+import { evidenceField, linesOf, showForm } from '../form/panel';
 import { showReport } from '../reports';
 import { literal } from '../text';
 import { refreshView } from '../views';
-import { memoryView } from '../views/memory';
+import { knowledgeView } from '../views/knowledge';
 import type { TreeNode } from '../views/tree';
 
 const MOST_CHARACTERS = 200_000;
@@ -14,7 +19,7 @@ const importMemory: Command = {
     const report = await withCancellableProgress('Importing conversations', (options) =>
       server.run('memory.import', {}, options),
     );
-    refreshView(memoryView);
+    refreshView(knowledgeView);
     const [problem] = report.problems;
     if (problem) void vscode.window.showWarningMessage(literal(problem));
     vscode.window.setStatusBarMessage(`$(history) Messages imported: ${report.messages}`, 5000);
@@ -26,7 +31,7 @@ const readMemory: Command = {
   id: 'aiContext.readMemory',
   async run({ server }, id: string) {
     const { markdown } = await server.render('memory.read', { id, maxChars: MOST_CHARACTERS });
-    await showReport(`Memory ${id}`, markdown);
+    await showReport('Conversation', markdown);
   },
 };
 
@@ -52,9 +57,29 @@ const searchMemory: Command = {
 
 const promoteMemory: Command = {
   id: 'aiContext.promoteMemory',
-  async run({ server }, { key = '' }: TreeNode) {
-    const { id } = await server.run('memory.promote', { id: key });
-    vscode.window.setStatusBarMessage(`$(pass) Recorded ${id}`, 5000);
+  async run(context, { key: id = '', label }: TreeNode) {
+    const promote = async (input: Omit<InputOf<'memory.promote'>, 'id'>): Promise<void> => {
+      const record = await context.server.run('memory.promote', { id, ...input });
+      const { markdown } = await context.server.render(record.as === 'decision' ? 'decision.list' : 'knowledge.list', {
+        id: record.id,
+      });
+      await showReport('Recorded', markdown);
+    };
+    try {
+      await promote({});
+    } catch (error) {
+      // It lacks evidence, or looks outdated. The remedy that the engine names is the form itself.
+      const problem = messageOf(error).replace(/[^.]*--(evidence|text)\.$/, '');
+      const fields: Field[] = [
+        { name: 'text', label: 'What holds', kind: 'text', value: label, required: true },
+        evidenceField([]),
+      ];
+      showForm(
+        context,
+        { title: 'Promote to a Record', action: 'Record', fields, problem: inEditorTerms(problem) },
+        ({ text, evidence }) => promote({ text, evidence: linesOf(evidence) }),
+      );
+    }
   },
 };
 
@@ -64,7 +89,7 @@ const forgetMemory: Command = {
     const detail = `${label}\n\nNo later import brings it back. The agent's own log is left alone.`;
     if (!(await vscode.window.showWarningMessage('Forget this for good?', { modal: true, detail }, 'Forget'))) return;
     await server.run('memory.forget', { ids: [key] });
-    refreshView(memoryView);
+    refreshView(knowledgeView);
   },
 };
 

@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { uriOf } from '../locations';
 import { count } from '../text';
 import { repositoryIds } from './repositories';
-import type { TreeNode, View } from './tree';
+import type { TreeNode } from './tree';
 
 const SYMBOL_ICONS: Partial<Record<SymbolKind, string>> = { handler: 'symbol-event', type: 'symbol-struct' };
 
@@ -29,11 +29,8 @@ function codeNode(context: Context, item: OutputOf<'code'>['items'][number]): Tr
   };
 }
 
-export const codeView: View = {
-  id: 'aiContext.code',
-  roots(context) {
-    const repos = repositoryIds(context);
-    if (repos.length === 1) return childrenOf(context, repos[0]!);
-    return repos.map((repo) => ({ label: repo, icon: 'repo', children: () => childrenOf(context, repo) }));
-  },
-};
+export function codeNodes(context: Context): TreeNode[] | Promise<TreeNode[]> {
+  const repos = repositoryIds(context);
+  if (repos.length === 1) return childrenOf(context, repos[0]!);
+  return repos.map((repo) => ({ label: repo, icon: 'repo', children: () => childrenOf(context, repo) }));
+}

@@ -4,11 +4,18 @@ import { describeColumn } from '../diagram/diagrams';
 import { count } from '../text';
 import { linkGroups } from './links';
 import { byRepository } from './repositories';
-import type { TreeNode, View } from './tree';
+import type { TreeNode } from './tree';
 
-function columnNode(column: Column): TreeNode {
+function columnNode({ id }: Table, column: Column): TreeNode {
   const icon = column.primary ? 'key' : column.references ? 'references' : 'symbol-field';
-  return { label: column.name, description: describeColumn(column), icon, place: column };
+  return {
+    label: column.name,
+    description: describeColumn(column),
+    icon,
+    place: column,
+    target: `${id}.${column.name}`,
+    contextValue: 'target',
+  };
 }
 
 function tableNode(context: Context, table: Table): TreeNode {
@@ -18,15 +25,14 @@ function tableNode(context: Context, table: Table): TreeNode {
     icon: 'table',
     place: table,
     target: table.id,
-    contextValue: 'target',
-    children: async () => [...(await linkGroups(context, table.id, false)), ...table.columns.map(columnNode)],
+    contextValue: 'target.table',
+    children: async () => [
+      ...(await linkGroups(context, table.id, false)),
+      ...table.columns.map((it) => columnNode(table, it)),
+    ],
   };
 }
 
-export const dataView: View = {
-  id: 'aiContext.data',
-  async roots(context) {
-    const { items } = await context.server.run('tables', {});
-    return byRepository(items, (tables) => tables.map((table) => tableNode(context, table)));
-  },
-};
+export function tableNodes(context: Context, tables: Table[]): TreeNode[] {
+  return byRepository(tables, (own) => own.map((table) => tableNode(context, table)));
+}

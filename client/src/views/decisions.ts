@@ -1,7 +1,8 @@
 import type { Decision } from '../../../server/src/model/knowledge';
 import type { Context } from '../context';
+import { filters, passes } from './filters';
 import { evidenceNodes, recordNode } from './records';
-import type { TreeNode, View } from './tree';
+import type { TreeNode } from './tree';
 
 function decisionNode(context: Context, record: Decision, all: Decision[]): TreeNode {
   const { id, title, decision, alternatives, consequences, source } = record;
@@ -31,13 +32,11 @@ function decisionNode(context: Context, record: Decision, all: Decision[]): Tree
 }
 
 /** A superseded decision stands under its successor. */
-export const decisionsView: View = {
-  id: 'aiContext.decisions',
-  async roots(context) {
-    const { items } = await context.server.run('decision.list', {});
-    const ids = new Set(items.map(({ id }) => id));
-    return items
-      .filter(({ supersededBy }) => !ids.has(supersededBy ?? ''))
-      .map((it) => decisionNode(context, it, items));
-  },
-};
+export async function decisionNodes(context: Context): Promise<TreeNode[]> {
+  const { items } = await context.server.run('decision.list', {});
+  const ids = new Set(items.map(({ id }) => id));
+  return items
+    .filter(({ supersededBy }) => !ids.has(supersededBy ?? ''))
+    .filter(({ title, decision }) => passes(filters.knowledge, `${title} ${decision}`))
+    .map((it) => decisionNode(context, it, items));
+}

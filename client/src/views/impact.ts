@@ -1,22 +1,16 @@
-import { posix } from 'node:path';
+import type { Certainty } from '../../../server/src/model/graph';
 import type { Location } from '../../../server/src/model/ids';
 import type { Subject } from '../commands/target';
-import { count } from '../text';
-import type { TreeNode, View } from './tree';
+import { shortPaths } from '../locations';
+import { count, readableName } from '../text';
+import { blindSpotSection } from './blind-spots';
+import { groupBy } from './group-by';
+import { section, type TreeNode, type View } from './tree';
 
 let subject: Subject | undefined;
 
 export function setImpactSubject(next: Subject): void {
   subject = next;
-}
-
-function group(label: string, icon: string, rows: TreeNode[], expanded = true): TreeNode[] {
-  return rows.length > 0 ? [{ label, icon, description: String(rows.length), expanded, children: () => rows }] : [];
-}
-
-function row(label: string, place: Location, ...notes: (string | false)[]): TreeNode {
-  const description = [`${posix.basename(place.path)}:${place.line}`, ...notes].filter(Boolean).join(' · ');
-  return { label, description, place };
 }
 
 /** Asked again whenever the index changes, so it follows the edit that it was opened for. */
@@ -26,32 +20,39 @@ export const impactView: View = {
     if (!subject) return [];
     const { target, name } = subject;
     const { items: kinds } = await server.run('kinds', {});
-    const { items, entries, tests, unresolved } = await server.run('impact', { target });
-    const endings = (all: typeof tests): TreeNode[] =>
-      all.map((ending) => row(ending.name, ending, ending.certainty === 'inferred' && 'inferred'));
+    const { items, entries, tests, unresolved, blindSpots } = await server.run('impact', { target });
+    const short = shortPaths([...items, ...entries, ...tests].map(({ path }) => path));
+    const row = (label: string, place: Location & { certainty: Certainty }): TreeNode => ({
+      label: readableName(label),
+      description: `${short.get(place.path)}:${place.line}${place.certainty === 'inferred' ? ' · inferred' : ''}`,
+      place,
+    });
     const code = items.filter((item) => !kinds.some(({ kind }) => kind === item.kind));
-    const reached = (certainty: string): TreeNode[] =>
-      code
-        .filter((item) => item.certainty === certainty)
-        .map((item) => ({
-          ...row(item.name, item, `depth ${item.depth}`),
-          tooltip: `${item.name} uses ${item.through}`,
-          target: item.id,
-          contextValue: 'target',
-        }));
+    const byDepth = [...groupBy(code, ({ depth }) => String(depth))].map(([depth, all]) => {
+      const rows = all.map((item) => ({
+        ...row(item.handles ?? item.name, item),
+        tooltip: readableName(`${item.name} uses ${item.through}`),
+        target: item.id,
+        contextValue: 'target',
+      }));
+      return section(depth === '1' ? 'Direct Users' : `${depth} Steps Away`, 'references', rows, {
+        expanded: depth === '1',
+      });
+    });
+    const ofKinds = kinds.flatMap(({ kind, title, icon }) => {
+      const rows = entries.filter((it) => it.kind === kind).map((it) => row(it.name, it));
+      return section(title, icon, rows, { expanded: true });
+    });
     const groups = [
-      ...kinds.flatMap(({ kind, title, icon }) =>
-        group(title, icon, endings(entries.filter((it) => it.kind === kind))),
+      ...(byDepth[0] ?? []),
+      ...ofKinds,
+      ...section(
+        'Tests',
+        'beaker',
+        tests.map((it) => row(it.name, it)),
       ),
-      ...group('Tests', 'beaker', endings(tests)),
-      ...group('Static', 'references', reached('static')),
-      ...group('Inferred', 'question', reached('inferred'), false),
-      ...group(
-        'Unresolved calls of that name',
-        'warning',
-        unresolved.items.map((call) => row(call.name, call)),
-        false,
-      ),
+      ...byDepth.slice(1).flat(),
+      ...blindSpotSection('May Be Incomplete', blindSpots),
     ];
     const [unlinked] = unresolved.unlinked;
     const ifNone = unlinked ? `the index does not link ${unlinked}` : 'nothing known depends on it';

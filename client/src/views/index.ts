@@ -1,36 +1,24 @@
 import * as vscode from 'vscode';
 import { type Context, messageOf } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { literal } from '../text';
-import { codeView } from './code';
-import { dataView } from './data';
-import { decisionsView } from './decisions';
+import { changesView } from './changes';
 import { impactView } from './impact';
 import { knowledgeView } from './knowledge';
-import { memoryView } from './memory';
-import { projectView } from './project';
-import { routesView } from './routes';
+import { mapView } from './map';
 import { tasksView } from './tasks';
 import { TreeProvider, type View } from './tree';
 
-const VIEWS: View[] = [
-  projectView,
-  routesView,
-  dataView,
-  codeView,
-  knowledgeView,
-  decisionsView,
-  tasksView,
-  memoryView,
-  impactView,
-];
+const VIEWS: View[] = [mapView, changesView, knowledgeView, tasksView, impactView];
 
-const providers = new Map<string, TreeProvider>();
+const refreshers = new Map<View, () => void>();
 
 export function refreshView(view: View): void {
-  providers.get(view.id)?.refresh();
+  refreshers.get(view)?.();
 }
 
 export function registerViews(context: Context): Map<string, TreeProvider> {
+  const providers = new Map<string, TreeProvider>();
   for (const view of VIEWS) {
     const treeDataProvider = new TreeProvider(context, view);
     const tree = vscode.window.createTreeView(view.id, {
@@ -38,11 +26,15 @@ export function registerViews(context: Context): Map<string, TreeProvider> {
       showCollapseAll: true,
       manageCheckboxStateManually: true,
     });
-    const subscription = context.server.onDidChangeState(({ problem }) => {
+    const refresh = (): void => {
+      const { problem } = context.server.state;
       treeDataProvider.refresh();
       tree.badge = view.badge?.(context);
-      if (view === projectView) tree.message = problem;
-    });
+      tree.description = view.description?.(context);
+      if (view === mapView) tree.message = problem && inEditorTerms(problem);
+    };
+    refreshers.set(view, refresh);
+    const subscription = context.server.onDidChangeState(refresh);
     const checks = tree.onDidChangeCheckboxState(({ items }) => {
       for (const [{ checkbox }, state] of items) {
         checkbox?.set(state === vscode.TreeItemCheckboxState.Checked).catch((error: unknown) => {
@@ -54,5 +46,6 @@ export function registerViews(context: Context): Map<string, TreeProvider> {
     context.extension.subscriptions.push(tree, subscription, checks);
     providers.set(view.id, treeDataProvider);
   }
+  context.extension.subscriptions.push(context.server.onDidReview(() => refreshView(changesView)));
   return providers;
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Context } from '../context';
+import { readableName } from '../text';
 import type { TreeNode } from './tree';
 
 type Group = OutputOf<'links'>['groups'][number];
@@ -16,7 +17,7 @@ const GROUP_LOOKS: Record<Group['kind'], { label: string; icon: string }> = {
 function linkNode(link: Group['items'][number]): TreeNode {
   const where = link.access?.map((access) => `${access}s`).join(', ') ?? `${posix.basename(link.path)}:${link.line}`;
   return {
-    label: link.name,
+    label: readableName(link.name),
     description: link.certainty === 'inferred' ? `${where} · inferred` : where,
     icon: link.access ? 'table' : 'symbol-function',
     place: link,

@@ -1,6 +1,6 @@
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Context } from '../context';
-import type { TreeNode, View } from './tree';
+import type { TreeNode } from './tree';
 
 const LISTED = 100;
 
@@ -53,22 +53,28 @@ async function statementNodes(
   return total ? withRest(nodes, total) : [{ label: 'None found' }];
 }
 
-export const memoryView: View = {
-  id: 'aiContext.memory',
-  async roots(context) {
-    const { items, total } = await context.server.run('memory.refs', { limit: LISTED });
-    if (total === 0) return [];
-    const conversations = items.map(({ conversation, agent, title, lastDate }): TreeNode => ({
-      label: title,
-      key: `${agent} ${conversation}`,
-      icon: 'comment-discussion',
-      description: `${agent} · ${lastDate.slice(0, 10)}`,
-      children: async () => (await context.server.run('memory.steer', { conversation })).items.reverse().map(chunkNode),
-    }));
+export async function memoryNodes(context: Context): Promise<TreeNode[]> {
+  const { items, total } = await context.server.run('memory.refs', { limit: LISTED });
+  const command = { title: 'Import', command: 'aiContext.importMemory' };
+  if (total === 0)
     return [
-      { label: 'Decisions Found', icon: 'law', children: () => statementNodes(context, { type: 'decision' }) },
-      { label: 'Flagged', icon: 'bookmark', children: () => statementNodes(context, { flagged: true }) },
-      ...withRest(conversations, total),
+      {
+        label: 'Import your conversations with agents…',
+        tooltip: 'Their logs are only read, and nothing leaves this machine.',
+        icon: 'cloud-download',
+        command,
+      },
     ];
-  },
-};
+  const conversations = items.map(({ conversation, agent, title, lastDate }): TreeNode => ({
+    label: title,
+    key: `${agent} ${conversation}`,
+    icon: 'comment-discussion',
+    description: `${agent} · ${lastDate.slice(0, 10)}`,
+    children: async () => (await context.server.run('memory.steer', { conversation })).items.reverse().map(chunkNode),
+  }));
+  return [
+    { label: 'Decisions Found', icon: 'law', children: () => statementNodes(context, { type: 'decision' }) },
+    { label: 'Flagged', icon: 'bookmark', children: () => statementNodes(context, { flagged: true }) },
+    ...withRest(conversations, total),
+  ];
+}

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import type { OutputOf } from '../../../server/src/hosts/lsp/protocol';
 import type { Context } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { count } from '../text';
-import type { TreeNode, View } from './tree';
+import type { TreeNode } from './tree';
 
 type Repository = OutputOf<'status'>['repositories'][number];
 
@@ -59,30 +60,29 @@ async function healthNodes({ server }: Context): Promise<TreeNode[]> {
   };
   const command = { title: 'Doctor', command: 'aiContext.doctor' };
   return Object.entries(looks).flatMap(([status, look]) =>
-    checks.filter((check) => check.status === status).map(({ message }) => ({ label: message, ...look, command })),
+    checks
+      .filter((check) => check.status === status)
+      .map(({ message }) => ({ label: inEditorTerms(message), ...look, command })),
   );
 }
 
-export const projectView: View = {
-  id: 'aiContext.project',
-  async roots(context) {
-    const { repositories, files, routes, tables } = await context.server.run('status', {});
-    const health = await healthNodes(context);
-    const findings = health.filter(({ icon }) => icon !== 'pass').length;
-    return [
-      ...repositories.map((repository) => repositoryNode(repository, repositories.length === 1)),
-      {
-        label: 'Index',
-        description: [count(files, 'file'), count(routes, 'route'), count(tables, 'table')].join(', '),
-        icon: 'list-tree',
-      },
-      {
-        label: 'Health',
-        description: findings > 0 ? count(findings, 'finding') : 'good',
-        icon: health[0]?.icon,
-        colour: health[0]?.colour,
-        children: () => health,
-      },
-    ];
-  },
-};
+export async function projectNodes(context: Context): Promise<TreeNode[]> {
+  const { repositories, files, routes, tables } = await context.server.run('status', {});
+  const health = await healthNodes(context);
+  const findings = health.filter(({ icon }) => icon !== 'pass').length;
+  return [
+    ...repositories.map((repository) => repositoryNode(repository, repositories.length === 1)),
+    {
+      label: 'Index',
+      description: [count(files, 'file'), count(routes, 'route'), count(tables, 'table')].join(', '),
+      icon: 'list-tree',
+    },
+    {
+      label: 'Health',
+      description: findings > 0 ? count(findings, 'finding') : 'good',
+      icon: health[0]?.icon,
+      colour: health[0]?.colour,
+      children: () => health,
+    },
+  ];
+}

@@ -1,5 +1,6 @@
 import type { JudgedRecord } from '../../../server/src/model/knowledge';
 import type { Context } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { describePlace } from '../locations';
 import type { TreeNode } from './tree';
 
@@ -14,7 +15,7 @@ export function recordNode(record: JudgedRecord, label: string, description: str
     label,
     key: id,
     description: status === 'ACTIVE' ? (applies ? description : 'reference only') : status.toLowerCase(),
-    tooltip: [label, reason, note, ...hints].filter(Boolean).join('\n'),
+    tooltip: inEditorTerms([label, reason, note, ...hints].filter(Boolean).join('\n')),
     ...(status === 'STALE' ? WARNING : { icon: status === 'ACTIVE' ? (applies ? icon : 'git-branch') : 'archive' }),
     place: isElsewhere(record) ? undefined : place,
     contextValue: isOurs ? `${'claim' in record ? 'entry' : 'decision'}.${status.toLowerCase()}` : undefined,

@@ -20,7 +20,13 @@ async function itemNodes({ server }: Context, task: Task): Promise<TreeNode[]> {
   const requirements = task.requirements.map(({ id, text }): TreeNode => {
     const problems = unmet.find((it) => it.id === id)?.problems.join('; ');
     const look = problems ? { icon: 'circle-large-outline' } : { icon: 'pass', colour: 'testing.iconPassed' };
-    return { label: text, key: id, description: problems ?? 'met', ...look };
+    return {
+      label: text,
+      key: id,
+      description: problems ?? 'met',
+      contextValue: task.here && task.status === 'active' ? 'requirement' : undefined,
+      ...look,
+    };
   });
   const scope = task.scope.map((pattern) => ({ label: pattern, icon: 'filter', description: 'in scope' }));
   return [

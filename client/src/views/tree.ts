@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf, type Context } from '../context';
+import { inEditorTerms } from '../editor-terms';
 import { describePlace, openCommand, type Place } from '../locations';
 
 /** A row of a view. Its children are asked for when it is expanded. */
@@ -32,6 +33,13 @@ export interface View {
   id: string;
   roots(context: Context): TreeNode[] | Promise<TreeNode[]>;
   badge?(context: Context): vscode.ViewBadge | undefined;
+  /** Beside its title: its filter, or what it compares with. */
+  description?(context: Context): string | undefined;
+}
+
+/** A heading with its rows and their number, or nothing where there are none. */
+export function section(label: string, icon: string, rows: TreeNode[], more: Partial<TreeNode> = {}): TreeNode[] {
+  return rows.length > 0 ? [{ label, icon, description: String(rows.length), children: () => rows, ...more }] : [];
 }
 
 export class TreeProvider implements vscode.TreeDataProvider<TreeNode> {
@@ -55,7 +63,7 @@ export class TreeProvider implements vscode.TreeDataProvider<TreeNode> {
       return this.identify(await (parent ? (parent.children?.() ?? []) : this.view.roots(this.context)), parent);
     } catch (error) {
       this.context.log.error(`${this.view.id}: ${messageOf(error)}`);
-      return [{ label: messageOf(error), icon: 'error', colour: 'errorForeground' }];
+      return [{ label: inEditorTerms(messageOf(error)), icon: 'error', colour: 'errorForeground' }];
     }
   }
 

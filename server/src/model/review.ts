@@ -35,6 +35,15 @@ export interface ReviewFinding extends Location {
   remedy: string;
   /** The broken users. */
   affected: Location[];
+  /** Those that would mend it, where they are plain. */
+  edits?: TextEdit[];
+}
+
+export interface TextEdit extends Location {
+  /** From 1. */
+  column: number;
+  from: string;
+  to: string;
 }
 
 export interface ReviewSettings {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { root } from '../../../scripts/paths.mjs';
 import { node } from '../../../scripts/run.mjs';
 
@@ -45,6 +45,11 @@ export function createSandbox() {
 
   cpSync(join(root, 'test/fixtures/bookshop'), workspace, { recursive: true });
   for (const repository of ['api', 'web']) commitAll(join(workspace, repository));
+  // The same two repositories, far apart and with no configuration.
+  const folders = ['api', 'web'].map((name) => ({ path: join(folder, `${name}-team`, name) }));
+  for (const { path } of folders) cpSync(join(workspace, basename(path)), path, { recursive: true });
+  const multiRoot = join(folder, 'shop.code-workspace');
+  writeFileSync(multiRoot, JSON.stringify({ folders }));
   mkdirSync(home);
   mkdirSync(join(userData, 'User'), { recursive: true });
   writeFileSync(join(userData, 'User/settings.json'), JSON.stringify(SETTINGS));
@@ -62,5 +67,5 @@ export function createSandbox() {
     XDG_DATA_HOME: home,
     AI_CONTEXT_HOME: join(home, 'state'),
   };
-  return { folder, workspace, userData, vsix, env, extensions: join(folder, 'extensions') };
+  return { folder, workspace, multiRoot, userData, vsix, env, extensions: join(folder, 'extensions') };
 }

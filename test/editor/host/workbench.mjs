@@ -38,11 +38,11 @@ export async function launchWorkbench({ prefix, browserPath, sandbox }) {
   const browser = await chromium.launch({ executablePath: browserPath, args: OFFLINE_BROWSER });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(120_000);
-  function open(paths) {
+  function open(paths, place = { folder: sandbox.workspace }) {
     const payload = JSON.stringify(
       Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${address}${path}`]),
     );
-    return page.goto(`http://${address}/?${new URLSearchParams({ folder: sandbox.workspace, payload })}`);
+    return page.goto(`http://${address}/?${new URLSearchParams({ ...place, payload })}`);
   }
   return { page, open };
 }

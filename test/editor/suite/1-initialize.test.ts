@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execSync } from 'node:child_process';
 import * as vscode from 'vscode';
-import { eventually, extension, file, labels, rows, run } from './tools';
+import { eventually, extension, file, labels, report, rows, run } from './tools';
 
 const home = process.env.AI_CONTEXT_HOME!;
 
@@ -11,7 +11,7 @@ describe('Initialize', () => {
   it('writes nothing before it is asked to', async () => {
     const { server } = await extension();
     await eventually(() => assert.equal(server.state.phase, 'uninitialized'));
-    assert.deepEqual(await labels('routes'), []);
+    assert.deepEqual(await labels('map'), []);
     assert.equal(existsSync(home), false);
     assert.equal(existsSync(file('AGENTS.md').fsPath), false);
   });
@@ -24,21 +24,25 @@ describe('Initialize', () => {
 
   it('fills the views', async () => {
     await eventually(async () =>
-      assert.deepEqual(await labels('routes'), ['GET /api/books', 'POST /api/orders', 'DELETE /api/orders/{id}']),
+      assert.deepEqual(await labels('map', 'Routes'), [
+        'GET /api/books',
+        'POST /api/orders',
+        'DELETE /api/orders/{id}',
+      ]),
     );
-    assert.deepEqual(await labels('data'), ['books', 'customers', 'orders']);
-    assert.deepEqual((await labels('data', 'books')).slice(2), ['id', 'title', 'price_cents', 'stock']);
-    assert.deepEqual(await labels('code', 'api', 'src', 'services', 'orders.ts'), [
+    assert.deepEqual(await labels('map', 'Tables'), ['books', 'customers', 'orders']);
+    assert.deepEqual((await labels('map', 'Tables', 'books')).slice(2), ['id', 'title', 'price_cents', 'stock']);
+    assert.deepEqual(await labels('map', 'Code', 'api', 'src', 'services', 'orders.ts'), [
       'shippingCents',
       'placeOrder',
       'cancelOrder',
     ]);
-    assert.deepEqual((await labels('project')).slice(0, 2), ['api', 'web']);
-    assert.equal((await rows('project'))[0].description, 'main');
+    assert.deepEqual((await labels('map', 'Project')).slice(0, 2), ['api', 'web']);
+    assert.equal((await rows('map', 'Project'))[0].description, 'main');
   });
 
   it('opens the evidence on a click', async () => {
-    const [, { command }] = await rows('routes');
+    const [, { command }] = await rows('map', 'Routes');
     await run(command.command, ...command.arguments);
     await eventually(() => {
       const { document, selection } = vscode.window.activeTextEditor!;
@@ -56,8 +60,28 @@ describe('Initialize', () => {
 
   it('runs Doctor and Refresh', async () => {
     assert.equal((await run('aiContext.doctor')).ok, true);
-    assert.equal(vscode.window.activeTextEditor!.document.uri.path, '/Doctor.md');
+    assert.doesNotMatch(await report('Doctor'), /ai-context \w/);
     assert.equal((await run('aiContext.refresh')).parsed, 0);
+  });
+
+  it('has a walkthrough whose pages and commands exist', async () => {
+    const { packageJSON, extensionUri } = vscode.extensions.getExtension('ai-context-engine.ai-context-engine')!;
+    const registered = await vscode.commands.getCommands();
+    for (const { description, media } of packageJSON.contributes.walkthroughs[0].steps) {
+      await vscode.workspace.fs.stat(vscode.Uri.joinPath(extensionUri, media.markdown));
+      for (const [, command] of description.matchAll(/command:([\w.]+)/g))
+        assert.ok(registered.includes(command), command);
+    }
+    await run('workbench.action.openWalkthrough', 'ai-context-engine.ai-context-engine#aiContext.start');
+    await eventually(() =>
+      assert.match(vscode.window.tabGroups.activeTabGroup.activeTab!.label, /Walkthrough|Welcome/),
+    );
+    await run('workbench.action.closeAllEditors');
+  });
+
+  it('still knows the commands of the views that were merged', async () => {
+    for (const view of ['project', 'routes', 'data', 'code', 'decisions', 'memory'])
+      await run(`aiContext.${view}.focus`);
   });
 
   it('registers every command that it contributes', async () => {

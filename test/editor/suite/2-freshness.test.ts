@@ -5,12 +5,12 @@ import * as vscode from 'vscode';
 import { eventually, extension, file, labels, replaceAndSave, rows } from './tools';
 
 const hasRoute = (label, expected = true) =>
-  eventually(async () => assert.equal((await labels('routes')).includes(label), expected));
+  eventually(async () => assert.equal((await labels('map', 'Routes')).includes(label), expected));
 
 describe('Freshness', () => {
   it('changes the view on save', async () => {
     let refreshes = 0;
-    const subscription = (await extension()).views.get('aiContext.routes').onDidChangeTreeData(() => refreshes++);
+    const subscription = (await extension()).views.get('aiContext.map').onDidChangeTreeData(() => refreshes++);
     await replaceAndSave('api/src/app.ts', '/api/books', '/api/catalogue');
     await eventually(() => assert.ok(refreshes > 0));
     subscription.dispose();
@@ -21,7 +21,7 @@ describe('Freshness', () => {
 
   it('sees a file that is created, renamed and deleted', async () => {
     const hasFiles = (expected) =>
-      eventually(async () => assert.deepEqual(await labels('code', 'api', 'src', 'new'), expected));
+      eventually(async () => assert.deepEqual(await labels('map', 'Code', 'api', 'src', 'new'), expected));
     mkdirSync(file('api/src/new').fsPath);
     writeFileSync(file('api/src/new/a.ts').fsPath, 'export const a = 1;\n');
     await hasFiles(['a.ts']);
@@ -30,7 +30,7 @@ describe('Freshness', () => {
     await vscode.workspace.applyEdit(edit);
     await hasFiles(['b.ts']);
     rmSync(file('api/src/new').fsPath, { recursive: true });
-    await eventually(async () => assert.ok(!(await labels('code', 'api', 'src')).includes('new')));
+    await eventually(async () => assert.ok(!(await labels('map', 'Code', 'api', 'src')).includes('new')));
   });
 
   it('follows a branch switch', async () => {
@@ -40,7 +40,7 @@ describe('Freshness', () => {
     git('rm', 'src/routes/books.ts');
     git('commit', '-m', 'Drop the books');
     await hasRoute('GET /api/books', false);
-    await eventually(async () => assert.equal((await rows('project'))[0].description, 'no-books'));
+    await eventually(async () => assert.equal((await rows('map', 'Project'))[0].description, 'no-books'));
     git('switch', 'main');
     await hasRoute('GET /api/books');
   });

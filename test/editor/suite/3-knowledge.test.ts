@@ -105,7 +105,7 @@ describe('Knowledge', () => {
     await openAt(SERVICE, '5000');
     const alternatives = [{ option: 'By weight', rejectedBecause: 'Books have no weight here.' }];
     await run('aiContext.addDecision', undefined, { title: 'Flat fee', decision: 'One fee.', alternatives });
-    assert.deepEqual(await labels('decisions', 'Flat fee'), ['One fee.', 'By weight', `${SERVICE}:4`]);
+    assert.deepEqual(await labels('knowledge', 'Decisions', 'Flat fee'), ['One fee.', 'By weight', `${SERVICE}:4`]);
     assert.ok((await hoverAt('5000')).includes('**Decision**: Flat fee'));
   });
 

@@ -11,6 +11,20 @@ describe('Questions', () => {
     assert.match(vscode.extensions.getExtension('test.stand-in')!.exports.prompts.at(-1), /shippingCents/);
   });
 
+  it('answers a second question by itself', async () => {
+    const { metadata } = await ask('@context list books');
+    assert.match(metadata.references[0], /books|Book/);
+  });
+
+  it('offers candidates for a loosely typed target, and links its paths', async () => {
+    const { metadata } = await ask('@context /impact shipping');
+    assert.deepEqual(
+      metadata.candidates.map(({ name }) => name),
+      ['shippingCents'],
+    );
+    assert.match((await ask('@context /impact shippingCents')).metadata.answer, /\]\(<file:.*orders\.ts#L\d+>\)/);
+  });
+
   it('lists /routes and /tables, narrowed by the words that follow', async () => {
     assert.deepEqual((await ask('@context /routes books')).metadata.references, ['api/src/routes/books.ts:6']);
     assert.equal((await ask('@context /tables')).metadata.references.length, 3);

@@ -10,8 +10,8 @@ async function lensTitles(path) {
 
 describe('From a component to a table, across two repositories', () => {
   it('expands a route to its callers and tables', async () => {
-    assert.deepEqual(await labels('routes', 'POST /api/orders', 'Callers'), ['submitOrder']);
-    const tables = await rows('routes', 'POST /api/orders', 'Tables');
+    assert.deepEqual(await labels('map', 'Routes', 'POST /api/orders', 'Callers'), ['submitOrder']);
+    const tables = await rows('map', 'Routes', 'POST /api/orders', 'Tables');
     assert.deepEqual(
       tables.map(({ label, description }) => `${description} ${label}`),
       ['reads books', 'writes orders'],
@@ -19,8 +19,8 @@ describe('From a component to a table, across two repositories', () => {
   });
 
   it('expands a table to its writers and readers', async () => {
-    assert.deepEqual((await labels('data', 'orders', 'Writers')).sort(), ['cancelOrder', 'placeOrder']);
-    assert.ok((await labels('data', 'books', 'Readers')).includes('placeOrder'));
+    assert.deepEqual((await labels('map', 'Tables', 'orders', 'Writers')).sort(), ['cancelOrder', 'placeOrder']);
+    assert.ok((await labels('map', 'Tables', 'books', 'Readers')).includes('placeOrder'));
   });
 
   it('shows lenses on handlers and models', async () => {
@@ -50,7 +50,7 @@ describe('From a component to a table, across two repositories', () => {
     await openAt('api/src/services/orders.ts', 'shippingCents(book');
     await run('aiContext.showImpact');
     assert.deepEqual(await labels('impact', 'shippingCents', 'Routes'), ['POST /api/orders']);
-    assert.ok((await labels('impact', 'shippingCents', 'Static')).includes('BuyButton'));
+    assert.deepEqual(await labels('impact', 'shippingCents', 'Direct Users'), ['placeOrder']);
   });
 
   it('draws the flow from the component to the table', async () => {
@@ -66,5 +66,57 @@ describe('From a component to a table, across two repositories', () => {
 
   it('draws the tables', async () => {
     assert.equal(await run('aiContext.showTables'), 3);
+    assert.equal(await run('aiContext.showTables', 'table:api:books'), 2);
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label));
+    assert.deepEqual(
+      tabs.filter((label) => /^(Flow|Table)/.test(label)),
+      ['Table: books'],
+    );
+  });
+
+  it('goes to the handler of a pasted URL', async () => {
+    await run('workbench.action.closeAllEditors');
+    await run('aiContext.goTo', 'https://shop.example/api/orders/7?reason=late');
+    await eventually(async () => {
+      await run('workbench.action.acceptSelectedQuickOpenItem');
+      const { document, selection } = vscode.window.activeTextEditor!;
+      assert.match(document.lineAt(selection.active.line).text, /function deleteOrder/);
+    });
+  });
+
+  it('lists routes and columns among the workspace symbols', async () => {
+    const names = async (text) => (await run('vscode.executeWorkspaceSymbolProvider', text)).map(({ name }) => name);
+    assert.ok((await names('api/books')).includes('GET /api/books'));
+    assert.ok((await names('price_cents')).includes('books.price_cents'));
+  });
+
+  it('filters the map', async () => {
+    await run('aiContext.filterMap', 'orders');
+    await run('aiContext.showUncalled');
+    assert.deepEqual(await labels('map', 'Routes'), ['DELETE /api/orders/{id}']);
+    await run('aiContext.clearFilters');
+    assert.equal((await labels('map', 'Routes')).length, 3);
+  });
+
+  it("counts a client's call among a handler's references and callers, and a query among a column's", async () => {
+    const filesUsing = async (path, text) => {
+      const { document, position } = await openAt(path, text);
+      const found = await run('vscode.executeReferenceProvider', document.uri, position);
+      return found.map(({ uri }) => vscode.workspace.asRelativePath(uri));
+    };
+    assert.ok((await filesUsing('api/prisma/schema.prisma', 'totalCents')).includes('api/src/services/orders.ts'));
+    assert.ok((await filesUsing('api/src/routes/orders.ts', 'createOrder')).includes('web/src/api/orders.ts'));
+
+    const { document, position } = await openAt('api/src/routes/orders.ts', 'createOrder');
+    const [item] = await run('vscode.prepareCallHierarchy', document.uri, position);
+    const [{ from }] = await run('vscode.provideIncomingCalls', item);
+    assert.match(`${from.name} ${from.detail}`, /^submitOrder via POST \/api\/orders/);
+  });
+
+  it('tells the handler, guards and tables of a URL', async () => {
+    const { document, position } = await openAt('web/src/api/orders.ts', '/api/orders');
+    const hovers = await run('vscode.executeHoverProvider', document.uri, position);
+    const text = hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join();
+    assert.match(text, /createOrder[^]*Guards: none known[^]*reads books, writes orders/);
   });
 });

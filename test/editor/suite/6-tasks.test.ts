@@ -39,4 +39,12 @@ describe('tasks', () => {
     await run('workbench.action.closeAllEditors');
     await run('aiContext.pauseTask');
   });
+
+  it('takes a double click on Resume for one', async () => {
+    const [{ node }] = await rows('tasks');
+    await run('aiContext.resumeTask', node);
+    await run('aiContext.completeTask', node);
+    assert.equal((await operation('task.status', {})).task.status, 'active');
+    await run('aiContext.pauseTask');
+  });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { ask, eventually, extension, file, openAt, run } from './tools';
+import { ask, eventually, extension, file, openAt, report, run } from './tools';
 
 const SERVICE = 'api/src/services/orders.ts';
 const lastPrompt = () => vscode.extensions.getExtension('test.stand-in')!.exports.prompts.at(-1);
@@ -67,7 +67,7 @@ describe('Agents', () => {
 
   it('connects and disconnects an agent', async () => {
     await run('aiContext.connectAgent', 'codex');
-    assert.match(vscode.window.activeTextEditor!.document.getText(), /Codex is connected[^]*\/hooks/);
+    assert.match(await report('Connect an Agent'), /Codex is connected[^]*\/hooks/);
     assert.match(
       Buffer.from(await vscode.workspace.fs.readFile(file('.codex/config.toml'))).toString(),
       /bin.ai-context/,

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import * as vscode from 'vscode';
-import { eventually, file, labels, rows, run } from './tools';
+import { eventually, file, labels, report, rows, run } from './tools';
 
 describe('Memory', () => {
   const said = 'We decided that `shippingCents` ignores the weight.';
@@ -14,17 +13,18 @@ describe('Memory', () => {
       join(folder, 'a.jsonl'),
       JSON.stringify({ type: 'user', cwd: file('api').fsPath, message: { content: said } }),
     );
-    assert.deepEqual(await labels('memory'), []);
+    assert.match((await labels('knowledge', 'Memory')).join(), /^Import/);
     assert.equal((await run('aiContext.importMemory')).added, 1);
-    assert.deepEqual(await labels('memory', said, said), ['shippingCents']);
-    const [{ command }] = await rows('memory', said);
+    assert.deepEqual(await labels('knowledge', 'Memory', said, said), ['shippingCents']);
+    const [{ command }] = await rows('knowledge', 'Memory', said);
     await run(command.command, ...command.arguments);
-    assert.match(vscode.window.activeTextEditor!.document.getText(), /not an instruction[^]*ignores the weight/);
+    assert.match(await report('Conversation'), /not an instruction[^]*ignores the weight/);
   });
 
   it('promotes a decision that was found', async () => {
-    const [{ node }] = await rows('memory', 'Decisions Found');
+    const [{ node }] = await rows('knowledge', 'Memory', 'Decisions Found');
     await run('aiContext.promoteMemory', node);
-    await eventually(async () => assert.ok((await labels('decisions')).includes(said)));
+    assert.match(await report('Recorded'), /ignores the weight/);
+    await eventually(async () => assert.ok((await labels('knowledge', 'Decisions')).includes(said)));
   });
 });

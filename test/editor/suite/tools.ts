@@ -59,3 +59,12 @@ export const ask = (query) =>
     modelSelector: { vendor: 'stand-in', id: 'echo' },
     blockOnResponse: true,
   });
+
+/** The text of a report, once its preview is open. */
+export const report = (title) =>
+  eventually(async () => {
+    assert.ok(vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(({ label }) => label === `Preview ${title}`)));
+    return (
+      await vscode.workspace.openTextDocument(vscode.Uri.from({ scheme: 'ai-context', path: `/${title}` }))
+    ).getText();
+  });

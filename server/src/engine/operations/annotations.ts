@@ -17,7 +17,7 @@ export interface Annotations {
   routes: (Anchor & { callers: Link[] })[];
   /** At their models. */
   tables: (Anchor & { writers: Link[]; readers: Link[] })[];
-  requests: { line: number; url: string; handlers: Location[] }[];
+  requests: { line: number; url: string; handlers: Location[]; routes: Pick<Route, 'id' | 'name' | 'guards'>[] }[];
 }
 
 /** Where the handler is a library's, the route's own line stands in. */
@@ -62,6 +62,7 @@ export const annotations = defineOperation({
       requests: requests.filter(isHere).map(({ line, url, routes: ids }) => ({
         line,
         url,
+        routes: routes.filter(({ id }) => ids.includes(id)).map(({ id, name, guards }) => ({ id, name, guards })),
         handlers: routes.filter((route) => ids.includes(route.id)).map((route) => handlerLocation(index, route)),
       })),
     };

@@ -103,6 +103,8 @@ export const connections = defineOperation({
         client,
         title: CLIENTS[client].title,
         connected: connected.includes(client),
+        /** Some of its parts are there, or all. */
+        hasParts: planDisconnect(client, root).changes.length > 0,
       })),
       server: spawnable(launcherPath(), ['serve', '--root', root]),
     };

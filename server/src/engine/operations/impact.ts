@@ -1,7 +1,11 @@
 import * as z from 'zod';
 import { blindSpotsOfUsers } from '../../coverage/answer-spots';
 import { completenessOf } from '../../coverage/blind-spot';
+import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type Ending, findImpact } from '../../graph/questions/impact';
+import { labelOf } from '../../graph/questions/uses';
+import { flowOf } from '../../model/edge-kinds';
+import type { NodeId } from '../../model/ids';
 import { ENTRY_KINDS, NODE_KINDS } from '../../model/node-kinds';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
@@ -49,7 +53,10 @@ export const impact = defineOperation({
     return {
       target: name,
       changed,
-      ...pageOf(items, paging),
+      ...pageOf(
+        items.map((item) => ({ ...item, handles: entryHandledBy(graph, item.id) })),
+        paging,
+      ),
       ...counts,
       ...endings,
       routes,
@@ -107,6 +114,12 @@ export const impact = defineOperation({
     ].join('\n');
   },
 });
+
+/** A handler's own name, such as `GET`, seldom tells it from the others. */
+function entryHandledBy(graph: CodeGraph, id: NodeId): string | undefined {
+  const edge = graph.isHandler(id) ? graph.incoming(id).find((it) => flowOf(it) === 'enters') : undefined;
+  return edge && labelOf(graph, edge.from);
+}
 
 function countsByDepth(byDepth: number[]): string {
   const counts = byDepth.map((places, at) => `${places} at depth ${at + 1}`).slice(1);

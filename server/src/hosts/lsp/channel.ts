@@ -3,7 +3,7 @@ import { UserError } from '../../model/errors';
 import type { Progress } from '../../model/progress';
 import { describeProgress } from '../progress-text';
 import { Diagnostics } from './diagnostics';
-import type { ServerNotifications, ServerState } from './protocol';
+import type { ReviewOutcome, ServerNotifications, ServerState } from './protocol';
 
 /** Work that ends sooner shows no progress, so a save does not make the status bar flicker. */
 const PROGRESS_INTERVAL_MS = 200;
@@ -12,6 +12,7 @@ const PROGRESS_INTERVAL_MS = 200;
 export interface Channel {
   diagnostics: Diagnostics;
   state(state: ServerState): void;
+  review(outcome: ReviewOutcome): void;
   progress(id?: number): { report: (progress: Progress) => void; end: () => void };
   log(message: string): void;
   logError(error: unknown): void;
@@ -24,6 +25,7 @@ export function createChannel(connection: Connection): Channel {
   return {
     diagnostics: new Diagnostics(connection),
     state: (state) => send('aiContext/state', state),
+    review: (outcome) => send('aiContext/review', outcome),
     progress(id) {
       const startedAt = Date.now();
       let sentAt = startedAt;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { DiagnosticSeverity, uinteger, type Connection, type Diagnostic } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Location } from '../../model/ids';
+import type { TextEdit } from '../../model/review';
 import type { ReferenceData } from './protocol';
 
 export interface Problem extends Location {
@@ -12,6 +13,8 @@ export interface Problem extends Location {
   column?: number;
   reference?: string;
   replacement?: string;
+  edits?: TextEdit[];
+  isError?: boolean;
 }
 
 /** Keeps the Problems panel equal to a list, whether or not the files are open. */
@@ -22,7 +25,7 @@ export class Diagnostics {
 
   publish(problems: Problem[], roots: Record<string, string>): void {
     const byFile = new Map<string, Diagnostic[]>(Array.from(this.published.keys(), (uri) => [uri, []]));
-    for (const { repo, path, line, message, code, column = 1, reference, replacement } of problems) {
+    for (const { repo, path, line, message, code, column = 1, reference, replacement, edits, isError } of problems) {
       const root = roots[repo];
       if (root === undefined) continue;
       const uri = URI.file(join(root, path)).toString();
@@ -31,8 +34,9 @@ export class Diagnostics {
         start,
         end: { ...start, character: reference ? start.character + reference.length : uinteger.MAX_VALUE },
       };
-      const data: ReferenceData | undefined = reference ? { reference, replacement } : undefined;
-      const diagnostic = { range, message, code, data, severity: DiagnosticSeverity.Warning, source: 'AI Context' };
+      const data: ReferenceData | undefined = reference ? { reference, replacement, edits } : undefined;
+      const severity = isError ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning;
+      const diagnostic = { range, message, code, data, severity, source: 'AI Context' };
       byFile.set(uri, [...(byFile.get(uri) ?? []), diagnostic]);
     }
     const before = this.published;

@@ -1,22 +1,26 @@
 import type { Engine } from '../../engine/engine';
+import { messageOf } from '../../model/errors';
 import type { CallOptions } from '../../model/progress';
 import { count } from '../../text/plural';
 import { IdleTimer } from '../idle-timer';
 import type { Channel } from './channel';
 import type { Problem } from './diagnostics';
-import { findScopeProblems } from './problems';
+import { findScopeProblems, problemsOfReview } from './problems';
 import type { Settings } from './protocol';
 
 const VIEWS_AFTER_MS = 2000;
 const VIEWS_AT_LATEST_MS = 30_000;
 const DOCUMENTS_AFTER_MS = 1500;
 const SCOPE_AFTER_MS = 500;
+const REVIEW_AFTER_MS = 700;
 const CHECKER_AFTER_MS = 20_000;
 
-/** What can wait until the user pauses: the JSON views, the checks of documents and scope, and the type checker's pass. */
+/** What can wait until the user pauses: the JSON views, the review, the checks of documents and scope, and the type checker's pass. */
 export class IdleWork {
   private check?: AbortController;
   private reading?: AbortController;
+  private reviewing?: AbortController;
+  private readonly review = new IdleTimer(() => void this.runReview(), REVIEW_AFTER_MS);
   private readonly documents = new IdleTimer(() => void this.checkDocuments(), DOCUMENTS_AFTER_MS);
   private readonly scope = new IdleTimer(
     () => void this.attempt(async (engine) => this.onProblems({ scope: await findScopeProblems(engine) })),
@@ -34,7 +38,7 @@ export class IdleWork {
     private settings: Settings,
     private readonly channel: Channel,
     private readonly onChecked: () => Promise<void>,
-    private readonly onProblems: (found: { documents: Problem[] } | { scope: Problem[] }) => void,
+    private readonly onProblems: (found: Partial<Record<'documents' | 'scope' | 'review', Problem[]>>) => void,
   ) {}
 
   /** The code has changed, which also outdates a pass that is running. */
@@ -48,12 +52,21 @@ export class IdleWork {
   /** The files, the head or the task have changed. */
   postponeScope(): void {
     this.scope.postpone();
+    this.postponeReview();
+  }
+
+  /** A review gives way to the save that outdates it. */
+  postponeReview(): void {
+    this.reviewing?.abort();
+    this.review.postpone();
   }
 
   configure(settings: Settings): void {
     const before = this.settings;
     this.settings = settings;
     if (settings.documents?.join('\n') !== before.documents?.join('\n')) this.postponeDocuments();
+    if (settings.reviewBase !== before.reviewBase || settings.reviewProblems !== before.reviewProblems)
+      this.postponeReview();
     if (!settings.preciseWhenIdle) this.stopChecker();
     else if (!before.preciseWhenIdle) this.checker.postpone();
   }
@@ -62,6 +75,8 @@ export class IdleWork {
     this.views.cancel();
     this.documents.cancel();
     this.scope.cancel();
+    this.review.cancel();
+    this.reviewing?.abort();
     this.reading?.abort();
     this.stopChecker();
   }
@@ -77,6 +92,25 @@ export class IdleWork {
       async (engine) => {
         const { items } = await engine.run('documents', { documents: this.settings.documents }, { signal });
         if (!signal.aborted) this.onProblems({ documents: items });
+      },
+      { signal },
+    );
+  }
+
+  private async runReview(): Promise<void> {
+    const { signal } = (this.reviewing = new AbortController());
+    const { reviewBase: base, reviewProblems = true } = this.settings;
+    await this.attempt(
+      async (engine) => {
+        const outcome = await engine.run('review', { base }, { signal }).then(
+          (review) => ({ review }),
+          (error: unknown) => ({ problem: messageOf(error) }),
+        );
+        if (signal.aborted) return;
+        this.channel.review(outcome);
+        this.onProblems({
+          review: reviewProblems && 'review' in outcome ? problemsOfReview(outcome.review.items) : [],
+        });
       },
       { signal },
     );

@@ -11,7 +11,7 @@ import type { Channel } from './channel';
 import type { Problem } from './diagnostics';
 import { EditorPaths } from './editor-paths';
 import { IdleWork } from './idle-work';
-import { findProblems } from './problems';
+import { findConfigProblem, findProblems } from './problems';
 import type { ServerState, Settings } from './protocol';
 
 /** The workspace's project, kept fresh for as long as the editor is open. */
@@ -19,8 +19,13 @@ export class LiveProject {
   private opening?: Promise<Engine>;
   private watchList: WatchList = { folders: [], stamp: '' };
   private state?: ServerState;
-  /** The two kinds are found at different times. */
-  private problems: Record<'records' | 'documents' | 'scope', Problem[]> = { records: [], documents: [], scope: [] };
+  /** The kinds are found at different times. */
+  private problems: Record<'records' | 'documents' | 'scope' | 'review', Problem[]> = {
+    records: [],
+    documents: [],
+    scope: [],
+    review: [],
+  };
   /** Set where an answer may have changed although no file did. */
   private mustPublish = false;
   private readonly stopped = new AbortController();
@@ -50,6 +55,7 @@ export class LiveProject {
 
   /** Without paths, anything may have changed. */
   noteChange(paths?: string[]): void {
+    if (paths) this.idle.postponeReview();
     this.feed.note(paths?.map((path) => this.paths.toEngine(path)));
     void this.feed.flush();
   }
@@ -117,7 +123,8 @@ export class LiveProject {
     this.showProblems({ records: problems }, roots);
     this.idle.postponeScope();
     if (this.state?.phase !== 'ready') keepLauncher(this.channel);
-    this.setState({ phase: 'ready', roots, staleCount });
+    const isEmpty = !(await engine.index()).files().some(({ role }) => role === 'source');
+    this.setState({ phase: 'ready', roots, staleCount, isEmpty });
   }
 
   private showProblems(found: Partial<LiveProject['problems']>, roots: Record<string, string>): void {
@@ -133,7 +140,9 @@ export class LiveProject {
     this.idle.cancel();
     if (this.state?.phase === phase && this.state.problem === problem) return;
     if (!uninitialized) this.channel.logError(error);
-    this.showProblems({ records: [], documents: [], scope: [] }, {});
+    const mistake = findConfigProblem(error, this.folders[0]!);
+    const records = mistake ? [mistake.problem] : [];
+    this.showProblems({ records, documents: [], scope: [], review: [] }, mistake ? { root: mistake.root } : {});
     this.setState({ phase, problem, roots: {}, staleCount: 0 });
   }
 

@@ -1,4 +1,8 @@
 import type { Engine } from '../../engine/engine';
+import { UserError } from '../../model/errors';
+import type { ReviewFinding, ReviewRule } from '../../model/review';
+import { ancestorsOf } from '../../platform/files';
+import { findConfigFile } from '../../project/config';
 import { violations } from '../../work/scope';
 import type { Problem } from './diagnostics';
 
@@ -38,4 +42,38 @@ export async function findScopeProblems(engine: Engine): Promise<Problem[]> {
     line: 1,
     message: `This file was changed. ${reason}`,
   }));
+}
+
+/** These have warnings of their own, or mark nothing that is broken. */
+const SHOWN_ELSEWHERE: ReviewRule[] = ['stale-knowledge', 'dead-reference', 'out-of-scope', 'constraint'];
+
+/** Each error and warning of a review, at every broken place. */
+export function problemsOfReview(findings: readonly ReviewFinding[]): Problem[] {
+  const shown = findings.filter(({ severity, rule }) => severity !== 'note' && !SHOWN_ELSEWHERE.includes(rule));
+  return shown.flatMap((finding) => {
+    const { rule: code, severity, affected, edits = [] } = finding;
+    const common = { code, message: `${finding.message} ${finding.remedy}`, isError: severity === 'error' };
+    return (affected.length > 0 ? affected : [finding]).map(({ repo, path, line }): Problem => {
+      const edit = edits.find((it) => it.repo === repo && it.path === path && it.line >= line);
+      const isOwn = edit && !affected.some((it) => it.path === path && it.line > line && it.line <= edit.line);
+      const literal = isOwn && {
+        line: edit.line,
+        column: edit.column,
+        reference: edit.from,
+        replacement: edit.to,
+        edits,
+      };
+      return { ...common, repo, path, line, ...literal };
+    });
+  });
+}
+
+/** A mistake in the configuration, on its line. `folder` lies in the project. */
+export function findConfigProblem(error: unknown, folder: string): { root: string; problem: Problem } | undefined {
+  const isOfConfig = error instanceof UserError && error.code === 'configuration';
+  const [, path, line, message] = (isOfConfig && /^(ai-context\.ya?ml):(\d+):? ([^]*)/.exec(error.message)) || [];
+  const root = [...ancestorsOf(folder)].find((it) => findConfigFile(it));
+  return root && path && message
+    ? { root, problem: { repo: 'root', path, line: Number(line), message, isError: true } }
+    : undefined;
 }

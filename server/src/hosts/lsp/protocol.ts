@@ -1,6 +1,7 @@
 /** Every message between the extension and its language server, beyond the standard ones. Types only. */
 import type { InputOf, OperationName, OutputOf } from '../../engine/operations';
 import type { ErrorCode } from '../../model/errors';
+import type { TextEdit } from '../../model/review';
 
 export type { InputOf, OperationName, OutputOf };
 
@@ -9,6 +10,10 @@ export interface Settings {
   preciseWhenIdle: boolean;
   /** Markdown that is checked for dead references besides the instruction files, in gitignore syntax. */
   documents?: string[];
+  /** What the work tree is reviewed against; `HEAD` where absent. */
+  reviewBase?: string;
+  /** Whether a review's findings also stand in the Problems panel. They do where absent. */
+  reviewProblems?: boolean;
 }
 
 /** The `data` of a warning about a dead reference, whose range is the reference. */
@@ -16,7 +21,12 @@ export interface ReferenceData {
   reference: string;
   /** Its new name, where it was moved. */
   replacement?: string;
+  /** All the edits of its finding, this one included. */
+  edits?: TextEdit[];
 }
+
+/** The latest review of the work tree, or why there is none. */
+export type ReviewOutcome = { review: OutputOf<'review'> } | { problem: string };
 
 export interface InitializationOptions {
   /** The workspace's folders, as absolute paths. */
@@ -33,6 +43,8 @@ export interface ServerState {
   /** Each repository's folder by its id, spelled as the editor spells it. */
   roots: Record<string, string>;
   staleCount: number;
+  /** No file of code is indexed. */
+  isEmpty?: boolean;
   /** The server's process, for the log and bug reports. */
   pid?: number;
 }
@@ -67,6 +79,8 @@ export interface ClientNotifications {
 export interface ServerNotifications {
   /** Sent at the start, and whenever the index or the records change. */
   'aiContext/state': ServerState;
+  /** Sent a moment after the files, the head or the base have changed. */
+  'aiContext/review': ReviewOutcome;
   /** Progress of a request, or without `id` of an update that the server began. No `message` means that it ended. */
   'aiContext/progress': { id?: number; message?: string };
 }

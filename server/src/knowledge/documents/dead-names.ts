@@ -126,9 +126,11 @@ export class DeadNames {
     const before = new Set(
       past.symbols.filter(({ path }) => path === old.path).map(({ qualifiedName }) => qualifiedName),
     );
-    const twins = this.index
-      .symbolsIn(fileKey(this.repository.id, old.path))
-      .filter((it) => it.shape === old.shape && !before.has(it.qualifiedName));
+    const isTwin = (it: SymbolFact): boolean => it.shape === old.shape && !before.has(it.qualifiedName);
+    const inFile = this.index.symbolsIn(fileKey(this.repository.id, old.path)).filter(isTwin);
+    // Slight code has twins by chance in other files.
+    const elsewhere = old.endLine - old.line >= 2 ? this.index.filesWithShape(old.shape) : [];
+    const twins = inFile.length > 0 ? inFile : elsewhere.flatMap((key) => this.index.symbolsIn(key)).filter(isTwin);
     return {
       kind: 'symbol',
       replacement: twins.length === 1 ? (text.includes('.') ? twins[0]?.qualifiedName : twins[0]?.name) : undefined,

@@ -4,7 +4,7 @@ import type { Evidence, SymbolMark } from '../../model/evidence';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, splitFileKey } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import { termsOf } from '../../text/words';
+import { stemsOf, termsOf } from '../../text/words';
 import { type Checkout, headsOf } from '../checkout';
 import { committedSymbol } from './committed';
 import { textOf } from './source';
@@ -27,7 +27,7 @@ export interface Followed {
 }
 
 /** The likeness that it takes to be the same code, edited: the less else is the same, the more. */
-const LEAST_LIKENESS = { moved: 0.4, movedToOtherOwner: 0.65, renamed: 0.6, movedAndRenamed: 0.75 };
+const LEAST_LIKENESS = { moved: 0.4, movedToOtherOwner: 0.65, renamedAlike: 0.6, renamed: 0.8, movedAndRenamed: 0.8 };
 /** Slighter code, in pairs of words, is like too much else to be known under another name. */
 const LEAST_SIZE = { renamed: 12, movedAndRenamed: 25 };
 const EQUAL_WITHIN = 0.08;
@@ -109,10 +109,20 @@ async function editedElsewhere(checkout: Checkout, trail: Trail, evidence: Evide
     LEAST_LIKENESS.moved,
   );
   const moved = withOwner.length > 0 ? withOwner : alike(namesakes, LEAST_LIKENESS.movedToOtherOwner);
+  const isUnwrapped = (it: SymbolNode): boolean =>
+    keyOf(it) === key && it.kind === 'function' && mark.kind === 'method';
+  // A class that is dissolved leaves its methods behind as functions.
+  if (moved.length === 0)
+    moved.push(...alike(index.symbolsNamed(mark.name).filter(isUnwrapped), LEAST_LIKENESS.movedToOtherOwner));
   if (moved.length > 0 || trail.isLost || sketch.length < LEAST_SIZE.renamed) return moved;
 
   const newIn = (file: FileKey): SymbolNode[] => index.symbolsIn(file).filter((it) => isNewSince(mark, it));
-  const renamed = alike(newIn(key), LEAST_LIKENESS.renamed);
+  // Siblings such as `deleteOne` and `deleteMany` are much alike, and still two things.
+  const withLikeName = alike(
+    newIn(key).filter(({ name }) => sharesMostWords(name, mark.name)),
+    LEAST_LIKENESS.renamedAlike,
+  );
+  const renamed = withLikeName.length > 0 ? withLikeName : alike(newIn(key), LEAST_LIKENESS.renamed);
   if (renamed.length > 0 || sketch.length < LEAST_SIZE.movedAndRenamed) return renamed;
 
   const elsewhere = filesWithWordsOf(index, evidence.text ?? '').filter((file) => file !== key);
@@ -124,6 +134,11 @@ async function editedElsewhere(checkout: Checkout, trail: Trail, evidence: Evide
     if (isNew) found.push(symbol);
   }
   return found;
+}
+
+function sharesMostWords(a: string, b: string): boolean {
+  const [ours, theirs] = [stemsOf(a), stemsOf(b)];
+  return 2 * ours.filter((word) => theirs.includes(word)).length > Math.min(ours.length, theirs.length);
 }
 
 /** Those that have most of the code's rare words. */

@@ -1,4 +1,5 @@
 import { placeOf, type Target, targetText } from '../../graph/questions/target';
+import type { Location } from '../../model/ids';
 import type { Category } from '../../model/knowledge';
 import { hashOf } from '../../text/hash';
 import { redactSecrets } from '../../text/redact';
@@ -17,6 +18,8 @@ export interface Suggestion {
   /** Where it was said: a place, a commit or a conversation. */
   source: string;
   score: number;
+  /** Of its first piece of evidence. */
+  place: Location;
 }
 
 export type Draft = Pick<Suggestion, 'claim' | 'from' | 'source'> & { targets: Target[]; bonus: number };
@@ -67,5 +70,6 @@ export function suggestionOf(
     from,
     source,
     score,
+    place: placeOf(targets[0]!),
   };
 }

@@ -49,12 +49,9 @@ export function usesOfNames(search: Search, implied: boolean): NameUses[] {
 }
 
 /** One entry, or none if nothing spells it. */
-function usesOf(
-  { project, index, inScope }: Search,
-  holders: readonly { key: FileKey }[],
-  pattern: RegExp,
-): NameUses[] {
-  const files = holders.flatMap(({ key }) => (inScope(key) && index.file(key)) || []);
+function usesOf(search: Search, holders: readonly { key: FileKey }[], pattern: RegExp): NameUses[] {
+  const { project, index } = search;
+  const files = holders.flatMap(({ key }) => (search.inScope(key) && index.file(key)) || []);
   files.sort((a, b) => ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) || compareText(a.key, b.key));
   let name: string | undefined;
   const places = files.flatMap(({ repo, path }) => {

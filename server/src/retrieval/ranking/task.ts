@@ -47,7 +47,18 @@ const CHORE_WORDS = new Set(
   ).split(' '),
 );
 /** These ask for something, and say nothing of what. */
-const REQUEST_WORDS = new Set(['please', 'want', 'need', 'let', 'thanks', 'fix', 'make', 'implement', 'implemented']);
+const REQUEST_WORDS = new Set([
+  'please',
+  'want',
+  'need',
+  'let',
+  'thanks',
+  'works',
+  'fix',
+  'make',
+  'implement',
+  'implemented',
+]);
 
 const CHANGE_WORDS = new Set(
   (
@@ -85,7 +96,7 @@ export function readTask(index: ProjectIndex, text: string, meaning = withoutNoi
       rarity: emphasis * rarityOf(Math.max(1, holders), Math.max(1, fileCount)),
     };
   };
-  const allWords = wordsOf(meaning).slice(0, MAX_WORDS_READ);
+  const allWords = wordsOf(inWordsOfCode(index, meaning)).slice(0, MAX_WORDS_READ);
   const words = allWords.filter((word) => !isStopWord(word) && !REQUEST_WORDS.has(word));
   const all = [...new Map(words.map((word) => [stemOf(word), word]))].map(([stem, word]) => termOf(stem, word));
   const kept = new Set(
@@ -123,6 +134,18 @@ export function readTask(index: ProjectIndex, text: string, meaning = withoutNoi
     subjects: subjects.length,
     isChore: subjects.every(({ word }) => CHORE_WORDS.has(word)),
   };
+}
+
+/** What people say in two words and code in one, under any of its usual names. */
+const PHRASES: [said: RegExp, names: string[]][] = [
+  [/\b(?:sign|log)(?:s|g?ing|g?ed)? in\b/gi, ['login', 'signin']],
+  [/\b(?:sign|log)(?:s|g?ing|g?ed)? out\b/gi, ['logout', 'signout']],
+  [/\bsign(?:s|ing|ed)? up\b/gi, ['signup', 'register']],
+];
+
+function inWordsOfCode(index: ProjectIndex, text: string): string {
+  const known = (names: string[]): string => names.filter((name) => index.postings(stemOf(name)).length > 0).join(' ');
+  return PHRASES.reduce((edited, [said, names]) => edited.replace(said, (phrase) => known(names) || phrase), text);
 }
 
 /** Without libraries' stack frames, and what differs between machines: hosts, ids, line numbers, the way to a file. */

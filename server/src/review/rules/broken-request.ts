@@ -5,9 +5,18 @@ import { type FileKey, keyOf, type Location, type NodeId } from '../../model/ids
 import { addToList } from '../../model/list-map';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
-import { type ClientRequest, entriesByUrl, entriesOf, type Entry, type Route, UNKNOWN_PART } from '../../model/surface';
+import {
+  asRoute,
+  type ClientRequest,
+  entriesByUrl,
+  entriesOf,
+  type Entry,
+  type Route,
+  UNKNOWN_PART,
+} from '../../model/surface';
 import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { urlEdits } from './url-edits';
 
 type Asking = RequestFinding | LinkFinding;
 
@@ -87,6 +96,7 @@ function lostRoute(change: Change, route: Route, calls: Stranded[]): ReviewFindi
     remedy:
       renamed && isMounted ? `Call ${renamed.name}, or keep the old one too.` : 'Restore it, or change the calls.',
     affected,
+    edits: renamed && isMounted ? urlEdits(change.after, route, asRoute(renamed as Entry), affected) : undefined,
   };
 }
 

@@ -20,7 +20,8 @@ export function button(
   attributes: Record<string, string> = {},
 ): HTMLButtonElement {
   const node = element('button', { id, type: 'button', ...attributes }, label);
-  node.addEventListener('click', onClick);
+  // The first click of two may have put another button under the pointer.
+  node.addEventListener('click', ({ detail: clicks }) => clicks <= 1 && onClick());
   return node;
 }
 
@@ -30,7 +31,10 @@ export function card(title: string, ...children: Child[]): HTMLElement {
 
 export function redraw(container: HTMLElement, ...children: Node[]): void {
   const focused = container.contains(document.activeElement) ? document.activeElement?.id : undefined;
+  const { scrollX, scrollY } = window;
   container.replaceChildren(...children);
-  // A button that has done its job is gone; the focus then stays nearby.
-  if (focused) (document.getElementById(focused) ?? container.querySelector('button'))?.focus();
+  window.scrollTo(scrollX, scrollY);
+  // A button that has done its job is gone. The focus then stays nearby, but on nothing that a second Enter would press.
+  container.tabIndex = -1;
+  if (focused) (document.getElementById(focused) ?? container).focus({ preventScroll: true });
 }

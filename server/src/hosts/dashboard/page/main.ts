@@ -11,13 +11,16 @@ const REFRESH_MS = 1000;
 const main = element('main');
 const tabs = PAGES.map((page) => button(`tab-${page.title}`, page.title, () => show(page)));
 let refresh: (() => Promise<void>) | undefined;
+/** A page keeps what was typed into it while another is shown. */
+const mounted = new Map<Page, { container: HTMLElement; refresh: typeof refresh }>();
 let hasLostContact = false;
 
 function show(page: Page): void {
   tabs.forEach((tab, at) => tab.setAttribute('aria-current', String(PAGES[at] === page)));
-  const container = element('div');
+  const container = mounted.get(page)?.container ?? element('div');
   main.replaceChildren(container);
-  refresh = page.mount(container, attempt);
+  if (!mounted.has(page)) mounted.set(page, { container, refresh: page.mount(container, attempt) });
+  refresh = mounted.get(page)?.refresh;
   if (refresh) attempt(refresh);
 }
 

@@ -115,6 +115,10 @@ function taskCard({ task, unmet }: Status, actions: Actions): HTMLElement {
       task.subtasks.map((it) => row(it.status, it.text, it.status !== 'done' && markDone('subtask', it))),
     ),
     ...list('Requirements', requirements),
+    ...list(
+      'Scope',
+      task.scope.map((pattern) => row('scope', pattern)),
+    ),
     ...list('Blockers', open('blocker')),
     ...list('Questions', open('question')),
   );

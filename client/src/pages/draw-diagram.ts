@@ -1,5 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Diagram, DiagramEdge, DiagramNode } from '../model';
+import type { Diagram, DiagramEdge, DiagramNode } from '../diagram/model';
+import { element } from './element';
 
 export interface Size {
   width: number;
@@ -13,33 +14,30 @@ interface Point {
 
 const LABEL_CHARACTER_WIDTH = 6.5;
 
-function html(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
+function html(tag: 'div' | 'span' | 'button', className: string, ...children: (Node | string)[]): HTMLElement {
+  return element(tag, { class: className }, ...children);
 }
 
 function svg(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
-  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
 }
 
 function boxOf(node: DiagramNode, open: (row?: number) => void): HTMLElement {
   function button(
     className: string,
-    { label, detail, place }: Omit<DiagramNode, 'id' | 'kind'>,
+    { label, detail, place }: Pick<DiagramNode, 'label' | 'detail' | 'place'>,
     row?: number,
   ): HTMLElement {
-    const element = html('button', className, html('span', 'label', label), html('span', 'detail', detail ?? ''));
-    element.title = `${label}\n${place.path}:${place.line}`;
-    element.addEventListener('click', () => open(row));
-    return element;
+    const control = html('button', className, html('span', 'label', label), html('span', 'detail', detail ?? ''));
+    control.title = `${label}\n${place.path}:${place.line}`;
+    control.addEventListener('click', () => open(row));
+    return control;
   }
   const rows = (node.rows ?? []).map((row, position) => button('row', row, position));
-  return html('div', `node ${node.kind}`, button('head', node), ...rows);
+  return html('div', `node ${node.kind} ${node.isSubject ? 'subject' : ''}`, button('head', node), ...rows);
 }
 
 /** Straight at both ends, and rounded at each bend. */
