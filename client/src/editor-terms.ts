@@ -18,7 +18,7 @@ const COMMANDS: [RegExp, string][] = [
 export function inEditorTerms(text: string): string {
   const titleOf = (words: string): string | undefined => COMMANDS.find(([pattern]) => words.search(pattern) === 0)?.[1];
   return text
-    .replace(/\\?`ai-context ([^`]*?)\\?`/g, (written, words: string) => titleOf(words) ?? written)
+    .replace(/\\?[`"]ai-context ([^`"]*?)\\?[`"]/g, (written, words: string) => titleOf(words) ?? written)
     .replace(/Run ai-context knowledge diff [kd]-\w+, then/g, 'See what changed, then')
     .replace(/,? or run refresh --precise/g, '')
     .replace(/ \([kd]-[0-9a-f]{10}\)/g, '')

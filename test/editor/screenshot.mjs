@@ -19,6 +19,8 @@ cli('init');
 cli('knowledge', 'add', '--claim', 'Delivery is free from 50 dollars.', '--evidence', 'shippingCents');
 cli('knowledge', 'add', '--claim', 'Money is held in cents.', '--evidence', 'table:orders');
 writeFileSync(service, readFileSync(service, 'utf8').replace('5000', '7500'));
+const schema = join(sandbox.workspace, 'api/prisma/schema.prisma');
+writeFileSync(schema, readFileSync(schema, 'utf8').replace(/^ *totalCents .*\n/m, ''));
 
 const { page, open } = await launchWorkbench({ prefix, browserPath, sandbox });
 const row = (name) => page.getByRole('treeitem', { name }).first();
@@ -27,6 +29,7 @@ await page.locator('.activitybar a[aria-label^="AI Context"]').click();
 await row(/^POST \/api\/orders/)
   .locator('.monaco-tl-twistie')
   .click();
+await row(/^What Changed/).waitFor();
 await page.keyboard.press('Control+Shift+M');
 await page.locator('.view-line').getByText('BuyButton').first().click();
 await page.keyboard.press('F1');

@@ -8,7 +8,7 @@ export const doctor: Command = {
     const { output, markdown } = await withCancellableProgress('Checking the project', (options) =>
       server.render('doctor', { fix: fix === true }, options),
     );
-    await showReport('Doctor', markdown);
+    await showReport('Doctor', `# Doctor\n\n${markdown}`);
     if (fix !== true && output.checks.some((check) => check.status !== 'ok' && check.fixable)) void offerFix();
     return output;
   },

@@ -63,7 +63,12 @@ export function passagesIn(
   return (references.length > 0 ? proseBlocks(text) : []).flatMap(({ line, lines }) => {
     const inside = references.filter((it) => it.line >= line && it.line < line + lines.length);
     const subjects = inside.flatMap((reference) => subjectOf(index, { repo, path }, reference) ?? []);
-    const quoted = oneLine(lines.join(' ').replace(/^\s*([-*+]|\d+[.)]) /, ''));
+    const quoted = oneLine(
+      lines
+        .join(' ')
+        .replace(/^\s*([-*+]|\d+[.)]) /, '')
+        .replace(/(`[^`]*`)|\*\*/g, '$1'),
+    );
     return subjects.length > 0 ? { repo, path, line, text: redactSecrets(quoted), subjects } : [];
   });
 }
