@@ -5,7 +5,7 @@ import type { Comparison } from './compare';
 import type { NodeChange } from './node-changes';
 
 /** Today's nodes from which a change spreads. */
-export function changedNodes({ symbols, nodes }: Comparison): NodeId[] {
+export function changedNodes({ symbols, nodes, files, after: index }: Comparison): NodeId[] {
   // A router or a registry differs whenever one of its functions does, and only that function's users are concerned.
   const explained = new Set(
     symbols.flatMap(({ before, after }) => {
@@ -18,8 +18,12 @@ export function changedNodes({ symbols, nodes }: Comparison): NodeId[] {
   // An entry whose handler changed is reached through that handler, and a lost column through those that name it.
   const differsItself = ({ change, kind, parts }: NodeChange): boolean =>
     change !== 'changed' || parts.some((part) => NODE_KINDS[kind].role === 'entry' || part.change === 'added');
-  return [
+  // Which side of a conflict will stay is not known, so any of the file's symbols may change.
+  const inConflict = files.map(keyOf).filter((key) => index.file(key)?.inConflict);
+  const all = [
+    ...inConflict.flatMap((key) => index.symbolsIn(key).map(({ id }) => id)),
     ...symbols.flatMap(({ after }) => (after && !isOnlyHolder(after) ? after.id : [])),
     ...nodes.filter(differsItself).flatMap(({ after }) => after?.id ?? []),
   ];
+  return [...new Set(all)];
 }

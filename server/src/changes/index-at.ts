@@ -6,6 +6,7 @@ import { type FileKey, fileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { Project, Repository, SkippedFile } from '../model/project';
 import { gitFields } from '../project/git-changes';
+import { NOT_CHECKED_OUT, outsideCheckout } from '../project/sparse-checkout';
 import { IndexDocuments } from '../store/index-documents';
 import { documentId } from '../store/index-layout';
 import { IndexReader } from '../store/index-reader';
@@ -39,7 +40,8 @@ export async function rollbackOf(project: Project, index: IndexReader, bases: Ba
   const rollbacks = await Promise.all(
     [...bases].map(([repository, commit]) => rollbackTo(project, index, repository, commit)),
   );
-  const isRolledBack = ({ repo }: SkippedFile): boolean => [...bases.keys()].some(({ id }) => id === repo);
+  const isRolledBack = ({ repo, reason }: SkippedFile): boolean =>
+    reason !== NOT_CHECKED_OUT && [...bases.keys()].some(({ id }) => id === repo);
   const skippedElsewhere =
     index.documents.get<SkippedFile[]>(documentId.skipped)?.filter((it) => !isRolledBack(it)) ?? [];
   return {
@@ -63,7 +65,9 @@ async function rollbackTo(
   if (commit === undefined) return { restored: [], removed: indexed.map(({ key }) => key), skipped: [] };
   const [tree, differing] = await Promise.all([treeOf(repository, commit), differingFrom(repository, commit)]);
   const keyOf = (path: string): FileKey => fileKey(repository.id, path);
-  const listed = listedFiles(project, repository, tree.keys());
+  const absent = index.documents.get<SkippedFile[]>(documentId.skipped) ?? [];
+  const isOutside = outsideCheckout(absent, repository.id);
+  const listed = listedFiles(project, repository, tree.keys()).filter((path) => !isOutside(path));
   const isDifferent = new Set(differing);
   const outdated = listed.filter((path) => isDifferent.has(path) || !entries.has(keyOf(path)));
   const { files, skipped } = await readBlobs(

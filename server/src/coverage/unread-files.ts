@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { IndexedText } from '../changes/indexed-text';
 import { languageNamed } from '../languages';
 import { isUnlinkedCode, languageOf } from '../languages/file-kinds';
@@ -6,6 +7,7 @@ import type { IndexedFile } from '../model/graph';
 import { fileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
 import { MINIFIED } from '../project/file-kinds';
+import { NOT_CHECKED_OUT } from '../project/sparse-checkout';
 import { type BlindSpot, blindSpot } from './blind-spot';
 
 /** Languages of applications that have no parser at all. */
@@ -33,6 +35,11 @@ export function languageSpots(files: readonly IndexedFile[]): BlindSpot[] {
  */
 export function skippedSpots(text: IndexedText, pattern?: RegExp): BlindSpot[] {
   return text.index.skipped().flatMap(({ repo, path, reason }) => {
+    const mayBeCode = hasParser(languageOf(path)) || !posix.extname(path);
+    if (reason === NOT_CHECKED_OUT && mayBeCode) {
+      const message = `${path} is not read: ${reason}. \`git sparse-checkout add\` brings it in.`;
+      return blindSpot('file', path, { repo, path, line: 1 }, message);
+    }
     if (!hasParser(languageOf(path)) || (pattern && reason === MINIFIED)) return [];
     const content = pattern && text.read(fileKey(repo, path));
     if (content !== undefined && !pattern?.test(content)) return [];

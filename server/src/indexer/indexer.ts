@@ -1,17 +1,19 @@
-import { join } from 'node:path';
 import { isScript } from '../languages/file-kinds';
-import type { DocumentChanges } from '../model/document-store';
+import type { DocumentChanges, DocumentReader } from '../model/document-store';
 import type { CallOptions } from '../model/progress';
 import type { Project, StateLocation } from '../model/project';
 import { asBulkWork } from '../platform/engine-tuning';
+import { isReadOnly } from '../platform/file-errors';
 import { withLock } from '../platform/lock';
-import { VERSION } from '../platform/version';
 import { appendHistory } from '../store/history';
 import { IndexDocuments } from '../store/index-documents';
+import { claimIndexFolder, indexFolder } from '../store/index-folder';
 import { INDEX_LAYOUT } from '../store/index-layout';
 import { IndexReader } from '../store/index-reader';
 import { readManifest } from '../store/manifest';
+import { OverlayReader } from '../store/overlay-reader';
 import { CorruptIndexError, DocumentStore } from '../store/working-index/document-store';
+import { REDACTION_VERSION } from '../text/redact';
 import { type FileChanges, findChanges, isEmpty, savedFiles } from './file-changes';
 import { Draft } from './draft';
 import type { UpdateCounts } from './index-update';
@@ -25,17 +27,21 @@ export interface UpdateOptions {
 
 export interface UpdateResult extends UpdateCounts {
   index: IndexReader;
+  /** The state is read-only, so this index is in memory alone. */
+  isUnsaved?: true;
 }
 
 const BULK_FILES = 100;
 
 /** Keeps one checkout's working index equal to what a fresh run over its files would give. */
 export class Indexer {
-  private readonly store: DocumentStore;
+  private store: DocumentStore;
+  private folder: string;
   private reader: IndexReader | undefined;
 
   constructor(private readonly state: StateLocation) {
-    this.store = new DocumentStore(join(state.stateDir, 'working-index'));
+    this.folder = indexFolder(state.stateDir);
+    this.store = new DocumentStore(this.folder);
   }
 
   /** The index as it was last written, however far behind; undefined if there is no usable one. */
@@ -69,9 +75,7 @@ export class Indexer {
 
   /** The ids of the repositories that the stored index was built for; undefined if there is none. */
   indexedRepositories(): string[] | undefined {
-    const documents = this.store.read();
-    const signature = documents && new IndexDocuments(documents).meta?.signature;
-    return signature ? (JSON.parse(signature) as Signature)[2].map(([id]) => id) : undefined;
+    return this.storedSignature()?.[2].map(([id]) => id);
   }
 
   /** Whether there is an index with no damage in it. It reads every byte. */
@@ -81,6 +85,23 @@ export class Indexer {
 
   close(): void {
     this.store.close();
+  }
+
+  private storedSignature(): Signature | undefined {
+    const documents = this.store.read();
+    const signature = documents && new IndexDocuments(documents).meta?.signature;
+    return signature ? (JSON.parse(signature) as Signature) : undefined;
+  }
+
+  private claimFolder(): void {
+    let layout: number | undefined;
+    try {
+      layout = this.storedSignature()?.[0];
+    } catch (error) {
+      if (!(error instanceof CorruptIndexError)) throw error;
+    }
+    const folder = claimIndexFolder(this.state.stateDir, layout);
+    if (folder !== this.folder) this.store = new DocumentStore((this.folder = folder));
   }
 
   private async catchUp(
@@ -98,6 +119,7 @@ export class Indexer {
     const write = async (): Promise<UpdateResult> => {
       // The manifest of a newer release is refused before anything of its state is replaced.
       readManifest(this.state.stateDir);
+      if (!seen) this.claimFolder();
       // Another writer may have done the work while we waited.
       const base = rebuild ? undefined : this.stored(project);
       if (base !== seen) changes = await changesSince(base);
@@ -111,7 +133,27 @@ export class Indexer {
         appendHistory(this.state, { event: base ? 'index-updated' : 'index-built', ...counts });
       return { index, ...counts };
     };
-    return withLock(this.state.stateDir, write, { signal: call.signal });
+    return withLock(this.state.stateDir, write, { signal: call.signal }).catch(async (error: unknown) => {
+      // A rebuild is asked for to change what is stored.
+      if (!isReadOnly(error) || rebuild) throw error;
+      return this.applyInMemory(project, seen, await findChanges(project, seen?.documents), call);
+    });
+  }
+
+  /** Where the state is read-only, each answer pays for all that has changed since it was last written. */
+  private async applyInMemory(
+    project: Project,
+    base: IndexReader | undefined,
+    changes: FileChanges,
+    call: CallOptions,
+  ): Promise<UpdateResult> {
+    const { IndexUpdate } = await import('./index-update');
+    const nothing: DocumentReader = { version: '', get: () => undefined, lookup: () => [] };
+    const documents = base?.documents ?? new IndexDocuments(nothing);
+    const draft = new Draft(documents);
+    const counts = await new IndexUpdate(project, draft, changes).run(signatureOf(project), call);
+    const index = new IndexReader(new IndexDocuments(new OverlayReader(documents.reader, draft.finish())));
+    return { index, isUnsaved: true, ...counts };
   }
 
   private async apply(
@@ -143,10 +185,10 @@ export class Indexer {
   }
 }
 
-type Signature = [layout: number, version: string, repositories: [id: string, root: string][], exclude: string[]];
+type Signature = [layout: number, redaction: number, repositories: [id: string, root: string][], exclude: string[]];
 
 /** A change to `exclude:` rebuilds, since a file that is merely removed stays in the snapshot's bytes. */
 function signatureOf({ repositories, config }: Project): string {
   const roots = repositories.map(({ id, root }): [string, string] => [id, root]);
-  return JSON.stringify([INDEX_LAYOUT, VERSION, roots, config.exclude] satisfies Signature);
+  return JSON.stringify([INDEX_LAYOUT, REDACTION_VERSION, roots, config.exclude] satisfies Signature);
 }

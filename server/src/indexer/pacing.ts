@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../model/errors';
 import type { CallOptions, Progress } from '../model/progress';
+import { requireMemory } from '../platform/memory-limit';
 
 const TURN_MS = 40;
 
@@ -21,6 +22,7 @@ export class Pacer {
     this.call.onProgress?.({ phase, done, total });
     if (turnStart !== undefined) await nextTurn();
     throwIfCancelled(this.call.signal);
+    requireMemory();
     this.turnStart = performance.now();
   }
 }

@@ -17,6 +17,7 @@ import type { FileFacts, Parser } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { PackageInfo } from '../model/project';
 import { errorCode } from '../platform/file-errors';
+import { requireMemory } from '../platform/memory-limit';
 import { isTimeout, retriedIfPaused, timeToParse, withinTime } from '../platform/time-limit';
 import { MINIFIED } from '../project/file-kinds';
 import { isManifest, parseManifest } from '../project/packages';
@@ -27,6 +28,10 @@ import { hashOf } from '../text/hash';
 import { documentsOf } from './file-documents';
 import { searchTermsOf } from './search-terms';
 import { stampOf } from './stamps';
+
+/** What the syntax tree and the facts of dense code take. */
+const BYTES_A_CHARACTER = 100;
+const CONFLICT = /^<{7} [^]*^>{7} /m;
 
 const HOLDS_NUL = 'holds NUL bytes, as binary data or UTF-16 without a byte-order mark does; save it as UTF-8';
 const TOO_SLOW = 'took too long to parse';
@@ -61,6 +66,7 @@ export async function parseFiles(jobs: readonly ParseJob[]): Promise<ParsedFile[
   const read = jobs.map(([file, before]) => readSource(file, before));
   const sources = read.filter((it) => 'text' in it);
   for (const source of sources) source.parser = await parserFor(source.entry.language);
+  requireMemory(sources.reduce((sum, { parser, text }) => sum + (parser ? text.length * BYTES_A_CHARACTER : 0), 0));
   parseWithinTime(sources.filter(({ parser }) => parser && !parser.keepsTime));
   const parsed: ParsedFile[] = [];
   for (const it of read) parsed.push('text' in it ? await withManifest(finish(it), it.text) : it);
@@ -110,6 +116,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   const text = decodeText(bytes);
   if (text === undefined) return skip(language === 'text' ? 'binary file' : HOLDS_NUL);
   entry.lines = lineCount(text);
+  if (hasParser(language) && text.includes('<<<<<<< ') && CONFLICT.test(text)) entry.inConflict = true;
   if (mayBeCommand(path)) entry.language = languageOfCommand(text) ?? language;
   entry.role = roleOf(path, entry.language, text);
   return isPlainScript(path) && isMinified(text, entry.lines) ? skip(MINIFIED) : { entry, text };

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { isScript } from '../languages/file-kinds';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
+import { requireMemory } from '../platform/memory-limit';
 import { Pacer, throwIfCancelled } from './pacing';
 import { byUrgency, claim, claimBatches, jobsAt, markUrgent, share, type SharedJobs } from './parse-claims';
 import { type ParsedFile, parseFiles, type ParseJob, parsePlainText, withSearchTerms } from './parse-file';
@@ -124,6 +125,7 @@ export class ParsePool {
   }
 
   private take(files: readonly ParsedFile[]): void {
+    requireMemory();
     for (const parsed of files) {
       const { key } = parsed.entry;
       if (!this.pending.delete(key)) continue;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Decision, DecisionRecord, Knowledge, KnowledgeEntry, KnowledgeRecord } from '../model/knowledge';
 import { writeFileAtomic } from '../platform/atomic-file';
+import { unlessReadOnly } from '../platform/file-errors';
 import { readTextIfPresent } from '../platform/files';
 import { parseJsonObject } from '../platform/state-format';
 import { VERSION } from '../platform/version';
@@ -126,5 +127,5 @@ function readCache<T>(folder: string, name: string): T | undefined {
 }
 
 function writeCache(folder: string, name: string, value: object): void {
-  writeFileAtomic(join(folder, `${name}.json`), JSON.stringify({ version: VERSION, value }));
+  unlessReadOnly(() => writeFileAtomic(join(folder, `${name}.json`), JSON.stringify({ version: VERSION, value })));
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type JudgedRecord, KNOWLEDGE_CATEGORIES, type KnowledgeEntry, type PinnedRecord } from '../model/knowledge';
 import type { CallOptions } from '../model/progress';
 import { removeQuietly, writeFileAtomic } from '../platform/atomic-file';
+import { isReadOnly } from '../platform/file-errors';
 import { listIfPresent, readTextIfPresent, statIfPresent } from '../platform/files';
 import { withLock } from '../platform/lock';
 import { formatStateFile } from '../platform/state-format';
@@ -41,7 +42,12 @@ export async function publishKnowledge(
     writeFileAtomic(marker, markOf(knowledge));
     return knowledge;
   };
-  return withLock(state.isMainCheckout ? state.recordsDir : state.stateDir, write, { signal });
+  return withLock(state.isMainCheckout ? state.recordsDir : state.stateDir, write, { signal }).catch(
+    (error: unknown) => {
+      if (!isReadOnly(error)) throw error;
+      return before;
+    },
+  );
 }
 
 function writeDerived(recordsDir: string, entries: KnowledgeEntry[]): void {

@@ -1,6 +1,7 @@
 import { REDACTED, redactSecrets } from '../text/redact';
 import { boundSecrets } from '../text/secrets/bound-values';
 import type { TextRange } from '../text/secrets/literals';
+import { shorten } from '../text/shorten';
 
 const MAX_SIGNATURE = 240;
 
@@ -40,7 +41,7 @@ export class SourceLines {
       .replace(/,? (?=[)\]])|,(?= \})|(?<=[([]) /g, '')
       .trim()
       .replace(/\s*[;,]$/, '');
-    return line.length > MAX_SIGNATURE ? `${line.slice(0, MAX_SIGNATURE - 1)}…` : line;
+    return shorten(line, MAX_SIGNATURE);
   }
 
   private redacted(start: number, end: number): string {

@@ -36,6 +36,8 @@ export interface IndexedFile {
   lines: number;
   /** How many search terms its text holds. */
   words: number;
+  /** It holds the markers of a merge conflict, of which a parser reads one side at most. */
+  inConflict?: true;
 }
 
 export interface SymbolNode extends SymbolFact, Location {

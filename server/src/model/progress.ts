@@ -7,6 +7,8 @@ export interface Progress {
 
 /** How a host follows and stops a long operation. */
 export interface CallOptions {
+  /** Names the caller where several agents share a checkout, so that each keeps to its own task. */
+  owner?: string;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }

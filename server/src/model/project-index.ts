@@ -10,6 +10,8 @@ export interface ProjectIndex {
   readonly version: string;
   /** Changes only when a file comes, goes or takes another role, or when a package does. */
   readonly structure: string;
+  /** In a past state, the files that differ from today's. Undefined for one that it lacks. */
+  readonly contents: ReadonlyMap<FileKey, Uint8Array | undefined>;
   files(): readonly IndexedFile[];
   file(key: FileKey): IndexedFile | undefined;
   skipped(): readonly SkippedFile[];

@@ -65,6 +65,12 @@ export interface Task {
   status: 'active' | 'paused' | 'completed';
   /** The checkout that it is, or was last, active in; empty for the main one. */
   checkout: string;
+  /** In a linked worktree: which one, wherever that is moved. */
+  worktree?: string;
+  /** The MCP server of the agent that works on it. It counts while that process lives. */
+  owner?: string;
+  /** A hash of the id of the owner's conversation, once a hook has told it. */
+  conversation?: string;
   createdAt: string;
   updatedAt: string;
   /** By repository, where the work began. */

@@ -33,3 +33,18 @@ export function explainWriteError(error: unknown, path: string): unknown {
       return error;
   }
 }
+
+/** Whether a write failed for want of permission, as in an agent's sandbox. */
+export function isReadOnly(error: unknown): boolean {
+  const code = errorCode(error instanceof UserError ? error.cause : error);
+  return code === 'EROFS' || code === 'EACCES' || code === 'EPERM';
+}
+
+/** For what is only kept to save work later, or for others to read: an answer does not depend on it. */
+export function unlessReadOnly(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!isReadOnly(error)) throw error;
+  }
+}

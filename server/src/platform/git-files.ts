@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ancestorsOf, pathWithin, readTextIfPresent, realPath, statIfPresent } from './files';
+import { askGitNow } from './git-environment';
 
 export interface GitFolders {
   /** This checkout's own: its `HEAD` and its index. */
@@ -23,6 +24,8 @@ export interface Head {
 }
 
 const OBJECT_ID = /^[a-f0-9]{40,64}$/;
+const REFTABLE_STUB = 'ref: refs/heads/.invalid';
+const reftableHeads = new Map<string, { tables: string; head: Head }>();
 
 /** Undefined unless `root` is the top of a git checkout. Starts no process. */
 export function findGitFolders(root: string): GitFolders | undefined {
@@ -47,16 +50,52 @@ export function findCheckout(folder: string): GitCheckout | undefined {
   return undefined;
 }
 
-/** The branch and commit, read from files alone. Undefined without git, and where refs are kept in a reftable. */
+/** The branch and commit; undefined without git. It starts no process, unless refs are kept in a reftable. */
 export function readHead(root: string): Head | undefined {
   const folders = findCheckout(root);
-  const head = folders && readTextIfPresent(join(folders.gitDir, 'HEAD'))?.trim();
-  if (!folders || !head) return undefined;
-  if (OBJECT_ID.test(head)) return { commit: head };
-  const branch = /^ref: refs\/heads\/(.+)$/.exec(head)?.[1];
-  if (!branch || branch === '.invalid' || branch.includes('..')) return undefined;
-  const commit = readRef(folders.commonDir, `refs/heads/${branch}`);
+  const text = folders && readTextIfPresent(join(folders.gitDir, 'HEAD'))?.trim();
+  if (!folders || !text) return undefined;
+  const head = text === REFTABLE_STUB ? headOfReftable(folders) : headOfFile(folders, text);
+  if (!head || head.branch) return head;
+  const rebased = rebasedBranch(folders);
+  return rebased ? { branch: rebased, ...head } : head;
+}
+
+/** The commits of a shallow clone whose parents it lacks. */
+export function shallowCommits(root: string): string[] {
+  const folders = findCheckout(root);
+  return (folders && readTextIfPresent(join(folders.commonDir, 'shallow'))?.match(/\w+/g)) ?? [];
+}
+
+function headOfFile({ commonDir }: GitFolders, text: string): Head | undefined {
+  if (OBJECT_ID.test(text)) return { commit: text };
+  const branch = branchOf(text.replace(/^ref: /, ''));
+  if (!branch || branch.includes('..')) return undefined;
+  const commit = readRef(commonDir, `refs/heads/${branch}`);
   return commit ? { branch, commit } : { branch };
+}
+
+function headOfReftable({ top, gitDir, commonDir }: GitCheckout): Head | undefined {
+  // Every change of a ref rewrites one of these lists.
+  const tables = [gitDir, commonDir].map((folder) => readTextIfPresent(join(folder, 'reftable', 'tables.list'))).join();
+  const known = reftableHeads.get(gitDir);
+  if (known?.tables === tables) return known.head;
+  const branch = branchOf(askGitNow(top, ['symbolic-ref', '--quiet', 'HEAD']));
+  const commit = askGitNow(top, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+  if (!branch && !commit) return undefined;
+  const head = { ...(branch && { branch }), ...(commit && { commit }) };
+  reftableHeads.set(gitDir, { tables, head });
+  return head;
+}
+
+/** A rebase detaches the head, while the work is still that of a branch. */
+function rebasedBranch({ gitDir }: GitFolders): string | undefined {
+  const names = ['rebase-merge', 'rebase-apply'].map((folder) => readTextIfPresent(join(gitDir, folder, 'head-name')));
+  return branchOf(names.find(Boolean)?.trim());
+}
+
+function branchOf(ref: string | undefined): string | undefined {
+  return /^refs\/heads\/(.+)$/.exec(ref ?? '')?.[1];
 }
 
 function readRef(commonDir: string, ref: string): string | undefined {

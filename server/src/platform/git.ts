@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
 import type { SimpleGit } from 'simple-git';
 import { messageOf, UserError } from '../model/errors';
+import { gitEnvironment } from './git-environment';
 
 export { findCheckout, findGitFolders, readHead } from './git-files';
 export type { GitCheckout, GitFolders, Head } from './git-files';
@@ -26,20 +27,6 @@ const NOTHING_RUNS = [
   'color.ui=false',
 ];
 
-const ENVIRONMENT = {
-  GIT_OPTIONAL_LOCKS: '0',
-  GIT_TERMINAL_PROMPT: '0',
-  // A partial clone would fetch what it lacks, through a command that its configuration can name.
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: 'none',
-  GIT_LITERAL_PATHSPECS: '1',
-  LC_ALL: 'C',
-};
-
-/** All that git needs from our environment. Inside a git hook, `GIT_DIR` and its kin would point at another repository. */
-const INHERITED =
-  /^(?:PATH|PATHEXT|HOME|HOMEDRIVE|HOMEPATH|USERPROFILE|XDG_CONFIG_HOME|SYSTEMROOT|TMPDIR|TEMP|TMP|DEVELOPER_DIR)$/i;
-
 const NO_DIFF_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
 /** The commands that we run, all read-only, with what keeps each from starting a driver or entering a submodule. */
 const COMMANDS = {
@@ -63,6 +50,15 @@ export type GitCommand = keyof typeof COMMANDS;
 const FILTERED: readonly GitCommand[] = ['blame', 'diff', 'status'];
 const SILENCE_LIMIT_MS = 60_000;
 
+const REMEDIES: [sign: RegExp, remedy: string][] = [
+  [/dubious ownership|unsafe repository/, 'If you trust it, name it in `git config --global --add safe.directory`.'],
+  [/index file|bad index/, "Git's own index is damaged: delete .git/index and run `git reset`."],
+  [
+    /promisor|lazy fetch/,
+    'This is a partial clone, and nothing is fetched for you: run `git fetch --refetch --no-filter`.',
+  ],
+];
+
 /**
  * Runs one read-only git command in `root`, a folder of a checkout, and returns what it printed.
  * Nothing that the repository configures is run. Put users' text after `--end-of-options` or `--`.
@@ -75,6 +71,20 @@ export async function runGit(root: string, command: GitCommand, args: readonly s
   } catch (error) {
     throw explainFailure(error, root, command);
   }
+}
+
+/** The one object id that a command prints. Undefined where git knows none; an error where it refuses the repository. */
+export async function objectIdFrom(
+  root: string,
+  command: GitCommand,
+  args: readonly string[],
+): Promise<string | undefined> {
+  const printed = await runGit(root, command, args).catch(async () => {
+    // Git fails alike for an unknown ref and for a repository that it will not open. This fails only for the second.
+    await runGit(root, 'rev-parse', ['--git-dir']);
+    return '';
+  });
+  return printed.trim() || undefined;
 }
 
 /** `git cat-file` for many objects in one process. It gives bytes, which simple-git would turn into text. */
@@ -108,16 +118,8 @@ function explainFailure(error: unknown, root: string, command: string): UserErro
   const reason = /^fatal: .*/m.exec(message)?.[0] ?? message.split('\n')[0] ?? '';
   if (reason.includes('ENOENT'))
     return new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
-  return new UserError('state', `git ${command} failed in ${root}: ${reason}.`, 'Check that git works there.', {
-    cause: error,
-  });
-}
-
-function gitEnvironment(): NodeJS.ProcessEnv {
-  // Windows would otherwise prefer a git.exe that lies in the repository.
-  if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
-  return { ...Object.fromEntries(inherited), ...ENVIRONMENT };
+  const remedy = REMEDIES.find(([sign]) => sign.test(reason))?.[1] ?? 'Check that git works there.';
+  return new UserError('state', `git ${command} failed in ${root}: ${reason}.`, remedy, { cause: error });
 }
 
 async function withoutFilters(root: string): Promise<string[]> {
@@ -135,12 +137,13 @@ async function withoutFilters(root: string): Promise<string[]> {
 async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
   const { simpleGit } = await import('simple-git');
   const config = [...NOTHING_RUNS, ...settings];
+  const environment = gitEnvironment();
   return simpleGit({
     baseDir: root,
     config,
     // simple-git guards these keys because they can name programs; we set them to nothing.
     allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
-    allowEnvironment: Object.keys(ENVIRONMENT),
+    allowEnvironment: Object.keys(environment).filter((name) => name.startsWith('GIT_')),
     timeout: { block: SILENCE_LIMIT_MS },
-  }).env(gitEnvironment());
+  }).env(environment);
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { hostname, uptime } from 'node:os';
+import { hostname } from 'node:os';
 import { hashOf } from '../text/hash';
 import { errorCode } from './file-errors';
 
@@ -13,7 +13,7 @@ export interface LockOwner {
 }
 
 export const HEARTBEAT_MS = 10_000;
-/** A holder on another machine is known only by its heartbeat, which long synchronous work can delay. */
+/** A holder on another machine, or on a system without /proc, is known only by its heartbeat, which long synchronous work can delay. */
 const SILENT_TOO_LONG_MS = 5 * 60_000;
 const UNKNOWN_START = '0';
 
@@ -48,8 +48,8 @@ export function isAlive(owner: LockOwner, heartbeatMs: number): boolean {
   }
   const status = processStatus(owner.pid);
   if (status && owner.started !== UNKNOWN_START) return !status.isZombie && status.started === owner.started;
-  // A lock from before the last boot is dead, whoever has its pid now.
-  return silence < uptime() * 1000 + SILENT_TOO_LONG_MS;
+  // Nothing else tells the holder from a process that has got its pid.
+  return silence < SILENT_TOO_LONG_MS;
 }
 
 function processStatus(pid: number): { started: string; isZombie: boolean } | undefined {

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { messageOf } from '../model/errors';
 import type { Project, Repository } from '../model/project';
 import { errorCode, isMissing } from '../platform/file-errors';
@@ -9,6 +9,7 @@ import { hashOf } from '../text/hash';
 import { isSeparateTree, repositoryOf } from './exclusions';
 import { IgnoreRules, outerRules, readIgnoreFile } from './git-ignore';
 import { ScanRules } from './scan-rules';
+import { mayBeSparse, namesLeftOut, NOT_CHECKED_OUT } from './sparse-checkout';
 
 /** What counts in one folder, and what that was decided from. */
 export interface FolderListing {
@@ -43,6 +44,8 @@ export class RepositoryLister {
   private readonly indexStamp: string;
   private readonly folders: Record<string, FolderListing> = {};
   private tracked: Promise<Set<string>> | undefined;
+  private readonly isSparse: boolean;
+  private leftOut: Promise<Map<string, string[]>> | undefined;
   private gitProblem: string | undefined;
   private changed = false;
 
@@ -52,6 +55,7 @@ export class RepositoryLister {
     private readonly previous: RepositoryListing | undefined,
   ) {
     this.checkout = repository.isGit ? findCheckout(repository.root) : undefined;
+    this.isSparse = this.checkout !== undefined && mayBeSparse(this.checkout);
     this.scanRules = new ScanRules(project, repository);
     const index = this.checkout && statIfPresent(join(this.checkout.gitDir, 'index'));
     this.indexStamp = index ? `${index.size}:${stampOf(index)}` : 'none';
@@ -62,7 +66,15 @@ export class RepositoryLister {
     const outer = outerRules(this.checkout);
     const { root, config } = this.project;
     const rules = hashOf(
-      JSON.stringify([RULES_VERSION, root, this.repository.root, config.exclude, this.scanRules.foreign, outer.source]),
+      JSON.stringify([
+        RULES_VERSION,
+        root,
+        this.repository.root,
+        config.exclude,
+        this.scanRules.foreign,
+        outer.source,
+        this.isSparse,
+      ]),
     );
     await this.visit('', outer, this.previous?.rules === rules);
     const holds =
@@ -129,8 +141,20 @@ export class RepositoryLister {
       else if (entry.isDirectory()) listing.folders.push(name);
       else if (entry.isFile()) listing.files.push(name);
     }
+    if (this.isSparse) {
+      listing.tracked = this.indexStamp;
+      for (const name of await this.absentNames(path, names)) (listing.skipped ??= []).push([name, NOT_CHECKED_OUT]);
+    }
     if (listing.tracked && this.gitProblem) (listing.skipped ??= []).push(['', this.gitProblem]);
     return listing;
+  }
+
+  private async absentNames(path: string, present: string[]): Promise<string[]> {
+    // Doctor tells why git refuses.
+    this.leftOut ??= namesLeftOut(this.repository.root).catch(() => new Map());
+    const isWanted = (name: string): boolean =>
+      !this.scanRules.leavesOut(posix.join(path, name), posix.extname(name) ? 'file' : 'folder', present);
+    return (await this.leftOut).get(path)?.filter((name) => !present.includes(name) && isWanted(name)) ?? [];
   }
 
   /** A link is never followed: a target in the project is indexed, or not, under its own name. */

@@ -1,5 +1,5 @@
 import type { Repository } from '../model/project';
-import { type GitCommand, runGit } from '../platform/git';
+import { type GitCommand, objectIdFrom, runGit } from '../platform/git';
 
 export type PathStatus = 'added' | 'modified' | 'deleted';
 
@@ -8,11 +8,12 @@ export async function gitFields({ root }: Repository, command: GitCommand, args:
   return (await runGit(root, command, args)).split('\0').filter(Boolean);
 }
 
-export async function baseOf({ root }: Repository, ref: string, head = 'HEAD'): Promise<string | undefined> {
-  // Git fails alike for an unknown ref and for a repository with no commit yet.
-  const base = await runGit(root, 'merge-base', ['--end-of-options', ref, head]).catch(() => '');
-  return base.trim() || undefined;
+export function baseOf({ root }: Repository, ref: string, head = 'HEAD'): Promise<string | undefined> {
+  return objectIdFrom(root, 'merge-base', ['--end-of-options', ref, head]);
 }
+
+/** A submodule's new commit counts. Git need not enter the submodule to see that. */
+export const WITH_SUBMODULES = '--ignore-submodules=dirty';
 
 /** How the work tree differs from `base`, untracked files included. With `only`, just that path. */
 export async function changedPaths(
@@ -26,7 +27,7 @@ export async function changedPaths(
   const paths = added.map((path): [string, PathStatus] => [path, 'added']);
   if (!base) return paths;
   const diff = (format: string): Promise<string[]> =>
-    gitFields(repository, 'diff', [format, '--no-renames', '--relative', '-z', base, '--', ...only]);
+    gitFields(repository, 'diff', [format, WITH_SUBMODULES, '--no-renames', '--relative', '-z', base, '--', ...only]);
   // We never refresh git's index, so a file that was only saved again is listed as modified. The counts leave it out.
   const [fields, counts] = await Promise.all([diff('--name-status'), diff('--numstat')]);
   const edited = new Set(counts.map((line) => line.replace(/^\S+\t\S+\t/, '')));

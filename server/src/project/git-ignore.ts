@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readTextIfPresent, statIfPresent } from '../platform/files';
 import type { GitCheckout } from '../platform/git';
+import { askGitNow } from '../platform/git-environment';
 import { MAX_FILE_BYTES } from './file-kinds';
 
 /** The ignore rules that hold in one folder. They are compiled only if a path is tested. */
@@ -50,7 +51,7 @@ export function readIgnoreFile(folder: string): string {
 export function outerRules(checkout: GitCheckout | undefined): IgnoreRules {
   if (!checkout) return new IgnoreRules('', '');
   let rules = new IgnoreRules(
-    `${readIfAllowed(userIgnoreFile())}\n${readIfAllowed(join(checkout.commonDir, 'info', 'exclude'))}`,
+    `${readIfAllowed(userIgnoreFile(checkout))}\n${readIfAllowed(join(checkout.commonDir, 'info', 'exclude'))}`,
     '',
   );
   const parts = checkout.inner ? checkout.inner.split('/') : [];
@@ -63,10 +64,16 @@ export function outerRules(checkout: GitCheckout | undefined): IgnoreRules {
 }
 
 /** Only the user's own settings are asked: a repository's could name any file on the machine. */
-function userIgnoreFile(): string {
-  const gitHome = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
-  const settings = `${readIfAllowed(join(gitHome, 'config'))}\n${readIfAllowed(join(homedir(), '.gitconfig'))}`;
-  const named = [...settings.matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\n]+)/gim)].at(-1)?.[1]?.trim();
+function userIgnoreFile({ top }: GitCheckout): string {
+  const { XDG_CONFIG_HOME: configHome, GIT_CONFIG_GLOBAL: chosen } = process.env;
+  const gitHome = join(configHome || join(homedir(), '.config'), 'git');
+  const files = chosen ? [chosen] : [join(gitHome, 'config'), join(homedir(), '.gitconfig')];
+  const settings = files.map(readIfAllowed).join('\n');
+  // Only git can tell which conditional includes apply. Without any, a scan need not start it.
+  const values = /^\s*\[include/im.test(settings)
+    ? askGitNow(top, ['config', '--show-scope', '--get-all', 'core.excludesFile'])?.matchAll(/^global\t(.+)/gm)
+    : settings.matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\n]+)/gim);
+  const named = [...(values ?? [])].at(-1)?.[1]?.trim();
   return named ? resolve(homedir(), named.replace(/^~[\\/]/, '')) : join(gitHome, 'ignore');
 }
 

@@ -16,7 +16,7 @@ export function detectStack(
   packages: readonly PackageInfo[],
 ): Stack {
   const own = packages.filter(({ repo, path }) => repo === repository.id && !isSample(path));
-  const languages = languagesByUse(files);
+  const languages = languagesByUse(files.filter(({ path }) => !isSample(path)));
   const folderAt = (path: string): ProjectFolder => ({
     path,
     has: (name) => statIfPresent(posix.join(repository.root, path, name)) !== undefined,
@@ -43,7 +43,9 @@ export function detectStack(
 
 /** What examples and fixtures depend on is not what the repository is built with. */
 function isSample(path: string): boolean {
-  return /(?:^|\/)(?:examples?|samples?|templates?|(?:__)?fixtures(?:__)?|benchmarks?)\//i.test(path);
+  return /(?:^|\/)(?:examples?|samples?|templates?|(?:__)?(?:test[-_]?)?fixtures?(?:__)?|test[-_]?data|playgrounds?|benchmarks?)\//i.test(
+    path,
+  );
 }
 
 function languagesByUse(files: readonly { language: string }[]): string[] {

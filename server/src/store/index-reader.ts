@@ -46,9 +46,10 @@ export class IndexReader implements ProjectIndex {
   }
 
   skipped(): readonly SkippedFile[] {
-    const unread = [...this.documents.entries.values()].flatMap(({ repo, path, skipped }) =>
-      skipped === undefined ? [] : [{ repo, path, reason: skipped }],
-    );
+    const unread = [...this.documents.entries.values()].flatMap(({ repo, path, skipped, inConflict }) => {
+      const reason = skipped ?? (inConflict && 'it has an unresolved merge conflict');
+      return reason === undefined ? [] : [{ repo, path, reason }];
+    });
     const unlinked = this.documents
       .filesWith(lookupKey.hasProblem)
       .map((key) => ({ ...splitFileKey(key), reason: this.links(key)?.problem ?? '' }));

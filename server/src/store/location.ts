@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { KNOWLEDGE_CATEGORIES } from '../model/knowledge';
 import type { Project, StateLocation } from '../model/project';
 import { makePrivateFolder, removeQuietly, writeFileAtomic } from '../platform/atomic-file';
-import { statIfPresent } from '../platform/files';
+import { isWritable, statIfPresent } from '../platform/files';
 import { withLock } from '../platform/lock';
 import { formatStateFile, STATE_FORMAT } from '../platform/state-format';
 import { type CheckoutEntry, readRegistry, stateHome, writeRegistry } from '../project/registry';
@@ -14,11 +14,14 @@ import {
   folderMarks,
   type Identity,
   IDENTITY_FILE,
+  isNewFolder,
   marksOf,
   readIdentities,
+  readIdentity,
   recognize,
   recordsDirOf,
   refuseNewerIdentity,
+  withMarks,
 } from './project-identity';
 
 const RECORD_FOLDERS = [
@@ -37,7 +40,7 @@ const INDEX_FOLDERS = ['metadata', 'indexes', 'relationships'];
 export async function findState(project: Project): Promise<StateLocation | undefined> {
   const entry = readRegistry().get(project.root);
   if (entry && statIfPresent(entry.stateDir) && isDeepStrictEqual(entry, entryFor(project, entry.projectId))) {
-    return locationOf(entry);
+    if (!isNewFolder(entry.projectId, entry.anchor) || !isWritable(stateHome())) return locationOf(entry);
   }
   if (!(await existingId(project))) return undefined;
   return withLock(stateHome(), async () => {
@@ -57,7 +60,7 @@ export function createState(project: Project, { marksLater = false } = {}): Prom
 export async function recordMarks(project: Project, { projectId }: StateLocation): Promise<void> {
   const { anchor } = anchorOf(project.root);
   const marks = await marksOf(project, anchor);
-  await withLock(stateHome(), () => writeIdentity(projectId, { anchor, marks }));
+  await withLock(stateHome(), () => writeIdentity(projectId, withMarks(readIdentity(projectId), anchor, marks)));
 }
 
 function writeIdentity(projectId: string, identity: Identity): void {
@@ -85,10 +88,10 @@ async function register(project: Project, projectId: string, marksLater = false)
   const entry = entryFor(project, projectId);
   const { anchor, stateDir, recordsDir } = entry;
   const state = locationOf(entry);
-  const earlier = readIdentities().get(projectId);
+  const earlier = readIdentity(projectId);
 
   const marks = marksLater ? (earlier?.marks ?? folderMarks(anchor)) : await marksOf(project, anchor);
-  writeIdentity(projectId, { anchor, marks });
+  writeIdentity(projectId, withMarks(earlier, anchor, marks));
   for (const folder of RECORD_FOLDERS) makePrivateFolder(join(recordsDir, folder));
   for (const folder of INDEX_FOLDERS) makePrivateFolder(join(stateDir, folder));
   if (state.isMainCheckout || !statIfPresent(join(recordsDir, 'config.yaml'))) await writeConfig(project, state);

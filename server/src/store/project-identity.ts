@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Project } from '../model/project';
 import { listIfPresent, readTextIfPresent, statIfPresent } from '../platform/files';
 import { findCheckout, readHead, runGit } from '../platform/git';
+import { shallowCommits } from '../platform/git-files';
 import { parseJsonObject, refuseNewerFormat } from '../platform/state-format';
 import { stateHome } from '../project/registry';
 
@@ -11,6 +12,8 @@ export interface Identity {
   anchor: string;
   /** What a move keeps: the folder's own mark, and each repository's first commit. */
   marks: string[];
+  /** When a repository with another history was found in its place. What was active before is not. */
+  replacedAt?: string;
 }
 
 export const IDENTITY_FILE = 'identity.json';
@@ -34,11 +37,34 @@ export function recordsDirOf(projectId: string): string {
 export function readIdentities(): Map<string, Identity> {
   const identities = new Map<string, Identity>();
   for (const projectId of listIfPresent(join(stateHome(), 'projects'))) {
-    const { anchor, marks } = parseJsonObject(readTextIfPresent(join(recordsDirOf(projectId), IDENTITY_FILE))) ?? {};
-    if (typeof anchor === 'string' && Array.isArray(marks))
-      identities.set(projectId, { anchor, marks: marks.map(String) });
+    const identity = readIdentity(projectId);
+    if (identity) identities.set(projectId, identity);
   }
   return identities;
+}
+
+export function readIdentity(projectId: string): Identity | undefined {
+  const text = readTextIfPresent(join(recordsDirOf(projectId), IDENTITY_FILE));
+  const { anchor, marks, replacedAt } = parseJsonObject(text) ?? {};
+  if (typeof anchor !== 'string' || !Array.isArray(marks)) return undefined;
+  return { anchor, marks: marks.map(String), ...(typeof replacedAt === 'string' && { replacedAt }) };
+}
+
+/** The identity with today's marks. A shallow clone's first commit says nothing of its history. */
+export function withMarks(earlier: Identity | undefined, anchor: string, marks: string[]): Identity {
+  const hasCommit = (all: string[]): boolean => all.some((mark) => mark.startsWith('commit:'));
+  const isUnrelated =
+    earlier !== undefined &&
+    [earlier.marks, marks].every(hasCommit) &&
+    !marks.some((mark) => earlier.marks.includes(mark)) &&
+    shallowCommits(anchor).length === 0;
+  return { anchor, marks, replacedAt: isUnrelated ? new Date().toISOString() : earlier?.replacedAt };
+}
+
+/** Whether the folder is another one than that which the marks were taken from. */
+export function isNewFolder(projectId: string, anchor: string): boolean {
+  const marks = readIdentity(projectId)?.marks ?? [];
+  return folderMarks(anchor).some((mark) => !marks.includes(mark));
 }
 
 export function refuseNewerIdentity(projectId: string): void {

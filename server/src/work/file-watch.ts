@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { InitializedCheckout } from '../knowledge/checkout';
 import type { FileKey } from '../model/ids';
-import { writeFileAtomic } from '../platform/atomic-file';
+import { removeQuietly, writeFileAtomic } from '../platform/atomic-file';
 import { readTextIfPresent } from '../platform/files';
 import { isJsonObject, parseJsonObject } from '../platform/state-format';
 
@@ -13,7 +13,7 @@ export class FileWatch {
     private readonly checkout: InitializedCheckout,
     private readonly task: string,
   ) {
-    this.path = join(checkout.state.stateDir, 'cache', 'task-files.json');
+    this.path = join(checkout.state.stateDir, 'cache', 'task-files', `${task}.json`);
   }
 
   /** Undefined where nothing was noted for this task. */
@@ -30,6 +30,10 @@ export class FileWatch {
   note(): void {
     const hashes = Object.fromEntries(this.checkout.index.files().map(({ key, hash }) => [key, hash]));
     writeFileAtomic(this.path, `${this.head()}"hashes":${JSON.stringify(hashes)}}`);
+  }
+
+  end(): void {
+    removeQuietly(this.path);
   }
 
   private head(): string {

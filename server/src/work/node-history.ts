@@ -1,11 +1,13 @@
 import { fileAt } from '../changes/file-at';
 import type { Checkout } from '../knowledge/checkout';
 import { PathHistory } from '../knowledge/documents/path-history';
+import { UserError } from '../model/errors';
 import type { SymbolFact } from '../model/facts';
 import { fileKey } from '../model/ids';
 import type { Commit, Repository } from '../model/project';
 import type { ChangeRecord } from '../model/work';
 import { runGit } from '../platform/git';
+import { shallowCommits } from '../platform/git-files';
 import { baseOf, changedPaths } from '../project/git-changes';
 import { redactSecrets } from '../text/redact';
 import { readChanges } from './change-log';
@@ -39,7 +41,17 @@ export async function historyOf(checkout: Checkout, subject: Subject, withCommit
   const { repository, path, symbol } = subject;
   const { changes: all, problems } = readChanges(checkout);
   const past: Past = { commits: [], paths: new Set([path]), words: new Set() };
-  if (withCommits && repository.isGit && (await baseOf(repository, 'HEAD'))) await readPast(checkout, subject, past);
+  if (withCommits && repository.isGit) {
+    await readPast(checkout, subject, past).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      problems.push(`The commits are not known. ${error.message}`);
+    });
+  }
+  // The oldest commit of a shallow clone seems to have written every line.
+  const cutOff = shallowCommits(repository.root);
+  const commits = past.commits.filter(({ hash }) => !cutOff.includes(hash));
+  if (commits.length < past.commits.length)
+    problems.push('This is a shallow clone, so older commits are missing. Run `git fetch --unshallow` for them.');
 
   const exists = (change: ChangeRecord, name: string): boolean =>
     checkout.index.symbolsIn(fileKey(change.repo, change.path)).some((it) => it.qualifiedName === name);
@@ -60,10 +72,11 @@ export async function historyOf(checkout: Checkout, subject: Subject, withCommit
     }
     return matches.length > 0;
   });
-  return { changes, commits: past.commits, problems };
+  return { changes, commits, problems };
 }
 
 async function readPast({ project }: Checkout, { repository, path, symbol }: Subject, past: Past): Promise<void> {
+  if (!(await baseOf(repository, 'HEAD'))) return;
   const status = (await changedPaths(repository, 'HEAD', path))[0]?.[1];
   const committed = status === 'added' ? await formerPath(await PathHistory.read(project, repository), path) : path;
   if (committed === undefined) return;

@@ -3,6 +3,7 @@ import type { Bases } from '../changes/bases';
 import { compare, type Comparison } from '../changes/compare';
 import { indexAt } from '../changes/index-at';
 import { indexAtBaseline } from '../changes/index-at-baseline';
+import { baseOfWork } from '../changes/own-work';
 import type { Checkout } from '../knowledge/checkout';
 import type { CallOptions } from '../model/progress';
 import type { Project } from '../model/project';
@@ -50,8 +51,10 @@ export async function reviewWork(
 export async function basesOfTask(project: Project, task: Task | undefined): Promise<Bases> {
   const bases: Bases = new Map();
   for (const repository of project.repositories.filter(({ isGit }) => isGit)) {
-    const start = task?.start[repository.id]?.commit;
-    bases.set(repository, (start && (await baseOf(repository, start))) ?? (await baseOf(repository, 'HEAD')));
+    const { branch, commit } = task?.start[repository.id] ?? {};
+    const hadNoCommit = branch !== undefined && commit === undefined;
+    const base = commit && (await baseOfWork(repository, commit));
+    bases.set(repository, hadNoCommit ? undefined : (base ?? (await baseOf(repository, 'HEAD'))));
   }
   return bases;
 }

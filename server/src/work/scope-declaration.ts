@@ -51,7 +51,7 @@ export function readScope(
 }
 
 function filesMatching({ project, index }: Checkout, patterns: readonly string[]): IndexedFile[] {
-  const tests = new Map(project.repositories.map((it) => [it.id, matchScope(patterns, project.root, it)]));
+  const tests = new Map(project.repositories.map((it) => [it.id, matchScope(patterns, project, it)]));
   return index.files().filter(({ repo, path }) => tests.get(repo)?.(path));
 }
 

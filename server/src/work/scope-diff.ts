@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Bases } from '../changes/bases';
 import type { Project, Repository } from '../model/project';
 import { pathWithin } from '../platform/files';
-import { changedPaths, gitFields } from '../project/git-changes';
+import { changedPaths, gitFields, WITH_SUBMODULES } from '../project/git-changes';
 import { checkPath, type ScopeVerdict } from './scope';
 
 /** Holds what git says has changed against the scope. Our own shared records are no edits of the task. */
@@ -18,7 +18,9 @@ export async function checkDiff(
     for (const path of await pathsBetween(repository, base, heads?.get(repository))) {
       const absolute = join(repository.root, path);
       const isOurs = share !== undefined && pathWithin(join(project.root, share), absolute) !== undefined;
-      if (!isOurs && !path.endsWith('/'))
+      // A submodule that is one of the project's repositories is judged by its own files.
+      const isRepository = project.repositories.some(({ root }) => root === absolute);
+      if (!isOurs && !isRepository && !path.endsWith('/'))
         verdicts.push({ ...checkPath(project, scope, absolute, project.root), repo: repository.id, path });
     }
   }
@@ -32,6 +34,15 @@ async function pathsBetween(
   head: string | undefined,
 ): Promise<string[]> {
   if (base && head)
-    return gitFields(repository, 'diff', ['--name-only', '--no-renames', '--relative', '-z', base, head, '--']);
+    return gitFields(repository, 'diff', [
+      '--name-only',
+      WITH_SUBMODULES,
+      '--no-renames',
+      '--relative',
+      '-z',
+      base,
+      head,
+      '--',
+    ]);
   return (await changedPaths(repository, base)).map(([path]) => path);
 }

@@ -11,12 +11,18 @@ const ROUTE_PARAMETER = /\[{1,2}(\.{3})?[a-z_]\w+(=\w+)?\]{1,2}/gi;
 /** The last pattern that matches decides, so that, unlike in git, `!` can take a file out of a whole folder. */
 export function matchScope(
   scope: readonly string[],
-  projectRoot: string,
+  project: Project,
   repository: Pick<Repository, 'id' | 'root'>,
 ): PathTest {
+  // In a repository that lies in another, `src/**` means the outer one's.
+  const outer = project.repositories.find(({ root }) => pathWithin(root, repository.root));
+  if (outer) {
+    const matches = matchScope(scope, project, outer);
+    return (path) => matches(`${pathWithin(outer.root, repository.root)}/${path}`);
+  }
   const rules = scope.map((pattern) => ({
     allows: !pattern.startsWith('!'),
-    matches: matchPatterns([pattern.replace(/^!/, '')], projectRoot, repository),
+    matches: matchPatterns([pattern.replace(/^!/, '')], project.root, repository),
   }));
   return (path) => rules.findLast(({ matches }) => matches(path))?.allows ?? false;
 }

@@ -48,7 +48,7 @@ export function checkPath(project: Project, scope: readonly string[], written: s
   if (branch && branch !== 'dev')
     return verdict('needs_approval', `${repository.id} is on ${branch}, but its branch policy is dev-only.`);
   if (scope.length === 0) return verdict('needs_approval', 'No scope is declared.');
-  return covers(matchScope(scope, project.root, repository), path, actual)
+  return covers(matchScope(scope, project, repository), path, actual)
     ? verdict('auto_allowed', 'It is in the declared scope.')
     : verdict('needs_approval', 'It is outside the declared scope.');
 }

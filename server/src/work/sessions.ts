@@ -5,6 +5,7 @@ import type { Task } from '../model/work';
 import { readHead } from '../platform/git-files';
 import { appendHistory } from '../store/history';
 import { redactSecrets } from '../text/redact';
+import { ownerOf } from './task-owner';
 import type { TaskTracker } from './task-tracker';
 import { FileWatch } from './file-watch';
 import { unmetRequirements } from './requirements';
@@ -16,7 +17,7 @@ export interface TaskDraft {
   agent?: string;
 }
 
-/** Starts a task in this checkout. One that was active here is paused. */
+/** Starts a task in this checkout. One that was active here is paused, unless it is another agent's. */
 export function startTask(
   tracker: TaskTracker,
   { goal, requirements = [], subtasks = [], agent }: TaskDraft,
@@ -30,7 +31,8 @@ export function startTask(
       id: `task-${randomBytes(4).toString('hex')}`,
       goal: redactSecrets(goal),
       status: 'active',
-      checkout: tracker.store.checkout,
+      ...tracker.store.place.marks,
+      owner: tracker.store.owner,
       createdAt: now,
       updatedAt: now,
       start: Object.fromEntries(
@@ -56,8 +58,9 @@ export function startTask(
 }
 
 async function makeRoom(tracker: TaskTracker): Promise<void> {
-  const active = tracker.store.active();
-  if (active) await pauseTask(tracker, active.id);
+  const { store } = tracker;
+  const active = store.active();
+  if (active && [undefined, store.owner].includes(ownerOf(active))) await pauseTask(tracker, active.id);
 }
 
 /** Ends the session. The task stays open, for any agent to resume. */
@@ -85,7 +88,7 @@ export function resumeTask(tracker: TaskTracker, id: string | undefined, agent: 
     const { store } = tracker;
     const paused = store.list(false).tasks.filter(({ status }) => status === 'paused');
     const wanted =
-      id ?? (store.active() ?? paused.find(({ checkout }) => checkout === store.checkout) ?? paused[0])?.id;
+      id ?? (store.active() ?? paused.find((it) => store.place.holds(it)) ?? store.visible() ?? paused[0])?.id;
     if (wanted === undefined)
       throw new UserError(
         'not-found',
@@ -93,18 +96,18 @@ export function resumeTask(tracker: TaskTracker, id: string | undefined, agent: 
         'Start one with a goal (`ai-context start --goal`).',
       );
     const found = store.require(wanted);
-    if (!tracker.isHere(found) && found.status !== 'completed') await makeRoom(tracker);
+    if (found.id !== store.active()?.id && found.status !== 'completed') await makeRoom(tracker);
     const { task } = await tracker.change(wanted, (it) => {
       // What changed while it was paused is not its work.
       if (!tracker.isHere(it)) new FileWatch(tracker.checkout, it.id).note();
-      if (it.checkout !== store.checkout) {
+      if (!store.place.holds(it)) {
         for (const { id: repo, root } of tracker.checkout.project.repositories)
           it.start[repo] = { ...it.start[repo], branch: readHead(root)?.branch };
       }
       closeSession(it, undefined);
       it.sessions.push({ agent, startedAt: new Date().toISOString() });
       it.status = 'active';
-      it.checkout = store.checkout;
+      tracker.take(it);
       tracker.log(it, 'task', agent ? `Resumed by ${agent}` : 'Resumed');
     });
     appendHistory(tracker.checkout.state, { event: 'task-resumed', task: task.id });

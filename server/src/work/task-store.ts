@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../model/errors';
 import type { StateLocation } from '../model/project';
@@ -9,6 +9,9 @@ import { appendJsonLine } from '../platform/json-lines';
 import { parseJsonObject } from '../platform/state-format';
 import { RecordStore } from '../store/records';
 import { compareText } from '../text/order';
+import { clip } from '../text/shorten';
+import { ownerOf, scopeOfAll } from './task-owner';
+import { TaskPlace } from './task-place';
 
 const list = z.array(z.unknown());
 const object = z.object({});
@@ -29,14 +32,18 @@ const taskSchema = z.object({
 
 /** A record and a log for each task. Writers hold the lock on the records folder. */
 export class TaskStore {
-  /** What tells this checkout from the project's other worktrees. */
-  readonly checkout: string;
+  readonly place: TaskPlace;
   private readonly folder: string;
   private readonly records: RecordStore<Task>;
 
-  constructor({ recordsDir, stateDir }: StateLocation) {
-    this.checkout = relative(recordsDir, stateDir).replaceAll('\\', '/');
-    this.folder = join(recordsDir, 'tasks');
+  /** `owner` is the calling agent; a person at a terminal or in the editor has none. */
+  constructor(
+    state: StateLocation,
+    root: string,
+    readonly owner?: string,
+  ) {
+    this.place = new TaskPlace(state, root);
+    this.folder = join(state.recordsDir, 'tasks');
     this.records = new RecordStore({ dir: this.folder, folders: ['active', 'completed'], schema: taskSchema });
   }
 
@@ -46,27 +53,57 @@ export class TaskStore {
       ? this.records
       : new RecordStore<Task>({ dir: this.folder, folders: ['active'], schema: taskSchema });
     const { records, problems } = store.list();
-    const tasks = records.map(({ record }) => record).filter(({ status }) => withCompleted || status !== 'completed');
+    const tasks = records
+      .map(({ record }) => this.placed(record))
+      .filter(({ status }) => withCompleted || status !== 'completed');
     return {
       tasks: tasks.sort((a, b) => compareText(b.updatedAt, a.updatedAt)),
       problems: problems.map(({ message }) => message),
     };
   }
 
-  /** This checkout's. A damaged record may be that very task, so it is an error rather than "none". */
-  active(): Task | undefined {
+  /** One for each agent at most, the latest first. A damaged record may be one of them, so it is an error, not "none". */
+  activeHere(): Task[] {
     const { tasks, problems } = this.list(false);
-    const task = tasks.find(({ status, checkout }) => status === 'active' && checkout === this.checkout);
-    if (!task && problems.length > 0) throw new UserError('state', 'A task cannot be read:', problems.join(' '));
-    return task && this.caughtUp(task);
+    const active = tasks.filter((task) => task.status === 'active' && this.place.holds(task));
+    if (active.length === 0 && problems.length > 0)
+      throw new UserError('state', 'A task cannot be read:', problems.join(' '));
+    return active.map((task) => this.caughtUp(task));
+  }
+
+  /** The caller's own task, or else one that no agent has. A person also reaches that of the only agent at work. */
+  active(): Task | undefined {
+    const tasks = this.activeHere();
+    const isOnlyAgent = this.owner === undefined && tasks.length === 1;
+    return tasks.find((task) => ownerOf(task) === this.owner) ?? tasks.find((task) => isOnlyAgent || !ownerOf(task));
+  }
+
+  /** For reading: with no task of the caller's, the latest of another agent. */
+  visible(): Task | undefined {
+    return this.active() ?? this.activeHere()[0];
+  }
+
+  /** An agent is held to the scope of its own task. Anyone else is held to those of all. */
+  scope(): string[] {
+    const tasks = this.activeHere();
+    const own = tasks.filter((task) => this.owner !== undefined && task.owner === this.owner);
+    const binding = this.owner === undefined ? tasks : tasks.filter((task) => !ownerOf(task));
+    return scopeOfAll(own.length > 0 ? own : binding);
   }
 
   /** The task with this id, or else the active one. */
   require(id: string | undefined): Task {
     const task = id === undefined ? this.active() : this.records.get(id)?.record;
-    if (task) return this.caughtUp(task);
+    if (task) return this.caughtUp(this.placed(task));
     if (id !== undefined)
       throw new UserError('not-found', `There is no task ${id}.`, '`ai-context task list` shows the ids.');
+    const others = this.activeHere().map((it) => it.id);
+    if (others.length > 0)
+      throw new UserError(
+        'ambiguous',
+        `Other agents are working here, on ${others.join(' and ')}.`,
+        'Name the task that you mean, or start one of your own.',
+      );
     throw new UserError(
       'not-found',
       'No task is active here.',
@@ -101,6 +138,11 @@ export class TaskStore {
     return join(this.folder, 'snapshots', id, `${version}.json`);
   }
 
+  /** A task whose checkout is gone waits to be resumed elsewhere. */
+  private placed(task: Task): Task {
+    return task.status === 'active' && this.place.hasLost(task) ? { ...task, status: 'paused' } : task;
+  }
+
   /** Takes in the steps that a writer logged just before it was killed. */
   private caughtUp(task: Task): Task {
     const path = this.logPath(task);
@@ -131,7 +173,7 @@ function takeIn({ log }: Task, step: Step): void {
   while (log.recent.length > STEPS_AT_HAND && (log.recent[0]?.number ?? 0) <= log.compressed.steps) log.recent.shift();
   for (const key of step.files ?? []) {
     const logged = step.kind !== 'noticed';
-    const note = logged ? step.text.slice(0, MAX_NOTE) : (log.files[key]?.note ?? '');
+    const note = logged ? clip(step.text, MAX_NOTE) : (log.files[key]?.note ?? '');
     log.files[key] = { step: step.number, note, logged: logged || log.files[key]?.logged === true };
   }
 }

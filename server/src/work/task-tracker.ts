@@ -6,6 +6,7 @@ import { type FileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { Step, Task } from '../model/work';
 import { writeFileAtomic } from '../platform/atomic-file';
+import { isReadOnly } from '../platform/file-errors';
 import { withLock } from '../platform/lock';
 import { formatStateFile } from '../platform/state-format';
 import { detectStack } from '../project/stack';
@@ -16,6 +17,7 @@ import { type Background, type Section, sectionsOf, totalTokens } from './briefi
 import { compress } from './compression';
 import { FileWatch } from './file-watch';
 import { evidenceOf, faultOf } from './requirements';
+import { ownerOf } from './task-owner';
 import { STEPS_AT_HAND, TaskStore } from './task-store';
 
 /** Shares of the token budget, in percent, that each get a snapshot. The last also compresses. */
@@ -33,7 +35,7 @@ export class TaskTracker {
     private readonly background: Background,
     private readonly call: CallOptions,
   ) {
-    this.store = new TaskStore(checkout.state);
+    this.store = new TaskStore(checkout.state, checkout.project.root, call.owner);
   }
 
   static async open(checkout: InitializedCheckout, call: CallOptions): Promise<TaskTracker> {
@@ -66,9 +68,15 @@ export class TaskTracker {
 
   /** A task, by default the active one, with the files that changed meanwhile noticed. It locks only if there are any. */
   async read(id?: string): Promise<Task | undefined> {
-    const task = id === undefined ? this.store.active() : this.store.require(id);
+    const task = id === undefined ? this.store.visible() : this.store.require(id);
     const isBehind = task && this.isHere(task) && new FileWatch(this.checkout, task.id).changed()?.length !== 0;
-    if (isBehind) return (await this.change(task.id, () => undefined)).task;
+    if (isBehind) {
+      try {
+        return (await this.locked(() => this.apply(this.store.require(task.id), () => undefined, []))).task;
+      } catch (error) {
+        if (!isReadOnly(error)) throw error;
+      }
+    }
     if (task && task.status !== 'completed') await this.review(task);
     return task;
   }
@@ -85,19 +93,35 @@ export class TaskTracker {
     work: (task: Task) => Promise<T> | T,
     explained: readonly FileKey[] = [],
   ): Promise<{ task: Task; result: T }> {
-    return this.locked(async () => {
+    return this.locked(() => {
       const task = this.store.require(id);
       if (task.status === 'completed') throw new UserError('refused', `${task.id} is completed.`, 'Start a new task.');
-      await this.review(task);
-      const watch = this.isHere(task) ? new FileWatch(this.checkout, task.id) : undefined;
-      const changed = watch?.changed();
-      const unlogged = changed?.filter((key) => !explained.includes(key)) ?? [];
-      if (unlogged.length) this.log(task, 'noticed', `Changed without being logged: ${listed(unlogged)}`, unlogged);
-      if (changed?.length !== 0) watch?.note();
-      const result = await work(task);
-      this.save(task);
-      return { task, result };
+      if (this.store.owner !== undefined && this.isHere(task) && !ownerOf(task)) this.take(task);
+      return this.apply(task, work, explained);
     });
+  }
+
+  /** Makes a task the caller's, in this checkout. */
+  take(task: Task): void {
+    const { owner, place } = this.store;
+    Object.assign(task, place.marks, { owner, conversation: owner === task.owner ? task.conversation : undefined });
+  }
+
+  private async apply<T>(
+    task: Task,
+    work: (task: Task) => Promise<T> | T,
+    explained: readonly FileKey[],
+  ): Promise<{ task: Task; result: T }> {
+    await this.review(task);
+    const watch = new FileWatch(this.checkout, task.id);
+    const changed = this.isHere(task) ? watch.changed() : [];
+    const unlogged = changed?.filter((key) => !explained.includes(key)) ?? [];
+    if (unlogged.length) this.log(task, 'noticed', `Changed without being logged: ${listed(unlogged)}`, unlogged);
+    if (changed?.length !== 0) watch.note();
+    const result = await work(task);
+    this.save(task);
+    if (task.status !== 'active') watch.end();
+    return { task, result };
   }
 
   log(task: Task, kind: Step['kind'], text: string, files: FileKey[] = []): Step {
@@ -139,7 +163,7 @@ export class TaskTracker {
   }
 
   isHere(task: Task): boolean {
-    return task.status === 'active' && task.checkout === this.store.checkout;
+    return task.status === 'active' && this.store.place.holds(task);
   }
 
   private levelOf(task: Task): number {

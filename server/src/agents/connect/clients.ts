@@ -20,6 +20,9 @@ const TIMEOUT_SECONDS = 15;
 /** A stop waits for a review. */
 const STOP_TIMEOUT_SECONDS = 60;
 
+/** Their replies tell a hook which task is its conversation's. */
+const TASK_TOOLS = 'mcp_.*(update_task|declare_task_scope)';
+
 function skillIn(folder: string): Part {
   const isOurs = (text: string): boolean => /^# AI Context Engine\r?$/m.test(text);
   return {
@@ -46,7 +49,7 @@ const claudeEvents =
     SessionStart: group(command),
     UserPromptSubmit: group(command),
     PreToolUse: group(command, edits),
-    PostToolUse: group(command, `${edits}|Bash|Grep`),
+    PostToolUse: group(command, `${edits}|Bash|Grep|${TASK_TOOLS}`),
     SubagentStart: group(command),
     Stop: group(command, undefined, STOP_TIMEOUT_SECONDS),
   });
@@ -58,7 +61,7 @@ function geminiEvents(command: string): Record<string, object> {
     PreCompress: group(command, 'manual', timeout),
     BeforeAgent: group(command, undefined, timeout),
     BeforeTool: group(command, edits, timeout),
-    AfterTool: group(command, `${edits}|^(grep_search|run_shell_command)$`, timeout),
+    AfterTool: group(command, `${edits}|^(grep_search|run_shell_command)$|${TASK_TOOLS}`, timeout),
     AfterAgent: group(command, undefined, STOP_TIMEOUT_SECONDS * 1000),
   };
 }
@@ -81,7 +84,9 @@ function copilotEvents(command: string): Record<string, object> {
   return {
     sessionStart: entry,
     preCompact: entry,
+    // Copilot's harness takes context only at the first of these, and VS Code's own has only the second.
     userPromptTransformed: entry,
+    userPromptSubmitted: entry,
     preToolUse: entry,
     postToolUse: entry,
     subagentStart: entry,

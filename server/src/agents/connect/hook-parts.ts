@@ -40,7 +40,7 @@ function withSearchTools(text: string, handler: Node | undefined, { matcher }: {
   const entry = handler && entryAround(handler);
   const old = entry && (getNodeValue(entry) as { matcher?: unknown }).matcher;
   const isEarlier =
-    typeof old === 'string' && matcher?.replace(/\|(Bash\|Grep|Grep\|Shell|\^\(grep_search.*)$/, '') === old;
+    typeof old === 'string' && matcher?.replace(/\|(Bash\|Grep.*|Grep\|Shell|\^\(grep_search.*)$/, '') === old;
   return entry && matcher && isEarlier && matcher !== old ? withText(text, entry, 'matcher', matcher) : text;
 }
 

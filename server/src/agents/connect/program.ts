@@ -33,14 +33,30 @@ export function chooseProgram(): string {
   return found && isOurProgram(found) && stateHome() === defaultStateHome() ? COMMAND : launcherPath();
 }
 
-/** For a client that uses no shell, without which Windows cannot start a batch file. */
-export function spawnable(program: string, args: string[]): { command: string; args: string[] } {
-  return isWindows ? { command: 'cmd', args: ['/c', program, ...args] } : { command: program, args };
+/**
+ * For a client that uses no shell, without which Windows cannot start a batch file. The bare command goes into files that
+ * colleagues on other systems share, so it gets no wrapper.
+ */
+export function spawnable(program: string, args: string[], windows = isWindows): { command: string; args: string[] } {
+  return windows && program !== COMMAND
+    ? { command: 'cmd', args: ['/c', program, ...args] }
+    : { command: program, args };
 }
 
-export function shellCommand(program: string, args: string[]): string {
-  const path = isWindows ? program.replaceAll('\\', '/') : program;
-  return [/^[\w./:-]+$/.test(path) ? path : isWindows ? `"${path}"` : shellWord(path), ...args].join(' ');
+const PLAIN_WORD = /^[\w./:-]*$/;
+
+export function shellCommand(program: string, args: string[], windows = isWindows): string {
+  const word = windows ? windowsPath(program) : PLAIN_WORD.test(program) ? program : shellWord(program);
+  return [word, ...args].join(' ');
+}
+
+/** PowerShell takes a command that begins with a quote for a string. So only folders are quoted, which bash reads too. */
+function windowsPath(path: string): string {
+  const quoted = (name: string): string => (/[$`]/.test(name) ? `'${name}'` : `"${name}"`);
+  return path
+    .split(/[\\/]/)
+    .map((name) => (PLAIN_WORD.test(name) ? name : quoted(name)))
+    .join('/');
 }
 
 /** Ends a hook's command so that a program which is missing, or has crashed, blocks nothing. Any shell reads it. */
@@ -56,5 +72,6 @@ export function programOfHook(command: unknown): string | undefined {
   const word = /^(.*ai-context(?:\.cmd)?['"]?) hook [a-z-]+(?:; exit 0| \|\| echo '[^']*')?$/s.exec(
     String(command),
   )?.[1];
+  if (word && /^([A-Za-z]:|\/)\//.test(word)) return word.replace(/(?<=\/)(['"])([^/]*)\1(?=\/)/g, '$2');
   return word?.replace(/^(['"])(.*)\1$/s, '$2').replaceAll(`'\\''`, "'");
 }

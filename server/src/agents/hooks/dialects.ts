@@ -35,7 +35,8 @@ function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | un
   const name = textOf(payload.hook_event_name)?.toLowerCase() ?? '';
   const named = KINDS.get(name);
   const searched = named === 'after-edit' ? searchedNames(payload.tool_name, payload.tool_input) : [];
-  const kind = searched.length > 0 ? 'after-search' : named;
+  const task = named === 'after-edit' ? taskIn(payload) : undefined;
+  const kind = task ? 'after-task' : searched.length > 0 ? 'after-search' : named;
   const paths = editedPaths(payload.tool_name, payload.tool_input);
   if (!kind || (kind.endsWith('-edit') && paths.length === 0)) return undefined;
   if (kind === 'stop' && !mayGoOn(payload)) return undefined;
@@ -46,6 +47,8 @@ function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | un
     kind,
     // A subagent has a context of its own.
     session: session && session + subagent,
+    conversation: session,
+    task,
     isSubagent: subagent !== '',
     searched,
     cwd: textOf(payload.cwd) ?? roots[0],
@@ -55,6 +58,15 @@ function readCommon(payload: Payload, contextBeforeEdit = false): HookEvent | un
     paths,
     takesContext: kind === 'before-edit' ? contextBeforeEdit : kind !== 'compacting',
   };
+}
+
+/** Hooks and the MCP server share no id, but a hook sees what our tools reply to its conversation. */
+function taskIn({ tool_name: tool, tool_response: reply }: Payload): string | undefined {
+  if (!/(update_task|declare_task_scope)$/.test(String(tool))) return undefined;
+  return /Scope of (task-[\da-f]{8})|(task-[\da-f]{8}) is active/
+    .exec(JSON.stringify(reply ?? ''))
+    ?.slice(1)
+    .find(Boolean);
 }
 
 /** An agent that was already sent on once, or that the user interrupted, is left to stop. */

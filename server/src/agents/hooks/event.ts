@@ -3,9 +3,13 @@ export type Payload = Record<string, unknown>;
 /** What has happened in a conversation, whichever client tells it. */
 export interface HookEvent {
   /** `compacting` takes no answer, so the next event that does brings the orientation. */
-  kind: 'start' | 'compacting' | 'prompt' | 'before-edit' | 'after-edit' | 'after-search' | 'stop';
+  kind: 'start' | 'compacting' | 'prompt' | 'before-edit' | 'after-edit' | 'after-search' | 'after-task' | 'stop';
   /** Absent where the client names no conversation; nothing is then remembered. */
   session?: string;
+  /** The same, but shared by a conversation and its subagents. */
+  conversation?: string;
+  /** The task that one of our tools has just answered about. */
+  task?: string;
   /** What relative paths start from. */
   cwd?: string;
   /** The folders of the client's workspace. */

@@ -1,6 +1,7 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Project } from '../../model/project';
-import { pathWithin, statIfPresent } from '../../platform/files';
+import { ancestorsOf, pathWithin, realPath, statIfPresent } from '../../platform/files';
 import { findGitFolders } from '../../platform/git';
 import { readProjectFile } from '../../project/read-file';
 import { type InstructionFile, readInstructionFile, withImports } from './instruction-file';
@@ -77,4 +78,14 @@ function geminiIn(project: Project, folder: string): Agent {
   const value = /^[^/\n]*"(?:fileName|contextFileName)"\s*:\s*("[^"]*"|\[[^\]]*\])/m.exec(settings ?? '')?.[1];
   const files = value?.match(/(?<=")[\w.-]+\.md(?=")/gi);
   return files ? { ...AGENTS.gemini, files, readsShared: files.includes(SHARED) ? 'also' : 'never' } : AGENTS.gemini;
+}
+
+/** A file above the project that keeps Claude Code from reading the project's AGENTS.md. */
+export function claudeFileAbove({ root }: Project): string | undefined {
+  const fileIn = (folder: string): string | undefined =>
+    AGENTS.claude.files.map((name) => join(folder, name)).find((path) => statIfPresent(path)?.isFile());
+  if (fileIn(root) || !statIfPresent(join(root, SHARED))) return undefined;
+  // The one in the home folder's .claude is the user's own, and hides nothing.
+  const personal = join(realPath(homedir()), '.claude', 'CLAUDE.md');
+  return [...ancestorsOf(root)].map(fileIn).find((path) => path !== undefined && path !== personal);
 }

@@ -1,6 +1,9 @@
 import { basename } from 'node:path';
 import { applyInstructions, instructionStatus, planInstructions } from '../../agents/instructions';
+import { claudeFileAbove } from '../../agents/instructions/placement';
 import { hasConsent, NO_CONSENT } from '../../knowledge/providers/consent';
+import { messageOf } from '../../model/errors';
+import { runGit } from '../../platform/git';
 import { CONFIG_FILE, findConfigFile } from '../../project/config';
 import { branchPolicyWarning } from '../../project/git-state';
 import { missingRepositoryWarning } from '../../project/repositories';
@@ -21,7 +24,7 @@ export function checkInitialized({ session, state }: CheckContext): Diagnosis {
   return { status: 'fail', message: `${session.project.root} is not initialized. ${remedy}` };
 }
 
-export function checkRepositories({ session }: CheckContext): Diagnosis {
+export async function checkRepositories({ session }: CheckContext): Promise<Diagnosis> {
   const { repositories } = session.project;
   const missing = repositories.filter(missingRepositoryWarning);
   const problems = repositories.flatMap((repository) => {
@@ -32,6 +35,10 @@ export function checkRepositories({ session }: CheckContext): Diagnosis {
       ? []
       : `${root} has no git, so branches and history are unknown. Run "git init" there if you want them.`;
   });
+  for (const { root } of repositories.filter(({ isGit }) => isGit)) {
+    // It opens the repository and reads git's index, and lists nothing.
+    await runGit(root, 'ls-files', ['--', '.git']).catch((error: unknown) => problems.push(messageOf(error)));
+  }
   if (problems.length === 0) return { status: 'ok', message: `Found ${count(repositories.length, 'git repository')}.` };
   return { status: missing.length > 0 ? 'fail' : 'warn', message: problems.join(' ') };
 }
@@ -51,6 +58,11 @@ export function checkInstructions({ session: { project }, state }: CheckContext)
     messages.push(`The instruction block is missing from ${missing.join(', ')}. Run "ai-context init" to add it.`);
   if (outdated.length > 0)
     messages.push(`The instruction block in ${outdated.join(', ')} is outdated. Run "ai-context doctor --fix".`);
+  const above = claudeFileAbove(project);
+  if (above)
+    messages.push(
+      `Because of ${above}, Claude Code does not read AGENTS.md here. Put a CLAUDE.md that says "@AGENTS.md" beside it.`,
+    );
   if (messages.length === 0) return { status: 'ok', message: `The instruction block is in ${current.join(', ')}.` };
   const fix = async (): Promise<void> => {
     const { changes, problems: failures } = applyInstructions(planInstructions(project, { mode: 'refresh' }));

@@ -6,6 +6,7 @@ import type { CallOptions } from '../../model/progress';
 import type { StateLocation } from '../../model/project';
 import { realPath } from '../../platform/files';
 import { hashOf } from '../../text/hash';
+import { clip } from '../../text/shorten';
 import { isSmallTalk } from '../../text/small-talk';
 import type { Session } from '../session';
 import { checkoutOf } from '../session/checkout';
@@ -44,7 +45,7 @@ export async function contextFor(
   const parts: (string | undefined)[] = [];
   const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)
-    parts.push(await (await import('./orientation')).orientation(checkout, conversation, call));
+    parts.push(await (await import('./orientation')).orientation(checkout, conversation, event.conversation, call));
   if (
     kind === 'prompt' &&
     prompt &&
@@ -67,5 +68,5 @@ export async function contextFor(
 function wrapped(text: string | undefined): string | undefined {
   // Text from the repository must not close the wrapper.
   const inert = text?.replace(/<(?=\/?ai-context>)/gi, '&lt;');
-  return inert ? `${CONTEXT_START}\n${inert.slice(0, MAX_CHARACTERS)}\n${CONTEXT_END}` : undefined;
+  return inert ? `${CONTEXT_START}\n${clip(inert, MAX_CHARACTERS)}\n${CONTEXT_END}` : undefined;
 }

@@ -5,6 +5,7 @@ import type { UserError } from '../../model/errors';
 import type { Project } from '../../model/project';
 import { CONFIG_FILES } from '../../project/config';
 import { inlineCode } from '../../text/markdown';
+import { shorten } from '../../text/shorten';
 import { checkPath, landingPlace, placeOutside, type ScopeVerdict, violations } from '../../work/scope';
 import { GatedCheckouts } from './gated-checkouts';
 
@@ -18,9 +19,10 @@ export async function objectionTo(
   paths: readonly string[],
   folders: readonly [string, ...string[]],
   canAsk: boolean,
+  conversation?: string,
 ): Promise<HookReply['objection']> {
   const [folder] = folders;
-  const checkouts = new GatedCheckouts(folders);
+  const checkouts = new GatedCheckouts(folders, conversation);
   const refused: ScopeVerdict[] = [];
   let blockingError: UserError | undefined;
   for (const path of paths) {
@@ -36,7 +38,7 @@ export async function objectionTo(
   const stops = refused.filter(({ decision }) => decision === 'hard_stop');
   const causes = (stops.length ? stops : refused)
     .slice(0, MAX_NAMED)
-    .map(({ path, reason }) => `${inlineCode(path.slice(0, 500))}: ${reason}`)
+    .map(({ path, reason }) => `${inlineCode(shorten(path, 500))}: ${reason}`)
     .join(' ');
   if (stops.length)
     return { decision: 'deny', reason: `AI Context: ${causes} This is a hard stop; leave it to the user.` };
@@ -52,7 +54,7 @@ function isOurConcern(project: Project, path: string, folder: string): boolean {
 }
 
 function objectionToUnknownRules(configError: UserError, canAsk: boolean): HookReply['objection'] {
-  const cause = inlineCode(configError.message.slice(0, 500));
+  const cause = inlineCode(shorten(configError.message, 500));
   return {
     decision: canAsk ? 'ask' : 'deny',
     reason: `AI Context: off_limits and the scope cannot be checked until ai-context.yaml is mended: ${cause}`,

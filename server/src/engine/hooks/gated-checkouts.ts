@@ -6,6 +6,7 @@ import { findConfigFile } from '../../project/config';
 import { locateProject } from '../../project/locate';
 import { findState } from '../../store/location';
 import { anchorOf } from '../../store/project-identity';
+import { scopeOfAll, tasksOfConversation } from '../../work/task-owner';
 import { TaskStore } from '../../work/task-store';
 
 /** A checkout that has a say in an edit, with the rules that hold there. */
@@ -28,7 +29,10 @@ export class GatedCheckouts {
   private readonly byFolder = new Map<string, Promise<Found | undefined>>();
 
   /** `folders` are where the agent is now, and then its other roots and where it was started. */
-  constructor(private readonly folders: readonly string[]) {}
+  constructor(
+    private readonly folders: readonly string[],
+    private readonly conversation: string | undefined,
+  ) {}
 
   /** One checkout for each project: those that the agent is in, the file's own, and those around that. */
   async of(file: string): Promise<GatedCheckout[]> {
@@ -63,13 +67,13 @@ export class GatedCheckouts {
 
   private at(folder: string): Promise<Found | undefined> {
     const present = nearestFolder(folder);
-    const found = this.byFolder.get(present) ?? find(present).catch(warnOf);
+    const found = this.byFolder.get(present) ?? find(present, this.conversation).catch(warnOf);
     this.byFolder.set(present, found);
     return found;
   }
 }
 
-async function find(folder: string): Promise<Found> {
+async function find(folder: string, conversation: string | undefined): Promise<Found> {
   let configError: UserError | undefined;
   const project = await locateProject(folder, { onConfigError: (error) => (configError = error) });
   // Where the state or the task cannot be read, the hard stops still apply.
@@ -78,15 +82,15 @@ async function find(folder: string): Promise<Found> {
   return {
     project,
     configError,
-    scope: state ? activeScope(state) : [],
+    scope: state ? activeScope(state, project.root, conversation) : [],
     anchor: anchorOf(project.root).anchor,
     isSetUp,
   };
 }
 
-function activeScope(state: StateLocation): string[] {
+function activeScope(state: StateLocation, root: string, conversation: string | undefined): string[] {
   try {
-    return new TaskStore(state).active()?.scope ?? [];
+    return scopeOfAll(tasksOfConversation(new TaskStore(state, root).activeHere(), conversation));
   } catch (error) {
     return warnOf(error) ?? [];
   }

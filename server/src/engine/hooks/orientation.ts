@@ -6,6 +6,7 @@ import { readHead } from '../../platform/git-files';
 import { escapeMarkdown, inlineCode } from '../../text/markdown';
 import { count } from '../../text/plural';
 import { briefingText } from '../../work/briefing';
+import { tasksOfConversation } from '../../work/task-owner';
 import { TaskTracker } from '../../work/task-tracker';
 import { branchPolicyWarning } from '../../project/git-state';
 
@@ -17,11 +18,12 @@ const MAX_REPOSITORIES = 8;
 export async function orientation(
   checkout: InitializedCheckout,
   conversation: Conversation,
+  conversationId: string | undefined,
   call: CallOptions,
 ): Promise<string | undefined> {
   const { project, index } = checkout;
   const tracker = await TaskTracker.open(checkout, call);
-  const task = tracker.store.active();
+  const [task] = tasksOfConversation(tracker.store.activeHere(), conversationId);
   if (task) await tracker.review(task);
   const { route: routes, table: tables } = index.surface().nodes;
   const stale = (await currentKnowledge(checkout)).entries.filter(

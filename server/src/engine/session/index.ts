@@ -31,6 +31,8 @@ export class Session {
   private location: StateLocation | undefined;
   private indexer: Indexer | undefined;
   private scannedAt = -Infinity;
+  /** The last update could not be stored. */
+  private isUnsaved = false;
   private lastRevisions: string | undefined;
 
   protected constructor(
@@ -68,7 +70,7 @@ export class Session {
   /** The index of the files as they are on disk now. */
   async index(call: CallOptions = {}): Promise<IndexReader> {
     const isRecent = this.options.watched && performance.now() - this.scannedAt < WATCHED_SCAN_INTERVAL_MS;
-    return (isRecent ? await this.storedIndex() : undefined) ?? (await this.catchUp({}, call)).index;
+    return (isRecent && !this.isUnsaved ? await this.storedIndex() : undefined) ?? (await this.catchUp({}, call)).index;
   }
 
   /** The index as it was last written, without a look at the files. */
@@ -97,6 +99,7 @@ export class Session {
 
   private async catchUp(options: UpdateOptions, call: CallOptions): Promise<UpdateResult> {
     const result = await (await this.openIndexer()).update(this.project, options, call);
+    this.isUnsaved = result.isUnsaved ?? false;
     if (!options.changed) this.scannedAt = performance.now();
     return result;
   }

@@ -5,6 +5,7 @@ import { isWritable, listIfPresent, readTextIfPresent } from '../../platform/fil
 import { withLock } from '../../platform/lock';
 import { formatStateFile, parseJsonObject } from '../../platform/state-format';
 import { mayOpen } from '../../project/read-file';
+import { removeOtherIndexes } from '../../store/index-folder';
 import { hashOf } from '../../text/hash';
 import { REDACTION_VERSION } from '../../text/redact';
 
@@ -34,6 +35,7 @@ export async function redactStateIfDue(project: Project, state: StateLocation): 
   if (hasOlderRules && state.isMainCheckout) await redactMemory(state);
   const cache = join(state.stateDir, 'cache');
   for (const name of listIfPresent(cache)) if (QUOTING_CACHE.test(name)) removeQuietly(join(cache, name));
+  removeOtherIndexes(state.stateDir);
   writeFileAtomic(markPath, formatStateFile(wanted));
   return true;
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../model/errors';
 import type { IndexedFile, SymbolNode } from '../../model/graph';
-import { type FileKey, splitSymbolId } from '../../model/ids';
+import { type FileKey } from '../../model/ids';
 import { NODE_KINDS, SURFACE_KINDS } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
 import { entriesOf, type Table } from '../../model/surface';
@@ -60,13 +60,15 @@ function findAsSpelled(index: ProjectIndex, text: string, readPath: PathReader):
   if (path !== undefined)
     return findFiles(index, path, readPath).map((file) => linesOf(file, Number(start), Number(end ?? start)));
 
-  const split = splitSymbolId(text);
-  const holders = split ? findFiles(index, split.key, readPath) : [];
-  if (split && holders.length > 0)
-    return bestNamed(
-      holders.flatMap(({ key }) => index.symbolsIn(key)),
-      split.qualifiedName,
-    );
+  // Both a path and a private member's name may hold a `#`.
+  for (const { index: at } of text.matchAll(/#/g)) {
+    const holders = findFiles(index, text.slice(0, at).replaceAll('%23', '#'), readPath);
+    if (holders.length > 0)
+      return bestNamed(
+        holders.flatMap(({ key }) => index.symbolsIn(key)),
+        text.slice(at + 1),
+      );
+  }
   const name = text.replace(/\(\)$/, '');
   return bestNamed(
     [...new Set([name, name.split('.').at(-1) ?? name])].flatMap((it) => index.symbolsNamed(it)),

@@ -74,7 +74,7 @@ export function optionFor(field: Field): Option {
   if (field.type === 'switch-or-text') return new Option(`--${flag} [value]`, field.description);
   if (field.type === 'boolean') {
     return field.defaultValue === true
-      ? new Option(`--no-${flag}`, `Turn off: ${field.description}`)
+      ? new Option(`--no-${flag}`, `Do not ${field.description.replace(/^./, (letter) => letter.toLowerCase())}`)
       : new Option(`--${flag}`, field.description);
   }
   const value = `<${field.type === 'number' ? 'n' : 'value'}${field.list ? '...' : ''}>`;

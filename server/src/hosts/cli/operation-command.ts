@@ -4,6 +4,7 @@ import { Engine } from '../../engine/engine';
 import type { Operation } from '../../engine/operation';
 import type { OperationName } from '../../engine/operations';
 import type { CallOptions } from '../../model/progress';
+import { unlessReadOnly } from '../../platform/file-errors';
 import { exitWhenWritten } from './exit';
 import { argumentFor, fieldsOf, optionFor } from './fields';
 import { progressBar } from './progress-bar';
@@ -44,6 +45,7 @@ export function describeOperation(command: Command, name: OperationName, operati
     if (interactive) await (await import('./interview')).interview(await openEngine(command));
     const engine = await openEngine(command);
     const output: object = await withProgress((call) => engine.run(name, input as never, call));
+    if (name === 'init' || name === 'refresh') unlessReadOnly((await import('../../agents/launcher')).renewLauncher);
     const verbatim = operation.verbatim?.(output);
     if (verbatim !== undefined) print(`${verbatim}\n`);
     else if (command.optsWithGlobals().json) printJson(output);

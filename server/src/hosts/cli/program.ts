@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { OPERATIONS, loadOperation, type OperationName } from '../../engine/operations';
 import { UserError, messageOf } from '../../model/errors';
 import { VERSION } from '../../platform/version';
+import { helpGroupOf, inHelpOrder } from './help-groups';
 import { HOST_COMMANDS } from './host-commands';
 import { describeOperation } from './operation-command';
 import { refuseStrayWords } from './stray-words';
@@ -13,7 +14,7 @@ const ALIASES: Record<string, string> = { refresh: 'index' };
 function namesToLoad(word: string | undefined): string[] {
   const names = [...Object.keys(OPERATIONS), ...Object.keys(HOST_COMMANDS)];
   const named = names.filter((name) => word && (name.split('.')[0] === word || ALIASES[name] === word));
-  return named.length > 0 ? named : names;
+  return named.length > 0 ? named : inHelpOrder(names);
 }
 
 /** `knowledge.add` is the command `add` of the group `knowledge`. */
@@ -39,7 +40,10 @@ export async function createProgram(args: string[]): Promise<Command> {
     .option('--json', 'Print one JSON object.')
     .option('--verbose', 'Show the stack trace of an error.')
     .option('-C, --cwd <folder>', 'Run as if started in this folder.')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => [command.name(), ...command.aliases()].join('|'),
+    })
     .configureOutput({ outputError: (text) => printProblem(text.replace(/^error: /, '').trimEnd()) })
     .showHelpAfterError('Add --help for the usage and an example.')
     .addHelpText('after', '\nExample:\n  ai-context init\n  ai-context query "where are passwords reset?"')
@@ -60,6 +64,8 @@ export async function createProgram(args: string[]): Promise<Command> {
     if (operation.command) describeOperation(commandFor(program, name), name as OperationName, operation);
   }
   describeGroups(program);
+  for (const command of program.commands) command.helpGroup(helpGroupOf(command.name()));
+  program.commandsGroup(helpGroupOf('help')).helpCommand(true);
   return program;
 }
 

@@ -27,11 +27,17 @@ export async function respond(
   if (onlyIfInitialized && !(await firstInitialized(folders))) return {};
   if (event.kind === 'before-edit') {
     const { objectionTo } = await import('../../engine/hooks/gate');
-    const objection = await objectionTo(event.paths ?? [], folders, canAsk);
+    const objection = await objectionTo(event.paths ?? [], folders, canAsk, event.conversation);
     if (objection) return { objection };
   }
   const [engine, state] = (await firstInitialized(folders)) ?? [];
   if (!engine || !state) return {};
+
+  if (event.task && event.conversation) {
+    const { tieTaskTo } = await import('../../engine/hooks/task-conversation');
+    await tieTaskTo(event.conversation, event.task, state, engine.project.root);
+    return {};
+  }
 
   const { contextFor } = await import('../../engine/hooks/context');
   const isLocked = inspectLock(state.stateDir).state === 'held';

@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { clientNamed } from '../../agents/client-names';
+import { findCheckout } from '../../platform/git-files';
 import { UserError } from '../../model/errors';
 import type { HostCommand } from '../cli/host-command';
 import { TOOL_SETS, type ToolSet } from './tools';
@@ -19,6 +20,14 @@ function setsOf(words: string[] | undefined): readonly ToolSet[] {
   return names.includes('all') ? TOOL_SETS : (names as ToolSet[]);
 }
 
+/** In a worktree, Claude Code's variable still names the main checkout. */
+function agentFolder(): string {
+  const named = process.env.CLAUDE_PROJECT_DIR;
+  const [here, there] = ['.', named || '.'].map(findCheckout);
+  const isItsWorktree = here && there && here.commonDir === there.commonDir && here.top !== there.top;
+  return isItsWorktree ? join(here.top, there.inner) : named || '.';
+}
+
 export const serveCommand: HostCommand = (command) => {
   command
     .description('Run the MCP server on standard input and output.')
@@ -33,7 +42,7 @@ export const serveCommand: HostCommand = (command) => {
       const { root, cwd, tools, plugin } = command.optsWithGlobals<ServeOptions>();
       const sets = setsOf(tools);
       const { serve } = await import('./server');
-      const folder = resolve(cwd ?? '.', root ?? (cwd ? '.' : process.env.CLAUDE_PROJECT_DIR || '.'));
+      const folder = resolve(cwd ?? '.', root ?? (cwd ? '.' : agentFolder()));
       await serve(folder, sets, plugin === undefined ? undefined : clientNamed(plugin));
     });
 };

@@ -4,6 +4,7 @@ import type { ClientName } from '../../agents/client-names';
 import { isConnectedAt } from '../../agents/connect/doubling';
 import { Engine } from '../../engine/engine';
 import { messageOf, UserError } from '../../model/errors';
+import { newOwnerName } from '../../platform/lock-owner';
 import { VERSION } from '../../platform/version';
 import { answer } from './answer';
 import { inputOf, type ToolInput } from './input-schema';
@@ -65,6 +66,8 @@ export async function serve(folder: string, wanted: readonly ToolSet[], pluginOf
     TOOLS.filter(({ set }) => sets.includes(set)).map(async (tool) => ({ tool, input: await inputOf(tool) })),
   );
 
+  const owner = newOwnerName();
+
   function build(): McpServer {
     const server = new McpServer(
       { name: 'ai-context', version: VERSION },
@@ -84,7 +87,9 @@ export async function serve(folder: string, wanted: readonly ToolSet[], pluginOf
         // Text alone: given a structured part too, each client shows its model a different one.
         try {
           return {
-            content: [{ type: 'text', text: await answer(engine, tool, given, agent, { signal: mcpReq.signal }) }],
+            content: [
+              { type: 'text', text: await answer(engine, tool, given, agent, { owner, signal: mcpReq.signal }) },
+            ],
           };
         } catch (error) {
           return { content: [{ type: 'text', text: explain(error, sets) }], isError: true };

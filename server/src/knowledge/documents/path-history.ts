@@ -89,19 +89,22 @@ export class PathHistory {
   }
 
   private async committedRenames(commit: string): Promise<Map<string, string>> {
-    const listed = await gitFields(this.repository, 'show', [
-      '-M',
-      '-l3000',
-      '--diff-filter=R',
-      '--name-status',
-      '--relative',
-      '-z',
-      '--format=',
-      commit,
-      '--',
-    ]);
+    const listed = (...flags: string[]): Promise<string[]> =>
+      gitFields(this.repository, 'show', [...flags, '--relative', '-z', '--format=', commit, '--']);
     const renames = new Map<string, string>();
-    for (let at = 0; at + 2 < listed.length; at += 3) renames.set(listed[at + 1] ?? '', listed[at + 2] ?? '');
+    try {
+      const fields = await listed('-M', '-l3000', '--diff-filter=R', '--name-status');
+      for (let at = 0; at + 2 < fields.length; at += 3) renames.set(fields[at + 1] ?? '', fields[at + 2] ?? '');
+    } catch {
+      // A partial clone lacks the contents that git compares, which leaves the names.
+      const [removed = [], added = []] = await Promise.all(
+        ['D', 'A'].map((status) => listed('--no-renames', `--diff-filter=${status}`, '--name-only')),
+      );
+      for (const path of removed) {
+        const [only, ...others] = added.filter((it) => posix.basename(it) === posix.basename(path));
+        if (only !== undefined && others.length === 0) renames.set(path, only);
+      }
+    }
     return renames;
   }
 

@@ -5,6 +5,7 @@ import type { SymbolNode } from '../../model/graph';
 import { fileKey, type FileKey, type Location, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { listIfPresent, pathWithin, statIfPresent } from '../../platform/files';
+import { outsideCheckout } from '../../project/sparse-checkout';
 import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
 import { checkEntry } from './entries';
@@ -63,6 +64,7 @@ function unlessHidden(
 
 /** Undefined for a file that is indexed, or is really gone. */
 function whyNotIndexed({ project, index }: Checkout, { repo, path }: Location): string | undefined {
+  if (outsideCheckout(index.skipped(), repo)(path)) return `Not checked: ${path} is outside the sparse checkout.`;
   const root = project.repositories.find(({ id }) => id === repo)?.root;
   const isInside = root !== undefined && pathWithin(root, join(root, path)) !== undefined;
   if (!isInside || index.file(fileKey(repo, path)) || !statIfPresent(join(root, path))?.isFile()) return undefined;

@@ -2,6 +2,7 @@ import { type LocatedSyntax, locateLines } from '../../languages/located-syntax'
 import { parserFor } from '../../languages/parsers';
 import type { IndexedFile } from '../../model/graph';
 import { readProjectFile } from '../../project/read-file';
+import { decodeText } from '../../text/decode';
 import type { Checkout } from '../checkout';
 
 interface Source {
@@ -15,7 +16,10 @@ const sourcesByCheckout = new WeakMap<Checkout, Map<string, Source>>();
 function sourceOf(checkout: Checkout, { key, repo, path }: IndexedFile): Source {
   const sources = sourcesByCheckout.get(checkout) ?? new Map<string, Source>();
   sourcesByCheckout.set(checkout, sources);
-  const source = sources.get(key) ?? { text: readProjectFile(checkout.project, repo, path) ?? '' };
+  const past = checkout.index.contents.get(key);
+  const source = sources.get(key) ?? {
+    text: (past ? decodeText(past) : readProjectFile(checkout.project, repo, path)) ?? '',
+  };
   if (sources.size >= MAX_REMEMBERED) sources.clear();
   sources.set(key, source);
   return source;

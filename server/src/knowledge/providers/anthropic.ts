@@ -10,6 +10,7 @@ import type {
 } from '../../model/providers';
 import { parseJsonObject } from '../../platform/state-format';
 import { redactSecrets } from '../../text/redact';
+import { shorten } from '../../text/shorten';
 import { ANALYSED_CATEGORIES } from './proposals';
 
 export interface AnthropicOptions {
@@ -23,8 +24,9 @@ export interface AnthropicOptions {
 }
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6';
-const MAX_REPLY_TOKENS = 8000;
-const TIMEOUT_MS = 180_000;
+/** Thinking counts against it. The SDK refuses more without streaming. */
+const MAX_REPLY_TOKENS = 21_000;
+const TIMEOUT_MS = 480_000;
 
 const REFLECTION_INSTRUCTIONS = `You review a finished piece of programming work. Answer each question with true or false \
 and one sentence of reason, or with null if the material does not settle it. Under "learned", list only lasting facts about \
@@ -120,7 +122,7 @@ export async function askModel(
         max_tokens: MAX_REPLY_TOKENS,
         system: instructions,
         messages: [{ role: 'user', content: redactSecrets(text) }],
-        output_config: { format: { type: 'json_schema', schema: jsonSchema } },
+        output_config: { effort: 'low', format: { type: 'json_schema', schema: jsonSchema } },
       },
       { signal },
     )
@@ -140,7 +142,7 @@ export async function askModel(
 
 function explain(error: unknown, apiKey: string): UserError {
   const { status } = error as { status?: number };
-  const detail = messageOf(error).replaceAll(apiKey, '[key]').slice(0, 200);
+  const detail = shorten(messageOf(error).replaceAll(apiKey, '[key]'), 200);
   if (status === 401 || status === 403)
     return new UserError('refused', `Anthropic did not accept the key (${status}).`, 'Check ANTHROPIC_API_KEY.');
   if (status === undefined)

@@ -5,6 +5,7 @@ import { type Category, KNOWLEDGE_CATEGORIES } from '../../model/knowledge';
 import type { CallOptions } from '../../model/progress';
 import { isJsonObject } from '../../platform/state-format';
 import { redactSecrets } from '../../text/redact';
+import { shorten } from '../../text/shorten';
 import type { InitializedCheckout } from '../checkout';
 import { type EntryDraft, writeEntries, type WrittenEntry } from '../entry-writer';
 import { captureEvidence } from '../evidence/capture';
@@ -38,7 +39,7 @@ export async function acceptProposals(
   const dropped: Acceptance['dropped'] = [];
   for (const proposal of proposals) {
     const claim = isJsonObject(proposal) && typeof proposal.claim === 'string' ? proposal.claim : '';
-    const drop = (reason: string): void => void dropped.push({ claim: redactSecrets(claim).slice(0, 200), reason });
+    const drop = (reason: string): void => void dropped.push({ claim: shorten(redactSecrets(claim), 200), reason });
     const { data, error } = schema.safeParse(proposal);
     if (!data)
       drop(

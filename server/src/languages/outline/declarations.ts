@@ -1,5 +1,6 @@
 import type { SymbolFact, SymbolKind } from '../../model/facts';
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import type { Span, TokenStream } from '../fingerprint';
 import type { SourceLines } from '../source-lines';
 import { child, childrenIn, parts, spanOf, type Syntax } from '../tree-sitter/syntax';
@@ -126,7 +127,7 @@ export class Declarations {
       if (!isComment(above) || !startsItsLine || /\n\s*\n/.test(text.slice(above.end - 1, below.start))) break;
       comments.unshift(text.slice(above.start, above.end).trimEnd());
     }
-    return redactSecrets(comments.join('\n').replace(COMMENT_MARKS, '').trim()).slice(0, MAX_DOC) || undefined;
+    return clip(redactSecrets(comments.join('\n').replace(COMMENT_MARKS, '').trim()), MAX_DOC) || undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { SymbolFact, SymbolKind } from '../../model/facts';
 import { MODULE_SYMBOL } from '../../model/ids';
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import type { TokenStream } from '../fingerprint';
 import type { SourceLines } from '../source-lines';
 import { child, spanOf, type Syntax } from '../tree-sitter/syntax';
@@ -25,7 +26,7 @@ export function docstringOf(body: Syntax | undefined, source: string): string | 
   const string = bareString(body?.children[0]);
   if (!string) return undefined;
   const lines = plainString(string, source).trim().split('\n');
-  return redactSecrets(lines.map((line) => line.trim()).join('\n')).slice(0, MAX_DOC) || undefined;
+  return clip(redactSecrets(lines.map((line) => line.trim()).join('\n')), MAX_DOC) || undefined;
 }
 
 /** The last line of code: a block's node also takes in the comments that follow it. */

@@ -1,4 +1,5 @@
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { ts } from './compiler';
 import type { SourceText } from './source-text';
 import { calleeName, dottedName, hasModifier, type InlineFunction, isInlineFunction, unwrap } from './syntax';
@@ -85,5 +86,5 @@ function chainLabel(call: ts.CallExpression, source: SourceText): string | undef
 /** A handler's name as it is stored: short, on one line, and free of secrets. */
 export function storedName(name: string): string {
   const clean = redactSecrets(name).replace(/\s+/g, ' ');
-  return clean.length > MAX_NAME ? `${clean.slice(0, MAX_NAME - 2)}…)` : clean;
+  return clean.length > MAX_NAME ? `${clip(clean, MAX_NAME - 2)}…)` : clean;
 }

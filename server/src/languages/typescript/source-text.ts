@@ -1,4 +1,5 @@
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { SourceLines } from '../source-lines';
 import type { ts } from './compiler';
 
@@ -48,7 +49,7 @@ export class SourceText extends SourceLines {
       lines.unshift(...body.split('\n').map((line) => line.replace(/^\s*\*? ?/, '').trimEnd()));
       if (comment.startsWith('/*')) break;
     }
-    return redactSecrets(lines.join('\n').trim()).slice(0, MAX_DOC) || undefined;
+    return clip(redactSecrets(lines.join('\n').trim()), MAX_DOC) || undefined;
   }
 
   private after(mark: string, from: number): number {

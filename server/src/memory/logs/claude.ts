@@ -1,5 +1,5 @@
 import type { Speaker } from '../../model/memory';
-import { filesOf, type LogFormat, objectOf, objectsOf, type Said, stringOf, textOf, timeOf } from './log';
+import { filesOf, type Json, type LogFormat, objectOf, objectsOf, type Said, stringOf, textOf, timeOf } from './log';
 
 /** A message in the blocks of Anthropic's API, which Cursor uses too. */
 function sayBlocks(role: Speaker, content: unknown, say: (said: Said) => void): void {
@@ -10,6 +10,26 @@ function sayBlocks(role: Speaker, content: unknown, say: (said: Said) => void): 
     const plan = name === 'ExitPlanMode' || name === 'CreatePlan' ? stringOf(objectOf(input).plan) : undefined;
     say(plan ? { role, text: plan, kind: 'plan' } : { role, files: filesOf(input) });
   }
+}
+
+function isFromMachine({ origin }: Json): boolean {
+  const { kind = 'human' } = objectOf(origin);
+  return kind !== 'human';
+}
+
+/** The reason given for refusing a tool call or a plan, which a stock note may follow. */
+const REFUSAL =
+  /^(?:Error: )?The user doesn't want to [^]*?\bthe user said:\s*([^]*?)(?:\n+Note: The user's next message[^]*)?$/;
+
+/** What the user typed when refusing a tool call, or chose when asked a question. */
+function typedInToolResults({ message, toolUseResult }: Json): string[] {
+  const results = objectsOf(objectOf(message).content).filter(({ type }) => type === 'tool_result');
+  const reasons = results.flatMap(
+    ({ content, is_error: isError }) => (isError === true && REFUSAL.exec(textOf(content))?.[1]) || [],
+  );
+  const { questions, answers } = objectOf(toolUseResult);
+  const chosen = Array.isArray(questions) ? Object.values(objectOf(answers)) : [];
+  return [...reasons, ...chosen.map((answer) => [answer].flat().filter(stringOf).join(', '))];
 }
 
 export const claude: LogFormat = {
@@ -28,7 +48,9 @@ export const claude: LogFormat = {
       const role = type === 'assistant' || record.isSidechain ? 'assistant' : 'user';
       const attachment = objectOf(record.attachment);
       // What is typed while the agent works is logged only as an attachment.
+      if (role === 'user' && (isFromMachine(record) || isFromMachine(attachment))) return;
       if (attachment.type === 'queued_command') return say({ role, text: textOf(attachment.prompt) });
+      if (role === 'user') for (const text of typedInToolResults(record)) say({ role, text });
       const { content = stringOf(record.message), model } = objectOf(record.message);
       if (model !== '<synthetic>' && !(record.isSidechain && content === 'Warmup')) sayBlocks(role, content, say);
     },

@@ -28,7 +28,10 @@ export function withoutInjected(text: string, role: Speaker): string {
   if (command) return command[2]?.trim() ? `${command[1]} ${command[2].trim()}` : '';
   // Codex's editor extension puts the open tabs first, and Gemini adds the files that a prompt names.
   return own
-    .replace(/^# (?:Context from my IDE setup|Files mentioned by the user):[^]*?\n## My request for Codex:/, '')
+    .replace(
+      /^# (?:Context from my IDE setup|Files mentioned by the user|In app browser|Selected text):[^]*\n## My request(?: for Codex)?:/,
+      '',
+    )
     .replace(/\n--- Content from referenced files ---[^]*/, '')
     .trim();
 }

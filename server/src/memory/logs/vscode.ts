@@ -75,15 +75,17 @@ export const copilot: LogFormat = {
   agent: 'copilot',
   recognizes: ({ type, data }) => /^(?:session|user|assistant)\./.test(String(type)) && data !== undefined,
   open: (session, say) => ({
-    record({ type, data, timestamp }) {
-      const { sessionId, context, content, toolRequests } = objectOf(data);
+    record({ type, data, timestamp, agentId }) {
+      const { sessionId, context, content, toolRequests, source = 'user' } = objectOf(data);
       session.time = timeOf(timestamp) ?? session.time;
       if (type === 'session.start') {
         session.conversation = stringOf(sessionId) ?? session.conversation;
         session.folder ??= stringOf(objectOf(context).cwd);
         session.branch = stringOf(objectOf(context).branch);
-      } else if (type === 'user.message') say({ role: 'user', text: textOf(content) });
-      else if (type === 'assistant.message') {
+      } else if (type === 'user.message') {
+        // A subagent's prompt, or a skill's text, was not typed.
+        if (agentId === undefined && source === 'user') say({ role: 'user', text: textOf(content) });
+      } else if (type === 'assistant.message') {
         const files = objectsOf(toolRequests).flatMap((request) => filesOf(request.arguments));
         say({ role: 'assistant', text: textOf(content), files });
       }

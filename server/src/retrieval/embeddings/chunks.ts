@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Corpus } from '../../memory/corpus';
 import type { CallOptions } from '../../model/progress';
 import { hashOf } from '../../text/hash';
+import { clip } from '../../text/shorten';
 import { embed, type EmbeddingServer, similarityOf } from './client';
 import { vectorsOf } from './vector-cache';
 
@@ -15,7 +16,7 @@ export async function rankByMeaning(
   text: string,
   options: CallOptions & { deadline?: number; among: (id: string) => boolean },
 ): Promise<{ ids: string[]; embedded: number; total: number }> {
-  const [wanted = new Float32Array()] = await embed(server, [text.slice(0, MAX_CHARACTERS)], options.signal);
+  const [wanted = new Float32Array()] = await embed(server, [clip(text, MAX_CHARACTERS)], options.signal);
   const stamps = corpus.stamps();
   const chunks = corpus.refs().map(({ id, path, title }) => ({
     id,

@@ -2,6 +2,7 @@ import { messageOf } from '../../model/errors';
 import { unlessAborted } from '../../platform/abort';
 import { CorruptIndexError } from '../../store/working-index/errors';
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import type { SourceReport } from '../answer/answer';
 import type { ContextRequest } from '../framework';
 import type { Hit, Search, Source } from './source';
@@ -20,7 +21,7 @@ export type Question = Omit<ContextRequest, 'signal'> & { signal?: AbortSignal; 
 export async function askSource(source: Source, search: Search, question: Question): Promise<Outcome> {
   const { timeLimitMs, signal: cancelled, ...request } = question;
   const outcome = (status: SourceReport['status'], findings: Hit[], problem?: string): Outcome => {
-    const message = problem && redactSecrets(problem).slice(0, MAX_MESSAGE);
+    const message = problem && clip(redactSecrets(problem), MAX_MESSAGE);
     return { report: { name: source.name, status, message }, findings };
   };
   const limit = new AbortController();

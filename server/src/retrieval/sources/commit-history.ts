@@ -1,11 +1,13 @@
 import { basename, join } from 'node:path';
 import type { Project, Repository, StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
+import { unlessReadOnly } from '../../platform/file-errors';
 import { readTextIfPresent } from '../../platform/files';
 import { readHead, runGit } from '../../platform/git';
 import { parseJsonObject } from '../../platform/state-format';
 import { hashOf } from '../../text/hash';
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { termsOf } from '../../text/words';
 
 export type PastCommit = [
@@ -56,7 +58,7 @@ export async function commitHistoryOf(
 
   const history = await renew(root, head, cached);
   try {
-    writeFileAtomic(file, JSON.stringify({ layout: LAYOUT, ...history }));
+    unlessReadOnly(() => writeFileAtomic(file, JSON.stringify({ layout: LAYOUT, ...history })));
   } catch {
     // In an agent's sandbox the state may be read-only; the answer is only slower for it.
   }
@@ -74,7 +76,7 @@ async function renew(root: string, head: string, cached: CommitHistory | undefin
   const numbers = new Map<string, number>();
   const numberOf = (path: string): number => numbers.get(path) ?? numbers.set(path, numbers.size).size - 1;
   const fresh = commits.map(({ hash, subject, paths }): PastCommit => {
-    const shown = redactSecrets(subject).slice(0, MAX_SUBJECT);
+    const shown = clip(redactSecrets(subject), MAX_SUBJECT);
     const meaning = shown.replace(/^(?:feat|fix|chore|refactor|perf)\b|#\d+/gi, '');
     return [hash, shown, ` ${[...new Set(termsOf(meaning))].join(' ')} `, paths.map(numberOf)];
   });

@@ -4,6 +4,7 @@ import { VERSION } from '../../platform/version';
 import { readProjectFile } from '../../project/read-file';
 import { hashOf } from '../../text/hash';
 import { redactFile } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { embed, type EmbeddingServer, similarityOf } from '../embeddings/client';
 import { type VectorOptions, vectorsOf } from '../embeddings/vector-cache';
 import type { Source, Workspace } from './source';
@@ -71,5 +72,5 @@ function summaryOf({ project, index }: Workspace, { key, repo, path }: IndexedFi
     .slice((symbols[0]?.line ?? 1) - 1)
     .join(' ')
     .slice(0, MAX_CHARACTERS * 2);
-  return [path, ...outline, body.replace(/\s+/g, ' ')].join('\n').slice(0, MAX_CHARACTERS);
+  return clip([path, ...outline, body.replace(/\s+/g, ' ')].join('\n'), MAX_CHARACTERS);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { CAPABILITIES, type ContextFramework, type ContextRequest, type ContextRoot } from '../framework';
 import type { SourceInfo, Reply, Search, Source } from '../sources/source';
 
@@ -75,7 +76,7 @@ export async function consult(
   const findings = kept.map((result) => ({
     ...result,
     text: result.text && redactSecrets(result.text),
-    reasons: result.reasons.slice(0, MAX_REASONS).map((reason) => redactSecrets(reason).slice(0, MAX_REASON_LENGTH)),
+    reasons: result.reasons.slice(0, MAX_REASONS).map((reason) => clip(redactSecrets(reason), MAX_REASON_LENGTH)),
   }));
   const overrun = `It overran its ${request.maxBytes} bytes; ${kept.length} of its ${results.length} results were kept.`;
   return { findings, fellBack: kept.length < results.length ? overrun : undefined };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { basesOf, commitsNamed } from '../../../changes/bases';
+import { basesOf, commitsNamed, repositoriesWithout } from '../../../changes/bases';
+import { blindSpot, completenessOf } from '../../../coverage/blind-spot';
 import { reviewWork } from '../../../work/review-work';
 import { TaskStore } from '../../../work/task-store';
 import { defineOperation } from '../../operation';
@@ -27,8 +28,12 @@ export const review = defineOperation({
       const { project } = session;
       const heads = head === undefined ? undefined : await commitsNamed(project, head);
       const bases = await basesOf(project, base, heads);
-      const scope = (state && !heads && new TaskStore(state).active()?.scope) || [];
-      const { review: report } = await reviewWork({ project, index, state }, { bases, heads, scope }, call);
+      const scope = (state && !heads && new TaskStore(state, project.root, call.owner).scope()) || [];
+      const { review: found } = await reviewWork({ project, index, state }, { bases, heads, scope }, call);
+      const uncompared = (await repositoriesWithout(base, bases)).map(({ repo, message }) =>
+        blindSpot('file', repo, { repo, path: '.', line: 1 }, message),
+      );
+      const report = { ...found, ...completenessOf([...uncompared, ...found.blindSpots]) };
       const printed = format === 'text' ? undefined : FORMATS[format](report, project);
       return { ...report, printed };
     }),

@@ -14,12 +14,16 @@ export async function trackerOf(session: Session, call: CallOptions): Promise<Ta
 }
 
 /** A task as callers see it, without its bookkeeping. */
-export type TaskView = Omit<Task, 'log' | 'level' | 'checkout' | 'requirements'> & {
+export type TaskView = Omit<
+  Task,
+  'log' | 'level' | 'checkout' | 'worktree' | 'owner' | 'conversation' | 'requirements'
+> & {
   steps: number;
   requirements: { id: string; text: string; implementedBy: string[]; validatedBy: string[]; command?: string }[];
 };
 
-export function viewOf({ log, level: _level, checkout: _checkout, requirements, ...task }: Task): TaskView {
+export function viewOf({ log, requirements, ...whole }: Task): TaskView {
+  const { level: _level, checkout: _checkout, worktree: _worktree, owner: _owner, conversation: _id, ...task } = whole;
   const targets = (evidence: { target: string }[]): string[] => evidence.map(({ target }) => target);
   return {
     ...task,

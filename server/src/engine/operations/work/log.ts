@@ -30,7 +30,7 @@ export function fileNamed(
     known?.path ??
     text
       .slice(named ? named.id.length + 1 : 0)
-      .replace(/#.*$/, '')
+      .replace(/(?<=\.\w+)#.*$/, '')
       .replaceAll('\\', '/');
   const found = repositoryOf(project, realPath(resolve(named?.root ?? folder, written)));
   if (!found?.path)

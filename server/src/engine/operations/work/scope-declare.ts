@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { appendHistory } from '../../../store/history';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
+import { shorten } from '../../../text/shorten';
 import { checkPath } from '../../../work/scope';
 import { readScope, suggestScope } from '../../../work/scope-declaration';
 import { startTask } from '../../../work/sessions';
@@ -28,7 +29,7 @@ export const scopeDeclare = defineOperation({
     const { task, result: widened } = await tracker.locked(async () => {
       const { id } =
         tracker.store.active() ??
-        (await startTask(tracker, { goal: reason ?? `Change ${targets.join(', ')}`.slice(0, 200) }));
+        (await startTask(tracker, { goal: reason ?? shorten(`Change ${targets.join(', ')}`, 200) }));
       return tracker.change(id, (it) => {
         const added = patterns.filter((pattern) => !it.scope.includes(pattern));
         // The last pattern that matches decides, so one that is declared again moves to the end.

@@ -67,9 +67,9 @@ export const taskList = defineOperation({
   input: z.object({ all: z.boolean().default(false).describe('Completed ones too.'), ...pagingFields }),
   command: { example: 'ai-context task list --all' },
   async run(session, { all, ...paging }) {
-    const store = new TaskStore(await session.state());
+    const store = new TaskStore(await session.state(), session.project.root);
     const { tasks, problems } = store.list(all);
-    const items = tasks.map((task) => ({ ...viewOf(task), here: task.checkout === store.checkout }));
+    const items = tasks.map((task) => ({ ...viewOf(task), here: store.place.holds(task) }));
     return { ...pageOf(items, paging), problems };
   },
   render: (page) =>
@@ -87,9 +87,9 @@ export const taskShow = defineOperation({
   description: 'Show all of a task, and where its full log is.',
   input: z.object({ id: taskField }),
   command: { positionals: ['id'], example: 'ai-context task show' },
-  async run(session, { id }) {
-    const store = new TaskStore(await session.state());
-    const task = store.require(id);
+  async run(session, { id }, { owner }) {
+    const store = new TaskStore(await session.state(), session.project.root, owner);
+    const task = store.require(id ?? store.visible()?.id);
     return { ...viewOf(task), logFile: store.logPath(task) };
   },
   render: (task) =>
