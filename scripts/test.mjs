@@ -20,15 +20,31 @@ const STEPS = {
   editor: ['test/editor/run.mjs'],
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STEPS);
+/** Not part of a full run, which has a stricter form of each. */
+const QUICK_STEPS = {
+  'quick-format': [...STEPS.format, '--cache'],
+  'quick-lint': [binOf('oxlint'), '--deny-warnings'],
+  'quick-types': [...STEPS.types, '--incremental', '--tsBuildInfoFile', 'node_modules/.cache/types.json'],
+  'quick-unit': [
+    ...mocha,
+    'test/architecture.test.ts',
+    'test/{text,languages,graph,review}/*.test.ts',
+    '--ignore',
+    'test/review/ci.test.ts',
+  ],
+};
+const steps = { ...STEPS, ...QUICK_STEPS };
+
+const named = process.argv.slice(2).flatMap((step) => (step === 'quick' ? Object.keys(QUICK_STEPS) : step));
+const chosen = named.length > 0 ? named : Object.keys(STEPS);
 const total = { passed: 0, failed: 0 };
 const failedSteps = [];
 for (const step of chosen) {
   console.log(`\n== ${step}`);
   const countsFile = join(scratch, `${step}.json`);
   const env = { ...process.env, AI_CONTEXT_HOME: join(scratch, 'home'), TEST_COUNTS_FILE: countsFile };
-  if (!STEPS[step]) console.error(`No such step. Choose from: ${Object.keys(STEPS).join(', ')}`);
-  const ok = STEPS[step] && node(STEPS[step], { env });
+  if (!steps[step]) console.error(`No such step. Choose from: ${Object.keys(STEPS).join(', ')}`);
+  const ok = steps[step] && node(steps[step], { env });
   const counts = existsSync(countsFile) ? JSON.parse(readFileSync(countsFile, 'utf8')) : { passed: 0, failed: 0 };
   total.passed += counts.passed;
   // A step that fails outside any test, such as the linter, counts as one failure.

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { estimateTokens } from '../../../server/src/text/tokens';
-import { useSandbox, writeFiles } from '../../tools/sandbox';
+import { commitAll, git, useSandbox, writeFiles } from '../../tools/sandbox';
 import { bookshop, builtCli } from '../built';
 import { closeClients, connect } from './client';
 
@@ -14,6 +14,8 @@ describe('the MCP server', function () {
 
   it('answers every tool that it lists', async () => {
     const shop = bookshop(box);
+    git(shop.root, 'init');
+    commitAll(shop.root);
     const { client, call, refusal, called } = await connect(shop);
     const [target, path] = ['placeOrder', 'api/src/services/orders.ts'];
     assert.match(await refusal('get_context', { task: 'orders' }), /not initialized\. Call init_or_refresh_graph/);
