@@ -25,13 +25,7 @@ const QUICK_STEPS = {
   'quick-format': [...STEPS.format, '--cache'],
   'quick-lint': [binOf('oxlint'), '--deny-warnings'],
   'quick-types': [...STEPS.types, '--incremental', '--tsBuildInfoFile', 'node_modules/.cache/types.json'],
-  'quick-unit': [
-    ...mocha,
-    'test/architecture.test.ts',
-    'test/{text,languages,graph,review}/*.test.ts',
-    '--ignore',
-    'test/review/ci.test.ts',
-  ],
+  'quick-unit': [...mocha, 'test/architecture.test.ts', 'test/{text,languages,graph}/*.test.ts'],
 };
 const steps = { ...STEPS, ...QUICK_STEPS };
 
