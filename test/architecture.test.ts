@@ -122,6 +122,10 @@ describe('architecture', () => {
     );
   });
 
+  it('imports zod so that its unused parts stay out of the bundles', () => {
+    assert.deepEqual(filesMatching('server/src', /import \{ z \} from 'zod'/), []);
+  });
+
   it('reaches git through one module', () => {
     const users = importsUnder('server/src').filter(({ target }) => target === 'simple-git');
     assert.deepEqual([...new Set(users.map(({ file }) => file))], ['server/src/platform/git.ts']);

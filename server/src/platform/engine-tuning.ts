@@ -8,14 +8,23 @@ const off = (name: string): Flag => [`--no-${name}`, `--${name}`];
 const set = (name: string, during: number, after: number): Flag => [`--${name}=${during}`, `--${name}=${after}`];
 
 const LITTLE_INLINING = set('max-inlined-bytecode-size-cumulative', 120, 920);
+const EARLY_BASELINE: Flag = ['--always-sparkplug', '--no-always-sparkplug'];
 /** Its engine has nothing between the baseline compiler and the costly optimizer. Later ones lack some of these. */
 const NODE_20_FLAGS: Flag[] = [
-  ['--always-sparkplug', '--no-always-sparkplug'],
+  EARLY_BASELINE,
   set('interrupt-budget', 400_000, 67_584),
   set('bytecode-size-allowance-per-tick', 2000, 150),
   set('max-valid-polymorphic-map-count', 10, 4),
   ...['turbo-loop-peeling', 'turbo-loop-variable', 'turbo-escape', 'turbo-store-elimination'].map(off),
 ];
+
+const LATE_OPTIMIZER = set('invocation-count-for-turbofan', 20_000, 3000);
+/** By V8's version: those of Node 20, 22 and 24. Flags come and go, so an engine that was not measured gets none. */
+const BULK_FLAGS: Record<string, Flag[]> = {
+  '11.3': [LITTLE_INLINING, ...NODE_20_FLAGS],
+  '12.4': [LITTLE_INLINING, EARLY_BASELINE, LATE_OPTIMIZER],
+  '13.6': [LITTLE_INLINING, EARLY_BASELINE, LATE_OPTIMIZER, set('invocation-count-for-maglev', 3000, 400)],
+};
 
 let mayTuneEngine = false;
 let isHeapKeptSmall = false;
@@ -39,7 +48,7 @@ export async function keepHeapSmall(): Promise<void> {
 export async function asBulkWork<T>(files: number, work: () => Promise<T>): Promise<T> {
   if (!mayTuneEngine) return work();
   const { setFlagsFromString } = await import('node:v8');
-  const flags = [LITTLE_INLINING, ...(process.versions.v8.startsWith('11.3.') ? NODE_20_FLAGS : [])];
+  const flags = [...(BULK_FLAGS[process.versions.v8.split('.', 2).join('.')] ?? [])];
   if (files > HUGE_FILES && !isHeapKeptSmall) flags.push([SMALL_HEAP, '--heap-growing-percent=0']);
   for (const [during] of flags) setFlagsFromString(during);
   try {

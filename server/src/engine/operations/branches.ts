@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runGit } from '../../platform/git';
 import { inlineCode } from '../../text/markdown';
 import { defineOperation } from '../operation';

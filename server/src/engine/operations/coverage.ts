@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { allBlindSpots } from '../../coverage/project-spots';
 import { summaryOf } from '../../coverage/summary';

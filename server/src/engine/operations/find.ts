@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RouteMatcher } from '../../graph/route-matching';
 import type { Location, NodeId } from '../../model/ids';
 import { NODE_KINDS, SURFACE_KINDS, type SurfaceKind } from '../../model/node-kinds';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type GraphNode } from '../../graph/questions/code-graph';
 import { callersOf, sortedUses, type Use, useOf } from '../../graph/questions/uses';

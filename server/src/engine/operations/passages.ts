@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Target } from '../../graph/questions/target';
 import { passagesAbout, type QuotedPassage } from '../../knowledge/documents/passages';
 import { defineOperation } from '../operation';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blindSpotsOfUsers } from '../../coverage/answer-spots';
 import { completenessOf } from '../../coverage/blind-spot';
 import { languageSpots } from '../../coverage/unread-files';

@@ -52,14 +52,14 @@ export function authorityOf(path: string): number {
   return isInstructionFile(path) ? 2 : /\badrs?\b|decisions|contributing|architecture/i.test(path) ? 1 : 0;
 }
 
-/** With `isWanted`, only the references that it takes are looked up. */
+/** With `isWanted`, only the lines, and the references in them, whose text it takes are looked at. */
 export function passagesIn(
   { project, index }: Pick<Checkout, 'project' | 'index'>,
   { repo, path }: IndexedFile,
-  isWanted: (reference: Reference) => boolean = () => true,
+  isWanted: (text: string) => boolean = () => true,
 ): DocumentPassage[] {
   const text = readProjectFile(project, repo, path) ?? '';
-  const references = referencesIn(text).filter(isWanted);
+  const references = referencesIn(text, isWanted).filter((reference) => isWanted(reference.text));
   return (references.length > 0 ? proseBlocks(text) : []).flatMap(({ line, lines }) => {
     const inside = references.filter((it) => it.line >= line && it.line < line + lines.length);
     const subjects = inside.flatMap((reference) => subjectOf(index, { repo, path }, reference) ?? []);
@@ -83,7 +83,7 @@ export function passagesAbout(checkout: Pick<Checkout, 'project' | 'index'>, all
     (a, b) => authorityOf(b.path) - authorityOf(a.path) || compareText(a.key, b.key),
   );
   return best.slice(0, MAX_DOCUMENTS).flatMap((document) =>
-    passagesIn(checkout, document, ({ text }) => words.some((word) => text.includes(word))).flatMap(
+    passagesIn(checkout, document, (text) => words.some((word) => text.includes(word))).flatMap(
       ({ subjects, text, ...place }) => {
         const subject = subjects.find((it) => targets.has(targetText(it, true)));
         return subject ? { ...place, text: shorten(text, MAX_QUOTED), about: targetText(subject) } : [];

@@ -37,7 +37,7 @@ const ASSIGNED_VARIABLE = /(?<=^|[\s`$]|\$\{|env\.)([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)
 const NAME = /`(?:new |<|@)?([A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)?)(\([^`]*\)| ?\/?>|<[^`]*>)?`/dg;
 
 /** The references in Markdown. Code blocks mostly hold examples, so only their commands and paths count. */
-export function referencesIn(text: string): Reference[] {
+export function referencesIn(text: string, isWanted: (line: string) => boolean = () => true): Reference[] {
   const references = globsIn(text);
   let drawing = new TreeDrawing();
   let fence: string | undefined;
@@ -53,6 +53,7 @@ export function referencesIn(text: string): Reference[] {
     } else if (!isOurs && content.length <= MAX_LINE && !ABOUT_THE_PAST.test(content)) {
       const drawn = fence === undefined ? undefined : drawing.read(content, at + 1);
       if (drawn) return void references.push(drawn);
+      if (!isWanted(content)) return;
       // A path with its folder points at a real file even when it is offered as an example.
       const isExample = ({ kind, text: it, column }: Reference): boolean =>
         fence === undefined

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changedNodes } from '../../../changes/changed-nodes';
 import type { Comparison } from '../../../changes/compare';
 import { IndexedText } from '../../../changes/indexed-text';

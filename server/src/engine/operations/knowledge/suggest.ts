@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { findTargets } from '../../../graph/questions/find-target';
 import { writeEntries } from '../../../knowledge/entry-writer';
 import { suggestKnowledge } from '../../../knowledge/suggestions';

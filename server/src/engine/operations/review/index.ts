@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { basesOf, commitsNamed, repositoriesWithout } from '../../../changes/bases';
 import { blindSpot, completenessOf } from '../../../coverage/blind-spot';
 import { reviewWork } from '../../../work/review-work';
