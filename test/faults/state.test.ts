@@ -100,16 +100,15 @@ describe('faults in the state', function () {
     });
   }
 
-  it('answers from a read-only state while it is current, and says why not once it is behind', async () => {
+  it('answers from a read-only state also once it is behind', async () => {
     await new Promise((resolve) => setTimeout(resolve, 2600));
     await ask('refresh');
     await ask('query', { task: 'total' });
     for (const command of ['routes', 'query total', 'knowledge list'])
       assert.equal(withFault('EROFS', 1, command.split(' ')).status, 0, command);
     writeFiles(root, { 'app.js': '' });
-    const { status, stdout, stderr } = withFault('EROFS', 1, ['routes']);
-    assert.deepEqual([status, stdout], [1, '']);
-    assert.match(stderr, /read-only/i);
+    assert.equal(JSON.parse(withFault('EROFS', 1, ['routes', '--json']).stdout).total, 0);
+    assert.match(withFault('EROFS', 1, ['refresh']).stderr, /read-only/i);
   });
 
   it('mends or reports each file that is cut off or garbled, and never answers wrongly', async () => {

@@ -1,12 +1,33 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { scanMarkup } from '../../server/src/languages/typescript/markup-scanner';
-import { manifest } from '../tools/indexed';
+import { indexed, manifest } from '../tools/indexed';
 import { questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
 
 describe('markup', () => {
   const box = useSandbox();
+
+  it("leads from a template, and from this, to the methods of Vue's options", async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('vue'),
+      'Cart.vue': [
+        '<template><button @click="empty">{{ total }}</button></template>',
+        '<script>',
+        'export default {',
+        '  computed: { total() {} },',
+        '  methods: {',
+        '    empty() {},',
+        '    leave() { this.empty(); },',
+        '  },',
+        '  mounted() { this.empty(); },',
+        '};',
+        '</script>',
+      ].join('\n'),
+    });
+    const linesUsing = async (target) => (await engine.run('callers', { target })).items.map(({ line }) => line).sort();
+    assert.deepEqual([await linesUsing('empty'), await linesUsing('total')], [[1, 7, 9], [1]]);
+  });
 
   it('is scanned to its end however it is broken, and each snippet stands where it says', () => {
     const pieces = ['<a', '<B', ' x', ' :y', '=', '"', "'", '{', '}', '{{', '}}', '>', '<!--', '\n', 'f(1)', '@if ('];

@@ -16,6 +16,8 @@ const MESSAGES: Record<Gap['kind'], (name: string) => string> = {
     `The URL that ${name} asks for is not known. If a wrapper is told it, add { call: WRAPPER, request: { path: $1 } } under rules: in ai-context.yaml.`,
   query: (name) =>
     `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
+  guard: (name) =>
+    `${name} runs before every request and can refuse one, but picks the paths in its own code. Read it: it may guard some of these.`,
   use: () => 'A member is picked by a computed name here. Read the code to see which.',
 };
 
@@ -26,7 +28,7 @@ export function gapSpots(
   bears: (gap: Gap) => boolean = () => true,
 ): BlindSpot[] {
   const gaps = index.surface().gaps.filter((gap) => gap.kind === kind && bears(gap));
-  return gaps.map((gap) => blindSpot(kind, gap.name, gap, MESSAGES[kind](gap.name)));
+  return gaps.map((gap) => blindSpot(kind === 'guard' ? 'route' : kind, gap.name, gap, MESSAGES[kind](gap.name)));
 }
 
 /** Routes of which part of the path is not known, and calls that look like routes. */

@@ -53,6 +53,7 @@ import { trpc } from './trpc';
 import { tsRest } from './ts-rest';
 import { typeorm } from './typeorm';
 import { uiRouters } from './ui-routers';
+import { vue } from './vue';
 
 /** A folder gives one reader, or several where they are active under different packages. */
 export const FRAMEWORKS: readonly Framework[] = [
@@ -101,6 +102,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   rtkQuery,
   testClients,
   pytest,
+  vue,
   stores,
   bundlers,
   environment,

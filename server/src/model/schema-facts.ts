@@ -12,6 +12,8 @@ export interface ColumnTraits {
   nullable?: boolean;
   unique?: boolean;
   references?: { table: string; column?: string };
+  /** Its row is deleted with the row that it references. */
+  cascades?: true;
 }
 
 /** One change to one table. `table` is `schema.name` where the statement names a schema. */
@@ -50,7 +52,7 @@ export interface PrismaField {
   optional?: boolean;
   primary?: boolean;
   unique?: boolean;
-  relation?: { name?: string; fields: string[]; references: string[] };
+  relation?: { name?: string; fields: string[]; references: string[]; cascades?: true };
 }
 
 export type Access = 'reads' | 'writes';

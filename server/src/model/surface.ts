@@ -55,6 +55,8 @@ export interface Column extends Location {
   nullable?: boolean;
   unique?: boolean;
   references?: { table: string; column?: string };
+  /** Its row is deleted with the row that it references. */
+  cascades?: true;
 }
 
 /** Its name is as the database has it. */
@@ -84,9 +86,9 @@ export interface Send extends Location {
   entries: NodeId[];
 }
 
-/** A place where the code does not settle a route's router, a request's URL, a query's table, or what is called. */
+/** A place where the code does not settle a route's router, a request's URL, a query's table, a callee, or a guard's reach. */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { completenessOf } from '../../coverage/blind-spot';
+import { gapSpots } from '../../coverage/gap-spots';
 import { blindSpotsOfList } from '../../coverage/project-spots';
 import { flowOf } from '../../model/edge-kinds';
 import type { Edge } from '../../model/graph';
@@ -46,7 +47,11 @@ export const entries = defineOperation({
     const wanted = entriesOf(surface, kind && [kind])
       .filter((entry) => matches(spellingOf(entry)))
       .filter(({ id, guards }) => !called.has(id) && !(unguarded && guards.length > 0));
-    const spots = [...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS), ...(uncalled ? unseenCallers(text) : [])];
+    const spots = [
+      ...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS),
+      ...(uncalled ? unseenCallers(text) : []),
+      ...(unguarded ? gapSpots(text.index, 'guard') : []),
+    ];
     const completeness = completenessOf(spots);
     return { ...pageOf(atEachHandler(surface, wanted), paging), tables: undefined, ...completeness };
   },

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { completenessOf } from '../../coverage/blind-spot';
+import { gapSpots } from '../../coverage/gap-spots';
 import { blindSpotsOfList } from '../../coverage/project-spots';
 import { defineOperation } from '../operation';
 import { renderBlindSpots } from './answers/blind-spots';
@@ -25,7 +26,11 @@ export const routes = defineOperation({
       ({ id, name, guards }) =>
         !called.has(id) && !(unguarded && guards.length > 0) && name.toLowerCase().includes(filter.toLowerCase()),
     );
-    const spots = [...blindSpotsOfList(text, ['route']), ...(uncalled ? unseenCallers(text) : [])];
+    const spots = [
+      ...blindSpotsOfList(text, ['route']),
+      ...(uncalled ? unseenCallers(text) : []),
+      ...(unguarded ? gapSpots(text.index, 'guard') : []),
+    ];
     return { ...pageOf(wanted, paging), ...completenessOf(spots) };
   },
   render: (page) =>

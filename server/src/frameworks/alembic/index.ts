@@ -9,9 +9,9 @@ import { tableColumns } from '../sqlalchemy/columns';
 
 function addedColumns(call: Call, tracer: Tracer): SchemaChange[] {
   const columns = tableColumns(tracer, call, tracer.locate(call.file, call.facts.line));
-  return columns.map(({ name, type, primary, nullable, unique, target }) => {
+  return columns.map(({ name, type, primary, nullable, unique, cascades, target }) => {
     const references = target?.table ? { table: target.table, column: target.column } : undefined;
-    return { op: 'add-column', column: name, traits: { type, primary, nullable, unique, references } };
+    return { op: 'add-column', column: name, traits: { type, primary, nullable, unique, references, cascades } };
   });
 }
 

@@ -8,7 +8,7 @@ import {
   tableRef,
 } from '../shared/tables/findings';
 import { ancestry, classId, type Field, fieldsOf, layersBeyond, placeOf } from '../shared/tables/reading/classes';
-import { externalsOf, libraryName } from '../shared/tables/reading/values';
+import { cascadesBy, externalsOf, libraryName } from '../shared/tables/reading/values';
 import { appLabel, isConcrete, LIBRARY_COLUMNS, metaOption, modelBases } from './classes';
 
 /** What `settings.AUTH_USER_MODEL` names: the project's own user model, or else Django's. */
@@ -97,6 +97,7 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
       primary: call.argument('primary_key') === true || call.argument('parent_link') === true || undefined,
       nullable: call.argument('null') === true,
       unique: call.argument('unique') === true || type.endsWith('OneToOneField') || undefined,
+      cascades: target && cascadesBy(call.argument('on_delete') ?? call.at(1)),
       target: target && { ref: target.ref, table: target.table, column: plainText(call.argument('to_field')) },
     },
   ];

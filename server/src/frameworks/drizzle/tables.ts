@@ -19,7 +19,7 @@ import {
   tableRef,
 } from '../shared/tables/findings';
 import { camelCase, snakeCase } from '../shared/tables/naming';
-import { entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
+import { cascadesBy, entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
 
 const DRIZZLE = 'drizzle-orm';
 const MAKES_TABLE =
@@ -95,6 +95,7 @@ function columnOf(tracer: Tracer, table: Call, key: string, value: Value): Model
     primary: primary || undefined,
     nullable: !primary && !modifier('notNull'),
     unique: modifier('unique') ? true : undefined,
+    cascades: cascadesBy(option(modifier('references')?.at(1), 'onDelete')),
     target: targetOf(unwrapped(tracer.evaluator, modifier('references')?.at(0))),
   };
 }

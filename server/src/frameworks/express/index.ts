@@ -1,5 +1,5 @@
 import type { Guard } from '../../model/surface';
-import { type Call, is, type Tracer, type Value } from '../api';
+import { type Call, invoke, is, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
@@ -97,8 +97,18 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   }
 }
 
-/** The routers in an argument of `use`, also inside `koa-mount` and `koa-compose`. */
+/** A router, or a function that makes or imports one. */
+function routersMadeBy(value: Value | undefined, tracer: Tracer): NodeRouter[] {
+  const { evaluator } = tracer;
+  const made = is(value, 'function') ? invoke(evaluator, value) : value;
+  const routers = nodeRoutersOf(is(made, 'module') ? evaluator.member(made, 'default') : made, tracer);
+  return routers.filter(({ isForeign }) => !isForeign);
+}
+
+/** The routers in an argument of `use`, also inside `koa-mount`, `koa-compose` and a lazy loader. */
 function mountedIn(value: Value, tracer: Tracer, depth: number): { child: NodeRouter; path: string }[] {
+  if (is(value, 'external') && value.package === 'express-lazy-router' && value.call)
+    return routersMadeBy(value.call.at(0), tracer).map((child) => ({ child, path: '' }));
   const call =
     is(value, 'external') && /^koa-(mount|compose|combine-routers)$/.test(value.package) ? value.call : undefined;
   if (!call || depth > 3) return nodeRoutersOf(value, tracer).map((child) => ({ child, path: '' }));

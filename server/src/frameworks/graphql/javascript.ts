@@ -2,6 +2,7 @@ import type { Expr } from '../../model/code-facts';
 import type { Guard } from '../../model/surface';
 import { is, keysOf, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { guardsOfMethod } from '../nest/guards';
 import { addEntry } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
@@ -31,7 +32,8 @@ export const javascriptResolvers: Framework = {
       for (const map of resolverMapsIn(value)) readMap(tracer, evaluator.evaluate(map, module.frameOf(scope)));
   },
 
-  onClass({ file, facts, closure }, tracer) {
+  onClass(owner, tracer) {
+    const { file, facts, closure } = owner;
     const guardsIn = (decorators: Expr[] | undefined): Guard[] =>
       decoratorCallsOf(tracer, decorators, closure).flatMap((call) => {
         if (call.name === 'Authorized') return describeGuard(call.name, undefined, call);
@@ -50,6 +52,9 @@ export const javascriptResolvers: Framework = {
           framework: 'graphql',
           handler: file.idOf(member.symbol),
           guards,
+          ...(is(callee, 'external') &&
+            callee.package === '@nestjs/graphql' &&
+            guardsOfMethod(tracer, owner, member, closure)),
         });
       }
     }

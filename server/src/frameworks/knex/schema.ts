@@ -4,7 +4,7 @@ import type { Framework } from '../framework';
 import { emitSteps } from '../shared/tables/migrations/steps';
 import { words } from '../shared/tables/naming';
 import { chainOf } from '../shared/tables/reading/chains';
-import { option } from '../shared/tables/reading/values';
+import { cascadesBy, option } from '../shared/tables/reading/values';
 import { KNEX_PACKAGES } from './queries';
 
 /** The package of the builder that we hand to a table's callback. No real one has this name. */
@@ -57,6 +57,7 @@ function modifierTraits(call: Call, chain: Call[]): ColumnTraits | undefined {
   if (call.name === 'primary') return { primary: true, nullable: false };
   if (call.name === 'unique') return { unique: true };
   if (call.name === 'notNullable' || call.name === 'notNull') return { nullable: false };
+  if (call.name === 'onDelete' && cascadesBy(call.at(0))) return { cascades: true };
   if (!/^(references|inTable|on)$/.test(call.name ?? '')) return undefined;
   const written = namesIn(chain.find(({ name }) => name === 'references')?.at(0))[0]?.split('.') ?? [];
   const column = written.pop();

@@ -67,6 +67,7 @@ function columnOf(
     primary: field.primary,
     unique: field.unique,
     nullable: field.optional ?? false,
+    cascades: owner?.relation?.cascades,
     target: target && {
       ref: tableRef(target.table),
       column: target.fields.find(({ name }) => name === referenced)?.column,

@@ -1,6 +1,6 @@
 import type { ColumnTraits } from '../../model/schema-facts';
 import { plainText, stepsOf, type Value } from '../api';
-import { externalsOf, flag, option, textOption } from '../shared/tables/reading/values';
+import { cascadesBy, externalsOf, flag, option, textOption } from '../shared/tables/reading/values';
 
 /** `STRING` of `DataTypes.STRING(20).BINARY`. */
 function dataTypeOf(value: Value | undefined): string | undefined {
@@ -20,5 +20,6 @@ export function readAttribute(value: Value | undefined): { field?: string; trait
   if (primary) traits.primary = true;
   if (option(value, 'unique') === true) traits.unique = true;
   if (table) traits.references = { table, column: textOption(references, 'key') };
+  if (table && cascadesBy(option(value, 'onDelete'))) traits.cascades = true;
   return { field: textOption(value, 'field') ?? textOption(value, 'columnName'), traits };
 }

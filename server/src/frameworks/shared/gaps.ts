@@ -1,5 +1,5 @@
 import { isTestPath } from '../../languages/file-kinds';
-import type { Location } from '../../model/ids';
+import { type Location, MODULE_SYMBOL, symbolId } from '../../model/ids';
 import type { Gap } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { Call, Tracer } from '../api';
@@ -29,6 +29,13 @@ export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'meth
     ...tracer.siteOf(origin),
     trace: tracer.identify(call),
   });
+}
+
+/** Reports the file's middleware, which refuses on paths that only its own code knows. */
+export function addGuardGap(tracer: Tracer, name: string): void {
+  const { file } = tracer;
+  const site = { ...tracer.locate(file, 1), from: symbolId(file.key, MODULE_SYMBOL) };
+  tracer.emit<GapFinding>({ kind: 'gap', gap: 'guard', name, ...site, trace: file.key });
 }
 
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */

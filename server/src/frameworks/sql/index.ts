@@ -47,7 +47,8 @@ function usesOf(call: Call): Use[] {
     tableUses(text).map(({ table, access }) => {
       const { names, qualified, takesRows } = columnUses(text, table);
       const isPartial = (!takesRows && !text.includes(UNKNOWN_NAME)) || undefined;
-      return { ref: tableRef(table), access, certainty, fields: names, qualified, isPartial };
+      const deletes = (access === 'writes' && /^\s*delete\b/i.test(text)) || undefined;
+      return { ref: tableRef(table), access, certainty, fields: names, qualified, isPartial, deletes };
     }),
   );
 }

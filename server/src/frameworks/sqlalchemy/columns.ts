@@ -3,7 +3,7 @@ import { type Call, type ClassValue, is, itemsOf, memberValue, plainText, type T
 import { type ModelColumn, tableRef } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classId, type Field, placeOf } from '../shared/tables/reading/classes';
-import { externalsOf, flag, libraryName } from '../shared/tables/reading/values';
+import { cascadesBy, externalsOf, flag, libraryName } from '../shared/tables/reading/values';
 import { madeBy } from './mapping';
 
 const NOT_A_COLUMN = /^([Rr]elationship|column_property|composite|synonym|association_proxy|query_expression)$/;
@@ -38,6 +38,7 @@ function columnOf(call: Call | undefined, standard: ModelColumn): ModelColumn {
     primary: primary || undefined,
     unique: call?.argument('unique') === true || undefined,
     nullable: !primary && (flag(call?.argument('nullable')) ?? standard.nullable),
+    cascades: cascadesBy((key ?? call)?.argument('ondelete')),
     target: (key && attributeTarget(key)) ?? targetOf(plainText(key ? key.at(0) : call?.argument('foreign_key'))),
   };
 }

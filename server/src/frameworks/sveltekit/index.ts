@@ -4,13 +4,15 @@ import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
 import { addExportedScreen, addMethodExports, exportedHandler } from '../shared/routing/exported-handlers';
-import { addFileScreen, pathOfFile } from '../shared/routing/file-routes';
+import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
 import { handlerOf } from '../shared/routing/handlers';
 import { plainTextsIn } from '../shared/values';
 
 const PACKAGE = '@sveltejs/kit';
 const ROUTE_FILE = /^(|.*?\/)src\/routes\/(|.*\/)[^/]+$/;
+const HOOKS_FILE = /^(|.*?\/)src\/hooks\.server\.[jt]s$/;
 const framework = 'sveltekit';
+const guardGroups = [framework];
 
 export const sveltekit: Framework = {
   name: framework,
@@ -18,13 +20,14 @@ export const sveltekit: Framework = {
   packages: [PACKAGE],
 
   onFile(tracer) {
+    readFileMiddleware(tracer, framework, PACKAGE, HOOKS_FILE, 'handle');
     const path = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
     const name = tracer.file.path.replace(/.*\//, '');
     if (path === undefined) return;
     if (/^\+page(@.*)?\.svelte$/.test(name)) addFileScreen(tracer, framework, path);
-    else if (/^\+server\.[jt]s$/.test(name)) addMethodExports(tracer, { framework, path }, 'fallback');
+    else if (/^\+server\.[jt]s$/.test(name)) addMethodExports(tracer, { framework, path, guardGroups }, 'fallback');
     else if (/^\+page(\.server)?\.[jt]s$/.test(name)) {
-      addExportedScreen(tracer, exportedHandler(tracer, 'load'), { framework, path, isAuxiliary: true });
+      addExportedScreen(tracer, exportedHandler(tracer, 'load'), { framework, path, guardGroups, isAuxiliary: true });
       addActions(tracer, path);
     }
   },
@@ -45,7 +48,7 @@ function addActions(tracer: Tracer, path: string): void {
   for (const key of keysOf(evaluator, actions)) {
     const action = evaluator.member(actions, key);
     const handling = { handler: handlerOf(action), guards: guardsAround(tracer, action) };
-    addEntry(tracer, undefined, { entry: 'action', name: `${path}?/${key}`, framework, ...handling });
+    addEntry(tracer, undefined, { entry: 'action', name: `${path}?/${key}`, framework, guardGroups, ...handling });
   }
 }
 

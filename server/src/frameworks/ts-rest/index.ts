@@ -1,5 +1,19 @@
-import { type Call, type Evaluator, is, keysOf, known, plainText, stepsOf, type Tracer, type Value } from '../api';
+import {
+  type Call,
+  type Evaluator,
+  is,
+  keysOf,
+  known,
+  plainText,
+  stepsOf,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
+import type { NestRoute } from '../nest/findings';
+import { guardsOfMethod } from '../nest/guards';
+import { decoratorCallsOf } from '../shared/functions';
 import { guardsAmong } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import { handlerOf } from '../shared/routing/handlers';
@@ -9,6 +23,7 @@ import { addEndpoints, type Router } from '../shared/routing/routers';
 import { option } from '../shared/values';
 
 const MAX_NESTING = 6;
+const NEST_HANDLER = /^TsRest(Handler)?$/;
 const CLIENT_CALL = /^init(?:Query)?(?:Client|TsrReactQuery)\(\)\.([\w.]+?)(?:\.(?:use\w+|query|mutat(?:e|ion)))?$/;
 
 interface Operation {
@@ -22,6 +37,29 @@ export const tsRest: Framework = {
   name: 'ts-rest',
   language: 'javascript',
   packages: [/^@ts-rest\//],
+
+  onClass(controller, tracer) {
+    const { file, facts, closure } = controller;
+    for (const member of facts.members) {
+      const decorator = decoratorCallsOf(tracer, member.decorators, closure).find(({ name }) =>
+        NEST_HANDLER.test(name ?? ''),
+      );
+      for (const { method, path } of decorator
+        ? operationsOf(tracer.evaluator, partOf(tracer.evaluator, decorator.at(0)))
+        : []) {
+        tracer.emit<NestRoute>({
+          kind: 'nest-route',
+          controller: symbolOf(controller) ?? '',
+          method,
+          path,
+          handler: member.symbol && file.idOf(member.symbol),
+          middleware: [],
+          ...guardsOfMethod(tracer, controller, member, closure),
+          at: tracer.locate(file, member.line),
+        });
+      }
+    }
+  },
 
   onCall(call, tracer) {
     const callee = known(call.callee);
@@ -46,6 +84,12 @@ function contentOf(value: Value | undefined): Value {
   const present = known(value ?? null);
   if (!is(present, 'external') || !present.call) return present;
   return known(present.call.at(present.package === '@ts-rest/core' ? 0 : 1) ?? null);
+}
+
+/** `contract.posts.create`, as the contract has written it. */
+function partOf(evaluator: Evaluator, value: Value | undefined): Value | undefined {
+  const isMember = is(value, 'external') && value.name !== undefined && value.parent && !value.call;
+  return isMember ? evaluator.member(contentOf(partOf(evaluator, value.parent)), value.name ?? '') : value;
 }
 
 function operationsOf(evaluator: Evaluator, contract: Value | undefined, keys: string[] = [], outer = ''): Operation[] {

@@ -17,7 +17,7 @@ import {
   decoratorsOf,
   placeOf,
 } from '../shared/tables/reading/classes';
-import { libraryName, option, textOption, unwrapped } from '../shared/tables/reading/values';
+import { cascadesBy, libraryName, option, textOption, unwrapped } from '../shared/tables/reading/values';
 
 const TYPEORM = /(^|\/)typeorm$/;
 const COLUMN = /^(Primary(Generated)?|(Create|Update|Delete)Date|Version|ObjectId|TreeLevel)?Column$/;
@@ -123,6 +123,7 @@ function joinColumns(tracer: Tracer, field: DecoratedField, { type, call, target
       derived: !name,
       ...placeOf(tracer, field),
       nullable: option(optionsIn(call), 'nullable') !== false,
+      cascades: cascadesBy(option(optionsIn(call), 'onDelete')),
       target: { ref, column: referenced ?? keys[at]?.column },
     };
   });

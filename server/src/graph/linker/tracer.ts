@@ -186,11 +186,15 @@ export class Tracer {
   }
 }
 
-/** Recursion is only followed through the items of a known list, as when routers are mounted from a tree. */
+/**
+ * Recursion is only followed through the items of a known list, as when routers are mounted from a tree. A helper that
+ * other files call, each from within the last one's callback, is no recursion.
+ */
 function isRecursive(call: Call, { file, scope }: FunctionValue): boolean {
   if (call.frame.round !== '') return false;
   for (let at = call.frame.caller; at; at = at.frame.caller) {
-    if (optionsOf(at.callee).some((it) => is(it, 'function') && it.file === file && it.scope === scope)) return true;
+    const isEntered = optionsOf(at.callee).some((it) => is(it, 'function') && it.file === file && it.scope === scope);
+    if (isEntered && (call.file === file || call.file === at.file)) return true;
   }
   return false;
 }

@@ -37,6 +37,7 @@ function readField({ line, tokens }: Entry, keys: { primary: string[]; unique: s
   const relation = argumentsOf(tokens, '@relation');
   if (relation) {
     field.relation = { fields: relation.get('fields') ?? [], references: relation.get('references') ?? [] };
+    if (relation.get('onDelete')?.[0] === 'Cascade') field.relation.cascades = true;
     if (nameArgument(relation)) field.relation.name = nameArgument(relation);
   }
   return [field];

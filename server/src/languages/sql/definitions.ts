@@ -29,9 +29,16 @@ export function readTraits(reader: Reader): ColumnTraits {
     else if (reader.take('PRIMARY', 'KEY')) Object.assign(traits, { primary: true, nullable: false });
     else if (reader.take('UNIQUE')) traits.unique = true;
     else if (reader.take('REFERENCES')) traits.references = readReferences(reader)(0);
+    else if (reader.take('ON', 'DELETE', 'CASCADE')) traits.cascades = true;
     else reader.skip();
   }
   return traits;
+}
+
+/** What follows a foreign key's target. */
+function readActions(reader: Reader): Pick<ColumnTraits, 'cascades'> {
+  for (; !reader.done; reader.skip()) if (reader.take('ON', 'DELETE', 'CASCADE')) return { cascades: true };
+  return {};
 }
 
 function readReferences(reader: Reader): (position: number) => ColumnTraits['references'] {
@@ -80,7 +87,8 @@ function readConstraint(reader: Reader): SchemaChange[] | undefined {
     const names = columns();
     if (!reader.take('REFERENCES')) return [];
     const target = readReferences(reader);
-    return names.map((name, position) => alter(name, { references: target(position) }));
+    const actions = readActions(reader);
+    return names.map((name, position) => alter(name, { references: target(position), ...actions }));
   }
   return named || isIndex(reader) ? [] : undefined;
 }

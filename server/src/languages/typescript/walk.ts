@@ -48,7 +48,7 @@ export class Walk {
 
   /** The call of the nearest enclosing element that may be a router's. */
   openElement: number | undefined;
-  private isInMarkup = false;
+  isInMarkup = false;
 
   constructor(
     public source: SourceText,

@@ -35,7 +35,7 @@ export interface SendFinding {
 
 export interface Handling extends Pick<
   EntryFinding,
-  'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess'
+  'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess' | 'guardGroups'
 > {
   guards?: Guard[];
 }

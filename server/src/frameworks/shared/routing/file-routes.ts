@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { MODULE_SYMBOL, symbolId } from '../../../model/ids';
 import type { Tracer } from '../../api';
 import { dependsOn } from '../applications';
 import type { EntryFinding } from '../entries/findings';
+import { addAppMiddleware } from '../guards/app-middleware';
 import { finishPattern } from './patterns';
 
 /**
@@ -31,4 +33,19 @@ function parameterOf(segment: string): string {
     .replace(/\[\.\.\.([\w-]*)[^\]]*\]/g, (_, name: string) => `{${name || 'path'}*}`)
     .replace(/\[\[(\w+)[^\]]*\]\]/g, '{$1?}')
     .replace(/\[(\w+)[^\]]*\]/g, '{$1}');
+}
+
+/** Reads the middleware that a framework finds by its file, whose `pattern` gives the application's folder. */
+export function readFileMiddleware(
+  tracer: Tracer,
+  group: string,
+  dependency: string,
+  pattern: RegExp,
+  exported: string,
+): void {
+  const { file, evaluator } = tracer;
+  const folder = pattern.exec(file.path)?.[1];
+  if (folder === undefined || !file.exports.has(exported) || !dependsOn(tracer, file.repo, folder, dependency)) return;
+  const name = exported === 'default' ? posix.parse(file.path).name : exported;
+  addAppMiddleware(tracer, { name, value: evaluator.member({ kind: 'module', file }, exported), group, folder });
 }

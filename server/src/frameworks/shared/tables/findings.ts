@@ -94,6 +94,8 @@ export interface Use {
   fields?: string[];
   /** Only for SQL text, whose names are the database's own: those of `fields` that are written with their table. */
   qualified?: string[];
+  /** It deletes rows, and with them those that cascade. */
+  deletes?: true;
   /** It touches no other column. */
   isPartial?: true;
   /** Absent for `static`. */

@@ -1,4 +1,5 @@
 import type { Edge } from '../../../../model/graph';
+import { addToList } from '../../../../model/list-map';
 import type { Table } from '../../../../model/surface';
 import type { Relation, UseFinding } from '../findings';
 import type { Catalog } from './catalog';
@@ -41,5 +42,31 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
       edges.set(key, { kind, from, to: table.id, repo, path, line, certainty: surest, ...reach });
     }
   }
+  for (const edge of cascadeEdges(catalog, uses)) {
+    const key = `writes ${edge.from} ${edge.to} ${edge.line}`;
+    if (!edges.has(key)) edges.set(key, edge);
+  }
   return [...edges.values()];
+}
+
+/** A deletion also writes the tables whose rows go with it. Whether any do is up to the data, so these are inferred. */
+function cascadeEdges(catalog: Catalog, uses: UseFinding[]): Edge[] {
+  const dependents = new Map<string, Table[]>();
+  for (const table of catalog.tables) {
+    for (const { cascades, references } of table.columns)
+      if (cascades && references) addToList(dependents, `${table.repo} ${references.table}`, table);
+  }
+  return uses.flatMap(({ deletes, ref, from, repo, path, line }) => {
+    const reached = new Set(deletes ? catalog.find(ref, repo, path) : []);
+    for (const table of reached) for (const it of dependents.get(`${table.repo} ${table.name}`) ?? []) reached.add(it);
+    return Array.from(reached, ({ id }): Edge => ({
+      kind: 'writes',
+      from,
+      to: id,
+      repo,
+      path,
+      line,
+      certainty: 'inferred',
+    }));
+  });
 }

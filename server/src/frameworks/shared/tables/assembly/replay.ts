@@ -95,7 +95,7 @@ export class Replay {
       case 'drop-constraint':
         for (const held of this.constraints.get(step.constraint) ?? []) {
           if (!table.columns.includes(held.column)) continue;
-          for (const trait of ['references', 'unique', 'primary'] as const)
+          for (const trait of ['references', 'cascades', 'unique', 'primary'] as const)
             if (held.traits[trait]) delete held.column[trait];
         }
         break;

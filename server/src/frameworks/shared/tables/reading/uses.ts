@@ -6,6 +6,7 @@ import { chainAround } from './chains';
 import { classesOf, classId } from './classes';
 import { QueryFields } from './fields';
 
+const DELETES = /^(a?delete|del|remove|destroy)(Many|From)?$/;
 const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
 /** How one ORM's queries are told. */
@@ -40,8 +41,11 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
         const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
         uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
       }
-      for (const use of withFields(uses, call, reader, tracer))
-        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });
+      const isDeletion = [call, ...chainAround(call)].some(({ name = '' }) => DELETES.test(name));
+      for (const use of withFields(uses, call, reader, tracer)) {
+        const deletes = (isDeletion && use.access === 'writes' && !use.via?.length) || undefined;
+        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), deletes, ...use });
+      }
     },
   };
 }

@@ -49,3 +49,8 @@ export function isOpaque(call: Call): boolean {
   const callee = known(call.callee);
   return callee === null || is(callee, 'unknown');
 }
+
+/** Reads an `onDelete` option, which ORMs spell as text in either case or as a constant. */
+export function cascadesBy(onDelete: Value | undefined): true | undefined {
+  return (plainText(onDelete) ?? libraryName(onDelete))?.toUpperCase() === 'CASCADE' || undefined;
+}
