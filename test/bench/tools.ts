@@ -27,7 +27,7 @@ export const scriptsOf = (root: string) =>
 /** Source files from all over the project, the same ones in every run. */
 export function sampleOf(root: string, amount: number) {
   const files = scriptsOf(root).filter(
-    (path) => path.includes('/') && !/test|spec|(^|\/)(\.|dist|build|vendor|public)/i.test(path),
+    (path) => path.includes('/') && !/test|spec|\.min\.|(^|\/)(\.|dist|build|vendor|public)/i.test(path),
   );
   return Array.from({ length: amount }, (_, at) => files[Math.floor(((at + 0.5) * files.length) / amount)]);
 }
