@@ -25,7 +25,8 @@ describe('markup', () => {
         '</script>',
       ].join('\n'),
     });
-    const linesUsing = async (target) => (await engine.run('callers', { target })).items.map(({ line }) => line).sort();
+    const linesUsing = async (target) =>
+      (await engine.run('callers', { target })).items.map(({ line }) => line).sort((a, b) => a - b);
     assert.deepEqual([await linesUsing('empty'), await linesUsing('total')], [[1, 7, 9], [1]]);
   });
 

@@ -2,15 +2,14 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { ask, eventually, extension, file, labels, openAt, replaceAndSave, run, warnings } from './tools';
+import { ask, eventually, extension, file, labels, openAt, quickFixAt, replaceAndSave, run, warnings } from './tools';
 
 const SERVICE = 'api/src/services/orders.ts';
 const CLAIM = 'Delivery is free from 50 dollars.';
 
 async function quickFix(title) {
   const [{ range }] = warnings(SERVICE);
-  const actions = await run('vscode.executeCodeActionProvider', file(SERVICE), range, 'quickfix');
-  const { command } = actions.find((action) => action.title.startsWith(title));
+  const { command } = await quickFixAt(file(SERVICE), range, title);
   return run(command.command, ...command.arguments);
 }
 

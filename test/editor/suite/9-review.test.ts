@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { eventually, extension, file, labels, openAt, replaceAndSave, run, warnings } from './tools';
+import { eventually, extension, file, labels, openAt, quickFixAt, replaceAndSave, run, warnings } from './tools';
 
 const [APP, CLIENT] = ['api/src/app.ts', 'web/src/api/orders.ts'];
 
@@ -22,8 +22,8 @@ describe('While you work', () => {
     assert.match((await labels('changes'))[0], /^POST \/api\/orders is now POST \/api\/purchases/);
 
     const { document } = await openAt(CLIENT, '/api/orders');
-    const actions = await run('vscode.executeCodeActionProvider', document.uri, problem.range, 'quickfix');
-    await vscode.workspace.applyEdit(actions.find(({ title }) => title === 'Change to purchases').edit);
+    const { edit } = await quickFixAt(document.uri, problem.range, 'Change to purchases');
+    await vscode.workspace.applyEdit(edit);
     await document.save();
     assert.match(document.getText(), /'\/api\/purchases'/);
     await eventually(() => assert.deepEqual(warnings(CLIENT), []));

@@ -19,6 +19,14 @@ export async function eventually(check) {
   }
 }
 
+/** The editor gives up a request for code actions when a tab opens or a problem is published again, so this asks anew. */
+export function quickFixAt(uri, range, title) {
+  return eventually(async () => {
+    const actions = await run('vscode.executeCodeActionProvider', uri, range, 'quickfix');
+    return actions.find((action) => action.title.startsWith(title)) ?? assert.fail(`No quick fix "${title}".`);
+  });
+}
+
 /** The rows, as the editor gets them, under the row that the labels lead to. */
 export async function rows(view, ...labels) {
   const provider = (await extension()).views.get(`aiContext.${view}`);
