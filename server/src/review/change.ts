@@ -111,7 +111,7 @@ export interface ChangeSetting {
   /** Absent where the project is not initialized. */
   state: StateLocation | undefined;
   /** The changed paths that are off limits, or outside the active task's scope. */
-  strayPaths(): Promise<{ repo?: string; path: string; reason: string }[]>;
+  strayPaths: readonly { repo?: string; path: string; reason: string }[];
 }
 
 export function placeOnly({ repo, path, line }: Location): Location {

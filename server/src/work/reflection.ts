@@ -11,8 +11,6 @@ import type { IndexReader } from '../store/index-reader';
 import { duplicatesOf } from './change-review';
 import { unmetRequirements } from './requirements';
 import { basesOfTask, reviewWork } from './review-work';
-import { violations } from './scope';
-import { checkDiff } from './scope-diff';
 import type { TaskTracker } from './task-tracker';
 
 export interface Reflection {
@@ -62,7 +60,11 @@ export async function reflect(
   for (const repository of bases.keys())
     dirty.push(...(await changedPaths(repository, await baseOf(repository, 'HEAD'))).map(([path]) => path));
   const scope = task?.scope ?? [];
-  const { review, comparison: changes } = await reviewWork({ ...tracker.checkout, index }, { bases, scope });
+  const {
+    review,
+    comparison: changes,
+    strayPaths,
+  } = await reviewWork({ ...tracker.checkout, index }, { bases, scope });
   const described = (isWanted: (finding: ReviewFinding) => boolean): string[] =>
     review.items
       .filter(isWanted)
@@ -71,13 +73,12 @@ export async function reflect(
       );
   const isOfCallers = ({ rule }: ReviewFinding): boolean => rule === 'broken-reference' || rule === 'broken-request';
   const unmet = task ? await unmetRequirements(tracker.checkout, task) : [];
-  const outside = violations(await checkDiff(project, scope, bases), scope.length > 0);
   const fromGit = [
     verdict('tree-clean', 'Is the tree clean?', dirty, 'Everything is committed.', 'These files are not committed.'),
     verdict(
       'scope-kept',
       'Was the scope kept?',
-      outside.map(({ path, reason }) => `${path}: ${reason}`),
+      strayPaths.map(({ path, reason }) => `${path}: ${reason}`),
       scope.length > 0 ? 'Every change is in scope.' : 'No scope is declared, and no hard stop was touched.',
       'These changes are not allowed by it.',
     ),

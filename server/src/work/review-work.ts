@@ -32,19 +32,18 @@ export async function reviewWork(
   { project, index, state }: Checkout & { index: IndexReader },
   { bases, heads, baseline, scope }: ReviewRange,
   call: CallOptions = {},
-): Promise<{ review: Review; comparison: Comparison }> {
+): Promise<{ review: Review; comparison: Comparison; strayPaths: ScopeVerdict[] }> {
   const before = await (baseline
     ? indexAtBaseline(project, index, baseline, bases, call)
     : indexAt(project, index, bases, call));
   const after = heads ? await indexAt(project, index, heads, call) : index.withoutChecked();
-  const strayPaths = async (): Promise<ScopeVerdict[]> =>
-    baseline ? [] : violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
+  const strayPaths = baseline ? [] : violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
   const comparison = compare(before, after);
   const change = new Change(await Inspector.of(project, before), await Inspector.of(project, after), comparison, {
     state,
     strayPaths,
   });
-  return { review: await reviewChange(change, call), comparison };
+  return { review: await reviewChange(change, call), comparison, strayPaths };
 }
 
 /** Where a task began in each git repository, or else the last commit. */

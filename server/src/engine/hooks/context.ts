@@ -35,7 +35,7 @@ export async function contextFor(
 
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
-  const checkout = { ...(await checkoutOf(session, call)), index: await session.index(call) };
+  const checkout = await checkoutOf(session, call);
   const isReviewed = session.project.config.review.onStop && !event.isSubagent && !event.tellsEditsLater;
   const turn = isReviewed && event.session ? new TurnBaseline(checkout, event.session) : undefined;
   if (kind === 'stop')

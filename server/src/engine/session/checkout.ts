@@ -1,10 +1,14 @@
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import type { CurrentKnowledge } from '../../knowledge/current';
 import type { CallOptions } from '../../model/progress';
+import { IndexReader } from '../../store/index-reader';
 import type { Session } from './index';
 
 /** The project with the index of its files as they are now. Take a new one for each operation. */
-export async function checkoutOf(session: Session, call: CallOptions = {}): Promise<InitializedCheckout> {
+export async function checkoutOf(
+  session: Session,
+  call: CallOptions = {},
+): Promise<InitializedCheckout & { index: IndexReader }> {
   const index = await session.index(call);
   return { project: session.project, state: await session.state(), index };
 }

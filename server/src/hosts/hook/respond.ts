@@ -24,13 +24,14 @@ export async function respond(
 ): Promise<HookReply & { isLate?: true }> {
   const { CLAUDE_PROJECT_DIR: started } = process.env;
   const folders: [string, ...string[]] = [folder, ...(event.roots ?? []), ...(started ? [started] : [])];
-  if (onlyIfInitialized && !(await firstInitialized(folders))) return {};
+  const initialized = onlyIfInitialized ? await firstInitialized(folders) : undefined;
+  if (onlyIfInitialized && !initialized) return {};
   if (event.kind === 'before-edit') {
     const { objectionTo } = await import('../../engine/hooks/gate');
     const objection = await objectionTo(event.paths ?? [], folders, canAsk, event.conversation);
     if (objection) return { objection };
   }
-  const [engine, state] = (await firstInitialized(folders)) ?? [];
+  const [engine, state] = initialized ?? (await firstInitialized(folders)) ?? [];
   if (!engine || !state) return {};
 
   if (event.task && event.conversation) {

@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import type { Project, Repository, StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
-import { unlessReadOnly } from '../../platform/file-errors';
 import { readTextIfPresent } from '../../platform/files';
 import { readHead, runGit } from '../../platform/git';
 import { parseJsonObject } from '../../platform/state-format';
@@ -58,7 +57,7 @@ export async function commitHistoryOf(
 
   const history = await renew(root, head, cached);
   try {
-    unlessReadOnly(() => writeFileAtomic(file, JSON.stringify({ layout: LAYOUT, ...history })));
+    writeFileAtomic(file, JSON.stringify({ layout: LAYOUT, ...history }));
   } catch {
     // In an agent's sandbox the state may be read-only; the answer is only slower for it.
   }

@@ -1,7 +1,7 @@
 import type { Rule } from '../change';
 
-export const outOfScope: Rule = async ({ setting }) =>
-  (await setting.strayPaths()).map(({ repo = '', path, reason }) => ({
+export const outOfScope: Rule = ({ setting }) =>
+  setting.strayPaths.map(({ repo = '', path, reason }) => ({
     rule: 'out-of-scope',
     severity: 'warning',
     subject: path,
