@@ -5,14 +5,10 @@ import type { Comparison } from './compare';
 import type { NodeChange } from './node-changes';
 
 /** Today's nodes from which a change spreads. */
-export function changedNodes({ symbols, nodes, files, after: index }: Comparison): NodeId[] {
+export function changedNodes(comparison: Comparison): NodeId[] {
+  const { symbols, nodes, files, after: index } = comparison;
   // A router or a registry differs whenever one of its functions does, and only that function's users are concerned.
-  const explained = new Set(
-    symbols.flatMap(({ before, after }) => {
-      const symbol = after ?? before;
-      return symbol?.parent === undefined ? [] : symbolId(keyOf(symbol), symbol.parent);
-    }),
-  );
+  const explained = new Set(parentsOfChanged(comparison));
   const isOnlyHolder = ({ id, kind }: SymbolNode): boolean =>
     (kind === 'constant' || kind === 'variable') && explained.has(id);
   // An entry whose handler changed is reached through that handler, and a lost column through those that name it.
@@ -26,4 +22,12 @@ export function changedNodes({ symbols, nodes, files, after: index }: Comparison
     ...nodes.filter(differsItself).flatMap(({ after }) => after?.id ?? []),
   ];
   return [...new Set(all)];
+}
+
+/** The symbols that hold one which was added, changed or removed. */
+export function parentsOfChanged({ symbols }: Comparison): NodeId[] {
+  return symbols.flatMap(({ before, after }) => {
+    const symbol = after ?? before;
+    return symbol?.parent === undefined ? [] : symbolId(keyOf(symbol), symbol.parent);
+  });
 }

@@ -17,6 +17,11 @@ function symbolsShaped(index: ProjectIndex, shape: string): SymbolNode[] {
   return index.filesWithShape(shape).flatMap((key) => index.symbolsIn(key).filter((it) => it.shape === shape));
 }
 
+/** Declarations of one name are only numbered, and their numbers shift. */
+export function unnumbered(name: string): string {
+  return name.replace(/~\d+/g, '');
+}
+
 function isNamed({ kind }: SymbolNode | SymbolMark): boolean {
   return kind !== 'handler' && kind !== 'module';
 }
@@ -69,8 +74,6 @@ export function placesOfSymbol(
   const inPlace = index.symbol(symbolId(key, mark.qualifiedName));
   if (inPlace?.shape === mark.shape) return { symbols: [inPlace], moved: false };
   const local = index.symbolsIn(key);
-  // Declarations of one name are only numbered, and their numbers shift.
-  const unnumbered = (name: string): string => name.replace(/~\d+/g, '');
   const renumbered = local.find(
     (it) => it.shape === mark.shape && unnumbered(it.qualifiedName) === unnumbered(mark.qualifiedName),
   );

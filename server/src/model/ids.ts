@@ -46,3 +46,13 @@ export function surfaceId(kind: string, repo: string, name: string): NodeId {
 export function keyOf({ repo, path }: { repo: string; path: string }): FileKey {
   return fileKey(repo, path);
 }
+
+/** Without whatever else the located thing holds. */
+export function placeOnly({ repo, path, line }: Location): Location {
+  return { repo, path, line };
+}
+
+/** The same for all things on one line. */
+export function lineKeyOf(place: Location): string {
+  return `${keyOf(place)}:${place.line}`;
+}

@@ -1,8 +1,19 @@
+import { parentsOfChanged } from '../changes/changed-nodes';
 import type { Comparison } from '../changes/compare';
 import { fileMoves } from '../changes/file-moves';
 import { findImpact } from '../graph/questions/impact';
 import { routeShape } from '../graph/route-matching';
-import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
+import {
+  type FileKey,
+  keyOf,
+  lineKeyOf,
+  type Location,
+  locationOf,
+  type NodeId,
+  placeOnly,
+  splitSymbolId,
+  symbolId,
+} from '../model/ids';
 import type { Project, StateLocation } from '../model/project';
 import type { ReviewFinding } from '../model/review';
 import { entriesOf, type Entry } from '../model/surface';
@@ -81,11 +92,7 @@ export class Change {
   touches(entry: Entry): boolean {
     if (!this.reached) {
       const { symbols } = this.comparison;
-      const parents = symbols.flatMap(({ before, after }) => {
-        const symbol = after ?? before;
-        return symbol?.parent === undefined ? [] : symbolId(keyOf(symbol), symbol.parent);
-      });
-      const changed = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parents];
+      const changed = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parentsOfChanged(this.comparison)];
       const { items } = findImpact(this.after.graph, changed, { maxDepth: HANDLER_DEPTH });
       this.reached = new Set([
         ...this.written,
@@ -114,13 +121,9 @@ export interface ChangeSetting {
   strayPaths: readonly { repo?: string; path: string; reason: string }[];
 }
 
-export function placeOnly({ repo, path, line }: Location): Location {
-  return { repo, path, line };
-}
-
 /** Each once, in order. */
 export function placesOf(all: readonly Location[]): Location[] {
-  return [...new Map(all.map((it) => [`${keyOf(it)}:${it.line}`, placeOnly(it)])).values()].sort(compareLocations);
+  return [...new Map(all.map((it) => [lineKeyOf(it), placeOnly(it)])).values()].sort(compareLocations);
 }
 
 /** An error, unless there is a doubt, which the message then gives. */

@@ -1,7 +1,7 @@
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import type { CurrentKnowledge } from '../../knowledge/current';
 import type { CallOptions } from '../../model/progress';
-import { IndexReader } from '../../store/index-reader';
+import type { IndexReader } from '../../store/index-reader';
 import type { Session } from './index';
 
 /** The project with the index of its files as they are now. Take a new one for each operation. */

@@ -1,5 +1,5 @@
 import { isTestPath } from '../../languages/file-kinds';
-import { type Location, MODULE_SYMBOL, symbolId } from '../../model/ids';
+import { lineKeyOf, MODULE_SYMBOL, symbolId } from '../../model/ids';
 import type { Gap } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { Call, Tracer } from '../api';
@@ -41,16 +41,15 @@ export function addGuardGap(tracer: Tracer, name: string): void {
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */
 export function assembleGaps(input: AssemblyInput): Gap[] {
   const requests = findingsOf<RequestFinding>(input, 'request');
-  const siteOf = ({ repo, path, line }: Location): string => `${repo}:${path}:${line}`;
   const endpoints = findingsOf<EndpointFinding>(input, 'endpoint');
-  const settled = new Set([...requests, ...endpoints].map(({ at }) => siteOf(at)));
+  const settled = new Set([...requests, ...endpoints].map(({ at }) => lineKeyOf(at)));
   const isSettled = (it: GapFinding): boolean =>
-    (it.gap === 'request' || it.gap === 'route') && settled.has(siteOf(it));
+    (it.gap === 'request' || it.gap === 'route') && settled.has(lineKeyOf(it));
   const gaps = new Map<string, Gap>();
   for (const finding of withoutLessInformed([...findingsOf<GapFinding>(input, 'gap'), ...requests])) {
     if (finding.kind !== 'gap' || isSettled(finding)) continue;
     const { gap: kind, trace: _trace, ...rest } = finding;
-    gaps.set(`${siteOf(finding)} ${kind} ${finding.holder}`, { ...rest, kind });
+    gaps.set(`${lineKeyOf(finding)} ${kind} ${finding.holder}`, { ...rest, kind });
   }
   return [...gaps.values()].sort(compareLocations);
 }

@@ -3,7 +3,7 @@ import type { SymbolFact } from '../../model/facts';
 import type { SymbolNode } from '../../model/graph';
 import { fileKey, keyOf, type NodeId, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
-import { findFile } from '../../changes/identity';
+import { findFile, unnumbered } from '../../changes/identity';
 import { ambiguous, changed, fresh, missing, placeOfTarget, syntaxErrorIn } from './verdict';
 
 const MAX_CALLEES = 30;
@@ -43,7 +43,6 @@ export function checkSymbol(
   const [symbol, ...others] = found;
   if (!symbol) return missing(index, evidence);
   if (others.length > 0) return ambiguous(index, evidence, found);
-  const unnumbered = (name: string): string => name.replace(/~\d+/g, '');
   const moved =
     keyOf(symbol) !== keyOf(evidence) || unnumbered(symbol.qualifiedName) !== unnumbered(evidence.symbol.qualifiedName);
   const place = placeOfTarget(index, { kind: 'symbol', symbol });

@@ -47,8 +47,8 @@ export const claude: LogFormat = {
       if (record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return;
       const role = type === 'assistant' || record.isSidechain ? 'assistant' : 'user';
       const attachment = objectOf(record.attachment);
-      // What is typed while the agent works is logged only as an attachment.
       if (role === 'user' && (isFromMachine(record) || isFromMachine(attachment))) return;
+      // What is typed while the agent works is logged only as an attachment.
       if (attachment.type === 'queued_command') return say({ role, text: textOf(attachment.prompt) });
       if (role === 'user') for (const text of typedInToolResults(record)) say({ role, text });
       const { content = stringOf(record.message), model } = objectOf(record.message);

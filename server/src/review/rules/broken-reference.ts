@@ -1,10 +1,10 @@
 import { semanticsOf } from '../../languages/file-kinds';
-import { type FileKey, keyOf } from '../../model/ids';
+import { type FileKey, keyOf, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
-import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import { type Change, placesOf, type Rule, verdict } from '../change';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
 import { misfitCalls } from '../references/misfit-arguments';

@@ -1,7 +1,7 @@
 import { blindSpotsOfList } from '../../coverage/project-spots';
 import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
-import { type FileKey, keyOf, type Location, type NodeId } from '../../model/ids';
+import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
@@ -14,7 +14,7 @@ import {
   type Route,
   UNKNOWN_PART,
 } from '../../model/surface';
-import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { urlEdits } from './url-edits';
 
@@ -33,13 +33,9 @@ const MAX_UNMATCHED_SHARE = 0.15;
 
 export const brokenRequest: Rule = (change) => {
   const ofOldCalls = [...strandedCalls(change)].map(([entry, calls]) => lostRoute(change, entry, calls));
-  const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(siteOf)));
+  const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(lineKeyOf)));
   return [...ofOldCalls, ...newCalls(change, reported)];
 };
-
-function siteOf(place: Location): string {
-  return `${keyOf(place)}:${place.line}`;
-}
 
 function askedBy(finding: Asking): string {
   return `${finding.kind === 'link' ? 'link' : finding.method} ${finding.url}`;
@@ -56,7 +52,7 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
   const [old, now] = [byId(before), byId(after)];
   const reachedAt = new Map<string, Route[]>();
   for (const edge of after.index.surface().edges)
-    if (now.has(edge.to)) addToList(reachedAt, siteOf(edge), now.get(edge.to) as Route);
+    if (now.has(edge.to)) addToList(reachedAt, lineKeyOf(edge), now.get(edge.to) as Route);
   const lost = new Set(change.comparison.edges.removed.map(({ from, to }) => `${from} ${to}`));
   const stranded = new Map<Route, Stranded[]>();
   for (const edge of before.index.surface().edges) {
@@ -65,11 +61,11 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     const askings = (state: Inspector, key: FileKey): Asking[] => state.findingsIn<Asking>(key, 'request', 'link');
     const asked = new Set(
       askings(before, keyOf(edge))
-        .filter(({ at }) => siteOf(at) === siteOf(edge))
+        .filter(({ at }) => lineKeyOf(at) === lineKeyOf(edge))
         .map(askedBy),
     );
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
-      const reached = reachedAt.get(siteOf(at)) ?? [];
+      const reached = reachedAt.get(lineKeyOf(at)) ?? [];
       const isAnswered = reached.some(
         (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
       );
@@ -126,7 +122,7 @@ function newCalls(change: Change, reported: ReadonlySet<string>): ReviewFinding[
   const known = new Set(earlier.filter(isUnmatched).map(nameOf));
   const byName = new Map<string, ClientRequest[]>();
   for (const request of after.index.surface().requests.filter(isUnmatched))
-    if (!known.has(nameOf(request)) && !reported.has(siteOf(request))) addToList(byName, nameOf(request), request);
+    if (!known.has(nameOf(request)) && !reported.has(lineKeyOf(request))) addToList(byName, nameOf(request), request);
   return [...byName].flatMap(([subject, requests]): ReviewFinding[] => {
     const first = requests[0] as ClientRequest;
     const prefix = ownPrefixOf(after, first);

@@ -4,11 +4,11 @@ import { isHarmlessMiddleware, onlyAsksForSignIn } from '../../frameworks/shared
 import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { keyOf, type NodeId, splitSymbolId } from '../../model/ids';
+import { keyOf, type NodeId, placeOnly, splitSymbolId } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { asRoute, type Entry, type Guard } from '../../model/surface';
-import { type Change, placeOnly, type Rule, verdict } from '../change';
+import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 
 /** One thing that an entry asks of its callers. */

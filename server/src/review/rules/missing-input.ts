@@ -2,12 +2,12 @@ import { type InputField, inputsOf, sentBy } from '../../frameworks/shared/shape
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
 import type { Edge } from '../../model/graph';
-import { keyOf, type Location, type NodeId } from '../../model/ids';
+import { keyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Entry, Table } from '../../model/surface';
 import { count } from '../../text/plural';
-import { type Change, placeOnly, placesOf, type Rule } from '../change';
+import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 import { clientsOf, tracerOfHandler } from '../requests';
 

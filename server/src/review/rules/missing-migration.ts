@@ -1,10 +1,10 @@
 import { type Drift, driftOf } from '../../frameworks/shared/tables/assembly/drift';
 import type { StepsFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
-import { type FileKey, keyOf, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
-import { type Change, placeOnly, type Rule } from '../change';
+import { type Change, type Rule } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
 

@@ -1,11 +1,11 @@
 import { unreadFrameworks } from '../../coverage/unread-frameworks';
-import { type FileKey, keyOf, type NodeId } from '../../model/ids';
+import { type FileKey, keyOf, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf, type Entry, type Send } from '../../model/surface';
 import { wholeWord } from '../../text/patterns';
-import { type Change, placeOnly, placesOf, type Rule, verdict } from '../change';
+import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 
 /** Sends that nothing handles now: their handler is gone, or they are new. */

@@ -5,7 +5,7 @@ import { keyOf } from '../../model/ids';
 import type { Table } from '../../model/surface';
 import { shorten } from '../../text/shorten';
 import type { Change } from '../change';
-import { type Rule } from '../change';
+import type { Rule } from '../change';
 
 /** Passages of unchanged documents whose subject is still there, with another signature, other guards or other columns. */
 export const outdatedPassages: Rule = (change) => {

@@ -1,10 +1,10 @@
 import { recordsJudgedAt } from '../../knowledge/current';
 import type { EvidenceCheck } from '../../model/evidence';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf } from '../../model/ids';
+import { keyOf, placeOnly } from '../../model/ids';
 import type { Decision, KnowledgeEntry } from '../../model/knowledge';
 import type { ReviewFinding } from '../../model/review';
-import { type Change, placeOnly, type Rule } from '../change';
+import { type Change, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 
 type Recorded = KnowledgeEntry | Decision;

@@ -1,7 +1,8 @@
+import { placeOnly } from '../../model/ids';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { UNKNOWN_PART } from '../../model/surface';
-import { placeOnly, type Rule } from '../change';
+import type { Rule } from '../change';
 
 /** Entries that are gone. The report leaves out those for which it has a broken caller to show. */
 export const removedEntry: Rule = (change) =>

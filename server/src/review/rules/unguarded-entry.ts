@@ -1,9 +1,10 @@
 import { signsIn } from '../../frameworks/shared/guards/assemble';
 import { traceFlow } from '../../graph/questions/trace';
+import { placeOnly } from '../../model/ids';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf, type Entry, isRoute } from '../../model/surface';
-import { placeOnly, type Rule } from '../change';
+import type { Rule } from '../change';
 
 const MIN_SIBLINGS = 2;
 /** The share of its siblings that must have a guard for the lack of one to stand out. */

@@ -1,4 +1,4 @@
-import type { Location } from '../../../../model/ids';
+import { type Location, placeOnly } from '../../../../model/ids';
 import type { Database } from '../assemble';
 import { bareName, type Model, type ModelColumn } from '../findings';
 import { historyOf, isMigration } from '../migrations/paths';
@@ -32,7 +32,9 @@ export function driftOf({ models, input }: Database, wasModelled: readonly Model
     const peers = own.filter((it) => it !== model && it.repo === model.repo && it.framework === model.framework);
     const isExpected =
       peers.length > 0 && peers.filter((it) => isMigrated.get(it)).length >= MIN_MIGRATED_SHARE * peers.length;
-    return isExpected ? [{ ...placeOf(model), table: model.table, word: nameInMigrations(model), only: 'model' }] : [];
+    return isExpected
+      ? [{ ...placeOnly(model), table: model.table, word: nameInMigrations(model), only: 'model' }]
+      : [];
   });
   const left = wasModelled.filter((old) =>
     migrated.filter(isOf(old)).some((table) => !models.some((it) => isOf(it)(table))),
@@ -40,16 +42,12 @@ export function driftOf({ models, input }: Database, wasModelled: readonly Model
   return [
     ...ofModels,
     ...left.map((old): Drift => ({
-      ...placeOf(old),
+      ...placeOnly(old),
       table: old.table,
       word: nameInMigrations(old),
       only: 'migrations',
     })),
   ];
-}
-
-function placeOf({ repo, path, line }: Location): Location {
-  return { repo, path, line };
 }
 
 function nameInMigrations({ refs, table }: Model): string {
@@ -80,7 +78,7 @@ function columnDrift(model: Model, tables: ReplayedTable[], all: Model[]): Drift
   );
   return [
     ...unmigrated.map((it): Drift => ({
-      ...placeOf(it),
+      ...placeOnly(it),
       table: model.table,
       column: it.name,
       word: wordOf(it),
@@ -89,7 +87,7 @@ function columnDrift(model: Model, tables: ReplayedTable[], all: Model[]): Drift
     ...migrated
       .filter(({ name }) => !inModels.has(plain(name)))
       .map(({ name }): Drift => ({
-        ...placeOf(model),
+        ...placeOnly(model),
         table: model.table,
         column: name,
         word: name,
