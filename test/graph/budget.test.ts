@@ -18,6 +18,19 @@ app.get(prefixed('/orders'), () => {});
 describe("the evaluator's budget", () => {
   const box = useSandbox();
 
+  it('is not spent by an object that spreads the result of its own function', async () => {
+    const steps = `
+      export function step0(error) {
+        if (error.cause) return { ...step0(error.cause), isNested: true };
+        if (error.inner) return { ...step0(error.inner), isWrapped: true };
+        return { message: error.message };
+      }
+    `;
+    const engine = await indexed(box, { 'package.json': manifest('express'), 'steps.js': steps, 'server.js': SERVER });
+    assert.deepEqual((await engine.run('status', {})).skipped, []);
+    assert.equal((await engine.run('routes', {})).items[0].pattern, '/api/orders');
+  });
+
   it('is not spent by functions that call each other in many ways', async () => {
     const step = (at) => {
       const returns = lines(8, (other) => `  if (pick(value)) return step${(at + other + 1) % 12}([value]);`);

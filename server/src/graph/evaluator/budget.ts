@@ -1,4 +1,4 @@
-import type { CallFact, ScopeFact } from '../../model/code-facts';
+import type { CallFact, Property, ScopeFact } from '../../model/code-facts';
 import { is, known, UNKNOWN, type Value } from './values';
 
 const BASE_STEPS = 100_000;
@@ -10,6 +10,7 @@ const MAX_NESTING = 10;
 const COSTLY_INVOCATIONS = 20;
 /** After this many runs in a row that were costly, or that told little, another would be no better. */
 const MAX_POOR_RUNS = 2;
+const MAX_SPREADS_OF_ONE_LITERAL = 3;
 
 /**
  * What the evaluator may spend on one file. It counts steps, never time, so that the links do not depend on the machine.
@@ -21,6 +22,7 @@ export class Budget {
   private readonly callsRead = new Set<CallFact>();
   private readonly running: { scope: ScopeFact; invocationsBefore: number }[] = [];
   private readonly poorRuns = new Map<ScopeFact, number>();
+  private readonly spreading: (readonly Property[])[] = [];
   /** From then on no function is run or followed, and the file's links may be incomplete. */
   isSpent = false;
 
@@ -33,6 +35,19 @@ export class Budget {
 
   noteRead(call: CallFact): void {
     this.callsRead.add(call);
+  }
+
+  /**
+   * Reads what an object literal spreads. That happens when a member is asked for, long after the function that made
+   * the object has left, so `{ ...recurse() }` needs an end of its own.
+   */
+  spread<T>(literal: readonly Property[], read: () => T, tooDeep: T): T {
+    const { spreading } = this;
+    if (spreading.filter((it) => it === literal).length >= MAX_SPREADS_OF_ONE_LITERAL) return tooDeep;
+    spreading.push(literal);
+    const result = read();
+    spreading.pop();
+    return result;
   }
 
   /** Whether the function may run. If so, `leave` must follow. */

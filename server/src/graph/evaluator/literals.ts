@@ -15,7 +15,11 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
     for (let at = properties.length - 1; at >= 0; at--) {
       const [key, value] = properties[at] as Property;
       if (key === null) {
-        const found = ownMember(evaluator, evaluator.evaluate(value, frame), name);
+        const found = evaluator.budget.spread(
+          properties,
+          () => ownMember(evaluator, evaluator.evaluate(value, frame), name),
+          UNKNOWN,
+        );
         if (found !== undefined && found !== UNKNOWN) return found;
         mayBeHidden ||= found !== undefined;
         continue;
@@ -38,7 +42,7 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
       isListing = true;
       const keys = properties.flatMap(([key, value]) =>
         key === null
-          ? keysOf(evaluator, evaluator.evaluate(value, frame))
+          ? evaluator.budget.spread(properties, () => keysOf(evaluator, evaluator.evaluate(value, frame)), [])
           : (keyText(evaluator.evaluate(key, frame)) ?? []),
       );
       isListing = false;
