@@ -91,17 +91,26 @@ export class Names {
     this.touch(declared);
   }
 
-  branch(test: Expr, yes: () => void, no: () => void): void {
+  /**
+   * Walks arms of which at most one runs, each from the same state. An arm gives its test. Afterwards a variable has its
+   * value from the first arm whose test holds, or else from `otherwise`.
+   */
+  branch(arms: (() => Expr)[], otherwise: () => void): void {
     const before = this.versions;
-    yes();
-    const afterYes = this.versions;
-    this.versions = before;
-    no();
-    const afterNo = this.versions;
-    if (afterYes === afterNo) return;
-    for (const declared of new Set([...afterYes.keys(), ...afterNo.keys()])) {
-      const [ifYes, ifNo] = [afterYes.get(declared) ?? declared, afterNo.get(declared) ?? declared];
-      if (ifYes !== ifNo) this.addVersion(declared, { kind: 'conditional', test, yes: ifYes, no: ifNo });
+    const walked = arms.map((arm) => {
+      const test = arm();
+      const after = this.versions;
+      this.versions = before;
+      return { test, after };
+    });
+    otherwise();
+    for (const { test, after } of walked.reverse()) {
+      const rest = this.versions;
+      if (after === rest) continue;
+      for (const declared of new Set([...after.keys(), ...rest.keys()])) {
+        const [yes, no] = [after.get(declared) ?? declared, rest.get(declared) ?? declared];
+        if (yes !== no) this.addVersion(declared, { kind: 'conditional', test, yes, no });
+      }
     }
   }
 

@@ -182,19 +182,23 @@ function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
   });
 }
 
+/** A case with statements is taken to end the switch, and an empty one to fall through to the next. */
 function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
   const left = walk.expression(node.expression);
-  walk.names.inBlock(() => {
-    let test: Expr | undefined;
-    for (const clause of node.caseBlock.clauses) {
-      const matches: Expr = ts.isCaseClause(clause)
-        ? walk.comparison('==', left, walk.expression(clause.expression))
-        : null;
-      // An empty case falls through to the next.
-      test = test === undefined ? matches : { kind: 'binary', operator: '||', left: test, right: matches };
-      if (clause.statements.length === 0) continue;
-      walk.branch(test, () => statements(walk, clause.statements));
-      test = undefined;
-    }
-  });
+  const matches = (clause: ts.CaseOrDefaultClause): Expr =>
+    ts.isCaseClause(clause) ? walk.comparison('==', left, walk.expression(clause.expression)) : null;
+  const armOf = (clauses: ts.CaseOrDefaultClause[]) => (): Expr => {
+    const test = clauses
+      .map(matches)
+      .reduce((first, right) => ({ kind: 'binary', operator: '||', left: first, right }));
+    return walk.when(test, () => statements(walk, clauses.at(-1)?.statements ?? []));
+  };
+  const groups: ts.CaseOrDefaultClause[][] = [];
+  for (const clause of node.caseBlock.clauses) {
+    const last = groups.at(-1);
+    if (last?.at(-1)?.statements.length === 0) last.push(clause);
+    else groups.push([clause]);
+  }
+  const fallback = groups.at(-1)?.every(ts.isCaseClause) ? undefined : groups.pop();
+  walk.names.inBlock(() => walk.names.branch(groups.map(armOf), () => fallback && armOf(fallback)()));
 }

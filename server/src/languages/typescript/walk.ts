@@ -178,12 +178,16 @@ export class Walk {
 
   /** Walks two alternatives, and merges what they assign. A null test may go either way. */
   branch(test: Expr, yes: () => void, no?: () => void): void {
-    const guarded = (guard: Expr, work?: () => void) => (): void => {
-      this.conditions.push(guard);
-      work?.();
-      this.conditions.pop();
-    };
-    this.names.branch(test, guarded(test, yes), guarded(test === null ? null : { kind: 'not', value: test }, no));
+    const opposite: Expr = test === null ? null : { kind: 'not', value: test };
+    this.names.branch([() => this.when(test, yes)], () => this.when(opposite, no));
+  }
+
+  /** Walks code that is only reached if `test` holds, and gives the test back. */
+  when(test: Expr, work?: () => void): Expr {
+    this.conditions.push(test);
+    work?.();
+    this.conditions.pop();
+    return test;
   }
 
   comparison(operator: '==' | '!=', left: Expr, right: Expr): Expr {
