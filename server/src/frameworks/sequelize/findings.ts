@@ -1,6 +1,7 @@
+import { pluralize } from 'inflection';
 import type { Location, NodeId } from '../../model/ids';
 import { plainText, type Value } from '../api';
-import type { ModelColumn, Ref } from '../shared/tables/findings';
+import { type ModelColumn, type Ref, tableRef } from '../shared/tables/findings';
 import { flag, option, textOption } from '../shared/tables/reading/values';
 
 export function sequelizeRef(modelName: string): Ref {
@@ -71,4 +72,10 @@ export interface AssociationFinding extends Location {
   /** A model, or the name of a table to make. */
   through?: { ref: Ref; name?: string };
   timestamps?: boolean;
+}
+
+/** For a model that is known only by its name. */
+export function defaultTableOf(ref: Ref): Ref | undefined {
+  const prefix = sequelizeRef('');
+  return ref.startsWith(prefix) ? tableRef(pluralize(ref.slice(prefix.length))) : undefined;
 }

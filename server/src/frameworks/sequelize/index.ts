@@ -8,6 +8,7 @@ import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
+import { defaultTableOf } from './findings';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
@@ -59,7 +60,7 @@ function usesOf(call: Call): Use[] {
   if (!ref) return [];
   const isGuess = !known || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
   return [
-    { ref, access, certainty: isGuess ? 'inferred' : undefined },
+    { ref, byDefault: defaultTableOf(ref), access, certainty: isGuess ? 'inferred' : undefined },
     ...included(call.at(0)),
     ...included(call.at(1)),
   ];

@@ -86,6 +86,8 @@ export interface RevisionFinding {
 
 export interface Use {
   ref: Ref;
+  /** The table that the ORM would give a model of this name. It is a guess, for when no such model is seen. */
+  byDefault?: Ref;
   /** `links` adds or removes a related row: it writes the join table, or else the related one. `joins` writes only a join table. */
   access: Access | 'links' | 'joins';
   /** The relations that lead from `ref` to the table that is meant. */

@@ -25,10 +25,11 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
   const edges = new Map<string, Edge>();
   for (const use of uses) {
     const { from, repo, path, line, ref } = use;
-    const named = catalog.find(ref, repo, path);
+    const modelled = catalog.find(ref, repo, path);
+    const named = modelled.length === 0 && use.byDefault ? catalog.find(use.byDefault, repo, path) : modelled;
     for (const table of named.flatMap((start) => reached(start, use))) {
       // A class's id names its repository; a plain name that only another repository has is a guess.
-      const isGuess = named.length > 1 || (table.repo !== repo && !ref.includes('#'));
+      const isGuess = modelled.length !== 1 || (table.repo !== repo && !ref.includes('#'));
       const certainty = isGuess ? 'inferred' : (use.certainty ?? 'static');
       const kind = use.access === 'reads' ? 'reads' : 'writes';
       const key = `${kind} ${from} ${table.id} ${line}`;
