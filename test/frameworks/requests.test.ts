@@ -45,6 +45,50 @@ describe('requests', () => {
       }`,
     ));
 
+  it("matches jQuery's calls", () =>
+    assertRequests(
+      'page.js',
+      `function load(id) {
+        $.getJSON('/api/users/' + id); // → GET /api/users/{id}
+        jQuery.post('/api/users', {}); // → POST /api/users
+        $.ajax({ url: '/api/users/' + id, type: 'DELETE' }); // → DELETE /api/users/{id}
+        $.ajax('/api/users', { method: 'post' }); // → POST /api/users
+        $('li').get(0);
+      }`,
+    ));
+
+  it('takes one case of a switch at a time', () =>
+    assertRequests(
+      'web.js',
+      `export function load(view) {
+        let url = '/api';
+        switch (view) {
+          case 'team':
+          case 'all':
+            url += '/users';
+            break;
+          default:
+            url += '/users/me';
+        }
+        return url;
+      }
+      fetch(load('team')); // → GET /api/users
+      fetch(load('profile')); // → GET /api/users/me`,
+    ));
+
+  it('takes an SWR key for no URL where the fetcher makes its own request', () =>
+    assertRequests(
+      'web.js',
+      `import useSWR from 'swr';
+      export function useUsers(fetcher) {
+        useSWR('/api/users', fetcher); // → GET /api/users
+        useSWR(['profile', 1], fetcher);
+        useSWR('users/me', () =>
+          fetch('/api/users/me'), // → GET /api/users/me
+        );
+      }`,
+    ));
+
   it("puts a request where a project's own wrapper is given its URL", () =>
     assertRequests(
       'web.ts',
@@ -71,6 +115,34 @@ def run(host, id):
     with httpx.Client(base_url="http://api:8000/api") as client:
         client.post("/users").json().get("id")  # → POST /api/users`,
     ));
+
+  it("chooses among procedures of one name by the URL of a tRPC client's link", async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('express', '@trpc/server', '@trpc/client'),
+      'server.ts': `
+        import express from 'express';
+        import { initTRPC } from '@trpc/server';
+        import { createExpressMiddleware } from '@trpc/server/adapters/express';
+
+        const t = initTRPC.create();
+        const members = t.router({ loans: t.procedure.query(() => []) });
+        const staff = t.router({ loans: t.procedure.query(() => []) });
+
+        const app = express();
+        app.use('/rpc/members', createExpressMiddleware({ router: members }));
+        app.use('/rpc/staff', createExpressMiddleware({ router: staff }));
+      `,
+      'web.ts': `
+        import { createTRPCClient, httpBatchLink } from '@trpc/client';
+
+        const client = createTRPCClient({ links: [httpBatchLink({ url: '/rpc/staff' })] });
+        export const loans = () => client.loans.query();
+      `,
+    });
+    const { items } = await engine.run('requests', {});
+    const reached = items.flatMap(({ routes }) => routes.map((id) => id.split(':')[2]));
+    assert.deepEqual(reached, ['GET /rpc/staff/loans']);
+  });
 
   it('lists the routes that no client calls', async () => {
     const engine = await indexed(box, {

@@ -14,7 +14,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
-      itty-router @ts-rest/nest firebase-functions @azure/functions convex`,
+      itty-router firebase-functions @azure/functions convex`,
     python: `tornado sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
       django-tastypie flask-appbuilder pecan web.py azure-functions`,
   },

@@ -16,6 +16,7 @@ import type { Framework } from '../framework';
 import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
 import { option, textsIn } from '../shared/values';
 import { intercepted } from './interceptors';
+import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
 
 const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|\$fetch\.create\(\))$/;
@@ -57,6 +58,7 @@ export const javascriptClients: Framework = {
 
 function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request | undefined {
   const { name = '', path } = callee;
+  if (isJquery(callee)) return jqueryRequest(call, name);
   if (callee.package === '') {
     if (path === 'WebSocket') return { url: call.at(0), method: 'WS' };
     if (path === 'navigator.sendBeacon') return { url: call.at(0), method: 'POST' };
@@ -97,7 +99,11 @@ function swrRequest(call: Call, { path, module }: ExternalValue): Request | unde
   if (!/^(useSWR\w*)?$/.test(path) || module === 'swr/subscription') return undefined;
   const key = is(call.at(0), 'function') ? callBack(call, call.at(0), [UNKNOWN, UNKNOWN]) : (call.at(0) ?? null);
   const url = choice(optionsOf(key).map((it) => (is(it, 'array') ? (it.items[0] ?? null) : it)));
-  return { url, method: module === 'swr/mutation' ? UNKNOWN : undefined };
+  // A fetcher that takes no key makes its own request, and the key only names the answer.
+  const fetcher = call.at(1);
+  if (is(fetcher, 'function') && fetcher.file.scope(fetcher.scope).parameters.length === 0) return undefined;
+  const isUrl = textsIn(url).some((it) => it.includes('/'));
+  return { url, method: module === 'swr/mutation' ? UNKNOWN : undefined, isOptional: !isUrl && call.count > 1 };
 }
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */

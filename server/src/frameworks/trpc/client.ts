@@ -1,6 +1,7 @@
-import { is, known } from '../api';
+import { type ExternalValue, is, known, stepsOf } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, membersBefore } from '../shared/requests/findings';
+import { flattened, option, textsIn } from '../shared/values';
 
 const TRPC_QUERY =
   /^(query|fetch|prefetch|ensureData|use(Suspense|Prefetch)?(Infinite)?Query|(infinite)?[qQ]ueryOptions|subscribe|useSubscription|subscriptionOptions)$/;
@@ -17,6 +18,20 @@ export const trpcClient: Framework = {
     if (!is(callee, 'external') || callee.name === undefined || !TRPC_CLIENTS.test(callee.package)) return;
     const method = TRPC_QUERY.test(callee.name) ? 'GET' : TRPC_MUTATION.test(callee.name) ? 'POST' : undefined;
     const names = method ? membersBefore(callee).filter((name, at) => at > 0 || name !== 'client') : [];
-    if (names.length) addRequest(tracer, call, { url: names.join('.'), method, protocol: 'trpc' });
+    if (names.length === 0) return;
+    addRequest(tracer, call, { url: names.join('.'), method, protocol: 'trpc', endpoint: endpointOf(callee) });
   },
 };
+
+/** The known end of the URL that the client's link was given. */
+function endpointOf(callee: ExternalValue): string | undefined {
+  const creation = stepsOf(callee).find(({ call }) => call)?.call;
+  if (!creation) return undefined;
+  const { evaluator } = creation;
+  const links = flattened(option(evaluator, creation.at(0), 'links'));
+  const urls = links.flatMap((link) =>
+    is(link, 'external') ? (option(evaluator, link.call?.at(0), 'url') ?? []) : [],
+  );
+  const [url] = urls.flatMap((it) => textsIn(it));
+  return url && /(?<!\/)(\/[\w-]+)+$/.exec(url)?.[0];
+}

@@ -7,7 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { withoutLessInformed } from '../traces';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn } from './matching';
+import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
 
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
@@ -18,14 +18,11 @@ export function assembleRequests(
   const matcher = new RouteMatcher(routes);
   const bases = findingsOf<BaseUrlFinding>(input, 'base-url');
   const matches = new Map<string, Match | undefined>();
-  const matchOf = ({ method, protocol, isGuess }: RequestFinding, url: string): Match | undefined => {
-    if (protocol)
-      return matchByProtocol(
-        frameworks.find(({ name }) => name === protocol),
-        routes,
-        method,
-        url,
-      );
+  const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
+    if (protocol) {
+      const framework = frameworks.find(({ name }) => name === protocol);
+      return preferUnder(matchByProtocol(framework, routes, method, url), endpoint);
+    }
     if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
     return matchUrl(matcher, method, isGuess ? UNKNOWN_PART + url : url);
   };
@@ -34,7 +31,7 @@ export function assembleRequests(
     const { at, method, sharedClient, isGuess } = finding;
     const base = bases.find((it) => it.sharedClient === sharedClient && it.repo === at.repo)?.url ?? '';
     const url = fillHoles(joinUrl(base, finding.url), () => UNKNOWN_PART);
-    const key = `${method} ${url} ${isGuess}`;
+    const key = `${method} ${url} ${isGuess} ${finding.endpoint}`;
     if (!matches.has(key)) matches.set(key, matchOf(finding, url));
     const found = preferOwn(matches.get(key), at.repo);
     const isOutbound = url.startsWith(UNKNOWN_PART) && found?.routes.every((route) => isSameServer(at, route));

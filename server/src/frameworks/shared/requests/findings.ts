@@ -11,6 +11,8 @@ export interface RequestFinding {
   url: string;
   /** The framework that matches it to routes, where a URL does not. */
   protocol?: string;
+  /** With a `protocol`: the path that its client was pointed at, which chooses among routes of one name. */
+  endpoint?: string;
   /** It only looks like a request, and counts only if a route matches. */
   isGuess?: boolean;
   /** It is a request, but is only listed if a route matches. */
@@ -30,7 +32,10 @@ export interface BaseUrlFinding {
   url: string;
 }
 
-export interface Request extends Pick<RequestFinding, 'protocol' | 'isGuess' | 'isOptional' | 'sharedClient'> {
+export interface Request extends Pick<
+  RequestFinding,
+  'protocol' | 'endpoint' | 'isGuess' | 'isOptional' | 'sharedClient'
+> {
   url: Value | undefined;
   /** Undefined means GET. */
   method: Value | undefined;

@@ -51,6 +51,11 @@ export function preferOwn(match: Match | undefined, repo: string): Match | undef
   return match && own.length > 0 ? { ...match, routes: own } : match;
 }
 
+export function preferUnder(match: Match | undefined, endpoint: string | undefined): Match | undefined {
+  const under = endpoint ? match?.routes.filter(({ pattern }) => pattern.includes(`${endpoint}/`)) : undefined;
+  return match && under?.length ? { ...match, routes: under } : match;
+}
+
 /** For a URL that names its route. A namespace before the name is only used to choose among namesakes. */
 export function matchAlias(routes: readonly Route[], method: string | undefined, url: string): Match | undefined {
   const start = url.indexOf(NAMED_ROUTE);
