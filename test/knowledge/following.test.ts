@@ -47,6 +47,20 @@ describe('evidence that follows its code', () => {
     assert.equal((await after({ 'fees.ts': OTHER + fee('storageFee', 100) })).target, undefined);
   });
 
+  it('does not take a look-alike that was written after the claim, and lived beside its code', async () => {
+    const { after, root } = await claimOn('lateFee', { 'fees.ts': fee('lateFee') });
+    await after({ 'fees.ts': fee('lateFee') + fee('damageFee', 500) });
+    commitAll(root);
+    applyEdits(root, { 'fees.ts': fee('damageFee', 500) });
+    commitAll(root);
+    assert.equal((await after({})).target, undefined);
+  });
+
+  it('does not take a new function that is just as like a sibling', async () => {
+    const { after } = await claimOn('lateFee', { 'fees.ts': fee('lateFee') + fee('damageFee', 500) });
+    assert.equal((await after({ 'fees.ts': fee('damageFee', 500) + fee('deposit', 100) })).target, undefined);
+  });
+
   it('asks where two places fit equally', async () => {
     const { after } = await claimOn('lateFee', { 'fees.ts': OTHER + fee('lateFee') });
     const { target, reason } = await after({ 'fees.ts': OTHER, 'a.ts': fee('lateFee'), 'b.ts': fee('lateFee') });

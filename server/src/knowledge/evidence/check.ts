@@ -10,10 +10,11 @@ import { hashOf } from '../../text/hash';
 import type { Checkout } from '../checkout';
 import { checkEntry } from './entries';
 import { wasMarkedAsText } from '../../changes/identity';
-import { followSymbol, type Trail } from './follow';
+import { followSymbol } from './follow';
 import { checkRange } from './ranges';
 import { checkRoute, checkTable, findTable, handlerOf } from './surface';
 import { checkFile, checkSymbol } from './symbols';
+import type { Trail } from './trail';
 import { syntaxErrorIn } from './verdict';
 
 const MAX_IMPORTERS = 300;

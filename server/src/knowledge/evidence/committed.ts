@@ -14,9 +14,11 @@ import { findWindows, type Lines } from './windows';
 /** What was not committed when it was checked is looked for in this many of the file's later commits. */
 const MAX_LATER_COMMITS = 5;
 
-function pastFile(
+type FilePlace = Pick<Location, 'repo' | 'path'>;
+
+export function pastFile(
   project: Project,
-  { repo, path }: Location,
+  { repo, path }: FilePlace,
   commit: string | undefined,
 ): Promise<PastFile | undefined> {
   const repository = project.repositories.find(({ id }) => id === repo);
@@ -29,7 +31,7 @@ function pastFile(
 
 export async function committedSymbol(
   project: Project,
-  place: Location & { commit?: string },
+  place: FilePlace & { commit?: string },
   qualifiedName: string,
 ): Promise<string | undefined> {
   const file = await pastFile(project, place, place.commit);
