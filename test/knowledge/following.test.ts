@@ -61,6 +61,28 @@ describe('evidence that follows its code', () => {
     assert.equal((await after({ 'fees.ts': fee('damageFee', 500) + fee('deposit', 100) })).target, undefined);
   });
 
+  it('does not take a later method of its name in another class', async () => {
+    const hashed = (owner: string, field: string) =>
+      `class ${owner}:\n    def __hash__(self) -> int:\n        return hash((self.key, self.kind, self.${field}))\n`;
+    const { after } = await claimOn('Loan.__hash__', { 'loan.py': hashed('Loan', 'book'), 'other.ts': OTHER });
+    await after({ 'loan.py': null });
+    assert.equal((await after({ 'shelf.py': hashed('Shelf', 'room') })).target, undefined);
+  });
+
+  it("does not take a new plugin's method for that of a plugin which is gone", async () => {
+    const plugin = (name: string) => `
+      export class ${name}Login {
+        async profile(token: string) {
+          const response = await fetch(this.profileUrl, { headers: { authorization: token } });
+          const body = await response.json();
+          return { id: body.id, email: body.email, name: body.${name}Name };
+        }
+      }
+    `;
+    const { after } = await claimOn('OakLogin.profile', { 'oak.ts': plugin('Oak'), 'elm.ts': plugin('Elm') });
+    assert.equal((await after({ 'oak.ts': null, 'ash.ts': plugin('Ash') })).target, undefined);
+  });
+
   it('asks where two places fit equally', async () => {
     const { after } = await claimOn('lateFee', { 'fees.ts': OTHER + fee('lateFee') });
     const { target, reason } = await after({ 'fees.ts': OTHER, 'a.ts': fee('lateFee'), 'b.ts': fee('lateFee') });

@@ -12,7 +12,7 @@ import { sketchIn, sketchOfSymbol, type Trail } from './trail';
 
 /** The likeness that it takes to be the same code, edited: the less else is the same, the more. */
 const LEAST_LIKENESS = { moved: 0.4, movedToOtherOwner: 0.65, renamedAlike: 0.6, renamed: 0.8, movedAndRenamed: 0.8 };
-/** Slighter code, in pairs of words, is like too much else to be known under another name. */
+/** Slighter code, in pairs of words, is like too much else to be known under another name or owner. */
 const LEAST_SIZE = { renamed: 12, movedAndRenamed: 25 };
 const EQUAL_WITHIN = 0.08;
 const MAX_FILES_SEARCHED = 12;
@@ -45,15 +45,15 @@ export async function editedElsewhere(checkout: Checkout, trail: Trail, evidence
     filesWithWordsOf(index, evidence.text ?? '')
       .filter((file) => file !== key && splitFileKey(file).repo === splitFileKey(key).repo)
       .flatMap(newIn);
-  const mayBeRenamed = !trail.isLost && sketch.length >= LEAST_SIZE.renamed;
+  const goesByLikeness = !trail.isLost && sketch.length >= LEAST_SIZE.renamed;
   // Only a commit tells whether a symbol of another name, in another file, is new.
-  const mayBeBoth = mayBeRenamed && sketch.length >= LEAST_SIZE.movedAndRenamed && trail.commit !== undefined;
+  const mayBeBoth = goesByLikeness && sketch.length >= LEAST_SIZE.movedAndRenamed && trail.commit !== undefined;
   const searches = [
     // A member's name, such as `render`, says little once its owner is another.
-    () => alike(namesakes, LEAST_LIKENESS.movedToOtherOwner),
+    () => (goesByLikeness ? alike(namesakes, LEAST_LIKENESS.movedToOtherOwner) : []),
     () => alike(index.symbolsNamed(mark.name).filter(isUnwrapped), LEAST_LIKENESS.movedToOtherOwner),
-    () => (mayBeRenamed ? alike(withLikeName(), LEAST_LIKENESS.renamedAlike) : []),
-    () => (mayBeRenamed ? alike(newIn(key), LEAST_LIKENESS.renamed) : []),
+    () => (goesByLikeness ? alike(withLikeName(), LEAST_LIKENESS.renamedAlike) : []),
+    () => (goesByLikeness ? alike(newIn(key), LEAST_LIKENESS.renamed) : []),
     () => (mayBeBoth ? alike(elsewhere(), LEAST_LIKENESS.movedAndRenamed) : []),
   ];
   for (const search of searches) {
@@ -93,7 +93,17 @@ async function withoutLookAlikes(checkout: Checkout, trail: Trail, candidates: C
     const existed = then && (await committedSymbol(project, then, symbol.qualifiedName)) !== undefined;
     if (!existed) heirs.push({ symbol, score });
   }
-  return heirs;
+  return heirs.filter((heir) => keyOf(heir.symbol) === trail.key || !isOneOfMany(checkout, heir, heirs));
+}
+
+/** Whether other classes have a method of its name that is just as like it, as the plugins of one interface do. */
+function isOneOfMany(checkout: Checkout, { symbol, score }: Candidate, heirs: Candidate[]): boolean {
+  if (symbol.kind !== 'method') return false;
+  const sketch = sketchOfSymbol(checkout, symbol);
+  return checkout.index
+    .symbolsNamed(symbol.name)
+    .filter(({ id }) => !heirs.some((heir) => heir.symbol.id === id))
+    .some((other) => likeness(sketch, sketchOfSymbol(checkout, other)) >= score - EQUAL_WITHIN);
 }
 
 function nameFit(a: string, b: string): number {
