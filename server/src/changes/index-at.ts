@@ -21,6 +21,7 @@ export interface Rollback {
   /** Indexed files that the commit lacks, or whose old content cannot be read. */
   removed: FileKey[];
   skipped: SkippedFile[];
+  linksOnly?: FileChanges['linksOnly'];
 }
 
 /**
@@ -97,13 +98,13 @@ function differingFrom(repository: Repository, commit: string): Promise<string[]
 export async function rolledBack(
   project: Project,
   index: IndexReader,
-  { restored, removed, skipped }: Rollback,
+  { restored, removed, skipped, linksOnly }: Rollback,
   call: CallOptions = {},
 ): Promise<IndexReader> {
   const contents = new Map<FileKey, Uint8Array | undefined>(removed.map((key) => [key, undefined]));
   for (const { repo, path, bytes } of restored) contents.set(fileKey(repo, path), bytes);
   const draft = new Draft(index.documents);
-  const changes: FileChanges = { touched: restored, removed, skipped, contents, settingsChanged: false };
+  const changes: FileChanges = { touched: restored, removed, skipped, contents, settingsChanged: false, linksOnly };
   await new IndexUpdate(project, draft, changes).run(index.documents.meta?.signature ?? '', { signal: call.signal });
   return new IndexReader(
     new IndexDocuments(new OverlayReader(index.documents.reader, draft.finish())),

@@ -20,6 +20,8 @@ export interface FileChanges {
   contents?: ReadonlyMap<FileKey, Uint8Array | undefined>;
   /** The configuration's `env` or `rules`, or a file that import resolution read, has changed. */
   settingsChanged: boolean;
+  /** For a draft of which only the surface is read: no other file is linked again. */
+  linksOnly?: ReadonlySet<FileKey>;
 }
 
 /** A file that grows past this is for the scan to judge. */

@@ -124,7 +124,8 @@ export class IndexUpdate {
       this.inputs = {};
       surface.needsAssembly();
     }
-    const parsed = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
+    const outdated = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
+    const parsed = outdated.filter((key) => this.changes.linksOnly?.has(key) ?? true);
     const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
     const source = projectCode({

@@ -3,11 +3,12 @@ import { rolledBack } from '../../changes/index-at';
 import type { FileToParse } from '../../indexer/parse-file';
 import type { SymbolFact } from '../../model/facts';
 import type { IndexedFile } from '../../model/graph';
-import type { FileKey } from '../../model/ids';
+import { type FileKey, fileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { Project } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
 import { readProjectFile } from '../../project/read-file';
+import { lookupKey } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
 import type { PastFiles } from './past-files';
 import { isCode, isManifest, textOf } from './past-files';
@@ -68,7 +69,12 @@ export async function pastCode(
   };
   const removed = laterMigrations(project, addedSince, wanted.surface);
   if (restored.length + removed.length === 0) return past;
-  const { nodes } = (await rolledBack(project, index, { restored, removed, skipped: [] })).surface();
+  // An importer that neither declares nor uses anything of a framework today is taken not to have done so then.
+  const linksOnly = new Set([
+    ...restored.map(({ repo, path }) => fileKey(repo, path)),
+    ...index.documents.filesWith(lookupKey.hasFindings),
+  ]);
+  const { nodes } = (await rolledBack(project, index, { restored, removed, skipped: [], linksOnly })).surface();
   return { ...past, routes: nodes.route, tables: nodes.table };
 }
 
