@@ -33,6 +33,14 @@ describe('manifests', () => {
       ),
       ['4 fastapi *', '8 ruff 1'],
     );
+    assert.deepEqual(
+      await dependenciesOf('setup.cfg', '[options]\ninstall_requires =\n  Flask>=2\n# soon\n  pony\nzip_safe = no\n'),
+      ['3 flask >=2', '5 pony *'],
+    );
+    assert.deepEqual(
+      await dependenciesOf('setup.py', 'NEEDS = [\n  "celery[redis]",  # it\'s jobs\n]\nsetup(install_requires=NEEDS)'),
+      ['2 celery *'],
+    );
     assert.deepEqual(await dependenciesOf('Pipfile', '[packages]\ndjango = "*"'), ['2 django *']);
   });
 

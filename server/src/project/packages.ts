@@ -4,7 +4,7 @@ import { redactSecrets } from '../text/redact';
 import { parsePythonManifest } from './python-packages';
 
 const MANIFEST =
-  /(?:^|\/)(?:package\.json|pyproject\.toml|Pipfile|(?:[\w.-]+[-_])?requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/i;
+  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:[\w.-]+[-_])?requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/i;
 const NPM_SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 export function isManifest(path: string): boolean {

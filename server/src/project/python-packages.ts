@@ -4,14 +4,13 @@ import { isJsonObject } from '../platform/state-format';
 type Manifest = Pick<PackageInfo, 'name' | 'dependencies'>;
 type Requirement = { name: string; range: string };
 
-/** `pyproject.toml`, a `Pipfile` or a requirements file. Names are normalized as PyPI does: `Flask_Login` is `flask-login`. */
+/** `pyproject.toml`, setuptools' files, a `Pipfile` or a requirements file. Names are normalized as PyPI does: `Flask_Login` is `flask-login`. */
 export async function parsePythonManifest(path: string, text: string): Promise<Manifest | undefined> {
-  if (/\.txt$/i.test(path)) {
-    const dependencies = text.split('\n').flatMap((line, index) => {
-      const requirement = parseRequirement(line.replace(/(?:^|\s)#.*/, ''));
-      return requirement ? [{ ...requirement, line: index + 1 }] : [];
-    });
-    return { dependencies };
+  if (/\.txt$/i.test(path)) return { dependencies: requirementsByLine(text, 1) };
+  if (/\.(cfg|py)$/i.test(path)) {
+    const dependencies = /\.py$/i.test(path) ? requirementsOfSetupScript(text) : requirementsOfSetupConfig(text);
+    // Many only configure tools, or read their list from another file.
+    return dependencies.length > 0 ? { dependencies } : undefined;
   }
   const { parse } = await import('smol-toml');
   const file: unknown = parse(text);
@@ -59,6 +58,36 @@ export async function parsePythonManifest(path: string, text: string): Promise<M
   }
   const name = at(file, 'project', 'name') ?? at(poetry, 'name');
   return { name: typeof name === 'string' ? normalizeName(name) : undefined, dependencies };
+}
+
+function requirementsByLine(text: string, firstLine: number): Manifest['dependencies'] {
+  return text.split('\n').flatMap((line, index) => {
+    const requirement = parseRequirement(line.replace(/(?:^|\s)#.*/, ''));
+    return requirement ? [{ ...requirement, line: firstLine + index }] : [];
+  });
+}
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+function requirementsOfSetupConfig(text: string): Manifest['dependencies'] {
+  const match = /^install[_-]requires[ \t]*[=:](.*(?:\n(?:[ \t#].*)?$)*)/m.exec(text);
+  return match ? requirementsByLine(match[1] ?? '', lineAt(text, match.index)) : [];
+}
+
+/** The script is never run, so only a list that is written out counts: in place, or under a name. */
+function requirementsOfSetupScript(text: string): Manifest['dependencies'] {
+  const name = /\binstall_requires\s*=\s*(\w+)\s*[,)]/.exec(text)?.[1] ?? 'install_requires';
+  const start = new RegExp(String.raw`\b${name}\s*=\s*[[(]`).exec(text);
+  if (!start) return [];
+  const offset = start.index + start[0].length;
+  const dependencies: Manifest['dependencies'] = [];
+  for (const token of text.slice(offset).matchAll(/#.*|(["'])(.*?)\1|[^\s,]/g)) {
+    const [written, quote, entry = ''] = token;
+    if (!quote && !written.startsWith('#')) break;
+    const requirement = parseRequirement(entry);
+    if (requirement) dependencies.push({ ...requirement, line: lineAt(text, offset + token.index) });
+  }
+  return dependencies;
 }
 
 /** One line of PEP 508, or pip's `URL#egg=name`. */
