@@ -17,7 +17,7 @@ const MESSAGES: Record<Gap['kind'], (name: string) => string> = {
   query: (name) =>
     `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
   guard: (name) =>
-    `${name} runs before every request and can refuse one, but picks the paths in its own code. Read it: it may guard some of these.`,
+    `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'A member is picked by a computed name here. Read the code to see which.',
 };
 

@@ -54,6 +54,7 @@ import { tsRest } from './ts-rest';
 import { typeorm } from './typeorm';
 import { uiRouters } from './ui-routers';
 import { vue } from './vue';
+import { websockets } from './websockets';
 
 /** A folder gives one reader, or several where they are active under different packages. */
 export const FRAMEWORKS: readonly Framework[] = [
@@ -67,6 +68,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   astro,
   remix,
   trpc,
+  websockets,
   fastapi,
   flask,
   ninja,

@@ -34,7 +34,7 @@ export interface Guard {
   args?: string[];
   /** The symbols that make its checks. */
   code?: NodeId[];
-  /** It only tells another guard what to ask for, as a decorator with roles does. */
+  /** It refuses nobody by itself: it tells another guard what to ask for, or is off until it is configured. */
   isUnlisted?: true;
 }
 

@@ -8,10 +8,13 @@ import {
   instanceOf,
   is,
   layersOf,
+  memberValue,
+  optionsOf,
   type Tracer,
   type Value,
 } from '../api';
-import { functionOf } from '../shared/functions';
+import { callsIn, functionOf } from '../shared/functions';
+import { addGuardGap } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
 import { isGuardName } from '../shared/guards/guard-names';
 import { guardsOfHandler } from '../shared/guards/judge';
@@ -71,10 +74,14 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   );
   const decorators = decoratorsOf(functionOf(tracer, action));
   const ofAction = decorators
+    .flatMap(optionsOf)
     .map((it) => callNamed(it, 'action')?.argument('permission_classes'))
     .find((it) => is(it, 'array'));
-  const declared = evaluator.ownMember(view, 'permission_classes');
-  const permissions = ofAction ?? (is(declared, 'external') ? undefined : declared);
+  const declared = permissionsInBody(tracer, view);
+  const permissions = ofAction ?? declared;
+  const chooser = permissionChooser(tracer, view);
+  const replacesDefaults =
+    chooser !== undefined && !callsIn(tracer, chooser).some(({ name }) => name === 'get_permissions');
   const mixinGuard = (name: string): Guard => {
     const args = name.startsWith('Permission') ? plainTextsIn(evaluator.ownMember(view, 'permission_required')) : [];
     return args.length > 0 ? { name, args } : { name };
@@ -88,8 +95,28 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     ...permissionGuards(permissions),
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
-  const choosesItself = permissions !== undefined || viewMethod(view, 'get_permissions', tracer) !== undefined;
+  const isOpen = bases.some(({ parent }) => parent?.name === 'ObtainAuthToken');
+  const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
   return { guards, guardGroups: groupsOf(isRest, choosesItself, [onClass, appliedBy(decoratorsOf(dispatch))]) };
+}
+
+/** What a method assigns holds only for some actions. */
+function permissionsInBody({ evaluator }: Tracer, view: ClassValue): Value | undefined {
+  for (const layer of layersOf(evaluator, instanceOf(view))) {
+    const member = layer.class.facts.members.find(({ name, symbol }) => name === 'permission_classes' && symbol);
+    const value = member && memberValue(evaluator, view, layer, member);
+    if (member) return is(value, 'external') ? undefined : value;
+  }
+  return undefined;
+}
+
+/** A view's own `get_permissions`, which is a blind spot. */
+function permissionChooser(tracer: Tracer, view: ClassValue): FunctionValue | undefined {
+  const chooser = functionOf(tracer, viewMethod(view, 'get_permissions', tracer));
+  if (!chooser) return undefined;
+  const { owner, line } = chooser.file.scope(chooser.scope);
+  addGuardGap(tracer, owner, chooser.file, line);
+  return chooser;
 }
 
 /** The decorators inside each `method_decorator(...)`. */

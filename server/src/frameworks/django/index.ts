@@ -2,6 +2,7 @@ import type { Framework } from '../framework';
 import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
 import { djangoRest } from './rest-framework';
+import { djangoSettings } from './settings';
 import { djangoUrls } from './urls';
 
-export const django: Framework[] = [djangoUrls, djangoRest, djangoQueries, djangoMigrations];
+export const django: Framework[] = [djangoSettings, djangoUrls, djangoRest, djangoQueries, djangoMigrations];

@@ -11,6 +11,7 @@ import {
   known,
   layersOf,
   memberValue,
+  optionsOf,
   plainText,
   stepsOf,
   type Tracer,
@@ -64,9 +65,7 @@ export const djangoRest: Framework = {
     const router = tracer.identify(creation);
     const at = tracer.locate(call.file, call.facts.line);
     const middleware = namesIn(attribute(viewSet, 'permission_classes', tracer));
-    const [prefix = ''] = textsIn(call.argument('prefix', 0)).map((it) =>
-      fromConverterSyntax(fromRegularExpression(it)),
-    );
+    const prefix = registeredPath(call);
     for (const { method, path, handler } of viewSetRoutes(viewSet, tracer)) {
       const full = `${parentPath(creation)}${prefix}/${path}`;
       addEndpoint(tracer, {
@@ -82,6 +81,18 @@ export const djangoRest: Framework = {
     }
   },
 };
+
+/** With drf-extensions, what `register` returns registers below that view set's detail route. */
+function registeredPath(call: Call): string {
+  const [own = ''] = textsIn(call.argument('prefix', 0)).map((it) => fromConverterSyntax(fromRegularExpression(it)));
+  const lookups = plainTextsIn(keyword(call, 'parents_query_lookups'));
+  const parents: string[] = [];
+  for (let at = callNamed(call.receiver, 'register'); at; at = callNamed(at.receiver, 'register')) {
+    const [prefix = ''] = textsIn(at.argument('prefix', 0)).map(fromRegularExpression);
+    parents.unshift(`${prefix}/{parent_lookup_${lookups.pop() ?? 'pk'}}`);
+  }
+  return [...parents, own].join('/');
+}
 
 function creationOf(value: ExternalValue): Call | undefined {
   return stepsOf(value).find(({ call, parent }) => call && /(Default|Simple)Router$/.test(parent?.name ?? ''))?.call;
@@ -127,12 +138,13 @@ function viewSetRoutes(view: ClassValue, tracer: Tracer): { method: string; path
       seen.add(member.name);
       const action = tracer
         .evaluateAll(member.decorators, frame)
-        .map((it) => callNamed(it, 'action'))
+        .flatMap(optionsOf)
+        .map((it) => callNamed(it, 'action', 'detail_route', 'list_route'))
         .find(Boolean);
       if (!action) continue;
       const methods = plainTextsIn(keyword(action, 'methods', 0));
       const path =
-        base(keyword(action, 'detail') === true) +
+        base(keyword(action, 'detail') === true || action.name === 'detail_route') +
         fromRegularExpression(plainText(keyword(action, 'url_path')) ?? member.name);
       const handler = member.symbol && symbolId(owner.file.key, member.symbol);
       for (const method of methods.length ? methods : ['GET'])

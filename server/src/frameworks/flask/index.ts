@@ -1,7 +1,6 @@
 import { type Call, type FunctionValue, is, plainText, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
-import type { MiddlewareFinding } from '../shared/routing/findings';
+import { guardsOfDecorators } from '../shared/guards/layers';
 import { writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
@@ -15,6 +14,7 @@ import {
 import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
+import { addHook } from './hooks';
 
 const LIBRARY: RouterLibrary = {
   name: 'flask',
@@ -40,7 +40,8 @@ export const flask: Framework = {
   isProxy: (value) => value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path),
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
-    if (decorators.some((it) => writtenName(handler, it)?.endsWith('.before_request'))) addHook(handler, tracer);
+    if (decorators.some((it) => writtenName(handler, it)?.endsWith('.before_request')))
+      addHook(LIBRARY, handler, tracer);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const guards = guardsOfDecorators(tracer, handler);
       const middleware = otherDecorators(LIBRARY, handler, tracer);
@@ -76,17 +77,6 @@ function endpointNames(call: Call, { creation }: Router, { file, scope }: Functi
   const own = plainText(keyword(call, 'endpoint')) ?? file.scope(scope).owner.replace(/.*\./, '');
   const blueprint = creation?.name?.endsWith('Blueprint') ? plainText(creation.argument('name', 0)) : undefined;
   return blueprint === undefined ? [own] : [`${blueprint}.${own}`, own];
-}
-
-/** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
-function addHook(hook: FunctionValue, tracer: Tracer): void {
-  const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
-  const { decorators = [] } = hook.file.scope(hook.scope);
-  const holders = decorators.flatMap((it) => (typeof it === 'object' && it?.kind === 'member' ? [it.object] : []));
-  for (const { id } of guards.length > 0
-    ? tracer.evaluateAll(holders, hook.closure).flatMap((it) => pythonRoutersOf(LIBRARY, it, tracer))
-    : [])
-    tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: id, prefix: '', names: [], guards });
 }
 
 /** `Api(blueprint)` puts its resources on what it is given. */

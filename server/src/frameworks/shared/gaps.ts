@@ -31,11 +31,10 @@ export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'meth
   });
 }
 
-/** Reports the file's middleware, which refuses on paths that only its own code knows. */
-export function addGuardGap(tracer: Tracer, name: string): void {
-  const { file } = tracer;
-  const site = { ...tracer.locate(file, 1), from: symbolId(file.key, MODULE_SYMBOL) };
-  tracer.emit<GapFinding>({ kind: 'gap', gap: 'guard', name, ...site, trace: file.key });
+/** Reports a guard that refuses on requests which only its own code knows. */
+export function addGuardGap(tracer: Tracer, name: string, file = tracer.file, line = 1): void {
+  const site = { ...tracer.locate(file, line), from: symbolId(file.key, MODULE_SYMBOL) };
+  tracer.emit<GapFinding>({ kind: 'gap', gap: 'guard', name, ...site, trace: `${file.key}:${line}` });
 }
 
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */

@@ -8,12 +8,7 @@ import { externalRoot, is, type ModuleValue, UNKNOWN, type Value } from './value
 type ImportExpr = Extract<Expr, { kind: 'import' }>;
 
 /** The module that `specifier` resolved to from `file`. */
-export function moduleValue(
-  evaluator: Evaluator,
-  file: CodeFile,
-  specifier: string,
-  { key, folder }: Resolution,
-): Value {
+function moduleValue(evaluator: Evaluator, file: CodeFile, specifier: string, { key, folder }: Resolution): Value {
   if (key === undefined && folder === undefined) return externalRoot(specifier, file.semantics.packageOf(specifier));
   const target = evaluator.codebase.file(key);
   if (key !== undefined) evaluator.dependOn(target?.dependency ?? dependsOn.file(key));
@@ -135,4 +130,11 @@ export function exportNames(evaluator: Evaluator, { file }: ModuleValue): string
   const names = [...file.exports.keys(), ...evaluator.codebase.reexports(file).keys()];
   const own = names.filter((name) => name !== '=' && !name.startsWith('type:'));
   return [...new Set([...own, ...(is(whole, 'object') ? evaluator.keys(whole) : [])])];
+}
+
+/** The module that `specifier` would import from `from`. */
+export function moduleNamed(evaluator: Evaluator, from: CodeFile, specifier: string): Value {
+  const resolution = evaluator.codebase.resolver.resolve(from.key, specifier, from.semantics);
+  for (const probe of resolution.probes) evaluator.dependOn(probe);
+  return moduleValue(evaluator, from, specifier, resolution);
 }

@@ -1,4 +1,4 @@
-import type { ParameterFact } from '../../model/code-facts';
+import type { Expr, ParameterFact } from '../../model/code-facts';
 import type { Call } from './call';
 import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
@@ -67,7 +67,7 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
   const { loop, callback } = frame.file.scope(frame.scope);
   if (loop !== undefined && frame.parent) return itemOf(evaluator.evaluate(loop, frame.parent));
   const call = enclosingCall(evaluator, frame);
-  if (!call || !callback) return UNKNOWN;
+  if (!call || !callback) return (index === 0 && decoratedWith(frame)) || UNKNOWN;
   const { name = '', receiver } = call;
   if (receiver !== undefined && callback.position === 0) {
     const item = callbackItem(known(receiver), name, index);
@@ -79,6 +79,19 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
       is(call.result, 'external') && call.result.call === call ? call.result : externalStep(callee, '()', { call });
     return externalStep(called, '=>', { parameter: { argument: callback.position, index } });
   });
+}
+
+/** For the function that `@factory(...)` returns: the function below that decorator. */
+function decoratedWith(frame: Frame): Value | undefined {
+  const factory = frame.parent?.caller;
+  if (!factory) return undefined;
+  const { file, index, facts } = factory;
+  const isFactory = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === index;
+  const scope = file.scopesIn(facts.scope).find((it) => file.scope(it).decorators?.some(isFactory));
+  if (scope === undefined) return undefined;
+  const { result } = factory;
+  const isReturned = is(result, 'function') && result.file === frame.file && result.scope === frame.scope;
+  return isReturned ? { kind: 'function', file, scope, closure: factory.frame } : undefined;
 }
 
 function callbackItem(receiver: Value, method: string, index: number): Value | undefined {

@@ -7,7 +7,7 @@ import { layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import { argumentList, Frame } from '../evaluator/frame';
 import { enter } from '../evaluator/invoke';
-import { moduleValue } from '../evaluator/modules';
+import { moduleNamed } from '../evaluator/modules';
 import { enclosingCall, ITERATING_METHODS } from '../evaluator/parameters';
 import { codeFileAt, pathsUnder } from '../evaluator/project-files';
 import {
@@ -124,9 +124,7 @@ export class Tracer {
 
   /** The module that `specifier` names from `from`, for frameworks that import by string. */
   importModule(from: CodeFile, specifier: string): Value {
-    const resolution = this.evaluator.codebase.resolver.resolve(from.key, specifier, from.semantics);
-    for (const probe of resolution.probes) this.evaluator.dependOn(probe);
-    return moduleValue(this.evaluator, from, specifier, resolution);
+    return moduleNamed(this.evaluator, from, specifier);
   }
 
   /** Whether the project has this file, or that module under any extension. */

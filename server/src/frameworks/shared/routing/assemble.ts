@@ -1,5 +1,5 @@
 import type { Edge } from '../../../model/graph';
-import { surfaceId } from '../../../model/ids';
+import { lineKeyOf, surfaceId } from '../../../model/ids';
 import { type Guard, type Route, type Surface, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import { routeShape } from '../../api';
@@ -32,10 +32,11 @@ export function assembleRoutes(
     const { router, method, path, at, framework, handler } = endpoint;
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
     const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at);
+    const guarding = before.filter(({ spared }) => !spared?.some((alias) => endpoint.aliases?.includes(alias)));
     for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
-      const inherited = endpoint.liftsGuards ? [] : [...guards, ...before.flatMap((it) => it.guards)];
+      const inherited = endpoint.liftsGuards ? [] : [...guards, ...guarding.flatMap((it) => it.guards)];
       const allGuards = guardsOfRoute(endpoint, pattern, inherited, globalGuards);
       const route: Route = {
         id: surfaceId('route', at.repo, name),
@@ -63,7 +64,7 @@ export function assembleRoutes(
   const counted = [...endpoints].flatMap(([route, { isDescribed }]) =>
     isDescribed && inCode.has(routeShape(route.id)) ? [] : route,
   );
-  for (const route of bestInformed(counted).sort(compareLocations)) {
+  for (const route of bestInformed(counted, endpoints).sort(compareLocations)) {
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);
@@ -80,8 +81,8 @@ export function assembleRoutes(
 }
 
 /** A registration that is seen with its whole path is not listed again with an unknown part. */
-function bestInformed(routes: Route[]): Route[] {
-  const siteOf = ({ repo, path, line, method }: Route): string => `${repo}:${path}:${line} ${method}`;
+function bestInformed(routes: Route[], endpoints: ReadonlyMap<Route, EndpointFinding>): Route[] {
+  const siteOf = (route: Route): string => `${lineKeyOf(endpoints.get(route)?.addedAt ?? route)} ${route.method}`;
   const isWhole = ({ pattern, certainty, unknownEnv }: Route): boolean =>
     certainty === 'static' && (unknownEnv !== undefined || !pattern.includes(UNKNOWN_PART));
   const settled = new Set(routes.filter(isWhole).map(siteOf));

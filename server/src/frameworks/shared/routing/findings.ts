@@ -42,6 +42,8 @@ export interface EndpointFinding extends Traced {
   method: string;
   path: string;
   at: Location;
+  /** The call that adds it, where `at` is a decorator that makes that call. */
+  addedAt?: Location;
   handler?: NodeId;
   middleware: string[];
   guards?: Guard[];
@@ -66,6 +68,8 @@ export interface MiddlewareFinding {
   prefix: string;
   names: string[];
   guards: Guard[];
+  /** The aliases of endpoints that its guards let anyone reach. */
+  spared?: string[];
   /** Absent where it applies to what came before too. */
   at?: Location;
 }

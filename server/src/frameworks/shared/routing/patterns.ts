@@ -36,7 +36,7 @@ export function fromConverterSyntax(path: string): string {
 /** Django's `^users/(?P<id>\d+)/$`. */
 export function fromRegularExpression(source: string): string {
   let path = '';
-  const text = source.replace(/^\^|(\$|\\Z)$/g, '');
+  const text = source.replace(/^\^+|(\$|\\Z)$/g, '');
   for (let at = 0; at < text.length; at++) {
     const character = text.charAt(at);
     if (character === '\\') path += /[dwsS]/.test(text.charAt(++at)) ? '{param}' : text.charAt(at);

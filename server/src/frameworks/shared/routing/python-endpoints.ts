@@ -69,7 +69,17 @@ export function addTarget(
       paths,
       handler: handlerOf(value),
       guards: guardsOfView(tracer, value),
+      declaredBy: ownDecorator(tracer, call, value),
     });
+}
+
+/** The project's own decorator on `view`, if that is what makes `call`. */
+function ownDecorator(tracer: Tracer, call: Call, view: Value): Call | undefined {
+  if (!is(view, 'function')) return undefined;
+  const origin = tracer.originOf(call);
+  const { decorators = [] } = view.file.scope(view.scope);
+  const isOnView = origin.file === view.file && decorators.some((it) => isCall(it) && it.index === origin.index);
+  return isOnView ? origin : undefined;
 }
 
 /** A class-based view has a method for each verb that it serves. */

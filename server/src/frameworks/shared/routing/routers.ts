@@ -59,17 +59,22 @@ export interface Endpoints {
   guards?: Guard[];
   liftsGuards?: boolean;
   aliases?: string[];
+  /** Where they are listed, if not at the call that adds them. */
+  declaredBy?: Call;
 }
 
 export function addEndpoints(
   tracer: Tracer,
   call: Call,
   router: Router,
-  { methods, paths, handler, middleware = [], ...rest }: Endpoints,
+  { methods, paths, handler, middleware = [], declaredBy, ...rest }: Endpoints,
 ): void {
   declareRouter(tracer, router);
   const { framework, id, base, isGuess } = router;
-  const [at, trace] = [tracer.locate(call.file, call.facts.line), tracer.identify(call)];
+  const [site, trace] = [tracer.locate(call.file, call.facts.line), tracer.identify(call)];
+  const place = declaredBy
+    ? { at: tracer.locate(declaredBy.file, declaredBy.facts.line), addedAt: site }
+    : { at: site };
   for (const method of methods) {
     for (const path of paths) {
       const endpoint = {
@@ -77,7 +82,7 @@ export function addEndpoints(
         router: id,
         method: httpMethod(method),
         path: `${base}/${path}`,
-        at,
+        ...place,
         handler,
         middleware,
         ...rest,

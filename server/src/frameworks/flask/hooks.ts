@@ -1,0 +1,33 @@
+import { type FunctionValue, plainText, type Tracer } from '../api';
+import { callsIn } from '../shared/functions';
+import { addGuardGap } from '../shared/gaps';
+import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
+import type { MiddlewareFinding } from '../shared/routing/findings';
+import { writtenName } from '../shared/routing/handlers';
+import { pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+
+const TELLS_ROUTE = /^request\.(endpoint|path|url_rule|blueprint)\b/;
+
+/** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
+export function addHook(library: RouterLibrary, hook: FunctionValue, tracer: Tracer): void {
+  const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
+  if (guards.length === 0) return;
+  const { file } = hook;
+  const { decorators = [], owner, line } = file.scope(hook.scope);
+  const reads = file.code.reads?.filter(({ scope }) => scope === hook.scope) ?? [];
+  if (reads.some(({ value }) => TELLS_ROUTE.test(writtenName(hook, value) ?? '')))
+    addGuardGap(tracer, owner, file, line);
+
+  const spared = pagesRedirectedTo(hook, tracer);
+  const holders = decorators.flatMap((it) => (typeof it === 'object' && it?.kind === 'member' ? [it.object] : []));
+  for (const { id } of tracer.evaluateAll(holders, hook.closure).flatMap((it) => pythonRoutersOf(library, it, tracer)))
+    tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: id, prefix: '', names: [], guards, spared });
+}
+
+/** The page to which a hook sends those that it refuses has to be open to them. */
+function pagesRedirectedTo(hook: FunctionValue, tracer: Tracer): string[] {
+  const calls = callsIn(tracer, hook);
+  if (!calls.some(({ name }) => name === 'redirect')) return [];
+  const names = calls.flatMap((it) => (it.name === 'url_for' ? (plainText(it.at(0)) ?? []) : []));
+  return names.map((name) => name.replace(/^\./, ''));
+}
