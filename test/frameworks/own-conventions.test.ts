@@ -171,6 +171,79 @@ describe("a project's own way to set up routes", () => {
     assert.deepEqual(await guardsIn(engine), { 'GET /loans': ['needsKey'] });
   });
 
+  it('tells a handler from the error handler after it, and from the function that sets it up', async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('express'),
+      'app.js': `
+        const express = require('express');
+
+        function members(req, res, next) {
+          if (!req.user) return res.status(401).end();
+          next();
+        }
+        function listLoans(req, res) {}
+        function report(error, req, res, next) {}
+
+        function setUp(app, guard) {
+          app.get('/loans', guard, listLoans, report);
+          app.get(/^\\/hours(?:$|\\/(.*))/, (req, res) => {});
+          app.get('/fines', (req, res) => res.status(403).end());
+        }
+
+        setUp(express(), members);
+      `,
+    });
+    const { items } = await engine.run('entries', {});
+    const shown = items.map(({ name, handler, guards }) => [name, /#(\w+)$/.exec(handler)?.[1], guards]);
+    assert.deepEqual(shown.slice(1), [
+      ['GET /hours', undefined, []],
+      ['GET /loans', 'listLoans', ['guard']],
+    ]);
+  });
+
+  it('leads a view set to the model of the serializer that it picks', async () => {
+    const engine = await indexed(box, {
+      ...DJANGO,
+      'library/models.py': python(`
+        from django.db import models
+
+        class Book(models.Model):
+            title = models.TextField()
+      `),
+      'library/urls.py': python(`
+        from rest_framework import routers, serializers, viewsets
+        from .models import Book
+
+        class BookSerializer(serializers.ModelSerializer):
+            class Meta:
+                model = Book
+
+        class Books(viewsets.ModelViewSet):
+            def get_serializer_class(self):
+                return BookSerializer
+
+        router = routers.SimpleRouter()
+        router.register("books", Books)
+        urlpatterns = router.urls
+      `),
+    });
+    const { items } = await engine.run('trace', { target: 'POST /books' });
+    assert.deepEqual(
+      items.map(({ access, steps }) => [access, steps.at(-1).name]),
+      [['write', 'library_book']],
+    );
+  });
+
+  it('doubts an empty list of routes beside a folder of controllers', async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('some-web-framework'),
+      'src/controller/books.js': 'exports.indexAction = () => [];',
+      'src/controller/loans.js': 'exports.indexAction = () => [];',
+    });
+    const { complete, blindSpots } = await engine.run('routes', {});
+    assert.deepEqual([complete, blindSpots.map(({ name }) => name)], [false, ['src/controller/']]);
+  });
+
   it('lists the servers of ws', async () => {
     const engine = await indexed(box, {
       'package.json': manifest('ws'),

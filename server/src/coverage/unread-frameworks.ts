@@ -3,6 +3,7 @@ import { isTestPath } from '../languages/file-kinds';
 import { NODE_KINDS, type SurfaceKind } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import { controllersWithoutRoutes } from './controllers';
 import { ruleAdvice } from './gap-spots';
 
 /** What a package would add to the map, if it were read. */
@@ -14,7 +15,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
-      itty-router firebase-functions @azure/functions convex`,
+      thinkjs itty-router firebase-functions @azure/functions convex`,
     python: `tornado sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
       django-tastypie flask-appbuilder pecan web.py azure-functions`,
   },
@@ -30,7 +31,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   },
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
-      @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos`,
+      @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model`,
     python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject prisma',
   },
   request: { npm: 'request request-promise needle wretch alova @zodios/core @elysiajs/eden', python: 'uplink' },
@@ -59,7 +60,10 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
       }
     }
   }
-  return [...spots.values()];
+  const named = [...spots.values()];
+  const explained = new Set(named.map(({ repo }) => repo));
+  const suspected = !wanted || wanted.includes('route') ? controllersWithoutRoutes(index) : [];
+  return [...named, ...suspected.filter(({ repo }) => !explained.has(repo))];
 }
 
 function messageFor(name: string, hidden: Hidden): string {

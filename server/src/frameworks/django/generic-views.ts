@@ -1,11 +1,13 @@
 import {
   type Call,
+  choice,
   classMember,
   type ClassValue,
   type Evaluator,
   externalBases,
   instanceOf,
   is,
+  returnTypeOf,
   stepsOf,
   type Tracer,
   type Value,
@@ -33,7 +35,14 @@ export function savedModels(evaluator: Evaluator, value: Value | undefined): Cla
 export function madeByView({ name, receiver, callee, evaluator }: Call): Value | undefined {
   const made = /^get_(serializer|form)$/.exec(name ?? '')?.[1];
   if (!made || !is(receiver, 'instance') || !is(callee, 'external')) return undefined;
-  return classesOf(classMember(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
+  return classesOf(settingOf(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
+}
+
+/** A view sets `queryset`, or returns it from a `get_queryset` of its own; and so for its form and serializer. */
+function settingOf(evaluator: Evaluator, view: ClassValue, name: string): Value {
+  const getter = evaluator.ownMember(instanceOf(view), `get_${name}`);
+  const returned = is(getter, 'function') ? returnTypeOf(evaluator, getter) : null;
+  return choice([classMember(evaluator, view, name) ?? null, returned]);
 }
 
 /** A generic view queries its model in the library's code, so the use is put down to the class. */
@@ -45,7 +54,7 @@ export function readGenericView(view: ClassValue, tracer: Tracer): void {
     ...(bases.some((name) => WRITING_VIEW.test(name)) ? (['writes'] as const) : []),
   ];
   if (accesses.length === 0) return;
-  const attribute = (name: string): Value | undefined => classMember(evaluator, view, name);
+  const attribute = (name: string): Value => settingOf(evaluator, view, name);
   const [model] = [
     ...classesOf(attribute('model')),
     ...savedModels(evaluator, attribute('serializer_class')),

@@ -41,7 +41,7 @@ export const express: Framework = {
 };
 
 function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): void {
-  const last = call.count - 1;
+  const last = positionOfHandler(call);
   const hasPath = !router.paths || isPath(call, 0);
   // Koa's routes may be named: `get('user', '/users/:id', handler)`.
   const position = router.framework === 'koa' && call.count > 2 && typeof call.at(1) === 'string' ? 1 : 0;
@@ -60,6 +60,15 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
     ],
   });
+}
+
+/** The last argument, but for error handlers after it, which Express tells by their four parameters. */
+function positionOfHandler(call: Call): number {
+  const handlesErrors = (value: Value | undefined): boolean =>
+    is(value, 'function') && value.file.scope(value.scope).parameters.length === 4;
+  let position = call.count - 1;
+  while (position > 1 && handlesErrors(call.at(position))) position--;
+  return position;
 }
 
 function use(call: Call, router: NodeRouter, tracer: Tracer): void {

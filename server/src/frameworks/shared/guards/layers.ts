@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../../api';
 import { functionOf } from '../functions';
-import { handlerOf, namesIn, writtenName } from '../routing/handlers';
+import { handlerOf, namesIn, wrapperOf, writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
 import { flattened } from '../values';
 import { describeGuard } from './describe';
@@ -83,12 +83,7 @@ function isSameValue(a: Value, b: Value | undefined): boolean {
 
 /** The wrappers that a handler was put in, such as `withAuth(handler)`, as far as they can refuse. */
 export function guardsAround(tracer: Tracer, handler: Value | undefined, depth = 0): Guard[] {
-  const wrapped = known(handler ?? null);
-  const wrapper = is(wrapped, 'external')
-    ? wrapped.call
-    : is(wrapped, 'function') && wrapped.closure.args
-      ? wrapped.closure.caller
-      : undefined;
+  const wrapper = wrapperOf(known(handler ?? null));
   if (!wrapper || depth > MAX_WRAPPERS || is(wrapper.callee, 'class')) return [];
   if (wrapper.count > 0 && wrapper.args.every((it) => typeof it !== 'object') && depth === 0) return [];
   const inner = [...wrapper.args, ...(is(wrapper.callee, 'external') ? [wrapper.callee] : [])];

@@ -4,16 +4,13 @@ import { type Call, declarationOf, is, known, optionsOf, symbolOf, type Value } 
 import { flattened } from '../values';
 
 const MAX_WRAPPERS = 4;
+const ADDS_ROUTE = /^(get|post|put|patch|del|delete|all|head|options)$/;
 
 /** The symbol that does the work: the function itself, or the one inside wrappers such as `catchAsync(handler)`. */
 export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefined {
   if (depth > MAX_WRAPPERS) return undefined;
   for (const candidate of optionsOf(value ?? null)) {
-    const call = is(candidate, 'external')
-      ? candidate.call
-      : is(candidate, 'function') && candidate.closure.args
-        ? candidate.closure.caller
-        : undefined;
+    const call = wrapperOf(candidate);
     const wrapped = call?.args.flatMap((it) => flattened(it)).filter((it) => is(it, 'function') || is(it, 'external'));
     const found =
       wrapped
@@ -23,6 +20,16 @@ export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefin
     if (found) return found;
   }
   return undefined;
+}
+
+/** The call that made a handler. A function that sets up routes does not wrap the handlers that are written in it. */
+export function wrapperOf(handler: Value): Call | undefined {
+  if (is(handler, 'external')) return handler.call;
+  if (!is(handler, 'function') || !handler.closure.args) return undefined;
+  const { file, scope } = handler;
+  const taker = file.code.calls[file.scope(scope).callback?.call ?? -1]?.callee;
+  const isWrittenInRoute = typeof taker === 'object' && taker?.kind === 'member' && ADDS_ROUTE.test(taker.name);
+  return isWrittenInRoute ? undefined : handler.closure.caller;
 }
 
 /** The handler that a call takes at `position`, even where its value came out of a library. */

@@ -45,13 +45,19 @@ export function fromRegularExpression(source: string): string {
       const group = text.slice(at + 1, end);
       const isOptional = text.charAt(end + 1) === '?';
       const name = /^\?P<(\w+)>/.exec(group)?.[1];
-      if (character === '(' && group.startsWith('?:')) path += isOptional ? '' : fromRegularExpression(group.slice(2));
+      if (character === '(' && group.startsWith('?:')) path += isOptional ? '' : fromUnnamedGroup(group.slice(2));
       else if (!/^\?[=!]/.test(group)) path += `{${name ?? 'param'}${/\.[*+]$/.test(group) ? '*' : ''}}`;
       at = end;
     } else if (character === '.' && /[*+]/.test(text.charAt(at + 1))) path += '*';
     else if (!'?*+'.includes(character)) path += character;
   }
   return path;
+}
+
+/** `(?:$|/(.*))` may be left out, and `(?:json|xml)` is one part with several values. */
+function fromUnnamedGroup(group: string): string {
+  if (/^\$?\||\|\$?$/.test(group)) return '';
+  return /^[\w-]+(\|[\w-]+)+$/.test(group) ? '{param}' : fromRegularExpression(group);
 }
 
 function closingOf(text: string, start: number): number {
