@@ -244,6 +244,30 @@ describe("a project's own way to set up routes", () => {
     assert.deepEqual([complete, blindSpots.map(({ name }) => name)], [false, ['src/controller/']]);
   });
 
+  it('does not take a plugin for the handlers that are written in it', async () => {
+    const engine = await indexed(box, {
+      'package.json': manifest('fastify'),
+      'app.js': `
+        const app = require('fastify')();
+
+        app.register(require('./loans'), { prefix: '/loans' });
+      `,
+      'loans.js': `
+        module.exports = async function loans(app) {
+          async function renew() {}
+
+          app.get('/', async () => []);
+          app.put('/', renew);
+          app.route({ method: 'POST', url: '/', handler: async () => ({}) });
+        };
+      `,
+    });
+    const { items } = await engine.run('routes', {});
+    const lines = [];
+    for (const { handler } of items) lines.push((await engine.index()).symbol(handler).line);
+    assert.deepEqual(lines, [5, 7, 3]);
+  });
+
   it('lists the servers of ws', async () => {
     const engine = await indexed(box, {
       'package.json': manifest('ws'),

@@ -29,7 +29,10 @@ export function wrapperOf(handler: Value): Call | undefined {
   const { file, scope } = handler;
   const taker = file.code.calls[file.scope(scope).callback?.call ?? -1]?.callee;
   const isWrittenInRoute = typeof taker === 'object' && taker?.kind === 'member' && ADDS_ROUTE.test(taker.name);
-  return isWrittenInRoute ? undefined : handler.closure.caller;
+  const { caller } = handler.closure;
+  // A plugin is called by its library, and returns nothing.
+  const onlySetsUp = isWrittenInRoute || is(caller?.callee, 'external') || caller?.result === null;
+  return onlySetsUp ? undefined : caller;
 }
 
 /** The handler that a call takes at `position`, even where its value came out of a library. */
