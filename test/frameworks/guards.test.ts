@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
-import { indexed, manifest } from '../tools/indexed';
+import { indexed, manifest, python } from '../tools/indexed';
 import { useSandbox } from '../tools/sandbox';
-
-/** Python cannot be indented with the test that holds it. */
-const python = (text: string) => text.replaceAll(/^ {8}/gm, '');
 
 describe('guards', () => {
   const box = useSandbox();

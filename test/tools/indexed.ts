@@ -12,6 +12,9 @@ export async function initialized(root: string) {
   return engine;
 }
 
+/** Python cannot be indented with the test that holds it. */
+export const python = (text: string) => text.replaceAll(/^ {8}/gm, '');
+
 export const manifest = (...dependencies: string[]) =>
   JSON.stringify({ name: 'shop', dependencies: Object.fromEntries(dependencies.map((name) => [name, '*'])) });
 

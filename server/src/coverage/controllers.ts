@@ -4,7 +4,7 @@ import { addToList } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
 import { entriesByUrl } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
-import { ruleAdvice } from './gap-spots';
+import { ROUTE_RULE, ruleAdvice } from './gap-spots';
 
 const CONTROLLERS = /^(.*\/)?controllers?\//i;
 const LEAST_FILES = 2;
@@ -19,7 +19,7 @@ export function controllersWithoutRoutes(index: ProjectIndex): BlindSpot[] {
     const [first] = files;
     if (!first || files.length < LEAST_FILES || entriesByUrl(index.surface()).some((it) => it.repo === repo)) return [];
     const folder = CONTROLLERS.exec(first.path)?.[0] ?? '';
-    const remedy = ruleAdvice('PACKAGE#NAME', 'route: { method: $1, path: $2, handler: $3 }');
+    const remedy = ruleAdvice('PACKAGE#NAME', ROUTE_RULE);
     const message = `No route was found, although ${folder} holds controllers. Their framework may not be read. ${remedy}`;
     return blindSpot('framework', folder, { repo, path: first.path, line: 1 }, message, files.length);
   });

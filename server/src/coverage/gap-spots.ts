@@ -5,6 +5,8 @@ import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
 
+export const ROUTE_RULE = 'route: { method: $1, path: $2, handler: $3 }';
+
 export function ruleAdvice(call: string, effect: string): string {
   return `Describe it under rules: in ai-context.yaml, as { call: "${call}", ${effect} }.`;
 }

@@ -4,7 +4,7 @@ import { NODE_KINDS, type SurfaceKind } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { controllersWithoutRoutes } from './controllers';
-import { ruleAdvice } from './gap-spots';
+import { ROUTE_RULE, ruleAdvice } from './gap-spots';
 
 /** What a package would add to the map, if it were read. */
 export type Hidden = SurfaceKind | 'request';
@@ -38,7 +38,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
 };
 
 const REMEDY: Partial<Record<Hidden, string>> = {
-  route: 'route: { method: $1, path: $2, handler: $3 }',
+  route: ROUTE_RULE,
   job: 'handles: { kind: job, name: $1, handler: $2 }',
   event: 'handles: { kind: event, name: $1, handler: $2 }',
   table: 'writes: $1',

@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import type { PackageInfo } from '../model/project';
+import { lineCounter } from '../text/line-counter';
 import { redactSecrets } from '../text/redact';
 import { parsePythonManifest } from './python-packages';
 
@@ -41,15 +42,4 @@ async function parsePackageJson(text: string): Promise<Pick<PackageInfo, 'name' 
 
 function stringOf(node: Node | undefined): string | undefined {
   return node?.type === 'string' ? (node.value as string) : undefined;
-}
-
-/** Counts on from the last offset that it was asked for, as they mostly come in order. */
-function lineCounter(text: string): (offset: number) => number {
-  let at = 0;
-  let line = 1;
-  return (offset) => {
-    if (offset < at) [at, line] = [0, 1];
-    for (; at < offset; at++) if (text[at] === '\n') line++;
-    return line;
-  };
 }

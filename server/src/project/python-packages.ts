@@ -1,5 +1,6 @@
 import type { PackageInfo } from '../model/project';
 import { isJsonObject } from '../platform/state-format';
+import { lineCounter } from '../text/line-counter';
 
 type Manifest = Pick<PackageInfo, 'name' | 'dependencies'>;
 type Requirement = { name: string; range: string };
@@ -67,11 +68,9 @@ function requirementsByLine(text: string, firstLine: number): Manifest['dependen
   });
 }
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-
 function requirementsOfSetupConfig(text: string): Manifest['dependencies'] {
   const match = /^install[_-]requires[ \t]*[=:](.*(?:\n(?:[ \t#].*)?$)*)/m.exec(text);
-  return match ? requirementsByLine(match[1] ?? '', lineAt(text, match.index)) : [];
+  return match ? requirementsByLine(match[1] ?? '', lineCounter(text)(match.index)) : [];
 }
 
 /** The script is never run, so only a list that is written out counts: in place, or under a name. */
@@ -80,12 +79,13 @@ function requirementsOfSetupScript(text: string): Manifest['dependencies'] {
   const start = new RegExp(String.raw`\b${name}\s*=\s*[[(]`).exec(text);
   if (!start) return [];
   const offset = start.index + start[0].length;
+  const lineAt = lineCounter(text);
   const dependencies: Manifest['dependencies'] = [];
   for (const token of text.slice(offset).matchAll(/#.*|(["'])(.*?)\1|[^\s,]/g)) {
     const [written, quote, entry = ''] = token;
     if (!quote && !written.startsWith('#')) break;
     const requirement = parseRequirement(entry);
-    if (requirement) dependencies.push({ ...requirement, line: lineAt(text, offset + token.index) });
+    if (requirement) dependencies.push({ ...requirement, line: lineAt(offset + token.index) });
   }
   return dependencies;
 }

@@ -7,6 +7,7 @@ import {
   type FunctionValue,
   instanceOf,
   is,
+  type Layer,
   layersOf,
   memberValue,
   optionsOf,
@@ -77,7 +78,7 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     .flatMap(optionsOf)
     .map((it) => callNamed(it, 'action')?.argument('permission_classes'))
     .find((it) => is(it, 'array'));
-  const declared = permissionsInBody(tracer, view);
+  const declared = permissionsInBody(tracer, view, layers);
   const permissions = ofAction ?? declared;
   const chooser = permissionChooser(tracer, view);
   const replacesDefaults =
@@ -101,8 +102,8 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
 }
 
 /** What a method assigns holds only for some actions. */
-function permissionsInBody({ evaluator }: Tracer, view: ClassValue): Value | undefined {
-  for (const layer of layersOf(evaluator, instanceOf(view))) {
+function permissionsInBody({ evaluator }: Tracer, view: ClassValue, layers: Layer[]): Value | undefined {
+  for (const layer of layers) {
     const member = layer.class.facts.members.find(({ name, symbol }) => name === 'permission_classes' && symbol);
     const value = member && memberValue(evaluator, view, layer, member);
     if (member) return is(value, 'external') ? undefined : value;

@@ -13,7 +13,6 @@ import {
   memberValue,
   optionsOf,
   plainText,
-  stepsOf,
   type Tracer,
   type Value,
 } from '../api';
@@ -22,7 +21,7 @@ import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
 import { keyword, viewMethod } from '../shared/routing/python-routers';
 import { addEndpoint } from '../shared/routing/routers';
-import { callNamed, plainTextsIn, textsIn } from '../shared/values';
+import { callNamed, firstCallOf, plainTextsIn, textsIn } from '../shared/values';
 import { guardsOfClassView } from './guards';
 import { actionHandlers } from './views';
 
@@ -95,7 +94,7 @@ function registeredPath(call: Call): string {
 }
 
 function creationOf(value: ExternalValue): Call | undefined {
-  return stepsOf(value).find(({ call, parent }) => call && /(Default|Simple)Router$/.test(parent?.name ?? ''))?.call;
+  return firstCallOf(value, /(Default|Simple)Router$/);
 }
 
 /** `NestedSimpleRouter(parent, 'users', lookup='user')` serves below the parent's detail route. */

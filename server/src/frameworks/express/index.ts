@@ -11,8 +11,8 @@ import {
   type NodeRouter,
   nodeRoutersOf,
   pathsAt,
-  VERBS,
 } from '../shared/routing/node-routers';
+import { VERBS } from '../shared/routing/node-verbs';
 import { addEndpoints, addMount } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';

@@ -1,6 +1,7 @@
-import { is, known, stepsOf } from '../api';
+import { is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, membersBefore } from '../shared/requests/findings';
+import { firstCallOf } from '../shared/values';
 
 /** `client.users[':id'].$get()`. */
 export const honoClient: Framework = {
@@ -13,7 +14,7 @@ export const honoClient: Framework = {
     const method = /^\$(get|post|put|patch|delete)$/.exec(callee.name ?? '')?.[1];
     if (method === undefined) return;
     const segments = membersBefore(callee).map((name) => (name === 'index' ? '' : name.replace(/^:(\w+).*/, '{$1}')));
-    const creation = stepsOf(callee).find((step) => step.call)?.call;
+    const creation = firstCallOf(callee);
     addRequest(tracer, call, { url: `/${segments.join('/')}`, method, base: creation?.at(0) });
   },
 };

@@ -1,7 +1,8 @@
 import { dependsOn } from '../../model/dependencies';
-import { type Evaluator, type ExternalValue, is, plainText, stepsOf, UNKNOWN, type Value } from '../api';
+import { type Evaluator, type ExternalValue, is, plainText, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { callsIn } from '../shared/functions';
+import { firstCallOf } from '../shared/values';
 
 /** `c.var.name` and `c.get('name')`: what the application's type declares, or what its middleware sets. */
 export const honoContext: Framework = {
@@ -20,7 +21,7 @@ function variable(
   name: string | undefined,
 ): Value | undefined {
   if (!context?.parameter || !context.package.includes('hono') || name === undefined) return undefined;
-  const creation = stepsOf(context).find(({ call }) => call)?.call;
+  const creation = firstCallOf(context);
   if (!creation) return undefined;
   const declared = evaluator.member(evaluator.member(creation.typeArgs[0], 'Variables'), name);
   if (declared !== null && declared !== UNKNOWN) return declared;

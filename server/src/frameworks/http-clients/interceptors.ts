@@ -14,10 +14,11 @@ import {
   type Value,
 } from '../api';
 import type { Request } from '../shared/requests/findings';
+import { firstCallOf } from '../shared/values';
 
 /** A request as the interceptors leave it that are added where its axios instance is made. */
 export function intercepted(request: Request, callee: ExternalValue): Request {
-  const creation = callee.package === 'axios' ? stepsOf(callee).find(({ call }) => call)?.call : undefined;
+  const creation = callee.package === 'axios' ? firstCallOf(callee) : undefined;
   let { url, base } = request;
   for (const [field, expr, frame] of creation ? assignmentsFor(creation) : []) {
     if (field === 'baseURL') base = creation?.evaluator.evaluate(expr, frame);

@@ -7,6 +7,7 @@ import {
   known,
   optionsOf,
   plainText,
+  stepsOf,
   textsOf,
   type Value,
 } from '../api';
@@ -44,6 +45,11 @@ export function plainTextsIn(value: Value | undefined): string[] {
 /** The library call that gave this value, if its callee has one of these names. */
 export function callNamed(value: Value | undefined, ...names: string[]): Call | undefined {
   return is(value, 'external') && value.call && names.includes(value.parent?.name ?? '') ? value.call : undefined;
+}
+
+/** The first call on the way to a library's value, such as the one that made a client. `maker` tests its callee's name. */
+export function firstCallOf(value: ExternalValue, maker?: RegExp): Call | undefined {
+  return stepsOf(value).find(({ call, parent }) => call && (!maker || maker.test(parent?.name ?? '')))?.call;
 }
 
 /** The name that a library function goes by. A default export takes that of its module: `lodash/debounce`. */

@@ -1,7 +1,7 @@
-import { type ExternalValue, is, known, stepsOf } from '../api';
+import { type ExternalValue, is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, membersBefore } from '../shared/requests/findings';
-import { flattened, option, textsIn } from '../shared/values';
+import { firstCallOf, flattened, option, textsIn } from '../shared/values';
 
 const TRPC_QUERY =
   /^(query|fetch|prefetch|ensureData|use(Suspense|Prefetch)?(Infinite)?Query|(infinite)?[qQ]ueryOptions|subscribe|useSubscription|subscriptionOptions)$/;
@@ -25,7 +25,7 @@ export const trpcClient: Framework = {
 
 /** The known end of the URL that the client's link was given. */
 function endpointOf(callee: ExternalValue): string | undefined {
-  const creation = stepsOf(callee).find(({ call }) => call)?.call;
+  const creation = firstCallOf(callee);
   if (!creation) return undefined;
   const { evaluator } = creation;
   const links = flattened(option(evaluator, creation.at(0), 'links'));

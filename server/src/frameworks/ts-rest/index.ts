@@ -1,15 +1,4 @@
-import {
-  type Call,
-  type Evaluator,
-  is,
-  keysOf,
-  known,
-  plainText,
-  stepsOf,
-  symbolOf,
-  type Tracer,
-  type Value,
-} from '../api';
+import { type Call, type Evaluator, is, keysOf, known, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import type { NestRoute } from '../nest/findings';
 import { guardsOfMethod } from '../nest/guards';
@@ -20,7 +9,7 @@ import { handlerOf } from '../shared/routing/handlers';
 import { nodeRoutersOf } from '../shared/routing/node-routers';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { addEndpoints, type Router } from '../shared/routing/routers';
-import { option } from '../shared/values';
+import { firstCallOf, option } from '../shared/values';
 
 const MAX_NESTING = 6;
 const NEST_HANDLER = /^TsRest(Handler)?$/;
@@ -65,7 +54,7 @@ export const tsRest: Framework = {
     const callee = known(call.callee);
     if (!is(callee, 'external') || !callee.package.startsWith('@ts-rest/')) return;
     const called = CLIENT_CALL.exec(callee.path)?.[1];
-    const client = stepsOf(callee).find((step) => step.call)?.call;
+    const client = firstCallOf(callee);
     if (called !== undefined && client) {
       const operation = operationsOf(call.evaluator, client.at(0)).find(({ keys }) => keys.join('.') === called);
       const base = option(call.evaluator, client.at(1), 'baseUrl');

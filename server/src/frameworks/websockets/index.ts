@@ -1,9 +1,9 @@
-import { type Call, HOLE, is, known, stepsOf, type Value } from '../api';
+import { type Call, HOLE, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
 import { describeGuard } from '../shared/guards/describe';
 import { handlerAt } from '../shared/routing/handlers';
 import { addEndpoint } from '../shared/routing/routers';
-import { option, textsIn } from '../shared/values';
+import { firstCallOf, option, textsIn } from '../shared/values';
 
 /** A server of the `ws` package takes connections on its one path, or else on any. */
 export const websockets: Framework = {
@@ -35,6 +35,5 @@ export const websockets: Framework = {
 function serverOf(call: Call): Call | undefined {
   const server = known(call.receiver ?? null);
   if (!is(server, 'external') || server.package !== 'ws') return undefined;
-  return stepsOf(server).find(({ call: made, parent }) => made && /^(WebSocket)?Server$/.test(parent?.name ?? ''))
-    ?.call;
+  return firstCallOf(server, /^(WebSocket)?Server$/);
 }

@@ -14,7 +14,7 @@ import { findWindows, type Lines } from './windows';
 /** What was not committed when it was checked is looked for in this many of the file's later commits. */
 const MAX_LATER_COMMITS = 5;
 
-type FilePlace = Pick<Location, 'repo' | 'path'>;
+export type FilePlace = Pick<Location, 'repo' | 'path'>;
 
 export function pastFile(
   project: Project,

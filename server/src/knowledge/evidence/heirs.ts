@@ -1,5 +1,5 @@
 import { isNewSince, newNamesakes } from '../../changes/identity';
-import { likeness } from '../../changes/likeness';
+import { likeness, type Sketch } from '../../changes/likeness';
 import type { Evidence } from '../../model/evidence';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, splitFileKey } from '../../model/ids';
@@ -19,6 +19,7 @@ const MAX_FILES_SEARCHED = 12;
 
 interface Candidate {
   symbol: SymbolNode;
+  sketch: Sketch;
   score: number;
 }
 
@@ -28,7 +29,10 @@ export async function editedElsewhere(checkout: Checkout, trail: Trail, evidence
   const { key, mark, sketch } = trail;
   const alike = (symbols: readonly SymbolNode[], least: number): Candidate[] =>
     symbols
-      .map((symbol) => ({ symbol, score: likeness(sketch, sketchOfSymbol(checkout, symbol)) }))
+      .map((symbol) => {
+        const its = sketchOfSymbol(checkout, symbol);
+        return { symbol, sketch: its, score: likeness(sketch, its) };
+      })
       .filter(({ score }) => score >= least);
 
   const namesakes = newNamesakes(index, mark);
@@ -85,21 +89,20 @@ async function withoutLookAlikes(checkout: Checkout, trail: Trail, candidates: C
   const siblings = file?.symbols.filter(isBeside) ?? [];
 
   const heirs: Candidate[] = [];
-  for (const { symbol, score } of candidates) {
-    const sketch = sketchOfSymbol(checkout, symbol);
+  for (const candidate of candidates) {
+    const { symbol, sketch, score } = candidate;
     const rivals = siblings.filter(({ name }) => nameFit(name, symbol.name) >= nameFit(mark.name, symbol.name));
     if (rivals.some((it) => likeness(sketch, sketchIn(file?.text ?? '', it)) >= score - EQUAL_WITHIN)) continue;
     const then = symbol.repo === place.repo ? { ...symbol, commit } : undefined;
     const existed = then && (await committedSymbol(project, then, symbol.qualifiedName)) !== undefined;
-    if (!existed) heirs.push({ symbol, score });
+    if (!existed) heirs.push(candidate);
   }
   return heirs.filter((heir) => keyOf(heir.symbol) === trail.key || !isOneOfMany(checkout, heir, heirs));
 }
 
 /** Whether other classes have a method of its name that is just as like it, as the plugins of one interface do. */
-function isOneOfMany(checkout: Checkout, { symbol, score }: Candidate, heirs: Candidate[]): boolean {
+function isOneOfMany(checkout: Checkout, { symbol, sketch, score }: Candidate, heirs: Candidate[]): boolean {
   if (symbol.kind !== 'method') return false;
-  const sketch = sketchOfSymbol(checkout, symbol);
   return checkout.index
     .symbolsNamed(symbol.name)
     .filter(({ id }) => !heirs.some((heir) => heir.symbol.id === id))

@@ -1,8 +1,7 @@
-import type { Location } from '../../model/ids';
 import { runGit } from '../../platform/git';
 import { type Checkout, headsOf } from '../checkout';
 import { remembered } from '../remembered';
-import { committedSymbol } from './committed';
+import { committedSymbol, type FilePlace } from './committed';
 
 /** A symbol that left its file more changes ago than this is not looked for. */
 const MAX_CHANGES = 10;
@@ -10,7 +9,7 @@ const MAX_CHANGES = 10;
 /** The latest commit that has a symbol which is now gone from its file. */
 export async function lastCommitWith(
   checkout: Checkout,
-  { repo, path }: Pick<Location, 'repo' | 'path'>,
+  { repo, path }: FilePlace,
   qualifiedName: string,
 ): Promise<string | undefined> {
   const { project } = checkout;

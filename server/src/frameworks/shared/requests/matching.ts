@@ -47,13 +47,16 @@ export function matchByProtocol(
 
 /** Where several repositories serve one path, a repository's own client most likely calls its own server. */
 export function preferOwn(match: Match | undefined, repo: string): Match | undefined {
-  const own = match?.routes.filter((route) => route.repo === repo) ?? [];
-  return match && own.length > 0 ? { ...match, routes: own } : match;
+  return preferring(match, (route) => route.repo === repo);
 }
 
 export function preferUnder(match: Match | undefined, endpoint: string | undefined): Match | undefined {
-  const under = endpoint ? match?.routes.filter(({ pattern }) => pattern.includes(`${endpoint}/`)) : undefined;
-  return match && under?.length ? { ...match, routes: under } : match;
+  return endpoint ? preferring(match, ({ pattern }) => pattern.includes(`${endpoint}/`)) : match;
+}
+
+function preferring(match: Match | undefined, isPreferred: (route: Route) => boolean): Match | undefined {
+  const preferred = match?.routes.filter(isPreferred) ?? [];
+  return match && preferred.length > 0 ? { ...match, routes: preferred } : match;
 }
 
 /** For a URL that names its route. A namespace before the name is only used to choose among namesakes. */

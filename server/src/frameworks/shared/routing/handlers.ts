@@ -2,9 +2,9 @@ import type { Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import { type Call, declarationOf, is, known, optionsOf, symbolOf, type Value } from '../../api';
 import { flattened } from '../values';
+import { VERBS } from './node-verbs';
 
 const MAX_WRAPPERS = 4;
-const ADDS_ROUTE = /^(get|post|put|patch|del|delete|all|head|options)$/;
 
 /** The symbol that does the work: the function itself, or the one inside wrappers such as `catchAsync(handler)`. */
 export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefined {
@@ -28,7 +28,7 @@ export function wrapperOf(handler: Value): Call | undefined {
   if (!is(handler, 'function') || !handler.closure.args) return undefined;
   const { file, scope } = handler;
   const taker = file.code.calls[file.scope(scope).callback?.call ?? -1]?.callee;
-  const isWrittenInRoute = typeof taker === 'object' && taker?.kind === 'member' && ADDS_ROUTE.test(taker.name);
+  const isWrittenInRoute = typeof taker === 'object' && taker?.kind === 'member' && VERBS.has(taker.name);
   const { caller } = handler.closure;
   // A plugin is called by its library, and returns nothing.
   const onlySetsUp = isWrittenInRoute || is(caller?.callee, 'external') || caller?.result === null;

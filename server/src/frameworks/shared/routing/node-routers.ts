@@ -1,5 +1,6 @@
 import { type Call, type ExternalValue, is, type Tracer, type Value } from '../../api';
 import { flattened, option, textsIn } from '../values';
+import { VERBS } from './node-verbs';
 import { fromColonSyntax, fromRegularExpression, withOptionalParts } from './patterns';
 import { externalsOf, type Router } from './routers';
 
@@ -8,8 +9,6 @@ export interface NodeRouter extends Router {
   /** Set after Express's `route(path)`, whose verbs take no path. */
   paths?: string[];
 }
-
-export const VERBS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);
 
 /** Those that run before the handler. */
 export const FASTIFY_HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
