@@ -20,7 +20,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       django-tastypie flask-appbuilder pecan web.py azure-functions`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
-  graphql: { npm: '@pothos/core nexus', python: 'ariadne' },
+  graphql: { npm: 'nexus', python: 'ariadne' },
   job: {
     npm: 'bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash',
     python: 'procrastinate taskiq saq temporalio django-background-tasks',
@@ -50,20 +50,21 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
   const taught = new Set(project.config.rules.map(({ call }) => call.split('#')[0]));
   const manifests = index.packages().filter(({ path }) => !isTestPath(path));
   const spots = new Map<string, BlindSpot>();
+  const withUnreadRouter = new Set<string>();
   for (const hidden of wanted ?? (Object.keys(UNREAD) as Hidden[])) {
     for (const { repo, path, ecosystem, dependencies } of manifests) {
       const unread = UNREAD[hidden]?.[ecosystem].split(/\s+/) ?? [];
       for (const { name, line } of dependencies) {
         const isUnread = unread.includes(name.toLowerCase().replaceAll('_', '-')) && !taught.has(name);
-        if (isUnread && !spots.has(`${repo} ${name}`))
+        if (!isUnread) continue;
+        if (hidden === 'route') withUnreadRouter.add(repo);
+        if (!spots.has(`${repo} ${name}`))
           spots.set(`${repo} ${name}`, blindSpot('framework', name, { repo, path, line }, messageFor(name, hidden)));
       }
     }
   }
-  const named = [...spots.values()];
-  const explained = new Set(named.map(({ repo }) => repo));
   const suspected = !wanted || wanted.includes('route') ? controllersWithoutRoutes(index) : [];
-  return [...named, ...suspected.filter(({ repo }) => !explained.has(repo))];
+  return [...spots.values(), ...suspected.filter(({ repo }) => !withUnreadRouter.has(repo))];
 }
 
 function messageFor(name: string, hidden: Hidden): string {

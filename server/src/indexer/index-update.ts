@@ -6,7 +6,6 @@ import type { CodeFacts } from '../model/code-facts';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { PackageInfo, Project } from '../model/project';
-import { isManifest } from '../project/packages';
 import type { ScannedFile } from '../project/scan';
 import type { IndexDocuments } from '../store/index-documents';
 import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
@@ -110,7 +109,7 @@ export class IndexUpdate {
     this.packages.delete(key);
     this.changedParts.add('files').add('symbols');
     const { path } = splitFileKey(key);
-    if (affectsResolution(path) || isManifest(path) || key in this.inputs) this.linksEverything = true;
+    if (affectsResolution(path) || key in this.inputs) this.linksEverything = true;
   }
 
   private async link(pool: ParsePool, call: CallOptions): Promise<void> {
