@@ -22,3 +22,13 @@ export async function routesOf(box: Sandbox, files: Files) {
   const { items } = await (await indexed(box, files)).run('routes', {});
   return items.map(({ method, pattern }) => `${method} ${pattern}`).sort();
 }
+
+/** Each entry as `name → handler [guards]`, in order. */
+export async function entriesOf(box: Sandbox, files: Files, options = {}) {
+  const { items } = await (await indexed(box, files)).run('entries', options);
+  const line = ({ name, handler, guards, certainty }) => {
+    const parts = [name, handler && `→ ${handler.split('#')[1]}`, guards.length > 0 && `[${guards.join(', ')}]`];
+    return [...parts, certainty === 'inferred' && '(inferred)'].filter(Boolean).join(' ');
+  };
+  return items.map(line).sort();
+}

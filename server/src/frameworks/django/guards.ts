@@ -21,7 +21,7 @@ import { isGuardName } from '../shared/guards/guard-names';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
-import { handlerOf, namesIn } from '../shared/routing/handlers';
+import { handlerOf, namesIn, wrapperOf } from '../shared/routing/handlers';
 import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
 import { callNamed, option, plainTextsIn } from '../shared/values';
 
@@ -29,6 +29,9 @@ type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups'>;
 
 const REST_DEFAULTS = 'django rest framework';
 const LOGIN_MIDDLEWARE = 'django';
+const DJANGOS_LOGIN_MIDDLEWARE = 'django.contrib.auth.middleware.LoginRequiredMiddleware';
+/** Django's own mark, and those of the packages that did the job before it. */
+const EXEMPTS_FROM_LOGIN = /^(login_not_required|login_exempt|public|StrongholdPublicMixin|LoginNotRequiredMixin)$/;
 
 /** The guards that a settings module puts on every view. */
 export function readSettings(tracer: Tracer, setting: (name: string) => Value | undefined): void {
@@ -41,6 +44,9 @@ export function readSettings(tracer: Tracer, setting: (name: string) => Value | 
       tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo: tracer.file.repo, guards });
   };
   add(LOGIN_MIDDLEWARE, setting('MIDDLEWARE'), (name) => name === 'LoginRequiredMiddleware');
+  // Any other one has a list of open paths of its own.
+  for (const path of plainTextsIn(setting('MIDDLEWARE')))
+    if (path.endsWith('.LoginRequiredMiddleware') && path !== DJANGOS_LOGIN_MIDDLEWARE) addGuardGap(tracer, path);
   add(
     REST_DEFAULTS,
     option(tracer.evaluator, setting('REST_FRAMEWORK'), 'DEFAULT_PERMISSION_CLASSES'),
@@ -97,8 +103,9 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
   const isOpen = bases.some(({ parent }) => parent?.name === 'ObtainAuthToken');
+  const marks = [onClass, appliedBy(decoratorsOf(dispatch)), ...bases];
   const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
-  return { guards, guardGroups: groupsOf(isRest, choosesItself, [onClass, appliedBy(decoratorsOf(dispatch))]) };
+  return { guards, guardGroups: groupsOf(isRest, choosesItself, marks) };
 }
 
 /** What a method assigns holds only for some actions. */
@@ -132,5 +139,14 @@ function permissionGuards(classes: Value | undefined): Guard[] {
 /** The REST framework's views are exempt from Django's own middleware. */
 function groupsOf(isRest: boolean, hasOwnPermissions: boolean, decorators: Value[]): string[] {
   if (isRest) return hasOwnPermissions ? [] : [REST_DEFAULTS];
-  return decorators.flatMap(namesIn).includes('login_not_required') ? [] : [LOGIN_MIDDLEWARE];
+  return decorators.flatMap(namesIn).some((name) => EXEMPTS_FROM_LOGIN.test(name)) ? [] : [LOGIN_MIDDLEWARE];
+}
+
+/** Whether a URL pattern wraps its view in a mark that lets strangers in: `login_not_required(view)`. */
+export function isExemptWhereListed(view: Value): boolean {
+  const wrapper = wrapperOf(view);
+  if (!wrapper) return false;
+  return (
+    EXEMPTS_FROM_LOGIN.test(wrapper.name ?? '') || (is(view, 'external') && wrapper.args.some(isExemptWhereListed))
+  );
 }

@@ -5,9 +5,10 @@ import { guardsAround } from '../shared/guards/layers';
 import type { MountFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
-import { addEndpoint } from '../shared/routing/routers';
+import { isPickedAtRunTime } from '../shared/routing/python-routers';
+import { addEndpoint, familyOf } from '../shared/routing/routers';
 import { callNamed, flattened, textsIn } from '../shared/values';
-import { guardsOfClassView, guardsOfFunctionView, readSettings } from './guards';
+import { guardsOfClassView, guardsOfFunctionView, isExemptWhereListed, readSettings } from './guards';
 import { restRouterId, viewEndpoints } from './rest-framework';
 import { viewHandlers } from './views';
 
@@ -34,8 +35,18 @@ export const djangoUrls: Framework = {
     const isRoot =
       file.path.endsWith('urls.py') &&
       ['settings.py', 'wsgi.py', 'asgi.py'].some((name) => tracer.hasFile(file.repo, folder + name));
-    tracer.emit<RouterFinding>({ kind: 'router', id: moduleId(file), isRoot: isRoot || undefined });
+    const family = familyOf(tracer, 'django');
+    tracer.emit<RouterFinding>({ kind: 'router', id: moduleId(file), isRoot: isRoot || undefined, family });
     addPatterns(tracer, patterns, '', 0);
+  },
+
+  onCall(call, tracer) {
+    const include = /^(re_)?path$/.test(call.name ?? '') ? callNamed(call.argument('view', 1), 'include') : undefined;
+    const extended = include && isComputed(includedBy(include.at(0))) ? moduleExtendedBy(call) : undefined;
+    const [route] = extended ? routesOf(call) : [];
+    if (!extended || route === undefined) return;
+    const prefix = call.name === 'path' ? fromConverterSyntax(route) : fromRegularExpression(route);
+    tracer.emit<MountFinding>({ kind: 'mount', parent: moduleId(extended), child: familyOf(tracer, 'django'), prefix });
   },
 };
 
@@ -73,9 +84,8 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
   const view = known(call.argument('view', 1) ?? null);
   const include = callNamed(view, 'include');
   if (include || is(view, 'array') || restRouterId(view, tracer) !== undefined) {
-    let included = known(include?.at(0) ?? view);
-    // `(patterns, 'namespace')`
-    if (is(included, 'array') && typeof included.items[1] === 'string') included = included.items[0] ?? null;
+    const included = includedBy(include?.at(0) ?? view);
+    if (isComputed(included)) return mount(tracer, familyOf(tracer, 'django'), path);
     const name = plainText(included);
     const module = name === undefined ? included : tracer.importModule(call.file, name);
     if (is(module, 'module') && module.file) mount(tracer, moduleId(module.file), path);
@@ -107,11 +117,31 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
       handler,
       middleware,
       aliases: aliasesOf(call, tracer),
-      ...own,
+      guardGroups: isExemptWhereListed(view) ? [] : own.guardGroups,
       guards: [...guardsAround(tracer, view), ...(own.guards ?? [])],
       readOnlyFor: method === 'ANY' && isNotForGet(handler, viewClass ?? view) ? ['GET'] : undefined,
     });
   }
+}
+
+/** The patterns or their module, also out of `(patterns, 'namespace')`. */
+function includedBy(argument: Value | undefined): Value {
+  const value = known(argument ?? null);
+  return is(value, 'array') && value.items.some((it) => typeof it === 'string') ? (value.items[0] ?? null) : value;
+}
+
+function isComputed(included: Value): boolean {
+  return typeof included === 'string' ? plainText(included) === undefined : isPickedAtRunTime(included);
+}
+
+/** The other module whose list the function around `call` adds to: `urls.urlpatterns += [...]`. */
+function moduleExtendedBy({ file, facts, evaluator, frame }: Call): CodeFile | undefined {
+  for (const { value, scope } of file.code.reads ?? []) {
+    if (scope !== facts.scope || typeof value !== 'object' || value?.kind !== 'member') continue;
+    const module = value.name === 'urlpatterns' ? evaluator.evaluate(value.object, frame) : undefined;
+    if (is(module, 'module')) return module.file;
+  }
+  return undefined;
 }
 
 /** What `reverse` calls it by, with and without the namespace of its module. */

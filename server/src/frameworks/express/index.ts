@@ -4,7 +4,7 @@ import type { Framework } from '../framework';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
-import { isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
+import { isImportedByComputedName, isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
 import {
   FASTIFY_HOOKS,
   NODE_ROUTER_PACKAGES,
@@ -13,7 +13,7 @@ import {
   pathsAt,
 } from '../shared/routing/node-routers';
 import { VERBS } from '../shared/routing/node-verbs';
-import { addEndpoints, addMount } from '../shared/routing/routers';
+import { addEndpoints, addMount, anyRouterLike } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
 
@@ -79,6 +79,8 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
     const mounted = flattened(call.at(position)).flatMap((value) => mountedIn(value, tracer, 0));
+    if (mounted.length === 0 && isImportedByComputedName(call.file, call.facts.args[position]))
+      mounted.push({ child: anyRouterLike(tracer, router), path: '' });
     for (const { child, path } of mounted) {
       for (const prefix of prefixes)
         addMount(tracer, call, router, child, {

@@ -10,7 +10,13 @@ import {
   pathsOf,
   routeDecorators,
 } from '../shared/routing/python-endpoints';
-import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+import {
+  calledRouter,
+  includedRouters,
+  keyword,
+  pythonRoutersOf,
+  type RouterLibrary,
+} from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
 import { dependenciesOf, guardsOfDependencies, guardsOfParameters, parameterDependencies } from './dependencies';
@@ -61,23 +67,19 @@ export const fastapi: Framework = {
     const router =
       /^(include_router|mount|add_(api_)?(websocket_)?route)$/.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
-    if (name === 'mount') include(call, router, call.argument('app', 1), keyword(call, 'path', 0), tracer);
-    else if (name === 'include_router')
-      include(call, router, call.argument('router', 0), keyword(call, 'prefix'), tracer);
-    else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
+    if (name === 'mount') {
+      const applications = pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer);
+      include(call, router, applications, keyword(call, 'path', 0), tracer);
+    } else if (name === 'include_router') {
+      const routers = includedRouters(LIBRARY, router, call.argument('router', 0), tracer);
+      include(call, router, routers, keyword(call, 'prefix'), tracer);
+    } else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
   },
 };
 
-function include(
-  call: Call,
-  parent: Router,
-  included: Value | undefined,
-  path: Value | undefined,
-  tracer: Tracer,
-): void {
+function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
   const middleware = dependenciesOf(keyword(call, 'dependencies'));
   const guards = guardsOfDependencies(tracer, keyword(call, 'dependencies'));
-  for (const child of pythonRoutersOf(LIBRARY, included, tracer))
-    addMount(tracer, call, parent, child, { prefix, middleware, guards });
+  for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards });
 }

@@ -11,7 +11,13 @@ import {
   pathsOf,
   routeDecorators,
 } from '../shared/routing/python-endpoints';
-import { calledRouter, keyword, pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+import {
+  calledRouter,
+  includedRouters,
+  keyword,
+  pythonRoutersOf,
+  type RouterLibrary,
+} from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
 import { addHook } from './hooks';
@@ -89,6 +95,6 @@ function attach(call: Call, api: Router, tracer: Tracer): void {
 function register(call: Call, parent: Router, tracer: Tracer): void {
   const written = keyword(call, 'url_prefix') ?? keyword(call, 'path', 1);
   const [prefix = ''] = textsIn(written).map(fromConverterSyntax);
-  for (const child of pythonRoutersOf(LIBRARY, call.argument('blueprint', 0), tracer))
+  for (const child of includedRouters(LIBRARY, parent, call.argument('blueprint', 0), tracer))
     addMount(tracer, call, parent, child, { prefix, replacesPrefix: written !== undefined });
 }

@@ -1,9 +1,10 @@
+import type { ScopeFact } from '../../model/code-facts';
 import type { Guard } from '../../model/surface';
 import { type Call, callBack, is, known, objectOf, type ObjectValue, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
 import type { EntryFinding } from '../shared/entries/findings';
-import { functionOf } from '../shared/functions';
+import { callsIn, functionOf, seenAlone } from '../shared/functions';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
 import { finishPattern, fromColonSyntax } from '../shared/routing/patterns';
@@ -16,15 +17,19 @@ const ANGULAR_GUARDS = ['canActivate', 'canActivateChild', 'canMatch', 'canLoad'
 const GUARD_NAME =
   /^(requires?(auth|login|admin|role|user|permission)|(protected|private|authenticated|admin)route|auth(guard|required)|protected$)/i;
 const MAX_NESTING = 8;
+const MAX_COMPONENTS = 60;
 
 /** What the routes above pass down. */
 interface Parent {
   path: string;
   guards: Guard[];
   depth: number;
+  /** The path of the route that renders these, in a `<Routes>` of their own. Even a leading slash starts there. */
+  base: string;
+  trace?: string;
 }
 
-const ROOT: Parent = { path: '', guards: [], depth: 0 };
+const ROOT: Parent = { path: '', guards: [], depth: 0, base: '' };
 
 /** The screens of routers that are configured in code, as objects or as `<Route>` elements. */
 export const screens: Framework = {
@@ -49,14 +54,35 @@ export const screens: Framework = {
   },
 
   onElement(element, tracer) {
-    if (!isRouteElement(element)) return;
-    const around: Call[] = [];
-    for (let at = element.facts.inside; at !== undefined; at = element.file.code.calls[at]?.inside)
-      around.unshift(tracer.evaluator.callAt(element.frame, at));
-    const parent = around.filter(isRouteElement).reduce((above, it) => below(above, routeOf(it)), ROOT);
-    readRoute(tracer, element, routeOf(element), parent);
+    if (isRouteElement(element)) readElement(tracer, element, ROOT);
   },
 };
+
+function readElement(tracer: Tracer, element: Call, outer: Parent): void {
+  const around: Call[] = [];
+  for (let at = element.facts.inside; at !== undefined; at = element.file.code.calls[at]?.inside)
+    around.unshift(tracer.evaluator.callAt(element.frame, at));
+  const parent = around.filter(isRouteElement).reduce((above, it) => below(above, routeOf(it)), outer);
+  const trace = [outer.trace ?? [], tracer.identify(seenAlone(element))].flat().join('>');
+  readRoute(tracer, element, routeOf(element), { ...parent, trace });
+}
+
+/** The `<Route>` elements that a component renders, itself or through others. */
+function routesRenderedBy(tracer: Tracer, components: Value[]): Call[] {
+  const routes: Call[] = [];
+  const seen = new Set<ScopeFact>();
+  const pending = [...components];
+  for (const component of pending) {
+    const code = functionOf(tracer, is(component, 'class') ? `${symbolOf(component)}.render` : handlerOf(component));
+    if (!code || seen.has(code.file.scope(code.scope)) || seen.size >= MAX_COMPONENTS) continue;
+    seen.add(code.file.scope(code.scope));
+    const elements = callsIn(tracer, code).filter(({ facts }) => facts.form === 'jsx');
+    const own = elements.filter((it) => isRouteElement(it) && ['path', 'index'].some((name) => attribute(it, name)));
+    routes.push(...own);
+    if (own.length === 0) pending.push(...elements.map(({ callee }) => callee));
+  }
+  return routes;
+}
 
 function plainRoutes(call: Call): Value | undefined {
   const routes = option(call.evaluator, call.at(0), 'routes');
@@ -86,7 +112,8 @@ function below(parent: Parent, route: ObjectValue): Parent {
   const named = [...namesIn(route.get('element')), ...plainTextsIn(route.get('wrapper')), ...flags];
   const declared = [...ANGULAR_GUARDS, 'beforeEnter'].flatMap((it) => describeGuards(route.get(it)));
   return {
-    path: own.startsWith('/') ? own : `${parent.path.replace(/\/\*$/, '')}/${own.replace('**', '*')}`,
+    ...parent,
+    path: own.startsWith('/') ? parent.base + own : `${parent.path.replace(/\/\*$/, '')}/${own.replace('**', '*')}`,
     guards: [...parent.guards, ...named.filter((it) => GUARD_NAME.test(it)).map((name) => ({ name })), ...declared],
     depth: parent.depth + 1,
   };
@@ -104,6 +131,10 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
   const isAddressed = textsIn(route.get('path')).length > 0 || route.get('index') === true;
   const isRedirect = components.some((it) => is(it, 'external') && /^(Navigate|Redirect)$/.test(it.name ?? ''));
   if (!isAddressed || isRedirect || components.every((it) => it === null)) return;
+  if (own.path.endsWith('/*') && own.depth < MAX_NESTING) {
+    const outer = { ...own, base: own.path.slice(0, -2), trace: own.trace ?? tracer.identify(call) };
+    for (const element of routesRenderedBy(tracer, components)) readElement(tracer, element, outer);
+  }
   const handler = components.map((it) => handlerOf(it)).find(Boolean);
   const shown = components.find((it) => is(it, 'class') && symbolOf(it) === handler);
   const code = functionOf(tracer, handler);
@@ -114,6 +145,7 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
   const screen = {
     name: finishPattern(own.path).pattern,
     guards: own.guards,
+    trace: own.trace,
     aliases: aliases.length ? aliases : undefined,
   };
   tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', framework: 'ui routers', ...screen, at, handler });

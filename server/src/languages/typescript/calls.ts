@@ -29,7 +29,10 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
   if (!isCall) noteScriptUrl(walk, node);
 
   const isSuper = node.expression.kind === ts.SyntaxKind.SuperKeyword;
-  const callee = walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
+  const callee: Expr =
+    node.expression.kind === ts.SyntaxKind.ImportKeyword
+      ? { kind: 'global', name: 'import' }
+      : walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
   const handler = handlerName(node, walk.source) ?? naming?.handler;
   const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
   const args = node.arguments?.map((argument) => walk.passedValue(argument, inner)) ?? [];
@@ -57,15 +60,17 @@ function noteScriptUrl(walk: Walk, { expression, arguments: args }: ts.NewExpres
   if (isBeside && /^\..*\.[cm]?[jt]sx?$/.test(path.text)) walk.addImport(path.text, walk.source.endLine(path));
 }
 
-/** `list.push(x)` gives the list a new value. */
+/** `list.push(x)` and `list.unshift(x)` give the list a new value. */
 function notePush(walk: Walk, node: ts.CallExpression, args: Expr[]): void {
-  if (calleeName(node) !== 'push' || !ts.isPropertyAccessExpression(node.expression)) return;
+  const method = calleeName(node);
+  if ((method !== 'push' && method !== 'unshift') || !ts.isPropertyAccessExpression(node.expression)) return;
   const list = node.expression.expression;
   const declared = ts.isIdentifier(list) ? walk.names.declared(textOf(list)) : undefined;
   // A router's `push` navigates.
   if (declared === undefined || /(?:router|history|navigation)$/i.test(walk.bindingAt(declared).name)) return;
   const before: Expr = { kind: 'spread', value: walk.names.current(declared) };
-  walk.names.assign(declared, { kind: 'array', items: walk.names.isOwnVariable(declared) ? [before, ...args] : args });
+  const items = method === 'push' ? [before, ...args] : [...args, before];
+  walk.names.assign(declared, { kind: 'array', items: walk.names.isOwnVariable(declared) ? items : args });
 }
 
 export function taggedTemplate(walk: Walk, node: ts.TaggedTemplateExpression): Expr {

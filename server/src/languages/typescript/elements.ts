@@ -48,11 +48,26 @@ function attributeOf(walk: Walk, node: ts.JsxAttributeLike): Property {
 
 /** A router's `element: <Page />`. */
 export function isShownElement(key: string | undefined, value: ts.Expression): boolean {
-  return key === 'element' && (ts.isJsxElement(unwrap(value)) || ts.isJsxSelfClosingElement(unwrap(value)));
+  const node = unwrap(value);
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].some((it) => isShownElement(key, it));
+  return key === 'element' && (ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node));
+}
+
+/** What stands in for a page while it may not be shown. */
+function isStandIn(branch: ts.Expression): boolean {
+  const node = unwrap(branch);
+  const tag = ts.isJsxSelfClosingElement(node) ? (nameOf(node.tagName) ?? '') : '';
+  return !isShownElement('element', node) || /^(Navigate|Redirect)$|Spinner|Load(ing|er)$/.test(tag);
 }
 
 /** The list of the components that an element is made of, outermost first. */
 export function componentsIn(walk: Walk, node: ts.Expression): Expr {
+  const choice = unwrap(node);
+  if (ts.isConditionalExpression(choice)) {
+    walk.expression(choice.condition);
+    const [yes, no] = [componentsIn(walk, choice.whenTrue), componentsIn(walk, choice.whenFalse)];
+    return isStandIn(choice.whenTrue) ? no : yes;
+  }
   const start = walk.code.calls.length;
   walk.expression(node);
   const elements = walk.code.calls.slice(start).filter(({ form, scope }) => form === 'jsx' && scope === walk.scope);

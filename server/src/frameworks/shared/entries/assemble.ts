@@ -8,6 +8,7 @@ import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { globalGuardsOf } from '../guards/assemble';
 import { guardNames, withoutRepeats } from '../guards/describe';
 import type { GlobalGuardFinding } from '../routing/findings';
+import { withoutLessInformed } from '../traces';
 import type { EntryFinding, SendFinding } from './findings';
 
 /** An entry with all that was found of it. */
@@ -26,7 +27,7 @@ export function assembleEntries(input: AssemblyInput): {
 } {
   // A wrapper that is handed its handler also reports the entry without one.
   const rank = ({ handler, isAuxiliary }: EntryFinding): number => (handler ? Number(isAuxiliary === true) : 2);
-  const all = findingsOf<EntryFinding>(input, 'entry').sort(
+  const all = withoutLessInformed(findingsOf<EntryFinding>(input, 'entry')).sort(
     (a, b) => rank(a) - rank(b) || compareLocations(a.at, b.at),
   );
   const byId = new Map<NodeId, EntryFinding[]>();

@@ -21,6 +21,8 @@ export interface EntryFinding {
   channel?: string;
   /** It runs for the entry without being its face, as the function that loads a page's data does. */
   isAuxiliary?: boolean;
+  /** See `withoutLessInformed`. */
+  trace?: string;
   isGuess?: boolean;
 }
 

@@ -120,10 +120,13 @@ function isHandedRequest(call: Call): boolean {
 }
 
 /** The checks that a handler makes itself, by the names of the functions that it calls for them. */
-export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined): Guard[] {
-  if (!handler) return [];
-  const checks = callsIn(tracer, handler)
-    .slice(0, MAX_CALLS_READ)
+export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined, depth = 0): Guard[] {
+  if (!handler || depth > MAX_DEPTH) return [];
+  const calls = callsIn(tracer, handler).slice(0, MAX_CALLS_READ);
+  const overridden = calls.flatMap((call) => overriddenBy(handler, call) ?? []);
+  const inherited = overridden.flatMap((method) => guardsOfHandler(tracer, method, depth + 1));
+  const own = calls
+    .filter((call) => !overriddenBy(handler, call))
     .filter((call) =>
       CHECK_NAME.test(call.name ?? '') || isHandedRequest(call)
         ? callsGuard(tracer, call, 1)
@@ -133,7 +136,17 @@ export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefin
       const name = writtenName(call, call.facts.callee);
       return name === undefined ? [] : describeGuard(name, call.callee, call);
     });
-  if (!refusesItself(handler)) return withoutRepeats(checks);
-  const own: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
-  return checks.length === 0 ? [own] : [...withoutRepeats(checks), { ...own, isUnlisted: true }];
+  const checks = withoutRepeats([...inherited, ...own]);
+  if (!refusesItself(handler)) return checks;
+  const inBody: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
+  return checks.length === 0 ? [inBody] : [...checks, { ...inBody, isUnlisted: true }];
+}
+
+/** The base class's version of `method`, if `call` hands over to it. */
+function overriddenBy(method: FunctionValue, call: Call): FunctionValue | undefined {
+  const { callee } = call.facts;
+  if (typeof callee !== 'object' || callee?.kind !== 'member') return undefined;
+  const isSuper = typeof callee.object === 'object' && callee.object?.kind === 'super';
+  const isSameName = method.file.scope(method.scope).owner.endsWith(`.${callee.name}`);
+  return isSuper && isSameName && is(call.callee, 'function') ? call.callee : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Expr } from '../../../model/code-facts';
 import type { Guard } from '../../../model/surface';
 import {
+  arrayOf,
   type Call,
   enter,
   type Frame,
@@ -67,6 +68,11 @@ export function guardsOfDecorators(tracer: Tracer, { file, scope, closure }: Fun
 
 /** The guards among a call's arguments from `start` on. Of the `handler` among them, only its wrappers count. */
 export function guardsOfArguments(tracer: Tracer, call: Call, start: number, handler: Value | undefined): Guard[] {
+  // In `get(...parts)` the source has no expression for each argument.
+  if (call.facts.args.slice(0, start).some((it) => typeof it === 'object' && it?.kind === 'spread')) {
+    const middleware = call.args.slice(start).filter((it) => !isSameValue(it, handler));
+    return [...guardsAmong(tracer, arrayOf(middleware)), ...guardsAround(tracer, handler)];
+  }
   const written = call.facts.args
     .slice(start)
     .flatMap((it) => (typeof it === 'object' && it?.kind === 'array' ? it.items : [it]));

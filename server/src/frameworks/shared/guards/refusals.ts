@@ -7,6 +7,12 @@ const REFUSING_STATUS = [401, 403];
 /** Errors, status constants and helpers that stand for a refusal. */
 const REFUSAL =
   /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
+/** What a plain error says where there is no status to give, as in a GraphQL resolver or a server action. */
+const REFUSING_MESSAGE =
+  /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
+const PERMISSION_CHECK =
+  /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
+const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MAX_NESTING = 3;
@@ -31,11 +37,34 @@ export function namesRefusal(name: string): boolean {
 export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: CallFact): boolean {
   const given = [...args, ...keywords.map(([, value]) => value)];
   if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
+  if (makesError(file, callee) && given.some(saysRefusal)) return true;
   return [callee, ...given].some((it) => isRefusal(file, it));
 }
 
+function makesError(file: CodeFile, callee: Expr): boolean {
+  return /^(\w*Error|\w*Exception|error|fail|reject)$/.test(lastName(file, callee));
+}
+
+function saysRefusal(message: Expr): boolean {
+  if (typeof message === 'string') return REFUSING_MESSAGE.test(message);
+  return typeof message === 'object' && message?.kind === 'template' && message.parts.some(saysRefusal);
+}
+
+/** `checkProjectAccess(user, id)` with an error of any kind in it. */
+function isPermissionCheck({ file, scope }: FunctionValue): boolean {
+  const { named, owner, parameters, calls } = file.scope(scope);
+  return (
+    named === true &&
+    PERMISSION_CHECK.test(owner.slice(owner.lastIndexOf('.') + 1)) &&
+    parameters.some(({ name }) => CALLER.test(name)) &&
+    calls.some((at) => makesError(file, (file.code.calls[at] as CallFact).callee))
+  );
+}
+
 /** Whether a function's own text can answer 401 or 403, raise such an error, or send the caller to sign in. */
-export function refusesItself({ file, scope }: FunctionValue): boolean {
+export function refusesItself(target: FunctionValue): boolean {
+  if (isPermissionCheck(target)) return true;
+  const { file, scope } = target;
   const { calls, bindings, uses = [] } = file.code;
   const scopes = scopesWithin(file, scope);
   const makesRefusal = (index: number): boolean => {

@@ -12,6 +12,8 @@ export interface RouterFinding {
   isRoot?: boolean;
   /** It might be no router at all; it is one only if it is mounted. */
   isForeign?: boolean;
+  /** What a mount of routers that are picked at run time has for its `child`; see `familyOf`. */
+  family?: string;
   prefix?: string;
   middleware?: string[];
   guards?: Guard[];

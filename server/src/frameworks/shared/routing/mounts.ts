@@ -45,8 +45,11 @@ export class Mounts {
       guards = [],
       isRoot,
       isForeign,
+      family,
     } = this.routers.get(id) ?? {};
-    const mounts = this.mounts.get(id)?.filter(({ parent }) => parent !== id && !below.includes(parent)) ?? [];
+    const seen = this.mounts.get(id);
+    const likely = seen ?? (isRoot || isForeign ? [] : this.computedMountOf(family));
+    const mounts = likely.filter(({ parent }) => parent !== id && !below.includes(parent));
     const placements = new Map<string, Placement>();
     for (const mount of mounts) {
       for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
@@ -55,6 +58,7 @@ export class Mounts {
         placements.set(prefix, {
           ...above,
           prefix,
+          isServed: above.isServed && seen !== undefined,
           middleware: [
             ...above.middleware,
             ...inherited.flatMap((it) => it.names),
@@ -76,6 +80,13 @@ export class Mounts {
             isServed: isRoot === true,
           },
         ];
+  }
+
+  /** If a family's routers are picked at run time in just one place, those that nothing else mounts are likely there. */
+  private computedMountOf(family: string | undefined): MountFinding[] {
+    const mounts = this.mounts.get(family ?? '') ?? [];
+    const places = new Set(mounts.map(({ parent, prefix }) => `${parent} ${prefix}`));
+    return places.size === 1 ? mounts.slice(0, 1) : [];
   }
 
   /** The router's middleware that covers `path` and was added before `at`, as far as one file shows an order. */

@@ -1,8 +1,10 @@
-import { type Call, is, known, optionsOf, type Tracer, UNKNOWN, type Value } from '../../api';
+import type { CallFact, Expr } from '../../../model/code-facts';
+import { type Call, type CodeFile, is, known, optionsOf, type Tracer, UNKNOWN, type Value } from '../../api';
 import { flattened } from '../values';
 import { writtenName } from './handlers';
 import { type NodeRouter, nodeRouter } from './node-routers';
 
+const MAX_STEPS = 6;
 const APP_NAME = /^(app|server)$/;
 const ROUTER_NAME = /^(router|routes?|api|fastify|instance)$/;
 
@@ -45,4 +47,18 @@ export function isPath(call: Call, position: number): boolean {
   return (
     call.count > position + 1 && (call.facts.args[position] === null || /(prefix|path|url|base|root)$/i.test(name))
   );
+}
+
+/** Whether an expression comes from `require(name)` or `import(name)`, through any variables, members and calls. */
+export function isImportedByComputedName(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
+  const leadsThere = (inner: Expr | undefined): boolean => isImportedByComputedName(file, inner, depth + 1);
+  if (expr === undefined || expr === null || typeof expr === 'string' || depth > MAX_STEPS) return false;
+  if (typeof expr === 'number') return leadsThere(file.code.bindings[expr]?.value);
+  if (expr.kind === 'member') return leadsThere(expr.object);
+  if (expr.kind === 'typed') return leadsThere(expr.value);
+  if (expr.kind === 'binary') return leadsThere(expr.left);
+  if (expr.kind !== 'call') return false;
+  const { callee } = file.code.calls[expr.index] as CallFact;
+  const name = typeof callee === 'object' && callee?.kind === 'call' ? undefined : writtenName({ file }, callee);
+  return name === 'require' || name === 'import' || leadsThere(callee);
 }

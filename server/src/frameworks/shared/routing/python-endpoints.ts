@@ -92,11 +92,22 @@ export function addView(call: Call, router: Router, view: ClassValue, paths: str
   const shared = listed.flatMap((it) => (is(it, 'array') ? guardsAmong(tracer, it) : []));
   for (const verb of served) {
     const handler = viewMethod(view, verb, tracer);
-    const guards = [...shared, ...guardsOfView(tracer, functionOf(tracer, handler))];
+    const method = functionOf(tracer, handler);
+    if (method && onlyRefusesMethod(method)) continue;
+    const guards = [...shared, ...guardsOfView(tracer, method)];
     addEndpoints(tracer, call, router, { methods: [verb], paths, handler, guards });
   }
   if (served.length === 0)
     addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view) });
+}
+
+/** A base class's stand-in, which answers 405. */
+function onlyRefusesMethod({ file, scope }: FunctionValue): boolean {
+  const [only, ...others] = file.scope(scope).calls.map((at) => file.code.calls[at]);
+  if (!only || others.length > 0) return false;
+  const [status] = only.args;
+  const is405 = typeof status === 'object' && status?.kind === 'constant' && status.value === 405;
+  return is405 || /(^|\.)MethodNotAllowed$/.test(writtenName({ file }, only.callee) ?? '');
 }
 
 /** The names of a handler's decorators that are not its router's own. */

@@ -6,12 +6,13 @@ import {
   type ExternalValue,
   is,
   known,
+  optionsOf,
   type Tracer,
   type Value,
 } from '../../api';
 import { textsIn } from '../values';
 import { fromConverterSyntax } from './patterns';
-import { externalsOf, type Router } from './routers';
+import { anyRouterLike, externalsOf, type Router } from './routers';
 
 export const PYTHON_VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
 
@@ -70,4 +71,22 @@ export function keyword(call: Call, name: string, position?: number): Value | un
 export function viewMethod(view: ClassValue, name: string, tracer: Tracer): NodeId | undefined {
   const found = declaredMember(tracer.evaluator, view, name);
   return found?.member.symbol && symbolId(found.layer.class.file.key, found.member.symbol);
+}
+
+/** The routers that `parent` is told to include. */
+export function includedRouters(
+  library: RouterLibrary,
+  parent: Router,
+  included: Value | undefined,
+  tracer: Tracer,
+): Router[] {
+  const routers = pythonRoutersOf(library, included, tracer);
+  return routers.length === 0 && isPickedAtRunTime(included) ? [anyRouterLike(tracer, parent)] : routers;
+}
+
+/** Unknown, or part of a module that is imported by a computed name. */
+export function isPickedAtRunTime(value: Value | undefined): boolean {
+  return optionsOf(value ?? null).some(
+    (it) => is(it, 'unknown') || (is(it, 'external') && /^(import_module|import_string|__import__)\(\)/.test(it.path)),
+  );
 }

@@ -24,9 +24,21 @@ export function externalsOf(value: Value | undefined, tracer: Tracer): ExternalV
 }
 
 /** Reports the router itself, and whatever its factory did with it before handing it out. */
-function declareRouter(tracer: Tracer, { id, isRoot, isForeign, prefix, middleware, guards, creation }: Router): void {
-  tracer.emit<RouterFinding>({ kind: 'router', id, isRoot, isForeign, prefix, middleware, guards });
+function declareRouter(tracer: Tracer, router: Router): void {
+  const { id, framework, isRoot, isForeign, prefix, middleware, guards, creation } = router;
+  const family = familyOf(tracer, framework);
+  tracer.emit<RouterFinding>({ kind: 'router', id, isRoot, isForeign, family, prefix, middleware, guards });
   if (creation) tracer.followMakers(creation);
+}
+
+/** Stands for any router of a framework in this repository. */
+export function familyOf(tracer: Tracer, framework: string): string {
+  return `any ${framework} router of ${tracer.file.repo}`;
+}
+
+/** What `parent` mounts where a folder scan or a list of plugins picks the router at run time. */
+export function anyRouterLike(tracer: Tracer, { framework }: Router): Router {
+  return { id: familyOf(tracer, framework), framework, base: '', isForeign: true };
 }
 
 export function addMount(
