@@ -30,6 +30,65 @@ describe('the guards of Python views', () => {
     assert.deepEqual(entries, ['GET /loans → Loans.get [own check]']);
   });
 
+  it('include a hook that is registered by a call, but not a check of the host', async () => {
+    const entries = await entriesOf(box, {
+      'requirements.txt': 'flask\n',
+      'app.py': python(`
+        import os
+        from flask import Flask, abort, request
+
+        app = Flask(__name__)
+
+        def prefixed(path):
+            if prefix := os.environ.get("DESK_PREFIX"):
+                return prefix + path
+            return path
+
+        def members():
+            if not request.authorization:
+                abort(401)
+
+        @app.before_request
+        def validate_host():
+            if request.host != "desk":
+                abort(403)
+
+        app.before_request(members)
+
+        @app.get(prefixed("/loans"))
+        def loans():
+            pass
+      `),
+    });
+    assert.deepEqual(entries, ['GET /loans → loans [members]']);
+  });
+
+  it('include a dependency that is annotated with what it injects', async () => {
+    const entries = await entriesOf(box, {
+      'requirements.txt': 'fastapi\n',
+      'app.py': python(`
+        from fastapi import Depends, FastAPI, HTTPException
+
+        class Member:
+            pass
+
+        def with_role(role):
+            def check(token):
+                raise HTTPException(403)
+
+            return check
+
+        Staff: Member = Depends(with_role("staff"))
+        app = FastAPI(dependencies=[Staff])
+
+        @app.get("/loans")
+        def loans():
+            pass
+      `),
+    });
+    assert.deepEqual(entries, ['GET /loans → loans [with_role]']);
+  });
+
   it('leave out the login middleware where the pattern exempts the view', async () => {
     const entries = await entriesOf(box, {
       'requirements.txt': 'django\n',

@@ -11,7 +11,9 @@ export function ruleAdvice(call: string, effect: string): string {
   return `Describe it under rules: in ai-context.yaml, as { call: "${call}", ${effect} }.`;
 }
 
-const MESSAGES: Record<Gap['kind'], (name: string) => string> = {
+type Unsettled = Exclude<Gap['kind'], 'import'>;
+
+const MESSAGES: Record<Unsettled, (name: string) => string> = {
   route: (name) =>
     `${name} looks like a route, but its router is not known. Give the router a type, or add a route: under rules: in ai-context.yaml.`,
   request: (name) =>
@@ -24,11 +26,7 @@ const MESSAGES: Record<Gap['kind'], (name: string) => string> = {
 };
 
 /** The places of one kind that the code does not settle. */
-export function gapSpots(
-  index: ProjectIndex,
-  kind: Gap['kind'],
-  bears: (gap: Gap) => boolean = () => true,
-): BlindSpot[] {
+export function gapSpots(index: ProjectIndex, kind: Unsettled, bears: (gap: Gap) => boolean = () => true): BlindSpot[] {
   const gaps = index.surface().gaps.filter((gap) => gap.kind === kind && bears(gap));
   return gaps.map((gap) => blindSpot(kind === 'guard' ? 'route' : kind, gap.name, gap, MESSAGES[kind](gap.name)));
 }

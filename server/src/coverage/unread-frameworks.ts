@@ -1,41 +1,13 @@
 import type { IndexedText } from '../changes/indexed-text';
-import { isTestPath } from '../languages/file-kinds';
-import { NODE_KINDS, type SurfaceKind } from '../model/node-kinds';
+import { type Hidden, hiddenBy } from '../frameworks/unread/packages';
+import { isTestPath, semanticsOf } from '../languages/file-kinds';
+import type { Location } from '../model/ids';
+import { NODE_KINDS } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
+import type { ProjectIndex } from '../model/project-index';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { controllersWithoutRoutes } from './controllers';
 import { ROUTE_RULE, ruleAdvice } from './gap-spots';
-
-/** What a package would add to the map, if it were read. */
-export type Hidden = SurfaceKind | 'request';
-
-/** Well-known packages that no folder of `frameworks/` reads. Take one off the list when it gains its folder. */
-const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> = {
-  route: {
-    npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
-      routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
-      @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
-      thinkjs itty-router firebase-functions @azure/functions convex`,
-    python: `tornado sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
-      django-tastypie flask-appbuilder pecan web.py azure-functions`,
-  },
-  screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
-  graphql: { npm: 'nexus', python: 'ariadne' },
-  job: {
-    npm: 'bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash',
-    python: 'procrastinate taskiq saq temporalio django-background-tasks',
-  },
-  event: {
-    npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus',
-    python: 'pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream',
-  },
-  table: {
-    npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
-      @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model`,
-    python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject prisma',
-  },
-  request: { npm: 'request request-promise needle wretch alova @zodios/core @elysiajs/eden', python: 'uplink' },
-};
 
 const REMEDY: Partial<Record<Hidden, string>> = {
   route: ROUTE_RULE,
@@ -45,26 +17,38 @@ const REMEDY: Partial<Record<Hidden, string>> = {
   request: 'request: { path: $1 }',
 };
 
-/** The declared packages that hide any of these. One that the project's rules describe counts as read. */
+interface UsedPackage extends Location {
+  name: string;
+  ecosystem: PackageInfo['ecosystem'];
+}
+
+/** The packages in use that hide any of these. One that the project's rules describe counts as read. */
 export function unreadFrameworks({ project, index }: IndexedText, wanted?: readonly Hidden[]): BlindSpot[] {
   const taught = new Set(project.config.rules.map(({ call }) => call.split('#')[0]));
-  const manifests = index.packages().filter(({ path }) => !isTestPath(path));
   const spots = new Map<string, BlindSpot>();
   const withUnreadRouter = new Set<string>();
-  for (const hidden of wanted ?? (Object.keys(UNREAD) as Hidden[])) {
-    for (const { repo, path, ecosystem, dependencies } of manifests) {
-      const unread = UNREAD[hidden]?.[ecosystem].split(/\s+/) ?? [];
-      for (const { name, line } of dependencies) {
-        const isUnread = unread.includes(name.toLowerCase().replaceAll('_', '-')) && !taught.has(name);
-        if (!isUnread) continue;
-        if (hidden === 'route') withUnreadRouter.add(repo);
-        if (!spots.has(`${repo} ${name}`))
-          spots.set(`${repo} ${name}`, blindSpot('framework', name, { repo, path, line }, messageFor(name, hidden)));
-      }
-    }
+  for (const { name, ecosystem, ...at } of packagesInUse(index)) {
+    const hidden = hiddenBy(name, ecosystem).find((it) => wanted?.includes(it) ?? true);
+    const key = `${at.repo} ${name.toLowerCase().replaceAll('_', '-')}`;
+    if (!hidden || taught.has(name) || spots.has(key)) continue;
+    if (hidden === 'route') withUnreadRouter.add(at.repo);
+    spots.set(key, blindSpot('framework', name, at, messageFor(name, hidden)));
   }
   const suspected = !wanted || wanted.includes('route') ? controllersWithoutRoutes(index) : [];
   return [...spots.values(), ...suspected.filter(({ repo }) => !withUnreadRouter.has(repo))];
+}
+
+/** Those that a manifest declares, and then the unread ones that the code imports. */
+function packagesInUse(index: ProjectIndex): UsedPackage[] {
+  const manifests = index.packages().filter(({ path }) => !isTestPath(path));
+  const declared = manifests.flatMap(({ repo, path, ecosystem, dependencies }) =>
+    dependencies.map(({ name, line }) => ({ name, ecosystem, repo, path, line })),
+  );
+  const imported = index.surface().gaps.flatMap(({ kind, name, repo, path, line }) => {
+    const ecosystem = kind === 'import' ? semanticsOf(path)?.ecosystem : undefined;
+    return ecosystem ? [{ name, ecosystem, repo, path, line }] : [];
+  });
+  return [...declared, ...imported];
 }
 
 function messageFor(name: string, hidden: Hidden): string {

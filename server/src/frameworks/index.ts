@@ -49,10 +49,12 @@ import { supabase } from './supabase';
 import { sveltekit } from './sveltekit';
 import { templateFunctions } from './template-functions';
 import { testClients } from './test-clients';
+import { tornado } from './tornado';
 import { trpc } from './trpc';
 import { tsRest } from './ts-rest';
 import { typeorm } from './typeorm';
 import { uiRouters } from './ui-routers';
+import { unreadImports } from './unread';
 import { vue } from './vue';
 import { websockets } from './websockets';
 
@@ -72,6 +74,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   fastapi,
   flask,
   ninja,
+  tornado,
   sql,
   migrationCalls,
   knex,
@@ -114,4 +117,5 @@ export const FRAMEWORKS: readonly Framework[] = [
   injection,
   computedCalls,
   strayRoutes,
+  unreadImports,
 ].flat();

@@ -86,9 +86,12 @@ export interface Send extends Location {
   entries: NodeId[];
 }
 
-/** A place where the code does not settle a route's router, a request's URL, a query's table, a callee, or a guard's reach. */
+/**
+ * A place where the code does not settle a route's router, a request's URL, a query's table, a callee or a guard's reach,
+ * or where it imports a framework that is not read.
+ */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

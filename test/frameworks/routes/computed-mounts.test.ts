@@ -88,6 +88,17 @@ describe('routers that are picked at run time', () => {
     assert.deepEqual(entries, ['ANY /apps/due → due (inferred)']);
   });
 
+  it("keep a loop's unknown item beside its known ones", async () => {
+    const routes = await routesOf(box, {
+      'package.json': manifest('express'),
+      'app.js': `
+        const app = require('express')();
+        for (const path of ['/hours', \`/desk/\${readName()}\`]) app.get(path, (req, res) => {});
+      `,
+    });
+    assert.deepEqual(routes, ['GET /desk/{?}', 'GET /hours']);
+  });
+
   it('take their arguments from a list that is built up', async () => {
     const entries = await entriesOf(box, {
       'package.json': manifest('express'),

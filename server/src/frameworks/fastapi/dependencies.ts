@@ -1,6 +1,8 @@
 import type { Expr } from '../../model/code-facts';
 import type { Guard } from '../../model/surface';
 import {
+  arrayOf,
+  type Call,
   definitionOf,
   type Frame,
   type FunctionValue,
@@ -14,7 +16,17 @@ import {
 import { underOneName } from '../shared/guards/describe';
 import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
+import { keyword } from '../shared/routing/python-routers';
 import { callNamed, flattened, plainTextsIn } from '../shared/values';
+
+/** A call's `dependencies`. A variable among them is often annotated with the type that it injects, which is not its own. */
+export function dependenciesGivenTo(call: Call): Value | undefined {
+  const { evaluator, facts, frame } = call;
+  const [, written] = facts.keywords?.find(([name]) => name === 'dependencies') ?? [];
+  if (typeof written !== 'object' || written?.kind !== 'array') return keyword(call, 'dependencies');
+  const definitions = written.items.map((item) => definitionOf(evaluator, item, frame));
+  return arrayOf(definitions.map((it) => evaluator.evaluate(it.expr, it.frame)));
+}
 
 /** The names inside `Depends(...)`. */
 export function dependenciesOf(value: Value | undefined): string[] {

@@ -19,20 +19,28 @@ import {
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
-import { dependenciesOf, guardsOfDependencies, guardsOfParameters, parameterDependencies } from './dependencies';
+import {
+  dependenciesGivenTo,
+  dependenciesOf,
+  guardsOfDependencies,
+  guardsOfParameters,
+  parameterDependencies,
+} from './dependencies';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
-  packages: /^(fastapi|starlette)$/,
-  applications: /^(FastAPI|Starlette)$/,
-  routers: /^(APIRouter|Router)$/,
+  packages: /^(fastapi|starlette|cadwyn)$/,
+  applications: /^(FastAPI|Starlette|Cadwyn)$/,
+  routers: /^((Versioned)?APIRouter|Router)$/,
   lookalikes: /Router$/,
   settingsOf: (creation, _className, tracer) => ({
     prefix: keyword(creation, 'prefix'),
-    middleware: dependenciesOf(keyword(creation, 'dependencies')),
-    guards: guardsOfDependencies(tracer, keyword(creation, 'dependencies')),
+    middleware: dependenciesOf(dependenciesGivenTo(creation)),
+    guards: guardsOfDependencies(tracer, dependenciesGivenTo(creation)),
   }),
 };
+
+const SETUP_METHOD = /^(include_router|generate_and_include_versioned_routers|mount|add_(api_)?(websocket_)?route)$/;
 
 export const fastapi: Framework = {
   name: 'fastapi',
@@ -43,12 +51,12 @@ export const fastapi: Framework = {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const middleware = [
-        ...dependenciesOf(keyword(call, 'dependencies')),
+        ...dependenciesOf(dependenciesGivenTo(call)),
         ...otherDecorators(LIBRARY, handler, tracer),
         ...parameterDependencies(handler, tracer),
       ];
       const guards = [
-        ...guardsOfDependencies(tracer, keyword(call, 'dependencies')),
+        ...guardsOfDependencies(tracer, dependenciesGivenTo(call)),
         ...guardsOfDecorators(tracer, handler),
         ...guardsOfParameters(tracer, handler),
       ];
@@ -64,13 +72,12 @@ export const fastapi: Framework = {
   },
   onCall(call, tracer) {
     const { name = '' } = call;
-    const router =
-      /^(include_router|mount|add_(api_)?(websocket_)?route)$/.test(name) && calledRouter(LIBRARY, call, tracer);
+    const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'mount') {
       const applications = pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer);
       include(call, router, applications, keyword(call, 'path', 0), tracer);
-    } else if (name === 'include_router') {
+    } else if (name.includes('include')) {
       const routers = includedRouters(LIBRARY, router, call.argument('router', 0), tracer);
       include(call, router, routers, keyword(call, 'prefix'), tracer);
     } else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
@@ -79,7 +86,7 @@ export const fastapi: Framework = {
 
 function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
-  const middleware = dependenciesOf(keyword(call, 'dependencies'));
-  const guards = guardsOfDependencies(tracer, keyword(call, 'dependencies'));
+  const middleware = dependenciesOf(dependenciesGivenTo(call));
+  const guards = guardsOfDependencies(tracer, dependenciesGivenTo(call));
   for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards });
 }

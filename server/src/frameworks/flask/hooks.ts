@@ -4,23 +4,22 @@ import { addGuardGap } from '../shared/gaps';
 import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
-import { pythonRoutersOf, type RouterLibrary } from '../shared/routing/python-routers';
+import type { Router } from '../shared/routing/routers';
 
 const TELLS_ROUTE = /^request\.(endpoint|path|url_rule|blueprint)\b/;
 
 /** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
-export function addHook(library: RouterLibrary, hook: FunctionValue, tracer: Tracer): void {
+export function addHook(routers: Router[], hook: FunctionValue, tracer: Tracer): void {
   const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
   if (guards.length === 0) return;
   const { file } = hook;
-  const { decorators = [], owner, line } = file.scope(hook.scope);
+  const { owner, line } = file.scope(hook.scope);
   const reads = file.code.reads?.filter(({ scope }) => scope === hook.scope) ?? [];
   if (reads.some(({ value }) => TELLS_ROUTE.test(writtenName(hook, value) ?? '')))
     addGuardGap(tracer, owner, file, line);
 
   const spared = pagesRedirectedTo(hook, tracer);
-  const holders = decorators.flatMap((it) => (typeof it === 'object' && it?.kind === 'member' ? [it.object] : []));
-  for (const { id } of tracer.evaluateAll(holders, hook.closure).flatMap((it) => pythonRoutersOf(library, it, tracer)))
+  for (const { id } of routers)
     tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: id, prefix: '', names: [], guards, spared });
 }
 

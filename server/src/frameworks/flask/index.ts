@@ -1,7 +1,6 @@
-import { type Call, type FunctionValue, is, plainText, symbolOf, type Tracer } from '../api';
+import { type Call, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { guardsOfDecorators } from '../shared/guards/layers';
-import { writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
@@ -36,7 +35,7 @@ const LIBRARY: RouterLibrary = {
   }),
 };
 
-const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource)$/;
+const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource|before_request)$/;
 
 export const flask: Framework = {
   name: 'flask',
@@ -46,8 +45,12 @@ export const flask: Framework = {
   isProxy: (value) => value.package.startsWith('flask') && /^(current_user|g\.\w+)\.\w+$/.test(value.path),
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
-    if (decorators.some((it) => writtenName(handler, it)?.endsWith('.before_request')))
-      addHook(LIBRARY, handler, tracer);
+    for (const decorator of decorators) {
+      if (typeof decorator !== 'object' || decorator?.kind !== 'member' || decorator.name !== 'before_request')
+        continue;
+      const holder = tracer.evaluator.evaluate(decorator.object, handler.closure);
+      addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer);
+    }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const guards = guardsOfDecorators(tracer, handler);
       const middleware = otherDecorators(LIBRARY, handler, tracer);
@@ -70,7 +73,10 @@ export const flask: Framework = {
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'init_app') attach(call, router, tracer);
-    else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
+    else if (name === 'before_request') {
+      const hook = known(call.at(0) ?? null);
+      if (is(hook, 'function')) addHook([router], hook, tracer);
+    } else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
     else if (name === 'add_resource') {
       const paths = call.args.slice(1).flatMap(textsIn).map(fromConverterSyntax);
       addTarget(call, router, call.at(0), paths, tracer);

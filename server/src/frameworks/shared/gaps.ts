@@ -2,7 +2,7 @@ import { isTestPath } from '../../languages/file-kinds';
 import { lineKeyOf, MODULE_SYMBOL, symbolId } from '../../model/ids';
 import type { Gap } from '../../model/surface';
 import { compareLocations } from '../../text/order';
-import type { Call, Tracer } from '../api';
+import type { Call, CodeFile, Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from './assembly-input';
 import type { RequestFinding } from './requests/findings';
 import type { EndpointFinding } from './routing/findings';
@@ -33,8 +33,12 @@ export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'meth
 
 /** Reports a guard that refuses on requests which only its own code knows. */
 export function addGuardGap(tracer: Tracer, name: string, file = tracer.file, line = 1): void {
+  addGapAt(tracer, 'guard', name, file, line);
+}
+
+export function addGapAt(tracer: Tracer, gap: Gap['kind'], name: string, file: CodeFile, line: number): void {
   const site = { ...tracer.locate(file, line), from: symbolId(file.key, MODULE_SYMBOL) };
-  tracer.emit<GapFinding>({ kind: 'gap', gap: 'guard', name, ...site, trace: `${file.key}:${line}` });
+  tracer.emit<GapFinding>({ kind: 'gap', gap, name, ...site, trace: `${file.key}:${line}` });
 }
 
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */

@@ -18,3 +18,8 @@ export function withoutLessInformed<T extends { trace?: string }>(
 function callsOf(trace: string | undefined): string[] {
   return trace?.split('>').map((call) => call.replace(/(@\d+)#.*$/, '$1')) ?? [];
 }
+
+/** Whether the last call of the chain was made for one item of a known list. */
+export function isInLoop(trace: string | undefined): boolean {
+  return /@\d+#[^>]*$/.test(trace ?? '');
+}

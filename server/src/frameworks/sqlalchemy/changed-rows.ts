@@ -1,8 +1,22 @@
-import { declaredMember, is, known, type Tracer } from '../api';
-import type { UseFinding } from '../shared/tables/findings';
+import {
+  type Call,
+  declaredMember,
+  type Evaluator,
+  type InstanceValue,
+  is,
+  known,
+  optionsOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import type { Use, UseFinding } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classId } from '../shared/tables/reading/classes';
 import { tableOf } from './mapping';
+import { relationshipOf } from './relationships';
+
+const CHANGES_COLLECTION = /^(append|extend|insert|add|remove|discard|pop|clear)$/;
 
 /** To set an attribute of a loaded row writes it. That is certain where the same function commits. */
 export function readChangedRows(tracer: Tracer): void {
@@ -24,5 +38,30 @@ export function readChangedRows(tracer: Tracer): void {
       certainty: commit ? undefined : 'inferred',
     } as const;
     if (fields.length > 0) tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use, access: 'writes' });
+    for (const name of fields.filter((it) => isRelationship(evaluator, row, it)))
+      tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use, fields: [], via: [name], access: 'joins' });
   }
+}
+
+/** `setattr(row, name, value)`, SQLModel's `row.sqlmodel_update(values)`, and `row.related.append(other)`. */
+export function changesByCall(call: Call): Use[] {
+  const { name = '', evaluator, facts, frame } = call;
+  const rowsIn = (value: Value | undefined): InstanceValue[] =>
+    optionsOf(value ?? null)
+      .filter((it) => is(it, 'instance'))
+      .filter((it) => tableOf(evaluator, it.class) !== undefined);
+  if (name === 'setattr' || name === 'sqlmodel_update') {
+    const loaded = rowsIn(name === 'setattr' ? call.at(0) : call.receiver).filter(({ creation }) => !creation);
+    return loaded.map((row) => ({ ref: classId(row.class), access: 'writes', fields: [], certainty: 'inferred' }));
+  }
+  const collection = CHANGES_COLLECTION.test(name) ? objectOf(facts.callee) : undefined;
+  if (typeof collection !== 'object' || collection?.kind !== 'member') return [];
+  return rowsIn(evaluator.evaluate(collection.object, frame))
+    .filter((row) => isRelationship(evaluator, row, collection.name))
+    .map((row) => ({ ref: classId(row.class), via: [collection.name], access: 'links', fields: [] }));
+}
+
+function isRelationship(evaluator: Evaluator, row: InstanceValue, name: string): boolean {
+  const declared = declaredMember(evaluator, row, name);
+  return declared !== undefined && relationshipOf(evaluator, declared) !== undefined;
 }

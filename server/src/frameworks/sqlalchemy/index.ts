@@ -23,7 +23,7 @@ import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/readi
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
-import { readChangedRows } from './changed-rows';
+import { changesByCall, readChangedRows } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
 
@@ -67,6 +67,8 @@ function chainSubject(first: Call): (ClassValue | string)[] {
 }
 
 function usesOf(call: Call, tracer: Tracer): Use[] {
+  const changed = changesByCall(call);
+  if (changed.length > 0) return changed;
   if (!endsChain(call, tracer) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
   const chain = chainOf(call);
   const changes = chain.some(({ name = '' }) => CHANGES.has(name));

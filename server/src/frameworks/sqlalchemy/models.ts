@@ -3,6 +3,7 @@ import type { ModelFinding } from '../shared/tables/findings';
 import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
 import { guessedName, isSqlModel, tableCall, tableOf } from './mapping';
+import { readRelationship, registeredName } from './relationships';
 
 /** `Table('name', metadata, Column(...))`. */
 export function readTable(call: Call, tracer: Tracer): void {
@@ -55,6 +56,7 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   );
   if (columns.length === 0 && parents.length === 0 && !ownValue(evaluator, value, '__table__')) return;
   const symbol = classId(value);
+  for (const field of fields) readRelationship(tracer, value, field);
   // Without a primary key of its own, a subclass shares its parent's table whatever name it gives.
   const parent = columns.some(({ primary }) => primary) ? undefined : parents[0];
   const shared = parent && tableOf(evaluator, parent);
@@ -64,7 +66,7 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
     framework: isPydantic ? 'sqlmodel' : 'sqlalchemy',
     table: shared ?? table,
     isGuess: guessedName(evaluator, parent ?? value) !== undefined || undefined,
-    refs: [symbol],
+    refs: [symbol, registeredName(value.facts.name)],
     symbol,
     columns: withConstraints(columns, itemsOf(ownValue(evaluator, value, '__table_args__'))),
   });

@@ -52,14 +52,19 @@ export function invoke(
   if (!evaluator.budget.enter(scope)) return declared;
 
   const results: Value[] = [];
+  const unconfigured: Value[] = [];
   for (const { value, when } of scope.returns) {
-    const isReached = when === undefined || truthOf(evaluator.evaluate(when, frame));
-    if (isReached !== false) results.push(evaluator.evaluate(value, frame));
+    const condition = when === undefined || evaluator.evaluate(when, frame);
+    const isReached = truthOf(condition);
+    if (isReached === false) continue;
+    const returned = evaluator.evaluate(value, frame);
+    results.push(returned);
+    if (!isUnsetVariable(condition) && !isUnsetVariable(returned)) unconfigured.push(returned);
     if (isReached) break;
   }
-  // A helper that gives a variable, or else a text, gives that default until the variable is configured.
-  const hasDefault = results.some((it) => typeof it === 'string');
-  const result = choice(hasDefault ? results.filter((it) => !isUnsetVariable(it)) : results);
+  // A helper that uses a variable, or else gives a text, gives that default until the variable is configured.
+  const hasDefault = unconfigured.some((it) => typeof it === 'string');
+  const result = choice(hasDefault ? unconfigured : results);
   evaluator.budget.leave(result);
   if (results.length === 0) return scope.returnType === undefined ? null : declared;
   return withDeclaredType(evaluator, result, declared);

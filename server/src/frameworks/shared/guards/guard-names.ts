@@ -7,7 +7,7 @@ const GUARD_NAME = new RegExp(
     /^(fresh|staff)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
     /^userpassestest(mixin)?$|^is(authenticated|admin)|^django(model|object)permissions|^hasapikey$|^tokenhas/,
     /^(requires?|ensure|assert|mustbe)(auth|login|logged|signed|user|admin|role|permission|scope|session|apikey)/,
-    /^(authenticate|authorize|protect|jwtverify|verifyjwt(inrequest)?|verifybearerauth)$|^with(api|page)?auth(required)?$/,
+    /^(authenticated?|authorized?|protect|jwtverify|verifyjwt(inrequest)?|verifybearerauth)$|^with(api|page)?auth(required)?$/,
     /^(bearer|basic|token|multi|django)auth$|authguard$|^oauth2\w*bearer$|^http(bearer|basic|digest)$|^apikey(header|query|cookie)$/,
   ]
     .map(({ source }) => source)
@@ -17,7 +17,8 @@ const GUARD_NAME = new RegExp(
 const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
 /** These refuse requests too, but not for who sent them. */
-const OTHER_REFUSAL = /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|error|maintenance/i;
+const OTHER_REFUSAL =
+  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|error|maintenance|(valid|check|allow|trust)\w*host/i;
 
 export function isGuardName(name: string | undefined): boolean {
   const last = name?.split('.').at(-1) ?? '';

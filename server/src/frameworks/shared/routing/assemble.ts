@@ -7,7 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
-import { withoutLessInformed } from '../traces';
+import { isInLoop, withoutLessInformed } from '../traces';
 import type { EndpointFinding, GlobalGuardFinding } from './findings';
 import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
@@ -80,11 +80,12 @@ export function assembleRoutes(
   };
 }
 
-/** A registration that is seen with its whole path is not listed again with an unknown part. */
+/** A registration that is seen with its whole path is not listed again with an unknown part, but for another round of its loop. */
 function bestInformed(routes: Route[], endpoints: ReadonlyMap<Route, EndpointFinding>): Route[] {
   const siteOf = (route: Route): string => `${lineKeyOf(endpoints.get(route)?.addedAt ?? route)} ${route.method}`;
   const isWhole = ({ pattern, certainty, unknownEnv }: Route): boolean =>
     certainty === 'static' && (unknownEnv !== undefined || !pattern.includes(UNKNOWN_PART));
   const settled = new Set(routes.filter(isWhole).map(siteOf));
-  return routes.filter((route) => isWhole(route) || !settled.has(siteOf(route)));
+  const isOwnRound = (route: Route): boolean => route.certainty === 'static' && isInLoop(endpoints.get(route)?.trace);
+  return routes.filter((route) => isWhole(route) || isOwnRound(route) || !settled.has(siteOf(route)));
 }

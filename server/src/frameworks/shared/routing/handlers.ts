@@ -68,7 +68,10 @@ function valueName(value: Value): string | undefined {
   if (is(present, 'external')) return present.name ?? present.parent?.name;
   if (!is(present, 'function')) return undefined;
   const { named, owner } = present.file.scope(present.scope);
-  return named ? owner : present.closure.caller?.name;
+  const factory = present.closure.caller;
+  const made = factory?.result;
+  const isMadeByFactory = is(made, 'function') && made.file === present.file && made.scope === present.scope;
+  return named && !isMadeByFactory ? owner : factory?.name;
 }
 
 export function namesIn(value: Value | undefined): string[] {

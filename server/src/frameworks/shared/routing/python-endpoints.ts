@@ -3,6 +3,7 @@ import {
   type Call,
   type ClassValue,
   type FunctionValue,
+  HOLE,
   is,
   known,
   symbolOf,
@@ -61,6 +62,8 @@ export function addTarget(
   tracer: Tracer,
 ): void {
   const value = known(target ?? null);
+  // A router's subclass passes on what its own decorator was given, and that is read where it is used.
+  if (is(call.receiver, 'instance') && !call.receiver.creation && paths.every((it) => it === HOLE)) return;
   const view = is(value, 'external') && value.parent?.name === 'as_view' ? value.parent.heir : value;
   if (is(view, 'class')) addView(call, router, view, paths, tracer);
   else

@@ -53,6 +53,8 @@ export interface Relation {
   to: Ref;
   /** The join table of a many-to-many relation. */
   join?: Ref;
+  /** The ORM deletes the related rows with their owner. */
+  cascades?: true;
 }
 
 export interface RelationFinding extends Relation {

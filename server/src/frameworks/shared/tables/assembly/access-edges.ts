@@ -43,7 +43,7 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
       edges.set(key, { kind, from, to: table.id, repo, path, line, certainty: surest, ...reach });
     }
   }
-  for (const edge of cascadeEdges(catalog, uses)) {
+  for (const edge of cascadeEdges(catalog, relations, uses)) {
     const key = `writes ${edge.from} ${edge.to} ${edge.line}`;
     if (!edges.has(key)) edges.set(key, edge);
   }
@@ -51,12 +51,15 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
 }
 
 /** A deletion also writes the tables whose rows go with it. Whether any do is up to the data, so these are inferred. */
-function cascadeEdges(catalog: Catalog, uses: UseFinding[]): Edge[] {
+function cascadeEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[]): Edge[] {
   const dependents = new Map<string, Table[]>();
   for (const table of catalog.tables) {
     for (const { cascades, references } of table.columns)
       if (cascades && references) addToList(dependents, `${table.repo} ${references.table}`, table);
   }
+  for (const { from, to, repo } of relations.filter(({ cascades }) => cascades))
+    for (const owner of catalog.find(from, repo))
+      for (const table of catalog.find(to, repo)) addToList(dependents, `${owner.repo} ${owner.name}`, table);
   return uses.flatMap(({ deletes, ref, from, repo, path, line }) => {
     const reached = new Set(deletes ? catalog.find(ref, repo, path) : []);
     for (const table of reached) for (const it of dependents.get(`${table.repo} ${table.name}`) ?? []) reached.add(it);

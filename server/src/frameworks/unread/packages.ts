@@ -1,0 +1,44 @@
+import { addToList } from '../../model/list-map';
+import type { SurfaceKind } from '../../model/node-kinds';
+import type { PackageInfo } from '../../model/project';
+
+/** What a package would add to the map, if it were read. */
+export type Hidden = SurfaceKind | 'request';
+
+/** Well-known packages that no folder of `frameworks/` reads. Take one off the list when it gains its folder. */
+const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> = {
+  route: {
+    npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
+      routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
+      @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
+      thinkjs itty-router firebase-functions @azure/functions convex`,
+    python: `sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
+      django-tastypie flask-appbuilder pecan web.py azure-functions`,
+  },
+  screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
+  graphql: { npm: 'nexus', python: 'ariadne' },
+  job: {
+    npm: 'bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash',
+    python: 'procrastinate taskiq saq temporalio django-background-tasks',
+  },
+  event: {
+    npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus',
+    python: 'pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream',
+  },
+  table: {
+    npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
+      @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model`,
+    python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject prisma',
+  },
+  request: { npm: 'request request-promise needle wretch alova @zodios/core @elysiajs/eden', python: 'uplink' },
+};
+
+const HIDDEN_BY_PACKAGE = new Map<string, Hidden[]>();
+for (const [hidden, lists] of Object.entries(UNREAD))
+  for (const [ecosystem, names] of Object.entries(lists))
+    for (const name of names.split(/\s+/)) addToList(HIDDEN_BY_PACKAGE, `${ecosystem} ${name}`, hidden as Hidden);
+
+/** What the package would add, whether it is spelled as a manifest or as an import has it. */
+export function hiddenBy(name: string, ecosystem: PackageInfo['ecosystem']): Hidden[] {
+  return HIDDEN_BY_PACKAGE.get(`${ecosystem} ${name.toLowerCase().replaceAll('_', '-')}`) ?? [];
+}
