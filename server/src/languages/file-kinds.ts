@@ -32,7 +32,8 @@ const DOCUMENTS = new Set(['markdown', 'prose']);
 const DATA = new Set(['json', 'yaml', 'openapi', 'toml', 'xml', 'csv', 'translations', 'text']);
 const TEST =
   /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
-const TEST_FOLDER = /(^|\/)(tests?|specs?)\//i;
+const TEST_FOLDER =
+  /(^|\/)(tests?|specs?|tests?[-_](int|integration|unit|e2e)|(integration|unit|functional)[-_]tests?)\//i;
 /** Where folders are URLs, `test` may well be one. */
 const ROUTE_FILE =
   /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)(pages|server)\/api\/|(^|\/)src\/routes\/(.*\/)?\+\w+|(^|\/)pages\/.*\.(vue|astro)$/;

@@ -47,6 +47,8 @@ export interface Semantics {
   subscriptsClasses?: true;
   /** An object literal is a dictionary, with methods such as `get` and `items`. */
   hasDictionaries?: true;
+  /** Middleware lets a request through by returning nothing, where others call `next`. */
+  passesByReturning?: true;
   /** A text's `replace` replaces every occurrence. */
   replacesAll?: true;
   /** Importing everything from a module brings its names into scope. */

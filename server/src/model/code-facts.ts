@@ -22,6 +22,8 @@ export interface CodeFacts {
   uses?: [binding: number, owner: string, line: number][];
   /** Where it reads a member of the environment. With `isGuess`, of something that is only called `env`. */
   variables?: { name: string; owner: string; line: number; isGuess?: true }[];
+  /** What is put on an object that travels with a request: `req.orders = value`, `locals.db = value`. */
+  attached?: [name: string, value: Expr, scope: number][];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /**
@@ -110,6 +112,9 @@ export interface ScopeFact {
   /** On a module, it also counts as one of the file's names. */
   directive?: typeof USE_SERVER;
 }
+
+/** What the objects that travel with a request, or with an application, are called. */
+export const CONTEXT_OBJECT = /^(req|request|ctx|context|locals|state|app|current_app|server|g)$/;
 
 export const USE_SERVER = 'use server';
 

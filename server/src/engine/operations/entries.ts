@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { completenessOf } from '../../coverage/blind-spot';
-import { gapSpots } from '../../coverage/gap-spots';
+import { guardSpots } from '../../coverage/guard-spots';
 import { blindSpotsOfList } from '../../coverage/project-spots';
 import { flowOf } from '../../model/edge-kinds';
 import type { Edge } from '../../model/graph';
@@ -50,7 +50,7 @@ export const entries = defineOperation({
     const spots = [
       ...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS),
       ...(uncalled ? unseenCallers(text) : []),
-      ...(unguarded ? gapSpots(text.index, 'guard') : []),
+      ...(unguarded ? guardSpots(text.index) : []),
     ];
     const completeness = completenessOf(spots);
     return { ...pageOf(atEachHandler(surface, wanted), paging), tables: undefined, ...completeness };

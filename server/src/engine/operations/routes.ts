@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { IndexedText } from '../../changes/indexed-text';
 import { completenessOf } from '../../coverage/blind-spot';
-import { gapSpots } from '../../coverage/gap-spots';
+import { guardSpots } from '../../coverage/guard-spots';
 import { blindSpotsOfList } from '../../coverage/project-spots';
 import { defineOperation } from '../operation';
 import { renderBlindSpots } from './answers/blind-spots';
@@ -29,7 +29,7 @@ export const routes = defineOperation({
     const spots = [
       ...blindSpotsOfList(text, ['route']),
       ...(uncalled ? unseenCallers(text) : []),
-      ...(unguarded ? gapSpots(text.index, 'guard') : []),
+      ...(unguarded ? guardSpots(text.index) : []),
     ];
     return { ...pageOf(wanted, paging), ...completenessOf(spots) };
   },

@@ -1,6 +1,8 @@
+import { type Call, type CodeFile, codeFileAt, pathsUnder, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addMethodExports } from '../shared/routing/exported-handlers';
-import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
+import { addFileScreen, pathOfFile, patternOfPlace, readFileMiddleware } from '../shared/routing/file-routes';
+import { option } from '../shared/values';
 
 const PAGE = /^(|.*?\/)src\/pages\/(.*?)(?:(?<=\/)index)?\.(?:astro|[cm]?[jt]s)$/;
 
@@ -17,4 +19,30 @@ export const astro: Framework = {
     if (tracer.file.path.endsWith('.astro')) addFileScreen(tracer, 'astro', path);
     else if (path !== undefined) addMethodExports(tracer, { framework: 'astro', path, guardGroups: ['astro'] }, 'ALL');
   },
+
+  /** An integration adds routes whose files lie anywhere. */
+  onCall(call, tracer) {
+    const pattern = call.name === 'injectRoute' ? plainText(option(call.evaluator, call.at(0), 'pattern')) : undefined;
+    const file = pattern === undefined ? undefined : entrypointOf(tracer, call);
+    if (pattern === undefined || !file) return;
+    const path = patternOfPlace(pattern);
+    if (file.path.endsWith('.astro')) addFileScreen(tracer, 'astro', path, undefined, file);
+    else addMethodExports(tracer, { framework: 'astro', path, guardGroups: ['astro'] }, 'ALL', file);
+  },
 };
+
+/** The one file whose path ends with the text that is given, also to a function that resolves it. */
+function entrypointOf(tracer: Tracer, { file, facts, evaluator, frame }: Call): CodeFile | undefined {
+  const [options] = facts.args;
+  const properties = typeof options === 'object' && options?.kind === 'object' ? options.properties : [];
+  const [, written = null] = properties.find(([name]) => name === 'entrypoint') ?? [];
+  const isResolved = typeof written === 'object' && written?.kind === 'call';
+  const text = plainText(
+    isResolved ? evaluator.callAt(frame, written.index).at(0) : evaluator.evaluate(written, frame),
+  );
+  if (text === undefined) return undefined;
+  const ending = `/${text.replace(/^(\.\.?\/)+/, '')}`;
+  const paths = tracer.remember(astro, () => pathsUnder(evaluator, file.repo, ''));
+  const [path, ...others] = paths.filter((it) => `/${it}`.endsWith(ending));
+  return path !== undefined && others.length === 0 ? codeFileAt(evaluator, file.repo, path) : undefined;
+}

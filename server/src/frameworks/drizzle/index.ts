@@ -1,6 +1,7 @@
 import { tableUses } from '../../languages/sql/table-uses';
 import { type Call, is, type Value } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -8,6 +9,7 @@ import { entriesOf, externalsOf, option, textOption } from '../shared/tables/rea
 import { drizzleRefs, readRelations, readTable, tableNameOf } from './tables';
 
 const MAX_NESTING = 6;
+const UNKNOWN_TABLE = '_unknown_';
 
 function related(ref: Ref, query: Value | undefined, via: string[]): Use[] {
   const nested = via.length < MAX_NESTING ? entriesOf(option(query, 'with')) : [];
@@ -19,7 +21,7 @@ function templateUses(call: Call): Use[] {
   const [template] = call.facts.args;
   if (typeof template !== 'object' || template?.kind !== 'template') return [];
   const parts = template.parts.map((part) =>
-    typeof part === 'string' ? part : `"${tableNameOf(call.evaluator.evaluate(part, call.frame)) ?? '?'}"`,
+    typeof part === 'string' ? part : `"${tableNameOf(call.evaluator.evaluate(part, call.frame)) ?? UNKNOWN_TABLE}"`,
   );
   return tableUses(parts.join('')).map(({ table, access }) => ({ ref: tableRef(table), access }));
 }
@@ -63,7 +65,10 @@ export const drizzle: Framework = {
   onCall(call, tracer) {
     queries.onCall(call, tracer);
     if (call.depth > 0 || !externalsOf(call.callee).some((it) => it.package.startsWith('drizzle-'))) return;
-    if (call.name === 'relations') readRelations(call, tracer);
+    if (call.name === 'sql') {
+      if (templateUses(call).some(({ ref }) => ref === tableRef(UNKNOWN_TABLE)))
+        addGap(tracer, call, { kind: 'query' });
+    } else if (call.name === 'relations') readRelations(call, tracer);
     else if (call.name !== 'drizzle' && call.name !== 'defineConfig') readTable(call, tracer);
     else {
       const written = call.args.map((arg) => textOption(arg, 'casing')).find(Boolean);

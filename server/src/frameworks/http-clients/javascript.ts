@@ -49,6 +49,10 @@ export const javascriptClients: Framework = {
   },
 
   onCall(call, tracer) {
+    // Whatever stands between a method of that name and the network, it sends the request that it is given.
+    const given =
+      call.name === 'fetch' && call.receiver !== undefined && !is(call.callee, 'external') ? call.at(0) : null;
+    if (is(given, 'external') && given.path === 'Request()') addRequest(tracer, call, withOptions(call, undefined));
     for (const callee of optionsOf(call.callee)) {
       const request = is(callee, 'external') ? requestOf(call, callee, tracer) : undefined;
       if (request && is(callee, 'external')) addRequest(tracer, call, intercepted(request, callee));

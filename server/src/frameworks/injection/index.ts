@@ -1,10 +1,12 @@
 import { instanceFrom } from '../api';
 import type { Framework } from '../framework';
+import { contextObjects } from './context-objects';
+import { handedObjects } from './handed-objects';
 
 /** Containers that hand out an instance of the class that they are asked for. */
 const CONTAINERS = /^(@angular\/core|@nestjs\/\w+|tsyringe|typedi|inversify|injection-js)$/;
 
-export const injection: Framework = {
+const containers: Framework = {
   name: 'dependency injection',
   language: 'javascript',
   libraryResult: (call, callee) =>
@@ -12,3 +14,5 @@ export const injection: Framework = {
       ? instanceFrom(call.at(0))
       : undefined,
 };
+
+export const injection: Framework[] = [containers, handedObjects, contextObjects];

@@ -18,7 +18,8 @@ export const nuxt: Framework = {
 
   onFile(tracer) {
     readFileMiddleware(tracer, 'nuxt', 'nuxt', MIDDLEWARE, 'default');
-    const page = pathOfFile(tracer, 'nuxt', PAGE);
+    // Version 2 writes a parameter as `_id`.
+    const page = pathOfFile(tracer, 'nuxt', PAGE)?.replace(/(?<=\/)_(\w+)/g, '{$1}');
     // Nuxt names `/users/{id}` `users-id`.
     addFileScreen(tracer, 'nuxt', page, [page?.match(/[\w-]+/g)?.join('-') ?? 'index']);
     const [path] = ['nuxt', 'nitropack', 'nitro'].flatMap((it) => pathOfFile(tracer, it, SERVER_ROUTE) ?? []);

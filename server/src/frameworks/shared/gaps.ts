@@ -36,8 +36,15 @@ export function addGuardGap(tracer: Tracer, name: string, file = tracer.file, li
   addGapAt(tracer, 'guard', name, file, line);
 }
 
-export function addGapAt(tracer: Tracer, gap: Gap['kind'], name: string, file: CodeFile, line: number): void {
-  const site = { ...tracer.locate(file, line), from: symbolId(file.key, MODULE_SYMBOL) };
+export function addGapAt(
+  tracer: Tracer,
+  gap: Gap['kind'],
+  name: string,
+  file: CodeFile,
+  line: number,
+  from = symbolId(file.key, MODULE_SYMBOL),
+): void {
+  const site = { ...tracer.locate(file, line), from };
   tracer.emit<GapFinding>({ kind: 'gap', gap, name, ...site, trace: `${file.key}:${line}` });
 }
 
@@ -46,8 +53,9 @@ export function assembleGaps(input: AssemblyInput): Gap[] {
   const requests = findingsOf<RequestFinding>(input, 'request');
   const endpoints = findingsOf<EndpointFinding>(input, 'endpoint');
   const settled = new Set([...requests, ...endpoints].map(({ at }) => lineKeyOf(at)));
+  const served = new Set(endpoints.map(({ method, handler }) => `${method} ${handler}`));
   const isSettled = (it: GapFinding): boolean =>
-    (it.gap === 'request' || it.gap === 'route') && settled.has(lineKeyOf(it));
+    (it.gap === 'request' || it.gap === 'route') && (settled.has(lineKeyOf(it)) || served.has(`${it.name} ${it.from}`));
   const gaps = new Map<string, Gap>();
   for (const finding of withoutLessInformed([...findingsOf<GapFinding>(input, 'gap'), ...requests])) {
     if (finding.kind !== 'gap' || isSettled(finding)) continue;

@@ -1,7 +1,7 @@
 import { columnUses } from '../../languages/sql/column-uses';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
-import { type Call, fillHoles, optionsOf } from '../api';
+import { type Call, fillHoles, is, optionsOf } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { bareName, tableRef, type Use } from '../shared/tables/findings';
@@ -57,6 +57,11 @@ function hasUnknownTable(text: string): boolean {
   return BEGINS_STATEMENT.test(text) && tableUses(text).some(({ table }) => bareName(table).includes(UNKNOWN_NAME));
 }
 
+/** Its tables are values, which Drizzle's own reader settles. */
+function isDrizzleTag({ callee, facts }: Call): boolean {
+  return facts.form === 'tag' && is(callee, 'external') && callee.package === 'drizzle-orm';
+}
+
 const queries = queryObserver({ usesOf });
 
 /** SQL text that is handed to a driver or to a project's own wrapper of one. */
@@ -67,7 +72,8 @@ export const sql: Framework = {
     if (call.depth > 0 || call.facts.args.length === 0) return;
     queries.onCall(call, tracer);
     const statements = sqlOf(call);
-    if (statements.some(hasUnknownTable) && !isMigrationScript(call.file)) addGap(tracer, call, { kind: 'query' });
+    const isUnsettled = statements.some(hasUnknownTable) && !isDrizzleTag(call);
+    if (isUnsettled && !isMigrationScript(call.file)) addGap(tracer, call, { kind: 'query' });
     const steps = statements.flatMap((text) => (CHANGES_SCHEMA.test(text) ? schemaSteps(text) : []));
     const certain = steps.filter(
       (step) => !JSON.stringify(step.op === 'add-column' ? [step.table, step.column] : step).includes(UNKNOWN_NAME),

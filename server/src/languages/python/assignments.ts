@@ -1,4 +1,4 @@
-import type { Expr } from '../../model/code-facts';
+import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
 import { addField, assignAttribute } from './classes';
 import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { isTypeAlias, typeExpr } from './types';
@@ -26,8 +26,16 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
 }
 
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {
-  const object = walk.expression(child(target, 'object'));
+  const holder = child(target, 'object');
+  const object = walk.expression(holder);
   const name = walk.textOf(child(target, 'attribute'));
+  if (
+    value !== undefined &&
+    value !== null &&
+    typeof value !== 'string' &&
+    CONTEXT_OBJECT.test(walk.textOf(child(holder, 'attribute') ?? holder))
+  )
+    (walk.code.attached ??= []).push([name, value, walk.place.scope]);
   if (typeof object === 'object' && object?.kind === 'this') {
     assignAttribute(walk, object.scope, { name, line: walk.lineOf(target), kind: 'field', value, type });
   } else if (typeof object === 'number' && value !== undefined) {

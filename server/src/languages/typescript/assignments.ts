@@ -1,10 +1,10 @@
-import type { Expr } from '../../model/code-facts';
+import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
 import { assignField } from './classes';
 import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
 import { declaredValue } from './declarations';
 import { bodyOf } from './naming';
-import { dottedName, textOf, unwrap } from './syntax';
+import { dottedName, nameOf, textOf, unwrap } from './syntax';
 import type { Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
@@ -15,7 +15,7 @@ export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
   if (ts.isPropertyAccessExpression(target) && node.operatorToken.kind !== Kind.PlusEqualsToken) {
     // An unknown value is null, and must not be walked a second time: compilers chain dozens of such assignments.
     const exported = commonJsExport(walk, target, node);
-    return exported === undefined ? assignMember(walk, target, node) : exported;
+    return exported === undefined ? noteAttached(walk, target, assignMember(walk, target, node)) : exported;
   }
   walk.expression(target);
   return walk.passedValue(node.right);
@@ -72,6 +72,14 @@ function membersOf(walk: Walk, literal: Expr): [string, Expr][] {
   const object = typeof literal === 'number' ? walk.bindingAt(literal).value : literal;
   const properties = typeof object === 'object' && object?.kind === 'object' ? object.properties : [];
   return properties.filter((it): it is [string, Expr] => typeof it[0] === 'string');
+}
+
+function noteAttached(walk: Walk, { expression, name }: ts.PropertyAccessExpression, value: Expr): Expr {
+  const holder = unwrap(expression);
+  const holderName = nameOf(ts.isPropertyAccessExpression(holder) ? holder.name : holder) ?? '';
+  if (typeof value !== 'string' && value !== null && CONTEXT_OBJECT.test(holderName))
+    (walk.code.attached ??= []).push([textOf(name), value, walk.scope]);
+  return value;
 }
 
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {

@@ -102,7 +102,10 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     if (!initializer) defined = { symbol: isTopLevel ? walk.declareSymbol({ ...about, kind: valueKind }) : undefined };
     else if (isTopLevel ? !isImport(unwrap(initializer)) : isLocalFunction(initializer)) {
       defined = declaredValue(walk, initializer, { ...about, valueKind: isTopLevel ? valueKind : 'function' });
-    } else defined = { value: walk.expression(initializer, { target: name }) };
+    } else {
+      const prefix = walk.returnedLiterals.has(initializer) ? walk.owner : undefined;
+      defined = { value: walk.expression(initializer, { target: name, prefix }) };
+    }
     const declared = walk.names.define(name, defined.value, defined.symbol);
     walk.bindingAt(declared).type = type;
     // The variable is exported, not its first value, so that members added to it later are found.

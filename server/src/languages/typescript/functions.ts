@@ -42,9 +42,20 @@ export function walkFunction(walk: Walk, node: FunctionNode, scope: number): voi
     const { body } = node;
     if (body && ts.isBlock(body)) {
       walk.noteDirective(body.statements);
+      const returned = facts.named && returnedLiteral(body.statements);
+      if (returned) walk.returnedLiterals.add(returned);
       walk.statements(body.statements);
     } else if (body) returnValue(walk, body);
   });
+}
+
+/** The object in `const service = { ... }; return service`. */
+function returnedLiteral(statements: readonly ts.Statement[]): ts.Expression | undefined {
+  const returned = statements.findLast(ts.isReturnStatement)?.expression;
+  if (!returned || !ts.isIdentifier(returned)) return undefined;
+  const declarations = statements.filter(ts.isVariableStatement).flatMap((it) => it.declarationList.declarations);
+  const { initializer } = declarations.find(({ name }) => nameOf(name) === nameOf(returned)) ?? {};
+  return initializer && ts.isObjectLiteralExpression(initializer) ? initializer : undefined;
 }
 
 export function returnValue(walk: Walk, node: ts.Expression | undefined): void {

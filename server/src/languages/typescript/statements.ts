@@ -5,7 +5,7 @@ import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, 
 import { returnValue } from './functions';
 import { exportAssignment, exportDeclaration, importDeclaration, importEquals } from './modules';
 import { bindPattern, declaredNames } from './patterns';
-import { hasModifier, nameOf, textOf } from './syntax';
+import { hasModifier, nameOf, textOf, unwrap } from './syntax';
 import type { Exporter, Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
@@ -33,7 +33,8 @@ export function statements(
       value = functionDeclaration(walk, node, overloads);
       overloads = [];
     } else if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) value = classDeclaration(walk, node);
-    else statement(walk, node);
+    else if (isBareReturn(nodes[position + 1]) && callsNext(node)) returnValue(walk, node.expression);
+    else if (!(isBareReturn(node) && callsNext(nodes[position - 1]))) statement(walk, node);
 
     if (exporter && hasModifier(node, Kind.ExportKeyword)) {
       const space = ts.isInterfaceDeclaration(node) ? 'type:' : '';
@@ -42,6 +43,16 @@ export function statements(
     }
     after?.(node);
   });
+}
+
+function isBareReturn(node: ts.Statement | undefined): boolean {
+  return node !== undefined && ts.isReturnStatement(node) && !node.expression;
+}
+
+/** Middleware's `next(); return;` reads as `return next()`, so that the condition under which it passes is kept. */
+function callsNext(node: ts.Statement | undefined): node is ts.ExpressionStatement {
+  const call = node && ts.isExpressionStatement(node) ? unwrap(node.expression) : undefined;
+  return call !== undefined && ts.isCallExpression(call) && nameOf(call.expression) === 'next';
 }
 
 /** The names that a statement declares in its block, which are visible above it too. */

@@ -48,6 +48,8 @@ export class Walk {
 
   /** The call of the nearest enclosing element that may be a router's. */
   openElement: number | undefined;
+  /** Objects that a function keeps in a variable and then returns. Their methods are symbols of that function. */
+  readonly returnedLiterals = new Set<ts.Node>();
   isInMarkup = false;
 
   constructor(

@@ -1,17 +1,6 @@
 import type { Expr } from '../../../model/code-facts';
 import type { Guard } from '../../../model/surface';
-import {
-  arrayOf,
-  type Call,
-  enter,
-  type Frame,
-  type FunctionValue,
-  is,
-  isUnsetVariable,
-  known,
-  type Tracer,
-  type Value,
-} from '../../api';
+import { arrayOf, type Call, type Frame, type FunctionValue, is, known, type Tracer, type Value } from '../../api';
 import { functionOf } from '../functions';
 import { handlerOf, namesIn, wrapperOf, writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
@@ -19,6 +8,7 @@ import { flattened } from '../values';
 import { describeGuard } from './describe';
 import { isOtherRefusal } from './guard-names';
 import { isGuard } from './judge';
+import { letsStrangersIn } from './lenient';
 
 const MAX_WRAPPERS = 4;
 /** What a function that is written in place goes by. */
@@ -30,18 +20,8 @@ function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
   const made =
     typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
   const guard = describeGuard(writtenName(frame, expr) ?? namesIn(value)[0] ?? INLINE, value, made);
-  return [isSwitchedOff(tracer, value) ? { ...guard, isUnlisted: true } : guard];
-}
-
-/** Middleware that begins with `if (!process.env.KEY) return next()` lets everyone in until that variable is set. */
-function isSwitchedOff({ evaluator }: Tracer, middleware: Value): boolean {
-  if (!is(middleware, 'function')) return false;
-  const { file, scope } = middleware;
-  const { when, value } = file.scope(scope).returns[0] ?? {};
-  if (typeof when !== 'object' || when?.kind !== 'not' || typeof value !== 'object' || value?.kind !== 'call')
-    return false;
-  const letsThrough = writtenName(middleware, value) === 'next' && file.code.calls[value.index]?.args.length === 0;
-  return letsThrough && isUnsetVariable(evaluator.evaluate(when.value, enter(middleware, undefined)));
+  const isLenient = is(value, 'function') && letsStrangersIn(tracer, value);
+  return [isLenient ? { ...guard, isUnlisted: true } : guard];
 }
 
 /** The guards among expressions such as decorators, each of which may be a list. */

@@ -13,6 +13,7 @@ const REFUSING_MESSAGE =
 const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
+const OTHER_REASON = /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance)\b/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MAX_NESTING = 3;
@@ -70,7 +71,7 @@ export function refusesItself(target: FunctionValue): boolean {
   const makesRefusal = (index: number): boolean => {
     const facts = file.scope(index);
     return (
-      facts.calls.some((at) => isRefusingCall(file, calls[at] as CallFact)) ||
+      facts.calls.some((at) => isRefusingCall(file, calls[at] as CallFact) && !givesOtherReason(file, at)) ||
       facts.returns.some(({ value }) => isRefusal(file, value))
     );
   };
@@ -84,6 +85,24 @@ export function refusesItself(target: FunctionValue): boolean {
     `${user}.`.startsWith(`${owner}.`) &&
     /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(bindings[binding]?.name ?? '');
   return scopes.some(makesRefusal) || bindings.some(setsStatus) || (named === true && uses.some(raises));
+}
+
+/** Whether a refusal's message, in its own call or the one chained to it, is about something else than the caller. */
+function givesOtherReason({ code: { calls } }: CodeFile, index: number): boolean {
+  const isChained = ({ callee }: CallFact): boolean =>
+    typeof callee === 'object' &&
+    callee?.kind === 'member' &&
+    typeof callee.object === 'object' &&
+    callee.object?.kind === 'call' &&
+    callee.object.index === index;
+  const said = [calls[index], calls.find(isChained)].flatMap((call) => [
+    ...(call?.args ?? []),
+    ...(call?.keywords ?? []).map(([, it]) => it),
+  ]);
+  const texts = said.flatMap((it) =>
+    typeof it === 'object' && it?.kind === 'object' ? it.properties.map(([, value]) => value) : [it],
+  );
+  return texts.some((it) => typeof it === 'string' && OTHER_REASON.test(it));
 }
 
 function lastName(file: CodeFile, expr: Expr | undefined): string {

@@ -42,9 +42,17 @@ export function addExportedRoute(tracer: Tracer, exported: ExportedHandler | und
 }
 
 /** A route for each export that is named for a method. `fallback` is the one that serves the others. */
-export function addMethodExports(tracer: Tracer, route: Omit<Route, 'method'>, fallback?: string): void {
+export function addMethodExports(
+  tracer: Tracer,
+  route: Omit<Route, 'method'>,
+  fallback?: string,
+  file = tracer.file,
+): void {
   for (const name of fallback === undefined ? METHODS : [...METHODS, fallback])
-    addExportedRoute(tracer, exportedHandler(tracer, name), { ...route, method: name === fallback ? 'ANY' : name });
+    addExportedRoute(tracer, exportedHandler(tracer, name, file), {
+      ...route,
+      method: name === fallback ? 'ANY' : name,
+    });
 }
 
 type Screen = Pick<EntryFinding, 'framework' | 'guardGroups' | 'isAuxiliary'> & { path: string };

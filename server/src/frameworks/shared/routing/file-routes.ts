@@ -14,22 +14,31 @@ export function pathOfFile(tracer: Tracer, dependency: string, pattern: RegExp):
   const { file } = tracer;
   const [, home = '', place] = pattern.exec(file.path) ?? [];
   if (place === undefined || !dependsOn(tracer, file.repo, home, dependency)) return undefined;
+  return patternOfPlace(place);
+}
+
+/** `blog/(old)/[slug]` serves `/blog/{slug}`. */
+export function patternOfPlace(place: string): string {
   const segments = place.split('/').filter((it) => !/^\(.*\)$/.test(it));
   return finishPattern(`/${segments.map(parameterOf).join('/')}`).pattern;
 }
 
 /** The file is a component, and the page at this path. */
-export function addFileScreen(tracer: Tracer, framework: string, name: string | undefined, aliases?: string[]): void {
+export function addFileScreen(
+  tracer: Tracer,
+  framework: string,
+  name: string | undefined,
+  aliases?: string[],
+  file = tracer.file,
+): void {
   if (name === undefined) return;
-  const { file } = tracer;
   const [at, handler] = [tracer.locate(file, 1), symbolId(file.key, MODULE_SYMBOL)];
   tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards: [], aliases });
 }
 
-/** `[id]`, `[[optional]]`, `[...rest]`, `[id=matcher]`, and Nuxt 2's `_id`. */
+/** `[id]`, `[[optional]]`, `[...rest]` and `[id=matcher]`. */
 function parameterOf(segment: string): string {
   return segment
-    .replace(/^_(\w+)$/, '{$1}')
     .replace(/\[\.\.\.([\w-]*)[^\]]*\]/g, (_, name: string) => `{${name || 'path'}*}`)
     .replace(/\[\[(\w+)[^\]]*\]\]/g, '{$1?}')
     .replace(/\[(\w+)[^\]]*\]/g, '{$1}');

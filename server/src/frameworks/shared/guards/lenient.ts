@@ -1,0 +1,47 @@
+import type { Expr } from '../../../model/code-facts';
+import { type CodeFile, enter, type FunctionValue, isUnsetVariable, type Tracer } from '../../api';
+import { writtenName } from '../routing/handlers';
+
+const CREDENTIAL =
+  /^_?(auth(orization)?(_?header)?|(access|bearer|api|auth|session|jwt)?_?(token|key)|cookie|session|(current_?)?user(_?id)?|credentials?|bearer|is_?authenticated)$/i;
+/** What is asked of a credential's text. */
+const TEXT_METHOD = /^(startsWith|startswith|toLowerCase|lower|trim|strip|length)$/;
+
+/** Whether middleware that can refuse still lets a caller in who says nothing of who they are. */
+export function letsStrangersIn(tracer: Tracer, middleware: FunctionValue): boolean {
+  const { file, scope } = middleware;
+  const passing = file.scope(scope).returns.filter(({ value }) => passesOn(file, value));
+  return passing.some(({ when }) => {
+    const absent = absentIn(when);
+    if (absent.some((it) => namesCredential(file, it))) return true;
+    // `if (!process.env.KEY) return next()` holds until that variable is set.
+    return absent.some((it) => isUnsetVariable(tracer.evaluator.evaluate(it, enter(middleware, undefined))));
+  });
+}
+
+/** `next()`, or the `None` of a dependency or a hook. In JavaScript a bare return often follows the refusal. */
+function passesOn(file: CodeFile, value: Expr): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (value.kind === 'constant') return value.value === null && file.semantics.passesByReturning === true;
+  const isNext = value.kind === 'call' && writtenName({ file }, value) === 'next';
+  return isNext && file.code.calls[value.index]?.args.length === 0;
+}
+
+/** What a condition holds for by its absence alone: `a` and `b` of `!a || b == null`. */
+function absentIn(condition: Expr | undefined): Expr[] {
+  if (typeof condition !== 'object' || condition === null) return [];
+  if (condition.kind === 'not') return [condition.value];
+  if (condition.kind !== 'binary') return [];
+  const { operator, left, right } = condition;
+  if (operator === '||') return [left, right].flatMap(absentIn);
+  const isNull = typeof right === 'object' && right?.kind === 'constant' && right.value === null;
+  return operator === '==' && isNull ? [left] : [];
+}
+
+function namesCredential(file: CodeFile, expr: Expr | undefined): boolean {
+  if (typeof expr === 'number') return CREDENTIAL.test(file.code.bindings[expr]?.name ?? '');
+  if (typeof expr !== 'object' || expr === null) return false;
+  if (expr.kind === 'call') return namesCredential(file, file.code.calls[expr.index]?.callee);
+  if (expr.kind !== 'member') return false;
+  return TEXT_METHOD.test(expr.name) ? namesCredential(file, expr.object) : CREDENTIAL.test(expr.name);
+}
