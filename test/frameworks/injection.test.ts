@@ -86,6 +86,22 @@ describe('an object that reaches its user without an import', () => {
     });
   }
 
+  it('is found behind a proxy of Werkzeug', async () => {
+    const callers = await callersIn({
+      'main.py': python(`
+        from werkzeug.local import LocalProxy
+
+        class Desk:
+            def lend(self):
+                pass
+
+        desk = LocalProxy(lambda: Desk())
+        desk.lend()
+      `),
+    });
+    assert.deepEqual(callers, ['main.py static']);
+  });
+
   it("is found on an application's state in Python", async () => {
     const callers = await callersIn({
       'loans.py': 'def post(request):\n    request.app.state.desk.lend()\n',

@@ -16,7 +16,7 @@ import { assembleVariables } from './shared/variables';
  * be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
  */
 export function assembleSurface(input: AssemblyInput): Surface {
-  const { routes, guards: ofRoutes, edges: handles } = assembleRoutes(input, FRAMEWORKS);
+  const { routes, guards: ofRoutes, edges: handles, recognized } = assembleRoutes(input, FRAMEWORKS);
   const { tables, edges: accesses } = assembleTables(input, FRAMEWORKS);
   const { entries, guards: ofOthers, sends, edges: ofEntries } = assembleEntries(input);
   const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
@@ -32,7 +32,7 @@ export function assembleSurface(input: AssemblyInput): Surface {
     sends,
     edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...consulted, ...others],
     guards: [...ofRoutes, ...ofOthers].filter(([, guards]) => guards.length > 0),
-    gaps: assembleGaps(input),
+    gaps: assembleGaps(input, recognized),
     matchedRules: [...matchedRules].sort(),
   };
 }

@@ -1,6 +1,7 @@
 import type { Guard } from '../../model/surface';
 import { type Call, invoke, is, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { callsIn } from '../shared/functions';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
@@ -13,9 +14,12 @@ import {
   pathsAt,
 } from '../shared/routing/node-routers';
 import { VERBS } from '../shared/routing/node-verbs';
-import { addEndpoints, addMount, anyRouterLike } from '../shared/routing/routers';
+import { addEndpoints, addMount, anyRouterLike, httpMethod } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
+import { readRegistration } from './registries';
+
+const WILDCARD = /(\*|\{\w+\*\})$/;
 
 /** Express's way of routing, which Koa, Hono, Fastify and many others share: verbs that take a path, and `use`. */
 export const express: Framework = {
@@ -25,6 +29,7 @@ export const express: Framework = {
 
   onCall(call, tracer) {
     const name = call.name ?? '';
+    readRegistration(call, tracer);
     if (!VERBS.has(name) && name !== 'use' && name !== 'prefix') return;
     for (const router of receiversOf(call, tracer)) {
       if (name === 'use') use(call, router, tracer);
@@ -47,6 +52,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   const position = router.framework === 'koa' && call.count > 2 && typeof call.at(1) === 'string' ? 1 : 0;
   const first = hasPath ? position + 1 : 0;
   if (last < first || (router.isForeign && !(isPath(call, 0) && call.args.some(mayBeHandler)) && !router.paths)) return;
+  if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, method, router, tracer);
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
   const hookGuards = FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, option(call.evaluator, options, hook)));
@@ -60,6 +66,31 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
     ],
   });
+}
+
+/** `app.all('/admin/*', requireAdmin)` serves nothing itself. */
+function onlyGuards(call: Call, position: number, tracer: Tracer): boolean {
+  const paths = pathsAt(call, position);
+  if (paths.length === 0 || !paths.every((it) => WILDCARD.test(it))) return false;
+  const last = call.at(call.count - 1);
+  const passesOn =
+    !is(last, 'function') || callsIn(tracer, last).some(({ name, count }) => name === 'next' && count === 0);
+  return passesOn && guardsWritten(tracer, call.facts.args.slice(-1), call.frame).length > 0;
+}
+
+function addGuardsFor(call: Call, verb: string, router: NodeRouter, tracer: Tracer): void {
+  const method = httpMethod(verb);
+  for (const path of pathsAt(call, 0)) {
+    tracer.emit<MiddlewareFinding>({
+      kind: 'middleware',
+      router: router.id,
+      prefix: `${router.base}/${path.replace(WILDCARD, '')}`,
+      method: method === 'ANY' ? undefined : method,
+      names: middlewareNames(call, 1, call.count),
+      guards: guardsWritten(tracer, call.facts.args.slice(1), call.frame),
+      at: tracer.locate(call.file, call.facts.line),
+    });
+  }
 }
 
 /** The last argument, but for error handlers after it, which Express tells by their four parameters. */

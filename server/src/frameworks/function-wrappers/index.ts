@@ -9,6 +9,8 @@ const WRAPPERS = new Set(
 );
 /** Wrappers that are configured first: `connect(select)(Component)`. */
 const CONFIGURED_WRAPPERS = new Set(['connect', 'inject', 'withStyles', 'withTranslation', 'wraps']);
+/** They stand for what their function gives. */
+const PROXIES = new Set(['LocalProxy', 'SimpleLazyObject']);
 const LAZY_LOADERS = new Set(['lazy', 'dynamic', 'loadable', 'defineAsyncComponent']);
 
 /** What memoizes, defers or loads a function or a component, under the names that many libraries share. */
@@ -20,6 +22,7 @@ export const functionWrappers: Framework = {
     if (name === undefined)
       return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
     if (name === 'partial' && is(call.at(0), 'external')) return call.at(0);
+    if (PROXIES.has(name) && is(call.at(0), 'function')) return callBack(call, call.at(0), []);
     if (WRAPPERS.has(name)) return callable(call.at(0));
     return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
   },

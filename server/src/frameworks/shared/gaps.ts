@@ -49,9 +49,8 @@ export function addGapAt(
 }
 
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */
-export function assembleGaps(input: AssemblyInput): Gap[] {
+export function assembleGaps(input: AssemblyInput, endpoints: readonly EndpointFinding[]): Gap[] {
   const requests = findingsOf<RequestFinding>(input, 'request');
-  const endpoints = findingsOf<EndpointFinding>(input, 'endpoint');
   const settled = new Set([...requests, ...endpoints].map(({ at }) => lineKeyOf(at)));
   const served = new Set(endpoints.map(({ method, handler }) => `${method} ${handler}`));
   const isSettled = (it: GapFinding): boolean =>

@@ -1,11 +1,18 @@
-import { type Call, is, known } from '../api';
+import type { Guard } from '../../model/surface';
+import { type Call, type FunctionValue, is, known, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { addGap, addGapAt } from '../shared/gaps';
+import { guardsOfArguments, guardsOfDecorators } from '../shared/guards/layers';
 import { exportedHandler, METHODS } from '../shared/routing/exported-handlers';
+import { handlerOf } from '../shared/routing/handlers';
+import { fromColonSyntax, fromConverterSyntax, UNKNOWN_PREFIX } from '../shared/routing/patterns';
+import { methodsOf } from '../shared/routing/python-endpoints';
+import { addEndpoint, httpMethod } from '../shared/routing/routers';
 import { flattened } from '../shared/values';
 
 const REGISTERS = /^(get|post|put|patch|delete|all|route|ws|websocket)$/;
+const REQUEST_PARAMETER = /^_?(req|request|ctx|c|context)$/;
 /** The runtime, clients that take a callback, and mock servers. */
 const SERVES_NOTHING = /^(|jquery|request|superagent|msw|miragejs|nock|pretender)$/;
 
@@ -24,14 +31,34 @@ export const strayRoutes: Framework = {
     }
   },
   onCall(call, tracer) {
-    if (takesPath(call) && is(flattened(call.at(call.count - 1)).at(-1), 'function'))
-      addGap(tracer, call, { kind: 'route' });
+    const handler = takesPath(call) ? flattened(call.at(call.count - 1)).at(-1) : undefined;
+    if (!is(handler, 'function')) return;
+    const { parameters } = handler.file.scope(handler.scope);
+    const isMiddleware = plainText(call.at(0))?.endsWith('*') && parameters.at(-1)?.name === 'next';
+    if (isMiddleware) return;
+    addGap(tracer, call, { kind: 'route' });
+    const [first] = parameters;
+    if (REQUEST_PARAMETER.test(first?.name ?? '') && call.name !== 'route')
+      addLikelyRoute(tracer, call, handler, [call.name ?? ''], guardsOfArguments(tracer, call, 1, handler));
   },
-  onDecorated({ file, scope, closure }, tracer) {
-    for (const call of decoratorCallsOf(tracer, file.scope(scope).decorators, closure))
-      if (takesPath(call)) addGap(tracer, call, { kind: 'route' });
+  onDecorated(handler, tracer) {
+    for (const call of decoratorCallsOf(tracer, handler.file.scope(handler.scope).decorators, handler.closure)) {
+      if (!takesPath(call)) continue;
+      addGap(tracer, call, { kind: 'route' });
+      addLikelyRoute(tracer, call, handler, methodsOf(call), guardsOfDecorators(tracer, handler));
+    }
   },
 };
+
+/** Its router may have any prefix, unless the path begins as whole ones do. */
+function addLikelyRoute(tracer: Tracer, call: Call, handler: FunctionValue, methods: string[], guards: Guard[]): void {
+  const written = fromColonSyntax(fromConverterSyntax(plainText(call.at(0)) ?? ''));
+  const path = written.startsWith('/api/') ? written : UNKNOWN_PREFIX + written;
+  const at = tracer.locate(call.file, call.facts.line);
+  const endpoint = { framework: 'unknown', path, at, handler: handlerOf(handler), middleware: [], guards };
+  for (const method of methods)
+    addEndpoint(tracer, { ...endpoint, method: httpMethod(method), isGuess: true, isFallback: true });
+}
 
 function takesPath(call: Call): boolean {
   const [path] = call.facts.args;

@@ -174,7 +174,7 @@ export class EdgeFinder {
 function isCertainlyForeign(callee: Value, call: Call): boolean {
   if (is(callee, 'external')) {
     // A relative import that leads nowhere was ours until its file went.
-    if (/^(\.|[@~]\/)/.test(callee.module) && !callee.path.includes('(')) return false;
+    if (/^(\.|[@~]\/)/.test(callee.module) && /^[^(]*(\(\)\.\w+)?$/.test(callee.path)) return false;
     return call.receiver === undefined || !(call.evaluator.libraries.isProxy(callee) || mayHoldOurs(callee));
   }
   const receiver = known(call.receiver ?? callee);

@@ -1,9 +1,9 @@
 import type { CallFact, Expr } from '../../model/code-facts';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
-import { templateExpr } from './literals';
 import { handlerName, type Naming } from './naming';
 import { calleeName, nameOf, textOf } from './syntax';
+import { templateExpr } from './templates';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 

@@ -7,10 +7,11 @@ import { ts } from './compiler';
 import { jsxElement } from './elements';
 import { noteVariable } from './environment';
 import { inlineFunction } from './functions';
-import { MAX_LITERAL_ITEMS, templateExpr, textExpr } from './literals';
+import { MAX_LITERAL_ITEMS, textExpr } from './literals';
 import type { Naming } from './naming';
 import { objectLiteral } from './objects';
 import { textOf, unwrap } from './syntax';
+import { templateExpr } from './templates';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 

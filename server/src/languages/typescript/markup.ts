@@ -28,13 +28,13 @@ export class MarkupWalk {
     }
   }
 
-  /** Only where its tags lead, for a template whose names are not those of the file around it. */
-  links(): void {
+  /** Only these attributes, for a template whose names are not those of the file around it. */
+  tags(wanted: RegExp): void {
     for (const piece of scanMarkup(this.text, this.dialect)) {
       if ('name' in piece)
         this.tag(
           piece,
-          piece.attributes.filter(({ name }) => /^(?:routerLink|href)$/.test(name)),
+          piece.attributes.filter(({ name }) => wanted.test(name)),
         );
     }
   }

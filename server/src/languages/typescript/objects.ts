@@ -40,7 +40,9 @@ function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Namin
   if (ts.isPropertyAssignment(node) && isShownElement(name, node.initializer))
     return [key, componentsIn(walk, node.initializer)];
   if (name === 'template' && ts.isPropertyAssignment(node) && ts.isStringLiteralLike(node.initializer))
-    new MarkupWalk(walk, node.initializer.text, 'html', walk.source.startLine(node.initializer)).links();
+    new MarkupWalk(walk, node.initializer.text, 'html', walk.source.startLine(node.initializer)).tags(
+      /^(routerLink|href)$/,
+    );
 
   const isHandler = name === 'handler' || (naming?.prefix === undefined && HANDLER_OPTIONS.has(name ?? ''));
   const prefix = naming?.prefix;

@@ -6,7 +6,7 @@ import { writtenName } from '../routing/handlers';
 const REFUSING_STATUS = [401, 403];
 /** Errors, status constants and helpers that stand for a refusal. */
 const REFUSAL =
-  /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
+  /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|failure|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
 /** What a plain error says where there is no status to give, as in a GraphQL resolver or a server action. */
 const REFUSING_MESSAGE =
   /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;

@@ -18,7 +18,7 @@ const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], isServed
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; guards: Surface['guards']; edges: Edge[] } {
+): { routes: Route[]; guards: Surface['guards']; edges: Edge[]; recognized: EndpointFinding[] } {
   const mounts = new Mounts(input);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
@@ -31,7 +31,7 @@ export function assembleRoutes(
   for (const endpoint of [...found, ...joined]) {
     const { router, method, path, at, framework, handler } = endpoint;
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
-    const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at);
+    const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at, method);
     const guarding = before.filter(({ spared }) => !spared?.some((alias) => endpoint.aliases?.includes(alias)));
     for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
@@ -61,9 +61,11 @@ export function assembleRoutes(
   const routes = new Map<string, Route>();
   const edges = new Map<string, Edge>();
   const inCode = new Set([...endpoints].flatMap(([{ id }, { isDescribed }]) => (isDescribed ? [] : routeShape(id))));
-  const counted = [...endpoints].flatMap(([route, { isDescribed }]) =>
-    isDescribed && inCode.has(routeShape(route.id)) ? [] : route,
-  );
+  const recognized = [...endpoints.values()].filter(({ isFallback }) => !isFallback);
+  const linesRead = new Set(recognized.map(({ at }) => lineKeyOf(at)));
+  const isSuperseded = (route: Route, { isDescribed, isFallback }: EndpointFinding): boolean | undefined =>
+    isFallback ? linesRead.has(lineKeyOf(route)) : isDescribed && inCode.has(routeShape(route.id));
+  const counted = [...endpoints].flatMap(([route, endpoint]) => (isSuperseded(route, endpoint) ? [] : route));
   for (const route of bestInformed(counted, endpoints).sort(compareLocations)) {
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
@@ -77,6 +79,7 @@ export function assembleRoutes(
     ),
     guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
     edges: [...edges.values()],
+    recognized,
   };
 }
 

@@ -31,6 +31,8 @@ export interface MountFinding extends Traced {
   prefix: string;
   /** The prefix stands instead of the child's own. */
   replacesPrefix?: boolean;
+  /** It only counts where no other mount is seen. */
+  isGuess?: true;
   middleware?: string[];
   guards?: Guard[];
   at?: Location;
@@ -57,6 +59,8 @@ export interface EndpointFinding extends Traced {
   liftsGuards?: boolean;
   /** A document says so. It only counts where the code does not. */
   isDescribed?: true;
+  /** It only looks like a route. It counts where no framework made one of that line. */
+  isFallback?: true;
   aliases?: string[];
   /** See `Edge`. */
   readOnlyFor?: string[];
@@ -70,6 +74,8 @@ export interface MiddlewareFinding {
   prefix: string;
   names: string[];
   guards: Guard[];
+  /** Absent where it runs for all. */
+  method?: string;
   /** The aliases of endpoints that its guards let anyone reach. */
   spared?: string[];
   /** Absent where it applies to what came before too. */

@@ -47,8 +47,9 @@ export class Mounts {
       isForeign,
       family,
     } = this.routers.get(id) ?? {};
-    const seen = this.mounts.get(id);
-    const likely = seen ?? (isRoot || isForeign ? [] : this.computedMountOf(family));
+    const seen = this.mounts.get(id)?.filter(({ isGuess }) => !isGuess) ?? [];
+    const guessed = this.mounts.get(id) ?? (isRoot || isForeign ? [] : this.computedMountOf(family));
+    const likely = seen.length > 0 ? seen : guessed;
     const mounts = likely.filter(({ parent }) => parent !== id && !below.includes(parent));
     const placements = new Map<string, Placement>();
     for (const mount of mounts) {
@@ -58,7 +59,7 @@ export class Mounts {
         placements.set(prefix, {
           ...above,
           prefix,
-          isServed: above.isServed && seen !== undefined,
+          isServed: above.isServed && seen.length > 0,
           middleware: [
             ...above.middleware,
             ...inherited.flatMap((it) => it.names),
@@ -90,9 +91,10 @@ export class Mounts {
   }
 
   /** The router's middleware that covers `path` and was added before `at`, as far as one file shows an order. */
-  middlewareBefore(router: string, path: string, at: Location | undefined): MiddlewareFinding[] {
+  middlewareBefore(router: string, path: string, at: Location | undefined, method?: string): MiddlewareFinding[] {
     const target = `${finishPattern(path).pattern}/`;
     return (this.middleware.get(router) ?? [])
+      .filter((it) => it.method === undefined || it.method === method)
       .filter((it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line)
       .filter(({ prefix }) =>
         target.startsWith(`${finishPattern(prefix.replace(/\*$/, '')).pattern}/`.replace('//', '/')),
