@@ -127,6 +127,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...withoutHandler,
     ...blindSpotsOfUsers(text, graph, code, above),
     ...gapSpots(index, 'query', isBelow),
+    ...gapSpots(index, 'schema', isBelow),
     ...gapSpots(index, 'use', isBelow),
     ...files
       .flatMap((key) => index.unresolvedIn(key).filter(isBelow))

@@ -20,15 +20,26 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
     `The URL that ${name} asks for is not known. If a wrapper is told it, add { call: WRAPPER, request: { path: $1 } } under rules: in ai-context.yaml.`,
   query: (name) =>
     `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
+  schema: (name) =>
+    `${name} is queried here, but the project has no schema. Add the folder or the repository that holds its models or migrations.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'A member is picked by a computed name here. Read the code to see which.',
 };
 
+const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
+  route: 'route',
+  guard: 'route',
+  request: 'request',
+  query: 'query',
+  schema: 'query',
+  use: 'use',
+};
+
 /** The places of one kind that the code does not settle. */
 export function gapSpots(index: ProjectIndex, kind: Unsettled, bears: (gap: Gap) => boolean = () => true): BlindSpot[] {
   const gaps = index.surface().gaps.filter((gap) => gap.kind === kind && bears(gap));
-  return gaps.map((gap) => blindSpot(kind === 'guard' ? 'route' : kind, gap.name, gap, MESSAGES[kind](gap.name)));
+  return gaps.map((gap) => blindSpot(SPOT_KINDS[kind], gap.name, gap, MESSAGES[kind](gap.name)));
 }
 
 /** Routes of which part of the path is not known, and calls that look like routes. */

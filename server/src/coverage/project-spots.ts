@@ -24,7 +24,7 @@ export function allBlindSpots(text: IndexedText): BlindSpot[] {
     ...languageSpots(index.files()),
     ...skippedSpots(text),
     ...routeSpots(index),
-    ...(['request', 'query', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
+    ...(['request', 'query', 'schema', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
   ]);
 }
 
@@ -38,5 +38,6 @@ export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[
     ...languageSpots(index.files().filter(mayDeclare)),
     ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
     ...(kinds.includes('route') ? routeSpots(index) : []),
+    ...(kinds.includes('table') ? gapSpots(index, 'schema') : []),
   ];
 }

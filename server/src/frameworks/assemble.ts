@@ -17,7 +17,7 @@ import { assembleVariables } from './shared/variables';
  */
 export function assembleSurface(input: AssemblyInput): Surface {
   const { routes, guards: ofRoutes, edges: handles, recognized } = assembleRoutes(input, FRAMEWORKS);
-  const { tables, edges: accesses } = assembleTables(input, FRAMEWORKS);
+  const { tables, edges: accesses, gaps: withoutSchema } = assembleTables(input, FRAMEWORKS);
   const { entries, guards: ofOthers, sends, edges: ofEntries } = assembleEntries(input);
   const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
   const links = assembleLinks(input, routes, entries);
@@ -32,7 +32,7 @@ export function assembleSurface(input: AssemblyInput): Surface {
     sends,
     edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...consulted, ...others],
     guards: [...ofRoutes, ...ofOthers].filter(([, guards]) => guards.length > 0),
-    gaps: assembleGaps(input, recognized),
+    gaps: [...assembleGaps(input, recognized), ...withoutSchema],
     matchedRules: [...matchedRules].sort(),
   };
 }

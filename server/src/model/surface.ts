@@ -88,10 +88,10 @@ export interface Send extends Location {
 
 /**
  * A place where the code does not settle a route's router, a request's URL, a query's table, a callee or a guard's reach,
- * or where it imports a framework that is not read.
+ * where it imports a framework that is not read, or where it queries a table that nothing describes.
  */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

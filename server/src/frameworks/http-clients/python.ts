@@ -1,8 +1,8 @@
-import { is, known } from '../api';
+import { type Call, type ExternalValue, is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest } from '../shared/requests/findings';
 import { keyword } from '../shared/routing/python-routers';
-import { firstCallOf } from '../shared/values';
+import { callNamed, firstCallOf } from '../shared/values';
 import { REQUEST_VERB } from './wrappers';
 
 const SENDER = /^((\w+\.)*(Session|session|Client|AsyncClient|ClientSession)(\(\)|<>)\.)?\w+$/;
@@ -21,8 +21,16 @@ export const pythonClients: Framework = {
     const base = session && keyword(session, 'base_url', callee.package === 'aiohttp' ? 0 : undefined);
     const { name = '' } = callee;
     if (REQUEST_VERB.test(name)) addRequest(tracer, call, { url: call.argument('url', 0), method: name, base });
-    else if (/^(request|stream|build_request|Request)$/.test(name)) {
-      addRequest(tracer, call, { url: call.argument('url', 1), method: call.argument('method', 0), base });
-    }
+    // A `Request` is also made to describe an error, so it counts only where it is sent.
+    const sent = name === 'send' ? known(call.argument('request', 0) ?? null) : undefined;
+    const described = is(sent, 'external') ? requestIn(sent) : /^(request|stream|build_request)$/.test(name) && call;
+    if (described)
+      addRequest(tracer, call, { url: described.argument('url', 1), method: described.argument('method', 0), base });
   },
 };
+
+/** The call of `Request` that a value comes from, also once it is prepared. */
+function requestIn(value: ExternalValue): Call | undefined {
+  const prepared = callNamed(value, 'prepare_request')?.at(0);
+  return firstCallOf(is(prepared, 'external') ? prepared : value, /^Request$/);
+}

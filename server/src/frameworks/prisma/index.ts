@@ -2,7 +2,7 @@ import type { Certainty } from '../../model/graph';
 import { type Call, enclosingCall, type Frame, is, itemsOf, optionsOf, plainText, type Value } from '../api';
 import type { Framework } from '../framework';
 import type { Ref, Use } from '../shared/tables/findings';
-import { words } from '../shared/tables/naming';
+import { camelCase, words } from '../shared/tables/naming';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
@@ -89,11 +89,12 @@ function modelsOf(call: Call): string[] {
 }
 
 function usesOf(call: Call): Use[] {
-  const name = call.name ?? '';
+  // The Python client has the same methods in snake case, and takes keywords.
+  const name = call.name?.includes('_') ? camelCase(call.name) : (call.name ?? '');
   const models = READS.has(name) || WRITES.has(name) ? modelsOf(call) : [];
   const certainty = models.length > 0 ? certaintyOf(call) : undefined;
   if (!certainty) return [];
-  const query = call.at(0);
+  const query = call.at(0) ?? call.keywords;
   return models.map(prismaRef).flatMap((ref) => {
     const own: Use = { ref, access: READS.has(name) ? 'reads' : 'writes' };
     const nested = ['data', 'create', 'update'].flatMap((key) => nestedWrites(ref, option(query, key), []));
@@ -123,7 +124,7 @@ function picksColumns(chain: Call[]): boolean {
 
 export const prisma: Framework = {
   name: 'prisma',
-  language: 'javascript',
+  language: 'any',
   packages: [/prisma/],
   assembleModels: ({ schemas }) => prismaModels(schemas),
   ...queryObserver({ usesOf, handed, picksColumns }),

@@ -36,7 +36,8 @@ export function prismaModels(schemas: ReadonlyMap<FileKey, SchemaFacts>): { mode
       framework: 'prisma',
       table: model.table,
       isComplete: true,
-      refs: [from],
+      // The Python client writes a model's name in lower case.
+      refs: [from, prismaRef(model.name.toLowerCase())],
       symbol,
       columns,
     });

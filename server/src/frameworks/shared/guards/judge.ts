@@ -119,6 +119,13 @@ function isHandedRequest(call: Call): boolean {
   return facts.args.some(isRequest) && is(call.callee, 'function');
 }
 
+/** A helper whose first step is a check by its very name: `const user = await requireAuth()`. */
+function opensWithGuard({ callee }: Call): boolean {
+  if (!is(callee, 'function')) return false;
+  const [first = -1] = callee.file.scope(callee.scope).calls;
+  return isGuardName(writtenName(callee, callee.file.code.calls[first]?.callee));
+}
+
 /** The checks that a handler makes itself, by the names of the functions that it calls for them. */
 export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined, depth = 0): Guard[] {
   if (!handler || depth > MAX_DEPTH) return [];
@@ -128,7 +135,7 @@ export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefin
   const own = calls
     .filter((call) => !overriddenBy(handler, call))
     .filter((call) =>
-      CHECK_NAME.test(call.name ?? '') || isHandedRequest(call)
+      CHECK_NAME.test(call.name ?? '') || isHandedRequest(call) || opensWithGuard(call)
         ? callsGuard(tracer, call, 1)
         : isRuledGuard(tracer, calleeOf(call)),
     )

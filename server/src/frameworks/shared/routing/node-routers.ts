@@ -14,12 +14,13 @@ export interface NodeRouter extends Router {
 export const FASTIFY_HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
 
 export const NODE_ROUTER_PACKAGES =
-  /^(express|express-promise-router|koa|koa-router|@koa\/router|koa-mount|hono|@hono\/zod-openapi|fastify|fastify-plugin|@fastify\/type-provider-.*|fastify-type-provider-zod|restify|polka)$/;
+  /^(express|express-promise-router|koa|koa-router|@koa\/router|koa-mount|hono|@hono\/zod-openapi|fastify|fastify-plugin|@fastify\/type-provider-.*|fastify-type-provider-zod|restify|polka|@nestjs\/core)$/;
 
 /** By package, then by what follows its import. */
 const MAKERS: [packages: RegExp, path: RegExp, framework: string, isRoot: boolean][] = [
   [/^express$/, /^(Router|IRouter)(\(\)|<>)$/, 'express', false],
   [/^express$/, /^(\(\)|(Express|Application)<>)$/, 'express', true],
+  [/^@nestjs\/core$/, /\.getHttpAdapter\(\)(\.getInstance\(\))?$/, 'express', true],
   [/^express-promise-router$/, /^\(\)$/, 'express', false],
   [/^(polka|restify)$/, /^(createServer)?\(\)$/, 'express', true],
   [/^koa$/, /^(\(\)|<>)$/, 'koa', true],

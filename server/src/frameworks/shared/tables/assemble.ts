@@ -1,5 +1,5 @@
 import type { Edge } from '../../../model/graph';
-import type { Column, Table } from '../../../model/surface';
+import type { Column, Gap, Table } from '../../../model/surface';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { accessEdges } from './assembly/access-edges';
@@ -38,9 +38,24 @@ export interface Database {
 export function assembleTables(
   all: AssemblyInput,
   frameworks: readonly Framework[],
-): { tables: Table[]; edges: Edge[] } {
+): { tables: Table[]; edges: Edge[]; gaps: Gap[] } {
   const { catalog, relations, input } = assembleDatabase(all, frameworks);
-  return { tables: catalog.tables, edges: accessEdges(catalog, relations, findingsOf<UseFinding>(input, 'table-use')) };
+  const { tables } = catalog;
+  const uses = findingsOf<UseFinding>(input, 'table-use');
+  return { tables, edges: accessEdges(catalog, relations, uses), gaps: tables.length === 0 ? schemaGaps(uses) : [] };
+}
+
+/** Sure queries in a project that describes no table: its schema lies elsewhere. */
+function schemaGaps(uses: UseFinding[]): Gap[] {
+  const sure = uses.filter(({ certainty, via }) => certainty !== 'inferred' && !via?.length);
+  return sure.map(({ ref, from, repo, path, line }) => ({
+    kind: 'schema',
+    name: ref.replace(/.*[:#]/, ''),
+    from,
+    repo,
+    path,
+    line,
+  }));
 }
 
 export function assembleDatabase(all: AssemblyInput, frameworks: readonly Framework[]): Database {
