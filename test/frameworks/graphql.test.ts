@@ -44,6 +44,30 @@ describe('a GraphQL schema that is built in code', () => {
     assert.deepEqual(entries, ['Query.hours → hours']);
   });
 
+  it("has TypeGraphQL's middleware and directives as guards", async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('type-graphql'),
+      'desk.ts': `
+        import { Directive, Mutation, UseMiddleware } from 'type-graphql';
+
+        const members = ({ context }, next) => {
+          if (!context.user) throw new Error('Not authenticated');
+          return next();
+        };
+        export class Desk {
+          @Mutation() @UseMiddleware(members) lend() {}
+          @Mutation() @Directive('@hasRole(role: "staff")') waive() {}
+          @Mutation() @Directive('@deprecated') renew() {}
+        }
+      `,
+    });
+    assert.deepEqual(entries, [
+      'Mutation.lend → Desk.lend [members]',
+      'Mutation.renew → Desk.renew',
+      'Mutation.waive → Desk.waive [@hasRole]',
+    ]);
+  });
+
   it('counts a plain error as a refusal only if it is about who calls', async () => {
     const entries = await entriesOf(box, {
       'package.json': manifest('graphql'),

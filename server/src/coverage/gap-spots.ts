@@ -2,7 +2,7 @@ import type { UnresolvedCall } from '../model/graph';
 import { type FileKey, fileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
-import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
+import { type Gap, type Route, UNKNOWN_FRAMEWORK, UNKNOWN_PART } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
 
 export const ROUTE_RULE = 'route: { method: $1, path: $2, handler: $3 }';
@@ -46,7 +46,8 @@ export function gapSpots(index: ProjectIndex, kind: Unsettled, bears: (gap: Gap)
 export function routeSpots(index: ProjectIndex): BlindSpot[] {
   const byFile = new Map<FileKey, Route[]>();
   for (const route of index.surface().nodes.route)
-    if (route.pattern.includes(UNKNOWN_PART)) addToList(byFile, fileKey(route.repo, route.path), route);
+    if (route.pattern.includes(UNKNOWN_PART) && route.framework !== UNKNOWN_FRAMEWORK)
+      addToList(byFile, fileKey(route.repo, route.path), route);
   const partial = Array.from(byFile.values(), (routes) => partialRouteSpot(routes[0] as Route, routes.length));
   return [...partial, ...gapSpots(index, 'route')];
 }

@@ -86,6 +86,9 @@ export interface Send extends Location {
   entries: NodeId[];
 }
 
+/** The framework of a route that only looks like one. A gap stands for it too. */
+export const UNKNOWN_FRAMEWORK = 'unknown';
+
 /**
  * A place where the code does not settle a route's router, a request's URL, a query's table, a callee or a guard's reach,
  * where it imports a framework that is not read, or where it queries a table that nothing describes.

@@ -74,6 +74,28 @@ describe('a guard that is added with a verb and a wildcard', () => {
   });
 });
 
+describe('koa-route', () => {
+  const box = useSandbox();
+
+  it('gives routes in the order of the middleware', async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('koa', 'koa-route'),
+      'app.js': `
+        import Koa from 'koa';
+        import route from 'koa-route';
+
+        const members = (ctx, next) => (ctx.user ? next() : ctx.throw(401));
+        function show(ctx) {}
+        new Koa().use(route.get('/hours', show));
+        const desk = new Koa();
+        desk.use(members);
+        desk.use(route.get('/loans/:id', show));
+      `,
+    });
+    assert.deepEqual(entries, ['GET /hours → show', 'GET /loans/{id} → show [members]']);
+  });
+});
+
 describe('a page in a template literal', () => {
   const box = useSandbox();
 

@@ -109,7 +109,13 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   const guards: Guard[] = [];
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
-    const mounted = flattened(call.at(position)).flatMap((value) => mountedIn(value, tracer, 0));
+    const given = call.at(position);
+    // `koa-route` makes middleware of one route.
+    if (is(given, 'external') && given.package === 'koa-route' && given.call) {
+      verb(given.call, given.call.name ?? '', router, tracer);
+      continue;
+    }
+    const mounted = flattened(given).flatMap((value) => mountedIn(value, tracer, 0));
     if (mounted.length === 0 && isImportedByComputedName(call.file, call.facts.args[position]))
       mounted.push({ child: anyRouterLike(tracer, router), path: '' });
     for (const { child, path } of mounted) {

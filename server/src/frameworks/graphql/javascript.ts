@@ -6,11 +6,12 @@ import { guardsOfMethod } from '../nest/guards';
 import { addEntry } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
-import { guardsAround } from '../shared/guards/layers';
+import { guardsAround, guardsWritten } from '../shared/guards/layers';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 
 const ROOT_TYPES = ['Query', 'Mutation', 'Subscription'];
+const GUARDING_DIRECTIVE = /^@\w*(auth(?!or\b)|privilege|permission|role|scope|policy)\w*/i;
 const DECORATING = /^(@nestjs\/graphql|type-graphql)$/;
 
 /** Resolver maps, and the decorated methods of NestJS and TypeGraphQL. */
@@ -37,6 +38,8 @@ export const javascriptResolvers: Framework = {
     const guardsIn = (decorators: Expr[] | undefined): Guard[] =>
       decoratorCallsOf(tracer, decorators, closure).flatMap((call) => {
         if (call.name === 'Authorized') return describeGuard(call.name, undefined, call);
+        if (call.name === 'UseMiddleware') return guardsWritten(tracer, call.facts.args, call.frame);
+        if (call.name === 'Directive') return guardsOfDirective(plainText(call.at(0)));
         return call.name === 'UseGuards' ? call.args.flatMap(describeGuards) : [];
       });
     for (const member of facts.members) {
@@ -60,6 +63,11 @@ export const javascriptResolvers: Framework = {
     }
   },
 };
+
+function guardsOfDirective(text = ''): Guard[] {
+  const name = GUARDING_DIRECTIVE.exec(text)?.[0];
+  return name === undefined ? [] : [{ name }];
+}
 
 /** Object literals with a key such as `Query`: the expression itself, or its `resolvers`. */
 function resolverMapsIn(expr: Expr): Expr[] {

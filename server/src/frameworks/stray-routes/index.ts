@@ -1,4 +1,4 @@
-import type { Guard } from '../../model/surface';
+import { type Guard, UNKNOWN_FRAMEWORK } from '../../model/surface';
 import { type Call, type FunctionValue, is, known, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { decoratorCallsOf, functionOf } from '../shared/functions';
@@ -55,7 +55,7 @@ function addLikelyRoute(tracer: Tracer, call: Call, handler: FunctionValue, meth
   const written = fromColonSyntax(fromConverterSyntax(plainText(call.at(0)) ?? ''));
   const path = written.startsWith('/api/') ? written : UNKNOWN_PREFIX + written;
   const at = tracer.locate(call.file, call.facts.line);
-  const endpoint = { framework: 'unknown', path, at, handler: handlerOf(handler), middleware: [], guards };
+  const endpoint = { framework: UNKNOWN_FRAMEWORK, path, at, handler: handlerOf(handler), middleware: [], guards };
   for (const method of methods)
     addEndpoint(tracer, { ...endpoint, method: httpMethod(method), isGuess: true, isFallback: true });
 }

@@ -60,8 +60,9 @@ function usesOf(call: Call): Use[] {
   const isJoin = /^(left|inner)Join/.test(name);
   if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
   const isTypeOrm = externalsOf(call.callee).some((it) => /typeorm/.test(it.package));
-  if (!isTypeOrm && !isOpaque(call)) return [];
   const chain = chainOf(call);
+  const isOnRepository = chain.some((link) => link !== call && /^get\w*Repository$/.test(link.name ?? ''));
+  if (!isTypeOrm && !isOpaque(call) && !(isOnRepository && externalsOf(call.callee).length > 0)) return [];
   const isBuilder = chain.some((link) => link.name === 'createQueryBuilder');
   // A builder's `update()` and `delete()` only begin the statement, whose entity may be named later.
   if (isBuilder && WRITES.has(name)) return [];

@@ -48,6 +48,8 @@ export function calledRouter(library: RouterLibrary, call: Call, tracer: Tracer)
 function pythonRouter(library: RouterLibrary, value: ExternalValue, tracer: Tracer): Router | undefined {
   const { call, parent } = value;
   const name = parent?.name ?? '';
+  if (value.name === 'current_app' && library.packages.test(value.package))
+    return { framework: library.name, id: `${tracer.file.key} current_app`, isRoot: true, base: '' };
   if (value.package === '' || value.name !== undefined || value.parameter) return undefined;
   const isRoot = library.applications.test(name);
   const isKnown = library.packages.test(value.package) && (isRoot || library.routers.test(name));
