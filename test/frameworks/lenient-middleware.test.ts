@@ -42,6 +42,33 @@ describe('middleware that can refuse', () => {
       assert.deepEqual(await entriesOf(box, app(body)), ['GET /loans → loans [gate]']));
   }
 
+  it("holds everywhere as a dynamic module's APP_GUARD, but for a route that is for everyone", async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('@nestjs/core', '@nestjs/common'),
+      'desk.ts': `
+        import { Controller, Get, SetMetadata } from '@nestjs/common';
+        import { APP_GUARD } from '@nestjs/core';
+
+        const Roles = (...roles) => SetMetadata('roles', roles);
+        class RolesGuard {}
+        export class AuthModule {
+          static forRoot() {
+            return { module: AuthModule, providers: [{ provide: APP_GUARD, useClass: RolesGuard }] };
+          }
+        }
+        @Controller()
+        export class Desk {
+          @Get('loans') loans() {}
+          @Get('hours') @Roles('everyone') hours() {}
+        }
+      `,
+    });
+    assert.deepEqual(
+      entries.map((it) => it.replace(' (inferred)', '')),
+      ['GET /hours → Desk.hours', 'GET /loans → Desk.loans [RolesGuard]'],
+    );
+  });
+
   it('is doubted if it also stands before signing in', async () => {
     const files = app(REFUSE);
     files['app.js'] += "app.post('/login', (req, res) => {});";

@@ -72,6 +72,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
 function onlyGuards(call: Call, position: number, tracer: Tracer): boolean {
   const paths = pathsAt(call, position);
   if (paths.length === 0 || !paths.every((it) => WILDCARD.test(it))) return false;
+  if (/handler|proxy/i.test(writtenName(call, call.facts.args.at(-1)) ?? '')) return false;
   const last = call.at(call.count - 1);
   const passesOn =
     !is(last, 'function') || callsIn(tracer, last).some(({ name, count }) => name === 'next' && count === 0);

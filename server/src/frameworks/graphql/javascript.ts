@@ -5,8 +5,10 @@ import type { Framework } from '../framework';
 import { guardsOfMethod } from '../nest/guards';
 import { addEntry } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
+import { addGuardGap } from '../shared/gaps';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { guardsAround, guardsWritten } from '../shared/guards/layers';
+import { type Literal, literalsLike } from '../shared/literals';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 
@@ -21,16 +23,12 @@ export const javascriptResolvers: Framework = {
   packages: [/graphql|apollo|^mercurius$/],
 
   onFile(tracer) {
-    const { file, evaluator } = tracer;
-    const { bindings, exports, calls } = file.code;
-    const module = evaluator.moduleFrame(file);
-    const written = [
-      ...bindings.map(({ value = null, scope }) => ({ value, scope })),
-      ...exports.map(([, value]) => ({ value, scope: 0 })),
-      ...calls.flatMap(({ args, scope }) => args.map((value) => ({ value, scope }))),
-    ];
-    for (const { value, scope } of written)
-      for (const map of resolverMapsIn(value)) readMap(tracer, evaluator.evaluate(map, module.frameOf(scope)));
+    for (const map of literalsLike(tracer, isResolverMap)) readMap(tracer, map);
+  },
+
+  onCall(call, tracer) {
+    const isShield = call.name === 'shield' && is(call.callee, 'external') && call.callee.package === 'graphql-shield';
+    if (isShield) addGuardGap(tracer, 'shield', call.file, call.facts.line);
   },
 
   onClass(owner, tracer) {
@@ -69,13 +67,10 @@ function guardsOfDirective(text = ''): Guard[] {
   return name === undefined ? [] : [{ name }];
 }
 
-/** Object literals with a key such as `Query`: the expression itself, or its `resolvers`. */
-function resolverMapsIn(expr: Expr): Expr[] {
-  if (typeof expr !== 'object' || expr === null) return [];
-  if (expr.kind === 'typed') return resolverMapsIn(expr.value);
-  if (expr.kind !== 'object') return [];
-  if (expr.properties.some(([key]) => typeof key === 'string' && ROOT_TYPES.includes(key))) return [expr];
-  return expr.properties.flatMap(([key, value]) => (key === 'resolvers' ? resolverMapsIn(value) : []));
+function isResolverMap(literal: Literal): boolean {
+  return (
+    literal.kind === 'object' && literal.properties.some(([key]) => typeof key === 'string' && ROOT_TYPES.includes(key))
+  );
 }
 
 function readMap(tracer: Tracer, map: Value): void {
@@ -85,7 +80,8 @@ function readMap(tracer: Tracer, map: Value): void {
     for (const field of keysOf(evaluator, fields)) {
       const value = evaluator.member(fields, field);
       const resolver = option(evaluator, value, 'resolve') ?? option(evaluator, value, 'subscribe') ?? value;
-      if (!is(resolver, 'function') && !is(resolver, 'external')) continue;
+      // A map of permissions has the same shape.
+      if (is(resolver, 'external') ? resolver.package === 'graphql-shield' : !is(resolver, 'function')) continue;
       const handling = { handler: handlerOf(resolver), guards: guardsAround(tracer, resolver) };
       addEntry(tracer, undefined, { entry: 'graphql', name: `${type}.${field}`, framework: 'graphql', ...handling });
     }

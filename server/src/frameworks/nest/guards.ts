@@ -13,11 +13,12 @@ import {
 import { decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
+import { type Literal, literalsLike } from '../shared/literals';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
-import { flattened } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
 
+const ANYONE = /^(\w+[_.])?(everyone|anyone|public|anonymous)$/i;
 const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
 
 /** To Nest all of these are guards, but a rate limit is none to us. */
@@ -50,13 +51,15 @@ export function guardsOfMethod(
     onClass,
     controller.facts.decorators.map((it) => writtenName(controller, it)),
   );
+  const ownDemands = decoratorCallsOf(tracer, member.decorators, frame).flatMap(demandOf);
   const demands = [
-    ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure),
-    ...decoratorCallsOf(tracer, member.decorators, frame),
-  ].flatMap(demandOf);
+    ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure).flatMap(demandOf),
+    ...ownDemands,
+  ];
+  const isForAnyone = ownDemands.some(({ args }) => args?.some((it) => ANYONE.test(it)));
   return {
     guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...demands],
-    guardGroups: isPublicMethod || isPublicClass ? [] : ['nest'],
+    guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest'],
   };
 }
 
@@ -68,9 +71,11 @@ function demandOf(call: Call): Guard[] {
   return isDemand ? [{ ...describeGuard(name, undefined, call), isUnlisted: true }] : [];
 }
 
-/** `{ provide: APP_GUARD, useClass: ... }` among a module's providers. */
-export function readGlobalGuards(tracer: Tracer, providers: Value | undefined): void {
-  for (const provider of flattened(providers).filter((it) => is(it, 'object'))) {
+/** `{ provide: APP_GUARD, useClass: ... }`, also among the providers of a dynamic module. */
+export function readGlobalGuards(tracer: Tracer): void {
+  const isProvider = (literal: Literal): boolean =>
+    literal.kind === 'object' && literal.properties.some(([key]) => key === 'provide');
+  for (const provider of literalsLike(tracer, isProvider).filter((it) => is(it, 'object'))) {
     const token = provider.get('provide');
     if ((is(token, 'external') ? token.name : token) !== 'APP_GUARD') continue;
     addGlobalGuards(

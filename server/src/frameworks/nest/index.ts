@@ -34,6 +34,8 @@ const controllers: Framework = {
   resultOf: settingOf,
   assembleEndpoints: nestEndpoints,
 
+  onFile: readGlobalGuards,
+
   onClass(value, tracer) {
     const decorators = decoratorCalls(tracer.evaluateAll(value.facts.decorators, value.closure));
     const [controller] = named(decorators, 'Controller');
@@ -41,7 +43,6 @@ const controllers: Framework = {
     const [module] = named(decorators, 'Module');
     const listed = (field: string): NodeId[] =>
       flattened(option(tracer.evaluator, module?.at(0), field)).flatMap((it) => moduleId(it, tracer) ?? []);
-    if (module) readGlobalGuards(tracer, option(tracer.evaluator, module.at(0), 'providers'));
     if (module)
       tracer.emit<NestModule>({
         kind: 'nest-module',

@@ -16,6 +16,7 @@ import type { Framework } from '../framework';
 import { functionOf } from '../shared/functions';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsOfDecorators } from '../shared/guards/layers';
+import { type Literal, literalsLike } from '../shared/literals';
 import type { EndpointFinding, RouterFinding } from '../shared/routing/findings';
 import { fromRegularExpression } from '../shared/routing/patterns';
 import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
@@ -35,20 +36,7 @@ export const tornado: Framework = {
   packages: ['tornado', 'jupyter-server', 'jupyter_server'],
 
   onFile(tracer) {
-    const { file, evaluator } = tracer;
-    const { bindings, scopes, calls } = file.code;
-    const written = [
-      ...bindings.map(({ value = null, scope }) => ({ value, scope })),
-      ...scopes.flatMap(({ returns }, scope) => returns.map(({ value }) => ({ value, scope }))),
-      ...calls.flatMap(({ args, keywords = [], scope }) =>
-        [...args, ...keywords.map(([, value]) => value)].map((value) => ({ value, scope })),
-      ),
-    ];
-    for (const { value, scope } of written) {
-      const frame = evaluator.moduleFrame(file).frameOf(scope);
-      for (const pair of pairsIn(value))
-        for (const rule of rulesOf(tracer, evaluator.evaluate(pair, frame))) addRule(tracer, rule);
-    }
+    for (const pair of literalsLike(tracer, mayBeRule)) for (const rule of rulesOf(tracer, pair)) addRule(tracer, rule);
   },
 
   onCall(call, tracer) {
@@ -76,15 +64,10 @@ function mayBeRewritten({ file }: Call, list: Expr | undefined): boolean {
     : list.kind === 'call' && file.code.calls[list.index]?.args.length !== 0;
 }
 
-/** The tuples in a list, or in a sum of lists, that may be rules. */
-function pairsIn(expr: Expr): Expr[] {
-  if (typeof expr !== 'object' || expr === null) return [];
-  if (expr.kind === 'template') return expr.parts.flatMap(pairsIn);
-  if (expr.kind !== 'array') return [];
-  const [first, second] = expr.items;
+function mayBeRule(literal: Literal): boolean {
+  const [first, second] = literal.kind === 'array' ? literal.items : [];
   const isName = typeof second === 'number' || (typeof second === 'object' && second?.kind === 'member');
-  const isPair = isName && !(typeof first === 'object' && first?.kind === 'array');
-  return isPair ? [expr] : expr.items.flatMap(pairsIn);
+  return isName && !(typeof first === 'object' && first?.kind === 'array');
 }
 
 function rulesOf(tracer: Tracer, value: Value): Rule[] {

@@ -11,9 +11,10 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
-      thinkjs itty-router firebase-functions @azure/functions convex`,
+      thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
+      @nestjsx/crud @dataui/crud`,
     python: `sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
-      django-tastypie flask-appbuilder pecan web.py azure-functions`,
+      django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter flask-restless`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
   graphql: { npm: 'nexus', python: 'ariadne' },
