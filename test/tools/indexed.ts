@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Engine } from '../../server/src/engine/engine';
 import type { Files, Sandbox } from './sandbox';
 
@@ -31,4 +32,24 @@ export async function entriesOf(box: Sandbox, files: Files, options = {}) {
     return [...parts, certainty === 'inferred' && '(inferred)'].filter(Boolean).join(' ');
   };
   return items.map(line).sort();
+}
+
+/** Each entry as `name [guards] writes tables ← the files of its callers`, in order. */
+export async function flowsOf(box: Sandbox, files: Files, options = {}) {
+  const engine = await indexed(box, files);
+  const listed = (label, names) => (names.length > 0 ? `${label}${[...new Set(names)].sort().join(', ')}` : '');
+  const lines = [];
+  for (const { id: target, name, guards } of (await engine.run('entries', options)).items) {
+    const chains = (await engine.run('trace', { target })).items;
+    const written = chains.filter(({ access }) => access === 'write').map(({ steps }) => steps.at(-1).name);
+    const callers = (await engine.run('callers', { target })).items.map(({ path }) => basename(path));
+    const parts = [
+      name,
+      guards.length > 0 && `[${guards.join(', ')}]`,
+      listed('writes ', written),
+      listed('← ', callers),
+    ];
+    lines.push(parts.filter(Boolean).join(' '));
+  }
+  return lines.sort();
 }

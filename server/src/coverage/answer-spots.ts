@@ -117,6 +117,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const below = new Set(tables.length > 0 ? [] : flow.nodesAround(targets, 'down'));
   const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
   const isBelow = ({ from }: Gap | UnresolvedCall): boolean => below.has(from);
+  const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = targets.flatMap((id) => {
     const node = graph.node(id);
     if (!node || traitsOf(node.kind)?.role !== 'entry' || graph.outgoing(id).length > 0) return [];
@@ -128,6 +129,8 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...blindSpotsOfUsers(text, graph, code, above),
     ...gapSpots(index, 'query', isBelow),
     ...gapSpots(index, 'schema', isBelow),
+    // A generic repository's write is counted at the caller that names the model.
+    ...(writes ? [] : gapSpots(index, 'row', isBelow)),
     ...gapSpots(index, 'use', isBelow),
     ...files
       .flatMap((key) => index.unresolvedIn(key).filter(isBelow))

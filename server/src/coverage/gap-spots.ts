@@ -22,6 +22,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
     `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
   schema: (name) =>
     `${name} is queried here, but the project has no schema. Add the folder or the repository that holds its models or migrations.`,
+  row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'A member is picked by a computed name here. Read the code to see which.',
@@ -33,6 +34,7 @@ const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   request: 'request',
   query: 'query',
   schema: 'query',
+  row: 'query',
   use: 'use',
 };
 

@@ -49,6 +49,8 @@ export interface Semantics {
   hasDictionaries?: true;
   /** Middleware lets a request through by returning nothing, where others call `next`. */
   passesByReturning?: true;
+  /** No compiler holds a field to its declared class, so an object that is seen to be put there counts instead. */
+  typesAreHints?: true;
   /** A text's `replace` replaces every occurrence. */
   replacesAll?: true;
   /** Importing everything from a module brings its names into scope. */

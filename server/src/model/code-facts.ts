@@ -24,6 +24,8 @@ export interface CodeFacts {
   variables?: { name: string; owner: string; line: number; isGuess?: true }[];
   /** What is put on an object that travels with a request: `req.orders = value`, `locals.db = value`. */
   attached?: [name: string, value: Expr, scope: number][];
+  /** The fields that are set on `self` outside the constructor, or on an object from outside the function. Python's only. */
+  fieldsSet?: ReferenceFact[];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /**

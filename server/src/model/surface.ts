@@ -90,11 +90,11 @@ export interface Send extends Location {
 export const UNKNOWN_FRAMEWORK = 'unknown';
 
 /**
- * A place where the code does not settle a route's router, a request's URL, a query's table, a callee or a guard's reach,
- * where it imports a framework that is not read, or where it queries a table that nothing describes.
+ * A place where the code does not settle a route's router, a request's URL, a query's table, a callee, a guard's reach or
+ * a saved row's model. Also an import of a framework that is not read, and a query of a table that nothing describes.
  */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

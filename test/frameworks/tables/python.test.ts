@@ -28,7 +28,13 @@ def visit(): return visits.insert()
 `,
     });
     assert.deepEqual(columns, { person: 'id name', vet: 'person_id>person.id', visits: 'vet>vet.person_id' });
-    assert.deepEqual(uses, ['drop reads person', 'drop writes person', 'vets reads vet', 'visit writes visits']);
+    assert.deepEqual(uses, [
+      'Person.rename writes person?',
+      'drop reads person',
+      'drop writes person',
+      'vets reads vet',
+      'visit writes visits',
+    ]);
   });
 
   it("SQLAlchemy: a name that is a guess says so, and a migration's own models do not count", async () => {

@@ -26,7 +26,7 @@ export const astro: Framework = {
     const file = pattern === undefined ? undefined : entrypointOf(tracer, call);
     if (pattern === undefined || !file) return;
     const path = patternOfPlace(pattern);
-    if (file.path.endsWith('.astro')) addFileScreen(tracer, 'astro', path, undefined, file);
+    if (file.path.endsWith('.astro')) addFileScreen(tracer, 'astro', path, { file });
     else addMethodExports(tracer, { framework: 'astro', path, guardGroups: ['astro'] }, 'ALL', file);
   },
 };

@@ -16,6 +16,8 @@ export const computedCalls: Framework = {
     // The linker follows a known key, but not `getattr`.
     if (isKnown && call.name !== 'getattr') return;
     for (const object of optionsOf(known(evaluator.evaluate(pick.object, frame)))) {
+      // `Box[int]()` names a type argument.
+      if (is(object, 'class') && object.file.semantics.subscriptsClasses && call.name !== 'getattr') continue;
       const holder = holderOf(object, pick.object, call);
       const isCalled = !isKnown || is(evaluator.member(object, plainText(call.at(1)) ?? ''), 'function');
       if (holder && isCalled) addGap(tracer, call, { kind: 'use', holder });

@@ -1,8 +1,16 @@
 import type { Framework } from '../framework';
 import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
+import { requestUser } from './request-user';
 import { djangoRest } from './rest-framework';
 import { djangoSettings } from './settings';
 import { djangoUrls } from './urls';
 
-export const django: Framework[] = [djangoSettings, djangoUrls, djangoRest, djangoQueries, djangoMigrations];
+export const django: Framework[] = [
+  djangoSettings,
+  requestUser,
+  djangoUrls,
+  djangoRest,
+  djangoQueries,
+  djangoMigrations,
+];

@@ -1,4 +1,15 @@
-import { type Call, type ClassValue, instanceOf, is, optionsOf, stepsOf, type Tracer, type Value } from '../api';
+import {
+  arrayOf,
+  type Call,
+  type ClassValue,
+  instanceOf,
+  is,
+  optionsOf,
+  stepsOf,
+  type Tracer,
+  UNKNOWN,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import type { Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -8,6 +19,7 @@ import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
 import { modelBases } from './classes';
 import { madeByView, readGenericView, savedModels } from './generic-views';
+import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel } from './models';
 
 const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
@@ -66,6 +78,8 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
     const ref = classId(model);
     if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
     if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }];
+    const writesInside = chain.flatMap(callsInManagerMethod).some((it) => WRITES.has(methodOf(it)));
+    if (writesInside) return [{ ref, via, access: 'writes', certainty: 'inferred' }];
     return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }] : [];
   });
 }
@@ -73,17 +87,29 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
 /** The row that a query gives, so that its `save()` and its own methods can be told. */
 function resultOf(call: Call): Value | undefined {
   const method = methodOf(call);
-  if (/^a?get_object_or_404$/.test(method)) return modelsIn(call, call.at(0)).map(instanceOf)[0];
-  if (!ONE_ROW.has(method) || call.receiver === undefined || is(call.callee, 'function')) return undefined;
+  if (/^a?get_object_or_404$/.test(method)) {
+    const query = externalsOf(call.at(0))[0]?.call;
+    const managed = query
+      ? chainOf(query)
+          .flatMap(managerOf)
+          .flatMap(({ model, via }) => (via ? [] : model))
+      : [];
+    return [...modelsIn(call, call.at(0)), ...managed].map(instanceOf)[0];
+  }
+  const givesPair = method.endsWith('_or_create');
+  if ((!ONE_ROW.has(method) && !givesPair) || call.receiver === undefined || is(call.callee, 'function'))
+    return undefined;
   const chain = chainOf(call);
   const found = chain.flatMap(managerOf).find(({ via }) => !via);
-  return found && !chain.some(({ name }) => name?.startsWith('values')) ? instanceOf(found.model) : undefined;
+  if (!found || chain.some(({ name }) => name?.startsWith('values'))) return undefined;
+  return givesPair ? arrayOf([instanceOf(found.model), UNKNOWN]) : instanceOf(found.model);
 }
 
 export const djangoQueries: Framework = {
   name: 'django',
   language: 'python',
   packages: [/^django/i],
+  libraryMember: querySetMethod,
   resultOf: (call) => resultOf(call) ?? madeByView(call),
   onClass(value, tracer) {
     readModel(value, tracer);

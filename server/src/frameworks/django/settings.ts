@@ -22,7 +22,7 @@ export const djangoSettings: Framework = {
   },
 };
 
-function settingsModule(evaluator: Evaluator): Value | undefined {
+export function settingsModule(evaluator: Evaluator): Value | undefined {
   const { repo, path } = evaluator.home;
   for (let folder = path; folder !== '';) {
     folder = folderOf(folder);

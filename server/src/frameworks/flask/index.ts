@@ -19,6 +19,7 @@ import {
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
+import { currentUser } from './current-user';
 import { addHook } from './hooks';
 
 const LIBRARY: RouterLibrary = {
@@ -37,7 +38,7 @@ const LIBRARY: RouterLibrary = {
 
 const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource|before_request)$/;
 
-export const flask: Framework = {
+const routes: Framework = {
   name: 'flask',
   language: 'python',
   packages: [LIBRARY.packages, /^flask-/],
@@ -83,6 +84,8 @@ export const flask: Framework = {
     } else register(call, router, tracer);
   },
 };
+
+export const flask: Framework[] = [routes, currentUser];
 
 /** What `url_for` calls a view by. */
 function endpointNames(call: Call, { creation }: Router, { file, scope }: FunctionValue): string[] {

@@ -19,7 +19,7 @@ import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
 
-const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|\$fetch\.create\(\))$/;
+const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch)\(\))$/;
 const CLIENT_PACKAGES =
   /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
 const MAKES_CLIENT = /^(create|extend|createClient|createFetch)$/;
@@ -112,7 +112,8 @@ function swrRequest(call: Call, { path, module }: ExternalValue): Request | unde
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */
 function withOptions(call: Call, base: Value | undefined): Request {
-  const first = call.at(0);
+  // Nuxt's `useFetch` also takes a function that gives the URL.
+  const first = is(call.at(0), 'function') ? callBack(call, call.at(0), []) : call.at(0);
   if (is(first, 'external') && first.path === 'Request()' && first.call) return withOptions(first.call, base);
   const options = is(first, 'object') ? first : call.at(1);
   const field = (name: string): Value | undefined => option(call.evaluator, options, name);

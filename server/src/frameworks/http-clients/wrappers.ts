@@ -8,6 +8,7 @@ import { option } from '../shared/values';
 export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
 const SENDER =
   /^[_$]?(get|post|put|patch|delete|del|query|update|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
+const SUPPLIED_SENDER = /^\$?(api|http|request|client|(\w+F|f)etch(er)?)$/;
 /** For one call that names a URL. */
 const MAX_FOLLOWED = 30;
 const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];
@@ -33,7 +34,8 @@ export const requestWrappers: Framework = {
   /** `client.get('/users')`, where nothing says what the client is, is worth trying against the routes. */
   onCall(call, tracer) {
     const name = call.name ?? '';
-    if (!REQUEST_VERB.test(name) || call.receiver === undefined || isHandlerLast(call)) return;
+    if (!REQUEST_VERB.test(name)) return guessSender(call, tracer);
+    if (call.receiver === undefined || isHandlerLast(call)) return;
     const callee = known(call.callee);
     if (is(callee, 'external') && !/\(\)|=>/.test(callee.path.replace(/^\w*\(\)/, ''))) return;
     const url = is(call.at(0), 'object') ? option(call.evaluator, call.at(0), 'url') : call.at(0);
@@ -41,6 +43,16 @@ export const requestWrappers: Framework = {
     if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), isGuess: true });
   },
 };
+
+/** `$api('/api/users', { method })`, where a plugin or a prop supplies the function. */
+function guessSender(call: Call, tracer: Tracer): void {
+  if (call.frame.caller || !SUPPLIED_SENDER.test(call.name ?? '') || isHandlerLast(call)) return;
+  const callee = known(call.callee);
+  const isSupplied = is(callee, 'unknown') || (is(callee, 'external') && /\(\)\./.test(callee.path));
+  const url = isSupplied ? call.at(0) : undefined;
+  if (typeof url === 'string' && /^\/\w/.test(url))
+    addRequest(tracer, call, { url, method: option(call.evaluator, call.at(1), 'method'), isGuess: true });
+}
 
 function mayPassUrl(call: Call): boolean {
   const isSender = SENDER.test(call.name ?? '');

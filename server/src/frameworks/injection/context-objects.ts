@@ -72,6 +72,11 @@ export function attach(tracer: Tracer, name: string, value: Value, depth = 0): v
   for (const member of members) attach(tracer, `${name}.${member}`, evaluator.member(present, member), depth + 1);
 }
 
+/** The same for an object's own methods alone. */
+export function attachMethods(tracer: Tracer, name: string, object: Value): void {
+  attach(tracer, name, object, MAX_NESTING - 1);
+}
+
 export function addAttachedCall(tracer: Tracer, call: Call, members: string[]): void {
   tracer.emit<AttachedCall>({ kind: 'attached-call', name: members.join('.'), at: tracer.siteOf(call) });
 }

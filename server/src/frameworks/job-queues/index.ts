@@ -1,4 +1,5 @@
 import { frameworkOfRules } from '../shared/rules/observer';
+import { ownJobs } from './own-jobs';
 
 /** Queues whose calls name their job outright. */
 export const jobQueues = [
@@ -37,4 +38,5 @@ export const jobQueues = [
     { call: 'inngest#createFunction', handles: { kind: 'event', name: '$2.event', handler: '$last' } },
     { call: 'inngest#send', sends: { kind: 'event', name: '$1.name' } },
   ]),
+  ownJobs,
 ];

@@ -13,10 +13,10 @@ import {
 import { decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
-import { type Literal, literalsLike } from '../shared/literals';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
 import { decoratorCalls, named } from './decorators';
+import { providersIn } from './providers';
 
 const ANYONE = /^(\w+[_.])?(everyone|anyone|public|anonymous)$/i;
 const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
@@ -73,9 +73,7 @@ function demandOf(call: Call): Guard[] {
 
 /** `{ provide: APP_GUARD, useClass: ... }`, also among the providers of a dynamic module. */
 export function readGlobalGuards(tracer: Tracer): void {
-  const isProvider = (literal: Literal): boolean =>
-    literal.kind === 'object' && literal.properties.some(([key]) => key === 'provide');
-  for (const provider of literalsLike(tracer, isProvider).filter((it) => is(it, 'object'))) {
+  for (const provider of providersIn(tracer)) {
     const token = provider.get('provide');
     if ((is(token, 'external') ? token.name : token) !== 'APP_GUARD') continue;
     addGlobalGuards(

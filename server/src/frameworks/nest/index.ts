@@ -24,6 +24,7 @@ import { decoratorCalls, named } from './decorators';
 import type { NestModule, NestModulePrefix, NestRoute } from './findings';
 import { addGlobalGuards, guardsOfMethod, readGlobalGuards } from './guards';
 import { nestMessages } from './messages';
+import { nestProviders } from './providers';
 
 const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
 
@@ -118,4 +119,4 @@ function modulePrefixes(routes: Value | undefined, above: string, tracer: Tracer
   }
 }
 
-export const nest = [controllers, ...nestMessages];
+export const nest = [controllers, nestProviders, ...nestMessages];

@@ -1,10 +1,12 @@
 import { type Expr, USE_SERVER } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
-import { declarationOf, type Frame, type Tracer } from '../api';
+import { declarationOf, type Frame, is, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, type SendFinding } from '../shared/entries/findings';
+import { guardsWritten } from '../shared/guards/layers';
 import { exportedHandler } from '../shared/routing/exported-handlers';
+import { builderCalls } from '../shared/routing/procedures';
 
 /** The exports of a module that begins with `'use server'`, and functions that do. */
 export const serverActions: Framework = {
@@ -21,7 +23,11 @@ export const serverActions: Framework = {
       for (const name of [...file.exports.keys()].filter((it) => !it.startsWith('type:'))) {
         const exported = exportedHandler(tracer, name);
         const declared = splitSymbolId(exported?.handler ?? '')?.qualifiedName;
-        if (exported?.handler) add(name === 'default' ? (declared ?? name) : name, exported.handler, exported.guards);
+        if (!exported?.handler) continue;
+        // A client such as next-safe-action's builds an action as tRPC does a procedure.
+        const middleware = is(exported.value, 'external') ? builderCalls(exported.value, 'use') : [];
+        const guards = middleware.flatMap((call) => guardsWritten(tracer, call.facts.args, call.frame));
+        add(name === 'default' ? (declared ?? name) : name, exported.handler, [...exported.guards, ...guards]);
       }
     }
     const marked = scopes.slice(1).filter(({ directive, named }) => directive && named);

@@ -2,6 +2,7 @@ import { fileKey } from '../../model/ids';
 import { type CodeFile, invoke, is, known, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { dependsOn } from '../shared/applications';
+import { guardsAround } from '../shared/guards/layers';
 import {
   addExportedRoute,
   addExportedScreen,
@@ -40,11 +41,12 @@ function readExports(tracer: Tracer, role: 'handlers' | 'api' | 'page', path: st
     addExportedScreen(tracer, exported, place);
     return addExportedScreen(tracer, exportedHandler(tracer, 'getServerSideProps'), { ...place, isAuxiliary: true });
   }
-  for (const [method, value] of exported ? servedMethods(exported.value) : [])
-    addExportedRoute(tracer, exported && { ...exported, handler: handlerOf(value) ?? exported.handler }, {
-      ...place,
-      method,
-    });
+  if (!exported) return;
+  for (const [method, own] of servedMethods(exported.value)) {
+    const handler = handlerOf(own) ?? exported.handler;
+    const guards = [...exported.guards, ...guardsAround(tracer, own)];
+    addExportedRoute(tracer, { ...exported, handler, guards }, { ...place, method });
+  }
 }
 
 /** What a file is to Next.js, going by where it lies, and the path that it serves. */

@@ -1,5 +1,6 @@
 import { type FunctionValue, is, optionsOf, type Value } from '../api';
 import { METHODS } from '../shared/routing/exported-handlers';
+import { refusesMethod } from '../shared/routing/handlers';
 
 const MAX_WRAPPERS = 4;
 
@@ -36,8 +37,6 @@ function functionsIn(value: Value, depth: number): FunctionValue[] {
 
 function testedMethods({ file, scope }: FunctionValue): string[] {
   const { calls, compared = [] } = file.scope(scope);
-  const refusesOthers = calls
-    .flatMap((index) => file.code.calls[index]?.args ?? [])
-    .some((it) => typeof it === 'object' && it?.kind === 'constant' && it.value === 405);
+  const refusesOthers = calls.some((index) => refusesMethod(file, file.code.calls[index]));
   return refusesOthers ? compared.filter(([name]) => name === 'method').map(([, word]) => word) : [];
 }

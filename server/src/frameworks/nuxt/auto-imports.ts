@@ -3,7 +3,7 @@ import { codeFileAt, type CodeFile, type Evaluator, findExport, pathsUnder, type
 
 /** Nuxt, Vue and the runtime provide these, so no file of the project needs to be asked. */
 const PROVIDED =
-  /^(define[A-Z]\w+|on(Before)?(Mounted|Unmounted?|Updated?)|ref|computed|reactive|watch\w*|toRefs?|nextTick|use(Route|Router|Fetch|AsyncData|State|Head|NuxtApp|RuntimeConfig|Cookie)|navigateTo|console|window|document|process|undefined|Object|Array|JSON|Math|Date|Promise|String|Number|Boolean|Error|Record|Map|Set|\$.*)$/;
+  /^(define(Props|Emits|Expose|Options|Slots|Model|(Async)?Component|PageMeta|Nuxt\w+|(Cached)?EventHandler|Store)|on(Before)?(Mounted|Unmounted?|Updated?)|ref|computed|reactive|watch\w*|toRefs?|nextTick|use(Route|Router|Fetch|AsyncData|State|Head|NuxtApp|RuntimeConfig|Cookie)|navigateTo|console|window|document|process|undefined|Object|Array|JSON|Math|Date|Promise|String|Number|Boolean|Error|Record|Map|Set|\$.*)$/;
 
 /** What Nuxt imports by itself: components by their paths, and the exports of a few folders. */
 export function autoImported(

@@ -1,13 +1,16 @@
-import { is } from '../api';
+import type { Guard } from '../../model/surface';
+import { is, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addExportedRoute, exportedHandler } from '../shared/routing/exported-handlers';
 import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
+import { option, plainTextsIn } from '../shared/values';
 import { autoImported } from './auto-imports';
 
 const PAGE = /^(|.*?\/)(?:app\/|src\/)?pages\/(.*?)(?:(?<=\/)index)?\.vue$/;
 const SERVER_ROUTE =
   /^(|.*?\/)(?:src\/)?server\/(?:routes\/|(?=api\/))(.*?)(?:(?<=\/)index)?(?:\.(?:get|post|put|patch|delete|head|options))?\.[cm]?[jt]s$/;
 const MIDDLEWARE = /^(|.*?\/)(?:src\/)?server\/middleware\/[^/]+\.[cm]?[jt]s$/;
+const KEEPS_OUT = /^(?!.*(guest|unauth|no-?auth)).*(auth|admin|protected|logged|permission|role)/i;
 const METHOD_SUFFIX = /\.(get|post|put|patch|delete|head|options)\.[cm]?[jt]s$/;
 
 export const nuxt: Framework = {
@@ -21,7 +24,8 @@ export const nuxt: Framework = {
     // Version 2 writes a parameter as `_id`.
     const page = pathOfFile(tracer, 'nuxt', PAGE)?.replace(/(?<=\/)_(\w+)/g, '{$1}');
     // Nuxt names `/users/{id}` `users-id`.
-    addFileScreen(tracer, 'nuxt', page, [page?.match(/[\w-]+/g)?.join('-') ?? 'index']);
+    const aliases = [page?.match(/[\w-]+/g)?.join('-') ?? 'index'];
+    if (page !== undefined) addFileScreen(tracer, 'nuxt', page, { aliases, guards: guardsOfPage(tracer) });
     const [path] = ['nuxt', 'nitropack', 'nitro'].flatMap((it) => pathOfFile(tracer, it, SERVER_ROUTE) ?? []);
     if (path === undefined) return;
     const exported = exportedHandler(tracer, 'default');
@@ -30,3 +34,11 @@ export const nuxt: Framework = {
     addExportedRoute(tracer, exported, { framework: 'nuxt', method, path, guardGroups: ['nuxt'] });
   },
 };
+
+/** The route middleware that `definePageMeta` names, as far as its name says that it keeps strangers out. */
+function guardsOfPage({ file, evaluator }: Tracer): Guard[] {
+  const calls = file.code.calls.map((_, index) => evaluator.callAt(evaluator.moduleFrame(file), index));
+  const meta = calls.find(({ name }) => name === 'definePageMeta')?.at(0);
+  const names = plainTextsIn(option(evaluator, meta, 'middleware'));
+  return names.filter((name) => KEEPS_OUT.test(name)).map((name) => ({ name }));
+}

@@ -36,13 +36,21 @@ export const pythonTasks: Framework = {
 
   onCall(call, tracer) {
     const callee = known(call.callee);
-    const target = QUEUES_TASK.test(call.name ?? '') && is(call.receiver, 'function') ? call.receiver : callee;
+    const target = queuedBy(call) ?? callee;
     const task = is(target, 'function') ? taskOf(target, tracer) : undefined;
     if (task && (target !== callee || task.framework === 'huey'))
       addSend(tracer, call, { entry: 'job', name: task.name });
     else if (is(callee, 'external') && PACKAGES.test(callee.package)) readEnqueue(call, callee, tracer);
   },
 };
+
+/** The task of `task.delay(...)`, and of `partial(task.delay, ...)`. */
+function queuedBy({ name, facts, evaluator, frame }: Call): FunctionValue | undefined {
+  const method = name === 'partial' ? facts.args[0] : facts.callee;
+  if (typeof method !== 'object' || method?.kind !== 'member' || !QUEUES_TASK.test(method.name)) return undefined;
+  const task = evaluator.evaluate(method.object, frame);
+  return is(task, 'function') ? task : undefined;
+}
 
 /** Such a call makes a job of any function. */
 function readEnqueue(call: Call, { name: method = '', package: framework }: ExternalValue, tracer: Tracer): void {

@@ -1,23 +1,28 @@
 import { posix } from 'node:path';
+import type { CallFact } from '../../model/code-facts';
+import { dependsOn as dependencyOn } from '../../model/dependencies';
 import { NAMED_ROUTE } from '../../model/surface';
 import { arrayOf, type Call, type CodeFile, is, objectOf, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { dependsOn } from '../shared/applications';
-import { attribute, hasAttribute, tagOf } from '../shared/elements';
+import { attribute, hasAttribute } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
 import { addExportedRoute, addExportedScreen, exportedHandler, METHODS } from '../shared/routing/exported-handlers';
+import { writtenName } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
-import { flattened } from '../shared/values';
-import { flatRoutePath } from './flat-routes';
+import { flattened, option } from '../shared/values';
+import { autoRoute, type FileRoute, flatRoute } from './flat-routes';
 
-const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes', 'react-router-auto-routes'];
+const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes'];
+const AUTO_ROUTER = 'react-router-auto-routes';
+const SENDS = /^(?:useFetcher|useSubmit)\(\)(\.load|\.submit|)$/;
 const MAX_NESTING = 8;
 
 /** Remix, and React Router as a framework: a module's `loader` and `action` are routes, and its component a screen. */
 export const remix: Framework = {
   name: 'remix',
   language: 'javascript',
-  packages: ['@react-router/dev', ...FLAT_ROUTERS],
+  packages: ['@react-router/dev', AUTO_ROUTER, ...FLAT_ROUTERS],
 
   libraryResult: (call, { module, name }) =>
     module === '@react-router/dev/routes' ? configured(call, name) : undefined,
@@ -27,14 +32,25 @@ export const remix: Framework = {
     if (/(^|\/)routes\.[cm]?[jt]s$/.test(file.path))
       readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), '', 0);
     const [, home = '', place] = /^(|.*?\/)app\/routes\/(.*)\.[jt]sx?$/.exec(file.path) ?? [];
-    const isFlat = place !== undefined && FLAT_ROUTERS.some((it) => dependsOn(tracer, file.repo, home, it));
-    const found = isFlat ? flatRoutePath(place) : undefined;
-    if (found) readModule(tracer, file, found.path, found.isLayout);
+    if (place === undefined) return;
+    const uses = (router: string): boolean => dependsOn(tracer, file.repo, home, router);
+    const found = uses(AUTO_ROUTER) ? autoRoute(place) : FLAT_ROUTERS.some(uses) && flatRoute(place);
+    if (found) readModule(tracer, file, found);
+  },
+
+  onCall(call, tracer) {
+    const { callee, evaluator, file } = call;
+    const [, sender] = (is(callee, 'external') && SENDS.exec(callee.path)) || [];
+    if (sender === '.load') addRequest(tracer, call, { url: call.at(0), method: 'GET' });
+    else if (sender !== undefined && is(call.at(1), 'object')) {
+      const [action, method] = ['action', 'method'].map((name) => option(evaluator, call.at(1), name));
+      addRequest(tracer, call, { url: action ?? NAMED_ROUTE + file.key, method, isOptional: true });
+    }
   },
 
   /** A form without an `action` submits to the route of its own module. */
   onElement(element, tracer) {
-    if (/^form$/i.test(tagOf(element)) && !hasAttribute(element.facts, 'action'))
+    if (postsToOwnRoute(element.file, element.facts))
       addRequest(tracer, element, {
         url: NAMED_ROUTE + element.file.key,
         method: attribute(element, 'method'),
@@ -60,20 +76,40 @@ function readConfig(tracer: Tracer, routes: Value | undefined, prefix: string, d
     const specifier = plainText(route.get('file'));
     const module =
       specifier === undefined ? undefined : tracer.importModule(tracer.file, `./${posix.normalize(specifier)}`);
+    const isLayout = own === undefined && route.get('index') !== true;
     if (is(module, 'module') && module.file)
-      readModule(tracer, module.file, path, own === undefined && route.get('index') !== true);
+      readModule(tracer, module.file, { path, layout: isLayout ? 'pathless' : undefined });
     readConfig(tracer, route.get('children'), path, depth + 1);
   }
 }
 
-function readModule(tracer: Tracer, file: CodeFile, path: string, isLayout: boolean): void {
-  if (isLayout) return;
+function postsToOwnRoute(file: CodeFile, facts: CallFact): boolean {
+  const tag = typeof facts.callee === 'string' ? facts.callee : writtenName({ file }, facts.callee);
+  return facts.form === 'jsx' && /(^|\.)form$/i.test(tag ?? '') && !hasAttribute(facts, 'action');
+}
+
+/** The files of the components that a page imports, whose forms post to whichever page shows them. */
+function sharedFormsOf(tracer: Tracer, page: CodeFile): string[] {
+  return page.code.imports.flatMap(({ specifier }) => {
+    const module = tracer.importModule(page, specifier);
+    const file = is(module, 'module') && /\.[jt]sx$/.test(module.file?.path ?? '') ? module.file : undefined;
+    // A route's own module, which often exports a helper too, keeps its forms to itself.
+    if (!file || file.exports.has('action')) return [];
+    tracer.evaluator.dependOn(dependencyOn.layout(file.key));
+    return file.code.calls.some((it) => postsToOwnRoute(file, it)) ? file.key : [];
+  });
+}
+
+function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute): void {
+  if (layout === 'pathless') return;
   const place = { framework: 'remix', path, aliases: [file.key] };
   const [page, loader, action] = ['default', 'loader', 'action'].map((name) => exportedHandler(tracer, name, file));
-  addExportedScreen(tracer, page, { framework: 'remix', path });
+  addExportedScreen(tracer, page, { framework: 'remix', path, isAuxiliary: layout && true });
   if (page) addExportedScreen(tracer, loader, { framework: 'remix', path, isAuxiliary: true });
   addExportedRoute(tracer, loader, { ...place, method: 'GET' });
-  for (const method of methodsOfAction(action?.value)) addExportedRoute(tracer, action, { ...place, method });
+  if (!action) return;
+  const aliases = [file.key, ...sharedFormsOf(tracer, file)];
+  for (const method of methodsOfAction(action.value)) addExportedRoute(tracer, action, { ...place, aliases, method });
 }
 
 /** It is called for any method but GET. Those that it does not test for are taken not to be meant. */

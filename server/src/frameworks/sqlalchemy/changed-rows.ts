@@ -16,6 +16,8 @@ import { classId } from '../shared/tables/reading/classes';
 import { tableOf } from './mapping';
 import { relationshipOf } from './relationships';
 
+/** A model's method that takes new values, often by names that only run time knows. */
+const FILLS_ROW = /^(sqlmodel_update|update(_from\w*)?|populate|patch)$/;
 const CHANGES_COLLECTION = /^(append|extend|insert|add|remove|discard|pop|clear)$/;
 
 /** To set an attribute of a loaded row writes it. That is certain where the same function commits. */
@@ -43,14 +45,35 @@ export function readChangedRows(tracer: Tracer): void {
   }
 }
 
-/** `setattr(row, name, value)`, SQLModel's `row.sqlmodel_update(values)`, and `row.related.append(other)`. */
+/** To set a column of `self`, or of a row from elsewhere such as `current_user`, changes it for whoever commits. */
+export function readFieldsSet(tracer: Tracer): void {
+  const { file, evaluator } = tracer;
+  for (const { value, scope, line } of isMigrationScript(file) ? [] : (file.code.fieldsSet ?? [])) {
+    if (typeof value !== 'object' || value?.kind !== 'member') continue;
+    const { object, name } = value;
+    const row = known(evaluator.evaluate(object, evaluator.moduleFrame(file).frameOf(scope)));
+    if (!is(row, 'instance') || tableOf(evaluator, row.class) === undefined) continue;
+    if (declaredMember(evaluator, row, name)?.member.symbol === undefined) continue;
+    const site = { ...tracer.locate(file, line), from: file.idOf(file.scope(scope).owner) };
+    const use: Use = {
+      ref: classId(row.class),
+      access: 'writes',
+      fields: [name],
+      isPartial: true,
+      certainty: 'inferred',
+    };
+    tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use });
+  }
+}
+
+/** `setattr(row, name, value)`, `row.update(values)`, and `row.related.append(other)`. */
 export function changesByCall(call: Call): Use[] {
   const { name = '', evaluator, facts, frame } = call;
   const rowsIn = (value: Value | undefined): InstanceValue[] =>
     optionsOf(value ?? null)
       .filter((it) => is(it, 'instance'))
       .filter((it) => tableOf(evaluator, it.class) !== undefined);
-  if (name === 'setattr' || name === 'sqlmodel_update') {
+  if (name === 'setattr' || FILLS_ROW.test(name)) {
     const loaded = rowsIn(name === 'setattr' ? call.at(0) : call.receiver).filter(({ creation }) => !creation);
     return loaded.map((row) => ({ ref: classId(row.class), access: 'writes', fields: [], certainty: 'inferred' }));
   }

@@ -16,6 +16,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
@@ -23,7 +24,7 @@ import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/readi
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
-import { changesByCall, readChangedRows } from './changed-rows';
+import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
 
@@ -31,6 +32,8 @@ const SELECTS = words('select query select_from join outerjoin join_from get get
 const CHANGES = words(
   `insert update delete add add_all merge bulk_save_objects bulk_insert_mappings bulk_update_mappings`,
 );
+const SESSION_NAME = /^(db|\w*session|sess|s)$/i;
+const SAVES_ROW = words('add add_all merge delete');
 const ONE_ROW = words('first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404');
 
 const DECLARATIVE_BASE = externalMember(externalRoot('sqlalchemy.orm', 'sqlalchemy'), 'Base');
@@ -54,9 +57,9 @@ function refOf(model: ClassValue | string): Ref {
 
 function isSession(call: Call): boolean {
   if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
-  const [first = call] = chainOf(call);
   const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
-  return isUnknown && /^(db|\w*session|sess|s)$/i.test(lastNameOf(first, objectOf(first.facts.callee)) ?? '');
+  const isOnSession = (link: Call): boolean => SESSION_NAME.test(lastNameOf(link, objectOf(link.facts.callee)) ?? '');
+  return isUnknown && chainOf(call).some(isOnSession);
 }
 
 /** `User` of `User.query.filter()`, and `users` of `users.insert()`. */
@@ -130,7 +133,10 @@ export const sqlalchemy: Framework = {
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
   follows: queries.follows,
-  onFile: readChangedRows,
+  onFile(tracer) {
+    readChangedRows(tracer);
+    readFieldsSet(tracer);
+  },
   onClass(value, tracer) {
     // A migration's own models are snapshots of the past.
     if (!isMigrationScript(value.file)) readMappedClass(value, tracer);
@@ -138,5 +144,9 @@ export const sqlalchemy: Framework = {
   onCall(call, tracer) {
     if (call.depth === 0 && !isMigrationScript(call.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
+    const savesRow =
+      call.depth === 0 && SAVES_ROW.has(call.name ?? '') && call.count === 1 && typeof call.at(0) !== 'string';
+    if (savesRow && isSession(call) && usesOf(call, tracer).length === 0 && !isMigrationScript(call.file))
+      addGap(tracer, call, { kind: 'row' });
   },
 };

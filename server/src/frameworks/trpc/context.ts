@@ -18,9 +18,19 @@ export function contextOf(
     const calls = is(code, 'function') ? callsIn({ evaluator }, code).filter((call) => call.name === 'next') : [];
     return calls.flatMap((call) => option(evaluator, call.at(0), 'ctx') ?? []);
   });
-  const layers = [...passed.reverse(), ...builderCalls(object, 'context').flatMap(({ typeArgs }) => typeArgs)];
+  // Standalone middleware declares what it expects.
+  const expected = builderCalls(object, 'experimental_trpcMiddleware').concat(
+    builderCalls(object, 'experimental_standaloneMiddleware'),
+  );
+  const declared = [
+    ...builderCalls(object, 'context').flatMap(({ typeArgs }) => typeArgs),
+    ...expected.map(({ typeArgs }) => evaluator.member(typeArgs[0], 'ctx')),
+  ];
+  const layers = [...passed.reverse(), ...declared];
   if (layers.length === 0) return undefined;
-  const get = (member: string): Value =>
-    layers.map((it) => evaluator.member(it, member)).find((it) => it !== null && it !== UNKNOWN) ?? UNKNOWN;
+  // What the library itself holds under a name says nothing: a layer may be `opts.ctx`, passed on as it came.
+  const isTelling = (it: Value): boolean =>
+    it !== null && it !== UNKNOWN && !(is(it, 'external') && it.package === '@trpc/server');
+  const get = (member: string): Value => layers.map((it) => evaluator.member(it, member)).find(isTelling) ?? UNKNOWN;
   return { kind: 'object', get, keys: () => [] };
 }

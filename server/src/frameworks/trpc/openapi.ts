@@ -19,8 +19,8 @@ export const trpcOpenApi: Framework = {
     if (!is(callee, 'external') || !PACKAGES.test(callee.package) || !callee.name?.startsWith('createOpenApi')) return;
     // Express's middleware gets its path from the `use` that takes it.
     const router = callee.name === 'createOpenApiExpressMiddleware' ? tracer.identify(call) : undefined;
-    const [endpoint] = textsIn(option(evaluator, call.at(0), 'endpoint'));
-    const prefix = endpoint ?? nextPathOf(tracer, call.file)?.path.replace(/\/\{[^/]*\}$/, '') ?? '';
+    const endpoints = textsIn(option(evaluator, call.at(0), 'endpoint'));
+    const ofFile = nextPathOf(tracer, call.file)?.path.replace(/\/\{[^/]*\}$/, '') ?? '';
     for (const [, procedure] of proceduresOf(evaluator, option(evaluator, call.at(0), 'router'))) {
       const meta = builderCalls(procedure, 'meta')
         .map((it) => option(evaluator, it.at(0), 'openapi'))
@@ -34,7 +34,8 @@ export const trpcOpenApi: Framework = {
         middleware: [],
         guards: guardsOfProcedure(procedure, resolver, tracer),
       };
-      addEndpoint(tracer, { framework: 'trpc openapi', router, method, path: prefix + path, at, ...handling });
+      for (const prefix of endpoints.length > 0 ? endpoints : [ofFile])
+        addEndpoint(tracer, { framework: 'trpc openapi', router, method, path: prefix + path, at, ...handling });
     }
   },
 };

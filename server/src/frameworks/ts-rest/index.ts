@@ -3,7 +3,7 @@ import type { Framework } from '../framework';
 import type { NestRoute } from '../nest/findings';
 import { guardsOfMethod } from '../nest/guards';
 import { decoratorCallsOf } from '../shared/functions';
-import { guardsAmong } from '../shared/guards/layers';
+import { guardsAmong, guardsAround } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import { handlerOf } from '../shared/routing/handlers';
 import { nodeRoutersOf } from '../shared/routing/node-routers';
@@ -12,6 +12,7 @@ import { addEndpoints, type Router } from '../shared/routing/routers';
 import { firstCallOf, option } from '../shared/values';
 
 const MAX_NESTING = 6;
+const SERVES_FROM_ROOT = /^(registerRouter|createNextRouter|create(Fetch|Next|Lambda)Handler|fetchRequestHandler)$/;
 const NEST_HANDLER = /^TsRest(Handler)?$/;
 const CLIENT_CALL = /^init(?:Query)?(?:Client|TsrReactQuery)\(\)\.([\w.]+?)(?:\.(?:use\w+|query|mutat(?:e|ion)))?$/;
 
@@ -60,10 +61,12 @@ export const tsRest: Framework = {
       const base = option(call.evaluator, client.at(1), 'baseUrl');
       if (operation) addRequest(tracer, call, { url: operation.path, method: operation.method, base });
     } else if (callee.name === 'createExpressEndpoints') {
-      for (const router of nodeRoutersOf(call.at(2), tracer)) implement(call, router, '', tracer);
-    } else if (/^(registerRouter|createNextRouter|create(Fetch|Next|Lambda)Handler)$/.test(callee.name ?? '')) {
+      for (const router of nodeRoutersOf(call.at(2), tracer)) implement(call, router, '', call.args, tracer);
+    } else if (SERVES_FROM_ROOT.test(callee.name ?? '')) {
+      const named = ['contract', 'router'].map((it) => option(call.evaluator, call.at(0), it));
+      const given = callee.name === 'fetchRequestHandler' ? named : call.args;
       const root = { id: tracer.identify(call), framework: 'ts-rest', base: '', isRoot: true };
-      implement(call, root, callee.name === 'createNextRouter' ? '/api' : '', tracer);
+      implement(call, root, callee.name === 'createNextRouter' ? '/api' : '', given, tracer);
     }
   },
 };
@@ -91,13 +94,21 @@ function operationsOf(evaluator: Evaluator, contract: Value | undefined, keys: s
   );
 }
 
-function implement(call: Call, router: Router, prefix: string, tracer: Tracer): void {
+function implement(
+  call: Call,
+  router: Router,
+  prefix: string,
+  [contract, implementation]: (Value | undefined)[],
+  tracer: Tracer,
+): void {
   const { evaluator } = call;
   const shared = guardsAmong(tracer, option(evaluator, call.at(3), 'globalMiddleware'));
-  for (const { keys, method, path } of operationsOf(evaluator, call.at(0))) {
-    const code = keys.reduce((holder, key) => contentOf(evaluator.member(holder, key)), contentOf(call.at(1)));
-    const handler = handlerOf(option(evaluator, code, 'handler') ?? code);
-    const guards = [...shared, ...guardsAmong(tracer, option(evaluator, code, 'middleware'))];
+  for (const { keys, method, path } of operationsOf(evaluator, contract)) {
+    const code = keys.reduce((holder, key) => contentOf(evaluator.member(holder, key)), contentOf(implementation));
+    const served = option(evaluator, code, 'handler') ?? code;
+    const handler = handlerOf(served);
+    const middleware = guardsAmong(tracer, option(evaluator, code, 'middleware'));
+    const guards = [...shared, ...middleware, ...guardsAround(tracer, served)];
     addEndpoints(
       tracer,
       call,

@@ -215,7 +215,8 @@ export function memberValue(
 ): Value {
   const value = member.value === undefined ? UNKNOWN : evaluator.evaluate(member.value, layer.frame);
   if (member.kind === 'field') {
-    if (member.type === undefined || is(value, 'function')) return value;
+    const isSeenMade = is(value, 'instance') && value.creation && layer.class.file.semantics.typesAreHints;
+    if (member.type === undefined || is(value, 'function') || isSeenMade) return value;
     return withDeclaredType(evaluator, value, evaluator.evaluate(member.type, layer.frame));
   }
   if (!is(value, 'function')) return value;

@@ -19,6 +19,7 @@ export function truthOf(value: Value): boolean | undefined {
 }
 
 export function isUnsetVariable(value: Value): boolean {
+  if (is(value, 'choice')) return value.options.every((it) => it === null || isUnsetVariable(it));
   return is(value, 'unknown') && value.env !== undefined;
 }
 

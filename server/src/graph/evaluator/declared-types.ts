@@ -29,6 +29,8 @@ export function withDeclaredType(evaluator: Evaluator, value: Value, declared: V
       : type;
   }
   return mapKnown(present, (option) => {
+    // A function's type only describes what is passed.
+    if (is(option, 'external') && is(type, 'function') && option.package !== '') return option;
     if (is(option, 'external')) return is(type, 'external') && saysMore(option, type) ? option : type;
     if (is(option, 'object')) return is(type, 'external') && type.package ? option : overlay(evaluator, option, type);
     if (is(option, 'array') && is(type, 'array') && type.rest !== undefined)

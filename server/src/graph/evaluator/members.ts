@@ -18,7 +18,8 @@ import {
 } from './values';
 
 const GLOBALS = externalRoot('', '');
-const ENVIRONMENT = /^(:process\.env|:import\.meta\.env|:(Bun|Deno)\.env|process:env|os:environ)$/;
+const ENVIRONMENT =
+  /^(:process\.env|:import\.meta\.env|:(Bun|Deno)\.env|process:env|os:environ|:(ENV|__ENV__|_env_|__env__?))$/;
 const MAX_ENUMERATED = 24;
 
 export function globalValue(name: string): ExternalValue {
@@ -27,9 +28,7 @@ export function globalValue(name: string): ExternalValue {
 
 export function isEnvironment(value: Value | undefined): boolean {
   return (
-    is(value, 'external') &&
-    (value.name === 'env' || value.name === 'environ') &&
-    ENVIRONMENT.test(`${value.package}:${value.path}`)
+    is(value, 'external') && /^_*env/i.test(value.name ?? '') && ENVIRONMENT.test(`${value.package}:${value.path}`)
   );
 }
 

@@ -26,10 +26,23 @@ export class FlowPaths {
 
   /** The starts, and all that control comes from or passes to. */
   nodesAround(starts: readonly NodeId[], direction: 'up' | 'down'): NodeId[] {
-    return this.search(
-      starts.map((id) => [id, []]),
-      direction,
-    ).map(([id]) => id);
+    const reached = new Set(
+      this.search(
+        starts.map((id) => [id, []]),
+        direction,
+      ).map(([id]) => id),
+    );
+    for (const id of direction === 'down' ? reached : []) {
+      const requested = this.graph
+        .outgoing(id)
+        .filter((edge) => flowOf(edge) === 'sends' && !reached.has(edge.to) && !this.graph.traitsOf(edge.to)?.isClient);
+      for (const [next] of this.search(
+        requested.map(({ to }) => [to, []]),
+        direction,
+      ))
+        reached.add(next);
+    }
+    return [...reached];
   }
 
   private into(resource: NodeId, access: 'read' | 'write'): Path[] {
@@ -71,7 +84,9 @@ export class FlowPaths {
   private fromEntry(entry: NodeId): Path[] {
     let paths = this.belowEntry.get(entry);
     if (!paths) {
-      paths = this.down(entry, false);
+      // A server may call itself, or another that calls back.
+      this.belowEntry.set(entry, []);
+      paths = this.down(entry, !this.graph.traitsOf(entry)?.isClient);
       if (paths.length === 0) paths = this.graph.outgoing(entry).map((handles) => [handles]);
       this.belowEntry.set(entry, paths);
     }
@@ -82,10 +97,13 @@ export class FlowPaths {
   private down(start: NodeId, crossesRequests: boolean): Path[] {
     const paths = new Map<string, Path[]>();
     const reached = this.search([[start, []]], 'down');
+    // A server's redirect to a screen is no part of its work.
+    const isOnServer = this.graph.traitsOf(start)?.role === 'entry';
     for (const [id, path] of reached) {
       for (const edge of this.graph.outgoing(id)) {
         if (accessOf(edge) && !paths.has(edge.kind + edge.to)) paths.set(edge.kind + edge.to, [[...path, edge]]);
         if (!crossesRequests || flowOf(edge) !== 'sends' || this.isRelayed(edge)) continue;
+        if (isOnServer && this.graph.traitsOf(edge.to)?.isClient) continue;
         const tails = orEmpty(this.fromEntry(edge.to));
         paths.set(
           `${id} ${edge.line} ${edge.to}`,

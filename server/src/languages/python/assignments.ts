@@ -36,14 +36,20 @@ function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?
     CONTEXT_OBJECT.test(walk.textOf(child(holder, 'attribute') ?? holder))
   )
     (walk.code.attached ??= []).push([name, value, walk.place.scope]);
+  const noteFieldSet = (): void => {
+    const field: Expr = { kind: 'member', object, name };
+    (walk.code.fieldsSet ??= []).push({ value: field, scope: walk.place.scope, line: walk.lineOf(target) });
+  };
   if (typeof object === 'object' && object?.kind === 'this') {
+    const isConstructor = walk.scopeAt(object.scope).owner.endsWith('.__init__');
+    if (!isConstructor) noteFieldSet();
     assignAttribute(walk, object.scope, { name, line: walk.lineOf(target), kind: 'field', value, type });
   } else if (typeof object === 'number' && value !== undefined) {
     const binding = walk.bindingAt(object);
-    if (walk.place.names.current.get(binding.name) !== object) return;
+    if (walk.place.names.current.get(binding.name) !== object) return noteFieldSet();
     (binding.members ??= []).push([name, value]);
     if (walk.place.names === walk.moduleNames) walk.touch(binding.name);
-  }
+  } else if (value !== undefined) noteFieldSet();
 }
 
 /** A name that is first assigned at the top level or in a class body is a symbol. */

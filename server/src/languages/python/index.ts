@@ -22,6 +22,7 @@ export const python: Language = {
     sharesClassMembers: true,
     subscriptsClasses: true,
     hasDictionaries: true,
+    typesAreHints: true,
     passesByReturning: true,
     replacesAll: true,
     hasStarImports: true,

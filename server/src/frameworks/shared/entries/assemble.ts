@@ -26,15 +26,19 @@ export function assembleEntries(input: AssemblyInput): {
   edges: Edge[];
 } {
   // A wrapper that is handed its handler also reports the entry without one.
-  const rank = ({ handler, isAuxiliary }: EntryFinding): number => (handler ? Number(isAuxiliary === true) : 2);
-  const all = withoutLessInformed(findingsOf<EntryFinding>(input, 'entry')).sort(
+  const rank = ({ handler, isAuxiliary, needsMatch }: EntryFinding): number =>
+    handler ? Number(isAuxiliary === true || needsMatch === true) : 2;
+  const sent = findingsOf<SendFinding>(input, 'send');
+  const sentTo = new Set(sent.map(({ entry, name }) => `${entry} ${name}`));
+  const counts = ({ entry, name, needsMatch }: EntryFinding): boolean => !needsMatch || sentTo.has(`${entry} ${name}`);
+  const all = withoutLessInformed(findingsOf<EntryFinding>(input, 'entry').filter(counts)).sort(
     (a, b) => rank(a) - rank(b) || compareLocations(a.at, b.at),
   );
   const byId = new Map<NodeId, EntryFinding[]>();
   for (const finding of all) addToList(byId, surfaceId(finding.entry, finding.at.repo, finding.name), finding);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const joined = Array.from(byId, ([id, findings]) => joinEntry(id, findings, globalGuards));
-  const { sends, edges } = matchSends(findingsOf<SendFinding>(input, 'send'), joined);
+  const { sends, edges } = matchSends(sent, joined);
   return {
     entries: joined.map(({ entry }) => entry).sort((a, b) => compareText(a.id, b.id)),
     guards: joined.map(({ entry, guards }) => [entry.id, guards]),
@@ -69,9 +73,10 @@ function matchSends(findings: SendFinding[], joined: Joined[]): { sends: Send[];
   for (const it of joined) addToList(byName, `${it.entry.kind} ${it.entry.name}`, it);
   const sends = new Map<string, Send>();
   const edges = new Map<string, Edge>();
-  for (const { entry: kind, name, at, channel, isGuess } of findings) {
+  for (const { entry: kind, name, at, channel, isGuess, needsMatch } of findings) {
     const mayHear = (it: EntryFinding): boolean => !channel || !it.channel || it.channel === channel;
     const reached = byName.get(`${kind} ${name}`)?.filter((it) => it.findings.some(mayHear)) ?? [];
+    if (needsMatch && reached.length === 0) continue;
     const site = `${at.repo}:${at.path}:${at.line}`;
     sends.set(`${site} ${kind} ${name}`, { ...at, kind, name, entries: reached.map(({ entry }) => entry.id) });
     for (const { entry, findings: handlers } of reached) {

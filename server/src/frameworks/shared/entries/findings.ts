@@ -24,6 +24,8 @@ export interface EntryFinding {
   /** See `withoutLessInformed`. */
   trace?: string;
   isGuess?: boolean;
+  /** It counts only if something sends to it. */
+  needsMatch?: true;
 }
 
 export interface SendFinding {
@@ -33,11 +35,13 @@ export interface SendFinding {
   at: Site;
   channel?: string;
   isGuess?: boolean;
+  /** It counts only if it reaches an entry. */
+  needsMatch?: true;
 }
 
 export interface Handling extends Pick<
   EntryFinding,
-  'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess' | 'guardGroups'
+  'entry' | 'name' | 'framework' | 'handler' | 'channel' | 'isGuess' | 'guardGroups' | 'needsMatch'
 > {
   guards?: Guard[];
 }
@@ -56,7 +60,7 @@ export function addEntry(tracer: Tracer, call: Call | undefined, { guards = [], 
 export function addSend(
   tracer: Tracer,
   call: Call,
-  send: Pick<SendFinding, 'entry' | 'name' | 'channel' | 'isGuess'>,
+  send: Pick<SendFinding, 'entry' | 'name' | 'channel' | 'isGuess' | 'needsMatch'>,
 ): void {
   tracer.emit<SendFinding>({ kind: 'send', ...send, at: tracer.siteOf(call) });
 }

@@ -18,7 +18,7 @@ const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
-  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|error|maintenance|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
+  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
 
 export function isGuardName(name: string | undefined): boolean {
   const last = name?.split('.').at(-1) ?? '';

@@ -29,7 +29,7 @@ const CHECK_NAME =
   /require|ensure|assert|check|verif|validat|guard|must|auth|session|user|permi|access|allow|^can[A-Z_]|protect|admin|owner|role|token/i;
 /** Such a function mostly catches the refusals of what it calls, and goes on without a user. */
 const LOADER_NAME =
-  /^(load|create|attach|populate|set|inject|init|parse|extract|try|maybe)(Current)?_?(Session|User|Member|Context)/i;
+  /^(load|create|attach|populate|set|inject|init|parse|extract|try|maybe)(Current)?_?(Session|User|Member|Context)|^(try|maybe)_|^(try|maybe)Get|or_?(none|null)$/i;
 const LETS_ALL_IN =
   /^((skip|no|disable|optional)_?auth\w*|allow_?(anonymous|unauthenticated)|optional|(is_?)?public)$/i;
 const DEMANDS_USER = /^(auth|required|require_?auth\w*|(auth|login|credentials)_?required)$/i;

@@ -13,20 +13,27 @@ const REFUSING_MESSAGE =
 const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
-const OTHER_REASON = /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance)\b/i;
+const OTHER_REASON = /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance|demo|read-?only mode)\b/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
+const MESSAGE_FIELD = /^(error|message|detail)$/;
 const MAX_NESTING = 3;
 
 function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
-  if (typeof expr === 'string')
-    return /^(UNAUTHORIZED|UNAUTHENTICATED|FORBIDDEN|Unauthori[sz]ed|Forbidden)$/.test(expr);
+  if (typeof expr === 'string') return /^(unauthori[sz]ed|unauthenticated|forbidden)$/i.test(expr);
   if (typeof expr === 'object' && expr?.kind === 'constant') return REFUSING_STATUS.includes(expr.value as number);
+  // `const status = error.status || 401`
+  const local = typeof expr === 'number' ? file.code.bindings[expr] : undefined;
+  const value = local && /status|code/i.test(local.name) ? local.value : expr;
+  if (typeof value === 'object' && value?.kind === 'binary' && /^(\|\||\?\?)$/.test(value.operator))
+    return depth < MAX_NESTING && isRefusal(file, value.right, depth + 1);
   if (typeof expr !== 'object' || expr?.kind !== 'object') return namesRefusal(lastName(file, expr));
   return (
     depth < MAX_NESTING &&
     expr.properties.some(
-      ([key, value]) => typeof key === 'string' && STATUS_FIELD.test(key) && isRefusal(file, value, depth + 1),
+      ([key, value]) =>
+        typeof key === 'string' &&
+        (STATUS_FIELD.test(key) ? isRefusal(file, value, depth + 1) : MESSAGE_FIELD.test(key) && saysRefusal(value)),
     )
   );
 }
@@ -79,12 +86,17 @@ export function refusesItself(target: FunctionValue): boolean {
     members !== undefined &&
     scopes.includes(own) &&
     members.some(([name, value]) => STATUS_FIELD.test(name) && isRefusal(file, value));
-  // Python raises a class without calling it.
   const { named, owner } = file.scope(scope);
   const raises = ([binding, user]: [number, string, number]): boolean =>
-    `${user}.`.startsWith(`${owner}.`) &&
-    /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(bindings[binding]?.name ?? '');
+    `${user}.`.startsWith(`${owner}.`) && isRaisedAsRefusal(file, bindings[binding]);
   return scopes.some(makesRefusal) || bindings.some(setsStatus) || (named === true && uses.some(raises));
+}
+
+/** Python raises a class without calling it, and an error that was made once at the top of the file. */
+function isRaisedAsRefusal(file: CodeFile, { name = '', value }: Partial<Binding> = {}): boolean {
+  const made = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index] : undefined;
+  if (made) return makesError(file, made.callee) && isRefusingCall(file, made);
+  return /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(name);
 }
 
 /** Whether a refusal's message, in its own call or the one chained to it, is about something else than the caller. */

@@ -85,7 +85,8 @@ export function assembleRoutes(
 
 /** A registration that is seen with its whole path is not listed again with an unknown part, but for another round of its loop. */
 function bestInformed(routes: Route[], endpoints: ReadonlyMap<Route, EndpointFinding>): Route[] {
-  const siteOf = (route: Route): string => `${lineKeyOf(endpoints.get(route)?.addedAt ?? route)} ${route.method}`;
+  const siteOf = (route: Route): string =>
+    `${lineKeyOf(endpoints.get(route)?.addedAt ?? route)} ${route.framework} ${route.method}`;
   const isWhole = ({ pattern, certainty, unknownEnv }: Route): boolean =>
     certainty === 'static' && (unknownEnv !== undefined || !pattern.includes(UNKNOWN_PART));
   const settled = new Set(routes.filter(isWhole).map(siteOf));

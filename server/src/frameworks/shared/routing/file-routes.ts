@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { MODULE_SYMBOL, symbolId } from '../../../model/ids';
-import type { Tracer } from '../../api';
+import type { Guard } from '../../../model/surface';
+import type { CodeFile, Tracer } from '../../api';
 import { dependsOn } from '../applications';
 import type { EntryFinding } from '../entries/findings';
 import { addAppMiddleware } from '../guards/app-middleware';
@@ -28,12 +29,11 @@ export function addFileScreen(
   tracer: Tracer,
   framework: string,
   name: string | undefined,
-  aliases?: string[],
-  file = tracer.file,
+  { file = tracer.file, guards = [], aliases }: { file?: CodeFile; guards?: Guard[]; aliases?: string[] } = {},
 ): void {
   if (name === undefined) return;
   const [at, handler] = [tracer.locate(file, 1), symbolId(file.key, MODULE_SYMBOL)];
-  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards: [], aliases });
+  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards, aliases });
 }
 
 /** `[id]`, `[[optional]]`, `[...rest]` and `[id=matcher]`. */

@@ -1,17 +1,18 @@
-import type { Expr } from '../../../model/code-facts';
+import type { CallFact, Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
-import { type Call, declarationOf, is, known, optionsOf, symbolOf, type Value } from '../../api';
+import { type Call, type CodeFile, declarationOf, is, known, optionsOf, symbolOf, type Value } from '../../api';
 import { flattened } from '../values';
 import { VERBS } from './node-verbs';
 
 const MAX_WRAPPERS = 4;
+const HANDLER_OPTION = /^(fn|handler|handle|run|execute|resolve|controller|onSuccess)$/;
 
 /** The symbol that does the work: the function itself, or the one inside wrappers such as `catchAsync(handler)`. */
 export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefined {
   if (depth > MAX_WRAPPERS) return undefined;
   for (const candidate of optionsOf(value ?? null)) {
     const call = wrapperOf(candidate);
-    const wrapped = call?.args.flatMap((it) => flattened(it)).filter((it) => is(it, 'function') || is(it, 'external'));
+    const wrapped = call?.args.flatMap(handlersIn).filter((it) => is(it, 'function') || is(it, 'external'));
     const found =
       wrapped
         ?.reverse()
@@ -22,9 +23,25 @@ export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefin
   return undefined;
 }
 
+/** An argument of a wrapper, or the function among its options: `defineRoute({ schema, handler })`. */
+function handlersIn(argument: Value): Value[] {
+  if (!is(argument, 'object')) return flattened(argument);
+  return argument.keys().flatMap((key) => (HANDLER_OPTION.test(key) ? flattened(argument.get(key)) : []));
+}
+
+function isRoutingCall(call: Call | undefined): boolean {
+  const path = call?.facts.args[0];
+  return (
+    typeof path === 'string' &&
+    path.startsWith('/') &&
+    (VERBS.has(call?.name ?? '') || /^(route|use)$/.test(call?.name ?? ''))
+  );
+}
+
 /** The call that made a handler. A function that sets up routes does not wrap the handlers that are written in it. */
 export function wrapperOf(handler: Value): Call | undefined {
-  if (is(handler, 'external')) return handler.call;
+  // An application that an adapter is given does not stand for the last of its routes.
+  if (is(handler, 'external')) return isRoutingCall(handler.call) ? undefined : handler.call;
   if (!is(handler, 'function') || !handler.closure.args) return undefined;
   const { file, scope } = handler;
   const taker = file.code.calls[file.scope(scope).callback?.call ?? -1]?.callee;
@@ -76,4 +93,12 @@ function valueName(value: Value): string | undefined {
 
 export function namesIn(value: Value | undefined): string[] {
   return flattened(value).flatMap((it) => valueName(it) ?? []);
+}
+
+/** Whether a call answers 405, or makes the error that stands for it. */
+export function refusesMethod(file: CodeFile, call: CallFact | undefined): boolean {
+  const is405 = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'constant' && it.value === 405;
+  return (
+    call !== undefined && (call.args.some(is405) || /MethodNotAllowed/i.test(writtenName({ file }, call.callee) ?? ''))
+  );
 }

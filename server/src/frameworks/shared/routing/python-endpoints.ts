@@ -14,7 +14,7 @@ import type { Framework } from '../../framework';
 import { functionOf } from '../functions';
 import { guardsAmong, guardsOfView } from '../guards/layers';
 import { plainTextsIn, textsIn } from '../values';
-import { handlerOf, writtenName } from './handlers';
+import { handlerOf, refusesMethod, writtenName } from './handlers';
 import { fromConverterSyntax } from './patterns';
 import { calledRouter, keyword, PYTHON_VERBS, pythonRoutersOf, type RouterLibrary, viewMethod } from './python-routers';
 import { addEndpoints, type Router } from './routers';
@@ -107,10 +107,7 @@ export function addView(call: Call, router: Router, view: ClassValue, paths: str
 /** A base class's stand-in, which answers 405. */
 function onlyRefusesMethod({ file, scope }: FunctionValue): boolean {
   const [only, ...others] = file.scope(scope).calls.map((at) => file.code.calls[at]);
-  if (!only || others.length > 0) return false;
-  const [status] = only.args;
-  const is405 = typeof status === 'object' && status?.kind === 'constant' && status.value === 405;
-  return is405 || /(^|\.)MethodNotAllowed$/.test(writtenName({ file }, only.callee) ?? '');
+  return others.length === 0 && refusesMethod(file, only);
 }
 
 /** The names of a handler's decorators that are not its router's own. */

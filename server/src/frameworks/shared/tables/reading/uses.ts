@@ -6,6 +6,7 @@ import { chainAround } from './chains';
 import { classesOf, classId } from './classes';
 import { QueryFields } from './fields';
 
+const MAX_WRAPPING_OBJECTS = 3;
 const DELETES = /^(a?delete|del|remove|destroy)(Many|From)?$/;
 const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
@@ -63,11 +64,19 @@ function argumentsOf(call: Call | undefined): Value[] {
   return [...(call?.args ?? []), ...named];
 }
 
+/** What an object's constructor was given, and in turn the objects among that: a helper around a repository. */
+function madeWith(object: Value | undefined, depth: number): Value[] {
+  const given = is(object, 'instance') && depth < MAX_WRAPPING_OBJECTS ? argumentsOf(object.creation) : [];
+  return [...given, ...given.flatMap((it) => madeWith(it, depth + 1))];
+}
+
 /** Model classes given to a function or to the constructor of its object, and a model whose inherited method it is. */
 export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
-  const { callee, receiver } = call;
+  const { callee } = call;
   if (!is(callee, 'function')) return [];
-  const made = is(receiver, 'instance') ? argumentsOf(receiver.creation) : [];
+  // The receiver of `super().update()` is the base class, and its object is what counts.
+  const receiver = is(callee.self, 'instance') ? callee.self : call.receiver;
+  const made = madeWith(receiver, 0);
   const given = [...argumentsOf(call), ...made, ...givenToBase(call)]
     .flatMap(optionsOf)
     .filter((it) => is(it, 'class'));

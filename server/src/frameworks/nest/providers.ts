@@ -1,0 +1,68 @@
+import {
+  type Call,
+  instanceOf,
+  is,
+  known,
+  type ObjectValue,
+  plainText,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
+import type { Framework } from '../framework';
+import { addAttachedCall, attachMethods } from '../injection/context-objects';
+import { decoratorCallsOf } from '../shared/functions';
+import { type Literal, literalsLike } from '../shared/literals';
+import { injectedWith } from '../shared/tables/reading/classes';
+
+const CQRS = '@nestjs/cqrs';
+
+/** What Nest picks at run time: the class that is provided for a token, and the handler of a command, query or event. */
+export const nestProviders: Framework = {
+  name: 'nest providers',
+  language: 'javascript',
+  packages: [/^@nestjs\//],
+
+  onFile(tracer) {
+    for (const provider of providersIn(tracer)) {
+      const provided = known(provider.get('useClass') ?? provider.get('useExisting') ?? null);
+      const token = tokenOf(provider.get('provide'));
+      if (token !== undefined && is(provided, 'class')) attachMethods(tracer, token, instanceOf(provided));
+    }
+  },
+
+  onClass(handler, tracer) {
+    for (const { callee, args } of decoratorCallsOf(tracer, handler.facts.decorators, handler.closure)) {
+      if (!is(callee, 'external') || callee.package !== CQRS) continue;
+      for (const token of args.flatMap((it) => tokenOf(it) ?? [])) attachMethods(tracer, token, instanceOf(handler));
+    }
+  },
+
+  onCall(call, tracer) {
+    if (call.depth > 0 || call.name === undefined) return;
+    const message = messageOf(call);
+    const token = tokenOf(message ?? injectedWith(call, 'Inject'));
+    const method = message && call.name === 'publish' ? 'handle' : call.name;
+    if (token !== undefined) addAttachedCall(tracer, call, [token, method]);
+  },
+};
+
+export function providersIn(tracer: Tracer): ObjectValue[] {
+  const isProvider = (literal: Literal): boolean =>
+    literal.kind === 'object' && literal.properties.some(([key]) => key === 'provide');
+  return literalsLike(tracer, isProvider).filter((it) => is(it, 'object'));
+}
+
+/** The class of what a bus is given. */
+function messageOf(call: Call): Value | undefined {
+  const isSent =
+    /^(execute|publish)$/.test(call.name ?? '') && is(call.callee, 'external') && call.callee.package === CQRS;
+  const message = isSent ? known(call.at(0) ?? null) : undefined;
+  return is(message, 'instance') ? message.class : undefined;
+}
+
+/** A text, a class, or `Symbol('name')`. */
+function tokenOf(value: Value | undefined): string | undefined {
+  const name = symbolOf(value) ?? plainText(is(value, 'external') ? value.call?.at(0) : value);
+  return name && `provider ${name}`;
+}
