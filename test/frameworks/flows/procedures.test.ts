@@ -80,6 +80,62 @@ describe('flows through procedures, contracts and buses', () => {
     assert.deepEqual(flows, ['remind writes Loan ← desk.ts']);
   });
 
+  it("reach a job class's perform, and the own methods of a Sequelize row", async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('sequelize', 'sequelize-typescript'),
+      'tasks.ts': `
+        import { Column, Model, Table } from 'sequelize-typescript';
+
+        @Table({ tableName: 'loans' })
+        class Loan extends Model {
+          @Column note: string;
+          close() {
+            return this.destroy();
+          }
+        }
+        class CloseTask extends BaseTask {
+          async perform({ id }) {
+            const loan = await Loan.findByPk(id);
+            await loan.close();
+          }
+        }
+        export const closeLater = (id) => new CloseTask().schedule({ id });
+      `,
+    });
+    assert.deepEqual(flows, ['CloseTask writes loans ← tasks.ts']);
+  });
+
+  it("have a global guard of Nest only where the metadata that it waits for is set, and a decorator's job", async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('@nestjs/core', '@nestjs/common'),
+      'desk.ts': `
+        import { Controller, Get, Module, SetMetadata } from '@nestjs/common';
+        import { APP_GUARD } from '@nestjs/core';
+
+        const Members = () => SetMetadata('members', true);
+        const OnJob = (options) => SetMetadata('job', options);
+        class MemberGuard {
+          canActivate(context) {
+            const isWanted = this.reflector.get('members', context.getHandler());
+            if (!isWanted) return true;
+            return isMember(context);
+          }
+        }
+        @Controller()
+        class Desk {
+          @Get('hours') hours() {}
+          @Get('loans') @Members() loans() {
+            this.jobs.queue({ name: 'count' });
+          }
+          @OnJob({ name: 'count' }) count() {}
+        }
+        @Module({ controllers: [Desk], providers: [{ provide: APP_GUARD, useClass: MemberGuard }] })
+        export class Library {}
+      `,
+    });
+    assert.deepEqual(flows, ['GET /hours', 'GET /loans [MemberGuard]', 'count ← desk.ts']);
+  });
+
   it("pass Nest's command bus and its provider tokens", async () => {
     const flows = await flowsOf(box, {
       ...BASE,
@@ -116,6 +172,27 @@ describe('flows through procedures, contracts and buses', () => {
       `,
     });
     assert.deepEqual(flows, ['DELETE /loans writes Loan', 'POST /loans writes Loan']);
+  });
+
+  it('begin at the clients that oazapfts and openapi-react-query give', async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('express', '@oazapfts/runtime', 'openapi-fetch', 'openapi-react-query'),
+      'app.js': "require('express')().put('/api/loans/:id', (req, res) => {});",
+      'sdk.ts': `
+        import { runtime } from '@oazapfts/runtime';
+
+        const sdk = runtime({ baseUrl: '/api' });
+        export const renew = (id, options) => sdk.fetchJson(\`/loans/\${id}\`, sdk.json({ ...options, method: 'PUT' }));
+      `,
+      'hooks.ts': `
+        import createFetchClient from 'openapi-fetch';
+        import createHooks from 'openapi-react-query';
+
+        const api = createHooks(createFetchClient({ baseUrl: '/api' }));
+        export const useRenew = () => api.useMutation('put', '/loans/{id}');
+      `,
+    });
+    assert.deepEqual(flows, ['PUT /api/loans/{id} ← hooks.ts, sdk.ts']);
   });
 
   it("begin at a client's method that hands axios's own to a helper", async () => {

@@ -105,11 +105,93 @@ describe('flows to the tables of Python applications', () => {
     ]);
   });
 
+  it("go through a job of the project's own decorator, and a factory that gives Self", async () => {
+    const flows = await flowsOf(box, {
+      ...FASTAPI,
+      'app.py': python(`
+        from typing import Self
+        from store import Loan
+
+        def job(name):
+            return lambda function: function
+
+        class Base:
+            @classmethod
+            def on(cls, session) -> Self:
+                return cls()
+
+            def add(self, session):
+                session.add(self.model())
+
+        class Loans(Base):
+            model = Loan
+
+        @job(name="loans.open")
+        def open_loan(session):
+            Loans.on(session).add(session)
+
+        def lend(queue):
+            queue.enqueue_job("loans.open")
+      `),
+    });
+    assert.deepEqual(flows, ['loans.open writes loans ← app.py']);
+  });
+
   it('are not called complete where a row of an unknown model is saved', async () => {
     const engine = await indexed(box, FASTAPI);
     const { blindSpots } = await engine.run('trace', { target: 'DELETE /things/{key}' });
     assert.match(blindSpots[0].message, /^The model of the row that session.delete is given/);
     assert.equal((await engine.run('trace', { target: 'DELETE /loans/{key}' })).complete, true);
+  });
+
+  it("go through a serializer's own create, a view's object and a consumer of Channels", async () => {
+    const flows = await flowsOf(box, {
+      'requirements.txt': 'django\ndjangorestframework\nchannels\n',
+      'desk/settings.py': '',
+      'desk/models.py': python(`
+        from django.db import models
+
+        class Loan(models.Model):
+            note = models.TextField()
+
+        class Receipt(models.Model):
+            text = models.TextField()
+      `),
+      'desk/urls.py': python(`
+        from channels.generic.websocket import WebsocketConsumer
+        from django.urls import path
+        from rest_framework import serializers, viewsets
+        from .models import Loan, Receipt
+
+        class LoanSerializer(serializers.ModelSerializer):
+            class Meta:
+                model = Loan
+
+            def create(self, data):
+                Receipt.objects.create()
+
+        class Loans(viewsets.GenericViewSet):
+            queryset = Loan.objects.all()
+
+            def lend(self, request):
+                LoanSerializer(data=request.data).save()
+
+            def renew(self, request):
+                self.get_object().save()
+
+        class Feed(WebsocketConsumer):
+            def receive(self, text):
+                Receipt.objects.create()
+
+        urlpatterns = [path("loans/", Loans.as_view({"post": "lend", "put": "renew"}))]
+        sockets = [path("feed/", Feed.as_asgi())]
+      `),
+    });
+    assert.deepEqual(flows, [
+      'POST /loans writes desk_loan, desk_receipt',
+      'PUT /loans writes desk_loan',
+      'WS /feed writes desk_receipt',
+    ]);
   });
 
   it("go through Django's user, a query set's own methods and a deferred task", async () => {

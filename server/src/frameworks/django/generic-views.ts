@@ -7,11 +7,14 @@ import {
   externalBases,
   instanceOf,
   is,
+  known,
   returnTypeOf,
   stepsOf,
+  symbolOf,
   type Tracer,
   type Value,
 } from '../api';
+import type { Framework } from '../framework';
 import type { UseFinding } from '../shared/tables/findings';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
@@ -31,10 +34,11 @@ export function savedModels(evaluator: Evaluator, value: Value | undefined): Cla
     .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
 }
 
-/** What a view's inherited `get_serializer()` or `get_form()` makes. */
+/** What a view's inherited `get_serializer()`, `get_form()` or `get_object()` gives. */
 export function madeByView({ name, receiver, callee, evaluator }: Call): Value | undefined {
-  const made = /^get_(serializer|form)$/.exec(name ?? '')?.[1];
+  const made = /^get_(serializer|form|object)$/.exec(name ?? '')?.[1];
   if (!made || !is(receiver, 'instance') || !is(callee, 'external')) return undefined;
+  if (made === 'object') return [modelOfView(evaluator, receiver.class) ?? []].flat().map(instanceOf)[0];
   return classesOf(settingOf(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
 }
 
@@ -43,6 +47,30 @@ function settingOf(evaluator: Evaluator, view: ClassValue, name: string): Value 
   const getter = evaluator.ownMember(instanceOf(view), `get_${name}`);
   const returned = is(getter, 'function') ? returnTypeOf(evaluator, getter) : null;
   return choice([classMember(evaluator, view, name) ?? null, returned]);
+}
+
+function modelOfView(evaluator: Evaluator, view: ClassValue): ClassValue | undefined {
+  const attribute = (name: string): Value => settingOf(evaluator, view, name);
+  const [model] = [
+    ...classesOf(attribute('model')),
+    ...savedModels(evaluator, attribute('serializer_class')),
+    ...savedModels(evaluator, attribute('form_class')),
+    ...externalsOf(attribute('queryset'))
+      .flatMap(stepsOf)
+      .flatMap(({ heir }) => (is(heir, 'class') && heir.facts !== view.facts ? [heir] : [])),
+  ];
+  return model;
+}
+
+/** The library's `save` calls a serializer's own `create` or `update`. */
+function linkSaving(call: Call, tracer: Tracer): void {
+  const { name, receiver, evaluator, facts, file } = call;
+  if (name !== 'save' || call.depth > 0 || savedModels(evaluator, receiver).length === 0) return;
+  for (const hook of ['create', 'update']) {
+    const target = symbolOf(known(evaluator.member(receiver, hook)));
+    if (target)
+      tracer.links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
+  }
 }
 
 /** A generic view queries its model in the library's code, so the use is put down to the class. */
@@ -54,17 +82,16 @@ export function readGenericView(view: ClassValue, tracer: Tracer): void {
     ...(bases.some((name) => WRITING_VIEW.test(name)) ? (['writes'] as const) : []),
   ];
   if (accesses.length === 0) return;
-  const attribute = (name: string): Value => settingOf(evaluator, view, name);
-  const [model] = [
-    ...classesOf(attribute('model')),
-    ...savedModels(evaluator, attribute('serializer_class')),
-    ...savedModels(evaluator, attribute('form_class')),
-    ...externalsOf(attribute('queryset'))
-      .flatMap(stepsOf)
-      .flatMap(({ heir }) => (is(heir, 'class') && heir.facts !== view.facts ? [heir] : [])),
-  ];
+  const model = modelOfView(evaluator, view);
   if (!model) return;
   const site = { ...tracer.locate(view.file, view.facts.line), from: classId(view) };
   for (const access of accesses)
     tracer.emit<UseFinding>({ kind: 'table-use', ...site, ref: classId(model), access, certainty: 'inferred' });
 }
+
+export const djangoSerializers: Framework = {
+  name: 'django serializers',
+  language: 'python',
+  packages: ['djangorestframework', 'rest_framework'],
+  onCall: linkSaving,
+};

@@ -1,4 +1,6 @@
 import type { Framework } from '../framework';
+import { channels } from './channels';
+import { djangoSerializers } from './generic-views';
 import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
 import { requestUser } from './request-user';
@@ -12,5 +14,7 @@ export const django: Framework[] = [
   djangoUrls,
   djangoRest,
   djangoQueries,
+  djangoSerializers,
+  channels,
   djangoMigrations,
 ];

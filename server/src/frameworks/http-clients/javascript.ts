@@ -6,6 +6,7 @@ import {
   HOLE,
   is,
   optionsOf,
+  plainText,
   stepsOf,
   textsOf,
   type Tracer,
@@ -14,7 +15,7 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
-import { option, textsIn } from '../shared/values';
+import { callNamed, firstCallOf, option, textsIn } from '../shared/values';
 import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
@@ -79,6 +80,8 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
   if (callee.package === 'swr') return swrRequest(call, callee);
+  if (callee.package === 'openapi-react-query') return openApiHookRequest(call, callee, tracer);
+  if (callee.package === '@oazapfts/runtime') return oazapftsRequest(call, callee, tracer);
   if (!CLIENT_PACKAGES.test(callee.package) || MAKES_CLIENT.test(name)) return undefined;
 
   // Only the client itself sends; `response.headers.get(...)` does not.
@@ -96,6 +99,21 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
   if (REQUEST_VERB.test(name)) return { ...withOptions(call, base), method: name, sharedClient };
   return /^(|request|fetch|ofetch|\$fetch)$/.test(name) ? { ...withOptions(call, base), sharedClient } : undefined;
+}
+
+function openApiHookRequest(call: Call, hook: ExternalValue, tracer: Tracer): Request | undefined {
+  if (!/^(use\w+|queryOptions)$/.test(hook.name ?? '')) return undefined;
+  const client = firstCallOf(hook)?.at(0);
+  return { url: call.at(1), method: call.at(0), base: is(client, 'external') ? baseOf(client, tracer) : UNKNOWN };
+}
+
+function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Request | undefined {
+  if (!/^fetch(Json|Text|Blob)$/.test(sender.name ?? '')) return undefined;
+  // These only add a body to the options that they are given.
+  const options = callNamed(call.at(1), 'json', 'form', 'multipart')?.at(0) ?? call.at(1);
+  // The generator writes every method but GET, after the caller's own options.
+  const method = plainText(option(call.evaluator, options, 'method'));
+  return { url: call.at(0), method, base: baseOf(sender, tracer) };
 }
 
 /** A key is a URL, a list that begins with one, or a function that gives either. A mutation's fetcher picks the method. */

@@ -1,13 +1,23 @@
-import { is, plainText } from '../api';
+import type { NodeId } from '../../model/ids';
+import type { SurfaceKind } from '../../model/node-kinds';
+import { type Call, is, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
+import { decoratorCallsOf } from '../shared/functions';
 import { type Literal, literalsLike } from '../shared/literals';
-import { handlerOf } from '../shared/routing/handlers';
-import { option } from '../shared/values';
+import { handlerOf, writtenName } from '../shared/routing/handlers';
+import { classesOf } from '../shared/tables/reading/classes';
+import { flattened, option, plainTextsIn } from '../shared/values';
 
 const JOB_FILE = /job|task|queue|worker/i;
 const HANDLER_KEYS = ['handler', 'run', 'process', 'execute'];
-const SENDS = /^(trigger|enqueue|dispatch|schedule|queue|add|run|send|start)(Job|Task)$/;
+const SENDS = /^(trigger|enqueue|dispatch|schedule|queue|add|run|send|start)_?(job|task)$/i;
+/** These count only with an object that has the job's name. */
+const QUEUES = /^(queue|enqueue|dispatch|schedule|trigger)(All|Many|Bulk)?$/;
+const DECLARES_JOB = /^(\w+_|On)?(actor|job|task)$/i;
+const DECLARES_EVENT = /^(on_?event|listen(er|s_to)?)$/i;
+const JOB_CLASS = /\w(Job|Task)$/;
+const QUEUES_ITSELF = /^(schedule|enqueue|dispatch|queue|delay|perform_?(later|async))$/i;
 
 /**
  * A project's own job system, whose providers are often too many layers away to follow. A definition with a name and a
@@ -15,7 +25,7 @@ const SENDS = /^(trigger|enqueue|dispatch|schedule|queue|add|run|send|start)(Job
  */
 export const ownJobs: Framework = {
   name: 'own jobs',
-  language: 'javascript',
+  language: 'any',
 
   onFile(tracer) {
     const { evaluator, file } = tracer;
@@ -24,25 +34,74 @@ export const ownJobs: Framework = {
       const name =
         setting('name', option(evaluator, definition, 'trigger') ?? null) ?? setting('id') ?? setting('name');
       const handler = HANDLER_KEYS.map((key) => handlerOf(option(evaluator, definition, key))).find(Boolean);
-      if (name !== undefined && handler)
-        addEntry(tracer, undefined, {
-          entry: 'job',
-          name,
-          framework: 'own jobs',
-          handler,
-          isGuess: true,
-          needsMatch: true,
-        });
+      addJob(tracer, name, handler);
     }
   },
 
+  onDecorated(handler, tracer) {
+    const { decorators = [], owner } = handler.file.scope(handler.scope);
+    for (const decorator of decorators) {
+      const written = writtenName(handler, decorator)?.split('.').at(-1) ?? '';
+      const entry = DECLARES_JOB.test(written) ? 'job' : DECLARES_EVENT.test(written) ? 'event' : undefined;
+      if (!entry) continue;
+      const [call] = decoratorCallsOf(tracer, [decorator], handler.closure);
+      const isOwn = is(call?.callee ?? tracer.evaluator.evaluate(decorator, handler.closure), 'function');
+      const given = call && nameIn(call.argument('actor_name') ?? call.argument('name', 0));
+      if (isOwn) addJob(tracer, given ?? owner, symbolOf(handler), entry);
+    }
+  },
+
+  onClass(owner, tracer) {
+    if (JOB_CLASS.test(owner.facts.name)) {
+      const methods = ['perform', ...HANDLER_KEYS].map(
+        (name) => owner.facts.members.find((it) => it.name === name)?.symbol,
+      );
+      const symbol = methods.find(Boolean);
+      addJob(tracer, owner.facts.name, symbol && owner.file.idOf(symbol));
+    }
+    // arq lists its jobs in a class of settings.
+    const listed = owner.facts.name.endsWith('WorkerSettings') ? tracer.evaluator.ownMember(owner, 'functions') : null;
+    for (const job of flattened(listed).filter((it) => is(it, 'function')))
+      addJob(tracer, job.file.scope(job.scope).owner, symbolOf(job));
+  },
+
   onCall(call, tracer) {
-    if (call.depth > 0 || !SENDS.test(call.name ?? '')) return;
-    const first = call.at(0);
-    const name = plainText(is(first, 'object') ? first.get('name') : first);
-    if (name !== undefined) addSend(tracer, call, { entry: 'job', name, isGuess: true, needsMatch: true });
+    if (call.depth > 0) return;
+    const entry = call.name === 'emit' && is(call.callee, 'function') ? 'event' : 'job';
+    for (const name of entry === 'event' ? plainTextsIn(call.at(0)) : jobsAskedFor(call))
+      addSend(tracer, call, { entry, name, isGuess: true, needsMatch: true });
   },
 };
+
+function jobsAskedFor(call: Call): string[] {
+  const { name = '' } = call;
+  if (SENDS.test(name)) return [nameIn(call.at(0)) ?? []].flat();
+  const [job] = QUEUES_ITSELF.test(name) ? classesOf(call.receiver) : [];
+  if (job && JOB_CLASS.test(job.facts.name)) return [job.facts.name];
+  const described = QUEUES.test(name) ? flattened(call.at(0)).filter((it) => is(it, 'object')) : [];
+  return described.flatMap((it) => nameIn(it) ?? []);
+}
+
+function nameIn(given: Value | undefined): string | undefined {
+  return plainText(is(given, 'object') ? given.get('name') : given);
+}
+
+function addJob(
+  tracer: Tracer,
+  name: string | undefined,
+  handler: NodeId | undefined,
+  entry: SurfaceKind = 'job',
+): void {
+  if (name !== undefined && handler)
+    addEntry(tracer, undefined, {
+      entry,
+      name,
+      framework: 'own jobs',
+      handler,
+      isGuess: true,
+      needsMatch: true,
+    });
+}
 
 function hasHandler(literal: Literal): boolean {
   return (

@@ -1,8 +1,8 @@
-import { type Call, itemsOf, plainText, stepsOf, type Tracer, type Value } from '../api';
+import { type Call, definitionOf, itemsOf, plainText, stepsOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf } from '../shared/tables/reading/chains';
+import { chainOf, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
@@ -70,10 +70,19 @@ function modelsBehind(value: Value | undefined): Ref[] {
     });
 }
 
+/** `User` of `connection.models.User.find()`, where the connection is a parameter of no type. */
+function registeredName(call: Call): string | undefined {
+  const { expr } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
+  return lastNameOf(call, objectOf(expr)) === 'models' ? lastNameOf(call, expr) : undefined;
+}
+
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   if ((!READS.has(name) && !WRITES.has(name)) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
   const injected = chainOf(call).flatMap((it) => plainText(injectedWith(it, 'InjectModel')) ?? []);
+  const registered = isOpaque(call) ? registeredName(call) : undefined;
+  if (registered)
+    return [{ ref: mongooseRef(registered), access: READS.has(name) ? 'reads' : 'writes', certainty: 'inferred' }];
   const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsBehind(call.callee);
   return refs.map((ref) => ({ ref, access: READS.has(name) ? 'reads' : 'writes' }));
 }

@@ -3,8 +3,11 @@ import type { Guard } from '../../model/surface';
 import {
   type Call,
   type ClassValue,
+  definitionOf,
+  enter,
   type ExternalValue,
   type Frame,
+  instanceOf,
   is,
   plainText,
   type Tracer,
@@ -13,6 +16,7 @@ import {
 import { decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
+import { absentIn } from '../shared/guards/lenient';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
 import { decoratorCalls, named } from './decorators';
@@ -56,10 +60,11 @@ export function guardsOfMethod(
     ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure).flatMap(demandOf),
     ...ownDemands,
   ];
+  const keys = named([...onClass, ...onMethod], 'SetMetadata').flatMap((call) => plainText(call.at(0)) ?? []);
   const isForAnyone = ownDemands.some(({ args }) => args?.some((it) => ANYONE.test(it)));
   return {
     guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...demands],
-    guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest'],
+    guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)],
   };
 }
 
@@ -87,5 +92,32 @@ export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
   const { repo, path } = tracer.file;
   // In a repository of several applications, each has its own `src`.
   const folder = /^(.*\/)src\//.exec(path)?.[1];
-  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group: 'nest', repo, folder, guards: guardsGiven(values) });
+  for (const guard of values) {
+    const key = keyAwaitedBy(tracer, guard);
+    const group = key === undefined ? 'nest' : groupOfKey(key);
+    tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo, folder, guards: guardsGiven([guard]) });
+  }
+}
+
+function groupOfKey(key: string): string {
+  return `nest ${key}`;
+}
+
+/** The key of the metadata without which a guard lets everyone in: `if (!reflector.get(KEY, ...)) return true`. */
+function keyAwaitedBy({ evaluator }: Tracer, guard: Value): string | undefined {
+  const method = evaluator.member(is(guard, 'class') ? instanceOf(guard) : guard, 'canActivate');
+  if (!is(method, 'function')) return undefined;
+  const passing = method.file
+    .scope(method.scope)
+    .returns.filter(({ value }) => typeof value === 'object' && value?.kind === 'constant' && value.value === true);
+  for (const absent of passing.flatMap(({ when }) => absentIn(when))) {
+    // `!roles?.length` asks the same of a list.
+    const asked =
+      typeof absent === 'object' && absent?.kind === 'member' && absent.name === 'length' ? absent.object : absent;
+    const { expr, frame } = definitionOf(evaluator, asked, enter(method, undefined));
+    const lookup = typeof expr === 'object' && expr?.kind === 'call' ? evaluator.callAt(frame, expr.index) : undefined;
+    if (lookup && /reflector\.get/i.test(writtenName(lookup, lookup.facts.callee) ?? ''))
+      return plainText(lookup.at(0));
+  }
+  return undefined;
 }

@@ -1,4 +1,16 @@
-import { type Call, externalMember, externalRoot, externalStep, itemsOf, type Value } from '../api';
+import {
+  arrayOf,
+  type Call,
+  externalMember,
+  externalRoot,
+  externalStep,
+  instanceOf,
+  is,
+  itemsOf,
+  stepsOf,
+  UNKNOWN,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -71,9 +83,22 @@ function resultOf(call: Call): Value | undefined {
   const name = call.name ?? '';
   if (name === 'define' && call.count > 1 && isOpaque(call))
     return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
+  const rows = GIVES_ROWS.has(name) ? rowsOfClass(call) : undefined;
+  if (rows) return rows;
   const model = GIVES_ROWS.has(name) ? lastNameOf(call, objectOf(call.facts.callee)) : undefined;
   if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
   return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
+}
+
+/** Rows of a model's class have its own methods. */
+function rowsOfClass({ callee, name, evaluator }: Call): Value | undefined {
+  const heirs = externalsOf(callee)
+    .flatMap(stepsOf)
+    .map(({ heir }) => heir);
+  const model = heirs.filter((it) => is(it, 'class')).find((it) => isModelClass(evaluator, it));
+  if (!model) return undefined;
+  const row = instanceOf(model);
+  return name === 'findAll' ? arrayOf([], row) : name === 'findOrCreate' ? arrayOf([row, UNKNOWN]) : row;
 }
 
 const queries = queryObserver({

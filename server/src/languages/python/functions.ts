@@ -32,7 +32,10 @@ function walkFunction(walk: Walk, node: Syntax, scope: number, takesSelf: boolea
   const body = child(node, 'body');
   walk.later(() => {
     const returnType = child(node, 'return_type');
-    if (returnType) facts.returnType = typeExpr(walk, returnType);
+    // `Self` is the class that the method is called on, which may be a subclass.
+    const givesSelf = self && /^["']?(typing(_extensions)?\.)?Self["']?$/.test(walk.textOf(returnType));
+    if (givesSelf) facts.returnType = { kind: 'instance', of: { kind: 'this', scope } };
+    else if (returnType) facts.returnType = typeExpr(walk, returnType);
     walk.at({ names: new Names(walk.place.names), scope, function: scope, owner: facts.owner, conditions: [] }, () => {
       if (self) walk.bind(self.name, { kind: 'this', scope });
       parameters.forEach(({ name }, index) => walk.bind(name, { kind: 'parameter', scope, index }));

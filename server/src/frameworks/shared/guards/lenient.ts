@@ -28,7 +28,7 @@ function passesOn(file: CodeFile, value: Expr): boolean {
 }
 
 /** What a condition holds for by its absence alone: `a` and `b` of `!a || b == null`. */
-function absentIn(condition: Expr | undefined): Expr[] {
+export function absentIn(condition: Expr | undefined): Expr[] {
   if (typeof condition !== 'object' || condition === null) return [];
   if (condition.kind === 'not') return [condition.value];
   if (condition.kind !== 'binary') return [];

@@ -80,6 +80,9 @@ export function handedClasses(call: Call, isModel: (value: ClassValue) => boolea
   const given = [...argumentsOf(call), ...made, ...givenToBase(call)]
     .flatMap(optionsOf)
     .filter((it) => is(it, 'class'));
-  const heirs = classesOf(receiver).filter(({ file }) => file !== callee.file);
+  const { owner } = callee.file.scope(callee.scope);
+  const heirs = classesOf(receiver).filter(
+    ({ file, facts }) => file !== callee.file || !owner.startsWith(`${facts.symbol}.`),
+  );
   return [...given, ...heirs].filter(isModel).map(classId);
 }
