@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { flowsOf, manifest } from '../../tools/indexed';
+import { flowsOf, indexed, manifest } from '../../tools/indexed';
 import { useSandbox } from '../../tools/sandbox';
 
 const BASE = {
@@ -78,6 +78,29 @@ describe('flows through procedures, contracts and buses', () => {
       'desk.ts': "export const close = (jobs) => jobs.triggerJob({ name: 'remind' });",
     });
     assert.deepEqual(flows, ['remind writes Loan ← desk.ts']);
+  });
+
+  it("reach the worker of a queue object of the project's own", async () => {
+    const flows = await flowsOf(box, {
+      ...BASE,
+      'package.json': manifest('@prisma/client'),
+      'queues.ts': `
+        const lazyQueue = (name) => ({ name, enqueue: (data) => provider().send(name, data) });
+        export const reminders = lazyQueue('reminders');
+      `,
+      'worker.ts': `
+        import { db } from './db';
+        import { reminders } from './queues';
+
+        const remind = () => db.loan.updateMany({});
+        export const start = (client) => client.createRunner(reminders, { run: remind });
+      `,
+      'desk.ts': `
+        import { reminders } from './queues';
+        export const close = () => reminders.enqueue({});
+      `,
+    });
+    assert.deepEqual(flows, ['reminders writes Loan ← desk.ts']);
   });
 
   it("reach a job class's perform, and the own methods of a Sequelize row", async () => {
@@ -193,6 +216,25 @@ describe('flows through procedures, contracts and buses', () => {
       `,
     });
     assert.deepEqual(flows, ['PUT /api/loans/{id} ← hooks.ts, sdk.ts']);
+  });
+
+  it("begin surely at an interface's method that takes a URL", async () => {
+    const engine = await indexed(box, {
+      'server/package.json': manifest('express'),
+      'server/app.js': "require('express')().post('/api/loans', (req, res) => {});",
+      'web/package.json': manifest('vue'),
+      'web/client.ts': `
+        interface Transport {
+          post(url: string): Promise<unknown>;
+        }
+        export const lend = (transport: Transport) => transport.post('/api/loans');
+      `,
+    });
+    const { items } = await engine.run('callers', { target: 'POST /api/loans' });
+    assert.deepEqual(
+      items.map(({ certainty }) => certainty),
+      ['static'],
+    );
   });
 
   it("begin at a client's method that hands axios's own to a helper", async () => {

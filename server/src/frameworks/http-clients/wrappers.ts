@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, fillHoles, is, known, optionsOf, type Tracer, type Value } from '../api';
+import { type Call, fillHoles, is, known, optionsOf, type Tracer, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { givenToBase, scopesWithin } from '../shared/functions';
 import { addRequest } from '../shared/requests/findings';
@@ -40,9 +40,16 @@ export const requestWrappers: Framework = {
     if (is(callee, 'external') && !/\(\)|=>/.test(callee.path.replace(/^\w*\(\)/, ''))) return;
     const url = is(call.at(0), 'object') ? option(call.evaluator, call.at(0), 'url') : call.at(0);
     const isPath = optionsOf(url ?? null).some((it) => typeof it === 'string' && /^\/\w/.test(fillHoles(it, () => '')));
-    if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), isGuess: true });
+    const certainty = isDeclaredTransport(callee) ? { base: UNKNOWN } : { isGuess: true };
+    if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), ...certainty });
   },
 };
+
+/** An interface's `post(url, data)` says what it is, wherever its implementation comes from. */
+function isDeclaredTransport(callee: Value): boolean {
+  if (!is(callee, 'function') || !is(callee.self, 'instance') || !callee.self.class.facts.isInterface) return false;
+  return /^(url|uri|endpoint)$/.test(callee.file.scope(callee.scope).parameters[0]?.name ?? '');
+}
 
 /** `$api('/api/users', { method })`, where a plugin or a prop supplies the function. */
 function guessSender(call: Call, tracer: Tracer): void {

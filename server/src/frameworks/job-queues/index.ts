@@ -1,5 +1,6 @@
 import { frameworkOfRules } from '../shared/rules/observer';
 import { ownJobs } from './own-jobs';
+import { ownQueues } from './own-queues';
 
 /** Queues whose calls name their job outright. */
 export const jobQueues = [
@@ -39,4 +40,5 @@ export const jobQueues = [
     { call: 'inngest#send', sends: { kind: 'event', name: '$1.name' } },
   ]),
   ownJobs,
+  ownQueues,
 ];
