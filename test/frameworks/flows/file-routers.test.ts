@@ -127,6 +127,73 @@ describe('flows through routers that go by files', () => {
     ]);
   });
 
+  it("serves the methods of next-connect's router and of a table of imports, and tRPC behind a wrapper", async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('next', 'next-connect', '@trpc/server', '@prisma/client'),
+      'schema.prisma': SCHEMA,
+      'db.ts': DB,
+      'lend.ts': `
+        import { db } from './db';
+        export default function lend() {
+          return db.loan.create({});
+        }
+      `,
+      'serve.ts': `
+        import { createNextApiHandler } from '@trpc/server/adapters/next';
+        export const ownHandler = (router) => createNextApiHandler({ router });
+      `,
+      'pages/api/loans.ts': `
+        const byMethod = (table) => async (req) => (await table[req.method]).default(req);
+        export default byMethod({ POST: import('../../lend') });
+      `,
+      'pages/api/renew.ts': `
+        import { createRouter } from 'next-connect';
+        import lend from '../../lend';
+
+        const router = createRouter();
+        router.put(lend);
+        export default router.handler();
+      `,
+      'pages/api/rpc/[trpc].ts': `
+        import { initTRPC } from '@trpc/server';
+        import { ownHandler } from '../../../serve';
+
+        const t = initTRPC.create();
+        export default ownHandler(t.router({ hours: t.procedure.query(() => 9) }));
+      `,
+    });
+    assert.deepEqual(flows, [
+      'ANY /api/rpc/{trpc}',
+      'GET /api/rpc/hours',
+      'POST /api/loans writes Loan',
+      'PUT /api/renew writes Loan',
+    ]);
+  });
+
+  it("has SvelteKit's remote functions and Astro's actions", async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('@sveltejs/kit', 'astro', '@prisma/client'),
+      'schema.prisma': SCHEMA,
+      'src/db.ts': DB,
+      'src/loans.remote.ts': `
+        import { command } from '$app/server';
+        import { db } from './db';
+        export const lend = command(async () => db.loan.create({}));
+      `,
+      'src/actions/index.ts': `
+        import { defineAction } from 'astro:actions';
+        import { db } from '../db';
+        export const server = { loans: { close: defineAction({ handler: () => db.loan.delete({}) }) } };
+      `,
+      'src/page.ts': `
+        import { actions } from 'astro:actions';
+        import { lend } from './loans.remote';
+        export const swap = () => actions.loans.close().then(() => lend());
+      `,
+    });
+    assert.deepEqual(flows, ['lend writes Loan ← page.ts', 'loans.close writes Loan ← page.ts']);
+  });
+
   it('does not take a guard whose name ends in OrError for an error handler', async () => {
     const flows = await flowsOf(box, {
       'package.json': manifest('@sveltejs/kit'),

@@ -30,9 +30,9 @@ const MODELS = python(`
 
 describe("SQLAlchemy's writes without a statement", () => {
   async function tablesWrittenBy(statement) {
-    const change = `from models import Shelf\n\ndef change(session, shelf: Shelf, item, key):\n    ${statement}\n`;
+    const change = `from sqlalchemy import select\nfrom sqlalchemy.orm import Session\nfrom models import Shelf\n\ndef change(session: Session, shelf: Shelf, item, key):\n    ${statement}\n`;
     const { uses } = await tablesOf({ 'models.py': MODELS, 'change.py': change });
-    return uses.map((use) => use.replace('change writes ', ''));
+    return uses.filter((use) => use.includes('writes')).map((use) => use.replace('change writes ', ''));
   }
 
   const CASES = [
@@ -40,6 +40,8 @@ describe("SQLAlchemy's writes without a statement", () => {
     ['shelf.labels.remove(item)', ['labels']],
     ['setattr(shelf, key, item)', ['shelves?']],
     ['session.delete(shelf)', ['labels?', 'shelves']],
+    ['for row in session.scalars(select(Shelf)): setattr(row, key, item)', ['shelves?']],
+    ['item.populate_obj(shelf)', ['shelves?']],
     ['shelf.name.append(item)', []],
   ];
   for (const [statement, tables] of CASES)

@@ -3,12 +3,13 @@ import type { Framework } from '../framework';
 import { addMethodExports } from '../shared/routing/exported-handlers';
 import { addFileScreen, pathOfFile, patternOfPlace, readFileMiddleware } from '../shared/routing/file-routes';
 import { option } from '../shared/values';
+import { astroActions } from './actions';
 
 const PAGE = /^(|.*?\/)src\/pages\/(.*?)(?:(?<=\/)index)?\.(?:astro|[cm]?[jt]s)$/;
 
 const MIDDLEWARE = /^(|.*?\/)src\/middleware(?:\/index)?\.[cm]?[jt]s$/;
 
-export const astro: Framework = {
+const pages: Framework = {
   name: 'astro',
   language: 'javascript',
   packages: ['astro'],
@@ -31,6 +32,8 @@ export const astro: Framework = {
   },
 };
 
+export const astro: Framework[] = [pages, astroActions];
+
 /** The one file whose path ends with the text that is given, also to a function that resolves it. */
 function entrypointOf(tracer: Tracer, { file, facts, evaluator, frame }: Call): CodeFile | undefined {
   const [options] = facts.args;
@@ -42,7 +45,7 @@ function entrypointOf(tracer: Tracer, { file, facts, evaluator, frame }: Call): 
   );
   if (text === undefined) return undefined;
   const ending = `/${text.replace(/^(\.\.?\/)+/, '')}`;
-  const paths = tracer.remember(astro, () => pathsUnder(evaluator, file.repo, ''));
+  const paths = tracer.remember(pages, () => pathsUnder(evaluator, file.repo, ''));
   const [path, ...others] = paths.filter((it) => `/${it}`.endsWith(ending));
   return path !== undefined && others.length === 0 ? codeFileAt(evaluator, file.repo, path) : undefined;
 }

@@ -89,20 +89,20 @@ function resultOf(call: Call): Value | undefined {
   const method = methodOf(call);
   if (/^a?get_object_or_404$/.test(method)) {
     const query = externalsOf(call.at(0))[0]?.call;
-    const managed = query
-      ? chainOf(query)
-          .flatMap(managerOf)
-          .flatMap(({ model, via }) => (via ? [] : model))
-      : [];
-    return [...modelsIn(call, call.at(0)), ...managed].map(instanceOf)[0];
+    return modelsIn(call, call.at(0)).map(instanceOf)[0] ?? (query && rowOf(query));
   }
   const givesPair = method.endsWith('_or_create');
   if ((!ONE_ROW.has(method) && !givesPair) || call.receiver === undefined || is(call.callee, 'function'))
     return undefined;
-  const chain = chainOf(call);
+  const row = rowOf(call);
+  return row && givesPair ? arrayOf([row, UNKNOWN]) : row;
+}
+
+/** One of the rows that a chain on a model's manager selects. */
+function rowOf(query: Call): Value | undefined {
+  const chain = chainOf(query);
   const found = chain.flatMap(managerOf).find(({ via }) => !via);
-  if (!found || chain.some(({ name }) => name?.startsWith('values'))) return undefined;
-  return givesPair ? arrayOf([instanceOf(found.model), UNKNOWN]) : instanceOf(found.model);
+  return found && !chain.some(({ name }) => name?.startsWith('values')) ? instanceOf(found.model) : undefined;
 }
 
 export const djangoQueries: Framework = {
@@ -110,6 +110,7 @@ export const djangoQueries: Framework = {
   language: 'python',
   packages: [/^django/i],
   libraryMember: querySetMethod,
+  libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
   resultOf: (call) => resultOf(call) ?? madeByView(call),
   onClass(value, tracer) {
     readModel(value, tracer);

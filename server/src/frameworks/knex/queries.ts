@@ -1,11 +1,13 @@
 import type { Call, Tracer } from '../api';
 import type { Framework } from '../framework';
-import type { Use } from '../shared/tables/findings';
+import { givenToBase } from '../shared/functions';
+import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { plainTextsIn } from '../shared/values';
 
 export const KNEX_PACKAGES = ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'];
 
@@ -34,9 +36,14 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   return isKnex ? uses : uses.map((use) => ({ ...use, certainty: 'inferred' }));
 }
 
+/** The name that a model's class gives to the generic base whose method is called. */
+function handed(call: Call): Ref[] {
+  return givenToBase(call).flatMap(plainTextsIn).map(tableRef);
+}
+
 export const knexQueries: Framework = {
   name: 'knex',
   language: 'javascript',
   packages: KNEX_PACKAGES,
-  ...queryObserver({ usesOf: knexUses }),
+  ...queryObserver({ usesOf: knexUses, handed }),
 };

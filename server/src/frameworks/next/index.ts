@@ -42,7 +42,7 @@ function readExports(tracer: Tracer, role: 'handlers' | 'api' | 'page', path: st
     return addExportedScreen(tracer, exportedHandler(tracer, 'getServerSideProps'), { ...place, isAuxiliary: true });
   }
   if (!exported) return;
-  for (const [method, own] of servedMethods(exported.value)) {
+  for (const [method, own] of servedMethods(tracer.evaluator, exported.value)) {
     const handler = handlerOf(own) ?? exported.handler;
     const guards = [...exported.guards, ...guardsAround(tracer, own)];
     addExportedRoute(tracer, { ...exported, handler, guards }, { ...place, method });

@@ -66,15 +66,16 @@ export function readFieldsSet(tracer: Tracer): void {
   }
 }
 
-/** `setattr(row, name, value)`, `row.update(values)`, and `row.related.append(other)`. */
+/** `setattr(row, name, value)`, `form.populate_obj(row)`, `row.update(values)`, and `row.related.append(other)`. */
 export function changesByCall(call: Call): Use[] {
   const { name = '', evaluator, facts, frame } = call;
   const rowsIn = (value: Value | undefined): InstanceValue[] =>
     optionsOf(value ?? null)
       .filter((it) => is(it, 'instance'))
       .filter((it) => tableOf(evaluator, it.class) !== undefined);
-  if (name === 'setattr' || FILLS_ROW.test(name)) {
-    const loaded = rowsIn(name === 'setattr' ? call.at(0) : call.receiver).filter(({ creation }) => !creation);
+  const takesRow = name === 'setattr' || name === 'populate_obj';
+  if (takesRow || FILLS_ROW.test(name)) {
+    const loaded = rowsIn(takesRow ? call.at(0) : call.receiver).filter(({ creation }) => !creation);
     return loaded.map((row) => ({ ref: classId(row.class), access: 'writes', fields: [], certainty: 'inferred' }));
   }
   const collection = CHANGES_COLLECTION.test(name) ? objectOf(facts.callee) : undefined;

@@ -106,13 +106,19 @@ function resultOf(call: Call): Value | undefined {
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
+  const row = rowOf(call);
+  return row && name === 'all' ? arrayOf([], row) : row;
+}
+
+/** One of the rows that a chain selects. */
+function rowOf(call: Call): Value | undefined {
   const links = chainOf(call).flatMap((link) => {
     const statement = /^(exec|execute|scalars?)$/.test(link.name ?? '') ? externalsOf(link.at(0))[0]?.call : undefined;
     return statement ? chainOf(statement) : [link];
   });
   const selected = links.filter((link) => /^(select|query|get\w*)$/.test(link.name ?? '')).map((link) => link.at(0));
   const model = [...selected, ...chainSubject(links[0] ?? call)].find((it) => is(it, 'class'));
-  return model && (name === 'all' ? arrayOf([], instanceOf(model)) : instanceOf(model));
+  return model && instanceOf(model);
 }
 
 const queries = queryObserver({
@@ -132,6 +138,7 @@ export const sqlalchemy: Framework = {
   language: 'python',
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
+  libraryItem: ({ call }) => (call && call.name !== 'execute' && isSession(call) ? rowOf(call) : undefined),
   follows: queries.follows,
   onFile(tracer) {
     readChangedRows(tracer);

@@ -7,6 +7,7 @@ import { addExportedScreen, addMethodExports, exportedHandler } from '../shared/
 import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
 import { handlerOf } from '../shared/routing/handlers';
 import { plainTextsIn } from '../shared/values';
+import { remoteFunctions } from './remote-functions';
 
 const PACKAGE = '@sveltejs/kit';
 const ROUTE_FILE = /^(|.*?\/)src\/routes\/(|.*\/)[^/]+$/;
@@ -14,7 +15,7 @@ const HOOKS_FILE = /^(|.*?\/)src\/hooks\.server\.[jt]s$/;
 const framework = 'sveltekit';
 const guardGroups = [framework];
 
-export const sveltekit: Framework = {
+const files: Framework = {
   name: framework,
   language: 'javascript',
   packages: [PACKAGE],
@@ -41,6 +42,8 @@ export const sveltekit: Framework = {
     }
   },
 };
+
+export const sveltekit: Framework[] = [files, remoteFunctions];
 
 function addActions(tracer: Tracer, path: string): void {
   const { evaluator } = tracer;

@@ -1,4 +1,4 @@
-import type { Guard } from '../../model/surface';
+import type { Guard, Route } from '../../model/surface';
 import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
@@ -19,12 +19,12 @@ export const trpcRouters: Framework = {
   name: 'trpc',
   language: 'javascript',
   packages: ['@trpc/server', '@hono/trpc-server'],
-  matchRequest: (routes, method, name) =>
-    routes.filter(
-      (it) => it.framework === 'trpc' && (method ?? it.method) === it.method && it.pattern.endsWith(`/${name}`),
-    ),
+  matchRequest: proceduresNamed,
 
   libraryMember: contextOf,
+
+  /** A project's own wrapper of an adapter. */
+  follows: (call) => /handler/i.test(call.name ?? '') && call.args.some(isRouter),
 
   onCall(call, tracer) {
     const { callee } = call;
@@ -38,13 +38,25 @@ export const trpcRouters: Framework = {
   },
 };
 
+/** A link may send each router's calls to an endpoint of that name, so that `viewer.loans.renew` is `/loans/renew`. */
+function proceduresNamed(routes: readonly Route[], method: string | undefined, name: string): Route[] {
+  const procedures = routes.filter((it) => it.framework === 'trpc' && (method ?? it.method) === it.method);
+  const endingIn = (ending: string): Route[] => procedures.filter(({ pattern }) => pattern.endsWith(`/${ending}`));
+  const whole = endingIn(name);
+  return whole.length > 0 ? whole : endingIn(name.split('.').slice(-2).join('/'));
+}
+
+function isRouter(value: Value): value is ExternalValue {
+  return (
+    is(value, 'external') &&
+    value.package === '@trpc/server' &&
+    /^(router|mergeRouters)$/.test(value.parent?.name ?? '')
+  );
+}
+
 function routerId(value: Value | undefined, tracer: Tracer): string | undefined {
   const router = known(value ?? null);
-  const isRouter =
-    is(router, 'external') &&
-    router.package === '@trpc/server' &&
-    /^(router|mergeRouters)$/.test(router.parent?.name ?? '');
-  if (!isRouter || !router.call) return undefined;
+  if (!isRouter(router) || !router.call) return undefined;
   tracer.followMakers(router.call);
   return tracer.identify(router.call);
 }
@@ -107,7 +119,7 @@ function adapter(call: Call, callee: ExternalValue, tracer: Tracer): void {
   // Express's adapter is middleware, and gets its path from the `use` that takes it.
   if (callee.name === 'createExpressMiddleware') return mountProcedures(tracer, call, parent, '', procedures);
   const [endpoint] = textsIn(setting('endpoint') ?? setting('basePath'));
-  const fromFile = nextPathOf(tracer, call.file)?.path.replace(/\/\{[^/]*\}$/, '');
+  const fromFile = nextPathOf(tracer, tracer.originOf(call).file)?.path.replace(/\/\{[^/]*\}$/, '');
   const prefix = endpoint ?? fromFile ?? (callee.package === '@hono/trpc-server' ? '/trpc' : '');
   mountProcedures(tracer, call, { ...parent, id: `${parent.id} endpoint`, isRoot: true }, prefix, procedures);
 }

@@ -14,7 +14,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
       @nestjsx/crud @dataui/crud`,
     python: `sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
-      django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter flask-restless`,
+      django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
   graphql: { npm: 'nexus', python: 'ariadne' },

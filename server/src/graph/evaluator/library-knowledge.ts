@@ -16,6 +16,8 @@ export interface LibraryKnowledge {
   parameterValue?: (use: { evaluator: Evaluator; frame: Frame }, index: number) => Value | undefined;
   /** What a member of a package's value is, where the project put something there. */
   libraryMember?: (use: { evaluator: Evaluator; object: ExternalValue }, name: string) => Value | undefined;
+  /** What a loop over a package's value goes through, such as the rows of a query. */
+  libraryItem?: (collection: ExternalValue) => Value | undefined;
   /** Whether a package's value stands for an object of the project's, so that a call on it counts as unresolved. */
   isProxy?: (value: ExternalValue) => boolean;
 }
@@ -27,7 +29,9 @@ export function combine(all: readonly LibraryKnowledge[]): Required<LibraryKnowl
   const globals = all.flatMap(({ globalValue }) => globalValue ?? []);
   const parameters = all.flatMap(({ parameterValue }) => parameterValue ?? []);
   const members = all.flatMap(({ libraryMember }) => libraryMember ?? []);
+  const items = all.flatMap(({ libraryItem }) => libraryItem ?? []);
   return {
+    libraryItem: (collection) => firstAnswer(items, collection, undefined),
     globalValue: (use, name) => firstAnswer(globals, use, name),
     parameterValue: (use, index) => firstAnswer(parameters, use, index),
     libraryMember: (use, name) => firstAnswer(members, use, name),

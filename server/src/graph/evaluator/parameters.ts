@@ -65,7 +65,7 @@ export function enclosingCall(evaluator: Evaluator, frame: Frame): Call | undefi
 /** What a loop's item or a callback's parameter is, going by where the function stands. */
 function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Value {
   const { loop, callback } = frame.file.scope(frame.scope);
-  if (loop !== undefined && frame.parent) return itemOf(evaluator.evaluate(loop, frame.parent));
+  if (loop !== undefined && frame.parent) return itemInLoop(evaluator, evaluator.evaluate(loop, frame.parent));
   const call = enclosingCall(evaluator, frame);
   if (!call || !callback) return (index === 0 && decoratedWith(frame)) || UNKNOWN;
   const { name = '', receiver } = call;
@@ -79,6 +79,10 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
       is(call.result, 'external') && call.result.call === call ? call.result : externalStep(callee, '()', { call });
     return externalStep(called, '=>', { parameter: { argument: callback.position, index } });
   });
+}
+
+function itemInLoop({ libraries }: Evaluator, collection: Value): Value {
+  return (is(collection, 'external') ? libraries.libraryItem(collection) : undefined) ?? itemOf(collection);
 }
 
 /** For the function that `@factory(...)` returns: the function below that decorator. */

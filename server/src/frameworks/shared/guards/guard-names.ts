@@ -39,7 +39,9 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
     ['auto_error', 'credentialsRequired'].some((it) => setting(it) === false);
   // Django's function of that name checks a password, and refuses nobody.
   const checksPassword = value.package === 'django' && written === 'authenticate';
-  const isMiddleware = GUARD_MODULE.test(value.module) && !/^(sign|decode|verify)/.test(value.path);
+  const isMiddleware =
+    (GUARD_MODULE.test(value.module) && !/^(sign|decode|verify)/.test(value.path)) ||
+    (value.package === 'fastapi_users' && value.path.endsWith('.current_user()'));
   return (
     !letsThrough && !checksPassword && (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))
   );
