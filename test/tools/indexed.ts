@@ -37,7 +37,8 @@ export async function entriesOf(box: Sandbox, files: Files, options = {}) {
 /** Each entry as `name [guards] writes tables ← the files of its callers`, in order. */
 export async function flowsOf(box: Sandbox, files: Files, options = {}) {
   const engine = await indexed(box, files);
-  const listed = (label, names) => (names.length > 0 ? `${label}${[...new Set(names)].sort().join(', ')}` : '');
+  const listed = (label, names) =>
+    names.length > 0 ? `${label}${[...new Set(names)].map(String).sort().join(', ')}` : '';
   const lines = [];
   for (const { id: target, name, guards } of (await engine.run('entries', options)).items) {
     const chains = (await engine.run('trace', { target })).items;

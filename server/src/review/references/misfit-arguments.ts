@@ -12,6 +12,7 @@ import type { LostUse } from './lost-imports';
 
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
 export function misfitCalls(change: Change): LostUse[] {
@@ -32,7 +33,7 @@ export function misfitCalls(change: Change): LostUse[] {
           if (!fault || faultOf(call, was)) return [];
           const isEnforced =
             call.file.semantics.checksArguments ||
-            [call.file.path, now.path].every((path) => /\.[cm]?tsx?$/.test(path));
+            [call.file.path, now.path].every((path) => TYPESCRIPT_FILE.test(path));
           // JavaScript leaves trailing parameters out freely; one that was put before others shifts the arguments.
           if (!isEnforced && was.every(({ name }, at) => at >= takes.length || name === takes[at]?.name)) return [];
           return [
@@ -58,7 +59,14 @@ function parametersOf(state: Inspector, symbol: SymbolNode): ParameterFact[] | u
     scope.callback !== undefined ||
     scope.decorators?.some((it) => !PLAIN_DECORATOR.test(writtenName(tracer, it) ?? ''));
   const isRetyped = tracer.file.code.bindings.some((it) => it.symbol === symbol.qualifiedName && it.type !== undefined);
-  return isWrapped || isRetyped ? undefined : scope.parameters;
+  return isWrapped || isRetyped || isTypedByContext(symbol, scope.parameters) ? undefined : scope.parameters;
+}
+
+/** A member that leaves a parameter bare has the type of its interface, where that parameter may be optional. */
+function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parameters: ParameterFact[]): boolean {
+  if (!TYPESCRIPT_FILE.test(path) || !qualifiedName.includes('.')) return false;
+  const bareNames = Array.from(signature?.matchAll(/[(,]\s*([\w$]+)\s*(?=[,)])/g) ?? [], ([, name]) => name);
+  return parameters.some(({ name }) => bareNames.includes(name));
 }
 
 /** What is wrong with a call's arguments, as the end of a sentence. */

@@ -16,6 +16,7 @@ import {
 } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { newRerouting } from './rerouting';
 import { urlEdits } from './url-edits';
 
 type Asking = RequestFinding | LinkFinding;
@@ -102,6 +103,8 @@ function doubtAbout(change: Change, route: Route, calls: Stranded[], fallsTo: Ro
   if (fallsTo?.handler && comparison.symbols.some((it) => it.after?.id === fallsTo.handler))
     return `the handler of ${fallsTo.name} changed too, and may serve it`;
   if (after.index.outline(change.fileNow(keyOf(route)))?.errorLine !== undefined) return 'its file has a syntax error';
+  const rerouting = newRerouting(change);
+  if (rerouting) return `${rerouting.path}:${rerouting.line} may send the calls elsewhere`;
   if (change.onlyRemoves) return undefined;
   const handler = change.symbolNow(route.handler ?? '');
   const isServed = (it: Entry): boolean =>

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { type Reviewable, reviewable } from './reviewing';
+
+const FILES = {
+  'package.json': manifest('next', 'react'),
+  'app/seeds/page.tsx': `
+    export default function Seeds() {
+      return <h1>Seeds</h1>;
+    }
+  `,
+  'app/page.tsx': `
+    import Link from 'next/link';
+
+    export default function Home() {
+      return <Link href="/seeds">Seeds</Link>;
+    }
+  `,
+  'lib/shed.ts': `
+    interface Counting {
+      count(kind?: string): number;
+    }
+
+    export class Shed implements Counting {
+      count: Counting['count'] = () => 1;
+
+      weigh(): number {
+        return 2;
+      }
+    }
+  `,
+  'lib/report.ts': `
+    import { Shed } from './shed';
+
+    export function report(shed: Shed) {
+      const tools = shed.count();
+      return tools * shed.weigh();
+    }
+  `,
+};
+
+describe('review of a change that only looks like a break', () => {
+  const box = useSandbox();
+  let app: Reviewable;
+  beforeEach(async () => {
+    app = await reviewable(box, FILES);
+  });
+
+  it('leaves a bare parameter to the interface that types it', async () => {
+    assert.deepEqual(await app.findings({ 'lib/shed.ts': ['= () => 1', '= (kind) => (kind ? 1 : 0)'] }), []);
+    assert.deepEqual(await app.findings({ 'lib/shed.ts': ['weigh()', 'weigh(unit: string)'] }), [
+      'error broken-reference Shed.weigh @ lib/report.ts',
+    ]);
+  });
+
+  it('is unsure of a moved screen where the change also redirects', async () => {
+    const moved = { 'app/seeds': null, 'app/packets/page.tsx': FILES['app/seeds/page.tsx'] };
+    const config = `
+      export default {
+        redirects: () => [{ source: '/seeds', destination: '/packets', permanent: true }],
+      };
+    `;
+    assert.deepEqual(await app.findings(moved), ['error broken-request screen:/seeds @ app/page.tsx']);
+    assert.deepEqual(await app.findings({ ...moved, 'next.config.mjs': config }), [
+      'warning broken-request screen:/seeds @ app/page.tsx',
+    ]);
+  });
+});
