@@ -17,6 +17,31 @@ const FILES = {
       return <Link href="/seeds">Seeds</Link>;
     }
   `,
+  'app/api/beds/route.ts': `
+    import { failure, success } from '../../../lib/replies';
+
+    export async function GET(request: Request) {
+      if (request.url.endsWith('.txt')) return new Response('north');
+      if (request.url.endsWith('.xml')) return failure(406);
+      return Response.json({ beds: ['north'] });
+    }
+  `,
+  'lib/replies.ts': `
+    export const success = (data: object) => Response.json({ data });
+    export const failure = (status: number) => Response.json({ error: true }, { status });
+  `,
+  'lib/beds.ts': `
+    async function request(path: string) {
+      const response = await fetch(path);
+      const reply = await response.json();
+      return reply.data ?? reply;
+    }
+
+    export async function bedNames() {
+      const reply = await request('/api/beds');
+      return reply.beds;
+    }
+  `,
   'lib/shed.ts': `
     interface Counting {
       count(kind?: string): number;
@@ -51,6 +76,14 @@ describe('review of a change that only looks like a break', () => {
     assert.deepEqual(await app.findings({ 'lib/shed.ts': ['= () => 1', '= (kind) => (kind ? 1 : 0)'] }), []);
     assert.deepEqual(await app.findings({ 'lib/shed.ts': ['weigh()', 'weigh(unit: string)'] }), [
       'error broken-reference Shed.weigh @ lib/report.ts',
+    ]);
+  });
+
+  it('reports no lost field where a helper now makes the reply', async () => {
+    const route = 'app/api/beds/route.ts';
+    assert.deepEqual(await app.findings({ [route]: ['Response.json(', 'success('] }), []);
+    assert.deepEqual(await app.findings({ [route]: ['{ beds:', '{ plots:'] }), [
+      'error removed-field beds @ lib/beds.ts',
     ]);
   });
 

@@ -27,9 +27,9 @@ export function scopesWithin(file: CodeFile, scope: number): number[] {
   return [scope, ...file.scopesIn(scope).flatMap((inner) => scopesWithin(file, inner))];
 }
 
-/** The calls in a function's body and in the functions written there, with no arguments known. */
-export function callsIn({ evaluator }: Pick<Tracer, 'evaluator'>, target: FunctionValue): Call[] {
-  const frame = enter(target, undefined);
+/** The calls in a function's body and in the functions written there. Only a `caller` makes its arguments known. */
+export function callsIn({ evaluator }: Pick<Tracer, 'evaluator'>, target: FunctionValue, caller?: Call): Call[] {
+  const frame = enter(target, caller, caller);
   const indexes = scopesWithin(target.file, target.scope).flatMap((scope) => target.file.scope(scope).calls);
   return indexes.map((index) => evaluator.callAt(frame, index));
 }

@@ -15,15 +15,25 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   if (!handler) return serializedBy(tracer, handlerId);
   const declared = declaredModel(tracer, handler);
   if (declared) return declared;
-  const sent = callsIn(tracer, handler).filter(
-    (call) => call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? ''),
-  );
+  const calls = callsIn(tracer, handler);
+  const sent = calls.filter(isReply);
   const bodies = [
     ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0))),
     ...assignedBodies(tracer, handler),
   ];
-  const values = sent.length + bodies.length > 0 ? bodies : [invoke(evaluator, handler)];
-  return unionOf(values.map((value) => shapeOf(evaluator, value)));
+  if (sent.length + bodies.length === 0) return shapeOf(evaluator, invoke(evaluator, handler));
+  const ofHelpers = calls.some((call) => !isReply(call) && answersForCaller(call)) ? [UNKNOWN] : [];
+  return unionOf([...bodies, ...ofHelpers].map((value) => shapeOf(evaluator, value)));
+}
+
+function isReply(call: Call): boolean {
+  return call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? '');
+}
+
+/** A helper such as `success(body)`. What it wraps the body in, the client's own helper may take off again unseen. */
+function answersForCaller(call: Call): boolean {
+  const { callee } = call;
+  return is(callee, 'function') && callsIn(call, callee, call).some((it) => isReply(it) && !isFailure(it));
 }
 
 /** What `JSON.stringify` or `json.dumps` was given. */
