@@ -1,5 +1,5 @@
 import type { IndexedText } from '../changes/indexed-text';
-import { type Hidden, hiddenBy } from '../frameworks/unread/packages';
+import { type Hidden, hiddenBy, listedName } from '../frameworks/unread/packages';
 import { isTestPath, semanticsOf } from '../languages/file-kinds';
 import type { Location } from '../model/ids';
 import { NODE_KINDS } from '../model/node-kinds';
@@ -29,7 +29,7 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
   const withUnreadRouter = new Set<string>();
   for (const { name, ecosystem, ...at } of packagesInUse(index)) {
     const hidden = hiddenBy(name, ecosystem).find((it) => wanted?.includes(it) ?? true);
-    const key = `${at.repo} ${name.toLowerCase().replaceAll('_', '-')}`;
+    const key = `${at.repo} ${listedName(name)}`;
     if (!hidden || taught.has(name) || spots.has(key)) continue;
     if (hidden === 'route') withUnreadRouter.add(at.repo);
     spots.set(key, blindSpot('framework', name, at, messageFor(name, hidden)));

@@ -38,7 +38,10 @@ export function savedModels(evaluator: Evaluator, value: Value | undefined): Cla
 export function madeByView({ name, receiver, callee, evaluator }: Call): Value | undefined {
   const made = /^get_(serializer|form|object)$/.exec(name ?? '')?.[1];
   if (!made || !is(receiver, 'instance') || !is(callee, 'external')) return undefined;
-  if (made === 'object') return [modelOfView(evaluator, receiver.class) ?? []].flat().map(instanceOf)[0];
+  if (made === 'object') {
+    const model = modelOfView(evaluator, receiver.class);
+    return model && instanceOf(model);
+  }
   return classesOf(settingOf(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
 }
 

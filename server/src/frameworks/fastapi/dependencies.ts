@@ -19,8 +19,14 @@ import { namesIn } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
 import { callNamed, flattened, plainTextsIn } from '../shared/values';
 
+/** What the `dependencies` of a router, a route or a mount put before it. */
+export function dependenciesOfCall(call: Call, tracer: Tracer): { middleware: string[]; guards: Guard[] } {
+  const given = dependenciesGivenTo(call);
+  return { middleware: dependenciesOf(given), guards: guardsOfDependencies(tracer, given) };
+}
+
 /** A call's `dependencies`. A variable among them is often annotated with the type that it injects, which is not its own. */
-export function dependenciesGivenTo(call: Call): Value | undefined {
+function dependenciesGivenTo(call: Call): Value | undefined {
   const { evaluator, facts, frame } = call;
   const [, written] = facts.keywords?.find(([name]) => name === 'dependencies') ?? [];
   if (typeof written !== 'object' || written?.kind !== 'array') return keyword(call, 'dependencies');
@@ -29,7 +35,7 @@ export function dependenciesGivenTo(call: Call): Value | undefined {
 }
 
 /** The names inside `Depends(...)`. */
-export function dependenciesOf(value: Value | undefined): string[] {
+function dependenciesOf(value: Value | undefined): string[] {
   return flattened(value).flatMap((it) =>
     is(it, 'external') && /^(Depends|Security)$/.test(it.parent?.name ?? '') ? namesIn(it.call?.at(0)) : [],
   );
@@ -43,7 +49,7 @@ export function parameterDependencies(handler: FunctionValue, tracer: Tracer): s
 const MAX_NESTING = 4;
 
 /** The guards among a list of `Depends(...)`. A dependency is one if it can refuse, or has one of its own that can. */
-export function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, depth = 0): Guard[] {
+function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, depth = 0): Guard[] {
   return flattened(dependencies).flatMap((dependency) => {
     const call = callNamed(dependency, 'Depends', 'Security');
     if (!call || depth > MAX_NESTING) return [];

@@ -19,13 +19,7 @@ import {
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
-import {
-  dependenciesGivenTo,
-  dependenciesOf,
-  guardsOfDependencies,
-  guardsOfParameters,
-  parameterDependencies,
-} from './dependencies';
+import { dependenciesOfCall, guardsOfParameters, parameterDependencies } from './dependencies';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
@@ -35,8 +29,7 @@ const LIBRARY: RouterLibrary = {
   lookalikes: /Router$/,
   settingsOf: (creation, _className, tracer) => ({
     prefix: keyword(creation, 'prefix'),
-    middleware: dependenciesOf(dependenciesGivenTo(creation)),
-    guards: guardsOfDependencies(tracer, dependenciesGivenTo(creation)),
+    ...dependenciesOfCall(creation, tracer),
   }),
 };
 
@@ -50,16 +43,13 @@ export const fastapi: Framework = {
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
+      const given = dependenciesOfCall(call, tracer);
       const middleware = [
-        ...dependenciesOf(dependenciesGivenTo(call)),
+        ...given.middleware,
         ...otherDecorators(LIBRARY, handler, tracer),
         ...parameterDependencies(handler, tracer),
       ];
-      const guards = [
-        ...guardsOfDependencies(tracer, dependenciesGivenTo(call)),
-        ...guardsOfDecorators(tracer, handler),
-        ...guardsOfParameters(tracer, handler),
-      ];
+      const guards = [...given.guards, ...guardsOfDecorators(tracer, handler), ...guardsOfParameters(tracer, handler)];
       const endpoints = {
         methods: methodsOf(call),
         paths: pathsOf(call),
@@ -86,7 +76,6 @@ export const fastapi: Framework = {
 
 function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
-  const middleware = dependenciesOf(dependenciesGivenTo(call));
-  const guards = guardsOfDependencies(tracer, dependenciesGivenTo(call));
+  const { middleware, guards } = dependenciesOfCall(call, tracer);
   for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards });
 }

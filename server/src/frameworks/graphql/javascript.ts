@@ -8,7 +8,7 @@ import { decoratorCallsOf } from '../shared/functions';
 import { addGuardGap } from '../shared/gaps';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { guardsAround, guardsWritten } from '../shared/guards/layers';
-import { type Literal, literalsLike } from '../shared/literals';
+import { objectsWithKey } from '../shared/literals';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 
@@ -23,7 +23,7 @@ export const javascriptResolvers: Framework = {
   packages: [/graphql|apollo|^mercurius$/],
 
   onFile(tracer) {
-    for (const map of literalsLike(tracer, isResolverMap)) readMap(tracer, map);
+    for (const map of objectsWithKey(tracer, ROOT_TYPES)) readMap(tracer, map);
   },
 
   onCall(call, tracer) {
@@ -65,12 +65,6 @@ export const javascriptResolvers: Framework = {
 function guardsOfDirective(text = ''): Guard[] {
   const name = GUARDING_DIRECTIVE.exec(text)?.[0];
   return name === undefined ? [] : [{ name }];
-}
-
-function isResolverMap(literal: Literal): boolean {
-  return (
-    literal.kind === 'object' && literal.properties.some(([key]) => typeof key === 'string' && ROOT_TYPES.includes(key))
-  );
 }
 
 function readMap(tracer: Tracer, map: Value): void {

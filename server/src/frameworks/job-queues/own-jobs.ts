@@ -4,7 +4,7 @@ import { type Call, is, plainText, symbolOf, type Tracer, type Value } from '../
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
-import { type Literal, literalsLike } from '../shared/literals';
+import { objectsWithKey } from '../shared/literals';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { classesOf } from '../shared/tables/reading/classes';
 import { flattened, option, plainTextsIn } from '../shared/values';
@@ -29,7 +29,7 @@ export const ownJobs: Framework = {
 
   onFile(tracer) {
     const { evaluator, file } = tracer;
-    for (const definition of JOB_FILE.test(file.path) ? literalsLike(tracer, hasHandler) : []) {
+    for (const definition of JOB_FILE.test(file.path) ? objectsWithKey(tracer, HANDLER_KEYS) : []) {
       const setting = (key: string, of = definition): string | undefined => plainText(option(evaluator, of, key));
       const name =
         setting('name', option(evaluator, definition, 'trigger') ?? null) ?? setting('id') ?? setting('name');
@@ -101,11 +101,4 @@ function addJob(
       isGuess: true,
       needsMatch: true,
     });
-}
-
-function hasHandler(literal: Literal): boolean {
-  return (
-    literal.kind === 'object' &&
-    literal.properties.some(([key]) => typeof key === 'string' && HANDLER_KEYS.includes(key))
-  );
 }

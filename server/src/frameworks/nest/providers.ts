@@ -12,7 +12,7 @@ import {
 import type { Framework } from '../framework';
 import { addAttachedCall, attachMethods } from '../injection/context-objects';
 import { decoratorCallsOf } from '../shared/functions';
-import { type Literal, literalsLike } from '../shared/literals';
+import { objectsWithKey } from '../shared/literals';
 import { injectedWith } from '../shared/tables/reading/classes';
 
 const CQRS = '@nestjs/cqrs';
@@ -48,9 +48,7 @@ export const nestProviders: Framework = {
 };
 
 export function providersIn(tracer: Tracer): ObjectValue[] {
-  const isProvider = (literal: Literal): boolean =>
-    literal.kind === 'object' && literal.properties.some(([key]) => key === 'provide');
-  return literalsLike(tracer, isProvider).filter((it) => is(it, 'object'));
+  return objectsWithKey(tracer, ['provide']).filter((it) => is(it, 'object'));
 }
 
 /** The class of what a bus is given. */

@@ -83,9 +83,10 @@ function resultOf(call: Call): Value | undefined {
   const name = call.name ?? '';
   if (name === 'define' && call.count > 1 && isOpaque(call))
     return externalStep(externalRoot('sequelize', 'sequelize'), 'define()', { call });
-  const rows = GIVES_ROWS.has(name) ? rowsOfClass(call) : undefined;
+  if (!GIVES_ROWS.has(name)) return undefined;
+  const rows = rowsOfClass(call);
   if (rows) return rows;
-  const model = GIVES_ROWS.has(name) ? lastNameOf(call, objectOf(call.facts.callee)) : undefined;
+  const model = lastNameOf(call, objectOf(call.facts.callee));
   if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
   return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
 }

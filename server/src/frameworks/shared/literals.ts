@@ -24,6 +24,13 @@ export function literalsLike({ file, evaluator }: Tracer, isWanted: (literal: Li
   return found;
 }
 
+/** The object literals that have any of these keys. */
+export function objectsWithKey(tracer: Tracer, keys: readonly string[]): Value[] {
+  const isWanted = (literal: Literal): boolean =>
+    literal.kind === 'object' && literal.properties.some(([key]) => typeof key === 'string' && keys.includes(key));
+  return literalsLike(tracer, isWanted);
+}
+
 function partsOf(expr: Exclude<Expr, string | number | null>): Expr[] {
   switch (expr.kind) {
     case 'object':

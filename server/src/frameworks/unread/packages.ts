@@ -42,5 +42,10 @@ for (const [hidden, lists] of Object.entries(UNREAD))
 
 /** What the package would add, whether it is spelled as a manifest or as an import has it. */
 export function hiddenBy(name: string, ecosystem: PackageInfo['ecosystem']): Hidden[] {
-  return HIDDEN_BY_PACKAGE.get(`${ecosystem} ${name.toLowerCase().replaceAll('_', '-')}`) ?? [];
+  return HIDDEN_BY_PACKAGE.get(`${ecosystem} ${listedName(name)}`) ?? [];
+}
+
+/** `Flask_AppBuilder` is listed as `flask-appbuilder`. */
+export function listedName(name: string): string {
+  return name.toLowerCase().replaceAll('_', '-');
 }
