@@ -1,3 +1,5 @@
+import type { LineRange } from './graph';
+
 /**
  * A language-neutral form of one file's code: enough to link calls and evaluate static values, and nothing else.
  * Names are already resolved to the file's own bindings, and parts refer to each other by position in their list.
@@ -26,6 +28,8 @@ export interface CodeFacts {
   attached?: [name: string, value: Expr, scope: number][];
   /** The fields that are set on `self` outside the constructor, or on an object from outside the function. Python's only. */
   fieldsSet?: ReferenceFact[];
+  /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
+  catches?: [tried: number, start: number, end: number][];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /**
@@ -105,6 +109,7 @@ export interface ScopeFact {
   decorators?: Expr[];
   /** The upper-case words that it compares a variable or a member with, by `==`, `!=` or `switch`. */
   compared?: [name: string, word: string][];
+  methodArms?: MethodArm[];
   /** For the body of a loop, the collection; its one parameter is the item. */
   loop?: Expr;
   /** For a function written as an argument: which argument of which call. */
@@ -113,6 +118,11 @@ export interface ScopeFact {
   self?: { class: number; static?: true } | { object: Expr };
   /** On a module, it also counts as one of the file's names. */
   directive?: typeof USE_SERVER;
+}
+
+/** Lines of a function that requests with some methods never reach. */
+export interface MethodArm extends LineRange {
+  skippedBy: string[];
 }
 
 /** What the objects that travel with a request, or with an application, are called. */

@@ -15,10 +15,22 @@ export interface Edge extends Location {
   receiver?: NodeId;
   /** From a route that binds no method: the methods whose requests reach none of this handler's writes. */
   readOnlyFor?: string[];
+  /** From a route: the lines of its handler that only other methods reach. */
+  skips?: LineRange[];
   /** To a table: the columns that the code names. */
   columns?: string[];
   /** To a table: it touches no other column. */
   isPartial?: true;
+}
+
+/** Without an end, it holds the rest of its function. */
+export interface LineRange {
+  first: number;
+  last?: number;
+}
+
+export function isWithin(ranges: readonly LineRange[] | undefined, line: number): boolean {
+  return ranges?.some(({ first, last = Infinity }) => first <= line && line <= last) ?? false;
 }
 
 export type FileRole = 'source' | 'test' | 'generated' | 'document' | 'data';

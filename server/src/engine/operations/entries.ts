@@ -7,7 +7,7 @@ import { flowOf } from '../../model/edge-kinds';
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
-import { ENTRY_KINDS, NAMED_KINDS, spellingOf } from '../../model/node-kinds';
+import { ENTRY_KINDS, NAMED_KINDS, NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import { entriesOf, type Entry, type Surface } from '../../model/surface';
 import { defineOperation } from '../operation';
 import { renderBlindSpots } from './answers/blind-spots';
@@ -46,7 +46,10 @@ export const entries = defineOperation({
     const called = uncalled ? calledEntries(surface) : new Set();
     const wanted = entriesOf(surface, kind && [kind])
       .filter((entry) => matches(spellingOf(entry)))
-      .filter(({ id, guards }) => !called.has(id) && !(unguarded && guards.length > 0));
+      .filter(({ id }) => !called.has(id))
+      .filter(
+        (entry) => !unguarded || (entry.guards.length === 0 && (kind !== undefined || isCalledFromOutside(entry))),
+      );
     const spots = [
       ...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS),
       ...(uncalled ? unseenCallers(text) : []),
@@ -64,6 +67,11 @@ export const entries = defineOperation({
           ...renderBlindSpots(page),
         ].join('\n'),
 });
+
+/** A job or an event is started by the application itself, unless it arrives on a socket. */
+function isCalledFromOutside({ kind, framework }: Entry): boolean {
+  return !NODE_KINDS[kind].relays || /^(socket\.io|nest-websockets)$/.test(framework);
+}
 
 /** An event with several listeners starts work in as many places. */
 function atEachHandler(surface: Surface, all: Entry[]): Entry[] {

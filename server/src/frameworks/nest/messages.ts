@@ -20,6 +20,9 @@ const decorated = frameworkOfRules({ name: 'nest', language: 'javascript' }, [
   { call: '@nestjs/microservices#MessagePattern', handles: { kind: 'event', name: '$1' } },
   { call: '@nestjs/microservices#ClientProxy.emit', sends: { kind: 'event', name: '$1' } },
   { call: '@nestjs/microservices#ClientProxy.send', sends: { kind: 'event', name: '$1' } },
+]);
+
+const gateways = frameworkOfRules({ name: 'nest-websockets', language: 'javascript' }, [
   { call: '@nestjs/websockets#SubscribeMessage', handles: { kind: 'event', name: '$1' } },
 ]);
 
@@ -68,4 +71,4 @@ function injectedQueues({ facts: { callee }, frame, evaluator }: Call, tracer: T
   });
 }
 
-export const nestMessages = [decorated, queues];
+export const nestMessages = [decorated, gateways, queues];

@@ -68,8 +68,13 @@ export class CodeGraph {
     return traitsOf(this.node(id)?.kind);
   }
 
+  /** The edges from the entries that a symbol handles. */
+  entering(id: NodeId): Edge[] {
+    return this.surface('to', id).filter((edge) => flowOf(edge) === 'enters');
+  }
+
   isHandler(id: NodeId): boolean {
-    return this.surface('to', id).some((edge) => flowOf(edge) === 'enters');
+    return this.entering(id).length > 0;
   }
 
   allNodes(): GraphNode[] {

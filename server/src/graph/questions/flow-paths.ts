@@ -1,10 +1,13 @@
 import { accessOf, flowOf } from '../../model/edge-kinds';
-import type { Edge } from '../../model/graph';
+import { type Edge, isWithin } from '../../model/graph';
 import { fileKey, type NodeId } from '../../model/ids';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
 
 export type Path = Edge[];
+
+/** A node, and how to make the path to it. */
+type Step = [NodeId, () => Path];
 
 /** Finds the paths along which work flows through a node: from what sends to an entry, down to a resource. */
 export class FlowPaths {
@@ -47,7 +50,11 @@ export class FlowPaths {
 
   private into(resource: NodeId, access: 'read' | 'write'): Path[] {
     const accesses = this.graph.incoming(resource).filter((edge) => accessOf(edge) === access);
-    const fromEntries = this.fromOrigins(accesses.map((edge) => [edge.from, [edge]]));
+    const starts = accesses.flatMap((edge): [NodeId, Path][] => [
+      [edge.from, [edge]],
+      ...this.selectiveRoutes(edge).map((route): [NodeId, Path] => [route.from, [route, edge]]),
+    ]);
+    const fromEntries = this.fromOrigins(starts);
     // Scripts reach it too, although no entry leads to them.
     const others = accesses.filter(({ from }) => this.entriesAbove(from).length === 0);
     return [...fromEntries, ...others.map((edge) => [edge])];
@@ -100,7 +107,7 @@ export class FlowPaths {
     // A server's redirect to a screen is no part of its work.
     const isOnServer = this.graph.traitsOf(start)?.role === 'entry';
     for (const [id, path] of reached) {
-      for (const edge of this.graph.outgoing(id)) {
+      for (const edge of this.graph.outgoing(id).filter((it) => follows(path.at(-1), it))) {
         if (accessOf(edge) && !paths.has(edge.kind + edge.to)) paths.set(edge.kind + edge.to, [[...path, edge]]);
         if (!crossesRequests || flowOf(edge) !== 'sends' || this.isRelayed(edge)) continue;
         if (isOnServer && this.graph.traitsOf(edge.to)?.isClient) continue;
@@ -121,17 +128,28 @@ export class FlowPaths {
     const { graph } = this;
     const paths = new Map(starts.toReversed());
     for (const [id, path] of paths) {
-      const edges =
+      const longer =
         direction === 'up'
-          ? [...graph.incoming(id), ...edgeFromParent(graph, id)]
-          : [...graph.outgoing(id), ...edgesToChildren(graph, id)];
-      for (const edge of edges) {
-        const next = direction === 'up' ? edge.from : edge.to;
-        if (!paths.has(next) && this.passesControl(edge))
-          paths.set(next, direction === 'up' ? [edge, ...path] : [...path, edge]);
-      }
+          ? [...graph.incoming(id), ...edgeFromParent(graph, id)].flatMap((edge) => this.leadingTo(edge, path))
+          : [...graph.outgoing(id), ...edgesToChildren(graph, id)].flatMap((edge) => this.leadingOn(path, edge));
+      for (const [next, way] of longer) if (!paths.has(next)) paths.set(next, way());
     }
     return [...paths];
+  }
+
+  private leadingOn(path: Path, edge: Edge): Step[] {
+    return this.passesControl(edge) && follows(path.at(-1), edge) ? [[edge.to, () => [...path, edge]]] : [];
+  }
+
+  private leadingTo(edge: Edge, path: Path): Step[] {
+    if (!this.passesControl(edge) || !follows(edge, path[0])) return [];
+    const routes = this.selectiveRoutes(edge).map((route): Step => [route.from, () => [route, edge, ...path]]);
+    return [[edge.from, () => [edge, ...path]], ...routes];
+  }
+
+  /** The routes that run `edge` but skip other lines of its handler. A search visits that handler by one line alone. */
+  private selectiveRoutes(edge: Edge): Edge[] {
+    return this.graph.entering(edge.from).filter((route) => route.skips && follows(route, edge));
   }
 
   private passesControl(edge: Edge): boolean {
@@ -148,6 +166,11 @@ export class FlowPaths {
   private isRelayed(edge: Edge): boolean {
     return flowOf(edge) === 'sends' && this.graph.traitsOf(edge.to)?.relays === true;
   }
+}
+
+/** False where a route's method does not reach that line of its handler. */
+function follows(edge: Edge | undefined, next: Edge | undefined): boolean {
+  return !next || !isWithin(edge?.skips, next.line);
 }
 
 function orEmpty(paths: Path[]): Path[] {

@@ -8,6 +8,8 @@ import { comprehension } from './loops';
 import { percentFormat, stringParts } from './strings';
 import type { Walk } from './walk';
 
+const MAX_COMPARED = 6;
+
 /** Longer text is data rather than a path or a query. */
 const MAX_TEXT = 20_000;
 
@@ -172,6 +174,17 @@ function comparison(walk: Walk, node: Syntax): Expr {
   const [left = null, right = null] = operands;
   const operator = child(node, 'operators')?.type;
   if (operands.length !== 2) return null;
+  if (operator === 'in') return amongTexts(left, right);
+  if (operator === 'not in') return { kind: 'not', value: amongTexts(left, right) };
   if (operator === '==' || operator === 'is') return { kind: 'binary', operator: '==', left, right };
   return operator === '!=' || operator === 'is not' ? { kind: 'binary', operator: '!=', left, right } : null;
+}
+
+/** `role in ("owner", "admin")` is a comparison with each. Any other test for a member is unknown. */
+function amongTexts(left: Expr, collection: Expr): Expr {
+  const items = typeof collection === 'object' && collection?.kind === 'array' ? collection.items : [];
+  if (items.length === 0 || items.length > MAX_COMPARED || items.some((it) => typeof it !== 'string')) return null;
+  return items
+    .map((right): Expr => ({ kind: 'binary', operator: '==', left, right }))
+    .reduce((first, second) => ({ kind: 'binary', operator: '||', left: first, right: second }));
 }

@@ -1,4 +1,6 @@
 import type { Expr } from '../../model/code-facts';
+import type { LineRange } from '../../model/graph';
+import { noteMethodArm } from '../method-arms';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
@@ -47,6 +49,8 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       return conditional(walk, [node, ...childrenIn(node, 'alternative')]);
     case 'for_statement':
       return forStatement(walk, node);
+    case 'try_statement':
+      return tryStatement(walk, node);
     case 'while_statement':
     case 'except_clause':
     case 'case_clause':
@@ -67,6 +71,17 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
   }
 }
 
+function tryStatement(walk: Walk, node: Syntax): void {
+  const { code } = walk;
+  const tried = code.calls.length;
+  for (const part of parts(node)) {
+    const start = code.calls.length;
+    statement(walk, part);
+    if (part.type === 'except_clause' && code.calls.length > start)
+      (code.catches ??= []).push([tried, start, code.calls.length]);
+  }
+}
+
 function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
   if (!clause) return;
   const condition = child(clause, 'condition');
@@ -84,15 +99,20 @@ function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
         ? arm(walk, { kind: 'not', value: test }, child(next, 'body'))
         : conditional(walk, rest),
   );
+  const body = child(clause, 'consequence');
+  if (!body || walk.place.conditions.length > 0 || !/^(return|raise)_/.test(parts(body).at(-1)?.type ?? '')) return;
+  const after = (): LineRange => ({ first: walk.source.lineAt(body.end - 1) + 1 });
+  noteMethodArm(walk.code, walk.scopeAt(walk.place.function), { kind: 'not', value: test }, after);
 }
 
 function arm(walk: Walk, test: Expr, body: Syntax | undefined): void {
   const { calls, details } = walk.code;
   const start = calls.length;
   block(walk, body);
-  if (!body || !details) return;
-  const lines = { line: walk.lineOf(body), endLine: walk.source.lineAt(body.end - 1) };
-  details.branches.push({ scope: walk.place.scope, test, calls: [start, calls.length], ...lines });
+  if (!body) return;
+  const [line, endLine] = [walk.lineOf(body), walk.source.lineAt(body.end - 1)];
+  noteMethodArm(walk.code, walk.scopeAt(walk.place.function), test, () => ({ first: line, last: endLine }));
+  details?.branches.push({ scope: walk.place.scope, test, calls: [start, calls.length], line, endLine });
 }
 
 /** `with value as name`, and `except Kind as name`, where the name is an instance. */

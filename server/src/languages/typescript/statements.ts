@@ -1,4 +1,6 @@
-import type { Expr } from '../../model/code-facts';
+import type { Expr, ScopeFact } from '../../model/code-facts';
+import type { LineRange } from '../../model/graph';
+import { noteMethodArm } from '../method-arms';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, variables } from './declarations';
@@ -129,7 +131,7 @@ function statement(walk: Walk, node: ts.Node): void {
       });
     }
     case Kind.TryStatement:
-      return children(walk, node);
+      return tryStatement(walk, node as ts.TryStatement);
     case Kind.LabeledStatement:
       return statement(walk, (node as ts.LabeledStatement).statement);
     case Kind.ImportDeclaration:
@@ -156,11 +158,23 @@ function statement(walk: Walk, node: ts.Node): void {
   }
 }
 
+function tryStatement(walk: Walk, { tryBlock, catchClause, finallyBlock }: ts.TryStatement): void {
+  const { code } = walk;
+  const tried = code.calls.length;
+  statement(walk, tryBlock);
+  const start = code.calls.length;
+  if (catchClause) statement(walk, catchClause);
+  if (code.calls.length > start) (code.catches ??= []).push([tried, start, code.calls.length]);
+  if (finallyBlock) statement(walk, finallyBlock);
+}
+
 function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: ts.IfStatement): void {
   const arm = (test: Expr, body: ts.Statement) => (): void => {
     const { calls, details } = walk.code;
     const start = calls.length;
     statement(walk, body);
+    // Arms that share their only line cannot be told apart.
+    if (!elseStatement || !isOnOneLine(walk, thenStatement, elseStatement)) noteArm(walk, test, body, body);
     details?.branches.push({
       scope: walk.scope,
       test,
@@ -171,6 +185,23 @@ function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: t
   };
   const test = walk.expression(expression);
   walk.branch(test, arm(test, thenStatement), elseStatement && arm({ kind: 'not', value: test }, elseStatement));
+  if (walk.conditions.length > 0 || !leavesFunction(thenStatement)) return;
+  const rest = (): LineRange => ({ first: walk.source.endLine(thenStatement) + 1 });
+  noteMethodArm(walk.code, walk.scopeAt(walk.function), { kind: 'not', value: test }, rest);
+}
+
+function noteArm({ code, source, function: scope }: Walk, test: Expr, first: ts.Node, last: ts.Node): void {
+  const lines = (): LineRange => ({ first: source.startLine(first), last: source.endLine(last) });
+  noteMethodArm(code, code.scopes[scope] as ScopeFact, test, lines);
+}
+
+function isOnOneLine({ source }: Walk, first: ts.Node, last: ts.Node): boolean {
+  return source.startLine(first) === source.endLine(last);
+}
+
+function leavesFunction(node: ts.Statement | undefined): boolean {
+  if (node?.kind === Kind.Block) return leavesFunction((node as ts.Block).statements.at(-1));
+  return node?.kind === Kind.ReturnStatement || node?.kind === Kind.ThrowStatement;
 }
 
 function children(walk: Walk, node: ts.Node): void {
@@ -198,18 +229,30 @@ function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
   const left = walk.expression(node.expression);
   const matches = (clause: ts.CaseOrDefaultClause): Expr =>
     ts.isCaseClause(clause) ? walk.comparison('==', left, walk.expression(clause.expression)) : null;
+  const { clauses: all } = node.caseBlock;
+  const isFallenInto = (clause: ts.CaseOrDefaultClause | undefined): boolean => {
+    const before = clause && all[all.indexOf(clause) - 1];
+    return before !== undefined && !endsCase(before.statements.at(-1));
+  };
   const armOf = (clauses: ts.CaseOrDefaultClause[]) => (): Expr => {
     const test = clauses
       .map(matches)
       .reduce((first, right) => ({ kind: 'binary', operator: '||', left: first, right }));
-    return walk.when(test, () => statements(walk, clauses.at(-1)?.statements ?? []));
+    const clause = clauses.at(-1) as ts.CaseOrDefaultClause;
+    if (!isFallenInto(clauses[0])) noteArm(walk, test, clause, clause);
+    return walk.when(test, () => statements(walk, clause.statements));
   };
   const groups: ts.CaseOrDefaultClause[][] = [];
-  for (const clause of node.caseBlock.clauses) {
+  for (const clause of all) {
     const last = groups.at(-1);
     if (last?.at(-1)?.statements.length === 0) last.push(clause);
     else groups.push([clause]);
   }
   const fallback = groups.at(-1)?.every(ts.isCaseClause) ? undefined : groups.pop();
   walk.names.inBlock(() => walk.names.branch(groups.map(armOf), () => fallback && armOf(fallback)()));
+}
+
+function endsCase(node: ts.Statement | undefined): boolean {
+  if (node?.kind === Kind.Block) return endsCase((node as ts.Block).statements.at(-1));
+  return node?.kind === Kind.BreakStatement || leavesFunction(node);
 }

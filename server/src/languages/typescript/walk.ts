@@ -92,6 +92,7 @@ export class Walk {
       calls: [],
       decorators: facts.decorators,
       compared: undefined,
+      methodArms: undefined,
       loop: facts.loop,
       callback: undefined,
       self: facts.self,

@@ -1,4 +1,5 @@
 import type { Expr } from '../../../model/code-facts';
+import { isWithin, type LineRange } from '../../../model/graph';
 import type { Guard } from '../../../model/surface';
 import {
   type Call,
@@ -126,12 +127,19 @@ function opensWithGuard({ callee }: Call): boolean {
   return isGuardName(writtenName(callee, callee.file.code.calls[first]?.callee));
 }
 
-/** The checks that a handler makes itself, by the names of the functions that it calls for them. */
-export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefined, depth = 0): Guard[] {
+/** The checks that a handler makes itself, outside the lines that it `skips`, by the names of the functions that it calls. */
+export function guardsOfHandler(
+  tracer: Tracer,
+  handler: FunctionValue | undefined,
+  skips?: readonly LineRange[],
+  depth = 0,
+): Guard[] {
   if (!handler || depth > MAX_DEPTH) return [];
-  const calls = callsIn(tracer, handler).slice(0, MAX_CALLS_READ);
+  const calls = callsIn(tracer, handler)
+    .filter(({ facts }) => !isWithin(skips, facts.line))
+    .slice(0, MAX_CALLS_READ);
   const overridden = calls.flatMap((call) => overriddenBy(handler, call) ?? []);
-  const inherited = overridden.flatMap((method) => guardsOfHandler(tracer, method, depth + 1));
+  const inherited = overridden.flatMap((method) => guardsOfHandler(tracer, method, undefined, depth + 1));
   const own = calls
     .filter((call) => !overriddenBy(handler, call))
     .filter((call) =>
@@ -144,7 +152,7 @@ export function guardsOfHandler(tracer: Tracer, handler: FunctionValue | undefin
       return name === undefined ? [] : describeGuard(name, call.callee, call);
     });
   const checks = withoutRepeats([...inherited, ...own]);
-  if (!refusesItself(handler)) return checks;
+  if (!refusesItself(handler, skips)) return checks;
   const inBody: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
   return checks.length === 0 ? [inBody] : [...checks, { ...inBody, isUnlisted: true }];
 }

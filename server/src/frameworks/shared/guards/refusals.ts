@@ -1,4 +1,5 @@
 import type { Binding, CallFact, Expr } from '../../../model/code-facts';
+import { isWithin, type LineRange } from '../../../model/graph';
 import type { CodeFile, FunctionValue } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
@@ -14,6 +15,8 @@ const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
 const OTHER_REASON = /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance|demo|read-?only mode)\b/i;
+const MAY_CHECK =
+  /require|ensure|assert|check|verif|decode|decrypt|guard|auth|session|user|permi|access|token|jwt|key/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MESSAGE_FIELD = /^(error|message|detail)$/;
@@ -70,17 +73,20 @@ function isPermissionCheck({ file, scope }: FunctionValue): boolean {
 }
 
 /** Whether a function's own text can answer 401 or 403, raise such an error, or send the caller to sign in. */
-export function refusesItself(target: FunctionValue): boolean {
+export function refusesItself(target: FunctionValue, skips?: readonly LineRange[]): boolean {
   if (isPermissionCheck(target)) return true;
   const { file, scope } = target;
   const { calls, bindings, uses = [] } = file.code;
   const scopes = scopesWithin(file, scope);
+  const refusesAt = (at: number): boolean => {
+    const call = calls[at] as CallFact;
+    return (
+      isRefusingCall(file, call) && !isWithin(skips, call.line) && !givesOtherReason(file, at) && !onlyReports(file, at)
+    );
+  };
   const makesRefusal = (index: number): boolean => {
     const facts = file.scope(index);
-    return (
-      facts.calls.some((at) => isRefusingCall(file, calls[at] as CallFact) && !givesOtherReason(file, at)) ||
-      facts.returns.some(({ value }) => isRefusal(file, value))
-    );
+    return facts.calls.some(refusesAt) || facts.returns.some(({ value }) => isRefusal(file, value));
   };
   const setsStatus = ({ scope: own, members }: Binding): boolean =>
     members !== undefined &&
@@ -97,6 +103,19 @@ function isRaisedAsRefusal(file: CodeFile, { name = '', value }: Partial<Binding
   const made = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index] : undefined;
   if (made) return makesError(file, made.callee) && isRefusingCall(file, made);
   return /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(name);
+}
+
+/** Whether a call only turns into a reply what a wrapped handler threw: it is in a `catch` whose `try` checks nothing. */
+function onlyReports(file: CodeFile, index: number): boolean {
+  const { catches = [], calls, bindings } = file.code;
+  const [first, end] = catches.find(([, start, last]) => start <= index && index < last) ?? [0, 0];
+  const tried = calls.slice(first, end);
+  const runsParameter = ({ callee }: CallFact): boolean => {
+    const value = typeof callee === 'number' ? bindings[callee]?.value : undefined;
+    return typeof value === 'object' && value?.kind === 'parameter';
+  };
+  const mayCheck = ({ callee }: CallFact): boolean => MAY_CHECK.test(writtenName({ file }, callee) ?? '');
+  return tried.some(runsParameter) && !tried.some(mayCheck);
 }
 
 /** Whether a refusal's message, in its own call or the one chained to it, is about something else than the caller. */

@@ -70,8 +70,9 @@ export function assembleRoutes(
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);
-    const { readOnlyFor } = endpoints.get(route) ?? {};
-    if (to) edges.set(`${id} ${to}`, { kind: 'handles', from: id, to, repo, path, line, certainty, readOnlyFor });
+    const { readOnlyFor, skips } = endpoints.get(route) ?? {};
+    if (to)
+      edges.set(`${id} ${to}`, { kind: 'handles', from: id, to, repo, path, line, certainty, readOnlyFor, skips });
   }
   return {
     routes: [...routes.values()].sort(

@@ -1,3 +1,4 @@
+import type { LineRange } from '../../../model/graph';
 import type { Location, NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
 
@@ -64,6 +65,7 @@ export interface EndpointFinding extends Traced {
   aliases?: string[];
   /** See `Edge`. */
   readOnlyFor?: string[];
+  skips?: LineRange[];
   isGuess?: boolean;
 }
 

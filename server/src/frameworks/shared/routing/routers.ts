@@ -1,6 +1,16 @@
+import type { LineRange } from '../../../model/graph';
 import type { NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
-import { type Call, externalBases, type ExternalValue, is, optionsOf, type Tracer, type Value } from '../../api';
+import {
+  type Call,
+  externalBases,
+  type ExternalValue,
+  type FunctionValue,
+  is,
+  optionsOf,
+  type Tracer,
+  type Value,
+} from '../../api';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
@@ -107,9 +117,17 @@ export function addEndpoints(
 }
 
 /** Reports one endpoint, with the checks that its handler makes. */
-export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kind' | 'checks'>): void {
-  const checks = guardsOfHandler(tracer, functionOf(tracer, endpoint.handler));
-  tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint, checks });
+export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kind' | 'checks' | 'skips'>): void {
+  const handler = functionOf(tracer, endpoint.handler);
+  const skips = handler && linesSkippedBy(endpoint.method, handler, tracer);
+  const checks = guardsOfHandler(tracer, handler, skips);
+  tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint, checks, skips });
+}
+
+function linesSkippedBy(method: string, { file, scope }: FunctionValue, tracer: Tracer): LineRange[] | undefined {
+  const skipped = file.scope(scope).methodArms?.filter(({ skippedBy }) => skippedBy.includes(method)) ?? [];
+  const ranges = skipped.map(({ first, last }) => ({ first: tracer.locate(file, first).line, last }));
+  return ranges.length > 0 ? ranges : undefined;
 }
 
 export function httpMethod(verb: string): string {
