@@ -36,6 +36,7 @@ export interface RepositoryListing {
 
 /** Raise it when a rule changes, so that stored listings are made anew. */
 const RULES_VERSION = 1;
+const NO_RULES = hashOf('');
 
 /** Lists one repository's folders, and does again only what has changed since `previous`. */
 export class RepositoryLister {
@@ -83,7 +84,8 @@ export class RepositoryLister {
   }
 
   private async visit(path: string, outer: IgnoreRules, outerHolds: boolean): Promise<void> {
-    const absolute = join(this.repository.root, path);
+    // Joining, which normalizes, would take as long as the look itself.
+    const absolute = path ? `${this.repository.root}/${path}` : this.repository.root;
     const stats = statIfPresent(absolute, { followLinks: false });
     if (!stats?.isDirectory()) return;
     const known = outerHolds ? this.previous?.folders[`/${path}`] : undefined;
@@ -92,7 +94,7 @@ export class RepositoryLister {
 
     const ignoreText = isUntouched && known.ignore === undefined ? '' : readIgnoreFile(absolute);
     const rules = ignoreText ? new IgnoreRules(ignoreText, this.inCheckout(path), outer) : outer;
-    const rulesHold = outerHolds && (known?.ignore ?? hashOf('')) === hashOf(ignoreText);
+    const rulesHold = outerHolds && (known?.ignore ?? NO_RULES) === (ignoreText ? hashOf(ignoreText) : NO_RULES);
     const usable = rulesHold && (known?.tracked ?? this.indexStamp) === this.indexStamp ? known : undefined;
 
     const listing = usable && isUntouched ? usable : await this.read(path, stamp, rules, ignoreText, usable);

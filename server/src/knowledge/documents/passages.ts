@@ -4,7 +4,7 @@ import { type Target, targetText } from '../../graph/questions/target';
 import { routeShape } from '../../graph/route-matching';
 import { isTestPath } from '../../languages/file-kinds';
 import type { IndexedFile, SymbolNode } from '../../model/graph';
-import { fileKey, keyOf, type Location, splitSymbolId } from '../../model/ids';
+import { type FileKey, fileKey, keyOf, type Location, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { entriesOf, type Entry } from '../../model/surface';
 import { readProjectFile } from '../../project/read-file';
@@ -37,14 +37,9 @@ const HISTORY = /(^|\/)(change(log|s)|history|release[^/]*|news|blog|\.changeset
 const OPENS_A_BLOCK = /^\s*([-*+] |\d+[.)] |\||#)/;
 
 export function isTeamDocument({ path, language, role }: IndexedFile): boolean {
+  if (role !== 'document' && role !== 'data') return false;
   const isOurSkill = path.endsWith('ai-context-engine/SKILL.md');
-  return (
-    (language === 'markdown' || isInstructionFile(path)) &&
-    role !== 'test' &&
-    role !== 'generated' &&
-    !HISTORY.test(path) &&
-    !isOurSkill
-  );
+  return (language === 'markdown' || isInstructionFile(path)) && !HISTORY.test(path) && !isOurSkill;
 }
 
 /** Instruction files come first, then decision records. */
@@ -78,10 +73,8 @@ export function passagesAbout(checkout: Pick<Checkout, 'project' | 'index'>, all
   const { index } = checkout;
   const targets = new Map(all.slice(0, MAX_TARGETS).map((it) => [targetText(it, true), it]));
   const words = [...new Set(Array.from(targets.values(), wordFor))].filter(Boolean);
-  const documents = words.flatMap((word) => documentsWith(index, word));
-  const best = [...new Set(documents)].sort(
-    (a, b) => authorityOf(b.path) - authorityOf(a.path) || compareText(a.key, b.key),
-  );
+  const documents = documentsWith(index, words);
+  const best = documents.sort((a, b) => authorityOf(b.path) - authorityOf(a.path) || compareText(a.key, b.key));
   return best.slice(0, MAX_DOCUMENTS).flatMap((document) =>
     passagesIn(checkout, document, (text) => words.some((word) => text.includes(word))).flatMap(
       ({ subjects, text, ...place }) => {
@@ -116,11 +109,32 @@ function wordFor(target: Target): string {
   return target.entry.name.split(/[/ ]/).findLast((part) => !part.includes('{')) ?? '';
 }
 
-function documentsWith(index: ProjectIndex, word: string): IndexedFile[] {
-  const [rarest = []] = termsOf(word)
-    .map((term) => index.postings(term))
-    .sort((a, b) => a.length - b.length);
-  return rarest.flatMap(({ key }) => index.file(key) ?? []).filter(isTeamDocument);
+/** Those that hold every term of one of the words. The words of one file share many terms. */
+function documentsWith(index: ProjectIndex, words: readonly string[]): IndexedFile[] {
+  const documents = new Map(
+    index
+      .files()
+      .filter(isTeamDocument)
+      .map((file) => [file.key, file]),
+  );
+  const byTerm = new Map<string, FileKey[]>();
+  const holding = (term: string): FileKey[] => {
+    if (!byTerm.has(term))
+      byTerm.set(
+        term,
+        index.postings(term).flatMap(({ key }) => (documents.has(key) ? key : [])),
+      );
+    return byTerm.get(term) ?? [];
+  };
+  const holdingAll = (terms: string[]): FileKey[] => {
+    // The longest is likely the rarest, and mostly no document has it.
+    const [first, ...others] = terms.toSorted((a, b) => b.length - a.length);
+    return first === undefined
+      ? []
+      : holding(first).filter((key) => others.every((term) => holding(term).includes(key)));
+  };
+  const keys = new Set(words.flatMap((word) => holdingAll(termsOf(word))));
+  return [...keys].flatMap((key) => documents.get(key) ?? []);
 }
 
 /** Undefined unless it names exactly one thing. */

@@ -50,7 +50,8 @@ export function referencesIn(text: string, isWanted: (line: string) => boolean =
       fence = fence === undefined ? mark : undefined;
       language = label;
       drawing = new TreeDrawing();
-    } else if (!isOurs && content.length <= MAX_LINE && !ABOUT_THE_PAST.test(content)) {
+    } else if (!isOurs && content.length <= MAX_LINE) {
+      if ((fence === undefined && !isWanted(content)) || ABOUT_THE_PAST.test(content)) return;
       const drawn = fence === undefined ? undefined : drawing.read(content, at + 1);
       if (drawn) return void references.push(drawn);
       if (!isWanted(content)) return;

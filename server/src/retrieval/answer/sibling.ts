@@ -11,8 +11,15 @@ const MAX_COMPARED = 30;
 export function siblingOf(index: ProjectIndex, file: IndexedFile): IndexedFile | undefined {
   const words = wordsOf(file.path);
   const segments = file.path.split('/');
+  // At most one folder differs, so a sibling shares the upper half of the folders or the lower. Few paths are then split.
+  const half = (segments.length - 1) >> 1;
+  const [upper, lower] = [segments.slice(0, half).join('/'), segments.slice(half, -1).join('/')];
   const isNear = ({ repo, language, role, path }: IndexedFile): boolean =>
-    repo === file.repo && language === file.language && role === 'source' && differsLittle(segments, path.split('/'));
+    repo === file.repo &&
+    language === file.language &&
+    role === 'source' &&
+    (path.startsWith(upper) || path.includes(lower)) &&
+    differsLittle(segments, path.split('/'));
   const candidates = index
     .files()
     .filter(isNear)
