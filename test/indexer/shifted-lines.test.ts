@@ -40,6 +40,8 @@ const START = {
 const EDITS: Record<string, (lines: string[], at: number) => string[]> = {
   blank: (lines, at) => lines.toSpliced(at, 0, ''),
   call: (lines, at) => lines.toSpliced(at, 0, 'console.log(Date.now());'),
+  request: (lines, at) => lines.toSpliced(at, 0, "fetch('/api/orders');"),
+  variable: (lines, at) => lines.toSpliced(at, 0, 'process.env.PORT;'),
   tidy: (lines) => lines.filter((line) => line && !line.startsWith('console')),
   swap: (lines, at) => lines.toSpliced(at, 2, ...lines.slice(at, at + 2).reverse()),
   join: (lines, at) => lines.toSpliced(at, 2, lines.slice(at, at + 2).join(' ')),
@@ -71,9 +73,20 @@ describe('an edit that shifts lines', () => {
         lines(after.surface()),
         original.map((all) => all.map((line) => line + added)),
       );
-      const id = documentId.surface('edges');
+      const id = documentId.surface('routes', 'edges');
       assert.equal(after.documents.reader.get(id), before.documents.reader.get(id));
     }
+  });
+
+  it('assembles only the requests where it also adds one', async () => {
+    const engine = await indexed(box, START);
+    const stored = async () => (await engine.index()).documents.reader.get(documentId.surface('routes', 'route'));
+    const before = await stored();
+    writeFiles(engine.project.root, { 'routes.ts': `fetch('/api/orders');\n${START['routes.ts']}` });
+    const { nodes, requests } = (await engine.index()).surface();
+    assert.deepEqual([nodes.route.map(({ line }) => line), requests.length], [[4, 8, 6], 3]);
+    assert.ok(before);
+    assert.equal(await stored(), before);
   });
 
   it('is no mere shift where two lines become one', async () => {
@@ -88,7 +101,7 @@ describe('an edit that shifts lines', () => {
   it('gives what a fresh index gives, also among edits that do more', async () => {
     const [engine, fresh] = [await indexed(box, START, 'edited'), await indexed(box, START, 'fresh')];
     const files = { ...FILES };
-    const kind = fc.constantFrom('blank', 'blank', 'call', 'call', 'call', 'tidy', 'swap', 'join', 'renumber');
+    const kind = fc.constantFrom('blank', 'call', ...Object.keys(EDITS));
     const edits = fc.sample(fc.tuple(fc.constantFrom(...PATHS), kind, fc.nat()), { seed: 5, numRuns: 160 });
     for (const [round, [path, edit, at]] of edits.entries()) {
       files[path] = round % 20 === 19 ? FILES[path] : EDITS[edit](files[path], at % files[path].length);

@@ -1,5 +1,5 @@
-import { SURFACE_KINDS } from '../model/node-kinds';
-import type { Surface, SurfaceNode, SurfaceNodes } from '../model/surface';
+import { NODE_KINDS, SURFACE_KINDS } from '../model/node-kinds';
+import { type Assembled, entriesOf, type Surface, type SurfaceSection } from '../model/surface';
 import { FRAMEWORKS } from './index';
 import { type AssemblyInput, findingsOf } from './shared/assembly-input';
 import { assembleEntries } from './shared/entries/assemble';
@@ -11,28 +11,60 @@ import type { RuleMatchFinding } from './shared/rules/call-pattern';
 import { assembleTables } from './shared/tables/assemble';
 import { assembleVariables } from './shared/variables';
 
+interface Assembly {
+  /** The sections whose nodes it reads. */
+  needs?: SurfaceSection[];
+  assemble(input: AssemblyInput, earlier: Surface): Assembled;
+}
+
+const SCREEN_KINDS = SURFACE_KINDS.filter((kind) => NODE_KINDS[kind].isClient);
+
 /**
- * Joins the findings of all files. Lines may only be copied, and compared within one file, and the names of calls only
- * be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
+ * Each joins the findings of all files. Lines may only be copied, and compared within one file, and the names of calls
+ * only be compared: an edit that merely shifts them is then answered without assembling again (see `Shifts`).
  */
-export function assembleSurface(input: AssemblyInput): Surface {
-  const { routes, guards: ofRoutes, edges: handles, recognized } = assembleRoutes(input, FRAMEWORKS);
-  const { tables, edges: accesses, gaps: withoutSchema } = assembleTables(input, FRAMEWORKS);
-  const { entries, guards: ofOthers, sends, edges: ofEntries } = assembleEntries(input);
-  const { requests, edges: requested } = assembleRequests(input, routes, FRAMEWORKS);
-  const links = assembleLinks(input, routes, entries);
-  const others = FRAMEWORKS.flatMap((framework) => framework.assembleEdges?.(input) ?? []);
-  const { variables, edges: consulted } = assembleVariables(input);
-  const all: SurfaceNode[] = [...routes, ...entries, ...tables, ...variables];
-  const nodes = Object.fromEntries(SURFACE_KINDS.map((kind) => [kind, all.filter((node) => node.kind === kind)]));
-  const matchedRules = new Set(findingsOf<RuleMatchFinding>(input, 'rule-match').map(({ call }) => call));
-  return {
-    nodes: nodes as SurfaceNodes,
-    requests,
-    sends,
-    edges: [...requested, ...handles, ...ofEntries, ...links, ...accesses, ...consulted, ...others],
-    guards: [...ofRoutes, ...ofOthers].filter(([, guards]) => guards.length > 0),
-    gaps: [...assembleGaps(input, recognized), ...withoutSchema],
-    matchedRules: [...matchedRules].sort(),
-  };
+export const ASSEMBLIES: Record<SurfaceSection, Assembly> = {
+  routes: {
+    assemble(input) {
+      const { routes, guards, edges } = assembleRoutes(input, FRAMEWORKS);
+      return { nodes: routes, guards: withAny(guards), edges };
+    },
+  },
+  entries: {
+    assemble(input) {
+      const { entries, guards, sends, edges } = assembleEntries(input);
+      return { nodes: entries, guards: withAny(guards), sends, edges };
+    },
+  },
+  requests: { needs: ['routes'], assemble: (input, { nodes }) => assembleRequests(input, nodes.route, FRAMEWORKS) },
+  links: {
+    needs: ['routes', 'entries'],
+    assemble: (input, earlier) => ({
+      edges: assembleLinks(input, earlier.nodes.route, entriesOf(earlier, SCREEN_KINDS)),
+    }),
+  },
+  gaps: { needs: ['routes'], assemble: (input, { nodes }) => ({ gaps: assembleGaps(input, nodes.route) }) },
+  tables: {
+    assemble(input) {
+      const { tables, edges, gaps } = assembleTables(input, FRAMEWORKS);
+      return { nodes: tables, edges, gaps };
+    },
+  },
+  variables: {
+    assemble(input) {
+      const { variables, edges } = assembleVariables(input);
+      return { nodes: variables, edges };
+    },
+  },
+  others: {
+    assemble(input) {
+      const matchedRules = new Set(findingsOf<RuleMatchFinding>(input, 'rule-match').map(({ call }) => call));
+      const edges = FRAMEWORKS.flatMap((framework) => framework.assembleEdges?.(input) ?? []);
+      return { edges, matchedRules: [...matchedRules].sort() };
+    },
+  },
+};
+
+function withAny(guards: Surface['guards']): Surface['guards'] {
+  return guards.filter(([, own]) => own.length > 0);
 }

@@ -101,9 +101,10 @@ export class IndexUpdate {
   }
 
   private dropContent(key: FileKey, parts: readonly FilePart[]): void {
+    if (this.base && parts.includes('findings')) this.surface.setFindings(key, []);
     for (const part of this.base ? parts : []) {
       if (!this.draft.remove(documentId[part](key))) continue;
-      if (part === 'schema' || part === 'findings') this.surface.needsAssembly();
+      if (part === 'schema') this.surface.needsAssembly();
       if (part === 'imports') this.changedParts.add('imports');
     }
     this.packages.delete(key);

@@ -124,6 +124,22 @@ export interface Surface {
   matchedRules: string[];
 }
 
+/** The parts of the surface that are assembled and stored apart, each after those that it needs. */
+export const SURFACE_SECTIONS = [
+  'routes',
+  'entries',
+  'requests',
+  'links',
+  'gaps',
+  'tables',
+  'variables',
+  'others',
+] as const;
+export type SurfaceSection = (typeof SURFACE_SECTIONS)[number];
+
+/** What one section adds to the surface. */
+export type Assembled = Partial<Omit<Surface, 'nodes'>> & { nodes?: SurfaceNode[] };
+
 export function entriesOf({ nodes }: Surface, kinds: readonly SurfaceKind[] = ENTRY_KINDS): Entry[] {
   return kinds.flatMap((kind) => nodes[kind] as Entry[]);
 }

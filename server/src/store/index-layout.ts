@@ -1,7 +1,7 @@
 import type { IndexedFile } from '../model/graph';
 import type { FileKey, NodeId } from '../model/ids';
 import type { SurfaceKind } from '../model/node-kinds';
-import type { Surface } from '../model/surface';
+import type { Surface, SurfaceSection } from '../model/surface';
 
 /** Raise it when the documents below, or what the parsers and the linker put in them, change. The index is then rebuilt. */
 export const INDEX_LAYOUT = 14;
@@ -27,11 +27,15 @@ export const documentId = {
   findings: (key: FileKey): string => `findings:${key}`,
   /** The type checker's edges. */
   checked: (key: FileKey): string => `checked:${key}`,
-  /** Where a file's lines have gone since the surface was assembled. */
-  moved: (key: FileKey): string => `moved:${key}`,
-  /** One kind's nodes, or another of the surface's lists. */
-  surface: (part: SurfaceKind | Exclude<keyof Surface, 'nodes'>): string => `surface:${part}`,
+  /** Where a file's lines have gone since a section of the surface was assembled. */
+  moved: (section: SurfaceSection, key: FileKey): string => `moved-${section}:${key}`,
+  /** A section's nodes of one kind, or another of its lists. Absent where it has none. */
+  surface: (section: SurfaceSection, list: SurfaceList): string => `surface:${list}:${section}`,
+  /** For each section, the kinds of finding that it was made from. */
+  assembledFrom: 'assembled-from',
 };
+
+export type SurfaceList = SurfaceKind | Exclude<keyof Surface, 'nodes'>;
 
 /** The documents that each file may have. */
 export const FILE_PARTS = ['outline', 'listed', 'code', 'schema', 'links', 'imports', 'findings', 'checked'] as const;
@@ -50,7 +54,7 @@ export const lookupKey = {
   unresolved: (name: string): string => `u:${name}`,
   hasFindings: 'has:findings',
   hasSchema: 'has:schema',
-  hasMoved: 'has:moved',
+  hasMoved: (section: SurfaceSection): string => `has:moved-${section}`,
   hasProblem: 'has:problem',
   isChecked: 'has:checked',
 };

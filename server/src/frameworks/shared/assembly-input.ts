@@ -11,12 +11,15 @@ export interface AssemblyInput {
   /** Of SQL and Prisma files that are no tests, in order of their keys. */
   schemas: ReadonlyMap<FileKey, SchemaFacts>;
   packages: readonly PackageInfo[];
+  /** Gains each kind of finding that is asked for. */
+  kindsRead?: Set<string>;
 }
 
 const byKind = new WeakMap<AssemblyInput['findings'], Map<string, Finding[]>>();
 
 /** The findings of one kind, from every file. */
-export function findingsOf<T extends Finding>({ findings }: AssemblyInput, kind: T['kind']): T[] {
+export function findingsOf<T extends Finding>({ findings, kindsRead }: AssemblyInput, kind: T['kind']): T[] {
+  kindsRead?.add(kind);
   let kinds = byKind.get(findings);
   if (!kinds) {
     byKind.set(findings, (kinds = new Map()));

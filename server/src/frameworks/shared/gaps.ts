@@ -1,11 +1,10 @@
 import { isTestPath } from '../../languages/file-kinds';
 import { lineKeyOf, MODULE_SYMBOL, symbolId } from '../../model/ids';
-import type { Gap } from '../../model/surface';
+import { type Gap, type Route, UNKNOWN_FRAMEWORK } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { Call, CodeFile, Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from './assembly-input';
 import type { RequestFinding } from './requests/findings';
-import type { EndpointFinding } from './routing/findings';
 import { writtenName } from './routing/handlers';
 import { withoutLessInformed } from './traces';
 
@@ -49,10 +48,11 @@ export function addGapAt(
 }
 
 /** A wrapper that cannot know its URL is no gap where its callers tell it. */
-export function assembleGaps(input: AssemblyInput, endpoints: readonly EndpointFinding[]): Gap[] {
+export function assembleGaps(input: AssemblyInput, routes: readonly Route[]): Gap[] {
+  const recognized = routes.filter(({ framework }) => framework !== UNKNOWN_FRAMEWORK);
   const requests = findingsOf<RequestFinding>(input, 'request');
-  const settled = new Set([...requests, ...endpoints].map(({ at }) => lineKeyOf(at)));
-  const served = new Set(endpoints.map(({ method, handler }) => `${method} ${handler}`));
+  const settled = new Set([...requests.map(({ at }) => at), ...recognized].map(lineKeyOf));
+  const served = new Set(recognized.map(({ method, handler }) => `${method} ${handler}`));
   const isSettled = (it: GapFinding): boolean =>
     (it.gap === 'request' || it.gap === 'route') && (settled.has(lineKeyOf(it)) || served.has(`${it.name} ${it.from}`));
   const gaps = new Map<string, Gap>();

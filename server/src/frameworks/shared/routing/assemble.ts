@@ -18,7 +18,7 @@ const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], isServed
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; guards: Surface['guards']; edges: Edge[]; recognized: EndpointFinding[] } {
+): { routes: Route[]; guards: Surface['guards']; edges: Edge[] } {
   const mounts = new Mounts(input);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
@@ -80,7 +80,6 @@ export function assembleRoutes(
     ),
     guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
     edges: [...edges.values()],
-    recognized,
   };
 }
 
