@@ -6,17 +6,21 @@ export function withoutLessInformed<T extends { trace?: string }>(
   findings: readonly T[],
   isNeeded: (finding: T) => boolean = () => false,
 ): T[] {
-  const superseded = new Set<string>();
-  for (const { trace } of findings) {
-    const chain = callsOf(trace);
-    for (let start = 1; start < chain.length; start++) superseded.add(chain.slice(start).join('>'));
-  }
-  return findings.filter((finding) => !superseded.has(callsOf(finding.trace).join('>')) || isNeeded(finding));
+  const chains = findings.map(({ trace = '' }) => withoutRounds(trace));
+  const superseded = new Set(chains.flatMap(innerChainsOf));
+  return findings.filter((finding, at) => !superseded.has(chains[at] ?? '') || isNeeded(finding));
 }
 
-/** Without the rounds of loops, which a guessed list does not have. */
-function callsOf(trace: string | undefined): string[] {
-  return trace?.split('>').map((call) => call.replace(/(@\d+)#.*$/, '$1')) ?? [];
+/** What is left of a chain without its first call, without its first two, and so on. */
+export function innerChainsOf(trace: string): string[] {
+  const chains: string[] = [];
+  for (let at = trace.indexOf('>'); at >= 0; at = trace.indexOf('>', at + 1)) chains.push(trace.slice(at + 1));
+  return chains;
+}
+
+/** A guessed list does not have the rounds of a loop. */
+function withoutRounds(trace: string): string {
+  return trace.includes('#') ? trace.replace(/(@\d+)#[^>]*/g, '$1') : trace;
 }
 
 /** Whether the last call of the chain was made for one item of a known list. */

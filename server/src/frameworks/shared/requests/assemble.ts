@@ -1,11 +1,12 @@
 import { isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
+import { addToList } from '../../../model/list-map';
 import { type ClientRequest, NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
 import { fillHoles, type Match, RouteMatcher } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
-import { withoutLessInformed } from '../traces';
+import { innerChainsOf, withoutLessInformed } from '../traces';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
 import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
 
@@ -40,7 +41,7 @@ export function assembleRequests(
     if (finding.isOptional && !match) continue;
     const request = { ...at, method: method ?? 'ANY', url, routes: match?.routes.map(({ id }) => id) ?? [] };
     const site = `${at.repo}:${at.path}:${at.line}`;
-    bySite.set(site, [...(bySite.get(site) ?? []), { request, match, isGuess }]);
+    addToList(bySite, site, { request, match, isGuess });
   }
 
   const requests = new Map<string, ClientRequest>();
@@ -71,10 +72,8 @@ function innermostNamers(findings: RequestFinding[]): RequestFinding[] {
   const seen = new Set(findings.map(({ trace, method, url }) => `${trace} ${method} ${url}`));
   const passedOn = new Set<string>();
   const adding = findings.filter(({ trace, method, url }) => {
-    const calls = trace.split('>');
-    const inner = calls
-      .slice(1)
-      .map((_, at) => `${calls.slice(at + 1).join('>')} ${method} ${url}`)
+    const inner = innerChainsOf(trace)
+      .map((chain) => `${chain} ${method} ${url}`)
       .find((it) => seen.has(it));
     if (inner !== undefined) passedOn.add(inner);
     return inner === undefined;
