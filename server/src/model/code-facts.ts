@@ -46,6 +46,8 @@ export interface CodeDetails {
   /** Every member that is read, and every name that the file does not declare. */
   mentions: ReferenceFact[];
   branches: BranchFact[];
+  /** By the call of each use of a component, the object of all its props. */
+  props?: Map<number, Expr>;
 }
 
 /** One arm of an `if`. */

@@ -18,6 +18,8 @@ export function addElement(walk: Walk, callee: Expr, attributes: Property[], lin
   const call: CallFact = { form: 'jsx', callee, args, inside, scope: walk.scope, line, owner: walk.ownerOverride() };
   const index = walk.code.calls.push(call) - 1;
   walk.scopeAt(walk.scope).calls.push(index);
+  const { details } = walk.code;
+  if (details) (details.props ??= new Map()).set(index, { kind: 'object', properties: attributes });
   return index;
 }
 

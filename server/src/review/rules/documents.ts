@@ -4,6 +4,7 @@ import { documentsToCheck } from '../../knowledge/documents/instruction-files';
 import { type Reference, referencesIn } from '../../knowledge/documents/references';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, fileKey, keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
+import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { entriesByUrl, type Table, UNKNOWN_PART } from '../../model/surface';
 import { parseJsonObject } from '../../platform/state-format';
@@ -79,6 +80,7 @@ function goneWords({ comparison: { files, symbols, nodes } }: Change): string[] 
 
 /** What the change has done to the thing that a reference names, if it has taken it away. */
 function fateOf(change: Change, document: FileKey, reference: Reference): string | undefined {
+  if (reference.kind === 'name' && !mayHaveLostName(change, reference.text)) return undefined;
   const exists = (state: Inspector): boolean => EXISTS[reference.kind]?.(state, reference, document) ?? true;
   if (!exists(change.before) || exists(change.after)) return undefined;
   const { text } = reference;
@@ -90,18 +92,47 @@ function fateOf(change: Change, document: FileKey, reference: Reference): string
   return successor ? `is now ${successor}` : 'is gone';
 }
 
+/** A name can only go with a file that spelled it, or with a table that is gone or changed. */
+function mayHaveLostName({ before, comparison }: Change, text: string): boolean {
+  const name = text.slice(text.lastIndexOf('.') + 1);
+  if (comparison.nodes.some(({ kind }) => kind === 'table')) return true;
+  return [...before.index.contents.keys()].some((key) => before.read(key)?.includes(name));
+}
+
 function pathsMeant(written: string, document: FileKey): FileKey[] {
   const { repo, path } = splitFileKey(document);
   return ['.', posix.dirname(path)].map((folder) => fileKey(repo, posix.join(folder, written).replace(/\/$/, '')));
 }
 
+interface Paths {
+  byName: Map<string, FileKey[]>;
+  folders: Set<FileKey>;
+}
+
+const pathsByState = new WeakMap<Inspector, Paths>();
+
+function pathsOf(state: Inspector): Paths {
+  const known = pathsByState.get(state);
+  if (known) return known;
+  const paths: Paths = { byName: new Map(), folders: new Set() };
+  for (const file of [...state.index.files(), ...state.index.skipped()]) {
+    const key = keyOf(file);
+    addToList(paths.byName, posix.basename(file.path), key);
+    for (let end = key.lastIndexOf('/'); end > 0; end = key.lastIndexOf('/', end - 1))
+      paths.folders.add(key.slice(0, end));
+  }
+  pathsByState.set(state, paths);
+  return paths;
+}
+
 const EXISTS: Partial<
   Record<Reference['kind'], (state: Inspector, reference: Reference, document: FileKey) => boolean>
 > = {
-  path({ index }, { text }, document) {
-    const meant = pathsMeant(text, document);
-    const all = [...index.files(), ...index.skipped()].map(keyOf);
-    return all.some((key) => key.endsWith(`/${text}`) || meant.some((it) => key === it || key.startsWith(`${it}/`)));
+  path(state, { text }, document) {
+    const { byName, folders } = pathsOf(state);
+    const namesakes = byName.get(posix.basename(text)) ?? [];
+    const isMeant = (key: FileKey): boolean => folders.has(key) || namesakes.includes(key);
+    return namesakes.some((key) => key.endsWith(`/${text}`)) || pathsMeant(text, document).some(isMeant);
   },
   name(state, { text, hint }) {
     const { index } = state;

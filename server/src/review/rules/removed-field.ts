@@ -1,25 +1,20 @@
 import { replyOf } from '../../frameworks/shared/shapes/replies';
-import { fieldsLeadingTo, probing } from '../../frameworks/shared/shapes/reply-reads';
 import { ITEM, plainField, type ReplyShape } from '../../frameworks/shared/shapes/shape';
-import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { findImpact } from '../../graph/questions/impact';
-import { type FileKey, keyOf, type Location, locationOf, splitFileKey, splitSymbolId } from '../../model/ids';
+import { type FileKey, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute } from '../../model/surface';
 import { wholeWord } from '../../text/patterns';
-import { tokensOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { ReplyReaders } from '../reply-readers';
 import { type Client, clientsOf, tracerOfHandler } from '../requests';
 
 /** What clients and hooks put around a reply. */
 const ENVELOPE = /^(data|_data|body|value)$/;
 /** Directly on a request's result, these belong to the transport. */
 const TRANSPORT = /^(data|status|statusText|ok|headers|body|error|url|type|text|response)$/;
-/** How far from a request its reply is looked for. */
-const READER_DEPTH = 5;
 
 /** A field of a reply that is no longer where it was. */
 interface Loss {
@@ -58,24 +53,12 @@ async function lostReads(
   clients: Client[],
   [old, now]: [ReplyShape, ReplyShape],
 ): Promise<ReviewFinding[]> {
-  const { after } = change;
   const names = new Set(lostNames(old, now));
   if (names.size === 0) return [];
-  const { items } = findImpact(after.graph, [route.id], { maxDepth: READER_DEPTH });
-  const isRequest = ({ file, index }: Call): boolean =>
-    clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
   const reads = new Map<string, (Loss & Location)[]>();
-  for (const key of new Set(items.filter((it) => !after.isTest(it)).map(keyOf))) {
-    const isSpelled = tokensOf(after.read(key) ?? '').some((token) => names.has(plainField(token)));
-    const tracer = isSpelled ? after.tracerKnowing(key, [probing(isRequest)]) : undefined;
-    if (!tracer) continue;
-    const { evaluator, file } = tracer;
-    for (const { value, scope, line } of (await after.detailsOf(key)).mentions) {
-      if (typeof value !== 'object' || value?.kind !== 'member' || !names.has(plainField(value.name))) continue;
-      const fields = fieldsLeadingTo(evaluator.evaluate(value, evaluator.moduleFrame(file).frameOf(scope)));
-      const loss = fields && lossAlong(insideEnvelopes(fields, old), old, now);
-      if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...locationOf(key, line) });
-    }
+  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of(route, clients)) {
+    const loss = lossAlong(insideEnvelopes(fields, old), old, now);
+    if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...place });
   }
   return Array.from(reads, ([field, places]): ReviewFinding => {
     const affected = placesOf(places);

@@ -2,6 +2,8 @@ import {
   arrayOf,
   type Call,
   callBack,
+  type CodeFile,
+  type ObjectValue,
   externalRoot,
   is,
   isProbe,
@@ -15,9 +17,11 @@ import {
   type Value,
 } from '../../api';
 import { writtenName } from '../routing/handlers';
+import { camelCase } from '../tables/naming';
 import { ITEM } from './shape';
 
 const QUERY_HOOK = /^(use|create|inject)(Suspense|Lazy)?(Query|Mutation|AsyncData|SWR\w*)$/;
+const DECLARES_PROPS = /^(defineProps|withDefaults|\$props)$/;
 const KEEPS_VALUE = /^(json|unwrap|filter|slice|sort|toSorted|reverse|toReversed)$/;
 const PICKS_ITEM = /^(find|findLast|at|pop|shift)$/;
 
@@ -32,6 +36,23 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       const receiver = /^(then|catch|finally)$/.test(name) ? known(call.receiver ?? null) : undefined;
       if (!isProbe(receiver)) return undefined;
       return name === 'then' ? callBack(call, call.at(0), [receiver]) : receiver;
+    },
+  };
+}
+
+/** Tells a component of Vue, Svelte or Astro what it is given. */
+export function givenProps(component: CodeFile, props: ObjectValue): LibraryKnowledge {
+  const named = (name: string): Value | undefined => {
+    const key = props.keys().find((it) => camelCase(it.replaceAll('-', '_')) === name);
+    return key === undefined ? undefined : props.get(key);
+  };
+  const all: Value = { kind: 'object', get: named, keys: () => props.keys() };
+  return {
+    resultOf: ({ file, name = '' }) => (file === component && DECLARES_PROPS.test(name) ? all : undefined),
+    globalValue({ file }, name) {
+      if (file !== component) return undefined;
+      // Vue's templates name a prop as it is.
+      return name === 'Astro' ? objectOf([['props', all]]) : named(name);
     },
   };
 }

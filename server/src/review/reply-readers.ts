@@ -1,0 +1,115 @@
+import { scopesWithin } from '../frameworks/shared/functions';
+import { fieldsLeadingTo, givenProps, probing } from '../frameworks/shared/shapes/reply-reads';
+import { plainField } from '../frameworks/shared/shapes/shape';
+import type { Call } from '../graph/evaluator/call';
+import type { Evaluator } from '../graph/evaluator/evaluator';
+import { argumentList, type Frame } from '../graph/evaluator/frame';
+import { enter } from '../graph/evaluator/invoke';
+import { type FunctionValue, is, isProbe, known, optionsOf, type Value } from '../graph/evaluator/values';
+import { findImpact } from '../graph/questions/impact';
+import { type FileKey, keyOf, type Location, locationOf, splitSymbolId } from '../model/ids';
+import type { Entry } from '../model/surface';
+import { tokensOf } from '../text/words';
+import type { Inspector } from './inspector';
+import type { Client } from './requests';
+
+/** How far from a request its reply is looked for. */
+const READER_DEPTH = 5;
+/** Through how many functions and components a reply is followed once it is handed on. */
+const MAX_HANDOVERS = 3;
+
+/** A read of a field, with the fields that lead to it from the request's result. */
+export interface ReplyRead extends Location {
+  fields: string[];
+}
+
+/** Finds where the clients of a route read fields of some names from its reply. */
+export class ReplyReaders {
+  private readonly spelling = new Map<FileKey, boolean>();
+  private readonly leading = new Map<string, boolean>();
+
+  constructor(
+    private readonly state: Inspector,
+    private readonly names: ReadonlySet<string>,
+  ) {}
+
+  async of(route: Entry, clients: readonly Client[]): Promise<ReplyRead[]> {
+    const { state } = this;
+    const { items } = findImpact(state.graph, [route.id], { maxDepth: READER_DEPTH });
+    const isRequest = ({ file, index }: Call): boolean =>
+      clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
+    const reads: ReplyRead[] = [];
+    for (const key of new Set(items.filter((it) => !state.isTest(it)).map(keyOf))) {
+      const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [probing(isRequest)]);
+      if (tracer)
+        reads.push(...(await this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), MAX_HANDOVERS)));
+    }
+    return reads;
+  }
+
+  /** The reads in a frame's code, and in the code that it hands the reply to. */
+  private async within(evaluator: Evaluator, frame: Frame, handovers: number): Promise<ReplyRead[]> {
+    const { file } = frame;
+    const scopes = new Set(scopesWithin(file, frame.scope));
+    const { mentions, props } = await this.state.detailsOf(file.key);
+    const reads = mentions.flatMap(({ value, scope, line }): ReplyRead[] => {
+      const isWanted = typeof value === 'object' && value?.kind === 'member' && this.names.has(plainField(value.name));
+      const fields = isWanted && scopes.has(scope) && fieldsLeadingTo(evaluator.evaluate(value, frame.frameOf(scope)));
+      return fields ? [{ ...locationOf(file.key, line), fields }] : [];
+    });
+    for (const index of handovers > 0 ? [...scopes].flatMap((scope) => file.scope(scope).calls) : []) {
+      const call = evaluator.callAt(frame, index);
+      const callee = receiverOf(call);
+      if (!callee || !this.leadsToReader(callee.file.key, handovers - 1)) continue;
+      const given = props?.get(index);
+      const args = given === undefined ? call.args : [evaluator.evaluate(given, call.frame)];
+      if (args.some(holdsReply)) reads.push(...(await this.inside(callee, args, call, handovers - 1)));
+    }
+    return reads;
+  }
+
+  private async inside(callee: FunctionValue, args: Value[], call: Call, handovers: number): Promise<ReplyRead[]> {
+    if (callee.scope !== 0) return this.within(call.evaluator, enter(callee, argumentList(args), call), handovers);
+    // A component that is a whole file has no parameters.
+    const [props] = args;
+    const tracer = is(props, 'object') && this.state.tracerKnowing(callee.file.key, [givenProps(callee.file, props)]);
+    return tracer ? this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), handovers) : [];
+  }
+
+  /** Whether a file spells one of the names, or calls into one that does. It spares parsing the others again. */
+  private leadsToReader(key: FileKey, handovers: number): boolean {
+    const memo = `${handovers} ${key}`;
+    if (!this.leading.has(memo)) {
+      const called = (): FileKey[] =>
+        this.state.index
+          .edgesIn(key)
+          .flatMap(({ kind, to }) => (kind === 'calls' ? (splitSymbolId(to)?.key ?? []) : []));
+      this.leading.set(
+        memo,
+        this.spells(key) || (handovers > 0 && called().some((it) => this.leadsToReader(it, handovers - 1))),
+      );
+    }
+    return this.leading.get(memo) === true;
+  }
+
+  private spells(key: FileKey): boolean {
+    if (!this.spelling.has(key))
+      this.spelling.set(
+        key,
+        tokensOf(this.state.read(key) ?? '').some((token) => this.names.has(plainField(token))),
+      );
+    return this.spelling.get(key) === true;
+  }
+}
+
+/** The function that a call runs, also inside a library's wrapper such as `memo(Card)`. */
+function receiverOf(call: Call): FunctionValue | undefined {
+  const callee = known(call.callee);
+  const inner = is(callee, 'external') && call.facts.form === 'jsx' ? callee.call?.at(0) : callee;
+  return is(inner, 'function') ? inner : undefined;
+}
+
+function holdsReply(argument: Value): boolean {
+  const values = is(argument, 'object') ? argument.keys().map((key) => argument.get(key) ?? null) : [argument];
+  return values.some((value) => optionsOf(value).some(isProbe));
+}

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { reviewable } from './reviewing';
+
+const ROUTE = 'server.ts';
+const RENAME = { [ROUTE]: ['harvested:', 'picked:'] };
+const SERVER = {
+  'package.json': manifest('express', 'react', 'vue', 'svelte', '@tanstack/react-query'),
+  [ROUTE]: `
+    import express from 'express';
+
+    express().get('/api/garden', (req, res) => res.json({ totals: { harvested: 3 }, beds: [{ harvested: 1 }] }));
+  `,
+  'web/api.ts': "export const loadGarden = () => fetch('/api/garden').then((reply) => reply.json());",
+};
+const page = (imports, element) => `
+  import { useQuery } from '@tanstack/react-query';
+  import { loadGarden } from './api';
+  ${imports}
+
+  export function Page({ forecast }) {
+    const { data } = useQuery({ queryKey: ['garden'], queryFn: loadGarden });
+    return ${element};
+  }
+`;
+const TOTALS = 'export const Totals = ({ totals }) => <b>{totals.harvested}</b>;';
+
+const READERS = {
+  "a component's prop": {
+    'web/page.tsx': page("import { Totals } from './reader';", '<Totals totals={data.totals} />'),
+    'web/reader.tsx': TOTALS,
+  },
+  'a prop that is passed on, to a component in memo': {
+    'web/page.tsx': page("import { Frame } from './frame';", '<Frame garden={data} />'),
+    'web/frame.tsx': `
+      import { Bed } from './reader';
+
+      export const Frame = (props) => props.garden.beds.map((bed) => <Bed bed={bed} />);
+    `,
+    'web/reader.tsx': `
+      import { memo } from 'react';
+
+      export const Bed = memo(({ bed: { harvested } }) => <b>{harvested}</b>);
+    `,
+  },
+  "a helper's argument": {
+    'web/page.tsx': page("import { caption } from './reader';", '<b>{caption(data.totals)}</b>'),
+    'web/reader.ts': 'export const caption = (totals: { harvested: number }) => `${totals.harvested} kg`;',
+  },
+  "a Vue component's prop": {
+    'web/page.vue': `
+      <script setup>
+      import { loadGarden } from './api';
+      import Totals from './reader.vue';
+
+      const garden = await loadGarden();
+      </script>
+      <template><Totals :garden-totals="garden.totals" /></template>
+    `,
+    'web/reader.vue': `
+      <script setup>
+      defineProps(['gardenTotals']);
+      </script>
+      <template><b>{{ gardenTotals.harvested }}</b></template>
+    `,
+  },
+  "a Svelte component's prop": {
+    'web/page.svelte': `
+      <script>
+        import { loadGarden } from './api';
+        import Totals from './reader.svelte';
+
+        const garden = await loadGarden();
+      </script>
+      <Totals totals={garden.totals} />
+    `,
+    'web/reader.svelte': `
+      <script>
+        let { totals } = $props();
+      </script>
+      <b>{totals.harvested}</b>
+    `,
+  },
+};
+
+describe('a reply that is handed on', () => {
+  const box = useSandbox();
+
+  for (const [name, files] of Object.entries(READERS))
+    it(`loses a field that is read from ${name}`, async () => {
+      const app = await reviewable(box, { ...SERVER, ...files });
+      const reader = Object.keys(files).at(-1);
+      assert.deepEqual(await app.findings(RENAME), [`error removed-field harvested @ ${reader}`]);
+    });
+
+  it('loses nothing in a component that is given something else', async () => {
+    const app = await reviewable(box, {
+      ...SERVER,
+      'web/page.tsx': page("import { Totals } from './reader';", '<Totals totals={forecast} beds={data.beds} />'),
+      'web/reader.tsx': TOTALS,
+    });
+    assert.deepEqual(await app.findings(RENAME), []);
+  });
+});
