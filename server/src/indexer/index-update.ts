@@ -6,6 +6,7 @@ import type { CodeFacts } from '../model/code-facts';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { PackageInfo, Project } from '../model/project';
+import { asBulkWork } from '../platform/engine-tuning';
 import type { ScannedFile } from '../project/scan';
 import type { IndexDocuments } from '../store/index-documents';
 import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
@@ -52,6 +53,13 @@ export class IndexUpdate {
   }
 
   async run(signature: string, call: CallOptions): Promise<UpdateCounts> {
+    const { touched } = this.changes;
+    // The parser's code cache is only valid before V8's flags are changed.
+    if (touched.some(({ path }) => isScript(path))) await parserFor('typescript');
+    return asBulkWork(touched.length, () => this.apply(signature, call));
+  }
+
+  private async apply(signature: string, call: CallOptions): Promise<UpdateCounts> {
     const { draft, changes, base } = this;
     for (const key of changes.removed) this.remove(key);
     const jobs = inParsingOrder(changes.touched).map((file): ParseJob => [
@@ -137,7 +145,9 @@ export class IndexUpdate {
       inputs: this.inputs,
       contents: this.changes.contents,
     });
-    const { linked, importsChanged } = await linkFiles(draft, source, { keys, pool }, surface, call);
+    const { linked, importsChanged } = await asBulkWork(keys.length, () =>
+      linkFiles(draft, source, { keys, pool }, surface, call),
+    );
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
     if (surface.finish(packages)) this.changedParts.add('surface');

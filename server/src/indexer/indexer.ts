@@ -1,8 +1,6 @@
-import { isScript } from '../languages/file-kinds';
 import type { DocumentChanges, DocumentReader } from '../model/document-store';
 import type { CallOptions } from '../model/progress';
 import type { Project, StateLocation } from '../model/project';
-import { asBulkWork } from '../platform/engine-tuning';
 import { isReadOnly } from '../platform/file-errors';
 import { withLock } from '../platform/lock';
 import { appendHistory } from '../store/history';
@@ -30,8 +28,6 @@ export interface UpdateResult extends UpdateCounts {
   /** The state is read-only, so this index is in memory alone. */
   isUnsaved?: true;
 }
-
-const BULK_FILES = 100;
 
 /** Keeps one checkout's working index equal to what a fresh run over its files would give. */
 export class Indexer {
@@ -123,12 +119,7 @@ export class Indexer {
       // Another writer may have done the work while we waited.
       const base = rebuild ? undefined : this.stored(project);
       if (base !== seen) changes = await changesSince(base);
-      const run = (): Promise<UpdateResult> => this.apply(project, base, changes, call);
-      const files = changes.touched.length;
-      // Its code cache is only valid before V8's flags are changed.
-      if (files > BULK_FILES && changes.touched.some(({ path }) => isScript(path)))
-        await (await import('../languages/parsers')).parserFor('typescript');
-      const { index, ...counts } = await (files > BULK_FILES ? asBulkWork(files, run) : run());
+      const { index, ...counts } = await this.apply(project, base, changes, call);
       if (!base || counts.parsed + counts.removed > 0)
         appendHistory(this.state, { event: base ? 'index-updated' : 'index-built', ...counts });
       return { index, ...counts };

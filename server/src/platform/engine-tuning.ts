@@ -1,3 +1,4 @@
+const BULK_FILES = 100;
 const SMALL_HEAP = '--heap-growing-percent=50';
 /** Below this many files, collecting more often costs more time than the memory is worth. */
 const HUGE_FILES = 5000;
@@ -28,6 +29,7 @@ const BULK_FLAGS: Record<string, Flag[]> = {
 
 let mayTuneEngine = false;
 let isHeapKeptSmall = false;
+let isInBulkWork = false;
 
 /** Only a process of our own may say this: the engine's flags hold for everything that runs in it. */
 export function allowEngineTuning(): void {
@@ -46,7 +48,8 @@ export async function keepHeapSmall(): Promise<void> {
  * time on them than it ever wins back. The flags are restored, as code caches are only valid for one set.
  */
 export async function asBulkWork<T>(files: number, work: () => Promise<T>): Promise<T> {
-  if (!mayTuneEngine) return work();
+  if (!mayTuneEngine || isInBulkWork || files <= BULK_FILES) return work();
+  isInBulkWork = true;
   const { setFlagsFromString } = await import('node:v8');
   const flags = [...(BULK_FLAGS[process.versions.v8.split('.', 2).join('.')] ?? [])];
   if (files > HUGE_FILES && !isHeapKeptSmall) flags.push([SMALL_HEAP, '--heap-growing-percent=0']);
@@ -55,5 +58,6 @@ export async function asBulkWork<T>(files: number, work: () => Promise<T>): Prom
     return await work();
   } finally {
     for (const [, after] of flags) setFlagsFromString(after);
+    isInBulkWork = false;
   }
 }
