@@ -124,6 +124,30 @@ describe('check', () => {
     ]);
   });
 
+  it('does not take the text of a tutorial for files and names that the project once had', async () => {
+    const gone = ['plugins/chat/client.js', 'plugins/chat/steps/first.md', 'plugins/acme/index.js', 'config/a.json'];
+    const root = start({
+      'AGENTS.md': [
+        'Bare paths (e.g. `steps/first.md`) start at the plugin. Every model begins with `acme/`.',
+        'Use `@shop/testing`, and set `NODE_ENV`.',
+        '```js',
+        "import { api } from './client.js';",
+        "schedule({ command: 'npm run build' });",
+        '```',
+        '```',
+        'my-project/',
+        '├── src/',
+        '└── config/',
+        '```',
+      ].join('\n'),
+      ...Object.fromEntries([...gone, '@shop/testing/index.js'].map((path) => [path, 'process.env.NODE_ENV;'])),
+      'src/models.ts': "export const model = 'acme/large';",
+    });
+    git(root, 'rm', '--quiet', '-r', ...gone, '@shop');
+    writeFiles(root, { 'package.json': scripts('compile') });
+    assert.deepEqual(await found(root), []);
+  });
+
   it('finds a name among hundreds of changed files', async () => {
     const many = (text) => Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`many/${at}.sql`, text]));
     const root = start(many('select 1;'));

@@ -119,10 +119,12 @@ class RepositoryCheck {
     const judgeDocument = async (document: MarkdownFile): Promise<void> => {
       for (const reference of referencesIn(readProjectFile(project, document.repo, document.path) ?? '')) {
         signal?.throwIfAborted();
-        const { kind, text, drawn } = reference;
-        const authorship = (): Promise<Authorship> => this.authorship(document, reference.line);
+        const { kind, text, drawn, hint } = reference;
+        const authorship = (): Promise<Authorship> => this.authorship(document, reference.line, history);
         const report = (verdict: Verdict | undefined): boolean => this.add(document, reference, verdict);
-        if (kind === 'path') report(await judgePath(paths, document, text, async () => (await authorship()).time));
+        // An example counts only if it is a whole path, so no earlier file of that name may stand for it.
+        const writtenAt = async (): Promise<number> => (hint === 'example' ? Infinity : (await authorship()).time);
+        if (kind === 'path') report(await judgePath(paths, document, text, writtenAt));
         else if (kind === 'make' || kind === 'just')
           report(await targets.judge(kind, text, async () => [this.head, (await authorship()).commit]));
         else if (kind === 'glob') report(await paths.judgeGlob(text, document.path));
@@ -157,7 +159,7 @@ class RepositoryCheck {
       ];
       const words = {
         names: wordsOf(({ kind }) => kind === 'name'),
-        surface: wordsOf((reference) => this.names.mayBeSurface(reference)),
+        surface: asked.filter(({ reference }) => this.names.mayBeSurface(reference)).map(({ words }) => words),
         scripts: wordsOf(({ kind }) => kind === 'script'),
       };
       const read = (): Promise<PastCode> => pastCode(project, index, files, commit, words);
@@ -203,16 +205,21 @@ class RepositoryCheck {
   }
 
   /** A line that is not committed counts as written at the head. */
-  private async authorship({ path, hash, prefix }: MarkdownFile, line: number): Promise<Authorship> {
+  private async authorship(
+    { path, hash, prefix }: MarkdownFile,
+    line: number,
+    { committed }: PathHistory,
+  ): Promise<Authorship> {
     const key = [this.repository.root, this.head, path, hash];
-    const found = prefix === undefined ? (await remembered(key, () => this.blame(path)))[line - 1] : undefined;
+    const found =
+      prefix === undefined && committed.has(path)
+        ? (await remembered(key, () => this.blame(path)))[line - 1]
+        : undefined;
     return found && !/^0+$/.test(found.commit) ? found : { commit: this.head, time: Date.now() / 1000 };
   }
 
   private async blame(path: string): Promise<Authorship[]> {
-    const { root } = this.repository;
-    if (!(await runGit(root, 'ls-tree', ['HEAD', '--', path]))) return [];
-    const output = await runGit(root, 'blame', ['--line-porcelain', '-w', '--', path]);
+    const output = await runGit(this.repository.root, 'blame', ['--line-porcelain', '-w', '--', path]);
     return [...output.matchAll(/^([0-9a-f]{40,64}) \d+ \d+[^]*?^committer-time (\d+)$/gm)].map(
       ([, commit = '', time]) => ({ commit, time: Number(time) }),
     );

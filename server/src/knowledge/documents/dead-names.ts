@@ -15,6 +15,9 @@ import type { Reference } from './references';
 import { isInCode } from './source-mentions';
 import type { Verdict } from './verdict';
 
+/** Runtimes and tools read these, whether the project's code does or not. */
+const RUNTIME_VARIABLE = /^(NODE_(ENV|OPTIONS|PATH|EXTRA_CA_CERTS)|(HTTPS?|NO)_PROXY|(XDG|NPM_CONFIG|GITHUB|LC)_\w+)$/;
+
 function scriptsOf(manifest: string | undefined): Record<string, unknown> {
   const json: unknown = parse(manifest ?? '');
   return isJsonObject(json) && isJsonObject(json.scripts) ? json.scripts : {};
@@ -27,6 +30,7 @@ function routePath(text: string): string {
 /** Judges the symbols, tables, routes and scripts that one repository's documents name. */
 export class DeadNames {
   private scripts: Set<string> | undefined;
+  private readonly alive = new Map<string, boolean>();
 
   constructor(
     private readonly project: Project,
@@ -78,11 +82,18 @@ export class DeadNames {
   }
 
   private deadVariable(name: string, past: PastCode): Verdict | undefined {
-    return past.variables.includes(name) && !this.isStillThere(name) ? { kind: 'variable' } : undefined;
+    return !RUNTIME_VARIABLE.test(name) && past.variables.includes(name) && !this.isStillThere(name)
+      ? { kind: 'variable' }
+      : undefined;
+  }
+
+  private isStillThere(text: string): boolean {
+    if (!this.alive.has(text)) this.alive.set(text, this.isDeclaredOrUsed(text));
+    return this.alive.get(text) === true;
   }
 
   /** A name that the code still uses is alive, even if a library now provides it, unless those uses lead nowhere. */
-  private isStillThere(text: string): boolean {
+  private isDeclaredOrUsed(text: string): boolean {
     const [holder = '', member] = text.split('.');
     if (
       this.index

@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { addToList } from '../../model/list-map';
 import type { Repository } from '../../model/project';
 import { statIfPresent } from '../../platform/files';
 import { IgnoreRules, readIgnoreFile } from '../../project/git-ignore';
@@ -6,6 +7,9 @@ import { isCode } from './past-files';
 import type { Reference } from './references';
 import type { Verdict } from './verdict';
 import type { PathHistory } from './path-history';
+
+/** The top of a drawing that shows how some project is laid out. */
+const ANY_PROJECT = /^((my|your|example|new)[-_]\w+|project)\/?$/i;
 
 /** Judges the paths that one repository's documents name. */
 export class DeadPaths {
@@ -18,7 +22,7 @@ export class DeadPaths {
   ) {
     for (const path of [...history.present, ...history.deleted.keys()]) {
       const name = posix.basename(path);
-      this.byName.set(name, [...(this.byName.get(name) ?? []), path]);
+      addToList(this.byName, name, path);
     }
   }
 
@@ -28,17 +32,15 @@ export class DeadPaths {
     const bare = written.replace(/^\.?\/|\/$/g, '');
     const folder = posix.dirname(document);
     const exact = [...new Set([posix.join(folder, bare), posix.normalize(bare)])].flatMap((path) => [path, `${path}/`]);
-    const endings = (this.byName.get(posix.basename(bare)) ?? []).filter((path) =>
-      `/${path}`.replace(/\/$/, '').endsWith(`/${bare}`),
-    );
+    // What begins with `./` says where it starts.
+    const namesakes = /^\.\.?\//.test(written) ? [] : (this.byName.get(posix.basename(bare)) ?? []);
+    const endings = namesakes.filter((path) => `/${path}`.replace(/\/$/, '').endsWith(`/${bare}`));
     const isThere = (path: string): boolean =>
       !path.startsWith('../') && statIfPresent(join(this.repository.root, path)) !== undefined;
     // A path may be given from any folder, so one that ends another is not called dead.
     if (
       exact.some(isThere) ||
-      (!written.startsWith('.') &&
-        endings.some((path) => present.has(path)) &&
-        !exact.some((path) => path.includes('/') && deleted.has(path)))
+      (endings.some((path) => present.has(path)) && !exact.some((path) => path.includes('/') && deleted.has(path)))
     )
       return undefined;
 
@@ -56,6 +58,8 @@ export class DeadPaths {
     if (!isDistinct && deletion.time <= (await writtenAt())) return undefined;
     // Data that the program reads or writes where it runs need not be in the repository.
     if (!isCode(path) && !path.endsWith('/') && this.isStringInCode(bare)) return undefined;
+    // Nor is `vendor/` a folder where the program's own names begin with it.
+    if (!exact.includes(path) && written.endsWith('/') && this.isStringInCode(written)) return undefined;
     const successor = await this.history.successorOf(path);
     return {
       kind: 'path',
@@ -70,6 +74,7 @@ export class DeadPaths {
     document: string,
   ): Promise<Verdict | undefined> {
     const { present, deleted } = this.history;
+    if (ANY_PROJECT.test(root)) return undefined;
     const starts = [posix.dirname(document), '.'].flatMap((folder) => [posix.join(folder, root), folder]);
     const spellings = (path: string): string[] => [path.replace(/\/?$/, ''), path.replace(/\/?$/, '/')];
     const isKnown = (path: string): boolean => spellings(path).some((it) => present.has(it) || deleted.has(it));

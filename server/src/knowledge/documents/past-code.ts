@@ -4,14 +4,12 @@ import type { FileToParse } from '../../indexer/parse-file';
 import type { SymbolFact } from '../../model/facts';
 import type { IndexedFile } from '../../model/graph';
 import { type FileKey, fileKey } from '../../model/ids';
-import { addToList } from '../../model/list-map';
 import type { Project } from '../../model/project';
 import type { Route, Table } from '../../model/surface';
 import { readProjectFile } from '../../project/read-file';
 import { lookupKey } from '../../store/index-layout';
 import type { IndexReader } from '../../store/index-reader';
-import type { PastFiles } from './past-files';
-import { isCode, isManifest, textOf } from './past-files';
+import { isCode, isManifest, type PastFiles, type Standing, textOf } from './past-files';
 import { wordPattern } from './source-mentions';
 
 /** What the project had at an earlier commit, as far as some words are concerned. */
@@ -30,7 +28,8 @@ export interface PastCode {
 /** Parsing settles names; only the words of routes and tables are worth the cost of linking. */
 export interface WantedWords {
   names: string[];
-  surface: string[];
+  /** The words of each route or table. */
+  surface: string[][];
   /** Only manifests are read for these: `install` is in half the code. */
   scripts: string[];
 }
@@ -50,24 +49,27 @@ export async function pastCode(
 ): Promise<PastCode> {
   const needsCode = wanted.names.length + wanted.surface.length > 0;
   const { losing, addedSince, unread } = await files.at(commit, needsCode);
-  const holders = new Map<string, FileToParse[]>();
-  for (const { file, lost } of losing) for (const word of lost) addToList(holders, word, file);
-  const filesFor = (words: string[], accepts: (path: string) => boolean): FileToParse[] => {
-    const lists = words.map((word) => holders.get(word)?.filter(({ path }) => accepts(path)) ?? []);
+  const holding = (word: string, standing: Standing): FileToParse[] =>
+    losing.flatMap(({ file, lost }) => (lost[standing].has(word) ? file : []));
+  const filesFor = (words: string[], standing: Standing, accepts: (path: string) => boolean): FileToParse[] => {
+    const lists = [...new Set(words)].map((word) => holding(word, standing).filter(({ path }) => accepts(path)));
     return [...new Set(lists.sort((a, b) => a.length - b.length).flat())].slice(0, MAX_FILES);
   };
 
-  const restored = filesFor(wanted.surface, isCode);
-  const outlines = await symbolsOfFiles([...new Set([...restored, ...filesFor(wanted.names, isCode)])]);
+  const routeWords = new Set(index.surface().nodes.route.flatMap(({ pattern }) => pattern.split('/')));
+  const couldExist = (words: string[]): boolean =>
+    words.every((it) => routeWords.has(it) || holding(it, 'surface').length > 0);
+  const restored = filesFor(wanted.surface.filter(couldExist).flat(), 'surface', isCode);
+  const outlines = await symbolsOfFiles([...new Set([...restored, ...filesFor(wanted.names, 'declared', isCode)])]);
   const past: PastCode = {
     symbols: [...outlines].flatMap(([path, symbols]) => symbols.map((it) => ({ ...it, path }))),
     routes: [],
     tables: [],
-    manifests: new Map(filesFor(wanted.scripts, isManifest).map((file) => [file.path, textOf(file)])),
-    variables: wanted.names.filter((name) => holders.get(name)?.some((file) => readsVariable(textOf(file), name))),
+    manifests: new Map(filesFor(wanted.scripts, 'any', isManifest).map((file) => [file.path, textOf(file)])),
+    variables: wanted.names.filter((name) => holding(name, 'any').some((file) => readsVariable(textOf(file), name))),
     unread,
   };
-  const removed = laterMigrations(project, addedSince, wanted.surface);
+  const removed = laterMigrations(project, addedSince, wanted.surface.flat());
   if (restored.length + removed.length === 0) return past;
   // An importer that neither declares nor uses anything of a framework today is taken not to have done so then.
   const linksOnly = new Set([

@@ -8,15 +8,23 @@ import type { ProjectIndex } from '../../model/project-index';
 import { changedPaths } from '../../project/git-changes';
 import { readProjectFile } from '../../project/read-file';
 import { decodeText } from '../../text/decode';
+import { escapePattern } from '../../text/patterns';
+import { wordPattern } from './source-mentions';
+
+/** How a lost word stood in its line: anyhow, as a declared name, or where a part of a route or a table could. */
+export type Standing = 'any' | 'declared' | 'surface';
 
 /** An earlier version of a file, and the wanted words that it has lost since. */
 export interface LosingFile {
   file: FileToParse;
-  lost: Set<string>;
+  lost: Record<Standing, Set<string>>;
 }
 
 /** A comment or an import declares nothing. */
 const DECLARES_NOTHING = /^[ \t]*(?:\/[/*]|\* |#[ !]|import |\} from |from \S+ import )/;
+
+const DESCRIBES_TABLES =
+  /\b(create|alter) table\b|[a-z]Table\(|__tablename__|@(Entity|Table|Schema)\b|\bModel\b|\bSQLModel\b|^model |\.(define|model|collection)\(|\bColumn\(|mapped_column/im;
 
 export function isManifest(path: string): boolean {
   return /(^|\/)package\.json$/.test(path);
@@ -82,15 +90,36 @@ export class PastFiles {
 
   /** The words in a file's path count too, since a route may be named by its folders. */
   private losing(file: FileToParse): LosingFile | undefined {
-    const lost = new Set(file.path.split(/[/.]/).filter((word) => this.words.has(word)));
+    const inPath = file.path.split(/[/.]/).filter((word) => this.words.has(word));
+    const lost = { any: new Set(inPath), declared: new Set(inPath), surface: new Set(inPath) };
     const kept = new Set(readProjectFile(this.project, file.repo, file.path)?.split('\n'));
-    for (const line of textOf(file).split('\n')) {
+    const text = textOf(file);
+    const describesTables = DESCRIBES_TABLES.test(text);
+    for (const line of text.split('\n')) {
       if (kept.has(line) || DECLARES_NOTHING.test(line)) continue;
       // A script's name, or a part of a route, may hold signs that an identifier cannot.
-      for (const pattern of [/[\w$]+/g, /[\w$:.-]+/g])
-        for (const word of line.match(pattern) ?? []) if (this.words.has(word)) lost.add(word);
+      const words = [/[\w$]+/g, /[\w$:.-]+/g].flatMap((pattern) => line.match(pattern) ?? []);
+      for (const word of words.filter((it) => this.words.has(it))) {
+        lost.any.add(word);
+        if (mayDeclare(word, line)) lost.declared.add(word);
+        if (describesTables || isInPath(word, line)) lost.surface.add(word);
+      }
     }
     // The bytes are a view of all that git printed, which would otherwise stay in memory.
-    return lost.size > 0 ? { file: { ...file, bytes: file.bytes && Uint8Array.from(file.bytes) }, lost } : undefined;
+    return lost.any.size > 0
+      ? { file: { ...file, bytes: file.bytes && Uint8Array.from(file.bytes) }, lost }
+      : undefined;
   }
+}
+
+/** `'/orders/open'`, or all of a string, as in `@Get('open')`. */
+function isInPath(word: string, line: string): boolean {
+  return new RegExp(`[/^'"\`]${escapePattern(word)}[/$'"\`]`).test(line);
+}
+
+/** A name is declared at the start of its line, or after keywords and types alone. */
+function mayDeclare(word: string, line: string): boolean {
+  const before = line.slice(0, line.search(wordPattern([word])));
+  const receiverless = before.replace(/^func \(.*?\)|\b(exports|prototype|self)\.$/, '');
+  return !/[=('"`]|\b(return|await|new|throw|if)\b/.test(receiverless);
 }

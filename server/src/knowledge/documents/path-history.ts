@@ -26,7 +26,7 @@ export class PathHistory {
     private readonly repository: Repository,
     /** Files that are there now, tracked or not. */
     readonly present: ReadonlySet<string>,
-    private readonly committed: ReadonlySet<string>,
+    readonly committed: ReadonlySet<string>,
     /** Files, and folders with a closing `/`, each by its latest deletion. */
     readonly deleted: ReadonlyMap<string, Deletion>,
   ) {}

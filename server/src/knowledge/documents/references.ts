@@ -19,7 +19,7 @@ export interface Reference {
   /** For a line of a tree drawing: the drawing's first line, the path below that, and the folders on the way. */
   drawn?: { root: string; below: string; parents: string[] };
   /** What the words around a name say that it is. */
-  hint?: 'code' | 'table';
+  hint?: 'code' | 'table' | 'example';
 }
 
 const MAX_LINE = 2000;
@@ -33,6 +33,7 @@ const TARGET =
 const ROUTE = /(?:\b(GET|POST|PUT|PATCH|DELETE)`? +`?|(?<=`))(\/[\w{}:[\]<>./-]*[\w}\]>])/dg;
 const PATH =
   /(?<![\w/:@.$~*{}<>)\]-])(?:@(?=\S*\.md))?((?:\.{0,2}\/)?(?:(?:[\w@.+$-]|\(\w[\w-]*\)|\[+[\w.]+\]+)+\/)*(?:[\w@.+$-]|\[+[\w.]+\]+)*[\w/])(?![\w*{<$/-]|\.[\w*{<])/dg;
+const SCOPED_PACKAGE = /^@[\w-]+\/[\w/-]*\w$/;
 const ASSIGNED_VARIABLE = /(?<=^|[\s`$]|\$\{|env\.)([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)(?:(?==)|(?<=[${.]\w+))(?!\w)/dg;
 const NAME = /`(?:new |<|@)?([A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)?)(\([^`]*\)| ?\/?>|<[^`]*>)?`/dg;
 
@@ -61,8 +62,11 @@ export function referencesIn(text: string, isWanted: (line: string) => boolean =
           ? (kind === 'name' ||
               (kind === 'path' && !/.\/./.test(it) && !content.slice(0, column - 1).endsWith(']('))) &&
             (isGivenAsExample(content, column - 1) || isListedAsExample(lines, at))
-          : kind === 'path' && isExampleData(content, column - 1, language);
-      references.push(...onLine(content, at + 1, fence !== undefined).filter((it) => !isExample(it)));
+          : (kind === 'path' || kind === 'script') && isExampleData(content, column - 1, language);
+      for (const it of onLine(content, at + 1, fence !== undefined).filter((found) => !isExample(found))) {
+        const isOffered = it.kind === 'path' && fence === undefined && isGivenAsExample(content, it.column - 1);
+        references.push(isOffered ? { ...it, hint: 'example' } : it);
+      }
     }
   });
   return references;
@@ -80,11 +84,16 @@ function onLine(written: string, line: number, isInBlock: boolean): Reference[] 
     if (isInBlock || content.slice(0, match.index).split('`').length % 2 === 0) add(match[1] as BuildTool, match, 2);
   for (const match of content.matchAll(PATH)) {
     const [, path = ''] = match;
+    if (SCOPED_PACKAGE.test(path)) continue;
     const before = content.slice(0, match.index);
     const isMarked =
       !isInBlock && (before.split('`').length % 2 === 0 || before.endsWith('](') || match[0].startsWith('@'));
     const [hasFolder, hasExtension] = [/.\//.test(path), /\.[A-Za-z]\w{0,9}$/.test(path)];
-    if (isMarked ? hasFolder || hasExtension : hasFolder && (hasExtension || path.split('/').length > 2))
+    if (
+      isMarked
+        ? hasFolder || hasExtension
+        : hasFolder && (hasExtension || path.replace(/^\//, '').split('/').length > 2)
+    )
       add('path', match, 1);
   }
   for (const match of content.matchAll(ASSIGNED_VARIABLE)) add('name', match, 1, { hint: 'code' });

@@ -16,17 +16,19 @@ export function isInCode(project: Project, index: ProjectIndex, word: string): b
   return sourceHas(project, index, word, wordPattern([word])) ?? true;
 }
 
-/** Whether any source has a string that is exactly this path. */
+/** Whether any source has a string that is exactly this path, or that begins with this folder. */
 export function isStringInCode(project: Project, index: ProjectIndex, path: string): boolean {
-  return sourceHas(project, index, path, new RegExp(`(['"\`])(\\./)?${escapePattern(path)}\\1`)) ?? false;
+  const end = path.endsWith('/') ? '' : '\\1';
+  return sourceHas(project, index, path, new RegExp(`(['"\`])(\\./)?${escapePattern(path)}${end}`)) ?? false;
 }
 
 /** The search index narrows down where to look. */
 function sourceHas(project: Project, index: ProjectIndex, text: string, pattern: RegExp): boolean | undefined {
-  const rarest = termsOf(text)
-    .map((term) => index.postings(term))
-    .sort((a, b) => a.length - b.length)[0];
-  return rarest?.some(({ key }) => {
+  const [rarest, ...others] = termsOf(text)
+    .map((term) => new Set(index.postings(term).map(({ key }) => key)))
+    .sort((a, b) => a.size - b.size);
+  const candidates = rarest && [...rarest].filter((key) => others.every((keys) => keys.has(key)));
+  return candidates?.some((key) => {
     const file = index.file(key);
     const source =
       file?.role === 'source' || file?.role === 'generated'
