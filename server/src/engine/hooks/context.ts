@@ -35,6 +35,14 @@ export async function contextFor(
 
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
+  const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
+  if (
+    event.searched?.length &&
+    paths.length === 0 &&
+    !isOwed &&
+    (await knowsNothingOf(session, conversation, event.searched))
+  )
+    return undefined;
   const checkout = await checkoutOf(session, call);
   const isReviewed = session.project.config.review.onStop && !event.isSubagent && !event.tellsEditsLater;
   const turn = isReviewed && event.session ? new TurnBaseline(checkout, event.session) : undefined;
@@ -43,7 +51,6 @@ export async function contextFor(
   if (kind === 'start' || kind === 'prompt' || kind === 'before-edit') await turn?.begin();
 
   const parts: (string | undefined)[] = [];
-  const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
   if (kind === 'start' || isOwed)
     parts.push(await (await import('./orientation')).orientation(checkout, conversation, event.conversation, call));
   if (
@@ -63,6 +70,17 @@ export async function contextFor(
     if (takesContext) parts.push(await editContext(checkout, conversation, edited, kind !== 'before-edit'));
   }
   return wrapped(parts.filter(Boolean).join('\n\n'));
+}
+
+/** Most searches get no answer, and the index as it was stored tells that without a look at every file. */
+async function knowsNothingOf(
+  session: Session,
+  conversation: Conversation,
+  searched: readonly string[],
+): Promise<boolean> {
+  const index = await session.storedIndex();
+  const { unheardFacts } = await import('./search-context');
+  return index !== undefined && unheardFacts({ project: session.project, index }, conversation, searched).length === 0;
 }
 
 function wrapped(text: string | undefined): string | undefined {

@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
 import { messageOf, type UserError } from '../../model/errors';
 import type { Project, StateLocation } from '../../model/project';
-import { nearestFolder, pathWithin } from '../../platform/files';
+import { ancestorsOf, nearestFolder, pathWithin } from '../../platform/files';
+import { findCheckout } from '../../platform/git-files';
 import { findConfigFile } from '../../project/config';
 import { locateProject } from '../../project/locate';
+import { readRegistry } from '../../project/registry';
 import { findState } from '../../store/location';
 import { anchorOf } from '../../store/project-identity';
 import { scopeOfAll, tasksOfConversation } from '../../work/task-owner';
@@ -62,7 +64,9 @@ export class GatedCheckouts {
     const found = await this.at(folder);
     if (!found) return [];
     const root = pathWithin(found.project.root, folder) === undefined ? undefined : found.project.root;
-    return root && dirname(root) !== root ? [found, ...(await this.around(dirname(root)))] : [found];
+    const outer =
+      root && dirname(root) !== root && mayLieInProject(dirname(root)) ? await this.around(dirname(root)) : [];
+    return [found, ...outer];
   }
 
   private at(folder: string): Promise<Found | undefined> {
@@ -71,6 +75,12 @@ export class GatedCheckouts {
     this.byFolder.set(present, found);
     return found;
   }
+}
+
+/** A folder that only holds someone's checkouts is slow to open, and has no say. */
+function mayLieInProject(folder: string): boolean {
+  const registry = readRegistry();
+  return findCheckout(folder) !== undefined || ancestorsOf(folder).some((it) => registry.has(it) || findConfigFile(it));
 }
 
 async function find(folder: string, conversation: string | undefined): Promise<Found> {

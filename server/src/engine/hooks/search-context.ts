@@ -19,25 +19,32 @@ const MAX_TOKENS = 185;
 const MAX_NAMESAKES = 3;
 const MAX_PLACES = 3;
 
+type Indexed = Pick<InitializedCheckout, 'project'> & { index: IndexReader };
+
 /** After a text search for some of the project's names: what its results cannot show. */
 export function searchContext(
-  { project, index }: InitializedCheckout & { index: IndexReader },
+  checkout: Indexed,
   conversation: Conversation,
   searched: readonly string[],
 ): string | undefined {
-  const fresh = searched.filter((name) => !conversation.has(`searched:${name}`));
-  const facts = new UnspelledFacts(new IndexedText(project, index));
-  const lines = [...new Set(fresh.flatMap((name) => facts.about(name)))];
-  const shown = linesWithin(
-    lines.filter((line) => !conversation.has(`fact:${hashOf(line)}`)),
-    MAX_TOKENS,
-  );
+  const shown = linesWithin(unheardFacts(checkout, conversation, searched), MAX_TOKENS);
   if (shown.length === 0) return undefined;
   const claimed = conversation.claim([
-    ...fresh.map((name) => `searched:${name}`),
+    ...searched.map((name) => `searched:${name}`),
     ...shown.map((line) => `fact:${hashOf(line)}`),
   ]);
   return shown.filter((line) => claimed.has(`fact:${hashOf(line)}`)).join('\n') || undefined;
+}
+
+export function unheardFacts(
+  { project, index }: Indexed,
+  conversation: Conversation,
+  searched: readonly string[],
+): string[] {
+  const fresh = searched.filter((name) => !conversation.has(`searched:${name}`));
+  const facts = new UnspelledFacts(new IndexedText(project, index));
+  const lines = new Set(fresh.flatMap((name) => facts.about(name)));
+  return [...lines].filter((line) => !conversation.has(`fact:${hashOf(line)}`));
 }
 
 /** Links of the map whose two ends do not share a spelling. */

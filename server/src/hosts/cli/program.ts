@@ -4,7 +4,6 @@ import { UserError, messageOf } from '../../model/errors';
 import { VERSION } from '../../platform/version';
 import { helpGroupOf, inHelpOrder } from './help-groups';
 import { HOST_COMMANDS } from './host-commands';
-import { describeOperation } from './operation-command';
 import { refuseStrayWords } from './stray-words';
 import { printJson, printProblem } from './terminal';
 
@@ -60,6 +59,8 @@ export async function createProgram(args: string[]): Promise<Command> {
       (await HOST_COMMANDS[name]!())(commandFor(program, name));
       continue;
     }
+    // A hook that has nothing to answer never loads the engine.
+    const { describeOperation } = await import('./operation-command');
     const operation = await loadOperation(name as OperationName);
     if (operation.command) describeOperation(commandFor(program, name), name as OperationName, operation);
   }
