@@ -5,13 +5,16 @@ import {
   instanceOf,
   is,
   optionsOf,
+  plainText,
   stepsOf,
   type Tracer,
   UNKNOWN,
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import type { Use } from '../shared/tables/findings';
+import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
@@ -21,6 +24,7 @@ import { modelBases } from './classes';
 import { madeByView, readGenericView, savedModels } from './generic-views';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel } from './models';
+import { BUILT_IN_USER, modelLabelled, relatedTo } from './relations';
 
 const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
 const LINKS = words('add remove set clear');
@@ -101,9 +105,48 @@ function resultOf(call: Call): Value | undefined {
 /** One of the rows that a chain on a model's manager selects. */
 function rowOf(query: Call): Value | undefined {
   const chain = chainOf(query);
-  const found = chain.flatMap(managerOf).find(({ via }) => !via);
-  return found && !chain.some(({ name }) => name?.startsWith('values')) ? instanceOf(found.model) : undefined;
+  const [found] = chain
+    .flatMap(managerOf)
+    .flatMap(({ model, via: [name] = [] }) =>
+      name === undefined ? model : (relatedTo(query.evaluator, model, name)?.model ?? []),
+    );
+  return found && found !== BUILT_IN_USER && !chain.some(({ name }) => name?.startsWith('values'))
+    ? instanceOf(found)
+    : undefined;
 }
+
+/** `check.project` is a row too. */
+const relatedRow: Framework['inheritedMember'] = ({ evaluator, instance, declared }, name) => {
+  const isRow = /^(django|mptt|model_utils)/.test(declared.package) && modelBases(evaluator, instance.class).length > 0;
+  const related = isRow ? relatedTo(evaluator, instance.class, name) : undefined;
+  return related && !related.isMany && related.model !== BUILT_IN_USER ? instanceOf(related.model) : undefined;
+};
+
+/** `apps.get_model("shop", "Order")`. A migration's models are snapshots of the past. */
+function registeredModel(call: Call): Value | undefined {
+  if (call.name !== 'get_model' || isMigrationScript(call.file)) return undefined;
+  const parts = call.args.map(plainText);
+  return parts.includes(undefined) ? undefined : modelLabelled(call.evaluator, parts.join('.'), call.file);
+}
+
+/** A row that Django hands over, such as a form's choice, is saved or deleted. */
+function changesUnknownRow(call: Call, tracer: Tracer): boolean {
+  const isFromDjango = externalsOf(call.receiver).some(({ path }) =>
+    /cleaned_data|validated_data|\bkwargs\b/.test(path),
+  );
+  return (
+    call.depth === 0 && /^(save|delete)$/.test(methodOf(call)) && isFromDjango && usesOf(call, tracer).length === 0
+  );
+}
+
+const queries = queryObserver({
+  usesOf,
+  picksColumns: (chain) =>
+    chain.some(
+      (it) => /^(values(_list)?|only|update|aggregate)$/.test(methodOf(it)) && (it.count > 0 || it.facts.keywords),
+    ),
+  handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
+});
 
 export const djangoQueries: Framework = {
   name: 'django',
@@ -111,17 +154,15 @@ export const djangoQueries: Framework = {
   packages: [/^django/i],
   libraryMember: querySetMethod,
   libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
-  resultOf: (call) => resultOf(call) ?? madeByView(call),
+  resultOf: (call) => resultOf(call) ?? madeByView(call) ?? registeredModel(call),
+  inheritedMember: relatedRow,
   onClass(value, tracer) {
     readModel(value, tracer);
     readGenericView(value, tracer);
   },
-  ...queryObserver({
-    usesOf,
-    picksColumns: (chain) =>
-      chain.some(
-        (it) => /^(values(_list)?|only|update|aggregate)$/.test(methodOf(it)) && (it.count > 0 || it.facts.keywords),
-      ),
-    handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
-  }),
+  follows: queries.follows,
+  onCall(call, tracer) {
+    queries.onCall(call, tracer);
+    if (changesUnknownRow(call, tracer)) addGap(tracer, call, { kind: 'row' });
+  },
 };

@@ -1,39 +1,65 @@
-import { codeFileAt, type Evaluator, instanceOf, is, pathsUnder, plainText, type Value } from '../api';
+import { dependsOn } from '../../model/dependencies';
+import { type Evaluator, instanceOf, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
-import { settingsModule } from './settings';
+import { filesNamed } from '../shared/tables/reading/model-files';
+import { BUILT_IN_USER, relatedTo, userModel } from './relations';
 
 const REQUEST = /(^|\.)(request|(Http)?Request<>)$/;
+const SETS_UP_REQUEST = /(^|\/)(\w*middlewares?|decorators)(\/\w+)?\.py$/;
+/** Django's and REST framework's own, and what is written in capitals. */
+const OF_EVERY_REQUEST = /^(_|get_|is_|build_|[A-Z]+$|(method|path|body|session|headers|data|query_params|auth)$)/;
 
-/** `request.user` is a row of the model that `AUTH_USER_MODEL` names, as is what `get_user_model()` makes. */
+/** `request.user` is a row of the user model, and the request's other rows are those that middleware puts there. */
 export const requestUser: Framework = {
   name: 'django user',
   language: 'python',
   packages: ['django'],
 
-  parameterValue({ evaluator, frame }, index) {
-    if (frame.file.scope(frame.scope).parameters[index]?.name !== 'request') return undefined;
-    const get = (name: string): Value | undefined => (name === 'user' ? rowOfUser(evaluator) : undefined);
-    return { kind: 'unknown', added: { kind: 'object', get, keys: () => [] } };
-  },
+  parameterValue: ({ evaluator, frame }, index) =>
+    frame.file.scope(frame.scope).parameters[index]?.name === 'request'
+      ? withMembers((name) => onRequest(evaluator, name))
+      : undefined,
 
-  libraryMember: ({ evaluator, object }, name) =>
-    name === 'user' && REQUEST.test(object.path) ? rowOfUser(evaluator) : undefined,
+  libraryMember: ({ evaluator, object }, name) => (REQUEST.test(object.path) ? onRequest(evaluator, name) : undefined),
 
   libraryResult: ({ evaluator }, { name }) => (name === 'get_user_model' ? userModel(evaluator) : undefined),
 };
 
-function rowOfUser(evaluator: Evaluator): Value | undefined {
-  const model = userModel(evaluator);
-  return is(model, 'class') ? instanceOf(model) : undefined;
+function withMembers(get: (name: string) => Value | undefined): Value {
+  return { kind: 'unknown', added: { kind: 'object', get, keys: () => [] } };
 }
 
-function userModel(evaluator: Evaluator): Value | undefined {
-  const [app, name] = plainText(evaluator.member(settingsModule(evaluator), 'AUTH_USER_MODEL'))?.split('.') ?? [];
-  if (name === undefined) return undefined;
-  const { repo } = evaluator.home;
-  const endings = [`/${app}/models.py`, `/${app}/models/__init__.py`];
-  const path = pathsUnder(evaluator, repo, '').find((it) => endings.some((ending) => `/${it}`.endsWith(ending)));
-  const file = path === undefined ? undefined : codeFileAt(evaluator, repo, path);
-  const model = file && evaluator.member({ kind: 'module', file }, name);
-  return is(model, 'class') ? model : undefined;
+function onRequest(evaluator: Evaluator, name: string): Value | undefined {
+  if (name === 'user') return rowOfUser(evaluator);
+  return OF_EVERY_REQUEST.test(name) ? undefined : attachedObject(evaluator, name);
+}
+
+function rowOfUser(evaluator: Evaluator): Value {
+  const model = userModel(evaluator);
+  if (model) return instanceOf(model);
+  return withMembers((name) => {
+    const related = relatedTo(evaluator, BUILT_IN_USER, name);
+    return related && !related.isMany && related.model !== BUILT_IN_USER ? instanceOf(related.model) : undefined;
+  });
+}
+
+const beingRead = new Set<string>();
+
+function attachedObject(evaluator: Evaluator, name: string): Value | undefined {
+  // Middleware may set a member from that very member.
+  if (beingRead.has(name)) return undefined;
+  beingRead.add(name);
+  try {
+    const values = filesNamed(evaluator, SETS_UP_REQUEST).flatMap((file) => {
+      evaluator.dependOn(dependsOn.layout(file.key));
+      const attached = file.code.attached?.filter(([it]) => it === name) ?? [];
+      return attached.map(([, value, scope]) =>
+        known(evaluator.evaluate(value, evaluator.moduleFrame(file).frameOf(scope))),
+      );
+    });
+    const object = values.find((it) => is(it, 'instance'));
+    return object && instanceOf(object.class);
+  } finally {
+    beingRead.delete(name);
+  }
 }

@@ -4,6 +4,8 @@ import {
   arrayOf,
   type Call,
   definitionOf,
+  type Evaluator,
+  returnTypeOf,
   type Frame,
   type FunctionValue,
   instanceOf,
@@ -44,6 +46,18 @@ function dependenciesOf(value: Value | undefined): string[] {
 export function parameterDependencies(handler: FunctionValue, tracer: Tracer): string[] {
   const defaults = handler.file.scope(handler.scope).parameters.flatMap((parameter) => parameter.default ?? []);
   return tracer.evaluateAll(defaults, handler.closure).flatMap(dependenciesOf);
+}
+
+/** What `user=Depends(current_user)` is, where no type says so. */
+export function injectedValue(
+  { evaluator, frame }: { evaluator: Evaluator; frame: Frame },
+  index: number,
+): Value | undefined {
+  const { type, default: given } = frame.file.scope(frame.scope).parameters[index] ?? {};
+  if (type !== undefined || typeof given !== 'object' || given?.kind !== 'call') return undefined;
+  const dependency = callNamed(evaluator.evaluate(given, frame), 'Depends', 'Security')?.at(0);
+  const value = dependency === undefined ? undefined : known(returnTypeOf(evaluator, dependency));
+  return is(value, 'instance') ? value : undefined;
 }
 
 const MAX_NESTING = 4;

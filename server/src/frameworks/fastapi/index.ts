@@ -19,7 +19,7 @@ import {
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { textsIn } from '../shared/values';
-import { dependenciesOfCall, guardsOfParameters, parameterDependencies } from './dependencies';
+import { dependenciesOfCall, guardsOfParameters, injectedValue, parameterDependencies } from './dependencies';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
@@ -40,6 +40,7 @@ export const fastapi: Framework = {
   language: 'python',
   packages: [LIBRARY.packages],
   ...classViewsAndSetup(LIBRARY),
+  parameterValue: injectedValue,
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {

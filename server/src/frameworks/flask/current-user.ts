@@ -1,17 +1,9 @@
 import { dependsOn } from '../../model/dependencies';
-import {
-  codeFileAt,
-  type Evaluator,
-  externalBases,
-  type ExternalValue,
-  instanceOf,
-  pathsUnder,
-  type Value,
-} from '../api';
+import { type Evaluator, externalBases, type ExternalValue, instanceOf, type Value } from '../api';
 import type { Framework } from '../framework';
+import { modelFiles } from '../shared/tables/reading/model-files';
 
 const PACKAGES = /^flask[-_](login|security|security[-_]too|httpauth|user)$/;
-const MAY_DECLARE_USER = /(^|\/)(models?|users?|db|database)(\/[^/]+)?\.py$|(^|\/)app\.py$/;
 
 /** `current_user` is a row of the model that has the library's `UserMixin`. */
 export const currentUser: Framework = {
@@ -25,9 +17,7 @@ export const currentUser: Framework = {
 };
 
 function userOf(evaluator: Evaluator): Value | undefined {
-  const { repo } = evaluator.home;
-  const paths = pathsUnder(evaluator, repo, '').filter((path) => MAY_DECLARE_USER.test(path));
-  for (const file of paths.flatMap((path) => codeFileAt(evaluator, repo, path) ?? [])) {
+  for (const file of modelFiles(evaluator)) {
     evaluator.dependOn(dependsOn.layout(file.key));
     const classes = file.code.classes.map((_, index) => evaluator.classAt(evaluator.moduleFrame(file), index));
     const isMixin = ({ parent }: ExternalValue): boolean => parent?.name?.endsWith('UserMixin') === true;

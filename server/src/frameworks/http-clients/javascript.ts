@@ -5,6 +5,7 @@ import {
   type ExternalValue,
   HOLE,
   is,
+  joinTexts,
   optionsOf,
   plainText,
   stepsOf,
@@ -16,6 +17,7 @@ import {
 import type { Framework } from '../framework';
 import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
 import { callNamed, firstCallOf, option, textsIn } from '../shared/values';
+import { hookRequest, wretchRequest } from './hooks';
 import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
@@ -23,6 +25,7 @@ import { REQUEST_VERB } from './wrappers';
 const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch)\(\))$/;
 const CLIENT_PACKAGES =
   /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
+const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
 const MAKES_CLIENT = /^(create|extend|createClient|createFetch)$/;
 const BASE_OPTIONS = ['baseURL', 'baseUrl', 'prefixUrl', 'prefix'];
 
@@ -37,6 +40,12 @@ export const javascriptClients: Framework = {
     const [base = ''] = call.count > 1 ? textsOf(call.at(1)) : [];
     const origin = /^https?:\/\/[^/]*/.exec(base)?.[0] ?? (base && HOLE);
     return choice(textsOf(call.at(0)).map((path) => joinUrl(path.startsWith('/') ? origin : base, path)));
+  },
+
+  libraryResult(call, { package: name, path }) {
+    if (/^(url-join |ufo joinURL)$/.test(`${name} ${path}`)) return choice(joinTexts(call.args, '/'));
+    if (name === 'ufo' && path === 'withQuery') return call.at(0);
+    return name === 'query-string' && path === 'stringifyUrl' ? option(call.evaluator, call.at(0), 'url') : undefined;
   },
 
   onFile(tracer) {
@@ -63,6 +72,8 @@ export const javascriptClients: Framework = {
 
 function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request | undefined {
   const { name = '', path } = callee;
+  const ofHook = hookRequest(call, callee);
+  if (ofHook) return ofHook;
   if (isJquery(callee)) return jqueryRequest(call, name);
   if (callee.package === '') {
     if (path === 'WebSocket') return { url: call.at(0), method: 'WS' };
@@ -79,7 +90,8 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   // vue-axios and vue-resource put their client on `Vue`, and its base URL is set elsewhere.
   if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
-  if (callee.package === 'swr') return swrRequest(call, callee);
+  if (callee.package === 'wretch') return wretchRequest(callee);
+  if (STREAMS.test(`${callee.package} ${path}`)) return withOptions(call, undefined);
   if (callee.package === 'openapi-react-query') return openApiHookRequest(call, callee, tracer);
   if (callee.package === '@oazapfts/runtime') return oazapftsRequest(call, callee, tracer);
   if (!CLIENT_PACKAGES.test(callee.package) || MAKES_CLIENT.test(name)) return undefined;
@@ -90,7 +102,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
     (step) =>
       !step.parameter &&
       (step.name === undefined ||
-        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$)/.test(step.name) ||
+        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$|ofetch$|\$fetch$)/.test(step.name) ||
         MAKES_CLIENT.test(step.name)),
   );
   const makesClient = path === '' && /^(openapi-fetch|fetch-retry)$/.test(callee.package);
@@ -114,18 +126,6 @@ function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Req
   // The generator writes every method but GET, after the caller's own options.
   const method = plainText(option(call.evaluator, options, 'method'));
   return { url: call.at(0), method, base: baseOf(sender, tracer) };
-}
-
-/** A key is a URL, a list that begins with one, or a function that gives either. A mutation's fetcher picks the method. */
-function swrRequest(call: Call, { path, module }: ExternalValue): Request | undefined {
-  if (!/^(useSWR\w*)?$/.test(path) || module === 'swr/subscription') return undefined;
-  const key = is(call.at(0), 'function') ? callBack(call, call.at(0), [UNKNOWN, UNKNOWN]) : (call.at(0) ?? null);
-  const url = choice(optionsOf(key).map((it) => (is(it, 'array') ? (it.items[0] ?? null) : it)));
-  // A fetcher that takes no key makes its own request, and the key only names the answer.
-  const fetcher = call.at(1);
-  if (is(fetcher, 'function') && fetcher.file.scope(fetcher.scope).parameters.length === 0) return undefined;
-  const isUrl = textsIn(url).some((it) => it.includes('/'));
-  return { url, method: module === 'swr/mutation' ? UNKNOWN : undefined, isOptional: !isUrl && call.count > 1 };
 }
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */

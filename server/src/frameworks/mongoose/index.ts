@@ -1,4 +1,14 @@
-import { type Call, definitionOf, itemsOf, plainText, stepsOf, type Tracer, type Value } from '../api';
+import {
+  type Call,
+  definitionOf,
+  type ExternalValue,
+  is,
+  itemsOf,
+  plainText,
+  stepsOf,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -87,8 +97,26 @@ function usesOf(call: Call): Use[] {
   return refs.map((ref) => ({ ref, access: READS.has(name) ? 'reads' : 'writes' }));
 }
 
-/** A model itself, not its documents. */
+/** A function that the schema gives its documents or its model, with that as its `this`. */
+function schemaMethod(object: ExternalValue, name: string): Value | undefined {
+  if (!MONGOOSE.test(object.package) || READS.has(name) || WRITES.has(name)) return undefined;
+  const [schema] = externalsOf(
+    stepsOf(object)
+      .find(({ call }) => call?.name === 'model')
+      ?.call?.at(1),
+  );
+  for (const group of schema ? ['methods', 'statics'] : []) {
+    const all = schema?.added?.get(group) ?? option(schema?.call?.at(1), group);
+    const method = schema?.added?.get(`${group}.${name}`) ?? option(all, name);
+    if (is(method, 'function')) return { ...method, self: object };
+  }
+  return undefined;
+}
+
+/** A model itself, not its documents; or what a schema's own method is called on. */
 function handed(call: Call): Ref[] {
+  const self = is(call.callee, 'function') ? call.callee.self : undefined;
+  if (is(self, 'external')) return modelsBehind(self);
   return call.args.filter((arg) => externalsOf(arg).some((it) => it.call?.name === 'model')).flatMap(modelsBehind);
 }
 
@@ -98,6 +126,7 @@ export const mongoose: Framework = {
   name: 'mongoose',
   language: 'javascript',
   packages: [MONGOOSE],
+  libraryMember: ({ object }, name) => schemaMethod(object, name),
   follows: queries.follows,
   onCall(call, tracer) {
     readModelCall(call, tracer);

@@ -16,5 +16,5 @@ function contextValue(call: Call): Value | undefined {
   const context = call.at(0);
   if (!is(context, 'external') || !context.call) return undefined;
   const value = known(context.call.typeArgs[0] ?? context.call.at(0) ?? UNKNOWN);
-  return is(value, 'instance') || is(value, 'object') ? value : undefined;
+  return is(value, 'instance') || is(value, 'object') || is(value, 'external') ? value : undefined;
 }

@@ -12,6 +12,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
@@ -20,7 +21,7 @@ import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
-import { defaultTableOf } from './findings';
+import { defaultTableOf, sequelizeRef } from './findings';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
@@ -62,9 +63,17 @@ function included(options: Value | undefined, depth = 0): Use[] {
   });
 }
 
+/** `order.createLine()` is named for the model, unless its association has an alias. */
+function createdByAssociation(call: Call): Use[] {
+  const [, model] = /^create([A-Z]\w*)$/.exec(call.name ?? '') ?? [];
+  if (model === undefined || !subjectOf(call)) return [];
+  const spellings = [model, model.charAt(0).toLowerCase() + model.slice(1)];
+  return spellings.map((it) => ({ ref: sequelizeRef(it), access: 'writes', certainty: 'inferred' }));
+}
+
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
-  if (!READS.has(name) && !WRITES.has(name)) return [];
+  if (!READS.has(name) && !WRITES.has(name)) return createdByAssociation(call);
   const access = READS.has(name) ? 'reads' : 'writes';
   const known = subjectOf(call);
   const [first = call] = chainOf(call);
@@ -117,6 +126,10 @@ export const sequelize: Framework = {
   onCall(call, tracer) {
     readModelCall(call, tracer);
     queries.onCall(call, tracer);
+    const changesAssociation =
+      call.depth === 0 &&
+      /^((add|remove|set)[A-Z]|\$(add|remove|set|create)$)(?!ataValue|ook|cope)/.test(call.name ?? '');
+    if (changesAssociation && subjectOf(call)) addGap(tracer, call, { kind: 'row' });
   },
   resultOf,
 };

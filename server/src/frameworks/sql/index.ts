@@ -8,10 +8,11 @@ import { bareName, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { emitSteps } from '../shared/tables/migrations/steps';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { option } from '../shared/tables/reading/values';
+import { externalsOf, option } from '../shared/tables/reading/values';
 
 const RUNS_SQL =
   /query|sql|raw|exec|prepare|^(text|literal|run|all|get|one|many|any|none|unsafe|command|fetch(row|val|_one|_all)?)$/i;
+const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
 const ONLY_SHOWS = /log|debug|trace|info|warn|error|exception|print|^(t|describe|it|test|push|append|join|replace)$/i;
 /** In one letter case, as no sentence is. */
 const BEGINS_STATEMENT = /^[\s(]*(select|insert|update|delete|with|SELECT|INSERT|UPDATE|DELETE|WITH)\s/;
@@ -40,7 +41,16 @@ function sqlOf(call: Call): string[] {
     .map((text) => fillHoles(text, () => UNKNOWN_NAME));
 }
 
-function usesOf(call: Call): Use[] {
+/** The call that prepared the statement which `call` runs, if that was made elsewhere, such as at the top of the file. */
+function preparationOf(call: Call): Call | undefined {
+  if (!RUNS_STATEMENT.test(call.name ?? '')) return undefined;
+  const made = externalsOf(call.receiver)[0]?.call;
+  const isElsewhere = made?.file !== call.file || made.facts.scope !== call.facts.scope;
+  return isElsewhere && /^(prepare|query)$/.test(made?.name ?? '') ? made : undefined;
+}
+
+function usesOf(runner: Call): Use[] {
+  const call = preparationOf(runner) ?? runner;
   const certainty = RUNS_SQL.test(call.name ?? '') ? undefined : 'inferred';
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
   return statements.flatMap((text) =>
@@ -69,7 +79,7 @@ export const sql: Framework = {
   name: 'sql',
   language: 'any',
   onCall(call, tracer) {
-    if (call.depth > 0 || call.facts.args.length === 0) return;
+    if (call.depth > 0 || (call.facts.args.length === 0 && !preparationOf(call))) return;
     queries.onCall(call, tracer);
     const statements = sqlOf(call);
     const isUnsettled = statements.some(hasUnknownTable) && !isDrizzleTag(call);

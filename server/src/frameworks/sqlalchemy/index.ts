@@ -13,6 +13,7 @@ import {
   objectOf as objectWith,
   plainText,
   type Tracer,
+  UNKNOWN,
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
@@ -27,6 +28,7 @@ import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
+import { relatedRows } from './relationships';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
@@ -55,6 +57,11 @@ function refOf(model: ClassValue | string): Ref {
   return typeof model === 'string' ? tableRef(model) : classId(model);
 }
 
+/** The library's own, since a dialect's `insert` is often imported under another. */
+function nameOf({ callee, name = '' }: Call): string {
+  return is(callee, 'external') && SQLALCHEMY.test(callee.package) ? (callee.name ?? name) : name;
+}
+
 function isSession(call: Call): boolean {
   if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
   const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
@@ -65,7 +72,7 @@ function isSession(call: Call): boolean {
 /** `User` of `User.query.filter()`, and `users` of `users.insert()`. */
 function chainSubject(first: Call): (ClassValue | string)[] {
   const holder = objectOf(first.facts.callee);
-  if (lastNameOf(first, holder) === 'query') return modelsIn(first, objectOf(holder));
+  if (/^(query|__table__)$/.test(lastNameOf(first, holder) ?? '')) return modelsIn(first, objectOf(holder));
   return tableCall(first.receiver) ? modelsIn(first, holder) : [];
 }
 
@@ -74,9 +81,9 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   if (changed.length > 0) return changed;
   if (!endsChain(call, tracer) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
   const chain = chainOf(call);
-  const changes = chain.some(({ name = '' }) => CHANGES.has(name));
+  const changes = chain.some((link) => CHANGES.has(nameOf(link)));
   const named = chain.flatMap((link, at): [ClassValue | string, Access][] => {
-    const name = link.name ?? '';
+    const name = nameOf(link);
     const models =
       (SELECTS.has(name) || CHANGES.has(name)) && isSession(link)
         ? link.facts.args.flatMap((arg) => modelsIn(link, arg))
@@ -103,6 +110,7 @@ function resultOf(call: Call): Value | undefined {
     const options = [call.argument('model_class') ?? null, externalMember(db, 'Model')];
     return { ...db, added: objectWith([['Model', { kind: 'choice', options }]]) };
   }
+  if (/^(aliased|with_polymorphic)$/.test(name) && is(call.at(0), 'class')) return call.at(0);
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
@@ -116,7 +124,11 @@ function rowOf(call: Call): Value | undefined {
     const statement = /^(exec|execute|scalars?)$/.test(link.name ?? '') ? externalsOf(link.at(0))[0]?.call : undefined;
     return statement ? chainOf(statement) : [link];
   });
-  const selected = links.filter((link) => /^(select|query|get\w*)$/.test(link.name ?? '')).map((link) => link.at(0));
+  const selecting = links.filter((link) => /^(select|query|get\w*)$/.test(link.name ?? ''));
+  const several = selecting.find((link) => !link.name?.startsWith('get') && link.count > 1);
+  if (several && !chainOf(call).some(({ name }) => name?.startsWith('scalar')))
+    return arrayOf(several.args.map((it) => (is(it, 'class') ? instanceOf(it) : UNKNOWN)));
+  const selected = selecting.map((link) => link.at(0));
   const model = [...selected, ...chainSubject(links[0] ?? call)].find((it) => is(it, 'class'));
   return model && instanceOf(model);
 }
@@ -139,6 +151,10 @@ export const sqlalchemy: Framework = {
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
   libraryItem: ({ call }) => (call && call.name !== 'execute' && isSession(call) ? rowOf(call) : undefined),
+  inheritedMember: ({ evaluator, instance, declared }, name) =>
+    SQLALCHEMY.test(declared.package) && tableOf(evaluator, instance.class) !== undefined
+      ? relatedRows(evaluator, instance, name)
+      : undefined,
   follows: queries.follows,
   onFile(tracer) {
     readChangedRows(tracer);

@@ -1,7 +1,22 @@
-import { type Call, type ClassValue, type Evaluator, is, plainText, type Tracer } from '../api';
+import {
+  arrayOf,
+  type Call,
+  type ClassValue,
+  declaredMember,
+  type Evaluator,
+  instanceOf,
+  type InstanceValue,
+  is,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
 import { type Ref, type RelationFinding, tableRef } from '../shared/tables/findings';
 import { classId, type Field } from '../shared/tables/reading/classes';
+import { fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
 import { madeBy, tableCall } from './mapping';
+
+const RELATIONSHIP = /^[Rr]elationship$/;
 
 /** How a relationship names a class in text, before it is defined. */
 export function registeredName(className: string): Ref {
@@ -10,7 +25,7 @@ export function registeredName(className: string): Ref {
 
 export function relationshipOf(evaluator: Evaluator, { member, layer }: Field): Call | undefined {
   return member.kind === 'field'
-    ? madeBy(evaluator.evaluate(member.value ?? null, layer.frame), /^[Rr]elationship$/)
+    ? madeBy(evaluator.evaluate(member.value ?? null, layer.frame), RELATIONSHIP)
     : undefined;
 }
 
@@ -29,6 +44,31 @@ export function readRelationship(tracer: Tracer, owner: ClassValue, field: Field
     join: joinTableOf(call),
     cascades: deletesWithOwner || call.argument('cascade_delete') === true || undefined,
   });
+}
+
+/** What a row's relationship without a declared type holds, also where another model's `backref` makes it. */
+export function relatedRows(evaluator: Evaluator, row: InstanceValue, name: string): Value | undefined {
+  const field = declaredMember(evaluator, row, name);
+  const call = field && relationshipOf(evaluator, field);
+  const given = call?.argument('argument', 0);
+  const written = plainText(given)?.split('.').at(-1);
+  const named = field && written ? modelNamed(evaluator, field.layer.class.file, written) : undefined;
+  const model = field ? (is(given, 'class') ? given : named) : withBackref(evaluator, row.class, name);
+  if (!model || call?.argument('lazy') === 'dynamic') return undefined;
+  const isOne =
+    call?.argument('uselist') === false ||
+    declaredMember(evaluator, row, `${name}_id`) !== undefined ||
+    !name.endsWith('s');
+  return isOne ? instanceOf(model) : arrayOf([], instanceOf(model));
+}
+
+function withBackref(evaluator: Evaluator, model: ClassValue, name: string): ClassValue | undefined {
+  if (/^(_|query$|metadata$)/.test(name)) return undefined;
+  const found = fieldCalls(evaluator, RELATIONSHIP).find(
+    ({ facts: { args, keywords } }) =>
+      args[0] === model.facts.name && keywords?.some(([key, value]) => key === 'backref' && value === name),
+  );
+  return found?.owner();
 }
 
 /** The first argument, or else the class in `Mapped[list["Loan"]]`. */

@@ -1,4 +1,16 @@
-import { type Call, itemsOf, plainText, stepsOf, type Value } from '../api';
+import {
+  arrayOf,
+  type Call,
+  type ClassValue,
+  externalStep,
+  type ExternalValue,
+  instanceOf,
+  is,
+  itemsOf,
+  plainText,
+  stepsOf,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -15,26 +27,64 @@ const READS =
 const WRITES = words(
   'save insert update upsert delete remove softDelete softRemove restore recover increment decrement clear',
 );
+const ONE_ROW = /^(findOne\w*|getOne\w*|preload)$/;
+const ROWS = /^(find|findBy|findByIds|getMany)$/;
 const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
 
-function entitiesIn(call: Call, value: Value | undefined): Ref[] {
-  const classes = [value, ...itemsOf(value)].flatMap(classesOf);
-  return classes.filter((it) => isEntity(call.evaluator, it)).map(classId);
+/** An entity's class, or the name that the code gives for it. */
+type Subject = ClassValue | string;
+
+function entitiesIn(call: Call, value: Value | undefined): ClassValue[] {
+  return [value, ...itemsOf(value)].flatMap(classesOf).filter((it) => isEntity(call.evaluator, it));
+}
+
+function refsOf(subject: Subject): Ref[] {
+  return typeof subject === 'string' ? [`typeorm:${subject}`, tableRef(subject)] : [classId(subject)];
 }
 
 /** The entity that a repository, a manager's call, a query builder or an active record is about. */
-function subjectsOf(call: Call, chain: Call[]): Ref[] {
+function subjectsOf(call: Call, chain: Call[]): Subject[] {
   for (const link of chain.toReversed()) {
     if (link !== call && !NAMES_ENTITY.test(link.name ?? '')) continue;
     const named = /^(get\w*Repository|from|into)$/.test(link.name ?? '') ? plainText(link.at(0)) : undefined;
-    const refs = named ? [`typeorm:${named}`, tableRef(named)] : entitiesIn(link, link.at(0));
-    if (refs.length > 0) return refs;
+    const subjects = named ? [named] : entitiesIn(link, link.at(0));
+    if (subjects.length > 0) return subjects;
   }
   const steps = externalsOf(call.callee).flatMap(stepsOf);
   const typed = steps.flatMap((step) => [step.typeArgs?.[0], step.heir]);
   return [...typed, ...chain.map((link) => injectedWith(link, 'InjectRepository'))].flatMap((it) =>
     entitiesIn(call, it),
   );
+}
+
+function isOfLibrary(call: Call): boolean {
+  return externalsOf(call.callee).some((it) => /typeorm/.test(it.package));
+}
+
+/** The rows that a query gives, and the methods that `repository.extend({…})` adds. */
+function libraryResult(call: Call, callee: ExternalValue): Value | undefined {
+  const name = call.name ?? '';
+  const methods = name === 'extend' ? call.at(0) : undefined;
+  if (is(methods, 'object') && isOfLibrary(call)) {
+    const repository = externalStep(callee, '()', { call });
+    const get = (member: string): Value | undefined => {
+      const method = methods.get(member);
+      return is(method, 'function') ? { ...method, self: repository } : undefined;
+    };
+    return { ...repository, added: { ...methods, get } };
+  }
+  if ((!ONE_ROW.test(name) && !ROWS.test(name)) || !isOfLibrary(call)) return undefined;
+  const [entity] = subjectsOf(call, chainOf(call));
+  if (entity === undefined || typeof entity === 'string') return undefined;
+  return ROWS.test(name) ? arrayOf([], instanceOf(entity)) : instanceOf(entity);
+}
+
+/** A method that `extend` added is followed, so that its `this` is the repository. */
+function handed(call: Call): Ref[] {
+  const self = is(call.callee, 'function') ? call.callee.self : undefined;
+  const extension = is(self, 'external') && self.call?.name === 'extend' ? self.call : undefined;
+  if (extension) return subjectsOf(extension, chainOf(extension)).flatMap(refsOf);
+  return handedClasses(call, (it) => isEntity(call.evaluator, it));
 }
 
 /** `relations: ['a.b']` or `relations: { a: { b: true } }`. */
@@ -50,7 +100,7 @@ function relationPaths(relations: Value | undefined, depth = 0): string[][] {
 }
 
 function joined(ref: Ref, link: Call): Use[] {
-  const entities = entitiesIn(link, link.at(0)).map((other): Use => ({ ref: other, access: 'reads' }));
+  const entities = entitiesIn(link, link.at(0)).map((other): Use => ({ ref: classId(other), access: 'reads' }));
   const property = plainText(link.at(0))?.split('.')[1];
   return property ? [{ ref, access: 'reads', via: [property] }] : entities;
 }
@@ -59,7 +109,7 @@ function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   const isJoin = /^(left|inner)Join/.test(name);
   if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
-  const isTypeOrm = externalsOf(call.callee).some((it) => /typeorm/.test(it.package));
+  const isTypeOrm = isOfLibrary(call);
   const chain = chainOf(call);
   const isOnRepository = chain.some((link) => link !== call && /^get\w*Repository$/.test(link.name ?? ''));
   if (!isTypeOrm && !isOpaque(call) && !(isOnRepository && externalsOf(call.callee).length > 0)) return [];
@@ -68,23 +118,26 @@ function usesOf(call: Call): Use[] {
   if (isBuilder && WRITES.has(name)) return [];
   const writes = isBuilder ? name === 'execute' && chain.some((link) => WRITES.has(link.name ?? '')) : WRITES.has(name);
   const certainty = isTypeOrm ? undefined : 'inferred';
-  return subjectsOf(call, chain).flatMap((ref): Use[] => {
-    if (isJoin) return joined(ref, call);
-    const paths = call.args.flatMap((arg) => relationPaths(option(arg, 'relations')));
-    return [
-      { ref, access: writes ? 'writes' : 'reads', certainty },
-      ...paths.map((via): Use => ({ ref, access: 'reads', via, certainty })),
-    ];
-  });
+  return subjectsOf(call, chain)
+    .flatMap(refsOf)
+    .flatMap((ref): Use[] => {
+      if (isJoin) return joined(ref, call);
+      const paths = call.args.flatMap((arg) => relationPaths(option(arg, 'relations')));
+      return [
+        { ref, access: writes ? 'writes' : 'reads', certainty },
+        ...paths.map((via): Use => ({ ref, access: 'reads', via, certainty })),
+      ];
+    });
 }
 
-const queries = queryObserver({ usesOf, handed: (call) => handedClasses(call, (it) => isEntity(call.evaluator, it)) });
+const queries = queryObserver({ usesOf, handed });
 
 export const typeorm: Framework = {
   name: 'typeorm',
   language: 'javascript',
   packages: [/typeorm/],
   follows: queries.follows,
+  libraryResult,
   onClass: readEntity,
   onCall(call, tracer) {
     queries.onCall(call, tracer);

@@ -15,9 +15,9 @@ export const navigation: Framework = {
   language: 'javascript',
 
   onElement(element, tracer) {
-    for (const name of ['to', 'href', 'routerLink']) {
+    for (const name of ['to', 'href', 'routerLink', 'src']) {
       const target = attribute(element, name);
-      if (target !== undefined && tagOf(element) !== 'link') addLink(tracer, element, joined(target));
+      if (target !== undefined && !/^(link|script)$/.test(tagOf(element))) addLink(tracer, element, joined(target));
     }
     for (const method of HTMX_METHODS) {
       const url = attribute(element, `hx-${method}`);
@@ -35,7 +35,11 @@ export const navigation: Framework = {
 };
 
 function navigates({ path, module }: ExternalValue): boolean {
-  return NAVIGATES.test(path) || (module === 'next/router' && /^(push|replace)$/.test(path));
+  return (
+    NAVIGATES.test(path) ||
+    (module === '' && path === 'open') ||
+    (module === 'next/router' && /^(push|replace)$/.test(path))
+  );
 }
 
 /** SvelteKit's `redirect` takes a status first. */

@@ -1,6 +1,6 @@
 import type { Call } from './call';
 import { argumentList } from './frame';
-import { indexOf, isEnvironment, isMap, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
+import { indexOf, isEnvironment, isMap, itemInLoop, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
 import { testPattern, textMethod } from './text-methods';
 import {
@@ -30,6 +30,10 @@ export function builtInResult(call: Call): Value | undefined {
 }
 
 function methodResult(receiver: Value, name: string, call: Call): Value | undefined {
+  // Python's comprehensions read as `map`, whatever they go through.
+  const isComprehension = name === 'map' && call.file.semantics.hasDictionaries;
+  if (isComprehension && !is(receiver, 'array') && is(call.at(0), 'function'))
+    return arrayOf([], callBack(call, call.at(0), [itemInLoop(call.evaluator, receiver)], '#'));
   if (is(receiver, 'external')) return externalMethod(receiver, name, call);
   if (is(known(call.callee), 'function')) return undefined;
   if (name === 'then') return callBack(call, call.at(0), [receiver]);
@@ -135,10 +139,17 @@ export function environmentResult(call: Call): Value {
 
 function externalMethod(receiver: ExternalValue, name: string, call: Call): Value | undefined {
   if (name === 'get' && isEnvironment(receiver)) return environmentResult(call);
+  if (name === 'bind' && call.count === 1 && !call.file.semantics.hasDictionaries && isMethodOf(receiver, call.at(0)))
+    return receiver;
   if (receiver.package !== '') return undefined;
   const [key = UNKNOWN, value = UNKNOWN] = /(Map|Set)(<>|\(\))$/.test(receiver.path) ? typeArgumentsOf(receiver) : [];
   if (!isMap(receiver)) return name === 'values' && key !== UNKNOWN ? arrayOf([], key) : undefined;
   if (name === 'get') return value;
   if (name === 'entries') return arrayOf([], arrayOf([key, value]));
   return name === 'values' || name === 'keys' ? arrayOf([], name === 'keys' ? key : value) : undefined;
+}
+
+/** `client.get.bind(client)`. A library's own `bind` is given something else. */
+function isMethodOf({ parent }: ExternalValue, holder: Value | undefined): boolean {
+  return is(holder, 'external') && parent?.path === holder.path && parent.package === holder.package;
 }

@@ -151,8 +151,14 @@ function otherBases(evaluator: Evaluator, instance: InstanceValue): Value[] {
 
 export function instanceMember(evaluator: Evaluator, instance: InstanceValue, name: string): Value | undefined {
   const { members } = ancestryOf(evaluator, instance);
-  if (!members.has(name)) members.set(name, UNKNOWN).set(name, findMember(evaluator, instance, name));
-  return members.get(name);
+  if (members.has(name)) return members.get(name);
+  members.set(name, UNKNOWN);
+  const declared = findMember(evaluator, instance, name);
+  const told = is(declared, 'external')
+    ? evaluator.libraries.inheritedMember({ evaluator, instance, declared }, name)
+    : undefined;
+  members.set(name, told ?? declared);
+  return told ?? declared;
 }
 
 export function classMember(evaluator: Evaluator, value: ClassValue, name: string): Value | undefined {

@@ -2,7 +2,7 @@ import type { CodeFile } from '../code-file';
 import type { Call } from './call';
 import type { Evaluator } from './evaluator';
 import type { Frame } from './frame';
-import type { ExternalValue, Value } from './values';
+import type { ExternalValue, InstanceValue, Value } from './values';
 
 /** What a framework can tell the evaluator. Undefined leaves a question to the next one. */
 export interface LibraryKnowledge {
@@ -16,6 +16,11 @@ export interface LibraryKnowledge {
   parameterValue?: (use: { evaluator: Evaluator; frame: Frame }, index: number) => Value | undefined;
   /** What a member of a package's value is, where the project put something there. */
   libraryMember?: (use: { evaluator: Evaluator; object: ExternalValue }, name: string) => Value | undefined;
+  /** What a member of one of the project's objects is, where a package declares it or is inherited from: a row's relation. */
+  inheritedMember?: (
+    use: { evaluator: Evaluator; instance: InstanceValue; declared: ExternalValue },
+    name: string,
+  ) => Value | undefined;
   /** What a loop over a package's value goes through, such as the rows of a query. */
   libraryItem?: (collection: ExternalValue) => Value | undefined;
   /** Whether a package's value stands for an object of the project's, so that a call on it counts as unresolved. */
@@ -29,12 +34,14 @@ export function combine(all: readonly LibraryKnowledge[]): Required<LibraryKnowl
   const globals = all.flatMap(({ globalValue }) => globalValue ?? []);
   const parameters = all.flatMap(({ parameterValue }) => parameterValue ?? []);
   const members = all.flatMap(({ libraryMember }) => libraryMember ?? []);
+  const inherited = all.flatMap(({ inheritedMember }) => inheritedMember ?? []);
   const items = all.flatMap(({ libraryItem }) => libraryItem ?? []);
   return {
     libraryItem: (collection) => firstAnswer(items, collection, undefined),
     globalValue: (use, name) => firstAnswer(globals, use, name),
     parameterValue: (use, index) => firstAnswer(parameters, use, index),
     libraryMember: (use, name) => firstAnswer(members, use, name),
+    inheritedMember: (use, name) => firstAnswer(inherited, use, name),
     resultOf: (call) => firstAnswer(results, call, undefined),
     libraryResult: (call, callee) => (callee.package === '' ? undefined : firstAnswer(libraryResults, call, callee)),
     isProxy: (value) => all.some(({ isProxy }) => isProxy?.(value)),

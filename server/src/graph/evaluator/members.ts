@@ -117,6 +117,11 @@ export function itemOf(collection: Value): Value {
   });
 }
 
+/** The same for a collection that a framework may know, such as the rows of a query. */
+export function itemInLoop({ libraries }: Evaluator, collection: Value): Value {
+  return (is(collection, 'external') ? libraries.libraryItem(collection) : undefined) ?? itemOf(collection);
+}
+
 export function isMap(value: ExternalValue): boolean {
   return value.package === '' && /^(Readonly|Weak)?Map(<>|\(\))$/.test(value.path);
 }

@@ -3,7 +3,7 @@ import type { Call } from './call';
 import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import type { Arguments, Frame } from './frame';
-import { isMap, itemOf, typeArgumentsOf } from './members';
+import { isMap, itemInLoop, itemOf, typeArgumentsOf } from './members';
 import { arrayOf, externalStep, is, known, mapKnown, objectOf, UNKNOWN, type Value } from './values';
 
 /** Methods whose callback takes each item of the receiver first. */
@@ -79,10 +79,6 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
       is(call.result, 'external') && call.result.call === call ? call.result : externalStep(callee, '()', { call });
     return externalStep(called, '=>', { parameter: { argument: callback.position, index } });
   });
-}
-
-function itemInLoop({ libraries }: Evaluator, collection: Value): Value {
-  return (is(collection, 'external') ? libraries.libraryItem(collection) : undefined) ?? itemOf(collection);
 }
 
 /** For the function that `@factory(...)` returns: the function below that decorator. */

@@ -2,14 +2,15 @@ import { posix } from 'node:path';
 import { enumerate, environmentResult } from './built-ins';
 import type { Call } from './call';
 import { instanceOf } from './classes';
-import { indexOf, itemOf, keysOf, ownMember } from './members';
+import { indexOf, itemInLoop, keysOf, ownMember } from './members';
 import { joinTexts } from './text';
 import { arrayOf, choice, externalStep, type ExternalValue, is, type ObjectValue, UNKNOWN, type Value } from './values';
 
 type Rule = (call: Call) => Value | undefined;
 
 const first: Rule = (call) => call.at(0);
-const listed: Rule = (call) => (is(call.at(0), 'array') ? call.at(0) : arrayOf([], itemOf(call.at(0) ?? UNKNOWN)));
+const itemOfFirst = (call: Call): Value => itemInLoop(call.evaluator, call.at(0) ?? UNKNOWN);
+const listed: Rule = (call) => (is(call.at(0), 'array') ? call.at(0) : arrayOf([], itemOfFirst(call)));
 const joinedPath: Rule = (call) => choice(joinTexts(call.args, '/').map((path) => posix.normalize(path)));
 
 /** Functions of the runtime, by package and path. */
@@ -29,6 +30,9 @@ const RUNTIME: Record<string, Rule> = {
   ':list': (call) => (call.count ? listed(call) : arrayOf([])),
   ':tuple': listed,
   ':sorted': listed,
+  ':reversed': listed,
+  ':enumerate': (call) => arrayOf([], arrayOf([UNKNOWN, itemOfFirst(call)])),
+  ':zip': (call) => arrayOf([], arrayOf(call.args.map((it) => itemInLoop(call.evaluator, it)))),
   ':dict': (call) => call.keywords ?? call.at(0),
   ':getattr': (call) => {
     const member = indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN);

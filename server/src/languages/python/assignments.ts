@@ -36,20 +36,21 @@ function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?
     CONTEXT_OBJECT.test(walk.textOf(child(holder, 'attribute') ?? holder))
   )
     (walk.code.attached ??= []).push([name, value, walk.place.scope]);
-  const noteFieldSet = (): void => {
-    const field: Expr = { kind: 'member', object, name };
-    (walk.code.fieldsSet ??= []).push({ value: field, scope: walk.place.scope, line: walk.lineOf(target) });
-  };
+  const field: Expr = { kind: 'member', object, name };
   if (typeof object === 'object' && object?.kind === 'this') {
     const isConstructor = walk.scopeAt(object.scope).owner.endsWith('.__init__');
-    if (!isConstructor) noteFieldSet();
+    if (!isConstructor) noteFieldSet(walk, field, target);
     assignAttribute(walk, object.scope, { name, line: walk.lineOf(target), kind: 'field', value, type });
   } else if (typeof object === 'number' && value !== undefined) {
     const binding = walk.bindingAt(object);
-    if (walk.place.names.current.get(binding.name) !== object) return noteFieldSet();
+    if (walk.place.names.current.get(binding.name) !== object) return noteFieldSet(walk, field, target);
     (binding.members ??= []).push([name, value]);
     if (walk.place.names === walk.moduleNames) walk.touch(binding.name);
-  } else if (value !== undefined) noteFieldSet();
+  } else if (value !== undefined) noteFieldSet(walk, field, target);
+}
+
+function noteFieldSet(walk: Walk, field: Expr, target: Syntax): void {
+  (walk.code.fieldsSet ??= []).push({ value: field, scope: walk.place.scope, line: walk.lineOf(target) });
 }
 
 /** A name that is first assigned at the top level or in a class body is a symbol. */
@@ -103,6 +104,7 @@ export function augmentedAssignment(walk: Walk, node: Syntax): void {
   const target = child(node, 'left');
   const before = walk.expression(target);
   const added = walk.expression(child(node, 'right'), walk.textOf(target));
+  if (target?.type === 'attribute') noteFieldSet(walk, before, target);
   if (target?.type !== 'identifier') return;
   assignTo(walk, target, child(node, 'operator')?.type === '+=' ? { kind: 'template', parts: [before, added] } : null);
 }

@@ -2,11 +2,13 @@ import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
 import { assignField } from './classes';
 import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
+import { addElement } from './elements';
 import { declaredValue } from './declarations';
 import { bodyOf } from './naming';
 import { dottedName, nameOf, textOf, unwrap } from './syntax';
 import type { Walk } from './walk';
 
+const LOCATION = /^((window|document)\.location(\.href)?|location\.href)$/;
 const Kind = ts.SyntaxKind;
 
 export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
@@ -95,6 +97,8 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   if (holder === undefined || declared === undefined) {
     walk.expression(object);
     const value = walk.passedValue(node.right, { target: name });
+    // To set the location is to follow a link.
+    if (LOCATION.test(`${holder}.${name}`)) addElement(walk, 'a', [['href', value]], walk.source.endLine(target));
     // `client.defaults.baseURL = x` is kept under its dotted name.
     const [root = '', ...rest] = holder?.split('.') ?? [];
     const outer = rest.length ? walk.names.declared(root) : undefined;

@@ -16,6 +16,8 @@ const GUARD_NAME = new RegExp(
 /** Packages whose middleware is a guard, whatever it is imported as. */
 const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
+/** These throw unless a webhook was signed with the shared key. */
+const SIGNATURE_CHECK = /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
   /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
@@ -41,6 +43,7 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
   const checksPassword = value.package === 'django' && written === 'authenticate';
   const isMiddleware =
     (GUARD_MODULE.test(value.module) && !/^(sign|decode|verify)/.test(value.path)) ||
+    SIGNATURE_CHECK.test(`${value.package} ${value.path}`) ||
     (value.package === 'fastapi_users' && value.path.endsWith('.current_user()'));
   return (
     !letsThrough && !checksPassword && (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))

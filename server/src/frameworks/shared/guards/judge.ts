@@ -27,7 +27,7 @@ const MAX_DEPTH = 3;
 const MAX_CALLS_READ = 60;
 /** A handler's helper counts only under such a name. Any service may raise a refusal somewhere below it. */
 const CHECK_NAME =
-  /require|ensure|assert|check|verif|validat|guard|must|auth|session|user|permi|access|allow|^can[A-Z_]|protect|admin|owner|role|token/i;
+  /require|ensure|assert|check|verif|validat|guard|must|auth|session|user|permi|access|allow|^can[A-Z_]|protect|admin|owner|role|token|deny|^constructEvent/i;
 /** Such a function mostly catches the refusals of what it calls, and goes on without a user. */
 const LOADER_NAME =
   /^(load|create|attach|populate|set|inject|init|parse|extract|try|maybe)(Current)?_?(Session|User|Member|Context)|^(try|maybe)_|^(try|maybe)Get|or_?(none|null)$/i;

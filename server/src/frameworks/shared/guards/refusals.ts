@@ -3,6 +3,7 @@ import { isWithin, type LineRange } from '../../../model/graph';
 import type { CodeFile, FunctionValue } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
+import { absentIn } from './lenient';
 
 const REFUSING_STATUS = [401, 403];
 /** Errors, status constants and helpers that stand for a refusal. */
@@ -10,17 +11,20 @@ const REFUSAL =
   /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|failure|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
 /** What a plain error says where there is no status to give, as in a GraphQL resolver or a server action. */
 const REFUSING_MESSAGE =
-  /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
+  /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\bplease (log|sign) ?in\b|\bno (active |valid )?session\b|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
 const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
-const OTHER_REASON = /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance|demo|read-?only mode)\b/i;
+const OTHER_REASON =
+  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
 const MAY_CHECK =
   /require|ensure|assert|check|verif|decode|decrypt|guard|auth|session|user|permi|access|token|jwt|key/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MESSAGE_FIELD = /^(error|message|detail)$/;
+const GIVES_SESSION = /(^|\.)(auth|getAuth|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
 const MAX_NESTING = 3;
+const MAX_STEPS = 8;
 
 function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
   if (typeof expr === 'string') return /^(unauthori[sz]ed|unauthenticated|forbidden)$/i.test(expr);
@@ -53,7 +57,7 @@ export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: 
 }
 
 function makesError(file: CodeFile, callee: Expr): boolean {
-  return /^(\w*Error|\w*Exception|error|fail|reject)$/.test(lastName(file, callee));
+  return /^(\w*Error|\w*Exception|error|fail|reject|invariant\w*|assert)$/.test(lastName(file, callee));
 }
 
 function saysRefusal(message: Expr): boolean {
@@ -95,7 +99,33 @@ export function refusesItself(target: FunctionValue, skips?: readonly LineRange[
   const { named, owner } = file.scope(scope);
   const raises = ([binding, user]: [number, string, number]): boolean =>
     `${user}.`.startsWith(`${owner}.`) && isRaisedAsRefusal(file, bindings[binding]);
-  return scopes.some(makesRefusal) || bindings.some(setsStatus) || (named === true && uses.some(raises));
+  return (
+    scopes.some(makesRefusal) ||
+    leavesWithoutUser(target) ||
+    bindings.some(setsStatus) ||
+    (named === true && uses.some(raises))
+  );
+}
+
+/** `if (!session) return notFound()`: whatever it answers then, a caller who is not signed in gets no further. */
+function leavesWithoutUser({ file, scope }: FunctionValue): boolean {
+  const sendsAway = (value: Expr): boolean =>
+    /(^|\.)(redirect|notFound|rewrite)$/i.test(writtenName({ file }, value) ?? '');
+  return file
+    .scope(scope)
+    .returns.some(({ value, when }) => sendsAway(value) && absentIn(when).some((it) => comesFromSession(file, it, 0)));
+}
+
+function comesFromSession(file: CodeFile, expr: Expr | undefined, depth: number): boolean {
+  if (depth > MAX_STEPS) return false;
+  if (typeof expr === 'number') return comesFromSession(file, file.code.bindings[expr]?.value, depth + 1);
+  if (typeof expr !== 'object' || expr === null) return false;
+  if (expr.kind === 'call') return GIVES_SESSION.test(writtenName({ file }, expr) ?? '');
+  return (
+    expr.kind === 'member' &&
+    /^(data|user|session|id|userId)$/.test(expr.name) &&
+    comesFromSession(file, expr.object, depth + 1)
+  );
 }
 
 /** Python raises a class without calling it, and an error that was made once at the top of the file. */

@@ -10,7 +10,7 @@ export function objectOf(expr: Expr | undefined): Expr | undefined {
 }
 
 /** The last name of an expression as written: `b` in `a.b`, and `a` in `a`. */
-export function lastNameOf({ file }: Call, expr: Expr | undefined): string | undefined {
+export function lastNameOf({ file }: Pick<Call, 'file'>, expr: Expr | undefined): string | undefined {
   if (typeof expr === 'number') return file.code.bindings[expr]?.name;
   return typeof expr === 'object' && expr !== null && 'name' in expr ? expr.name : undefined;
 }

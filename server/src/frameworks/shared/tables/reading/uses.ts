@@ -70,7 +70,7 @@ function madeWith(object: Value | undefined, depth: number): Value[] {
   return [...given, ...given.flatMap((it) => madeWith(it, depth + 1))];
 }
 
-/** Model classes given to a function or to the constructor of its object, and a model whose inherited method it is. */
+/** Models and rows given to a function or to the constructor of its object, and a model whose inherited method it is. */
 export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
   const { callee } = call;
   if (!is(callee, 'function')) return [];
@@ -84,5 +84,10 @@ export function handedClasses(call: Call, isModel: (value: ClassValue) => boolea
   const heirs = classesOf(receiver).filter(
     ({ file, facts }) => file !== callee.file || !owner.startsWith(`${facts.symbol}.`),
   );
-  return [...given, ...heirs].filter(isModel).map(classId);
+  // With a declared type, the function's own queries are already told.
+  const { parameters } = callee.file.scope(callee.scope);
+  const rows = call.args.flatMap((it, at) =>
+    is(it, 'instance') && parameters[at]?.type === undefined ? it.class : [],
+  );
+  return [...given, ...heirs, ...rows].filter(isModel).map(classId);
 }
