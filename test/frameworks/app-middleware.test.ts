@@ -48,8 +48,8 @@ describe("a whole application's middleware", () => {
       assert.deepEqual([items, complete], [[], true]);
     });
 
-    it(`is a blind spot in ${name} where it picks paths itself`, async () => {
-      const { items, blindSpots } = await unguarded(files((request) => `${request}.url.pathname === '/admin'`));
+    it(`is a blind spot in ${name} where it picks paths by a pattern`, async () => {
+      const { items, blindSpots } = await unguarded(files((request) => `/admin|staff/.test(${request}.url.pathname)`));
       assert.equal(items.length, 1);
       assert.match(blindSpots[0].message, /picks the paths/);
     });

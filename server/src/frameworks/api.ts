@@ -12,7 +12,7 @@ export {
   layersOf,
   memberValue,
 } from '../graph/evaluator/classes';
-export { isUnsetVariable } from '../graph/evaluator/conditions';
+export { isUnsetVariable, truthOf } from '../graph/evaluator/conditions';
 export type { Evaluator } from '../graph/evaluator/evaluator';
 export { argumentList, type Frame } from '../graph/evaluator/frame';
 export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';

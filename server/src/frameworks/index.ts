@@ -2,6 +2,7 @@ import { alembic } from './alembic';
 import { angular } from './angular';
 import { astro } from './astro';
 import { bullmq } from './bullmq';
+import { bun } from './bun';
 import { bundlers } from './bundlers';
 import { computedCalls } from './computed-calls';
 import { django } from './django';
@@ -47,6 +48,7 @@ import { stores } from './stores';
 import { strayRoutes } from './stray-routes';
 import { supabase } from './supabase';
 import { sveltekit } from './sveltekit';
+import { tanstackStart } from './tanstack-start';
 import { templateFunctions } from './template-functions';
 import { testClients } from './test-clients';
 import { tornado } from './tornado';
@@ -69,6 +71,8 @@ export const FRAMEWORKS: readonly Framework[] = [
   sveltekit,
   astro,
   remix,
+  tanstackStart,
+  bun,
   trpc,
   websockets,
   fastapi,

@@ -30,6 +30,8 @@ export interface CodeFacts {
   fieldsSet?: ReferenceFact[];
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
   catches?: [tried: number, start: number, end: number][];
+  /** The calls of each `try` whose handler at most logs what was thrown. */
+  swallowed?: [start: number, end: number][];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /**
@@ -182,6 +184,8 @@ export interface CallFact {
   scope: number;
   /** Where the callee's last name stands. */
   line: number;
+  /** Only in middleware: the condition under which it is reached, and how many of its function's returns come first. */
+  reach?: { when?: Expr; returnsBefore: number };
   /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */
   owner?: string;
 }

@@ -69,7 +69,8 @@ function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, d
     if (!call || depth > MAX_NESTING) return [];
     const own = guardsWritten(tracer, call.facts.args.slice(0, 1), call.frame);
     const target = known(call.at(0) ?? null);
-    const nested = is(target, 'function') ? guardsOfParameters(tracer, target, depth + 1) : [];
+    const code = is(target, 'instance') ? tracer.evaluator.ownMember(target, '__call__') : target;
+    const nested = is(code, 'function') ? guardsOfParameters(tracer, code, depth + 1) : [];
     const args = plainTextsIn(call.argument('scopes'));
     const scopes: Guard[] = args.length > 0 ? [{ name: 'scopes', args, isUnlisted: true }] : [];
     return [...own, ...underOneName(own.length === 0 ? namesIn(target)[0] : undefined, nested), ...scopes];

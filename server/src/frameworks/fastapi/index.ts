@@ -18,7 +18,7 @@ import {
   type RouterLibrary,
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
-import { textsIn } from '../shared/values';
+import { callNamed, flattened, textsIn } from '../shared/values';
 import { dependenciesOfCall, guardsOfParameters, injectedValue, parameterDependencies } from './dependencies';
 
 const LIBRARY: RouterLibrary = {
@@ -63,6 +63,7 @@ export const fastapi: Framework = {
   },
   onCall(call, tracer) {
     const { name = '' } = call;
+    if (LIBRARY.applications.test(name) || LIBRARY.routers.test(name)) readListedRoutes(call, tracer);
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'mount') {
@@ -74,6 +75,27 @@ export const fastapi: Framework = {
     } else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
   },
 };
+
+/** Starlette's `routes=[Route(…), Mount(…)]`. */
+function readListedRoutes(creation: Call, tracer: Tracer): void {
+  const routes = keyword(creation, 'routes');
+  for (const router of routes === undefined ? [] : pythonRoutersOf(LIBRARY, creation.result, tracer))
+    addListed(router, routes, tracer);
+}
+
+function addListed(router: Router, routes: Value | undefined, tracer: Tracer): void {
+  for (const route of flattened(routes)) {
+    const call = callNamed(route, 'Route', 'WebSocketRoute', 'Mount');
+    if (!call) continue;
+    if (call.name !== 'Mount') {
+      addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
+      continue;
+    }
+    include(call, router, pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer), keyword(call, 'path', 0), tracer);
+    for (const prefix of pathsOf(call))
+      addListed({ ...router, base: `${router.base}/${prefix}` }, keyword(call, 'routes'), tracer);
+  }
+}
 
 function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);

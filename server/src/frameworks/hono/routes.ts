@@ -1,5 +1,5 @@
 import type { NodeId } from '../../model/ids';
-import { type Call, is, known, type Tracer, type Value } from '../api';
+import { arrayOf, type Call, is, known, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfArguments } from '../shared/guards/layers';
 import { handlerAt, handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
@@ -16,6 +16,8 @@ export const honoRoutes: Framework = {
   name: 'hono',
   language: 'javascript',
   packages: ['hono', '@hono/zod-openapi'],
+
+  libraryResult: (call, { name }) => (name === 'createHandlers' ? arrayOf(call.args) : undefined),
 
   onCall(call, tracer) {
     if (!METHODS.has(call.name ?? '')) return;

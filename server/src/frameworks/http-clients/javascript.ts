@@ -22,7 +22,8 @@ import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
 
-const GLOBAL_SENDERS = /^(fetch|\$fetch|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch)\(\))$/;
+const GLOBAL_SENDERS =
+  /^(fetch|\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch)\(\))$/;
 const CLIENT_PACKAGES =
   /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
 const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
@@ -130,8 +131,9 @@ function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Req
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */
 function withOptions(call: Call, base: Value | undefined): Request {
-  // Nuxt's `useFetch` also takes a function that gives the URL.
-  const first = is(call.at(0), 'function') ? callBack(call, call.at(0), []) : call.at(0);
+  // Nuxt's `useFetch` also takes a function that gives the URL, or a computed value.
+  const given = callNamed(call.at(0), 'computed')?.at(0) ?? call.at(0);
+  const first = is(given, 'function') ? callBack(call, given, []) : given;
   if (is(first, 'external') && first.path === 'Request()' && first.call) return withOptions(first.call, base);
   const options = is(first, 'object') ? first : call.at(1);
   const field = (name: string): Value | undefined => option(call.evaluator, options, name);

@@ -14,6 +14,7 @@ import {
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { flattened, option, textsIn } from '../shared/values';
 import { type NestApplication, type NestSetting, NEUTRAL_VERSION } from './findings';
+import { targetsIn } from './middleware';
 
 /** Only settings that may be part of a path are kept; the others may be secrets. */
 const PATH_SETTING = /prefix|path|version|base|root|route/i;
@@ -54,14 +55,7 @@ export function readApplication(call: Call, callee: ExternalValue, tracer: Trace
 
   if (callee.path === 'NestFactory.create') describe({});
   else if (callee.name === 'setGlobalPrefix') {
-    const excluded = flattened(setting(1, 'exclude')).flatMap((route) => {
-      const method = option(evaluator, route, 'method');
-      const paths = textsIn(is(route, 'object') ? option(evaluator, route, 'path') : route);
-      return paths.map((path) => ({
-        path: fromColonSyntax(path),
-        method: is(method, 'external') ? method.name : undefined,
-      }));
-    });
+    const excluded = targetsIn(call, [setting(1, 'exclude')]);
     describe({ globalPrefix: { text: fromColonSyntax(textsIn(call.at(0))[0] ?? ''), excluded } });
   } else if (callee.name === 'enableVersioning') {
     const type = setting(0, 'type');

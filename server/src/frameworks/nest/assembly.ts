@@ -2,15 +2,16 @@ import type { NodeId } from '../../model/ids';
 import { fillHoles, holeFor } from '../api';
 import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
 import type { EndpointFinding } from '../shared/routing/findings';
-import { patternCovers } from '../shared/routing/patterns';
 import {
   type NestApplication,
+  type NestMiddleware,
   type NestModule,
   type NestModulePrefix,
   type NestRoute,
   type NestSetting,
   NEUTRAL_VERSION,
 } from './findings';
+import { guardsOfMiddleware, isTargeted } from './middleware';
 
 interface Application extends NestApplication {
   /** Those that its root module reaches. */
@@ -27,19 +28,19 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
       const key = name.replace(/^config /, '');
       return (key === name ? undefined : settings.get(key)) ?? holeFor(key);
     });
+  const allMiddleware = findingsOf<NestMiddleware>(input, 'nest-middleware');
   const modulePrefixes = new Map<NodeId, string>();
   for (const { module, prefix } of findingsOf<NestModulePrefix>(input, 'nest-module-prefix')) {
     for (const controller of modules.get(module)?.controllers ?? []) modulePrefixes.set(controller, prefix);
   }
 
   return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
-    const { method, at, handler, middleware, guards, checks, guardGroups } = route;
+    const { method, at, handler, middleware, checks, guardGroups } = route;
     const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
+    const guards = [...guardsOfMiddleware(allMiddleware, route, path), ...(route.guards ?? [])];
     return servedBy(route, applications).flatMap((application) => {
       const { globalPrefix, uriVersioning: versioning } = application ?? {};
-      const isExcluded = globalPrefix?.excluded.some(
-        (it) => (it.method ?? 'ALL').replace('ALL', method) === method && patternCovers(it.path, path),
-      );
+      const isExcluded = globalPrefix?.excluded.some((it) => isTargeted(it, route, path));
       const versions = versioning ? (route.versions ?? versioning.defaults) : [NEUTRAL_VERSION];
       return versions.map((version): EndpointFinding => {
         const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${version && `${versioning?.prefix}${version}`}/${path}`;

@@ -1,4 +1,5 @@
 import type { Location, NodeId } from '../../model/ids';
+import type { Guard } from '../../model/surface';
 import type { EndpointFinding } from '../shared/routing/findings';
 
 /** A version that has no segment in the path. */
@@ -14,6 +15,21 @@ export interface NestRoute extends Pick<EndpointFinding, 'middleware' | 'guards'
   versions?: string[];
   handler?: NodeId;
   at: Location;
+}
+
+/** Routes, as a module or an application picks them. */
+export interface NestTarget {
+  controller?: NodeId;
+  path?: string;
+  method?: string;
+}
+
+export interface NestMiddleware {
+  kind: 'nest-middleware';
+  repo: string;
+  guards: Guard[];
+  targets: NestTarget[];
+  excluded: NestTarget[];
 }
 
 export interface NestModule {
@@ -36,7 +52,7 @@ export interface NestApplication {
   /** The file that sets it up. */
   at: Pick<Location, 'repo' | 'path'>;
   rootModule?: NodeId;
-  globalPrefix?: { text: string; excluded: { path: string; method?: string }[] };
+  globalPrefix?: { text: string; excluded: NestTarget[] };
   uriVersioning?: { prefix: string; defaults: string[] };
 }
 

@@ -24,6 +24,7 @@ import { decoratorCalls, named } from './decorators';
 import type { NestModule, NestModulePrefix, NestRoute } from './findings';
 import { addGlobalGuards, guardsOfMethod, readGlobalGuards } from './guards';
 import { nestMessages } from './messages';
+import { readMiddleware } from './middleware';
 import { nestProviders } from './providers';
 
 const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
@@ -54,6 +55,7 @@ const controllers: Framework = {
   },
 
   onCall(call, tracer) {
+    readMiddleware(call, tracer);
     const { callee } = call;
     if (!is(callee, 'external') || !/^(@nestjs\/|nest-router$)/.test(callee.package)) return;
     if (/^RouterModule\.(register|forRoutes)$/.test(callee.path)) modulePrefixes(call.at(0), '', tracer, 0);

@@ -41,7 +41,7 @@ export const nestProviders: Framework = {
   onCall(call, tracer) {
     if (call.depth > 0 || call.name === undefined) return;
     const message = messageOf(call);
-    const token = tokenOf(message ?? injectedWith(call, 'Inject'));
+    const token = tokenOf(message ?? injectedWith(call, 'Inject') ?? abstractClassOf(call));
     const method = message && call.name === 'publish' ? 'handle' : call.name;
     if (token !== undefined) addAttachedCall(tracer, call, [token, method]);
   },
@@ -49,6 +49,13 @@ export const nestProviders: Framework = {
 
 export function providersIn(tracer: Tracer): ObjectValue[] {
   return objectsWithKey(tracer, ['provide']).filter((it) => is(it, 'object'));
+}
+
+/** An abstract class is its own token, and what is provided for it need not extend it. */
+function abstractClassOf({ callee, receiver }: Call): Value | undefined {
+  if (!is(callee, 'function') || !is(receiver, 'instance') || receiver.class.facts.isInterface) return undefined;
+  const { calls, returns } = callee.file.scope(callee.scope);
+  return calls.length + returns.length === 0 ? receiver.class : undefined;
 }
 
 /** The class of what a bus is given. */

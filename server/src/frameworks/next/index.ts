@@ -13,7 +13,7 @@ import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 import { serverActions } from './actions';
 import { servedMethods } from './methods';
-import { readMiddleware } from './middleware';
+import { matchedByClerk, readMiddleware } from './middleware';
 
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
@@ -21,6 +21,7 @@ const files: Framework = {
   name: 'next',
   language: 'javascript',
   packages: ['next'],
+  libraryResult: matchedByClerk,
 
   onFile(tracer) {
     const home = /^(|.*\/)(?:middleware|proxy)\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];

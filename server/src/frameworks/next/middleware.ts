@@ -1,6 +1,6 @@
-import { is, type Tracer, type Value } from '../api';
+import { type Call, type ExternalValue, is, plainText, type Tracer, type Value } from '../api';
 import { addAppMiddleware } from '../shared/guards/app-middleware';
-import { fromColonSyntax } from '../shared/routing/patterns';
+import { fromColonSyntax, patternCovers } from '../shared/routing/patterns';
 import { flattened, option, plainTextsIn } from '../shared/values';
 
 /** `middleware.ts`, which Next.js 16 calls `proxy.ts`, guards the paths of its matcher if it can refuse. */
@@ -23,4 +23,13 @@ export function readMiddleware(tracer: Tracer, folder: string): void {
     only: isForAll ? undefined : matchers.map(fromColonSyntax),
     except: excluded.map((it) => `/${it.replace(/\\|\$$/g, '')}`),
   });
+}
+
+/** What Clerk's `createRouteMatcher(['/admin(.*)'])` says of a request whose path is known. */
+export function matchedByClerk(call: Call, { path, call: made }: ExternalValue): Value | undefined {
+  const requested = path === 'createRouteMatcher()' ? plainText(option(call.evaluator, call.at(0), 'url')) : undefined;
+  if (requested === undefined) return undefined;
+  return plainTextsIn(made?.at(0)).some((it) =>
+    patternCovers(fromColonSyntax(it.replace(/\/?\(\.\*\)$/, '/*')), requested),
+  );
 }

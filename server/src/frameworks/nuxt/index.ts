@@ -1,6 +1,8 @@
 import type { Guard } from '../../model/surface';
-import { is, type Tracer } from '../api';
+import { is, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
+import { addEntry, addSend } from '../shared/entries/findings';
+import { guardsAmong } from '../shared/guards/layers';
 import { addExportedRoute, exportedHandler } from '../shared/routing/exported-handlers';
 import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
 import { option, plainTextsIn } from '../shared/values';
@@ -10,6 +12,7 @@ const PAGE = /^(|.*?\/)(?:app\/|src\/)?pages\/(.*?)(?:(?<=\/)index)?\.vue$/;
 const SERVER_ROUTE =
   /^(|.*?\/)(?:src\/)?server\/(?:routes\/|(?=api\/))(.*?)(?:(?<=\/)index)?(?:\.(?:get|post|put|patch|delete|head|options))?\.[cm]?[jt]s$/;
 const MIDDLEWARE = /^(|.*?\/)(?:src\/)?server\/middleware\/[^/]+\.[cm]?[jt]s$/;
+const TASK = /(?:^|\/)server\/tasks\/(.+)\.[cm]?[jt]s$/;
 const KEEPS_OUT = /^(?!.*(guest|unauth|no-?auth)).*(auth|admin|protected|logged|permission|role)/i;
 const METHOD_SUFFIX = /\.(get|post|put|patch|delete|head|options)\.[cm]?[jt]s$/;
 
@@ -19,7 +22,16 @@ export const nuxt: Framework = {
   packages: ['nuxt', 'nitropack', 'nitro'],
   globalValue: autoImported,
 
+  resultOf: (call) =>
+    call.name === 'getRequestURL' ? plainText(option(call.evaluator, call.at(0), 'url')) : undefined,
+
+  onCall(call, tracer) {
+    for (const name of call.name === 'runTask' ? plainTextsIn(call.at(0)) : [])
+      addSend(tracer, call, { entry: 'job', name });
+  },
+
   onFile(tracer) {
+    readTask(tracer);
     readFileMiddleware(tracer, 'nuxt', 'nuxt', MIDDLEWARE, 'default');
     // Version 2 writes a parameter as `_id`.
     const page = pathOfFile(tracer, 'nuxt', PAGE)?.replace(/(?<=\/)_(\w+)/g, '{$1}');
@@ -31,9 +43,18 @@ export const nuxt: Framework = {
     const exported = exportedHandler(tracer, 'default');
     const isSocket = is(exported?.value, 'external') && exported.value.parent?.name === 'defineWebSocketHandler';
     const method = isSocket ? 'WS' : (METHOD_SUFFIX.exec(tracer.file.path)?.[1]?.toUpperCase() ?? 'ANY');
+    const settings = is(exported?.value, 'external') ? exported.value.call?.at(0) : undefined;
+    exported?.guards.push(...guardsAmong(tracer, option(tracer.evaluator, settings, 'onRequest')));
     addExportedRoute(tracer, exported, { framework: 'nuxt', method, path, guardGroups: ['nuxt'] });
   },
 };
+
+/** Nitro names a task for where it lies. */
+function readTask(tracer: Tracer): void {
+  const name = TASK.exec(tracer.file.path)?.[1]?.replaceAll('/', ':');
+  const handler = name && exportedHandler(tracer, 'default')?.handler;
+  if (name && handler) addEntry(tracer, undefined, { entry: 'job', name, framework: 'nuxt', handler });
+}
 
 /** The route middleware that `definePageMeta` names, as far as its name says that it keeps strangers out. */
 function guardsOfPage({ file, evaluator }: Tracer): Guard[] {

@@ -1,4 +1,4 @@
-import { type Call, keysOf, type Tracer } from '../api';
+import { type Call, HOLE, keysOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
@@ -19,6 +19,12 @@ const files: Framework = {
   name: framework,
   language: 'javascript',
   packages: [PACKAGE],
+
+  /** `resolve('/books/[id]', { id })` gives a route's path. */
+  libraryResult(call, { module, name = '' }) {
+    const id = module === '$app/paths' && /^resolve(Route)?$/.test(name) ? call.at(0) : undefined;
+    return typeof id === 'string' ? id.replace(/\/\([\w-]+\)/g, '').replace(/\[+[^\]]+\]+/g, HOLE) : undefined;
+  },
 
   onFile(tracer) {
     readFileMiddleware(tracer, framework, PACKAGE, HOOKS_FILE, 'handle');

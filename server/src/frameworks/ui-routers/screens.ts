@@ -7,7 +7,7 @@ import type { EntryFinding } from '../shared/entries/findings';
 import { callsIn, functionOf, seenAlone } from '../shared/functions';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
-import { finishPattern, fromColonSyntax } from '../shared/routing/patterns';
+import { finishPattern, fromColonSyntax, fromTanStackSyntax } from '../shared/routing/patterns';
 import { flattened, option, plainTextsIn, textsIn } from '../shared/values';
 
 const ROUTERS = /^(react-router(-dom)?|vue-router|@angular\/router|@solidjs\/router|wouter|@tanstack\/\w+-router)$/;
@@ -42,10 +42,7 @@ export const screens: Framework = {
     if (!is(callee, 'external') || !ROUTERS.test(callee.package)) return;
     const fileRoute = /^create(Lazy)?FileRoute\(\)$/.test(callee.path) ? callee.call : undefined;
     if (fileRoute) {
-      const path = plainTextsIn(fileRoute.at(0))
-        .join()
-        .replace(/\/(_[^/]*|\([^/]*\))|_(?=\/|$)/g, '')
-        .replaceAll('$', ':');
+      const path = fromTanStackSyntax(plainTextsIn(fileRoute.at(0)).join());
       const component = option(call.evaluator, call.at(0), 'component') ?? null;
       if (!/\/_[^/]*$/.test(plainTextsIn(fileRoute.at(0)).join()))
         readRoute(tracer, call, objectOf(Object.entries({ path, component })), ROOT);

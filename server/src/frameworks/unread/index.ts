@@ -10,7 +10,10 @@ export const unreadImports: Framework = {
   onFile(tracer) {
     const { code, semantics } = tracer.file;
     for (const { specifier, line } of code.imports) {
-      const name = semantics.packageOf(specifier);
+      // Of aiohttp, only the client is read.
+      const isServer =
+        specifier.startsWith('aiohttp') && (specifier.includes('.web') || tracer.file.exports.has('web'));
+      const name = isServer ? 'aiohttp.web' : semantics.packageOf(specifier);
       if (hiddenBy(name, semantics.ecosystem).length > 0 && !is(tracer.importModule(tracer.file, specifier), 'module'))
         addGapAt(tracer, 'import', name, tracer.file, line);
     }

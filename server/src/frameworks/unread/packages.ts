@@ -10,10 +10,10 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   route: {
     npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
-      @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @tanstack/react-start @builder.io/qwik-city
+      @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @builder.io/qwik-city
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
       @nestjsx/crud @dataui/crud`,
-    python: `sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
+    python: `aiohttp.web sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
       django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
@@ -32,7 +32,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       pouchdb nano couchbase`,
     python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject',
   },
-  request: { npm: 'request request-promise needle wretch alova @zodios/core @elysiajs/eden', python: 'uplink' },
+  request: { npm: 'request request-promise needle alova @zodios/core @elysiajs/eden', python: 'uplink' },
 };
 
 const HIDDEN_BY_PACKAGE = new Map<string, Hidden[]>();

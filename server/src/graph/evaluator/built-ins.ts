@@ -1,4 +1,5 @@
 import type { Call } from './call';
+import { truthOf } from './conditions';
 import { argumentList } from './frame';
 import { indexOf, isEnvironment, isMap, itemInLoop, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
@@ -93,6 +94,18 @@ function listMethod(list: ArrayValue, name: string, call: Call): Value {
         list.items.map((item, at) => arrayOf([at, item])),
         list.rest === undefined ? undefined : arrayOf([UNKNOWN, list.rest]),
       );
+    case 'includes': {
+      const [wanted, texts] = [plainText(call.at(0)), list.items.map(plainText)];
+      // An empty list is one that is filled later.
+      return wanted === undefined || texts.length === 0 || list.rest !== undefined || texts.includes(undefined)
+        ? UNKNOWN
+        : texts.includes(wanted);
+    }
+    case 'some': {
+      if (list.rest !== undefined || list.items.length === 0 || list.items.length > MAX_MAPPED) return UNKNOWN;
+      const truths = list.items.map((item, at) => truthOf(callBack(call, call.at(0), [item, at], `#${at}`)));
+      return truths.includes(true) || (truths.includes(undefined) ? UNKNOWN : false);
+    }
     case 'join':
       return list.rest === undefined ? choice(joinTexts(list.items, plainText(call.at(0)) ?? ',')) : HOLE;
     default:

@@ -117,7 +117,7 @@ export function itemOf(collection: Value): Value {
   });
 }
 
-/** The same for a collection that a framework may know, such as the rows of a query. */
+/** The same for a collection that a library makes, such as the rows of a query. */
 export function itemInLoop({ libraries }: Evaluator, collection: Value): Value {
   return (is(collection, 'external') ? libraries.libraryItem(collection) : undefined) ?? itemOf(collection);
 }

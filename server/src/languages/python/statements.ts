@@ -1,6 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
+import { swallowsError } from '../swallowing';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
@@ -10,6 +11,8 @@ import { importFrom, importStatement } from './imports';
 import { forStatement } from './loops';
 import { bareString } from './syntax';
 import type { Walk } from './walk';
+
+const CATCHES_REFUSALS = /^except\s*:|^[^:]*(\b(Base|HTTP)?Exception\b|Auth|Permission|Forbidden|Credential)/;
 
 export function block(walk: Walk, node: Syntax | undefined): void {
   const nodes = parts(node);
@@ -77,8 +80,10 @@ function tryStatement(walk: Walk, node: Syntax): void {
   for (const part of parts(node)) {
     const start = code.calls.length;
     statement(walk, part);
-    if (part.type === 'except_clause' && code.calls.length > start)
-      (code.catches ??= []).push([tried, start, code.calls.length]);
+    if (part.type !== 'except_clause') continue;
+    if (code.calls.length > start) (code.catches ??= []).push([tried, start, code.calls.length]);
+    const text = walk.textOf(part);
+    if (CATCHES_REFUSALS.test(text) && swallowsError(text)) (code.swallowed ??= []).push([tried, start]);
   }
 }
 

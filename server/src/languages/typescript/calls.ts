@@ -12,7 +12,16 @@ type CallParts = Pick<CallFact, 'form' | 'callee' | 'args' | 'typeArgs'>;
 function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: CallParts): Expr {
   const line = walk.source.endLine(name);
   const index =
-    walk.code.calls.push({ form, callee, args, typeArgs, scope: walk.scope, line, owner: walk.ownerOverride() }) - 1;
+    walk.code.calls.push({
+      form,
+      callee,
+      args,
+      typeArgs,
+      scope: walk.scope,
+      line,
+      reach: walk.reachOfCall(),
+      owner: walk.ownerOverride(),
+    }) - 1;
   walk.scopeAt(walk.scope).calls.push(index);
   args.forEach((argument, position) => {
     if (typeof argument === 'object' && argument?.kind === 'function') {

@@ -1,6 +1,7 @@
 import type { Expr, ScopeFact } from '../../model/code-facts';
 import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
+import { swallowsError } from '../swallowing';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, variables } from './declarations';
@@ -165,6 +166,8 @@ function tryStatement(walk: Walk, { tryBlock, catchClause, finallyBlock }: ts.Tr
   const start = code.calls.length;
   if (catchClause) statement(walk, catchClause);
   if (code.calls.length > start) (code.catches ??= []).push([tried, start, code.calls.length]);
+  if (catchClause && swallowsError(walk.source.text.slice(catchClause.pos, catchClause.end)))
+    (code.swallowed ??= []).push([tried, start]);
   if (finallyBlock) statement(walk, finallyBlock);
 }
 

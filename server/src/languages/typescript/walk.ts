@@ -1,5 +1,6 @@
 import {
   type Binding,
+  type CallFact,
   type CodeFacts,
   type Expr,
   type ReferenceFact,
@@ -51,6 +52,7 @@ export class Walk {
   /** Objects that a function keeps in a variable and then returns. Their methods are symbols of that function. */
   readonly returnedLiterals = new Set<ts.Node>();
   isInMarkup = false;
+  isMiddleware = false;
 
   constructor(
     public source: SourceText,
@@ -204,9 +206,17 @@ export class Walk {
   }
 
   addReturn(value: Expr): void {
-    const when = this.conditions.length
-      ? this.conditions.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }))
+    this.scopeAt(this.function).returns.push({ value, when: this.condition() });
+  }
+
+  reachOfCall(): CallFact['reach'] {
+    return this.isMiddleware
+      ? { when: this.condition(), returnsBefore: this.scopeAt(this.function).returns.length }
       : undefined;
-    this.scopeAt(this.function).returns.push({ value, when });
+  }
+
+  private condition(): Expr | undefined {
+    if (this.conditions.length === 0) return undefined;
+    return this.conditions.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }));
   }
 }

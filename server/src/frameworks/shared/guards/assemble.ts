@@ -32,7 +32,10 @@ export function globalGuardsOf(member: Member, pattern: string, all: GlobalGuard
 }
 
 function covers(finding: GlobalGuardFinding, { at, guardGroups }: Member, pattern: string): boolean {
-  const { group, repo, folder = '', only, except = [] } = finding;
+  const { group, repo, folder = '', only, except = [], byPath } = finding;
   if (!guardGroups?.includes(group) || repo !== at.repo || !at.path.startsWith(folder)) return false;
+  // A form's action is requested under the path of its page.
+  const path = pattern.replace(/\?\/.*/, '');
+  if (byPath?.find(([it]) => patternCovers(it, path))?.[1] === false) return false;
   return !except.some((it) => pattern.startsWith(it)) && (!only || only.some((it) => patternCovers(it, pattern)));
 }

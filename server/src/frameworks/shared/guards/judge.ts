@@ -100,7 +100,11 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
-  return !optsOut(call) && isGuard(tracer, calleeOf(call), depth);
+  return !optsOut(call) && !isSwallowed(call) && isGuard(tracer, calleeOf(call), depth);
+}
+
+function isSwallowed({ file, index }: Call): boolean {
+  return file.code.swallowed?.some(([start, end]) => start <= index && index < end) ?? false;
 }
 
 /** `check(request, { skipAuth: true })`, or `auth({ required: false })`. */

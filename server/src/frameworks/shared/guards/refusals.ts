@@ -173,6 +173,9 @@ function lastName(file: CodeFile, expr: Expr | undefined): string {
 
 function leadsToSignIn(file: CodeFile, expr: Expr | undefined, depth: number): boolean {
   if (typeof expr === 'string') return SIGN_IN_PAGE.test(expr);
+  // `url.pathname = '/login'`
+  const members = typeof expr === 'number' ? file.code.bindings[expr]?.members : undefined;
+  if (members?.some(([, value]) => typeof value === 'string' && SIGN_IN_PAGE.test(value))) return true;
   if (depth > MAX_NESTING || expr === undefined || expr === null) return false;
   if (/^(LOGIN|SIGN_?IN)_?(URL|PATH)$/i.test(lastName(file, expr))) return true;
   if (typeof expr === 'number') return leadsToSignIn(file, file.code.bindings[expr]?.value, depth + 1);

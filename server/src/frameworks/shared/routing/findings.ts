@@ -95,4 +95,6 @@ export interface GlobalGuardFinding {
   /** Only for these patterns, and not for paths that begin with one of `except`. */
   only?: string[];
   except?: string[];
+  /** Where it picks paths itself: the first pattern that covers a path tells whether it is guarded. */
+  byPath?: [pattern: string, isGuarded: boolean][];
 }

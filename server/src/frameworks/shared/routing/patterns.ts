@@ -23,6 +23,14 @@ export function withOptionalParts(path: string): string[] {
   return part === undefined ? [path] : [`${before}${after}`, `${before}${part}${after}`].flatMap(withOptionalParts);
 }
 
+/** A file route's id in colon syntax: `/_layout/(group)/posts_/$id` is `/posts/:id`. */
+export function fromTanStackSyntax(id: string): string {
+  return id
+    .replace(/\/(_[^/]*|\([^/]*\))|_(?=\/|$)/g, '')
+    .replace(/\$$/, '*')
+    .replaceAll('$', ':');
+}
+
 /** Flask's and Django's `<int:id>`, and FastAPI's `{name:path}`. */
 export function fromConverterSyntax(path: string): string {
   return path

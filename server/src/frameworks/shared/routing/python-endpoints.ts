@@ -49,7 +49,7 @@ export function pathsOf(call: Call, prepare = (path: string): string => path): s
 
 export function methodsOf(call: Call): string[] {
   if (PYTHON_VERBS.includes(call.name ?? '')) return [call.name ?? ''];
-  if (call.name?.includes('websocket')) return ['WS'];
+  if (/websocket/i.test(call.name ?? '')) return ['WS'];
   const listed = plainTextsIn(keyword(call, 'methods', call.name === 'api_operation' ? 0 : undefined));
   return listed.length ? listed : ['GET'];
 }

@@ -1,0 +1,51 @@
+import type { Guard } from '../../model/surface';
+import { type Call, is, symbolOf, type Tracer, type Value } from '../api';
+import { guardsAmong } from '../shared/guards/layers';
+import { fromColonSyntax, patternCovers } from '../shared/routing/patterns';
+import { chainOf } from '../shared/tables/reading/chains';
+import { flattened, option, textsIn } from '../shared/values';
+import type { NestMiddleware, NestRoute, NestTarget } from './findings';
+
+/** A module's `consumer.apply(Middleware).exclude(…).forRoutes(…)`. */
+export function readMiddleware(call: Call, tracer: Tracer): void {
+  const chain = call.name === 'forRoutes' ? chainOf(call) : [];
+  const argumentsOf = (name: string): Value[] => chain.flatMap((link) => (link.name === name ? link.args : []));
+  const guards = argumentsOf('apply').flatMap((it) => guardsAmong(tracer, it));
+  if (guards.length === 0) return;
+  const [targets, excluded] = [targetsIn(call, argumentsOf('forRoutes')), targetsIn(call, argumentsOf('exclude'))];
+  tracer.emit<NestMiddleware>({ kind: 'nest-middleware', repo: call.file.repo, guards, targets, excluded });
+}
+
+/** Each is a controller, a path, or a path with a method. */
+export function targetsIn({ evaluator }: Call, values: (Value | undefined)[]): NestTarget[] {
+  return values
+    .flatMap((it) => flattened(it))
+    .flatMap((target): NestTarget[] => {
+      if (is(target, 'class')) return [{ controller: symbolOf(target) }];
+      const method = option(evaluator, target, 'method');
+      const paths = textsIn(is(target, 'object') ? option(evaluator, target, 'path') : target);
+      return paths.map((path) => ({
+        path: fromColonSyntax(path),
+        method: is(method, 'external') ? method.name : undefined,
+      }));
+    });
+}
+
+export function isTargeted(
+  { controller, path, method = 'ALL' }: NestTarget,
+  route: NestRoute,
+  routePath: string,
+): boolean {
+  if (path === undefined) return controller === route.controller;
+  return (method === 'ALL' || method === route.method) && patternCovers(path, routePath);
+}
+
+export function guardsOfMiddleware(all: readonly NestMiddleware[], route: NestRoute, path: string): Guard[] {
+  // A bare path is mounted as a prefix.
+  const widened = (it: NestTarget): NestTarget => (it.path !== undefined && !it.method ? { path: `${it.path}/*` } : it);
+  const covers = ({ repo, targets, excluded }: NestMiddleware): boolean =>
+    repo === route.at.repo &&
+    targets.some((it) => isTargeted(widened(it), route, path)) &&
+    !excluded.some((it) => isTargeted(it, route, path));
+  return all.filter(covers).flatMap(({ guards }) => guards);
+}

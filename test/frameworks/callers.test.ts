@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { indexedAsWritten } from '../tools/spellings';
+
+/** What is imported, and a use that reaches `/api/seeds`. */
+const CALLERS = [
+  ["{ ofetch } from 'ofetch'", "ofetch.create({ baseURL: '/api' })('/seeds')"],
+  ["wretch from 'wretch'", "wretch('/api').url('/seeds').get()"],
+  ["join from 'url-join'", "fetch(join('/api', 'seeds'))"],
+  ["query from 'query-string'", "fetch(query.stringifyUrl({ url: '/api/seeds', query: {} }))"],
+  ["{ useQuery } from '@tanstack/react-query'", "useQuery({ queryKey: ['/api', 'seeds', { page: 1 }] })"],
+  ["{ useChat } from '@ai-sdk/react'", "useChat({ api: '/api/seeds' })"],
+  ["{ createFetch } from '@vueuse/core'", "createFetch({ baseUrl: '/api' })('/seeds')"],
+  ["{ httpResource } from '@angular/common/http'", "httpResource(() => '/api/seeds')"],
+  ["{ useFetcher } from 'react-router'", "useFetcher().load('/api/seeds')"],
+  ["{ fetchEventSource } from '@microsoft/fetch-event-source'", "fetchEventSource('/api/seeds', {})"],
+  ["axios from 'axios'", "axios.get.bind(axios)('/api/seeds')"],
+  ["{ computed } from 'vue'", "useFetch(computed(() => '/api/seeds'))"],
+  ["{ resolve } from '$app/paths'", "$fetch.raw(resolve('/(garden)/api/seeds'))"],
+  ["'react'", '<img src="/api/seeds" />'],
+  ["'react'", "window.open('/api/seeds')"],
+  ["'react'", "(location.href = '/api/seeds')"],
+];
+
+describe('the callers of a route', () => {
+  const box = useSandbox();
+
+  it('are found through the clients and hooks of many libraries, and the browser itself', async () => {
+    const paths = CALLERS.map((_, at) => `web/${at}.tsx`);
+    const engine = await indexedAsWritten(box, {
+      'package.json': manifest('express', '@sveltejs/kit'),
+      'server/app.ts': "require('express')().all('/api/seeds', () => {});",
+      ...Object.fromEntries(
+        CALLERS.map(([imported, use], at) => [paths[at], `import ${imported};\nexport const use = () => ${use};`]),
+      ),
+    });
+    const { items } = await engine.run('callers', { target: 'ANY /api/seeds' });
+    assert.deepEqual(
+      CALLERS.filter((_, at) => !items.some(({ path }) => path === paths[at])),
+      [],
+    );
+  });
+});
