@@ -93,8 +93,8 @@ describe('architecture', () => {
   });
 
   it('names no framework in the graph', () => {
-    // These folders are named by common words.
-    const names = FRAMEWORKS.filter((name) => !['next', 'injection', 'sql', 'environment'].includes(name));
+    // These folders are named by common words, or by a runtime.
+    const names = FRAMEWORKS.filter((name) => !['next', 'injection', 'sql', 'environment', 'bun'].includes(name));
     assert.ok(names.includes('django'));
     assert.deepEqual(filesMatching('server/src/graph', new RegExp(`\\b(?:${names.join('|')})\\b`, 'i')), []);
   });
