@@ -27,6 +27,7 @@ import { kysely } from './kysely';
 import { migrationCalls } from './migration-calls';
 import { mongodb } from './mongodb';
 import { mongoose } from './mongoose';
+import { namedRoutes } from './named-routes';
 import { nest } from './nest';
 import { next } from './next';
 import { ninja } from './ninja';
@@ -109,6 +110,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   supabase,
   mongodb,
   rtkQuery,
+  namedRoutes,
   testClients,
   pytest,
   vue,

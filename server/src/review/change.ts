@@ -92,14 +92,17 @@ export class Change {
   touches(entry: Entry): boolean {
     if (!this.reached) {
       const { symbols } = this.comparison;
-      const changed = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parentsOfChanged(this.comparison)];
+      const own = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parentsOfChanged(this.comparison)];
+      // Code names a serializer, and never the options class inside it.
+      const changed = own.flatMap((id) => [id, ...(/^(.*#.*)\.Meta(\.|$)/.exec(id)?.slice(1, 2) ?? [])]);
       const { items } = findImpact(this.after.graph, changed, { maxDepth: HANDLER_DEPTH });
       this.reached = new Set([
         ...this.written,
         ...items.flatMap((it) => [it.id, ...(it.depth === 1 ? [keyOf(it)] : [])]),
       ]);
     }
-    return this.reached.has(entry.id) || this.reached.has(keyOf(entry));
+    const { key: ofHandler = '' } = splitSymbolId(entry.handler ?? '') ?? {};
+    return [entry.id, keyOf(entry), ofHandler].some((it) => this.reached?.has(it));
   }
 
   /** True if no code was written that could do, in a way that we cannot read, what the change took away. */

@@ -7,11 +7,9 @@ import { argumentList, type Frame } from '../graph/evaluator/frame';
 import { enter } from '../graph/evaluator/invoke';
 import { type FunctionValue, is, isProbe, known, optionsOf, type Value } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
-import { type FileKey, keyOf, type Location, locationOf, splitSymbolId } from '../model/ids';
-import type { Entry } from '../model/surface';
+import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
 import { tokensOf } from '../text/words';
 import type { Inspector } from './inspector';
-import type { Client } from './requests';
 
 /** How far from a request its reply is looked for. */
 const READER_DEPTH = 5;
@@ -23,7 +21,7 @@ export interface ReplyRead extends Location {
   fields: string[];
 }
 
-/** Finds where the clients of a route read fields of some names from its reply. */
+/** Finds where fields of some names are read from the reply of a route or of a database. */
 export class ReplyReaders {
   private readonly spelling = new Map<FileKey, boolean>();
   private readonly leading = new Map<string, boolean>();
@@ -33,14 +31,14 @@ export class ReplyReaders {
     private readonly names: ReadonlySet<string>,
   ) {}
 
-  async of(route: Entry, clients: readonly Client[]): Promise<ReplyRead[]> {
+  /** `sources` are the routes or the functions from which the results of the calls that are `isSource` spread. */
+  async of(sources: readonly NodeId[], isSource: (call: Call) => boolean): Promise<ReplyRead[]> {
     const { state } = this;
-    const { items } = findImpact(state.graph, [route.id], { maxDepth: READER_DEPTH });
-    const isRequest = ({ file, index }: Call): boolean =>
-      clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
+    const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
+    const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
     const reads: ReplyRead[] = [];
-    for (const key of new Set(items.filter((it) => !state.isTest(it)).map(keyOf))) {
-      const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [probing(isRequest)]);
+    for (const key of new Set(places.filter((it) => !state.isTest(it)).map(keyOf))) {
+      const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [probing(isSource)]);
       if (tracer)
         reads.push(...(await this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), MAX_HANDOVERS)));
     }

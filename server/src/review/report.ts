@@ -22,6 +22,7 @@ import { outdatedPassages } from './rules/outdated-passages';
 import { recordRules } from './rules/records';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
+import { removedGraphqlField } from './rules/removed-graphql-field';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { type SelectedTest, selectTests } from './tests/select';
 
@@ -49,6 +50,7 @@ const RULES: readonly Rule[] = [
   brokenReference,
   droppedColumn,
   removedField,
+  removedGraphqlField,
   orphanJob,
   lostGuard,
   missingInput,

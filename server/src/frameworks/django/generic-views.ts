@@ -52,7 +52,7 @@ function settingOf(evaluator: Evaluator, view: ClassValue, name: string): Value 
   return choice([classMember(evaluator, view, name) ?? null, returned]);
 }
 
-function modelOfView(evaluator: Evaluator, view: ClassValue): ClassValue | undefined {
+export function modelOfView(evaluator: Evaluator, view: ClassValue): ClassValue | undefined {
   const attribute = (name: string): Value => settingOf(evaluator, view, name);
   const [model] = [
     ...classesOf(attribute('model')),

@@ -21,6 +21,7 @@ import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
 import { modelBases } from './classes';
+import { joinedByLookups, readFieldLists } from './field-lists';
 import { madeByView, readGenericView, savedModels } from './generic-views';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel } from './models';
@@ -81,10 +82,11 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   return (LINKS.has(method) ? [call] : chain).flatMap(managerOf).flatMap(({ model, via }): Use[] => {
     const ref = classId(model);
     if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
-    if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }];
+    const joins = via ? [] : joinedByLookups(ref, chain);
+    if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }, ...joins];
     const writesInside = chain.flatMap(callsInManagerMethod).some((it) => WRITES.has(methodOf(it)));
     if (writesInside) return [{ ref, via, access: 'writes', certainty: 'inferred' }];
-    return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }] : [];
+    return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }, ...joins] : [];
   });
 }
 
@@ -159,6 +161,7 @@ export const djangoQueries: Framework = {
   onClass(value, tracer) {
     readModel(value, tracer);
     readGenericView(value, tracer);
+    readFieldLists(value, tracer);
   },
   follows: queries.follows,
   onCall(call, tracer) {

@@ -20,8 +20,8 @@ interface Application extends NestApplication {
 
 /** Gives each controller's routes the prefixes and versions of the applications that serve it. */
 export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
-  const modules = new Map(findingsOf<NestModule>(input, 'nest-module').map((module) => [module.id, module]));
-  const applications = applicationsOf(input, modules);
+  const modules = modulesOf(input);
+  const applications = applicationsOf(input);
   const settings = new Map(findingsOf<NestSetting>(input, 'nest-setting').map(({ key, text }) => [key, text]));
   const settle = (path: string): string =>
     fillHoles(path, (name) => {
@@ -51,7 +51,19 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
   });
 }
 
-function applicationsOf(input: AssemblyInput, modules: ReadonlyMap<NodeId, NestModule>): Application[] {
+/** The handlers of the controllers that some application's root module is seen to reach. */
+export function registeredHandlers(input: AssemblyInput): Set<NodeId | undefined> {
+  const controllers = new Set(applicationsOf(input).flatMap((it) => [...it.controllers]));
+  const routes = findingsOf<NestRoute>(input, 'nest-route');
+  return new Set(routes.filter(({ controller }) => controllers.has(controller)).map(({ handler }) => handler));
+}
+
+function modulesOf(input: AssemblyInput): Map<NodeId, NestModule> {
+  return new Map(findingsOf<NestModule>(input, 'nest-module').map((module) => [module.id, module]));
+}
+
+function applicationsOf(input: AssemblyInput): Application[] {
+  const modules = modulesOf(input);
   const parts = findingsOf<NestApplication>(input, 'nest-application');
   const applications = new Map<string, Application>();
   for (const part of parts.filter(({ rootModule }) => rootModule)) {

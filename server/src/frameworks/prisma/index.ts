@@ -32,9 +32,15 @@ function relationReads(ref: Ref, query: Value | undefined, via: string[], depth 
       if (QUERY_KEYS.has(name)) return relationReads(ref, value, via, depth + 1, name);
       const isRelated = objectsIn(value).length > 0 || (value !== false && (key === 'include' || key === 'select'));
       if (depth === 0 || !isRelated) return [];
-      const use: Use = { ref, access: 'reads', via: [...via, name] };
+      const use: Use = { ref, access: 'reads', via: [...via, name], fields: namesIn(value) };
       return [use, ...relationReads(ref, value, [...via, name], depth + 1)];
     });
+}
+
+/** The keys of a relation's own `where`, `select` and `orderBy`. */
+function namesIn(query: Value, depth = 0): string[] {
+  const entries = depth > MAX_NESTING ? [] : objectsIn(query).flatMap(entriesOf);
+  return entries.flatMap(([name, value]) => (QUERY_KEYS.has(name) ? namesIn(value, depth + 1) : name));
 }
 
 function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {

@@ -1,8 +1,10 @@
+import { MODULE_SYMBOL } from '../../model/ids';
 import { type Call, type ExternalValue, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSend } from '../shared/entries/findings';
+import { addEntry, addSend, type SendFinding } from '../shared/entries/findings';
+import { objectsWithKey } from '../shared/literals';
 import { keyword } from '../shared/routing/python-routers';
-import { plainTextsIn } from '../shared/values';
+import { option, plainTextsIn } from '../shared/values';
 
 const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
 const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
@@ -28,6 +30,16 @@ export const pythonTasks: Framework = {
   name: 'python tasks',
   language: 'python',
   packages: [PACKAGES],
+
+  /** Celery's beat schedule names its tasks. */
+  onFile(tracer) {
+    // A literal keeps no line of its own.
+    const at = { ...tracer.locate(tracer.file, 1), from: tracer.file.idOf(MODULE_SYMBOL) };
+    for (const entry of objectsWithKey(tracer, ['schedule'])) {
+      const name = plainText(option(tracer.evaluator, entry, 'task'));
+      if (name) tracer.emit<SendFinding>({ kind: 'send', entry: 'job', name, at });
+    }
+  },
 
   onDecorated(handler, tracer) {
     const task = taskOf(handler, tracer);

@@ -1,6 +1,6 @@
 import { isTestPath } from '../../languages/file-kinds';
 import { NAMED_ROUTE } from '../../model/surface';
-import { type Call, is, known, plainText } from '../api';
+import { type Call, is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, type Request } from '../shared/requests/findings';
 import { option } from '../shared/values';
@@ -14,14 +14,6 @@ export const testClients: Framework = {
   name: 'test clients',
   language: 'any',
   readsTests: true,
-
-  libraryResult(call, { name = '', package: library }) {
-    const route =
-      /^(reverse(_lazy)?|url_for)$/.test(name) && /^(django|rest_framework|flask)$/.test(library)
-        ? plainText(call.at(0))
-        : undefined;
-    return route && NAMED_ROUTE + route;
-  },
 
   onCall(call, tracer) {
     const maySend = /^(fetch|request|inject)$/.test(call.name ?? '') || VERB.test(call.name ?? '');

@@ -2,8 +2,9 @@ import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { Call } from '../../graph/evaluator/call';
 import { type FunctionValue, is, known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
+import { semanticsOf } from '../../languages/file-kinds';
 import type { ParameterFact } from '../../model/code-facts';
-import type { SymbolNode } from '../../model/graph';
+import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, symbolId } from '../../model/ids';
 import { count } from '../../text/plural';
 import type { Change } from '../change';
@@ -12,6 +13,7 @@ import type { LostUse } from './lost-imports';
 
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
+const PASSES_ARGUMENTS = /^(delay(_on_commit)?|send|kiq)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -19,15 +21,17 @@ export function misfitCalls(change: Change): LostUse[] {
   const { before, after } = change;
   return change.comparison.symbols.flatMap(({ before: old, after: now }) => {
     if (!old || !now || old.signature === now.signature) return [];
-    const [was, takes] = [parametersOf(before, old), parametersOf(after, now)];
+    const queueings = queueingsOf(after, now);
+    const isTask = queueings.length > 0;
+    const [was, takes] = [parametersOf(before, old, isTask), parametersOf(after, now, isTask)];
     if (!was || !takes) return [];
     const isConstructor = now.name === 'constructor' || now.name === '__init__';
     const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
-    const edges = [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
+    const edges = isTask ? queueings : [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
     return edges.flatMap((edge) => {
       const calls = edge.certainty === 'static' ? after.callsAt(edge) : [];
       return calls
-        .filter((call) => symbolOf(known(call.callee)) === edge.to)
+        .filter((call) => (isTask ? PASSES_ARGUMENTS.test(call.name ?? '') : symbolOf(known(call.callee)) === edge.to))
         .flatMap((call): LostUse[] => {
           const fault = faultOf(call, takes);
           if (!fault || faultOf(call, was)) return [];
@@ -50,11 +54,24 @@ export function misfitCalls(change: Change): LostUse[] {
   });
 }
 
+/** Where a decorated function is queued as a job. */
+function queueingsOf({ graph }: Inspector, { id, path }: SymbolNode): Edge[] {
+  const jobs = semanticsOf(path)?.checksArguments
+    ? graph.entering(id).filter(({ from }) => graph.node(from)?.kind === 'job')
+    : [];
+  return jobs.flatMap(({ from }) => graph.incoming(from));
+}
+
 /** Undefined for anything but a function that is called as it is declared. */
-function parametersOf(state: Inspector, symbol: SymbolNode): ParameterFact[] | undefined {
+function parametersOf(state: Inspector, symbol: SymbolNode, isTask: boolean): ParameterFact[] | undefined {
   const tracer = state.tracer(keyOf(symbol));
   const scope = tracer?.file.code.scopes.find(({ named, owner }) => named && owner === symbol.qualifiedName);
   if (!tracer || !scope || symbol.kind === 'class' || symbol.kind === 'module') return undefined;
+  // A task that is bound to itself is not given that.
+  if (isTask)
+    return scope.decorators?.length === 1
+      ? scope.parameters.filter(({ name }, at) => at > 0 || name !== 'self')
+      : undefined;
   const isWrapped =
     scope.callback !== undefined ||
     scope.decorators?.some((it) => !PLAIN_DECORATOR.test(writtenName(tracer, it) ?? ''));

@@ -1,6 +1,8 @@
 import { blindSpotsOfList } from '../../coverage/project-spots';
+import { registeredHandlers } from '../../frameworks/nest/assembly';
 import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
+import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { spellingOf } from '../../model/node-kinds';
@@ -33,7 +35,9 @@ interface Stranded {
 const MAX_UNMATCHED_SHARE = 0.15;
 
 export const brokenRequest: Rule = (change) => {
-  const ofOldCalls = [...strandedCalls(change)].map(([entry, calls]) => lostRoute(change, entry, calls));
+  const ofOldCalls = [...strandedCalls(change), ...callsOfUnregistered(change)].map(([entry, calls]) =>
+    lostRoute(change, entry, calls),
+  );
   const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(lineKeyOf)));
   return [...ofOldCalls, ...newCalls(change, reported)];
 };
@@ -51,9 +55,8 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
   const byId = (state: Inspector): Map<NodeId, Route> =>
     new Map(entriesByUrl(state.index.surface()).map((it) => [it.id, it]));
   const [old, now] = [byId(before), byId(after)];
-  const reachedAt = new Map<string, Route[]>();
-  for (const edge of after.index.surface().edges)
-    if (now.has(edge.to)) addToList(reachedAt, lineKeyOf(edge), now.get(edge.to) as Route);
+  const reachedAt = new Map<string, Edge[]>();
+  for (const edge of after.index.surface().edges) if (now.has(edge.to)) addToList(reachedAt, lineKeyOf(edge), edge);
   const lost = new Set(change.comparison.edges.removed.map(({ from, to }) => `${from} ${to}`));
   const stranded = new Map<Route, Stranded[]>();
   for (const edge of before.index.surface().edges) {
@@ -66,7 +69,10 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
         .map(askedBy),
     );
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
-      const reached = reachedAt.get(lineKeyOf(at)) ?? [];
+      // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.
+      const isGuess = (it: Edge): boolean =>
+        it.certainty !== edge.certainty && literalsOf(now.get(it.to) as Route) > literalsOf(route);
+      const reached = (reachedAt.get(lineKeyOf(at)) ?? []).flatMap((it) => (isGuess(it) ? [] : (now.get(it.to) ?? [])));
       const isAnswered = reached.some(
         (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
       );
@@ -74,6 +80,17 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     }
   }
   return stranded;
+}
+
+/** A NestJS controller that no module registers any more keeps its paths in the map. */
+function callsOfUnregistered({ before, after }: Change): [Route, Stranded[]][] {
+  if (!after.index.surface().nodes.route.some(({ framework }) => framework === 'nest')) return [];
+  const [were, are] = [registeredHandlers(before.assemblyInput), registeredHandlers(after.assemblyInput)];
+  return after.index.surface().nodes.route.flatMap((route): [Route, Stranded[]][] => {
+    if (!route.handler || !were.has(route.handler) || are.has(route.handler)) return [];
+    const calls = after.graph.incoming(route.id).filter((edge) => edge.kind === 'requests' && !after.isTest(edge));
+    return calls.length > 0 ? [[route, calls.map((at) => ({ at, isCertain: at.certainty === 'static' }))]] : [];
+  });
 }
 
 function lostRoute(change: Change, route: Route, calls: Stranded[]): ReviewFinding {
@@ -106,6 +123,8 @@ function doubtAbout(change: Change, route: Route, calls: Stranded[], fallsTo: Ro
   const rerouting = newRerouting(change);
   if (rerouting) return `${rerouting.path}:${rerouting.line} may send the calls elsewhere`;
   if (change.onlyRemoves) return undefined;
+  if (after.graph.node(route.id) && route.framework === 'nest')
+    return 'its controller may be registered in a way that is not read';
   const handler = change.symbolNow(route.handler ?? '');
   const isServed = (it: Entry): boolean =>
     it.handler === handler && it.certainty === 'static' && !it.name.includes(UNKNOWN_PART);

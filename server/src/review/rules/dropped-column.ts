@@ -1,8 +1,11 @@
 import type { NodeChange } from '../../changes/node-changes';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
+import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Database } from '../../frameworks/shared/tables/assemble';
+import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { type FileKey, type Location, placeOnly, splitFileKey } from '../../model/ids';
+import type { Call } from '../../graph/evaluator/call';
+import { type FileKey, lineKeyOf, type Location, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Table } from '../../model/surface';
@@ -11,6 +14,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
+import { ReplyReaders } from '../reply-readers';
 import { allLostMembers } from './broken-reference';
 
 /** A place that names a table or a column which is gone. */
@@ -21,12 +25,15 @@ interface Naming {
   doubt?: string;
 }
 
+const PLAIN_ROWS = /^(prisma|drizzle)$/;
+const GIVES_ROWS = /^(find(Many|First|Unique)\w*|create|update|upsert)$/;
+
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
     kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
   if (!change.comparison.nodes.some(losesAny)) return [];
   const groups = new Map<string, Naming[]>();
-  for (const naming of [...inQueries(change), ...(await onModels(change))])
+  for (const naming of [...inQueries(change), ...(await onModels(change)), ...(await onPlainRows(change))])
     addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);
   return Array.from(groups, ([subject, namings]): ReviewFinding => {
     const { at, doubt, column } = namings.find((it) => it.doubt === undefined) ?? (namings[0] as Naming);
@@ -46,15 +53,19 @@ export const droppedColumn: Rule = async (change) => {
 /** Today's queries, read against the tables as they were. */
 function inQueries(change: Change): Naming[] {
   const [old, now] = [databaseOf(change.before), databaseOf(change.after)];
-  const uses = findingsOf<UseFinding>(now.input, 'table-use').filter(({ via }) => !via?.length);
-  const tablesOf = ({ catalog }: Database, { ref, repo, path }: UseFinding): Table[] => catalog.find(ref, repo, path);
+  const uses = findingsOf<UseFinding>(now.input, 'table-use').filter(
+    ({ via, fields }) => !via?.length || fields?.length,
+  );
+  const walkers = new Map([old, now].map((it) => [it, relationWalker(it.catalog, it.relations)]));
+  const tablesOf = (database: Database, use: UseFinding): Table[] =>
+    database.catalog.find(use.ref, use.repo, use.path).flatMap((start) => walkers.get(database)?.(start, use) ?? []);
   return uses.flatMap((use) => {
     const [before, after] = [tablesOf(old, use), tablesOf(now, use)];
     const doubt =
       use.certainty === 'inferred' || before.length > 1 ? 'the query was only inferred to use that table' : undefined;
     // A model's class that is gone is a broken reference.
     if (after.length === 0)
-      return use.ref.includes('#')
+      return use.ref.includes('#') || use.via?.length
         ? []
         : before.map((table) => ({ table, at: use, doubt: doubt ?? tableDoubt(change, table) }));
     const beside = (): Table[] =>
@@ -111,4 +122,36 @@ async function onModels(change: Change): Promise<Naming[]> {
     );
     return table && column && isGone ? { table, column, at } : [];
   });
+}
+
+/** Prisma and Drizzle give rows that are of no class. */
+async function onPlainRows(change: Change): Promise<Naming[]> {
+  const { after, comparison } = change;
+  const [old, now] = [databaseOf(change.before).catalog, databaseOf(after).catalog];
+  const namings: Naming[] = [];
+  for (const { before: was, after: kept } of comparison.nodes) {
+    const [table, current] = [
+      old.tables.find(({ id }) => id === was?.id),
+      now.tables.find(({ id }) => id === kept?.id),
+    ];
+    if (!table || !current || !table.sources.some(({ framework }) => PLAIN_ROWS.test(framework))) continue;
+    const fieldOf = (column: Column): string => old.fields.get(column) ?? column.name;
+    const gone = table.columns.filter((column) => now.columnsNamed(current, [fieldOf(column)]).length === 0);
+    if (gone.length === 0) continue;
+    const isOfTable = ({ via, certainty, ref, repo, path }: UseFinding): boolean =>
+      !via?.length && certainty !== 'inferred' && now.find(ref, repo, path).includes(current);
+    const queries = findingsOf<UseFinding>(databaseOf(after).input, 'table-use').filter(isOfTable);
+    const sites = new Set(queries.map(lineKeyOf));
+    const isOwnQuery = (call: Call): boolean =>
+      GIVES_ROWS.test(call.name ?? '') && sites.has(`${call.file.key}:${call.facts.line}`);
+    const readers = new ReplyReaders(after, new Set(gone.map((column) => plainField(fieldOf(column)))));
+    for (const { fields, ...at } of await readers.of(
+      queries.map(({ from }) => from),
+      isOwnQuery,
+    )) {
+      const column = gone.find((it) => fields.filter((name) => name !== ITEM).join() === fieldOf(it));
+      if (column) namings.push({ table, column, at });
+    }
+  }
+  return namings;
 }

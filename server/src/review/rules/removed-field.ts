@@ -1,7 +1,8 @@
 import { replyOf } from '../../frameworks/shared/shapes/replies';
 import { ITEM, plainField, type ReplyShape } from '../../frameworks/shared/shapes/shape';
+import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { type FileKey, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
+import { type FileKey, keyOf, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute } from '../../model/surface';
@@ -55,8 +56,10 @@ async function lostReads(
 ): Promise<ReviewFinding[]> {
   const names = new Set(lostNames(old, now));
   if (names.size === 0) return [];
+  const isRequest = ({ file, index }: Call): boolean =>
+    clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
   const reads = new Map<string, (Loss & Location)[]>();
-  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of(route, clients)) {
+  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of([route.id], isRequest)) {
     const loss = lossAlong(insideEnvelopes(fields, old), old, now);
     if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...place });
   }

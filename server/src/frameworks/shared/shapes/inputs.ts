@@ -96,7 +96,7 @@ function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): In
     const isDto = decorators.some((it) => writtenName({ file }, it) === 'Body');
     if (!isDto && !externalBases(evaluator, model).some(isModelBase)) return [];
     const fields = membersOf(evaluator, model).filter(
-      ({ member }) => member.kind === 'field' && member.type !== undefined,
+      ({ member }) => member.kind === 'field' && (isDto || member.type !== undefined),
     );
     return [
       fields.map(({ member, layer }) => ({

@@ -8,11 +8,14 @@ import { ITEM, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
 
 const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^(res|reply|response)\b.*\.send$/;
 
+/** REST framework calls these on the way to an answer of its own. */
+const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;
+
 /** What a handler answers with when it succeeds. Undefined where its code is not at hand. */
 export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefined {
   const { evaluator } = tracer;
   const handler = functionOf(tracer, handlerId);
-  if (!handler) return serializedBy(tracer, handlerId);
+  if (!handler || VIEW_HOOK.test(handlerId)) return serializedBy(tracer, handlerId);
   const declared = declaredModel(tracer, handler);
   if (declared) return declared;
   const calls = callsIn(tracer, handler);
@@ -80,7 +83,7 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
 
 /** A view of Django REST framework answers with one object of its serializer, a list of them, or a page. */
 function serializedBy({ file, evaluator }: Tracer, view: NodeId): ReplyShape | undefined {
-  const index = file.code.classes.findIndex(({ symbol }) => file.idOf(symbol) === view);
+  const index = file.code.classes.findIndex(({ symbol }) => `${view}.`.startsWith(`${file.idOf(symbol)}.`));
   const serializer =
     index < 0 ? null : evaluator.member(evaluator.classAt(evaluator.moduleFrame(file), index), 'serializer_class');
   const names = is(serializer, 'class') ? evaluator.member(evaluator.member(serializer, 'Meta'), 'fields') : null;

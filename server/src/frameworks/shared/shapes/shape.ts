@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../api';
-import { callNamed } from '../values';
+import { callNamed, firstCallOf, option } from '../values';
 
 /** The fields of a JSON value, as far as the code tells. */
 export interface ReplyShape {
@@ -59,6 +59,7 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
       evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
       Number(!isClosed(value)),
     );
+  if (is(value, 'external')) return selectedBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
@@ -66,6 +67,26 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
     return namesOf(evaluator, member, layer).map((name): [string, ReplyShape] => [name, shape]);
   });
   return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
+}
+
+/** The rows of a query that lists its columns: Prisma's `select: { … }`, and Drizzle's `select({ … })`. */
+function selectedBy(rows: ExternalValue): ReplyShape | undefined {
+  const rowOf = (selection: Value | undefined): ReplyShape | undefined =>
+    is(selection, 'object')
+      ? shapeWith(
+          selection.keys().map((name) => [name, shapeWith([], 1)]),
+          Number(!isClosed(selection)),
+        )
+      : undefined;
+  const listOf = (row: ReplyShape | undefined): ReplyShape | undefined => row && shapeWith([[ITEM, row]]);
+  const { call } = rows;
+  if (!call) return undefined;
+  if (rows.package === 'drizzle-orm' && /\.(from|where|orderBy|groupBy|limit|offset|\w+Join)\(\)$/.test(rows.path))
+    return listOf(rowOf(firstCallOf(rows, /^select(Distinct)?$/)?.at(0)));
+  if (!/^(find\w+|create|update|upsert)$/.test(call.name ?? '') || !/prisma/i.test(rows.module + rows.path))
+    return undefined;
+  const row = rowOf(option(call.evaluator, call.at(0), 'select'));
+  return call.name === 'findMany' ? listOf(row) : row;
 }
 
 /** It has no key besides those that it lists. */

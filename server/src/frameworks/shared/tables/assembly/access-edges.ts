@@ -4,12 +4,13 @@ import type { Table } from '../../../../model/surface';
 import type { Relation, UseFinding } from '../findings';
 import type { Catalog } from './catalog';
 
-export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[]): Edge[] {
+/** Gives the tables that a use leads to from its own, along the relations that it names. */
+export function relationWalker(catalog: Catalog, relations: Relation[]): (start: Table, use: UseFinding) => Table[] {
   const related = new Map<string, Relation>();
   for (const relation of relations) {
     for (const { id } of catalog.find(relation.from, relation.repo)) related.set(`${id} ${relation.name}`, relation);
   }
-  const reached = (start: Table, { via = [], access }: UseFinding): Table[] =>
+  return (start, { via = [], access }) =>
     via.reduce(
       (tables, name, hop) =>
         tables.flatMap(({ id }) => {
@@ -21,7 +22,10 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
         }),
       [start],
     );
+}
 
+export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[]): Edge[] {
+  const reached = relationWalker(catalog, relations);
   const edges = new Map<string, Edge>();
   for (const use of uses) {
     const { from, repo, path, line, ref } = use;

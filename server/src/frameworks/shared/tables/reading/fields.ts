@@ -5,6 +5,8 @@ import type { Ref, Use } from '../findings';
 /** Keys whose value is more of the query, and no value of a column. */
 const CLAUSE =
   /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|AND|OR|NOT|\$(set|and|or|inc))$/;
+/** Functions whose arguments are more of the query, or name a column in text. */
+const TAKES_NAMES = /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col)$/;
 const MAX_NESTING = 8;
 
 /** Collects the names that the calls of one query write, any of which may be a column's. */
@@ -78,7 +80,7 @@ export class QueryFields {
     const before = this.names.length;
     const { callee } = call.facts;
     if (typeof callee === 'object' && callee?.kind === 'member') this.read(callee.object, call, true, depth);
-    for (const argument of call.facts.args) this.read(argument, call, !/^(and|or)_?$/.test(call.name ?? ''), depth);
+    for (const argument of call.facts.args) this.read(argument, call, !TAKES_NAMES.test(call.name ?? ''), depth);
     this.readProperties(call.facts.keywords ?? [], call, isValue, depth);
     this.isOpen ||= !isValue && this.names.length === before;
   }

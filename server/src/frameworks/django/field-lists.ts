@@ -1,0 +1,64 @@
+import { type Call, classMember, type ClassValue, declaredMember, externalBases, type Tracer } from '../api';
+import { decoratorCallsOf } from '../shared/functions';
+import type { Ref, Use, UseFinding } from '../shared/tables/findings';
+import { classesOf, classId } from '../shared/tables/reading/classes';
+import { plainTextsIn } from '../shared/values';
+import { modelBases } from './classes';
+import { modelOfView } from './generic-views';
+
+const LISTS_FIELDS =
+  /^(fields|exclude|ordering|list_(display|filter|editable)|(search|readonly|read_only|raw_id|autocomplete|filterset|ordering)_fields)$/;
+
+/** Lookups, and the key that the row itself holds. */
+const NO_JOIN = /^(i?(exact|contains|startswith|endswith|regex)|[lg]te?|in|isnull|range|date|year|month|day|id|pk)$/;
+
+/** Forms, serializers, admins and views name their model's fields in lists. */
+export function readFieldLists(holder: ClassValue, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  const metas = classesOf(
+    holder.facts.members.some(({ name }) => name === 'Meta') ? classMember(evaluator, holder, 'Meta') : undefined,
+  );
+  for (const owner of [holder, ...metas]) {
+    const lists = owner.facts.members.filter(({ name, kind }) => kind === 'field' && LISTS_FIELDS.test(name));
+    const model = lists.length > 0 ? modelOf(owner, holder, tracer) : undefined;
+    for (const { value = null, line, symbol } of model ? lists : []) {
+      const written = plainTextsIn(evaluator.evaluate(value, owner.closure)).map((it) => it.replace(/^\W|__.*/g, ''));
+      // What the class declares itself stands in for the model's field.
+      const fields = written.filter((name) => name && !declaredMember(evaluator, holder, name));
+      const site = { ...tracer.locate(owner.file, line), from: owner.file.idOf(symbol ?? owner.facts.symbol) };
+      if (model && fields.length > 0)
+        tracer.emit<UseFinding>({
+          kind: 'table-use',
+          ...site,
+          ref: classId(model),
+          access: 'reads',
+          fields,
+          isPartial: true,
+        });
+    }
+  }
+}
+
+/** Undefined for a `Meta` on its own, which is read with its class, and for a model's own. */
+function modelOf(owner: ClassValue, holder: ClassValue, tracer: Tracer): ClassValue | undefined {
+  const { evaluator } = tracer;
+  if (externalBases(evaluator, holder).length === 0) return undefined;
+  const registered = decoratorCallsOf(tracer, holder.facts.decorators, holder.closure).flatMap((call) =>
+    call.name === 'register' ? classesOf(call.at(0)) : [],
+  );
+  const [model = modelOfView(evaluator, owner)] = registered;
+  return model && modelBases(evaluator, model).length > 0 ? model : undefined;
+}
+
+/** `filter(project__owner=…)` reads the related table, and names its field. */
+export function joinedByLookups(ref: Ref, chain: readonly Call[]): Use[] {
+  const written = chain.flatMap(({ facts: { args, keywords = [] } }) => [...args, ...keywords.map(([key]) => key)]);
+  const paths = written.flatMap((it) =>
+    typeof it === 'string' && /^-?\w+__\w+$/.test(it) ? [it.replace('-', '').split('__')] : [],
+  );
+  return paths.flatMap((parts) =>
+    parts.flatMap((field, at): Use[] =>
+      at === 0 || NO_JOIN.test(field) ? [] : [{ ref, access: 'reads', via: parts.slice(0, at), fields: [field] }],
+    ),
+  );
+}

@@ -1,0 +1,29 @@
+import { NAMED_ROUTE } from '../../model/surface';
+import { type Call, type ExternalValue, is, plainText } from '../api';
+import type { Framework } from '../framework';
+import { addLink } from '../shared/requests/links';
+
+const PACKAGES = /^(django|rest_framework|flask)$/;
+const GIVES_URL = /^(reverse(_lazy)?|url_for)$/;
+
+/** Django's `reverse` and Flask's `url_for`, which link to a route by its name. */
+export const namedRoutes: Framework = {
+  name: 'named routes',
+  language: 'python',
+  libraryResult: (call, callee) => (GIVES_URL.test(callee.name ?? '') ? namedUrl(call, callee) : undefined),
+
+  onCall(call, tracer) {
+    const { callee } = call;
+    if (!is(callee, 'external')) return;
+    // Django's `redirect` takes a name as well as a URL.
+    const isRedirect = callee.package === 'django' && callee.name === 'redirect';
+    if (isRedirect || GIVES_URL.test(callee.name ?? '')) addLink(tracer, call, namedUrl(call, callee));
+  },
+};
+
+function namedUrl(call: Call, callee: ExternalValue): string | undefined {
+  const name = PACKAGES.test(callee.package) ? plainText(call.at(0)) : undefined;
+  return name !== undefined && /^[\w:.-]+$/.test(name) && !name.startsWith(NAMED_ROUTE)
+    ? NAMED_ROUTE + name
+    : undefined;
+}

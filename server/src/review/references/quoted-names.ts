@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { semanticsOf } from '../../languages/file-kinds';
+import type { IndexedFile } from '../../model/graph';
+import { keyOf, splitFileKey } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
+import { searchNameOf } from '../../text/search-fields';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import { exportStatus, type LostUse, whatBecameOf } from './lost-imports';
+
+const TEMPLATE = /(?:^|\/)templates\/(.+)$/;
+/** A project's template of such a name replaces a library's, which then serves again. */
+const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|django|security)\//;
+
+/** Settings and templates name things in text, which no import ties to them. */
+export function lostQuotedNames(change: Change): LostUse[] {
+  return [...lostDottedPaths(change), ...lostTemplates(change)];
+}
+
+function quoting(state: Inspector, word: string, pattern: string): LostUse['at'][] {
+  const quoted = new RegExp(`['"]${pattern}['"]`);
+  const isCode = ({ role, path }: IndexedFile): boolean => role === 'source' && !/(^|\/)migrations\//.test(path);
+  return state
+    .filesWith(word)
+    .filter(isCode)
+    .flatMap(({ key }) => state.linesMatching(key, quoted));
+}
+
+/** `"shop.middleware.Basket"`. */
+function lostDottedPaths(change: Change): LostUse[] {
+  const { after, comparison } = change;
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    if (!old || what === 'changed' || old.parent !== undefined || !semanticsOf(old.path)?.hasStarImports) return [];
+    const tracer = after.tracer(keyOf(old));
+    const module = tracer && ({ kind: 'module', file: tracer.file } as const);
+    if (module && exportStatus(after, tracer.evaluator, module, old.name) !== 'absent') return [];
+    const [own = '', folder] = old.path
+      .replace(/(\/__init__)?\.py$/, '')
+      .split('/')
+      .reverse();
+    if (folder === undefined) return [];
+    const dotted = `(\\w+\\.)*${escapePattern(`${folder}.${own}`)}[.:]${escapePattern(old.name)}`;
+    // A task may keep its old dotted name as a label.
+    const isTaskName = after.index.surface().nodes.job.some(({ name }) => name.endsWith(`${own}.${old.name}`));
+    return (isTaskName ? [] : quoting(after, old.name, dotted)).map((at) => ({
+      ...whatBecameOf(change, old.name, old.path),
+      at,
+    }));
+  });
+}
+
+function lostTemplates(change: Change): LostUse[] {
+  const { after, comparison } = change;
+  return comparison.files.flatMap((file) => {
+    const name = file.change === 'removed' ? TEMPLATE.exec(file.path)?.[1] : undefined;
+    const stillExists = (): boolean => after.index.files().some(({ path }) => TEMPLATE.exec(path)?.[1] === name);
+    if (name === undefined || posix.extname(name) === '' || OVERRIDE.test(name) || stillExists()) return [];
+    const moved = splitFileKey(change.fileNow(keyOf(file))).path;
+    const fate = moved === file.path ? 'is gone' : `has moved to ${moved}`;
+    const loss = {
+      subject: file.path,
+      problem: `${file.path} ${fate}, but is still named as a template.`,
+      remedy: 'Restore it, or change the name where it is used.',
+    };
+    return quoting(after, searchNameOf(name), escapePattern(name)).map((at) => ({ ...loss, at }));
+  });
+}
