@@ -55,6 +55,15 @@ const FILES = {
       }
     }
   `,
+  'lib/barn.ts': `
+    import { Shed } from './shed';
+
+    export class Barn extends Shed {
+      total = () => this.count();
+    }
+
+    export const count = 1;
+  `,
   'lib/report.ts': `
     import { Shed } from './shed';
 
@@ -98,5 +107,11 @@ describe('review of a change that only looks like a break', () => {
     assert.deepEqual(await app.findings({ ...moved, 'next.config.mjs': config }), [
       'warning broken-request screen:/seeds @ app/page.tsx',
     ]);
+  });
+
+  it('finds an inherited method through super', async () => {
+    const app = await reviewable(box, FILES);
+    const edit = ['total = () => this.count();', 'total() { return super.count(); }', 'export const count = 1;', ''];
+    assert.deepEqual(await app.findings({ 'lib/barn.ts': edit }), []);
   });
 });

@@ -50,7 +50,11 @@ export const fastapi: Framework = {
         ...otherDecorators(LIBRARY, handler, tracer),
         ...parameterDependencies(handler, tracer),
       ];
-      const guards = [...given.guards, ...guardsOfDecorators(tracer, handler), ...guardsOfParameters(tracer, handler)];
+      const guards = [
+        ...given.guards,
+        ...guardsOfDecorators(tracer, handler, call),
+        ...guardsOfParameters(tracer, handler),
+      ];
       const endpoints = {
         methods: methodsOf(call),
         paths: pathsOf(call),

@@ -53,7 +53,7 @@ const routes: Framework = {
       addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer);
     }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
-      const guards = guardsOfDecorators(tracer, handler);
+      const guards = guardsOfDecorators(tracer, handler, call);
       const middleware = otherDecorators(LIBRARY, handler, tracer);
       const endpoints = {
         methods: methodsOf(call),

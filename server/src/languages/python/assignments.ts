@@ -37,6 +37,7 @@ function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?
   )
     (walk.code.attached ??= []).push([name, value, walk.place.scope]);
   const field: Expr = { kind: 'member', object, name };
+  walk.noteMention(field, target);
   if (typeof object === 'object' && object?.kind === 'this') {
     const isConstructor = walk.scopeAt(object.scope).owner.endsWith('.__init__');
     if (!isConstructor) noteFieldSet(walk, field, target);

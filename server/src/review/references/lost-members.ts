@@ -2,6 +2,7 @@ import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { CodeFile } from '../../graph/code-file';
 import { declaredMember, instanceOf, layersOf } from '../../graph/evaluator/classes';
 import type { Evaluator } from '../../graph/evaluator/evaluator';
+import type { Frame } from '../../graph/evaluator/frame';
 import { type ClassValue, is, known, UNKNOWN, type Value } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
@@ -148,12 +149,19 @@ async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<str
     const [written = '', { name }] = [writtenName(tracer, value), value];
     const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
-    const holder = known(evaluator.evaluate(value.object, frame)) ?? UNKNOWN;
+    const holder = holderOf(evaluator, value.object, frame);
     const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object);
     const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
     return [{ ...mention, holder, presence, declaredIn: member?.layer.class.facts.name }];
   });
+}
+
+/** `super` is the base class, but in a method its members are those of an instance. */
+function holderOf(evaluator: Evaluator, object: Expr, frame: Frame): Value {
+  const holder = known(evaluator.evaluate(object, frame)) ?? UNKNOWN;
+  if (typeof object !== 'object' || object?.kind !== 'super' || !is(holder, 'class')) return holder;
+  return is(evaluator.evaluate({ ...object, kind: 'this' }, frame), 'instance') ? instanceOf(holder) : holder;
 }
 
 /** An object that a function makes or is given may have any keys. */

@@ -1,11 +1,9 @@
 import type { NodeChange } from '../../changes/node-changes';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
-import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import type { Call } from '../../graph/evaluator/call';
-import { type FileKey, lineKeyOf, type Location, placeOnly, splitFileKey } from '../../model/ids';
+import { type FileKey, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Table } from '../../model/surface';
@@ -14,26 +12,19 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
-import { ReplyReaders } from '../reply-readers';
-import { allLostMembers } from './broken-reference';
-
-/** A place that names a table or a column which is gone. */
-interface Naming {
-  table: Table;
-  column?: Column;
-  at: Location;
-  doubt?: string;
-}
-
-const PLAIN_ROWS = /^(prisma|drizzle)$/;
-const GIVES_ROWS = /^(find(Many|First|Unique)\w*|create|update|upsert)$/;
+import { inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
 
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
     kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
   if (!change.comparison.nodes.some(losesAny)) return [];
   const groups = new Map<string, Naming[]>();
-  for (const naming of [...inQueries(change), ...(await onModels(change)), ...(await onPlainRows(change))])
+  for (const naming of [
+    ...inQueries(change),
+    ...(await onModels(change)),
+    ...(await onPlainRows(change)),
+    ...inTemplates(change),
+  ])
     addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);
   return Array.from(groups, ([subject, namings]): ReviewFinding => {
     const { at, doubt, column } = namings.find((it) => it.doubt === undefined) ?? (namings[0] as Naming);
@@ -106,52 +97,4 @@ function tableDoubt({ before, after, written }: Change, { name }: Table): string
     state.linesMatching(key, declares).some(({ text }) => !/drop|rename/i.test(text));
   const key = written.find((it) => makes(after, it) && !makes(before, it) && !/down/i.test(after.read(it) ?? ''));
   return key && `${splitFileKey(key).path} may declare it in a way that is not read`;
-}
-
-/** Attributes of a model or of its rows that stood for a column. */
-async function onModels(change: Change): Promise<Naming[]> {
-  const { catalog } = databaseOf(change.before);
-  return (await allLostMembers(change)).flatMap(({ ofModel, name, at }) => {
-    const table = catalog.tables.find(({ sources }) =>
-      sources.some(({ symbol }) => symbol && change.symbolNow(symbol) === ofModel),
-    );
-    const column = table?.columns.find((it) => (catalog.fields.get(it) ?? it.name) === name);
-    const isGone = change.comparison.nodes.some(
-      (it) =>
-        it.before?.id === table?.id && it.parts.some((part) => part.change === 'removed' && part.name === column?.name),
-    );
-    return table && column && isGone ? { table, column, at } : [];
-  });
-}
-
-/** Prisma and Drizzle give rows that are of no class. */
-async function onPlainRows(change: Change): Promise<Naming[]> {
-  const { after, comparison } = change;
-  const [old, now] = [databaseOf(change.before).catalog, databaseOf(after).catalog];
-  const namings: Naming[] = [];
-  for (const { before: was, after: kept } of comparison.nodes) {
-    const [table, current] = [
-      old.tables.find(({ id }) => id === was?.id),
-      now.tables.find(({ id }) => id === kept?.id),
-    ];
-    if (!table || !current || !table.sources.some(({ framework }) => PLAIN_ROWS.test(framework))) continue;
-    const fieldOf = (column: Column): string => old.fields.get(column) ?? column.name;
-    const gone = table.columns.filter((column) => now.columnsNamed(current, [fieldOf(column)]).length === 0);
-    if (gone.length === 0) continue;
-    const isOfTable = ({ via, certainty, ref, repo, path }: UseFinding): boolean =>
-      !via?.length && certainty !== 'inferred' && now.find(ref, repo, path).includes(current);
-    const queries = findingsOf<UseFinding>(databaseOf(after).input, 'table-use').filter(isOfTable);
-    const sites = new Set(queries.map(lineKeyOf));
-    const isOwnQuery = (call: Call): boolean =>
-      GIVES_ROWS.test(call.name ?? '') && sites.has(`${call.file.key}:${call.facts.line}`);
-    const readers = new ReplyReaders(after, new Set(gone.map((column) => plainField(fieldOf(column)))));
-    for (const { fields, ...at } of await readers.of(
-      queries.map(({ from }) => from),
-      isOwnQuery,
-    )) {
-      const column = gone.find((it) => fields.filter((name) => name !== ITEM).join() === fieldOf(it));
-      if (column) namings.push({ table, column, at });
-    }
-  }
-  return namings;
 }

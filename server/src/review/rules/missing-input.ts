@@ -1,4 +1,4 @@
-import { type InputField, inputsOf, sentBy } from '../../frameworks/shared/shapes/inputs';
+import { type InputField, inputsOf, mutationsBy, sentBy } from '../../frameworks/shared/shapes/inputs';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
 import type { Edge } from '../../model/graph';
@@ -68,8 +68,13 @@ function inRequests(change: Change): Lack[] {
 function unsentFields(state: Inspector, route: Entry): Lack[] {
   const bodies = clientsOf(state, route).flatMap(({ at, callIndex, isProcedure }) => {
     const call = state.callsAt(at).find(({ index }) => index === callIndex);
-    const keys = call && sentBy(call, isProcedure);
-    return keys ? { at, keys: new Set(keys.map(plainField)) } : [];
+    const senders = call ? [call, ...mutationsBy(call)] : [];
+    return senders.flatMap((sender) => {
+      const keys = sentBy(sender, isProcedure);
+      return keys
+        ? { at: { ...at, line: sender === call ? at.line : sender.facts.line }, keys: new Set(keys.map(plainField)) }
+        : [];
+    });
   });
   const tracer = bodies.length > 0 ? tracerOfHandler(state, route) : undefined;
   const fields = tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : [];

@@ -6,11 +6,11 @@ import { type FileKey, keyOf, type Location, splitFileKey, splitSymbolId } from 
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute } from '../../model/surface';
-import { wholeWord } from '../../text/patterns';
+import { escapePattern, wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { ReplyReaders } from '../reply-readers';
-import { type Client, clientsOf, tracerOfHandler } from '../requests';
+import { type Client, clientsOf, pageHooksOf, tracerOfHandler } from '../requests';
 
 /** What clients and hooks put around a reply. */
 const ENVELOPE = /^(data|_data|body|value)$/;
@@ -27,7 +27,10 @@ interface Loss {
 export const removedField: Rule = async (change) => {
   const findings: ReviewFinding[] = [];
   for (const [was, route] of change.keptEntries) {
-    const clients = isRoute(route) && change.touches(route) ? clientsOf(change.after, route) : [];
+    const clients =
+      isRoute(route) && change.touches(route)
+        ? [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)]
+        : [];
     const old = clients.length > 0 ? replyIn(change.before, was) : undefined;
     const now = old && replyIn(change.after, route);
     if (old && now) findings.push(...(await lostReads(change, route, clients, [old, now])));
@@ -59,13 +62,18 @@ async function lostReads(
   const isRequest = ({ file, index }: Call): boolean =>
     clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
   const reads = new Map<string, (Loss & Location)[]>();
-  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of([route.id], isRequest)) {
+  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of(
+    [route.id, ...clients.map(({ at }) => at.from)],
+    isRequest,
+  )) {
     const loss = lossAlong(insideEnvelopes(fields, old), old, now);
     if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...place });
   }
   return Array.from(reads, ([field, places]): ReviewFinding => {
     const affected = placesOf(places);
-    const doubt = places.some((it) => it.isInOpenShape) ? mayBeInUnknownPart(change, route, field) : undefined;
+    const isOpen = places.some((it) => it.isInOpenShape);
+    const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
+    const doubt = mayComeFromElsewhere(change, route, isOpen ? wholeWord(field) : assigned);
     return {
       rule: 'removed-field',
       subject: field,
@@ -110,8 +118,9 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
     : { field: field === ITEM ? (rest.at(-1) ?? field) : field, isInOpenShape: now.unknownParts > 0 };
 }
 
-function mayBeInUnknownPart({ before, after, written }: Change, route: Entry, field: string): string | undefined {
-  const times = (state: Inspector, key: FileKey): number => state.linesMatching(key, wholeWord(field)).length;
+/** Where the change wrote the field, in code that the route runs. */
+function mayComeFromElsewhere({ before, after, written }: Change, route: Entry, spelling: RegExp): string | undefined {
+  const times = (state: Inspector, key: FileKey): number => state.linesMatching(key, spelling).length;
   const below = new Set(new FlowPaths(after.graph).nodesAround([route.id], 'down').map((id) => splitSymbolId(id)?.key));
   const key = written.find((it) => below.has(it) && times(after, it) > times(before, it));
   return key && `it may now come from ${splitFileKey(key).path}`;

@@ -42,8 +42,17 @@ export function guardsAmong(tracer: Tracer, values: Value | undefined): Guard[] 
   );
 }
 
-export function guardsOfDecorators(tracer: Tracer, { file, scope, closure }: FunctionValue): Guard[] {
-  return guardsWritten(tracer, file.scope(scope).decorators, closure);
+/** Those above the decorator that is the call `registration` wrap a function that the router never sees. */
+export function guardsOfDecorators(
+  tracer: Tracer,
+  { file, scope, closure }: FunctionValue,
+  registration?: Call,
+): Guard[] {
+  const { decorators = [] } = file.scope(scope);
+  const position = decorators.findIndex(
+    (it) => typeof it === 'object' && it?.kind === 'call' && it.index === registration?.index,
+  );
+  return guardsWritten(tracer, decorators.slice(position + 1), closure);
 }
 
 /** The guards among a call's arguments from `start` on. Of the `handler` among them, only its wrappers count. */

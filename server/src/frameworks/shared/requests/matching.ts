@@ -66,7 +66,12 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
   const name = url.slice(start + NAMED_ROUTE.length).replace(/\{\?\}$/, '');
   const named = (alias: string): Route[] => routes.filter((it) => it.aliases?.includes(alias) && serves(it, method));
   const exact = named(name);
-  const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, ''));
+  // A blueprint's name is known, where Django's namespaces may be given from outside.
+  const isOfOtherBlueprint = ({ aliases = [] }: Route): boolean =>
+    /\w\./.test(name) &&
+    aliases.some((it) => it.includes('.')) &&
+    !aliases.some((it) => it.includes('.') && name.endsWith(`.${it}`));
+  const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, '')).filter((it) => !isOfOtherBlueprint(it));
   return found.length > 0 && found.length <= MAX_GUESSED_ROUTES ? { routes: found, isCertain: true } : undefined;
 }
 

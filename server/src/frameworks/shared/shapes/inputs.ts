@@ -17,7 +17,7 @@ import {
 import { callsIn, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
-import { callNamed } from '../values';
+import { callNamed, option } from '../values';
 import { unwrapped } from './replies';
 import { isClosed, isModelBase, membersOf, namesOf } from './shape';
 
@@ -33,7 +33,7 @@ const MAY_BE_ABSENT =
 const VALIDATES = /^(safe)?parse(async)?$/i;
 const MAX_DEPTH = 4;
 
-/** The fields of the one schema that a route holds its input to: zod's, Pydantic's, or a class with validators. */
+/** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Pydantic's, or a class with validators. */
 export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registration: readonly Call[]): InputField[] {
   const handler = functionOf(tracer, handlerId);
   const parsed = (handler ? callsIn(tracer, handler) : []).flatMap((call) => {
@@ -45,11 +45,13 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
       return maker && /valid/i.test(maker.name ?? '') && !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
-        ? maker.args
+        ? maker.args.map((schema) => option(call.evaluator, schema, 'body') ?? schema)
         : [];
     });
   });
-  const schemas = [...new Set([...parsed, ...declared])].map((it) => zodFields(it, 0)).filter(({ size }) => size > 0);
+  const schemas = [...new Set([...parsed, ...declared])]
+    .map((it) => schemaFields(it, 0))
+    .filter(({ size }) => size > 0);
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
     ...(handler ? bodyModels(tracer, handler) : []),
@@ -57,18 +59,18 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   return all.length === 1 ? (all[0] ?? []) : [];
 }
 
-/** Each field of a zod object, and whether it is required. */
-function zodFields(schema: Value | undefined, depth: number): Map<string, boolean> {
+/** Each field of an object schema, and whether it is required. */
+function schemaFields(schema: Value | undefined, depth: number): Map<string, boolean> {
   const fields = new Map<string, boolean>();
   const value = known(schema ?? null);
-  for (const { call, parent } of isZod(value) && depth < MAX_DEPTH ? stepsOf(value) : []) {
+  for (const { call, parent } of isSchema(value) && depth < MAX_DEPTH ? stepsOf(value) : []) {
     const given = call?.at(0);
     const keys = is(given, 'object') ? given.keys() : [];
     const method = call ? parent?.name : undefined;
-    if (/^((strict|loose)O|o)bject$|^extend$/.test(method ?? '')) {
+    if (/^((strict|loose)O|o)bject$|^(extend|keys|shape)$/.test(method ?? '')) {
       for (const key of keys) fields.set(key, isRequiredField(call?.evaluator.member(given, key)));
     } else if (method === 'merge')
-      for (const [name, isRequired] of zodFields(given, depth + 1)) fields.set(name, isRequired);
+      for (const [name, isRequired] of schemaFields(given, depth + 1)) fields.set(name, isRequired);
     else if (method === 'array' || method === 'or') fields.clear();
     for (const name of fields.keys()) {
       if (method === 'partial' && (keys.length === 0 || keys.includes(name))) fields.set(name, false);
@@ -79,13 +81,16 @@ function zodFields(schema: Value | undefined, depth: number): Map<string, boolea
   return fields;
 }
 
-function isZod(value: Value): value is ExternalValue {
-  return is(value, 'external') && /zod/.test(value.package);
+function isSchema(value: Value): value is ExternalValue {
+  return is(value, 'external') && /zod|joi|yup/.test(value.package);
 }
 
 function isRequiredField(field: Value | undefined): boolean {
   const value = known(field ?? null);
-  return isZod(value) && !stepsOf(value).some(({ name = '' }) => MAY_BE_ABSENT.test(name));
+  const steps = isSchema(value) ? stepsOf(value).map(({ name = '' }) => name) : [];
+  // Joi's and Yup's fields are optional unless they say otherwise.
+  const isDemanded = isSchema(value) && (/zod/.test(value.package) || steps.includes('required'));
+  return isDemanded && !steps.some((name) => MAY_BE_ABSENT.test(name));
 }
 
 function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): InputField[][] {
@@ -121,6 +126,17 @@ function lacksDefault(evaluator: Evaluator, { value, typeText = '' }: MemberFact
   const field = callNamed(evaluator.evaluate(value, frame), 'Field');
   const hasDefault = field?.facts.keywords?.some(([key]) => key === 'default' || key === 'default_factory');
   return field !== undefined && !hasDefault && (field.facts.args[0] ?? null) === null;
+}
+
+/** The calls of `mutate` on what a hook such as `useMutation()` gave, which bring the input. */
+export function mutationsBy(hook: Call): Call[] {
+  const { file, evaluator } = hook;
+  const calls = /Mutation|mutationOptions/.test(hook.name ?? '') ? file.code.calls.keys() : [];
+  return Array.from(calls, (index) => evaluator.callAt(hook.frame, index)).filter(({ callee }) => {
+    const made = is(callee, 'external') && /^mutate(Async)?$/.test(callee.name ?? '') ? callee.parent?.call : undefined;
+    const options = made?.at(0);
+    return made === hook || (is(options, 'external') && options.call === hook);
+  });
 }
 
 /** The keys of a request's body, where it is a literal that has no others. */

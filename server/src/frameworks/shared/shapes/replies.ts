@@ -1,4 +1,5 @@
 import type { NodeId } from '../../../model/ids';
+import { escapePattern } from '../../../text/patterns';
 import { type Call, enter, type FunctionValue, invoke, is, type Tracer, UNKNOWN, type Value } from '../../api';
 import { callsIn, decoratorCallsOf, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
@@ -25,12 +26,28 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
     ...assignedBodies(tracer, handler),
   ];
   if (sent.length + bodies.length === 0) return shapeOf(evaluator, invoke(evaluator, handler));
-  const ofHelpers = calls.some((call) => !isReply(call) && answersForCaller(call)) ? [UNKNOWN] : [];
-  return unionOf([...bodies, ...ofHelpers].map((value) => shapeOf(evaluator, value)));
+  const isOpen = calls.some((call) => (isReply(call) ? isFilledElsewhere(call, calls) : answersForCaller(call)));
+  return unionOf([...bodies, ...(isOpen ? [UNKNOWN] : [])].map((value) => shapeOf(evaluator, value)));
 }
 
 function isReply(call: Call): boolean {
   return call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? '');
+}
+
+/** The body is an object in a variable that a function is given too, or that gains keys which are computed. */
+function isFilledElsewhere(reply: Call, calls: readonly Call[]): boolean {
+  const { file, evaluator, facts } = reply;
+  const [body] = facts.args;
+  const { name, value } = (typeof body === 'number' && file.code.bindings[body]) || {};
+  if (name === undefined || typeof value !== 'object' || value?.kind !== 'object') return false;
+  const isGiven = calls.some(
+    (call) =>
+      !isReply(call) &&
+      call.facts.args.includes(body ?? null) &&
+      !/log|debug/i.test(writtenName(call, call.facts.callee) ?? ''),
+  );
+  const text = evaluator.codebase.source.read(file.repo, file.path) ?? '';
+  return isGiven || new RegExp(String.raw`\b${escapePattern(name)}(\[[^\]]+\]\s*=[^=]|\.update\()`).test(text);
 }
 
 /** A helper such as `success(body)`. What it wraps the body in, the client's own helper may take off again unseen. */

@@ -22,7 +22,7 @@ import { ITEM } from './shape';
 
 const QUERY_HOOK = /^(use|create|inject)(Suspense|Lazy)?(Query|Mutation|AsyncData|SWR\w*)$/;
 const DECLARES_PROPS = /^(defineProps|withDefaults|\$props)$/;
-const KEEPS_VALUE = /^(json|unwrap|filter|slice|sort|toSorted|reverse|toReversed)$/;
+const KEEPS_VALUE = /^(unwrap|filter|slice|sort|toSorted|reverse|toReversed|where|orderBy|limit|offset|all)$/;
 const PICKS_ITEM = /^(find|findLast|at|pop|shift)$/;
 
 /** Makes each of these calls give a probe, and carries it through promises, query hooks and React's state. */
@@ -94,7 +94,9 @@ export function fieldsLeadingTo(value: Value): string[] | undefined {
     else if (path.endsWith(ITEM)) fields.push(ITEM);
     else {
       const method = fields.pop() ?? '';
-      if (PICKS_ITEM.test(method)) fields.push(ITEM);
+      // What follows `json()` is the reply's, whatever it is called.
+      if (method === 'json') fields.push('body');
+      else if (PICKS_ITEM.test(method)) fields.push(ITEM);
       else if (!KEEPS_VALUE.test(method)) return undefined;
     }
   }

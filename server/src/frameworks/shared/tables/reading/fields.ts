@@ -15,6 +15,7 @@ export class QueryFields {
   private readonly names: [name: string, ref?: Ref][] = [];
   /** Part of the query is made elsewhere. */
   private isOpen = false;
+  private readonly callbacks = new Set<number>();
 
   constructor(
     chain: readonly Call[],
@@ -71,8 +72,24 @@ export class QueryFields {
     else if (expr.kind === 'template') for (const part of expr.parts) inner(part, isValue || typeof part === 'string');
     else if (expr.kind === 'member' && refsOf(expr.object).length > 0)
       for (const ref of refsOf(expr.object)) this.names.push([expr.name, ref]);
+    else if (expr.kind === 'member' && this.isCallbackRow(expr.object, call)) this.names.push([expr.name]);
+    else if (expr.kind === 'function' && !isValue && call.name?.startsWith('find'))
+      this.readCallback(expr.scope, call, depth);
     else if (expr.kind === 'call') this.readCall(call.evaluator.callAt(call.frame, expr.index), isValue, depth + 1);
     else if (expr.kind !== 'constant') this.isOpen ||= !isValue;
+  }
+
+  /** `where: (user, { eq }) => eq(user.email, address)`. */
+  private readCallback(scope: number, call: Call, depth: number): void {
+    this.callbacks.add(scope);
+    for (const { value } of call.file.scope(scope).returns) this.read(value, call, false, depth + 1);
+  }
+
+  private isCallbackRow(expr: Expr, { file }: Call): boolean {
+    const value = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+    return (
+      typeof value === 'object' && value?.kind === 'parameter' && value.index === 0 && this.callbacks.has(value.scope)
+    );
   }
 
   /** `eq(users.email, address)`, `Q(email=address)`, `User.email.like(...)`. */
