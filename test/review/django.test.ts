@@ -142,7 +142,8 @@ describe('the review of a Django project', () => {
   const errorsOf = async (edits) => (await app.findings(edits)).filter((it) => it.startsWith('error'));
 
   for (const [name, [edits, finding]] of Object.entries(CHANGES))
-    it(`notices the loss of ${name}`, async () => assert.deepEqual(await errorsOf(edits), [`error ${finding}`]));
+    it(`notices the loss of ${name}`, async () =>
+      assert.deepEqual(await errorsOf(edits), [`error ${finding as string}`]));
 
   it('notices a schedule whose task is gone', async () =>
     assert.ok(

@@ -52,7 +52,7 @@ describe('routes that are given as data', () => {
     });
     const { items } = await engine.run('entries', {});
     assert.deepEqual(
-      items.map(({ name, guards }) => `${name} ${guards}`),
+      items.map(({ name, guards }) => `${name} ${guards.join(', ')}`),
       ['DELETE /seeds/{id} members', 'sow members'],
     );
     assert.equal((await engine.run('callers', { target: 'action:sow' })).items.length, 1);
