@@ -118,7 +118,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
   const isBelow = ({ from }: Gap | UnresolvedCall): boolean => below.has(from);
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
-  const withoutHandler = targets.flatMap((id) => {
+  const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
     const node = graph.node(id);
     if (!node || traitsOf(node.kind)?.role !== 'entry' || graph.outgoing(id).length > 0) return [];
     return blindSpot('use', node.name, node, `The handler of ${node.name} is not known. Read where it is registered.`);

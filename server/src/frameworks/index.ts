@@ -35,6 +35,7 @@ import { nuxt } from './nuxt';
 import { openapi } from './openapi';
 import { orpc } from './orpc';
 import { prisma } from './prisma';
+import { prismaCollections } from './prisma/collections';
 import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
 import { react } from './react';
@@ -85,6 +86,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   knex,
   kysely,
   prisma,
+  prismaCollections,
   sequelize,
   mongoose,
   drizzle,

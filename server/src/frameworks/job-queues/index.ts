@@ -1,4 +1,6 @@
 import { frameworkOfRules } from '../shared/rules/observer';
+import { graphileWorker } from './graphile-worker';
+import { inngest } from './inngest';
 import { ownJobs } from './own-jobs';
 import { ownQueues } from './own-queues';
 
@@ -11,13 +13,16 @@ export const jobQueues = [
   ]),
   frameworkOfRules({ name: 'pg-boss', language: 'javascript' }, [
     { call: 'pg-boss#work', handles: { kind: 'job', name: '$1', handler: '$last' } },
-    ...['send', 'sendAfter', 'sendThrottled', 'sendDebounced', 'schedule', 'insert'].map((method) => ({
+    ...['send', 'sendAfter', 'sendThrottled', 'sendDebounced', 'schedule', 'insert', 'upsert'].map((method) => ({
       call: `pg-boss#${method}`,
       sends: { kind: 'job' as const, name: '$1' },
     })),
+    { call: 'pg-boss#send', sends: { kind: 'job', name: '$1.name' } },
   ]),
   frameworkOfRules({ name: 'agenda', language: 'javascript' }, [
     { call: 'agenda#define', handles: { kind: 'job', name: '$1', handler: '$last' } },
+    { call: 'agenda#create', sends: { kind: 'job', name: '$1' } },
+    { call: 'agenda#nowDebounced', sends: { kind: 'job', name: '$1' } },
     { call: 'agenda#now', sends: { kind: 'job', name: '$1' } },
     { call: 'agenda#schedule', sends: { kind: 'job', name: '$2' } },
     { call: 'agenda#every', sends: { kind: 'job', name: '$2' } },
@@ -35,10 +40,8 @@ export const jobQueues = [
       sends: { kind: 'job' as const, name: '$receiver.id' },
     })),
   ]),
-  frameworkOfRules({ name: 'inngest', language: 'javascript' }, [
-    { call: 'inngest#createFunction', handles: { kind: 'event', name: '$2.event', handler: '$last' } },
-    { call: 'inngest#send', sends: { kind: 'event', name: '$1.name' } },
-  ]),
+  inngest,
+  ...graphileWorker,
   ownJobs,
   ownQueues,
 ];

@@ -20,10 +20,12 @@ const files: Framework = {
   language: 'javascript',
   packages: [PACKAGE],
 
-  /** `resolve('/books/[id]', { id })` gives a route's path. */
+  /** `resolve('/books/[id]', { id })` gives a route's path, and so does `resolve('books/7')`. */
   libraryResult(call, { module, name = '' }) {
     const id = module === '$app/paths' && /^resolve(Route)?$/.test(name) ? call.at(0) : undefined;
-    return typeof id === 'string' ? id.replace(/\/\([\w-]+\)/g, '').replace(/\[+[^\]]+\]+/g, HOLE) : undefined;
+    if (typeof id !== 'string') return undefined;
+    if (/^\w/.test(id)) return `/${id}`;
+    return id.replace(/\/\([\w-]+\)/g, '').replace(/\[+[^\]]+\]+/g, HOLE);
   },
 
   onFile(tracer) {

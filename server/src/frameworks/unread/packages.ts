@@ -29,7 +29,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
       @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model
-      pouchdb nano couchbase`,
+      pouchdb nano couchbase prisma/contract-builder`,
     python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject',
   },
   request: { npm: 'request request-promise needle alova @zodios/core @elysiajs/eden', python: 'uplink' },

@@ -1,6 +1,7 @@
 import type { Call } from './call';
 import { truthOf } from './conditions';
 import { argumentList } from './frame';
+import { storedIn } from './maps';
 import { indexOf, isEnvironment, isMap, itemInLoop, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
 import { testPattern, textMethod } from './text-methods';
@@ -157,9 +158,15 @@ function externalMethod(receiver: ExternalValue, name: string, call: Call): Valu
   if (receiver.package !== '') return undefined;
   const [key = UNKNOWN, value = UNKNOWN] = /(Map|Set)(<>|\(\))$/.test(receiver.path) ? typeArgumentsOf(receiver) : [];
   if (!isMap(receiver)) return name === 'values' && key !== UNKNOWN ? arrayOf([], key) : undefined;
-  if (name === 'get') return value;
+  if (name === 'get') return storedOrDeclared(storedIn(receiver, call), value);
   if (name === 'entries') return arrayOf([], arrayOf([key, value]));
   return name === 'values' || name === 'keys' ? arrayOf([], name === 'keys' ? key : value) : undefined;
+}
+
+/** A declared type says more than a value of which nothing is known. */
+function storedOrDeclared(stored: Value | undefined, declared: Value): Value {
+  const isTelling = is(known(stored ?? null), 'external') || declared === UNKNOWN;
+  return stored !== undefined && isTelling ? stored : declared;
 }
 
 /** `client.get.bind(client)`. A library's own `bind` is given something else. */

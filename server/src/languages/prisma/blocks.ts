@@ -5,7 +5,7 @@ export interface Entry {
   tokens: string[];
 }
 
-/** `model User { ... }`, and likewise `view`, `enum`, `type`, `datasource` and `generator`. */
+/** `model User { ... }`, and likewise `view`, `enum`, `type`, `datasource` and `generator`. Of `model mixin Stamps`, the keyword is `mixin`. */
 export interface Block {
   keyword: string;
   name: string;
@@ -26,6 +26,7 @@ export function readBlocks(text: string): { blocks: Block[]; errorLine?: number 
   let doc: string[] = [];
   let line = 1;
   let depth = 0;
+  let isInNamespace = false;
 
   const endEntry = (): void => {
     if (entry.tokens.length === 0) return;
@@ -41,6 +42,10 @@ export function readBlocks(text: string): { blocks: Block[]; errorLine?: number 
       line++;
     } else if (token.startsWith('///')) doc.push(token.slice(3).trim());
     else if (token.startsWith('//') || token.startsWith('/*')) line += token.split('\n').length - 1;
+    else if (token === '{' && !open && entry.tokens[0] === 'namespace') {
+      isInNamespace = true;
+      entry = { line, tokens: [] };
+    } else if (token === '}' && !open && isInNamespace) isInNamespace = false;
     else if (token === '{') {
       if (open) errorLine ??= line;
       const [keyword = '', name = ''] = entry.tokens.slice(-2);

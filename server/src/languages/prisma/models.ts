@@ -24,12 +24,21 @@ function nameArgument(found: Map<string, string[]> | undefined): string | undefi
   return (found?.get('') ?? found?.get('name'))?.[0];
 }
 
+function withoutNamespace(name: string): string {
+  return name.slice(name.lastIndexOf('.') + 1);
+}
+
 function readField({ line, tokens }: Entry, keys: { primary: string[]; unique: string[] }): PrismaField[] {
   const [name, type] = tokens;
-  if (!name || !type || name.startsWith('@')) return [];
+  if (!name || !type || /^[@+]/.test(name)) return [];
   const firstAttribute = tokens.findIndex((token) => token.startsWith('@'));
   const modifiers = firstAttribute < 0 ? tokens : tokens.slice(0, firstAttribute);
-  const field: PrismaField = { name, column: nameArgument(argumentsOf(tokens, '@map')) ?? name, line, type };
+  const field: PrismaField = {
+    name,
+    column: nameArgument(argumentsOf(tokens, '@map')) ?? name,
+    line,
+    type: withoutNamespace(type),
+  };
   if (modifiers.includes('[')) field.list = true;
   if (modifiers.includes('?')) field.optional = true;
   if (tokens.includes('@id') || keys.primary.includes(name)) field.primary = true;
@@ -43,7 +52,7 @@ function readField({ line, tokens }: Entry, keys: { primary: string[]; unique: s
   return [field];
 }
 
-export function readModel({ keyword, name, line, entries }: Block): PrismaModel {
+function readModel({ keyword, name, line, entries }: Block, blocks: Block[]): PrismaModel {
   const attributes = (attribute: string): Map<string, string[]>[] =>
     entries.flatMap(({ tokens }) => argumentsOf(tokens, attribute) ?? []);
   const fieldLists = (attribute: string): string[][] =>
@@ -53,7 +62,22 @@ export function readModel({ keyword, name, line, entries }: Block): PrismaModel 
     unique: fieldLists('@@unique').flatMap((fields) => (fields.length === 1 ? fields : [])),
   };
   const fields = entries.flatMap((entry) => readField(entry, keys));
-  const model: PrismaModel = { name, table: nameArgument(attributes('@@map')[0]) ?? name, line, fields };
+  // A variant that maps no table of its own lives in that of its base.
+  const baseName = nameArgument(attributes('@@base')[0]);
+  const base = baseName === undefined ? undefined : blocks.find((it) => it.name === baseName);
+  const table = nameArgument(attributes('@@map')[0]) ?? (base ? readModel(base, []).table : name);
+  const model: PrismaModel = { name, table, line, fields };
   if (keyword === 'view') model.view = true;
   return model;
+}
+
+export function readModels(blocks: Block[]): PrismaModel[] {
+  const mixins = new Map(blocks.filter(({ keyword }) => keyword === 'mixin').map((it) => [it.name, it.entries]));
+  const withMixins = (entry: Entry): Entry[] => {
+    const [sign, name = ''] = entry.tokens;
+    return (sign === '+' ? mixins.get(withoutNamespace(name)) : undefined) ?? [entry];
+  };
+  return blocks
+    .filter(({ keyword }) => keyword === 'model' || keyword === 'view')
+    .map((block) => readModel({ ...block, entries: block.entries.flatMap(withMixins) }, blocks));
 }

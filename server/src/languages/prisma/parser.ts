@@ -5,7 +5,7 @@ import type { LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
 import { locate } from './locate';
 import { readBlocks } from './blocks';
-import { readModel } from './models';
+import { readModels } from './models';
 
 const SYMBOL_KINDS = new Map<string, SymbolKind>([
   ['model', 'type'],
@@ -45,7 +45,7 @@ function parse(_path: string, text: string): FileFacts {
   const whole = [{ start: 0, end: stream.length }];
   const rest = stream.digest(whole, spans);
   symbols.unshift(moduleSymbol(blocks.at(-1)?.endLine ?? 1, rest));
-  const models = blocks.filter(({ keyword }) => keyword === 'model' || keyword === 'view').map(readModel);
+  const models = readModels(blocks);
   const outline = { symbols, fingerprint: stream.digest(whole), ...(errorLine ? { errorLine } : {}) };
   return { outline, schema: { models } };
 }

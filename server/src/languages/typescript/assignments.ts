@@ -1,5 +1,5 @@
 import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
-import { assignField } from './classes';
+import { assignField, meansStaticThis } from './classes';
 import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
 import { addElement } from './elements';
@@ -87,7 +87,7 @@ function noteAttached(walk: Walk, { expression, name }: ts.PropertyAccessExpress
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
   const name = textOf(target.name);
   const object = unwrap(target.expression);
-  if (object.kind === Kind.ThisKeyword) {
+  if (object.kind === Kind.ThisKeyword || meansStaticThis(walk, object)) {
     const value = walk.passedValue(node.right, { target: name });
     assignField(walk, name, value, walk.source.endLine(target));
     return value;

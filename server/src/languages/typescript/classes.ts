@@ -69,6 +69,13 @@ function base(walk: Walk, node: ts.ExpressionWithTypeArguments, isValue: boolean
   return { kind: 'instance', of, args: node.typeArguments?.map((type) => typeExpr(walk, type)) };
 }
 
+/** A static method may spell `this` as its class's name. */
+export function meansStaticThis(walk: Walk, node: ts.Node): boolean {
+  const self = walk.self === undefined ? undefined : walk.scopeAt(walk.self).self;
+  if (!self || !('class' in self) || !self.static || !ts.isIdentifier(node)) return false;
+  return walk.code.classes[self.class]?.name === textOf(node);
+}
+
 /** `this.name = value` inside a class. */
 export function assignField(walk: Walk, name: string, value: Expr, line: number): void {
   const self = walk.self === undefined ? undefined : walk.scopeAt(walk.self).self;

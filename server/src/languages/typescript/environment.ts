@@ -3,6 +3,7 @@ import type { ts } from './compiler';
 import type { Walk } from './walk';
 
 const VARIABLE = /^[A-Z][A-Z\d_]+$/;
+const VARIABLES_MODULE = /^\$(env\/static|app\/env)\/(private|public)$/;
 
 /** Notes `process.env.NAME`, and `env.NAME` of an object that most likely holds the validated environment. */
 export function noteVariable(walk: Walk, holder: Expr, name: Expr | undefined, node: ts.Node): void {
@@ -18,4 +19,12 @@ export function noteVariable(walk: Walk, holder: Expr, name: Expr | undefined, n
     line: walk.source.endLine(node),
     isGuess: isRuntimes ? undefined : true,
   });
+}
+
+/** SvelteKit has a module with an export for each variable. */
+export function noteImportedVariable(walk: Walk, binding: number, node: ts.Node): void {
+  const imported = walk.bindingAt(binding).value;
+  if (typeof imported !== 'object' || imported?.kind !== 'import' || imported.name === undefined) return;
+  if (VARIABLES_MODULE.test(walk.code.imports[imported.index]?.specifier ?? ''))
+    (walk.code.variables ??= []).push({ name: imported.name, owner: walk.owner, line: walk.source.endLine(node) });
 }

@@ -5,7 +5,7 @@ import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
 import { ts } from './compiler';
 import { jsxElement } from './elements';
-import { noteVariable } from './environment';
+import { noteImportedVariable, noteVariable } from './environment';
 import { inlineFunction } from './functions';
 import { MAX_LITERAL_ITEMS, textExpr } from './literals';
 import type { Naming } from './naming';
@@ -23,6 +23,7 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
     case Kind.Identifier: {
       const name = walk.names.read(textOf(node as ts.Identifier));
       if (typeof name !== 'number') walk.noteMention(name, node);
+      else noteImportedVariable(walk, name, node);
       return walk.noteUse(name, node);
     }
     case Kind.PropertyAccessExpression: {

@@ -11,6 +11,7 @@ import { isGuard } from './judge';
 import { letsStrangersIn } from './lenient';
 
 const MAX_WRAPPERS = 4;
+const COMPOSES = /\b(defineHandler(\(\))?|composeHandlers)$/;
 /** What a function that is written in place goes by. */
 const INLINE = 'inline middleware';
 
@@ -87,8 +88,15 @@ export function guardsAround(tracer: Tracer, handler: Value | undefined, depth =
   const refuses = name !== undefined && isGuard(tracer, calleeOf(wrapper));
   return [
     ...(refuses ? [describeGuard(name, wrapper.callee, wrapper)] : []),
+    ...guardsComposed(tracer, wrapper),
     ...inner.flatMap((it) => guardsAround(tracer, it, depth + 1)),
   ];
+}
+
+/** Hono's helpers take middleware before the handler. */
+function guardsComposed(tracer: Tracer, wrapper: Call): Guard[] {
+  const isComposed = is(wrapper.callee, 'external') && COMPOSES.test(wrapper.callee.path);
+  return isComposed ? guardsWritten(tracer, wrapper.facts.args.slice(0, -1), wrapper.frame) : [];
 }
 
 /** What a function is wrapped in, by a call or by its decorators. */

@@ -44,9 +44,16 @@ function creationOf({ receiver }: Call): Call | undefined {
 
 /** The symbol that a rule's `handler` names. For a function written in place that is no symbol, its owner is a guess. */
 export function handlerNamedBy(template: string | undefined, call: Call): { handler?: NodeId; isGuess?: true } {
-  const value = valueOf(template, call);
-  const position = (template === '$last' ? call.count : Number(/^\$(\d+)$/.exec(template ?? '')?.[1])) - 1;
-  const handler = handlerOf(value) ?? (position < call.facts.args.length ? handlerAt(call, position) : undefined);
+  // Options may follow the handler.
+  const last = call.count - (is(call.at(call.count - 1), 'object') && is(call.at(call.count - 2), 'function') ? 1 : 0);
+  const reference = template === '$last' ? `$${last}` : template;
+  const position = Number(/^\$(\d+)$/.exec(reference ?? '')?.[1]) - 1;
+  const declared = position < call.facts.args.length ? handlerAt(call, position) : undefined;
+  return declared ? { handler: declared } : handlerOrOwner(valueOf(reference, call));
+}
+
+export function handlerOrOwner(value: Value | undefined): { handler?: NodeId; isGuess?: true } {
+  const handler = handlerOf(value);
   const inline = known(value ?? null);
   if (handler || !is(inline, 'function')) return { handler };
   return { handler: inline.file.idOf(inline.file.scope(inline.scope).owner), isGuess: true };

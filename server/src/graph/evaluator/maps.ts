@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Call } from './call';
+import { plainText } from './text';
+import { choice, type ExternalValue, is, UNKNOWN, type Value } from './values';
+
+const MAX_ENUMERATED = 24;
+
+/** What `map.get(key)` gives, where the code shows what was put there. */
+export function storedIn(map: ExternalValue, get: Call): Value | undefined {
+  return rememberedBy(get) ?? listedIn(map, get.at(0));
+}
+
+/** A function that fills a cache and reads from it gives what it would put there. */
+function rememberedBy({ evaluator, facts, file, frame }: Call): Value | undefined {
+  const [key] = facts.args;
+  const isSetOfKey = (index: number): boolean => {
+    const { callee, args = [] } = file.code.calls[index] ?? {};
+    const isSet = typeof callee === 'object' && callee?.kind === 'member' && callee.name === 'set';
+    return isSet && args[0] === key && isDeepStrictEqual({ ...callee, name: 'get' }, facts.callee);
+  };
+  const set = typeof key === 'number' ? file.scope(facts.scope).calls.find(isSetOfKey) : undefined;
+  return set === undefined ? undefined : evaluator.callAt(frame, set).at(1);
+}
+
+/** `new Map([['a', first], ['b', second]])`. */
+function listedIn({ call }: ExternalValue, key: Value | undefined): Value | undefined {
+  const list = call?.at(0);
+  const entries = is(list, 'array') ? list.items.filter((it) => is(it, 'array')) : [];
+  const wanted = plainText(key);
+  if (wanted !== undefined) return entries.find(({ items }) => items[0] === wanted)?.items[1];
+  if (entries.length === 0 || entries.length > MAX_ENUMERATED) return undefined;
+  // With the unknown among them, nobody takes one of these for certain.
+  return choice([...entries.map(({ items }) => items[1] ?? null), UNKNOWN]);
+}
