@@ -23,7 +23,7 @@ import { isJquery, jqueryRequest } from './jquery';
 import { REQUEST_VERB } from './wrappers';
 
 const GLOBAL_SENDERS =
-  /^(fetch|\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch)\(\))$/;
+  /^(fetch|\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch|createUseFetch)\(\))$/;
 const CLIENT_PACKAGES =
   /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
 const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
@@ -154,6 +154,10 @@ function baseOf(callee: ExternalValue, { evaluator }: Tracer): Value | undefined
     if (step.path.endsWith('<>') && step.package === 'axios') return UNKNOWN;
     const options = step.call?.at(0);
     const base = BASE_OPTIONS.map((name) => option(evaluator, options, name)).filter((it) => it !== undefined);
+    // ky puts its `prefix` before the path, and resolves both against `baseUrl`.
+    const [origin, prefix] = base.map(plainText);
+    if (step.package === 'ky' && origin !== undefined && prefix !== undefined)
+      return prefix.startsWith('/') ? prefix : joinUrl(origin, prefix);
     if (base.length) return base.find((it) => it !== UNKNOWN) ?? UNKNOWN;
   }
   return undefined;

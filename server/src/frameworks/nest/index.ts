@@ -27,7 +27,8 @@ import { nestMessages } from './messages';
 import { readMiddleware } from './middleware';
 import { nestProviders } from './providers';
 
-const VERB_DECORATOR = /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse)$/;
+const VERB_DECORATOR =
+  /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|QueryMethod|Propfind|Proppatch|Mkcol|Copy|Move|Lock|Unlock|Sse)$/;
 
 const controllers: Framework = {
   name: 'nest',
@@ -92,7 +93,7 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
         tracer.emit<NestRoute>({
           kind: 'nest-route',
           controller: symbolOf(value) ?? '',
-          method: name === 'Sse' ? 'GET' : httpMethod(name),
+          method: name === 'Sse' ? 'GET' : httpMethod(name.replace(/Method$/, '')),
           path,
           versions: versionsOf(named(decorators, 'Version')[0]?.at(0)) ?? classVersions,
           handler,

@@ -44,7 +44,9 @@ export const nuxt: Framework = {
     const isSocket = is(exported?.value, 'external') && exported.value.parent?.name === 'defineWebSocketHandler';
     const method = isSocket ? 'WS' : (METHOD_SUFFIX.exec(tracer.file.path)?.[1]?.toUpperCase() ?? 'ANY');
     const settings = is(exported?.value, 'external') ? exported.value.call?.at(0) : undefined;
-    exported?.guards.push(...guardsAmong(tracer, option(tracer.evaluator, settings, 'onRequest')));
+    // h3 renamed the option in version 2.
+    for (const name of ['onRequest', 'middleware'])
+      exported?.guards.push(...guardsAmong(tracer, option(tracer.evaluator, settings, name)));
     addExportedRoute(tracer, exported, { framework: 'nuxt', method, path, guardGroups: ['nuxt'] });
   },
 };

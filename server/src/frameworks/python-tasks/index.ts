@@ -60,7 +60,11 @@ export const pythonTasks: Framework = {
 function queuedBy({ name, facts, evaluator, frame }: Call): FunctionValue | undefined {
   const method = name === 'partial' ? facts.args[0] : facts.callee;
   if (typeof method !== 'object' || method?.kind !== 'member' || !QUEUES_TASK.test(method.name)) return undefined;
-  const task = evaluator.evaluate(method.object, frame);
+  // Django's `task.using(priority=1)` gives the task back.
+  const { object } = method;
+  const before =
+    typeof object === 'object' && object?.kind === 'call' ? evaluator.callAt(frame, object.index) : undefined;
+  const task = before?.name === 'using' ? before.receiver : evaluator.evaluate(object, frame);
   return is(task, 'function') ? task : undefined;
 }
 

@@ -1,22 +1,26 @@
 import { posix } from 'node:path';
 import type { CallFact } from '../../model/code-facts';
 import { dependsOn as dependencyOn } from '../../model/dependencies';
-import { NAMED_ROUTE } from '../../model/surface';
+import { type Guard, NAMED_ROUTE } from '../../model/surface';
 import { arrayOf, type Call, type CodeFile, is, objectOf, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { dependsOn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
 import { addExportedRoute, addExportedScreen, exportedHandler, METHODS } from '../shared/routing/exported-handlers';
+import { readFileMiddleware } from '../shared/routing/file-routes';
 import { writtenName } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { flattened, option } from '../shared/values';
 import { autoRoute, type FileRoute, flatRoute } from './flat-routes';
+import { guardsOfFlatParents, guardsOfModule } from './middleware';
 
 const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes'];
 const AUTO_ROUTER = 'react-router-auto-routes';
 const SENDS = /^(?:useFetcher|useSubmit)\(\)(\.load|\.submit|)$/;
+const ROOT = /^(|.*?\/)app\/root\.[jt]sx$/;
 const MAX_NESTING = 8;
+const guardGroups = ['remix'];
 
 /** Remix, and React Router as a framework: a module's `loader` and `action` are routes, and its component a screen. */
 export const remix: Framework = {
@@ -30,12 +34,13 @@ export const remix: Framework = {
   onFile(tracer) {
     const { file, evaluator } = tracer;
     if (/(^|\/)routes\.[cm]?[jt]s$/.test(file.path))
-      readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), '', 0);
+      readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), { path: '', guards: [] }, 0);
+    readFileMiddleware(tracer, 'remix', 'react-router', ROOT, 'middleware');
     const [, home = '', place] = /^(|.*?\/)app\/routes\/(.*)\.[jt]sx?$/.exec(file.path) ?? [];
     if (place === undefined) return;
     const uses = (router: string): boolean => dependsOn(tracer, file.repo, home, router);
     const found = uses(AUTO_ROUTER) ? autoRoute(place) : FLAT_ROUTERS.some(uses) && flatRoute(place);
-    if (found) readModule(tracer, file, found);
+    if (found) readModule(tracer, file, found, guardsOfFlatParents(tracer, `${home}app/routes/`, place));
   },
 
   onCall(call, tracer) {
@@ -69,17 +74,23 @@ function configured(call: Call, helper: string | undefined): Value | undefined {
   return helper === 'prefix' ? arrayOf([objectOf(Object.entries({ path: first, children }))]) : undefined;
 }
 
-function readConfig(tracer: Tracer, routes: Value | undefined, prefix: string, depth: number): void {
+function readConfig(
+  tracer: Tracer,
+  routes: Value | undefined,
+  parent: { path: string; guards: Guard[] },
+  depth: number,
+): void {
   for (const route of depth < MAX_NESTING ? flattened(routes).filter((it) => is(it, 'object')) : []) {
     const own = plainText(route.get('path'));
-    const path = `${prefix}/${fromColonSyntax(own ?? '')}`;
+    const path = `${parent.path}/${fromColonSyntax(own ?? '')}`;
     const specifier = plainText(route.get('file'));
     const module =
       specifier === undefined ? undefined : tracer.importModule(tracer.file, `./${posix.normalize(specifier)}`);
     const isLayout = own === undefined && route.get('index') !== true;
-    if (is(module, 'module') && module.file)
-      readModule(tracer, module.file, { path, layout: isLayout ? 'pathless' : undefined });
-    readConfig(tracer, route.get('children'), path, depth + 1);
+    const file = is(module, 'module') ? module.file : undefined;
+    if (file) readModule(tracer, file, { path, layout: isLayout ? 'pathless' : undefined }, parent.guards);
+    const guards = [...parent.guards, ...(file ? guardsOfModule(tracer, file) : [])];
+    readConfig(tracer, route.get('children'), { path, guards }, depth + 1);
   }
 }
 
@@ -100,11 +111,13 @@ function sharedFormsOf(tracer: Tracer, page: CodeFile): string[] {
   });
 }
 
-function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute): void {
+function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute, inherited: Guard[]): void {
   if (layout === 'pathless') return;
-  const place = { framework: 'remix', path, aliases: [file.key] };
+  const place = { framework: 'remix', path, aliases: [file.key], guardGroups };
   const [page, loader, action] = ['default', 'loader', 'action'].map((name) => exportedHandler(tracer, name, file));
-  addExportedScreen(tracer, page, { framework: 'remix', path, isAuxiliary: layout && true });
+  const middleware = [...inherited, ...guardsOfModule(tracer, file)];
+  for (const exported of [page, loader, action]) exported?.guards.unshift(...middleware);
+  addExportedScreen(tracer, page, { framework: 'remix', path, guardGroups, isAuxiliary: layout && true });
   if (page) addExportedScreen(tracer, loader, { framework: 'remix', path, isAuxiliary: true });
   addExportedRoute(tracer, loader, { ...place, method: 'GET' });
   if (!action) return;

@@ -25,7 +25,7 @@ const READS =
   countBy exist exists existsBy sum average minimum maximum preload findTrees getOne getOneOrFail getMany getManyAndCount
   getRawOne getRawMany getRawAndEntities getCount getExists stream`);
 const WRITES = words(
-  'save insert update upsert delete remove softDelete softRemove restore recover increment decrement clear',
+  'save insert update updateAll upsert delete deleteAll remove softDelete softRemove restore recover increment decrement clear',
 );
 const ONE_ROW = /^(findOne\w*|getOne\w*|preload)$/;
 const ROWS = /^(find|findBy|findByIds|getMany)$/;

@@ -1,0 +1,22 @@
+import type { Guard } from '../../model/surface';
+import { type CodeFile, codeFileAt, type Tracer } from '../api';
+import { guardsAmong } from '../shared/guards/layers';
+
+const EXTENSIONS = ['tsx', 'ts', 'jsx', 'js'];
+
+/** A route module's `middleware` runs before its own loader and action, and before those of its children. */
+export function guardsOfModule(tracer: Tracer, file: CodeFile): Guard[] {
+  const { evaluator } = tracer;
+  return guardsAmong(tracer, evaluator.ownMember({ kind: 'module', file }, 'middleware'));
+}
+
+/** Among flat routes, `account.orders` is a child of `account`. `folder` ends with `/`. */
+export function guardsOfFlatParents(tracer: Tracer, folder: string, place: string): Guard[] {
+  const segments = place.replace(/\/.*/, '').split('.');
+  const parents = segments.slice(1).map((_, at) => segments.slice(0, at + 1).join('.'));
+  const paths = parents.flatMap((name) => EXTENSIONS.flatMap((it) => [`${name}.${it}`, `${name}/route.${it}`]));
+  return paths.flatMap((path) => {
+    const file = codeFileAt(tracer.evaluator, tracer.file.repo, folder + path);
+    return file ? guardsOfModule(tracer, file) : [];
+  });
+}
