@@ -130,6 +130,57 @@ describe('the newest major version', () => {
     assert.deepEqual(await ask.tablesReached('web/pots.ts#clear'), ['write pots']);
   });
 
+  it('of tRPC loads routers lazily, and of Angular asks through resources', async () => {
+    const ask = await questionsAbout(box, {
+      'api/package.json': manifest('@trpc/server', 'express'),
+      'api/trpc.ts': "import { initTRPC } from '@trpc/server';\nexport const t = initTRPC.create();",
+      'api/kiln.ts': `
+        import { t } from './trpc';
+
+        export const kiln = t.router({ fire: t.procedure.mutation(() => 1) });
+      `,
+      'api/app.ts': `
+        import { lazy } from '@trpc/server';
+        import { createExpressMiddleware } from '@trpc/server/adapters/express';
+        import express from 'express';
+        import { t } from './trpc';
+
+        const router = t.router({
+          old: lazy(() => import('./kiln')),
+          new: lazy(() => import('./kiln').then((it) => it.kiln)),
+        });
+        const app = express();
+        app.use('/trpc', createExpressMiddleware({ router }));
+        app.query('/pots', () => []);
+        app.listen(3000);
+      `,
+      'web/package.json': manifest('@angular/common'),
+      'web/pots.ts': `
+        import { httpResource } from '@angular/common/http';
+
+        export const pots = httpResource(() => ({ url: '/pots', method: 'QUERY' }));
+      `,
+    });
+    assert.deepEqual(await ask.entries('route'), ['POST /trpc/new.fire', 'POST /trpc/old.fire', 'QUERY /pots']);
+    assert.deepEqual(await ask.callers('QUERY /pots'), ['web/pots.ts:3']);
+  });
+
+  it('of Drizzle defines all relations at once', async () => {
+    const ask = await questionsAbout(box, {
+      'package.json': manifest('drizzle-orm'),
+      'db.ts': `
+        import { defineRelations } from 'drizzle-orm';
+        import { integer, pgTable } from 'drizzle-orm/pg-core';
+
+        export const kilns = pgTable('kilns', { id: integer() });
+        export const pots = pgTable('pots', { kilnId: integer() });
+        export const relations = defineRelations({ kilns, pots }, (r) => ({ kilns: { load: r.many.pots() } }));
+        export const list = (db) => db.query.kilns.findMany({ with: { load: true } });
+      `,
+    });
+    assert.deepEqual(await ask.tablesReached('list'), ['read kilns', 'read pots']);
+  });
+
   it('of Django queues a task with other options', async () => {
     const ask = await questionsAbout(box, {
       'requirements.txt': 'django',

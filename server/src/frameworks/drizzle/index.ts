@@ -6,7 +6,7 @@ import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tabl
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
-import { drizzleRefs, readRelations, readTable, tableNameOf } from './tables';
+import { drizzleRefs, readDefinedRelations, readRelations, readTable, tableNameOf } from './tables';
 
 const MAX_NESTING = 6;
 const UNKNOWN_TABLE = '_unknown_';
@@ -69,6 +69,7 @@ export const drizzle: Framework = {
       if (templateUses(call).some(({ ref }) => ref === tableRef(UNKNOWN_TABLE)))
         addGap(tracer, call, { kind: 'query' });
     } else if (call.name === 'relations') readRelations(call, tracer);
+    else if (/^defineRelations(Part)?$/.test(call.name ?? '')) readDefinedRelations(call, tracer);
     else if (call.name !== 'drizzle' && call.name !== 'defineConfig') readTable(call, tracer);
     else {
       const written = call.args.map((arg) => textOption(arg, 'casing')).find(Boolean);

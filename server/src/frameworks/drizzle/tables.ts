@@ -144,3 +144,15 @@ export function readRelations(call: Call, tracer: Tracer): void {
     if (from && to) tracer.emit<RelationFinding>({ kind: 'model-relation', repo: call.file.repo, from, name, to });
   }
 }
+
+/** `defineRelations(schema, (r) => ({ users: { posts: r.many.posts() } }))`, where tables go by their keys in the schema. */
+export function readDefinedRelations(call: Call, tracer: Tracer): void {
+  const refOf = (key: string | undefined): Ref | undefined =>
+    key === undefined ? undefined : drizzleRefs(call.evaluator.member(call.at(0), key))[0];
+  for (const [key, relations] of entriesOf(calledBack(call, call.at(1)))) {
+    for (const [name, relation] of entriesOf(relations)) {
+      const [from, to] = [refOf(key), refOf(callsIn(relation)[0]?.name)];
+      if (from && to) tracer.emit<RelationFinding>({ kind: 'model-relation', repo: call.file.repo, from, name, to });
+    }
+  }
+}

@@ -30,7 +30,7 @@ export const express: Framework = {
   onCall(call, tracer) {
     const name = call.name ?? '';
     readRegistration(call, tracer);
-    if (!VERBS.has(name) && name !== 'use' && name !== 'prefix') return;
+    if (!VERBS.has(name) && name !== 'use' && name !== 'prefix' && !isQueryRoute(call)) return;
     for (const router of receiversOf(call, tracer)) {
       if (name === 'use') use(call, router, tracer);
       else if (name === 'prefix')
@@ -44,6 +44,12 @@ export const express: Framework = {
       nodeRoutersOf(value, tracer).some((it) => !it.isForeign),
     ),
 };
+
+/** Most calls of that name go to a database. */
+function isQueryRoute({ name, facts }: Call): boolean {
+  const [path] = facts.args;
+  return name === 'query' && typeof path === 'string' && /^\/(?!\*)/.test(path);
+}
 
 function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): void {
   const last = positionOfHandler(call);

@@ -9,7 +9,7 @@ import { fromColonSyntax } from '../shared/routing/patterns';
 import { addEndpoints, addMount } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
 
-const METHODS = new Set(['route', 'on', 'query', 'openapi', 'openapiRoutes', 'doc', 'doc31']);
+const METHODS = new Set(['route', 'on', 'openapi', 'openapiRoutes', 'doc', 'doc31']);
 
 /** What Hono adds to Express's way of routing. */
 export const honoRoutes: Framework = {
@@ -25,28 +25,24 @@ export const honoRoutes: Framework = {
   },
 };
 
-function addHandlers(call: Call, router: NodeRouter, tracer: Tracer, methods: string[], pathAt: number): void {
-  const last = call.count - 1;
-  addEndpoints(tracer, call, router, {
-    methods,
-    paths: pathsAt(call, pathAt),
-    handler: handlerAt(call, last),
-    middleware: middlewareNames(call, pathAt + 1, last),
-    guards: guardsOfArguments(tracer, call, pathAt + 1, call.at(last)),
-  });
-}
-
 function read(call: Call, router: NodeRouter, tracer: Tracer): void {
+  const last = call.count - 1;
   switch (call.name) {
     case 'route':
       for (const child of nodeRoutersOf(call.at(1), tracer)) {
         for (const prefix of pathsAt(call, 0)) addMount(tracer, call, router, child, { prefix });
       }
       return;
-    case 'on':
-      return addHandlers(call, router, tracer, textsIn(call.at(0)), 1);
-    case 'query':
-      return addHandlers(call, router, tracer, ['QUERY'], 0);
+    case 'on': {
+      const [handler, middleware] = [handlerAt(call, last), middlewareNames(call, 2, last)];
+      return addEndpoints(tracer, call, router, {
+        methods: textsIn(call.at(0)),
+        paths: pathsAt(call, 1),
+        handler,
+        middleware,
+        guards: guardsOfArguments(tracer, call, 2, call.at(last)),
+      });
+    }
     case 'openapi':
       return openApiRoute(call, router, tracer, call.at(0), handlerAt(call, 1));
     case 'openapiRoutes':

@@ -22,7 +22,6 @@ export function hookRequest(call: Call, hook: ExternalValue): Request | undefine
   if (/^@tanstack\/\w+-query$|^react-query$/.test(hook.package)) return keyRequest(call, hook);
   if (/^(ai|@ai-sdk\/(react|vue|svelte))$/.test(hook.package)) return aiRequest(call, hook);
   if (hook.package === '@vueuse/core') return vueUseRequest(call, hook);
-  if (hook.path === 'httpResource') return { url: resultOrSelf(call, call.at(0)), method: undefined };
   return hook.path === 'useFetcher().load' ? { url: call.at(0), method: undefined, isOptional: true } : undefined;
 }
 

@@ -83,6 +83,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
     return GLOBAL_SENDERS.test(path) ? withOptions(call, baseOf(callee, tracer)) : undefined;
   }
   if (callee.module === '@angular/common/http') {
+    if (/^httpResource(\.\w+)?$/.test(path)) return withOptions(call, undefined);
     if (name === 'request') return { url: call.at(1), method: call.at(0) };
     return /^HttpClient(<>|\(\))\.\w+$/.test(path) && REQUEST_VERB.test(name)
       ? { url: call.at(0), method: name }

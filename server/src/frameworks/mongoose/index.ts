@@ -20,7 +20,7 @@ import { collectionName } from './collection-name';
 import { MONGOOSE, mongooseRef, readSchema } from './schemas';
 
 const READS =
-  words(`find findOne findById exists count countDocuments estimatedDocumentCount distinct aggregate paginate
+  words(`find findOne findById findAndCount where exists count countDocuments estimatedDocumentCount distinct aggregate paginate
   watch`);
 const WRITES =
   words(`create save insertOne insertMany update updateOne updateMany replaceOne remove deleteOne deleteMany

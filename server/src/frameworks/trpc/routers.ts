@@ -1,5 +1,16 @@
 import type { Guard, Route } from '../../model/surface';
-import { type Call, type ExternalValue, is, keysOf, known, stepsOf, type Tracer, UNKNOWN, type Value } from '../api';
+import {
+  type Call,
+  callBack,
+  type ExternalValue,
+  is,
+  keysOf,
+  known,
+  stepsOf,
+  type Tracer,
+  UNKNOWN,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
 import { underOneName } from '../shared/guards/describe';
@@ -9,7 +20,7 @@ import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
 import { builderCalls } from '../shared/routing/procedures';
 import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
-import { option, textsIn } from '../shared/values';
+import { callNamed, option, textsIn } from '../shared/values';
 import { contextOf } from './context';
 
 const METHODS: Record<string, string> = { query: 'GET', subscription: 'GET', mutation: 'POST' };
@@ -54,8 +65,17 @@ function isRouter(value: Value): value is ExternalValue {
   );
 }
 
+/** `lazy` takes a function that gives a router, or a module that exports only one. */
+function loaded(value: Value): Value {
+  const call = callNamed(value, 'lazy');
+  if (!call) return value;
+  const result = known(callBack(call, call.at(0), []));
+  const exported = is(result, 'module') ? keysOf(call.evaluator, result)[0] : undefined;
+  return exported === undefined ? result : known(call.evaluator.member(result, exported));
+}
+
 function routerId(value: Value | undefined, tracer: Tracer): string | undefined {
-  const router = known(value ?? null);
+  const router = loaded(known(value ?? null));
   if (!isRouter(router) || !router.call) return undefined;
   tracer.followMakers(router.call);
   return tracer.identify(router.call);
