@@ -26,6 +26,7 @@ import { knex } from './knex';
 import { kysely } from './kysely';
 import { migrationCalls } from './migration-calls';
 import { mongodb } from './mongodb';
+import { pymongo } from './mongodb/python';
 import { mongoose } from './mongoose';
 import { namedRoutes } from './named-routes';
 import { nest } from './nest';
@@ -111,6 +112,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   orpc,
   supabase,
   mongodb,
+  pymongo,
   rtkQuery,
   namedRoutes,
   testClients,

@@ -1,16 +1,29 @@
 import { MODULE_SYMBOL } from '../../model/ids';
-import { type Call, type ExternalValue, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  externalBases,
+  type ExternalValue,
+  type FunctionValue,
+  instanceOf,
+  is,
+  known,
+  plainText,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend, type SendFinding } from '../shared/entries/findings';
 import { objectsWithKey } from '../shared/literals';
 import { keyword } from '../shared/routing/python-routers';
-import { option, plainTextsIn } from '../shared/values';
+import { callNamed, option, plainTextsIn } from '../shared/values';
 
 const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
 const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
 /** The methods with which a task is queued. Huey's are queued by calling them. */
 const QUEUES_TASK =
-  /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|send(_with_options)?|kiq|defer(_async)?|a?enqueue|schedule)$/;
+  /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|chunks|(star)?map|send(_with_options)?|kiq|defer(_async)?|a?enqueue|schedule)$/;
 /** Functions that queue a function or a dotted name, by where they take it. */
 const TASK_ARGUMENT = new Map(
   Object.entries({
@@ -46,7 +59,15 @@ export const pythonTasks: Framework = {
     if (task) addEntry(tracer, undefined, { entry: 'job', ...task, handler: symbolOf(handler) });
   },
 
+  onClass(value, tracer) {
+    const name = nameOfTaskClass(value, tracer);
+    const handler = name && symbolOf(tracer.evaluator.member(instanceOf(value), 'run'));
+    if (name && handler) addEntry(tracer, undefined, { entry: 'job', name, framework: 'celery', handler });
+  },
+
   onCall(call, tracer) {
+    const ofClass = QUEUES_TASK.test(call.name ?? '') ? nameOfTaskObject(call.receiver, tracer) : undefined;
+    if (ofClass !== undefined) return addSend(tracer, call, { entry: 'job', name: ofClass });
     const callee = known(call.callee);
     const target = queuedBy(call) ?? callee;
     const task = is(target, 'function') ? taskOf(target, tracer) : undefined;
@@ -55,6 +76,20 @@ export const pythonTasks: Framework = {
     else if (is(callee, 'external') && PACKAGES.test(callee.package)) readEnqueue(call, callee, tracer);
   },
 };
+
+/** Celery also takes a subclass of `Task` with a `name` and a `run`. */
+function nameOfTaskClass(value: ClassValue, { evaluator }: Tracer): string | undefined {
+  const isTask =
+    value.facts.extends.length > 0 && externalBases(evaluator, value).some((it) => it.package === 'celery');
+  return isTask ? plainText(evaluator.ownMember(value, 'name')) : undefined;
+}
+
+/** An object of such a class, which `register_task` gives back. */
+function nameOfTaskObject(value: Value | undefined, tracer: Tracer): string | undefined {
+  const task = known(callNamed(value, 'register_task')?.at(0) ?? value ?? null);
+  if (is(task, 'class')) return nameOfTaskClass(task, tracer);
+  return is(task, 'instance') ? nameOfTaskClass(task.class, tracer) : undefined;
+}
 
 /** The task of `task.delay(...)`, and of `partial(task.delay, ...)`. */
 function queuedBy({ name, facts, evaluator, frame }: Call): FunctionValue | undefined {

@@ -1,7 +1,7 @@
 import { columnUses } from '../../languages/sql/column-uses';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
-import { type Call, fillHoles, is, optionsOf } from '../api';
+import { type Call, fillHoles, is, optionsOf, plainText } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { bareName, tableRef, type Use } from '../shared/tables/findings';
@@ -11,7 +11,9 @@ import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, option } from '../shared/tables/reading/values';
 
 const RUNS_SQL =
-  /query|sql|raw|exec|prepare|^(text|literal|run|all|get|one|many|any|none|unsafe|command|fetch(row|val|_one|_all)?)$/i;
+  /query|sql|raw|exec|prepare|^(text|literal|run|all|get|one|many|any|none|unsafe|command|copy(_expert)?|fetch(row|val|_one|_all)?)$/i;
+/** asyncpg's bulk loads take a table's name. */
+const LOADS_TABLE = /^copy_(records_)?to_table$/;
 const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
 const ONLY_SHOWS = /log|debug|trace|info|warn|error|exception|print|^(t|describe|it|test|push|append|join|replace)$/i;
 /** In one letter case, as no sentence is. */
@@ -50,6 +52,8 @@ function preparationOf(call: Call): Call | undefined {
 }
 
 function usesOf(runner: Call): Use[] {
+  const loaded = LOADS_TABLE.test(runner.name ?? '') ? plainText(runner.at(0)) : undefined;
+  if (loaded !== undefined) return [{ ref: tableRef(loaded), access: 'writes' }];
   const call = preparationOf(runner) ?? runner;
   const certainty = RUNS_SQL.test(call.name ?? '') ? undefined : 'inferred';
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));

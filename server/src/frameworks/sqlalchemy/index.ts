@@ -32,7 +32,8 @@ import { relatedRows } from './relationships';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
-  `insert update delete add add_all merge bulk_save_objects bulk_insert_mappings bulk_update_mappings`,
+  `insert update delete delete_all add add_all merge merge_all bulk_save_objects
+  bulk_insert_mappings bulk_update_mappings`,
 );
 const SESSION_NAME = /^(db|\w*session|sess|s)$/i;
 const SAVES_ROW = words('add add_all merge delete');

@@ -4,11 +4,12 @@ import { tableRef, type Use } from '../shared/tables/findings';
 import { chainAround, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 
+const NAMES_TABLE = /^(from_?|table)$/;
 const OPERATION = /^(select|insert|upsert|update|delete)$/;
 
 /** The client mostly comes out of a project's own factory, so the shape of the chain tells: `from('users').select()`. */
 function usesOf(call: Call): Use[] {
-  const table = call.name === 'from' && !is(call.callee, 'function') ? plainText(call.at(0)) : undefined;
+  const table = NAMES_TABLE.test(call.name ?? '') && !is(call.callee, 'function') ? plainText(call.at(0)) : undefined;
   if (table === undefined || lastNameOf(call, objectOf(call.facts.callee)) === 'storage') return [];
   const chain = chainAround(call);
   const operation = chain[chain.indexOf(call) + 1];
@@ -23,7 +24,7 @@ function usesOf(call: Call): Use[] {
 
 export const supabase: Framework = {
   name: 'supabase',
-  language: 'javascript',
+  language: 'any',
   packages: [/supabase/],
   ...queryObserver({
     usesOf,

@@ -7,7 +7,7 @@ import { classesOf, classId } from './classes';
 import { QueryFields } from './fields';
 
 const MAX_WRAPPING_OBJECTS = 3;
-const DELETES = /^(a?delete|del|remove|destroy)(Many|From|All|First|AndCount)?$/;
+const DELETES = /^(a?delete|del|remove|destroy)(Many|From|All|_all|First|AndCount)?$/;
 const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
 /** How one ORM's queries are told. */

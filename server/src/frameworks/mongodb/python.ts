@@ -1,0 +1,60 @@
+import { type Call, is, known, plainText } from '../api';
+import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
+import { type ModelFinding, tableRef, type Use } from '../shared/tables/findings';
+import { isMigrationScript } from '../shared/tables/migrations/paths';
+import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { queryObserver } from '../shared/tables/reading/uses';
+import { isOpaque } from '../shared/tables/reading/values';
+
+const DRIVERS = /^(pymongo|motor|flask[-_]pymongo)$/i;
+const READS = /^(find(_one)?|aggregate|count_documents|estimated_document_count|distinct)$/;
+const WRITES = /^((insert|update|delete)_(one|many)|replace_one|bulk_write|find_one_and_\w+)$/;
+const DATABASE = /(db|database)$/i;
+
+function isDrivers({ callee }: Call): boolean {
+  const method = known(callee);
+  return is(method, 'external') && DRIVERS.test(method.package);
+}
+
+/** `db.users`, `db["users"]` or `db.get_collection("users")`. */
+function collectionOf(call: Call): string | undefined {
+  if (isDrivers(call)) {
+    const collection = known(call.receiver ?? null);
+    if (!is(collection, 'external')) return undefined;
+    return collection.call?.name === 'get_collection' ? plainText(collection.call.at(0)) : collection.name;
+  }
+  // A database that is handed in without a type goes by its name.
+  const written = objectOf(call.facts.callee);
+  if (!isOpaque(call) || !DATABASE.test(lastNameOf(call, objectOf(written)) ?? '')) return undefined;
+  return typeof written === 'object' && written?.kind === 'index'
+    ? plainText(call.evaluator.evaluate(written.key, call.frame))
+    : lastNameOf(call, written);
+}
+
+function usesOf(call: Call): Use[] {
+  const access = READS.test(call.name ?? '') ? 'reads' : WRITES.test(call.name ?? '') ? 'writes' : undefined;
+  const collection = access && collectionOf(call);
+  if (!access || !collection) return [];
+  return [{ ref: tableRef(collection), access, certainty: isDrivers(call) ? undefined : 'inferred' }];
+}
+
+const queries = queryObserver({ usesOf });
+
+/** PyMongo and Motor, where a collection is declared by the queries on it. */
+export const pymongo: Framework = {
+  name: 'pymongo',
+  language: 'python',
+  packages: [DRIVERS],
+  onCall(call, tracer) {
+    const name = call.name ?? '';
+    if ((!READS.test(name) && !WRITES.test(name)) || isMigrationScript(call.file)) return;
+    queries.onCall(call, tracer);
+    const table = collectionOf(call);
+    const place = tracer.locate(call.file, call.facts.line);
+    if (table !== undefined)
+      tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'mongodb', table, refs: [], columns: [] });
+    else if (WRITES.test(name) && call.depth === 0 && (isDrivers(call) || isOpaque(call)))
+      addGap(tracer, call, { kind: 'query' });
+  },
+};
