@@ -12,25 +12,31 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @builder.io/qwik-city
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
-      @nestjsx/crud @dataui/crud`,
+      @nestjsx/crud @dataui/crud encore.dev honox hyper-express express-zod-api @zodios/express telefunc waku rwsdk
+      @analogjs/router @marko/run @oak/oak blitz`,
     python: `aiohttp.web sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
-      django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless`,
+      django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless
+      django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
   graphql: { npm: 'nexus', python: 'ariadne' },
   job: {
-    npm: 'bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash',
-    python: 'procrastinate taskiq saq temporalio django-background-tasks',
+    npm: `bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash @upstash/workflow
+      @hatchet-dev/typescript-sdk @restatedev/restate-sdk @dbos-inc/dbos-sdk sidequest`,
+    python: 'procrastinate taskiq saq temporalio django-background-tasks django-crontab hatchet-sdk dbos',
   },
   event: {
     npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus',
-    python: 'pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream',
+    python: `pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream aiokafka kafka-python confluent-kafka
+      python-socketio flask-socketio`,
   },
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
       @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model
-      pouchdb nano couchbase prisma/contract-builder`,
-    python: 'peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject',
+      pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
+      surrealdb gel monk papr @instantdb/react @rocicorp/zero`,
+    python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
+      google-cloud-firestore`,
   },
   request: { npm: 'request request-promise needle alova @zodios/core @elysiajs/eden', python: 'uplink' },
 };
