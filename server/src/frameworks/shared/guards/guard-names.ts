@@ -1,5 +1,5 @@
-import type { ExternalValue, Value } from '../../api';
-import { option } from '../values';
+import { type Call, type ExternalValue, is, type Value } from '../../api';
+import { option, plainTextsIn } from '../values';
 
 /** Names that say by themselves that a caller can be turned away. They stand in where there is no body to read. */
 const GUARD_NAME = new RegExp(
@@ -7,7 +7,7 @@ const GUARD_NAME = new RegExp(
     /^(fresh|staff)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
     /^userpassestest(mixin)?$|^is(authenticated|admin)|^django(model|object)permissions|^hasapikey$|^tokenhas/,
     /^(requires?|ensure|assert|mustbe)(auth|login|logged|signed|user|admin|role|permission|scope|session|apikey)/,
-    /^(authenticated?|authorized?|protect|jwtverify|verifyjwt(inrequest)?|verifybearerauth)$|^with(api|page)?auth(required)?$/,
+    /^(authenticated?|authorized?|protect|jwtverify|verifyjwt(inrequest)?|verify(bearer)?auth)$|^with(api|page)?auth(required)?$/,
     /^(bearer|basic|token|multi|django)auth$|authguard$|^oauth2\w*bearer$|^http(bearer|basic|digest)$|^apikey(header|query|cookie)$/,
   ]
     .map(({ source }) => source)
@@ -33,12 +33,6 @@ export function isOtherRefusal(name: string | undefined): boolean {
 
 /** Whether a library's function, or what it made, is a guard that was not told to let everyone through. */
 export function isLibraryGuard(value: ExternalValue, written: string | undefined): boolean {
-  const { call } = value;
-  const setting = (name: string): Value | undefined =>
-    call && (call.argument(name) ?? option(call.evaluator, call.at(0), name));
-  const letsThrough =
-    ['optional', 'passthrough'].some((it) => setting(it) === true) ||
-    ['auto_error', 'credentialsRequired'].some((it) => setting(it) === false);
   // Django's function of that name checks a password, and refuses nobody.
   const checksPassword = value.package === 'django' && written === 'authenticate';
   const isMiddleware =
@@ -46,8 +40,29 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
     SIGNATURE_CHECK.test(`${value.package} ${value.path}`) ||
     (value.package === 'fastapi_users' && value.path.endsWith('.current_user()'));
   return (
-    !letsThrough && !checksPassword && (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))
+    !letsThrough(value) &&
+    !checksPassword &&
+    (isMiddleware || [value.name ?? value.parent?.name, written].some(isGuardName))
   );
+}
+
+function letsThrough({ call, package: library }: ExternalValue): boolean {
+  const setting = (name: string): Value | undefined =>
+    call && (call.argument(name) ?? option(call.evaluator, call.at(0), name));
+  // These strategies of Passport pass a stranger on.
+  const isLenientStrategy =
+    library === 'passport' && plainTextsIn(call?.at(0)).some((it) => /^(anonymous|session)$/.test(it));
+  return (
+    isLenientStrategy ||
+    ['optional', 'passthrough', 'allow_anon'].some((it) => setting(it) === true) ||
+    ['auto_error', 'credentialsRequired'].some((it) => setting(it) === false)
+  );
+}
+
+/** WorkOS's `withAuth()` only reads the session, unless it is told to insist. */
+export function onlyReadsSession(call: Call): boolean {
+  const isWorkOs = is(call.callee, 'external') && call.callee.package.startsWith('@workos-inc/');
+  return isWorkOs && call.name === 'withAuth' && option(call.evaluator, call.at(0), 'ensureSignedIn') !== true;
 }
 
 /** The libraries' several names for "is signed in". */

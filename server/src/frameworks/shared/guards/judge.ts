@@ -20,7 +20,7 @@ import { calleeOf, type Mention } from '../rules/call-pattern';
 import { projectRulesFor } from '../rules/rule-set';
 import { flattened } from '../values';
 import { describeGuard, withoutRepeats } from './describe';
-import { isGuardName, isLibraryGuard, isOtherRefusal } from './guard-names';
+import { isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
 import { refusesItself } from './refusals';
 
 const MAX_DEPTH = 3;
@@ -67,12 +67,11 @@ function isRuledGuard(tracer: Tracer, mention: Mention): boolean {
 function wrapsGuard(tracer: Tracer, call: Call | undefined, frame: Frame, depth: number): boolean {
   const isHelper =
     call && depth < MAX_DEPTH && /middleware|handler|compose|every|some|^auth$|^fp$/i.test(call.name ?? '');
-  return (
-    Boolean(isHelper) &&
-    (call?.args ?? []).some(
-      (value) => is(value, 'function') && isGuard(tracer, { value, expr: undefined, frame }, depth + 1),
-    )
-  );
+  if (!isHelper) return false;
+  const refuses = (value: Value): boolean =>
+    (is(value, 'function') || is(value, 'external')) && isGuard(tracer, { value, expr: undefined, frame }, depth + 1);
+  // Hono's `some` lets in whom any one of them does.
+  return call.name === 'some' ? call.count > 0 && call.args.every(refuses) : call.args.some(refuses);
 }
 
 function checkingMethod({ evaluator }: Tracer, holder: InstanceValue | ClassValue): Value | undefined {
@@ -100,7 +99,7 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
-  return !optsOut(call) && !isSwallowed(call) && isGuard(tracer, calleeOf(call), depth);
+  return !optsOut(call) && !onlyReadsSession(call) && !isSwallowed(call) && isGuard(tracer, calleeOf(call), depth);
 }
 
 function isSwallowed({ file, index }: Call): boolean {
