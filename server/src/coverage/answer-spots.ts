@@ -20,6 +20,7 @@ import { unreadFrameworks } from './unread-frameworks';
 
 /** A change to more nodes than this is not searched for each one's name. */
 const MAX_SEARCHED = 40;
+const HAS_BASE = /\bextends\b|^class \w+\((?!object\)|ABC\)|\))/;
 /** What an ORM's or a driver's methods are called. */
 const QUERY_METHOD =
   /^(save|insert\w*|upsert|persist|destroy|commit|execute|(bulk_?|find\w*And)(create|update|delete)|(create|update|delete)(One|Many)?|find(One|Many|All|First|Unique|ById|ByPk))$/i;
@@ -37,7 +38,7 @@ export function blindSpotsOfUsers(
   const symbols = nodes.flatMap(({ id }) => index.symbol(id) ?? []);
   const spelled = own.slice(0, MAX_SEARCHED).flatMap((node) => {
     const symbol = index.symbol(node.id);
-    if (symbol) return symbolSpellings(text, symbol);
+    if (symbol) return [...symbolSpellings(text, symbol), ...unseenDispatch(text, graph, symbol)];
     return traitsOf(node.kind) ? nodeSpellings(text, graph, node) : [];
   });
   return [
@@ -49,6 +50,20 @@ export function blindSpotsOfUsers(
       .map(unresolvedSpot),
     ...spelled,
   ];
+}
+
+/** A method that nothing calls may be a library's to call, if its class is handed to one. */
+function unseenDispatch(text: IndexedText, graph: CodeGraph, method: SymbolNode): BlindSpot[] {
+  const isUncalled = method.kind === 'method' && graph.incoming(method.id).length === 0;
+  const owner = isUncalled ? text.index.symbol(symbolId(keyOf(method), method.parent ?? '')) : undefined;
+  if (owner?.kind !== 'class') return [];
+  const spelled = symbolSpellings(text, owner);
+  if (spelled.length > 0) return spelled;
+  const hasForeignBase =
+    HAS_BASE.test(owner.signature ?? '') && !graph.outgoing(owner.id).some(({ kind }) => kind === 'inherits');
+  const isHandedOver = graph.incoming(owner.id).some(({ kind }) => kind === 'references');
+  const message = `A library may call ${method.name}, since it knows ${owner.name}. Read where that class is registered.`;
+  return hasForeignBase || isHandedOver ? [blindSpot('use', method.name, owner, message)] : [];
 }
 
 /** A common name says little, so its call must then stand in a file that knows the symbol's. */

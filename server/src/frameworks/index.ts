@@ -53,6 +53,7 @@ import { supabase } from './supabase';
 import { sveltekit } from './sveltekit';
 import { tanstackStart } from './tanstack-start';
 import { templateFunctions } from './template-functions';
+import { templateRendering } from './template-functions/rendering';
 import { testClients } from './test-clients';
 import { tornado } from './tornado';
 import { trpc } from './trpc';
@@ -106,6 +107,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   uiRouters,
   angular,
   templateFunctions,
+  templateRendering,
   openapi,
   httpClients,
   tsRest,

@@ -34,6 +34,8 @@ export interface CodeFacts {
   swallowed?: [start: number, end: number][];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
+  /** The templates that such a file extends, includes or imports. */
+  templateParts?: [name: string, line: number][];
   /**
    * For each top-level binding and export, a hash of the statements that give it its value.
    * An edit links again only the files that read a name whose hash changed.

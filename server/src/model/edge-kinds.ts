@@ -23,6 +23,7 @@ const TRAITS = {
   contains: { flow: 'runs', isInternal: true, noun: 'use' },
   requests: { flow: 'sends', noun: 'request' },
   sends: { flow: 'sends', noun: 'send' },
+  renders: { isInternal: true, noun: 'use' },
   navigates: { stopsImpact: true, noun: 'link' },
   handles: { flow: 'enters', noun: 'registration' },
   reads: { flow: 'read', noun: 'read' },

@@ -1,3 +1,4 @@
+import { languageOf } from '../../languages/file-kinds';
 import { EDGE_KINDS } from '../../model/edge-kinds';
 import type { Certainty, Edge, SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId } from '../../model/ids';
@@ -93,6 +94,9 @@ export function findImpact(
 function reachAlong(graph: CodeGraph, edge: Edge): Reach | undefined {
   if (EDGE_KINDS[edge.kind].stopsImpact || graph.takesWholeRows(edge)) return undefined;
   const [user, used] = [graph.index.symbol(edge.from), graph.index.symbol(edge.to)];
+  // The server that renders a page runs neither its scripts nor its forms.
+  if (languageOf(edge.path) === 'html' && edge.kind !== 'renders' && languageOf(used?.path ?? '') !== 'python')
+    return undefined;
   if (isType(user)) return isType(used) ? 'depends' : undefined;
   const isData = user?.kind === 'constant' || user?.kind === 'variable' || user?.kind === 'namespace';
   if (!isData || edge.kind === 'calls' || !used) return 'depends';

@@ -2,7 +2,7 @@ import { SourceLines } from '../source-lines';
 import { MarkupWalk } from './markup';
 import type { Dialect } from './markup-scanner';
 import { splitComponent } from './script-blocks';
-import { lineEndsOf, templateCallsIn, withoutTemplateTags, withRouteNames } from './server-templates';
+import { lineEndsOf, templateCallsIn, templatePartsIn, withoutTemplateTags, withRouteNames } from './server-templates';
 import type { Walk } from './walk';
 
 /** A file of markup with scripts in it. */
@@ -41,7 +41,10 @@ function astroComponent(text: string): Component {
 
 export function walkTemplate(walk: Walk, { template, dialect }: Component): void {
   new MarkupWalk(walk, template, dialect).all();
-  const calls = dialect === 'html' ? templateCallsIn(template).filter(({ name }) => !BUILT_IN_TAG.test(name)) : [];
-  const lines = new SourceLines(calls.length > 0 ? template : '');
+  if (dialect !== 'html') return;
+  const calls = templateCallsIn(template).filter(({ name }) => !BUILT_IN_TAG.test(name));
+  const parts = templatePartsIn(template);
+  const lines = new SourceLines(calls.length + parts.length > 0 ? template : '');
+  if (parts.length > 0) walk.code.templateParts = parts.map(({ name, offset }) => [name, lines.lineAt(offset)]);
   if (calls.length > 0) walk.code.templateCalls = calls.map(({ name, offset }) => [name, lines.lineAt(offset)]);
 }

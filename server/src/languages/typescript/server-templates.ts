@@ -4,9 +4,10 @@ const COMMENT = /\{#[^]*?#\}|\{%-?\s*comment\b[^]*?\bendcomment\s*-?%\}/g;
 const ROUTE_BY_NAME =
   /\{%-?\s*url\s+["']([\w:.-]+)["'](?:(?!\bas\b)[^%])*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
 const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
+const PART = /\{%-?\s*(?:extends|include|import|from)\s+["']([^"'\n]+)["']/g;
 const USED_NAME = /\|\s*(\w+)|(?<![.\w])(\w+)(?=\()/g;
 
-/** A function that a Django or Jinja template calls: a filter, a tag or a global. */
+/** What a Django or Jinja template names: a filter, a tag, a global or another template. */
 export interface TemplateCall {
   name: string;
   offset: number;
@@ -32,6 +33,10 @@ export function templateCallsIn(text: string): TemplateCall[] {
     ...(first && tag.startsWith('{%') ? [{ name: first, offset: index }] : []),
     ...Array.from(tag.matchAll(USED_NAME), (it) => ({ name: it[1] ?? it[2] ?? '', offset: index + it.index })),
   ]);
+}
+
+export function templatePartsIn(text: string): TemplateCall[] {
+  return Array.from(text.matchAll(PART), ({ 1: name = '', index }) => ({ name, offset: index }));
 }
 
 export function lineEndsOf(text: string): string {

@@ -8,4 +8,4 @@ export interface TestPick {
 }
 
 /** A chain's depth is added to the rank of its kind. */
-export const RANK = { itself: 0, static: 1, named: 3.5, inferred: 4, all: 100 };
+export const RANK = { itself: 0, static: 1, named: 3.5, inferred: 4, beside: 50, all: 100 };

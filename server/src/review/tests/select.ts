@@ -11,7 +11,9 @@ import type { ProjectIndex } from '../../model/project-index';
 import { compareText } from '../../text/order';
 import { count } from '../../text/plural';
 import { commandsFor } from './commands';
+import { dispatchedByName } from './dotted-names';
 import { byConvention, changesForAll, isRunnable, namedAfter } from './conventions';
+import { byDjangoConvention } from './django-conventions';
 import { RANK, type TestPick } from './picks';
 
 export interface SelectedTest {
@@ -57,7 +59,11 @@ export function selectTests(
     })),
     ...items.map((it) => ({ key: keyOf(it), rank: RANK[it.certainty] + it.depth, reason: reasonFor(it) })),
     ...changed.flatMap((key) => byConvention(text, tests, key)),
-    ...[...new Set([...subjects, ...changed])].flatMap((key) => namedAfter(tests, key)),
+    ...[...new Set([...subjects, ...changed])].flatMap((key) => [
+      ...namedAfter(tests, key),
+      ...byDjangoConvention(text, tests, key),
+    ]),
+    ...dispatchedByName(text, graph, tests, [...nodes, ...items.map(({ id }) => id)]),
     ...(comparison ? importersOfRemoved(comparison) : []),
     ...everything.flatMap(({ covers, reason }) =>
       tests.filter(covers).map(({ key }) => ({ key, rank: RANK.all, reason })),

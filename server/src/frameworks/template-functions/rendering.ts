@@ -1,0 +1,90 @@
+import { posix } from 'node:path';
+import { languageOf } from '../../languages/file-kinds';
+import type { Edge } from '../../model/graph';
+import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { escapePattern } from '../../text/patterns';
+import { fillHoles, HOLE, type Site, type Tracer, type Value } from '../api';
+import type { Framework } from '../framework';
+import { findingsOf } from '../shared/assembly-input';
+import { flattened } from '../shared/values';
+
+const RENDERS =
+  /^_?(render|render_to_\w+|\w*(render|get|select|stream)_template\w*|\w*TemplateResponse|inclusion_tag)$/;
+const TEMPLATE_NAME = /\.html?$/;
+/** A name with an unknown part that fits more templates than this says nothing. */
+const MAX_GUESSES = 60;
+
+interface Template {
+  kind: 'template';
+  repo: string;
+  path: string;
+  id: NodeId;
+}
+
+interface Rendering {
+  kind: 'rendering';
+  name: string;
+  at: Site;
+}
+
+/** Ties the templates of Django and Jinja to the code that renders them, and to those that extend or include them. */
+export const templateRendering: Framework = {
+  name: 'template rendering',
+  language: 'any',
+
+  onFile(tracer) {
+    const { file } = tracer;
+    if (languageOf(file.path) !== 'html') return;
+    const id = file.idOf(MODULE_SYMBOL);
+    tracer.emit<Template>({ kind: 'template', repo: file.repo, path: file.path, id });
+    for (const [name, line] of file.code.templateParts ?? [])
+      addRendering(tracer, name, { ...tracer.locate(file, line), from: id });
+  },
+
+  onCall(call, tracer) {
+    if (call.depth > 0 || !RENDERS.test(call.name ?? '') || languageOf(call.file.path) !== 'python') return;
+    for (const given of [call.at(0), call.at(1), call.argument('template_name'), call.argument('name')])
+      addRendering(tracer, given, tracer.siteOf(call));
+  },
+
+  onClass(view, tracer) {
+    const { file, facts } = view;
+    const member = facts.members.find(({ name }) => name === 'template_name');
+    if (!member) return;
+    const at = { ...tracer.locate(file, member.line), from: file.idOf(facts.symbol) };
+    addRendering(tracer, tracer.evaluator.member(view, member.name), at);
+  },
+
+  assembleEdges(input) {
+    const byFileName = new Map<string, Template[]>();
+    const templates = findingsOf<Template>(input, 'template');
+    for (const template of templates) addToList(byFileName, posix.basename(template.path), template);
+    return findingsOf<Rendering>(input, 'rendering').flatMap(({ name, at }) => {
+      const isWhole = !name.includes(HOLE);
+      const candidates = isWhole ? (byFileName.get(posix.basename(name)) ?? []) : templates;
+      const named = templatesNamed(name, candidates).filter(({ repo }) => repo === at.repo);
+      const certainty = isWhole && named.length === 1 ? 'static' : 'inferred';
+      return named.length > MAX_GUESSES
+        ? []
+        : named.map(({ id }): Edge => ({ kind: 'renders', ...at, to: id, certainty }));
+    });
+  },
+};
+
+function addRendering(tracer: Tracer, names: Value | undefined, at: Site): void {
+  for (const name of flattened(names))
+    if (typeof name === 'string' && TEMPLATE_NAME.test(name))
+      tracer.emit<Rendering>({ kind: 'rendering', name: fillHoles(name, () => HOLE), at });
+}
+
+/** A name counts from a folder of templates. Where none has it, a setting may name another folder. */
+function templatesNamed(name: string, candidates: readonly Template[]): Template[] {
+  const ending = name.split(HOLE).map(escapePattern).join('.+');
+  const below = (folder: string): Template[] => {
+    const pattern = new RegExp(`(^|/)${folder}${ending}$`);
+    return candidates.filter(({ path }) => pattern.test(path));
+  };
+  const usual = below('templates/');
+  return usual.length > 0 || name.startsWith(HOLE) ? usual : below('');
+}
