@@ -15,6 +15,7 @@ const FILES = {
   'settings.py': `
     ROOT_URLCONF = "shed.urls"
     ALARMS = ["bells.drum.Drum"]
+    SORRY_PAGE = "closed.html"
   `,
   'shed/urls.py': `
     from django.urls import path
@@ -57,6 +58,7 @@ const FILES = {
   'shed/templates/base.html': '{{ title|shout }}\n<form method="post" action="{% url \'leave\' %}"></form>',
   'shed/templates/shed/tools.html': '{% extends "base.html" %}',
   'shed/templates/shed/shelves.html': '{% include "base.html" %}',
+  'shed/templates/closed.html': '<p>Closed</p>',
   'shed/templates/mails/late.html': '{{ name|whisper }}',
   'shed/admin.py': `
     from django.contrib import admin
@@ -110,10 +112,11 @@ describe('what Django ties by name', () => {
     assert.deepEqual([items[0].path, items[0].line], ['shed/views.py', 6]);
   });
 
-  it('is a blind spot of a method that nothing calls', async () => {
+  it('is a blind spot where no link is made', async () => {
     const { engine } = await questionsAbout(box, FILES);
     const spotOf = async (target) => (await engine.run('callers', { target })).blindSpots[0].message;
     assert.match(await spotOf('ToolAdmin.shine'), /^A library may call shine/);
+    assert.match(await spotOf('shed/templates/closed.html'), /^closed.html is spelled here/);
     assert.match(await spotOf('Drum.ring'), /^Drum is spelled here/);
   });
 });

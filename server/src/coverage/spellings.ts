@@ -1,7 +1,7 @@
 import type { IndexedText } from '../changes/indexed-text';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
-import { semanticsOf } from '../languages/file-kinds';
+import { languageOf, semanticsOf } from '../languages/file-kinds';
 import type { IndexedFile, SymbolNode } from '../model/graph';
 import { fileKey, keyOf, type Location } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
@@ -25,6 +25,7 @@ const IMPORTS = /^\s*(import|export|from)\b|\brequire\(|^\s*(type )?[\w$]+( as [
 export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpot[] {
   const { index } = text;
   const { name } = symbol;
+  if (symbol.kind === 'module' && languageOf(symbol.path) === 'html') return templateSpellings(text, symbol);
   if (symbol.kind === 'module' || !/^[\w$]+$/.test(name)) return [];
   const home = fileKey(symbol.repo, symbol.path);
   const hasSeveralWords = wordsOf(name).length > 1;
@@ -43,6 +44,17 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
     return text.linesMatching(file.key, pattern).filter((it) => !IMPORTS.test(it.text) && !isInSentence(it.text, name));
   });
   return [...spelled.map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
+}
+
+/** A template's name may reach what renders it by a way that is not followed. */
+function templateSpellings(text: IndexedText, { id, path }: SymbolNode): BlindSpot[] {
+  const name = /(?:^|\/)templates\/(.+)$/.exec(path)?.[1];
+  if (name === undefined) return [];
+  const explained = new Set(text.index.surface().edges.flatMap((edge) => (edge.to === id ? keyOf(edge) : [])));
+  return candidates(text, searchNameOf(name))
+    .filter(({ key }) => !explained.has(key))
+    .flatMap(({ key }) => text.linesMatching(key, new RegExp(`['"]${escapePattern(name)}['"]`)))
+    .map((it) => spelledSpot('use', name, it));
 }
 
 /** The same for a node that code names in text: the end of a route's path, a table in SQL, a job or a variable. */
