@@ -24,12 +24,13 @@ const FILES = {
     urlpatterns = [
         path("tools/", views.tools),
         path("shelves/", views.Shelves.as_view()),
-        path("remind/", views.remind),
+        path("remind/", views.remind, name="remind"),
+        path("old/", views.old),
         path("leave/", views.leave, name="leave"),
     ]
   `,
   'shed/views.py': `
-    from django.shortcuts import render
+    from django.shortcuts import redirect, render
     from django.template.loader import render_to_string
     from django.views.generic import TemplateView
 
@@ -41,6 +42,9 @@ const FILES = {
 
     def remind(request):
         return render_to_string("mails/%s.html" % request.GET["kind"])
+
+    def old(request):
+        return redirect("remind")
 
     def leave(request): ...
   `,
@@ -72,6 +76,13 @@ const FILES = {
     class Command(BaseCommand):
         def handle(self): ...
   `,
+  'shed/signals.py': `
+    from django.db.models.signals import post_init
+    from django.dispatch import receiver
+
+    @receiver(post_init)
+    def polish(sender, **kwargs): ...
+  `,
   'bells/drum.py': `
     class Drum:
         def ring(self): ...
@@ -82,10 +93,11 @@ const FILES = {
   'shed/tests/test_c.py': testOf('self.client.get("/remind/")'),
   'shed/tests/test_d.py': testOf('self.client.get("/admin/shed/tool/")'),
   'shed/tests/test_e.py': testOf('call_command("sweep")'),
+  'shed/tests/test_f.py': testOf('self.client.get("/old/", follow=True)'),
 };
 const PICKED = {
   shout: ['test_a.py', 'test_b.py'],
-  whisper: ['test_c.py'],
+  whisper: ['test_c.py', 'test_f.py'],
   'ToolAdmin.shine': ['test_d.py'],
   'Command.handle': ['test_e.py'],
   'Drum.ring': ['test_noise.py'],
@@ -118,5 +130,7 @@ describe('what Django ties by name', () => {
     assert.match(await spotOf('ToolAdmin.shine'), /^A library may call shine/);
     assert.match(await spotOf('shed/templates/closed.html'), /^closed.html is spelled here/);
     assert.match(await spotOf('Drum.ring'), /^Drum is spelled here/);
+    const { blindSpots } = await engine.run('tests', { target: 'polish' });
+    assert.match(blindSpots[0].message, /^A library may send post_init/);
   });
 });

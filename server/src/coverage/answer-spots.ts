@@ -52,6 +52,20 @@ export function blindSpotsOfUsers(
   ];
 }
 
+/** Where a chain of users ends in code that a library runs, tests may go on from there. */
+export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: readonly NodeId[]): BlindSpot[] {
+  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0);
+  const ends = unused.flatMap((id) => text.index.symbol(id) ?? []);
+  const methods = ends.filter((it) => it.kind === 'method' && text.index.file(keyOf(it))?.role === 'source');
+  const unsent = unused.flatMap((id) => graph.node(id) ?? []);
+  return [
+    ...methods.slice(0, MAX_SEARCHED).flatMap((method) => unseenDispatch(text, graph, method)),
+    ...unsent
+      .filter(({ kind }) => kind === 'event')
+      .map((it) => blindSpot('use', it.name, it, `A library may send ${it.name}. Read when it does.`)),
+  ];
+}
+
 /** A method that nothing calls may be a library's to call, if its class is handed to one. */
 function unseenDispatch(text: IndexedText, graph: CodeGraph, method: SymbolNode): BlindSpot[] {
   const isUncalled = method.kind === 'method' && graph.incoming(method.id).length === 0;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { blindSpotsOfUsers } from '../../coverage/answer-spots';
+import { blindSpotsOfEnds, blindSpotsOfUsers } from '../../coverage/answer-spots';
 import { completenessOf } from '../../coverage/blind-spot';
 import { languageSpots } from '../../coverage/unread-files';
 import { keyOf } from '../../model/ids';
@@ -25,7 +25,11 @@ export const tests = defineOperation({
     const unseen = blindSpotsOfUsers(text, graph, nodes, reached).filter(
       ({ kind }) => kind !== 'request' && kind !== 'query',
     );
-    const completeness = completenessOf([...languageSpots(changed), ...unseen]);
+    const completeness = completenessOf([
+      ...languageSpots(changed),
+      ...unseen,
+      ...blindSpotsOfEnds(text, graph, reached),
+    ]);
     return { target: name, ...page, commands: commandsFor(text, page.items), runAll, ...completeness };
   },
   render(answer) {

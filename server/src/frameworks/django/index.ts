@@ -1,5 +1,6 @@
 import type { Framework } from '../framework';
 import { channels } from './channels';
+import { djangoCommands } from './commands';
 import { djangoSerializers } from './generic-views';
 import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
@@ -16,5 +17,6 @@ export const django: Framework[] = [
   djangoQueries,
   djangoSerializers,
   channels,
+  djangoCommands,
   djangoMigrations,
 ];

@@ -13,7 +13,7 @@ import { count } from '../../text/plural';
 import { commandsFor } from './commands';
 import { dispatchedByName } from './dotted-names';
 import { byConvention, changesForAll, isRunnable, namedAfter } from './conventions';
-import { byDjangoConvention } from './django-conventions';
+import { openingAdmin } from './django-admin';
 import { RANK, type TestPick } from './picks';
 
 export interface SelectedTest {
@@ -48,7 +48,10 @@ export function selectTests(
   const starts = [...nodes, ...loaded, ...loaded.flatMap((key) => namingSymbols(index, key))];
   const { items } =
     tests.length > 0
-      ? findImpact(graph, starts, { orphaned, extraUsers: (id) => usersOfOwner(graph, id) })
+      ? findImpact(graph, starts, {
+          orphaned,
+          extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id)],
+        })
       : { items: [] };
   const everything = comparison ? changesForAll(text, comparison) : [];
   const picks: TestPick[] = [
@@ -61,7 +64,7 @@ export function selectTests(
     ...changed.flatMap((key) => byConvention(text, tests, key)),
     ...[...new Set([...subjects, ...changed])].flatMap((key) => [
       ...namedAfter(tests, key),
-      ...byDjangoConvention(text, tests, key),
+      ...openingAdmin(text, tests, key),
     ]),
     ...dispatchedByName(text, graph, tests, [...nodes, ...items.map(({ id }) => id)]),
     ...(comparison ? importersOfRemoved(comparison) : []),
@@ -108,6 +111,14 @@ function usersOfOwner(graph: CodeGraph, id: NodeId): Edge[] {
   const isClass = graph.index.symbol(owner)?.kind === 'class';
   const edges = isClass ? [...graph.incoming(owner), ...edgeToOuterClass(graph, owner)] : [];
   return edges.map((edge) => ({ ...edge, certainty: 'inferred' }));
+}
+
+/** A test's client may follow a handler's redirect. */
+function redirectsTo(graph: CodeGraph, id: NodeId): Edge[] {
+  const links = graph.node(id)?.kind === 'route' ? graph.incoming(id).filter(({ kind }) => kind === 'navigates') : [];
+  return links
+    .filter(({ from }) => graph.incoming(from).some((edge) => graph.node(edge.from)?.kind === 'route'))
+    .map((edge) => ({ ...edge, kind: 'requests', certainty: 'inferred' }));
 }
 
 /** A class's `Meta` configures that class. */
