@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { basename } from 'node:path';
 import { questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
 
@@ -113,7 +114,7 @@ describe('what Django ties by name', () => {
     const picked = {};
     for (const target of Object.keys(PICKED)) {
       const { items } = await engine.run('tests', { target });
-      picked[target] = items.map(({ path }) => path.split('/').at(-1)).sort();
+      picked[target] = items.map(({ path }) => basename(path)).sort();
     }
     assert.deepEqual(picked, PICKED);
   });
