@@ -94,6 +94,12 @@ const FILES = {
     ]
   `,
   'shed/templates/shed/overview.html': '<h1>Tools</h1>',
+  'shed/management/commands/count.py': 'class Command: ...',
+  'shed/nightly.py': `
+    from django.core.management import call_command
+
+    call_command("count")
+  `,
   'web/tool.js': `
     export async function colourOf(id) {
       const reply = await fetch(\`/api/tools/\${id}/\`);
@@ -113,6 +119,7 @@ const CHANGES = {
     { 'shed/middleware.py': ['Lantern', 'Lamp'] },
     'broken-reference Lantern @ site/settings.py',
   ],
+  'a command': [{ 'shed/management/commands/count.py': null }, 'broken-reference count @ shed/nightly.py'],
   'a template': [
     { 'shed/templates/shed/overview.html': null },
     'broken-reference shed/templates/shed/overview.html @ shed/views.py',

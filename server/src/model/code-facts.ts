@@ -32,6 +32,10 @@ export interface CodeFacts {
   catches?: [tried: number, start: number, end: number][];
   /** The calls of each `try` whose handler at most logs what was thrown. */
   swallowed?: [start: number, end: number][];
+  /** Checks that are called as statements, with no `await`. */
+  unawaited?: number[];
+  /** The calls of each `if` that sends a reply, and then lets its function go on. */
+  unheeded?: [start: number, end: number][];
   /** The filters, tags and globals that a server's template calls. */
   templateCalls?: [name: string, line: number][];
   /** The templates that such a file extends, includes or imports. */
@@ -104,6 +108,7 @@ export interface ScopeFact {
   owner: string;
   /** Set when `owner` is this very function, which makes it a target of calls. */
   named?: true;
+  isAsync?: true;
   line: number;
   /** Python's `self` and `cls` are left out: they read as `this`. */
   parameters: ParameterFact[];

@@ -72,6 +72,18 @@ describe('Prisma 8', () => {
     assert.deepEqual(found, QUERIES);
   });
 
+  it('names a column in a predicate', async () => {
+    const ask = await questionsAbout(box, {
+      ...FILES,
+      'garden.ts': `
+        import { db } from './db';
+
+        export const old = () => db.orm.public.Bed.where((bed) => bed.plantedAt.lt(1)).all();
+      `,
+    });
+    assert.deepEqual(await ask.callers('table:Bed.planted_at'), ['garden.ts:3']);
+  });
+
   it('says that a contract in TypeScript is not read', async () => {
     const { engine } = await questionsAbout(box, {
       'package.json': FILES['package.json'],

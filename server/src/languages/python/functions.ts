@@ -71,6 +71,7 @@ export function functionDefinition(walk: Walk, node: Syntax, whole: Syntax, over
     Object.assign(walk.scopeAt(scope), {
       owner: symbol,
       named: true,
+      isAsync: node.children[0]?.type === 'async' || undefined,
       line: walk.lineOf(node),
       decorators: found,
       self,

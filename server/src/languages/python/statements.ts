@@ -3,6 +3,7 @@ import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
 import { swallowsError } from '../swallowing';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
+import { noteUnawaited } from '../unawaited';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
 import { hasDecorator } from './decorators';
@@ -23,6 +24,7 @@ export function block(walk: Walk, node: Syntax | undefined): void {
     if (hasDecorator(walk, it, /\boverload$/) && definedName(it) === definedName(nodes[at + 1])) overloads.push(it);
     else {
       statement(walk, it, overloads);
+      if (it.type === 'call') noteUnawaited(walk.code, walk.textOf(child(it, 'function')));
       overloads = [];
     }
   });

@@ -3,7 +3,7 @@ import { ts } from './compiler';
 import { decoratorsOf } from './decorators';
 import { type Naming, storedName } from './naming';
 import { bindPattern } from './patterns';
-import { type InlineFunction, nameOf } from './syntax';
+import { hasModifier, type InlineFunction, nameOf } from './syntax';
 import { declareTypeParameters, optionalType } from './types';
 import type { Walk } from './walk';
 
@@ -27,6 +27,7 @@ export function inlineFunction(walk: Walk, node: InlineFunction, naming: Naming 
 /** Fills in `scope` from the function's parameters and body. */
 export function walkFunction(walk: Walk, node: FunctionNode, scope: number): void {
   const facts = walk.scopeAt(scope);
+  if (hasModifier(node, ts.SyntaxKind.AsyncKeyword)) facts.isAsync = true;
   const parameters = node.parameters.filter(({ name }) => nameOf(name) !== 'this');
   // Decorators run where the class is declared, not inside the function.
   const decorators = parameters.map((parameter) => walk.ownedBy(facts.owner, () => decoratorsOf(walk, parameter)));

@@ -9,6 +9,7 @@ import { returnValue } from './functions';
 import { exportAssignment, exportDeclaration, importDeclaration, importEquals } from './modules';
 import { bindPattern, declaredNames } from './patterns';
 import { hasModifier, nameOf, textOf, unwrap } from './syntax';
+import { noteUnheeded } from './unheeded';
 import type { Exporter, Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
@@ -27,6 +28,7 @@ export function statements(
   let overloads: ts.Node[] = [];
   nodes.forEach((node, position) => {
     let value: Expr | undefined;
+    const firstCall = walk.code.calls.length;
     if (ts.isFunctionDeclaration(node)) {
       const next = nodes[position + 1];
       if (!node.body && next && ts.isFunctionDeclaration(next) && nameOf(next.name) === nameOf(node.name)) {
@@ -38,6 +40,7 @@ export function statements(
     } else if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) value = classDeclaration(walk, node);
     else if (isBareReturn(nodes[position + 1]) && callsNext(node)) returnValue(walk, node.expression);
     else if (!(isBareReturn(node) && callsNext(nodes[position - 1]))) statement(walk, node);
+    if (walk.code.calls.length > firstCall) noteUnheeded(walk, node, nodes[position + 1], firstCall);
 
     if (exporter && hasModifier(node, Kind.ExportKeyword)) {
       const space = ts.isInterfaceDeclaration(node) ? 'type:' : '';

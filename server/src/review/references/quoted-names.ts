@@ -12,9 +12,14 @@ const TEMPLATE = /(?:^|\/)templates\/(.+)$/;
 /** A project's template of such a name replaces a library's, which then serves again. */
 const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|django|security)\//;
 
+const COMMAND = /(?:^|\/)management\/commands\/(\w+)\.py$/;
+/** Django's own commands that projects often replace. */
+const BUILT_IN_COMMAND =
+  /^(runserver|migrate|makemigrations|test|shell|createsuperuser|collectstatic|\w+(data|messages))$/;
+
 /** Settings and templates name things in text, which no import ties to them. */
 export function lostQuotedNames(change: Change): LostUse[] {
-  return [...lostDottedPaths(change), ...lostTemplates(change)];
+  return [...lostDottedPaths(change), ...lostTemplates(change), ...lostCommands(change)];
 }
 
 function quoting(state: Inspector, word: string, pattern: string): LostUse['at'][] {
@@ -63,5 +68,20 @@ function lostTemplates(change: Change): LostUse[] {
       remedy: 'Restore it, or change the name where it is used.',
     };
     return quoting(after, searchNameOf(name), escapePattern(name)).map((at) => ({ ...loss, at }));
+  });
+}
+
+function lostCommands({ after, comparison }: Change): LostUse[] {
+  return comparison.files.flatMap((file) => {
+    const name = file.change === 'removed' ? COMMAND.exec(file.path)?.[1] : undefined;
+    const stillExists = (): boolean => after.index.files().some(({ path }) => COMMAND.exec(path)?.[1] === name);
+    if (name === undefined || BUILT_IN_COMMAND.test(name) || stillExists()) return [];
+    const loss = {
+      subject: name,
+      problem: `The command ${name} is gone, but is still called.`,
+      remedy: 'Restore it, or change the name where it is called.',
+    };
+    const called = new RegExp(`call_command\\(\\s*['"]${name}['"]`);
+    return after.filesWith(name).flatMap(({ key }) => after.linesMatching(key, called).map((at) => ({ ...loss, at })));
   });
 }

@@ -99,7 +99,14 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
-  return !optsOut(call) && !onlyReadsSession(call) && !isSwallowed(call) && isGuard(tracer, calleeOf(call), depth);
+  const stopsNobody = optsOut(call) || onlyReadsSession(call) || isSwallowed(call) || isLeftRunning(call);
+  return !stopsNobody && isGuard(tracer, calleeOf(call), depth);
+}
+
+/** The handler is done before an async check that nobody awaits. */
+function isLeftRunning({ file, index, callee }: Call): boolean {
+  const isAsync = is(callee, 'function') && callee.file.scope(callee.scope).isAsync;
+  return Boolean(isAsync && file.code.unawaited?.includes(index));
 }
 
 function isSwallowed({ file, index }: Call): boolean {

@@ -84,8 +84,13 @@ export function refusesItself(target: FunctionValue, skips?: readonly LineRange[
   const scopes = scopesWithin(file, scope);
   const refusesAt = (at: number): boolean => {
     const call = calls[at] as CallFact;
+    const isUnheeded = file.code.unheeded?.some(([start, end]) => start <= at && at < end);
     return (
-      isRefusingCall(file, call) && !isWithin(skips, call.line) && !givesOtherReason(file, at) && !onlyReports(file, at)
+      !isUnheeded &&
+      isRefusingCall(file, call) &&
+      !isWithin(skips, call.line) &&
+      !givesOtherReason(file, at) &&
+      !onlyReports(file, at)
     );
   };
   const makesRefusal = (index: number): boolean => {

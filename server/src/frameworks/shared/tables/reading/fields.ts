@@ -7,6 +7,7 @@ const CLAUSE =
   /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|AND|OR|NOT|\$(set|and|or|inc))$/;
 /** Functions whose arguments are more of the query, or name a column in text. */
 const TAKES_NAMES = /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col)$/;
+const TAKES_ROW_CALLBACK = /^(find|where$|orderBy$)/;
 const MAX_NESTING = 8;
 
 /** Collects the names that the calls of one query write, any of which may be a column's. */
@@ -73,7 +74,7 @@ export class QueryFields {
     else if (expr.kind === 'member' && refsOf(expr.object).length > 0)
       for (const ref of refsOf(expr.object)) this.names.push([expr.name, ref]);
     else if (expr.kind === 'member' && this.isCallbackRow(expr.object, call)) this.names.push([expr.name]);
-    else if (expr.kind === 'function' && !isValue && call.name?.startsWith('find'))
+    else if (expr.kind === 'function' && !isValue && TAKES_ROW_CALLBACK.test(call.name ?? ''))
       this.readCallback(expr.scope, call, depth);
     else if (expr.kind === 'call') this.readCall(call.evaluator.callAt(call.frame, expr.index), isValue, depth + 1);
     else if (expr.kind !== 'constant') this.isOpen ||= !isValue;
@@ -82,6 +83,8 @@ export class QueryFields {
   /** `where: (user, { eq }) => eq(user.email, address)`. */
   private readCallback(scope: number, call: Call, depth: number): void {
     this.callbacks.add(scope);
+    // A builder that such a function is handed may name more.
+    this.isOpen ||= !call.name?.startsWith('find');
     for (const { value } of call.file.scope(scope).returns) this.read(value, call, false, depth + 1);
   }
 
