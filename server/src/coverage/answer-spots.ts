@@ -17,10 +17,10 @@ import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
+import { unseenCallers } from './unseen-callers';
 
 /** A change to more nodes than this is not searched for each one's name. */
 const MAX_SEARCHED = 40;
-const HAS_BASE = /\bextends\b|^class \w+\((?!object\)|ABC\)|\))/;
 /** What an ORM's or a driver's methods are called. */
 const QUERY_METHOD =
   /^(save|insert\w*|upsert|persist|destroy|commit|execute|(bulk_?|find\w*And)(create|update|delete)|(create|update|delete)(One|Many)?|find(One|Many|All|First|Unique|ById|ByPk))$/i;
@@ -38,7 +38,7 @@ export function blindSpotsOfUsers(
   const symbols = nodes.flatMap(({ id }) => index.symbol(id) ?? []);
   const spelled = own.slice(0, MAX_SEARCHED).flatMap((node) => {
     const symbol = index.symbol(node.id);
-    if (symbol) return [...symbolSpellings(text, symbol), ...unseenDispatch(text, graph, symbol)];
+    if (symbol) return [...symbolSpellings(text, symbol), ...unseenCallers(text, graph, symbol)];
     return traitsOf(node.kind) ? nodeSpellings(text, graph, node) : [];
   });
   return [
@@ -50,34 +50,6 @@ export function blindSpotsOfUsers(
       .map(unresolvedSpot),
     ...spelled,
   ];
-}
-
-/** Where a chain of users ends in code that a library runs, tests may go on from there. */
-export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: readonly NodeId[]): BlindSpot[] {
-  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0);
-  const ends = unused.flatMap((id) => text.index.symbol(id) ?? []);
-  const methods = ends.filter((it) => it.kind === 'method' && text.index.file(keyOf(it))?.role === 'source');
-  const unsent = unused.flatMap((id) => graph.node(id) ?? []);
-  return [
-    ...methods.slice(0, MAX_SEARCHED).flatMap((method) => unseenDispatch(text, graph, method)),
-    ...unsent
-      .filter(({ kind }) => kind === 'event')
-      .map((it) => blindSpot('use', it.name, it, `A library may send ${it.name}. Read when it does.`)),
-  ];
-}
-
-/** A method that nothing calls may be a library's to call, if its class is handed to one. */
-function unseenDispatch(text: IndexedText, graph: CodeGraph, method: SymbolNode): BlindSpot[] {
-  const isUncalled = method.kind === 'method' && graph.incoming(method.id).length === 0;
-  const owner = isUncalled ? text.index.symbol(symbolId(keyOf(method), method.parent ?? '')) : undefined;
-  if (owner?.kind !== 'class') return [];
-  const spelled = symbolSpellings(text, owner);
-  if (spelled.length > 0) return spelled;
-  const hasForeignBase =
-    HAS_BASE.test(owner.signature ?? '') && !graph.outgoing(owner.id).some(({ kind }) => kind === 'inherits');
-  const isHandedOver = graph.incoming(owner.id).some(({ kind }) => kind === 'references');
-  const message = `A library may call ${method.name}, since it knows ${owner.name}. Read where that class is registered.`;
-  return hasForeignBase || isHandedOver ? [blindSpot('use', method.name, owner, message)] : [];
 }
 
 /** A common name says little, so its call must then stand in a file that knows the symbol's. */

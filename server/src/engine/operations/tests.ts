@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { blindSpotsOfEnds, blindSpotsOfUsers } from '../../coverage/answer-spots';
+import { blindSpotsOfUsers } from '../../coverage/answer-spots';
+import { blindSpotsOfEnds } from '../../coverage/unseen-callers';
 import { completenessOf } from '../../coverage/blind-spot';
 import { languageSpots } from '../../coverage/unread-files';
 import { keyOf } from '../../model/ids';

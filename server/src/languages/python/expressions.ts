@@ -117,12 +117,24 @@ function noteVariable(walk: Walk, node: Syntax): void {
 /** An expression whose value is handed on, so that a function named in it is referenced. */
 export function passedValue(walk: Walk, node: Syntax | undefined, target?: string): Expr {
   const value = expression(walk, node, target);
-  if (node && (node.type === 'attribute' || typeof value === 'number')) {
-    const held = typeof value === 'number' ? walk.bindingAt(value) : undefined;
-    const isDeclared = typeof held?.value === 'object' && /^(function|class|import)$/.test(held.value?.kind ?? '');
-    if (!held || held.scope === 0 || isDeclared) walk.addReference(value, node);
-  }
+  if (!node) return value;
+  if (node.type === 'attribute' || typeof value === 'number') noteReference(walk, value, node);
+  else for (const option of alternativesOf(value)) noteReference(walk, option, node);
   return value;
+}
+
+function noteReference(walk: Walk, value: Expr, node: Syntax): void {
+  const held = typeof value === 'number' ? walk.bindingAt(value) : undefined;
+  const isDeclared = typeof held?.value === 'object' && /^(function|class|import)$/.test(held.value?.kind ?? '');
+  if (!held || held.scope === 0 || isDeclared) walk.addReference(value, node);
+}
+
+/** The names in `a if test else b` and in `a or b`. */
+function alternativesOf(value: Expr): Expr[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const isFallback = value.kind === 'binary' && value.operator === '||';
+  const options = value.kind === 'conditional' ? [value.yes, value.no] : isFallback ? [value.left, value.right] : [];
+  return options.filter((it) => typeof it === 'number' || (typeof it === 'object' && it?.kind === 'member'));
 }
 
 function string(walk: Walk, node: Syntax, target: string | undefined): Expr {

@@ -1,6 +1,7 @@
 import type { CallFact, Expr } from '../../model/code-facts';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
+import { noteBound } from './references';
 import { handlerName, type Naming } from './naming';
 import { calleeName, nameOf, textOf } from './syntax';
 import { templateExpr } from './templates';
@@ -47,6 +48,7 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
   const args = node.arguments?.map((argument) => walk.passedValue(argument, inner)) ?? [];
   const typeArgs = node.typeArguments?.map((type) => typeExpr(walk, type));
   if (isCall) notePush(walk, node, args);
+  noteBound(walk, callee, node.expression, naming?.target);
   const form = isSuper ? 'super' : isCall ? undefined : 'new';
   return addCall(walk, node.expression, { form, callee, args, typeArgs });
 }

@@ -9,8 +9,9 @@ import { noteImportedVariable, noteVariable } from './environment';
 import { inlineFunction } from './functions';
 import { MAX_LITERAL_ITEMS, textExpr } from './literals';
 import type { Naming } from './naming';
+import { noteReference } from './references';
 import { objectLiteral } from './objects';
-import { textOf, unwrap } from './syntax';
+import { textOf } from './syntax';
 import { templateExpr } from './templates';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
@@ -135,29 +136,8 @@ function isOwnModule(walk: Walk, object: Expr): boolean {
 /** An expression whose value is handed on, so that a function named by it counts as referenced. */
 export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
   const value = expression(walk, node, naming);
-  if (mayNameFunction(walk, value, 0)) {
-    const line = walk.source.endLine(unwrap(node));
-    walk.code.references.push({ value, scope: walk.scope, line, owner: walk.ownerOverride() });
-  }
+  noteReference(walk, value, node);
   return value;
-}
-
-/** Leaves out the bulk of passed values, such as parameters and results, which cannot name a declared function. */
-function mayNameFunction(walk: Walk, value: Expr, depth: number): boolean {
-  if (typeof value === 'number') {
-    const binding = walk.bindingAt(value);
-    if (binding.name === '') return false;
-    if (binding.scope === 0 || binding.symbol !== undefined || binding.value === undefined) return true;
-    const origin = binding.value;
-    return typeof origin === 'object' && (origin?.kind === 'member' || origin?.kind === 'import') && depth === 0;
-  }
-  if (value === null || typeof value === 'string') return false;
-  if (value.kind === 'import') return value.name !== undefined;
-  // A template can name what its script does not declare, such as a method of Vue's options.
-  if (value.kind === 'global') return walk.isInMarkup && depth === 0;
-  if (value.kind !== 'member' || depth > 2) return false;
-  const { object } = value;
-  return (typeof object === 'object' && object?.kind === 'this') || mayNameFunction(walk, object, depth + 1);
 }
 
 function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {

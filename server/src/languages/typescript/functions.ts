@@ -75,7 +75,7 @@ function parameterFact(walk: Walk, parameter: ts.ParameterDeclaration, decorator
   return {
     name,
     type: optionalType(walk, parameter.type),
-    default: parameter.initializer && walk.expression(parameter.initializer, { target: name }),
+    default: parameter.initializer && walk.passedValue(parameter.initializer, { target: name }),
     optional: parameter.questionToken && true,
     rest: parameter.dotDotDotToken && 'positional',
     decorators,

@@ -23,12 +23,15 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
     if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
     if (isObject && !element.dotDotDotToken) walk.noteMention(part, element.name);
+    // It may be a getter.
+    if (isObject && part !== null && typeof value === 'object' && value?.kind === 'this')
+      walk.noteRead(part, element.name);
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };
     }
     if (element.initializer) {
-      const fallback = walk.expression(element.initializer, { target: name });
+      const fallback = walk.passedValue(element.initializer, { target: name });
       part = { kind: 'binary', operator: '??', left: part, right: fallback };
     }
     bindPattern(walk, element.name, part);

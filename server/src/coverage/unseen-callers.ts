@@ -1,0 +1,75 @@
+import type { IndexedText } from '../changes/indexed-text';
+import type { CodeGraph } from '../graph/questions/code-graph';
+import { languageOf } from '../languages/file-kinds';
+import type { SymbolNode } from '../model/graph';
+import { keyOf, type NodeId, symbolId } from '../model/ids';
+import { type BlindSpot, blindSpot } from './blind-spot';
+import { symbolSpellings } from './spellings';
+
+/** Each may cost a search of the text. */
+const MAX_ENDS = 40;
+const HAS_BASE = /\b(extends|implements)\b|^class \w+\((?!object\)|ABC\)|\))/;
+const DECORATOR = /^\s*@([\w.]+)/;
+/** These register nothing. A template's filters are linked, so one without users has none. */
+const PLAIN_DECORATOR =
+  /(^|\.)((static|class|abstract)method|\w*property|setter|\w*contextmanager|\w*cache|overload|override|deprecated|wraps|atomic|filter|\w+_tag)$/;
+/** What the routers that go by files call in a module. */
+const CONVENTIONAL_EXPORT =
+  /^(default|generate(Metadata|Viewport|Static\w+|Sitemaps|ImageMetadata)|get(Static\w+|ServerSideProps)|meta|links|headers|handle\w*)$/;
+
+/** For a function that nothing is known to call, why something still may. */
+export function unseenCallers(text: IndexedText, graph: CodeGraph, symbol: SymbolNode): BlindSpot[] {
+  if (!/^(function|method)$/.test(symbol.kind) || graph.incoming(symbol.id).length > 0) return [];
+  const owner = symbol.parent === undefined ? undefined : text.index.symbol(symbolId(keyOf(symbol), symbol.parent));
+  const spelled = owner?.kind === 'class' ? symbolSpellings(text, owner) : [];
+  if (spelled.length > 0) return spelled;
+  const reason = ownReason(text, symbol) ?? reasonOfHolder(graph, symbol, owner);
+  const message = `A library may call ${symbol.name}, since ${reason}. Read how it is used there.`;
+  return reason === undefined ? [] : [blindSpot('use', symbol.name, symbol, message)];
+}
+
+function ownReason(text: IndexedText, symbol: SymbolNode): string | undefined {
+  const { name, path, exported, parent } = symbol;
+  if (languageOf(path) === 'python' && /^__(?!init__)\w+__$/.test(name)) return 'Python itself calls such a method';
+  const lines = text.read(keyOf(symbol))?.split('\n') ?? [];
+  const head = lines.slice(symbol.line - 1, symbol.endLine);
+  const decorators = head
+    .slice(
+      0,
+      head.findIndex((line) => !DECORATOR.test(line)),
+    )
+    .map((it) => DECORATOR.exec(it)?.[1] ?? '');
+  const registering = decorators.find((it) => !PLAIN_DECORATOR.test(it));
+  if (registering !== undefined) return `${registering} may register it`;
+  const isWholeModule = /^\s*(export default|module\.exports\s*=)/.test(head[0] ?? '');
+  const isLoadable = parent === undefined && (isWholeModule || (exported && CONVENTIONAL_EXPORT.test(name)));
+  return isLoadable && languageOf(path) !== 'python' ? 'its file may be loaded by its path' : undefined;
+}
+
+function reasonOfHolder(
+  graph: CodeGraph,
+  { qualifiedName, kind }: SymbolNode,
+  owner: SymbolNode | undefined,
+): string | undefined {
+  if (owner?.kind !== 'class') {
+    const isLocal = owner?.kind === 'function' && languageOf(owner.path) === 'python';
+    const isMember = (kind === 'method' || qualifiedName.includes('.')) && !isLocal && owner?.kind !== 'interface';
+    return isMember ? 'the object that holds it may be handed on' : undefined;
+  }
+  const hasForeignBase =
+    HAS_BASE.test(owner.signature) && !graph.outgoing(owner.id).some(({ kind }) => kind === 'inherits');
+  const isHandedOver = graph.incoming(owner.id).some(({ kind }) => kind === 'references');
+  return hasForeignBase || isHandedOver ? `it may know ${owner.name}` : undefined;
+}
+
+/** Where a chain of users ends in code that a library runs, tests may go on from there. */
+export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: readonly NodeId[]): BlindSpot[] {
+  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0);
+  const isSource = (symbol: SymbolNode): boolean => text.index.file(keyOf(symbol))?.role === 'source';
+  const symbols = unused.flatMap((id) => text.index.symbol(id) ?? []).filter(isSource);
+  const events = unused.flatMap((id) => graph.node(id) ?? []).filter(({ kind }) => kind === 'event');
+  return [
+    ...symbols.slice(0, MAX_ENDS).flatMap((symbol) => unseenCallers(text, graph, symbol)),
+    ...events.map((it) => blindSpot('use', it.name, it, `A library may send ${it.name}. Read when it does.`)),
+  ];
+}
