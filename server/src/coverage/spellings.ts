@@ -1,7 +1,7 @@
 import type { IndexedText } from '../changes/indexed-text';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
-import { languageOf, semanticsOf } from '../languages/file-kinds';
+import { languageOf, semanticsOf, templateNameOf } from '../languages/file-kinds';
 import type { IndexedFile, SymbolNode } from '../model/graph';
 import { fileKey, keyOf, type Location } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
@@ -48,7 +48,7 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
 
 /** A template's name may reach what renders it by a way that is not followed. */
 function templateSpellings(text: IndexedText, { id, path }: SymbolNode): BlindSpot[] {
-  const name = /(?:^|\/)templates\/(.+)$/.exec(path)?.[1];
+  const name = templateNameOf(path);
   if (name === undefined) return [];
   const explained = new Set(text.index.surface().edges.flatMap((edge) => (edge.to === id ? keyOf(edge) : [])));
   return candidates(text, searchNameOf(name))

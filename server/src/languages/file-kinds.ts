@@ -114,3 +114,13 @@ export function isUnlinkedCode(path: string): boolean {
   const language = languageNamed(languageOf(path));
   return language !== undefined && !language.semantics && !language.isSchema;
 }
+
+/** What Django and Jinja call a template: its path below a folder of templates. */
+export function templateNameOf(path: string): string | undefined {
+  return /(?:^|\/)templates\/(.+)$/.exec(path)?.[1];
+}
+
+/** Django names a management command for its file. */
+export function commandNameOf(path: string): string | undefined {
+  return /(?:^|\/)management\/commands\/(\w+)\.py$/.exec(path)?.[1];
+}

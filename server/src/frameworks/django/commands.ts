@@ -1,3 +1,4 @@
+import { commandNameOf } from '../../languages/file-kinds';
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -6,7 +7,6 @@ import type { Framework } from '../framework';
 import { findingsOf } from '../shared/assembly-input';
 import { plainTextsIn } from '../shared/values';
 
-const COMMAND_FILE = /(?:^|\/)management\/commands\/(\w+)\.py$/;
 /** What Django calls when it runs a command. */
 const STEPS = ['add_arguments', 'handle'];
 
@@ -32,7 +32,7 @@ export const djangoCommands: Framework = {
 
   onClass(command, tracer) {
     const { repo, path } = command.file;
-    const name = command.facts.name === 'Command' ? COMMAND_FILE.exec(path)?.[1] : undefined;
+    const name = command.facts.name === 'Command' ? commandNameOf(path) : undefined;
     if (name === undefined) return;
     const steps = STEPS.flatMap((step) => symbolOf(tracer.evaluator.member(instanceOf(command), step)) ?? []);
     tracer.emit<Command>({ kind: 'django-command', repo, name, steps });

@@ -25,7 +25,7 @@ import { joinedByLookups, readFieldLists } from './field-lists';
 import { madeByView, readGenericView, savedModels } from './generic-views';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel } from './models';
-import { BUILT_IN_USER, modelLabelled, relatedTo } from './relations';
+import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
 
 const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
 const LINKS = words('add remove set clear');
@@ -120,8 +120,7 @@ function rowOf(query: Call): Value | undefined {
 /** `check.project` is a row too. */
 const relatedRow: Framework['inheritedMember'] = ({ evaluator, instance, declared }, name) => {
   const isRow = /^(django|mptt|model_utils)/.test(declared.package) && modelBases(evaluator, instance.class).length > 0;
-  const related = isRow ? relatedTo(evaluator, instance.class, name) : undefined;
-  return related && !related.isMany && related.model !== BUILT_IN_USER ? instanceOf(related.model) : undefined;
+  return isRow ? rowRelatedTo(evaluator, instance.class, name) : undefined;
 };
 
 /** `apps.get_model("shop", "Order")`. A migration's models are snapshots of the past. */

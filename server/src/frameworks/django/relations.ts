@@ -1,4 +1,13 @@
-import { type ClassValue, type CodeFile, declaredMember, type Evaluator, is, plainText, type Value } from '../api';
+import {
+  type ClassValue,
+  type CodeFile,
+  declaredMember,
+  type Evaluator,
+  instanceOf,
+  is,
+  plainText,
+  type Value,
+} from '../api';
 import { ancestry } from '../shared/tables/reading/classes';
 import { type FieldCall, fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
 import { externalsOf, libraryName } from '../shared/tables/reading/values';
@@ -28,6 +37,12 @@ export function relatedTo(evaluator: Evaluator, model: Model, name: string): Rel
   const type = libraryName(field) ?? '';
   const target = RELATION.test(type) ? modelMeant(evaluator, field?.call?.argument('to', 0), layer.class) : undefined;
   return target && { model: target, isMany: type.includes('Many') };
+}
+
+/** The same where that is one row of a model of the project. */
+export function rowRelatedTo(evaluator: Evaluator, model: Model, name: string): Value | undefined {
+  const related = relatedTo(evaluator, model, name);
+  return related && !related.isMany && related.model !== BUILT_IN_USER ? instanceOf(related.model) : undefined;
 }
 
 function pointingAt(evaluator: Evaluator, model: Model, name: string): Related | undefined {

@@ -2,7 +2,7 @@ import { dependsOn } from '../../model/dependencies';
 import { type Evaluator, instanceOf, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
 import { filesNamed } from '../shared/tables/reading/model-files';
-import { BUILT_IN_USER, relatedTo, userModel } from './relations';
+import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
 
 const REQUEST = /(^|\.)(request|(Http)?Request<>)$/;
 const SETS_UP_REQUEST = /(^|\/)(\w*middlewares?|decorators)(\/\w+)?\.py$/;
@@ -36,11 +36,7 @@ function onRequest(evaluator: Evaluator, name: string): Value | undefined {
 
 function rowOfUser(evaluator: Evaluator): Value {
   const model = userModel(evaluator);
-  if (model) return instanceOf(model);
-  return withMembers((name) => {
-    const related = relatedTo(evaluator, BUILT_IN_USER, name);
-    return related && !related.isMany && related.model !== BUILT_IN_USER ? instanceOf(related.model) : undefined;
-  });
+  return model ? instanceOf(model) : withMembers((name) => rowRelatedTo(evaluator, BUILT_IN_USER, name));
 }
 
 const beingRead = new Set<string>();

@@ -1,7 +1,7 @@
 import { type Call, is, plainText, stepsOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
-import { seenAlone } from '../shared/functions';
+import { namesFromCaller } from '../shared/functions';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { callNamed, flattened, option, plainTextsIn } from '../shared/values';
 
@@ -41,9 +41,7 @@ export const inngest: Framework = {
     const isStep = call.name === 'sendEvent' && call.count === 2;
     if (!isStep && !(call.name === 'send' && isClients())) return;
     const sentBy = (it: Call): string[] => eventNames(it, it.at(isStep ? 1 : 0), 'name');
-    // Inside a wrapper, only the names that its caller settled.
-    const own = call.frame.caller ? sentBy(seenAlone(call)) : [];
-    for (const name of sentBy(call).filter((it) => !own.includes(it)))
+    for (const name of namesFromCaller(call, sentBy))
       addSend(tracer, tracer.originOf(call), { entry: 'event', name, needsMatch: isStep || undefined });
   },
 };

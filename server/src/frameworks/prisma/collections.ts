@@ -39,11 +39,16 @@ function writtenRef(call: Call): Ref | undefined {
   return refOfNames(names, false);
 }
 
+function callsOfCallback({ evaluator }: Call, callback: Value | undefined): Call[] {
+  if (!is(callback, 'function')) return [];
+  return callback.file.scope(callback.scope).calls.map((at) => evaluator.callAt(callback.closure, at));
+}
+
 /** `{ posts: (posts) => posts.create(...) }` writes the related table. */
 function relationWrites(ref: Ref, write: Call): Use[] {
   return entriesOf(write.at(0)).flatMap(([name, mutation]): Use[] => {
     if (!is(mutation, 'function')) return [];
-    const calls = mutation.file.scope(mutation.scope).calls.map((at) => write.evaluator.callAt(mutation.closure, at));
+    const calls = callsOfCallback(write, mutation);
     return [{ ref, access: calls.some((it) => WRITE.test(it.name ?? '')) ? 'writes' : 'joins', via: [name] }];
   });
 }
@@ -53,10 +58,7 @@ function includes(ref: Ref, calls: Call[], via: string[]): Use[] {
   return calls.flatMap((call): Use[] => {
     const name = call.name === 'include' ? plainText(call.at(0)) : undefined;
     if (name === undefined || via.length >= MAX_NESTING) return [];
-    const refine = call.at(1);
-    const inner = is(refine, 'function')
-      ? refine.file.scope(refine.scope).calls.map((at) => call.evaluator.callAt(refine.closure, at))
-      : [];
+    const inner = callsOfCallback(call, call.at(1));
     return [{ ref, access: 'reads', via: [...via, name] }, ...includes(ref, inner, [...via, name])];
   });
 }
@@ -73,7 +75,7 @@ function joins(calls: Call[]): Use[] {
 function usesOfChain(last: Call): Use[] {
   const chain = chainOf(last);
   const start = chain.findIndex((call) => refOf(call.receiver) ?? writtenRef(call));
-  const [first] = start < 0 ? [] : chain.slice(start);
+  const first = chain[start];
   if (!first) return [];
   const certain = refOf(first.receiver);
   const ref = certain ?? (writtenRef(first) as Ref);

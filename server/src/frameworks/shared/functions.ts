@@ -39,6 +39,13 @@ export function seenAlone(call: Call): Call {
   return call.evaluator.callAt(call.evaluator.moduleFrame(call.file), call.index);
 }
 
+/** Inside a wrapper that was followed, only the names that its caller settled: the others are the wrapper's own. */
+export function namesFromCaller(call: Call, namesOf: (call: Call) => string[]): string[] {
+  const names = namesOf(call);
+  const own = call.frame.caller && names.length > 0 ? namesOf(seenAlone(call)) : [];
+  return names.filter((name) => !own.includes(name));
+}
+
 /** The calls among a function's or a class's decorators. */
 export function decoratorCallsOf({ evaluator }: Tracer, decorators: readonly Expr[] | undefined, frame: Frame): Call[] {
   return (decorators ?? []).flatMap((it) =>

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from './call';
+import { MAX_ENUMERATED } from './members';
 import { plainText } from './text';
 import { choice, type ExternalValue, is, UNKNOWN, type Value } from './values';
-
-const MAX_ENUMERATED = 24;
 
 /** What `map.get(key)` gives, where the code shows what was put there. */
 export function storedIn(map: ExternalValue, get: Call): Value | undefined {

@@ -20,7 +20,7 @@ import {
 const GLOBALS = externalRoot('', '');
 const ENVIRONMENT =
   /^(:process\.env|:import\.meta\.env|:(Bun|Deno)\.env|process:env|os:environ|:(ENV|__ENV__|_env_|__env__?))$/;
-const MAX_ENUMERATED = 24;
+export const MAX_ENUMERATED = 24;
 
 export function globalValue(name: string): ExternalValue {
   return /^(window|globalThis|global|self)$/.test(name) ? GLOBALS : externalMember(GLOBALS, name);

@@ -1,4 +1,4 @@
-import type { Expr, ScopeFact } from '../../model/code-facts';
+import type { Expr } from '../../model/code-facts';
 import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
 import { swallowsError } from '../swallowing';
@@ -180,7 +180,7 @@ function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: t
     const start = calls.length;
     statement(walk, body);
     // Arms that share their only line cannot be told apart.
-    if (!elseStatement || !isOnOneLine(walk, thenStatement, elseStatement)) noteArm(walk, test, body, body);
+    if (!elseStatement || !isOnOneLine(walk, thenStatement, elseStatement)) noteArm(walk, test, body);
     details?.branches.push({
       scope: walk.scope,
       test,
@@ -196,9 +196,9 @@ function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: t
   noteMethodArm(walk.code, walk.scopeAt(walk.function), { kind: 'not', value: test }, rest);
 }
 
-function noteArm({ code, source, function: scope }: Walk, test: Expr, first: ts.Node, last: ts.Node): void {
-  const lines = (): LineRange => ({ first: source.startLine(first), last: source.endLine(last) });
-  noteMethodArm(code, code.scopes[scope] as ScopeFact, test, lines);
+function noteArm(walk: Walk, test: Expr, arm: ts.Node): void {
+  const lines = (): LineRange => ({ first: walk.source.startLine(arm), last: walk.source.endLine(arm) });
+  noteMethodArm(walk.code, walk.scopeAt(walk.function), test, lines);
 }
 
 function isOnOneLine({ source }: Walk, first: ts.Node, last: ts.Node): boolean {
@@ -245,7 +245,7 @@ function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
       .map(matches)
       .reduce((first, right) => ({ kind: 'binary', operator: '||', left: first, right }));
     const clause = clauses.at(-1) as ts.CaseOrDefaultClause;
-    if (!isFallenInto(clauses[0])) noteArm(walk, test, clause, clause);
+    if (!isFallenInto(clauses[0])) noteArm(walk, test, clause);
     return walk.when(test, () => statements(walk, clause.statements));
   };
   const groups: ts.CaseOrDefaultClause[][] = [];

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { semanticsOf } from '../../languages/file-kinds';
+import { commandNameOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
@@ -8,11 +8,9 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { exportStatus, type LostUse, whatBecameOf } from './lost-imports';
 
-const TEMPLATE = /(?:^|\/)templates\/(.+)$/;
 /** A project's template of such a name replaces a library's, which then serves again. */
 const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|django|security)\//;
 
-const COMMAND = /(?:^|\/)management\/commands\/(\w+)\.py$/;
 /** Django's own commands that projects often replace. */
 const BUILT_IN_COMMAND =
   /^(runserver|migrate|makemigrations|test|shell|createsuperuser|collectstatic|\w+(data|messages))$/;
@@ -57,8 +55,8 @@ function lostDottedPaths(change: Change): LostUse[] {
 function lostTemplates(change: Change): LostUse[] {
   const { after, comparison } = change;
   return comparison.files.flatMap((file) => {
-    const name = file.change === 'removed' ? TEMPLATE.exec(file.path)?.[1] : undefined;
-    const stillExists = (): boolean => after.index.files().some(({ path }) => TEMPLATE.exec(path)?.[1] === name);
+    const name = file.change === 'removed' ? templateNameOf(file.path) : undefined;
+    const stillExists = (): boolean => after.index.files().some(({ path }) => templateNameOf(path) === name);
     if (name === undefined || posix.extname(name) === '' || OVERRIDE.test(name) || stillExists()) return [];
     const moved = splitFileKey(change.fileNow(keyOf(file))).path;
     const fate = moved === file.path ? 'is gone' : `has moved to ${moved}`;
@@ -73,8 +71,8 @@ function lostTemplates(change: Change): LostUse[] {
 
 function lostCommands({ after, comparison }: Change): LostUse[] {
   return comparison.files.flatMap((file) => {
-    const name = file.change === 'removed' ? COMMAND.exec(file.path)?.[1] : undefined;
-    const stillExists = (): boolean => after.index.files().some(({ path }) => COMMAND.exec(path)?.[1] === name);
+    const name = file.change === 'removed' ? commandNameOf(file.path) : undefined;
+    const stillExists = (): boolean => after.index.files().some(({ path }) => commandNameOf(path) === name);
     if (name === undefined || BUILT_IN_COMMAND.test(name) || stillExists()) return [];
     const loss = {
       subject: name,

@@ -45,6 +45,19 @@ export function namedAfter(tests: readonly IndexedFile[], key: FileKey): TestPic
     .map((it) => ({ key: it.key, rank: RANK.named, reason: `It is named after ${path}.` }));
 }
 
+/** The tests with a line that matches `pattern`, among the files that hold `word`. */
+export function testsSpelling(
+  text: IndexedText,
+  tests: readonly IndexedFile[],
+  word: string,
+  pattern: RegExp,
+): FileKey[] {
+  return text
+    .filesWith(word)
+    .filter((it) => tests.includes(it) && text.linesMatching(it.key, pattern).length > 0)
+    .map((it) => it.key);
+}
+
 /** The tests that a runner ties to a changed file without an import: by a snapshot, a mock, or the name of a data file. */
 export function byConvention(text: IndexedText, tests: readonly IndexedFile[], key: FileKey): TestPick[] {
   const { path } = splitFileKey(key);
@@ -52,11 +65,7 @@ export function byConvention(text: IndexedText, tests: readonly IndexedFile[], k
     keys.map((it) => ({ key: it, rank: RANK.static, reason }));
   if (path.endsWith('.snap')) return picked([key.replace(/__snapshots__\/(.*)\.snap$/, '$1')], 'Its snapshot changed.');
   const name = posix.basename(path);
-  const spelling = (word: string, pattern: RegExp): FileKey[] =>
-    text
-      .filesWith(word)
-      .filter((it) => tests.includes(it) && text.linesMatching(it.key, pattern).length > 0)
-      .map((it) => it.key);
+  const spelling = (word: string, pattern: RegExp): FileKey[] => testsSpelling(text, tests, word, pattern);
   if (path.includes('__mocks__/')) {
     const stem = searchNameOf(path);
     const mocking = spelling(stem, new RegExp(`mock\\(\\s*['"]([^'"]*/)?${escapePattern(stem)}(\\.\\w+)?['"]`, 'i'));

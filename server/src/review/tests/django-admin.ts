@@ -1,6 +1,7 @@
 import type { IndexedText } from '../../changes/indexed-text';
 import type { IndexedFile } from '../../model/graph';
 import { type FileKey, splitFileKey } from '../../model/ids';
+import { testsSpelling } from './conventions';
 import { RANK, type TestPick } from './picks';
 
 const ADMIN = /(?:^|\/)(\w+)\/admin(?:\/\w+)?\.py$/;
@@ -10,8 +11,6 @@ export function openingAdmin(text: IndexedText, tests: readonly IndexedFile[], k
   const application = ADMIN.exec(splitFileKey(key).path)?.[1];
   if (application === undefined) return [];
   const address = new RegExp(`admin(/${application}/|:${application}_)`);
-  return text
-    .filesWith('admin')
-    .filter((it) => tests.includes(it) && text.linesMatching(it.key, address).length > 0)
-    .map((it) => ({ key: it.key, rank: RANK.named, reason: `It opens the admin of ${application}.` }));
+  const reason = `It opens the admin of ${application}.`;
+  return testsSpelling(text, tests, 'admin', address).map((test) => ({ key: test, rank: RANK.named, reason }));
 }

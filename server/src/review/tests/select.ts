@@ -117,7 +117,7 @@ function usersOfOwner(graph: CodeGraph, id: NodeId): Edge[] {
 function redirectsTo(graph: CodeGraph, id: NodeId): Edge[] {
   const links = graph.node(id)?.kind === 'route' ? graph.incoming(id).filter(({ kind }) => kind === 'navigates') : [];
   return links
-    .filter(({ from }) => graph.incoming(from).some((edge) => graph.node(edge.from)?.kind === 'route'))
+    .filter(({ from }) => graph.entering(from).some((edge) => graph.node(edge.from)?.kind === 'route'))
     .map((edge) => ({ ...edge, kind: 'requests', certainty: 'inferred' }));
 }
 

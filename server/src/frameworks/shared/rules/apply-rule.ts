@@ -2,7 +2,7 @@ import { MODULE_SYMBOL, type NodeId, splitSymbolId } from '../../../model/ids';
 import type { CallRule } from '../../../model/rules';
 import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../../api';
 import { addEntry, addSend } from '../entries/findings';
-import { seenAlone } from '../functions';
+import { namesFromCaller } from '../functions';
 import { guardsOfArguments, guardsOfDecorators } from '../guards/layers';
 import { addRequest } from '../requests/findings';
 import { writtenName } from '../routing/handlers';
@@ -38,11 +38,8 @@ export function applyRule(match: RuleMatch, tracer: Tracer): void {
   }
 }
 
-/** Inside a wrapper that was followed, only the names that its caller settled: the others are the wrapper's own. */
 function namesIn(template: string | undefined, call: Call): string[] {
-  const names = plainTextsIn(valueOf(template, call));
-  const own = call.frame.caller && names.length > 0 ? plainTextsIn(valueOf(template, seenAlone(call))) : [];
-  return names.filter((name) => !own.includes(name));
+  return namesFromCaller(call, (it) => plainTextsIn(valueOf(template, it)));
 }
 
 function handlerFor({ call, decorated }: RuleMatch, template: string | undefined): ReturnType<typeof handlerNamedBy> {

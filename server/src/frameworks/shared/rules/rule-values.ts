@@ -44,12 +44,16 @@ function creationOf({ receiver }: Call): Call | undefined {
 
 /** The symbol that a rule's `handler` names. For a function written in place that is no symbol, its owner is a guess. */
 export function handlerNamedBy(template: string | undefined, call: Call): { handler?: NodeId; isGuess?: true } {
-  // Options may follow the handler.
-  const last = call.count - (is(call.at(call.count - 1), 'object') && is(call.at(call.count - 2), 'function') ? 1 : 0);
-  const reference = template === '$last' ? `$${last}` : template;
+  const reference = template === '$last' ? `$${countWithoutOptions(call)}` : template;
   const position = Number(/^\$(\d+)$/.exec(reference ?? '')?.[1]) - 1;
   const declared = position < call.facts.args.length ? handlerAt(call, position) : undefined;
   return declared ? { handler: declared } : handlerOrOwner(valueOf(reference, call));
+}
+
+/** Options may follow the handler. */
+function countWithoutOptions(call: Call): number {
+  const endsInOptions = is(call.at(call.count - 1), 'object') && is(call.at(call.count - 2), 'function');
+  return endsInOptions ? call.count - 1 : call.count;
 }
 
 export function handlerOrOwner(value: Value | undefined): { handler?: NodeId; isGuess?: true } {
