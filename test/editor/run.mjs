@@ -27,16 +27,16 @@ async function bundleSuite(sandbox) {
 }
 
 async function runInCodeServer(prefix, browserPath, sandbox, paths) {
-  const { page, open } = await launchWorkbench({ prefix, browserPath, sandbox });
+  const { page, open, openMultiRoot } = await launchWorkbench({ prefix, browserPath, sandbox });
   page.on('console', (message) => {
     const line = /\[test\] (.*)/s.exec(message.text())?.[1];
     if (line !== undefined) console.log(line);
   });
   let finish;
   await page.exposeFunction('codeAutomationExit', () => finish());
-  for (const place of [{ folder: sandbox.workspace }, { workspace: sandbox.multiRoot }]) {
+  for (const start of [open, openMultiRoot]) {
     const finished = new Promise((resolve) => (finish = resolve));
-    await open(paths, place);
+    await start(paths);
     await finished;
   }
 }

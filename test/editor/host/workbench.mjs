@@ -1,5 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
 export const OFFLINE_BROWSER = [
@@ -32,6 +34,12 @@ function startServer(prefix, sandbox) {
   });
 }
 
+function hasCachedWorkspace(sandbox) {
+  const cache = join(sandbox.userData, 'User/caches/CachedConfigurations/workspaces');
+  const files = existsSync(cache) ? readdirSync(cache).map((id) => join(cache, id, 'workspace.json')) : [];
+  return files.some((file) => existsSync(file) && readFileSync(file, 'utf8').includes('folders'));
+}
+
 /** code-server with the packaged extension, and a browser page for it. `open` takes the workbench's start-up paths. */
 export async function launchWorkbench({ prefix, browserPath, sandbox }) {
   const address = await startServer(prefix, sandbox);
@@ -44,5 +52,15 @@ export async function launchWorkbench({ prefix, browserPath, sandbox }) {
     );
     return page.goto(`http://${address}/?${new URLSearchParams({ ...place, payload })}`);
   }
-  return { page, open };
+  /**
+   * The workbench starts from its cached copy of a workspace file, and loses the real one if that is read first.
+   * With nothing cached, about one start in three has no folders for good, so a first visit fills the cache.
+   */
+  async function openMultiRoot(paths) {
+    const place = { workspace: sandbox.multiRoot };
+    await open({}, place);
+    while (!hasCachedWorkspace(sandbox)) await pause(100);
+    return open(paths, place);
+  }
+  return { page, open, openMultiRoot };
 }

@@ -4,8 +4,7 @@ import { eventually, extension, labels, run } from './tools';
 
 describe('A multi-root workspace', () => {
   it('is one project, with calls from one folder to the routes of another', async () => {
-    // The editor may read the workspace's file after it has started the tests.
-    await eventually(() => assert.equal(vscode.workspace.workspaceFolders!.length, 2));
+    assert.equal(vscode.workspace.workspaceFolders!.length, 2);
     const { server } = await extension();
     await eventually(() => assert.equal(server.state.phase, 'uninitialized'));
     await run('aiContext.init');
