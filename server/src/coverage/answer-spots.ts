@@ -14,6 +14,7 @@ import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
+import { settledByCallers } from './generic-code';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
@@ -118,6 +119,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const below = new Set(tables.length > 0 ? [] : flow.nodesAround(targets, 'down'));
   const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
   const isBelow = ({ from }: Gap | UnresolvedCall): boolean => below.has(from);
+  const isSettled = settledByCallers(graph, (caller) => below.has(caller));
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
     const node = graph.node(id);
@@ -128,7 +130,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...unreadFrameworks(text, ['table', 'job', 'event']),
     ...withoutHandler,
     ...blindSpotsOfUsers(text, graph, code, above),
-    ...gapSpots(index, 'query', isBelow),
+    ...gapSpots(index, 'query', (gap) => isBelow(gap) && !isSettled(gap.from)),
     ...gapSpots(index, 'schema', isBelow),
     // A generic repository's write is counted at the caller that names the model.
     ...(writes ? [] : gapSpots(index, 'row', isBelow)),
@@ -136,6 +138,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...files
       .flatMap((key) => index.unresolvedIn(key).filter(isBelow))
       .filter(mayReachTable(graph, flow))
+      .filter(({ name, from }) => !QUERY_METHOD.test(name) || !isSettled(from))
       .map(unresolvedSpot),
   ];
 }

@@ -32,14 +32,22 @@ describe('a write to a row that is reached indirectly', () => {
       class Loan(models.Model):
           tool = models.ForeignKey("shed.Tool", models.PROTECT, related_name="loans")
 
+      class Label(models.Model):
+          tools = models.ManyToManyField(Tool)
+          shelves = models.ManyToManyField(Shelf, through="Sticker")
+
+      class Sticker(models.Model):
+          pass
+
       class Card(models.Model):
           holder = models.OneToOneField(settings.AUTH_USER_MODEL, models.PROTECT)
     `,
     'shed/views.py': [
       dedented(`
         from django.apps import apps
+        from django.forms import inlineformset_factory, modelform_factory
         from django.urls import path
-        from shed.models import Loan, Shelf, Tool
+        from shed.models import Label, Loan, Shelf, Tool
 
         def touch(row):
             row.save()
@@ -61,6 +69,10 @@ describe('a write to a row that is reached indirectly', () => {
         ['shed_tool', 'for at, tool in enumerate(Tool.objects.all()):\n    tool.save()'],
         ['shed_tool', 'touch(Tool.objects.first())'],
         ['shed_loan', 'apps.get_model("shed", "Loan").objects.create()'],
+        ['shed_sticker', 'Label.objects.get(pk=1).shelves.add(1)'],
+        ['shed_label_tools', 'Link = Label.tools.through\nLink.objects.bulk_create([])'],
+        ['shed_tool', 'modelform_factory(Tool, fields=[])(request.POST).save()'],
+        ['shed_loan', 'Loans = inlineformset_factory(Tool, Loan)\nLoans(request.POST).save()'],
         ['', 'return Tool.objects.get(pk=1).shelf.pk'],
       ],
       django,
@@ -91,7 +103,12 @@ describe('a write to a row that is reached indirectly', () => {
         from sqlalchemy import select
         from sqlalchemy.dialects.postgresql import insert as upsert
         from sqlalchemy.orm import Session
+        from marshmallow_sqlalchemy import SQLAlchemyAutoSchema
         from models import Shelf, Tool
+
+        class ToolSchema(SQLAlchemyAutoSchema):
+            class Meta:
+                model = Tool
 
         app = FastAPI()
 
@@ -112,6 +129,8 @@ describe('a write to a row that is reached indirectly', () => {
         ['shelves', 'db.get(Tool, 1).shelf.height = 2'],
         ['tools', 'for tool in db.get(Shelf, 1).tools:\n    tool.uses = 0'],
         ['tools', 'mine.uses += 1'],
+        ['tools', 'db.add(ToolSchema().load({}))'],
+        ['tools', 'ToolSchema().load({}, instance=mine)'],
         ['tools', 'db.add_all([Tool() for name in names])'],
         ['tools', 'db.execute(upsert(Tool).values(uses=1))'],
         ['tools', 'db.execute(Tool.__table__.delete())'],

@@ -9,7 +9,9 @@ export const computedCalls: Framework = {
   name: 'computed calls',
   language: 'any',
   onCall(call, tracer) {
-    const pick = call.depth === 0 ? pickOf(call) : undefined;
+    if (call.depth > 0) return;
+    if (callsLookedUp(call)) addGap(tracer, call, { kind: 'use' });
+    const pick = pickOf(call);
     if (!pick) return;
     const { evaluator, frame } = call;
     const isKnown = optionsOf(evaluator.evaluate(pick.key, frame)).every((it) => plainText(it) !== undefined);
@@ -24,6 +26,16 @@ export const computedCalls: Framework = {
     }
   },
 };
+
+/** `handler = registry.get(kind)` and then `handler()`, where nothing tells what the registry holds. */
+function callsLookedUp(call: Call): boolean {
+  const { file, facts } = call;
+  const written = typeof facts.callee === 'number' ? file.code.bindings[facts.callee] : undefined;
+  const lookup =
+    written?.scope && typeof written.value === 'object' && written.value?.kind === 'call' ? written.value : undefined;
+  if (!lookup || facts.form === 'new' || call.evaluator.callAt(call.frame, lookup.index).name !== 'get') return false;
+  return !optionsOf(call.callee).some((it) => is(it, 'function') || is(it, 'class'));
+}
 
 function pickOf({ file, facts: { callee, args } }: Call): { object: Expr; key: Expr } | undefined {
   const written = typeof callee === 'number' ? file.code.bindings[callee]?.value : callee;

@@ -5,6 +5,7 @@ import {
   type ClassValue,
   type Evaluator,
   externalBases,
+  type ExternalValue,
   instanceOf,
   is,
   known,
@@ -18,6 +19,7 @@ import type { Framework } from '../framework';
 import type { UseFinding } from '../shared/tables/findings';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
+import { firstCallOf } from '../shared/values';
 
 const WRITING_VIEW = /^ModelViewSet$|(Create|Update|Destroy|Delete)\w*(View|ModelMixin)$/;
 const READING_VIEW = /^(List|Detail|Update|Delete)View$/;
@@ -28,10 +30,17 @@ function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
 
 /** The model that a `ModelForm` or a `ModelSerializer` saves. */
 export function savedModels(evaluator: Evaluator, value: Value | undefined): ClassValue[] {
-  return classesOf(value)
+  const declared = classesOf(value)
     .filter((it) => baseNames(evaluator, it).some((name) => /Model(Form|Serializer)$/.test(name)))
     .flatMap((it) => classesOf(classMember(evaluator, it, 'Meta')))
     .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
+  return [...declared, ...externalsOf(value).flatMap(modelOfFormFactory)];
+}
+
+/** An inline form set is told the parent's model first. */
+function modelOfFormFactory(form: ExternalValue): ClassValue[] {
+  const factory = firstCallOf(form, /^(modelform|modelformset|inlineformset)_factory$/);
+  return classesOf(factory?.argument('model', factory.name === 'inlineformset_factory' ? 1 : 0));
 }
 
 /** What a view's inherited `get_serializer()`, `get_form()` or `get_object()` gives. */

@@ -74,14 +74,15 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   const place = placeOf(tracer, field);
   const isMany = /ManyToMany/.test(type);
   const target = isMany || /(Key|OneToOneField)$/.test(type) ? targetOf(call.argument('to', 0), owner) : undefined;
-  const makesTable = isMany && call.argument('through') === undefined;
+  const through = isMany ? call.argument('through') : undefined;
+  const makesTable = isMany && through === undefined;
   const joinTable = makesTable ? (plainText(call.argument('db_table')) ?? `${owner.table}_${name}`) : undefined;
   if (target) {
     if (joinTable) emitJoinTable(tracer, place, joinTable, owner, target);
     const relation = {
       kind: 'model-relation' as const,
       repo: tracer.file.repo,
-      join: joinTable && tableRef(joinTable),
+      join: through === undefined ? joinTable && tableRef(joinTable) : targetOf(through, owner).ref,
     };
     const reverse = plainText(call.argument('related_name')) ?? `${owner.name}_set`;
     tracer.emit<RelationFinding>({ ...relation, from: owner.ref, name, to: target.ref });

@@ -2,6 +2,7 @@ import {
   arrayOf,
   type Call,
   type ClassValue,
+  definitionOf,
   instanceOf,
   is,
   optionsOf,
@@ -18,7 +19,8 @@ import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
-import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
 import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
@@ -57,6 +59,16 @@ function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
   });
 }
 
+/** `Post.tags.through.objects.…` writes the join table of that field. */
+function joinTableOf({ evaluator, facts, frame: from }: Call): Use[] {
+  const { expr, frame } = definitionOf(evaluator, objectOf(objectOf(facts.callee)) ?? null, from);
+  const field = lastNameOf(frame, expr) === 'through' ? objectOf(expr) : undefined;
+  const name = lastNameOf(frame, field);
+  if (name === undefined) return [];
+  const owners = classesOf(evaluator.evaluate(objectOf(field) ?? null, frame));
+  return owners.map((model) => ({ ref: classId(model), via: [name], access: 'joins' }));
+}
+
 /** A row, or an item of a query set. */
 function rowsOf(call: Call): ClassValue[] {
   const holder = objectOf(call.facts.callee);
@@ -79,6 +91,8 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   if (call.receiver === undefined || !endsChain(call, tracer)) return [];
   const chain = chainOf(call);
   const methods = chain.map(methodOf);
+  const joined = methods.some((it) => WRITES.has(it)) ? chain.flatMap(joinTableOf) : [];
+  if (joined.length > 0) return joined;
   return (LINKS.has(method) ? [call] : chain).flatMap(managerOf).flatMap(({ model, via }): Use[] => {
     const ref = classId(model);
     if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
@@ -140,13 +154,26 @@ function changesUnknownRow(call: Call, tracer: Tracer): boolean {
   );
 }
 
+/** The model of a query set that is handed on. */
+function modelsQueriedBy(value: Value): ClassValue[] {
+  const query = is(value, 'external') && value.call && READS.has(methodOf(value.call)) ? value.call : undefined;
+  return query
+    ? chainOf(query)
+        .flatMap(managerOf)
+        .flatMap(({ model, via }) => (via ? [] : model))
+    : [];
+}
+
 const queries = queryObserver({
   usesOf,
   picksColumns: (chain) =>
     chain.some(
       (it) => /^(values(_list)?|only|update|aggregate)$/.test(methodOf(it)) && (it.count > 0 || it.facts.keywords),
     ),
-  handed: (call) => handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
+  handed: (call) => [
+    ...handedClasses(call, (it) => modelBases(call.evaluator, it).length > 0),
+    ...handedValues(call).flatMap(modelsQueriedBy).map(classId),
+  ],
 });
 
 export const djangoQueries: Framework = {

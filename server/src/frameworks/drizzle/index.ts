@@ -4,6 +4,7 @@ import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { handedValues } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
 import { drizzleRefs, readDefinedRelations, readRelations, readTable, tableNameOf } from './tables';
@@ -39,9 +40,13 @@ function usesOf(call: Call): Use[] {
 }
 
 function handed(call: Call): Ref[] {
-  return call.args
+  return handedValues(call)
     .filter((arg) => externalsOf(arg).some((it) => it.call !== undefined && it.package === 'drizzle-orm'))
     .flatMap(drizzleRefs);
+}
+
+function isQuery({ name = '', callee }: Call): boolean {
+  return /^(insert|update|delete)$/.test(name) && externalsOf(callee).some((it) => it.package === 'drizzle-orm');
 }
 
 function picksColumns(chain: Call[]): boolean {
@@ -55,7 +60,7 @@ function refsOf(value: Value): Ref[] {
   return is(value, 'external') && value.call ? drizzleRefs(value) : [];
 }
 
-const queries = queryObserver({ usesOf, handed, refsOf, picksColumns });
+const queries = queryObserver({ usesOf, isQuery, handed, refsOf, picksColumns });
 
 export const drizzle: Framework = {
   name: 'drizzle',

@@ -1,7 +1,7 @@
 import { type Call, type ExternalValue, instanceOf, is, known, layersOf, stepsOf, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
-import { callsIn, seenAlone } from '../shared/functions';
+import { callsIn, namesFromCaller, seenAlone } from '../shared/functions';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { plainTextsIn } from '../shared/values';
 
@@ -29,7 +29,8 @@ export const emitters: Framework = {
     if (!callee) return;
     const isEmit = EMITS.test(callee.name ?? '');
     const origin = tracer.originOf(call);
-    for (const name of plainTextsIn(call.at(0)).filter((it) => !LIFECYCLE.test(it))) {
+    const namesOf = (it: Call): string[] => plainTextsIn(it.at(0)).filter((name) => !LIFECYCLE.test(name));
+    for (const name of isEmit ? namesFromCaller(call, namesOf) : namesOf(call)) {
       const event = { entry: 'event' as const, name, channel: channelOf(callee, isEmit, tracer) };
       if (isEmit) addSend(tracer, origin, event);
       else addEntry(tracer, origin, { ...event, framework: callee.package, ...handlerNamedBy('$2', call) });

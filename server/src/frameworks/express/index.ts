@@ -30,6 +30,7 @@ export const express: Framework = {
   onCall(call, tracer) {
     const name = call.name ?? '';
     readRegistration(call, tracer);
+    if (name === 'register' || name === 'redirect') return readKoaRoute(call, tracer);
     if (!VERBS.has(name) && name !== 'use' && name !== 'prefix' && !isQueryRoute(call)) return;
     for (const router of receiversOf(call, tracer)) {
       if (name === 'use') use(call, router, tracer);
@@ -44,6 +45,21 @@ export const express: Framework = {
       nodeRoutersOf(value, tracer).some((it) => !it.isForeign),
     ),
 };
+
+/** Koa's `register(path, methods, middleware)`, and `redirect(from, to)`, which answers every method. */
+function readKoaRoute(call: Call, tracer: Tracer): void {
+  const routers = call.count > 1 ? receiversOf(call, tracer) : [];
+  for (const router of routers.filter(({ framework, isRoot }) => framework === 'koa' && !isRoot)) {
+    const isRedirect = call.name === 'redirect';
+    addEndpoints(tracer, call, router, {
+      methods: isRedirect ? ['all'] : plainTextsIn(call.at(1)),
+      paths: pathsAt(call, 0),
+      handler: isRedirect ? undefined : handlerAt(call, 2),
+      middleware: [],
+      guards: isRedirect ? [] : guardsOfArguments(tracer, call, 2, flattened(call.at(2)).at(-1)),
+    });
+  }
+}
 
 /** Most calls of that name go to a database. */
 function isQueryRoute({ name, facts }: Call): boolean {

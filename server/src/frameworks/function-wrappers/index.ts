@@ -1,11 +1,11 @@
-import { type Call, callBack, is, known, type Value } from '../api';
+import { boundBy, type Call, callBack, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
 import { functionName } from '../shared/values';
 
 /** Wrappers whose result is called in place of the function or component that they take first. */
 const WRAPPERS = new Set(
   `memo forwardRef observer useCallback useEffectEvent useEvent debounce throttle once memoize promisify
-  cache unstable_cache withRouter withErrorBoundary markRaw partial`.split(/\s+/),
+  cache unstable_cache withRouter withErrorBoundary markRaw`.split(/\s+/),
 );
 /** Wrappers that are configured first: `connect(select)(Component)`. */
 const CONFIGURED_WRAPPERS = new Set(['connect', 'inject', 'withStyles', 'withTranslation', 'wraps']);
@@ -21,12 +21,18 @@ export const functionWrappers: Framework = {
     const name = functionName(callee);
     if (name === undefined)
       return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
-    if (name === 'partial' && is(call.at(0), 'external')) return call.at(0);
+    if (name === 'partial') return partialOf(call);
     if (PROXIES.has(name) && is(call.at(0), 'function')) return callBack(call, call.at(0), []);
     if (WRAPPERS.has(name)) return callable(call.at(0));
     return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
   },
 };
+
+function partialOf(call: Call): Value | undefined {
+  const target = call.at(0);
+  if (is(target, 'function')) return boundBy(call, target);
+  return is(target, 'external') ? target : callable(target);
+}
 
 function callable(value: Value | undefined): Value | undefined {
   return is(value, 'function') || is(value, 'class') ? value : undefined;

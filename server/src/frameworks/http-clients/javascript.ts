@@ -1,15 +1,11 @@
 import {
   type Call,
   callBack,
-  choice,
   type ExternalValue,
-  HOLE,
   is,
-  joinTexts,
   optionsOf,
   plainText,
   stepsOf,
-  textsOf,
   type Tracer,
   UNKNOWN,
   type Value,
@@ -20,6 +16,7 @@ import { callNamed, firstCallOf, option, textsIn } from '../shared/values';
 import { hookRequest, wretchRequest } from './hooks';
 import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
+import { builtUrl, urlByLibrary } from './url-builders';
 import { REQUEST_VERB } from './wrappers';
 
 const GLOBAL_SENDERS =
@@ -35,19 +32,8 @@ export const javascriptClients: Framework = {
   name: 'http clients',
   language: 'javascript',
 
-  /** A `URL` reads as its text. */
-  resultOf(call) {
-    if (call.name !== 'URL' || call.facts.form !== 'new' || !is(call.callee, 'external')) return undefined;
-    const [base = ''] = call.count > 1 ? textsOf(call.at(1)) : [];
-    const origin = /^https?:\/\/[^/]*/.exec(base)?.[0] ?? (base && HOLE);
-    return choice(textsOf(call.at(0)).map((path) => joinUrl(path.startsWith('/') ? origin : base, path)));
-  },
-
-  libraryResult(call, { package: name, path }) {
-    if (/^(url-join |ufo joinURL)$/.test(`${name} ${path}`)) return choice(joinTexts(call.args, '/'));
-    if (name === 'ufo' && path === 'withQuery') return call.at(0);
-    return name === 'query-string' && path === 'stringifyUrl' ? option(call.evaluator, call.at(0), 'url') : undefined;
-  },
+  resultOf: builtUrl,
+  libraryResult: urlByLibrary,
 
   onFile(tracer) {
     const { file, evaluator } = tracer;
@@ -92,6 +78,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   // vue-axios and vue-resource put their client on `Vue`, and its base URL is set elsewhere.
   if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
+  if (callee.package === '@upstash/qstash') return qstashRequest(call, name);
   if (callee.package === 'wretch') return wretchRequest(callee);
   if (STREAMS.test(`${callee.package} ${path}`)) return withOptions(call, undefined);
   if (callee.package === 'openapi-react-query') return openApiHookRequest(call, callee, tracer);
@@ -113,6 +100,13 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
   if (REQUEST_VERB.test(name)) return { ...withOptions(call, base), method: name, sharedClient };
   return /^(|request|fetch|ofetch|\$fetch)$/.test(name) ? { ...withOptions(call, base), sharedClient } : undefined;
+}
+
+/** QStash queues a message, and later posts it to the URL. One for a URL group or a model's API has none. */
+function qstashRequest(call: Call, sender: string): Request | undefined {
+  const field = (name: string): Value | undefined => option(call.evaluator, call.at(0), name);
+  const url = /^(publish|enqueue)(JSON)?$/.test(sender) ? field('url') : undefined;
+  return url === undefined ? undefined : { url, method: field('method') ?? 'POST' };
 }
 
 function openApiHookRequest(call: Call, hook: ExternalValue, tracer: Tracer): Request | undefined {

@@ -4,10 +4,9 @@ import type { Framework } from '../framework';
 import { givenToBase, scopesWithin } from '../shared/functions';
 import { addRequest } from '../shared/requests/findings';
 import { option } from '../shared/values';
+import { isConfiguredSender, SENDER } from './senders';
 
 export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
-const SENDER =
-  /^[_$]?(get|post|put|patch|delete|del|query|update|send|call|api|http|ajax)$|request|fetch|^(api|http)[A-Z_]/i;
 const SUPPLIED_SENDER = /^\$?(api|http|request|client|(\w+F|f)etch(er)?)$/;
 /** For one call that names a URL. */
 const MAX_FOLLOWED = 30;
@@ -23,7 +22,7 @@ export const requestWrappers: Framework = {
   language: 'any',
 
   follows(call, tracer) {
-    if (!mayPassUrl(call) && !takesSegment(call.callee, tracer)) return false;
+    if (!mayPassUrl(call) && !takesSegment(call.callee, tracer) && !isConfiguredSender(call, tracer)) return false;
     const followed = tracer.remember(requestWrappers, () => new Map<Call, number>());
     const origin = tracer.originOf(call);
     const times = followed.get(origin) ?? 0;
@@ -74,7 +73,9 @@ function mayPassUrl(call: Call): boolean {
     return true;
   if (isSender && is(call.receiver, 'instance') && call.receiver.creation?.args.some(mayBeUrl)) return true;
   // A generated client binds each request in one function, and sends it from another.
-  const bound = is(call.callee, 'function') ? call.callee.closure.args?.at(0) : undefined;
+  const bound = is(call.callee, 'function')
+    ? (call.callee.boundBy?.at(1) ?? call.callee.closure.args?.at(0))
+    : undefined;
   return [...call.args.slice(0, 3), call.keywords ?? null, bound ?? null, ...givenToBase(call)].some(
     (argument) =>
       mayBeUrl(argument) ||

@@ -89,8 +89,12 @@ function readUses(tracer: Tracer, frame: Frame, depth: number): void {
 
 function addCall(tracer: Tracer, call: Call): void {
   const to = symbolOf(known(call.callee));
-  if (to && is(known(seenAlone(call).callee), 'unknown'))
-    tracer.emit<HandedCall>({ kind: 'handed-call', at: tracer.siteOf(call), to });
+  if (to && is(known(seenAlone(call).callee), 'unknown')) addHandedCall(tracer, tracer.siteOf(call), to);
+}
+
+/** An inferred call that only the file which hands something over can see. */
+export function addHandedCall(tracer: Tracer, at: Site, to: NodeId): void {
+  tracer.emit<HandedCall>({ kind: 'handed-call', at, to });
 }
 
 /** Whether an expression starts at a parameter of `scope`, or at a field of its object. */

@@ -6,14 +6,16 @@ import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { objectsWithKey } from '../shared/literals';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
+import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 import { flattened, option, plainTextsIn } from '../shared/values';
 
-const JOB_FILE = /job|task|queue|worker/i;
+const ABOUT_JOBS = /job|task|queue|worker/i;
 const HANDLER_KEYS = ['handler', 'run', 'process', 'execute'];
 const SENDS = /^(trigger|enqueue|dispatch|schedule|queue|add|run|send|start)_?(job|task)$/i;
 /** These count only with an object that has the job's name. */
 const QUEUES = /^(queue|enqueue|dispatch|schedule|trigger)(All|Many|Bulk)?$/;
+const ADDS = /^(add|send|publish|push)$/;
 const DECLARES_JOB = /^(\w+_|On)?(actor|job|task)$/i;
 const DECLARES_EVENT = /^(on_?event|listen(er|s_to)?)$/i;
 const JOB_CLASS = /\w(Job|Task)$/;
@@ -29,7 +31,7 @@ export const ownJobs: Framework = {
 
   onFile(tracer) {
     const { evaluator, file } = tracer;
-    for (const definition of JOB_FILE.test(file.path) ? objectsWithKey(tracer, HANDLER_KEYS) : []) {
+    for (const definition of ABOUT_JOBS.test(file.path) ? objectsWithKey(tracer, HANDLER_KEYS) : []) {
       const setting = (key: string, of = definition): string | undefined => plainText(option(evaluator, of, key));
       const name =
         setting('name', option(evaluator, definition, 'trigger') ?? null) ?? setting('id') ?? setting('name');
@@ -79,7 +81,16 @@ function jobsAskedFor(call: Call): string[] {
   const [job] = QUEUES_ITSELF.test(name) ? classesOf(call.receiver) : [];
   if (job && JOB_CLASS.test(job.facts.name)) return [job.facts.name];
   const described = QUEUES.test(name) ? flattened(call.at(0)).filter((it) => is(it, 'object')) : [];
-  return described.flatMap((it) => nameIn(it) ?? []);
+  if (described.length > 0) return described.flatMap((it) => nameIn(it) ?? []);
+  return isOnOwnQueue(call) ? plainTextsIn(call.at(0)) : [];
+}
+
+/** `queueService.add('mail', data)`, where the project's method looks its queue up at run time. */
+function isOnOwnQueue(call: Call): boolean {
+  const { name = '', facts } = call;
+  const isNamedSo =
+    (QUEUES.test(name) || ADDS.test(name)) && ABOUT_JOBS.test(lastNameOf(call, objectOf(facts.callee)) ?? '');
+  return isNamedSo && is(call.callee, 'function');
 }
 
 function nameIn(given: Value | undefined): string | undefined {

@@ -1,17 +1,17 @@
-import type { Call, Tracer } from '../api';
+import { type Call, is, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { givenToBase } from '../shared/functions';
-import { type Ref, tableRef, type Use } from '../shared/tables/findings';
+import { tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
+import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
-import { plainTextsIn } from '../shared/values';
 
 export const KNEX_PACKAGES = ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'];
 
 const KNEX_WRITES = words('insert update upsert del delete truncate increment decrement batchInsert');
+const NAMES_TABLE = /^(from|into|table|batchInsert)$/;
 const KNEX_HANDLE = /^(knex|db|trx|tx|database|connection)$/i;
 
 /** `knex('users')`, as opposed to `knex(config)` and to a method of the builder. */
@@ -20,10 +20,18 @@ function opensTable(call: Call): boolean {
   return isOwn || KNEX_HANDLE.test(call.name ?? '');
 }
 
+function namesTable(call: Call): boolean {
+  return NAMES_TABLE.test(call.name ?? '') || opensTable(call);
+}
+
+function isOfKnex(call: Call): boolean {
+  return externalsOf(call.callee).some((callee) => callee.package === 'knex');
+}
+
 function knexUses(call: Call, tracer: Tracer): Use[] {
   if ((!isOpaque(call) && externalsOf(call.callee).length === 0) || !endsChain(call, tracer)) return [];
   const chain = chainOf(call);
-  const isKnex = chain.some((it) => externalsOf(it.callee).some((callee) => callee.package === 'knex'));
+  const isKnex = chain.some(isOfKnex);
   const isNamed = (it: Call): boolean =>
     [it.name, lastNameOf(it, objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
   if (!isKnex && !chain.some(isNamed)) return [];
@@ -31,19 +39,27 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';
   const uses = chain.flatMap((it) => {
     if (JOIN.test(it.name ?? '')) return tablesIn(it.at(0), 'reads');
-    return /^(from|into|table|batchInsert)$/.test(it.name ?? '') || opensTable(it) ? tablesIn(it.at(0), access) : [];
+    return namesTable(it) ? tablesIn(it.at(0), access) : [];
   });
   return isKnex ? uses : uses.map((use) => ({ ...use, certainty: 'inferred' }));
 }
 
-/** The name that a model's class gives to the generic base whose method is called. */
-function handed(call: Call): Ref[] {
-  return givenToBase(call).flatMap(plainTextsIn).map(tableRef);
+/** The callee of `(trx ?? db)(table)` has no name. */
+const takesName: TakesName = ({ callee, args }, file) => {
+  const name = lastNameOf({ file }, callee);
+  return isComputed(args[0]) && (name === undefined || KNEX_HANDLE.test(name) || NAMES_TABLE.test(name));
+};
+
+function isQuery(call: Call, tracer: Tracer): boolean {
+  if (!isOfKnex(call) || !endsChain(call, tracer)) return false;
+  const chain = chainOf(call);
+  const isUnnamed = (it: Call): boolean => namesTable(it) && isComputed(it.facts.args[0]) && is(it.at(0), 'unknown');
+  return chain.some(isUnnamed) && !chain.some((it) => lastNameOf(it, objectOf(it.facts.callee)) === 'schema');
 }
 
 export const knexQueries: Framework = {
   name: 'knex',
   language: 'javascript',
   packages: KNEX_PACKAGES,
-  ...queryObserver({ usesOf: knexUses, handed }),
+  ...queryObserver({ usesOf: knexUses, isQuery, handed: (call) => handedNames(call, takesName).map(tableRef) }),
 };

@@ -1,8 +1,10 @@
-import { type Call, plainText } from '../api';
+import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { snakeCase, words } from '../shared/tables/naming';
+import { lastNameOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
+import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const KYSELY_WRITES = words('insertInto replaceInto updateTable deleteFrom mergeInto');
@@ -19,6 +21,13 @@ function inEitherCasing(use: Use, call: Call): Use[] {
   return /[a-z][A-Z]/.test(written) ? [use, { ...use, ref: tableRef(snakeCase(written)) }] : [use];
 }
 
+function startsQuery(name = ''): boolean {
+  return KYSELY_WRITES.has(name) || name === 'selectFrom';
+}
+
+const takesName: TakesName = ({ callee, args }, file) =>
+  isComputed(args[0]) && startsQuery(lastNameOf({ file }, callee));
+
 function picksColumns(chain: Call[]): boolean {
   const names = chain.map(({ name = '' }) => name);
   return (
@@ -30,5 +39,13 @@ export const kysely: Framework = {
   name: 'kysely',
   language: 'javascript',
   packages: [/kysely/],
-  ...queryObserver({ usesOf: (call) => kyselyUses(call).flatMap((use) => inEitherCasing(use, call)), picksColumns }),
+  ...queryObserver({
+    usesOf: (call) => kyselyUses(call).flatMap((use) => inEitherCasing(use, call)),
+    picksColumns,
+    isQuery: (call) => startsQuery(call.name) && is(call.at(0), 'unknown'),
+    handed: (call) =>
+      handedNames(call, takesName)
+        .flatMap((name) => [name, snakeCase(name)])
+        .map(tableRef),
+  }),
 };

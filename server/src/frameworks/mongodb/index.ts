@@ -1,35 +1,59 @@
-import { type Call, is, known, plainText, stepsOf } from '../api';
+import { type Call, is, known, plainText, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
-import { type ModelFinding, tableRef, type Use } from '../shared/tables/findings';
+import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
+import { lastNameOf } from '../shared/tables/reading/chains';
+import { handedNames, handedValues, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;
 const WRITES = /^((insert|update|delete)(One|Many)|replaceOne|bulkWrite|findOneAnd\w+)$/;
 
-function collectionOf(call: Call): string | undefined {
-  const callee = known(call.callee);
-  if (!is(callee, 'external') || callee.package !== 'mongodb') return undefined;
-  const naming = callee.name === 'collection' ? call : stepsOf(callee).findLast((step) => step.call)?.call;
-  return naming?.name === 'collection' ? plainText(naming.at(0)) : undefined;
+/** The call that gave a collection, for that collection or one of its methods. */
+function namingOf(value: Value): Call | undefined {
+  const present = known(value);
+  if (!is(present, 'external') || present.package !== 'mongodb') return undefined;
+  const naming = stepsOf(present).findLast((step) => step.call)?.call;
+  return naming?.name === 'collection' ? naming : undefined;
+}
+
+function collectionOf(value: Value): string | undefined {
+  return plainText(namingOf(value)?.at(0));
+}
+
+function accessOf({ name = '' }: Call): Use['access'] | undefined {
+  return READS.test(name) ? 'reads' : WRITES.test(name) ? 'writes' : undefined;
 }
 
 function usesOf(call: Call): Use[] {
-  const access = READS.test(call.name ?? '') ? 'reads' : WRITES.test(call.name ?? '') ? 'writes' : undefined;
-  const collection = access && collectionOf(call);
+  const access = accessOf(call);
+  const collection = access && collectionOf(call.callee);
   return access && collection ? [{ ref: tableRef(collection), access }] : [];
 }
 
-const queries = queryObserver({ usesOf });
+const takesName: TakesName = ({ callee, args }, file) =>
+  isComputed(args[0]) && lastNameOf({ file }, callee) === 'collection';
+
+function handed(call: Call): Ref[] {
+  const collections = handedValues(call).flatMap((it) => collectionOf(it) ?? []);
+  return [...collections, ...handedNames(call, takesName)].map(tableRef);
+}
+
+const queries = queryObserver({
+  usesOf,
+  handed,
+  isQuery: (call) => accessOf(call) !== undefined && namingOf(call.callee) !== undefined,
+});
 
 /** With the bare driver, a collection is declared only by being named. */
 export const mongodb: Framework = {
   name: 'mongodb',
   language: 'javascript',
   packages: ['mongodb'],
+  follows: queries.follows,
   onCall(call, tracer) {
     queries.onCall(call, tracer);
-    const table = call.name === 'collection' && !isMigrationScript(call.file) ? collectionOf(call) : undefined;
+    const table = call.name === 'collection' && !isMigrationScript(call.file) ? collectionOf(call.result) : undefined;
     if (table === undefined) return;
     const place = tracer.locate(call.file, call.facts.line);
     tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'mongodb', table, refs: [], columns: [] });

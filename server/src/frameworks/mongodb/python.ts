@@ -1,9 +1,10 @@
-import { type Call, is, known, plainText } from '../api';
+import { type Call, is, known, plainText, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
-import { type ModelFinding, tableRef, type Use } from '../shared/tables/findings';
+import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { handedNames, handedValues, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { isOpaque } from '../shared/tables/reading/values';
 
@@ -17,13 +18,15 @@ function isDrivers({ callee }: Call): boolean {
   return is(method, 'external') && DRIVERS.test(method.package);
 }
 
+function nameOfCollection(value: Value): string | undefined {
+  const collection = known(value);
+  if (!is(collection, 'external') || !DRIVERS.test(collection.package)) return undefined;
+  return collection.call?.name === 'get_collection' ? plainText(collection.call.at(0)) : collection.name;
+}
+
 /** `db.users`, `db["users"]` or `db.get_collection("users")`. */
 function collectionOf(call: Call): string | undefined {
-  if (isDrivers(call)) {
-    const collection = known(call.receiver ?? null);
-    if (!is(collection, 'external')) return undefined;
-    return collection.call?.name === 'get_collection' ? plainText(collection.call.at(0)) : collection.name;
-  }
+  if (isDrivers(call)) return nameOfCollection(call.receiver ?? null);
   // A database that is handed in without a type goes by its name.
   const written = objectOf(call.facts.callee);
   if (!isOpaque(call) || !DATABASE.test(lastNameOf(call, objectOf(written)) ?? '')) return undefined;
@@ -39,13 +42,24 @@ function usesOf(call: Call): Use[] {
   return [{ ref: tableRef(collection), access, certainty: isDrivers(call) ? undefined : 'inferred' }];
 }
 
-const queries = queryObserver({ usesOf });
+const takesName: TakesName = ({ callee }, file) => {
+  const name = lastNameOf({ file }, callee) ?? '';
+  return READS.test(name) || WRITES.test(name);
+};
+
+function handed(call: Call): Ref[] {
+  const collections = handedValues(call).flatMap((it) => nameOfCollection(it) ?? []);
+  return [...collections, ...handedNames(call, takesName)].map(tableRef);
+}
+
+const queries = queryObserver({ usesOf, handed });
 
 /** PyMongo and Motor, where a collection is declared by the queries on it. */
 export const pymongo: Framework = {
   name: 'pymongo',
   language: 'python',
   packages: [DRIVERS],
+  follows: queries.follows,
   onCall(call, tracer) {
     const name = call.name ?? '';
     if ((!READS.test(name) && !WRITES.test(name)) || isMigrationScript(call.file)) return;

@@ -14,6 +14,7 @@ import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { handedValues } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
 import { collectionName } from './collection-name';
@@ -117,7 +118,9 @@ function schemaMethod(object: ExternalValue, name: string): Value | undefined {
 function handed(call: Call): Ref[] {
   const self = is(call.callee, 'function') ? call.callee.self : undefined;
   if (is(self, 'external')) return modelsBehind(self);
-  return call.args.filter((arg) => externalsOf(arg).some((it) => it.call?.name === 'model')).flatMap(modelsBehind);
+  const isModel = ({ call: made, parent, path }: ExternalValue): boolean =>
+    made?.name === 'model' || parent?.name === 'models' || path.endsWith('Model<>');
+  return handedValues(call).flatMap(externalsOf).filter(isModel).flatMap(modelsBehind);
 }
 
 const queries = queryObserver({ usesOf, handed });

@@ -14,6 +14,7 @@ import { option } from '../shared/values';
 import { serverActions } from './actions';
 import { servedMethods } from './methods';
 import { matchedByClerk, readMiddleware } from './middleware';
+import { readRewrites } from './rewrites';
 
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
@@ -27,6 +28,8 @@ const files: Framework = {
     const home = /^(|.*\/)(?:middleware|proxy)\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
     if (home !== undefined && configOf(tracer, tracer.file.repo, home.replace(/(^|\/)src\/$/, '$1')) !== undefined)
       readMiddleware(tracer, home);
+    const folder = /^(|.*\/)next\.config\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
+    if (folder !== undefined) readRewrites(tracer, configOf(tracer, tracer.file.repo, folder) ?? null);
     const found = nextPathOf(tracer, tracer.file);
     if (found) readExports(tracer, found.role, found.path);
   },

@@ -1,9 +1,20 @@
 import type { Certainty } from '../../model/graph';
-import { type Call, enclosingCall, type Frame, is, itemsOf, optionsOf, plainText, type Value } from '../api';
+import {
+  type Call,
+  type ExternalValue,
+  enclosingCall,
+  type Frame,
+  is,
+  itemsOf,
+  optionsOf,
+  plainText,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import type { Ref, Use } from '../shared/tables/findings';
 import { camelCase, words } from '../shared/tables/naming';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { handedNames, handedValues, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { prismaModels, prismaRef } from './models';
@@ -75,7 +86,7 @@ function isInTransaction(call: Call): boolean {
 /** Undefined when the call is known to be something else's. */
 function certaintyOf(call: Call): Certainty | undefined {
   const { callee } = call;
-  if (externalsOf(callee).some(({ module, path }) => /prisma/i.test(module + path))) return 'static';
+  if (externalsOf(callee).some(isOfClient)) return 'static';
   if (is(callee, 'function')) return /generated/i.test(callee.file.path) ? 'static' : undefined;
   const isUnresolved = externalsOf(callee).some((it) => /^(\.|[@~#]\/|$)/.test(it.package));
   const holder = lastNameOf(call, objectOf(objectOf(call.facts.callee))) ?? '';
@@ -108,17 +119,32 @@ function usesOf(call: Call): Use[] {
   });
 }
 
-/** The names given to a function that does `client[model].findMany()`. */
+/** `client[model].findMany()`, also where a variable or a member of `this` holds the first part. */
+const takesName: TakesName = ({ callee }, file) => {
+  const name = lastNameOf({ file }, callee) ?? '';
+  const delegate = READS.has(name) || WRITES.has(name) ? objectOf(callee) : undefined;
+  const written = typeof delegate === 'number' ? file.code.bindings[delegate]?.value : delegate;
+  const holder = objectOf(written);
+  return (
+    (typeof written === 'object' && written?.kind === 'index') ||
+    (typeof holder === 'object' && holder?.kind === 'this')
+  );
+};
+
+function isOfClient({ module, path }: ExternalValue): boolean {
+  return /prisma/i.test(module + path);
+}
+
+/** A model's name, or what the client has under that name. */
 function handed(call: Call): Ref[] {
-  const { callee } = call;
-  if (!is(callee, 'function')) return [];
-  const picksModel = callee.file.scope(callee.scope).calls.some((index) => {
-    const method = callee.file.code.calls[index]?.callee;
-    const delegate = objectOf(method);
-    const name = lastNameOf(call, typeof method === 'object' ? method : null) ?? '';
-    return typeof delegate === 'object' && delegate?.kind === 'index' && (READS.has(name) || WRITES.has(name));
-  });
-  return picksModel ? call.args.flatMap((arg) => plainText(arg) ?? []).map(prismaRef) : [];
+  const delegates = handedValues(call).flatMap(externalsOf).filter(isOfClient);
+  return [...delegates.flatMap(({ name }) => name ?? []), ...handedNames(call, takesName)].map(prismaRef);
+}
+
+function isQuery(call: Call): boolean {
+  const delegate = READS.has(call.name ?? '') || WRITES.has(call.name ?? '') ? objectOf(call.facts.callee) : undefined;
+  if (typeof delegate !== 'object' || delegate?.kind !== 'index') return false;
+  return externalsOf(call.evaluator.evaluate(delegate.object, call.frame)).some(isOfClient);
 }
 
 function picksColumns(chain: Call[]): boolean {
@@ -133,5 +159,5 @@ export const prisma: Framework = {
   language: 'any',
   packages: [/prisma/],
   assembleModels: ({ schemas }) => prismaModels(schemas),
-  ...queryObserver({ usesOf, handed, picksColumns }),
+  ...queryObserver({ usesOf, isQuery, handed, picksColumns }),
 };

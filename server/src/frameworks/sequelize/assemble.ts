@@ -1,12 +1,13 @@
 import { pluralize, singularize } from 'inflection';
 import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
-import type { Model, Ref } from '../shared/tables/findings';
+import type { Model, Ref, Relation } from '../shared/tables/findings';
 import { snakeCase, upperFirst } from '../shared/tables/naming';
 import {
   type AssociationFinding,
   type Attribute,
   type DefaultsFinding,
   type DefinitionFinding,
+  relationName,
   sequelizeRef,
 } from './findings';
 
@@ -17,7 +18,7 @@ function refsOf({ name, symbol }: Definition): Ref[] {
 }
 
 /** Models, once the connection's defaults and the associations, which other files may hold, have had their say. */
-export function sequelizeModels(input: AssemblyInput): Model[] {
+export function sequelizeModels(input: AssemblyInput): { models: Model[]; relations: Relation[] } {
   const allDefaults = findingsOf<DefaultsFinding>(input, 'sequelize-defaults');
   const defaultsIn = (repo: string): Definition['options'] => allDefaults.find((it) => it.repo === repo)?.options ?? {};
   const definitions: Definition[] = findingsOf<DefinitionFinding>(input, 'sequelize-model').map((it) => ({
@@ -26,12 +27,14 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
     options: { ...defaultsIn(it.repo), ...it.options },
   }));
   const associations = findingsOf<AssociationFinding>(input, 'sequelize-association');
+  const relations: Relation[] = [];
   for (const association of associations) {
     const { repo, path, line, type, through } = association;
     const find = (ref: Ref): Definition | undefined =>
       definitions.find((it) => it.repo === repo && refsOf(it).includes(ref));
     const [source, target] = [find(association.source), find(association.target)];
     if (!source || !target) continue;
+    relations.push(relationOf(association, target));
     const alias = association.as && singularize(association.as);
     if (type === 'belongsTo') addKey(source, target, association, association.as);
     else if (type !== 'belongsToMany')
@@ -62,7 +65,16 @@ export function sequelizeModels(input: AssemblyInput): Model[] {
       );
     }
   }
-  return definitions.map(modelOf);
+  return { models: definitions.map(modelOf), relations };
+}
+
+/** To set what a row belongs to writes that row's own key. */
+function relationOf(
+  { repo, type, source, target, through, as, property }: AssociationFinding,
+  model: Definition,
+): Relation {
+  const join = type === 'belongsTo' ? source : through?.ref;
+  return { repo, from: source, name: relationName(property ?? as ?? model.name), to: target, join };
 }
 
 function addKey(holder: Definition, target: Definition, association: AssociationFinding, alias?: string): void {

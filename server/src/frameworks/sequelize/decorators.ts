@@ -36,6 +36,7 @@ function emitAssociations(tracer: Tracer, source: ClassValue, field: DecoratedFi
     const [foreignKey, otherKey] = [2, 3].map((at) => plainText(many?.at(at)));
     const association = {
       type: 'belongsToMany',
+      property: field.member.name,
       source: classId(source),
       target: other,
       through: { ref: through },
@@ -53,6 +54,7 @@ function emitAssociations(tracer: Tracer, source: ClassValue, field: DecoratedFi
     const association = {
       ...placeOf(tracer, field),
       type: lowerFirst(type),
+      property: field.member.name,
       source: classId(source),
       target,
       foreignKey,

@@ -1,4 +1,4 @@
-import { pluralize } from 'inflection';
+import { pluralize, singularize } from 'inflection';
 import type { Location, NodeId } from '../../model/ids';
 import { plainText, type Value } from '../api';
 import { type ModelColumn, type Ref, tableRef } from '../shared/tables/findings';
@@ -6,6 +6,11 @@ import { flag, option, textOption } from '../shared/tables/reading/values';
 
 export function sequelizeRef(modelName: string): Ref {
   return `sequelize:${modelName}`;
+}
+
+/** `addTag`, `setTags` and `$add('tags')` mean one association. */
+export function relationName(written: string): string {
+  return singularize(written).toLowerCase();
 }
 
 /** The options that name tables and add columns. A connection's `define` gives every model its defaults. */
@@ -66,6 +71,8 @@ export interface AssociationFinding extends Location {
   source: Ref;
   target: Ref;
   as?: string;
+  /** The member of a decorated class that holds it. */
+  property?: string;
   foreignKey?: string;
   field?: string;
   otherKey?: string;

@@ -7,6 +7,7 @@ import {
   instanceOf,
   is,
   itemsOf,
+  plainText,
   stepsOf,
   UNKNOWN,
   type Value,
@@ -17,11 +18,12 @@ import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
-import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
-import { defaultTableOf, sequelizeRef } from './findings';
+import { defaultTableOf, relationName, sequelizeRef } from './findings';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
@@ -71,9 +73,22 @@ function createdByAssociation(call: Call): Use[] {
   return spellings.map((it) => ({ ref: sequelizeRef(it), access: 'writes', certainty: 'inferred' }));
 }
 
+/** The association that `post.addTag()` or `post.$set('tags')` changes. */
+function associationChanged(call: Call): string | undefined {
+  const name = call.name ?? '';
+  if (/^\$(add|remove|set|create)$/.test(name)) return plainText(call.at(0)) ?? name;
+  return /^(?:add|remove|set)(?!DataValue|Hook|Scope)([A-Z]\w*)$/.exec(name)?.[1];
+}
+
+function linkedByAssociation(call: Call): Use[] {
+  const association = associationChanged(call);
+  const ref = association && subjectOf(call);
+  return association && ref ? [{ ref, via: [relationName(association)], access: 'links', fields: [] }] : [];
+}
+
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
-  if (!READS.has(name) && !WRITES.has(name)) return createdByAssociation(call);
+  if (!READS.has(name) && !WRITES.has(name)) return [...createdByAssociation(call), ...linkedByAssociation(call)];
   const access = READS.has(name) ? 'reads' : 'writes';
   const known = subjectOf(call);
   const [first = call] = chainOf(call);
@@ -113,7 +128,10 @@ function rowsOfClass({ callee, name, evaluator }: Call): Value | undefined {
 
 const queries = queryObserver({
   usesOf,
-  handed: (call) => handedClasses(call, (it) => isModelClass(call.evaluator, it)),
+  handed: (call) => [
+    ...handedClasses(call, (it) => isModelClass(call.evaluator, it)),
+    ...handedValues(call).flatMap((it) => (is(it, 'external') && modelRef(it)) || []),
+  ],
 });
 
 export const sequelize: Framework = {
@@ -121,15 +139,12 @@ export const sequelize: Framework = {
   language: 'javascript',
   packages: [SEQUELIZE],
   follows: queries.follows,
-  assembleModels: (input) => ({ models: sequelizeModels(input) }),
+  assembleModels: sequelizeModels,
   onClass: readDecoratedModel,
   onCall(call, tracer) {
     readModelCall(call, tracer);
     queries.onCall(call, tracer);
-    const changesAssociation =
-      call.depth === 0 &&
-      /^((add|remove|set)[A-Z]|\$(add|remove|set|create)$)(?!ataValue|ook|cope)/.test(call.name ?? '');
-    if (changesAssociation && subjectOf(call)) addGap(tracer, call, { kind: 'row' });
+    if (call.depth === 0 && linkedByAssociation(call).length > 0) addGap(tracer, call, { kind: 'row' });
   },
   resultOf,
 };

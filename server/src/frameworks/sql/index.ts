@@ -7,6 +7,7 @@ import { addGap } from '../shared/gaps';
 import { bareName, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { emitSteps } from '../shared/tables/migrations/steps';
+import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, option } from '../shared/tables/reading/values';
 
@@ -18,6 +19,7 @@ const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
 const ONLY_SHOWS = /log|debug|trace|info|warn|error|exception|print|^(t|describe|it|test|push|append|join|replace)$/i;
 /** In one letter case, as no sentence is. */
 const BEGINS_STATEMENT = /^[\s(]*(select|insert|update|delete|with|SELECT|INSERT|UPDATE|DELETE|WITH)\s/;
+const BEFORE_TABLE = /\b(from|into|update|join)\s+["`]?$/i;
 const CHANGES_SCHEMA = /\b(create|alter|drop|rename)\s+(\w+\s+){0,2}(table|index)\b/i;
 /** Stands for an unknown part; a name that holds it is no table's. */
 const UNKNOWN_NAME = '_unknown_';
@@ -76,15 +78,24 @@ function isDrizzleTag({ callee, facts }: Call): boolean {
   return facts.form === 'tag' && is(callee, 'external') && callee.package === 'drizzle-orm';
 }
 
-const queries = queryObserver({ usesOf });
+/** A template, written in place or kept in a variable, that has a hole where a table stands. */
+const takesName: TakesName = ({ args: [first] }, file) => {
+  const text = typeof first === 'number' ? file.code.bindings[first]?.value : first;
+  const parts = typeof text === 'object' && text?.kind === 'template' ? text.parts.slice(0, -1) : [];
+  return parts.some((part) => typeof part === 'string' && BEFORE_TABLE.test(part));
+};
+
+const queries = queryObserver({ usesOf, handed: (call) => handedNames(call, takesName).map(tableRef) });
 
 /** SQL text that is handed to a driver or to a project's own wrapper of one. */
 export const sql: Framework = {
   name: 'sql',
   language: 'any',
+  follows: queries.follows,
   onCall(call, tracer) {
-    if (call.depth > 0 || (call.facts.args.length === 0 && !preparationOf(call))) return;
+    if (call.facts.args.length === 0 && !preparationOf(call)) return;
     queries.onCall(call, tracer);
+    if (call.depth > 0) return;
     const statements = sqlOf(call);
     const isUnsettled = statements.some(hasUnknownTable) && !isDrizzleTag(call);
     if (isUnsettled && !isMigrationScript(call.file)) addGap(tracer, call, { kind: 'query' });

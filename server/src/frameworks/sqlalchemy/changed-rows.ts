@@ -66,16 +66,16 @@ export function readFieldsSet(tracer: Tracer): void {
   }
 }
 
-/** `setattr(row, name, value)`, `form.populate_obj(row)`, `row.update(values)`, and `row.related.append(other)`. */
+/** `setattr(row, name, value)`, `form.populate_obj(row)`, `schema.load(data, instance=row)`, `row.update(values)`, and `row.related.append(other)`. */
 export function changesByCall(call: Call): Use[] {
   const { name = '', evaluator, facts, frame } = call;
   const rowsIn = (value: Value | undefined): InstanceValue[] =>
     optionsOf(value ?? null)
       .filter((it) => is(it, 'instance'))
       .filter((it) => tableOf(evaluator, it.class) !== undefined);
-  const takesRow = name === 'setattr' || name === 'populate_obj';
-  if (takesRow || FILLS_ROW.test(name)) {
-    const loaded = rowsIn(takesRow ? call.at(0) : call.receiver).filter(({ creation }) => !creation);
+  const filled = filledBy(call);
+  if (filled !== undefined) {
+    const loaded = rowsIn(filled).filter(({ creation }) => !creation);
     return loaded.map((row) => ({ ref: classId(row.class), access: 'writes', fields: [], certainty: 'inferred' }));
   }
   const collection = CHANGES_COLLECTION.test(name) ? objectOf(facts.callee) : undefined;
@@ -83,6 +83,13 @@ export function changesByCall(call: Call): Use[] {
   return rowsIn(evaluator.evaluate(collection.object, frame))
     .filter((row) => isRelationship(evaluator, row, collection.name))
     .map((row) => ({ ref: classId(row.class), via: [collection.name], access: 'links', fields: [] }));
+}
+
+function filledBy(call: Call): Value | undefined {
+  const { name = '' } = call;
+  if (name === 'setattr' || name === 'populate_obj') return call.at(0);
+  if (name === 'load') return call.argument('instance');
+  return FILLS_ROW.test(name) ? call.receiver : undefined;
 }
 
 function isRelationship(evaluator: Evaluator, row: InstanceValue, name: string): boolean {

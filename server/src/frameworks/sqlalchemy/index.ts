@@ -3,6 +3,7 @@ import type { Access } from '../../model/schema-facts';
 import {
   arrayOf,
   type Call,
+  classMember,
   type ClassValue,
   externalMember,
   externalRoot,
@@ -23,7 +24,8 @@ import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
-import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
@@ -114,9 +116,18 @@ function resultOf(call: Call): Value | undefined {
   if (/^(aliased|with_polymorphic)$/.test(name) && is(call.at(0), 'class')) return call.at(0);
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
+  if (name === 'load' && is(call.callee, 'external')) return rowOfSchema(call);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
   const row = rowOf(call);
   return row && name === 'all' ? arrayOf([], row) : row;
+}
+
+/** marshmallow-sqlalchemy's schemas load rows of their `Meta.model`. */
+function rowOfSchema({ receiver, evaluator }: Call): Value | undefined {
+  const [model] = classesOf(receiver)
+    .flatMap((schema) => classesOf(classMember(evaluator, schema, 'Meta')))
+    .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
+  return model && instanceOf(model);
 }
 
 /** One of the rows that a chain selects. */
@@ -143,7 +154,12 @@ const queries = queryObserver({
       ({ name, facts: { args } }) =>
         /^(select|query)$/.test(name ?? '') && args.length > 0 && args.every((it) => objectOf(it) !== undefined),
     ),
-  handed: (call) => handedClasses(call, (it) => tableOf(call.evaluator, it) !== undefined),
+  handed: (call) => [
+    ...handedClasses(call, (it) => tableOf(call.evaluator, it) !== undefined),
+    ...handedValues(call)
+      .flatMap((it) => plainText(tableCall(it)?.at(0)) ?? [])
+      .map(tableRef),
+  ],
 });
 
 export const sqlalchemy: Framework = {

@@ -2,25 +2,39 @@ import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { chainAround, lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const NAMES_TABLE = /^(from_?|table)$/;
 const OPERATION = /^(select|insert|upsert|update|delete)$/;
 
 /** The client mostly comes out of a project's own factory, so the shape of the chain tells: `from('users').select()`. */
-function usesOf(call: Call): Use[] {
-  const table = NAMES_TABLE.test(call.name ?? '') && !is(call.callee, 'function') ? plainText(call.at(0)) : undefined;
-  if (table === undefined || lastNameOf(call, objectOf(call.facts.callee)) === 'storage') return [];
+function operationAfter(call: Call): string | undefined {
+  if (!NAMES_TABLE.test(call.name ?? '') || is(call.callee, 'function')) return undefined;
+  if (lastNameOf(call, objectOf(call.facts.callee)) === 'storage') return undefined;
   const chain = chainAround(call);
-  const operation = chain[chain.indexOf(call) + 1];
-  if (!OPERATION.test(operation?.name ?? '')) return [];
-  const selection = plainText(chain.find(({ name }) => name === 'select')?.at(0)) ?? '';
+  return OPERATION.exec(chain[chain.indexOf(call) + 1]?.name ?? '')?.[0];
+}
+
+function usesOf(call: Call): Use[] {
+  const operation = operationAfter(call);
+  const table = operation && plainText(call.at(0));
+  if (!table) return [];
+  const selection =
+    plainText(
+      chainAround(call)
+        .find(({ name }) => name === 'select')
+        ?.at(0),
+    ) ?? '';
   const embedded = Array.from(selection.matchAll(/(\w+)(?:!\w+)*\s*\(/g), ([, name = '']) => name);
   return [
-    { ref: tableRef(table), access: operation?.name === 'select' ? 'reads' : 'writes' },
+    { ref: tableRef(table), access: operation === 'select' ? 'reads' : 'writes' },
     ...embedded.map((name): Use => ({ ref: tableRef(name), access: 'reads' })),
   ];
 }
+
+const takesName: TakesName = ({ callee, args }, file) =>
+  isComputed(args[0]) && NAMES_TABLE.test(lastNameOf({ file }, callee) ?? '');
 
 export const supabase: Framework = {
   name: 'supabase',
@@ -28,6 +42,8 @@ export const supabase: Framework = {
   packages: [/supabase/],
   ...queryObserver({
     usesOf,
+    isQuery: (call) => operationAfter(call) !== undefined,
+    handed: (call) => handedNames(call, takesName).map(tableRef),
     picksColumns: (chain) => !chain.some(({ name, count }) => name === 'delete' || (name === 'select' && count === 0)),
   }),
 };

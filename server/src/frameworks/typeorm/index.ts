@@ -16,7 +16,8 @@ import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tabl
 import { words } from '../shared/tables/naming';
 import { chainOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
-import { handedClasses, queryObserver } from '../shared/tables/reading/uses';
+import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { isEntity, readEntity } from './entities';
 
@@ -84,7 +85,13 @@ function handed(call: Call): Ref[] {
   const self = is(call.callee, 'function') ? call.callee.self : undefined;
   const extension = is(self, 'external') && self.call?.name === 'extend' ? self.call : undefined;
   if (extension) return subjectsOf(extension, chainOf(extension)).flatMap(refsOf);
-  return handedClasses(call, (it) => isEntity(call.evaluator, it));
+  const repositories = handedValues(call)
+    .flatMap(externalsOf)
+    .filter((it) => /typeorm/.test(it.package));
+  const entities = repositories.flatMap(({ call: made, typeArgs }) =>
+    entitiesIn(call, /^get\w*Repository$/.test(made?.name ?? '') ? made?.at(0) : typeArgs?.[0]),
+  );
+  return [...handedClasses(call, (it) => isEntity(call.evaluator, it)), ...entities.map(classId)];
 }
 
 /** `relations: ['a.b']` or `relations: { a: { b: true } }`. */

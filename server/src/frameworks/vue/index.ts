@@ -1,4 +1,5 @@
 import type { Expr } from '../../model/code-facts';
+import { type Call, callBack, known, optionsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 
 /** The options whose members a component has as its own. */
@@ -9,6 +10,10 @@ export const vue: Framework = {
   name: 'vue',
   language: 'javascript',
   packages: ['vue', 'nuxt'],
+
+  libraryMember({ object: { call } }, name) {
+    return name === 'value' && call?.name === 'computed' ? computedValue(call) : undefined;
+  },
 
   onFile({ file, links }) {
     if (!file.path.endsWith('.vue')) return;
@@ -25,6 +30,12 @@ export const vue: Framework = {
     }
   },
 };
+
+/** Only a text is handed on, such as a URL. */
+function computedValue(call: Call): Value | undefined {
+  const value = known(callBack(call, call.at(0), []));
+  return optionsOf(value).every((it) => typeof it === 'string') ? value : undefined;
+}
 
 /** A template's code lies in the module's scope. */
 function memberNamedBy(expr: Expr, scope: number): string | undefined {

@@ -10,6 +10,7 @@ import {
   type ArrayValue,
   choice,
   type ExternalValue,
+  type FunctionValue,
   is,
   itemsOf,
   known,
@@ -48,9 +49,14 @@ function methodResult(receiver: Value, name: string, call: Call): Value | undefi
   if (is(receiver, 'object'))
     return call.file.semantics.hasDictionaries ? dictionaryMethod(receiver, name, call) : undefined;
   if (!is(receiver, 'function')) return undefined;
-  if (name === 'bind') return receiver;
+  if (name === 'bind') return boundBy(call, receiver);
   if (name === 'call') return call.evaluator.invoke(receiver, argumentList(call.args.slice(1)), call);
   return name === 'apply' ? call.evaluator.invoke(receiver) : undefined;
+}
+
+/** A function with the arguments of `call`, from the second on, filled in. */
+export function boundBy(call: Call, target: FunctionValue): FunctionValue {
+  return call.count > 1 || call.facts.keywords ? { ...target, boundBy: call } : target;
 }
 
 /** What a function that `call` was given returns. */

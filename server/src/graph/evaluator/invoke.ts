@@ -34,7 +34,23 @@ export function resultOf(call: Call): Value {
 /** The frame in which `target` runs with these arguments. */
 export function enter(target: FunctionValue, args: Arguments | undefined, caller?: Call, round?: string): Frame {
   const closure = target.closure.frameOf(target.file.scope(target.scope).parent);
-  return new Frame(target.file, target.scope, closure, { args, self: target.self, caller, round });
+  const all = args && target.boundBy ? afterBound(target.boundBy, args) : args;
+  return new Frame(target.file, target.scope, closure, { args: all, self: target.self, caller, round });
+}
+
+function afterBound(binding: Call, own: Arguments): Arguments {
+  const bound = binding.count - 1;
+  const named = [own.keywords, binding.keywords].filter((it) => is(it, 'object'));
+  const keywords: Value = {
+    kind: 'object',
+    get: (name) => named.map((it) => it.get(name)).find((it) => it !== undefined),
+    keys: () => [...new Set(named.flatMap((it) => it.keys()))],
+  };
+  return {
+    count: bound + own.count,
+    at: (position) => (position < bound ? binding.at(position + 1) : own.at(position - bound)),
+    keywords: named.length > 0 ? keywords : undefined,
+  };
 }
 
 /** What `target` returns. Without arguments, only their declared types are known. */

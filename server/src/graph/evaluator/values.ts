@@ -66,6 +66,8 @@ export interface FunctionValue extends Extensible {
   /** Where it was written. */
   closure: Frame;
   self?: Value;
+  /** The call of `bind` or `partial` whose further arguments come before a caller's own. */
+  boundBy?: Call;
 }
 
 export interface ClassValue extends Extensible {
@@ -141,7 +143,7 @@ export function optionsOf(value: Value): Value[] {
 function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (is(a, 'function') && is(b, 'function'))
-    return a.closure === b.closure && a.scope === b.scope && a.self === b.self;
+    return a.closure === b.closure && a.scope === b.scope && a.self === b.self && a.boundBy === b.boundBy;
   return is(a, 'instance') && is(b, 'instance') && a.class.facts === b.class.facts && a.creation === b.creation;
 }
 

@@ -17,6 +17,9 @@ export interface Observer {
   onCall?(call: Call, tracer: Tracer): void;
   /** Each element of JSX or of a template that has attributes which lead somewhere. */
   onElement?(element: Call, tracer: Tracer): void;
-  /** Asked for each call of one of the project's functions or classes: should its body be traced with these arguments? */
-  follows?(call: Call, tracer: Tracer): boolean;
+  /**
+   * Asked for each call of one of the project's functions or classes: should its body be traced with these arguments?
+   * `alone` spares the other observers, who might follow on from there.
+   */
+  follows?(call: Call, tracer: Tracer): boolean | 'alone';
 }

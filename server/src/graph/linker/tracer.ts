@@ -41,12 +41,15 @@ export class Tracer {
   private readonly followed = new Set<Call | InstanceValue>();
   private readonly memory = new Map<unknown, unknown>();
   private budget: number;
+  /** The observers that are shown the code being traced. */
+  private audience: readonly Observer[];
 
   constructor(
     readonly evaluator: Evaluator,
     private readonly observers: readonly Observer[],
   ) {
     this.file = evaluator.home;
+    this.audience = observers;
     this.budget = this.file.code.calls.length + MAX_EXTRA_CALLS;
   }
 
@@ -110,16 +113,9 @@ export class Tracer {
 
   /** Traces the body of the function or the constructors that `call` calls, once. */
   follow(call: Call): void {
-    if (this.followed.has(call) || call.depth >= MAX_FOLLOWED_DEPTH) return;
+    if (this.followed.has(call)) return;
     this.followed.add(call);
-    for (const callee of optionsOf(call.callee)) {
-      if (is(callee, 'function') && callee.scope !== 0 && !isRecursive(call, callee))
-        this.trace(enter(callee, call, call), false);
-      if (!is(callee, 'class') || !is(call.result, 'instance')) continue;
-      for (const { class: owner, frame } of layersOf(this.evaluator, call.result)) {
-        if (owner.facts.construct !== undefined) this.trace(frame, false);
-      }
-    }
+    this.traceCallee(call);
   }
 
   /** The module that `specifier` names from `from`, for frameworks that import by string. */
@@ -138,6 +134,18 @@ export class Tracer {
     return pathsUnder(this.evaluator, repo, folder).flatMap((path) => codeFileAt(this.evaluator, repo, path) ?? []);
   }
 
+  private traceCallee(call: Call): void {
+    if (call.depth >= MAX_FOLLOWED_DEPTH) return;
+    for (const callee of optionsOf(call.callee)) {
+      if (is(callee, 'function') && callee.scope !== 0 && !isRecursive(call, callee))
+        this.trace(enter(callee, call, call), false);
+      if (!is(callee, 'class') || !is(call.result, 'instance')) continue;
+      for (const { class: owner, frame } of layersOf(this.evaluator, call.result)) {
+        if (owner.facts.construct !== undefined) this.trace(frame, false);
+      }
+    }
+  }
+
   /** `isOwn` marks the walk over the file itself, which also enters the methods of classes. */
   private trace(frame: Frame, isOwn: boolean): void {
     const { file } = frame;
@@ -150,7 +158,7 @@ export class Tracer {
       const { decorators, self } = file.scope(scope);
       if (decorators?.length) {
         const value: FunctionValue = { kind: 'function', file, scope, closure: frame };
-        for (const observer of this.observers) observer.onDecorated?.(value, this);
+        for (const observer of this.audience) observer.onDecorated?.(value, this);
       }
       if (!isOwn && self && 'class' in self) continue;
       for (const inner of this.rounds(frame, scope)) this.trace(inner, isOwn);
@@ -159,10 +167,20 @@ export class Tracer {
 
   private show(call: Call): void {
     const hook = call.facts.form === 'jsx' ? 'onElement' : 'onCall';
-    for (const observer of this.observers) observer[hook]?.(call, this);
+    const { audience } = this;
+    for (const observer of audience) observer[hook]?.(call, this);
     const isOurs = optionsOf(call.callee).some((callee) => is(callee, 'function') || is(callee, 'class'));
-    if (isOurs && call.facts.form !== 'super' && this.observers.some((observer) => observer.follows?.(call, this)))
-      this.follow(call);
+    if (!isOurs || call.facts.form === 'super') return;
+    const alone: Observer[] = [];
+    for (const observer of audience) {
+      const wish = observer.follows?.(call, this);
+      if (wish === 'alone') alone.push(observer);
+      else if (wish) return this.follow(call);
+    }
+    if (alone.length === 0 || this.followed.has(call)) return;
+    this.audience = alone;
+    this.traceCallee(call);
+    this.audience = audience;
   }
 
   /** One frame for each item where `scope` is the body of a loop over a known list, and else its one frame. */

@@ -118,7 +118,8 @@ function noteVariable(walk: Walk, node: Syntax): void {
 export function passedValue(walk: Walk, node: Syntax | undefined, target?: string): Expr {
   const value = expression(walk, node, target);
   if (!node) return value;
-  if (node.type === 'attribute' || typeof value === 'number') noteReference(walk, value, node);
+  const mayBeStarImported = node.type === 'identifier' && walk.code.reexports.length > 0;
+  if (node.type === 'attribute' || typeof value === 'number' || mayBeStarImported) noteReference(walk, value, node);
   else for (const option of alternativesOf(value)) noteReference(walk, option, node);
   return value;
 }

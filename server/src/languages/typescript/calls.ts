@@ -2,7 +2,7 @@ import type { CallFact, Expr } from '../../model/code-facts';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
 import { noteBound } from './references';
-import { handlerName, type Naming } from './naming';
+import { handlerName, madeHandlerOf, type Naming, storedName } from './naming';
 import { calleeName, nameOf, textOf } from './syntax';
 import { templateExpr } from './templates';
 import { typeExpr } from './types';
@@ -45,7 +45,13 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
       : walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
   const handler = handlerName(node, walk.source) ?? naming?.handler;
   const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
-  const args = node.arguments?.map((argument) => walk.passedValue(argument, inner)) ?? [];
+  const made = handler === undefined ? undefined : madeHandlerOf(node, walk.function === 0);
+  const argumentExpr = (argument: ts.Expression): Expr => {
+    if (argument !== made || handler === undefined) return walk.passedValue(argument, inner);
+    const owner = walk.declareSymbol({ name: storedName(handler), kind: 'handler', node: made });
+    return walk.ownedBy(owner, () => walk.passedValue(made));
+  };
+  const args = node.arguments?.map(argumentExpr) ?? [];
   const typeArgs = node.typeArguments?.map((type) => typeExpr(walk, type));
   if (isCall) notePush(walk, node, args);
   noteBound(walk, callee, node.expression, naming?.target);

@@ -10,7 +10,8 @@ const LEADING =
 
 /** A use of a component, or a plain tag that leads somewhere. Returns the index of its call. */
 export function addElement(walk: Walk, callee: Expr, attributes: Property[], line: number): number | undefined {
-  const kept = attributes.filter(([name]) => typeof name === 'string' && LEADING.test(name));
+  const isKept = (name: string): boolean => LEADING.test(name) || (name === 'value' && providesContext(walk, callee));
+  const kept = attributes.filter(([name]) => typeof name === 'string' && isKept(name));
   if (typeof callee === 'string' && kept.length === 0) return undefined;
   // What is not kept must read as unknown, not as absent.
   const args: Expr[] = kept.length > 0 ? [{ kind: 'object', properties: [[null, null], ...kept] }] : [];
@@ -21,6 +22,12 @@ export function addElement(walk: Walk, callee: Expr, attributes: Property[], lin
   const { details } = walk.code;
   if (details) (details.props ??= new Map()).set(index, { kind: 'object', properties: attributes });
   return index;
+}
+
+/** `<Cart.Provider>`, or `<CartContext>` since React 19. */
+function providesContext(walk: Walk, tag: Expr): boolean {
+  if (typeof tag === 'number') return walk.bindingAt(tag).name.endsWith('Context');
+  return typeof tag === 'object' && tag?.kind === 'member' && tag.name === 'Provider';
 }
 
 export function jsxElement(walk: Walk, node: ts.JsxElement | ts.JsxSelfClosingElement): Expr {

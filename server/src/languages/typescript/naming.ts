@@ -24,6 +24,9 @@ const TAKES_HANDLER = new Set(
 const TAKES_PLAIN_CALLBACK = new Set(
   'replace replaceAll map flatMap forEach filter find reduce some every sort then catch finally'.split(' '),
 );
+const ROUTE_VERB = /^(get|post|put|patch|delete|all)$/;
+const ROUTER_NAME = /(router|routes?|app|server|fastify)$/i;
+const MODEL_NAME = /(^|\.)[A-Z]\w*$|^(db|prisma|models|schema|tables)\.\w+$/;
 const MAX_NAME = 80;
 
 /** The function that a declaration stands for: itself, or the one inside wrappers such as `memo(...)`. */
@@ -57,6 +60,27 @@ export function handlerName(call: ts.CallExpression | ts.NewExpression, source: 
     return constant === undefined ? undefined : `${callee}(${constant})`;
   }
   return `${callee}(${label ?? chainLabel(call, source) ?? ''})`;
+}
+
+/** The last argument of `router.post('/', createOne(Tour))`. The model that it is told makes it a handler of its own. */
+export function madeHandlerOf(
+  call: ts.CallExpression | ts.NewExpression,
+  isTopLevel: boolean,
+): ts.Expression | undefined {
+  const last = call.arguments?.at(-1);
+  if (!last || !ts.isCallExpression(last) || !ROUTE_VERB.test(calleeName(call) ?? '')) return undefined;
+  const namesModel = (it: ts.Expression): boolean =>
+    ts.isCallExpression(it)
+      ? it.arguments.some(namesModel)
+      : ts.isStringLiteralLike(it) || MODEL_NAME.test(dottedName(it) ?? '');
+  const isMade = last.arguments.some(namesModel) && !last.arguments.some((it) => bodyOf(it));
+  return isMade && (isTopLevel || ROUTER_NAME.test(rootNameOf(call) ?? '')) ? last : undefined;
+}
+
+/** `router` of `router.route('/').get(list).post(create)`. */
+function rootNameOf(node: ts.CallExpression | ts.NewExpression): string | undefined {
+  const receiver = ts.isPropertyAccessExpression(node.expression) ? node.expression.expression : undefined;
+  return receiver && (ts.isCallExpression(receiver) ? rootNameOf(receiver) : dottedName(receiver));
 }
 
 function isText(node: ts.Node | undefined): node is ts.StringLiteralLike | ts.TemplateExpression {

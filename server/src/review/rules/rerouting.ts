@@ -6,7 +6,7 @@ const REROUTING_FILE =
   /(^|\/)((middleware|proxy|hooks|(next|nuxt|astro)\.config)\.[cm]?[jt]s|vercel\.json|netlify\.toml)$/;
 const REROUTES = /rewrite|reroute|redirect|destination/i;
 
-/** A rewrite or a redirect that the change wrote. They are not read, so it may keep an old URL working. */
+/** A rewrite or a redirect that the change wrote. Few of them are read, so it may keep an old URL working. */
 export function newRerouting(change: Change): Location | undefined {
   return change.written
     .filter((key) => REROUTING_FILE.test(splitFileKey(key).path))

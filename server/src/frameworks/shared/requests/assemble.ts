@@ -9,6 +9,7 @@ import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { innerChainsOf, withoutLessInformed } from '../traces';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
 import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
+import { rewriteMatcher } from './rewrites';
 
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
@@ -18,6 +19,7 @@ export function assembleRequests(
 ): { requests: ClientRequest[]; edges: Edge[] } {
   const matcher = new RouteMatcher(routes);
   const bases = findingsOf<BaseUrlFinding>(input, 'base-url');
+  const matchRewritten = rewriteMatcher(input, (url, method) => matchUrl(matcher, method, url));
   const matches = new Map<string, Match | undefined>();
   const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
     if (protocol) {
@@ -25,7 +27,8 @@ export function assembleRequests(
       return preferUnder(matchByProtocol(framework, routes, method, url), endpoint);
     }
     if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
-    return matchUrl(matcher, method, isGuess ? UNKNOWN_PART + url : url);
+    const full = isGuess ? UNKNOWN_PART + url : url;
+    return matchUrl(matcher, method, full) ?? matchRewritten(full, method);
   };
   const bySite = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
   for (const finding of innermostNamers(findingsOf<RequestFinding>(input, 'request'))) {

@@ -6,6 +6,7 @@ import { type Call, fillHoles, is, type Match, RouteMatcher, type Site, type Tra
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { plainTextsIn, textsIn } from '../values';
 import { matchAlias, preferOwn } from './matching';
+import { rewriteMatcher } from './rewrites';
 
 /** A link, or a call that navigates. It leads to a screen, or else to a route that answers GET. */
 export interface LinkFinding {
@@ -28,16 +29,16 @@ export function assembleLinks(input: AssemblyInput, routes: readonly Route[], en
   const screens = entries.filter(({ kind }) => NODE_KINDS[kind].isClient).map(asRoute);
   const targets = [...screens, ...routes];
   const [amongScreens, amongRoutes] = [new RouteMatcher(screens), new RouteMatcher(routes)];
+  const matchPath = (path: string): Match | undefined =>
+    amongScreens.match('GET', path) ?? amongRoutes.match('GET', path);
+  const matchRewritten = rewriteMatcher(input, matchPath);
   const matches = new Map<string, Match | undefined>();
   const edges = new Map<string, Edge>();
   for (const { url, at } of findingsOf<LinkFinding>(input, 'link')) {
     const path = fillHoles(url, () => UNKNOWN_PART).replace(/(?<=[^/])\{\?\}$/, '');
     const mayBeAnything = path.startsWith(`/${UNKNOWN_PART}`) && !/\w/.test(path);
     if (!matches.has(path) && !mayBeAnything)
-      matches.set(
-        path,
-        matchAlias(targets, 'GET', path) ?? amongScreens.match('GET', path) ?? amongRoutes.match('GET', path),
-      );
+      matches.set(path, matchAlias(targets, 'GET', path) ?? matchPath(path) ?? matchRewritten(path));
     const match = preferOwn(matches.get(path), at.repo);
     for (const { id: to } of match?.isCertain ? match.routes : []) {
       const certainty = match?.routes.length === 1 ? 'static' : 'inferred';

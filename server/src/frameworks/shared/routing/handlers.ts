@@ -55,7 +55,15 @@ export function wrapperOf(handler: Value): Call | undefined {
 /** The handler that a call takes at `position`, even where its value came out of a library. */
 export function handlerAt(call: Call, position: number): NodeId | undefined {
   const value = flattened(call.at(position)).at(-1);
-  return handlerOf(value) ?? declarationOf(call.evaluator, call.facts.args[position], call.frame);
+  const written = call.facts.args[position];
+  return handlerOf(value) ?? declarationOf(call.evaluator, written, call.frame) ?? madeHandler(call, written);
+}
+
+/** A factory's call that the parser made a symbol of. */
+function madeHandler({ file, facts }: Call, written: Expr | undefined): NodeId | undefined {
+  const owner =
+    typeof written === 'object' && written?.kind === 'call' ? file.code.calls[written.index]?.owner : undefined;
+  return owner === undefined || owner === facts.owner ? undefined : file.idOf(owner);
 }
 
 /** How the source names an expression: `auth()`, `rateLimiter.strict`. */

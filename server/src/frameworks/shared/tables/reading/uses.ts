@@ -1,12 +1,12 @@
-import { type Call, type ClassValue, is, type Observer, optionsOf, type Tracer, type Value } from '../../../api';
-import { givenToBase, seenAlone } from '../../functions';
+import { type Call, is, type Observer, type Tracer, type Value } from '../../../api';
+import { seenAlone } from '../../functions';
+import { addGap } from '../../gaps';
 import type { Ref, Use, UseFinding } from '../findings';
 import { isMigrationScript } from '../migrations/paths';
 import { chainAround } from './chains';
-import { classesOf, classId } from './classes';
 import { QueryFields } from './fields';
 
-const MAX_WRAPPING_OBJECTS = 3;
+const MAX_WRAPPERS = 6;
 const DELETES = /^(a?delete|del|remove|destroy)(Many|From|All|_all|First|AndCount)?$/;
 const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
@@ -15,6 +15,8 @@ export interface QueryReader {
   usesOf(call: Call, tracer: Tracer): Use[];
   /** The tables that a call hands to one of the project's own functions, which is then followed. */
   handed?(call: Call, tracer: Tracer): Ref[];
+  /** Whether a call is certainly a query, asked where no table is known for it. */
+  isQuery?(call: Call, tracer: Tracer): boolean;
   /** The tables that a value stands for, where its members are their columns. */
   refsOf?(value: Value, tracer: Tracer): Ref[];
   /** Whether a query touches only the columns that it names. Otherwise it is taken to use whole rows. */
@@ -32,12 +34,25 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
     return memory.get(call) ?? [];
   };
   return {
-    follows: (call, tracer) => handed(tracer.originOf(call), tracer).length > 0 && handed(call, tracer).length > 0,
+    follows(call, tracer) {
+      const origin = tracer.originOf(call);
+      const wanted = handed(origin, tracer);
+      const passed = wanted.length > 0 ? handed(call, tracer).filter((it) => wanted.includes(it)) : [];
+      if (passed.length === 0 || call.depth >= MAX_WRAPPERS || !is(call.callee, 'function')) return false;
+      // The methods of a generic service call each other in many ways, and one visit to each tells all.
+      const visited = tracer.remember(wanted, () => new Set<string>());
+      const visit = `${call.callee.file.key} ${call.callee.scope} ${passed.join()}`;
+      if (visited.has(visit)) return false;
+      visited.add(visit);
+      return 'alone';
+    },
     onCall(call, tracer) {
       const origin = tracer.originOf(call);
       if (origin.file !== tracer.file || (origin !== call && handed(origin, tracer).length === 0)) return;
       let uses = reader.usesOf(call, tracer);
-      if (uses.length === 0 || isMigrationScript(tracer.file)) return;
+      const isUnsettled = uses.length === 0 && origin === call && reader.isQuery?.(call, tracer) === true;
+      if ((uses.length === 0 && !isUnsettled) || isMigrationScript(tracer.file)) return;
+      if (isUnsettled) addGap(tracer, call, { kind: 'query' });
       if (origin !== call) {
         const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
         uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
@@ -56,38 +71,4 @@ function withFields(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer
   const chain = chainAround(call).filter(({ name = '', facts }) => facts.form !== 'new' && !MAKES_CLIENT.test(name));
   const fields = new QueryFields(chain, (value) => reader.refsOf?.(value, tracer) ?? []);
   return uses.map((use) => fields.of(use, reader.picksColumns?.(chain) ?? false));
-}
-
-function argumentsOf(call: Call | undefined): Value[] {
-  const keywords = call?.keywords;
-  const named = is(keywords, 'object') ? keywords.keys().map((key) => keywords.get(key) ?? null) : [];
-  return [...(call?.args ?? []), ...named];
-}
-
-/** What an object's constructor was given, and in turn the objects among that: a helper around a repository. */
-function madeWith(object: Value | undefined, depth: number): Value[] {
-  const given = is(object, 'instance') && depth < MAX_WRAPPING_OBJECTS ? argumentsOf(object.creation) : [];
-  return [...given, ...given.flatMap((it) => madeWith(it, depth + 1))];
-}
-
-/** Models and rows given to a function or to the constructor of its object, and a model whose inherited method it is. */
-export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
-  const { callee } = call;
-  if (!is(callee, 'function')) return [];
-  // The receiver of `super().update()` is the base class, and its object is what counts.
-  const receiver = is(callee.self, 'instance') ? callee.self : call.receiver;
-  const made = madeWith(receiver, 0);
-  const given = [...argumentsOf(call), ...made, ...givenToBase(call)]
-    .flatMap(optionsOf)
-    .filter((it) => is(it, 'class'));
-  const { owner } = callee.file.scope(callee.scope);
-  const heirs = classesOf(receiver).filter(
-    ({ file, facts }) => file !== callee.file || !owner.startsWith(`${facts.symbol}.`),
-  );
-  // With a declared type, the function's own queries are already told.
-  const { parameters } = callee.file.scope(callee.scope);
-  const rows = call.args.flatMap((it, at) =>
-    is(it, 'instance') && parameters[at]?.type === undefined ? it.class : [],
-  );
-  return [...given, ...heirs, ...rows].filter(isModel).map(classId);
 }
