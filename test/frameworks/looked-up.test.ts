@@ -43,6 +43,23 @@ describe('what is looked up at run time', () => {
     );
   });
 
+  it('is known in each round of a loop over keys, or over a map', async () => {
+    const { entries } = await questionsAbout(box, {
+      'package.json': manifest('express'),
+      'app.js': `
+        const express = require('express');
+        const list = () => express.Router().get('/list', () => {});
+
+        const app = express();
+        const byName = { seeds: list(), pots: list() };
+        for (const name in byName) app.use('/' + name, byName[name]);
+        const byPath = new Map([['/beds', list()], ['/sheds', list()]]);
+        for (const [path, router] of byPath) app.use(path, router);
+      `,
+    });
+    assert.deepEqual(await entries(), ['GET /beds/list', 'GET /pots/list', 'GET /seeds/list', 'GET /sheds/list']);
+  });
+
   it('is a use of a function that a star import gave, where it is passed on', async () => {
     const { callers } = await questionsAbout(box, {
       'chores.py': 'def water():\n    pass\n',

@@ -96,7 +96,7 @@ describe('review of a change that only looks like a break', () => {
     ]);
   });
 
-  it('is unsure of a moved screen where the change also redirects', async () => {
+  it('follows a redirect to a moved screen, and is unsure where it is not read', async () => {
     const moved = { 'app/seeds': null, 'app/packets/page.tsx': FILES['app/seeds/page.tsx'] };
     const config = `
       export default {
@@ -105,6 +105,10 @@ describe('review of a change that only looks like a break', () => {
     `;
     assert.deepEqual(await app.findings(moved), ['error broken-request screen:/seeds @ app/page.tsx']);
     assert.deepEqual(await app.findings({ ...moved, 'next.config.mjs': config }), [
+      'warning removed-entry screen:/seeds @ app/packets/page.tsx',
+    ]);
+    const hosted = JSON.stringify({ redirects: [{ source: '/seeds', destination: '/packets' }] });
+    assert.deepEqual(await app.findings({ ...moved, 'vercel.json': hosted }), [
       'warning broken-request screen:/seeds @ app/page.tsx',
     ]);
   });

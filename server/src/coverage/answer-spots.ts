@@ -44,7 +44,7 @@ export function blindSpotsOfUsers(
   });
   return [
     ...languageSpots([...new Set(own.flatMap((node) => (traitsOf(node.kind) ? [] : (index.file(keyOf(node)) ?? []))))]),
-    ...unseenSenders(text, nodes),
+    ...unseenSenders(text, graph, nodes),
     ...gapSpots(index, 'use', (gap) => symbols.some((symbol) => mayPick(graph, gap, symbol))),
     ...symbols
       .flatMap((symbol) => unresolvedCallsOf(graph, [symbol.id]).filter(mayCall(index, symbol)))
@@ -64,11 +64,13 @@ function mayCall(index: ProjectIndex, symbol: SymbolNode): (call: UnresolvedCall
   return (call) => semanticsOf(call.path) === semanticsOf(symbol.path) && (isTelling || knowsHome(keyOf(call)));
 }
 
-function unseenSenders(text: IndexedText, nodes: readonly GraphNode[]): BlindSpot[] {
+function unseenSenders(text: IndexedText, graph: CodeGraph, nodes: readonly GraphNode[]): BlindSpot[] {
   const { index } = text;
   const kinds = [...new Set(nodes.map(({ kind }) => kind))].filter(isSurfaceKind);
   const ids = new Set(nodes.map(({ id }) => id));
   const routes = kinds.includes('route') ? index.surface().nodes.route.filter(({ id }) => ids.has(id)) : [];
+  const isSettled = settledByCallers(graph, () => true);
+  const isOpen = ({ from }: Gap): boolean => !isSettled(from);
   const mayReach = (gap: Gap): boolean => routes.some((route) => serves(route, gap.method) && !isOutbound(gap, route));
   return [
     ...unreadFrameworks(
@@ -77,7 +79,8 @@ function unseenSenders(text: IndexedText, nodes: readonly GraphNode[]): BlindSpo
     ),
     ...routes.filter(({ pattern }) => pattern.includes(UNKNOWN_PART)).map((route) => partialRouteSpot(route)),
     ...(routes.length > 0 ? [...unmatchedAlike(index, routes), ...gapSpots(index, 'request', mayReach)] : []),
-    ...(kinds.includes('table') ? gapSpots(index, 'query') : []),
+    ...(kinds.includes('table') ? gapSpots(index, 'query', isOpen) : []),
+    ...gapSpots(index, 'send', (gap) => kinds.some((kind) => kind === gap.method) && isOpen(gap)),
   ];
 }
 
@@ -120,6 +123,8 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
   const isBelow = ({ from }: Gap | UnresolvedCall): boolean => below.has(from);
   const isSettled = settledByCallers(graph, (caller) => below.has(caller));
+  const hasEntriesOf = ({ method = '' }: Gap): boolean =>
+    isSurfaceKind(method) && index.surface().nodes[method].length > 0;
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
     const node = graph.node(id);
@@ -131,6 +136,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...withoutHandler,
     ...blindSpotsOfUsers(text, graph, code, above),
     ...gapSpots(index, 'query', (gap) => isBelow(gap) && !isSettled(gap.from)),
+    ...gapSpots(index, 'send', (gap) => isBelow(gap) && !isSettled(gap.from) && hasEntriesOf(gap)),
     ...gapSpots(index, 'schema', isBelow),
     // A generic repository's write is counted at the caller that names the model.
     ...(writes ? [] : gapSpots(index, 'row', isBelow)),

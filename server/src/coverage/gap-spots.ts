@@ -23,6 +23,8 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
   schema: (name) =>
     `${name} is queried here, but the project has no schema. Add the folder or the repository that holds its models or migrations.`,
   row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
+  send: (name) =>
+    `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'A member is picked by a computed name here. Read the code to see which.',
@@ -36,6 +38,7 @@ const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   schema: 'query',
   row: 'query',
   use: 'use',
+  send: 'use',
 };
 
 /** The places of one kind that the code does not settle. */

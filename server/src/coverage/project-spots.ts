@@ -1,8 +1,10 @@
 import type { IndexedText } from '../changes/indexed-text';
+import { CodeGraph } from '../graph/questions/code-graph';
 import type { IndexedFile } from '../model/graph';
 import type { SurfaceKind } from '../model/node-kinds';
 import { type BlindSpot, merged } from './blind-spot';
 import { gapSpots, routeSpots } from './gap-spots';
+import { settledByCallers } from './generic-code';
 import { languageSpots, skippedSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
 
@@ -19,12 +21,14 @@ const SERVES_NOTHING = new Set(['swift', 'dart', 'c', 'cpp', 'lua']);
 /** All that the index is known not to see. */
 export function allBlindSpots(text: IndexedText): BlindSpot[] {
   const { index } = text;
+  const isSettled = settledByCallers(new CodeGraph(index), () => true);
   return merged([
     ...unreadFrameworks(text),
     ...languageSpots(index.files()),
     ...skippedSpots(text),
     ...routeSpots(index),
-    ...(['request', 'query', 'schema', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
+    ...(['request', 'schema', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
+    ...(['query', 'send'] as const).flatMap((kind) => gapSpots(index, kind, ({ from }) => !isSettled(from))),
   ]);
 }
 

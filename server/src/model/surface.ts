@@ -90,15 +90,15 @@ export interface Send extends Location {
 export const UNKNOWN_FRAMEWORK = 'unknown';
 
 /**
- * A place where the code does not settle a route's router, a request's URL, a query's table, a callee, a guard's reach or
- * a saved row's model. Also an import of a framework that is not read, and a query of a table that nothing describes.
+ * A place where the code does not settle a route's router, a request's URL, a query's table, a callee, a guard's reach,
+ * a saved row's model or a job's name. Also an import of a framework that is not read, and a query of a table that nothing describes.
  */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;
-  /** Of a request, where it is known. */
+  /** Of a request, where it is known. Of a send, the kind of entry. */
   method?: string;
   /** Of a computed call: the class, object or file whose members it picks from. */
   holder?: NodeId;

@@ -1,9 +1,21 @@
-import { type Call, type ExternalValue, instanceOf, is, known, layersOf, stepsOf, symbolOf, type Tracer } from '../api';
+import {
+  type Call,
+  type ExternalValue,
+  instanceOf,
+  is,
+  known,
+  layersOf,
+  plainText,
+  stepsOf,
+  symbolOf,
+  type Tracer,
+} from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSend } from '../shared/entries/findings';
-import { callsIn, namesFromCaller, seenAlone } from '../shared/functions';
+import { addEntry, addSends, entryNamesIn } from '../shared/entries/findings';
+import { callsIn, seenAlone } from '../shared/functions';
 import { handlerNamedBy } from '../shared/rules/rule-values';
-import { plainTextsIn } from '../shared/values';
+import { lastNameOf } from '../shared/tables/reading/chains';
+import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
@@ -12,29 +24,37 @@ const EMITS = /^(emit|emitAsync|emitWithAck)$/;
 const LIFECYCLE =
   /^(\*|error|close|end|finish|data|drain|exit|open|ready|(dis|re)?connect(ion|ing|_error)?|(new|remove)Listener)$/;
 
+const takesName: TakesName = ({ callee, args }, file) => {
+  const name = lastNameOf({ file }, callee) ?? '';
+  return (LISTENS.test(name) || EMITS.test(name)) && isComputed(args[0]);
+};
+
 /** Node's `EventEmitter`, its lookalikes, and Socket.IO. */
 export const emitters: Framework = {
   name: 'emitters',
   language: 'javascript',
 
-  /** A wrapper that is told the event's name. */
-  follows: (call, tracer) =>
-    typeof call.at(0) === 'string' &&
-    /^(on|once|emit|publish|subscribe|listen|dispatch|broadcast|notify)/.test(call.name ?? '') &&
-    is(call.callee, 'function') &&
-    callsIn(tracer, call.callee).some((inner) => emitterMethod(inner) !== undefined),
+  /** A wrapper that is told the event's name, by this call or an earlier one. */
+  follows(call, tracer) {
+    const { callee } = call;
+    if (!is(callee, 'function') || handedNames(call, takesName).length === 0) return false;
+    return callsIn(tracer, callee).some((inner) => emitterMethod(inner) !== undefined);
+  },
 
   onCall(call, tracer) {
     const callee = emitterMethod(call);
     if (!callee) return;
     const isEmit = EMITS.test(callee.name ?? '');
-    const origin = tracer.originOf(call);
-    const namesOf = (it: Call): string[] => plainTextsIn(it.at(0)).filter((name) => !LIFECYCLE.test(name));
-    for (const name of isEmit ? namesFromCaller(call, namesOf) : namesOf(call)) {
-      const event = { entry: 'event' as const, name, channel: channelOf(callee, isEmit, tracer) };
-      if (isEmit) addSend(tracer, origin, event);
-      else addEntry(tracer, origin, { ...event, framework: callee.package, ...handlerNamedBy('$2', call) });
-    }
+    if (LIFECYCLE.test(plainText(call.at(0)) ?? '')) return;
+    const event = { entry: 'event' as const, channel: channelOf(callee, isEmit, tracer) };
+    if (isEmit) return addSends(tracer, call, event, (it) => it.at(0));
+    for (const name of entryNamesIn(call.at(0)).filter((it) => !LIFECYCLE.test(it)))
+      addEntry(tracer, tracer.originOf(call), {
+        ...event,
+        name,
+        framework: callee.package,
+        ...handlerNamedBy('$2', call),
+      });
   },
 };
 

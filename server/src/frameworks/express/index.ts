@@ -74,6 +74,8 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   const position = router.framework === 'koa' && call.count > 2 && typeof call.at(1) === 'string' ? 1 : 0;
   const first = hasPath ? position + 1 : 0;
   if (last < first || (router.isForeign && !(isPath(call, 0) && call.args.some(mayBeHandler)) && !router.paths)) return;
+  // A row of a table that has no handler: the router would throw, so the code skips it.
+  if (call.at(last) === null && call.frame.caller) return;
   if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, method, router, tracer);
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));

@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { type Call, type CodeFile, type FunctionValue, is, type Tracer } from '../api';
-import { scopesWithin } from '../shared/functions';
+import { isInheritedBy, scopesWithin } from '../shared/functions';
 import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 
@@ -17,10 +17,7 @@ const MAX_ALIASES = 3;
 export function isConfiguredSender(call: Call, tracer: Tracer): boolean {
   const { callee, receiver } = call;
   if (!is(callee, 'function')) return false;
-  const { owner } = callee.file.scope(callee.scope);
-  const isInherited = classesOf(receiver).some(
-    ({ file, facts }) => file !== callee.file || !owner.startsWith(`${facts.symbol}.`),
-  );
+  const isInherited = classesOf(receiver).some((it) => isInheritedBy(it, callee));
   const isMade = callee.closure.args !== undefined || (is(receiver, 'instance') && receiver.creation !== undefined);
   if (!isInherited && !isMade) return false;
   const urls = tracer.remember(`urls ${callee.file.key} ${callee.scope}`, () => urlsWrittenIn(callee));

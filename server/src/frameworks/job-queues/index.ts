@@ -40,6 +40,13 @@ export const jobQueues = [
       sends: { kind: 'job' as const, name: '$receiver.id' },
     })),
   ]),
+  frameworkOfRules({ name: 'redis', language: 'javascript' }, [
+    { call: 'redis#subscribe', handles: { kind: 'event', name: '$1', handler: '$2' } },
+    { call: 'redis#publish', sends: { kind: 'event', name: '$1' } },
+    // Its listener is added apart, for all channels.
+    { call: 'ioredis#subscribe', handles: { kind: 'event', name: '$1', handler: '$listener' } },
+    { call: 'ioredis#publish', sends: { kind: 'event', name: '$1' } },
+  ]),
   inngest,
   ...graphileWorker,
   ownJobs,

@@ -1,9 +1,10 @@
 import { type Call, is, known, plainText, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
+import { handedValues } from '../shared/handed-values';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { lastNameOf } from '../shared/tables/reading/chains';
-import { handedNames, handedValues, isComputed, type TakesName } from '../shared/tables/reading/handed';
+import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;

@@ -1,10 +1,11 @@
 import { type Call, is, known, plainText, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
+import { handedValues } from '../shared/handed-values';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
-import { handedNames, handedValues, type TakesName } from '../shared/tables/reading/handed';
+import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { isOpaque } from '../shared/tables/reading/values';
 

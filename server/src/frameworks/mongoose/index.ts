@@ -10,11 +10,11 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { handedValues } from '../shared/handed-values';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
-import { handedValues } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
 import { collectionName } from './collection-name';

@@ -11,10 +11,11 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { handedValues } from '../shared/handed-values';
 import type { Ref, Use } from '../shared/tables/findings';
 import { camelCase, words } from '../shared/tables/naming';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
-import { handedNames, handedValues, type TakesName } from '../shared/tables/reading/handed';
+import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { prismaModels, prismaRef } from './models';

@@ -14,11 +14,12 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
+import { handedValues } from '../shared/handed-values';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
-import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';

@@ -2,6 +2,7 @@ import type { Expr } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
 import {
   type Call,
+  type ClassValue,
   type CodeFile,
   enter,
   type Frame,
@@ -67,4 +68,9 @@ export function givenToBase({ callee, receiver, evaluator }: Call): Value[] {
       if (kind === 'field' && value !== undefined) given.push(evaluator.evaluate(value, frame));
   }
   return given;
+}
+
+/** Whether a method was declared by another class than this one. */
+export function isInheritedBy({ file, facts }: ClassValue, method: FunctionValue): boolean {
+  return file !== method.file || !method.file.scope(method.scope).owner.startsWith(`${facts.symbol}.`);
 }

@@ -19,12 +19,13 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
+import { handedValues } from '../shared/handed-values';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
-import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';

@@ -12,11 +12,12 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { handedValues } from '../shared/handed-values';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
-import { handedClasses, handedValues } from '../shared/tables/reading/handed';
+import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { isEntity, readEntity } from './entities';

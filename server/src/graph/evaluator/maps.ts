@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from './call';
-import { MAX_ENUMERATED } from './members';
+import { isMap, MAX_ENUMERATED } from './members';
 import { plainText } from './text';
 import { choice, type ExternalValue, is, UNKNOWN, type Value } from './values';
 
@@ -30,4 +30,10 @@ function listedIn({ call }: ExternalValue, key: Value | undefined): Value | unde
   if (entries.length === 0 || entries.length > MAX_ENUMERATED) return undefined;
   // With the unknown among them, nobody takes one of these for certain.
   return choice([...entries.map(({ items }) => items[1] ?? null), UNKNOWN]);
+}
+
+/** A loop over a map that was made from a list goes through that list. */
+export function asListed(collection: Value): Value {
+  const list = is(collection, 'external') && isMap(collection) ? collection.call?.at(0) : undefined;
+  return is(list, 'array') && list.items.length > 0 ? list : collection;
 }

@@ -94,3 +94,9 @@ export function taggedTemplate(walk: Walk, node: ts.TaggedTemplateExpression): E
   const callee = walk.expression(node.tag);
   return addCall(walk, node.tag, { form: 'tag', callee, args: [templateExpr(walk, node.template)] });
 }
+
+/** What `for … in` goes through, as if it were written `Object.keys(object)`. */
+export function keysExpr(walk: Walk, object: Expr, node: ts.Node): Expr {
+  const callee: Expr = { kind: 'member', object: { kind: 'global', name: 'Object' }, name: 'keys' };
+  return addCall(walk, node, { callee, args: [object] });
+}

@@ -3,6 +3,7 @@ import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
 import { swallowsError } from '../swallowing';
 import { classExpr } from './classes';
+import { keysExpr } from './calls';
 import { ts } from './compiler';
 import { enumDeclaration, functionDeclaration, namespaceDeclaration, typeAlias, variables } from './declarations';
 import { returnValue } from './functions';
@@ -216,7 +217,7 @@ function children(walk: Walk, node: ts.Node): void {
 
 function loop(walk: Walk, node: ts.ForOfStatement | ts.ForInStatement): void {
   const collection = walk.expression(node.expression);
-  const over = ts.isForOfStatement(node) ? collection : null;
+  const over = ts.isForOfStatement(node) ? collection : keysExpr(walk, collection, node.expression);
   const scope = walk.addScope(walk.source.startLine(node), { loop: over, parameters: [{ name: '' }] });
   walk.branch(null, () => {
     const outer = walk.scope;

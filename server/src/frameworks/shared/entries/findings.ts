@@ -1,9 +1,11 @@
 import type { Location, NodeId } from '../../../model/ids';
 import type { SurfaceKind } from '../../../model/node-kinds';
 import type { Guard } from '../../../model/surface';
-import type { Call, Site, Tracer } from '../../api';
-import { functionOf } from '../functions';
+import { type Call, fillHoles, HOLE, is, optionsOf, type Site, textsOf, type Tracer, type Value } from '../../api';
+import { functionOf, namesFromCaller } from '../functions';
+import { addGap } from '../gaps';
 import { guardsOfHandler } from '../guards/judge';
+import { flattened } from '../values';
 
 /** One handler of an entry that is known by a name: a job, an event, a screen, an action. */
 export interface EntryFinding {
@@ -63,4 +65,24 @@ export function addSend(
   send: Pick<SendFinding, 'entry' | 'name' | 'channel' | 'isGuess' | 'needsMatch'>,
 ): void {
   tracer.emit<SendFinding>({ kind: 'send', ...send, at: tracer.siteOf(call) });
+}
+
+/** The same for a library's call, which may stand in a wrapper. One whose name is not known is a gap. */
+export function addSends(
+  tracer: Tracer,
+  call: Call,
+  send: Pick<SendFinding, 'entry' | 'channel'>,
+  nameOf: (call: Call) => Value | undefined,
+): void {
+  const namesOf = (it: Call): string[] => entryNamesIn(nameOf(it));
+  for (const name of namesFromCaller(call, namesOf)) addSend(tracer, tracer.originOf(call), { ...send, name });
+  const given = call.depth === 0 ? nameOf(call) : undefined;
+  const isUnsettled = optionsOf(given ?? null).some((it) => is(it, 'unknown') || typeof it === 'string');
+  if (isUnsettled && namesOf(call).length === 0) addGap(tracer, call, { kind: 'send', method: send.entry });
+}
+
+/** An environment variable in a name is the same at both ends, and stands there as `{NAME}`. */
+export function entryNamesIn(value: Value | undefined): string[] {
+  const texts = flattened(value).flatMap((it) => (typeof it === 'string' || is(it, 'unknown') ? textsOf(it) : []));
+  return texts.filter((it) => !it.includes(HOLE)).map((it) => fillHoles(it, (variable) => `{${variable}}`));
 }

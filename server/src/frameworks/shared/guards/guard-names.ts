@@ -20,7 +20,7 @@ const GUARD_MODULE =
 const SIGNATURE_CHECK = /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
-  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
+  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(no|not|block)_?demo|(guests?|anonymous)_?(only|required)|(require|ensure)_?(anonymous|guest|logged_?out)|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
 
 export function isGuardName(name: string | undefined): boolean {
   const last = name?.split('.').at(-1) ?? '';

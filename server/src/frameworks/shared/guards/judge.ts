@@ -85,7 +85,7 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
   // An error handler takes four, and only reports a refusal that was made elsewhere.
   if (/^_?err(or)?$/.test(target.file.scope(target.scope).parameters[0]?.name ?? '')) return false;
   return tracer.remember(`refuses ${depth} ${target.file.key} ${target.scope} ${target.closure.caller?.index}`, () => {
-    if (refusesItself(target)) return true;
+    if (refusesItself(tracer.evaluator, target)) return true;
     const isLoader = LOADER_NAME.test(target.file.scope(target.scope).owner.split('.').at(-1) ?? '');
     const calls = depth < MAX_DEPTH && !isLoader ? callsIn(tracer, target).slice(0, MAX_CALLS_READ) : [];
     return calls.some(
@@ -162,7 +162,7 @@ export function guardsOfHandler(
       return name === undefined ? [] : describeGuard(name, call.callee, call);
     });
   const checks = withoutRepeats([...inherited, ...own]);
-  if (!refusesItself(handler, skips)) return checks;
+  if (!refusesItself(tracer.evaluator, handler, skips)) return checks;
   const inBody: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
   return checks.length === 0 ? [inBody] : [...checks, { ...inBody, isUnlisted: true }];
 }

@@ -39,7 +39,12 @@ export function absentIn(condition: Expr | undefined): Expr[] {
 }
 
 function namesCredential(file: CodeFile, expr: Expr | undefined): boolean {
-  if (typeof expr === 'number') return CREDENTIAL.test(file.code.bindings[expr]?.name ?? '');
+  if (typeof expr === 'number') {
+    const { name = '', value } = file.code.bindings[expr] ?? {};
+    return (
+      CREDENTIAL.test(name) || (typeof value === 'object' && value?.kind === 'member' && CREDENTIAL.test(value.name))
+    );
+  }
   if (typeof expr !== 'object' || expr === null) return false;
   if (expr.kind === 'call') return namesCredential(file, file.code.calls[expr.index]?.callee);
   if (expr.kind !== 'member') return false;

@@ -1,11 +1,11 @@
 import type { Binding, CallFact, Expr } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
-import type { CodeFile, FunctionValue } from '../../api';
+import type { CodeFile, Evaluator, FunctionValue } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
+import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
 import { absentIn } from './lenient';
 
-const REFUSING_STATUS = [401, 403];
 /** Errors, status constants and helpers that stand for a refusal. */
 const REFUSAL =
   /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|failure|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
@@ -20,7 +20,6 @@ const OTHER_REASON =
 const MAY_CHECK =
   /require|ensure|assert|check|verif|decode|decrypt|guard|auth|session|user|permi|access|token|jwt|key/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
-const STATUS_FIELD = /^(status|statusCode|status_code|code)$/;
 const MESSAGE_FIELD = /^(error|message|detail)$/;
 const GIVES_SESSION = /(^|\.)(auth|getAuth|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
 const MAX_NESTING = 3;
@@ -40,7 +39,9 @@ function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
     expr.properties.some(
       ([key, value]) =>
         typeof key === 'string' &&
-        (STATUS_FIELD.test(key) ? isRefusal(file, value, depth + 1) : MESSAGE_FIELD.test(key) && saysRefusal(value)),
+        (STATUS_FIELDS.includes(key)
+          ? isRefusal(file, value, depth + 1)
+          : MESSAGE_FIELD.test(key) && saysRefusal(value)),
     )
   );
 }
@@ -60,6 +61,11 @@ function makesError(file: CodeFile, callee: Expr): boolean {
   return /^(\w*Error|\w*Exception|error|fail|reject|invariant\w*|assert)$/.test(lastName(file, callee));
 }
 
+/** Spares the evaluator the calls that make no error, by the case of their name. */
+function mayMakeError(file: CodeFile, { callee }: CallFact): boolean {
+  return /^[A-Z]|^abort$/.test(lastName(file, callee));
+}
+
 function saysRefusal(message: Expr): boolean {
   if (typeof message === 'string') return REFUSING_MESSAGE.test(message);
   return typeof message === 'object' && message?.kind === 'template' && message.parts.some(saysRefusal);
@@ -77,7 +83,7 @@ function isPermissionCheck({ file, scope }: FunctionValue): boolean {
 }
 
 /** Whether a function's own text can answer 401 or 403, raise such an error, or send the caller to sign in. */
-export function refusesItself(target: FunctionValue, skips?: readonly LineRange[]): boolean {
+export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips?: readonly LineRange[]): boolean {
   if (isPermissionCheck(target)) return true;
   const { file, scope } = target;
   const { calls, bindings, uses = [] } = file.code;
@@ -87,7 +93,9 @@ export function refusesItself(target: FunctionValue, skips?: readonly LineRange[
     const isUnheeded = file.code.unheeded?.some(([start, end]) => start <= at && at < end);
     return (
       !isUnheeded &&
-      isRefusingCall(file, call) &&
+      (isRefusingCall(file, call) ||
+        (mayMakeError(file, call) && makesRefusingError(evaluator.callAt(target.closure, at)))) &&
+      !callsForNobody(evaluator, target).includes(at) &&
       !isWithin(skips, call.line) &&
       !givesOtherReason(file, at) &&
       !onlyReports(file, at)
@@ -100,7 +108,7 @@ export function refusesItself(target: FunctionValue, skips?: readonly LineRange[
   const setsStatus = ({ scope: own, members }: Binding): boolean =>
     members !== undefined &&
     scopes.includes(own) &&
-    members.some(([name, value]) => STATUS_FIELD.test(name) && isRefusal(file, value));
+    members.some(([name, value]) => STATUS_FIELDS.includes(name) && isRefusal(file, value));
   const { named, owner } = file.scope(scope);
   const raises = ([binding, user]: [number, string, number]): boolean =>
     `${user}.`.startsWith(`${owner}.`) && isRaisedAsRefusal(file, bindings[binding]);

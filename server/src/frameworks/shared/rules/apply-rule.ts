@@ -1,7 +1,7 @@
 import { MODULE_SYMBOL, type NodeId, splitSymbolId } from '../../../model/ids';
 import type { CallRule } from '../../../model/rules';
 import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../../api';
-import { addEntry, addSend } from '../entries/findings';
+import { addEntry, addSends, entryNamesIn } from '../entries/findings';
 import { namesFromCaller } from '../functions';
 import { guardsOfArguments, guardsOfDecorators } from '../guards/layers';
 import { addRequest } from '../requests/findings';
@@ -30,8 +30,7 @@ export function applyRule(match: RuleMatch, tracer: Tracer): void {
   if (match.decorated) return;
   if (rule.request)
     addRequest(tracer, call, { url: valueOf(rule.request.path, call), method: valueOf(rule.request.method, call) });
-  for (const name of namesIn(rule.sends?.name, call))
-    if (rule.sends) addSend(tracer, origin, { entry: rule.sends.kind, name });
+  if (rule.sends) addSends(tracer, call, { entry: rule.sends.kind }, (it) => valueOf(rule.sends?.name, it));
   for (const access of ['reads', 'writes'] as const) {
     for (const table of namesIn(rule[access], call))
       tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ref: tableRef(table), access });
@@ -67,7 +66,7 @@ function addRoute(match: RuleMatch, route: NonNullable<CallRule['route']>, trace
 function addHandling(match: RuleMatch, handles: NonNullable<CallRule['handles']>, tracer: Tracer): void {
   const { call, framework } = match;
   const { handler, isGuess } = handlerFor(match, handles.handler);
-  const names = plainTextsIn(valueOf(handles.name, call));
+  const names = entryNamesIn(valueOf(handles.name, call));
   const isNamedByHandler = handler !== undefined && valueOf(handles.name, call) === undefined;
   for (const name of isNamedByHandler ? [nameOfHandler(handler, call)] : names)
     addEntry(tracer, tracer.originOf(call), { entry: handles.kind, name, framework, handler, isGuess });

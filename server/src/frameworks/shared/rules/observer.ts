@@ -1,8 +1,19 @@
 import type { Expr } from '../../../model/code-facts';
 import type { CallRule } from '../../../model/rules';
-import { type Call, is, type Observer, optionsOf, type Tracer } from '../../api';
+import {
+  type Call,
+  type FunctionValue,
+  instanceOf,
+  is,
+  layersOf,
+  type Observer,
+  optionsOf,
+  type Tracer,
+} from '../../api';
 import type { Framework } from '../../framework';
 import { callsIn, decoratorCallsOf } from '../functions';
+import { handedValues } from '../handed-values';
+import { objectOf } from '../tables/reading/chains';
 import { applyRule } from './apply-rule';
 import { calleeOf, CallPattern, type Mention } from './call-pattern';
 import { RuleSet } from './rule-set';
@@ -28,20 +39,20 @@ export function ruleObserver(
     return registration !== undefined && registration.handler === undefined;
   };
   const leadsToRule = (call: Call, tracer: Tracer, depth: number): boolean =>
-    optionsOf(call.callee).some((callee) => {
-      if (!is(callee, 'function') || depth >= MAX_WRAPPERS) return false;
+    functionsRunBy(call).some((callee) => {
+      if (depth >= MAX_WRAPPERS) return false;
       const memory = tracer.remember(matching, () => new Map<string, boolean>());
       const key = `${callee.file.key} ${callee.scope} ${depth}`;
       const leads = (inner: Call): boolean =>
         (mayMatch(inner) && matching(calleeOf(inner), tracer).length > 0) ||
         (mayWrap(inner) && leadsToRule(inner, tracer, depth + 1));
-      const passing = (): Call[] => callsIn(tracer, callee).filter(passesParameter);
+      const passing = (): Call[] => callsIn(tracer, callee).filter(passesOnName);
       if (!memory.has(key)) memory.set(key, tracer.remember(`passing ${key}`, passing).some(leads));
       return memory.get(key);
     });
   return {
     follows: (call, tracer) =>
-      leadsToRule(call, tracer, 0) && givesText(call) && matching(calleeOf(call), tracer).length === 0,
+      leadsToRule(call, tracer, 0) && mayGiveName(call) && matching(calleeOf(call), tracer).length === 0,
     onCall(call, tracer) {
       const origin = tracer.originOf(call);
       for (const rule of matching(calleeOf(call), tracer)) {
@@ -71,8 +82,20 @@ export function frameworkOfRules(
   return { packages, ...about, ...observer };
 }
 
-function givesText(call: Call): boolean {
-  return [...call.args, call.keywords].some((it) => typeof it === 'string' || is(it, 'object'));
+/** The function that is called, or the constructors of the class. */
+function functionsRunBy({ callee, evaluator }: Call): FunctionValue[] {
+  return optionsOf(callee).flatMap((it): FunctionValue[] => {
+    if (!is(it, 'class')) return is(it, 'function') ? [it] : [];
+    return Array.from(layersOf(evaluator, instanceOf(it))).flatMap(({ class: { file, facts, closure } }) =>
+      facts.construct === undefined ? [] : { kind: 'function', file, scope: facts.construct, closure },
+    );
+  });
+}
+
+/** The name may have been given earlier, to a factory, a constructor or a subclass. */
+function mayGiveName(call: Call): boolean {
+  const given = [...call.args, call.keywords, ...handedValues(call)];
+  return is(call.callee, 'class') || given.some((it) => typeof it === 'string' || is(it, 'object'));
 }
 
 function isDecoratorCall({ file, index }: Call): boolean {
@@ -81,15 +104,19 @@ function isDecoratorCall({ file, index }: Call): boolean {
   );
 }
 
-function passesParameter({ file, facts }: Call): boolean {
+/** Whether a call, or the one that it is chained to, is given a parameter or a member of `this`. */
+function passesOnName({ file, facts }: Call): boolean {
   const holds = (expr: Expr | undefined, depth: number): boolean => {
     if (typeof expr === 'number') return depth < 4 && holds(file.code.bindings[expr]?.value, depth + 1);
     if (typeof expr !== 'object' || expr === null) return false;
     if (expr.kind === 'member') return holds(expr.object, depth);
     if (expr.kind === 'spread') return holds(expr.value, depth);
+    if (expr.kind === 'call') return depth < 4 && holds(file.code.calls[expr.index]?.args[0], depth + 1);
     const parts =
       expr.kind === 'template' ? expr.parts : expr.kind === 'object' ? expr.properties.map(([, it]) => it) : [];
-    return expr.kind === 'parameter' || parts.some((it) => holds(it, depth));
+    return expr.kind === 'parameter' || expr.kind === 'this' || parts.some((it) => holds(it, depth));
   };
-  return [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)].some((it) => holds(it, 0));
+  return [objectOf(facts.callee), ...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)].some((it) =>
+    holds(it, 0),
+  );
 }

@@ -1,59 +1,22 @@
 import type { CallFact, CodeFacts, Expr } from '../../../../model/code-facts';
-import {
-  type Call,
-  type ClassValue,
-  type CodeFile,
-  type Frame,
-  is,
-  optionsOf,
-  plainText,
-  type Value,
-} from '../../../api';
-import { givenToBase } from '../../functions';
+import { type Call, type ClassValue, type CodeFile, is, plainText } from '../../../api';
+import { isInheritedBy } from '../../functions';
+import { handedValues, objectOfMethod } from '../../handed-values';
 import type { Ref } from '../findings';
-import { ancestry, classesOf, classId } from './classes';
-
-const MAX_WRAPPING_OBJECTS = 3;
-/** The options and the members that tell generic code which table it works on. */
-const NAMES_TABLE = /table|model|entity|collection|repo|delegate/i;
+import { classesOf, classId } from './classes';
 
 /** Tells from its syntax alone that a call may query a table whose name is worked out at run time. */
 export type TakesName = (call: CallFact, file: CodeFile) => boolean;
 
-const handedTo = new WeakMap<Call, Value[]>();
 const genericDeclarations = new WeakMap<CodeFacts, Map<TakesName, Set<string>>>();
-
-/**
- * All that a function of the project is told by one call: its arguments, those of the factory that made it, and those
- * of its object's constructor, with what a subclass sets for it.
- */
-export function handedValues(call: Call): Value[] {
-  const { callee } = call;
-  if (!is(callee, 'function')) return [];
-  let values = handedTo.get(call);
-  if (!values) {
-    const given = [
-      ...argumentsOf(call),
-      ...argumentsOf(callee.boundBy),
-      ...givenToFactory(callee.closure),
-      ...madeWith(objectOfMethod(call), 0),
-      ...givenToBase(call),
-      ...setBySubclass(call),
-    ].flatMap(optionsOf);
-    handedTo.set(call, (values = [...given, ...given.flatMap(tableOptionsIn)]));
-  }
-  return values;
-}
 
 /** Models and rows that a function is handed, and a model whose inherited method it is. */
 export function handedClasses(call: Call, isModel: (value: ClassValue) => boolean): Ref[] {
   const { callee } = call;
   if (!is(callee, 'function')) return [];
   const given = handedValues(call).filter((it) => is(it, 'class'));
-  const { owner, parameters } = callee.file.scope(callee.scope);
-  const heirs = classesOf(objectOfMethod(call)).filter(
-    ({ file, facts }) => file !== callee.file || !owner.startsWith(`${facts.symbol}.`),
-  );
+  const { parameters } = callee.file.scope(callee.scope);
+  const heirs = classesOf(objectOfMethod(call)).filter((it) => isInheritedBy(it, callee));
   // With a declared type, the function's own queries are already told.
   const rows = call.args.flatMap((it, at) =>
     is(it, 'instance') && parameters[at]?.type === undefined ? it.class : [],
@@ -89,47 +52,4 @@ function declarationsThat(takesName: TakesName, file: CodeFile): Set<string> {
 
 function topLevelName(owner: string): string {
   return owner.split('.', 1)[0] ?? owner;
-}
-
-/** The receiver of `super().update()` is the base class, and its object is what counts. */
-function objectOfMethod({ callee, receiver }: Call): Value | undefined {
-  return is(callee, 'function') && is(callee.self, 'instance') ? callee.self : receiver;
-}
-
-function argumentsOf(call: Call | undefined): Value[] {
-  const keywords = call?.keywords;
-  const named = is(keywords, 'object') ? keywords.keys().map((key) => keywords.get(key) ?? null) : [];
-  return [...(call?.args ?? []), ...named];
-}
-
-function givenToFactory(closure: Frame): Value[] {
-  return closure.args ? argumentsOf(closure.caller) : [];
-}
-
-/** What an object's constructor was given, and in turn the objects among that: a helper around a repository. */
-function madeWith(object: Value | undefined, depth: number): Value[] {
-  const given = is(object, 'instance') && depth < MAX_WRAPPING_OBJECTS ? argumentsOf(object.creation) : [];
-  return [...given, ...given.flatMap((it) => madeWith(it, depth + 1))];
-}
-
-/** Getters and static members, for an inherited method. */
-function setBySubclass(call: Call): Value[] {
-  const { callee, evaluator } = call;
-  const object = objectOfMethod(call);
-  const [own] = classesOf(object);
-  if (!own || !is(callee, 'function')) return [];
-  const { owner } = callee.file.scope(callee.scope);
-  if (own.file === callee.file && owner.startsWith(`${own.facts.symbol}.`)) return [];
-  return ancestry(evaluator, own)
-    .flatMap((layer) => layer.class.facts.members)
-    .filter(
-      ({ kind, name, static: isStatic }) =>
-        (kind === 'getter' || (kind === 'field' && (isStatic || object === own))) && NAMES_TABLE.test(name),
-    )
-    .map(({ name, static: isStatic }) => evaluator.member(isStatic ? own : object, name));
-}
-
-function tableOptionsIn(value: Value): Value[] {
-  if (!is(value, 'object')) return [];
-  return value.keys().flatMap((key) => (NAMES_TABLE.test(key) ? optionsOf(value.get(key) ?? null) : []));
 }
