@@ -13,11 +13,12 @@ import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import { holderSpots, unimplementedSpots } from './dead-ends';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
-import { unreadFrameworks } from './unread-frameworks';
+import { unreadFrameworks, unreadSenders } from './unread-frameworks';
 import { unseenCallers } from './unseen-callers';
 
 /** A change to more nodes than this is not searched for each one's name. */
@@ -125,6 +126,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const isSettled = settledByCallers(graph, (caller) => below.has(caller));
   const hasEntriesOf = ({ method = '' }: Gap): boolean =>
     isSurfaceKind(method) && index.surface().nodes[method].length > 0;
+  const isQuerying = namedLikeQuerying(graph, flow);
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
     const node = graph.node(id);
@@ -132,7 +134,9 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     return blindSpot('use', node.name, node, `The handler of ${node.name} is not known. Read where it is registered.`);
   });
   return [
-    ...unreadFrameworks(text, ['table', 'job', 'event']),
+    ...unreadFrameworks(text, ['table']),
+    // Above a table or a function, any entry may be missing.
+    ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
     ...withoutHandler,
     ...blindSpotsOfUsers(text, graph, code, above),
     ...gapSpots(index, 'query', (gap) => isBelow(gap) && !isSettled(gap.from)),
@@ -141,16 +145,18 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     // A generic repository's write is counted at the caller that names the model.
     ...(writes ? [] : gapSpots(index, 'row', isBelow)),
     ...gapSpots(index, 'use', isBelow),
+    ...unimplementedSpots(graph, below, isQuerying),
+    ...holderSpots(graph, flow, below),
     ...files
       .flatMap((key) => index.unresolvedIn(key).filter(isBelow))
-      .filter(mayReachTable(graph, flow))
+      .filter(mayReachTable(graph, isQuerying))
       .filter(({ name, from }) => !QUERY_METHOD.test(name) || !isSettled(from))
       .map(unresolvedSpot),
   ];
 }
 
-/** A call with no known target matters if it is named like a query, or like a function of ours that makes one. */
-function mayReachTable(graph: CodeGraph, flow: FlowPaths): (call: UnresolvedCall) => boolean {
+/** Gives a test of whether a function of that name reaches a table. */
+function namedLikeQuerying(graph: CodeGraph, flow: FlowPaths): (name: string) => boolean {
   const { index } = graph;
   let querying: Set<string | undefined> | undefined;
   const namesOfQuerying = (): Set<string | undefined> => {
@@ -159,11 +165,17 @@ function mayReachTable(graph: CodeGraph, flow: FlowPaths): (call: UnresolvedCall
       flow.nodesAround(users, 'up').map((id) => (graph.isHandler(id) ? undefined : index.symbol(id)?.name)),
     );
   };
+  return (name) => (querying ??= namesOfQuerying()).has(name);
+}
+
+/** A call with no known target matters if it is named like a query, or like a function of ours that makes one. */
+function mayReachTable(graph: CodeGraph, isQuerying: (name: string) => boolean): (call: UnresolvedCall) => boolean {
+  const { index } = graph;
   return ({ name, from, line }) => {
     if (graph.outgoing(from).some((edge) => accessOf(edge) && (edge.line === line || /^(commit|execute)$/.test(name))))
       return false;
     if (QUERY_METHOD.test(name)) return index.surface().nodes.table.length > 0;
-    return !isBuiltInMethod(name) && (querying ??= namesOfQuerying()).has(name);
+    return !isBuiltInMethod(name) && isQuerying(name);
   };
 }
 

@@ -27,7 +27,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
-  use: () => 'A member is picked by a computed name here. Read the code to see which.',
+  use: () => 'What is called here is picked at run time. Read the code to see which.',
 };
 
 const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {

@@ -1,7 +1,7 @@
 import type { IndexedText } from '../changes/indexed-text';
 import { type Hidden, hiddenBy, listedName } from '../frameworks/unread/packages';
 import { isTestPath, semanticsOf } from '../languages/file-kinds';
-import type { Location } from '../model/ids';
+import { type FileKey, keyOf, type Location } from '../model/ids';
 import { NODE_KINDS } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
@@ -36,6 +36,19 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
   }
   const suspected = !wanted || wanted.includes('route') ? controllersWithoutRoutes(index) : [];
   return [...spots.values(), ...suspected.filter(({ repo }) => !withUnreadRouter.has(repo))];
+}
+
+/** Of packages that carry jobs or events, those that these files may send through: they, or what they import, import one. */
+export function unreadSenders(text: IndexedText, files: readonly FileKey[]): BlindSpot[] {
+  const { index } = text;
+  const spots = unreadFrameworks(text, ['job', 'event']);
+  const imported = (key: FileKey): string[] =>
+    index.edgesIn(key).flatMap(({ kind, to }) => (kind === 'imports' ? to : []));
+  const near = new Set(spots.length > 0 ? [...files, ...files.flatMap(imported)] : []);
+  return spots.filter(({ name }) => {
+    const importers = index.surface().gaps.filter((gap) => gap.kind === 'import' && gap.name === name);
+    return importers.length === 0 || importers.some((gap) => near.has(keyOf(gap)));
+  });
 }
 
 /** Those that a manifest declares, and then the unread ones that the code imports. */

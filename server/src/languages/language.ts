@@ -41,6 +41,8 @@ export interface Semantics {
   classNameMember: string;
   /** Whether `this.x = ...` makes a field of the class's own in this file, although a base declares it. */
   assignmentDeclaresField(path: string): boolean;
+  /** The method that runs when an object is called. */
+  callMember?: string;
   /** A class's members are also its instances', and the reverse. */
   sharesClassMembers?: true;
   /** `Box[int]` is still `Box`. */

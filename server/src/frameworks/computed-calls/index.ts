@@ -1,8 +1,9 @@
 import type { Expr } from '../../model/code-facts';
 import type { NodeId } from '../../model/ids';
-import { type Call, declarationOf, is, known, optionsOf, plainText, symbolOf, type Value } from '../api';
+import { type Call, type CodeFile, declarationOf, is, known, optionsOf, plainText, symbolOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
+import { lastNameOf } from '../shared/tables/reading/chains';
 
 /** `player[action]()` and `getattr(commands, word)`: any member of the holder may be meant. */
 export const computedCalls: Framework = {
@@ -10,7 +11,7 @@ export const computedCalls: Framework = {
   language: 'any',
   onCall(call, tracer) {
     if (call.depth > 0) return;
-    if (callsLookedUp(call)) addGap(tracer, call, { kind: 'use' });
+    if (call.frame.round === '' && callsLookedUp(call)) addGap(tracer, call, { kind: 'use' });
     const pick = pickOf(call);
     if (!pick) return;
     const { evaluator, frame } = call;
@@ -27,14 +28,21 @@ export const computedCalls: Framework = {
   },
 };
 
-/** `handler = registry.get(kind)` and then `handler()`, where nothing tells what the registry holds. */
+/** `registry.get(kind)()` and `for (const hook of hooks) hook()`, where nothing tells what the collection holds. */
 function callsLookedUp(call: Call): boolean {
   const { file, facts } = call;
-  const written = typeof facts.callee === 'number' ? file.code.bindings[facts.callee] : undefined;
-  const lookup =
-    written?.scope && typeof written.value === 'object' && written.value?.kind === 'call' ? written.value : undefined;
-  if (!lookup || facts.form === 'new' || call.evaluator.callAt(call.frame, lookup.index).name !== 'get') return false;
-  return !optionsOf(call.callee).some((it) => is(it, 'function') || is(it, 'class'));
+  const binding = typeof facts.callee === 'number' ? file.code.bindings[facts.callee] : undefined;
+  const written = binding ? binding.value : facts.callee;
+  if (facts.form === 'new' || binding?.scope === 0 || typeof written !== 'object' || written === null) return false;
+  const isLookup = written.kind === 'call' && call.evaluator.callAt(call.frame, written.index).name === 'get';
+  const isItem = written.kind === 'parameter' && written.index === 0 && goesThroughList(file, written.scope);
+  return (isLookup || isItem) && !optionsOf(call.callee).some((it) => is(it, 'function') || is(it, 'class'));
+}
+
+function goesThroughList(file: CodeFile, scope: number): boolean {
+  const { loop, callback } = file.scope(scope);
+  const taker = lastNameOf({ file }, file.code.calls[callback?.call ?? -1]?.callee);
+  return loop !== undefined || taker === 'forEach' || taker === 'map';
 }
 
 function pickOf({ file, facts: { callee, args } }: Call): { object: Expr; key: Expr } | undefined {

@@ -1,5 +1,6 @@
-import { boundBy, type Call, callBack, is, known, type Value } from '../api';
+import { boundBy, type Call, callBack, is, known, plainText, type Value } from '../api';
 import type { Framework } from '../framework';
+import { memberByDottedName } from '../shared/functions';
 import { functionName } from '../shared/values';
 
 /** Wrappers whose result is called in place of the function or component that they take first. */
@@ -21,6 +22,7 @@ export const functionWrappers: Framework = {
     const name = functionName(callee);
     if (name === undefined)
       return CONFIGURED_WRAPPERS.has(callee.parent?.name ?? '') ? callable(call.at(0)) : undefined;
+    if (name === 'import_string') return memberByDottedName(call, plainText(call.at(0)));
     if (name === 'partial') return partialOf(call);
     if (PROXIES.has(name) && is(call.at(0), 'function')) return callBack(call, call.at(0), []);
     if (WRAPPERS.has(name)) return callable(call.at(0));

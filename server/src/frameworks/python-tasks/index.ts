@@ -8,22 +8,29 @@ import {
   instanceOf,
   is,
   known,
+  optionsOf,
   plainText,
   symbolOf,
   type Tracer,
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSend, type SendFinding } from '../shared/entries/findings';
+import { addEntry, addSend, addSends, type SendFinding } from '../shared/entries/findings';
+import { memberByDottedName, namesFromCaller, scopesWithin } from '../shared/functions';
+import { addGap } from '../shared/gaps';
+import { handedValues } from '../shared/handed-values';
 import { objectsWithKey } from '../shared/literals';
 import { keyword } from '../shared/routing/python-routers';
-import { callNamed, option, plainTextsIn } from '../shared/values';
+import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { callNamed, option } from '../shared/values';
 
 const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
 const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
 /** The methods with which a task is queued. Huey's are queued by calling them. */
 const QUEUES_TASK =
   /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|chunks|(star)?map|send(_with_options)?|kiq|defer(_async)?|a?enqueue|schedule)$/;
+/** Those that nothing else is called. */
+const ONLY_QUEUES = /^(delay|apply_async)(_on_commit)?$|^kiq$/;
 /** Functions that queue a function or a dotted name, by where they take it. */
 const TASK_ARGUMENT = new Map(
   Object.entries({
@@ -69,13 +76,42 @@ export const pythonTasks: Framework = {
     const ofClass = QUEUES_TASK.test(call.name ?? '') ? nameOfTaskObject(call.receiver, tracer) : undefined;
     if (ofClass !== undefined) return addSend(tracer, call, { entry: 'job', name: ofClass });
     const callee = known(call.callee);
-    const target = queuedBy(call) ?? callee;
-    const task = is(target, 'function') ? taskOf(target, tracer) : undefined;
-    if (task && (target !== callee || task.framework === 'huey'))
-      addSend(tracer, call, { entry: 'job', name: task.name });
-    else if (is(callee, 'external') && PACKAGES.test(callee.package)) readEnqueue(call, callee, tracer);
+    const namesOf = (it: Call): string[] => tasksQueuedBy(it, tracer);
+    for (const name of namesFromCaller(call, namesOf))
+      addSend(tracer, tracer.originOf(call), { entry: 'job', name, isGuess: namesOf(call).length > 1 || undefined });
+    if (namesOf(call).length > 0) return;
+    if (is(callee, 'external') && PACKAGES.test(callee.package) && TASK_ARGUMENT.has(callee.name ?? ''))
+      readEnqueue(call, callee, tracer);
+    else if (call.depth === 0 && ONLY_QUEUES.test(call.name ?? '') && !is(callee, 'function') && !isSignature(call))
+      addGap(tracer, call, { kind: 'send', method: 'job' });
+  },
+
+  /** A wrapper that is told its task, or the task's name. */
+  follows(call, tracer) {
+    const isTask = (it: Value): boolean => is(it, 'function') && taskOf(it, tracer) !== undefined;
+    const queues = takesTask(call) && handedValues(call).some((it) => typeof it === 'string' || isTask(it));
+    return queues && 'alone';
   },
 };
+
+function takesTask({ callee }: Call): boolean {
+  if (!is(callee, 'function')) return false;
+  const { file, scope } = callee;
+  const queues = (index: number): boolean => {
+    const name = lastNameOf(callee, file.code.calls[index]?.callee) ?? '';
+    return ONLY_QUEUES.test(name) || TASK_ARGUMENT.has(name);
+  };
+  return scopesWithin(file, scope).some((it) => file.scope(it).calls.some(queues));
+}
+
+/** What `task.s()` or `chain(…)` gave, whose tasks are counted there. */
+function isSignature({ facts, receiver }: Call): boolean {
+  const written = objectOf(facts.callee);
+  return (
+    (is(receiver, 'external') && receiver.call !== undefined) ||
+    (typeof written === 'object' && written?.kind === 'call')
+  );
+}
 
 /** Celery also takes a subclass of `Task` with a `name` and a `run`. */
 function nameOfTaskClass(value: ClassValue, { evaluator }: Tracer): string | undefined {
@@ -91,30 +127,38 @@ function nameOfTaskObject(value: Value | undefined, tracer: Tracer): string | un
   return is(task, 'instance') ? nameOfTaskClass(task.class, tracer) : undefined;
 }
 
-/** The task of `task.delay(...)`, and of `partial(task.delay, ...)`. */
-function queuedBy({ name, facts, evaluator, frame }: Call): FunctionValue | undefined {
-  const method = name === 'partial' ? facts.args[0] : facts.callee;
-  if (typeof method !== 'object' || method?.kind !== 'member' || !QUEUES_TASK.test(method.name)) return undefined;
-  // Django's `task.using(priority=1)` gives the task back.
-  const { object } = method;
-  const before =
-    typeof object === 'object' && object?.kind === 'call' ? evaluator.callAt(frame, object.index) : undefined;
-  const task = before?.name === 'using' ? before.receiver : evaluator.evaluate(object, frame);
-  return is(task, 'function') ? task : undefined;
+/** The tasks of `task.delay(...)`, and of a call that is handed `task.delay`. Huey's are queued by calling them. */
+function tasksQueuedBy(call: Call, tracer: Tracer): string[] {
+  const { evaluator, facts, frame } = call;
+  const holders = [facts.callee, ...facts.args].flatMap((method) =>
+    typeof method === 'object' && method?.kind === 'member' && QUEUES_TASK.test(method.name) ? [method.object] : [],
+  );
+  const queued = holders.flatMap((object) => {
+    // Django's `task.using(priority=1)` gives the task back.
+    const before =
+      typeof object === 'object' && object?.kind === 'call' ? evaluator.callAt(frame, object.index) : undefined;
+    return optionsOf((before?.name === 'using' ? before.receiver : evaluator.evaluate(object, frame)) ?? null);
+  });
+  const called = known(call.callee);
+  const ownTask = is(called, 'function') ? taskOf(called, tracer) : undefined;
+  if (ownTask?.framework === 'huey') return [ownTask.name];
+  return queued.flatMap((it) => {
+    if (is(it, 'external')) return it.package === 'celery' && it.parent?.name === 'tasks' ? (it.name ?? []) : [];
+    return is(it, 'function') ? (taskOf(it, tracer)?.name ?? []) : [];
+  });
 }
 
 /** Such a call makes a job of any function. */
 function readEnqueue(call: Call, { name: method = '', package: framework }: ExternalValue, tracer: Tracer): void {
-  const position = TASK_ARGUMENT.get(method);
-  const given = position === undefined ? undefined : (call.argument('func', position) ?? call.argument('name'));
-  const handler = known(given ?? null);
-  const names = is(handler, 'function')
-    ? [taskOf(handler, tracer)?.name ?? dottedName(handler, tracer)]
-    : plainTextsIn(given);
-  for (const name of names) {
-    if (is(handler, 'function')) addEntry(tracer, call, { entry: 'job', name, framework, handler: symbolOf(handler) });
-    addSend(tracer, tracer.originOf(call), { entry: 'job', name });
-  }
+  const givenTo = (it: Call): Value | undefined =>
+    it.argument('func', TASK_ARGUMENT.get(method)) ?? it.argument('name');
+  const given = known(givenTo(call) ?? null);
+  // Celery's names need not be paths, and its tasks declare themselves.
+  const handler = framework === 'celery' ? given : (memberByDottedName(call, plainText(given)) ?? given);
+  if (!is(handler, 'function')) return addSends(tracer, call, { entry: 'job' }, givenTo);
+  const name = taskOf(handler, tracer)?.name ?? dottedName(handler, tracer);
+  addEntry(tracer, call, { entry: 'job', name, framework, handler: symbolOf(handler) });
+  addSend(tracer, tracer.originOf(call), { entry: 'job', name });
 }
 
 function taskOf(target: FunctionValue, tracer: Tracer): { name: string; framework: string } | undefined {

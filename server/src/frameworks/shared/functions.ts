@@ -9,6 +9,7 @@ import {
   type FunctionValue,
   is,
   layersOf,
+  moduleNamed,
   type Tracer,
   type Value,
 } from '../api';
@@ -73,4 +74,11 @@ export function givenToBase({ callee, receiver, evaluator }: Call): Value[] {
 /** Whether a method was declared by another class than this one. */
 export function isInheritedBy({ file, facts }: ClassValue, method: FunctionValue): boolean {
   return file !== method.file || !method.file.scope(method.scope).owner.startsWith(`${facts.symbol}.`);
+}
+
+/** What a Python path such as `shop.tasks.purge` names in the project. */
+export function memberByDottedName({ evaluator, file }: Call, path: string | undefined): Value | undefined {
+  const [, holder, name] = /^([\w.]+)[.:](\w+)$/.exec(path ?? '') ?? [];
+  const module = holder === undefined ? undefined : moduleNamed(evaluator, file, holder);
+  return is(module, 'module') && name !== undefined ? evaluator.ownMember(module, name) : undefined;
 }

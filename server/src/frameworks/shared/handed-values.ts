@@ -4,7 +4,7 @@ import { ancestry, classesOf } from './tables/reading/classes';
 
 const MAX_WRAPPING_OBJECTS = 3;
 /** The options and the members that tell generic code what it works on. */
-const NAMES_SUBJECT = /table|model|entity|collection|repo|delegate|queue|topic/i;
+const NAMES_SUBJECT = /table|model|entity|collection|repo|delegate|queue|topic|task/i;
 
 const handedTo = new WeakMap<Call, Value[]>();
 

@@ -3,7 +3,8 @@ import { enumerate, environmentResult } from './built-ins';
 import type { Call } from './call';
 import { instanceOf } from './classes';
 import { indexOf, itemInLoop, keysOf, ownMember } from './members';
-import { joinTexts } from './text';
+import { moduleNamed } from './modules';
+import { joinTexts, plainText } from './text';
 import { arrayOf, choice, externalStep, type ExternalValue, is, type ObjectValue, UNKNOWN, type Value } from './values';
 
 type Rule = (call: Call) => Value | undefined;
@@ -19,6 +20,8 @@ const RUNTIME: Record<string, Rule> = {
   ':Object.values': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'values'),
   ':Object.entries': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'entries'),
   ':Object.freeze': first,
+  ':Proxy': (call) =>
+    is(call.at(0), 'instance') || keysOf(call.evaluator, call.at(0) ?? null).length > 0 ? call.at(0) : undefined,
   ':Object.assign': assigned,
   ':Promise.resolve': first,
   ':Promise.all': listed,
@@ -39,6 +42,7 @@ const RUNTIME: Record<string, Rule> = {
     return member === null || member === UNKNOWN ? (call.at(2) ?? member) : member;
   },
   'typing:cast': (call) => instanceFrom(call.at(0)) ?? call.at(1),
+  'importlib:import_module': importedModule,
   'os:getenv': environmentResult,
   'os:path.join': joinedPath,
   'path:join': joinedPath,
@@ -53,6 +57,12 @@ const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0
 export function runtimeResult(call: Call, callee: ExternalValue): Value | undefined {
   const mayBeKnown = RUNTIME_PACKAGES.has(callee.package) && callee.path.length < 24;
   return mayBeKnown ? RUNTIME[`${callee.package}:${callee.path}`]?.(call) : undefined;
+}
+
+function importedModule({ evaluator, file, args: [name] }: Call): Value | undefined {
+  const specifier = plainText(name);
+  const module = specifier === undefined ? undefined : moduleNamed(evaluator, file, specifier);
+  return is(module, 'module') ? module : undefined;
 }
 
 /** A value of the type that a class names. */

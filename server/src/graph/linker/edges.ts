@@ -5,7 +5,7 @@ import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
 import type { Call } from '../evaluator/call';
-import { declaredMember } from '../evaluator/classes';
+import { declaredMember, instanceOf, layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import type { Frame } from '../evaluator/frame';
 import { importValue } from '../evaluator/modules';
@@ -132,6 +132,8 @@ export class EdgeFinder {
     for (const target of targets) {
       if (target) this.add(kind, from, target, line, targets.size === 1 ? 'static' : 'inferred', receiver);
     }
+    for (const target of options.flatMap((option) => this.runWith(option) ?? []))
+      this.add('references', from, target, line, options.length === 1 ? 'static' : 'inferred');
     const isResolved = !targets.has(undefined) && targets.size > 0;
     const isLibraryMember = options.some(
       (option) => is(option, 'external') && option.name !== undefined && call.receiver !== undefined,
@@ -145,6 +147,21 @@ export class EdgeFinder {
     else if (!declared && call.name !== undefined && !options.some((option) => isCertainlyForeign(option, call))) {
       this.unresolved.push([call.name, from, line]);
     }
+  }
+
+  /** What a call runs although it does not name it: an inherited constructor, or the method of a callable object. */
+  private runWith(callee: Value): NodeId | undefined {
+    if (is(callee, 'instance')) {
+      const { callMember } = callee.class.file.semantics;
+      return callMember === undefined ? undefined : symbolOf(this.evaluator.ownMember(callee, callMember));
+    }
+    if (!is(callee, 'class') || callee.facts.extends.length === 0) return undefined;
+    for (const layer of layersOf(this.evaluator, instanceOf(callee))) {
+      const { file, facts } = layer.class;
+      const constructor = facts.construct === undefined ? undefined : file.scope(facts.construct);
+      if (constructor?.named) return facts === callee.facts ? undefined : file.idOf(constructor.owner);
+    }
+    return undefined;
   }
 
   /** The receiver's class, unless the receiver is known to be of exactly that class. */

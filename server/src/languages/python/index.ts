@@ -18,6 +18,7 @@ export const python: Language = {
       /^(open|print|input|range|zip|map|filter|str|bytes|int|list|dict|set|type|object|super|next|round|format|id|hash|all|any|min|max|sum|_|[A-Z]\w*(?<=(Timeout|Connection|Permission|FileNotFound|Import|ModuleNotFound))Error)$/,
     checksArguments: true,
     classNameMember: '__name__',
+    callMember: '__call__',
     assignmentDeclaresField: () => true,
     sharesClassMembers: true,
     subscriptsClasses: true,

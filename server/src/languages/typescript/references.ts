@@ -39,7 +39,8 @@ function mayNameFunction(walk: Walk, value: Expr, depth: number): boolean {
   if (value.kind === 'import') return value.name !== undefined;
   // A template can name what its script does not declare, such as a method of Vue's options.
   if (value.kind === 'global') return walk.isInMarkup && depth === 0;
-  if (value.kind !== 'member' || depth > 2) return false;
+  const isMember = value.kind === 'member' || (value.kind === 'index' && typeof value.key === 'string');
+  if (!isMember || depth > 2) return false;
   const { object } = value;
   return (typeof object === 'object' && object?.kind === 'this') || mayNameFunction(walk, object, depth + 1);
 }

@@ -1,0 +1,59 @@
+import type { CodeGraph } from '../graph/questions/code-graph';
+import type { FlowPaths } from '../graph/questions/flow-paths';
+import { accessOf } from '../model/edge-kinds';
+import type { Edge, SymbolNode } from '../model/graph';
+import { keyOf, type NodeId, symbolId } from '../model/ids';
+import { type BlindSpot, blindSpot } from './blind-spot';
+
+const DECLARES_ONLY = /\b(Protocol|ABC|ABCMeta|abstract)\b/;
+
+/** Members of an interface that nothing is seen to implement, although a function of their name reaches a table. */
+export function unimplementedSpots(
+  graph: CodeGraph,
+  below: ReadonlySet<NodeId>,
+  isQuerying: (name: string) => boolean,
+): BlindSpot[] {
+  const isDeclaredOnly = (member: SymbolNode): boolean => {
+    const owner = member.parent === undefined ? undefined : graph.index.symbol(symbolId(keyOf(member), member.parent));
+    return (
+      owner !== undefined &&
+      (owner.kind === 'interface' || (owner.kind === 'class' && DECLARES_ONLY.test(owner.signature)))
+    );
+  };
+  return [...below]
+    .flatMap((id) => graph.index.symbol(id) ?? [])
+    .filter((it) => isDeclaredOnly(it) && !graph.outgoing(it.id).some(({ kind }) => kind !== 'uses'))
+    .filter((it) => graph.hierarchy.overriding(it.id).length === 0 && isQuerying(it.name))
+    .map((it) =>
+      blindSpot(
+        'use',
+        it.name,
+        it,
+        `Nothing is seen to implement ${it.qualifiedName}. Name the interface where it is implemented.`,
+      ),
+    );
+}
+
+/** Objects that a library made from the project's functions, such as a queue or a loader, where those write a table. */
+export function holderSpots(graph: CodeGraph, flow: FlowPaths, below: ReadonlySet<NodeId>): BlindSpot[] {
+  const writtenBy = (ids: Iterable<NodeId>): NodeId[] =>
+    [...ids].flatMap((id) => graph.outgoing(id).flatMap((edge) => (accessOf(edge) === 'write' ? edge.to : [])));
+  const written = new Set(writtenBy(below));
+  const uses = [...below].flatMap((id) =>
+    graph.outgoing(id).filter(({ kind, to }) => kind === 'uses' && !below.has(to)),
+  );
+  // A call on that line which is linked has found the member that it means.
+  const isLinked = ({ from, line }: Edge): boolean =>
+    graph.outgoing(from).some((it) => it.line === line && it.kind !== 'uses');
+  return [...new Map(uses.map((edge) => [edge.to, edge])).values()].flatMap((edge) => {
+    const holder = graph.index.symbol(edge.to);
+    if ((holder?.kind !== 'constant' && holder?.kind !== 'variable') || isLinked(edge)) return [];
+    if (writtenBy(flow.nodesAround([holder.id], 'down')).every((table) => written.has(table))) return [];
+    return blindSpot(
+      'use',
+      holder.name,
+      edge,
+      `${holder.name} was given code that writes a table, and may run it here. Read how it is made.`,
+    );
+  });
+}
