@@ -48,6 +48,54 @@ const READERS = {
     'web/page.tsx': page("import { caption } from './reader';", '<b>{caption(data.totals)}</b>'),
     'web/reader.ts': 'export const caption = (totals: { harvested: number }) => `${totals.harvested} kg`;',
   },
+  "a query's select": {
+    'web/reader.ts': `
+      import { queryOptions, useQuery } from '@tanstack/react-query';
+      import { loadGarden } from './api';
+
+      const garden = queryOptions({ queryKey: ['garden'], queryFn: loadGarden });
+      export const useHarvest = () => useQuery({ ...garden, select: (data) => data.totals }).data.harvested;
+    `,
+  },
+  "a mutation's onSuccess": {
+    'web/reader.ts': `
+      import { useMutation } from '@tanstack/react-query';
+      import { loadGarden } from './api';
+
+      export const useHarvest = () => useMutation({ mutationFn: loadGarden, onSuccess: (data) => data.totals.harvested });
+    `,
+  },
+  "a stream's subscriber": {
+    'web/reader.ts': `
+      import { HttpClient } from '@angular/common/http';
+      import { map, take } from 'rxjs';
+
+      export function show(http: HttpClient) {
+        const totals = http.get('/api/garden').pipe(take(1), map((garden) => garden.totals));
+        totals.subscribe({ next: (it) => alert(it.harvested) });
+      }
+    `,
+  },
+  'a copy that a schema has checked': {
+    'web/reader.ts': `
+      import { z } from 'zod';
+      import { loadGarden } from './api';
+
+      export const harvest = async () => ({ ...z.any().parse(await loadGarden()) }).totals.harvested;
+    `,
+  },
+  "a Vue component's ref": {
+    'web/reader.vue': `
+      <script setup>
+      import { onMounted, ref } from 'vue';
+      import { loadGarden } from './api';
+
+      const garden = ref();
+      onMounted(async () => (garden.value = await loadGarden()));
+      </script>
+      <template><b>{{ garden.totals.harvested }}</b></template>
+    `,
+  },
   "a Vue component's prop": {
     'web/page.vue': `
       <script setup>
@@ -92,6 +140,31 @@ describe('a reply that is handed on', () => {
       const app = await reviewable(box, { ...SERVER, ...files });
       const reader = Object.keys(files).at(-1);
       assert.deepEqual(await app.findings(RENAME), [`error removed-field harvested @ ${reader}`]);
+    });
+
+  for (const reply of [
+    'answer(res, { harvested: 3 })',
+    "res.json(pick(req.garden, ['harvested']))",
+    'res.json(z.object({ harvested: z.number() }).parse(req.garden))',
+    'res.json(new (class { toJSON() { return { harvested: 3 }; } })())',
+  ])
+    it(`loses a field of ${reply}`, async () => {
+      const app = await reviewable(box, {
+        ...SERVER,
+        [ROUTE]: `
+          import express from 'express';
+          import { pick } from 'lodash';
+          import { z } from 'zod';
+
+          const answer = (res, body) => res.json(body);
+          express().get('/api/garden', (req, res) => ${reply});
+        `,
+        'web/reader.ts':
+          "import { loadGarden } from './api';\nexport const harvest = async () => (await loadGarden()).harvested;",
+      });
+      assert.deepEqual(await app.findings({ [ROUTE]: ['harvested', 'picked'] }), [
+        'error removed-field harvested @ web/reader.ts',
+      ]);
     });
 
   it('loses nothing in a component that is given something else', async () => {

@@ -28,6 +28,8 @@ export interface CodeFacts {
   attached?: [name: string, value: Expr, scope: number][];
   /** The fields that are set on `self` outside the constructor, or on an object from outside the function. Python's only. */
   fieldsSet?: ReferenceFact[];
+  /** What is assigned to the `value` of a variable, as to a ref of Vue's, from whichever function. */
+  valuesSet?: [binding: number, value: Expr, scope: number][];
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
   catches?: [tried: number, start: number, end: number][];
   /** The calls of each `try` whose handler at most logs what was thrown. */

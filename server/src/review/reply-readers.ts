@@ -1,5 +1,6 @@
 import { scopesWithin } from '../frameworks/shared/functions';
-import { fieldsLeadingTo, givenProps, probing } from '../frameworks/shared/shapes/reply-reads';
+import { probing } from '../frameworks/shared/shapes/probing';
+import { fieldsLeadingTo, givenProps } from '../frameworks/shared/shapes/reply-reads';
 import { plainField } from '../frameworks/shared/shapes/shape';
 import type { Call } from '../graph/evaluator/call';
 import type { Evaluator } from '../graph/evaluator/evaluator';

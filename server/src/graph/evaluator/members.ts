@@ -9,6 +9,7 @@ import {
   externalStep,
   type ExternalValue,
   is,
+  isProbe,
   itemsOf,
   known,
   mapKnown,
@@ -81,7 +82,7 @@ export function ownMember(evaluator: Evaluator, object: Value, name: string): Va
     case 'function':
       return undefined;
     default:
-      return UNKNOWN;
+      return isProbe(object) ? externalMember(object, name) : UNKNOWN;
   }
 }
 

@@ -116,5 +116,6 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
     walk.scopeAt(value.scope).self = { object: declared };
   }
   if (walk.names.isOwnVariable(declared)) walk.names.addMember(declared, name, value);
+  if (name === 'value' && value !== null) (walk.code.valuesSet ??= []).push([declared, value, walk.scope]);
   return value;
 }

@@ -25,9 +25,11 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
     ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0))),
     ...assignedBodies(tracer, handler),
   ];
-  if (sent.length + bodies.length === 0) return shapeOf(evaluator, invoke(evaluator, handler));
-  const isOpen = calls.some((call) => (isReply(call) ? isFilledElsewhere(call, calls) : answersForCaller(call)));
-  return unionOf([...bodies, ...(isOpen ? [UNKNOWN] : [])].map((value) => shapeOf(evaluator, value)));
+  const byHelpers = calls.filter((call) => !isReply(call)).flatMap(repliesOfHelper);
+  if (sent.length + bodies.length + byHelpers.length === 0) return shapeOf(evaluator, invoke(evaluator, handler));
+  // What a helper wraps the body in, the client's own helper may take off again unseen.
+  const isOpen = byHelpers.length > 0 || sent.some((call) => isFilledElsewhere(call, calls));
+  return unionOf([...bodies, ...byHelpers, ...(isOpen ? [UNKNOWN] : [])].map((value) => shapeOf(evaluator, value)));
 }
 
 function isReply(call: Call): boolean {
@@ -50,10 +52,13 @@ function isFilledElsewhere(reply: Call, calls: readonly Call[]): boolean {
   return isGiven || new RegExp(String.raw`\b${escapePattern(name)}(\[[^\]]+\]\s*=[^=]|\.update\()`).test(text);
 }
 
-/** A helper such as `success(body)`. What it wraps the body in, the client's own helper may take off again unseen. */
-function answersForCaller(call: Call): boolean {
+/** The bodies that a helper such as `success(res, body)` answers with. */
+function repliesOfHelper(call: Call): Value[] {
   const { callee } = call;
-  return is(callee, 'function') && callsIn(call, callee, call).some((it) => isReply(it) && !isFailure(it));
+  const replies = is(callee, 'function')
+    ? callsIn(call, callee, call).filter((it) => isReply(it) && !isFailure(it))
+    : [];
+  return replies.map((it) => unwrapped(it.at(0)) ?? UNKNOWN);
 }
 
 /** What `JSON.stringify` or `json.dumps` was given. */

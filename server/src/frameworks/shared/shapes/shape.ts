@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../api';
-import { callNamed, firstCallOf, option } from '../values';
+import { callNamed, firstCallOf, flattened, option } from '../values';
 
 /** The fields of a JSON value, as far as the code tells. */
 export interface ReplyShape {
@@ -59,9 +59,11 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
       evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
       Number(!isClosed(value)),
     );
-  if (is(value, 'external')) return selectedBy(value) ?? shapeWith([], 1);
+  if (is(value, 'external')) return selectedBy(value) ?? filteredBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
+  const serializer = evaluator.ownMember(instance, 'toJSON');
+  if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
     const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
     return namesOf(evaluator, member, layer).map((name): [string, ReplyShape] => [name, shape]);
@@ -79,14 +81,26 @@ function selectedBy(rows: ExternalValue): ReplyShape | undefined {
         )
       : undefined;
   const listOf = (row: ReplyShape | undefined): ReplyShape | undefined => row && shapeWith([[ITEM, row]]);
-  const { call } = rows;
-  if (!call) return undefined;
+  const { call, parent, name } = rows;
+  if (!call) return parent && name === '0' ? selectedBy(parent)?.fields.get(ITEM) : undefined;
   if (rows.package === 'drizzle-orm' && /\.(from|where|orderBy|groupBy|limit|offset|\w+Join)\(\)$/.test(rows.path))
     return listOf(rowOf(firstCallOf(rows, /^select(Distinct)?$/)?.at(0)));
   if (!/^(find\w+|create|update|upsert)$/.test(call.name ?? '') || !/prisma/i.test(rows.module + rows.path))
     return undefined;
   const row = rowOf(option(call.evaluator, call.at(0), 'select'));
   return call.name === 'findMany' ? listOf(row) : row;
+}
+
+/** What `pick(row, names)` and an object schema's `parse` let through. */
+function filteredBy({ call, package: library }: ExternalValue): ReplyShape | undefined {
+  const schema = library === 'zod' && call?.name === 'parse' ? callNamed(call.receiver, 'object')?.at(0) : undefined;
+  const picked = /^(lodash|es-toolkit|remeda|radash)/.test(library) && call?.name === 'pick' ? call.args.slice(1) : [];
+  const names =
+    is(schema, 'object') && isClosed(schema) ? schema.keys() : picked.flatMap((it) => flattened(it)).map(plainText);
+  const fields = names.flatMap((name): [string, ReplyShape][] =>
+    name === undefined ? [] : [[name, shapeWith([], 1)]],
+  );
+  return fields.length > 0 ? shapeWith(fields, names.length - fields.length) : undefined;
 }
 
 /** It has no key besides those that it lists. */

@@ -1,0 +1,160 @@
+import type { Expr } from '../../../model/code-facts';
+import {
+  arrayOf,
+  type Call,
+  callBack,
+  enclosingCall,
+  type Evaluator,
+  externalRoot,
+  type Frame,
+  is,
+  isProbe,
+  known,
+  type LibraryKnowledge,
+  objectOf,
+  optionsOf,
+  PROBE,
+  UNKNOWN,
+  type Value,
+} from '../../api';
+import { writtenName } from '../routing/handlers';
+import { callNamed, option } from '../values';
+
+const QUERY_HOOK = /^(use|create|inject)(Suspense|Lazy)?(Query|Mutation|AsyncData|SWR\w*)$/;
+/** These give what they are given first. */
+const HANDS_BACK = /^((query|mutation)Options|(first|last)ValueFrom|parse(Async)?|markRaw|readonly)$/;
+/** The options whose function is called with a reply. */
+const TAKES_REPLY = /^(select|transform|onSuccess|success|next)$/;
+/** RxJS's operators that pass each value on as it is. */
+const KEEPS_STREAM =
+  /^(tap|filter|first|take\w*|catchError|finalize|retry\w*|share\w*|distinctUntilChanged|delay|timeout)$/;
+
+/** Makes each of these calls give a probe, and carries it through promises, streams, query hooks and components' state. */
+export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
+  return {
+    resultOf(call) {
+      if (isRequest(call)) return externalRoot(PROBE, PROBE);
+      const { name = '' } = call;
+      if (QUERY_HOOK.test(name)) return queryResult(call);
+      if (name === 'useState') return stateResult(call);
+      if (name === 'ref' || name === 'shallowRef') return refResult(call);
+      if (HANDS_BACK.test(name)) return name.endsWith('Options') ? call.at(0) : probeIn(call.at(0));
+      const receiver = /^(then|catch|finally|toPromise|pipe)$/.test(name) ? probeIn(call.receiver) : undefined;
+      if (!receiver) return undefined;
+      if (name === 'pipe') return piped(call, call.count);
+      return name === 'then' ? callBack(call, call.at(0), [receiver]) : receiver;
+    },
+    parameterValue: ({ evaluator, frame }, index) =>
+      index === 0
+        ? (givenToCallback(evaluator, frame, isRequest) ?? givenToOption(evaluator, frame, isRequest))
+        : undefined,
+  };
+}
+
+function probeIn(value: Value | undefined): Value | undefined {
+  return optionsOf(value ?? null).find(isProbe);
+}
+
+/** What a stream holds after its first operators. */
+function piped(pipe: Call, operators: number): Value {
+  let value: Value = probeIn(pipe.receiver) ?? UNKNOWN;
+  for (let at = 0; at < operators; at++) {
+    const operator = pipe.at(at);
+    const mapping = callNamed(operator, 'map');
+    if (mapping) value = known(callBack(mapping, mapping.at(0), [value]));
+    else if (!is(operator, 'external') || !KEEPS_STREAM.test(operator.call?.name ?? '')) return UNKNOWN;
+  }
+  return value;
+}
+
+/** For a function that is an argument of the request itself, of `subscribe`, or of an operator in `pipe`. */
+function givenToCallback(evaluator: Evaluator, frame: Frame, isRequest: (call: Call) => boolean): Value | undefined {
+  const taker = enclosingCall(evaluator, frame);
+  if (!taker) return undefined;
+  if (/^(\$|jQuery)\./.test(writtenName(taker, taker.facts.callee) ?? ''))
+    return isRequest(taker) ? taker.result : undefined;
+  const isFirst = frame.file.scope(frame.scope).callback?.position === 0;
+  if (/^(subscribe|done)$/.test(taker.name ?? '')) return isFirst ? probeIn(taker.receiver) : undefined;
+  const isTaker = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === taker.index;
+  const pipe = /^(tap|filter|\w*[mM]ap)$/.test(taker.name ?? '') ? callWith(evaluator, frame, isTaker) : undefined;
+  return pipe?.name === 'pipe' ? probeIn(piped(pipe, pipe.facts.args.findIndex(isTaker))) : undefined;
+}
+
+/** For a function among the options of a query hook, of `subscribe` or of the request. */
+function givenToOption(evaluator: Evaluator, frame: Frame, isRequest: (call: Call) => boolean): Value | undefined {
+  const keyIn = (options: Expr): Expr | undefined =>
+    typeof options === 'object' && options?.kind === 'object'
+      ? options.properties.find(
+          ([, it]) => typeof it === 'object' && it?.kind === 'function' && it.scope === frame.scope,
+        )?.[0]
+      : undefined;
+  const taker = callWith(evaluator, frame, (it) => {
+    const key = keyIn(it);
+    return typeof key === 'string' && TAKES_REPLY.test(key);
+  });
+  if (!taker) return undefined;
+  if (taker.name === 'subscribe') return probeIn(taker.receiver);
+  return isRequest(taker) ? taker.result : fetchedBy(taker);
+}
+
+/** The call beside a function that has such an argument. */
+function callWith(
+  evaluator: Evaluator,
+  { file, parent }: Frame,
+  isWanted: (argument: Expr) => boolean,
+): Call | undefined {
+  const index = parent && file.scope(parent.scope).calls.find((at) => file.code.calls[at]?.args.some(isWanted));
+  return parent && index !== undefined ? evaluator.callAt(parent, index) : undefined;
+}
+
+function settingsOf(hook: Call, name: string): Value[] {
+  return hook.args.flatMap((it) =>
+    is(it, 'object') && it.keys().includes(name) ? [option(hook.evaluator, it, name) ?? null] : [],
+  );
+}
+
+function fetchedBy(hook: Call): Value | undefined {
+  const fetcher = [...settingsOf(hook, 'queryFn'), ...settingsOf(hook, 'mutationFn'), ...hook.args].find((it) =>
+    is(it, 'function'),
+  );
+  return probeIn(callBack(hook, fetcher, []));
+}
+
+function queryResult(hook: Call): Value | undefined {
+  const fetched = fetchedBy(hook);
+  const [reshape] = [...settingsOf(hook, 'select'), ...settingsOf(hook, 'transform')];
+  const data = fetched && reshape !== undefined ? probeIn(callBack(hook, reshape, [fetched])) : fetched;
+  return data === undefined ? undefined : objectOf([['data', data]]);
+}
+
+/** What is put into a ref. A template leaves out its `value`. */
+function refResult({ file, frame, evaluator, index }: Call): Value | undefined {
+  const isThisRef = (binding: number): boolean => {
+    const made = file.code.bindings[binding]?.value;
+    return typeof made === 'object' && made?.kind === 'call' && made.index === index;
+  };
+  const assigned = (file.code.valuesSet ?? []).filter(([binding]) => isThisRef(binding));
+  const held = assigned
+    .map(([, value, scope]) => probeIn(evaluator.evaluate(value, frame.frameOf(scope))))
+    .find(Boolean);
+  if (held === undefined) return undefined;
+  return { kind: 'object', keys: () => [], get: (name) => (name === 'value' ? held : evaluator.member(held, name)) };
+}
+
+/** What the setter is given, in a call or as a promise's callback. */
+function stateResult(call: Call): Value | undefined {
+  const { file, frame, evaluator } = call;
+  const setter = file.code.bindings.findIndex(({ value }) => {
+    if (typeof value !== 'object' || value?.kind !== 'member' || value.name !== '1') return false;
+    const whole = typeof value.object === 'number' ? file.code.bindings[value.object]?.value : value.object;
+    return typeof whole === 'object' && whole?.kind === 'call' && whole.index === call.index;
+  });
+  const given = file.code.calls.flatMap(({ callee, args }, index) => {
+    if (callee === setter) return [evaluator.callAt(frame, index).at(0)];
+    return args[0] === setter && writtenName(call, callee)?.endsWith('then')
+      ? [evaluator.callAt(frame, index).receiver]
+      : [];
+  });
+  const state = given.map(probeIn).find(Boolean);
+  return state && arrayOf([state, UNKNOWN]);
+}
