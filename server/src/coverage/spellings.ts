@@ -123,6 +123,6 @@ function isInSentence(line: string, name: string): boolean {
   ).test(line);
 }
 
-function spelledSpot(kind: BlindSpot['kind'], name: string, place: Location): BlindSpot {
+export function spelledSpot(kind: BlindSpot['kind'], name: string, place: Location): BlindSpot {
   return blindSpot(kind, name, place, `${name} is spelled here, but no link explains it. Read this line.`);
 }

@@ -24,6 +24,7 @@ import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedGraphqlField } from './rules/removed-graphql-field';
 import { unguardedEntry } from './rules/unguarded-entry';
+import { spelledColumns } from './spelled-columns';
 import { type SelectedTest, selectTests } from './tests/select';
 
 /** In the application's own terms. */
@@ -80,7 +81,7 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
     tests,
     commands,
     runAll,
-    ...completenessOf(blindSpotsOfChange(change)),
+    ...completenessOf([...blindSpotsOfChange(change), ...spelledColumns(change, found)]),
   };
 }
 

@@ -72,7 +72,15 @@ function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
           option(it, 'update'),
         ]);
         const joined: Use[] = /^(create|connectOrCreate)$/.test(operation) ? [{ ref, access: 'joins', via: path }] : [];
-        return [{ ref, access: 'writes', via: path }, ...joined, ...inner.flatMap((it) => nestedWrites(ref, it, path))];
+        const fields = inner
+          .flatMap(objectsIn)
+          .flatMap(entriesOf)
+          .map(([key]) => key);
+        return [
+          { ref, access: 'writes', via: path, fields },
+          ...joined,
+          ...inner.flatMap((it) => nestedWrites(ref, it, path)),
+        ];
       }),
     );
 }

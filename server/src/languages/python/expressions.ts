@@ -179,6 +179,10 @@ function arithmetic(walk: Walk, node: Syntax, target: string | undefined): Expr 
   const operands = [left, ...chain.reverse()].map((operand) => expression(walk, operand, target));
   const [first, second = null] = operands;
   if (operator === '+') return { kind: 'template', parts: operands };
+  // Query languages join conditions so. What comes of it is not known, but its parts name columns.
+  const isCondition = (it: Expr): boolean => typeof it === 'object' && /^(call|binary|choice)$/.test(it?.kind ?? '');
+  if ((operator === '|' || operator === '&') && operands.some(isCondition))
+    return { kind: 'choice', options: [null, ...operands.filter(isCondition)] };
   return operator === '%' && typeof first === 'string' ? percentFormat(first, second) : null;
 }
 

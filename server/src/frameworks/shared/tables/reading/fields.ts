@@ -1,13 +1,16 @@
 import type { Expr, Property } from '../../../../model/code-facts';
 import type { Call, Value } from '../../../api';
+import { writtenName } from '../../routing/handlers';
 import type { Ref, Use } from '../findings';
+import { objectOf } from './chains';
 
 /** Keys whose value is more of the query, and no value of a column. */
 const CLAUSE =
-  /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|AND|OR|NOT|\$(set|and|or|inc))$/;
+  /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
 /** Functions whose arguments are more of the query, or name a column in text. */
-const TAKES_NAMES = /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col)$/;
-const TAKES_ROW_CALLBACK = /^(find|where$|orderBy$)/;
+const TAKES_NAMES = /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build)$/;
+const TAKES_ROW_CALLBACK = /^find|^((and|or)W|w)here$|^orderBy$/;
+const JOINS_CLAUSES = /^Op\.(and|or|not)$/;
 const MAX_NESTING = 8;
 
 /** Collects the names that the calls of one query write, any of which may be a column's. */
@@ -41,7 +44,8 @@ export class QueryFields {
   private readProperties(properties: Property[], call: Call, isValue: boolean, depth: number): void {
     for (const [key, value] of properties) {
       if (!isValue && typeof key === 'string') this.note(key);
-      const isClause = key === null || (typeof key === 'string' && CLAUSE.test(key));
+      const isClause =
+        key === null || (typeof key === 'string' ? CLAUSE.test(key) : JOINS_CLAUSES.test(writtenName(call, key) ?? ''));
       this.isOpen ||= !isValue && key !== null && typeof key !== 'string';
       this.read(value, call, isValue || !isClause, depth + 1);
     }
@@ -62,11 +66,17 @@ export class QueryFields {
     const refsOf = (it: Expr): Ref[] => this.refsOf(call.evaluator.evaluate(it, call.frame));
     if (expr === null || depth > MAX_NESTING) this.isOpen ||= !isValue;
     else if (typeof expr === 'string') {
-      if (!isValue) this.note(expr);
+      // MongoDB's pipelines write a field as `$name`, and Mongoose lists fields with spaces between them.
+      if (/^\$[a-z]\w*$/i.test(expr)) this.note(expr.slice(1));
+      else if (!isValue) this.note(listsWithSpaces(call, expr) ? expr.replaceAll(' ', ',') : expr);
     } else if (typeof expr === 'number') {
-      if (refsOf(expr).length === 0) inner(call.file.code.bindings[expr]?.value ?? null);
+      const { value = null, members = [] } = call.file.code.bindings[expr] ?? {};
+      if (refsOf(expr).length > 0) return;
+      inner(value);
+      if (typeof value === 'object' && value?.kind === 'object') this.readProperties(members, call, isValue, depth);
     } else if (expr.kind === 'object') this.readProperties(expr.properties, call, isValue, depth);
     else if (expr.kind === 'array') for (const item of expr.items) inner(item);
+    else if (expr.kind === 'choice') for (const option of expr.options) inner(option);
     else if (expr.kind === 'spread' || expr.kind === 'typed' || expr.kind === 'not') inner(expr.value);
     else if (expr.kind === 'binary')
       for (const side of [expr.left, expr.right]) inner(side, isValue || expr.operator.endsWith('='));
@@ -76,6 +86,8 @@ export class QueryFields {
     else if (expr.kind === 'member' && this.isCallbackRow(expr.object, call)) this.names.push([expr.name]);
     else if (expr.kind === 'function' && !isValue && TAKES_ROW_CALLBACK.test(call.name ?? ''))
       this.readCallback(expr.scope, call, depth);
+    else if (expr.kind === 'function' && !isValue && call.name === 'map')
+      for (const { value } of call.file.scope(expr.scope).returns) inner(value);
     else if (expr.kind === 'call') this.readCall(call.evaluator.callAt(call.frame, expr.index), isValue, depth + 1);
     else if (expr.kind !== 'constant') this.isOpen ||= !isValue;
   }
@@ -99,9 +111,18 @@ export class QueryFields {
   private readCall(call: Call, isValue: boolean, depth: number): void {
     const before = this.names.length;
     const { callee } = call.facts;
+    const isOfBuilder =
+      this.isCallbackRow(callee, call) ||
+      (/where/i.test(call.name ?? '') && this.isCallbackRow(objectOf(callee) ?? null, call));
+    if (isOfBuilder) return this.read(call.facts.args[0] ?? null, call, false, depth);
+    const takesNames = TAKES_NAMES.test(call.name ?? '') || (call.name === 'map' && !isValue);
     if (typeof callee === 'object' && callee?.kind === 'member') this.read(callee.object, call, true, depth);
-    for (const argument of call.facts.args) this.read(argument, call, !TAKES_NAMES.test(call.name ?? ''), depth);
+    for (const argument of call.facts.args) this.read(argument, call, !takesNames, depth);
     this.readProperties(call.facts.keywords ?? [], call, isValue, depth);
     this.isOpen ||= !isValue && this.names.length === before;
   }
+}
+
+function listsWithSpaces({ name }: Call, text: string): boolean {
+  return (name === 'select' || name === 'sort') && /^-?\w+( -?\w+)+$/.test(text) && !/ as /i.test(text);
 }

@@ -1,6 +1,7 @@
 import { type Call, is, type Observer, type Tracer, type Value } from '../../../api';
 import { seenAlone } from '../../functions';
 import { addGap } from '../../gaps';
+import { callNamed } from '../../values';
 import type { Ref, Use, UseFinding } from '../findings';
 import { isMigrationScript } from '../migrations/paths';
 import { chainAround } from './chains';
@@ -68,7 +69,10 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
 
 function withFields(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer): Use[] {
   if (uses.every(({ fields }) => fields)) return uses;
-  const chain = chainAround(call).filter(({ name = '', facts }) => facts.form !== 'new' && !MAKES_CLIENT.test(name));
+  // What `new` is given are a client's options, unless it makes a row of what `model()` gave.
+  const takesFields = ({ name = '', facts, callee }: Call): boolean =>
+    facts.form === 'new' ? callNamed(callee, 'model') !== undefined : !MAKES_CLIENT.test(name);
+  const chain = chainAround(call).filter(takesFields);
   const fields = new QueryFields(chain, (value) => reader.refsOf?.(value, tracer) ?? []);
   return uses.map((use) => fields.of(use, reader.picksColumns?.(chain) ?? false));
 }
