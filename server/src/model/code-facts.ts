@@ -97,6 +97,8 @@ export interface ParameterFact {
   default?: Expr;
   /** It may be left out, although it has no default. */
   optional?: true;
+  /** It follows Python's bare `*`. */
+  isKeywordOnly?: true;
   /** Collects the remaining positional arguments, or Python's remaining keywords. */
   rest?: 'positional' | 'keywords';
   decorators?: Expr[];

@@ -4,6 +4,7 @@ import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { gapSpots, routeSpots } from '../coverage/gap-spots';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
 import { unreadFrameworks } from '../coverage/unread-frameworks';
+import { OWN_CHECK } from '../frameworks/shared/guards/judge';
 import { keyOf, type Location, locationOf, splitFileKey } from '../model/ids';
 import type { Change } from './change';
 
@@ -43,6 +44,7 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
     ...languageSpots(files),
     ...frameworks.filter(({ name }) => written.some((key) => after.read(key)?.includes(name))),
     ...broken,
+    ...editedGuards(change),
     ...skippedSpots(after, /\S/).filter(
       (spot) => isWritten(spot) || !before.index.skipped().some((it) => keyOf(it) === keyOf(spot)),
     ),
@@ -51,4 +53,20 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
     ),
     ...blindSpotsOfUsers(before, before.graph, gone).filter(isStillThere),
   ];
+}
+
+/** Checks are compared by their words, so a way around one, or a test that was turned over, reads the same. */
+function editedGuards({ after, comparison }: Change): BlindSpot[] {
+  const guards = after.index.surface().guards.flatMap(([, all]) => all.filter(({ name }) => name !== OWN_CHECK));
+  const code = new Set(guards.flatMap((it) => it.code ?? []));
+  return comparison.symbols.flatMap(({ change, after: now }) =>
+    change === 'changed' && now && code.has(now.id)
+      ? blindSpot(
+          'use',
+          now.name,
+          now,
+          `${now.qualifiedName} is a guard, and its code has changed. Read whom it lets in now.`,
+        )
+      : [],
+  );
 }

@@ -24,6 +24,7 @@ import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedGraphqlField } from './rules/removed-graphql-field';
 import { unguardedEntry } from './rules/unguarded-entry';
+import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
 import { type SelectedTest, selectTests } from './tests/select';
 
@@ -54,6 +55,7 @@ const RULES: readonly Rule[] = [
   removedGraphqlField,
   orphanJob,
   lostGuard,
+  weakenedCode,
   missingInput,
   missingMigration,
   unguardedEntry,

@@ -25,8 +25,14 @@ function readParameter(walk: Walk, node: Syntax): ParameterFact {
 /** Fills in `scope`. Defaults and annotations belong to the code around the function. */
 function walkFunction(walk: Walk, node: Syntax, scope: number, takesSelf: boolean): void {
   const facts = walk.scopeAt(scope);
-  const declared = parts(child(node, 'parameters')).filter(({ type }) => !type.endsWith('_separator'));
-  const parameters = declared.map((parameter) => readParameter(walk, parameter));
+  const written = parts(child(node, 'parameters'));
+  const star = written.findIndex(({ type }) => type === 'keyword_separator');
+  const parameters = written.flatMap((parameter, at): ParameterFact[] => {
+    if (parameter.type.endsWith('_separator')) return [];
+    const read = readParameter(walk, parameter);
+    if (star >= 0 && at > star) read.isKeywordOnly = true;
+    return [read];
+  });
   const self = takesSelf && !parameters[0]?.rest ? parameters.shift() : undefined;
   facts.parameters = parameters;
   const body = child(node, 'body');

@@ -36,22 +36,33 @@ interface Mention {
 const PLAIN_BASE =
   /^(object|Generic|ABC|Protocol|BaseModel|BaseSettings|(Str|Int)?Enum|NamedTuple|(Text|Integer)Choices)$/;
 
+/** React's hooks and Vue's composables give one object, whose keys their callers pick by name. */
+const HOOK = /^use[A-Z]\w*$/;
+
 /** The names that some changed file declared, and no longer does. */
 export function vanishedNames(change: Change): Set<string> {
   const { before, after, comparison } = change;
   const declared = (state: Inspector, key: FileKey): string[] => {
     const code = state.codebase.file(key)?.code;
-    const keysOf = (holder: string, value: Expr | undefined): string[] =>
-      typeof value === 'object' && value?.kind === 'object'
-        ? value.properties.flatMap(([name, inner]) =>
-            typeof name === 'string' ? [`${holder}.${name}`, ...keysOf(`${holder}.${name}`, inner)] : [],
-          )
-        : [];
+    const keysOf = (holder: string, value: Expr | undefined): string[] => {
+      if (typeof value !== 'object' || value === null) return [];
+      if (value.kind === 'call') {
+        const { callee, args = [] } = code?.calls[value.index] ?? {};
+        return typeof callee === 'object' && callee?.kind === 'member' && callee.name === 'freeze'
+          ? keysOf(holder, args[0])
+          : [];
+      }
+      return (value.kind === 'object' ? value.properties : []).flatMap(([name, inner]) =>
+        typeof name === 'string' ? [`${holder}.${name}`, ...keysOf(`${holder}.${name}`, inner)] : [],
+      );
+    };
+    const hooks = code?.scopes.filter(({ named, owner }) => named && HOOK.test(owner)) ?? [];
     return [
       ...(code?.exports ?? []).flatMap(([name, value]) => [`=.${name}`, ...keysOf(name, value)]),
       ...(code?.bindings ?? []).flatMap(({ scope, name, value }) =>
         scope === 0 ? [name, ...keysOf(name, value)] : [],
       ),
+      ...hooks.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
       ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
     ];
   };
@@ -150,7 +161,7 @@ async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<str
     const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
     const holder = holderOf(evaluator, value.object, frame);
-    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object);
+    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isFromHook(file, value.object);
     const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
     return [{ ...mention, holder, presence, declaredIn: member?.layer.class.facts.name }];
@@ -170,6 +181,11 @@ function isTopLevel(file: CodeFile, expr: Expr): boolean {
   return (
     typeof expr === 'object' && (expr?.kind === 'import' || (expr?.kind === 'member' && isTopLevel(file, expr.object)))
   );
+}
+
+function isFromHook(file: CodeFile, expr: Expr): boolean {
+  const made = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+  return typeof made === 'object' && made?.kind === 'call' && HOOK.test(writtenName({ file }, made) ?? '');
 }
 
 function globalStatus(state: Inspector, { file, evaluator }: Tracer, name: string): Presence {

@@ -87,7 +87,7 @@ function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parame
 }
 
 /** What is wrong with a call's arguments, as the end of a sentence. */
-function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
+export function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
   const { args, keywords = [], form } = call.facts;
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
@@ -95,7 +95,7 @@ function faultOf(call: Call, parameters: readonly ParameterFact[]): string | und
   const isUnbound =
     is(receiver, 'class') && is(callee, 'function') && call.file.semantics.sharesClassMembers && !isStatic(callee);
   const given = args.length - Number(Boolean(isUnbound));
-  const firstRest = parameters.findIndex(({ rest }) => rest);
+  const firstRest = parameters.findIndex(({ rest, isKeywordOnly }) => rest ?? isKeywordOnly);
   const positional = firstRest < 0 ? parameters : parameters.slice(0, firstRest);
   if (given > positional.length && parameters[firstRest]?.rest !== 'positional')
     return `passes ${count(given, 'argument')}`;

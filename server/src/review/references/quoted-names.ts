@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { commandNameOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey } from '../../model/ids';
@@ -17,19 +18,19 @@ const BUILT_IN_COMMAND =
 
 /** Settings and templates name things in text, which no import ties to them. */
 export function lostQuotedNames(change: Change): LostUse[] {
-  return [...lostDottedPaths(change), ...lostTemplates(change), ...lostCommands(change)];
+  return [...lostDottedPaths(change), ...lostTemplates(change), ...lostCommands(change), ...lostScripts(change)];
 }
 
-function quoting(state: Inspector, word: string, pattern: string): LostUse['at'][] {
+function quoting(state: Inspector, word: string, pattern: string, roles = ['source']): LostUse['at'][] {
   const quoted = new RegExp(`['"]${pattern}['"]`);
-  const isCode = ({ role, path }: IndexedFile): boolean => role === 'source' && !/(^|\/)migrations\//.test(path);
+  const isCode = ({ role, path }: IndexedFile): boolean => roles.includes(role) && !isMigration(path);
   return state
     .filesWith(word)
     .filter(isCode)
     .flatMap(({ key }) => state.linesMatching(key, quoted));
 }
 
-/** `"shop.middleware.Basket"`. */
+/** `"shop.middleware.Basket"`, in settings, in a test's `patch` or among a package's entry points. */
 function lostDottedPaths(change: Change): LostUse[] {
   const { after, comparison } = change;
   return comparison.symbols.flatMap(({ change: what, before: old }) => {
@@ -45,7 +46,7 @@ function lostDottedPaths(change: Change): LostUse[] {
     const dotted = `(\\w+\\.)*${escapePattern(`${folder}.${own}`)}[.:]${escapePattern(old.name)}`;
     // A task may keep its old dotted name as a label.
     const isTaskName = after.index.surface().nodes.job.some(({ name }) => name.endsWith(`${own}.${old.name}`));
-    return (isTaskName ? [] : quoting(after, old.name, dotted)).map((at) => ({
+    return (isTaskName ? [] : quoting(after, old.name, dotted, ['source', 'test', 'config'])).map((at) => ({
       ...whatBecameOf(change, old.name, old.path),
       at,
     }));
@@ -81,5 +82,28 @@ function lostCommands({ after, comparison }: Change): LostUse[] {
     };
     const called = new RegExp(`call_command\\(\\s*['"]${name}['"]`);
     return after.filesWith(name).flatMap(({ key }) => after.linesMatching(key, called).map((at) => ({ ...loss, at })));
+  });
+}
+
+/** A file that a script of a `package.json` above it runs. */
+function lostScripts({ after, comparison }: Change): LostUse[] {
+  const manifests = after.index.packages().filter(({ path }) => posix.basename(path) === 'package.json');
+  return comparison.files.flatMap((file) => {
+    if (file.change !== 'removed' || !semanticsOf(file.path)) return [];
+    const loss = {
+      subject: file.path,
+      problem: `${file.path} is gone, but a script still runs it.`,
+      remedy: 'Restore it, or change the script.',
+    };
+    return manifests.flatMap((manifest) => {
+      const path = posix.relative(posix.dirname(manifest.path), file.path);
+      const runs = new RegExp(
+        `^(?!.*\\b(cd|tsc|build)\\b).*\\b(node|tsx|ts-node|bun|python3?) (-\\S+ )*(\\./)?${escapePattern(path)}[ "]`,
+        'm',
+      );
+      return manifest.repo === file.repo
+        ? after.linesMatching(keyOf(manifest), runs).map((at) => ({ ...loss, at }))
+        : [];
+    });
   });
 }

@@ -5,6 +5,7 @@ import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
+import { misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
 import { misfitCalls } from '../references/misfit-arguments';
@@ -26,7 +27,8 @@ export const brokenReference: Rule = async (change) => {
   });
   const members = (await allLostMembers(change)).filter((it) => !it.ofModel || wasOwnMethodOfModel(change, it));
   const groups = new Map<string, LostUse[]>();
-  for (const use of [...imports, ...members, ...misfitCalls(change), ...lostQuotedNames(change)])
+  const calls = [...misfitCalls(change), ...misfitConstructions(change), ...unawaitedCalls(change)];
+  for (const use of [...imports, ...members, ...calls, ...lostQuotedNames(change)])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {
     const { subject, problem, remedy, at, doubt } = uses.find((it) => it.doubt === undefined) ?? (uses[0] as LostUse);

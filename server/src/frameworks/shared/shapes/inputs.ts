@@ -121,7 +121,7 @@ function isValidated({ decorators = [], value }: MemberFact, { class: owner }: L
   );
 }
 
-function lacksDefault(evaluator: Evaluator, { value, typeText = '' }: MemberFact, { frame }: Layer): boolean {
+export function lacksDefault(evaluator: Evaluator, { value, typeText = '' }: MemberFact, { frame }: Layer): boolean {
   if (value === undefined) return !/ClassVar|default/.test(typeText);
   const field = callNamed(evaluator.evaluate(value, frame), 'Field');
   const hasDefault = field?.facts.keywords?.some(([key]) => key === 'default' || key === 'default_factory');

@@ -1,0 +1,121 @@
+import { parentsOfChanged } from '../../changes/changed-nodes';
+import { writtenName } from '../../frameworks/shared/routing/handlers';
+import { lacksDefault } from '../../frameworks/shared/shapes/inputs';
+import { membersOf, plainField } from '../../frameworks/shared/shapes/shape';
+import type { Call } from '../../graph/evaluator/call';
+import { declaredMember, externalBases, instanceOf } from '../../graph/evaluator/classes';
+import { known } from '../../graph/evaluator/values';
+import { symbolOf } from '../../graph/linker/declarations';
+import type { ParameterFact } from '../../model/code-facts';
+import type { SymbolNode } from '../../model/graph';
+import { keyOf, type NodeId } from '../../model/ids';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import type { LostUse } from './lost-imports';
+import { faultOf } from './misfit-arguments';
+
+/** On such a line, what a call gives may be waited for. */
+const TAKES_PROMISE =
+  /\b(await|then|catch|return|void|yield|Promise|gather|asyncio|anyio|\w*(task|run|sync)\w*)\b|=>|lambda/i;
+
+/** The fields that a Python class's generated constructor takes. */
+interface GeneratedConstructor {
+  parameters: ParameterFact[];
+  /** Pydantic ignores what it does not know, and has aliases and validators. */
+  isLenient: boolean;
+}
+
+/** Calls of a dataclass or of a Pydantic model that its fields no longer allow. */
+export function misfitConstructions(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  return [...new Set(parentsOfChanged(comparison))].flatMap((id) => {
+    const [was, takes] = [constructorOf(before, id), constructorOf(after, id)];
+    const name = after.index.symbol(id)?.qualifiedName;
+    if (!was || !takes || name === undefined) return [];
+    return after.index.edgesTo(id).flatMap((edge) => {
+      const calls = edge.kind === 'calls' ? after.callsAt(edge).filter((it) => symbolOf(known(it.callee)) === id) : [];
+      return calls.flatMap((call): LostUse[] => {
+        const fault = faultIn(call, takes);
+        if (!fault || faultIn(call, was)) return [];
+        const doubt = takes.isLenient ? 'an alias or a validator may give it' : undefined;
+        const remedy = 'Change the call, or give the field a default.';
+        return [
+          {
+            subject: name,
+            problem: `The fields of ${name} have changed, and a call ${fault}.`,
+            remedy,
+            at: edge,
+            doubt,
+          },
+        ];
+      });
+    });
+  });
+}
+
+function faultIn(call: Call, { parameters, isLenient }: GeneratedConstructor): string | undefined {
+  if (!isLenient) return faultOf(call, parameters);
+  const keywords = call.facts.keywords?.map(([key]) => (typeof key === 'string' ? plainField(key) : undefined)) ?? [];
+  const missing = parameters.find(({ name, optional }) => !optional && !keywords.includes(plainField(name)));
+  return missing && !keywords.includes(undefined) ? `lacks ${missing.name}` : undefined;
+}
+
+function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | undefined {
+  const symbol = state.index.symbol(id);
+  const tracer = symbol?.kind === 'class' ? state.tracer(keyOf(symbol)) : undefined;
+  const index = tracer?.file.code.classes.findIndex((it) => it.symbol === symbol?.qualifiedName) ?? -1;
+  if (!tracer?.file.semantics.checksArguments || index < 0) return undefined;
+  const { evaluator, file } = tracer;
+  const value = evaluator.classAt(evaluator.moduleFrame(file), index);
+  const bases = externalBases(evaluator, value).map(({ parent }) => parent?.name);
+  const isLenient = bases.length > 0 && bases.every((it) => it === 'BaseModel');
+  const isDataclass =
+    bases.length === 0 && value.facts.decorators?.some((it) => writtenName(tracer, it)?.endsWith('dataclass'));
+  if ((!isLenient && !isDataclass) || declaredMember(evaluator, value, '__init__')) return undefined;
+  const fields = membersOf(evaluator, instanceOf(value)).filter(
+    ({ member }) => member.kind === 'field' && member.typeText !== undefined,
+  );
+  // A base's fields come first, each class's in the order of its lines.
+  const layers = [...new Set(fields.map(({ layer }) => layer))];
+  const ordered = layers.flatMap((layer) =>
+    fields.filter((it) => it.layer === layer).sort((a, b) => a.member.line - b.member.line),
+  );
+  const parameters = ordered.map(({ member, layer }): ParameterFact => ({
+    name: member.name,
+    optional: !lacksDefault(evaluator, member, layer) || undefined,
+  }));
+  return { parameters, isLenient };
+}
+
+/** Calls that do not wait for a function which has become async. */
+export function unawaitedCalls({ before, after, comparison }: Change): LostUse[] {
+  const isAsync = (state: Inspector, symbol: SymbolNode): boolean =>
+    /\basync\b/.test(symbol.signature) &&
+    state.codebase
+      .file(keyOf(symbol))
+      ?.code.scopes.some((it) => it.named && it.owner === symbol.qualifiedName && it.isAsync) === true;
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    if (!old || !now || isAsync(before, old) || !isAsync(after, now) || /Promise/.test(old.signature)) return [];
+    const calls = after.index
+      .edgesTo(now.id)
+      .filter(({ kind, certainty }) => kind === 'calls' && certainty === 'static');
+    return calls.flatMap((at): LostUse[] => {
+      const lines = after.read(keyOf(at))?.split('\n') ?? [];
+      const line = lines[at.line - 1] ?? '';
+      const usesResult =
+        !/^\s*[\w.$]+\(|<[A-Z]/.test(line) || after.codebase.file(keyOf(at))?.semantics.checksArguments;
+      const isInList = /[[(,]\s*$/.test(lines[at.line - 2] ?? '');
+      if (!usesResult || isInList || TAKES_PROMISE.test(line.replaceAll(now.name, ''))) return [];
+      const problem = `${now.qualifiedName} is now async, and a call does not await it.`;
+      return [
+        {
+          subject: now.qualifiedName,
+          problem,
+          remedy: 'Await the call.',
+          at,
+          doubt: 'its result may be awaited later',
+        },
+      ];
+    });
+  });
+}

@@ -1,0 +1,87 @@
+import { functionOf } from '../../frameworks/shared/functions';
+import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge';
+import { plainField } from '../../frameworks/shared/shapes/shape';
+import type { UseFinding } from '../../frameworks/shared/tables/findings';
+import { FlowPaths } from '../../graph/questions/flow-paths';
+import type { SymbolNode } from '../../model/graph';
+import { keyOf, placeOnly } from '../../model/ids';
+import { spellingOf } from '../../model/node-kinds';
+import type { ReviewFinding } from '../../model/review';
+import { entriesOf } from '../../model/surface';
+import { type Change, placesOf, type Rule, verdict } from '../change';
+import type { Inspector } from '../inspector';
+
+/** The columns by which a query keeps to one caller's rows. */
+const OWNER = /^(user|owner|author|creator|team|org|organi[sz]ation|workspace|tenant|account|household|group)_?id$/i;
+
+/** A check or an owner's filter that is gone from code below an entry, where it is no guard of that entry. */
+export const weakenedCode: Rule = (change) => {
+  const { after, comparison } = change;
+  return comparison.symbols.flatMap(({ before: old, after: now }): ReviewFinding[] => {
+    if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) return [];
+    if (!onlyLosesCode(change, old, now)) return [];
+    const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
+    const lost = [...checks, ...lostFilters(change, old, now)];
+    const above = lost.length > 0 ? new FlowPaths(after.graph).nodesAround([now.id], 'up') : [];
+    const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
+    const [first] = entries;
+    if (!first) return [];
+    const message = `${now.qualifiedName}, which ${spellingOf(first)} runs, has lost ${lost.join(', ')}.`;
+    const remedy = 'Restore it, or accept this under review: in ai-context.yaml.';
+    const judged = verdict(message, 'its callers may check the same');
+    return [
+      {
+        rule: 'lost-guard',
+        subject: spellingOf(first),
+        ...placeOnly(now),
+        ...judged,
+        remedy,
+        affected: placesOf(entries),
+      },
+    ];
+  });
+};
+
+function textOf(state: Inspector, symbol: SymbolNode): string {
+  return (state.read(keyOf(symbol)) ?? '')
+    .split('\n')
+    .slice(symbol.line - 1, symbol.endLine)
+    .join('\n');
+}
+
+/** Code that calls something new may have handed the check to it. */
+function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolean {
+  const { before, after } = change;
+  const called = new Set(before.index.edgesFrom(old.id).map(({ to }) => change.symbolNow(to)));
+  return (
+    textOf(after, now).length < textOf(before, old).length &&
+    after.index.edgesFrom(now.id).every(({ to }) => called.has(to))
+  );
+}
+
+function lostChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
+  const checksIn = (state: Inspector, symbol: SymbolNode): string[] => {
+    const tracer = state.tracer(keyOf(symbol));
+    return tracer ? guardsOfHandler(tracer, functionOf(tracer, symbol.id)).map(({ name }) => name) : [];
+  };
+  // A guard's own edits are judged with the entries that have it.
+  const isGuard = before.index.surface().guards.some(([, guards]) => guards.some(({ code }) => code?.includes(old.id)));
+  const had = isGuard ? [] : checksIn(before, old);
+  const has = had.length > 0 ? checksIn(after, now) : [];
+  return had.filter((name) => !has.includes(name)).map((name) => (name === OWN_CHECK ? 'its refusal' : name));
+}
+
+function lostFilters({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
+  const queriesIn = (state: Inspector, symbol: SymbolNode): UseFinding[] =>
+    state.findingsIn<UseFinding>(keyOf(symbol), 'table-use').filter(({ from }) => from === symbol.id);
+  const [was, has] = [queriesIn(before, old), queriesIn(after, now)];
+  const owners = was.flatMap(({ ref, fields = [] }) =>
+    has.some((it) => it.ref === ref) ? fields.filter((it) => OWNER.test(it)) : [],
+  );
+  const isStillColumn = (field: string): boolean =>
+    after.index
+      .surface()
+      .nodes.table.some(({ columns }) => columns.some(({ name }) => plainField(name) === plainField(field)));
+  const isGone = (field: string): boolean => has.every((it) => !it.fields?.includes(field));
+  return [...new Set(owners)].filter((it) => isGone(it) && isStillColumn(it)).map((field) => `${field} from its query`);
+}
