@@ -87,6 +87,16 @@ describe('a column that is dropped', () => {
     ]);
   });
 
+  it('is doubted for a table that code makes at run time, where its statements only changed places', async () => {
+    const make = "export const make = (db) => db.exec('CREATE TABLE seeds (id int)');\n";
+    const clear = "export const clear = (db) => db.exec('DROP TABLE seeds');\n";
+    const app = await reviewable(box, {
+      'db.js': clear + make,
+      'list.js': "export const list = (db) => db.query('SELECT id FROM seeds');",
+    });
+    assert.deepEqual(await app.findings({ 'db.js': make + clear }), ['warning dropped-column seeds @ list.js']);
+  });
+
   it('is a blind spot where code that queries its table spells it in a way that is not read', async () => {
     const {
       model: [path, text],

@@ -3,6 +3,8 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
+import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
+import { semanticsOf } from '../../languages/file-kinds';
 import { type FileKey, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
@@ -91,10 +93,15 @@ function isComputedNow({ after }: Change, tables: Table[], { qualified }: UseFin
   );
 }
 
-function tableDoubt({ before, after, written }: Change, { name }: Table): string | undefined {
+function tableDoubt({ before, after, written }: Change, { name, sources }: Table): string | undefined {
   const declares = new RegExp(`(create|view|table\\w*)\\W+(\\w+\\W+){0,4}${escapePattern(name)}\\b`, 'i');
   const makes = (state: Inspector, key: FileKey): boolean =>
     state.linesMatching(key, declares).some(({ text }) => !/drop|rename/i.test(text));
-  const key = written.find((it) => makes(after, it) && !makes(before, it) && !/down/i.test(after.read(it) ?? ''));
+  // Outside migrations, statements are replayed by their lines, which need not be the order in which they run.
+  const isMadeAtRunTime = sources.every(
+    ({ framework, path }) => framework === 'sql' && semanticsOf(path) && !isMigration(path),
+  );
+  const isNewlyMade = (key: FileKey): boolean => !makes(before, key) && !/down/i.test(after.read(key) ?? '');
+  const key = written.find((it) => makes(after, it) && (isMadeAtRunTime || isNewlyMade(it)));
   return key && `${splitFileKey(key).path} may declare it in a way that is not read`;
 }
