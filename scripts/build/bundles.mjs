@@ -10,6 +10,7 @@ import { inlineSyntaxKinds } from './syntax-kinds.mjs';
 /** `cached` programs are short-lived: a launcher starts them through V8's code cache. */
 const PROGRAMS = [
   { name: 'cli', source: 'server/src/hosts/cli/main.ts', cached: true },
+  { name: 'commands', source: 'server/src/hosts/cli/commands.ts' },
   { name: 'parse-worker', source: 'server/src/indexer/parse-worker.ts', cached: true },
   { name: 'checker', source: 'server/src/indexer/checker/child.ts', cached: true, wholeCompiler: true },
   { name: 'server', source: 'server/src/hosts/lsp/main.ts' },
@@ -25,6 +26,7 @@ const PROGRAMS = [
 const HEAVY_PACKAGES = /^(yaml|simple-git|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
 const MCP_SDK = '@modelcontextprotocol/server';
 const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
+const CLI_MAIN = /hosts[\\/]cli[\\/]main\.ts$/;
 const GRAMMARS = ['python', 'go', 'java', 'c-sharp', 'ruby', 'php', 'rust'];
 const WASM_FILES = ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)];
 
@@ -53,6 +55,9 @@ function splitChunks(chunks, wholeCompiler) {
   return {
     name: 'split-chunks',
     setup(hooks) {
+      hooks.onResolve({ filter: /^\.\/commands$/ }, ({ importer }) =>
+        CLI_MAIN.test(importer) ? { path: './commands.js', external: true } : undefined,
+      );
       // Its two entry points share their classes, and so one file.
       hooks.onResolve({ filter: /^@modelcontextprotocol\/server(\/stdio)?$/ }, () =>
         chunk('mcp', () => `export { McpServer } from '${MCP_SDK}'; export { serveStdio } from '${MCP_SDK}/stdio';`),
@@ -123,7 +128,7 @@ export async function buildBundles({ debug }) {
       ...options,
     });
     for (const input of Object.keys(metafile.inputs)) inputs.add(input);
-    const text = file === 'cli.main.js' ? inAscii(outputFiles[0].text) : outputFiles[0].text;
+    const text = file === 'commands.js' ? inAscii(outputFiles[0].text) : outputFiles[0].text;
     const hash = createHash('sha256').update(text).digest('hex').slice(0, 20);
     const firstLine = executable ? '#!/usr/bin/env node\n' : `// ${hash}\n`;
     writeOutput(file, debug && !executable ? text : firstLine + text, executable ? 0o755 : 0o644);

@@ -47,7 +47,8 @@ export function timed(command: string[], cwd: string, { env = {}, input = '' } =
   const { status, stderr } = spawnSync(program, args, {
     cwd,
     input,
-    env: { ...process.env, HOME: scratch, ...env },
+    // With extra certificates to read, Node takes more than twice as long to start, which flatters every ratio to that.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, HOME: scratch, ...env },
     maxBuffer: Infinity,
   });
   const seconds = (performance.now() - started) / 1000;

@@ -1,6 +1,10 @@
+import { IndexedText } from '../changes/indexed-text';
+import type { Project } from '../model/project';
+import type { IndexReader } from '../store/index-reader';
 import { languageNamed } from '../languages';
 import { count } from '../text/plural';
 import type { BlindSpot } from './blind-spot';
+import { allBlindSpots } from './project-spots';
 
 const NOUNS: Record<Exclude<BlindSpot['kind'], 'framework' | 'language'>, [one: string, several: string]> = {
   file: ['skipped file of code', 'skipped files of code'],
@@ -21,4 +25,8 @@ export function summaryOf(spots: readonly BlindSpot[]): string | undefined {
     return total > 0 ? count(total, ...nouns) : [];
   });
   return spots.length > 0 ? `Not seen: ${[...new Set(named), ...counted].join(', ')}.` : undefined;
+}
+
+export function coverageOf(project: Project, index: IndexReader): string | undefined {
+  return summaryOf(allBlindSpots(new IndexedText(project, index)));
 }

@@ -8,6 +8,23 @@ const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 /** The build starts each bundle with its hash: V8 itself would accept the cache of any source of the same length. */
 const HASH_LINE = /^\/\/ ([0-9a-f]{20})\n/;
 
+/** Each of these takes Node milliseconds to load, and most runs that import one never call it. */
+const SELDOM_USED = /^node:(child_process|crypto|zlib|worker_threads)$/;
+
+function onFirstUse(require: () => object): object {
+  let module: object | undefined;
+  const load = (): object => (module ??= require());
+  return new Proxy(
+    {},
+    {
+      get: (_, name) => Reflect.get(load(), name),
+      // What `import()` is turned into copies the members.
+      ownKeys: () => Object.keys(load()),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
+}
+
 /** A cache is code, so its folder must be one that nobody else can write to. */
 function privateFolder(): string | undefined {
   const uid = process.getuid?.();
@@ -69,6 +86,7 @@ export function runBundle(directory: string, name: string, profile: string, node
   });
 
   function load(id: string): unknown {
+    if (SELDOM_USED.test(id)) return onFirstUse(() => nodeRequire(id) as object);
     if (!/^\.\/[\w.-]+\.js$/.test(id)) return nodeRequire(id);
     const known = loaded.get(id);
     if (known) return known.exports;

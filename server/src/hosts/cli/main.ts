@@ -1,8 +1,3 @@
-import { allowEngineTuning } from '../../platform/engine-tuning';
-import { runCli } from './program';
-
-allowEngineTuning();
-
 // A reader such as `head` may close the pipe early: it has what it wanted.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -10,6 +5,13 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-void runCli(process.argv.slice(2)).then((status) => {
-  process.exitCode = status;
-});
+async function main(args: string[]): Promise<void> {
+  const [command, client = '-', ...flags] = args;
+  const isPlainHook = command === 'hook' && !client.startsWith('-') && flags.every((flag) => flag === '--plugin');
+  if (isPlainHook) {
+    const { runHook } = await import('../hook/run');
+    await runHook(client, { plugin: flags.length > 0 }, async () => (await import('./commands')).loadResponder());
+  } else process.exitCode = await (await import('./commands')).runCommand(args);
+}
+
+void main(process.argv.slice(2));

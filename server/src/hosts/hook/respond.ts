@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import type { ClientName } from '../../agents/client-names';
 import type { HookEvent, HookReply } from '../../agents/hooks/event';
 import { Engine } from '../../engine/engine';
 import type { StateLocation } from '../../model/project';
@@ -19,13 +20,14 @@ export async function respond(
   event: HookEvent,
   folder: string,
   canAsk: boolean,
-  /** For a plugin, which runs in every project. */
-  onlyIfInitialized: boolean,
+  /** The client, where its plugin asks: that runs in every project. */
+  pluginOf: ClientName | undefined,
 ): Promise<HookReply & { isLate?: true }> {
   const { CLAUDE_PROJECT_DIR: started } = process.env;
   const folders: [string, ...string[]] = [folder, ...(event.roots ?? []), ...(started ? [started] : [])];
-  const initialized = onlyIfInitialized ? await firstInitialized(folders) : undefined;
-  if (onlyIfInitialized && !initialized) return {};
+  if (pluginOf && (await import('../../agents/connect/doubling')).isConnectedAt(folder, pluginOf, 'hooks')) return {};
+  const initialized = pluginOf && (await firstInitialized(folders));
+  if (pluginOf && !initialized) return {};
   if (event.kind === 'before-edit') {
     const { objectionTo } = await import('../../engine/hooks/gate');
     const objection = await objectionTo(event.paths ?? [], folders, canAsk, event.conversation);

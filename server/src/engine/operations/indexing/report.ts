@@ -1,7 +1,4 @@
 import * as z from 'zod';
-import { IndexedText } from '../../../changes/indexed-text';
-import { allBlindSpots } from '../../../coverage/project-spots';
-import { summaryOf } from '../../../coverage/summary';
 import type { AnalysisReport } from '../../../knowledge/providers/analysis';
 import type { CallOptions } from '../../../model/progress';
 import type { SkippedFile } from '../../../model/project';
@@ -14,6 +11,7 @@ import { runOperation } from '../../operation';
 import type { Session } from '../../session';
 import { publish } from '../../session/publish';
 import { renderAnalysis } from '../analysis/render';
+import { coverageSummary } from './coverage-summary';
 import { precise as typeCheck } from './precise';
 
 /** What `init`, `refresh` and `reset` answer. */
@@ -70,7 +68,7 @@ export async function refreshIndex(
     routes,
     tables,
     skipped,
-    coverage: summaryOf(allBlindSpots(new IndexedText(session.project, index))),
+    coverage: await coverageSummary(session, index),
     warnings: [...repositoryWarnings(session), ...(problem ? [problem] : [])],
   };
 }
