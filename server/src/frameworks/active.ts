@@ -8,7 +8,8 @@ import { projectRules } from './project-rules';
 /** Picks the frameworks that are worth showing a file to. */
 export class ActiveFrameworks {
   private readonly byRepository = new Map<string, Set<Framework>>();
-
+  private readonly byPackage = new Map<string, Framework[]>();
+  private readonly lists = new Map<string, Framework[]>();
   private readonly packages: readonly PackageInfo[];
   private readonly candidates: readonly Framework[];
 
@@ -17,12 +18,25 @@ export class ActiveFrameworks {
     this.candidates = rules.length > 0 ? [...FRAMEWORKS, projectRules] : FRAMEWORKS;
   }
 
-  of(file: CodeFile): Framework[] {
-    const declared = this.declaredIn(file.repo, file.semantics);
-    const imported = file.code.imports.map(({ specifier }) => file.semantics.packageOf(specifier));
-    return this.candidates.filter(
-      (framework) => speaks(framework, file.semantics) && (declared.has(framework) || names(framework, imported)),
-    );
+  /** Files that have the same frameworks get the same list, so that what is made from it can be kept. */
+  of(file: CodeFile): readonly Framework[] {
+    const { repo, semantics, code } = file;
+    const declared = this.declaredIn(repo, semantics);
+    const imported = code.imports.flatMap(({ specifier }) => this.activatedBy(semantics.packageOf(specifier)));
+    const added = new Set(imported.filter((it) => !declared.has(it)));
+    const key = `${repo} ${semantics.name} ${Array.from(added, (it) => this.candidates.indexOf(it)).join()}`;
+    let active = this.lists.get(key);
+    if (!active) {
+      active = this.candidates.filter((it) => speaks(it, semantics) && (declared.has(it) || added.has(it)));
+      this.lists.set(key, active);
+    }
+    return active;
+  }
+
+  private activatedBy(name: string): Framework[] {
+    let frameworks = this.byPackage.get(name);
+    if (!frameworks) this.byPackage.set(name, (frameworks = this.candidates.filter((it) => names(it, [name]))));
+    return frameworks;
   }
 
   private declaredIn(repo: string, { ecosystem }: Semantics): Set<Framework> {

@@ -12,6 +12,7 @@ export class Call implements Arguments {
   readonly facts: CallFact;
   /** How many calls lead here from the scope where evaluation began. */
   readonly depth: number;
+  private nameValue: string | null | undefined;
   private calleeValue: Value | undefined;
   private receiverValue: Value | undefined;
   private resultValue: Value | undefined;
@@ -31,6 +32,11 @@ export class Call implements Arguments {
 
   /** The callee's last name as written: `get` in `router.get()`, `Router` in `Router()`. */
   get name(): string | undefined {
+    if (this.nameValue === undefined) this.nameValue = this.writtenName() ?? null;
+    return this.nameValue ?? undefined;
+  }
+
+  private writtenName(): string | undefined {
     const { callee } = this.facts;
     if (typeof callee === 'number') return this.file.code.bindings[callee]?.name;
     if (callee === null || typeof callee === 'string') return undefined;

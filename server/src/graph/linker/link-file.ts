@@ -15,6 +15,8 @@ export interface LinkResult extends FileLinks {
 
 const OVER_BUDGET = 'working out its values took too many steps, so some of its calls and routes may be missing';
 
+const combined = new WeakMap<readonly LibraryKnowledge[], Required<LibraryKnowledge>>();
+
 /** Links one file. The result is a function of the file and of what `dependencies` lists, and of nothing else. */
 export function linkFile(
   codebase: Codebase,
@@ -22,7 +24,9 @@ export function linkFile(
   observers: readonly Observer[],
   libraries: readonly LibraryKnowledge[],
 ): LinkResult {
-  const evaluator = new Evaluator(codebase, file, combine(libraries));
+  const knowledge = combined.get(libraries) ?? combine(libraries);
+  combined.set(libraries, knowledge);
+  const evaluator = new Evaluator(codebase, file, knowledge);
   const links = new EdgeFinder(evaluator).find();
   const tracer = new Tracer(evaluator, observers);
   const findings = observers.length ? tracer.traceFile() : [];

@@ -20,6 +20,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../evaluator/values';
+import { type Audience, audienceOf } from './audience';
 import type { Finding, Link } from './file-links';
 import type { Observer } from './observer';
 
@@ -43,14 +44,14 @@ export class Tracer {
   private readonly memory = new Map<unknown, unknown>();
   private budget: number;
   /** The observers that are shown the code being traced. */
-  private audience: readonly Observer[];
+  private audience: Audience;
 
   constructor(
     readonly evaluator: Evaluator,
     private readonly observers: readonly Observer[],
   ) {
     this.file = evaluator.home;
-    this.audience = observers;
+    this.audience = audienceOf(observers);
     this.budget = this.file.code.calls.length + MAX_EXTRA_CALLS;
   }
 
@@ -159,7 +160,7 @@ export class Tracer {
       const { decorators, self } = file.scope(scope);
       if (decorators?.length) {
         const value: FunctionValue = { kind: 'function', file, scope, closure: frame };
-        for (const observer of this.audience) observer.onDecorated?.(value, this);
+        for (const onDecorated of this.audience.onDecorated) onDecorated(value, this);
       }
       if (!isOwn && self && 'class' in self) continue;
       for (const inner of this.rounds(frame, scope)) this.trace(inner, isOwn);
@@ -167,19 +168,18 @@ export class Tracer {
   }
 
   private show(call: Call): void {
-    const hook = call.facts.form === 'jsx' ? 'onElement' : 'onCall';
     const { audience } = this;
-    for (const observer of audience) observer[hook]?.(call, this);
+    for (const hook of call.facts.form === 'jsx' ? audience.onElement : audience.onCall) hook(call, this);
     const isOurs = optionsOf(call.callee).some((callee) => is(callee, 'function') || is(callee, 'class'));
     if (!isOurs || call.facts.form === 'super') return;
     const alone: Observer[] = [];
-    for (const observer of audience) {
-      const wish = observer.follows?.(call, this);
+    for (const { observer, follows } of audience.followers) {
+      const wish = follows(call, this);
       if (wish === 'alone') alone.push(observer);
       else if (wish) return this.follow(call);
     }
     if (alone.length === 0 || this.followed.has(call)) return;
-    this.audience = alone;
+    this.audience = audienceOf(alone);
     this.traceCallee(call);
     this.audience = audience;
   }

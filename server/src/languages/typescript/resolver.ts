@@ -40,6 +40,7 @@ export class NodeResolver implements ModuleResolver {
   private readonly tsconfigs: Tsconfigs;
   private readonly aliases: Aliases;
   private readonly manifests = new Map<string, Json | undefined>();
+  private readonly answers = new Map<string, { key: FileKey | undefined; probes: string[] }>();
 
   constructor(private readonly tree: FileTree) {
     this.aliases = new Aliases(tree);
@@ -85,6 +86,7 @@ export class NodeResolver implements ModuleResolver {
 
   /** `moduleSuffixes` makes `./button` mean `button.ios.ts`. */
   private withSuffix(options: CompilerPaths, path: string, probes: string[], isFolder = false): FileKey | undefined {
+    if (!options.moduleSuffixes?.length) return this.fileOrFolder(path, probes, isFolder);
     const suffixed = (stem: string): FileKey | undefined =>
       firstOf(options.moduleSuffixes ?? [], (suffix) =>
         this.file(
@@ -98,8 +100,25 @@ export class NodeResolver implements ModuleResolver {
   }
 
   private fileOrFolder(path: string, probes: string[], isFolder = false): FileKey | undefined {
-    const file = isFolder ? undefined : this.file(path, probes);
-    return file ?? (this.manifest(path) ? this.entryOf(path, '.', probes) : this.tree.probe(path, INDEX_FILES, probes));
+    return this.remembered(isFolder ? `${path}/` : path, probes, (own) => {
+      const file = isFolder ? undefined : this.file(path, own);
+      return file ?? (this.manifest(path) ? this.entryOf(path, '.', own) : this.tree.probe(path, INDEX_FILES, own));
+    });
+  }
+
+  /** Many folders ask for one path, each by a specifier of its own. */
+  private remembered(
+    question: string,
+    probes: string[],
+    find: (probes: string[]) => FileKey | undefined,
+  ): FileKey | undefined {
+    let answer = this.answers.get(question);
+    if (!answer) {
+      const own: string[] = [];
+      this.answers.set(question, (answer = { key: find(own), probes: own }));
+    }
+    probes.push(...answer.probes);
+    return answer.key;
   }
 
   private file(path: string, probes: string[]): FileKey | undefined {
@@ -117,7 +136,8 @@ export class NodeResolver implements ModuleResolver {
     }
     const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const home = this.workspaceFolder(name, folder);
-    return home === undefined ? undefined : this.entryOf(home, `.${subpath}`, probes);
+    if (home === undefined) return undefined;
+    return this.remembered(`${home}\n${subpath}`, probes, (own) => this.entryOf(home, `.${subpath}`, own));
   }
 
   private entryOf(home: string, subpath: string, probes: string[]): FileKey | undefined {

@@ -30,8 +30,9 @@ export interface QueryReader {
  */
 export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onCall' | 'follows'>> {
   const handed = (call: Call, tracer: Tracer): Ref[] => {
+    if (!reader.handed || !is(call.callee, 'function')) return [];
     const memory = tracer.remember(reader, () => new Map<Call, Ref[]>());
-    if (!memory.has(call)) memory.set(call, reader.handed?.(call, tracer) ?? []);
+    if (!memory.has(call)) memory.set(call, reader.handed(call, tracer));
     return memory.get(call) ?? [];
   };
   return {
