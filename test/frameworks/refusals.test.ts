@@ -78,3 +78,77 @@ describe('middleware that can answer 401 or 403', () => {
     ]);
   });
 });
+
+describe('a check', () => {
+  const box = useSandbox();
+
+  it('is found in a helper of any name that reads the session, unless the arguments of its wrapper rule it out', async () => {
+    const route = (text) => `import { loadTeam, endpoint, replies } from '../../shared';\n${text}`;
+    const { entries } = await questionsAbout(box, {
+      'package.json': manifest('next'),
+      'shared.ts': `
+        import { auth } from 'some-sessions';
+
+        export const replies = { later: () => Response.json({}, { status: 401 }) };
+
+        export async function loadTeam() {
+          if (!(await auth())) throw new Error('Not authenticated');
+        }
+
+        export const endpoint = (options, handler) => async (request) => {
+          if (options.who !== 'anyone' && !request.user) throw new Error('Unauthorized');
+          return handler(request);
+        };
+      `,
+      'app/team/route.ts': route('export const GET = async () => await loadTeam();'),
+      'app/worded/route.ts': route('export const GET = (request) => request.user ?? replies.later();'),
+      'app/members/route.ts': route("export const GET = endpoint({ who: 'members' }, () => {});"),
+      'app/anyone/route.ts': route("export const GET = endpoint({ who: 'anyone' }, () => {});"),
+    });
+    assert.deepEqual(await entries(), [
+      'GET /anyone',
+      'GET /members +endpoint',
+      'GET /team +loadTeam',
+      'GET /worded +replies.later',
+    ]);
+  });
+
+  it("is found in FastAPI's classes, and is none where a setting alone closes a route", async () => {
+    const { entries } = await questionsAbout(box, {
+      'requirements.txt': 'fastapi',
+      'app.py': `
+        from fastapi import Depends, FastAPI, HTTPException, status
+        from shed import settings
+
+        class Stranger(HTTPException):
+            def __init__(self):
+                super().__init__(status_code=status.HTTP_403_FORBIDDEN)
+
+        def keeper(key: str):
+            if key != settings.KEY:
+                raise Stranger()
+
+        class Shed:
+            def __init__(self, who=Depends(keeper)):
+                pass
+
+        app = FastAPI()
+
+        @app.get("/shed")
+        def shed(it: Shed = Depends()):
+            pass
+
+        def gate(who=Depends(keeper)):
+            pass
+
+        app.add_api_route("/gate", gate)
+
+        @app.post("/join")
+        def join():
+            if not settings.TAKES_MEMBERS:
+                raise HTTPException(403, "Not now")
+      `,
+    });
+    assert.deepEqual(await entries(), ['GET /gate +keeper', 'GET /shed +Shed', 'POST /join']);
+  });
+});

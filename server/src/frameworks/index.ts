@@ -39,6 +39,7 @@ import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
 import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
+import { pythonValues } from './python-values';
 import { react } from './react';
 import { remix } from './remix';
 import { rtkQuery } from './rtk-query';
@@ -100,6 +101,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   jobQueues,
   schedulers,
   pythonTasks,
+  pythonValues,
   signals,
   emitters,
   kafka,

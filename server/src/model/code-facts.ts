@@ -30,6 +30,8 @@ export interface CodeFacts {
   fieldsSet?: ReferenceFact[];
   /** What is assigned to the `value` of a variable, as to a ref of Vue's, from whichever function. */
   valuesSet?: [binding: number, value: Expr, scope: number][];
+  /** The calls that may check or refuse and stand under a condition, each with whether a return comes before it. */
+  conditional?: [call: number, when: Expr, isAfterReturn: boolean][];
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
   catches?: [tried: number, start: number, end: number][];
   /** The calls of each `try` whose handler at most logs what was thrown. */

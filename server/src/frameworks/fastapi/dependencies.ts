@@ -3,6 +3,7 @@ import type { Guard } from '../../model/surface';
 import {
   arrayOf,
   type Call,
+  type ClassValue,
   definitionOf,
   type Evaluator,
   returnTypeOf,
@@ -16,6 +17,7 @@ import {
   type Value,
 } from '../api';
 import { underOneName } from '../shared/guards/describe';
+import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
@@ -69,12 +71,23 @@ function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, d
     if (!call || depth > MAX_NESTING) return [];
     const own = guardsWritten(tracer, call.facts.args.slice(0, 1), call.frame);
     const target = known(call.at(0) ?? null);
+    if (is(target, 'class')) return guardsOfConstructor(tracer, target, depth);
     const code = is(target, 'instance') ? tracer.evaluator.ownMember(target, '__call__') : target;
     const nested = is(code, 'function') ? guardsOfParameters(tracer, code, depth + 1) : [];
     const args = plainTextsIn(call.argument('scopes'));
     const scopes: Guard[] = args.length > 0 ? [{ name: 'scopes', args, isUnlisted: true }] : [];
     return [...own, ...underOneName(own.length === 0 ? namesIn(target)[0] : undefined, nested), ...scopes];
   });
+}
+
+/** A class as a dependency is made anew for each request. */
+function guardsOfConstructor(tracer: Tracer, made: ClassValue, depth: number): Guard[] {
+  const constructor = tracer.evaluator.ownMember(instanceOf(made), '__init__');
+  if (!is(constructor, 'function')) return [];
+  return underOneName(made.facts.name, [
+    ...guardsOfHandler(tracer, constructor),
+    ...guardsOfParameters(tracer, constructor, depth + 1),
+  ]);
 }
 
 /** Those of a function's parameters and, in a class-based controller, of its class's attributes. */
@@ -94,7 +107,15 @@ export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: Fun
         .flatMap((it) => [...tracer.evaluateAll([it.value ?? null], frame), ...annotationsOf(tracer, it.type, frame)]),
     ),
   ];
-  return declared.flatMap((it) => guardsOfDependencies(tracer, it, depth));
+  // `Depends()` stands for the parameter's own type.
+  const byType = parameters.flatMap(({ type = null, default: given = null }) => {
+    const dependencies = [evaluator.evaluate(given, closure), ...annotationsOf(tracer, type, closure)];
+    const isImplied =
+      depth <= MAX_NESTING && dependencies.some((it) => callNamed(it, 'Depends')?.facts.args.length === 0);
+    const made = isImplied ? known(evaluator.evaluate(type, closure)) : null;
+    return is(made, 'instance') ? guardsOfConstructor(tracer, made.class, depth) : [];
+  });
+  return [...declared.flatMap((it) => guardsOfDependencies(tracer, it, depth)), ...byType];
 }
 
 /** What follows the type in `Annotated[User, Depends(...)]`, also behind an alias. */

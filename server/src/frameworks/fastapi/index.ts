@@ -1,9 +1,12 @@
 import { type Call, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { functionOf } from '../shared/functions';
 import { guardsOfDecorators } from '../shared/guards/layers';
+import { handlerOf } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
+  appliedDecorator,
   classViewsAndSetup,
   methodsOf,
   otherDecorators,
@@ -68,6 +71,8 @@ export const fastapi: Framework = {
   onCall(call, tracer) {
     const { name = '' } = call;
     if (LIBRARY.applications.test(name) || LIBRARY.routers.test(name)) readListedRoutes(call, tracer);
+    const applied = appliedDecorator(LIBRARY, call, tracer);
+    if (applied) return addEndpoint(applied.call, applied.router, call.at(0), tracer);
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'mount') {
@@ -76,9 +81,15 @@ export const fastapi: Framework = {
     } else if (name.includes('include')) {
       const routers = includedRouters(LIBRARY, router, call.argument('router', 0), tracer);
       include(call, router, routers, keyword(call, 'prefix'), tracer);
-    } else addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
+    } else addEndpoint(call, router, call.argument('endpoint', 1), tracer);
   },
 };
+
+function addEndpoint(call: Call, router: Router, endpoint: Value | undefined, tracer: Tracer): void {
+  const handler = functionOf(tracer, handlerOf(endpoint));
+  const guards = [...dependenciesOfCall(call, tracer).guards, ...(handler ? guardsOfParameters(tracer, handler) : [])];
+  addTarget(call, router, endpoint, pathsOf(call), tracer, guards);
+}
 
 /** Starlette's `routes=[Route(…), Mount(…)]`. */
 function readListedRoutes(creation: Call, tracer: Tracer): void {

@@ -4,6 +4,7 @@ import { guardsOfDecorators } from '../shared/guards/layers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
+  appliedDecorator,
   classViewsAndSetup,
   methodsOf,
   otherDecorators,
@@ -71,6 +72,8 @@ const routes: Framework = {
     const isApi = is(callee, 'external') && callee.name === 'Api' && LIBRARY.packages.test(callee.package);
     const [api] = isApi ? pythonRoutersOf(LIBRARY, call.result, tracer) : [];
     if (api) return attach(call, api, tracer);
+    const applied = appliedDecorator(LIBRARY, call, tracer);
+    if (applied) return addTarget(applied.call, applied.router, call.at(0), pathsOf(applied.call), tracer);
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'init_app') attach(call, router, tracer);

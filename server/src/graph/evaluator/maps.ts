@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from './call';
+import type { Evaluator } from './evaluator';
 import { isMap, MAX_ENUMERATED } from './members';
 import { plainText } from './text';
-import { choice, type ExternalValue, is, UNKNOWN, type Value } from './values';
+import { arrayOf, choice, type ExternalValue, is, UNKNOWN, type Value } from './values';
 
 /** What `map.get(key)` gives, where the code shows what was put there. */
 export function storedIn(map: ExternalValue, get: Call): Value | undefined {
@@ -32,8 +33,12 @@ function listedIn({ call }: ExternalValue, key: Value | undefined): Value | unde
   return choice([...entries.map(({ items }) => items[1] ?? null), UNKNOWN]);
 }
 
-/** A loop over a map that was made from a list goes through that list. */
-export function asListed(collection: Value): Value {
+/** What a loop goes through: the list that a map was made from, the members of an enum, or the collection itself. */
+export function asListed(evaluator: Evaluator, collection: Value): Value {
+  if (is(collection, 'class')) {
+    const members = collection.facts.members.filter(({ kind, value }) => kind === 'field' && typeof value === 'string');
+    return arrayOf(members.map(({ name }) => evaluator.member(collection, name)));
+  }
   const list = is(collection, 'external') && isMap(collection) ? collection.call?.at(0) : undefined;
   return is(list, 'array') && list.items.length > 0 ? list : collection;
 }

@@ -4,7 +4,7 @@ import type { Call } from './call';
 import { instanceOf } from './classes';
 import { indexOf, itemInLoop, keysOf, ownMember } from './members';
 import { moduleNamed } from './modules';
-import { joinTexts, plainText } from './text';
+import { HOLE, joinTexts, plainText } from './text';
 import { arrayOf, choice, externalStep, type ExternalValue, is, type ObjectValue, UNKNOWN, type Value } from './values';
 
 type Rule = (call: Call) => Value | undefined;
@@ -45,6 +45,9 @@ const RUNTIME: Record<string, Rule> = {
   'importlib:import_module': importedModule,
   'os:getenv': environmentResult,
   'os:path.join': joinedPath,
+  'posixpath:join': joinedPath,
+  'urllib:parse.urljoin': joinedUrl,
+  'urllib:urljoin': joinedUrl,
   'path:join': joinedPath,
   'path:resolve': joinedPath,
   'path:posix.join': joinedPath,
@@ -57,6 +60,15 @@ const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0
 export function runtimeResult(call: Call, callee: ExternalValue): Value | undefined {
   const mayBeKnown = RUNTIME_PACKAGES.has(callee.package) && callee.path.length < 24;
   return mayBeKnown ? RUNTIME[`${callee.package}:${callee.path}`]?.(call) : undefined;
+}
+
+/** A path from the root replaces the base's, and any other replaces its last segment. */
+function joinedUrl({ args: [base, relative] }: Call): Value | undefined {
+  if (typeof relative !== 'string') return undefined;
+  if (/^https?:/.test(relative)) return relative;
+  if (typeof base !== 'string') return `${HOLE}/${relative.replace(/^\//, '')}`;
+  const kept = relative.startsWith('/') ? base.replace(/(?<![:/])\/(?!\/).*/, '') : base.replace(/(?<=\/)[\w.-]*$/, '');
+  return kept + relative;
 }
 
 function importedModule({ evaluator, file, args: [name] }: Call): Value | undefined {

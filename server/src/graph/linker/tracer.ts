@@ -190,7 +190,7 @@ export class Tracer {
     const { loop, callback, calls } = parent.file.scope(scope);
     if (calls.length === 0 && parent.file.scopesIn(scope).length === 0) return [];
     let collection: Value | undefined;
-    if (loop !== undefined) collection = asListed(this.evaluator.evaluate(loop, parent));
+    if (loop !== undefined) collection = asListed(this.evaluator, this.evaluator.evaluate(loop, parent));
     else if (callback?.position === 0) {
       const call = enclosingCall(this.evaluator, plain);
       if (ITERATING_METHODS.has(call?.name ?? '')) collection = call?.receiver;

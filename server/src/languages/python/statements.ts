@@ -3,7 +3,7 @@ import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
 import { swallowsError } from '../swallowing';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
-import { noteUnawaited } from '../unawaited';
+import { noteUnawaited } from '../check-calls';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
 import { classDefinition } from './classes';
 import { hasDecorator } from './decorators';

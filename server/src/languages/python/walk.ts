@@ -1,5 +1,6 @@
 import type { Binding, CallFact, ClassFact, CodeFacts, Expr, ReferenceFact, ScopeFact } from '../../model/code-facts';
 import { MODULE_SYMBOL } from '../../model/ids';
+import { noteConditions } from '../check-calls';
 import { emptyCode } from '../empty-code';
 import type { SourceLines } from '../source-lines';
 import type { Syntax } from '../tree-sitter/syntax';
@@ -109,6 +110,7 @@ export class Walk {
     const { scope } = this.place;
     const index = this.code.calls.push({ ...call, scope, owner: this.ownerOverride() }) - 1;
     this.scopeAt(scope).calls.push(index);
+    noteConditions(this.code, this.place.conditions, this.scopeAt(this.place.function));
     call.args.forEach((argument, position) => {
       if (typeof argument === 'object' && argument?.kind === 'function') {
         this.scopeAt(argument.scope).callback = { call: index, position };

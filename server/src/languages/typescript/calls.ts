@@ -1,4 +1,5 @@
 import type { CallFact, Expr } from '../../model/code-facts';
+import { noteConditions } from '../check-calls';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
 import { noteBound } from './references';
@@ -24,6 +25,7 @@ function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: Ca
       owner: walk.ownerOverride(),
     }) - 1;
   walk.scopeAt(walk.scope).calls.push(index);
+  noteConditions(walk.code, walk.conditions, walk.scopeAt(walk.function));
   args.forEach((argument, position) => {
     if (typeof argument === 'object' && argument?.kind === 'function') {
       walk.scopeAt(argument.scope).callback = { call: index, position };

@@ -1,4 +1,4 @@
-import { noteUnawaited } from '../unawaited';
+import { noteUnawaited } from '../check-calls';
 import { ts } from './compiler';
 import { calleeName, nameOf } from './syntax';
 import type { Walk } from './walk';

@@ -36,19 +36,23 @@ function hasRefusingStatus(evaluator: Evaluator, value: Value | undefined): bool
 }
 
 /**
- * The calls in replies that do not depend on who is asking: the arguments of the function's factory rule them out, or
- * a setting alone decides the first of them.
+ * The checks and refusals that do not depend on who is asking: the arguments of the function's factory rule them out, or
+ * a setting alone decides them before anything is returned.
  */
 export function callsForNobody(evaluator: Evaluator, target: FunctionValue): number[] {
   const { file, scope, closure } = target;
   const isRuledOut = (when: Expr): boolean =>
     closure.args !== undefined && truthOf(evaluator.evaluate(when, enter(target, undefined))) === false;
-  return file
-    .scope(scope)
-    .returns.filter(
-      ({ when }, at) => when !== undefined && ((at === 0 && readsOnlySettings(file, when)) || isRuledOut(when)),
-    )
+  const { returns, calls } = file.scope(scope);
+  const replies = returns
+    .filter(({ when }, at) => when !== undefined && ((at === 0 && readsOnlySettings(file, when)) || isRuledOut(when)))
     .flatMap(({ value }) => callsChainedIn(file, value));
+  const others = (file.code.conditional ?? []).filter(([index, when, isAfterReturn]) => {
+    if (!calls.includes(index)) return false;
+    const isError = /^[A-Z]|^abort$/.test(writtenName({ file }, { kind: 'call', index }) ?? '');
+    return (isError && !isAfterReturn && readsOnlySettings(file, when)) || isRuledOut(when);
+  });
+  return [...replies, ...others.map(([index]) => index)];
 }
 
 function readsOnlySettings(file: CodeFile, test: Expr): boolean {

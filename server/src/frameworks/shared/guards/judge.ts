@@ -20,8 +20,9 @@ import { calleeOf, type Mention } from '../rules/call-pattern';
 import { projectRulesFor } from '../rules/rule-set';
 import { flattened } from '../values';
 import { describeGuard, withoutRepeats } from './describe';
+import { callsForNobody } from './evaluated-refusals';
 import { isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
-import { refusesItself } from './refusals';
+import { onlyWordsRefusal, readsSession, refusesItself } from './refusals';
 
 const MAX_DEPTH = 3;
 const MAX_CALLS_READ = 60;
@@ -84,16 +85,21 @@ function checkingMethod({ evaluator }: Tracer, holder: InstanceValue | ClassValu
 function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolean {
   // An error handler takes four, and only reports a refusal that was made elsewhere.
   if (/^_?err(or)?$/.test(target.file.scope(target.scope).parameters[0]?.name ?? '')) return false;
-  return tracer.remember(`refuses ${depth} ${target.file.key} ${target.scope} ${target.closure.caller?.index}`, () => {
-    if (refusesItself(tracer.evaluator, target)) return true;
-    const isLoader = LOADER_NAME.test(target.file.scope(target.scope).owner.split('.').at(-1) ?? '');
-    const calls = depth < MAX_DEPTH && !isLoader ? callsIn(tracer, target).slice(0, MAX_CALLS_READ) : [];
-    return calls.some(
-      (call) =>
-        (CHECK_NAME.test(call.name ?? '') || depth === 0 || isRuledGuard(tracer, calleeOf(call))) &&
-        callsGuard(tracer, call, depth + 1),
-    );
-  });
+  return tracer.remember(
+    `refuses ${depth} ${target.file.key} ${target.scope} ${target.closure.caller?.file.key} ${target.closure.caller?.index}`,
+    () => {
+      if (refusesItself(tracer.evaluator, target)) return true;
+      const isLoader = LOADER_NAME.test(target.file.scope(target.scope).owner.split('.').at(-1) ?? '');
+      const calls = depth < MAX_DEPTH && !isLoader ? callsIn(tracer, target).slice(0, MAX_CALLS_READ) : [];
+      const dead = callsForNobody(tracer.evaluator, target);
+      return calls.some(
+        (call) =>
+          !dead.includes(call.index) &&
+          (CHECK_NAME.test(call.name ?? '') || depth === 0 || isRuledGuard(tracer, calleeOf(call))) &&
+          callsGuard(tracer, call, depth + 1),
+      );
+    },
+  );
 }
 
 function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
@@ -130,9 +136,10 @@ function isHandedRequest(call: Call): boolean {
   return facts.args.some(isRequest) && is(call.callee, 'function');
 }
 
-/** A helper whose first step is a check by its very name: `const user = await requireAuth()`. */
-function opensWithGuard({ callee }: Call): boolean {
+/** A helper that reads the session, words a refusal, or opens with a check by its very name: `await requireAuth()`. */
+function looksLikeCheck({ callee }: Call): boolean {
   if (!is(callee, 'function')) return false;
+  if (readsSession(callee) || onlyWordsRefusal(callee)) return true;
   const [first = -1] = callee.file.scope(callee.scope).calls;
   return isGuardName(writtenName(callee, callee.file.code.calls[first]?.callee));
 }
@@ -153,7 +160,7 @@ export function guardsOfHandler(
   const own = calls
     .filter((call) => !overriddenBy(handler, call))
     .filter((call) =>
-      CHECK_NAME.test(call.name ?? '') || isHandedRequest(call) || opensWithGuard(call)
+      CHECK_NAME.test(call.name ?? '') || isHandedRequest(call) || looksLikeCheck(call)
         ? callsGuard(tracer, call, 1)
         : isRuledGuard(tracer, calleeOf(call)),
     )

@@ -6,6 +6,7 @@ import { handlerOf, namesIn, wrapperOf, writtenName } from '../routing/handlers'
 import { calleeOf, type Mention } from '../rules/call-pattern';
 import { flattened } from '../values';
 import { describeGuard } from './describe';
+import { callsForNobody } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
 import { isGuard } from './judge';
 import { letsStrangersIn } from './lenient';
@@ -85,12 +86,19 @@ export function guardsAround(tracer: Tracer, handler: Value | undefined, depth =
   const inner = [...wrapper.args, ...(is(wrapper.callee, 'external') ? [wrapper.callee] : [])];
   const name = writtenName(wrapper, wrapper.facts.callee);
   // Looked at alone, the wrapper does not count its handler's checks as its own.
-  const refuses = name !== undefined && isGuard(tracer, calleeOf(wrapper));
+  const refuses =
+    name !== undefined && isGuard(tracer, calleeOf(wrapper)) && !isSwitchedOff(tracer, known(handler ?? null));
   return [
     ...(refuses ? [describeGuard(name, wrapper.callee, wrapper)] : []),
     ...guardsComposed(tracer, wrapper),
     ...inner.flatMap((it) => guardsAround(tracer, it, depth + 1)),
   ];
+}
+
+/** Whether a wrapper's arguments rule out its checks, which leaves the function that it made with none. */
+function isSwitchedOff(tracer: Tracer, made: Value): boolean {
+  if (!is(made, 'function') || callsForNobody(tracer.evaluator, made).length === 0) return false;
+  return !isGuard(tracer, { value: made, expr: undefined, frame: made.closure }, 1);
 }
 
 /** Hono's helpers take middleware before the handler. */

@@ -1,9 +1,10 @@
 import type { Binding, CallFact, Expr } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
-import type { CodeFile, Evaluator, FunctionValue } from '../../api';
+import { type Call, type CodeFile, type Evaluator, type FunctionValue, is, type Value } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
+import { isOtherRefusal } from './guard-names';
 import { absentIn } from './lenient';
 
 /** Errors, status constants and helpers that stand for a refusal. */
@@ -23,6 +24,7 @@ const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const MESSAGE_FIELD = /^(error|message|detail)$/;
 const GIVES_SESSION = /(^|\.)(auth|getAuth|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
 const MAX_NESTING = 3;
+const MAX_CALLS_OF_REPLY = 3;
 const MAX_STEPS = 8;
 
 function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
@@ -61,6 +63,25 @@ function makesError(file: CodeFile, callee: Expr): boolean {
   return /^(\w*Error|\w*Exception|error|fail|reject|invariant\w*|assert)$/.test(lastName(file, callee));
 }
 
+function refusesByValue(call: Call): boolean {
+  return makesRefusingError(call) || isRefusingClass(call.callee);
+}
+
+/** An error whose constructor hands a refusal's status to its base. */
+function isRefusingClass(value: Value): boolean {
+  if (
+    !is(value, 'class') ||
+    value.facts.construct === undefined ||
+    isOtherRefusal(value.facts.name.replace(/Error$/, ''))
+  )
+    return false;
+  const { file } = value;
+  const toBase = file.scope(value.facts.construct).calls.map((at) => file.code.calls[at] as CallFact);
+  return toBase.some(
+    (it) => (it.form === 'super' || lastName(file, it.callee) === '__init__') && isRefusingCall(file, it),
+  );
+}
+
 /** Spares the evaluator the calls that make no error, by the case of their name. */
 function mayMakeError(file: CodeFile, { callee }: CallFact): boolean {
   return /^[A-Z]|^abort$/.test(lastName(file, callee));
@@ -94,7 +115,7 @@ export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips
     return (
       !isUnheeded &&
       (isRefusingCall(file, call) ||
-        (mayMakeError(file, call) && makesRefusingError(evaluator.callAt(target.closure, at)))) &&
+        (mayMakeError(file, call) && refusesByValue(evaluator.callAt(target.closure, at)))) &&
       !callsForNobody(evaluator, target).includes(at) &&
       !isWithin(skips, call.line) &&
       !givesOtherReason(file, at) &&
@@ -141,10 +162,14 @@ function comesFromSession(file: CodeFile, expr: Expr | undefined, depth: number)
   );
 }
 
-/** Python raises a class without calling it, and an error that was made once at the top of the file. */
+/** Python raises a class without calling it, and an error or a reply may be made once at the top of the file. */
 function isRaisedAsRefusal(file: CodeFile, { name = '', value }: Partial<Binding> = {}): boolean {
   const made = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index] : undefined;
-  if (made) return makesError(file, made.callee) && isRefusingCall(file, made);
+  if (made)
+    return (
+      (makesError(file, made.callee) || /Response\b/.test(writtenName({ file }, made.callee) ?? '')) &&
+      isRefusingCall(file, made)
+    );
   return /^(PermissionDenied|NotAuthenticated|Unauthorized|Forbidden)$/.test(name);
 }
 
@@ -195,4 +220,18 @@ function leadsToSignIn(file: CodeFile, expr: Expr | undefined, depth: number): b
   const parts =
     expr.kind === 'template' ? expr.parts : expr.kind === 'call' ? (file.code.calls[expr.index]?.args ?? []) : [];
   return parts.some((it) => leadsToSignIn(file, it, depth + 1));
+}
+
+/** Whether a function asks a sign-in library for the caller's session. */
+export function readsSession({ file, scope }: FunctionValue): boolean {
+  return file
+    .scope(scope)
+    .calls.some((index) => GIVES_SESSION.test(writtenName({ file }, { kind: 'call', index }) ?? ''));
+}
+
+/** Whether a function does nothing but make the reply that refuses, as `replies.signInFirst()` does. */
+export function onlyWordsRefusal({ file, scope }: FunctionValue): boolean {
+  const { returns, calls } = file.scope(scope);
+  const isPlain = returns.length === 1 && returns[0]?.when === undefined && calls.length <= MAX_CALLS_OF_REPLY;
+  return isPlain && calls.some((at) => isRefusingCall(file, file.code.calls[at] as CallFact));
 }

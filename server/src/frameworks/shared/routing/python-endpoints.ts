@@ -1,4 +1,5 @@
 import type { Expr } from '../../../model/code-facts';
+import type { Guard } from '../../../model/surface';
 import {
   type Call,
   type ClassValue,
@@ -32,13 +33,31 @@ export function routeDecorators(
 ): { call: Call; router: Router }[] {
   return decorators.filter(isCall).flatMap(({ index }) => {
     const call = tracer.evaluator.callAt(target.closure, index);
-    const isRoute =
-      PYTHON_VERBS.includes(call.name ?? '') || /^((api_)?route|api_operation|websocket)$/.test(call.name ?? '');
-    const router = isRoute
-      ? (calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0])
-      : undefined;
+    const router = routerOfDecorator(library, call, tracer);
     return router ? [{ call, router }] : [];
   });
+}
+
+/** `router.get("/a")(view)`: the call that makes the decorator, where it is applied by hand. */
+export function appliedDecorator(
+  library: RouterLibrary,
+  { callee, count }: Call,
+  tracer: Tracer,
+): { call: Call; router: Router } | undefined {
+  const call = count === 1 && is(callee, 'external') ? callee.call : undefined;
+  const router = call && routerOfDecorator(library, call, tracer);
+  return call && router && { call, router };
+}
+
+function routerOfDecorator(library: RouterLibrary, call: Call, tracer: Tracer): Router | undefined {
+  const name = methodNameOf(call);
+  if (!PYTHON_VERBS.includes(name) && !/^((api_)?route|api_operation|websocket)$/.test(name)) return undefined;
+  return calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0];
+}
+
+/** Also where `getattr` picked it. */
+function methodNameOf({ name, callee }: Call): string {
+  return name ?? (is(callee, 'external') ? callee.name : undefined) ?? '';
 }
 
 export function pathsOf(call: Call, prepare = (path: string): string => path): string[] {
@@ -48,7 +67,7 @@ export function pathsOf(call: Call, prepare = (path: string): string => path): s
 }
 
 export function methodsOf(call: Call): string[] {
-  if (PYTHON_VERBS.includes(call.name ?? '')) return [call.name ?? ''];
+  if (PYTHON_VERBS.includes(methodNameOf(call))) return [methodNameOf(call)];
   if (/websocket/i.test(call.name ?? '')) return ['WS'];
   const listed = plainTextsIn(keyword(call, 'methods', call.name === 'api_operation' ? 0 : undefined));
   return listed.length ? listed : ['GET'];
@@ -60,6 +79,7 @@ export function addTarget(
   target: Value | undefined,
   paths: string[],
   tracer: Tracer,
+  guards: Guard[] = [],
 ): void {
   const value = known(target ?? null);
   // A router's subclass passes on what its own decorator was given, and that is read where it is used.
@@ -71,7 +91,7 @@ export function addTarget(
       methods: methodsOf(call),
       paths,
       handler: handlerOf(value),
-      guards: guardsOfView(tracer, value),
+      guards: [...guards, ...guardsOfView(tracer, value)],
       declaredBy: ownDecorator(tracer, call, value),
     });
 }
