@@ -32,6 +32,8 @@ export interface CodeFacts {
   valuesSet?: [binding: number, value: Expr, scope: number][];
   /** The calls that may check or refuse and stand under a condition, each with whether a return comes before it. */
   conditional?: [call: number, when: Expr, isAfterReturn: boolean][];
+  /** The keys that the environment is read by, where they are no literals. */
+  variableKeys?: ReferenceFact[];
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
   catches?: [tried: number, start: number, end: number][];
   /** The calls of each `try` whose handler at most logs what was thrown. */

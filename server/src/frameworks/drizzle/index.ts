@@ -5,6 +5,7 @@ import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
 import { drizzleRefs, readDefinedRelations, readRelations, readTable, tableNameOf } from './tables';
@@ -66,11 +67,12 @@ export const drizzle: Framework = {
   name: 'drizzle',
   language: 'javascript',
   packages: ['drizzle-orm', 'drizzle-kit'],
-  follows: queries.follows,
+  follows: followingFactories(/Table$|^table$/, queries.follows),
   onCall(call, tracer) {
     queries.onCall(call, tracer);
-    if (call.depth > 0 || !externalsOf(call.callee).some((it) => it.package.startsWith('drizzle-'))) return;
-    if (call.name === 'sql') {
+    if (!externalsOf(call.callee).some((it) => it.package.startsWith('drizzle-'))) return;
+    if (call.depth > 0) readTable(call, tracer);
+    else if (call.name === 'sql') {
       if (templateUses(call).some(({ ref }) => ref === tableRef(UNKNOWN_TABLE)))
         addGap(tracer, call, { kind: 'query' });
     } else if (call.name === 'relations') readRelations(call, tracer);

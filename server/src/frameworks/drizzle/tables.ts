@@ -19,6 +19,7 @@ import {
   tableRef,
 } from '../shared/tables/findings';
 import { camelCase, snakeCase } from '../shared/tables/naming';
+import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { cascadesBy, entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
 
 const DRIZZLE = 'drizzle-orm';
@@ -117,20 +118,21 @@ function addConstraints(call: Call, columns: Map<string, ModelColumn>): void {
 
 export function readTable(call: Call, tracer: Tracer): void {
   const table = externalsOf(call.callee).some(makesTable) ? nameOf(call) : undefined;
-  if (!table) return;
+  const naming = table && namingCallOf(call, tracer);
+  if (!table || !naming) return;
   const columns = new Map(
     entriesOf(calledBack(call, call.at(1))).map(([key, value]) => [key, columnOf(tracer, call, key, value)]),
   );
   addConstraints(call, columns);
-  const { owner, line } = call.facts;
+  const { owner, line } = naming.facts;
   tracer.emit<ModelFinding>({
     kind: 'model',
-    ...tracer.locate(call.file, line),
+    ...tracer.locate(naming.file, line),
     framework: 'drizzle',
     table,
     // Relational queries know a table by the name of its constant.
     refs: owner ? [`drizzle:${owner}`] : [],
-    symbol: owner && tracer.siteOf(call).from,
+    symbol: owner && tracer.siteOf(naming).from,
     columns: [...columns.values()],
     isComplete: columns.size > 0 && option(calledBack(call, call.at(1)), '') === undefined,
   });

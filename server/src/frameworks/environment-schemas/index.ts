@@ -10,6 +10,8 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { firstCallOf } from '../shared/values';
+import { addVariable } from '../shared/variables';
 
 /** Finds the rule that a schema has for one variable. */
 type Rules = (name: string) => Value | undefined;
@@ -19,40 +21,62 @@ export const environmentSchemas: Framework = {
   name: 'environment schemas',
   language: 'javascript',
   libraryResult: validatedEnvironment,
+
+  /** A variable lies where its rule is written. */
+  onCall(call, tracer) {
+    const { callee, name = '' } = call;
+    const mayValidate = call.depth === 0 && is(callee, 'external') && VALIDATES.test(name);
+    for (const shape of mayValidate ? (shapesOf(call, callee) ?? []) : []) {
+      for (const variable of is(shape, 'object') ? shape.keys() : []) {
+        const rule = field(shape, variable);
+        const written = is(rule, 'external') ? firstCallOf(rule) : undefined;
+        addVariable(
+          tracer,
+          variable,
+          tracer.siteOf(written && written.file === call.file && written.depth === 0 ? written : call),
+        );
+      }
+    }
+  },
 };
 
-function validatedEnvironment(call: Call, callee: ExternalValue): Value | undefined {
+const VALIDATES = /^(parse|safeParse|validate|cleanEnv|createEnv)$/;
+
+/** The objects that hold a rule for each variable, if this call checks the environment against them. */
+function shapesOf(call: Call, callee: ExternalValue): (Value | undefined)[] | undefined {
+  if (!VALIDATES.test(callee.name ?? '')) return undefined;
   switch (callee.package) {
     case 'zod':
     case 'joi':
-    case '@hapi/joi': {
-      if (!/^(parse|safeParse|validate)$/.test(callee.name ?? '') || !isEnvironment(call.at(0))) return undefined;
-      const variables = variablesOf(call, rulesIn(callsIn(callee, /^(object|extend|keys)$/).map((it) => it.at(0))));
-      return callee.name === 'parse'
-        ? variables
-        : resultHolding(callee.name === 'validate' ? 'value' : 'data', variables);
-    }
+    case '@hapi/joi':
+      return isEnvironment(call.at(0)) ? callsIn(callee, /^(object|extend|keys)$/).map((it) => it.at(0)) : undefined;
     case 'envalid':
-      return callee.name === 'cleanEnv' ? variablesOf(call, rulesIn([call.at(1)])) : undefined;
+      return [call.at(1)];
     case '@t3-oss/env-core':
     case '@t3-oss/env-nextjs':
-    case '@t3-oss/env-nuxt': {
-      const groups = ['server', 'client', 'shared'].map((group) => field(call.at(0), group));
-      return callee.name === 'createEnv' ? variablesOf(call, rulesIn(groups)) : undefined;
-    }
-    case 'env-schema': {
-      const schema = field(call.at(0), 'schema');
-      const fluent: Rules = (name) =>
-        callsIn(schema, /^prop$/)
-          .find((it) => it.at(0) === name)
-          ?.at(1);
-      return schema === undefined
-        ? undefined
-        : variablesOf(call, is(schema, 'object') ? rulesIn([field(schema, 'properties')]) : fluent);
-    }
+    case '@t3-oss/env-nuxt':
+      return ['server', 'client', 'shared'].map((group) => field(call.at(0), group));
     default:
       return undefined;
   }
+}
+
+function validatedEnvironment(call: Call, callee: ExternalValue): Value | undefined {
+  if (callee.package === 'env-schema') return checkedByJsonSchema(call);
+  const shapes = shapesOf(call, callee);
+  const variables = shapes && variablesOf(call, rulesIn(shapes));
+  if (!variables || (callee.name !== 'validate' && callee.name !== 'safeParse')) return variables;
+  return resultHolding(callee.name === 'validate' ? 'value' : 'data', variables);
+}
+
+function checkedByJsonSchema(call: Call): Value | undefined {
+  const schema = field(call.at(0), 'schema');
+  if (schema === undefined) return undefined;
+  const fluent: Rules = (name) =>
+    callsIn(schema, /^prop$/)
+      .find((it) => it.at(0) === name)
+      ?.at(1);
+  return variablesOf(call, is(schema, 'object') ? rulesIn([field(schema, 'properties')]) : fluent);
 }
 
 function field(object: Value | undefined, name: string): Value | undefined {

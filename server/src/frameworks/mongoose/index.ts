@@ -15,6 +15,7 @@ import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { followingFactories, namingCallOf } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
 import { collectionName } from './collection-name';
@@ -51,11 +52,12 @@ function emitModel(
 }
 
 function readModelCall(call: Call, tracer: Tracer): void {
-  if (call.depth > 0 || !/^(model|forFeature(Async)?)$/.test(call.name ?? '')) return;
+  const naming = /^(model|forFeature(Async)?)$/.test(call.name ?? '') ? namingCallOf(call, tracer) : undefined;
+  if (!naming || (naming !== call && call.name !== 'model')) return;
   const isMongoose = externalsOf(call.callee).some((it) => MONGOOSE.test(it.package));
   if (call.name === 'model') {
     const hasSchema = externalsOf(call.at(1)).some((it) => MONGOOSE.test(it.package));
-    if (isMongoose || hasSchema) emitModel(tracer, call, plainText(call.at(0)), call.at(1), plainText(call.at(2)));
+    if (isMongoose || hasSchema) emitModel(tracer, naming, plainText(call.at(0)), call.at(1), plainText(call.at(2)));
     return;
   }
   for (const item of isMongoose ? itemsOf(call.at(0)) : []) {
@@ -130,7 +132,7 @@ export const mongoose: Framework = {
   language: 'javascript',
   packages: [MONGOOSE],
   libraryMember: ({ object }, name) => schemaMethod(object, name),
-  follows: queries.follows,
+  follows: followingFactories(/^model$/, queries.follows),
   onCall(call, tracer) {
     readModelCall(call, tracer);
     queries.onCall(call, tracer);

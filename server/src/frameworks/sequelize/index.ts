@@ -20,6 +20,7 @@ import { words } from '../shared/tables/naming';
 import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
+import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
@@ -139,7 +140,7 @@ export const sequelize: Framework = {
   name: 'sequelize',
   language: 'javascript',
   packages: [SEQUELIZE],
-  follows: queries.follows,
+  follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
   onClass: readDecoratedModel,
   onCall(call, tracer) {

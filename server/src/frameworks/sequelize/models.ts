@@ -13,6 +13,7 @@ import {
 import { type Ref, tableRef } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
+import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { entriesOf, externalsOf, flag, isOpaque, option, textOption } from '../shared/tables/reading/values';
 import { readAttribute } from './attributes';
 import {
@@ -70,7 +71,8 @@ function virtualNames(call: Call, attributes: Expr | undefined): Expr[] {
 }
 
 function emitDefinition(call: Call, tracer: Tracer, name: string, position: number, symbol?: string): void {
-  const place = tracer.locate(call.file, call.facts.line);
+  const naming = tracer.originOf(call);
+  const place = tracer.locate(naming.file, naming.facts.line);
   const virtual = virtualNames(call, call.facts.args[position]);
   const attributes = entriesOf(call.at(position)).map(([key, value]) => attributeOf(key, value, place));
   for (const attribute of attributes) attribute.virtual ||= virtual.includes(attribute.name);
@@ -109,7 +111,7 @@ function emitAssociation(call: Call, tracer: Tracer, type: string): void {
 /** `sequelize.define()`, `Model.init()`, associations, and the defaults of `new Sequelize()`. */
 export function readModelCall(call: Call, tracer: Tracer): void {
   const name = call.name ?? '';
-  if (call.depth > 0) return;
+  if (call.depth > 0 && !(name === 'define' && namingCallOf(call, tracer))) return;
   if (name === 'define') {
     const isOurs = isOpaque(call) || externalsOf(call.callee).some((it) => /sequelize/i.test(it.package + it.path));
     const model = plainText(call.at(0));

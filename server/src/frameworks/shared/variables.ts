@@ -2,15 +2,19 @@ import type { Edge } from '../../model/graph';
 import { type NodeId, surfaceId } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import { compareLocations, compareText } from '../../text/order';
-import type { Site } from '../api';
+import type { Site, Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from './assembly-input';
 
 /** A read of an environment variable. */
-export interface VariableFinding {
+interface VariableFinding {
   kind: 'variable';
   name: string;
   at: Site;
   isGuess?: boolean;
+}
+
+export function addVariable(tracer: Tracer, name: string, at: Site, isGuess?: boolean): void {
+  tracer.emit<VariableFinding>({ kind: 'variable', name, at, isGuess });
 }
 
 /** Each variable lies where it is first read. */

@@ -26,6 +26,7 @@ import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
+import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
@@ -173,7 +174,7 @@ export const sqlalchemy: Framework = {
     SQLALCHEMY.test(declared.package) && tableOf(evaluator, instance.class) !== undefined
       ? relatedRows(evaluator, instance, name)
       : undefined,
-  follows: queries.follows,
+  follows: followingFactories(/^Table$/, queries.follows),
   onFile(tracer) {
     readChangedRows(tracer);
     readFieldsSet(tracer);
@@ -183,7 +184,7 @@ export const sqlalchemy: Framework = {
     if (!isMigrationScript(value.file)) readMappedClass(value, tracer);
   },
   onCall(call, tracer) {
-    if (call.depth === 0 && !isMigrationScript(call.file)) readTable(call, tracer);
+    if (!isMigrationScript(tracer.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
     const savesRow =
       call.depth === 0 && SAVES_ROW.has(call.name ?? '') && call.count === 1 && typeof call.at(0) !== 'string';

@@ -1,6 +1,7 @@
 import { type Call, type ClassValue, declaredMember, externalBases, itemsOf, plainText, type Tracer } from '../api';
 import type { ModelFinding } from '../shared/tables/findings';
 import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
+import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
 import { guessedName, isSqlModel, tableCall, tableOf } from './mapping';
 import { readRelationship, registeredName } from './relationships';
@@ -8,9 +9,10 @@ import { readRelationship, registeredName } from './relationships';
 /** `Table('name', metadata, Column(...))`. */
 export function readTable(call: Call, tracer: Tracer): void {
   const table = call.name === 'Table' && tableCall(call.result) ? plainText(call.at(0)) : undefined;
-  if (!table) return;
-  const place = tracer.locate(call.file, call.facts.line);
-  const symbol = call.facts.owner && tracer.siteOf(call).from;
+  const naming = table && namingCallOf(call, tracer);
+  if (!table || !naming) return;
+  const place = tracer.locate(naming.file, naming.facts.line);
+  const symbol = naming.facts.owner && tracer.siteOf(naming).from;
   tracer.emit<ModelFinding>({
     kind: 'model',
     ...place,

@@ -21,6 +21,7 @@ import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { isEntity, readEntity } from './entities';
+import { nameOfSchema, readEntitySchema } from './entity-schemas';
 
 const READS =
   words(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy findByIds count
@@ -48,7 +49,9 @@ function refsOf(subject: Subject): Ref[] {
 function subjectsOf(call: Call, chain: Call[]): Subject[] {
   for (const link of chain.toReversed()) {
     if (link !== call && !NAMES_ENTITY.test(link.name ?? '')) continue;
-    const named = /^(get\w*Repository|from|into)$/.test(link.name ?? '') ? plainText(link.at(0)) : undefined;
+    const named = /^(get\w*Repository|from|into)$/.test(link.name ?? '')
+      ? (plainText(link.at(0)) ?? nameOfSchema(link.at(0)))
+      : undefined;
     const subjects = named ? [named] : entitiesIn(link, link.at(0));
     if (subjects.length > 0) return subjects;
   }
@@ -148,6 +151,7 @@ export const typeorm: Framework = {
   libraryResult,
   onClass: readEntity,
   onCall(call, tracer) {
+    readEntitySchema(call, tracer);
     queries.onCall(call, tracer);
     if (call.facts.form !== 'new' || !/^Snake\w*NamingStrategy$/.test(call.name ?? '')) return;
     tracer.emit<NamingFinding>({ kind: 'model-naming', repo: call.file.repo, framework: 'typeorm', casing: 'snake' });

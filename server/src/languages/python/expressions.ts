@@ -53,8 +53,7 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'dictionary':
       return { kind: 'object', properties: parts(node).flatMap((item) => property(walk, item)) };
     case 'subscript':
-      noteVariable(walk, node);
-      return subscript(walk, node);
+      return noteVariable(walk, node, subscript(walk, node));
     case 'await':
       return expression(walk, parts(node)[0]);
     case 'binary_operator':
@@ -107,11 +106,13 @@ function attribute(walk: Walk, node: Syntax): Expr {
   return member;
 }
 
-/** `os.environ['NAME']`. */
-function noteVariable(walk: Walk, node: Syntax): void {
-  const isEnvironment = /^(?:os\.)?environ$/.test(walk.textOf(child(node, 'value')));
-  const name = isEnvironment ? /^["'](\w+)["']$/.exec(walk.textOf(child(node, 'subscript')))?.[1] : undefined;
+/** `os.environ['NAME']`, and the same with a key that is worked out. */
+function noteVariable(walk: Walk, node: Syntax, read: Expr): Expr {
+  if (!/^(?:os\.)?environ$/.test(walk.textOf(child(node, 'value')))) return read;
+  const name = /^["'](\w+)["']$/.exec(walk.textOf(child(node, 'subscript')))?.[1];
   if (name) (walk.code.variables ??= []).push({ name, owner: walk.place.owner, line: walk.lineOf(node) });
+  else if (typeof read === 'object' && read?.kind === 'index') walk.addVariableKey(read.key, node);
+  return read;
 }
 
 /** An expression whose value is handed on, so that a function named in it is referenced. */

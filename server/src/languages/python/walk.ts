@@ -127,6 +127,10 @@ export class Walk {
     (this.code.reads ??= []).push(this.referenceTo(value, node));
   }
 
+  addVariableKey(key: Expr, node: Syntax): void {
+    (this.code.variableKeys ??= []).push(this.referenceTo(key, node));
+  }
+
   noteMention(value: Expr, node: Syntax): void {
     this.code.details?.mentions.push(this.referenceTo(value, node));
   }

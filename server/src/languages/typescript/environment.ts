@@ -7,11 +7,16 @@ const VARIABLES_MODULE = /^\$(env\/static|app\/env)\/(private|public)$/;
 
 /** Notes `process.env.NAME`, and `env.NAME` of an object that most likely holds the validated environment. */
 export function noteVariable(walk: Walk, holder: Expr, name: Expr | undefined, node: ts.Node): void {
-  if (typeof name !== 'string' || holder === null || typeof holder === 'string') return;
+  if (name === undefined || name === null || holder === null || typeof holder === 'string') return;
   const isMember = typeof holder === 'object' && holder.kind === 'member';
   const holderName = typeof holder === 'number' ? walk.bindingAt(holder).name : isMember ? holder.name : undefined;
   if (holderName !== 'env' && holderName !== 'ENV') return;
   const isRuntimes = isMember && typeof holder.object === 'object' && holder.object?.kind === 'global';
+  if (typeof name !== 'string') {
+    const key = { value: name, scope: walk.scope, line: walk.source.endLine(node), owner: walk.ownerOverride() };
+    if (isRuntimes) (walk.code.variableKeys ??= []).push(key);
+    return;
+  }
   if (isRuntimes ? /^(?:get|set|has|toObject)$/.test(name) : !VARIABLE.test(name)) return;
   (walk.code.variables ??= []).push({
     name,
