@@ -60,6 +60,19 @@ describe('what is looked up at run time', () => {
     assert.deepEqual(await entries(), ['GET /beds/list', 'GET /pots/list', 'GET /seeds/list', 'GET /sheds/list']);
   });
 
+  it('is the GraphQL field that a document in plain text selects, also in a test', async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': manifest('@apollo/server'),
+      'server.ts': 'export const resolvers = { Query: { seeds: () => [] } };',
+      'page.ts': `
+        const query = 'query Seeds { seeds { name } }';
+        export const load = () => fetch('/graphql', { body: JSON.stringify({ query }) });
+      `,
+      'server.test.ts': "it('lists', () => execute('query { seeds { name } }'));",
+    });
+    assert.deepEqual(await callers('graphql:Query.seeds'), ['page.ts:2', 'server.test.ts:1']);
+  });
+
   it('is a use of a function that a star import gave, where it is passed on', async () => {
     const { callers } = await questionsAbout(box, {
       'chores.py': 'def water():\n    pass\n',

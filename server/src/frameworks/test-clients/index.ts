@@ -3,7 +3,8 @@ import { NAMED_ROUTE } from '../../model/surface';
 import { type Call, is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, type Request } from '../shared/requests/findings';
-import { option } from '../shared/values';
+import { addLink } from '../shared/requests/links';
+import { option, textsIn } from '../shared/values';
 
 const VERB = /^(get|post|put|patch|delete|del|head|options)$/;
 /** These take a path to answer it, not to request it. */
@@ -15,7 +16,16 @@ export const testClients: Framework = {
   language: 'any',
   readsTests: true,
 
+  /** A test's own helper, which may put a prefix before the path. */
+  follows(call, tracer) {
+    const isHelper = is(call.callee, 'function') && isTestPath(call.callee.file.path) && isTestPath(tracer.file.path);
+    return isHelper && textsIn(call.at(0)).some((it) => it.startsWith('/')) && 'alone';
+  },
+
   onCall(call, tracer) {
+    // Playwright and Cypress open a page so.
+    if (/^(goto|visit)$/.test(call.name ?? '') && isTestPath(tracer.file.path))
+      return addLink(tracer, call, call.at(0));
     const maySend = /^(fetch|request|inject)$/.test(call.name ?? '') || VERB.test(call.name ?? '');
     const request = maySend && isTestPath(tracer.file.path) ? requestOf(call) : undefined;
     if (request) addRequest(tracer, call, { ...request, isOptional: true });

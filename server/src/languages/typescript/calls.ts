@@ -9,6 +9,8 @@ import { templateExpr } from './templates';
 import { typeExpr } from './types';
 import type { Walk } from './walk';
 
+const TEST_LOADER = /^(?:importActual|esmock|(?<requires>requireActual|proxyquire|rewire))$/;
+
 type CallParts = Pick<CallFact, 'form' | 'callee' | 'args' | 'typeArgs'>;
 
 function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: CallParts): Expr {
@@ -61,14 +63,16 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
   return addCall(walk, node.expression, { form, callee, args, typeArgs });
 }
 
-/** `require('x')` and `import('x')`. */
+/** `require('x')` and `import('x')`, and the loaders of test tools, which take their path from the file too. */
 function importExpr(walk: Walk, node: ts.CallExpression): Expr | undefined {
   const isRequire = ts.isIdentifier(node.expression) && textOf(node.expression) === 'require';
-  if (!isRequire && node.expression.kind !== ts.SyntaxKind.ImportKeyword) return undefined;
   const first = node.arguments[0];
   if (!first || !ts.isStringLiteralLike(first)) return undefined;
+  const loader = TEST_LOADER.exec(calleeName(node) ?? '');
+  if (!isRequire && !loader && node.expression.kind !== ts.SyntaxKind.ImportKeyword) return undefined;
   const index = walk.addImport(first.text, walk.source.endLine(first));
-  return { kind: 'import', index, name: isRequire ? '=' : undefined };
+  for (const stubs of loader ? node.arguments.slice(1) : []) walk.expression(stubs);
+  return { kind: 'import', index, name: isRequire || loader?.groups?.requires ? '=' : undefined };
 }
 
 /** `new URL('./worker.ts', import.meta.url)` makes a bundler build that file. */

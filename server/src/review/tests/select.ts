@@ -3,7 +3,7 @@ import type { IndexedText } from '../../changes/indexed-text';
 import { orphanedEdges } from '../../changes/orphans';
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type Affected, findImpact } from '../../graph/questions/impact';
-import { semanticsOf } from '../../languages/file-kinds';
+import { isTestPath, semanticsOf } from '../../languages/file-kinds';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, type NodeId, splitFileKey, symbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -14,6 +14,7 @@ import { commandsFor } from './commands';
 import { dispatchedByName } from './dotted-names';
 import { byConvention, changesForAll, isRunnable, namedAfter } from './conventions';
 import { openingAdmin } from './django-admin';
+import { loadingWhole, runningAsProgram } from './loaders';
 import { RANK, type TestPick } from './picks';
 
 export interface SelectedTest {
@@ -66,6 +67,8 @@ export function selectTests(
       ...namedAfter(tests, key),
       ...openingAdmin(text, tests, key),
     ]),
+    ...subjects.flatMap((key) => loadingWhole(index, key)),
+    ...runningAsProgram(text, tests, [...nodes, ...items.map(({ id }) => id)]),
     ...dispatchedByName(text, graph, tests, [...nodes, ...items.map(({ id }) => id)]),
     ...(comparison ? importersOfRemoved(comparison) : []),
     ...everything.flatMap(({ covers, reason }) =>
@@ -102,14 +105,16 @@ function namingSymbols(index: ProjectIndex, key: FileKey): NodeId[] {
   return semanticsOf(key) ? [] : index.filesUsing(key).flatMap((user) => index.symbolsIn(user).map(({ id }) => id));
 }
 
-/** A member that nothing calls is a framework's to call, or is read as a value: whatever uses its class may reach it. */
+/** A member that nothing calls is a framework's to call, or is read as a value: whatever uses its holder may reach it. */
 function usersOfOwner(graph: CodeGraph, id: NodeId): Edge[] {
   const symbol = graph.index.symbol(id);
   const isUsed = (): boolean => graph.incoming(id).some(({ from }) => from !== id);
   if (symbol?.parent === undefined || (symbol.kind !== 'property' && isUsed())) return [];
   const owner = symbolId(keyOf(symbol), symbol.parent);
-  const isClass = graph.index.symbol(owner)?.kind === 'class';
-  const edges = isClass ? [...graph.incoming(owner), ...edgeToOuterClass(graph, owner)] : [];
+  const { kind, path = '' } = graph.index.symbol(owner) ?? {};
+  // Playwright's fixtures are members of the `test` that they extend.
+  const holds = kind === 'class' || (kind === 'constant' && isTestPath(path));
+  const edges = holds ? [...graph.incoming(owner), ...edgeToOuterClass(graph, owner)] : [];
   return edges.map((edge) => ({ ...edge, certainty: 'inferred' }));
 }
 
