@@ -14,15 +14,15 @@ export async function questionsAbout(box: Sandbox, files: Record<string, string>
   const mark = ({ certainty }) => (certainty === 'inferred' ? '?' : '');
   return {
     engine,
-    async entries(kind?) {
+    entries: async (kind?) => {
       const { items } = await engine.run('entries', { kind });
       return items.map(({ name, guards }) => [name, ...guards.map((it) => `+${it}`)].join(' ')).sort();
     },
-    async callers(target: string) {
+    callers: async (target: string) => {
       const { items } = await engine.run('callers', { target });
       return items.map((it) => `${it.path}:${it.line}${mark(it)}`).sort();
     },
-    async tablesReached(target: string) {
+    tablesReached: async (target: string) => {
       const { items } = await engine.run('trace', { target });
       return [
         ...new Set(items.flatMap(({ access, steps }) => (access ? `${access} ${steps.at(-1).name}` : []))),
