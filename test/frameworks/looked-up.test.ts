@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { manifest } from '../tools/indexed';
 import { questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
@@ -73,11 +75,12 @@ describe('what is looked up at run time', () => {
     assert.deepEqual(await callers('graphql:Query.seeds'), ['page.ts:2', 'server.test.ts:1']);
   });
 
-  it('is a use of a function that a star import gave, where it is passed on', async () => {
-    const { callers } = await questionsAbout(box, {
-      'chores.py': 'def water():\n    pass\n',
+  it('is a use of a function that a star import gave, where it is passed on, as soon as it is written', async () => {
+    const { engine, callers } = await questionsAbout(box, {
+      'chores.py': 'def prune():\n    pass\n',
       'plan.py': 'from chores import *\n\ndef plan(tasks):\n    tasks.add_task(water)\n',
     });
+    appendFileSync(join(engine.project.root, 'chores.py'), 'def water():\n    pass\n');
     assert.deepEqual(await callers('water'), ['plan.py:4']);
   });
 

@@ -1,3 +1,4 @@
+import { semanticsOf } from '../languages/file-kinds';
 import { changedNames, dependsOn, keysOfPresence } from '../model/dependencies';
 import type { CodeFacts } from '../model/code-facts';
 import type { FileKey } from '../model/ids';
@@ -28,6 +29,8 @@ export class Invalidation {
     const exported = [...old, ...now].filter((name) => old.has(name) !== now.has(name));
     for (const barrel of exported.length ? this.barrelsAbove(key) : []) {
       for (const name of exported) this.mark(dependsOn.name(barrel, name));
+      // It may use the name itself, and no file notes a dependency on its own names.
+      if (semanticsOf(barrel)?.hasStarImports) this.files.add(barrel);
     }
   }
 
