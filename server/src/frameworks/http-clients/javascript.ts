@@ -22,7 +22,7 @@ import { REQUEST_VERB } from './wrappers';
 const GLOBAL_SENDERS =
   /^(fetch|\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch|createUseFetch)\(\))$/;
 const CLIENT_PACKAGES =
-  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry)$/;
+  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry|apisauce|umi-request|axios-hooks|@better-fetch\/fetch)$/;
 const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
 const MAKES_CLIENT = /^(create|extend|createClient|createFetch)$/;
 const BASE_OPTIONS = ['baseURL', 'baseUrl', 'prefixUrl', 'prefix'];
@@ -79,6 +79,11 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   if (callee.package === 'vue' && /^(axios|\$?http)\.\w+$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, base: UNKNOWN } : undefined;
   if (callee.package === '@upstash/qstash') return qstashRequest(call, name);
+  if (callee.package.startsWith('@inertiajs/') && /^(router|useForm\(\))\.\w+$/.test(path))
+    return REQUEST_VERB.test(name) ? { url: call.at(0), method: name, isOptional: true } : undefined;
+  if (callee.module === 'rxjs/ajax' && /^ajax(\.\w+)?$/.test(path))
+    return REQUEST_VERB.test(name) ? { url: call.at(0), method: name } : withOptions(call, undefined);
+  if (callee.package === '@uppy/core' && name === 'use') return uppyRequest(call);
   if (callee.package === 'wretch') return wretchRequest(callee);
   if (STREAMS.test(`${callee.package} ${path}`)) return withOptions(call, undefined);
   if (callee.package === 'openapi-react-query') return openApiHookRequest(call, callee, tracer);
@@ -91,15 +96,19 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
     (step) =>
       !step.parameter &&
       (step.name === undefined ||
-        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$|ofetch$|\$fetch$)/.test(step.name) ||
+        /^(Axios|Ky|Got|Client$|HttpService$|axiosRef$|ofetch$|\$fetch$|betterFetch$)/.test(step.name) ||
         MAKES_CLIENT.test(step.name)),
   );
   const makesClient = path === '' && /^(openapi-fetch|fetch-retry)$/.test(callee.package);
   if (!isClient || makesClient) return undefined;
   const base = baseOf(callee, tracer);
   const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
-  if (REQUEST_VERB.test(name)) return { ...withOptions(call, base), method: name, sharedClient };
-  return /^(|request|fetch|ofetch|\$fetch)$/.test(name) ? { ...withOptions(call, base), sharedClient } : undefined;
+  // axios has `postForm` and its kin.
+  const verb = name.replace(/Form$/, '');
+  if (REQUEST_VERB.test(verb)) return { ...withOptions(call, base), method: verb, sharedClient };
+  return /^(|request|fetch|ofetch|\$fetch|betterFetch)$/.test(name)
+    ? { ...withOptions(call, base), sharedClient }
+    : undefined;
 }
 
 /** QStash queues a message, and later posts it to the URL. One for a URL group or a model's API has none. */
@@ -107,6 +116,11 @@ function qstashRequest(call: Call, sender: string): Request | undefined {
   const field = (name: string): Value | undefined => option(call.evaluator, call.at(0), name);
   const url = /^(publish|enqueue)(JSON)?$/.test(sender) ? field('url') : undefined;
   return url === undefined ? undefined : { url, method: field('method') ?? 'POST' };
+}
+
+function uppyRequest(call: Call): Request | undefined {
+  const [url, method = 'POST'] = ['endpoint', 'method'].map((name) => option(call.evaluator, call.at(1), name));
+  return url === undefined ? undefined : { url, method, isOptional: true };
 }
 
 function openApiHookRequest(call: Call, hook: ExternalValue, tracer: Tracer): Request | undefined {

@@ -33,6 +33,7 @@ export const requestWrappers: Framework = {
   /** `client.get('/users')`, where nothing says what the client is, is worth trying against the routes. */
   onCall(call, tracer) {
     const name = call.name ?? '';
+    if (name === 'call') return followCalled(call, tracer);
     if (!REQUEST_VERB.test(name)) return guessSender(call, tracer);
     if (call.receiver === undefined || isHandlerLast(call)) return;
     const callee = known(call.callee);
@@ -43,6 +44,14 @@ export const requestWrappers: Framework = {
     if (isPath && !call.frame.caller) addRequest(tracer, call, { url, method: name.replace('$', ''), ...certainty });
   },
 };
+
+/** `send.call(this, url)`, and redux-saga's `call(send, url)`. */
+function followCalled(call: Call, tracer: Tracer): void {
+  const [first, ...given] = call.args;
+  const target = is(call.receiver, 'function') ? call.receiver : is(call.callee, 'external') ? first : undefined;
+  if (is(target, 'function') && given.some((it) => typeof it === 'string' && isUrlLike(it)))
+    tracer.run(target, given, call);
+}
 
 /** An interface's `post(url, data)` says what it is, wherever its implementation comes from. */
 function isDeclaredTransport(callee: Value): boolean {

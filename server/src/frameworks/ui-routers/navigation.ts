@@ -26,6 +26,12 @@ export const navigation: Framework = {
     const action = /^form$/i.test(tagOf(element)) ? attribute(element, 'action') : undefined;
     if (typeof action === 'string')
       addRequest(tracer, element, { url: action, method: attribute(element, 'method'), isOptional: true });
+    // A button may send its form elsewhere, and the upload components of UI kits post to their `action`.
+    const posted = /upload/i.test(tagOf(element))
+      ? attribute(element, 'action')
+      : (attribute(element, 'formAction') ?? attribute(element, 'formaction'));
+    if (typeof posted === 'string' && posted.startsWith('/') && !posted.includes('?/'))
+      addRequest(tracer, element, { url: posted, method: 'POST', isOptional: true });
   },
 
   onCall(call, tracer) {
