@@ -113,6 +113,53 @@ describe('review of a change that only looks like a break', () => {
     ]);
   });
 
+  it('is unsure of a queue that the environment names', async () => {
+    const queues = await reviewable(box, {
+      'package.json': manifest('bullmq'),
+      'send.js': `
+        import { Queue } from 'bullmq';
+        export const water = () => new Queue('water').add('now', {});
+      `,
+      'work.js': `
+        import { Worker } from 'bullmq';
+        new Worker('water', () => {});
+      `,
+    });
+    assert.deepEqual(await queues.findings({ 'work.js': ["'water'", 'process.env.STAGE + "water"'] }), [
+      'warning orphan-job job:water @ send.js',
+    ]);
+    assert.deepEqual(await queues.findings({ 'work.js': ["'water'", 'process.env.STAGE + "weed"'] }), [
+      'error orphan-job job:water @ send.js',
+    ]);
+  });
+
+  it('lets a runner of TypeScript find a script that was ported', async () => {
+    const scripts = await reviewable(box, {
+      'package.json': JSON.stringify({ scripts: { sow: 'node sow.js' } }),
+      'sow.js': 'console.log(1);',
+    });
+    const ported = { 'sow.js': null, 'sow.ts': 'console.log(2 as number);' };
+    assert.deepEqual(await scripts.findings(ported), ['error broken-reference sow.js @ package.json']);
+    assert.deepEqual(await scripts.findings({ ...ported, 'package.json': ['node', 'tsx'] }), []);
+  });
+
+  it("takes a dataclass's KW_ONLY for no field", async () => {
+    const shed = await reviewable(box, {
+      'shed.py': `
+        from dataclasses import KW_ONLY, dataclass
+
+        @dataclass
+        class Rake:
+            width: int
+
+        def tidy():
+            return Rake(3)
+      `,
+    });
+    const marked = 'width: int\n    _: KW_ONLY\n    teeth: int = 9';
+    assert.deepEqual(await shed.findings({ 'shed.py': ['width: int', marked] }), []);
+  });
+
   it('finds an inherited method through super', async () => {
     const app = await reviewable(box, FILES);
     const edit = ['total = () => this.count();', 'total() { return super.count(); }', 'export const count = 1;', ''];

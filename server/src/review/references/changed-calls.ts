@@ -73,7 +73,7 @@ function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | und
     bases.length === 0 && value.facts.decorators?.some((it) => writtenName(tracer, it)?.endsWith('dataclass'));
   if ((!isLenient && !isDataclass) || declaredMember(evaluator, value, '__init__')) return undefined;
   const fields = membersOf(evaluator, instanceOf(value)).filter(
-    ({ member }) => member.kind === 'field' && member.typeText !== undefined,
+    ({ member }) => member.kind === 'field' && member.typeText !== undefined && !member.typeText.endsWith('KW_ONLY'),
   );
   // A base's fields come first, each class's in the order of its lines.
   const layers = [...new Set(fields.map(({ layer }) => layer))];

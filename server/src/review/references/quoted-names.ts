@@ -90,6 +90,9 @@ function lostScripts({ after, comparison }: Change): LostUse[] {
   const manifests = after.index.packages().filter(({ path }) => posix.basename(path) === 'package.json');
   return comparison.files.flatMap((file) => {
     if (file.change !== 'removed' || !semanticsOf(file.path)) return [];
+    // A runner of TypeScript takes `sow.ts` for `sow.js`.
+    const isTypeScriptNow = after.index.file(keyOf({ ...file, path: file.path.replace(/js$/, 'ts') })) !== undefined;
+    const runners = isTypeScriptNow ? 'node' : 'node|tsx|ts-node|bun|python3?';
     const loss = {
       subject: file.path,
       problem: `${file.path} is gone, but a script still runs it.`,
@@ -98,7 +101,7 @@ function lostScripts({ after, comparison }: Change): LostUse[] {
     return manifests.flatMap((manifest) => {
       const path = posix.relative(posix.dirname(manifest.path), file.path);
       const runs = new RegExp(
-        `^(?!.*\\b(cd|tsc|build)\\b).*\\b(node|tsx|ts-node|bun|python3?) (-\\S+ )*(\\./)?${escapePattern(path)}[ "]`,
+        `^(?!.*\\b(cd|tsc|build)\\b).*(?<!-)\\b(${runners}) (-\\S+ )*(\\./)?${escapePattern(path)}[ "]`,
         'm',
       );
       return manifest.repo === file.repo

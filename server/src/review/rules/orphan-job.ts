@@ -8,6 +8,8 @@ import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 
+const VARIABLE = /\{\w+\}/;
+
 /** Sends that nothing handles now: their handler is gone, or they are new. */
 export const orphanJob: Rule = (change) => {
   const { before, after } = change;
@@ -42,6 +44,9 @@ export const orphanJob: Rule = (change) => {
 function doubtAbout(change: Change, send: Send, old: Entry | undefined): string | undefined {
   const { before, after } = change;
   const [unread] = unreadFrameworks(after, [send.kind]);
+  const names = [send, ...entriesOf(after.index.surface(), [send.kind])].map(({ name }) => name);
+  if (names.some((name) => VARIABLE.test(name) && mayBeAlike(name, send.name)))
+    return 'an environment variable decides the name';
   if (!old) {
     if (send.kind === 'event') return 'an event needs no listener, and one may lie outside the project';
     const isOwnWork = entriesOf(after.index.surface(), [send.kind]).length > 0 && !unread;
@@ -53,6 +58,10 @@ function doubtAbout(change: Change, send: Send, old: Entry | undefined): string 
   if (!change.onlyRemoves && (isStillUsed(change.symbolNow(old.handler ?? '')) || isSpelledElsewhere(change, send)))
     return 'it may now be handled in a way that is not read';
   return undefined;
+}
+
+function mayBeAlike(nameWithVariables: string, name: string): boolean {
+  return nameWithVariables.split(VARIABLE).every((part) => name.includes(part));
 }
 
 /** Whether the change wrote its name in a file that does not send it. */
