@@ -56,7 +56,7 @@ describe('several agents in one checkout', () => {
     const { engine, cartTask, mailTask } = await twoAgents();
     const { root } = engine.project;
     const tell = (session, payload) =>
-      respond(dialectOf('claude-code', payload).read({ session_id: session, ...payload }), root, true, false);
+      respond(dialectOf('claude-code', payload).read({ session_id: session, ...payload }), root, true, undefined);
     const edit = async (session, file) => {
       const payload = { hook_event_name: 'PreToolUse', tool_name: 'Edit', tool_input: { file_path: file } };
       return (await tell(session, payload)).objection?.decision ?? 'free';
