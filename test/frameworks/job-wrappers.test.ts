@@ -82,5 +82,16 @@ describe('a wrapper that was told its job earlier', () => {
       for (const table of TABLES) assert.deepEqual(await tablesReached(`POST /${table}`), [`write ${table}`]);
       const isComplete = async (path) => (await engine.run('trace', { target: `POST ${path}` })).complete;
       assert.deepEqual([await isComplete('/constructed'), await isComplete('/any')], [true, false]);
+      assert.equal((await engine.run('entries', { kind: 'job' })).complete, true);
+    });
+
+  for (const [from, { handle }] of Object.entries(LIBRARIES))
+    it(`is a blind spot where a handler of ${from} has no known name`, async () => {
+      const files = application(from, LIBRARIES[from]);
+
+      const worker = `\nfor (const name of process.argv) ${handle('name', '() => {}')};`;
+      const { engine } = await questionsAbout(box, { ...files, 'app.ts': files['app.ts'] + worker });
+      const { blindSpots } = await engine.run('entries', {});
+      assert.equal(blindSpots.filter(({ message }) => message.includes('handles is not known')).length, 1);
     });
 });

@@ -113,7 +113,7 @@ describe('review of a change that only looks like a break', () => {
     ]);
   });
 
-  it('is unsure of a queue that the environment names', async () => {
+  it('is unsure of a queue whose name is made at run time', async () => {
     const queues = await reviewable(box, {
       'package.json': manifest('bullmq'),
       'send.js': `
@@ -126,6 +126,9 @@ describe('review of a change that only looks like a break', () => {
       `,
     });
     assert.deepEqual(await queues.findings({ 'work.js': ["'water'", 'process.env.STAGE + "water"'] }), [
+      'warning orphan-job job:water @ send.js',
+    ]);
+    assert.deepEqual(await queues.findings({ 'work.js': ["'water'", 'process.argv[2]'] }), [
       'warning orphan-job job:water @ send.js',
     ]);
     assert.deepEqual(await queues.findings({ 'work.js': ["'water'", 'process.env.STAGE + "weed"'] }), [

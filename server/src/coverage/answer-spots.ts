@@ -14,7 +14,7 @@ import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { holderSpots, unimplementedSpots } from './dead-ends';
-import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
+import { gapSpots, partialRouteSpot, unresolvedSpot, unnamedHandlers } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
@@ -126,6 +126,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const isSettled = settledByCallers(graph, (caller) => below.has(caller));
   const hasEntriesOf = ({ method = '' }: Gap): boolean =>
     isSurfaceKind(method) && index.surface().nodes[method].length > 0;
+  const unhandled = index.surface().sends.filter(({ from, entries }) => below.has(from) && entries.length === 0);
   const isQuerying = namedLikeQuerying(graph, flow);
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
@@ -138,6 +139,10 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     // Above a table or a function, any entry may be missing.
     ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
     ...withoutHandler,
+    ...unnamedHandlers(
+      index,
+      unhandled.map(({ kind }) => kind),
+    ),
     ...blindSpotsOfUsers(text, graph, code, above),
     ...gapSpots(index, 'query', (gap) => isBelow(gap) && !isSettled(gap.from)),
     ...gapSpots(index, 'send', (gap) => isBelow(gap) && !isSettled(gap.from) && hasEntriesOf(gap)),

@@ -3,7 +3,7 @@ import { CodeGraph } from '../graph/questions/code-graph';
 import type { IndexedFile } from '../model/graph';
 import type { SurfaceKind } from '../model/node-kinds';
 import { type BlindSpot, merged } from './blind-spot';
-import { gapSpots, routeSpots } from './gap-spots';
+import { gapSpots, routeSpots, unnamedHandlers } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { languageSpots, skippedSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
@@ -27,7 +27,7 @@ export function allBlindSpots(text: IndexedText): BlindSpot[] {
     ...languageSpots(index.files()),
     ...skippedSpots(text),
     ...routeSpots(index),
-    ...(['request', 'schema', 'use'] as const).flatMap((kind) => gapSpots(index, kind)),
+    ...(['request', 'schema', 'use', 'handling'] as const).flatMap((kind) => gapSpots(index, kind)),
     ...(['query', 'send'] as const).flatMap((kind) => gapSpots(index, kind, ({ from }) => !isSettled(from))),
   ]);
 }
@@ -39,6 +39,7 @@ export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[
   const mayDeclare = ({ role, language }: IndexedFile): boolean => role === 'source' && !SERVES_NOTHING.has(language);
   return [
     ...unreadFrameworks(text, kinds),
+    ...unnamedHandlers(index, kinds),
     ...languageSpots(index.files().filter(mayDeclare)),
     ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
     ...(kinds.includes('route') ? routeSpots(index) : []),

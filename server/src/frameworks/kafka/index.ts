@@ -1,9 +1,9 @@
 import { type Call, is, known, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { addEntry } from '../shared/entries/findings';
+import { addEntry, handledNames } from '../shared/entries/findings';
 import { frameworkOfRules } from '../shared/rules/observer';
 import { handlerNamedBy } from '../shared/rules/rule-values';
-import { option, plainTextsIn } from '../shared/values';
+import { option } from '../shared/values';
 
 const producers = frameworkOfRules({ name: 'kafka', language: 'javascript' }, [
   { call: 'kafkajs#send', sends: { kind: 'event', name: '$1.topic' } },
@@ -16,7 +16,8 @@ const consumers: Framework = {
   packages: ['kafkajs'],
   onCall(call, tracer) {
     if (!isConsumerCall(call, 'subscribe')) return;
-    const topics = ['topic', 'topics'].flatMap((name) => plainTextsIn(option(call.evaluator, call.at(0), name)));
+    const given = option(call.evaluator, call.at(0), 'topics') ?? option(call.evaluator, call.at(0), 'topic');
+    const topics = handledNames(tracer, call, 'event', given);
     const run = runOf(call, tracer);
     const handlers = run ? ['$1.eachMessage', '$1.eachBatch'].map((it) => handlerNamedBy(it, run)) : [];
     const handling = handlers.find(({ handler }) => handler);

@@ -2,7 +2,7 @@ import type { Expr } from '../../model/code-facts';
 import { symbolId } from '../../model/ids';
 import { type Call, type Frame, instanceOf, is, known, layersOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSend } from '../shared/entries/findings';
+import { addEntry, handledNames, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { frameworkOfRules } from '../shared/rules/observer';
 import { option, plainTextsIn } from '../shared/values';
@@ -35,7 +35,7 @@ const queues: Framework = {
   onClass(processor, tracer) {
     const [call] = decoratorsNamed('Processor', tracer, processor.facts.decorators, processor.closure);
     if (!call) return;
-    const names = plainTextsIn(option(call.evaluator, call.at(0), 'name') ?? call.at(0));
+    const names = handledNames(tracer, call, 'job', option(call.evaluator, call.at(0), 'name') ?? call.at(0));
     for (const { class: owner, frame } of layersOf(tracer.evaluator, instanceOf(processor))) {
       for (const { name, symbol, decorators } of owner.facts.members) {
         const isHandler = name === 'process' || decoratorsNamed('Process', tracer, decorators, frame).length > 0;

@@ -14,6 +14,16 @@ interface GapFinding extends Omit<Gap, 'kind'> {
   trace: string;
 }
 
+/** A chain of calls that settles what a shorter one could not. */
+interface SettledFinding {
+  kind: 'settled';
+  trace: string;
+}
+
+export function addSettled(tracer: Tracer, call: Call): void {
+  if (call.depth > 0) tracer.emit<SettledFinding>({ kind: 'settled', trace: tracer.identify(call) });
+}
+
 /** Reports a call that the code does not settle. It stands at the outermost call that was followed to it. */
 export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'method' | 'holder'>): void {
   const origin = tracer.originOf(call);
@@ -56,7 +66,8 @@ export function assembleGaps(input: AssemblyInput, routes: readonly Route[]): Ga
   const isSettled = (it: GapFinding): boolean =>
     (it.gap === 'request' || it.gap === 'route') && (settled.has(lineKeyOf(it)) || served.has(`${it.name} ${it.from}`));
   const gaps = new Map<string, Gap>();
-  for (const finding of withoutLessInformed([...findingsOf<GapFinding>(input, 'gap'), ...requests])) {
+  const informed = [...requests, ...findingsOf<SettledFinding>(input, 'settled')];
+  for (const finding of withoutLessInformed([...findingsOf<GapFinding>(input, 'gap'), ...informed])) {
     if (finding.kind !== 'gap' || isSettled(finding)) continue;
     const { gap: kind, trace: _trace, ...rest } = finding;
     gaps.set(`${lineKeyOf(finding)} ${kind} ${finding.holder}`, { ...rest, kind });

@@ -1,5 +1,6 @@
+import { unnamedHandlers } from '../../coverage/gap-spots';
 import { unreadFrameworks } from '../../coverage/unread-frameworks';
-import { type FileKey, keyOf, type NodeId, placeOnly } from '../../model/ids';
+import { type FileKey, keyOf, type NodeId, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
@@ -47,6 +48,10 @@ function doubtAbout(change: Change, send: Send, old: Entry | undefined): string 
   const names = [send, ...entriesOf(after.index.surface(), [send.kind])].map(({ name }) => name);
   if (names.some((name) => VARIABLE.test(name) && mayBeAlike(name, send.name)))
     return 'an environment variable decides the name';
+  const [unnamed] = unnamedHandlers(after.index, [send.kind]).filter(
+    (it) => !old || change.written.some((key) => splitFileKey(key).path === it.path),
+  );
+  if (unnamed) return `the name of a handler in ${unnamed.path} is not known`;
   if (!old) {
     if (send.kind === 'event') return 'an event needs no listener, and one may lie outside the project';
     const isOwnWork = entriesOf(after.index.surface(), [send.kind]).length > 0 && !unread;

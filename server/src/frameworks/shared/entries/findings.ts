@@ -3,7 +3,7 @@ import type { SurfaceKind } from '../../../model/node-kinds';
 import type { Guard } from '../../../model/surface';
 import { type Call, fillHoles, HOLE, is, optionsOf, type Site, textsOf, type Tracer, type Value } from '../../api';
 import { functionOf, namesFromCaller } from '../functions';
-import { addGap } from '../gaps';
+import { addGap, addSettled } from '../gaps';
 import { guardsOfHandler } from '../guards/judge';
 import { flattened } from '../values';
 
@@ -79,6 +79,14 @@ export function addSends(
   const given = call.depth === 0 ? nameOf(call) : undefined;
   const isUnsettled = optionsOf(given ?? null).some((it) => is(it, 'unknown') || typeof it === 'string');
   if (isUnsettled && namesOf(call).length === 0) addGap(tracer, call, { kind: 'send', method: send.entry });
+}
+
+/** The names that a call registers a handler under. If none is known, the call is a gap. */
+export function handledNames(tracer: Tracer, call: Call, entry: SurfaceKind, given: Value | undefined): string[] {
+  const names = entryNamesIn(given);
+  if (names.length > 0) addSettled(tracer, call);
+  else if (given !== undefined) addGap(tracer, call, { kind: 'handling', method: entry });
+  return names;
 }
 
 /** An environment variable in a name is the same at both ends, and stands there as `{NAME}`. */

@@ -1,7 +1,7 @@
 import { MODULE_SYMBOL, type NodeId, splitSymbolId } from '../../../model/ids';
 import type { CallRule } from '../../../model/rules';
 import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../../api';
-import { addEntry, addSends, entryNamesIn } from '../entries/findings';
+import { addEntry, addSends, handledNames } from '../entries/findings';
 import { namesFromCaller } from '../functions';
 import { guardsOfArguments, guardsOfDecorators } from '../guards/layers';
 import { addRequest } from '../requests/findings';
@@ -66,7 +66,7 @@ function addRoute(match: RuleMatch, route: NonNullable<CallRule['route']>, trace
 function addHandling(match: RuleMatch, handles: NonNullable<CallRule['handles']>, tracer: Tracer): void {
   const { call, framework } = match;
   const { handler, isGuess } = handlerFor(match, handles.handler);
-  const names = entryNamesIn(valueOf(handles.name, call));
+  const names = handledNames(tracer, call, handles.kind, valueOf(handles.name, call));
   const isNamedByHandler = handler !== undefined && valueOf(handles.name, call) === undefined;
   for (const name of isNamedByHandler ? [nameOfHandler(handler, call)] : names)
     addEntry(tracer, tracer.originOf(call), { entry: handles.kind, name, framework, handler, isGuess });
