@@ -92,6 +92,6 @@ describe('a wrapper that was told its job earlier', () => {
       const worker = `\nfor (const name of process.argv) ${handle('name', '() => {}')};`;
       const { engine } = await questionsAbout(box, { ...files, 'app.ts': files['app.ts'] + worker });
       const { blindSpots } = await engine.run('entries', {});
-      assert.equal(blindSpots.filter(({ message }) => message.includes('handles is not known')).length, 1);
+      assert.equal(blindSpots.filter(({ message }) => message.includes('decided at run time')).length, 1);
     });
 });

@@ -14,7 +14,7 @@ import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { holderSpots, unimplementedSpots } from './dead-ends';
-import { gapSpots, partialRouteSpot, unresolvedSpot, unnamedHandlers } from './gap-spots';
+import { gapSpots, partialRouteSpot, unresolvedSpot, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
@@ -139,7 +139,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     // Above a table or a function, any entry may be missing.
     ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
     ...withoutHandler,
-    ...unnamedHandlers(
+    ...unnamedDeclarations(
       index,
       unhandled.map(({ kind }) => kind),
     ),

@@ -25,8 +25,8 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
   row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
   send: (name) =>
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
-  handling: (name) =>
-    `The job or event that ${name} handles is not known. If a wrapper is told its name, add { call: WRAPPER, handles: { kind: job, name: $1, handler: $2 } } under rules: in ai-context.yaml.`,
+  declaration: (name) =>
+    `What ${name} declares is decided at run time, and is not listed. Read it there, or describe its wrapper under rules: in ai-context.yaml.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'What is called here is picked at run time. Read the code to see which.',
@@ -41,7 +41,7 @@ const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   row: 'query',
   use: 'use',
   send: 'use',
-  handling: 'use',
+  declaration: 'use',
 };
 
 /** The places of one kind that the code does not settle. */
@@ -50,9 +50,21 @@ export function gapSpots(index: ProjectIndex, kind: Unsettled, bears: (gap: Gap)
   return gaps.map((gap) => blindSpot(SPOT_KINDS[kind], gap.name, gap, MESSAGES[kind](gap.name)));
 }
 
-/** Handlers of these kinds whose names are not known. */
-export function unnamedHandlers(index: ProjectIndex, kinds: readonly string[]): BlindSpot[] {
-  return gapSpots(index, 'handling', ({ method = '' }) => kinds.includes(method));
+/** Entries or tables of these kinds whose names are not known. */
+export function unnamedDeclarations(index: ProjectIndex, kinds: readonly string[]): BlindSpot[] {
+  return gapSpots(index, 'declaration', ({ method = '' }) => kinds.includes(method));
+}
+
+export function partialScreenSpots(index: ProjectIndex): BlindSpot[] {
+  const partial = index.surface().nodes.screen.filter(({ name }) => name.includes(UNKNOWN_PART));
+  return partial.map((it) =>
+    blindSpot(
+      'route',
+      it.name,
+      it,
+      `Part of the path of ${it.name} is decided at run time. Read where it is declared.`,
+    ),
+  );
 }
 
 /** Routes of which part of the path is not known, and calls that look like routes. */

@@ -3,7 +3,7 @@ import { CodeGraph } from '../graph/questions/code-graph';
 import type { IndexedFile } from '../model/graph';
 import type { SurfaceKind } from '../model/node-kinds';
 import { type BlindSpot, merged } from './blind-spot';
-import { gapSpots, routeSpots, unnamedHandlers } from './gap-spots';
+import { gapSpots, partialScreenSpots, routeSpots, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { languageSpots, skippedSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
@@ -27,7 +27,8 @@ export function allBlindSpots(text: IndexedText): BlindSpot[] {
     ...languageSpots(index.files()),
     ...skippedSpots(text),
     ...routeSpots(index),
-    ...(['request', 'schema', 'use', 'handling'] as const).flatMap((kind) => gapSpots(index, kind)),
+    ...partialScreenSpots(index),
+    ...(['request', 'schema', 'use', 'declaration'] as const).flatMap((kind) => gapSpots(index, kind)),
     ...(['query', 'send'] as const).flatMap((kind) => gapSpots(index, kind, ({ from }) => !isSettled(from))),
   ]);
 }
@@ -39,10 +40,11 @@ export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[
   const mayDeclare = ({ role, language }: IndexedFile): boolean => role === 'source' && !SERVES_NOTHING.has(language);
   return [
     ...unreadFrameworks(text, kinds),
-    ...unnamedHandlers(index, kinds),
+    ...unnamedDeclarations(index, kinds),
     ...languageSpots(index.files().filter(mayDeclare)),
     ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
     ...(kinds.includes('route') ? routeSpots(index) : []),
+    ...(kinds.includes('screen') ? partialScreenSpots(index) : []),
     ...(kinds.includes('table') ? gapSpots(index, 'schema') : []),
   ];
 }

@@ -94,11 +94,11 @@ export const UNKNOWN_FRAMEWORK = 'unknown';
  * a saved row's model or a job's name. Also an import of a framework that is not read, and a query of a table that nothing describes.
  */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send' | 'handling';
+  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send' | 'declaration';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;
-  /** Of a request, where it is known. Of a send or a handling, the kind of entry. */
+  /** Of a request, where it is known. Of a send or a declaration, the kind of node. */
   method?: string;
   /** Of a computed call: the class, object or file whose members it picks from. */
   holder?: NodeId;

@@ -11,6 +11,7 @@ import {
   type Tracer,
   type Value,
 } from '../api';
+import { noteDeclaration } from '../shared/gaps';
 import {
   type ModelColumn,
   type ModelFinding,
@@ -117,7 +118,9 @@ function addConstraints(call: Call, columns: Map<string, ModelColumn>): void {
 }
 
 export function readTable(call: Call, tracer: Tracer): void {
-  const table = externalsOf(call.callee).some(makesTable) ? nameOf(call) : undefined;
+  if (!externalsOf(call.callee).some(makesTable)) return;
+  const table = nameOf(call);
+  if (call.count > 1) noteDeclaration(tracer, call, 'table', table !== undefined);
   const naming = table && namingCallOf(call, tracer);
   if (!table || !naming) return;
   const columns = new Map(

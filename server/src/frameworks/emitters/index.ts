@@ -13,6 +13,7 @@ import {
 import type { Framework } from '../framework';
 import { addEntry, addSends, entryNamesIn } from '../shared/entries/findings';
 import { callsIn, seenAlone } from '../shared/functions';
+import { noteDeclaration } from '../shared/gaps';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { lastNameOf } from '../shared/tables/reading/chains';
 import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
@@ -48,7 +49,10 @@ export const emitters: Framework = {
     if (LIFECYCLE.test(plainText(call.at(0)) ?? '')) return;
     const event = { entry: 'event' as const, channel: channelOf(callee, isEmit, tracer) };
     if (isEmit) return addSends(tracer, call, event, (it) => it.at(0));
-    for (const name of entryNamesIn(call.at(0)).filter((it) => !LIFECYCLE.test(it)))
+    const names = entryNamesIn(call.at(0));
+    // Only what arrives on a socket has no sender in the code to say that it is missing.
+    if (callee.package === 'socket.io') noteDeclaration(tracer, call, 'event', names.length > 0);
+    for (const name of names.filter((it) => !LIFECYCLE.test(it)))
       addEntry(tracer, tracer.originOf(call), {
         ...event,
         name,

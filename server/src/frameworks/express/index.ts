@@ -2,6 +2,7 @@ import type { Guard } from '../../model/surface';
 import { type Call, invoke, is, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { callsIn } from '../shared/functions';
+import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
@@ -30,6 +31,7 @@ export const express: Framework = {
   onCall(call, tracer) {
     const name = call.name ?? '';
     readRegistration(call, tracer);
+    if (hasComputedVerb(call, tracer)) noteDeclaration(tracer, call, 'route', name !== '');
     if (name === 'register' || name === 'redirect') return readKoaRoute(call, tracer);
     if (!VERBS.has(name) && name !== 'use' && name !== 'prefix' && !isQueryRoute(call)) return;
     for (const router of receiversOf(call, tracer)) {
@@ -59,6 +61,12 @@ function readKoaRoute(call: Call, tracer: Tracer): void {
       guards: isRedirect ? [] : guardsOfArguments(tracer, call, 2, flattened(call.at(2)).at(-1)),
     });
   }
+}
+
+/** `router[method](path, handler)`. */
+function hasComputedVerb({ facts: { callee }, count, evaluator, frame }: Call, tracer: Tracer): boolean {
+  if (count < 2 || typeof callee !== 'object' || callee?.kind !== 'index') return false;
+  return nodeRoutersOf(evaluator.evaluate(callee.object, frame), tracer).some(({ isForeign }) => !isForeign);
 }
 
 /** Most calls of that name go to a database. */

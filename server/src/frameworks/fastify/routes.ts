@@ -15,6 +15,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
 import { handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
@@ -60,6 +61,7 @@ export const fastifyRoutes: Framework = {
 function routeObjects(call: Call, router: NodeRouter, tracer: Tracer): void {
   for (const route of flattened(call.at(0))) {
     const field = (name: string): Value | undefined => option(call.evaluator, route, name);
+    noteDeclaration(tracer, call, 'route', is(route, 'object'));
     addEndpoints(tracer, call, router, {
       methods: textsIn(field('method')),
       paths: textsIn(field('url') ?? field('path')).map(fromColonSyntax),

@@ -1,6 +1,7 @@
 import { is, keysOf } from '../api';
 import type { Framework } from '../framework';
 import { addEntry } from '../shared/entries/findings';
+import { noteDeclaration } from '../shared/gaps';
 import { frameworkOfRules } from '../shared/rules/observer';
 import { handlerOrOwner } from '../shared/rules/rule-values';
 import { option } from '../shared/values';
@@ -17,7 +18,9 @@ const tasks: Framework = {
     if (!/^run(Once)?$/.test(call.name ?? '') || !is(call.callee, 'external') || call.callee.package !== PACKAGE)
       return;
     const list = option(evaluator, call.at(0), 'taskList') ?? null;
-    for (const name of keysOf(evaluator, list)) {
+    const names = keysOf(evaluator, list);
+    noteDeclaration(tracer, call, 'job', names.length > 0);
+    for (const name of names) {
       const handling = handlerOrOwner(evaluator.member(list, name));
       addEntry(tracer, call, { entry: 'job', name, framework: PACKAGE, ...handling });
     }

@@ -2,6 +2,7 @@ import { type Call, is, plainText, stepsOf, type Tracer, type Value } from '../a
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { namesFromCaller } from '../shared/functions';
+import { noteDeclaration } from '../shared/gaps';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { callNamed, flattened, option, plainTextsIn } from '../shared/values';
 
@@ -21,9 +22,11 @@ function addFunction(call: Call, tracer: Tracer): void {
   const { evaluator } = call;
   const triggers = call.count > 2 ? call.at(1) : option(evaluator, call.at(0), 'triggers');
   const handling = { framework, ...handlerNamedBy('$last', call) };
-  for (const name of eventNames(call, triggers, 'event')) addEntry(tracer, call, { entry: 'event', name, ...handling });
+  const events = eventNames(call, triggers, 'event');
+  for (const name of events) addEntry(tracer, call, { entry: 'event', name, ...handling });
   const isScheduled = flattened(triggers).some((it) => option(evaluator, it, 'cron') ?? callNamed(it, 'cron'));
   const name = plainText(option(evaluator, call.at(0), 'id'));
+  if (triggers) noteDeclaration(tracer, call, 'event', events.length > 0 || isScheduled);
   if (isScheduled && name !== undefined) addEntry(tracer, call, { entry: 'job', name, ...handling });
 }
 

@@ -1,6 +1,7 @@
 import type { ColumnTraits, SchemaChange } from '../../model/schema-facts';
 import { type Call, externalRoot, externalStep, is, itemsOf, plainText, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
+import { noteDeclaration } from '../shared/gaps';
 import { emitSteps } from '../shared/tables/migrations/steps';
 import { words } from '../shared/tables/naming';
 import { chainOf } from '../shared/tables/reading/chains';
@@ -95,6 +96,7 @@ export const knexSchema: Framework = {
     }
     if (call.depth > 0 || !/^(createTable(IfNotExists)?|alterTable|table)$/.test(call.name ?? '')) return;
     const [table, build] = [plainText(call.at(0)), call.at(1)];
+    if (call.name?.startsWith('create')) noteDeclaration(tracer, call, 'table', table !== undefined);
     if (!table || !is(build, 'function')) return;
     if (call.name?.startsWith('create'))
       emitSteps(tracer, call, 'knex', [{ op: 'create', ifMissing: true, table, line: call.facts.line }]);

@@ -10,6 +10,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { noteDeclaration } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -57,6 +58,7 @@ function readModelCall(call: Call, tracer: Tracer): void {
   const isMongoose = externalsOf(call.callee).some((it) => MONGOOSE.test(it.package));
   if (call.name === 'model') {
     const hasSchema = externalsOf(call.at(1)).some((it) => MONGOOSE.test(it.package));
+    if (hasSchema) noteDeclaration(tracer, call, 'table', plainText(call.at(0)) !== undefined);
     if (isMongoose || hasSchema) emitModel(tracer, naming, plainText(call.at(0)), call.at(1), plainText(call.at(2)));
     return;
   }

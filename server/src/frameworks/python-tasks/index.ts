@@ -15,7 +15,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSend, addSends, type SendFinding } from '../shared/entries/findings';
+import { addEntry, addSend, addSends, handledNames, type SendFinding } from '../shared/entries/findings';
 import { memberByDottedName, namesFromCaller, scopesWithin } from '../shared/functions';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
@@ -76,6 +76,7 @@ export const pythonTasks: Framework = {
     const ofClass = QUEUES_TASK.test(call.name ?? '') ? nameOfTaskObject(call.receiver, tracer) : undefined;
     if (ofClass !== undefined) return addSend(tracer, call, { entry: 'job', name: ofClass });
     const callee = known(call.callee);
+    if (is(callee, 'external') && isTaskDecorator(callee)) readAppliedDecorator(call, callee, tracer);
     const namesOf = (it: Call): string[] => tasksQueuedBy(it, tracer);
     for (const name of namesFromCaller(call, namesOf))
       addSend(tracer, tracer.originOf(call), { entry: 'job', name, isGuess: namesOf(call).length > 1 || undefined });
@@ -93,6 +94,16 @@ export const pythonTasks: Framework = {
     return queues && 'alone';
   },
 };
+
+/** `app.task(send)`, or `app.task(name='send')(send)`. */
+function readAppliedDecorator(call: Call, decorator: ExternalValue, tracer: Tracer): void {
+  const handler = call.at(0);
+  if (!is(handler, 'function')) return;
+  const given = keyword(decorator.call ?? call, 'name');
+  const names = handledNames(tracer, call, 'job', given ?? dottedName(handler, tracer));
+  for (const name of names)
+    addEntry(tracer, call, { entry: 'job', name, framework: decorator.package, handler: symbolOf(handler) });
+}
 
 function takesTask({ callee }: Call): boolean {
   if (!is(callee, 'function')) return false;
@@ -161,12 +172,15 @@ function readEnqueue(call: Call, { name: method = '', package: framework }: Exte
   addSend(tracer, tracer.originOf(call), { entry: 'job', name });
 }
 
+function isTaskDecorator(value: ExternalValue): boolean {
+  return PACKAGES.test(value.package) && TASK_DECORATOR.test((value.call ? value.parent : value)?.name ?? '');
+}
+
 function taskOf(target: FunctionValue, tracer: Tracer): { name: string; framework: string } | undefined {
   const { decorators, owner } = target.file.scope(target.scope);
   for (const value of tracer.evaluateAll(decorators, target.closure).map(known)) {
-    if (!is(value, 'external') || !PACKAGES.test(value.package)) continue;
+    if (!is(value, 'external') || !isTaskDecorator(value)) continue;
     const { call, package: framework } = value;
-    if (!TASK_DECORATOR.test((call ? value.parent : value)?.name ?? '')) continue;
     const given = call && plainText(keyword(call, 'name') ?? keyword(call, 'actor_name'));
     return { framework, name: given ?? (framework === 'dramatiq' ? owner : dottedName(target, tracer)) };
   }

@@ -10,6 +10,7 @@ import {
   type Tracer,
   type Value,
 } from '../api';
+import { noteDeclaration } from '../shared/gaps';
 import { type Ref, tableRef } from '../shared/tables/findings';
 import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
@@ -113,9 +114,10 @@ export function readModelCall(call: Call, tracer: Tracer): void {
   const name = call.name ?? '';
   if (call.depth > 0 && !(name === 'define' && namingCallOf(call, tracer))) return;
   if (name === 'define') {
-    const isOurs = isOpaque(call) || externalsOf(call.callee).some((it) => /sequelize/i.test(it.package + it.path));
+    const isOurs = externalsOf(call.callee).some((it) => /sequelize/i.test(it.package + it.path));
     const model = plainText(call.at(0));
-    if (isOurs && model && is(call.at(1), 'object')) emitDefinition(call, tracer, model, 1);
+    if (isOurs) noteDeclaration(tracer, call, 'table', model !== undefined);
+    if ((isOurs || isOpaque(call)) && model && is(call.at(1), 'object')) emitDefinition(call, tracer, model, 1);
   } else if (name === 'init' && is(call.at(0), 'object')) {
     const holder = objectOf(call.facts.callee);
     const isSuper = typeof holder === 'object' && holder?.kind === 'super';

@@ -1,5 +1,6 @@
 import { isTestPath } from '../../languages/file-kinds';
 import { lineKeyOf, MODULE_SYMBOL, symbolId } from '../../model/ids';
+import type { SurfaceKind } from '../../model/node-kinds';
 import { type Gap, type Route, UNKNOWN_FRAMEWORK } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { Call, CodeFile, Tracer } from '../api';
@@ -20,8 +21,10 @@ interface SettledFinding {
   trace: string;
 }
 
-export function addSettled(tracer: Tracer, call: Call): void {
-  if (call.depth > 0) tracer.emit<SettledFinding>({ kind: 'settled', trace: tracer.identify(call) });
+/** A call that declares an entry or a table is a gap unless its name is known, here or to a caller. */
+export function noteDeclaration(tracer: Tracer, call: Call, kind: SurfaceKind, isKnown: boolean): void {
+  if (!isKnown) addGap(tracer, call, { kind: 'declaration', method: kind });
+  else if (call.depth > 0) tracer.emit<SettledFinding>({ kind: 'settled', trace: tracer.identify(call) });
 }
 
 /** Reports a call that the code does not settle. It stands at the outermost call that was followed to it. */

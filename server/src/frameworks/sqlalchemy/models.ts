@@ -1,14 +1,23 @@
-import { type Call, type ClassValue, declaredMember, externalBases, itemsOf, plainText, type Tracer } from '../api';
+import { type Call, type ClassValue, declaredMember, externalBases, is, itemsOf, plainText, type Tracer } from '../api';
+import { noteDeclaration } from '../shared/gaps';
 import type { ModelFinding } from '../shared/tables/findings';
 import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
-import { guessedName, isSqlModel, tableCall, tableOf } from './mapping';
+import { guessedName, isSqlModel, SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readRelationship, registeredName } from './relationships';
+
+/** It reads the tables from a running database. */
+function isReflection({ name = '', callee }: Call): boolean {
+  return /^(reflect|automap_base)$/.test(name) && is(callee, 'external') && SQLALCHEMY.test(callee.package);
+}
 
 /** `Table('name', metadata, Column(...))`. */
 export function readTable(call: Call, tracer: Tracer): void {
-  const table = call.name === 'Table' && tableCall(call.result) ? plainText(call.at(0)) : undefined;
+  if (isReflection(call)) noteDeclaration(tracer, call, 'table', false);
+  if (call.name !== 'Table' || !tableCall(call.result)) return;
+  const table = plainText(call.at(0));
+  noteDeclaration(tracer, call, 'table', table !== undefined);
   const naming = table && namingCallOf(call, tracer);
   if (!table || !naming) return;
   const place = tracer.locate(naming.file, naming.facts.line);

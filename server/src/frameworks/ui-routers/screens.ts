@@ -1,10 +1,22 @@
 import type { ScopeFact } from '../../model/code-facts';
 import type { Guard } from '../../model/surface';
-import { type Call, callBack, is, known, objectOf, type ObjectValue, symbolOf, type Tracer, type Value } from '../api';
+import {
+  type Call,
+  callBack,
+  is,
+  known,
+  objectOf,
+  type ObjectValue,
+  stepsOf,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
 import type { EntryFinding } from '../shared/entries/findings';
 import { callsIn, functionOf, seenAlone } from '../shared/functions';
+import { noteDeclaration } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
 import { finishPattern, fromColonSyntax, fromTanStackSyntax } from '../shared/routing/patterns';
@@ -46,8 +58,11 @@ export const screens: Framework = {
       const component = option(call.evaluator, call.at(0), 'component') ?? null;
       if (!/\/_[^/]*$/.test(plainTextsIn(fileRoute.at(0)).join()))
         readRoute(tracer, call, objectOf(Object.entries({ path, component })), ROOT);
-    } else if (TAKES_ROUTES.test(callee.name ?? call.name ?? ''))
+    } else if (TAKES_ROUTES.test(callee.name ?? call.name ?? '')) {
+      const given = option(call.evaluator, is(call.at(0), 'object') ? call.at(0) : null, 'routes') ?? call.at(0);
+      noteDeclaration(tracer, call, 'screen', !isMadeAtRunTime(given));
       readRoutes(tracer, call, plainRoutes(call) ?? call.at(0), ROOT);
+    }
   },
 
   onElement(element, tracer) {
@@ -84,6 +99,14 @@ function routesRenderedBy(tracer: Tracer, components: Value[]): Call[] {
 function plainRoutes(call: Call): Value | undefined {
   const routes = option(call.evaluator, call.at(0), 'routes');
   return flattened(routes).some((it) => is(it, 'object')) ? routes : undefined;
+}
+
+/** What a library's module exports is most likely made from the folder of pages, which is read. */
+function isMadeAtRunTime(routes: Value | undefined): boolean {
+  if (is(routes, 'array') && routes.rest === null) return true;
+  return flattened(routes).some((it) =>
+    is(it, 'external') ? stepsOf(it).some(({ call }) => call) && !ROUTERS.test(it.package) : is(it, 'unknown'),
+  );
 }
 
 function isRouteElement(element: Call): boolean {

@@ -105,12 +105,14 @@ export function moduleMember(
   );
 }
 
-/** A name that the project does not declare may come from the one library that the file exports again whole. */
-function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): Value | undefined {
+/** A name that the project does not declare may come from a library that the file exports again whole. */
+export function fromLibraryBarrel(evaluator: Evaluator, file: CodeFile, name: string): Value | undefined {
   const libraries = file.code.reexports
     .map((index) => importedModule(evaluator, file, index))
     .filter((it) => is(it, 'external'));
-  return libraries[0] && evaluator.member(libraries[0], name);
+  // In Python the last one wins, and a framework mostly follows the standard library.
+  const library = libraries.at(file.semantics.hasStarImports ? -1 : 0);
+  return library && evaluator.member(library, name);
 }
 
 function submodule(evaluator: Evaluator, { folder }: ModuleValue, name: string): ModuleValue | undefined {

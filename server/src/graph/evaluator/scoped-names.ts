@@ -5,7 +5,7 @@ import { findMember, instanceOf, layersOf } from './classes';
 import type { Evaluator } from './evaluator';
 import type { Frame } from './frame';
 import { globalValue } from './members';
-import { findExport } from './modules';
+import { findExport, fromLibraryBarrel } from './modules';
 import { type ClassValue, is, objectOf, UNKNOWN, type Value } from './values';
 
 /** Stands for the repository's root in `__dirname` and its kin, so that no absolute path enters a value. */
@@ -16,7 +16,7 @@ export function globalName(evaluator: Evaluator, file: CodeFile, name: string): 
   // Declaring it at the top of the file would change what it means.
   evaluator.dependOnName(file, name);
   const filename = (): string => `${REPOSITORY_ROOT}/${file.path}`;
-  const { hasStarImports, moduleVariables } = file.semantics;
+  const { builtInNames, hasStarImports, moduleVariables } = file.semantics;
   const starred = hasStarImports && file.code.reexports.length ? findExport(evaluator, file, name, false) : undefined;
   if (starred) return evaluator.evaluate(starred.value, evaluator.moduleFrame(starred.file));
   switch (moduleVariables.get(name)) {
@@ -32,8 +32,11 @@ export function globalName(evaluator: Evaluator, file: CodeFile, name: string): 
       const paths = { url: filename(), filename: filename(), dirname: posix.dirname(filename()) };
       return { ...globalValue(name), added: objectOf(Object.entries(paths)) };
     }
-    default:
-      return evaluator.libraries.globalValue({ evaluator, file }, name) ?? globalValue(name);
+    default: {
+      const ofLibrary =
+        hasStarImports && !builtInNames.test(name) ? fromLibraryBarrel(evaluator, file, name) : undefined;
+      return ofLibrary ?? evaluator.libraries.globalValue({ evaluator, file }, name) ?? globalValue(name);
+    }
   }
 }
 

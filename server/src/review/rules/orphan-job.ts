@@ -1,4 +1,4 @@
-import { unnamedHandlers } from '../../coverage/gap-spots';
+import { unnamedDeclarations } from '../../coverage/gap-spots';
 import { unreadFrameworks } from '../../coverage/unread-frameworks';
 import { type FileKey, keyOf, type NodeId, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -48,7 +48,7 @@ function doubtAbout(change: Change, send: Send, old: Entry | undefined): string 
   const names = [send, ...entriesOf(after.index.surface(), [send.kind])].map(({ name }) => name);
   if (names.some((name) => VARIABLE.test(name) && mayBeAlike(name, send.name)))
     return 'an environment variable decides the name';
-  const [unnamed] = unnamedHandlers(after.index, [send.kind]).filter(
+  const [unnamed] = unnamedDeclarations(after.index, [send.kind]).filter(
     (it) => !old || change.written.some((key) => splitFileKey(key).path === it.path),
   );
   if (unnamed) return `the name of a handler in ${unnamed.path} is not known`;

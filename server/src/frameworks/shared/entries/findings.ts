@@ -3,7 +3,7 @@ import type { SurfaceKind } from '../../../model/node-kinds';
 import type { Guard } from '../../../model/surface';
 import { type Call, fillHoles, HOLE, is, optionsOf, type Site, textsOf, type Tracer, type Value } from '../../api';
 import { functionOf, namesFromCaller } from '../functions';
-import { addGap, addSettled } from '../gaps';
+import { addGap, noteDeclaration } from '../gaps';
 import { guardsOfHandler } from '../guards/judge';
 import { flattened } from '../values';
 
@@ -84,8 +84,7 @@ export function addSends(
 /** The names that a call registers a handler under. If none is known, the call is a gap. */
 export function handledNames(tracer: Tracer, call: Call, entry: SurfaceKind, given: Value | undefined): string[] {
   const names = entryNamesIn(given);
-  if (names.length > 0) addSettled(tracer, call);
-  else if (given !== undefined) addGap(tracer, call, { kind: 'handling', method: entry });
+  noteDeclaration(tracer, call, entry, names.length > 0);
   return names;
 }
 

@@ -3,6 +3,7 @@ import type { CallRule } from '../../../model/rules';
 import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../../api';
 import { addEntry, addSends, handledNames } from '../entries/findings';
 import { namesFromCaller } from '../functions';
+import { noteDeclaration } from '../gaps';
 import { guardsOfArguments, guardsOfDecorators } from '../guards/layers';
 import { addRequest } from '../requests/findings';
 import { writtenName } from '../routing/handlers';
@@ -66,9 +67,12 @@ function addRoute(match: RuleMatch, route: NonNullable<CallRule['route']>, trace
 function addHandling(match: RuleMatch, handles: NonNullable<CallRule['handles']>, tracer: Tracer): void {
   const { call, framework } = match;
   const { handler, isGuess } = handlerFor(match, handles.handler);
-  const names = handledNames(tracer, call, handles.kind, valueOf(handles.name, call));
-  const isNamedByHandler = handler !== undefined && valueOf(handles.name, call) === undefined;
-  for (const name of isNamedByHandler ? [nameOfHandler(handler, call)] : names)
+  const given = valueOf(handles.name, call);
+  const isNamedByHandler = handler !== undefined && given === undefined;
+  if (isNamedByHandler) noteDeclaration(tracer, call, handles.kind, true);
+  for (const name of isNamedByHandler
+    ? [nameOfHandler(handler, call)]
+    : handledNames(tracer, call, handles.kind, given))
     addEntry(tracer, tracer.originOf(call), { entry: handles.kind, name, framework, handler, isGuess });
 }
 
