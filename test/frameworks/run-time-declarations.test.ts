@@ -193,3 +193,37 @@ describe('a Python library that is used in an unusual way', () => {
     assert.deepEqual(items.map(({ name }) => name).sort(), ['jobs.sow', 'reap']);
   });
 });
+
+describe('what no reader covers', () => {
+  const box = useSandbox();
+
+  it('names a server without a router, but not a client', async () => {
+    const { engine } = await questionsAbout(box, {
+      'server.js': `
+        import { createServer } from 'node:http';
+        createServer((req, res) => res.end(req.url));
+      `,
+      'function.js': 'export const handler = async () => ({ statusCode: 200 });',
+      'client.js': 'export const reload = () => fetch(location.pathname);',
+    });
+    const { blindSpots } = await engine.run('routes', {});
+    assert.deepEqual(blindSpots.map(({ path }) => path).sort(), ['function.js', 'server.js']);
+  });
+
+  it('guesses the routes of an application that is a global variable', async () => {
+    const { engine } = await questionsAbout(box, {
+      'app.js': "global.app = require('express')();",
+      'beds.js': "app.get('/api/beds', (req, res) => res.end());",
+    });
+    const { items, complete } = await engine.run('entries', {});
+    assert.deepEqual([items.map(({ name }) => name), complete], [['GET /api/beds'], false]);
+  });
+
+  it("names Firestore, but not Firebase's other parts", async () => {
+    const isComplete = async (part) => {
+      const { engine } = await questionsAbout(box, { 'app.js': `import 'firebase-admin/${part}';` });
+      return (await engine.run('tables', {})).complete;
+    };
+    assert.deepEqual([await isComplete('auth'), await isComplete('firestore')], [true, false]);
+  });
+});

@@ -2,6 +2,7 @@ import type { IndexedText } from '../changes/indexed-text';
 import { CodeGraph } from '../graph/questions/code-graph';
 import type { IndexedFile } from '../model/graph';
 import type { SurfaceKind } from '../model/node-kinds';
+import { bareServers } from './bare-servers';
 import { type BlindSpot, merged } from './blind-spot';
 import { gapSpots, partialScreenSpots, routeSpots, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
@@ -27,6 +28,7 @@ export function allBlindSpots(text: IndexedText): BlindSpot[] {
     ...languageSpots(index.files()),
     ...skippedSpots(text),
     ...routeSpots(index),
+    ...bareServers(text),
     ...partialScreenSpots(index),
     ...(['request', 'schema', 'use', 'declaration'] as const).flatMap((kind) => gapSpots(index, kind)),
     ...(['query', 'send'] as const).flatMap((kind) => gapSpots(index, kind, ({ from }) => !isSettled(from))),
@@ -43,7 +45,7 @@ export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[
     ...unnamedDeclarations(index, kinds),
     ...languageSpots(index.files().filter(mayDeclare)),
     ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
-    ...(kinds.includes('route') ? routeSpots(index) : []),
+    ...(kinds.includes('route') ? [...routeSpots(index), ...bareServers(text)] : []),
     ...(kinds.includes('screen') ? partialScreenSpots(index) : []),
     ...(kinds.includes('table') ? gapSpots(index, 'schema') : []),
   ];

@@ -15,6 +15,8 @@ const REGISTERS = /^(get|post|put|patch|delete|all|route|ws|websocket)$/;
 const REQUEST_PARAMETER = /^_?(req|request|ctx|c|context)$/;
 /** The runtime, clients that take a callback, and mock servers. */
 const SERVES_NOTHING = /^(|jquery|request|superagent|msw|miragejs|nock|pretender)$/;
+/** Set in another file, as in `global.app = express()`. */
+const GLOBAL_ROUTER = /^(app|router|server)\.\w+$/;
 
 /**
  * Calls that look like a route's registration, and exports that are named for a method. The assembly keeps as gaps those
@@ -65,5 +67,6 @@ function takesPath(call: Call): boolean {
   if (call.depth > 0 || typeof path !== 'string' || !path.startsWith('/') || !REGISTERS.test(call.name ?? ''))
     return false;
   const callee = known(call.callee);
-  return is(callee, 'external') ? !SERVES_NOTHING.test(callee.package) : is(callee, 'unknown');
+  if (!is(callee, 'external')) return is(callee, 'unknown');
+  return !SERVES_NOTHING.test(callee.package) || GLOBAL_ROUTER.test(callee.path);
 }

@@ -13,7 +13,8 @@ export const unreadImports: Framework = {
       // Of aiohttp, only the client is read.
       const isServer =
         specifier.startsWith('aiohttp') && (specifier.includes('.web') || tracer.file.exports.has('web'));
-      const name = isServer ? 'aiohttp.web' : semantics.packageOf(specifier);
+      const isListed = hiddenBy(specifier, semantics.ecosystem).length > 0;
+      const name = isServer ? 'aiohttp.web' : isListed ? specifier : semantics.packageOf(specifier);
       if (hiddenBy(name, semantics.ecosystem).length > 0 && !is(tracer.importModule(tracer.file, specifier), 'module'))
         addGapAt(tracer, 'import', name, tracer.file, line);
     }

@@ -32,7 +32,8 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   },
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
-      @aws-sdk/lib-dynamodb @google-cloud/firestore convex payload edgedb zapatos think-model
+      @aws-sdk/lib-dynamodb @google-cloud/firestore firebase/firestore firebase-admin/firestore
+      convex payload edgedb zapatos think-model
       pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
       surrealdb gel monk papr @instantdb/react @rocicorp/zero`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
