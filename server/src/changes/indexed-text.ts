@@ -1,5 +1,5 @@
-import type { IndexedFile } from '../model/graph';
-import { type FileKey, type Location, locationOf, splitFileKey } from '../model/ids';
+import type { IndexedFile, SymbolNode } from '../model/graph';
+import { type FileKey, keyOf, type Location, locationOf, splitFileKey } from '../model/ids';
 import type { Project } from '../model/project';
 import { MAX_FILE_BYTES } from '../project/file-kinds';
 import { readProjectFile } from '../project/read-file';
@@ -35,6 +35,10 @@ export class IndexedText {
       );
     }
     return this.texts.get(key);
+  }
+
+  linesOf(symbol: SymbolNode): string[] {
+    return (this.read(keyOf(symbol)) ?? '').split('\n').slice(symbol.line - 1, symbol.endLine);
   }
 
   /** The files that may spell a name, by the search index alone. */

@@ -31,8 +31,7 @@ export function unseenCallers(text: IndexedText, graph: CodeGraph, symbol: Symbo
 function ownReason(text: IndexedText, symbol: SymbolNode): string | undefined {
   const { name, path, exported, parent } = symbol;
   if (languageOf(path) === 'python' && /^__(?!init__)\w+__$/.test(name)) return 'Python itself calls such a method';
-  const lines = text.read(keyOf(symbol))?.split('\n') ?? [];
-  const head = lines.slice(symbol.line - 1, symbol.endLine);
+  const head = text.linesOf(symbol);
   const decorators = head
     .slice(
       0,

@@ -17,7 +17,7 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import type { UseFinding } from '../shared/tables/findings';
-import { classesOf, classId } from '../shared/tables/reading/classes';
+import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
 import { firstCallOf } from '../shared/values';
 
@@ -32,8 +32,7 @@ function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
 export function savedModels(evaluator: Evaluator, value: Value | undefined): ClassValue[] {
   const declared = classesOf(value)
     .filter((it) => baseNames(evaluator, it).some((name) => /Model(Form|Serializer)$/.test(name)))
-    .flatMap((it) => classesOf(classMember(evaluator, it, 'Meta')))
-    .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
+    .flatMap((it) => metaModelsOf(evaluator, it));
   return [...declared, ...externalsOf(value).flatMap(modelOfFormFactory)];
 }
 

@@ -15,8 +15,7 @@ import { addEntry, addSends, entryNamesIn } from '../shared/entries/findings';
 import { callsIn, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { handlerNamedBy } from '../shared/rules/rule-values';
-import { lastNameOf } from '../shared/tables/reading/chains';
-import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
+import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
@@ -25,10 +24,7 @@ const EMITS = /^(emit|emitAsync|emitWithAck)$/;
 const LIFECYCLE =
   /^(\*|error|close|end|finish|data|drain|exit|open|ready|(dis|re)?connect(ion|ing|_error)?|(new|remove)Listener)$/;
 
-const takesName: TakesName = ({ callee, args }, file) => {
-  const name = lastNameOf({ file }, callee) ?? '';
-  return (LISTENS.test(name) || EMITS.test(name)) && isComputed(args[0]);
-};
+const takesName = computedNameOf(LISTENS, EMITS);
 
 /** Node's `EventEmitter`, its lookalikes, and Socket.IO. */
 export const emitters: Framework = {

@@ -3,12 +3,12 @@ import {
   classMember,
   declaredMember,
   type Evaluator,
-  externalBases,
   is,
   known,
   plainText,
   type Tracer,
 } from '../api';
+import { isSettings } from '../shared/python-classes';
 import { writtenName } from '../shared/routing/handlers';
 import { callNamed, option } from '../shared/values';
 import { addVariable } from '../shared/variables';
@@ -26,21 +26,18 @@ export function readSettingsClass(settings: ClassValue, tracer: Tracer): void {
 /** `settings.SMTP_HOST`. */
 export function readSettingsUses(tracer: Tracer): void {
   const { file, evaluator } = tracer;
+  if (!file.semantics.sharesClassMembers) return;
   for (const { value, scope, line, owner = file.scope(scope).owner } of [
     ...(file.code.reads ?? []),
     ...file.code.references,
   ]) {
-    if (typeof value !== 'object' || value?.kind !== 'member' || !file.semantics.sharesClassMembers) continue;
+    if (typeof value !== 'object' || value?.kind !== 'member') continue;
     if (!/(settings|config)$/i.test(writtenName(tracer, value.object) ?? '')) continue;
     const holder = known(evaluator.evaluate(value.object, evaluator.moduleFrame(file).frameOf(scope)));
     const variable =
       is(holder, 'instance') && isSettings(evaluator, holder.class) && variableOf(evaluator, holder.class, value.name);
     if (variable) addVariable(tracer, variable, { ...tracer.locate(file, line), from: file.idOf(owner) });
   }
-}
-
-function isSettings(evaluator: Evaluator, value: ClassValue): boolean {
-  return externalBases(evaluator, value).some(({ parent }) => parent?.name === 'BaseSettings');
 }
 
 /** An alias stands for the whole name. Letter case plays no part, and variables are mostly set in capitals. */

@@ -3,8 +3,7 @@ import type { Framework } from '../framework';
 import { handedValues } from '../shared/handed-values';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
-import { lastNameOf } from '../shared/tables/reading/chains';
-import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
+import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;
@@ -32,8 +31,7 @@ function usesOf(call: Call): Use[] {
   return access && collection ? [{ ref: tableRef(collection), access }] : [];
 }
 
-const takesName: TakesName = ({ callee, args }, file) =>
-  isComputed(args[0]) && lastNameOf({ file }, callee) === 'collection';
+const takesName = computedNameOf(/^collection$/);
 
 function handed(call: Call): Ref[] {
   const collections = handedValues(call).flatMap((it) => collectionOf(it) ?? []);

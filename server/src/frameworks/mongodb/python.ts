@@ -36,17 +36,18 @@ function collectionOf(call: Call): string | undefined {
     : lastNameOf(call, written);
 }
 
+function accessBy(method = ''): Use['access'] | undefined {
+  return READS.test(method) ? 'reads' : WRITES.test(method) ? 'writes' : undefined;
+}
+
 function usesOf(call: Call): Use[] {
-  const access = READS.test(call.name ?? '') ? 'reads' : WRITES.test(call.name ?? '') ? 'writes' : undefined;
+  const access = accessBy(call.name);
   const collection = access && collectionOf(call);
   if (!access || !collection) return [];
   return [{ ref: tableRef(collection), access, certainty: isDrivers(call) ? undefined : 'inferred' }];
 }
 
-const takesName: TakesName = ({ callee }, file) => {
-  const name = lastNameOf({ file }, callee) ?? '';
-  return READS.test(name) || WRITES.test(name);
-};
+const takesName: TakesName = ({ callee }, file) => accessBy(lastNameOf({ file }, callee)) !== undefined;
 
 function handed(call: Call): Ref[] {
   const collections = handedValues(call).flatMap((it) => nameOfCollection(it) ?? []);
@@ -62,14 +63,14 @@ export const pymongo: Framework = {
   packages: [DRIVERS],
   follows: queries.follows,
   onCall(call, tracer) {
-    const name = call.name ?? '';
-    if ((!READS.test(name) && !WRITES.test(name)) || isMigrationScript(call.file)) return;
+    const access = accessBy(call.name);
+    if (!access || isMigrationScript(call.file)) return;
     queries.onCall(call, tracer);
     const table = collectionOf(call);
     const place = tracer.locate(call.file, call.facts.line);
     if (table !== undefined)
       tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'mongodb', table, refs: [], columns: [] });
-    else if (WRITES.test(name) && call.depth === 0 && (isDrivers(call) || isOpaque(call)))
+    else if (access === 'writes' && call.depth === 0 && (isDrivers(call) || isOpaque(call)))
       addGap(tracer, call, { kind: 'query' });
   },
 };

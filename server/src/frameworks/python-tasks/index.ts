@@ -77,10 +77,13 @@ export const pythonTasks: Framework = {
     if (ofClass !== undefined) return addSend(tracer, call, { entry: 'job', name: ofClass });
     const callee = known(call.callee);
     if (is(callee, 'external') && isTaskDecorator(callee)) readAppliedDecorator(call, callee, tracer);
-    const namesOf = (it: Call): string[] => tasksQueuedBy(it, tracer);
-    for (const name of namesFromCaller(call, namesOf))
-      addSend(tracer, tracer.originOf(call), { entry: 'job', name, isGuess: namesOf(call).length > 1 || undefined });
-    if (namesOf(call).length > 0) return;
+    const queued = tasksQueuedBy(call, tracer);
+    if (queued.length > 0) {
+      const isGuess = queued.length > 1 || undefined;
+      for (const name of namesFromCaller(call, (it) => tasksQueuedBy(it, tracer)))
+        addSend(tracer, tracer.originOf(call), { entry: 'job', name, isGuess });
+      return;
+    }
     if (is(callee, 'external') && PACKAGES.test(callee.package) && TASK_ARGUMENT.has(callee.name ?? ''))
       readEnqueue(call, callee, tracer);
     else if (call.depth === 0 && ONLY_QUEUES.test(call.name ?? '') && !is(callee, 'function') && !isSignature(call))

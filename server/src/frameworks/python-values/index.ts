@@ -1,6 +1,6 @@
-import { type Call, environmentResult, externalBases, is, objectOf, plainText, type Value } from '../api';
+import { type Call, environmentResult, is, objectOf, plainText, type Value } from '../api';
 import type { Framework } from '../framework';
-import { writtenName } from '../shared/routing/handlers';
+import { isDataclass, isSettings } from '../shared/python-classes';
 import { callNamed } from '../shared/values';
 
 const READS_SETTINGS = /^(decouple config|(environ|environs) (Env\(\)|env)(\.str)?|starlette (config\.)?Config\(\))$/;
@@ -19,19 +19,15 @@ export const pythonValues: Framework = {
 
   inheritedMember({ evaluator, instance, declared }) {
     const given = plainText(callNamed(declared, 'Field')?.argument('default', 0));
-    const isSetting =
-      given !== undefined && externalBases(evaluator, instance).some(({ parent }) => parent?.name === 'BaseSettings');
-    return isSetting ? given : undefined;
+    return given !== undefined && isSettings(evaluator, instance) ? given : undefined;
   },
 };
 
 /** Only texts and functions are put into its fields. For an object, the field's type says which method a call names. */
 function dataclassMadeBy(call: Call): Value | undefined {
   const { callee } = call;
-  if (!is(callee, 'class') || callee.facts.extends.length > 0) return undefined;
-  const { decorators, members } = callee.facts;
-  if (!decorators.some((it) => writtenName(callee, it)?.endsWith('dataclass'))) return undefined;
-  const given = members
+  if (!is(callee, 'class') || callee.facts.extends.length > 0 || !isDataclass(callee)) return undefined;
+  const given = callee.facts.members
     .filter(({ kind, typeText }) => kind === 'field' && typeText !== undefined)
     .map(({ name }, at): [string, Value] => [name, call.argument(name, at) ?? null])
     .filter(([, value]) => typeof value === 'string' || is(value, 'function'));

@@ -3,7 +3,6 @@ import type { Access } from '../../model/schema-facts';
 import {
   arrayOf,
   type Call,
-  classMember,
   type ClassValue,
   externalMember,
   externalRoot,
@@ -24,7 +23,7 @@ import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
-import { classesOf, classId } from '../shared/tables/reading/classes';
+import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -126,9 +125,7 @@ function resultOf(call: Call): Value | undefined {
 
 /** marshmallow-sqlalchemy's schemas load rows of their `Meta.model`. */
 function rowOfSchema({ receiver, evaluator }: Call): Value | undefined {
-  const [model] = classesOf(receiver)
-    .flatMap((schema) => classesOf(classMember(evaluator, schema, 'Meta')))
-    .flatMap((meta) => classesOf(classMember(evaluator, meta, 'model')));
+  const [model] = classesOf(receiver).flatMap((schema) => metaModelsOf(evaluator, schema));
   return model && instanceOf(model);
 }
 

@@ -2,7 +2,7 @@ import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { chainAround, lastNameOf, objectOf } from '../shared/tables/reading/chains';
-import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
+import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const NAMES_TABLE = /^(from_?|table)$/;
@@ -33,8 +33,7 @@ function usesOf(call: Call): Use[] {
   ];
 }
 
-const takesName: TakesName = ({ callee, args }, file) =>
-  isComputed(args[0]) && NAMES_TABLE.test(lastNameOf({ file }, callee) ?? '');
+const takesName = computedNameOf(NAMES_TABLE);
 
 export const supabase: Framework = {
   name: 'supabase',

@@ -1,5 +1,5 @@
 import { parentsOfChanged } from '../../changes/changed-nodes';
-import { writtenName } from '../../frameworks/shared/routing/handlers';
+import { isDataclass } from '../../frameworks/shared/python-classes';
 import { lacksDefault } from '../../frameworks/shared/shapes/inputs';
 import { membersOf, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
@@ -69,9 +69,8 @@ function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | und
   const value = evaluator.classAt(evaluator.moduleFrame(file), index);
   const bases = externalBases(evaluator, value).map(({ parent }) => parent?.name);
   const isLenient = bases.length > 0 && bases.every((it) => it === 'BaseModel');
-  const isDataclass =
-    bases.length === 0 && value.facts.decorators?.some((it) => writtenName(tracer, it)?.endsWith('dataclass'));
-  if ((!isLenient && !isDataclass) || declaredMember(evaluator, value, '__init__')) return undefined;
+  const isGenerated = isLenient || (bases.length === 0 && isDataclass(value));
+  if (!isGenerated || declaredMember(evaluator, value, '__init__')) return undefined;
   const fields = membersOf(evaluator, instanceOf(value)).filter(
     ({ member }) => member.kind === 'field' && member.typeText !== undefined && !member.typeText.endsWith('KW_ONLY'),
   );

@@ -137,13 +137,8 @@ function mayHaveMoved(change: Change, entry: Entry, has: Check[]): string | unde
   );
   const refusals = (state: Inspector, id: NodeId | undefined): number => {
     const symbol = state.index.symbol(id ?? '');
-    const lines =
-      symbol &&
-      state
-        .read(keyOf(symbol))
-        ?.split('\n')
-        .slice(symbol.line - 1, symbol.endLine);
-    return lines?.filter((line) => namesRefusal(line) || /\b40[13]\b/.test(line)).length ?? 0;
+    const lines = symbol ? state.linesOf(symbol) : [];
+    return lines.filter((line) => namesRefusal(line) || /\b40[13]\b/.test(line)).length;
   };
   const edited = comparison.symbols.find(
     (it) =>

@@ -22,7 +22,8 @@ export const weakenedCode: Rule = (change) => {
     if (!onlyLosesCode(change, old, now)) return [];
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
     const lost = [...checks, ...lostFilters(change, old, now)];
-    const above = lost.length > 0 ? new FlowPaths(after.graph).nodesAround([now.id], 'up') : [];
+    if (lost.length === 0) return [];
+    const above = new FlowPaths(after.graph).nodesAround([now.id], 'up');
     const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
     const [first] = entries;
     if (!first) return [];
@@ -42,19 +43,12 @@ export const weakenedCode: Rule = (change) => {
   });
 };
 
-function textOf(state: Inspector, symbol: SymbolNode): string {
-  return (state.read(keyOf(symbol)) ?? '')
-    .split('\n')
-    .slice(symbol.line - 1, symbol.endLine)
-    .join('\n');
-}
-
 /** Code that calls something new may have handed the check to it. */
 function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolean {
   const { before, after } = change;
   const called = new Set(before.index.edgesFrom(old.id).map(({ to }) => change.symbolNow(to)));
   return (
-    textOf(after, now).length < textOf(before, old).length &&
+    after.linesOf(now).join('\n').length < before.linesOf(old).join('\n').length &&
     after.index.edgesFrom(now.id).every(({ to }) => called.has(to))
   );
 }

@@ -54,6 +54,7 @@ export function selectTests(
           extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id)],
         })
       : { items: [] };
+  const affected = [...nodes, ...items.map(({ id }) => id)];
   const everything = comparison ? changesForAll(text, comparison) : [];
   const picks: TestPick[] = [
     ...[...changed, ...subjects].map((key) => ({
@@ -68,8 +69,8 @@ export function selectTests(
       ...openingAdmin(text, tests, key),
     ]),
     ...subjects.flatMap((key) => loadingWhole(index, key)),
-    ...runningAsProgram(text, tests, [...nodes, ...items.map(({ id }) => id)]),
-    ...dispatchedByName(text, graph, tests, [...nodes, ...items.map(({ id }) => id)]),
+    ...runningAsProgram(text, tests, affected),
+    ...dispatchedByName(text, graph, tests, affected),
     ...(comparison ? importersOfRemoved(comparison) : []),
     ...everything.flatMap(({ covers, reason }) =>
       tests.filter(covers).map(({ key }) => ({ key, rank: RANK.all, reason })),

@@ -3,7 +3,6 @@ import type { CallRule } from '../../../model/rules';
 import { type Call, type FunctionValue, is, symbolOf, type Tracer } from '../../api';
 import { addEntry, addSends, handledNames } from '../entries/findings';
 import { namesFromCaller } from '../functions';
-import { noteDeclaration } from '../gaps';
 import { guardsOfArguments, guardsOfDecorators } from '../guards/layers';
 import { addRequest } from '../requests/findings';
 import { writtenName } from '../routing/handlers';
@@ -68,11 +67,8 @@ function addHandling(match: RuleMatch, handles: NonNullable<CallRule['handles']>
   const { call, framework } = match;
   const { handler, isGuess } = handlerFor(match, handles.handler);
   const given = valueOf(handles.name, call);
-  const isNamedByHandler = handler !== undefined && given === undefined;
-  if (isNamedByHandler) noteDeclaration(tracer, call, handles.kind, true);
-  for (const name of isNamedByHandler
-    ? [nameOfHandler(handler, call)]
-    : handledNames(tracer, call, handles.kind, given))
+  const naming = given === undefined && handler !== undefined ? nameOfHandler(handler, call) : given;
+  for (const name of handledNames(tracer, call, handles.kind, naming))
     addEntry(tracer, tracer.originOf(call), { entry: handles.kind, name, framework, handler, isGuess });
 }
 

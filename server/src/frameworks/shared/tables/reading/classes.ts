@@ -2,6 +2,7 @@ import type { Expr, MemberFact } from '../../../../model/code-facts';
 import { type Location, type NodeId, symbolId } from '../../../../model/ids';
 import {
   type Call,
+  classMember,
   type ClassValue,
   declaredMember,
   type Evaluator,
@@ -96,5 +97,12 @@ export function injectedWith(call: Call, decorator: string): Value | undefined {
   const found = is(holder, 'instance') ? declaredMember(evaluator, holder, field.name) : undefined;
   return (
     found && decoratorsOf(evaluator, found.member.decorators, found.layer.class.closure, /./).get(decorator)?.at(0)
+  );
+}
+
+/** The `Meta.model` of a Python form, serializer or schema. */
+export function metaModelsOf(evaluator: Evaluator, holder: ClassValue): ClassValue[] {
+  return classesOf(classMember(evaluator, holder, 'Meta')).flatMap((meta) =>
+    classesOf(classMember(evaluator, meta, 'model')),
   );
 }

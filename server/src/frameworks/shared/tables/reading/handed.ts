@@ -3,6 +3,7 @@ import { type Call, type ClassValue, type CodeFile, is, plainText } from '../../
 import { isInheritedBy } from '../../functions';
 import { handedValues, objectOfMethod } from '../../handed-values';
 import type { Ref } from '../findings';
+import { lastNameOf } from './chains';
 import { classesOf, classId } from './classes';
 
 /** Tells from its syntax alone that a call may query a table whose name is worked out at run time. */
@@ -31,6 +32,12 @@ export function handedNames(call: Call, takesName: TakesName): string[] {
   const declaration = topLevelName(callee.file.scope(callee.scope).owner);
   if (!declarationsThat(takesName, callee.file).has(declaration)) return [];
   return handedValues(call).flatMap((it) => plainText(it) ?? []);
+}
+
+/** For the calls of these names, whose first argument is the name. */
+export function computedNameOf(...methods: RegExp[]): TakesName {
+  return ({ callee, args }, file) =>
+    isComputed(args[0]) && methods.some((it) => it.test(lastNameOf({ file }, callee) ?? ''));
 }
 
 /** Whether an argument is worked out at run time, and might be a text. */

@@ -1,12 +1,10 @@
 import { type Call, type Observer, plainText, type Tracer } from '../../../api';
 import { seenAlone } from '../../functions';
-import { lastNameOf } from './chains';
-import { handedNames, isComputed, type TakesName } from './handed';
+import { computedNameOf, handedNames } from './handed';
 
 /** Also follows a function of the project that passes a name on to one of these calls, which make a model. */
 export function followingFactories(makers: RegExp, others: NonNullable<Observer['follows']>): Observer['follows'] {
-  const takesName: TakesName = ({ callee, args }, file) =>
-    isComputed(args[0]) && makers.test(lastNameOf({ file }, callee) ?? '');
+  const takesName = computedNameOf(makers);
   return (call, tracer) => others(call, tracer) || (handedNames(call, takesName).length > 0 && 'alone');
 }
 
