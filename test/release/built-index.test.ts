@@ -10,7 +10,12 @@ import { initialized } from '../tools/indexed';
 import { useSandbox, writeFiles } from '../tools/sandbox';
 
 /** What the bookshop's index holds under each layout. Add a line; never change one that was released. */
-const CONTENT_OF_LAYOUT = { 12: '3cfbaeaa5686e8ef', 13: '1df9232eb2312834', 14: '8e04977da55937c4' };
+const CONTENT_OF_LAYOUT = {
+  12: '3cfbaeaa5686e8ef',
+  13: '1df9232eb2312834',
+  14: '8e04977da55937c4',
+  15: '8e04977da55937c4',
+};
 
 const SYNTAX = {
   'syntax/decorated.ts': `

@@ -6,7 +6,7 @@ import { unresolvedCallsOf } from '../graph/questions/uses';
 import { serves } from '../graph/route-matching';
 import { isScript, semanticsOf } from '../languages/file-kinds';
 import { accessOf } from '../model/edge-kinds';
-import type { SymbolNode, UnresolvedCall } from '../model/graph';
+import type { Edge, SymbolNode, UnresolvedCall } from '../model/graph';
 import { type FileKey, keyOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
 import { isSurfaceKind, NODE_KINDS, traitsOf } from '../model/node-kinds';
 import type { ProjectIndex } from '../model/project-index';
@@ -177,8 +177,14 @@ function namedLikeQuerying(graph: CodeGraph, flow: FlowPaths): (name: string) =>
 function mayReachTable(graph: CodeGraph, isQuerying: (name: string) => boolean): (call: UnresolvedCall) => boolean {
   const { index } = graph;
   return ({ name, from, line }) => {
-    if (graph.outgoing(from).some((edge) => accessOf(edge) && (edge.line === line || /^(commit|execute)$/.test(name))))
-      return false;
+    const explains = (edge: Edge): boolean => {
+      if (/^(commit|execute)$/.test(name)) return accessOf(edge) !== undefined;
+      // The query that gives the row may stand on the line that saves it.
+      return (
+        edge.line === line && (/^(save|delete)$/.test(name) ? accessOf(edge) === 'write' : accessOf(edge) !== undefined)
+      );
+    };
+    if (graph.outgoing(from).some(explains)) return false;
     if (QUERY_METHOD.test(name)) return index.surface().nodes.table.length > 0;
     return !isBuiltInMethod(name) && isQuerying(name);
   };

@@ -21,7 +21,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
   query: (name) =>
     `The table that ${name} uses is not known. If a wrapper is told it, add { call: WRAPPER, writes: $1 } under rules: in ai-context.yaml.`,
   schema: (name) =>
-    `${name} is queried here, but the project has no schema. Add the folder or the repository that holds its models or migrations.`,
+    `${name} is queried here, but no model or migration describes it. Add the folder or the repository that holds its schema.`,
   row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
   send: (name) =>
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,

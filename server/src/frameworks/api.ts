@@ -17,7 +17,7 @@ export type { Evaluator } from '../graph/evaluator/evaluator';
 export { argumentList, type Frame } from '../graph/evaluator/frame';
 export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';
 export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
-export { isEnvironment, keysOf } from '../graph/evaluator/members';
+export { isEnvironment, itemOf, keysOf } from '../graph/evaluator/members';
 export { exportNames, findExport, moduleNamed } from '../graph/evaluator/modules';
 export { enclosingCall } from '../graph/evaluator/parameters';
 export { codeFileAt, pathsUnder } from '../graph/evaluator/project-files';

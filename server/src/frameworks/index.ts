@@ -4,6 +4,8 @@ import { astro } from './astro';
 import { bullmq } from './bullmq';
 import { bun } from './bun';
 import { bundlers } from './bundlers';
+import { calledBack } from './called-back';
+import { collectionHelpers } from './collection-helpers';
 import { computedCalls } from './computed-calls';
 import { django } from './django';
 import { drizzle } from './drizzle';
@@ -29,6 +31,7 @@ import { mongodb } from './mongodb';
 import { pymongo } from './mongodb/python';
 import { mongoose } from './mongoose';
 import { namedRoutes } from './named-routes';
+import { namedRows } from './named-rows';
 import { nest } from './nest';
 import { next } from './next';
 import { ninja } from './ninja';
@@ -97,6 +100,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   sqlalchemy,
   alembic,
   django,
+  namedRows,
   bullmq,
   jobQueues,
   schedulers,
@@ -127,6 +131,8 @@ export const FRAMEWORKS: readonly Framework[] = [
   environment,
   environmentSchemas,
   functionWrappers,
+  collectionHelpers,
+  calledBack,
   react,
   injection,
   computedCalls,

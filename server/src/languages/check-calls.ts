@@ -2,7 +2,7 @@ import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
 
 /** Other calls are too many to keep anything more of, and none of them is taken for a guard. */
 const CHECK = /require|ensure|assert|check|verif|validat|guard|must|auth|permi|protect/i;
-const REFUSAL = /(Error|Exception|Denied|Forbidden)$|^(abort|error|redirect)$/;
+const REFUSAL = /(Error|Exception|Denied|Forbidden|404)$|^(abort|error|redirect|notFound|status|sendStatus)$/;
 
 /** Notes the call that was walked last, which is a statement of its own with no `await`. */
 export function noteUnawaited(code: CodeFacts, callee: string): void {

@@ -117,6 +117,8 @@ export interface ScopeFact {
   /** Set when `owner` is this very function, which makes it a target of calls. */
   named?: true;
   isAsync?: true;
+  /** What it yields stands among its `returns`. */
+  isGenerator?: true;
   line: number;
   /** Python's `self` and `cls` are left out: they read as `this`. */
   parameters: ParameterFact[];

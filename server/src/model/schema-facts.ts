@@ -2,6 +2,7 @@
 export interface SchemaFacts {
   /** A SQL file's changes to tables, in order, without its `down` section. */
   steps?: SchemaStep[];
+  routines?: Routine[];
   /** A Prisma file's models and views. A field's type may be declared in another file of the schema. */
   models?: PrismaModel[];
 }
@@ -61,4 +62,14 @@ export type Access = 'reads' | 'writes';
 export interface TableUse {
   table: string;
   access: Access;
+}
+
+/** A view, a function, a procedure or a trigger. One that is dropped uses nothing. */
+export interface Routine {
+  name: string;
+  uses: TableUse[];
+  /** The routines that it may call. */
+  calls: string[];
+  /** What sets a trigger off. */
+  firedBy?: { table: string; onDelete: boolean; onOtherWrite: boolean };
 }

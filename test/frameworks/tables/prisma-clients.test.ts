@@ -23,6 +23,6 @@ describe("Prisma's clients", () => {
       `,
     });
     for (const answer of [await engine.run('tables', {}), await engine.run('trace', { target: 'lend' })])
-      assert.match(answer.blindSpots[0].message, /^loan is queried here, but the project has no schema/);
+      assert.match(answer.blindSpots[0].message, /^loan is queried here, but no model or migration describes it/);
   });
 });

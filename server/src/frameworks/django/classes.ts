@@ -1,3 +1,4 @@
+import { dependsOn } from '../../model/dependencies';
 import {
   type ClassValue,
   type Evaluator,
@@ -6,7 +7,7 @@ import {
   is,
   type Layer,
   plainText,
-  type Tracer,
+  moduleNamed,
   type Value,
 } from '../api';
 import { ancestry, ownValue } from '../shared/tables/reading/classes';
@@ -63,15 +64,14 @@ export function isConcrete(evaluator: Evaluator, value: ClassValue): boolean {
 }
 
 /** The folder that holds `models`, unless `Meta` or the app's configuration gives a label. */
-export function appLabel(tracer: Tracer, model: ClassValue): string {
-  const { evaluator } = tracer;
+export function appLabel(evaluator: Evaluator, model: ClassValue): string {
   const given = plainText(metaOption(evaluator, model, 'app_label'));
   if (given) return given;
   const parts = model.file.path.replace(/\.pyi?$/, '').split('/');
   const end = parts.includes('models') ? parts.lastIndexOf('models') : parts.length - 1;
-  const apps = tracer.importModule(model.file, `${'.'.repeat(parts.length - end)}apps`);
+  const apps = moduleNamed(evaluator, model.file, `${'.'.repeat(parts.length - end)}apps`);
   const file = is(apps, 'module') ? apps.file : undefined;
-  if (file) tracer.locate(file, 0);
+  if (file) evaluator.dependOn(dependsOn.layout(file.key));
   const labels = file?.code.classes.map(({ name }) => {
     const config = evaluator.member(apps, name);
     return is(config, 'class') ? plainText(ownValue(evaluator, config, 'label')) : undefined;

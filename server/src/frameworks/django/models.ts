@@ -1,5 +1,14 @@
 import type { Location } from '../../model/ids';
-import { type Call, type ClassValue, externalBases, is, plainText, type Tracer, type Value } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  type Evaluator,
+  externalBases,
+  is,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
 import {
   type ModelColumn,
   type ModelFinding,
@@ -104,10 +113,10 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   ];
 }
 
-function tableOf(tracer: Tracer, model: ClassValue): string {
+export function tableOf(evaluator: Evaluator, model: ClassValue): string {
   return (
-    plainText(metaOption(tracer.evaluator, model, 'db_table')) ??
-    `${appLabel(tracer, model)}_${model.facts.name.toLowerCase()}`
+    plainText(metaOption(evaluator, model, 'db_table')) ??
+    `${appLabel(evaluator, model)}_${model.facts.name.toLowerCase()}`
   );
 }
 
@@ -123,7 +132,7 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
   const symbol = classId(value);
   const place = tracer.locate(value.file, value.facts.line);
   const name = value.facts.name.toLowerCase();
-  const label = appLabel(tracer, value);
+  const label = appLabel(evaluator, value);
   const model = {
     kind: 'model' as const,
     ...place,
@@ -132,7 +141,7 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     symbol,
   };
   if (metaOption(evaluator, value, 'proxy') === true) {
-    if (parent) tracer.emit<ModelFinding>({ ...model, table: tableOf(tracer, parent), columns: [] });
+    if (parent) tracer.emit<ModelFinding>({ ...model, table: tableOf(evaluator, parent), columns: [] });
     return;
   }
 
@@ -141,7 +150,7 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     layersBeyond(evaluator, layers, parents),
     (it) => it.kind === 'field' && it.symbol !== undefined,
   );
-  const owner: Owner = { ref: symbol, name, label, table: tableOf(tracer, value) };
+  const owner: Owner = { ref: symbol, name, label, table: tableOf(evaluator, value) };
   const bases = parent ? [] : modelBases(evaluator, value);
   const isDeclared = (column: string): boolean => fields.some(({ member }) => member.name === column);
   const provided = bases

@@ -5,6 +5,7 @@ import {
   definitionOf,
   instanceOf,
   is,
+  objectOf as recordOf,
   optionsOf,
   plainText,
   stepsOf,
@@ -23,11 +24,12 @@ import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
+import { callNamed } from '../shared/values';
 import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
 import { madeByView, readGenericView, savedModels } from './generic-views';
 import { callsInManagerMethod, querySetMethod } from './managers';
-import { readModel } from './models';
+import { readModel, tableOf } from './models';
 import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
 
 const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
@@ -108,15 +110,23 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
 /** The row that a query gives, so that its `save()` and its own methods can be told. */
 function resultOf(call: Call): Value | undefined {
   const method = methodOf(call);
-  if (/^a?get_object_or_404$/.test(method)) {
-    const query = externalsOf(call.at(0))[0]?.call;
-    return modelsIn(call, call.at(0)).map(instanceOf)[0] ?? (query && rowOf(query));
+  if (/^a?get_object_or_404$/.test(method)) return rowGivenTo(call);
+  const pager = /^(get_)?page$/.test(method) ? callNamed(call.receiver, 'Paginator') : undefined;
+  if (pager || /^a?get_list_or_404$/.test(method)) {
+    const row = rowGivenTo(pager ?? call);
+    return row && { ...arrayOf([], row), added: recordOf([['object_list', arrayOf([], row)]]) };
   }
   const givesPair = method.endsWith('_or_create');
   if ((!ONE_ROW.has(method) && !givesPair) || call.receiver === undefined || is(call.callee, 'function'))
     return undefined;
   const row = rowOf(call);
   return row && givesPair ? arrayOf([row, UNKNOWN]) : row;
+}
+
+/** A row of the model or the query set that a helper takes first. */
+function rowGivenTo(helper: Call): Value | undefined {
+  const query = externalsOf(helper.at(0))[0]?.call;
+  return modelsIn(helper, helper.at(0)).map(instanceOf)[0] ?? (query && rowOf(query));
 }
 
 /** One of the rows that a chain on a model's manager selects. */
@@ -144,6 +154,13 @@ function registeredModel(call: Call): Value | undefined {
   const parts = call.args.map(plainText);
   return parts.includes(undefined) ? undefined : modelLabelled(call.evaluator, parts.join('.'), call.file);
 }
+
+/** `orders.model`, and `Order._meta.db_table` in SQL text. */
+const describedModel: NonNullable<Framework['libraryMember']> = ({ evaluator, object }, name) => {
+  if (name === 'model') return modelsQueriedBy(object)[0];
+  const [model] = name === 'db_table' && object.name === '_meta' ? classesOf(object.heir) : [];
+  return model && tableOf(evaluator, model);
+};
 
 /** A row that Django hands over, such as a form's choice, is saved or deleted. */
 function changesUnknownRow(call: Call, tracer: Tracer): boolean {
@@ -181,7 +198,7 @@ export const djangoQueries: Framework = {
   name: 'django',
   language: 'python',
   packages: [/^django/i],
-  libraryMember: querySetMethod,
+  libraryMember: (use, name) => querySetMethod(use, name) ?? describedModel(use, name),
   libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
   resultOf: (call) => resultOf(call) ?? madeByView(call) ?? registeredModel(call),
   inheritedMember: relatedRow,

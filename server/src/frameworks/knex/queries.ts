@@ -6,7 +6,7 @@ import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/readi
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { externalsOf, isOpaque, textOption } from '../shared/tables/reading/values';
 
 export const KNEX_PACKAGES = ['knex', 'objection', 'bookshelf', '@adonisjs/lucid'];
 
@@ -17,7 +17,7 @@ const KNEX_HANDLE = /^(knex|db|trx|tx|database|connection)$/i;
 /** `knex('users')`, as opposed to `knex(config)` and to a method of the builder. */
 function opensTable(call: Call): boolean {
   const isOwn = externalsOf(call.callee).some((it) => it.package === 'knex' && it.path !== '' && it.name === undefined);
-  return isOwn || KNEX_HANDLE.test(call.name ?? '');
+  return (isOwn || KNEX_HANDLE.test(call.name ?? '')) && textOption(call.at(0), 'client') === undefined;
 }
 
 function namesTable(call: Call): boolean {
@@ -38,8 +38,8 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   if (chain.some((it) => lastNameOf(it, objectOf(it.facts.callee)) === 'schema')) return [];
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';
   const uses = chain.flatMap((it) => {
-    if (JOIN.test(it.name ?? '')) return tablesIn(it.at(0), 'reads');
-    return namesTable(it) ? tablesIn(it.at(0), access) : [];
+    if (JOIN.test(it.name ?? '')) return tablesIn(it, 'reads');
+    return namesTable(it) ? tablesIn(it, access) : [];
   });
   return isKnex ? uses : uses.map((use) => ({ ...use, certainty: 'inferred' }));
 }

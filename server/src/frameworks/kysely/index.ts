@@ -11,8 +11,8 @@ const KYSELY_WRITES = words('insertInto replaceInto updateTable deleteFrom merge
 
 function kyselyUses(call: Call): Use[] {
   const name = call.name ?? '';
-  if (KYSELY_WRITES.has(name)) return tablesIn(call.at(0), 'writes');
-  return name === 'selectFrom' || (name !== 'join' && JOIN.test(name)) ? tablesIn(call.at(0), 'reads') : [];
+  if (KYSELY_WRITES.has(name)) return tablesIn(call, 'writes');
+  return name === 'selectFrom' || (name !== 'join' && JOIN.test(name)) ? tablesIn(call, 'reads') : [];
 }
 
 /** With `CamelCasePlugin`, the code says `userProfiles` for `user_profiles`. A name that no table has is dropped. */

@@ -6,13 +6,15 @@ import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
+/** Mongoose's connection hands out the driver's collections. */
+const DRIVERS = ['mongodb', 'mongoose'];
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;
 const WRITES = /^((insert|update|delete)(One|Many)|replaceOne|bulkWrite|findOneAnd\w+)$/;
 
 /** The call that gave a collection, for that collection or one of its methods. */
 function namingOf(value: Value): Call | undefined {
   const present = known(value);
-  if (!is(present, 'external') || present.package !== 'mongodb') return undefined;
+  if (!is(present, 'external') || !DRIVERS.includes(present.package)) return undefined;
   const naming = stepsOf(present).findLast((step) => step.call)?.call;
   return naming?.name === 'collection' ? naming : undefined;
 }
@@ -48,7 +50,7 @@ const queries = queryObserver({
 export const mongodb: Framework = {
   name: 'mongodb',
   language: 'javascript',
-  packages: ['mongodb'],
+  packages: DRIVERS,
   follows: queries.follows,
   onCall(call, tracer) {
     queries.onCall(call, tracer);

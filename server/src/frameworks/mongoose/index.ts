@@ -85,9 +85,12 @@ function modelsBehind(value: Value | undefined): Ref[] {
     });
 }
 
-/** `User` of `connection.models.User.find()`, where the connection is a parameter of no type. */
+/** `User` of `connection.models.User.find()` or `connection.model('User').find()`, where the connection is a parameter of no type. */
 function registeredName(call: Call): string | undefined {
-  const { expr } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
+  const { expr, frame } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
+  const lookup =
+    typeof expr === 'object' && expr?.kind === 'call' ? call.evaluator.callAt(frame, expr.index) : undefined;
+  if (lookup) return lookup.name === 'model' ? plainText(lookup.at(0)) : undefined;
   return lastNameOf(call, objectOf(expr)) === 'models' ? lastNameOf(call, expr) : undefined;
 }
 

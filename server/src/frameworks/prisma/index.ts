@@ -117,7 +117,15 @@ function modelsOf(call: Call): string[] {
 function usesOf(call: Call): Use[] {
   // The Python client has the same methods in snake case, and takes keywords.
   const name = call.name?.includes('_') ? camelCase(call.name) : (call.name ?? '');
-  const models = READS.has(name) || WRITES.has(name) ? modelsOf(call) : [];
+  if (READS.has(name) || WRITES.has(name)) return usesOfMethod(call, name, modelsOf(call));
+  // A method that a condition picked, or that a variable holds.
+  const held = externalsOf(call.callee).filter(({ name: method = '' }) => READS.has(method) || WRITES.has(method));
+  return held
+    .filter(isOfClient)
+    .flatMap(({ name: method = '', parent }) => usesOfMethod(call, method, [parent?.name ?? '']));
+}
+
+function usesOfMethod(call: Call, name: string, models: string[]): Use[] {
   const certainty = models.length > 0 ? certaintyOf(call) : undefined;
   if (!certainty) return [];
   const query = call.at(0) ?? call.keywords;

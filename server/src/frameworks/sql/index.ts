@@ -1,49 +1,26 @@
 import { columnUses } from '../../languages/sql/column-uses';
+import { routinesCalled, routinesOfTokens } from '../../languages/sql/routines';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
-import { type Call, fillHoles, is, optionsOf, plainText } from '../api';
+import { tokenize } from '../../languages/sql/tokens';
+import { type Call, is, plainText, stepsOf } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
-import { bareName, tableRef, type Use } from '../shared/tables/findings';
+import { bareName, routineRef, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
-import { emitSteps } from '../shared/tables/migrations/steps';
+import { emitRoutines, emitSteps } from '../shared/tables/migrations/steps';
 import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { externalsOf, option } from '../shared/tables/reading/values';
+import { externalsOf } from '../shared/tables/reading/values';
+import { parameterIn, positionOfSql } from './runners';
+import { beginsStatement, RUNS_SQL, sqlOf, UNKNOWN_NAME } from './texts';
 
-const RUNS_SQL =
-  /query|sql|raw|exec|prepare|^(text|literal|run|all|get|one|many|any|none|unsafe|command|copy(_expert)?|fetch(row|val|_one|_all)?)$/i;
 /** asyncpg's bulk loads take a table's name. */
 const LOADS_TABLE = /^copy_(records_)?to_table$/;
 const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
-const ONLY_SHOWS = /log|debug|trace|info|warn|error|exception|print|^(t|describe|it|test|push|append|join|replace)$/i;
-/** In one letter case, as no sentence is. */
-const BEGINS_STATEMENT = /^[\s(]*(select|insert|update|delete|with|SELECT|INSERT|UPDATE|DELETE|WITH)\s/;
 const BEFORE_TABLE = /\b(from|into|update|join)\s+["`]?$/i;
 const CHANGES_SCHEMA = /\b(create|alter|drop|rename)\s+(\w+\s+){0,2}(table|index)\b/i;
-/** Stands for an unknown part; a name that holds it is no table's. */
-const UNKNOWN_NAME = '_unknown_';
-
-/** Arguments are evaluated only where the call's name or a literal suggests SQL, which keeps all other calls cheap. */
-function sqlOf(call: Call): string[] {
-  const name = call.name ?? '';
-  if (!RUNS_SQL.test(name)) {
-    const literals = call.facts.args.map((arg) =>
-      typeof arg === 'object' && arg?.kind === 'template' ? arg.parts[0] : arg,
-    );
-    if (ONLY_SHOWS.test(name) || !literals.some((it) => typeof it === 'string' && BEGINS_STATEMENT.test(it))) return [];
-  }
-  if (
-    /^(get|all|one|any|run|fetch)$/.test(name) &&
-    typeof call.facts.args[0] === 'object' &&
-    call.facts.args[0]?.kind !== 'template'
-  )
-    return [];
-  return [call.at(0), call.at(1)]
-    .flatMap((arg) => optionsOf(option(arg, 'query') ?? option(arg, 'text') ?? option(arg, 'sql') ?? arg ?? null))
-    .filter((text) => typeof text === 'string')
-    .map((text) => fillHoles(text, () => UNKNOWN_NAME));
-}
+const DEFINES_ROUTINE = /\b(create|drop)\s+(\w+\s+){0,3}(view|function|procedure|trigger)\b/i;
 
 /** The call that prepared the statement which `call` runs, if that was made elsewhere, such as at the top of the file. */
 function preparationOf(call: Call): Call | undefined {
@@ -57,20 +34,50 @@ function usesOf(runner: Call): Use[] {
   const loaded = LOADS_TABLE.test(runner.name ?? '') ? plainText(runner.at(0)) : undefined;
   if (loaded !== undefined) return [{ ref: tableRef(loaded), access: 'writes' }];
   const call = preparationOf(runner) ?? runner;
-  const certainty = RUNS_SQL.test(call.name ?? '') ? undefined : 'inferred';
+  const isRunner = RUNS_SQL.test(call.name ?? '') || positionOfSql(call) !== undefined;
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
-  return statements.flatMap((text) =>
-    tableUses(text).map(({ table, access }) => {
-      const { names, qualified, takesRows } = columnUses(text, table);
-      const isPartial = (!takesRows && !text.includes(UNKNOWN_NAME)) || undefined;
-      const deletes = (access === 'writes' && /^\s*delete\b/i.test(text)) || undefined;
-      return { ref: tableRef(table), access, certainty, fields: names, qualified, isPartial, deletes };
-    }),
-  );
+  return statements
+    .filter((text) => !DEFINES_ROUTINE.test(text))
+    .flatMap(usesOfText)
+    .map((use) => (isRunner ? use : { ...use, certainty: 'inferred' }));
+}
+
+function usesOfText(text: string): Use[] {
+  const isStatement = beginsStatement(text);
+  const tables = tableUses(text).map(({ table, access }): Use => {
+    const { names, qualified, takesRows } = columnUses(text, table);
+    const isPartial = (!takesRows && !text.includes(UNKNOWN_NAME)) || undefined;
+    const deletes = (access === 'writes' && /^\s*delete\b/i.test(text)) || undefined;
+    // A statement with a hole may name what is declared there.
+    const isOptional = !isStatement || text.includes(UNKNOWN_NAME) || undefined;
+    return { ref: tableRef(table), access, fields: names, qualified, isPartial, deletes, isOptional };
+  });
+  const isCall = /^\s*call\b/i.test(text);
+  const routines = isStatement ? routinesCalled(tokenize(text)) : [];
+  const called = (name: string): Use => ({
+    ref: routineRef(name),
+    access: 'reads',
+    fields: [],
+    isOptional: !isCall || undefined,
+  });
+  return [...tables, ...routines.map(called)];
 }
 
 function hasUnknownTable(text: string): boolean {
-  return BEGINS_STATEMENT.test(text) && tableUses(text).some(({ table }) => bareName(table).includes(UNKNOWN_NAME));
+  return beginsStatement(text) && tableUses(text).some(({ table }) => bareName(table).includes(UNKNOWN_NAME));
+}
+
+/** A driver is given text of which not even the beginning is known. A wrapper's parameter is judged at its callers. */
+function runsUnknownText(call: Call, statements: string[]): boolean {
+  const position = positionOfSql(call);
+  if (position === undefined || position >= call.count || parameterIn(call.file, call.facts.args[position]))
+    return false;
+  const makers = externalsOf(call.at(position))
+    .flatMap(stepsOf)
+    .flatMap((step) => step.call ?? []);
+  return [...statements, ...makers.flatMap(sqlOf)].every(
+    (text) => text.trimStart().startsWith(UNKNOWN_NAME) || /\.sql$/.test(text),
+  );
 }
 
 /** Its tables are values, which Drizzle's own reader settles. */
@@ -93,12 +100,14 @@ export const sql: Framework = {
   language: 'any',
   follows: queries.follows,
   onCall(call, tracer) {
-    if (call.facts.args.length === 0 && !preparationOf(call)) return;
+    if (call.facts.args.length === 0 && !call.facts.keywords && !preparationOf(call)) return;
     queries.onCall(call, tracer);
     if (call.depth > 0) return;
     const statements = sqlOf(call);
-    const isUnsettled = statements.some(hasUnknownTable) && !isDrizzleTag(call);
+    const isUnsettled = (statements.some(hasUnknownTable) && !isDrizzleTag(call)) || runsUnknownText(call, statements);
     if (isUnsettled && !isMigrationScript(call.file)) addGap(tracer, call, { kind: 'query' });
+    const defining = statements.filter((text) => DEFINES_ROUTINE.test(text));
+    emitRoutines(tracer, call, defining.map((text) => tokenize(text)).flatMap(routinesOfTokens));
     const steps = statements.flatMap((text) => (CHANGES_SCHEMA.test(text) ? schemaSteps(text) : []));
     const certain = steps.filter(
       (step) => !JSON.stringify(step.op === 'add-column' ? [step.table, step.column] : step).includes(UNKNOWN_NAME),

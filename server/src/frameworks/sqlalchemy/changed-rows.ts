@@ -25,8 +25,9 @@ export function readChangedRows(tracer: Tracer): void {
   const { file, evaluator } = tracer;
   const module = evaluator.moduleFrame(file);
   for (const [index, { members, scope }] of isMigrationScript(file) ? [] : file.code.bindings.entries()) {
-    const row = members ? known(evaluator.evaluate(index, module.frameOf(scope))) : null;
-    if (!members || !is(row, 'instance') || row.creation || tableOf(evaluator, row.class) === undefined) continue;
+    const options = members ? optionsOf(evaluator.evaluate(index, module.frameOf(scope))) : [];
+    const row = options.find((it) => is(it, 'instance') && !it.creation);
+    if (!members || !is(row, 'instance') || tableOf(evaluator, row.class) === undefined) continue;
     const fields = members.map(([name]) => name).filter((name) => declaredMember(evaluator, row, name));
     const { calls, owner, line } = file.scope(scope);
     const commit = calls
@@ -87,7 +88,7 @@ export function changesByCall(call: Call): Use[] {
 
 function filledBy(call: Call): Value | undefined {
   const { name = '' } = call;
-  if (name === 'setattr' || name === 'populate_obj') return call.at(0);
+  if (/^(setattr|populate_obj|flag_modified)$/.test(name)) return call.at(0);
   if (name === 'load') return call.argument('instance');
   return FILLS_ROW.test(name) ? call.receiver : undefined;
 }

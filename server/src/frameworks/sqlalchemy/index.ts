@@ -27,7 +27,7 @@ import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/class
 import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { entriesOf, externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
@@ -42,6 +42,10 @@ const SESSION_NAME = /^(db|\w*session|sess|s)$/i;
 const SAVES_ROW = words('add add_all merge delete');
 const ONE_ROW = words('first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404');
 
+const RUNS_QUERY = /^(execute|exec|scalars|query)$/;
+
+/** Stands for a session of no declared type. */
+const ANY_SESSION = externalMember(externalRoot('sqlalchemy.orm', 'sqlalchemy'), 'Session');
 const DECLARATIVE_BASE = externalMember(externalRoot('sqlalchemy.orm', 'sqlalchemy'), 'Base');
 
 /** A model, its row, a list of rows, one of its columns (`User.id`), or a `Table`. */
@@ -51,10 +55,16 @@ function modelsIn(call: Call, expr: Expr | undefined): (ClassValue | string)[] {
   const table = plainText(tableCall(value)?.at(0));
   if (table) return [table];
   const holder = call.evaluator.evaluate(objectOf(expr) ?? null, call.frame);
-  const classes = [value, ...itemsOf(value)].flatMap(classesOf);
+  const classes = [value, ...itemsOf(value)].flatMap(withRowsInside).flatMap(classesOf);
   return (classes.length > 0 || !is(holder, 'class') ? classes : [holder]).filter(
     (it) => tableOf(call.evaluator, it) !== undefined,
   );
+}
+
+/** `Customer(orders=[Order()])` is saved with its orders. */
+function withRowsInside(row: Value): Value[] {
+  const given = is(row, 'instance') ? entriesOf(row.creation?.keywords).map(([, value]) => value) : [];
+  return [row, ...[...given, ...given.flatMap(itemsOf)].filter((it) => is(it, 'instance') && it.creation)];
 }
 
 function refOf(model: ClassValue | string): Ref {
@@ -118,6 +128,8 @@ function resultOf(call: Call): Value | undefined {
   if (name === 'model_validate' && is(call.receiver, 'class') && is(call.callee, 'external'))
     return instanceOf(call.receiver);
   if (name === 'load' && is(call.callee, 'external')) return rowOfSchema(call);
+  if (RUNS_QUERY.test(name) && isOpaque(call) && isSession(call) && rowOf(call))
+    return externalStep(ANY_SESSION, `.${name}()`, { call });
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
   const row = rowOf(call);
   return row && name === 'all' ? arrayOf([], row) : row;
@@ -166,7 +178,11 @@ export const sqlalchemy: Framework = {
   language: 'python',
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
-  libraryItem: ({ call }) => (call && call.name !== 'execute' && isSession(call) ? rowOf(call) : undefined),
+  libraryItem({ call }) {
+    const row = call && isSession(call) ? rowOf(call) : undefined;
+    // `execute` gives tuples, even of one.
+    return call?.name === 'execute' && is(row, 'instance') ? arrayOf([row]) : row;
+  },
   inheritedMember: ({ evaluator, instance, declared }, name) =>
     SQLALCHEMY.test(declared.package) && tableOf(evaluator, instance.class) !== undefined
       ? relatedRows(evaluator, instance, name)

@@ -7,13 +7,15 @@ import {
   instanceOf,
   type InstanceValue,
   is,
+  itemsOf,
   plainText,
   type Tracer,
   type Value,
 } from '../api';
 import { type Ref, type RelationFinding, tableRef } from '../shared/tables/findings';
-import { classId, type Field } from '../shared/tables/reading/classes';
+import { classesOf, classId, type Field } from '../shared/tables/reading/classes';
 import { fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
+import { externalsOf } from '../shared/tables/reading/values';
 import { madeBy, tableCall } from './mapping';
 
 const RELATIONSHIP = /^[Rr]elationship$/;
@@ -46,10 +48,19 @@ export function readRelationship(tracer: Tracer, owner: ClassValue, field: Field
   });
 }
 
-/** What a row's relationship without a declared type holds, also where another model's `backref` makes it. */
+/** What `Mapped[Order]` or `Mapped[list[Order]]` holds. */
+function annotatedRows(evaluator: Evaluator, { member, layer }: Field): Value | undefined {
+  const [type] = externalsOf(evaluator.evaluate(member.type ?? null, layer.frame));
+  const held = /(^|\.)Mapped<>$/.test(type?.path ?? '') ? type?.typeArgs?.[0] : undefined;
+  return [held, ...itemsOf(held)].flatMap(classesOf).length > 0 ? held : undefined;
+}
+
+/** What a row's relationship holds, also where another model's `backref` makes it. */
 export function relatedRows(evaluator: Evaluator, row: InstanceValue, name: string): Value | undefined {
   const field = declaredMember(evaluator, row, name);
   const call = field && relationshipOf(evaluator, field);
+  const annotated = field && call && annotatedRows(evaluator, field);
+  if (annotated) return annotated;
   const given = call?.argument('argument', 0);
   const written = plainText(given)?.split('.').at(-1);
   const named = field && written ? modelNamed(evaluator, field.layer.class.file, written) : undefined;

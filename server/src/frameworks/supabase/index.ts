@@ -1,6 +1,6 @@
 import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
-import { tableRef, type Use } from '../shared/tables/findings';
+import { routineRef, tableRef, type Use } from '../shared/tables/findings';
 import { chainAround, lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -17,6 +17,8 @@ function operationAfter(call: Call): string | undefined {
 }
 
 function usesOf(call: Call): Use[] {
+  const routine = call.name === 'rpc' && !is(call.callee, 'function') ? plainText(call.at(0)) : undefined;
+  if (routine) return [{ ref: routineRef(routine), access: 'reads' }];
   const operation = operationAfter(call);
   const table = operation && plainText(call.at(0));
   if (!table) return [];
@@ -29,7 +31,7 @@ function usesOf(call: Call): Use[] {
   const embedded = Array.from(selection.matchAll(/(\w+)(?:!\w+)*\s*\(/g), ([, name = '']) => name);
   return [
     { ref: tableRef(table), access: operation === 'select' ? 'reads' : 'writes' },
-    ...embedded.map((name): Use => ({ ref: tableRef(name), access: 'reads' })),
+    ...embedded.map((name): Use => ({ ref: tableRef(name), access: 'reads', isOptional: true })),
   ];
 }
 

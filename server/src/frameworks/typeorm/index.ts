@@ -12,6 +12,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
@@ -30,8 +31,9 @@ const READS =
 const WRITES = words(
   'save insert update updateAll upsert delete deleteAll remove softDelete softRemove restore recover increment decrement clear',
 );
-const ONE_ROW = /^(findOne\w*|getOne\w*|preload)$/;
+const ONE_ROW = /^(findOne\w*|getOne\w*|preload|create)$/;
 const ROWS = /^(find|findBy|findByIds|getMany)$/;
+const SAVES_ROW = /^(save|remove|softRemove)$/;
 const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
 
 /** An entity's class, or the name that the code gives for it. */
@@ -81,7 +83,7 @@ function libraryResult(call: Call, callee: ExternalValue): Value | undefined {
   if ((!ONE_ROW.test(name) && !ROWS.test(name)) || !isOfLibrary(call)) return undefined;
   const [entity] = subjectsOf(call, chainOf(call));
   if (entity === undefined || typeof entity === 'string') return undefined;
-  return ROWS.test(name) ? arrayOf([], instanceOf(entity)) : instanceOf(entity);
+  return ROWS.test(name) || is(call.args.at(-1), 'array') ? arrayOf([], instanceOf(entity)) : instanceOf(entity);
 }
 
 /** A method that `extend` added is followed, so that its `this` is the repository. */
@@ -153,6 +155,8 @@ export const typeorm: Framework = {
   onCall(call, tracer) {
     readEntitySchema(call, tracer);
     queries.onCall(call, tracer);
+    const savesRow = call.depth === 0 && SAVES_ROW.test(call.name ?? '') && call.count > 0 && isOfLibrary(call);
+    if (savesRow && subjectsOf(call, chainOf(call)).length === 0) addGap(tracer, call, { kind: 'row' });
     if (call.facts.form !== 'new' || !/^Snake\w*NamingStrategy$/.test(call.name ?? '')) return;
     tracer.emit<NamingFinding>({ kind: 'model-naming', repo: call.file.repo, framework: 'typeorm', casing: 'snake' });
   },

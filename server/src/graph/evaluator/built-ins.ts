@@ -113,11 +113,21 @@ function listMethod(list: ArrayValue, name: string, call: Call): Value {
       const truths = list.items.map((item, at) => truthOf(callBack(call, call.at(0), [item, at], `#${at}`)));
       return truths.includes(true) || (truths.includes(undefined) ? UNKNOWN : false);
     }
+    case 'reduce':
+      return reduced(list, call);
     case 'join':
       return list.rest === undefined ? choice(joinTexts(list.items, plainText(call.at(0)) ?? ',')) : HOLE;
     default:
       return UNKNOWN;
   }
+}
+
+/** Only text is worked out. An item that is not known takes one more round, which leaves its holes. */
+function reduced({ items, rest }: ArrayValue, call: Call): Value {
+  const start = call.at(1);
+  if (typeof start !== 'string' || items.length > MAX_MAPPED) return UNKNOWN;
+  const all = rest === undefined ? items : [...items, rest];
+  return all.reduce<Value>((text, item, at) => callBack(call, call.at(0), [text, item, at], `#${at}`), start);
 }
 
 function flatten({ items, rest }: ArrayValue): ArrayValue {

@@ -201,7 +201,7 @@ export function findMember(
 ): Value | undefined {
   const found = declaredMember(evaluator, holder, name, above);
   if (found) return memberValue(evaluator, holder, found.layer, found.member);
-  if (holder.kind === 'instance' && name === 'constructor') return holder.class;
+  if (holder.kind === 'instance' && (name === 'constructor' || name === '__class__')) return holder.class;
   for (const base of otherBases(evaluator, holder.kind === 'class' ? instanceOf(holder) : holder)) {
     if (is(base, 'external')) {
       if (/^(Generic|ABC|Protocol|object)$/.test(base.parent?.name ?? '')) continue;

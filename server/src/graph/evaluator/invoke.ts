@@ -6,7 +6,17 @@ import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import { type Arguments, Frame } from './frame';
 import { runtimeResult } from './runtime-functions';
-import { choice, externalStep, type FunctionValue, is, mapKnown, UNKNOWN, type Value } from './values';
+import {
+  arrayOf,
+  choice,
+  externalStep,
+  type FunctionValue,
+  is,
+  mapKnown,
+  optionsOf,
+  UNKNOWN,
+  type Value,
+} from './values';
 
 export function resultOf(call: Call): Value {
   const { evaluator, facts } = call;
@@ -26,9 +36,16 @@ export function resultOf(call: Call): Value {
     }
     if (!is(callee, 'function')) return UNKNOWN;
     const result = invoke(evaluator, callee, call, call);
+    const { isGenerator, decorators } = callee.file.scope(callee.scope);
+    if (isGenerator && !decorators?.length) return arrayOf([], choice(optionsOf(result).map(yieldedItem)));
     // An old-style constructor: its methods were assigned to its prototype.
     return facts.form === 'new' && result === null ? { kind: 'unknown', added: callee.added } : result;
   });
+}
+
+/** A generator's declared type may already be a list of what it yields. */
+function yieldedItem(value: Value): Value {
+  return is(value, 'array') && value.items.length === 0 ? (value.rest ?? UNKNOWN) : value;
 }
 
 /** The frame in which `target` runs with these arguments. */

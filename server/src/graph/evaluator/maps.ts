@@ -27,6 +27,8 @@ function listedIn({ call }: ExternalValue, key: Value | undefined): Value | unde
   const list = call?.at(0);
   const entries = is(list, 'array') ? list.items.filter((it) => is(it, 'array')) : [];
   const wanted = plainText(key);
+  // `new Map(rows.map((row) => [row.id, row]))`
+  if (is(list, 'array') && entries.length === 0 && is(list.rest, 'array')) return list.rest.items[1];
   if (wanted !== undefined) return entries.find(({ items }) => items[0] === wanted)?.items[1];
   if (entries.length === 0 || entries.length > MAX_ENUMERATED) return undefined;
   // With the unknown among them, nobody takes one of these for certain.

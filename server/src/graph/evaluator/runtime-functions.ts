@@ -5,13 +5,28 @@ import { instanceOf } from './classes';
 import { indexOf, itemInLoop, keysOf, ownMember } from './members';
 import { moduleNamed } from './modules';
 import { HOLE, joinTexts, plainText } from './text';
-import { arrayOf, choice, externalStep, type ExternalValue, is, type ObjectValue, UNKNOWN, type Value } from './values';
+import {
+  arrayOf,
+  choice,
+  externalStep,
+  type ExternalValue,
+  is,
+  itemsOf,
+  known,
+  objectOf,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+} from './values';
 
 type Rule = (call: Call) => Value | undefined;
 
 const first: Rule = (call) => call.at(0);
 const itemOfFirst = (call: Call): Value => itemInLoop(call.evaluator, call.at(0) ?? UNKNOWN);
 const listed: Rule = (call) => (is(call.at(0), 'array') ? call.at(0) : arrayOf([], itemOfFirst(call)));
+const chained: Rule = (call) => arrayOf([], choice(call.args.map((it) => itemInLoop(call.evaluator, it))));
+/** `max(rows)`, as opposed to `max(a, b)`. */
+const picked: Rule = (call) => (call.count === 1 ? itemOfFirst(call) : undefined);
 const joinedPath: Rule = (call) => choice(joinTexts(call.args, '/').map((path) => posix.normalize(path)));
 
 /** Functions of the runtime, by package and path. */
@@ -25,6 +40,7 @@ const RUNTIME: Record<string, Rule> = {
   ':Object.assign': assigned,
   ':Promise.resolve': first,
   ':Promise.all': listed,
+  ':Promise.allSettled': settled,
   ':Array.from': (call) => (call.count === 1 ? listed(call) : undefined),
   ':String': first,
   ':encodeURI': first,
@@ -34,9 +50,26 @@ const RUNTIME: Record<string, Rule> = {
   ':tuple': listed,
   ':sorted': listed,
   ':reversed': listed,
+  ':set': (call) => (call.count ? listed(call) : undefined),
+  ':iter': listed,
+  ':next': (call) => (call.file.semantics.hasDictionaries ? itemOfFirst(call) : undefined),
+  ':anext': itemOfFirst,
+  ':max': picked,
+  ':min': picked,
+  ':filter': (call) => arrayOf([], itemInLoop(call.evaluator, call.at(1) ?? UNKNOWN)),
+  ':type': (call) => classOf(call.at(0)),
+  ':structuredClone': first,
+  ':String.raw': first,
+  'copy:copy': first,
+  'copy:deepcopy': first,
+  'textwrap:dedent': first,
+  'itertools:islice': (call) => arrayOf([], itemOfFirst(call)),
+  'itertools:chain': chained,
+  'itertools:batched': (call) => arrayOf([], arrayOf([], itemOfFirst(call))),
   ':enumerate': (call) => arrayOf([], arrayOf([UNKNOWN, itemOfFirst(call)])),
   ':zip': (call) => arrayOf([], arrayOf(call.args.map((it) => itemInLoop(call.evaluator, it)))),
-  ':dict': (call) => call.keywords ?? call.at(0),
+  ':dict': (call) => call.keywords ?? fromPairs(call) ?? call.at(0),
+  ':Object.fromEntries': fromPairs,
   ':getattr': (call) => {
     const member = indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN);
     return member === null || member === UNKNOWN ? (call.at(2) ?? member) : member;
@@ -75,6 +108,35 @@ function importedModule({ evaluator, file, args: [name] }: Call): Value | undefi
   const specifier = plainText(name);
   const module = specifier === undefined ? undefined : moduleNamed(evaluator, file, specifier);
   return is(module, 'module') ? module : undefined;
+}
+
+/** Under a key that is not known, any of the values whose key is not known may stand. */
+function fromPairs(call: Call): Value | undefined {
+  const list = call.at(0);
+  if (!is(list, 'array')) return undefined;
+  const members = new Map<string, Value>();
+  const unnamed: Value[] = [];
+  for (const pair of itemsOf(list)) {
+    const [key, value = UNKNOWN] = is(pair, 'array') ? pair.items : [];
+    const name = plainText(key);
+    if (name === undefined) unnamed.push(value);
+    else members.set(name, value);
+  }
+  const other = unnamed.length > 0 ? choice(unnamed) : undefined;
+  return { kind: 'object', get: (name) => members.get(name) ?? other, keys: () => [...members.keys()] };
+}
+
+function settled(call: Call): Value | undefined {
+  const list = call.at(0);
+  const outcome = (value: Value): Value => ({ kind: 'unknown', added: objectOf([['value', value]]) });
+  return is(list, 'array')
+    ? arrayOf(list.items.map(outcome), list.rest === undefined ? undefined : outcome(list.rest))
+    : undefined;
+}
+
+function classOf(value: Value | undefined): Value | undefined {
+  const present = known(value ?? null);
+  return is(present, 'instance') ? present.class : undefined;
 }
 
 /** A value of the type that a class names. */

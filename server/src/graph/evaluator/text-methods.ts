@@ -18,6 +18,10 @@ export function textMethod(text: string, name: string, call: Call): Value {
       return text.toUpperCase();
     case 'trim':
       return text.trim();
+    case 'trimStart':
+      return text.trimStart();
+    case 'trimEnd':
+      return text.trimEnd();
     case 'strip':
     case 'lstrip':
     case 'rstrip':
@@ -66,7 +70,11 @@ export function textMethod(text: string, name: string, call: Call): Value {
         (hasHoles(text)
           ? end === undefined && start <= knownPrefix(text).length
           : end === undefined || typeof end === 'number');
-      return isSafe ? text.slice(start, end as number | undefined) : UNKNOWN;
+      if (isSafe) return text.slice(start, end as number | undefined);
+      // It drops the comma or the slash that a loop left at the end.
+      return start === 0 && name === 'slice' && (typeof end !== 'number' || end < 0)
+        ? text.replace(/[,/&\s]+$/, '')
+        : UNKNOWN;
     }
     default:
       return UNKNOWN;

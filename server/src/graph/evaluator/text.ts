@@ -30,12 +30,26 @@ export function knownPrefix(text: string): string {
 /** Every text that a value may read as inside a template. */
 export function textsOf(value: Value | undefined): string[] {
   const options = optionsOf(value ?? null).filter((option) => option !== null);
-  if (options.length === 0 || options.length > MAX_ALTERNATIVES) return [HOLE];
+  if (options.length === 0) return [HOLE];
+  if (options.length > MAX_ALTERNATIVES)
+    return options.every((it) => typeof it === 'string') ? inBrief(options) : [HOLE];
   const texts = options.map((option) => {
     if (typeof option !== 'object') return String(option);
     return is(option, 'unknown') && option.env ? holeFor(option.env) : HOLE;
   });
   return texts.length === 1 ? texts : [...new Set(texts)];
+}
+
+/**
+ * Stands for too many texts, as when each of several conditions appends a clause: how they all begin, and of a statement
+ * also the longest, which names every column.
+ */
+function inBrief(texts: readonly string[]): string[] {
+  const longest = texts.reduce((a, b) => (b.length > a.length ? b : a));
+  let length = 0;
+  while (length < longest.length && texts.every((it) => it[length] === longest[length])) length++;
+  const beginning = longest.slice(0, length).replace(/\uE000[^\uE001]*$/, '');
+  return /\s/.test(beginning) ? [beginning + HOLE, longest] : [beginning + HOLE];
 }
 
 /** The value's text, if it is certain and whole. */
@@ -48,7 +62,8 @@ export function joinTexts(parts: readonly Value[], separator = ''): string[] {
   let joined = [''];
   parts.forEach((part, position) => {
     const all = textsOf(part);
-    const texts = joined.length * all.length > MAX_ALTERNATIVES ? [HOLE] : all;
+    if (joined.length * all.length > MAX_ALTERNATIVES && all.length < joined.length) joined = inBrief(joined);
+    const texts = joined.length * all.length > MAX_ALTERNATIVES ? inBrief(all) : all;
     const glue = position === 0 ? '' : separator;
     joined = joined.flatMap((head) => texts.map((text) => (head.length > MAX_TEXT ? head : head + glue + text)));
   });

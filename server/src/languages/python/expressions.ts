@@ -85,7 +85,10 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
     case 'yield': {
       // What a context manager or a dependency yields is what its user receives.
       const [value] = parts(node);
-      if (value) walk.addReturn(passedValue(walk, value));
+      const isDelegated = node.children.some(({ type }) => type === 'from');
+      const yielded = passedValue(walk, value);
+      walk.scopeAt(walk.place.function).isGenerator = true;
+      if (value) walk.addReturn(isDelegated ? { kind: 'item', of: yielded } : yielded);
       return null;
     }
     default:

@@ -18,7 +18,7 @@ export function forStatement(walk: Walk, node: Syntax): void {
 
 /** `[body for item in items]` is `items.map(item => body)`, and each further `for` a `flatMap`. Filters are left out. */
 function mapped(walk: Walk, [clause, ...rest]: Syntax[], body: Syntax | undefined): Expr {
-  if (!clause) return walk.expression(body);
+  if (!clause) return body?.type === 'pair' ? pairOf(walk, body) : walk.expression(body);
   if (clause.type !== 'for_in_clause') {
     walk.expression(clause);
     return mapped(walk, rest, body);
@@ -37,7 +37,13 @@ function mapped(walk: Walk, [clause, ...rest]: Syntax[], body: Syntax | undefine
   });
 }
 
+function pairOf(walk: Walk, pair: Syntax): Expr {
+  return { kind: 'array', items: [walk.expression(child(pair, 'key')), walk.expression(child(pair, 'value'))] };
+}
+
+/** A dictionary is read as `dict(pairs)`. */
 export function comprehension(walk: Walk, node: Syntax): Expr {
   const items = mapped(walk, parts(node).slice(1), child(node, 'body'));
-  return node.type === 'dictionary_comprehension' ? null : items;
+  if (node.type !== 'dictionary_comprehension') return items;
+  return walk.addCall({ callee: { kind: 'global', name: 'dict' }, args: [items], line: walk.lineOf(node) });
 }

@@ -13,6 +13,7 @@ import { forStatement } from './loops';
 import { bareString } from './syntax';
 import type { Walk } from './walk';
 
+const CONTEXT_METHODS = ['__enter__', '__exit__', '__aenter__', '__aexit__'];
 const CATCHES_REFUSALS = /^except\s*:|^[^:]*(\b(Base|HTTP)?Exception\b|Auth|Permission|Forbidden|Credential)/;
 
 export function block(walk: Walk, node: Syntax | undefined): void {
@@ -50,6 +51,8 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       const [value] = parts(node);
       return walk.addReturn(value ? walk.passedValue(value) : { kind: 'constant', value: null });
     }
+    case 'raise_statement':
+      return raise(walk, node);
     case 'if_statement':
       return conditional(walk, [node, ...childrenIn(node, 'alternative')]);
     case 'for_statement':
@@ -62,6 +65,8 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       return walk.branch(null, () => block(walk, node));
     case 'case_pattern':
       return bindCaptures(walk, node);
+    case 'with_item':
+      return withItem(walk, node);
     case 'as_pattern':
       return bindAlias(walk, node);
     case 'global_statement':
@@ -74,6 +79,15 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       if (!/_(statement|clause|item)$|^(block|ERROR)$/.test(node.type)) walk.expression(node);
       else if (!bareString(node)) block(walk, node);
   }
+}
+
+/** To raise a class is to call it. */
+function raise(walk: Walk, node: Syntax): void {
+  const [error, ...causes] = parts(node);
+  const callee = walk.expression(error);
+  const isClass = error?.type === 'identifier' && /^[A-Z].*[a-z]/.test(walk.textOf(error));
+  if (isClass) walk.addCall({ callee, args: [], line: walk.lineOf(error) });
+  for (const cause of causes) walk.expression(cause);
 }
 
 function tryStatement(walk: Walk, node: Syntax): void {
@@ -122,7 +136,16 @@ function arm(walk: Walk, test: Expr, body: Syntax | undefined): void {
   details?.branches.push({ scope: walk.place.scope, test, calls: [start, calls.length], line, endLine });
 }
 
-/** `with value as name`, and `except Kind as name`, where the name is an instance. */
+/** A `with` runs the methods that enter and leave its object. */
+function withItem(walk: Walk, node: Syntax): void {
+  const [written] = parts(node);
+  const isNamed = written?.type === 'as_pattern';
+  const object = walk.expression(isNamed ? parts(written)[0] : written);
+  if (isNamed) assignTo(walk, child(written, 'alias'), object);
+  for (const name of CONTEXT_METHODS) walk.addReference({ kind: 'member', object, name }, node);
+}
+
+/** `except Kind as name`, where the name is an instance, and a pattern's `as`. */
 function bindAlias(walk: Walk, node: Syntax): void {
   const [source] = parts(node);
   const value = walk.expression(source);

@@ -3,6 +3,7 @@ import { TokenStream } from '../fingerprint';
 import type { LocatingParser } from '../located-syntax';
 import { moduleSymbol } from '../module-symbol';
 import { locate } from './locate';
+import { routinesOfTokens } from './routines';
 import { stepsOfTokens } from './schema-steps';
 import { type Token, tokenize, withoutComments } from './tokens';
 
@@ -12,9 +13,10 @@ function parse(_path: string, text: string): FileFacts {
   for (const { kind, key, text: written } of withoutComments(tokens)) stream.pushText(key || `${kind} ${written}`);
   const fingerprint = stream.digest([{ start: 0, end: stream.length }]);
   const module = moduleSymbol(tokens.at(-1)?.line ?? 1, fingerprint);
+  const routines = routinesOfTokens(tokens);
   return {
     outline: { symbols: [module], fingerprint, errorLine: unpairedLine(tokens) },
-    schema: { steps: stepsOfTokens(tokens) },
+    schema: { steps: stepsOfTokens(tokens), routines: routines.length > 0 ? routines : undefined },
   };
 }
 

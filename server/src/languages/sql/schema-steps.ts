@@ -8,7 +8,8 @@ const SECTION =
   /^(?:--|#)[-\s]*(?:migrate:|\+goose\s+|\+migrate\s+|!|\/\/\s*@)(up|down|undo)s?\b|^--[-\s]*(up|down)(?:\s+migration)?[-\s]*$/i;
 const STATEMENT_VERB = /^(CREATE|ALTER|DROP|RENAME|EXCHANGE)$/;
 
-function forwardTokens(tokens: Token[]): Token[] {
+/** Without the comments, and the section that undoes a migration. */
+export function forwardTokens(tokens: Token[]): Token[] {
   let forward = true;
   return tokens.filter(({ kind, text }) => {
     if (kind !== 'comment') return forward;

@@ -56,8 +56,10 @@ function written(reader: Reader, key: string, before: string): string[] {
 
 /** The tables that SQL text reads and writes, each once. An unknown part of the text may stand as any symbol. */
 export function tableUses(text: string): TableUse[] {
-  if (!looksLikeSql(text)) return [];
-  const tokens = withoutComments(tokenize(text));
+  return looksLikeSql(text) ? usesOfTokens(withoutComments(tokenize(text))) : [];
+}
+
+export function usesOfTokens(tokens: Token[]): TableUse[] {
   const common = commonTableNames(tokens);
   const uses = new Map<string, TableUse>();
   const note = (tables: string[], access: Access): void => {

@@ -5,7 +5,7 @@ import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
-import { absentIn } from './lenient';
+import { GIVES_SESSION, turnsStrangersAway } from './strangers';
 
 /** Errors, status constants and helpers that stand for a refusal. */
 const REFUSAL =
@@ -17,15 +17,13 @@ const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
 const OTHER_REASON =
-  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
+  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|quota|too (large|many)|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
 const MAY_CHECK =
   /require|ensure|assert|check|verif|decode|decrypt|guard|auth|session|user|permi|access|token|jwt|key/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
 const MESSAGE_FIELD = /^(error|message|detail)$/;
-const GIVES_SESSION = /(^|\.)(auth|getAuth|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
 const MAX_NESTING = 3;
 const MAX_CALLS_OF_REPLY = 3;
-const MAX_STEPS = 8;
 
 function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
   if (typeof expr === 'string') return /^(unauthori[sz]ed|unauthenticated|forbidden)$/i.test(expr);
@@ -109,15 +107,16 @@ export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips
   const { file, scope } = target;
   const { calls, bindings, uses = [] } = file.code;
   const scopes = scopesWithin(file, scope);
+  const counts = (at: number): boolean =>
+    !file.code.unheeded?.some(([start, end]) => start <= at && at < end) &&
+    !isWithin(skips, (calls[at] as CallFact).line);
   const refusesAt = (at: number): boolean => {
     const call = calls[at] as CallFact;
-    const isUnheeded = file.code.unheeded?.some(([start, end]) => start <= at && at < end);
     return (
-      !isUnheeded &&
+      counts(at) &&
       (isRefusingCall(file, call) ||
         (mayMakeError(file, call) && refusesByValue(evaluator.callAt(target.closure, at)))) &&
       !callsForNobody(evaluator, target).includes(at) &&
-      !isWithin(skips, call.line) &&
       !givesOtherReason(file, at) &&
       !onlyReports(file, at)
     );
@@ -135,30 +134,9 @@ export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips
     `${user}.`.startsWith(`${owner}.`) && isRaisedAsRefusal(file, bindings[binding]);
   return (
     scopes.some(makesRefusal) ||
-    leavesWithoutUser(target) ||
+    turnsStrangersAway(target, counts) ||
     bindings.some(setsStatus) ||
     (named === true && uses.some(raises))
-  );
-}
-
-/** `if (!session) return notFound()`: whatever it answers then, a caller who is not signed in gets no further. */
-function leavesWithoutUser({ file, scope }: FunctionValue): boolean {
-  const sendsAway = (value: Expr): boolean =>
-    /(^|\.)(redirect|notFound|rewrite)$/i.test(writtenName({ file }, value) ?? '');
-  return file
-    .scope(scope)
-    .returns.some(({ value, when }) => sendsAway(value) && absentIn(when).some((it) => comesFromSession(file, it, 0)));
-}
-
-function comesFromSession(file: CodeFile, expr: Expr | undefined, depth: number): boolean {
-  if (depth > MAX_STEPS) return false;
-  if (typeof expr === 'number') return comesFromSession(file, file.code.bindings[expr]?.value, depth + 1);
-  if (typeof expr !== 'object' || expr === null) return false;
-  if (expr.kind === 'call') return GIVES_SESSION.test(writtenName({ file }, expr) ?? '');
-  return (
-    expr.kind === 'member' &&
-    /^(data|user|session|id|userId)$/.test(expr.name) &&
-    comesFromSession(file, expr.object, depth + 1)
   );
 }
 

@@ -5,14 +5,18 @@ import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { accessEdges } from './assembly/access-edges';
 import { addColumn, Catalog } from './assembly/catalog';
 import { migratedTables } from './assembly/histories';
+import { Routines } from './assembly/routines';
+import { schemaGaps } from './assembly/schema-gaps';
 import {
   bareName,
   type Model,
   type ModelColumn,
   type ModelFinding,
   type NamingFinding,
+  type Ref,
   type Relation,
   type RelationFinding,
+  rowRef,
   tableRef,
   type UseFinding,
 } from './findings';
@@ -40,22 +44,14 @@ export function assembleTables(
   frameworks: readonly Framework[],
 ): { tables: Table[]; edges: Edge[]; gaps: Gap[] } {
   const { catalog, relations, input } = assembleDatabase(all, frameworks);
-  const { tables } = catalog;
-  const uses = findingsOf<UseFinding>(input, 'table-use');
-  return { tables, edges: accessEdges(catalog, relations, uses), gaps: tables.length === 0 ? schemaGaps(uses) : [] };
-}
-
-/** Sure queries in a project that describes no table: its schema lies elsewhere. */
-function schemaGaps(uses: UseFinding[]): Gap[] {
-  const sure = uses.filter(({ certainty, via }) => certainty !== 'inferred' && !via?.length);
-  return sure.map(({ ref, from, repo, path, line }) => ({
-    kind: 'schema',
-    name: ref.replace(/.*[:#]/, ''),
-    from,
-    repo,
-    path,
-    line,
-  }));
+  const routines = new Routines(input, catalog);
+  const written = findingsOf<UseFinding>(input, 'table-use');
+  const uses = [...written, ...written.flatMap((use) => routines.setOffBy(use))];
+  return {
+    tables: catalog.tables,
+    edges: accessEdges(catalog, relations, uses),
+    gaps: schemaGaps(input, catalog, routines),
+  };
 }
 
 export function assembleDatabase(all: AssemblyInput, frameworks: readonly Framework[]): Database {
@@ -123,7 +119,7 @@ function addModels(
     const table = catalog.describe(
       name,
       { repo, path, line, framework, ...(symbol ? { symbol } : {}) },
-      refs,
+      [...refs, ...refs.map((ref) => rowRef(framework, modelNameIn(ref)))],
       columns.map((it) => it.name),
     );
     if (isComplete) complete.add(table);
@@ -138,6 +134,11 @@ function addModels(
     }
   }
   return { targets, derivedNames, complete };
+}
+
+/** `Order` of a class's id or of a registered name, also where the class is called `OrderEntity`. */
+function modelNameIn(ref: Ref): string {
+  return ref.replace(/.*[:#.]/, '').replace(/(?<=.)(Entity|Model)$/, '');
 }
 
 function referenceTo(catalog: Catalog, repo: string, target: Target): Column['references'] {

@@ -1,7 +1,8 @@
 import type { Certainty } from '../../../model/graph';
 import type { Location, NodeId } from '../../../model/ids';
-import type { Access, ColumnTraits, SchemaStep } from '../../../model/schema-facts';
+import type { Access, ColumnTraits, Routine, SchemaStep } from '../../../model/schema-facts';
 import type { Site } from '../../api';
+import { snakeCase } from './naming';
 
 /**
  * How one file names a table that another may define: `table:users`, the id of a model's class, or a name that an ORM
@@ -9,8 +10,21 @@ import type { Site } from '../../api';
  */
 export type Ref = string;
 
+/** Its `tables` and `columns` are not the project's tables of those names. */
+const CATALOG_SCHEMA = /^(information_schema|pg_catalog|performance_schema|sys|system)\./i;
+
 export function tableRef(name: string): Ref {
-  return `table:${bareName(name).toLowerCase()}`;
+  return CATALOG_SCHEMA.test(name) ? name : `table:${bareName(name).toLowerCase()}`;
+}
+
+/** A function or a procedure of the database. */
+export function routineRef(name: string): Ref {
+  return `routine:${bareName(name).toLowerCase()}`;
+}
+
+/** What a variable of this name may hold, or a model of this name gives. */
+export function rowRef(orm: string, name: string): Ref {
+  return `row:${orm}:${snakeCase(name)}`;
 }
 
 /** Without its schema or database. */
@@ -77,6 +91,12 @@ export interface StepsFinding extends Location {
   isByModel?: true;
 }
 
+/** The routines that SQL text in code creates or drops. */
+export interface RoutinesFinding extends Location {
+  kind: 'routines';
+  routines: Routine[];
+}
+
 /** A migration that names its predecessors, which order it instead of its path. */
 export interface RevisionFinding {
   kind: 'migration-revision';
@@ -100,6 +120,8 @@ export interface Use {
   qualified?: string[];
   /** It deletes rows, and with them those that cascade. */
   deletes?: true;
+  /** The name may as well be something else's, such as a built-in function's, so none is missing if nothing has it. */
+  isOptional?: true;
   /** It touches no other column. */
   isPartial?: true;
   /** Absent for `static`. */

@@ -37,11 +37,17 @@ export class Catalog {
 
   /** What `ref` names in a repository, or else in the one other that has it. Of namesakes, `path` picks the nearest. */
   find(ref: Ref, repo: string, path?: string): Table[] {
-    const named = this.byRef.get(ref) ?? [];
+    const named = this.byRef.get(ref) ?? this.byLastWords(ref);
     const own = named.filter((table) => table.repo === repo);
     const areNamesakes = own.length > 1 && own.every(({ name }) => name === own[0]?.name);
     if (areNamesakes && path !== undefined) return nearest(own, { path });
     return own.length > 0 || named.length > 1 ? own : named;
+  }
+
+  /** A variable `existing_user` holds a `User`. */
+  private byLastWords(ref: Ref): Table[] {
+    const shorter = ref.startsWith('row:') ? ref.replace(/(?<=:)[^:_]*_/, '') : ref;
+    return shorter === ref ? [] : (this.byRef.get(shorter) ?? this.byLastWords(shorter));
   }
 
   /** By a property's name, or by the column's in any letter case. A foreign key may be named without its `_id`. */
