@@ -64,10 +64,13 @@ export interface TableUse {
   access: Access;
 }
 
-/** A view, a function, a procedure or a trigger. One that is dropped uses nothing. */
+/** A view, a function, a procedure or a trigger. */
 export interface Routine {
   name: string;
-  uses: TableUse[];
+  line: number;
+  isDropped?: true;
+  /** With the names in each statement that may be columns. */
+  uses: (TableUse & { names: string[] })[];
   /** The routines that it may call. */
   calls: string[];
   /** What sets a trigger off. */

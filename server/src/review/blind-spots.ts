@@ -55,18 +55,18 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
   ];
 }
 
-/** Checks are compared by their words, so a way around one, or a test that was turned over, reads the same. */
+/** Checks are compared by their words, so a way around one, or a longer list of whom it lets in, reads the same. */
 function editedGuards({ after, comparison }: Change): BlindSpot[] {
   const guards = after.index.surface().guards.flatMap(([, all]) => all.filter(({ name }) => name !== OWN_CHECK));
   const code = new Set(guards.flatMap((it) => it.code ?? []));
-  return comparison.symbols.flatMap(({ change, after: now }) =>
-    change === 'changed' && now && code.has(now.id)
-      ? blindSpot(
-          'use',
-          now.name,
-          now,
-          `${now.qualifiedName} is a guard, and its code has changed. Read whom it lets in now.`,
-        )
-      : [],
-  );
+  return comparison.symbols.flatMap(({ change, after: now }) => {
+    if (change !== 'changed' || !now) return [];
+    const spot = (role: string): BlindSpot =>
+      blindSpot('use', now.name, now, `${now.qualifiedName} ${role} has changed. Read whom it lets in now.`);
+    if (code.has(now.id)) return spot('is a guard, and its code');
+    const isList = /^(constant|variable)$/.test(now.kind) && /\[|Set\(/.test(after.linesOf(now)[0] ?? '');
+    return isList && after.index.edgesTo(now.id).some(({ from }) => code.has(from))
+      ? spot('is read by a guard, and')
+      : [];
+  });
 }

@@ -23,6 +23,8 @@ import { recordRules } from './rules/records';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedGraphqlField } from './rules/removed-graphql-field';
+import { shadowedRoute } from './rules/shadowed-route';
+import { droppedRoutine, unknownColumn } from './rules/sql-names';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
@@ -49,8 +51,11 @@ export interface Review extends Completeness {
 
 const RULES: readonly Rule[] = [
   brokenRequest,
+  shadowedRoute,
   brokenReference,
   droppedColumn,
+  droppedRoutine,
+  unknownColumn,
   removedField,
   removedGraphqlField,
   orphanJob,

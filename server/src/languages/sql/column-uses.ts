@@ -1,23 +1,26 @@
-import { type Token, tokenize, withoutComments } from './tokens';
+import { Reader, type Token, tokenize, withoutComments } from './tokens';
 
 /** A `*` after one of these stands for all columns. */
 const BEFORE_ALL = /^(SELECT|DISTINCT|RETURNING|,)$/;
 
 export interface ColumnUses {
   names: string[];
-  /** Those of them that are written with the table or its alias. */
+  /** Those of them that are written with the table or its alias, or that the statement fills. */
   qualified: string[];
   takesRows: boolean;
 }
 
 /** The names in a statement that may be columns of one of its tables, and whether it also takes that table's whole rows. */
 export function columnUses(text: string, table: string): ColumnUses {
-  const tokens = withoutComments(tokenize(text));
+  return columnUsesOfTokens(withoutComments(tokenize(text)), table);
+}
+
+export function columnUsesOfTokens(tokens: Token[], table: string): ColumnUses {
   const nameAt = (at: number): string | undefined => (isName(tokens[at]) ? tokens[at]?.text.toLowerCase() : undefined);
   const own = table.replace(/.*\./, '').toLowerCase();
   const qualifiers = new Set<string | undefined>([own]);
   const names = new Set<string>();
-  const qualified = new Set<string>();
+  const qualified = new Set(filledColumns(tokens, own));
   const aliases = new Set(tokens.map((_, at) => (tokens[at - 1]?.key === 'AS' ? nameAt(at) : undefined)));
   let takesRows = tokens.some(({ key }) => key === 'DELETE' || key === 'TRUNCATE');
   tokens.forEach((_, at) => {
@@ -35,6 +38,27 @@ export function columnUses(text: string, table: string): ColumnUses {
     if (!usesAlias) names.add(token.text);
   });
   return { names: [...names].filter((name) => !KEYWORD.test(name)), qualified: [...qualified], takesRows };
+}
+
+/** The names of a `SELECT`'s results. Undefined for any other statement, and where a `*` or an expression leaves one open. */
+export function resultColumns(text: string): string[] | undefined {
+  const reader = new Reader(withoutComments(tokenize(text)));
+  if (!reader.take('SELECT')) return undefined;
+  while (!reader.done && reader.key() !== 'FROM') reader.skip();
+  const last = new Reader(reader.tokens.slice(1, reader.at)).items().map(({ tokens }) => tokens.at(-1));
+  return last.every(isName) ? last.map((it) => it?.text ?? '') : undefined;
+}
+
+/** The list of an `INSERT`, and what an `UPDATE` sets. */
+function filledColumns(tokens: Token[], table: string): string[] {
+  const reader = new Reader(tokens);
+  const verb = reader.take('INSERT', 'INTO') ? 'insert' : reader.take('UPDATE') ? 'update' : undefined;
+  if (!verb || reader.qualifiedName()?.replace(/.*\./, '').toLowerCase() !== table) return [];
+  if (verb === 'insert') return reader.key(1) === 'SELECT' ? [] : reader.names();
+  const start = reader.take('SET') ? reader.at : tokens.length;
+  while (!reader.done && !/^(WHERE|FROM|RETURNING|;)$/.test(reader.key())) reader.skip();
+  const assignments = new Reader(tokens.slice(start, reader.at)).items();
+  return assignments.flatMap((it) => (it.key(1) === '=' ? (it.name() ?? []) : []));
 }
 
 /** Only the commonest: what is no column is dropped later anyway. */

@@ -1,4 +1,5 @@
 import type { Routine } from '../../model/schema-facts';
+import { columnUsesOfTokens } from './column-uses';
 import { forwardTokens } from './schema-steps';
 import { usesOfTokens } from './table-uses';
 import { Reader, type Token, tokenize, withoutComments } from './tokens';
@@ -16,7 +17,8 @@ export function routinesOfTokens(all: Token[]): Routine[] {
 }
 
 function readRoutine(reader: Reader): Routine | undefined {
-  const isDropped = reader.key() === 'DROP';
+  const { line } = reader;
+  const isDropped = reader.key() === 'DROP' || undefined;
   const head = reader.tokens.slice(0, MAX_MODIFIERS);
   const at = head.findIndex(({ key }) => KIND.test(key) || /^(TABLE|INDEX|;)$/.test(key));
   const kind = head[at]?.key ?? '';
@@ -29,8 +31,16 @@ function readRoutine(reader: Reader): Routine | undefined {
   // A trigger often has its function's name, and its own only among the triggers of one table.
   const name = firedBy ? `${written} on ${firedBy.table}` : written;
   const body = isDropped ? [] : bodyOf(reader.tokens.slice(reader.at));
-  const uses = usesOfTokens(body).filter(({ table }) => !isVariable(body, table));
-  return { name, uses, calls: routinesCalled(body), firedBy };
+  const variables = variablesOf(reader.group()?.tokens ?? [], body);
+  const uses = statementsOf(body).flatMap((statement) =>
+    usesOfTokens(statement)
+      .filter(({ table }) => !fillsVariable(statement, table))
+      .map((use) => ({
+        ...use,
+        names: columnUsesOfTokens(statement, use.table).names.filter((it) => !variables.has(it)),
+      })),
+  );
+  return { name, line, isDropped, uses, calls: routinesCalled(body), firedBy };
 }
 
 function readEvents(reader: Reader): Routine['firedBy'] {
@@ -50,8 +60,29 @@ function bodyOf(rest: Token[]): Token[] {
   return isBlock ? rest.slice(0, rest.findLastIndex(({ key }) => key === 'END') + 1) : statement;
 }
 
+function statementsOf(body: Token[]): Token[][] {
+  const statements: Token[][] = [[]];
+  for (const token of body) {
+    if (token.key === ';') statements.push([]);
+    else statements.at(-1)?.push(token);
+  }
+  return statements;
+}
+
+/** All the words of its parameters and declarations, since a type's name is no column's either. */
+function variablesOf(parameters: Token[], body: Token[]): Set<string> {
+  const declarations = body.slice(
+    0,
+    Math.max(
+      0,
+      body.findIndex(({ key }) => key === 'BEGIN'),
+    ),
+  );
+  return new Set([...parameters, ...declarations].map(({ text }) => text));
+}
+
 /** `SELECT total INTO amount` fills a variable. */
-function isVariable(body: Token[], name: string): boolean {
+function fillsVariable(body: Token[], name: string): boolean {
   return body.some(({ key }, at) => {
     const fills = key === 'INTO' && !/^(INSERT|MERGE|REPLACE|IGNORE)$/.test(body[at - 1]?.key ?? '');
     return fills && body[at + 1]?.text === name;

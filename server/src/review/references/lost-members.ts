@@ -36,9 +36,6 @@ interface Mention {
 const PLAIN_BASE =
   /^(object|Generic|ABC|Protocol|BaseModel|BaseSettings|(Str|Int)?Enum|NamedTuple|(Text|Integer)Choices)$/;
 
-/** React's hooks and Vue's composables give one object, whose keys their callers pick by name. */
-const HOOK = /^use[A-Z]\w*$/;
-
 /** The names that some changed file declared, and no longer does. */
 export function vanishedNames(change: Change): Set<string> {
   const { before, after, comparison } = change;
@@ -56,13 +53,13 @@ export function vanishedNames(change: Change): Set<string> {
         typeof name === 'string' ? [`${holder}.${name}`, ...keysOf(`${holder}.${name}`, inner)] : [],
       );
     };
-    const hooks = code?.scopes.filter(({ named, owner }) => named && HOOK.test(owner)) ?? [];
+    const functions = code?.scopes.filter(({ named }) => named) ?? [];
     return [
       ...(code?.exports ?? []).flatMap(([name, value]) => [`=.${name}`, ...keysOf(name, value)]),
       ...(code?.bindings ?? []).flatMap(({ scope, name, value }) =>
         scope === 0 ? [name, ...keysOf(name, value)] : [],
       ),
-      ...hooks.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
+      ...functions.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
       ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
     ];
   };
@@ -161,7 +158,7 @@ async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<str
     const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
     const holder = holderOf(evaluator, value.object, frame);
-    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isFromHook(file, value.object);
+    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isResult(file, value.object);
     const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
     return [{ ...mention, holder, presence, declaredIn: member?.layer.class.facts.name }];
@@ -175,7 +172,7 @@ function holderOf(evaluator: Evaluator, object: Expr, frame: Frame): Value {
   return is(evaluator.evaluate({ ...object, kind: 'this' }, frame), 'instance') ? instanceOf(holder) : holder;
 }
 
-/** An object that a function makes or is given may have any keys. */
+/** An object that a function fills or is given may have any keys. */
 function isTopLevel(file: CodeFile, expr: Expr): boolean {
   if (typeof expr === 'number') return file.code.bindings[expr]?.scope === 0;
   return (
@@ -183,9 +180,10 @@ function isTopLevel(file: CodeFile, expr: Expr): boolean {
   );
 }
 
-function isFromHook(file: CodeFile, expr: Expr): boolean {
+/** What a call gave, such as a hook's object, whose keys its callers pick by name. */
+function isResult(file: CodeFile, expr: Expr): boolean {
   const made = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
-  return typeof made === 'object' && made?.kind === 'call' && HOOK.test(writtenName({ file }, made) ?? '');
+  return typeof made === 'object' && made?.kind === 'call';
 }
 
 function globalStatus(state: Inspector, { file, evaluator }: Tracer, name: string): Presence {

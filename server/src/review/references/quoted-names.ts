@@ -18,7 +18,13 @@ const BUILT_IN_COMMAND =
 
 /** Settings and templates name things in text, which no import ties to them. */
 export function lostQuotedNames(change: Change): LostUse[] {
-  return [...lostDottedPaths(change), ...lostTemplates(change), ...lostCommands(change), ...lostScripts(change)];
+  return [
+    ...lostDottedPaths(change),
+    ...lostTemplates(change),
+    ...lostViews(change),
+    ...lostCommands(change),
+    ...lostScripts(change),
+  ];
 }
 
 function quoting(state: Inspector, word: string, pattern: string, roles = ['source']): LostUse['at'][] {
@@ -67,6 +73,28 @@ function lostTemplates(change: Change): LostUse[] {
       remedy: 'Restore it, or change the name where it is used.',
     };
     return quoting(after, searchNameOf(name), escapePattern(name)).map((at) => ({ ...loss, at }));
+  });
+}
+
+/** Express and Koa render a file below `views/` by its name, mostly without the extension. */
+function lostViews({ after, comparison }: Change): LostUse[] {
+  const nameOf = (path: string): string | undefined =>
+    /(?:^|\/)views\/(.+)\.(?:ejs|pug|hbs|handlebars|njk|liquid|html)$/.exec(path)?.[1];
+  return comparison.files.flatMap((file) => {
+    const name = file.change === 'removed' ? nameOf(file.path) : undefined;
+    const serves = ({ path }: IndexedFile): boolean => [name, `${name}/index`].includes(nameOf(path) ?? '');
+    if (name === undefined || after.index.files().some(serves)) return [];
+    const loss = {
+      subject: file.path,
+      problem: `${file.path} is gone, but is still rendered.`,
+      remedy: 'Restore it, or change the name where it is used.',
+    };
+    const rendered = new RegExp(
+      String.raw`\b(res|response|ctx|reply)\b.*\.(render|view)\(\s*['"]${escapePattern(name)}(\.\w+)?['"]`,
+    );
+    return after
+      .filesWith(searchNameOf(name))
+      .flatMap(({ key }) => after.linesMatching(key, rendered).map((at) => ({ ...loss, at })));
   });
 }
 

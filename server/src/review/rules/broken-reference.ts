@@ -10,6 +10,7 @@ import { lostExports, lostFiles, type LostUse } from '../references/lost-imports
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
 import { misfitCalls } from '../references/misfit-arguments';
 import { lostQuotedNames } from '../references/quoted-names';
+import { renamedOptions } from '../references/renamed-options';
 
 /** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
 const MAX_SPELLING_FILES = 60;
@@ -27,7 +28,12 @@ export const brokenReference: Rule = async (change) => {
   });
   const members = (await allLostMembers(change)).filter((it) => !it.ofModel || wasOwnMethodOfModel(change, it));
   const groups = new Map<string, LostUse[]>();
-  const calls = [...misfitCalls(change), ...misfitConstructions(change), ...unawaitedCalls(change)];
+  const calls = [
+    ...misfitCalls(change),
+    ...misfitConstructions(change),
+    ...unawaitedCalls(change),
+    ...(await renamedOptions(change)),
+  ];
   for (const use of [...imports, ...members, ...calls, ...lostQuotedNames(change)])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {

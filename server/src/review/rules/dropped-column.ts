@@ -15,6 +15,7 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
 import { inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
+import { inRoutines } from './sql-names';
 
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
@@ -26,6 +27,7 @@ export const droppedColumn: Rule = async (change) => {
     ...(await onModels(change)),
     ...(await onPlainRows(change)),
     ...inTemplates(change),
+    ...inRoutines(change),
   ])
     addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);
   return Array.from(groups, ([subject, namings]): ReviewFinding => {

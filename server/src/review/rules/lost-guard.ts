@@ -17,6 +17,7 @@ interface Check {
   key: string;
   guard: Guard;
   isArgument?: boolean;
+  refusesIfSo?: boolean;
 }
 
 const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
@@ -73,8 +74,9 @@ class CheckReader {
       for (const id of guard.code ?? []) conditions.push(...(await this.conditionsOf(id)));
       // A helper such as `forbidden()` only words the refusal.
       const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
-      if (conditions.length === 0 && !wordsRefusal) conditions.push([onlyAsksForSignIn(name) ? 'signed in' : name]);
-      checks.push(...conditions.map((words) => ({ key: keyFor(words), guard })));
+      if (conditions.length === 0 && !wordsRefusal)
+        conditions.push({ words: [onlyAsksForSignIn(name) ? 'signed in' : name] });
+      checks.push(...conditions.map(({ words, refusesIfSo }) => ({ key: keyFor(words), guard, refusesIfSo })));
       if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
     }
     return checks;
@@ -93,6 +95,8 @@ class CheckReader {
 type Loss = Pick<ReviewFinding, 'severity' | 'message'>;
 
 function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss | undefined {
+  const turned = had.find((check) => isTurnedOver(check, had, has));
+  if (turned) return verdict(`${spellingOf(entry)} now lets in those whom ${nameOf(turned, has)} refused.`, undefined);
   const missingFrom = (others: Check[]) => (check: Check) => !others.some(({ key }) => key === check.key);
   const [lost, gained] = [had.filter(missingFrom(has)), has.filter(missingFrom(had))];
   const isPrivileged = ({ key, guard, isArgument }: Check): boolean =>
@@ -112,6 +116,17 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
   const isOrdered = gained.length === 0 || (isDemoted && !lost.every(isInside));
   return verdict(message, isOrdered ? mayHaveMoved(change, entry, has) : 'the old and the new check cannot be ordered');
+}
+
+/** Each test of these words went one way, and each now goes the other. */
+function isTurnedOver({ key, refusesIfSo }: Check, had: Check[], has: Check[]): boolean {
+  const [old, now] = [had.filter((it) => it.key === key), has.filter((it) => it.key === key)];
+  return (
+    refusesIfSo !== undefined &&
+    now.length === old.length &&
+    old.every((it) => it.refusesIfSo === refusesIfSo) &&
+    now.every((it) => it.refusesIfSo === !refusesIfSo)
+  );
 }
 
 function sharesCode(change: Change, old: Guard, now: Guard): boolean {

@@ -80,8 +80,9 @@ function unsentFields(state: Inspector, route: Entry): Lack[] {
   const fields = tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : [];
   return bodies.flatMap(({ at, keys }) => {
     const isSent = ({ names }: InputField): boolean => names.some((name) => keys.has(plainField(name)));
-    // With no field in common, the schema is probably not this body's.
-    const unsent = keys.size === 0 || fields.some(isSent) ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
+    // A schema of several fields that has none in common is probably another body's.
+    const isOfThisBody = keys.size === 0 || fields.length === 1 || fields.some(isSent);
+    const unsent = isOfThisBody ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
     return unsent.map(({ names: [subject = ''] }) => ({ subject, requirer: route.name, at }));
   });
 }

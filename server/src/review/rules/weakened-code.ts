@@ -3,6 +3,7 @@ import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { FlowPaths } from '../../graph/questions/flow-paths';
+import { isScript } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
 import { keyOf, placeOnly } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
@@ -12,7 +13,8 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 
 /** The columns by which a query keeps to one caller's rows. */
-const OWNER = /^(user|owner|author|creator|team|org|organi[sz]ation|workspace|tenant|account|household|group)_?id$/i;
+const OWNER =
+  /^(user|owner|author|creator|team|org|organi[sz]ation|workspace|tenant|account|household|group|project)(_?id)?$/i;
 
 /** A check or an owner's filter that is gone from code below an entry, where it is no guard of that entry. */
 export const weakenedCode: Rule = (change) => {
@@ -69,13 +71,17 @@ function lostFilters({ before, after }: Change, old: SymbolNode, now: SymbolNode
   const queriesIn = (state: Inspector, symbol: SymbolNode): UseFinding[] =>
     state.findingsIn<UseFinding>(keyOf(symbol), 'table-use').filter(({ from }) => from === symbol.id);
   const [was, has] = [queriesIn(before, old), queriesIn(after, now)];
-  const owners = was.flatMap(({ ref, fields = [] }) =>
-    has.some((it) => it.ref === ref) ? fields.filter((it) => OWNER.test(it)) : [],
-  );
+  const owners = was.flatMap(({ ref, fields = [], qualified }) => {
+    // In a script's ORM, a bare `user` is more often a relation to load.
+    const filters = fields.filter((it) => OWNER.test(it) && (/id$/i.test(it) || qualified || !isScript(now.path)));
+    return has.some((it) => it.ref === ref) ? filters : [];
+  });
   const isStillColumn = (field: string): boolean =>
     after.index
       .surface()
-      .nodes.table.some(({ columns }) => columns.some(({ name }) => plainField(name) === plainField(field)));
+      .nodes.table.some(({ columns }) =>
+        columns.some(({ name }) => plainField(name).replace(/id$/, '') === plainField(field).replace(/id$/, '')),
+      );
   const isGone = (field: string): boolean => has.every((it) => !it.fields?.includes(field));
   return [...new Set(owners)].filter((it) => isGone(it) && isStillColumn(it)).map((field) => `${field} from its query`);
 }

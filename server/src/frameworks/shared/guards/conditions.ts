@@ -3,8 +3,13 @@ import type { CodeFile } from '../../api';
 import { writtenName } from '../routing/handlers';
 import { isRefusingCall } from './refusals';
 
-/** One reason for which a caller is turned away, as the sorted names and literals that its test is made of. */
-export type Condition = string[];
+/** One reason for which a caller is turned away. */
+export interface Condition {
+  /** The sorted names and literals that its test is made of. */
+  words: string[];
+  /** Whether it refuses where what it names is there, or is equal. Undefined for a test of several parts. */
+  refusesIfSo?: boolean;
+}
 
 const MAX_DEPTH = 6;
 /** A refusal that is no call: a status that is set, or an error that is raised by name. */
@@ -34,7 +39,7 @@ export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: st
   let unknown = 0;
   return tests
     .flatMap((test) => alternativesOf(file, test, true, 0))
-    .map((words) => (words.length > 0 ? words : [`test ${++unknown}`]));
+    .map((it) => (it.words.length > 0 ? it : { words: [`test ${++unknown}`] }));
 }
 
 /** `user ? next() : refuse()`. */
@@ -61,7 +66,23 @@ function alternativesOf(file: CodeFile, test: Expr, isTrue: boolean, depth: numb
     if (expr.kind === 'binary' && expr.operator === (isTrue ? '||' : '&&'))
       return [expr.left, expr.right].flatMap((side) => alternativesOf(file, side, isTrue, depth + 1));
   }
-  return [[...new Set(wordsIn(file, test, 0))].sort()];
+  const affirms = affirmsSomething(expr);
+  return [
+    {
+      words: [...new Set(wordsIn(file, test, 0))].sort(),
+      refusesIfSo: affirms === undefined ? undefined : affirms === isTrue,
+    },
+  ];
+}
+
+/** True of `user`, `user != null` and `role == 'admin'`, and false of their opposites. */
+function affirmsSomething(test: Expr | undefined): boolean | undefined {
+  if (typeof test !== 'object' || test === null) return typeof test === 'number' || undefined;
+  if (test.kind !== 'binary') return /^(member|call|index|parameter)$/.test(test.kind) || undefined;
+  if (test.operator !== '==' && test.operator !== '!=') return undefined;
+  const constant = [test.right, test.left].find((it) => typeof it === 'object' && it?.kind === 'constant');
+  if (constant === undefined) return test.left === null || test.right === null ? undefined : test.operator === '==';
+  return typeof constant.value === 'number' ? undefined : (test.operator === '==') === Boolean(constant.value);
 }
 
 function wordsIn(file: CodeFile, expr: Expr | undefined, depth: number): string[] {

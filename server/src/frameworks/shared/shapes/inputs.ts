@@ -1,4 +1,4 @@
-import type { MemberFact } from '../../../model/code-facts';
+import type { Expr, MemberFact } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import {
   type Call,
@@ -15,6 +15,7 @@ import {
   type Value,
 } from '../../api';
 import { callsIn, functionOf } from '../functions';
+import { absentIn } from '../guards/lenient';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
@@ -31,6 +32,7 @@ export interface InputField {
 const MAY_BE_ABSENT =
   /^(optional|nullish|default|prefault|catch|any|unknown|undefined|preprocess|union|or|custom|lazy)$/;
 const VALIDATES = /^(safe)?parse(async)?$/i;
+const REQUEST_BODY = /(^|\.)(req|request)\.(body|json)$|^readBody$/;
 const MAX_DEPTH = 4;
 
 /** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Pydantic's, or a class with validators. */
@@ -56,7 +58,22 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
     ...(handler ? bodyModels(tracer, handler) : []),
   ];
+  if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
+}
+
+/** `const { name } = req.body; if (!name) return …`, and the other fields that are taken from the same body. */
+function checkedByHand({ file, scope }: FunctionValue): InputField[] {
+  const definitionOf = (expr: Expr | undefined): Expr | undefined =>
+    typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+  const fieldIn = (expr: Expr | undefined): string[] => {
+    const read = definitionOf(expr);
+    if (typeof read !== 'object' || read?.kind !== 'member') return [];
+    return REQUEST_BODY.test(writtenName({ file }, definitionOf(read.object)) ?? '') ? [read.name] : [];
+  };
+  const required = file.scope(scope).returns.flatMap(({ when }) => absentIn(when).flatMap(fieldIn));
+  const read = file.code.bindings.flatMap((it) => (it.scope === scope ? fieldIn(it.value) : []));
+  return [...new Set([...required, ...read])].map((name) => ({ names: [name], isRequired: required.includes(name) }));
 }
 
 /** Each field of an object schema, and whether it is required. */

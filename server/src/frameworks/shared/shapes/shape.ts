@@ -1,3 +1,4 @@
+import { resultColumns } from '../../../languages/sql/column-uses';
 import type { MemberFact } from '../../../model/code-facts';
 import { addToList } from '../../../model/list-map';
 import {
@@ -12,9 +13,11 @@ import {
   layersOf,
   type ObjectValue,
   plainText,
+  stepsOf,
   UNKNOWN,
   type Value,
 } from '../../api';
+import { sqlOf, UNKNOWN_NAME } from '../../sql/texts';
 import { callNamed, firstCallOf, flattened, option } from '../values';
 
 /** The fields of a JSON value, as far as the code tells. */
@@ -59,7 +62,7 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
       evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
       Number(!isClosed(value)),
     );
-  if (is(value, 'external')) return selectedBy(value) ?? filteredBy(value) ?? shapeWith([], 1);
+  if (is(value, 'external')) return selectedBy(value) ?? selectedBySql(value) ?? filteredBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
   const serializer = evaluator.ownMember(instance, 'toJSON');
@@ -89,6 +92,23 @@ function selectedBy(rows: ExternalValue): ReplyShape | undefined {
     return undefined;
   const row = rowOf(option(call.evaluator, call.at(0), 'select'));
   return call.name === 'findMany' ? listOf(row) : row;
+}
+
+/** The rows that a driver gives for a `SELECT`, or the first of them. */
+function selectedBySql(value: ExternalValue): ReplyShape | undefined {
+  const [, runner = '', rest = ''] =
+    /\.(query|fetch|all|get|\$queryRaw(?:Unsafe)?)\(\)((?:\.rows|\.0)*)$/.exec(value.path) ?? [];
+  const texts = runner ? stepsOf(value).flatMap(({ call }) => (call ? sqlOf(call) : [])) : [];
+  const lists = texts.map(resultColumns).filter((it) => it !== undefined);
+  if (lists.length === 0 || lists.length < texts.length) return undefined;
+  // pg and mysql2 hand the rows over inside something else.
+  const wrapper = /^(pg|@neondatabase)/.test(value.package) ? '.rows' : value.package.startsWith('mysql2') ? '.0' : '';
+  const row = shapeWith(
+    lists.flat().map((name) => [name, shapeWith([], 1)]),
+    Number(lists.flat().some((it) => it.includes(UNKNOWN_NAME))),
+  );
+  if (runner === 'get' || rest === `${wrapper}.0`) return row;
+  return rest === wrapper ? shapeWith([[ITEM, row]]) : undefined;
 }
 
 /** What `pick(row, names)` and an object schema's `parse` let through. */

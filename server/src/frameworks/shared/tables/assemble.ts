@@ -34,6 +34,7 @@ export interface Database {
   catalog: Catalog;
   models: Model[];
   relations: Relation[];
+  routines: Routines;
   /** Without the files that code generators fill in. */
   input: AssemblyInput;
 }
@@ -43,8 +44,7 @@ export function assembleTables(
   all: AssemblyInput,
   frameworks: readonly Framework[],
 ): { tables: Table[]; edges: Edge[]; gaps: Gap[] } {
-  const { catalog, relations, input } = assembleDatabase(all, frameworks);
-  const routines = new Routines(input, catalog);
+  const { catalog, relations, routines, input } = assembleDatabase(all, frameworks);
   const written = findingsOf<UseFinding>(input, 'table-use');
   const uses = [...written, ...written.flatMap((use) => routines.setOffBy(use))];
   return {
@@ -100,7 +100,7 @@ export function assembleDatabase(all: AssemblyInput, frameworks: readonly Framew
     ...joined.flatMap((it) => it.relations ?? []),
     ...findingsOf<RelationFinding>(input, 'model-relation'),
   ];
-  return { catalog, models, relations, input };
+  return { catalog, models, relations, routines: new Routines(input, catalog), input };
 }
 
 type Target = NonNullable<ModelColumn['target']>;

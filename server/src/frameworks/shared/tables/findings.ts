@@ -116,7 +116,7 @@ export interface Use {
   via?: string[];
   /** The names in the query that may be columns, or the properties that stand for them. */
   fields?: string[];
-  /** Only for SQL text, whose names are the database's own: those of `fields` that are written with their table. */
+  /** Only for SQL text, whose names are the database's own: those of `fields` that are surely this table's. */
   qualified?: string[];
   /** It deletes rows, and with them those that cascade. */
   deletes?: true;

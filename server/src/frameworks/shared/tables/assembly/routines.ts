@@ -1,4 +1,4 @@
-import { splitFileKey } from '../../../../model/ids';
+import { type Location, splitFileKey } from '../../../../model/ids';
 import { addToList } from '../../../../model/list-map';
 import type { Routine } from '../../../../model/schema-facts';
 import { compareLocations, compareText } from '../../../../text/order';
@@ -7,9 +7,11 @@ import { type Ref, routineRef, type RoutinesFinding, tableRef, type UseFinding }
 import { isUndoing, replayKey } from '../migrations/paths';
 import type { Catalog } from './catalog';
 
+export type PlacedRoutine = Routine & Location;
+
 /** The database's own code, as the last migration leaves it. */
 export class Routines {
-  private readonly byName = new Map<string, Routine>();
+  private readonly byName = new Map<string, PlacedRoutine>();
   private readonly triggers = new Map<string, Routine[]>();
 
   constructor(
@@ -23,9 +25,19 @@ export class Routines {
       ...findingsOf<RoutinesFinding>(input, 'routines'),
     ].filter(({ path }) => !isUndoing(path));
     scripts.sort((a, b) => compareText(replayKey(a.path), replayKey(b.path)) || compareLocations(a, b));
-    for (const { routines } of scripts) for (const routine of routines) this.byName.set(routine.name, routine);
+    for (const { routines, repo, path, line } of scripts) {
+      for (const routine of routines) {
+        // In code, it stands at the call that is given its text.
+        if (routine.isDropped) this.byName.delete(routine.name);
+        else this.byName.set(routine.name, { ...routine, repo, path, line: line || routine.line });
+      }
+    }
     for (const routine of this.byName.values())
       if (routine.firedBy) addToList(this.triggers, tableRef(routine.firedBy.table), routine);
+  }
+
+  get all(): PlacedRoutine[] {
+    return [...this.byName.values()];
   }
 
   /** A query names a view as it names a table. */
