@@ -103,6 +103,16 @@ describe('review of an application in plain JavaScript and SQL', () => {
     for (const [name, edits] of Object.entries(HARMLESS)) assert.deepEqual(await app.findings(edits), [], name);
   });
 
+  it('keeps two routes apart that differ only in the name of a parameter', async () => {
+    const twins =
+      "app.put('/kilns/:id', potter, (req, res) => res.end());\napp.put('/kilns/:name', (req, res) => res.end());\n";
+    const app = await reviewable(box, {
+      ...FILES,
+      'app.js': FILES['app.js'].replace('app.listen', `${twins}app.listen`),
+    });
+    assert.deepEqual(await app.findings({ 'mail.js': ['console.log', 'console.info'] }), []);
+  });
+
   it('gives no all-clear when a list that a guard reads has changed', async () => {
     const app = await reviewable(box, FILES);
     app.change({ 'app.js': ["['potter']", "['potter', 'guest']"] });

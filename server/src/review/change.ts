@@ -76,12 +76,17 @@ export class Change {
   /** The entries that both states have, under the same name or another. */
   get keptEntries(): [before: Entry, after: Entry][] {
     if (!this.kept) {
-      const now = new Map(entriesOf(this.after.index.surface()).map((entry) => [routeShape(entry.id), entry]));
+      const entries = entriesOf(this.after.index.surface());
+      const now = new Map(entries.map((entry) => [entry.id, entry]));
+      const earlier = entriesOf(this.before.index.surface());
+      const earlierIds = new Set(earlier.map(({ id }) => id));
+      // A parameter may be renamed. Two entries that differ only so, and were both there, stay apart.
+      const reshaped = new Map(entries.flatMap((it) => (earlierIds.has(it.id) ? [] : [[routeShape(it.id), it]])));
       const renamed = new Map(
         this.comparison.nodes.map(({ before, after }) => [before?.id, after as Entry | undefined]),
       );
-      this.kept = entriesOf(this.before.index.surface()).flatMap((old) => {
-        const entry = now.get(routeShape(old.id)) ?? renamed.get(old.id);
+      this.kept = earlier.flatMap((old) => {
+        const entry = now.get(old.id) ?? reshaped.get(routeShape(old.id)) ?? renamed.get(old.id);
         return entry ? [[old, entry] as [Entry, Entry]] : [];
       });
     }

@@ -3,8 +3,6 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
-import { semanticsOf } from '../../languages/file-kinds';
 import { type FileKey, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
@@ -12,7 +10,7 @@ import type { Column, Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf } from '../database';
+import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
 import { inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
 import { inRoutines } from './sql-names';
@@ -56,8 +54,7 @@ function inQueries(change: Change): Naming[] {
     database.catalog.find(use.ref, use.repo, use.path).flatMap((start) => walkers.get(database)?.(start, use) ?? []);
   return uses.flatMap((use) => {
     const [before, after] = [tablesOf(old, use), tablesOf(now, use)];
-    const doubt =
-      use.certainty === 'inferred' || before.length > 1 ? 'the query was only inferred to use that table' : undefined;
+    const doubt = queryDoubt(use, before);
     // A model's class that is gone is a broken reference.
     if (after.length === 0)
       return use.ref.includes('#') || use.via?.length
@@ -87,6 +84,13 @@ function inQueries(change: Change): Naming[] {
   });
 }
 
+function queryDoubt({ certainty, ref }: UseFinding, tables: Table[]): string | undefined {
+  if (certainty === 'inferred' || tables.length > 1) return 'the query was only inferred to use that table';
+  const isOfBareDriver =
+    ref.startsWith('table:') && tables[0]?.sources.some(({ framework }) => framework === 'mongodb');
+  return isOfBareDriver ? "MongoDB's own driver is held to no schema" : undefined;
+}
+
 /** A property of the model may have taken the field's place. */
 function isComputedNow({ after }: Change, tables: Table[], { qualified }: UseFinding, field: string): boolean {
   return (
@@ -95,15 +99,11 @@ function isComputedNow({ after }: Change, tables: Table[], { qualified }: UseFin
   );
 }
 
-function tableDoubt({ before, after, written }: Change, { name, sources }: Table): string | undefined {
-  const declares = new RegExp(`(create|view|table\\w*)\\W+(\\w+\\W+){0,4}${escapePattern(name)}\\b`, 'i');
+function tableDoubt({ before, after, written }: Change, table: Table): string | undefined {
+  const declares = new RegExp(`(create|view|table\\w*)\\W+(\\w+\\W+){0,4}${escapePattern(table.name)}\\b`, 'i');
   const makes = (state: Inspector, key: FileKey): boolean =>
     state.linesMatching(key, declares).some(({ text }) => !/drop|rename/i.test(text));
-  // Outside migrations, statements are replayed by their lines, which need not be the order in which they run.
-  const isMadeAtRunTime = sources.every(
-    ({ framework, path }) => framework === 'sql' && semanticsOf(path) && !isMigration(path),
-  );
   const isNewlyMade = (key: FileKey): boolean => !makes(before, key) && !/down/i.test(after.read(key) ?? '');
-  const key = written.find((it) => makes(after, it) && (isMadeAtRunTime || isNewlyMade(it)));
+  const key = written.find((it) => makes(after, it) && (isMadeAtRunTime(table) || isNewlyMade(it)));
   return key && `${splitFileKey(key).path} may declare it in a way that is not read`;
 }

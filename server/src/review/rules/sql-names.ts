@@ -6,7 +6,7 @@ import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Table } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf } from '../database';
+import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
 import type { Naming } from './row-readers';
 
@@ -17,15 +17,13 @@ const SYSTEM_COLUMN = /^(rowid|oid|ctid|xmin|xmax|tableoid|rank)$/i;
 /** What the database's own functions, views and triggers still name of a table that has changed. */
 export function inRoutines({ before, after }: Change): Naming[] {
   const [old, now] = [databaseOf(before), databaseOf(after)];
-  const has = (table: Table | undefined, name: string): boolean =>
-    table?.columns.some((it) => it.name.toLowerCase() === name.toLowerCase()) ?? false;
   return now.routines.all.flatMap((at) => {
     const tables = at.uses.flatMap((use) => now.catalog.find(tableRef(use.table), at.repo));
     return at.uses.flatMap(({ table: name, names }): Naming[] => {
       const [[table], [kept]] = [old.catalog.find(tableRef(name), at.repo), now.catalog.find(tableRef(name), at.repo)];
       const doubt = `it is named in the database's own ${at.name}, which may have been replaced or dropped with it`;
       if (!table || !kept) return table ? [{ table, at, doubt }] : [];
-      const gone = names.filter((it) => !tables.some((other) => has(other, it)));
+      const gone = names.filter((it) => !tables.some((other) => hasColumn(other, it)));
       return table.columns.filter((it) => gone.includes(it.name)).map((column) => ({ table, column, at, doubt }));
     });
   });
@@ -72,12 +70,9 @@ export const unknownColumn: Rule = (change) => {
     return fresh.flatMap(([name, use]): ReviewFinding[] => {
       const tables = [after, before].flatMap((state) => state.index.surface().nodes.table);
       const named = tables.filter((it) => tableRef(it.name) === use.ref && it.repo === use.repo);
-      const isKnown = named.some(
-        ({ columns }) => columns.length === 0 || columns.some((it) => it.name.toLowerCase() === name.toLowerCase()),
-      );
-      if (!named[0] || isKnown || SYSTEM_COLUMN.test(name) || name.includes(UNKNOWN_NAME) || after.isTest(use))
-        return [];
-      const subject = `${named[0].name}.${name}`;
+      const [table] = named;
+      if (!table || named.some((it) => mayHave(it, name)) || after.isTest(use)) return [];
+      const subject = `${table.name}.${name}`;
       const judged = verdict(
         `The column ${subject} is named, but no model or migration has it.`,
         'it may be made in a way that is not read',
@@ -95,3 +90,13 @@ export const unknownColumn: Rule = (change) => {
     });
   });
 };
+
+function mayHave(table: Table, name: string): boolean {
+  const isOpen = table.columns.length === 0 || isMadeAtRunTime(table) || name.includes(UNKNOWN_NAME);
+  // SQLite's text search takes its commands in a column that is named for the table.
+  return isOpen || SYSTEM_COLUMN.test(name) || name === table.name || hasColumn(table, name);
+}
+
+function hasColumn({ columns }: Table, name: string): boolean {
+  return columns.some((it) => it.name.toLowerCase() === name.toLowerCase());
+}
