@@ -61,7 +61,7 @@ describe('an edit that shifts lines', () => {
     const original = lines(before.surface());
     assert.deepEqual(
       original.map(({ length }) => length),
-      [3, 2, 9, 2, 8],
+      [3, 2, 9, 2, 9],
     );
     for (const added of [1, 2]) {
       writeFiles(

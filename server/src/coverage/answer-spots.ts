@@ -5,7 +5,7 @@ import { FlowPaths } from '../graph/questions/flow-paths';
 import { unresolvedCallsOf } from '../graph/questions/uses';
 import { serves } from '../graph/route-matching';
 import { isScript, semanticsOf } from '../languages/file-kinds';
-import { accessOf } from '../model/edge-kinds';
+import { accessOf, flowOf } from '../model/edge-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../model/graph';
 import { type FileKey, keyOf, type NodeId, splitSymbolId, symbolId } from '../model/ids';
 import { isSurfaceKind, NODE_KINDS, traitsOf } from '../model/node-kinds';
@@ -131,7 +131,8 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const writes = [...below].some((id) => graph.outgoing(id).some((edge) => accessOf(edge) === 'write'));
   const withoutHandler = [...new Set([...targets, ...below])].flatMap((id) => {
     const node = graph.node(id);
-    if (!node || traitsOf(node.kind)?.role !== 'entry' || graph.outgoing(id).length > 0) return [];
+    if (!node || traitsOf(node.kind)?.role !== 'entry' || graph.outgoing(id).some((it) => flowOf(it) === 'enters'))
+      return [];
     return blindSpot('use', node.name, node, `The handler of ${node.name} is not known. Read where it is registered.`);
   });
   return [

@@ -1,5 +1,5 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
-import { accessOf, flowOf } from '../model/edge-kinds';
+import { accessOf, flowOf, leavesEntry } from '../model/edge-kinds';
 import type { Edge } from '../model/graph';
 import type { NodeId } from '../model/ids';
 
@@ -16,7 +16,9 @@ export function settledByCallers(graph: CodeGraph, counts: (caller: NodeId) => b
     if (answer === undefined) {
       // What a cycle of calls sees.
       answers.set(id, false);
-      const ways = graph.incoming(id).filter((edge) => /^(runs|enters)$/.test(flowOf(edge) ?? '') && counts(edge.from));
+      const ways = graph
+        .incoming(id)
+        .filter((edge) => (flowOf(edge) === 'runs' || leavesEntry(edge)) && counts(edge.from));
       answer = ways.length > 0 && ways.every((edge) => settles(edge) || isSettled(edge.from));
       answers.set(id, answer);
     }

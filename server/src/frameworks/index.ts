@@ -38,6 +38,7 @@ import { ninja } from './ninja';
 import { nuxt } from './nuxt';
 import { openapi } from './openapi';
 import { orpc } from './orpc';
+import { passport } from './passport';
 import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
 import { pytest } from './pytest';
@@ -71,6 +72,7 @@ import { websockets } from './websockets';
 /** A folder gives one reader, or several where they are active under different packages. */
 export const FRAMEWORKS: readonly Framework[] = [
   express,
+  passport,
   hono,
   fastify,
   nest,

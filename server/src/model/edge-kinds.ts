@@ -1,9 +1,9 @@
 export interface EdgeTraits {
   /**
    * What it is to a trace. `runs`: control passes along it. `enters`: the same, from an entry to its handler.
-   * `sends`: it reaches an entry. `read` and `write`: it ends at a resource.
+   * `precedes`: from a route to its own middleware. `sends`: it reaches an entry. `read` and `write`: it ends at a resource.
    */
-  flow?: 'runs' | 'enters' | 'sends' | 'read' | 'write';
+  flow?: 'runs' | 'enters' | 'precedes' | 'sends' | 'read' | 'write';
   /** A change reaches its source, and goes no further from there. */
   stopsImpact?: true;
   /** Its source depends on its target without being one of its callers. */
@@ -26,6 +26,7 @@ const TRAITS = {
   renders: { isInternal: true, noun: 'use' },
   navigates: { stopsImpact: true, noun: 'link' },
   handles: { flow: 'enters', noun: 'registration' },
+  middleware: { flow: 'precedes', noun: 'registration' },
   reads: { flow: 'read', noun: 'read' },
   consults: { noun: 'read' },
   writes: { flow: 'write', noun: 'write' },
@@ -44,4 +45,10 @@ export function flowOf({ kind }: { kind: EdgeKind }): EdgeTraits['flow'] {
 export function accessOf(edge: { kind: EdgeKind }): 'read' | 'write' | undefined {
   const flow = flowOf(edge);
   return flow === 'read' || flow === 'write' ? flow : undefined;
+}
+
+/** It leads from an entry to code that the entry runs. */
+export function leavesEntry(edge: { kind: EdgeKind }): boolean {
+  const flow = flowOf(edge);
+  return flow === 'enters' || flow === 'precedes';
 }

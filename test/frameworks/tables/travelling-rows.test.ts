@@ -77,7 +77,21 @@ const TYPEORM = {
   `,
 };
 
-describe('a row that is written', () => {
+const DRIZZLE = {
+  'shop.ts': `
+    import { aliasedTable } from 'drizzle-orm';
+    import { drizzle } from 'drizzle-orm/node-postgres';
+    import { pgTable, pgView, serial } from 'drizzle-orm/pg-core';
+
+    export const pots = pgTable('pots', { id: serial('id') });
+    const db = drizzle();
+    const cheap = pgView('cheap').as((query) => query.select().from(pots));
+    const recent = db.$with('recent').as(db.select().from(pots));
+    const listing = db.select().from(pots).prepare('listing');
+  `,
+};
+
+describe('a row', () => {
   const box = useSandbox();
 
   it("is followed through Python's helpers for collections, and code that the runtime calls", () =>
@@ -133,6 +147,21 @@ describe('a row that is written', () => {
         'await manager.save((await Promise.allSettled([manager.findOne(Pot)]))[0].value)',
       ],
       'write pots',
+    ));
+
+  it("is read through Drizzle's views, subqueries, aliases and prepared statements", () =>
+    assertEachReaches(
+      box,
+      DRIZZLE,
+      'shop.ts',
+      [
+        'await db.select().from(cheap)',
+        'await db.with(recent).select().from(recent)',
+        'await db.select().from(aliasedTable(pots, "other"))',
+        'await listing.execute()',
+        'const { pots: query } = db.query; await query.findMany()',
+      ],
+      'read pots',
     ));
 
   it("is guessed from its variable's name, where nothing else tells", async () => {

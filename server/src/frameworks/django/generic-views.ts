@@ -28,6 +28,10 @@ function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
   return externalBases(evaluator, value).map(({ parent }) => parent?.name ?? '');
 }
 
+export function isWritingView(evaluator: Evaluator, view: ClassValue): boolean {
+  return baseNames(evaluator, view).some((name) => WRITING_VIEW.test(name));
+}
+
 /** The model that a `ModelForm` or a `ModelSerializer` saves. */
 export function savedModels(evaluator: Evaluator, value: Value | undefined): ClassValue[] {
   const declared = classesOf(value)
@@ -90,14 +94,17 @@ export function readGenericView(view: ClassValue, tracer: Tracer): void {
   const bases = baseNames(evaluator, view);
   const accesses = [
     ...(bases.some((name) => READING_VIEW.test(name)) ? (['reads'] as const) : []),
-    ...(bases.some((name) => WRITING_VIEW.test(name)) ? (['writes'] as const) : []),
+    ...(isWritingView(evaluator, view) ? (['writes'] as const) : []),
   ];
   if (accesses.length === 0) return;
   const model = modelOfView(evaluator, view);
   if (!model) return;
   const site = { ...tracer.locate(view.file, view.facts.line), from: classId(view) };
-  for (const access of accesses)
-    tracer.emit<UseFinding>({ kind: 'table-use', ...site, ref: classId(model), access, certainty: 'inferred' });
+  const saves = bases.some((name) => WRITING_VIEW.test(name) && !/^(Destroy|Delete)/.test(name));
+  for (const access of accesses) {
+    const method = access === 'reads' ? undefined : saves ? 'save' : 'delete';
+    tracer.emit<UseFinding>({ kind: 'table-use', ...site, ref: classId(model), access, method, certainty: 'inferred' });
+  }
 }
 
 export const djangoSerializers: Framework = {

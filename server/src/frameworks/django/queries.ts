@@ -28,6 +28,7 @@ import { callNamed } from '../shared/values';
 import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
 import { madeByView, readGenericView, savedModels } from './generic-views';
+import { readOwnSave } from './hooks';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel, tableOf } from './models';
 import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
@@ -204,6 +205,7 @@ export const djangoQueries: Framework = {
   inheritedMember: relatedRow,
   onClass(value, tracer) {
     readModel(value, tracer);
+    if (modelBases(tracer.evaluator, value).length > 0) readOwnSave(value, tracer);
     readGenericView(value, tracer);
     readFieldLists(value, tracer);
   },

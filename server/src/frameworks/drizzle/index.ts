@@ -1,5 +1,5 @@
 import { tableUses } from '../../languages/sql/table-uses';
-import { type Call, is, type Value } from '../api';
+import { type Call, definitionOf, is, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
@@ -8,8 +8,12 @@ import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
-import { drizzleRefs, readDefinedRelations, readRelations, readTable, tableNameOf } from './tables';
+import { callNamed } from '../shared/values';
+import { calledBack, drizzleRefs, readDefinedRelations, readRelations, readTable, tableNameOf } from './tables';
 
+const READS_TABLE = /^(from|\$count|\w+Join)$/;
+const WRITES_TABLE = /^(insert|update|delete)$/;
+const RUNS_PREPARED = /^(execute|run|all|get|values)$/;
 const MAX_NESTING = 6;
 const UNKNOWN_TABLE = '_unknown_';
 
@@ -32,12 +36,29 @@ function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   if (name === 'sql') return templateUses(call);
   if (is(call.callee, 'function')) return [];
-  if (/^(insert|update|delete)$/.test(name)) return drizzleRefs(call.at(0)).map((ref) => ({ ref, access: 'writes' }));
-  if (/^(from|\$count|\w+Join)$/.test(name)) return drizzleRefs(call.at(0)).map((ref) => ({ ref, access: 'reads' }));
+  if (WRITES_TABLE.test(name)) return drizzleRefs(call.at(0)).map((ref) => ({ ref, access: 'writes' }));
+  if (READS_TABLE.test(name))
+    return [...drizzleRefs(call.at(0)).map((ref): Use => ({ ref, access: 'reads' })), ...usesBehind(call.at(0))];
+  if (RUNS_PREPARED.test(name) && callNamed(call.receiver, 'prepare')) return usesBehind(call.receiver);
   if (name !== 'findMany' && name !== 'findFirst') return [];
-  const table = objectOf(call.facts.callee);
+  const { expr: table } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
   const isRelational = /^_?query$/.test(lastNameOf(call, objectOf(table)) ?? '');
   return isRelational ? related(`drizzle:${lastNameOf(call, table)}`, call.at(0), []) : [];
+}
+
+/** Those of a view, a subquery or a prepared statement, which is often made at the top of another file. */
+function usesBehind(query: Value | undefined): Use[] {
+  const calls = externalsOf(query)
+    .flatMap(stepsOf)
+    .flatMap(({ call }) => call ?? []);
+  if (!calls.some(({ name }) => name === 'as' || name === 'prepare')) return [];
+  const nested = calls
+    .filter(({ name }) => name === 'as')
+    .flatMap((call) => externalsOf(calledBack(call, call.at(0))).flatMap(stepsOf));
+  return [...calls, ...nested.flatMap(({ call }) => call ?? [])]
+    .filter(({ name = '' }) => READS_TABLE.test(name) || WRITES_TABLE.test(name))
+    .flatMap(usesOf)
+    .map((use) => ({ ...use, fields: [], isPartial: true }));
 }
 
 function handed(call: Call): Ref[] {
@@ -47,7 +68,7 @@ function handed(call: Call): Ref[] {
 }
 
 function isQuery({ name = '', callee }: Call): boolean {
-  return /^(insert|update|delete)$/.test(name) && externalsOf(callee).some((it) => it.package === 'drizzle-orm');
+  return WRITES_TABLE.test(name) && externalsOf(callee).some((it) => it.package === 'drizzle-orm');
 }
 
 function picksColumns(chain: Call[]): boolean {

@@ -28,7 +28,7 @@ const MAKES_TABLE =
   /(?:^|\.)(?:\w+Table|\w+TableCreator\(\)|\w+Schema\(\)\.table|(?:snake|camel)Case\.table)(?:\.withRLS)?$/;
 
 /** What a callback gives that is handed Drizzle's helpers, such as its column types. */
-function calledBack(
+export function calledBack(
   call: Call,
   value: Value | undefined,
   first: Value = externalRoot(DRIZZLE, DRIZZLE),
@@ -52,8 +52,8 @@ export function tableNameOf(value: Value | undefined): string | undefined {
   for (const step of externalsOf(value)
     .filter((it) => it.package === DRIZZLE)
     .flatMap(stepsOf)) {
-    if (step.call && makesTable(step.parent)) return nameOf(step.call);
     if (/^alias(edTable)?$/.test(step.call?.name ?? '')) return tableNameOf(step.call?.at(0));
+    if (step.call && makesTable(step.parent)) return nameOf(step.call);
   }
   return undefined;
 }

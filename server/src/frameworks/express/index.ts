@@ -1,5 +1,5 @@
 import type { Guard } from '../../model/surface';
-import { type Call, invoke, is, type Tracer, type Value } from '../api';
+import { type Call, invoke, is, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { callsIn } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
@@ -9,12 +9,14 @@ import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../
 import { isImportedByComputedName, isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
 import {
   FASTIFY_HOOKS,
+  FASTIFY_STEPS,
   NODE_ROUTER_PACKAGES,
   type NodeRouter,
   nodeRoutersOf,
   pathsAt,
 } from '../shared/routing/node-routers';
 import { VERBS } from '../shared/routing/node-verbs';
+import { codeRunBy, wrapperCodeOf } from '../shared/routing/own-middleware';
 import { addEndpoints, addMount, anyRouterLike, httpMethod } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
@@ -32,6 +34,7 @@ export const express: Framework = {
     const name = call.name ?? '';
     readRegistration(call, tracer);
     if (hasComputedVerb(call, tracer)) noteDeclaration(tracer, call, 'route', name !== '');
+    if (name === 'param' && call.count === 2) return readLoader(call, tracer);
     if (name === 'register' || name === 'redirect') return readKoaRoute(call, tracer);
     if (!VERBS.has(name) && name !== 'use' && name !== 'prefix' && !isQueryRoute(call)) return;
     for (const router of receiversOf(call, tracer)) {
@@ -63,6 +66,23 @@ function readKoaRoute(call: Call, tracer: Tracer): void {
   }
 }
 
+/** `router.param('id', load)` runs for the router's routes that have that parameter. */
+function readLoader(call: Call, tracer: Tracer): void {
+  for (const { id } of receiversOf(call, tracer)) {
+    const [runs, parameter] = [codeRunBy(call.evaluator, [call.at(1)]), plainText(call.at(0))];
+    if (parameter)
+      tracer.emit<MiddlewareFinding>({
+        kind: 'middleware',
+        router: id,
+        prefix: '',
+        names: [],
+        guards: [],
+        runs,
+        parameter,
+      });
+  }
+}
+
 /** `router[method](path, handler)`. */
 function hasComputedVerb({ facts: { callee }, count, evaluator, frame }: Call, tracer: Tracer): boolean {
   if (count < 2 || typeof callee !== 'object' || callee?.kind !== 'index') return false;
@@ -88,11 +108,14 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
   const hookGuards = FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, option(call.evaluator, options, hook)));
+  const steps = FASTIFY_STEPS.map((hook) => option(call.evaluator, options, hook));
+  const chain = call.args.slice(options ? first + 1 : first, last + 1).flatMap(flattened);
   addEndpoints(tracer, call, router, {
     methods: [method],
     paths: hasPath ? pathsAt(call, position) : (router.paths ?? []),
     handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
     middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
+    runs: [...codeRunBy(call.evaluator, [...steps, ...chain.slice(0, -1)]), ...wrapperCodeOf(chain.at(-1))],
     guards: [
       ...hookGuards,
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
@@ -164,7 +187,9 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
     else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
     if (!mountsRouter) guards.push(...guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame));
   }
-  if (mountsRouter || before.length + guards.length === 0 || router.isForeign) return;
+  // What runs for the whole application would put its tables on every trace.
+  const runs = router.isRoot && !first ? [] : codeRunBy(call.evaluator, call.args.slice(first));
+  if (mountsRouter || before.length + guards.length + runs.length === 0 || router.isForeign) return;
   const at = tracer.locate(call.file, call.facts.line);
   for (const prefix of prefixes) {
     tracer.emit<MiddlewareFinding>({
@@ -172,6 +197,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
       router: router.id,
       prefix: `${router.base}/${prefix}`,
       names: before,
+      runs,
       guards,
       at,
     });

@@ -20,6 +20,7 @@ import { underOneName } from '../shared/guards/describe';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
+import { codeRunBy } from '../shared/routing/own-middleware';
 import { keyword } from '../shared/routing/python-routers';
 import { callNamed, flattened, plainTextsIn } from '../shared/values';
 
@@ -48,6 +49,15 @@ function dependenciesOf(value: Value | undefined): string[] {
 export function parameterDependencies(handler: FunctionValue, tracer: Tracer): string[] {
   const defaults = handler.file.scope(handler.scope).parameters.flatMap((parameter) => parameter.default ?? []);
   return tracer.evaluateAll(defaults, handler.closure).flatMap(dependenciesOf);
+}
+
+/** What a route's own dependencies run, also those behind an alias, which its handler does not name. */
+export function codeOfDependencies(tracer: Tracer, route: Call, handler: FunctionValue): string[] {
+  const dependencies = [...flattened(dependenciesGivenTo(route)), ...declaredByParameters(tracer, handler)];
+  return codeRunBy(
+    tracer.evaluator,
+    dependencies.map((it) => callNamed(it, 'Depends', 'Security')?.at(0)),
+  );
 }
 
 /** What `user=Depends(current_user)` is, where no type says so. */
@@ -91,16 +101,14 @@ function guardsOfConstructor(tracer: Tracer, made: ClassValue, depth: number): G
 }
 
 /** Those of a function's parameters and, in a class-based controller, of its class's attributes. */
-export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: FunctionValue, depth = 0): Guard[] {
+export function guardsOfParameters(tracer: Tracer, target: FunctionValue, depth = 0): Guard[] {
+  const { file, scope, closure } = target;
   const { evaluator } = tracer;
   const { parameters, self } = file.scope(scope);
   const layers =
     self && 'class' in self ? [...layersOf(evaluator, instanceOf(evaluator.classAt(closure, self.class)))] : [];
   const declared = [
-    ...parameters.flatMap((it) => [
-      ...tracer.evaluateAll([it.default ?? null], closure),
-      ...annotationsOf(tracer, it.type, closure),
-    ]),
+    ...declaredByParameters(tracer, target),
     ...layers.flatMap(({ class: owner, frame }) =>
       owner.facts.members
         .filter(({ kind, symbol }) => kind === 'field' && symbol !== undefined)
@@ -116,6 +124,15 @@ export function guardsOfParameters(tracer: Tracer, { file, scope, closure }: Fun
     return is(made, 'instance') ? guardsOfConstructor(tracer, made.class, depth) : [];
   });
   return [...declared.flatMap((it) => guardsOfDependencies(tracer, it, depth)), ...byType];
+}
+
+function declaredByParameters(tracer: Tracer, { file, scope, closure }: FunctionValue): Value[] {
+  return file
+    .scope(scope)
+    .parameters.flatMap((it) => [
+      ...tracer.evaluateAll([it.default ?? null], closure),
+      ...annotationsOf(tracer, it.type, closure),
+    ]);
 }
 
 /** What follows the type in `Annotated[User, Depends(...)]`, also behind an alias. */

@@ -22,7 +22,13 @@ import {
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { callNamed, flattened, textsIn } from '../shared/values';
-import { dependenciesOfCall, guardsOfParameters, injectedValue, parameterDependencies } from './dependencies';
+import {
+  codeOfDependencies,
+  dependenciesOfCall,
+  guardsOfParameters,
+  injectedValue,
+  parameterDependencies,
+} from './dependencies';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
@@ -63,6 +69,7 @@ export const fastapi: Framework = {
         paths: pathsOf(call),
         handler: symbolOf(handler),
         middleware,
+        runs: codeOfDependencies(tracer, call, handler),
         guards,
       };
       addEndpoints(tracer, call, router, endpoints);

@@ -20,8 +20,9 @@ import { guardsAmong, guardsWritten } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
 import { handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
 import { receiversOf } from '../shared/routing/node-calls';
-import { FASTIFY_HOOKS, type NodeRouter, pluginInstances } from '../shared/routing/node-routers';
+import { FASTIFY_HOOKS, FASTIFY_STEPS, type NodeRouter, pluginInstances } from '../shared/routing/node-routers';
 import { fromColonSyntax } from '../shared/routing/patterns';
+import { codeRunBy } from '../shared/routing/own-middleware';
 import { addEndpoints, addMount } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
 import { mountProcedures } from '../trpc/routers';
@@ -67,6 +68,7 @@ function routeObjects(call: Call, router: NodeRouter, tracer: Tracer): void {
       paths: textsIn(field('url') ?? field('path')).map(fromColonSyntax),
       handler: handlerOf(field('handler')),
       middleware: FASTIFY_HOOKS.flatMap((hook) => namesIn(field(hook))),
+      runs: codeRunBy(call.evaluator, FASTIFY_STEPS.map(field)),
       guards: FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, field(hook))),
     });
   }

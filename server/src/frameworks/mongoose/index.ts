@@ -20,11 +20,12 @@ import { followingFactories, namingCallOf } from '../shared/tables/reading/model
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
 import { collectionName } from './collection-name';
-import { MONGOOSE, mongooseRef, readSchema } from './schemas';
+import { joinedBy, readHooksAndReferences } from './related';
+import { callsOn, MONGOOSE, mongooseRef, readSchema } from './schemas';
 
 const READS =
   words(`find findOne findById findAndCount where exists count countDocuments estimatedDocumentCount distinct aggregate paginate
-  watch`);
+  watch populate`);
 const WRITES =
   words(`create save insertOne insertMany update updateOne updateMany replaceOne remove deleteOne deleteMany
   bulkWrite bulkSave findOneAndUpdate findOneAndReplace findOneAndDelete findOneAndRemove findByIdAndUpdate
@@ -40,6 +41,7 @@ function emitModel(
   const here = tracer.locate(call.file, call.facts.line);
   const schema = name && readSchema(tracer, value, here);
   if (!name || !schema) return;
+  readHooksAndReferences(tracer, mongooseRef(name), value, schema.columns);
   const symbol = schema.class ? classId(schema.class) : call.facts.owner && tracer.siteOf(call).from;
   tracer.emit<ModelFinding>({
     kind: 'model',
@@ -102,7 +104,9 @@ function usesOf(call: Call): Use[] {
   if (registered)
     return [{ ref: mongooseRef(registered), access: READS.has(name) ? 'reads' : 'writes', certainty: 'inferred' }];
   const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsBehind(call.callee);
-  return refs.map((ref) => ({ ref, access: READS.has(name) ? 'reads' : 'writes' }));
+  if (name === 'populate') return refs.flatMap((ref) => joinedBy(call, ref));
+  const joined = name === 'aggregate' ? refs.flatMap((ref) => joinedBy(call, ref)) : [];
+  return [...refs.map((ref): Use => ({ ref, access: READS.has(name) ? 'reads' : 'writes' })), ...joined];
 }
 
 /** A function that the schema gives its documents or its model, with that as its `this`. */
@@ -115,10 +119,17 @@ function schemaMethod(object: ExternalValue, name: string): Value | undefined {
   );
   for (const group of schema ? ['methods', 'statics'] : []) {
     const all = schema?.added?.get(group) ?? option(schema?.call?.at(1), group);
-    const method = schema?.added?.get(`${group}.${name}`) ?? option(all, name);
+    const method =
+      schema?.added?.get(`${group}.${name}`) ?? option(all, name) ?? registeredOn(schema?.call, group, name);
     if (is(method, 'function')) return { ...method, self: object };
   }
   return undefined;
+}
+
+/** `schema.static('purge', run)`, or `schema.method({ purge })`. */
+function registeredOn(schema: Call | undefined, group: string, name: string): Value | undefined {
+  const calls = schema && !/^(then|catch|length|_?id|\d+)$/.test(name) ? callsOn(schema, group.slice(0, -1)) : [];
+  return calls.map((call) => (call.at(0) === name ? call.at(1) : option(call.at(0), name))).find(Boolean);
 }
 
 /** A model itself, not its documents; or what a schema's own method is called on. */

@@ -1,3 +1,4 @@
+import { dependsOn } from '../../model/dependencies';
 import type { Location } from '../../model/ids';
 import { type Call, type ClassValue, is, plainText, type Tracer, type Value } from '../api';
 import type { ModelColumn, Ref } from '../shared/tables/findings';
@@ -54,7 +55,8 @@ function timestampFields(timestamps: Value | undefined, place: Location): ModelC
 }
 
 /** The calls that the schema's own file makes on it: `schema.add()`, `schema.set()`. */
-function callsOn(made: Call, method: string): Call[] {
+export function callsOn(made: Call, method: string): Call[] {
+  made.evaluator.dependOn(dependsOn.layout(made.file.key));
   const calls = made.file.scope(made.frame.scope).calls.map((index) => made.evaluator.callAt(made.frame, index));
   return calls.filter((call) => call.name === method && externalsOf(call.receiver)[0]?.call === made);
 }

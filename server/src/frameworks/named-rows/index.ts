@@ -81,7 +81,13 @@ function addGuess(orm: Orm, tracer: Tracer, call: Call, row: Expr): void {
   const name = lastNameOf(call, row);
   if (!name || NO_ROW.test(name) || !isOfServer(call.file)) return;
   const deletes = DELETES.test(call.name ?? '') || undefined;
-  const use = { ref: rowRef(orm.name, name), access: 'writes', certainty: 'inferred', deletes } as const;
+  const use = {
+    ref: rowRef(orm.name, name),
+    access: 'writes',
+    certainty: 'inferred',
+    deletes,
+    method: call.name,
+  } as const;
   tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(call), ...use });
 }
 

@@ -35,7 +35,7 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
   }
 
   return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
-    const { method, at, handler, middleware, checks, guardGroups } = route;
+    const { method, at, handler, middleware, runs, checks, guardGroups } = route;
     const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
     const guards = [...guardsOfMiddleware(allMiddleware, route, path), ...(route.guards ?? [])];
     return servedBy(route, applications).flatMap((application) => {
@@ -44,7 +44,7 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
       const versions = versioning ? (route.versions ?? versioning.defaults) : [NEUTRAL_VERSION];
       return versions.map((version): EndpointFinding => {
         const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${version && `${versioning?.prefix}${version}`}/${path}`;
-        const layers = { middleware, guards, checks, guardGroups };
+        const layers = { middleware, runs, guards, checks, guardGroups };
         return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, ...layers };
       });
     });

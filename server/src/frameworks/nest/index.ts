@@ -15,6 +15,7 @@ import type { Framework } from '../framework';
 import { functionOf } from '../shared/functions';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { namesIn } from '../shared/routing/handlers';
+import { codeRunBy } from '../shared/routing/own-middleware';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { httpMethod } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
@@ -98,6 +99,10 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
           versions: versionsOf(named(decorators, 'Version')[0]?.at(0)) ?? classVersions,
           handler,
           middleware: [...middlewareOf(classDecorators), ...middlewareOf(decorators)],
+          runs: codeRunBy(
+            tracer.evaluator,
+            named(decorators, 'UseInterceptors', 'UsePipes').flatMap(({ args }) => args),
+          ),
           ...guardsOfMethod(tracer, value, member, frame),
           checks: guardsOfHandler(tracer, functionOf(tracer, handler)),
           at: tracer.locate(owner.file, line),

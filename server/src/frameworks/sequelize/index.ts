@@ -1,9 +1,11 @@
+import type { Access } from '../../model/schema-facts';
 import {
   arrayOf,
   type Call,
   externalMember,
   externalRoot,
   externalStep,
+  type ExternalValue,
   instanceOf,
   is,
   itemsOf,
@@ -26,6 +28,7 @@ import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
 import { defaultTableOf, relationName, sequelizeRef } from './findings';
+import { readDecoratedHooks, readHookCall } from './hooks';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
@@ -57,14 +60,26 @@ function subjectOf(call: Call): Ref | undefined {
   return modelRef(injectedWith(call, 'InjectModel'));
 }
 
-function included(options: Value | undefined, depth = 0): Use[] {
+/** The models of an `include`, and the associations of `owner` that it names. */
+function included(options: Value | undefined, owner: Ref | undefined, access: Access, depth = 0): Use[] {
   const include = option(options, 'include');
   if (include === undefined || depth > MAX_NESTING) return [];
-  return [include, ...itemsOf(include)].flatMap((item) => {
+  return [include, ...itemsOf(include)].flatMap((item): Use[] => {
     const model = option(item, 'model') ?? item;
     const ref = modelRef(model) ?? modelRef(externalsOf(model)[0]?.parent?.heir);
-    return [...(ref ? [{ ref, access: 'reads' as const }] : []), ...included(item, depth + 1)];
+    const alias = plainText(option(item, 'association') ?? item);
+    const nested = included(item, ref, access, depth + 1);
+    if (ref) return [{ ref, access }, ...nested];
+    return owner && alias ? [{ ref: owner, via: [relationName(alias)], access, fields: [] }, ...nested] : nested;
   });
+}
+
+/** `post.getTags()`, `post.countTags()` and `post.$get('tags')`. */
+function readByAssociation(call: Call): Use[] {
+  const association =
+    call.name === '$get' ? plainText(call.at(0)) : /^(?:get|count)(?!DataValue)([A-Z]\w*)$/.exec(call.name ?? '')?.[1];
+  const ref = association && subjectOf(call);
+  return association && ref ? [{ ref, via: [relationName(association)], access: 'reads', fields: [] }] : [];
 }
 
 /** `order.createLine()` is named for the model, unless its association has an alias. */
@@ -90,7 +105,8 @@ function linkedByAssociation(call: Call): Use[] {
 
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
-  if (!READS.has(name) && !WRITES.has(name)) return [...createdByAssociation(call), ...linkedByAssociation(call)];
+  if (!READS.has(name) && !WRITES.has(name))
+    return [...createdByAssociation(call), ...linkedByAssociation(call), ...readByAssociation(call)];
   const access = READS.has(name) ? 'reads' : 'writes';
   const known = subjectOf(call);
   const [first = call] = chainOf(call);
@@ -99,8 +115,8 @@ function usesOf(call: Call): Use[] {
   const isGuess = !known || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
   return [
     { ref, byDefault: defaultTableOf(ref), access, certainty: isGuess ? 'inferred' : undefined },
-    ...included(call.at(0)),
-    ...included(call.at(1)),
+    ...included(call.at(0), ref, 'reads'),
+    ...included(call.at(1), ref, /^(create|bulkCreate)$/.test(name) ? 'writes' : 'reads'),
   ];
 }
 
@@ -128,6 +144,13 @@ function rowsOfClass({ callee, name, evaluator }: Call): Value | undefined {
   return name === 'findAll' ? arrayOf([], row) : name === 'findOrCreate' ? arrayOf([row, UNKNOWN]) : row;
 }
 
+/** `Model.prototype.close = …`, for a row of a model that `define` made. */
+function addedToModel(row: ExternalValue, name: string): Value | undefined {
+  const model = SEQUELIZE.test(row.package) && row.call ? stepsOf(row).find(({ added }) => added) : undefined;
+  const method = model?.added?.get(name);
+  return is(method, 'function') ? { ...method, self: row } : undefined;
+}
+
 const queries = queryObserver({
   usesOf,
   handed: (call) => [
@@ -142,9 +165,14 @@ export const sequelize: Framework = {
   packages: [SEQUELIZE],
   follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
-  onClass: readDecoratedModel,
+  libraryMember: ({ object }, name) => addedToModel(object, name),
+  onClass(value, tracer) {
+    readDecoratedModel(value, tracer);
+    readDecoratedHooks(value, tracer);
+  },
   onCall(call, tracer) {
     readModelCall(call, tracer);
+    readHookCall(call, tracer);
     queries.onCall(call, tracer);
     if (call.depth === 0 && linkedByAssociation(call).length > 0) addGap(tracer, call, { kind: 'row' });
   },

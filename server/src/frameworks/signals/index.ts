@@ -1,11 +1,11 @@
 import type { Expr } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
 import { type Call, declarationOf, type Frame, is, known, symbolOf, type Tracer } from '../api';
+import { addModelReceiver } from '../django/hooks';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
-import { decoratorCallsOf } from '../shared/functions';
+import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { handlerOf } from '../shared/routing/handlers';
-import { addModelReceiver, modelSignalEdges, noteModelChange } from './model-signals';
 
 const PACKAGES = /^(django|blinker|flask|celery)$/;
 
@@ -31,14 +31,11 @@ export const signals: Framework = {
   },
 
   onCall(call, tracer) {
-    noteModelChange(tracer, call);
     const name = signalName(holderOf(call.facts.callee, /^(connect|a?send(_robust)?)$/), call.frame, tracer);
     if (name === undefined) return;
     if (call.name === 'connect') addReceiver(tracer, name, call, handlerOf(call.argument('receiver', 0)));
     else addSend(tracer, call, { entry: 'event', name });
   },
-
-  assembleEdges: modelSignalEdges,
 };
 
 function addReceiver(
@@ -49,7 +46,7 @@ function addReceiver(
 ): void {
   if (name === undefined || handler === undefined) return;
   addEntry(tracer, registration, { entry: 'event', name, framework: 'signals', handler });
-  if (registration) addModelReceiver(tracer, name, registration, handler);
+  if (registration) addModelReceiver(tracer, name, registration, functionOf(tracer, handler));
 }
 
 function holderOf(expr: Expr, method: RegExp): Expr {

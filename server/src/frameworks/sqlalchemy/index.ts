@@ -17,6 +17,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
+import { decoratorCallsOf } from '../shared/functions';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
@@ -29,6 +30,7 @@ import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
+import { readListener } from './events';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
 import { relatedRows } from './relationships';
@@ -196,7 +198,12 @@ export const sqlalchemy: Framework = {
     // A migration's own models are snapshots of the past.
     if (!isMigrationScript(value.file)) readMappedClass(value, tracer);
   },
+  onDecorated(listener, tracer) {
+    for (const call of decoratorCallsOf(tracer, listener.file.scope(listener.scope).decorators, listener.closure))
+      if (call.name === 'listens_for') readListener(tracer, call, listener);
+  },
   onCall(call, tracer) {
+    if (call.name === 'listen' && call.count === 3) readListener(tracer, call, call.at(2));
     if (!isMigrationScript(tracer.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
     const savesRow =

@@ -23,6 +23,7 @@ import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { isEntity, readEntity } from './entities';
 import { nameOfSchema, readEntitySchema } from './entity-schemas';
+import { readListeners } from './listeners';
 
 const READS =
   words(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy findByIds count
@@ -34,6 +35,7 @@ const WRITES = words(
 const ONE_ROW = /^(findOne\w*|getOne\w*|preload|create)$/;
 const ROWS = /^(find|findBy|findByIds|getMany)$/;
 const SAVES_ROW = /^(save|remove|softRemove)$/;
+const CHANGES_RELATION = /^(add|remove|addAndRemove|set)$/;
 const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
 
 /** An entity's class, or the name that the code gives for it. */
@@ -118,8 +120,31 @@ function joined(ref: Ref, link: Call): Use[] {
   return property ? [{ ref, access: 'reads', via: [property] }] : entities;
 }
 
+/** `createQueryBuilder().relation(Post, 'tags').of(post).add(tag)`. */
+function linkedByBuilder(call: Call): Use[] {
+  const chain = isOfLibrary(call) ? chainOf(call) : [];
+  const relation = chain.find(({ name }) => name === 'relation');
+  const property = plainText(relation?.args.at(-1));
+  if (!relation || !property) return [];
+  return subjectsOf(relation, chain)
+    .flatMap(refsOf)
+    .map((ref) => ({ ref, via: [property], access: 'links', fields: [] }));
+}
+
+/** `save({ tags })` writes the join table of a relation that it is given, and the rows themselves if those cascade. */
+function savedWith(call: Call, ref: Ref): Use[] {
+  const given = call.name === 'save' ? call.args.flatMap(entriesOf) : [];
+  return given.flatMap(([name, value]): Use[] => {
+    const holdsNewRows = itemsOf(value).some((it) => is(it, 'object') && !it.keys().includes('id'));
+    if (typeof value !== 'object' || value === null) return [];
+    return [{ ref, via: [name], access: holdsNewRows ? 'links' : 'joins', fields: [], certainty: 'inferred' }];
+  });
+}
+
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
+  const linked = CHANGES_RELATION.test(name) ? linkedByBuilder(call) : [];
+  if (linked.length > 0) return linked;
   const isJoin = /^(left|inner)Join/.test(name);
   if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
   const isTypeOrm = isOfLibrary(call);
@@ -138,6 +163,7 @@ function usesOf(call: Call): Use[] {
       const paths = call.args.flatMap((arg) => relationPaths(option(arg, 'relations')));
       return [
         { ref, access: writes ? 'writes' : 'reads', certainty },
+        ...savedWith(call, ref),
         ...paths.map((via): Use => ({ ref, access: 'reads', via, certainty })),
       ];
     });
@@ -151,7 +177,10 @@ export const typeorm: Framework = {
   packages: [/typeorm/],
   follows: queries.follows,
   libraryResult,
-  onClass: readEntity,
+  onClass(value, tracer) {
+    readEntity(value, tracer);
+    readListeners(value, tracer);
+  },
   onCall(call, tracer) {
     readEntitySchema(call, tracer);
     queries.onCall(call, tracer);

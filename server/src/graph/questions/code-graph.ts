@@ -1,4 +1,4 @@
-import { accessOf, EDGE_KINDS, flowOf } from '../../model/edge-kinds';
+import { accessOf, EDGE_KINDS, flowOf, leavesEntry } from '../../model/edge-kinds';
 import type { SymbolKind } from '../../model/facts';
 import type { Edge } from '../../model/graph';
 import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
@@ -75,6 +75,11 @@ export class CodeGraph {
 
   isHandler(id: NodeId): boolean {
     return this.entering(id).length > 0;
+  }
+
+  /** It is a handler, or a route's own middleware. */
+  isRunByEntry(id: NodeId): boolean {
+    return this.surface('to', id).some(leavesEntry);
   }
 
   allNodes(): GraphNode[] {

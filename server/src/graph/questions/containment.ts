@@ -11,8 +11,14 @@ const CONSTRUCTORS = new Set(['constructor', '__init__', '__post_init__']);
 function runsWithParent(graph: CodeGraph, symbol: SymbolNode): boolean {
   if (symbol.parent === undefined) return false;
   if (CONSTRUCTORS.has(symbol.name)) return true;
+  const isInlineMiddleware = symbol.kind === 'handler' && graph.isRunByEntry(symbol.id);
   const isInner = symbol.kind === 'function' || symbol.kind === 'handler';
-  return isInner && !graph.isHandler(symbol.id) && graph.index.symbol(parentId(symbol))?.kind !== 'namespace';
+  return (
+    isInner &&
+    !graph.isHandler(symbol.id) &&
+    !isInlineMiddleware &&
+    graph.index.symbol(parentId(symbol))?.kind !== 'namespace'
+  );
 }
 
 function parentId({ repo, path, parent }: SymbolNode): NodeId {

@@ -1,4 +1,4 @@
-import { accessOf, flowOf } from '../../model/edge-kinds';
+import { accessOf, flowOf, leavesEntry } from '../../model/edge-kinds';
 import { type Edge, isWithin } from '../../model/graph';
 import { fileKey, type NodeId } from '../../model/ids';
 import type { CodeGraph } from './code-graph';
@@ -80,9 +80,7 @@ export class FlowPaths {
   private entriesAbove(id: NodeId): NodeId[] {
     let entries = this.aboveNode.get(id);
     if (!entries) {
-      entries = this.search([[id, []]], 'up').flatMap(([node, [first]]) =>
-        first && flowOf(first) === 'enters' ? node : [],
-      );
+      entries = this.search([[id, []]], 'up').flatMap(([node, [first]]) => (first && leavesEntry(first) ? node : []));
       this.aboveNode.set(id, entries);
     }
     return entries;
@@ -94,7 +92,8 @@ export class FlowPaths {
       // A server may call itself, or another that calls back.
       this.belowEntry.set(entry, []);
       paths = this.down(entry, !this.graph.traitsOf(entry)?.isClient);
-      if (paths.length === 0) paths = this.graph.outgoing(entry).map((handles) => [handles]);
+      if (paths.length === 0)
+        paths = this.graph.outgoing(entry).flatMap((edge) => (flowOf(edge) === 'enters' ? [[edge]] : []));
       this.belowEntry.set(entry, paths);
     }
     return paths;
@@ -154,7 +153,7 @@ export class FlowPaths {
 
   private passesControl(edge: Edge): boolean {
     const flow = flowOf(edge);
-    if (flow !== 'runs' && flow !== 'enters' && !this.isRelayed(edge)) return false;
+    if (flow !== 'runs' && !leavesEntry(edge) && !this.isRelayed(edge)) return false;
     const onlyRegisters = edge.kind === 'references' && this.graph.isHandler(edge.to);
     return !onlyRegisters && !this.isInTest(edge);
   }

@@ -1,4 +1,4 @@
-import { accessOf, type EdgeKind, flowOf } from '../../model/edge-kinds';
+import { accessOf, type EdgeKind, flowOf, leavesEntry } from '../../model/edge-kinds';
 import type { Certainty } from '../../model/graph';
 import type { Location, NodeId } from '../../model/ids';
 import { isSurfaceKind, type SurfaceKind } from '../../model/node-kinds';
@@ -50,7 +50,7 @@ export function traceFlow(graph: CodeGraph, targets: readonly NodeId[]): Trace {
 
 function identityOf(path: Path): string {
   const crossings = path.flatMap((edge) => {
-    if (flowOf(edge) === 'enters') return edge.from;
+    if (leavesEntry(edge)) return edge.from;
     return flowOf(edge) === 'sends' ? `${edge.repo}:${edge.path}:${edge.line} ${edge.to}` : [];
   });
   const last = path.at(-1);

@@ -1,3 +1,4 @@
+import { flowOf } from '../../model/edge-kinds';
 import { isTestPath } from '../../languages/file-kinds';
 import type { EntryEvidence, EvidenceCheck } from '../../model/evidence';
 import { keyOf } from '../../model/ids';
@@ -29,7 +30,9 @@ function readingLines(checkout: Checkout, { id }: Entry): string[] {
 export function entryFingerprint(checkout: Checkout, entry: Entry): string {
   const { index } = checkout;
   if (NODE_KINDS[entry.kind].role === 'setting') return versioned(readingLines(checkout, entry));
-  const handlers = index.surface().edges.flatMap(({ from, to }) => (from === entry.id ? to : []));
+  const handlers = index
+    .surface()
+    .edges.flatMap((edge) => (edge.from === entry.id && flowOf(edge) !== 'precedes' ? edge.to : []));
   const shapes = (handlers.length > 0 ? handlers : [entry.handler ?? '']).map((id) => index.symbol(id)?.shape);
   return versioned(shapes.sort((a = '', b = '') => compareText(a, b)));
 }

@@ -24,6 +24,7 @@ const TAKES_HANDLER = new Set(
 const TAKES_PLAIN_CALLBACK = new Set(
   'replace replaceAll map flatMap forEach filter find reduce some every sort then catch finally'.split(' '),
 );
+const MODEL_HOOK = /^(before|after)(Bulk)?(Create|Update|Save|Validate|Destroy|Restore|Upsert)$/;
 const ROUTE_VERB = /^(get|post|put|patch|delete|all)$/;
 const ROUTER_NAME = /(router|routes?|app|server|fastify)$/i;
 const MODEL_NAME = /(^|\.)[A-Z]\w*$|^(db|prisma|models|schema|tables)\.\w+$/;
@@ -47,15 +48,16 @@ export function bodyOf(initializer: ts.Expression, depth = 0): InlineFunction | 
 /** The name that functions passed to this call get as inline handlers, if the call registers them for later. */
 export function handlerName(call: ts.CallExpression | ts.NewExpression, source: SourceText): string | undefined {
   if (ts.isNewExpression(call)) {
-    const label = labelOf(call, source) ?? constantLabel(call);
-    return label === undefined ? undefined : `new ${dottedName(call.expression) ?? ''}(${label})`;
+    const made = dottedName(call.expression) ?? '';
+    const label = labelOf(call, source) ?? constantLabel(call) ?? (made.endsWith('Strategy') ? '' : undefined);
+    return label === undefined ? undefined : `new ${made}(${label})`;
   }
   const name = calleeName(call);
   if (name === undefined || TAKES_PLAIN_CALLBACK.has(name)) return undefined;
   const isMethod = ts.isPropertyAccessExpression(call.expression);
   const label = labelOf(call, source);
   const callee = dottedName(call.expression) ?? name;
-  if (label === undefined && !(isMethod && TAKES_HANDLER.has(name))) {
+  if (label === undefined && !(isMethod && (TAKES_HANDLER.has(name) || MODEL_HOOK.test(name)))) {
     const constant = constantLabel(call);
     return constant === undefined ? undefined : `${callee}(${constant})`;
   }

@@ -56,7 +56,8 @@ export function sliceOf(graph: CodeGraph, file: FileKey, nodes: readonly NodeId[
       addSurfaceNode(edge.from, certainty);
       if (hops > 1 && !edge.to.startsWith(`${file}#`) && graph.node(edge.to)?.kind !== 'handler')
         add('handler', edge.to, certainty);
-    } else if (hops === 1 && isElsewhere && !graph.isHandler(edge.to)) add('caller', edge.from, certainty, edge);
+    } else if (hops === 1 && isElsewhere && flowOf(edge) !== 'precedes' && !graph.isHandler(edge.to))
+      add('caller', edge.from, certainty, edge);
   }
   const below = walk(graph, nodes, 'to', depth, () => true);
   for (const { edge, certainty } of below) {

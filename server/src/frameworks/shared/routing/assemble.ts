@@ -1,5 +1,5 @@
 import type { Edge } from '../../../model/graph';
-import { lineKeyOf, surfaceId } from '../../../model/ids';
+import { lineKeyOf, type NodeId, splitSymbolId, surfaceId } from '../../../model/ids';
 import { type Guard, type Route, type Surface, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import { routeShape } from '../../api';
@@ -8,7 +8,7 @@ import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
 import { isInLoop, withoutLessInformed } from '../traces';
-import type { EndpointFinding, GlobalGuardFinding } from './findings';
+import type { EndpointFinding, GlobalGuardFinding, StrategyFinding } from './findings';
 import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
 
@@ -33,6 +33,8 @@ export function assembleRoutes(
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
     const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at, method);
     const guarding = before.filter(({ spared }) => !spared?.some((alias) => endpoint.aliases?.includes(alias)));
+    const nearby = before.filter((it) => !it.at || it.at.path === at.path);
+    const runs = [...nearby, endpoint].flatMap((it) => it.runs ?? []);
     for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
@@ -53,11 +55,14 @@ export function assembleRoutes(
         unknownEnv,
         aliases: endpoint.aliases,
       };
-      endpoints.set(route, endpoint);
+      endpoints.set(route, { ...endpoint, runs });
       guardsByRoute.set(route, allGuards);
     }
   }
 
+  const strategies = findingsOf<StrategyFinding>(input, 'strategy');
+  const strategiesNamed = (name: string, repo: string): NodeId[] =>
+    strategies.flatMap((it) => (it.name === name && it.repo === repo ? it.code : []));
   const routes = new Map<string, Route>();
   const edges = new Map<string, Edge>();
   const inCode = new Set([...endpoints].flatMap(([{ id }, { isDescribed }]) => (isDescribed ? [] : routeShape(id))));
@@ -70,7 +75,10 @@ export function assembleRoutes(
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);
-    const { readOnlyFor, skips } = endpoints.get(route) ?? {};
+    const { readOnlyFor, skips, runs = [] } = endpoints.get(route) ?? {};
+    for (const code of runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo))))
+      if (code !== to)
+        edges.set(`${id} before ${code}`, { kind: 'middleware', from: id, to: code, repo, path, line, certainty });
     if (to)
       edges.set(`${id} ${to}`, { kind: 'handles', from: id, to, repo, path, line, certainty, readOnlyFor, skips });
   }

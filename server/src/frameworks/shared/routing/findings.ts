@@ -51,6 +51,8 @@ export interface EndpointFinding extends Traced {
   addedAt?: Location;
   handler?: NodeId;
   middleware: string[];
+  /** The code of its own middleware, or the name under which a `StrategyFinding` has it. */
+  runs?: string[];
   guards?: Guard[];
   /** Those that the handler makes itself. */
   checks?: Guard[];
@@ -69,6 +71,14 @@ export interface EndpointFinding extends Traced {
   isGuess?: boolean;
 }
 
+/** Code that routes ask for by a name, as `passport.authenticate('local')` does. */
+export interface StrategyFinding {
+  kind: 'strategy';
+  name: string;
+  repo: string;
+  code: NodeId;
+}
+
 /** Applies to what is added to the router after it. */
 export interface MiddlewareFinding {
   kind: 'middleware';
@@ -76,6 +86,10 @@ export interface MiddlewareFinding {
   prefix: string;
   names: string[];
   guards: Guard[];
+  /** As in `EndpointFinding`. It counts for the routes of its own file. */
+  runs?: string[];
+  /** It only runs where the path has this parameter. */
+  parameter?: string;
   /** Absent where it runs for all. */
   method?: string;
   /** The aliases of endpoints that its guards let anyone reach. */

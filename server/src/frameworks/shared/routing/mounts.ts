@@ -95,6 +95,7 @@ export class Mounts {
     const target = `${finishPattern(path).pattern}/`;
     return (this.middleware.get(router) ?? [])
       .filter((it) => it.method === undefined || it.method === method)
+      .filter((it) => it.parameter === undefined || target.includes(`{${it.parameter}}`))
       .filter((it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line)
       .filter(({ prefix }) =>
         target.startsWith(`${finishPattern(prefix.replace(/\*$/, '')).pattern}/`.replace('//', '/')),

@@ -12,6 +12,8 @@ export interface NodeRouter extends Router {
 
 /** Those that run before the handler. */
 export const FASTIFY_HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
+/** With those that run after it. */
+export const FASTIFY_STEPS = [...FASTIFY_HOOKS, 'preSerialization', 'onSend', 'onResponse'];
 
 export const NODE_ROUTER_PACKAGES =
   /^(express|express-promise-router|koa|koa-router|@koa\/router|koa-mount|hono|@hono\/zod-openapi|fastify|fastify-plugin|@fastify\/type-provider-.*|fastify-type-provider-zod|restify|polka|@nestjs\/core)$/;

@@ -78,6 +78,7 @@ export interface Endpoints {
   paths: string[];
   handler?: NodeId;
   middleware?: string[];
+  runs?: string[];
   guards?: Guard[];
   liftsGuards?: boolean;
   aliases?: string[];

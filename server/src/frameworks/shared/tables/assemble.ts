@@ -20,6 +20,7 @@ import {
   tableRef,
   type UseFinding,
 } from './findings';
+import { hookEdges } from './hooks';
 import { camelCase, snakeCase } from './naming';
 
 /** What code generators fill in. A plain `templates/` folder is as often a feature with a table of its own. */
@@ -49,7 +50,7 @@ export function assembleTables(
   const uses = [...written, ...written.flatMap((use) => routines.setOffBy(use))];
   return {
     tables: catalog.tables,
-    edges: accessEdges(catalog, relations, uses),
+    edges: [...accessEdges(catalog, relations, uses), ...hookEdges(input, catalog)],
     gaps: schemaGaps(input, catalog, routines),
   };
 }

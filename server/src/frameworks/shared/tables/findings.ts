@@ -75,6 +75,16 @@ export interface RelationFinding extends Relation {
   kind: 'model-relation';
 }
 
+/** Code that an ORM runs when it writes a model's rows. */
+export interface HookFinding {
+  kind: 'model-hook';
+  repo: string;
+  ref: Ref;
+  /** The library's methods that set it off. */
+  methods: string[];
+  code: NodeId;
+}
+
 export interface NamingFinding {
   kind: 'model-naming';
   repo: string;
@@ -118,6 +128,8 @@ export interface Use {
   fields?: string[];
   /** Only for SQL text, whose names are the database's own: those of `fields` that are surely this table's. */
   qualified?: string[];
+  /** The library's method that writes, which tells what hooks it sets off. */
+  method?: string;
   /** It deletes rows, and with them those that cascade. */
   deletes?: true;
   /** The name may as well be something else's, such as a built-in function's, so none is missing if nothing has it. */

@@ -62,7 +62,9 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
       const isDeletion = [call, ...chainAround(call)].some(({ name = '' }) => DELETES.test(name));
       for (const use of withFields(uses, call, reader, tracer)) {
         const deletes = (isDeletion && use.access === 'writes' && !use.via?.length) || undefined;
-        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), deletes, ...use });
+        const method =
+          use.access === 'writes' && !use.via?.length && !use.ref.startsWith('table:') ? call.name : undefined;
+        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), deletes, method, ...use });
       }
     },
   };

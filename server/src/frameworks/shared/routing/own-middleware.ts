@@ -1,0 +1,36 @@
+import { MODULE_SYMBOL, type NodeId } from '../../../model/ids';
+import { type Evaluator, type FunctionValue, instanceOf, is, known, symbolOf, type Value } from '../../api';
+import { callNamed, flattened, plainTextsIn } from '../values';
+import { handlerOf, wrapperOf } from './handlers';
+
+/** What a framework calls on an object that stands for middleware. */
+const RUN_METHODS = ['__call__', 'intercept', 'transform', 'use'];
+
+export function strategyName(name: string): string {
+  return `passport ${name}`;
+}
+
+/** The code that runs for this middleware of a route; see `EndpointFinding.runs`. */
+export function codeRunBy(evaluator: Evaluator, middleware: readonly (Value | undefined)[]): string[] {
+  const code = middleware.flatMap((it) => flattened(known(it ?? null))).flatMap((it) => codeOf(evaluator, it) ?? []);
+  return [...new Set(code)];
+}
+
+function codeOf(evaluator: Evaluator, value: Value): string | string[] | undefined {
+  const authentication = callNamed(value, 'authenticate');
+  if (authentication) return plainTextsIn(authentication.at(0)).map(strategyName);
+  const object = is(value, 'class') ? instanceOf(value) : value;
+  if (is(object, 'instance')) return RUN_METHODS.flatMap((name) => symbolOf(evaluator.ownMember(object, name)) ?? []);
+  return handlerOf(value) ?? (is(value, 'function') && value.closure.args ? symbolHolding(value) : undefined);
+}
+
+/** A function's own symbol. One that has no name, such as what a factory returns, belongs to the symbol around it. */
+export function symbolHolding({ file, scope }: FunctionValue): NodeId | undefined {
+  const { owner } = file.scope(scope);
+  return owner === MODULE_SYMBOL ? undefined : file.idOf(owner);
+}
+
+/** The project's own wrapper around a handler, as in `audited(handler)`. */
+export function wrapperCodeOf(handler: Value | undefined): NodeId[] {
+  return is(handler, 'function') && wrapperOf(handler) ? [symbolHolding(handler) ?? []].flat() : [];
+}
