@@ -29,6 +29,9 @@ const FILLER =
 const WORTH = { any: 0.1, neighbour: 0.3, symbol: 0.4, named: 3 };
 /** A longer file has more places to change, but not in proportion. */
 const SIZE_EFFECT = 0.35;
+const COMMENT = /^\s*(\/\/|\/\*|\* |# )/;
+/** Comments hold the task's words more often than code does, and are changed less often. */
+const COMMENT_WORTH = 0.3;
 
 /** A file's passages. `chance` is how likely the task is to concern the file, and is shared out among them. */
 export function passagesOf(search: Search, file: IndexedFile, named: readonly NodeId[], chance: number): Passage[] {
@@ -56,7 +59,8 @@ export function passagesOf(search: Search, file: IndexedFile, named: readonly No
   const total = scores.reduce((sum, score) => sum + score, 0);
   return groups.map((lines, at) => {
     const characters = lines.reduce((sum, { text }) => sum + text.trim().length + 6, 40);
-    const share = (scores[at]! / total) * groups.length ** SIZE_EFFECT;
+    const comments = lines.filter(({ text }) => file.role === 'source' && COMMENT.test(text)).length / lines.length;
+    const share = (scores[at]! / total) * groups.length ** SIZE_EFFECT * COMMENT_WORTH ** comments;
     const heading = all[(around[at]?.findLast(({ kind }) => kind !== 'property')?.line ?? 0) - 1];
     return {
       file: file.key,
