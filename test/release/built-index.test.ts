@@ -14,7 +14,7 @@ const CONTENT_OF_LAYOUT = {
   12: '3cfbaeaa5686e8ef',
   13: '1df9232eb2312834',
   14: '8e04977da55937c4',
-  15: 'e88c02931af3cb91',
+  15: '25e0b699401b5d1e',
 };
 
 const SYNTAX = {

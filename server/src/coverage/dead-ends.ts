@@ -1,4 +1,5 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
+import { withMembers } from '../graph/questions/containment';
 import type { FlowPaths } from '../graph/questions/flow-paths';
 import { accessOf } from '../model/edge-kinds';
 import type { Edge, SymbolNode } from '../model/graph';
@@ -48,7 +49,8 @@ export function holderSpots(graph: CodeGraph, flow: FlowPaths, below: ReadonlySe
   return [...new Map(uses.map((edge) => [edge.to, edge])).values()].flatMap((edge) => {
     const holder = graph.index.symbol(edge.to);
     if ((holder?.kind !== 'constant' && holder?.kind !== 'variable') || isLinked(edge)) return [];
-    if (writtenBy(flow.nodesAround([holder.id], 'down')).every((table) => written.has(table))) return [];
+    if (writtenBy(flow.nodesAround(withMembers(graph, [holder.id]), 'down')).every((table) => written.has(table)))
+      return [];
     return blindSpot(
       'use',
       holder.name,

@@ -1,7 +1,7 @@
 export interface EdgeTraits {
   /**
    * What it is to a trace. `runs`: control passes along it. `enters`: the same, from an entry to its handler.
-   * `precedes`: from a route to its own middleware. `sends`: it reaches an entry. `read` and `write`: it ends at a resource.
+   * `precedes`: from an entry to its own middleware or layouts. `sends`: it reaches an entry. `read` and `write`: it ends at a resource.
    */
   flow?: 'runs' | 'enters' | 'precedes' | 'sends' | 'read' | 'write';
   /** A change reaches its source, and goes no further from there. */

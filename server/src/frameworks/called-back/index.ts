@@ -1,7 +1,21 @@
-import { externalBases, instanceOf, type InstanceValue, is, known, type Site, symbolOf, type Tracer } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  externalBases,
+  instanceOf,
+  type InstanceValue,
+  is,
+  known,
+  type Site,
+  symbolOf,
+  type Tracer,
+} from '../api';
 import { isWritingView } from '../django/generic-views';
 import type { Framework } from '../framework';
 import { addHandedCall } from '../injection/handed-objects';
+import { addGap } from '../shared/gaps';
+import { codeHeldBy, codeInside } from '../shared/held-code';
+import { writtenName } from '../shared/routing/handlers';
 import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
 import { ancestry, classesOf, classId } from '../shared/tables/reading/classes';
 
@@ -15,7 +29,16 @@ const RUN_BY_BASE: [module: RegExp, methods: RegExp][] = [
   ],
   [/^rest_framework\b/, /^get_\w+$/],
 ];
+/** Of React's and Angular's components, which nothing is seen to make. */
+const LIFECYCLE = /^(render|component(Did|Will)\w+|ng(On|After)\w+)$/;
 const RUNNING_BASE = /(Form|Serializer|Thread|Process|able|Transform|Duplex)$/;
+/** By package and method: it calls what its object was made with. */
+const RUNS_HELD =
+  /^(dataloader load(Many)?|lru-cache fetch|opossum fire|(fastq|async|better-queue) push|(zod|yup|joi) \w+Async)$/;
+/** It calls what its first argument holds, which is often a constant of another file. */
+const RUNS_GIVEN =
+  /^(@tanstack\/\w+-query (use\w*(Quer(y|ies)|Mutation)|\w*[fF]etch\w*Query|ensureQueryData)|jotai use\w*Atom\w*|@?xstate\S* (createActor|useMachine)|ai (stream|generate)Text)$/;
+const STARTS_SCRIPT = /^(worker_threads Worker|child_process fork)$/;
 const SAVING_METHODS = ['save', 'create', 'update'];
 const NAMES_FORM = /^(serializer|form)_class$/;
 
@@ -28,10 +51,16 @@ export const calledBack: Framework = {
     const { callee } = call;
     const made = call.depth === 0 && is(callee, 'class') && callee.facts.extends.length > 0 ? call.result : undefined;
     if (is(made, 'instance')) linkHooks(tracer, tracer.siteOf(call), made);
+    if (!is(callee, 'external') || call.depth > 0) return;
+    if (RUNS_HELD.test(`${callee.package} ${callee.name}`))
+      for (const code of codeHeldBy(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
+    else if (RUNS_GIVEN.test(`${callee.package} ${callee.name}`)) linkGiven(tracer, call);
+    else if (STARTS_SCRIPT.test(`${callee.package} ${callee.name}`)) addGap(tracer, call, { kind: 'use' });
   },
 
   /** A generic view makes its form or its serializer in the library's code. */
   onClass(view, tracer) {
+    linkLifecycle(tracer, view);
     for (const { name, line } of view.facts.members.filter((it) => NAMES_FORM.test(it.name))) {
       const site = { ...tracer.locate(view.file, line), from: classId(view) };
       for (const form of classesOf(tracer.evaluator.member(view, name)).map(instanceOf)) {
@@ -69,4 +98,18 @@ function linkHooks(tracer: Tracer, site: Site, made: InstanceValue): void {
     const target = symbolOf(evaluator.ownMember(made, name));
     if (target) addHandedCall(tracer, site, target);
   }
+}
+
+function linkGiven(tracer: Tracer, call: Call): void {
+  const site = tracer.siteOf(call);
+  for (const code of codeInside(call.at(0))) if (code !== site.from) addHandedCall(tracer, site, code);
+}
+
+function linkLifecycle(tracer: Tracer, { file, facts }: ClassValue): void {
+  const marks = [...facts.extends, ...facts.decorators].map((it) =>
+    writtenName({ file }, typeof it === 'object' && it?.kind === 'instance' ? it.of : it),
+  );
+  if (!marks.some((it) => /(Component|Directive)$/.test(it ?? ''))) return;
+  for (const { symbol, line } of facts.members.filter(({ name }) => LIFECYCLE.test(name)))
+    if (symbol) tracer.links.push(['references', facts.symbol, file.idOf(symbol), line, 'inferred']);
 }

@@ -4,6 +4,7 @@ import type { Framework } from '../framework';
 import { callsIn } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
+import { codeHeldBy } from '../shared/held-code';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
 import { isImportedByComputedName, isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
@@ -116,6 +117,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
     handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
     middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
     runs: [...codeRunBy(call.evaluator, [...steps, ...chain.slice(0, -1)]), ...wrapperCodeOf(chain.at(-1))],
+    mayRun: chain.flatMap(codeHeldBy),
     guards: [
       ...hookGuards,
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),

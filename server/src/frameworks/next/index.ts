@@ -8,6 +8,7 @@ import {
   addExportedScreen,
   addMethodExports,
   exportedHandler,
+  layoutsAround,
 } from '../shared/routing/exported-handlers';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
@@ -16,6 +17,7 @@ import { servedMethods } from './methods';
 import { matchedByClerk, readMiddleware } from './middleware';
 import { readRewrites } from './rewrites';
 
+const LAYOUT_FILES = ['layout.tsx', 'layout.jsx', 'layout.js'];
 const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
 
 const files: Framework = {
@@ -42,7 +44,9 @@ function readExports(tracer: Tracer, role: 'handlers' | 'api' | 'page', path: st
   if (role === 'handlers') return addMethodExports(tracer, place);
   const exported = exportedHandler(tracer, 'default');
   if (role === 'page') {
-    addExportedScreen(tracer, exported, place);
+    const metadata = exportedHandler(tracer, 'generateMetadata');
+    const layouts = layoutsAround(tracer, /^(.*?\/)?app\//, LAYOUT_FILES, 'default');
+    addExportedScreen(tracer, exported, place, metadata ? [...layouts, metadata] : layouts);
     return addExportedScreen(tracer, exportedHandler(tracer, 'getServerSideProps'), { ...place, isAuxiliary: true });
   }
   if (!exported) return;

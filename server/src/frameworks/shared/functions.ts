@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type NodeId, splitSymbolId } from '../../model/ids';
+import { MODULE_SYMBOL, type NodeId, splitSymbolId } from '../../model/ids';
 import {
   type Call,
   type ClassValue,
@@ -22,6 +22,12 @@ export function functionOf({ evaluator }: Tracer, id: NodeId | undefined): Funct
   if (!file || scope <= 0) return undefined;
   evaluator.dependOnName(file, qualifiedName.split('.')[0] ?? '');
   return { kind: 'function', file, scope, closure: evaluator.moduleFrame(file) };
+}
+
+/** A function's own symbol. One that has no name, such as what a factory returns, belongs to the symbol around it. */
+export function symbolHolding({ file, scope }: FunctionValue): NodeId | undefined {
+  const { owner } = file.scope(scope);
+  return owner === MODULE_SYMBOL ? undefined : file.idOf(owner);
 }
 
 /** A scope and all those inside it. */

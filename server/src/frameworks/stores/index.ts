@@ -1,4 +1,4 @@
-import { type Call, callBack, type ExternalValue, is, known, stepsOf, UNKNOWN, type Value } from '../api';
+import { type Call, callBack, type ExternalValue, is, known, stepsOf, symbolOf, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { option } from '../shared/values';
 
@@ -9,6 +9,13 @@ export const stores: Framework = {
   name: 'stores',
   language: 'javascript',
   packages: ['zustand', 'pinia', '@pinia/nuxt'],
+  /** An action that a selector picks is often only handed to a button. */
+  onCall(call, tracer) {
+    const isSelection = call.depth === 0 && is(call.callee, 'external') && call.callee.package === 'zustand';
+    const action = isSelection && is(call.result, 'function') ? symbolOf(call.result) : undefined;
+    const { owner, scope, line } = call.facts;
+    if (action) tracer.links.push(['references', owner ?? call.file.scope(scope).owner, action, line, 'static']);
+  },
   libraryResult(call, callee) {
     if (callee.package === 'zustand') return zustandResult(call, callee);
     return callee.package === 'pinia' && callee.path === 'defineStore()' ? piniaStore(call, callee.call) : undefined;

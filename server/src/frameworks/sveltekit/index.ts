@@ -3,7 +3,13 @@ import type { Framework } from '../framework';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
-import { addExportedScreen, addMethodExports, exportedHandler } from '../shared/routing/exported-handlers';
+import {
+  addExportedScreen,
+  addMethodExports,
+  exportedHandler,
+  guardsOfParts,
+  layoutsAround,
+} from '../shared/routing/exported-handlers';
 import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
 import { handlerOf } from '../shared/routing/handlers';
 import { plainTextsIn } from '../shared/values';
@@ -11,6 +17,7 @@ import { remoteFunctions } from './remote-functions';
 
 const PACKAGE = '@sveltejs/kit';
 const ROUTE_FILE = /^(|.*?\/)src\/routes\/(|.*\/)[^/]+$/;
+const LAYOUT_FILES = ['+layout.server.ts', '+layout.server.js', '+layout.ts', '+layout.js'];
 const HOOKS_FILE = /^(|.*?\/)src\/hooks\.server\.[jt]s$/;
 const framework = 'sveltekit';
 const guardGroups = [framework];
@@ -33,7 +40,7 @@ const files: Framework = {
     const path = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
     const name = tracer.file.path.replace(/.*\//, '');
     if (path === undefined) return;
-    if (/^\+page(@.*)?\.svelte$/.test(name)) addFileScreen(tracer, framework, path);
+    if (/^\+page(@.*)?\.svelte$/.test(name)) addPage(tracer, path);
     else if (/^\+server\.[jt]s$/.test(name)) addMethodExports(tracer, { framework, path, guardGroups }, 'fallback');
     else if (/^\+page(\.server)?\.[jt]s$/.test(name)) {
       addExportedScreen(tracer, exportedHandler(tracer, 'load'), { framework, path, guardGroups, isAuxiliary: true });
@@ -52,6 +59,12 @@ const files: Framework = {
 };
 
 export const sveltekit: Framework[] = [files, remoteFunctions];
+
+function addPage(tracer: Tracer, path: string): void {
+  const layouts = layoutsAround(tracer, /^(.*?\/)?routes\//, LAYOUT_FILES, 'load');
+  const runs = layouts.flatMap(({ handler }) => handler ?? []);
+  addFileScreen(tracer, framework, path, { guards: guardsOfParts(tracer, layouts), runs });
+}
 
 function addActions(tracer: Tracer, path: string): void {
   const { evaluator } = tracer;

@@ -65,7 +65,10 @@ function handlerEdges({ entry, findings }: Joined): Edge[] {
   const edges = findings.flatMap(({ handler: to, at, isGuess }): Edge[] =>
     to ? [{ kind: 'handles', from: entry.id, to, ...at, certainty: isGuess ? 'inferred' : 'static' }] : [],
   );
-  return [...new Map(edges.map((edge) => [edge.to, edge])).values()];
+  const around = findings.flatMap(({ runs = [], at }) =>
+    runs.map((to): Edge => ({ kind: 'middleware', from: entry.id, to, ...at, certainty: 'static' })),
+  );
+  return [...new Map([...around, ...edges].map((edge) => [edge.to, edge])).values()];
 }
 
 function matchSends(findings: SendFinding[], joined: Joined[]): { sends: Send[]; edges: Edge[] } {

@@ -15,6 +15,8 @@ export interface EntryFinding {
   framework: string;
   at: Location;
   handler?: NodeId;
+  /** What runs around its handler, such as a page's layouts. */
+  runs?: NodeId[];
   guards: Guard[];
   /** As an endpoint's. */
   guardGroups?: string[];

@@ -1,7 +1,8 @@
 import type { Expr, Property } from '../../../model/code-facts';
-import { MODULE_SYMBOL, type NodeId } from '../../../model/ids';
+import type { NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
 import { type Call, is, known, symbolOf, type Value } from '../../api';
+import { symbolHolding } from '../functions';
 import { namesIn } from '../routing/handlers';
 import { flattened, plainTextsIn } from '../values';
 
@@ -36,10 +37,7 @@ export function withoutRepeats(guards: readonly Guard[]): Guard[] {
 }
 
 function codeOf(value: Value, depth: number): NodeId[] {
-  if (is(value, 'function')) {
-    const { owner } = value.file.scope(value.scope);
-    return owner === MODULE_SYMBOL ? [] : [value.file.idOf(owner)];
-  }
+  if (is(value, 'function')) return [symbolHolding(value) ?? []].flat();
   if (!is(value, 'external')) return [symbolOf(is(value, 'instance') ? value.class : value) ?? []].flat();
   return depth < MAX_NESTING ? (value.call?.args ?? []).flatMap((it) => codeOf(it, depth + 1)) : [];
 }

@@ -75,10 +75,12 @@ export function assembleRoutes(
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
     if (!routes.has(id)) routes.set(id, route);
-    const { readOnlyFor, skips, runs = [] } = endpoints.get(route) ?? {};
-    for (const code of runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo))))
-      if (code !== to)
-        edges.set(`${id} before ${code}`, { kind: 'middleware', from: id, to: code, repo, path, line, certainty });
+    const { readOnlyFor, skips, runs = [], mayRun = [] } = endpoints.get(route) ?? {};
+    const sure = runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo)));
+    for (const code of [...sure, ...mayRun].filter((it) => it !== to)) {
+      const edge: Edge = { kind: 'middleware', from: id, to: code, repo, path, line, certainty };
+      edges.set(`${id} before ${code}`, sure.includes(code) ? edge : { ...edge, certainty: 'inferred' });
+    }
     if (to)
       edges.set(`${id} ${to}`, { kind: 'handles', from: id, to, repo, path, line, certainty, readOnlyFor, skips });
   }

@@ -1,10 +1,11 @@
 import type { Location, NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
-import { type CodeFile, declarationOf, exportNames, findExport, type Tracer, type Value } from '../../api';
+import { type CodeFile, codeFileAt, declarationOf, exportNames, findExport, type Tracer, type Value } from '../../api';
 import type { EntryFinding } from '../entries/findings';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import { guardsAround } from '../guards/layers';
+import { codeHeldBy } from '../held-code';
 import type { EndpointFinding } from './findings';
 import { handlerOf } from './handlers';
 import { finishPattern } from './patterns';
@@ -37,8 +38,8 @@ type Route = Pick<EndpointFinding, 'framework' | 'method' | 'path' | 'guardGroup
 
 export function addExportedRoute(tracer: Tracer, exported: ExportedHandler | undefined, route: Route): void {
   if (!exported) return;
-  const { handler, at, guards } = exported;
-  addEndpoint(tracer, { ...route, handler, at, guards, middleware: [] });
+  const { value, handler, at, guards } = exported;
+  addEndpoint(tracer, { ...route, handler, at, guards, middleware: [], mayRun: codeHeldBy(value) });
 }
 
 /** A route for each export that is named for a method. `fallback` is the one that serves the others. */
@@ -61,12 +62,38 @@ export function addExportedScreen(
   tracer: Tracer,
   exported: ExportedHandler | undefined,
   { path, ...screen }: Screen,
+  around: readonly ExportedHandler[] = [],
 ): void {
   if (!exported) return;
   const { handler, at } = exported;
-  const guards = [...exported.guards, ...guardsOfHandler(tracer, functionOf(tracer, handler))];
-  const name = finishPattern(path).pattern;
-  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, ...screen, at, handler, guards });
+  const guards = guardsOfParts(tracer, [...around, exported]);
+  const [name, runs] = [finishPattern(path).pattern, around.flatMap((it) => it.handler ?? [])];
+  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, ...screen, at, handler, guards, runs });
+}
+
+export function guardsOfParts(tracer: Tracer, parts: readonly ExportedHandler[]): Guard[] {
+  return parts.flatMap(({ guards, handler }) => [...guards, ...guardsOfHandler(tracer, functionOf(tracer, handler))]);
+}
+
+/** An export of the layouts around the traced page, outermost first. `root` matches up to the folder of all pages. */
+export function layoutsAround(
+  tracer: Tracer,
+  root: RegExp,
+  fileNames: readonly string[],
+  exported: string,
+): ExportedHandler[] {
+  const { repo, path } = tracer.file;
+  const start = root.exec(path)?.[0].length ?? path.length;
+  const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1)).filter(
+    (it) => it.length >= start,
+  );
+  const paths = folders
+    .flatMap((folder) => fileNames.map((name) => folder + name))
+    .filter((it) => tracer.hasFile(repo, it));
+  return paths.flatMap((it) => {
+    const layout = codeFileAt(tracer.evaluator, repo, it);
+    return (layout && exportedHandler(tracer, exported, layout)) ?? [];
+  });
 }
 
 /** Where the file declares or imports what it exports under `name`. */

@@ -29,11 +29,15 @@ export function addFileScreen(
   tracer: Tracer,
   framework: string,
   name: string | undefined,
-  { file = tracer.file, guards = [], aliases }: { file?: CodeFile; guards?: Guard[]; aliases?: string[] } = {},
+  {
+    file = tracer.file,
+    guards = [],
+    ...rest
+  }: { file?: CodeFile; guards?: Guard[] } & Pick<EntryFinding, 'aliases' | 'runs'> = {},
 ): void {
   if (name === undefined) return;
   const [at, handler] = [tracer.locate(file, 1), symbolId(file.key, MODULE_SYMBOL)];
-  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards, aliases });
+  tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', name, framework, at, handler, guards, ...rest });
 }
 
 /** `[id]`, `[[optional]]`, `[...rest]` and `[id=matcher]`. */

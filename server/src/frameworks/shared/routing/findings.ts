@@ -53,6 +53,8 @@ export interface EndpointFinding extends Traced {
   middleware: string[];
   /** The code of its own middleware, or the name under which a `StrategyFinding` has it. */
   runs?: string[];
+  /** What a library that made its handler or its middleware was given to call. */
+  mayRun?: NodeId[];
   guards?: Guard[];
   /** Those that the handler makes itself. */
   checks?: Guard[];

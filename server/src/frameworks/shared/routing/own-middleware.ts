@@ -1,5 +1,6 @@
-import { MODULE_SYMBOL, type NodeId } from '../../../model/ids';
-import { type Evaluator, type FunctionValue, instanceOf, is, known, symbolOf, type Value } from '../../api';
+import type { NodeId } from '../../../model/ids';
+import { type Evaluator, instanceOf, is, known, symbolOf, type Value } from '../../api';
+import { symbolHolding } from '../functions';
 import { callNamed, flattened, plainTextsIn } from '../values';
 import { handlerOf, wrapperOf } from './handlers';
 
@@ -22,12 +23,6 @@ function codeOf(evaluator: Evaluator, value: Value): string | string[] | undefin
   const object = is(value, 'class') ? instanceOf(value) : value;
   if (is(object, 'instance')) return RUN_METHODS.flatMap((name) => symbolOf(evaluator.ownMember(object, name)) ?? []);
   return handlerOf(value) ?? (is(value, 'function') && value.closure.args ? symbolHolding(value) : undefined);
-}
-
-/** A function's own symbol. One that has no name, such as what a factory returns, belongs to the symbol around it. */
-export function symbolHolding({ file, scope }: FunctionValue): NodeId | undefined {
-  const { owner } = file.scope(scope);
-  return owner === MODULE_SYMBOL ? undefined : file.idOf(owner);
 }
 
 /** The project's own wrapper around a handler, as in `audited(handler)`. */

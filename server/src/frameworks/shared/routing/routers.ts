@@ -79,6 +79,7 @@ export interface Endpoints {
   handler?: NodeId;
   middleware?: string[];
   runs?: string[];
+  mayRun?: NodeId[];
   guards?: Guard[];
   liftsGuards?: boolean;
   aliases?: string[];

@@ -3,7 +3,7 @@ import { addToList } from '../../../model/list-map';
 import type { Table } from '../../../model/surface';
 import { is, known, type Tracer, type Value } from '../../api';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
-import { symbolHolding } from '../routing/own-middleware';
+import { symbolHolding } from '../functions';
 import type { Catalog } from './assembly/catalog';
 import type { HookFinding, Ref, UseFinding } from './findings';
 
