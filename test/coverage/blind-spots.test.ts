@@ -30,6 +30,12 @@ describe('blind spots', () => {
     assert.deepEqual(await spotsOf('tables'), []);
   });
 
+  it('name the handlers that are added to the server of a package which is on no list', async () => {
+    const code = "import { serve } from 'kiln-rpc';\nconst server = serve();\nserver.add(FIRE, { handler() {} });";
+    const spotsOf = await about({ 'package.json': manifest('kiln-rpc'), 'server.ts': code });
+    assert.deepEqual(await spotsOf('routes'), ['route server.add @ server.ts']);
+  });
+
   it("name a line that spells a route's ending, for that route alone", async () => {
     const spotsOf = await about({
       'package.json': manifest('express'),

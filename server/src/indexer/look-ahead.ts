@@ -6,12 +6,16 @@ import { addToList } from '../model/list-map';
 import type { CallOptions } from '../model/progress';
 import { NotParsedYet, type ParsePool } from './parse-pool';
 
+/** As in `apps/web`. */
+const PACKAGE_DEPTH = 2;
+
 /**
  * Links files while the workers are still parsing scripts, and steers the workers to those that are imported. Its view
  * of imports only decides the order: an attempt that reads a pending script is dropped whole, and made again later.
  */
 export class LookAhead {
   private readonly resolver: ImportResolver;
+  private readonly named = new Map<string, FileKey | undefined>();
   private readonly ready: FileKey[] = [];
   /** By a pending script, the files that wait for it, each with all that it waits for. */
   private readonly held = new Map<FileKey, [key: FileKey, needs: FileKey[]][]>();
@@ -49,11 +53,19 @@ export class LookAhead {
 
   private targetsOf(key: FileKey, specifiers: string[]): FileKey[] {
     try {
-      return specifiers.flatMap((it) => this.resolver.resolve(key, it).key ?? []).filter(isScript);
+      return specifiers.flatMap((it) => this.targetOf(key, it) ?? []).filter(isScript);
     } catch {
       // The linker will meet the same fault, and report it as that file's.
       return [];
     }
+  }
+
+  /** A name that is not relative nearly always means the same throughout a package, and here a guess will do. */
+  private targetOf(from: FileKey, specifier: string): FileKey | undefined {
+    if (specifier.startsWith('.')) return this.resolver.resolve(from, specifier).key;
+    const question = `${from.split('/', PACKAGE_DEPTH).join('/')} ${specifier}`;
+    if (!this.named.has(question)) this.named.set(question, this.resolver.resolve(from, specifier).key);
+    return this.named.get(question);
   }
 
   private hold(key: FileKey, needs: FileKey[]): void {

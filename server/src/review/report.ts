@@ -16,6 +16,7 @@ import { leftBehind } from './rules/left-behind';
 import { lostGuard } from './rules/lost-guard';
 import { missingInput } from './rules/missing-input';
 import { missingMigration } from './rules/missing-migration';
+import { missingPayload } from './rules/missing-payload';
 import { orphanJob } from './rules/orphan-job';
 import { outOfScope } from './rules/out-of-scope';
 import { outdatedPassages } from './rules/outdated-passages';
@@ -23,6 +24,7 @@ import { recordRules } from './rules/records';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedGraphqlField } from './rules/removed-graphql-field';
+import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, unknownColumn } from './rules/sql-names';
 import { unguardedEntry } from './rules/unguarded-entry';
@@ -57,11 +59,13 @@ const RULES: readonly Rule[] = [
   droppedRoutine,
   unknownColumn,
   removedField,
+  removedPageField,
   removedGraphqlField,
   orphanJob,
   lostGuard,
   weakenedCode,
   missingInput,
+  missingPayload,
   missingMigration,
   unguardedEntry,
   removedEntry,

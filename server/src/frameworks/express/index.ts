@@ -117,12 +117,17 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
     handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
     middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
     runs: [...codeRunBy(call.evaluator, [...steps, ...chain.slice(0, -1)]), ...wrapperCodeOf(chain.at(-1))],
-    mayRun: chain.flatMap(codeHeldBy),
+    mayRun: chain.filter((it) => it === chain.at(-1) || isValidator(it)).flatMap(codeHeldBy),
     guards: [
       ...hookGuards,
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
     ],
   });
+}
+
+/** Other packages' middleware is mostly given settings, which would take long to search. */
+function isValidator(middleware: Value): boolean {
+  return is(middleware, 'external') && /validat|celebrate|multer/.test(middleware.package);
 }
 
 /** `app.all('/admin/*', requireAdmin)` serves nothing itself. */

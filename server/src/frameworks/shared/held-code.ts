@@ -30,5 +30,10 @@ export function codeInside(holder: Value | undefined): NodeId[] {
 function partsOf(value: Value): Value[] {
   if (is(value, 'object')) return value.keys().map((key) => value.get(key) ?? null);
   if (!is(value, 'external')) return itemsOf(value);
-  return HOLDS_ENTRIES.test(value.package) ? [] : stepsOf(value).flatMap(({ call }) => call?.args ?? []);
+  if (HOLDS_ENTRIES.test(value.package)) return [];
+  // `wrap(controller).list` stands for that one member of what it was given.
+  const [given] = value.name === undefined ? [] : (value.parent?.call?.args ?? []);
+  const member =
+    is(given, 'object') && given.keys().includes(value.name ?? '') ? given.get(value.name ?? '') : undefined;
+  return member === undefined ? stepsOf(value).flatMap(({ call }) => call?.args ?? []) : [member];
 }

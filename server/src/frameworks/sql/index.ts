@@ -34,8 +34,9 @@ function usesOf(runner: Call): Use[] {
   const loaded = LOADS_TABLE.test(runner.name ?? '') ? plainText(runner.at(0)) : undefined;
   if (loaded !== undefined) return [{ ref: tableRef(loaded), access: 'writes' }];
   const call = preparationOf(runner) ?? runner;
-  const isRunner = RUNS_SQL.test(call.name ?? '') || positionOfSql(call) !== undefined;
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
+  if (statements.length === 0) return [];
+  const isRunner = RUNS_SQL.test(call.name ?? '') || positionOfSql(call) !== undefined;
   return statements
     .filter((text) => !DEFINES_ROUTINE.test(text))
     .flatMap(usesOfText)

@@ -5,13 +5,16 @@ import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { addGap, addGapAt } from '../shared/gaps';
 import { guardsOfArguments, guardsOfDecorators } from '../shared/guards/layers';
 import { exportedHandler, METHODS } from '../shared/routing/exported-handlers';
-import { handlerOf } from '../shared/routing/handlers';
+import { handlerOf, writtenName } from '../shared/routing/handlers';
+import { NODE_ROUTER_PACKAGES } from '../shared/routing/node-routers';
 import { fromColonSyntax, fromConverterSyntax, UNKNOWN_PREFIX } from '../shared/routing/patterns';
 import { methodsOf } from '../shared/routing/python-endpoints';
 import { addEndpoint, httpMethod } from '../shared/routing/routers';
-import { flattened } from '../shared/values';
+import { flattened, option } from '../shared/values';
 
 const REGISTERS = /^(get|post|put|patch|delete|all|route|ws|websocket)$/;
+const ADDS_HANDLER = /^(add(Route|Endpoint|Handler|Method)?|method|endpoint|handle)$/;
+const SERVER_NAME = /(^|\.)(server|router|api|rpc)\.\w+$/i;
 const REQUEST_PARAMETER = /^_?(req|request|ctx|c|context)$/;
 /** The runtime, clients that take a callback, and mock servers. */
 const SERVES_NOTHING = /^(|jquery|request|superagent|msw|miragejs|nock|pretender)$/;
@@ -33,6 +36,7 @@ export const strayRoutes: Framework = {
     }
   },
   onCall(call, tracer) {
+    if (registersWithUnknownServer(call)) addGap(tracer, call, { kind: 'route' });
     const handler = takesPath(call) ? flattened(call.at(call.count - 1)).at(-1) : undefined;
     if (!is(handler, 'function')) return;
     const { parameters } = handler.file.scope(handler.scope);
@@ -60,6 +64,19 @@ function addLikelyRoute(tracer: Tracer, call: Call, handler: FunctionValue, meth
   const endpoint = { framework: UNKNOWN_FRAMEWORK, path, at, handler: handlerOf(handler), middleware: [], guards };
   for (const method of methods)
     addEndpoint(tracer, { ...endpoint, method: httpMethod(method), isGuess: true, isFallback: true });
+}
+
+/** `server.add(definition, { handler })`, on an object of a package that no framework reads. */
+function registersWithUnknownServer(call: Call): boolean {
+  if (
+    call.depth > 0 ||
+    !ADDS_HANDLER.test(call.name ?? '') ||
+    !SERVER_NAME.test(writtenName(call, call.facts.callee) ?? '')
+  )
+    return false;
+  const callee = known(call.callee);
+  if (!is(callee, 'external') || callee.package === '' || NODE_ROUTER_PACKAGES.test(callee.package)) return false;
+  return call.args.some((it) => is(it, 'function') || is(option(call.evaluator, it, 'handler'), 'function'));
 }
 
 function takesPath(call: Call): boolean {

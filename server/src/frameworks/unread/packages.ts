@@ -13,10 +13,10 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @builder.io/qwik-city
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
       @nestjsx/crud @dataui/crud encore.dev honox hyper-express express-zod-api @zodios/express telefunc waku rwsdk
-      @analogjs/router @marko/run @oak/oak blitz`,
+      @analogjs/router @marko/run @oak/oak blitz @effect/platform @grpc/grpc-js @connectrpc/connect-node`,
     python: `aiohttp.web sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
       django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless
-      django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug`,
+      django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug grpcio`,
   },
   screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
   graphql: { npm: 'nexus', python: 'ariadne' },
@@ -26,7 +26,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     python: 'procrastinate taskiq saq temporalio django-background-tasks django-crontab hatchet-sdk dbos',
   },
   event: {
-    npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus',
+    npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus redux-saga',
     python: `pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream aiokafka kafka-python confluent-kafka
       python-socketio flask-socketio`,
   },
@@ -35,7 +35,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       @aws-sdk/lib-dynamodb @google-cloud/firestore firebase/firestore firebase-admin/firestore
       convex payload edgedb zapatos think-model
       pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
-      surrealdb gel monk papr @instantdb/react @rocicorp/zero`,
+      surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
       google-cloud-firestore`,
   },

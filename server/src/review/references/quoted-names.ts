@@ -16,10 +16,15 @@ const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|djan
 const BUILT_IN_COMMAND =
   /^(runserver|migrate|makemigrations|test|shell|createsuperuser|collectstatic|\w+(data|messages))$/;
 
+/** How the names of Django's own settings begin. */
+const OF_DJANGO =
+  /^(ADMINS|ALLOWED|APPEND|AUTH|CACHE|CSRF|DATA|DATE|DEBUG|DEFAULT|EMAIL|FILE|FORCE|FORM|INSTALLED|INTERNAL|LANGUAGE|LOCALE|LOG|MANAGERS|MEDIA|MESSAGE|MIDDLEWARE|PASSWORD|SECRET|SECURE|SERVER|SESSION|SHORT|STATIC|STORAGES|TEMPLATES|TEST|TIME|USE|WSGI|X)/;
+
 /** Settings and templates name things in text, which no import ties to them. */
 export function lostQuotedNames(change: Change): LostUse[] {
   return [
     ...lostDottedPaths(change),
+    ...lostSettings(change),
     ...lostTemplates(change),
     ...lostViews(change),
     ...lostCommands(change),
@@ -56,6 +61,23 @@ function lostDottedPaths(change: Change): LostUse[] {
       ...whatBecameOf(change, old.name, old.path),
       at,
     }));
+  });
+}
+
+/** `settings.NAME`, which Django looks up in whichever module the process was told. */
+function lostSettings(change: Change): LostUse[] {
+  const { after, comparison } = change;
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    if (!old || what === 'changed' || old.kind !== 'constant' || !/settings.*\.py$/.test(old.path)) return [];
+    const spelling = after.filesWith(old.name).filter(({ role }) => role === 'source');
+    const isSet = ({ key, path }: IndexedFile): boolean =>
+      /settings|conf/.test(path) &&
+      after.linesMatching(key, new RegExp(`(?<!settings\\.)\\b${old.name}\\b`)).length > 0;
+    const reads = spelling.some(isSet)
+      ? []
+      : spelling.flatMap(({ key }) => after.linesMatching(key, new RegExp(`^[^#]*\\bsettings\\.${old.name}\\b`)));
+    const doubt = OF_DJANGO.test(old.name) ? 'Django may have a default for it' : undefined;
+    return reads.map((at) => ({ ...whatBecameOf(change, old.name, old.path), at, doubt }));
   });
 }
 

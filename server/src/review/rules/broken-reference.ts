@@ -8,7 +8,9 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import { misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
+import { lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
+import { misnamedParameters } from '../references/path-parameters';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedOptions } from '../references/renamed-options';
 
@@ -34,7 +36,8 @@ export const brokenReference: Rule = async (change) => {
     ...unawaitedCalls(change),
     ...(await renamedOptions(change)),
   ];
-  for (const use of [...imports, ...members, ...calls, ...lostQuotedNames(change)])
+  const names = [...lostQuotedNames(change), ...misnamedParameters(change), ...lostRelations(change)];
+  for (const use of [...imports, ...members, ...calls, ...names])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {
     const { subject, problem, remedy, at, doubt } = uses.find((it) => it.doubt === undefined) ?? (uses[0] as LostUse);

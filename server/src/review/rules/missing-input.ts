@@ -1,6 +1,7 @@
 import { type InputField, inputsOf, mutationsBy, sentBy } from '../../frameworks/shared/shapes/inputs';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
+import { plainText } from '../../graph/evaluator/text';
 import type { Edge } from '../../model/graph';
 import { keyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -22,6 +23,7 @@ interface Lack {
 /** In a column's declaration: the database or the ORM fills it. */
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
+const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
 const MAX_DECLARATION_LINES = 8;
 
 export const missingInput: Rule = (change) => {
@@ -61,7 +63,8 @@ function inRequests(change: Change): Lack[] {
   return after.index.surface().nodes.route.flatMap((route) => {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
-    return newAmong(change, unsentFields(after, route), () => (was ? unsentFields(before, was) : []));
+    const lacksOf = (state: Inspector, it: Entry): Lack[] => [...unsentFields(state, it), ...unsentQuery(state, it)];
+    return newAmong(change, lacksOf(after, route), () => (was ? lacksOf(before, was) : []));
   });
 }
 
@@ -84,6 +87,20 @@ function unsentFields(state: Inspector, route: Entry): Lack[] {
     const isOfThisBody = keys.size === 0 || fields.length === 1 || fields.some(isSent);
     const unsent = isOfThisBody ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
     return unsent.map(({ names: [subject = ''] }) => ({ subject, requirer: route.name, at }));
+  });
+}
+
+/** FastAPI takes a plain parameter with no default from the query string. */
+function unsentQuery(state: Inspector, route: Entry): Lack[] {
+  const handler = route.framework === 'fastapi' ? state.index.symbol(route.handler ?? '') : undefined;
+  const plain = Array.from(handler?.signature.matchAll(PLAIN_PARAMETER) ?? [], ([, name = '']) => name);
+  const required = plain.filter((name) => !route.name.includes(`{${name}`));
+  return (required.length > 0 ? clientsOf(state, route) : []).flatMap(({ at, callIndex }) => {
+    const call = state.callsAt(at).find(({ index }) => index === callIndex);
+    // Options may hold more of the query, and so may a part that is not known.
+    const url = call?.count === 1 && !call.keywords ? plainText(call.at(0)) : undefined;
+    const unsent = required.filter((name) => url?.startsWith('/') && !url.includes(`${name}=`));
+    return unsent.map((subject) => ({ subject, requirer: route.name, at }));
   });
 }
 
