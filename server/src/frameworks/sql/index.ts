@@ -77,7 +77,7 @@ function runsUnknownText(call: Call, statements: string[]): boolean {
     .flatMap(stepsOf)
     .flatMap((step) => step.call ?? []);
   return [...statements, ...makers.flatMap(sqlOf)].every(
-    (text) => text.trimStart().startsWith(UNKNOWN_NAME) || /\.sql$/.test(text),
+    (text) => text.trimStart().startsWith(UNKNOWN_NAME) || text.endsWith('.sql'),
   );
 }
 
