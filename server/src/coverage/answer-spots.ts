@@ -18,7 +18,7 @@ import { gapSpots, partialRouteSpot, unresolvedSpot, unnamedDeclarations } from 
 import { settledByCallers } from './generic-code';
 import { nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
-import { unreadFrameworks, unreadSenders } from './unread-frameworks';
+import { unreadFrameworks, unreadSenders, unreadStores } from './unread-frameworks';
 import { unseenCallers } from './unseen-callers';
 
 /** A change to more nodes than this is not searched for each one's name. */
@@ -26,6 +26,8 @@ const MAX_SEARCHED = 40;
 /** What an ORM's or a driver's methods are called. */
 const QUERY_METHOD =
   /^(save|insert\w*|upsert|persist|destroy|commit|execute|(bulk_?|find\w*And)(create|update|delete)|(create|update|delete)(One|Many)?|find(One|Many|All|First|Unique|ById|ByPk))$/i;
+/** What runs a statement that was prepared earlier. */
+const STATEMENT_METHOD = /^(run|all|get|exec)$/;
 
 /** What could use `targets` unseen. With `reached`, also what could use the nodes that are known to depend on them. */
 export function blindSpotsOfUsers(
@@ -136,7 +138,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     return blindSpot('use', node.name, node, `The handler of ${node.name} is not known. Read where it is registered.`);
   });
   return [
-    ...unreadFrameworks(text, ['table']),
+    ...unreadStores(text, files),
     // Above a table or a function, any entry may be missing.
     ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
     ...withoutHandler,
@@ -156,7 +158,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     ...files
       .flatMap((key) => index.unresolvedIn(key).filter(isBelow))
       .filter(mayReachTable(graph, isQuerying))
-      .filter(({ name, from }) => !QUERY_METHOD.test(name) || !isSettled(from))
+      .filter(({ name, from }) => !(QUERY_METHOD.test(name) || STATEMENT_METHOD.test(name)) || !isSettled(from))
       .map(unresolvedSpot),
   ];
 }

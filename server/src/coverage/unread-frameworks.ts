@@ -16,6 +16,7 @@ const REMEDY: Partial<Record<Hidden, string>> = {
   table: 'writes: $1',
   request: 'request: { path: $1 }',
 };
+const BROWSER_STORE = /^(dexie|pouchdb|@instantdb\/react)$/;
 
 interface UsedPackage extends Location {
   name: string;
@@ -40,8 +41,17 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
 
 /** Of packages that carry jobs or events, those that these files may send through: they, or what they import, import one. */
 export function unreadSenders(text: IndexedText, files: readonly FileKey[]): BlindSpot[] {
-  const { index } = text;
-  const spots = unreadFrameworks(text, ['job', 'event']);
+  return importedNear(text.index, unreadFrameworks(text, ['job', 'event']), files);
+}
+
+/** A server's database may come to any code on a context. One in the browser is only reached by an import. */
+export function unreadStores(text: IndexedText, files: readonly FileKey[]): BlindSpot[] {
+  const spots = unreadFrameworks(text, ['table']);
+  const inBrowser = files.length > 0 ? spots.filter(({ name }) => BROWSER_STORE.test(name)) : [];
+  return [...spots.filter((spot) => !inBrowser.includes(spot)), ...importedNear(text.index, inBrowser, files)];
+}
+
+function importedNear(index: ProjectIndex, spots: BlindSpot[], files: readonly FileKey[]): BlindSpot[] {
   const imported = (key: FileKey): string[] =>
     index.edgesIn(key).flatMap(({ kind, to }) => (kind === 'imports' ? to : []));
   const near = new Set(spots.length > 0 ? [...files, ...files.flatMap(imported)] : []);

@@ -45,6 +45,7 @@ export {
   stepsOf,
   UNKNOWN,
   type Value,
+  withMembers,
 } from '../graph/evaluator/values';
 export { declarationOf, definitionOf, symbolOf } from '../graph/linker/declarations';
 export type { Finding } from '../graph/linker/file-links';

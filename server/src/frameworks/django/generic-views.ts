@@ -46,19 +46,8 @@ function modelOfFormFactory(form: ExternalValue): ClassValue[] {
   return classesOf(factory?.argument('model', factory.name === 'inlineformset_factory' ? 1 : 0));
 }
 
-/** What a view's inherited `get_serializer()`, `get_form()` or `get_object()` gives. */
-export function madeByView({ name, receiver, callee, evaluator }: Call): Value | undefined {
-  const made = /^get_(serializer|form|object)$/.exec(name ?? '')?.[1];
-  if (!made || !is(receiver, 'instance') || !is(callee, 'external')) return undefined;
-  if (made === 'object') {
-    const model = modelOfView(evaluator, receiver.class);
-    return model && instanceOf(model);
-  }
-  return classesOf(settingOf(evaluator, receiver.class, `${made}_class`)).map(instanceOf)[0];
-}
-
 /** A view sets `queryset`, or returns it from a `get_queryset` of its own; and so for its form and serializer. */
-function settingOf(evaluator: Evaluator, view: ClassValue, name: string): Value {
+export function settingOf(evaluator: Evaluator, view: ClassValue, name: string): Value {
   const getter = evaluator.ownMember(instanceOf(view), `get_${name}`);
   const returned = is(getter, 'function') ? returnTypeOf(evaluator, getter) : null;
   return choice([classMember(evaluator, view, name) ?? null, returned]);
@@ -70,11 +59,16 @@ export function modelOfView(evaluator: Evaluator, view: ClassValue): ClassValue 
     ...classesOf(attribute('model')),
     ...savedModels(evaluator, attribute('serializer_class')),
     ...savedModels(evaluator, attribute('form_class')),
-    ...externalsOf(attribute('queryset'))
-      .flatMap(stepsOf)
-      .flatMap(({ heir }) => (is(heir, 'class') && heir.facts !== view.facts ? [heir] : [])),
   ];
-  return model;
+  return model ?? queriedModel(attribute('queryset'), view);
+}
+
+/** The model whose manager a query set starts from. A view's own inherited members start from the view. */
+export function queriedModel(query: Value, view?: ClassValue): ClassValue | undefined {
+  const heirs = externalsOf(query)
+    .flatMap(stepsOf)
+    .flatMap(({ heir }) => (is(heir, 'class') ? [heir] : []));
+  return heirs.find(({ facts }) => facts !== view?.facts);
 }
 
 /** The library's `save` calls a serializer's own `create` or `update`. */

@@ -2,6 +2,7 @@ import type { Framework } from '../framework';
 import { channels } from './channels';
 import { djangoCommands } from './commands';
 import { djangoSerializers } from './generic-views';
+import { handedRows } from './handed-rows';
 import { djangoMigrations } from './migrations';
 import { djangoQueries } from './queries';
 import { requestUser } from './request-user';
@@ -15,6 +16,7 @@ export const django: Framework[] = [
   djangoUrls,
   djangoRest,
   djangoQueries,
+  handedRows,
   djangoSerializers,
   channels,
   djangoCommands,

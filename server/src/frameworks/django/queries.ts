@@ -27,7 +27,7 @@ import { externalsOf } from '../shared/tables/reading/values';
 import { callNamed } from '../shared/values';
 import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
-import { madeByView, readGenericView, savedModels } from './generic-views';
+import { readGenericView, savedModels } from './generic-views';
 import { readOwnSave } from './hooks';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel, tableOf } from './models';
@@ -201,7 +201,7 @@ export const djangoQueries: Framework = {
   packages: [/^django/i],
   libraryMember: (use, name) => querySetMethod(use, name) ?? describedModel(use, name),
   libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
-  resultOf: (call) => resultOf(call) ?? madeByView(call) ?? registeredModel(call),
+  resultOf: (call) => resultOf(call) ?? registeredModel(call),
   inheritedMember: relatedRow,
   onClass(value, tracer) {
     readModel(value, tracer);

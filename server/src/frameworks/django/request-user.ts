@@ -1,5 +1,5 @@
 import { dependsOn } from '../../model/dependencies';
-import { type Evaluator, instanceOf, is, known, type Value } from '../api';
+import { type Evaluator, instanceOf, is, known, type Value, withMembers } from '../api';
 import type { Framework } from '../framework';
 import { filesNamed } from '../shared/tables/reading/model-files';
 import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
@@ -24,10 +24,6 @@ export const requestUser: Framework = {
 
   libraryResult: ({ evaluator }, { name }) => (name === 'get_user_model' ? userModel(evaluator) : undefined),
 };
-
-function withMembers(get: (name: string) => Value | undefined): Value {
-  return { kind: 'unknown', added: { kind: 'object', get, keys: () => [] } };
-}
 
 function onRequest(evaluator: Evaluator, name: string): Value | undefined {
   if (name === 'user') return rowOfUser(evaluator);

@@ -55,7 +55,11 @@ export function namesFromCaller(call: Call, namesOf: (call: Call) => string[]): 
 }
 
 /** The calls among a function's or a class's decorators. */
-export function decoratorCallsOf({ evaluator }: Tracer, decorators: readonly Expr[] | undefined, frame: Frame): Call[] {
+export function decoratorCallsOf(
+  { evaluator }: Pick<Tracer, 'evaluator'>,
+  decorators: readonly Expr[] | undefined,
+  frame: Frame,
+): Call[] {
   return (decorators ?? []).flatMap((it) =>
     typeof it === 'object' && it?.kind === 'call' ? evaluator.callAt(frame, it.index) : [],
   );

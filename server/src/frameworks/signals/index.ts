@@ -6,6 +6,7 @@ import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { handlerOf } from '../shared/routing/handlers';
+import { sentRow } from './sent-rows';
 
 const PACKAGES = /^(django|blinker|flask|celery)$/;
 
@@ -14,6 +15,8 @@ export const signals: Framework = {
   name: 'signals',
   language: 'python',
   packages: [PACKAGES],
+
+  parameterValue: ({ evaluator, frame }, index) => sentRow(evaluator, frame, index),
 
   onDecorated(receiver, tracer) {
     const { decorators = [] } = receiver.file.scope(receiver.scope);

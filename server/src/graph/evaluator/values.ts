@@ -222,3 +222,8 @@ export function stepsOf(value: ExternalValue): ExternalValue[] {
   for (let step: ExternalValue | undefined = value; step; step = step.parent) steps.push(step);
   return steps.reverse();
 }
+
+/** Something of which only these members are known. */
+export function withMembers(get: (name: string) => Value | undefined): UnknownValue {
+  return { kind: 'unknown', added: { kind: 'object', get, keys: () => [] } };
+}

@@ -9,9 +9,10 @@ import { declaredMember, instanceOf, layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import type { Frame } from '../evaluator/frame';
 import { importValue } from '../evaluator/modules';
-import { type ExternalValue, is, known, optionsOf, stepsOf, type Value } from '../evaluator/values';
+import { is, known, optionsOf, type Value } from '../evaluator/values';
 import { declarationOf, symbolOf } from './declarations';
 import type { FileLinks, Link, LinkKind } from './file-links';
+import { isCertainlyForeign } from './foreign-calls';
 
 /** Finds the imports, inheritance, calls and references of one file. No edge comes from a name alone. */
 export class EdgeFinder {
@@ -186,23 +187,4 @@ export class EdgeFinder {
     const target = is(wrapped, 'function') || call.facts.form === 'jsx' ? symbolOf(wrapped) : undefined;
     return target ? { target, certainty: 'inferred' } : undefined;
   }
-}
-
-function isCertainlyForeign(callee: Value, call: Call): boolean {
-  if (is(callee, 'external')) {
-    // A relative import that leads nowhere was ours until its file went.
-    if (/^(\.|[@~]\/)/.test(callee.module) && /^[^(]*(\(\)\.\w+)?$/.test(callee.path)) return false;
-    return call.receiver === undefined || !(call.evaluator.libraries.isProxy(callee) || mayHoldOurs(callee));
-  }
-  const receiver = known(call.receiver ?? callee);
-  return call.receiver !== undefined && (is(receiver, 'function') || typeof receiver === 'number');
-}
-
-/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
-function mayHoldOurs(value: ExternalValue): boolean {
-  if (!/\(\)|\[\]|<>/.test(value.path)) return false;
-  return stepsOf(value).some(({ call, parent, typeArgs }) => {
-    if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;
-    return call !== undefined && call.facts.form !== 'new' && !/^[A-Z]/.test(parent?.name ?? '') && parent?.path !== '';
-  });
 }

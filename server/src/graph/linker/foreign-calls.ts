@@ -1,0 +1,43 @@
+import type { Call } from '../evaluator/call';
+import { type ExternalValue, is, known, optionsOf, stepsOf, type Value } from '../evaluator/values';
+
+/** Modules of the two runtimes whose objects never hand back one of the project's. */
+const KEEPS_TO_ITSELF =
+  /^(node:)?(crypto|zlib|child_process|path|os|hashlib|hmac|re|datetime|decimal|logging|pathlib|subprocess|urllib|uuid)\b(?!-)/;
+const DICTIONARY_NAME =
+  /(^|_)(context|ctx|kwargs|params|data|headers|options|dict|attrs|defaults|env|extra|payload|ret|state)$/;
+
+/** Whether a call with no target in the project cannot have one. */
+export function isCertainlyForeign(callee: Value, call: Call): boolean {
+  if (is(callee, 'external')) {
+    // A relative import that leads nowhere was ours until its file went.
+    if (/^(\.|[@~]\/)/.test(callee.module) && /^[^(]*(\(\)\.\w+)?$/.test(callee.path)) return false;
+    return call.receiver === undefined || !(call.evaluator.libraries.isProxy(callee) || mayHoldOurs(callee));
+  }
+  const receiver = known(call.receiver ?? callee);
+  if (call.receiver === undefined) return false;
+  return is(receiver, 'function') || typeof receiver === 'number' || changesCollection(call);
+}
+
+/** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
+function mayHoldOurs(value: ExternalValue): boolean {
+  if (!/\(\)|\[\]|<>/.test(value.path) || KEEPS_TO_ITSELF.test(value.package || value.path)) return false;
+  return stepsOf(value).some(({ call, parent, typeArgs }) => {
+    if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;
+    return call !== undefined && call.facts.form !== 'new' && !/^[A-Z]/.test(parent?.name ?? '') && parent?.path !== '';
+  });
+}
+
+/** Python's dictionaries and lists share two method names with every repository class. */
+function changesCollection(call: Call): boolean {
+  if (!call.file.semantics.hasDictionaries) return false;
+  if (call.name === 'insert') return call.count === 2 && typeof call.at(0) === 'number';
+  if (call.name !== 'update' || call.count > 1) return false;
+  return optionsOf(call.receiver ?? null).some((it) => is(it, 'object')) || DICTIONARY_NAME.test(receiverName(call));
+}
+
+function receiverName({ facts: { callee }, file }: Call): string {
+  const receiver = typeof callee === 'object' && callee?.kind === 'member' ? callee.object : null;
+  if (typeof receiver === 'number') return file.code.bindings[receiver]?.name ?? '';
+  return typeof receiver === 'object' && receiver?.kind === 'member' ? receiver.name : '';
+}
