@@ -78,6 +78,29 @@ describe('blind spots', () => {
     });
     assert.deepEqual(await spotsOf('callers', { target: 'format' }), []);
   });
+
+  it('are not made by a hash, a dictionary, or a database in the browser', async () => {
+    const spotsOf = await about({
+      'package.json': manifest('dexie'),
+      'schema.sql': 'CREATE TABLE kilns (id int);',
+      'cache.ts': "import Dexie from 'dexie';\nexport const cache = new Dexie('kilns');",
+      'sign.ts': `
+        import { createHash } from 'node:crypto';
+
+        export const sign = (text) => createHash('sha256').update(text);
+      `,
+      'page.py': `
+        def merge(context, extra):
+            context.update(extra)
+
+        def store(kilns, kiln):
+            kilns.update(kiln)
+      `,
+    });
+    assert.deepEqual(await spotsOf('trace', { target: 'sign.ts#sign' }), []);
+    assert.deepEqual(await spotsOf('trace', { target: 'merge' }), []);
+    assert.deepEqual(await spotsOf('trace', { target: 'store' }), ['use update @ page.py']);
+  });
 });
 
 describe('impact', () => {

@@ -2,6 +2,7 @@ import { type Call, environmentResult, is, objectOf, plainText, type Value } fro
 import type { Framework } from '../framework';
 import { isDataclass, isSettings } from '../shared/python-classes';
 import { callNamed } from '../shared/values';
+import { passedByDecorator } from './decorator-arguments';
 
 const READS_SETTINGS = /^(decouple config|(environ|environs) (Env\(\)|env)(\.str)?|starlette (config\.)?Config\(\))$/;
 
@@ -10,6 +11,7 @@ export const pythonValues: Framework = {
   name: 'python values',
   language: 'python',
   resultOf: dataclassMadeBy,
+  parameterValue: ({ evaluator, frame }, index) => passedByDecorator(evaluator, frame, index),
 
   libraryResult(call, callee) {
     const hasDefault =

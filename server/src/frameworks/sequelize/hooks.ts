@@ -1,4 +1,15 @@
-import { type Call, type ClassValue, plainText, type Tracer } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  enclosingCall,
+  type Evaluator,
+  type Frame,
+  instanceOf,
+  is,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
 import { addHook } from '../shared/tables/hooks';
 import { objectOf } from '../shared/tables/reading/chains';
 import { ancestry, classId, decoratorsOf } from '../shared/tables/reading/classes';
@@ -48,4 +59,25 @@ export function readDecoratedHooks(model: ClassValue, tracer: Tracer): void {
       addHook(tracer, classId(model), hooks.flatMap(methodsOf), evaluator.member(model, name));
     }
   }
+}
+
+/** The row that a hook of a model's class is called with. Those for many rows get options instead. */
+export function hookedRow(evaluator: Evaluator, frame: Frame): Value | undefined {
+  const { file, scope, parent } = frame;
+  const isForOneRow = (hook: string | undefined): boolean => methodsOf(hook).length > 0 && !hook?.includes('Bulk');
+  const given = enclosingCall(evaluator, frame);
+  if (given)
+    return isForOneRow(given.name === 'addHook' ? plainText(given.at(0)) : given.name) ? rowOf(given) : undefined;
+  if (!parent || !file.code.classes.length) return undefined;
+  const listsIt = (call: Call): boolean =>
+    entriesOf(option(call.at(1), 'hooks')).some(
+      ([name, hook]) => is(hook, 'function') && hook.file === file && hook.scope === scope && isForOneRow(name),
+    );
+  const calls = file.scope(parent.scope).calls.map((index) => evaluator.callAt(parent, index));
+  const definition = calls.find((call) => call.name === 'init' && listsIt(call));
+  return definition && rowOf(definition);
+}
+
+function rowOf({ receiver }: Call): Value | undefined {
+  return is(receiver, 'class') ? instanceOf(receiver) : undefined;
 }

@@ -28,7 +28,7 @@ import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
 import { defaultTableOf, relationName, sequelizeRef } from './findings';
-import { readDecoratedHooks, readHookCall } from './hooks';
+import { hookedRow, readDecoratedHooks, readHookCall } from './hooks';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
@@ -166,6 +166,7 @@ export const sequelize: Framework = {
   follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
   libraryMember: ({ object }, name) => addedToModel(object, name),
+  parameterValue: ({ evaluator, frame }, index) => (index === 0 ? hookedRow(evaluator, frame) : undefined),
   onClass(value, tracer) {
     readDecoratedModel(value, tracer);
     readDecoratedHooks(value, tracer);

@@ -1,4 +1,5 @@
-import { type Call, plainText, type Tracer, type Value } from '../api';
+import { type Call, type Evaluator, type Frame, instanceOf, plainText, type Tracer, type Value } from '../api';
+import { decoratorCallsOf } from '../shared/functions';
 import { addHook } from '../shared/tables/hooks';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 
@@ -13,4 +14,11 @@ export function readListener(tracer: Tracer, registration: Call, listener: Value
   const change = /^(?:before|after)_(\w+)$/.exec(plainText(registration.at(1)) ?? '')?.[1] ?? '';
   for (const model of classesOf(registration.at(0)))
     addHook(tracer, classId(model), SET_OFF_BY[change] ?? [], listener);
+}
+
+/** A mapper's listener is called with the mapper, the connection and the row. */
+export function listenedRow(evaluator: Evaluator, { file, scope, parent }: Frame, index: number): Value | undefined {
+  const calls = index === 2 && parent ? decoratorCallsOf({ evaluator }, file.scope(scope).decorators, parent) : [];
+  const [model] = calls.flatMap((call) => (call.name === 'listens_for' ? classesOf(call.at(0)) : []));
+  return model && instanceOf(model);
 }

@@ -30,7 +30,7 @@ import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
-import { readListener } from './events';
+import { listenedRow, readListener } from './events';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
 import { relatedRows } from './relationships';
@@ -132,9 +132,17 @@ function resultOf(call: Call): Value | undefined {
   if (name === 'load' && is(call.callee, 'external')) return rowOfSchema(call);
   if (RUNS_QUERY.test(name) && isOpaque(call) && isSession(call) && rowOf(call))
     return externalStep(ANY_SESSION, `.${name}()`, { call });
+  if (name === 'paginate' && isSession(call)) return pageOf(call);
   if ((!ONE_ROW.has(name) && name !== 'all') || !isSession(call)) return undefined;
   const row = rowOf(call);
   return row && name === 'all' ? arrayOf([], row) : row;
+}
+
+/** Flask-SQLAlchemy pages a query, or the statement that `db.paginate` is given. */
+function pageOf(call: Call): Value | undefined {
+  const statement = externalsOf(call.at(0))[0]?.call;
+  const row = (statement && rowOf(statement)) ?? rowOf(call);
+  return row && { ...arrayOf([], row), added: objectWith([['items', arrayOf([], row)]]) };
 }
 
 /** marshmallow-sqlalchemy's schemas load rows of their `Meta.model`. */
@@ -180,6 +188,7 @@ export const sqlalchemy: Framework = {
   language: 'python',
   packages: [/sqlalchemy|sqlmodel|alchemy/i],
   resultOf,
+  parameterValue: ({ evaluator, frame }, index) => listenedRow(evaluator, frame, index),
   libraryItem({ call }) {
     const row = call && isSession(call) ? rowOf(call) : undefined;
     // `execute` gives tuples, even of one.

@@ -2,6 +2,7 @@ import type { Binding, ClassFact, Expr } from '../../model/code-facts';
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
 import { Budget } from './budget';
+import { attachedInFile } from './attached';
 import { Call } from './call';
 import { type Ancestry, instanceOf } from './classes';
 import { binaryValue, conditionalValue, truthOf } from './conditions';
@@ -171,7 +172,9 @@ export class Evaluator {
       case 'member': {
         const { object, name } = expr;
         if (typeof object === 'object' && object?.kind === 'super') return superMember(this, frame, object.scope, name);
-        return memberOf(this, this.evaluate(object, frame), name);
+        const member = memberOf(this, this.evaluate(object, frame), name);
+        const isOpen = frame.file.code.attached !== undefined && (member === UNKNOWN || is(member, 'external'));
+        return (isOpen && attachedInFile(this, frame, object, name)) || member;
       }
       case 'call':
         return this.callAt(frame, expr.index).result;

@@ -84,6 +84,22 @@ function noteAttached(walk: Walk, { expression, name }: ts.PropertyAccessExpress
   return value;
 }
 
+/** At the top of a file, a function that is put on a declared object is a symbol, and so are an object's methods. */
+function memberValue(
+  walk: Walk,
+  target: ts.PropertyAccessExpression,
+  node: ts.BinaryExpression,
+  holder: string | undefined,
+): Expr {
+  const name = textOf(target.name);
+  if (holder === undefined || walk.function !== 0) return walk.passedValue(node.right, { target: name });
+  if (bodyOf(node.right) !== undefined)
+    return declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' })
+      .value;
+  const prefix = ts.isObjectLiteralExpression(node.right) ? `${holder}.${name}` : undefined;
+  return walk.passedValue(node.right, { target: name, prefix });
+}
+
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
   const name = textOf(target.name);
   const object = unwrap(target.expression);
@@ -96,12 +112,12 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   const declared = holder === undefined ? undefined : walk.names.declared(holder);
   if (holder === undefined || declared === undefined) {
     walk.expression(object);
-    const value = walk.passedValue(node.right, { target: name });
-    // To set the location is to follow a link.
-    if (LOCATION.test(`${holder}.${name}`)) addElement(walk, 'a', [['href', value]], walk.source.endLine(target));
     // `client.defaults.baseURL = x` is kept under its dotted name.
     const [root = '', ...rest] = holder?.split('.') ?? [];
     const outer = rest.length ? walk.names.declared(root) : undefined;
+    const value = memberValue(walk, target, node, outer === undefined ? undefined : holder);
+    // To set the location is to follow a link.
+    if (LOCATION.test(`${holder}.${name}`)) addElement(walk, 'a', [['href', value]], walk.source.endLine(target));
     if (outer !== undefined && walk.names.isOwnVariable(outer))
       walk.names.addMember(outer, [...rest, name].join('.'), value);
     return value;
@@ -109,9 +125,7 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   if (name === 'prototype' && walk.function === 0 && ts.isObjectLiteralExpression(node.right))
     return assignPrototype(walk, declared, walk.expression(node.right, { prefix: holder }));
   const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
-  const value = isMethod
-    ? declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' }).value
-    : walk.passedValue(node.right, { target: name });
+  const value = memberValue(walk, target, node, holder);
   if (isMethod && typeof value === 'object' && value?.kind === 'function') {
     walk.scopeAt(value.scope).self = { object: declared };
   }

@@ -3,7 +3,7 @@ import { noteConditions } from '../check-calls';
 import { assignedExports } from './assignments';
 import { ts } from './compiler';
 import { noteBound } from './references';
-import { handlerName, madeHandlerOf, type Naming, storedName } from './naming';
+import { handlerName, holderOfMethods, madeHandlerOf, type Naming, storedName } from './naming';
 import { calleeName, nameOf, textOf } from './syntax';
 import { templateExpr } from './templates';
 import { typeExpr } from './types';
@@ -48,7 +48,8 @@ export function callExpr(walk: Walk, node: ts.CallExpression | ts.NewExpression,
       ? { kind: 'global', name: 'import' }
       : walk.expression(node.expression, naming?.prefix === undefined ? undefined : { prefix: naming.prefix });
   const handler = handlerName(node, walk.source) ?? naming?.handler;
-  const inner = naming || handler !== undefined ? { body: naming?.body, prefix: naming?.prefix, handler } : undefined;
+  const prefix = naming?.prefix ?? holderOfMethods(node);
+  const inner = naming || (handler ?? prefix) !== undefined ? { body: naming?.body, prefix, handler } : undefined;
   const made = handler === undefined ? undefined : madeHandlerOf(node, walk.function === 0);
   const argumentExpr = (argument: ts.Expression): Expr => {
     if (argument !== made || handler === undefined) return walk.passedValue(argument, inner);

@@ -24,7 +24,7 @@ const TAKES_HANDLER = new Set(
 const TAKES_PLAIN_CALLBACK = new Set(
   'replace replaceAll map flatMap forEach filter find reduce some every sort then catch finally'.split(' '),
 );
-const MODEL_HOOK = /^(before|after)(Bulk)?(Create|Update|Save|Validate|Destroy|Restore|Upsert)$/;
+export const MODEL_HOOK = /^(before|after)(Bulk)?(Create|Update|Save|Validate|Destroy|Restore|Upsert)$/;
 const ROUTE_VERB = /^(get|post|put|patch|delete|all)$/;
 const ROUTER_NAME = /(router|routes?|app|server|fastify)$/i;
 const MODEL_NAME = /(^|\.)[A-Z]\w*$|^(db|prisma|models|schema|tables)\.\w+$/;
@@ -62,6 +62,13 @@ export function handlerName(call: ts.CallExpression | ts.NewExpression, source: 
     return constant === undefined ? undefined : `${callee}(${constant})`;
   }
   return `${callee}(${label ?? chainLabel(call, source) ?? ''})`;
+}
+
+/** `schema.methods` for `schema.method({ greet() {} })`, as if they had been assigned there. */
+export function holderOfMethods(call: ts.CallExpression | ts.NewExpression): string | undefined {
+  const addsMethods = call.arguments?.length === 1 && /^(method|static)$/.test(calleeName(call) ?? '');
+  const callee = addsMethods ? dottedName(call.expression) : undefined;
+  return callee && `${callee}s`;
 }
 
 /** The last argument of `router.post('/', createOne(Tour))`. The model that it is told makes it a handler of its own. */

@@ -4,11 +4,11 @@ import { componentsIn, isShownElement } from './elements';
 import { functionExpr } from './functions';
 import { MAX_LITERAL_ITEMS } from './literals';
 import { MarkupWalk } from './markup';
-import { bodyOf, type Naming } from './naming';
+import { bodyOf, MODEL_HOOK, type Naming } from './naming';
 import { nameOf } from './syntax';
 import type { Walk } from './walk';
 
-/** Options under which libraries take the function that does a job's work. */
+/** Options under which libraries take the function that does a job's work. A model's hooks are given so too. */
 const HANDLER_OPTIONS = new Set(['run', 'onTick', 'eachMessage', 'eachBatch']);
 
 export function objectLiteral(walk: Walk, node: ts.ObjectLiteralExpression, naming: Naming | undefined): Expr {
@@ -44,7 +44,9 @@ function propertyOf(walk: Walk, node: ts.ObjectLiteralElementLike, naming: Namin
       /^(routerLink|href)$/,
     );
 
-  const isHandler = name === 'handler' || (naming?.prefix === undefined && HANDLER_OPTIONS.has(name ?? ''));
+  const isOption =
+    naming?.prefix === undefined && name !== undefined && (HANDLER_OPTIONS.has(name) || MODEL_HOOK.test(name));
+  const isHandler = name === 'handler' || isOption;
   const prefix = naming?.prefix;
   const body = ts.isPropertyAssignment(node) ? bodyOf(node.initializer) : node;
   const isSymbol = name !== undefined && body !== undefined && (prefix !== undefined || isHandler);
