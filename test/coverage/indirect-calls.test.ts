@@ -19,11 +19,15 @@ const PYTHON = {
       'from django.utils.module_loading import import_string\ndef go():\n    import_string("garden.water")()',
     'a module that is imported by name': 'import importlib\ndef go():\n    importlib.import_module("garden").water()',
     'a callable object': 'class Can:\n    def __call__(self):\n        water()\ncan = Can()\ndef go():\n    can()',
-  },
-  doubted: {
-    'an unknown task': 'def go(task=None):\n    task.delay()',
     'a protocol':
       'from typing import Protocol\nclass Tool(Protocol):\n    def pour(self): ...\nclass Can:\n    def pour(self):\n        water()\ndef go(tool: Tool):\n    tool.pour()',
+    'a class method that makes its own class':
+      'class Tool:\n    @classmethod\n    def use(cls):\n        cls().pour()\n    def pour(self): ...\nclass Can(Tool):\n    def pour(self):\n        water()\ndef go():\n    Can.use()',
+  },
+  doubted: {
+    'a protocol that no class fits':
+      'from typing import Protocol\nclass Tool(Protocol):\n    def pour(self, litres): ...\nclass Can:\n    def pour(self):\n        water()\ndef go(tool: Tool):\n    tool.pour(1)',
+    'an unknown task': 'def go(task=None):\n    task.delay()',
   },
 };
 
@@ -31,6 +35,7 @@ const JAVASCRIPT = {
   found: {
     'an inherited constructor':
       'class Tool {\n  constructor() {\n    water();\n  }\n}\nclass Can extends Tool {}\nconst go = () => new Can();',
+    'a nameless function in a list': 'const chores = [() => water()];\nconst go = () => chores[0]();',
     'a proxy': 'const can = new Proxy({ pour: water }, {});\nconst go = () => can.pour();',
     'a method named in brackets':
       "class Can {\n  pour() {\n    water();\n  }\n  all() {\n    [1].map(this['pour']);\n  }\n}\nconst go = () => new Can().all();",

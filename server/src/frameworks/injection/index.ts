@@ -15,4 +15,15 @@ const containers: Framework = {
       : undefined,
 };
 
-export const injection: Framework[] = [containers, handedObjects, contextObjects];
+/** A provider of `dependency_injector` is called for its object. */
+const providers: Framework = {
+  name: 'dependency injector',
+  language: 'python',
+  packages: [/^dependency[-_]injector$/],
+  libraryResult: (_, { package: from, call: made }) =>
+    from === 'dependency_injector' && /(Factory|Singleton)$/.test(made?.name ?? '')
+      ? instanceFrom(made?.at(0))
+      : undefined,
+};
+
+export const injection: Framework[] = [containers, providers, handedObjects, contextObjects];

@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
-import { functionOf } from '../shared/functions';
+import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { namesIn } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
@@ -70,6 +70,13 @@ function middlewareOf(decorators: ExternalValue[]): string[] {
   return named(decorators, 'UseGuards', 'UseInterceptors', 'UsePipes').flatMap((call) => call.args.flatMap(namesIn));
 }
 
+/** `@Param('id', LoadOrder)` names a pipe. */
+function parameterDecorators(tracer: Tracer, handler: NodeId | undefined): Call[] {
+  const method = functionOf(tracer, handler);
+  const parameters = method?.file.scope(method.scope).parameters ?? [];
+  return parameters.flatMap(({ decorators }) => (method ? decoratorCallsOf(tracer, decorators, method.closure) : []));
+}
+
 function pathsOf(value: Value | undefined): string[] {
   const paths = textsIn(value).map(fromColonSyntax);
   return paths.length ? paths : [''];
@@ -101,7 +108,9 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
           middleware: [...middlewareOf(classDecorators), ...middlewareOf(decorators)],
           runs: codeRunBy(
             tracer.evaluator,
-            named(decorators, 'UseInterceptors', 'UsePipes').flatMap(({ args }) => args),
+            [...named(decorators, 'UseInterceptors', 'UsePipes'), ...parameterDecorators(tracer, handler)].flatMap(
+              ({ args }) => args,
+            ),
           ),
           ...guardsOfMethod(tracer, value, member, frame),
           checks: guardsOfHandler(tracer, functionOf(tracer, handler)),

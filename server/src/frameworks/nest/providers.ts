@@ -1,6 +1,7 @@
 import {
   type Call,
   instanceOf,
+  invoke,
   is,
   known,
   type ObjectValue,
@@ -27,7 +28,10 @@ export const nestProviders: Framework = {
     for (const provider of providersIn(tracer)) {
       const provided = known(provider.get('useClass') ?? provider.get('useExisting') ?? null);
       const token = tokenOf(provider.get('provide'));
-      if (token !== undefined && is(provided, 'class')) attachMethods(tracer, token, instanceOf(provided));
+      if (token === undefined) continue;
+      const factory = known(provider.get('useFactory') ?? null);
+      const made = is(factory, 'function') ? invoke(tracer.evaluator, factory) : provider.get('useValue');
+      attachMethods(tracer, token, is(provided, 'class') ? instanceOf(provided) : (made ?? null));
     }
   },
 
@@ -42,7 +46,7 @@ export const nestProviders: Framework = {
     if (call.depth > 0 || call.name === undefined) return;
     const message = messageOf(call);
     const token = tokenOf(message ?? injectedWith(call, 'Inject') ?? abstractClassOf(call));
-    const method = message && call.name === 'publish' ? 'handle' : call.name;
+    const method = message && call.name !== 'execute' ? 'handle' : call.name;
     if (token !== undefined) addAttachedCall(tracer, call, [token, method]);
   },
 };
@@ -58,10 +62,10 @@ function abstractClassOf({ callee, receiver }: Call): Value | undefined {
   return calls.length + returns.length === 0 ? receiver.class : undefined;
 }
 
-/** The class of what a bus is given. */
+/** The class of what a bus is given, or an aggregate applies. */
 function messageOf(call: Call): Value | undefined {
   const isSent =
-    /^(execute|publish)$/.test(call.name ?? '') && is(call.callee, 'external') && call.callee.package === CQRS;
+    /^(execute|publish|apply)$/.test(call.name ?? '') && is(call.callee, 'external') && call.callee.package === CQRS;
   const message = isSent ? known(call.at(0) ?? null) : undefined;
   return is(message, 'instance') ? message.class : undefined;
 }

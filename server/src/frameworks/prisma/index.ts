@@ -18,6 +18,7 @@ import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
 import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
+import { addedMethod } from './extensions';
 import { prismaModels, prismaRef } from './models';
 
 const READS = words(
@@ -154,7 +155,8 @@ function isOfClient({ module, path }: ExternalValue): boolean {
 
 /** A model's name, or what the client has under that name. */
 function handed(call: Call): Ref[] {
-  const delegates = handedValues(call).flatMap(externalsOf).filter(isOfClient);
+  const self = is(call.callee, 'function') ? call.callee.self : undefined;
+  const delegates = [...handedValues(call), self].flatMap(externalsOf).filter(isOfClient);
   return [...delegates.flatMap(({ name }) => name ?? []), ...handedNames(call, takesName)].map(prismaRef);
 }
 
@@ -175,6 +177,9 @@ export const prisma: Framework = {
   name: 'prisma',
   language: 'any',
   packages: [/prisma/],
+  libraryMember: ({ object }, name) => addedMethod(object, name),
+  libraryResult: (call, { name }) =>
+    name === 'getExtensionContext' || name === 'defineExtension' ? call.at(0) : undefined,
   assembleModels: ({ schemas }) => prismaModels(schemas),
   ...queryObserver({ usesOf, isQuery, handed, picksColumns }),
 };

@@ -9,6 +9,7 @@ import {
   itemsOf,
   plainText,
   stepsOf,
+  UNKNOWN,
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
@@ -34,6 +35,7 @@ const WRITES = words(
 );
 const ONE_ROW = /^(findOne\w*|getOne\w*|preload|create)$/;
 const ROWS = /^(find|findBy|findByIds|getMany)$/;
+const COUNTED_ROWS = /^(findAndCount(By)?|getManyAndCount)$/;
 const SAVES_ROW = /^(save|remove|softRemove)$/;
 const CHANGES_RELATION = /^(add|remove|addAndRemove|set)$/;
 const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
@@ -82,9 +84,11 @@ function libraryResult(call: Call, callee: ExternalValue): Value | undefined {
     };
     return { ...repository, added: { ...methods, get } };
   }
-  if ((!ONE_ROW.test(name) && !ROWS.test(name)) || !isOfLibrary(call)) return undefined;
+  if (name === 'withRepository' && isOfLibrary(call)) return call.at(0);
+  if ((!ONE_ROW.test(name) && !ROWS.test(name) && !COUNTED_ROWS.test(name)) || !isOfLibrary(call)) return undefined;
   const [entity] = subjectsOf(call, chainOf(call));
   if (entity === undefined || typeof entity === 'string') return undefined;
+  if (COUNTED_ROWS.test(name)) return arrayOf([arrayOf([], instanceOf(entity)), UNKNOWN]);
   return ROWS.test(name) || is(call.args.at(-1), 'array') ? arrayOf([], instanceOf(entity)) : instanceOf(entity);
 }
 

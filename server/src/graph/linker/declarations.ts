@@ -39,12 +39,19 @@ export function declarationOf(
     const module = expr.name === undefined ? undefined : importedModule(evaluator, file, expr.index);
     return is(module, 'module') ? exported(evaluator, module.file, expr.name ?? '', hops) : undefined;
   }
+  if (expr.kind === 'global' && file.semantics.hasStarImports) return starImported(evaluator, file, expr.name, hops);
   if (expr.kind !== 'member') return undefined;
   const holder = known(evaluator.evaluate(expr.object, frame));
   if (is(holder, 'module')) return exported(evaluator, holder.file, expr.name, hops);
   const found =
     is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, expr.name) : undefined;
   return found?.member.symbol === undefined ? undefined : found.layer.class.file.idOf(found.member.symbol);
+}
+
+/** A name that `from module import *` brought. */
+function starImported(evaluator: Evaluator, file: CodeFile, name: string, hops: number): NodeId | undefined {
+  const found = file.semantics.builtInNames.test(name) ? undefined : findExport(evaluator, file, name, false);
+  return found && declarationOf(evaluator, found.value, evaluator.moduleFrame(found.file), hops + 1);
 }
 
 function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string, hops: number): NodeId | undefined {

@@ -1,7 +1,7 @@
 import type { Expr, ReferenceFact } from '../../model/code-facts';
 import { dependsOn } from '../../model/dependencies';
 import type { Certainty } from '../../model/graph';
-import type { NodeId } from '../../model/ids';
+import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
 import type { Call } from '../evaluator/call';
@@ -150,11 +150,15 @@ export class EdgeFinder {
     }
   }
 
-  /** What a call runs although it does not name it: an inherited constructor, or the method of a callable object. */
+  /** What a call runs although it does not name it: an inherited constructor, the method of a callable object, or the constant that holds a nameless function. */
   private runWith(callee: Value): NodeId | undefined {
     if (is(callee, 'instance')) {
       const { callMember } = callee.class.file.semantics;
       return callMember === undefined ? undefined : symbolOf(this.evaluator.ownMember(callee, callMember));
+    }
+    if (is(callee, 'function')) {
+      const { named, parent, owner } = callee.file.scope(callee.scope);
+      return !named && parent === 0 && owner !== MODULE_SYMBOL ? callee.file.idOf(owner) : undefined;
     }
     if (!is(callee, 'class') || callee.facts.extends.length === 0) return undefined;
     for (const layer of layersOf(this.evaluator, instanceOf(callee))) {
@@ -168,7 +172,11 @@ export class EdgeFinder {
   /** The receiver's class, unless the receiver is known to be of exactly that class. */
   private openReceiver(call: Call): NodeId | undefined {
     const receiver = known(call.receiver ?? null);
-    return is(receiver, 'instance') && !receiver.creation ? symbolOf(receiver.class) : undefined;
+    if (!is(receiver, 'instance')) return undefined;
+    // `new this()` in a static method makes whichever subclass that was called on.
+    const maker = receiver.creation?.facts.callee;
+    const isOpen = !receiver.creation || (typeof maker === 'object' && maker?.kind === 'this');
+    return isOpen ? symbolOf(receiver.class) : undefined;
   }
 
   /** `save.call(this)`, and a component inside a wrapper that we know nothing about. */

@@ -1,6 +1,7 @@
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
+import { conformingTo, protocolsOf } from './protocols';
 
 const CONSTRUCTORS = new Set(['constructor', '__init__']);
 
@@ -58,11 +59,17 @@ export class Hierarchy {
   }
 
   descendants(type: NodeId): NodeId[] {
-    return closure(this.below, type, (id) => inherited(this.index.edgesTo(id)).map(({ from }) => from));
+    return closure(this.below, type, (id) => [
+      ...inherited(this.index.edgesTo(id)).map(({ from }) => from),
+      ...conformingTo(this.index, id),
+    ]);
   }
 
   private ancestors(type: NodeId): NodeId[] {
-    return closure(this.above, type, (id) => inherited(this.index.edgesFrom(id)).map(({ to }) => to));
+    return closure(this.above, type, (id) => [
+      ...inherited(this.index.edgesFrom(id)).map(({ to }) => to),
+      ...protocolsOf(this.index, id),
+    ]);
   }
 }
 
