@@ -8,17 +8,16 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import { misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
+import { callsByName, withLibraryBase } from '../references/lost-methods';
 import { lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
 import { misnamedParameters } from '../references/path-parameters';
 import { lostQuotedNames } from '../references/quoted-names';
+import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
 
 /** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
 const MAX_SPELLING_FILES = 60;
-
-const OF_ANY_MODEL =
-  /^(_|(a?save|a?delete|clean|full_clean|refresh_from_db|validate|update|destroy|remove|reload|restore|create|init|query|get|set|dict|json|copy|toJSON)$|(find|get_|set_|check_|has_|is_|model_|email_|natural_))/;
 
 const membersByChange = new WeakMap<Change, Promise<LostMember[]>>();
 
@@ -28,7 +27,12 @@ export const brokenReference: Rule = async (change) => {
     const tracer = after.tracer(key);
     return tracer ? [...lostFiles(change, tracer.file), ...lostExports(change, tracer)] : [];
   });
-  const members = (await allLostMembers(change)).filter((it) => !it.ofModel || wasOwnMethodOfModel(change, it));
+  const lost = await allLostMembers(change);
+  const members = [
+    ...lost.flatMap((it) => (it.ofModel ? withLibraryBase(change, it) : it)),
+    ...renamedFields(change, lost),
+    ...callsByName(change),
+  ];
   const groups = new Map<string, LostUse[]>();
   const calls = [
     ...misfitCalls(change),
@@ -45,19 +49,6 @@ export const brokenReference: Rule = async (change) => {
     return { rule: 'broken-reference', subject, ...placeOnly(at), ...verdict(problem, doubt), remedy, affected };
   });
 };
-
-/** An ORM's base class has few methods, so one of another name cannot have been left to it. */
-function wasOwnMethodOfModel({ before, after }: Change, { ofModel, name }: LostMember): boolean {
-  const isModel = after.index
-    .surface()
-    .nodes.table.some(({ sources }) => sources.some(({ symbol }) => symbol === ofModel));
-  const old = before.index.symbolsNamed(name).find(({ id }) => id === `${ofModel}.${name}`);
-  const isCode = before.codebase
-    .file(old && keyOf(old))
-    ?.code.scopes.some(({ named, owner }) => named && owner === old?.qualifiedName);
-  const hasHeir = after.graph.hierarchy.descendants(ofModel ?? '').some((id) => after.index.symbol(`${id}.${name}`));
-  return isModel && isCode === true && !hasHeir && !OF_ANY_MODEL.test(name);
-}
 
 /** The changed files, those that imported one, also through barrels, and those that have lost an edge. */
 function dependentFiles(change: Change): FileKey[] {

@@ -1,4 +1,4 @@
-import { functionOf } from '../../frameworks/shared/functions';
+import { callsIn, functionOf } from '../../frameworks/shared/functions';
 import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
@@ -15,8 +15,11 @@ import type { Inspector } from '../inspector';
 /** The columns by which a query keeps to one caller's rows. */
 const OWNER =
   /^(user|owner|author|creator|team|org|organi[sz]ation|workspace|tenant|account|household|group|project)(_?id)?$/i;
+/** It may refuse with any error, which reading its code does not tell from a failed validation. */
+const NAMED_CHECK =
+  /^_?(assert|check|verify|require)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|_permissions?|_access|_can_\w+)$/;
 
-/** A check or an owner's filter that is gone from code below an entry, where it is no guard of that entry. */
+/** A check or an owner's filter that is gone from code which is no entry's guard. */
 export const weakenedCode: Rule = (change) => {
   const { after, comparison } = change;
   return comparison.symbols.flatMap(({ before: old, after: now }): ReviewFinding[] => {
@@ -28,14 +31,15 @@ export const weakenedCode: Rule = (change) => {
     const above = new FlowPaths(after.graph).nodesAround([now.id], 'up');
     const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
     const [first] = entries;
-    if (!first) return [];
-    const message = `${now.qualifiedName}, which ${spellingOf(first)} runs, has lost ${lost.join(', ')}.`;
+    if (!first && checks.length === 0) return [];
+    const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
+    const message = `${now.qualifiedName}${runBy} has lost ${lost.join(', ')}.`;
     const remedy = 'Restore it, or accept this under review: in ai-context.yaml.';
     const judged = verdict(message, 'its callers may check the same');
     return [
       {
         rule: 'lost-guard',
-        subject: spellingOf(first),
+        subject: first ? spellingOf(first) : now.qualifiedName,
         ...placeOnly(now),
         ...judged,
         remedy,
@@ -58,7 +62,10 @@ function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolea
 function lostChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
   const checksIn = (state: Inspector, symbol: SymbolNode): string[] => {
     const tracer = state.tracer(keyOf(symbol));
-    return tracer ? guardsOfHandler(tracer, functionOf(tracer, symbol.id)).map(({ name }) => name) : [];
+    const code = tracer && functionOf(tracer, symbol.id);
+    if (!tracer || !code) return [];
+    const byName = callsIn(tracer, code).flatMap(({ name = '' }) => (NAMED_CHECK.test(name) ? name : []));
+    return [...new Set([...guardsOfHandler(tracer, code).map(({ name }) => name.replace(/.*\./, '')), ...byName])];
   };
   // A guard's own edits are judged with the entries that have it.
   const isGuard = before.index.surface().guards.some(([, guards]) => guards.some(({ code }) => code?.includes(old.id)));

@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { type Edits, reviewable } from './reviewing';
+
+const FILES = {
+  'package.json': manifest('drizzle-orm', '@prisma/client'),
+  'requirements.txt': 'django',
+  'shop/models.py': `
+    from django.db import models
+
+    class KilnManager(models.Manager):
+        def is_busy(self, name):
+            return self.filter(name=name).exists()
+
+    class Kiln(models.Model):
+        name = models.TextField()
+        objects = KilnManager()
+
+        def get_label(self):
+            return self.name.title()
+
+        def get_username(self):
+            return self.name.lower()
+  `,
+  'shop/views.py': `
+    from collections.abc import Mapping
+    from .models import Kiln
+
+    class Shelf(Mapping):
+        def sorted_pots(self):
+            return sorted(self.pots)
+
+        def first(self):
+            return self.sorted_pots()[0]
+
+    def show(request):
+        kiln = Kiln.objects.get(pk=1)
+        return kiln.get_label(), kiln.get_username(), Kiln.objects.is_busy("east")
+  `,
+  'src/schema.ts': `
+    import { integer, pgTable } from 'drizzle-orm/pg-core';
+
+    export const pots = pgTable('pots', {
+      rank: integer('rank'),
+    });
+  `,
+  'src/pots.ts': `
+    import { drizzle } from 'drizzle-orm/node-postgres';
+    import { pots } from './schema';
+
+    const db = drizzle('');
+    export const ranks = () => db.select({ rank: pots.rank }).from(pots);
+  `,
+  'prisma/schema.prisma': 'model Jar {\n  id    Int @id\n  label String @map("title")\n}\n',
+  'src/jars.ts': `
+    import { PrismaClient } from '@prisma/client';
+
+    const prisma = new PrismaClient();
+    export const find = (text) => prisma.jar.findMany({ where: { label: text } });
+  `,
+  'src/glazer.js': `
+    export class Glazer {
+      applyGlaze() {
+        return 1;
+      }
+
+      remove(user) {
+        this.checkStudioAccess(user);
+        return 2;
+      }
+
+      checkStudioAccess(user) {
+        if (!user.studio) throw new Error('No.');
+      }
+    }
+  `,
+  'src/studio.js': 'export const finish = (tools) => tools.glazer.applyGlaze();\n',
+};
+
+const BREAKS: [Edits, string][] = [
+  [{ 'shop/models.py': ['get_label', 'get_title'] }, 'error broken-reference get_label @ shop/views.py'],
+  [{ 'shop/models.py': ['is_busy', 'is_firing'] }, 'error broken-reference is_busy @ shop/views.py'],
+  [{ 'shop/views.py': ['def sorted_pots', 'def ordered'] }, 'warning broken-reference sorted_pots @ shop/views.py'],
+  [{ 'src/schema.ts': ['rank:', 'place:'] }, 'error broken-reference rank @ src/pots.ts'],
+  [{ 'prisma/schema.prisma': ['label ', 'words '] }, 'error broken-reference label @ src/jars.ts'],
+  [{ 'src/glazer.js': ['applyGlaze', 'coat'] }, 'warning broken-reference applyGlaze @ src/studio.js'],
+  [{ 'src/glazer.js': ['this.checkStudioAccess(user);', ''] }, 'warning lost-guard Glazer.remove @ src/glazer.js'],
+];
+const HARMLESS: Edits[] = [
+  { 'shop/models.py': ['get_username', 'get_handle'] },
+  { 'src/schema.ts': ['rank:', 'place:'], 'src/pots.ts': ['pots.rank', 'pots.place'] },
+  { 'prisma/schema.prisma': ['label ', 'words '], 'src/jars.ts': ['label', 'words'] },
+  { 'src/glazer.js': ['applyGlaze', 'coat'], 'src/studio.js': ['applyGlaze', 'coat'] },
+];
+
+describe('a member of a model, or of an object of no known type', () => {
+  const box = useSandbox();
+
+  it('is missed where the old name is still used', async () => {
+    const app = await reviewable(box, FILES);
+    for (const [edits, finding] of BREAKS) assert.deepEqual(await app.findings(edits), [finding]);
+  });
+
+  it("may be renamed with its users, or left to a library's base", async () => {
+    const app = await reviewable(box, FILES);
+    for (const edits of HARMLESS) assert.deepEqual(await app.findings(edits), [], JSON.stringify(edits));
+  });
+});
