@@ -16,6 +16,7 @@ const FILES = {
     class Kiln(models.Model):
         name = models.TextField()
         objects = KilnManager()
+        MAX_HEAT = 1300
 
         def get_label(self):
             return self.name.title()
@@ -36,7 +37,7 @@ const FILES = {
 
     def show(request):
         kiln = Kiln.objects.get(pk=1)
-        return kiln.get_label(), kiln.get_username(), Kiln.objects.is_busy("east")
+        return kiln.get_label(), kiln.get_username(), Kiln.objects.is_busy("east"), kiln.MAX_HEAT
   `,
   'src/schema.ts': `
     import { integer, pgTable } from 'drizzle-orm/pg-core';
@@ -81,6 +82,7 @@ const FILES = {
 const BREAKS: [Edits, string][] = [
   [{ 'shop/models.py': ['get_label', 'get_title'] }, 'error broken-reference get_label @ shop/views.py'],
   [{ 'shop/models.py': ['is_busy', 'is_firing'] }, 'error broken-reference is_busy @ shop/views.py'],
+  [{ 'shop/models.py': ['MAX_HEAT', 'TOP_HEAT'] }, 'error broken-reference MAX_HEAT @ shop/views.py'],
   [{ 'shop/views.py': ['def sorted_pots', 'def ordered'] }, 'warning broken-reference sorted_pots @ shop/views.py'],
   [{ 'src/schema.ts': ['rank:', 'place:'] }, 'error broken-reference rank @ src/pots.ts'],
   [{ 'prisma/schema.prisma': ['label ', 'words '] }, 'error broken-reference label @ src/jars.ts'],

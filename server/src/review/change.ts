@@ -3,6 +3,7 @@ import type { Comparison } from '../changes/compare';
 import { fileMoves } from '../changes/file-moves';
 import { findImpact } from '../graph/questions/impact';
 import { routeShape } from '../graph/route-matching';
+import type { SymbolNode } from '../model/graph';
 import {
   type FileKey,
   keyOf,
@@ -65,6 +66,17 @@ export class Change {
   symbolNow(old: NodeId): NodeId {
     const { key = '', qualifiedName = '' } = splitSymbolId(old) ?? {};
     return this.symbolMoves.get(old) ?? symbolId(this.fileNow(key), qualifiedName);
+  }
+
+  /** Also for a field, which is too short to be followed by its content: its line now stands under another name. */
+  wasRenamed(old: SymbolNode): boolean {
+    const textOf = (state: Inspector, symbol: SymbolNode): string =>
+      state.linesOf(symbol).join('\n').replace(symbol.name, '');
+    return this.comparison.symbols.some(({ change, before, after }) => {
+      if (change === 'renamed') return before?.id === old.id;
+      const isSibling = change === 'added' && after?.path === old.path && after.parent === old.parent;
+      return isSibling && textOf(this.after, after) === textOf(this.before, old);
+    });
   }
 
   /** Where something that is gone is reported: at its old line, as far as its file is still there. */

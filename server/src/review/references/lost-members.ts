@@ -6,10 +6,12 @@ import type { Frame } from '../../graph/evaluator/frame';
 import { type ClassValue, is, known, UNKNOWN, type Value } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
-import { isScript } from '../../languages/file-kinds';
+import { isScript, semanticsOf } from '../../languages/file-kinds';
 import type { Expr } from '../../model/code-facts';
+import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
 import { searchNameOf } from '../../text/search-fields';
+import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { exportStatus, type LostUse, type Presence, whatBecameOf } from './lost-imports';
@@ -96,6 +98,10 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
     const same = earlier.filter((it) => it.written === written);
     const wasThere = same.some((it) => it.presence === 'present') && !same.some((it) => it.presence === 'absent');
     const owner = classOf(holder);
+    const isUnresolved = (): boolean =>
+      after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
+    if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
+      return same.length > 0 ? onUntyped(change, at, name) : [];
     if (!wasThere || (presence === 'unknown' && !owner)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
@@ -112,6 +118,19 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       },
     ];
   });
+}
+
+/** A telling name on an object of no known type, where the only member of that name is gone. */
+function onUntyped(change: Change, at: Location, name: string): LostMember[] {
+  const namesakes = ({ index }: Inspector): SymbolNode[] => index.symbolsNamed(name).filter((it) => it.name === name);
+  const old = namesakes(change.before).find(
+    (it) => it.repo === at.repo && semanticsOf(it.path) === semanticsOf(at.path),
+  );
+  if (!old || wordsOf(name).length < 2 || namesakes(change.after).length > 0) return [];
+  // A field's name may live on in data, such as a reply's, while a method's cannot.
+  const isTelling = old.kind === 'method' || (old.kind === 'function' && old.exported) || change.wasRenamed(old);
+  if (!isTelling || change.before.isTest(old)) return [];
+  return [{ ...whatBecameOf(change, name, old.parent ?? old.path), name, at, doubt: 'the object has no known type' }];
 }
 
 /** A name that the file declared or imported, and now leaves to the runtime. */

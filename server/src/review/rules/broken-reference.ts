@@ -6,9 +6,9 @@ import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { misfitConstructions, unawaitedCalls } from '../references/changed-calls';
+import { withLibraryBase } from '../references/library-bases';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
-import { callsByName, withLibraryBase } from '../references/lost-methods';
 import { lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
 import { misnamedParameters } from '../references/path-parameters';
@@ -31,7 +31,6 @@ export const brokenReference: Rule = async (change) => {
   const members = [
     ...lost.flatMap((it) => (it.ofModel ? withLibraryBase(change, it) : it)),
     ...renamedFields(change, lost),
-    ...callsByName(change),
   ];
   const groups = new Map<string, LostUse[]>();
   const calls = [
