@@ -66,6 +66,7 @@ const BREAKS: [Edits, string][] = [
   [{ 'src/routes/shop/+page.server.ts': ['pots', 'items'] }, 'error removed-field pots @ src/routes/shop/+page.svelte'],
   [{ 'src/app.js': ['{ jarId:', '{ jar:'] }, 'warning missing-input jarId @ src/app.js'],
   [{ 'api.py': ['words: str', 'words: str, language: str'] }, 'warning missing-input language @ web/search.js'],
+  [{ 'api.py': ['words: str', 'text: str = ""'] }, 'warning missing-input text @ web/search.js'],
 ];
 const HARMLESS: Edits[] = [
   { 'src/app.js': ['/:id', '/:key', 'params.id', 'params.key', 'jarId', 'jar'] },
@@ -73,6 +74,8 @@ const HARMLESS: Edits[] = [
   { 'shop/urls.py': ['request, pot_id', 'request, **parameters'] },
   { 'src/routes/shop/+page.server.ts': ['title', 'heading'] },
   { 'api.py': ['words: str', 'words: str, language: str = "en"'] },
+  { 'api.py': ['words: str', 'text: str = ""'], 'web/search.js': ['words', 'text'] },
+  { 'api.py': ['words: str', 'text: str = Query("", alias="words")'] },
 ];
 
 describe('a name that two sides agree on', () => {

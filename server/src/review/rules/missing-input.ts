@@ -11,6 +11,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 import { clientsOf, tracerOfHandler } from '../requests';
+import { renamedInputs } from './renamed-inputs';
 
 /** Something that is required, and a place that does not give it. */
 interface Lack {
@@ -18,6 +19,8 @@ interface Lack {
   /** The route, or `An insert`. */
   requirer: string;
   at: Location;
+  /** The name that it had, and that is still given. */
+  formerly?: string;
 }
 
 /** In a column's declaration: the database or the ORM fills it. */
@@ -31,16 +34,19 @@ export const missingInput: Rule = (change) => {
   for (const lack of [...inRequests(change), ...inInserts(change)])
     addToList(groups, `${lack.requirer} ${lack.subject}`, lack);
   return Array.from(groups.values(), (lacks): ReviewFinding => {
-    const { subject, requirer, at } = lacks[0] as Lack;
+    const { subject, requirer, at, formerly } = lacks[0] as Lack;
     const affected = placesOf(lacks.map((it) => it.at));
-    const message = `${requirer} requires ${subject}, which is not given in ${count(affected.length, 'place')}.`;
+    const places = count(affected.length, 'place');
+    const message = formerly
+      ? `${requirer} takes ${subject} instead of ${formerly}, which is still given in ${places}.`
+      : `${requirer} requires ${subject}, which is not given in ${places}.`;
     return {
       rule: 'missing-input',
       severity: 'warning',
       subject,
       ...placeOnly(at),
       message,
-      remedy: 'Give it there, or give it a default.',
+      remedy: formerly ? 'Rename it there, or accept both names.' : 'Give it there, or give it a default.',
       affected,
     };
   });
@@ -64,7 +70,11 @@ function inRequests(change: Change): Lack[] {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
     const lacksOf = (state: Inspector, it: Entry): Lack[] => [...unsentFields(state, it), ...unsentQuery(state, it)];
-    return newAmong(change, lacksOf(after, route), () => (was ? lacksOf(before, was) : []));
+    const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
+    return [
+      ...newAmong(change, lacksOf(after, route), () => (was ? lacksOf(before, was) : [])),
+      ...renamed.map(({ old, now, at }) => ({ subject: now, requirer: route.name, at, formerly: old })),
+    ];
   });
 }
 
