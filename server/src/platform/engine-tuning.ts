@@ -5,18 +5,19 @@ const HUGE_FILES = 5000;
 
 type Flag = [during: string, after: string];
 
-const off = (name: string): Flag => [`--no-${name}`, `--${name}`];
 const set = (name: string, during: number, after: number): Flag => [`--${name}=${during}`, `--${name}=${after}`];
 
 const LITTLE_INLINING = set('max-inlined-bytecode-size-cumulative', 120, 920);
 const EARLY_BASELINE: Flag = ['--always-sparkplug', '--no-always-sparkplug'];
-/** Its engine has nothing between the baseline compiler and the costly optimizer. Later ones lack some of these. */
+/**
+ * Its engine has nothing between the baseline compiler and the costly optimizer. Later ones lack some of these.
+ * Only thresholds are set: with some of its phases turned off, the optimizer can abort the process.
+ */
 const NODE_20_FLAGS: Flag[] = [
   EARLY_BASELINE,
   set('interrupt-budget', 400_000, 67_584),
   set('bytecode-size-allowance-per-tick', 2000, 150),
   set('max-valid-polymorphic-map-count', 10, 4),
-  ...['turbo-loop-peeling', 'turbo-loop-variable', 'turbo-escape', 'turbo-store-elimination'].map(off),
 ];
 
 const LATE_OPTIMIZER = set('invocation-count-for-turbofan', 20_000, 3000);
