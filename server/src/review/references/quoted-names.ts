@@ -12,6 +12,8 @@ import { exportStatus, type LostUse, whatBecameOf } from './lost-imports';
 /** A project's template of such a name replaces a library's, which then serves again. */
 const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|django|security)\//;
 
+const NAMES_TEMPLATE = /(?:template\w*\s*[=(]|\brender\w*\(.*?|\{%-?\s*(?:include|extends))\s*['"]([\w/-]+\.html)['"]/;
+
 /** Django's own commands that projects often replace. */
 const BUILT_IN_COMMAND =
   /^(runserver|migrate|makemigrations|test|shell|createsuperuser|collectstatic|\w+(data|messages))$/;
@@ -26,6 +28,7 @@ export function lostQuotedNames(change: Change): LostUse[] {
     ...lostDottedPaths(change),
     ...lostSettings(change),
     ...lostTemplates(change),
+    ...unknownTemplates(change),
     ...lostViews(change),
     ...lostCommands(change),
     ...lostScripts(change),
@@ -96,6 +99,31 @@ function lostTemplates(change: Change): LostUse[] {
     };
     return quoting(after, searchNameOf(name), escapePattern(name)).map((at) => ({ ...loss, at }));
   });
+}
+
+/** A name that is newly given as a template's, in a folder of the project's templates that has no such file. */
+function unknownTemplates(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  const namings = written.flatMap((key) => {
+    const earlier = before.read(change.fileBefore(key)) ?? '';
+    const lines =
+      after.index.file(key)?.role === 'source' || templateNameOf(key) ? after.linesMatching(key, NAMES_TEMPLATE) : [];
+    return lines.flatMap((at) => {
+      const name = NAMES_TEMPLATE.exec(at.text)?.[1] ?? '';
+      return earlier.includes(name) || OVERRIDE.test(name) ? [] : { name, at };
+    });
+  });
+  const templates = namings.length > 0 ? after.index.files().flatMap(({ path }) => templateNameOf(path) ?? []) : [];
+  const hasFolderOf = (name: string): boolean => templates.some((it) => posix.dirname(it) === posix.dirname(name));
+  return namings
+    .filter(({ name }) => !templates.includes(name) && hasFolderOf(name))
+    .map(({ name, at }) => ({
+      subject: name,
+      problem: `There is no template ${name}.`,
+      remedy: 'Add it, or correct the name.',
+      at,
+      doubt: 'a package may bring it',
+    }));
 }
 
 /** Express and Koa render a file below `views/` by its name, mostly without the extension. */

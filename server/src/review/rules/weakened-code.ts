@@ -31,7 +31,6 @@ export const weakenedCode: Rule = (change) => {
     const above = new FlowPaths(after.graph).nodesAround([now.id], 'up');
     const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
     const [first] = entries;
-    if (!first && checks.length === 0) return [];
     const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
     const message = `${now.qualifiedName}${runBy} has lost ${lost.join(', ')}.`;
     const remedy = 'Restore it, or accept this under review: in ai-context.yaml.';
@@ -89,6 +88,10 @@ function lostFilters({ before, after }: Change, old: SymbolNode, now: SymbolNode
       .nodes.table.some(({ columns }) =>
         columns.some(({ name }) => plainField(name).replace(/id$/, '') === plainField(field).replace(/id$/, '')),
       );
-  const isGone = (field: string): boolean => has.every((it) => !it.fields?.includes(field));
+  const naming = (queries: UseFinding[], field: string): number =>
+    queries.filter((it) => it.fields?.includes(field)).length;
+  // Its other queries may still name it.
+  const isGone = (field: string): boolean =>
+    naming(has, field) === 0 || (has.length === was.length && naming(has, field) < naming(was, field));
   return [...new Set(owners)].filter((it) => isGone(it) && isStillColumn(it)).map((field) => `${field} from its query`);
 }

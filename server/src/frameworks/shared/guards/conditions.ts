@@ -12,6 +12,8 @@ export interface Condition {
 }
 
 const MAX_DEPTH = 6;
+/** Methods that let a caller in by returning true. */
+const GIVES_VERDICT = /(Guard|\.(canActivate|has_permission|has_object_permission|test_func))$/;
 /** A refusal that is no call: a status that is set, or an error that is raised by name. */
 const REFUSES_IN_TEXT = /status(Code)?\s*[=:]\s*40[13]\b|^\s*raise \w*(denied|credential|auth|forbid)\w*\s*$/im;
 
@@ -36,10 +38,37 @@ export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: st
     ...own.filter(refuses).map(({ test }) => test),
     ...returned.flatMap(({ value }) => refusingTests(file, value)),
   ];
+  // Where there is no such test, the guard goes by its name.
+  if (tests.length > 0) {
+    const returns = (branch: BranchFact): boolean =>
+      lines.slice(branch.line - 1, branch.endLine).some((it) => /\breturn\b/.test(it));
+    const passing = own.filter((branch, at) => !refuses(branch, at) && returns(branch));
+    const verdicts = GIVES_VERDICT.test(symbol) ? returned.map(({ value }) => value).filter(isTest) : [];
+    tests.push(...refusedAfter(file, passing, own), ...verdicts.map((value): Expr => ({ kind: 'not', value })));
+  }
   let unknown = 0;
   return tests
     .flatMap((test) => alternativesOf(file, test, true, 0))
     .map((it) => (it.words.length > 0 ? it : { words: [`test ${++unknown}`] }));
+}
+
+/** `if (isAdmin) return next(); refuse()`: it refuses where none of the branches that let a caller pass was taken. */
+function refusedAfter(file: CodeFile, passing: BranchFact[], all: BranchFact[]): Expr[] {
+  const { calls } = file.code;
+  const isInBranch = (at: number): boolean => all.some(({ calls: [from, to] }) => at >= from && at < to);
+  const refusal = passing
+    .flatMap(({ scope }) => file.scope(scope).calls)
+    .findLast((at) => !isInBranch(at) && isRefusingCall(file, calls[at] as CallFact));
+  const { scope, line = 0 } = calls[refusal ?? -1] ?? {};
+  const [first, ...others] = passing.filter((it) => it.scope === scope && it.line < line).map(({ test }) => test);
+  if (first === undefined) return [];
+  return [
+    { kind: 'not', value: others.reduce((left, right) => ({ kind: 'binary', operator: '||', left, right }), first) },
+  ];
+}
+
+function isTest(value: Expr): boolean {
+  return typeof value === 'object' && value !== null && /^(binary|not|member|call)$/.test(value.kind);
 }
 
 /** `user ? next() : refuse()`. */
