@@ -45,6 +45,8 @@ const FILES = {
     @app.get("/search")
     def search(words: str): ...
   `,
+  'shop/pages.py': 'class Page:\n    template_name = "shop/pot.html"\n',
+  'shop/templates/shop/pot.html': '<h1>Pot</h1>',
   'shop/settings.py': 'ROOT_URLCONF = "shop.urls"\nMAX_POTS = 3\n',
   'shop/urls.py': `
     from django.conf import settings
@@ -67,6 +69,7 @@ const BREAKS: [Edits, string][] = [
   [{ 'src/app.js': ['{ jarId:', '{ jar:'] }, 'warning missing-input jarId @ src/app.js'],
   [{ 'api.py': ['words: str', 'words: str, language: str'] }, 'warning missing-input language @ web/search.js'],
   [{ 'api.py': ['words: str', 'text: str = ""'] }, 'warning missing-input text @ web/search.js'],
+  [{ 'shop/pages.py': ['pot.html', 'pots.html'] }, 'warning broken-reference shop/pots.html @ shop/pages.py'],
 ];
 const HARMLESS: Edits[] = [
   { 'src/app.js': ['/:id', '/:key', 'params.id', 'params.key', 'jarId', 'jar'] },
@@ -76,6 +79,7 @@ const HARMLESS: Edits[] = [
   { 'api.py': ['words: str', 'words: str, language: str = "en"'] },
   { 'api.py': ['words: str', 'text: str = ""'], 'web/search.js': ['words', 'text'] },
   { 'api.py': ['words: str', 'text: str = Query("", alias="words")'] },
+  { 'shop/pages.py': ['shop/pot.html', 'vendor/pot.html'] },
 ];
 
 describe('a name that two sides agree on', () => {

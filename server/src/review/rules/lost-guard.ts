@@ -38,7 +38,7 @@ export const lostGuard: Rule = async (change) => {
     // A router that is no longer mounted has lost its guards, but serves nobody.
     if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
     const loss = isSame ? undefined : lossOf(change, entry, await readOld.checksOf(had), await readNow.checksOf(has));
-    const found = loss ?? lostMiddleware(change, was, entry);
+    const found = loss ?? lostWhole(change, entry, had, has) ?? lostMiddleware(change, was, entry);
     const remedy = 'Restore the check, or accept it under review: in ai-context.yaml.';
     if (found)
       findings.push({
@@ -115,7 +115,29 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const instead = gained.length > 0 ? `, and has ${describe(gained, had)} instead` : '';
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
   const isOrdered = gained.length === 0 || (isDemoted && !lost.every(isInside));
-  return verdict(message, isOrdered ? mayHaveMoved(change, entry, has) : 'the old and the new check cannot be ordered');
+  const guards = has.map(({ guard }) => guard);
+  return verdict(
+    message,
+    isOrdered ? mayHaveMoved(change, entry, guards) : 'the old and the new check cannot be ordered',
+  );
+}
+
+/** A guard that is gone while others make the checks that could be read in it. It may have made more. */
+function lostWhole(change: Change, entry: Entry, had: readonly Guard[], has: readonly Guard[]): Loss | undefined {
+  const isAmong = (guard: Guard, others: readonly Guard[]): boolean =>
+    others.some((it) => it.name === guard.name || sharesCode(change, guard, it) || sharesCode(change, it, guard));
+  const asksMore = ({ name, code }: Guard): boolean =>
+    code !== undefined && name !== OWN_CHECK && !namesRefusal(name) && !onlyAsksForSignIn(name.split('.').at(-1) ?? '');
+  const isPrivileged = ({ name }: Guard): boolean => PRIVILEGE.test(name);
+  const lost = had.filter((guard) => asksMore(guard) && !isAmong(guard, has));
+  const isSwapped = has.some((guard) => !isAmong(guard, had));
+  const isDemoted = lost.some(isPrivileged) && !has.some(isPrivileged);
+  if (lost.length === 0 || (isSwapped && !isDemoted)) return undefined;
+  const message = `${spellingOf(entry)} has lost ${lost.map(({ name }) => name).join(', ')}.`;
+  return verdict(
+    message,
+    isDemoted && !isSwapped ? mayHaveMoved(change, entry, has) : 'its other guards may check the same',
+  );
 }
 
 /** Each test of these words went one way, and each now goes the other. */
@@ -140,12 +162,12 @@ function nameOf({ key, guard, isArgument }: Check, others: Check[]): string {
 }
 
 /** Why the check may now be made where guards are not looked for. */
-function mayHaveMoved(change: Change, entry: Entry, has: Check[]): string | undefined {
+function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): string | undefined {
   const { before, after, comparison } = change;
   const was = change.keptEntries.find(([, it]) => it === entry)?.[0];
   const [gained] = unreadMiddleware(after, entry, was);
   if (gained) return `it has gained ${gained}, which cannot be read`;
-  const checking = [entry.handler ?? '', ...has.flatMap(({ guard }) => guard.code ?? [])];
+  const checking = [entry.handler ?? '', ...guards.flatMap(({ code }) => code ?? [])];
   const below = new Set(new FlowPaths(after.graph).nodesAround(checking, 'down'));
   const wasBelow = new Set(
     new FlowPaths(before.graph).nodesAround([was?.handler ?? ''], 'down').map((id) => change.symbolNow(id)),

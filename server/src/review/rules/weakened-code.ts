@@ -1,4 +1,4 @@
-import { callsIn, functionOf } from '../../frameworks/shared/functions';
+import { functionOf } from '../../frameworks/shared/functions';
 import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
@@ -9,44 +9,78 @@ import { keyOf, placeOnly } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf } from '../../model/surface';
+import { redactSecrets } from '../../text/redact';
+import { clip } from '../../text/shorten';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { type AccessTest, accessTestsOf } from './access-tests';
+
+const MAX_QUOTE = 80;
+const ASKS_FOR_RIGHTS = /admin|owner|super|staff|access|perm|role|member|polic|scope|can/i;
 
 /** The columns by which a query keeps to one caller's rows. */
 const OWNER =
   /^(user|owner|author|creator|team|org|organi[sz]ation|workspace|tenant|account|household|group|project)(_?id)?$/i;
-/** It may refuse with any error, which reading its code does not tell from a failed validation. */
-const NAMED_CHECK =
-  /^_?(assert|check|verify|require)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|_permissions?|_access|_can_\w+)$/;
 
-/** A check or an owner's filter that is gone from code which is no entry's guard. */
-export const weakenedCode: Rule = (change) => {
+/** A check or an owner's filter that is gone from code, and that was not read as an entry's guard. */
+export const weakenedCode: Rule = async (change) => {
   const { after, comparison } = change;
-  return comparison.symbols.flatMap(({ before: old, after: now }): ReviewFinding[] => {
-    if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) return [];
-    if (!onlyLosesCode(change, old, now)) return [];
+  const findings: ReviewFinding[] = [];
+  for (const { before: old, after: now } of comparison.symbols) {
+    if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) continue;
+    if (!onlyLosesCode(change, old, now)) continue;
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
-    const lost = [...checks, ...lostFilters(change, old, now)];
-    if (lost.length === 0) return [];
-    const above = new FlowPaths(after.graph).nodesAround([now.id], 'up');
-    const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
-    const [first] = entries;
-    const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
-    const message = `${now.qualifiedName}${runBy} has lost ${lost.join(', ')}.`;
-    const remedy = 'Restore it, or accept this under review: in ai-context.yaml.';
-    const judged = verdict(message, 'its callers may check the same');
-    return [
-      {
-        rule: 'lost-guard',
-        subject: first ? spellingOf(first) : now.qualifiedName,
-        ...placeOnly(now),
-        ...judged,
-        remedy,
-        affected: placesOf(entries),
-      },
-    ];
-  });
+    const tests = checks.length > 0 ? [] : await lostTests(change, old, now);
+    const lost = [...checks, ...tests, ...lostFilters(change, old, now)];
+    if (lost.length > 0)
+      findings.push(findingFor(change, now, lost, tests.length > 0 && isAllThatChanged(change, old, now)));
+  }
+  return findings;
 };
+
+function findingFor({ after }: Change, code: SymbolNode, lost: string[], isPlainLoss: boolean): ReviewFinding {
+  const above = new FlowPaths(after.graph).nodesAround([code.id], 'up');
+  const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
+  const [first] = entries;
+  const isCovered = entries.some(({ guards }) => guards.some((name) => ASKS_FOR_RIGHTS.test(name)));
+  const isSure = isPlainLoss && after.graph.isHandler(code.id) && !isCovered;
+  const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
+  return {
+    rule: 'lost-guard',
+    subject: first ? spellingOf(first) : code.qualifiedName,
+    ...placeOnly(code),
+    ...verdict(
+      `${code.qualifiedName}${runBy} has lost ${lost.join(', ')}.`,
+      isSure ? undefined : 'other code may check the same',
+    ),
+    remedy: 'Restore it, or accept this under review: in ai-context.yaml.',
+    affected: placesOf(entries),
+  };
+}
+
+/** Lines were deleted from it, and no other code was touched that could make up for them. */
+function isAllThatChanged({ before, after, comparison }: Change, old: SymbolNode, now: SymbolNode): boolean {
+  const earlier = new Set([...before.linesOf(old).map((line) => line.trim()), 'pass', '']);
+  const others = comparison.symbols.filter(
+    ({ after: it }) => it && it.id !== now.id && it.kind !== 'module' && !after.isTest(it),
+  );
+  return others.length === 0 && after.linesOf(now).every((line) => earlier.has(line.trim()));
+}
+
+async function lostTests({ before, after }: Change, old: SymbolNode, now: SymbolNode): Promise<string[]> {
+  const had = await accessTestsOf(before, old);
+  const has = had.length > 0 ? await accessTestsOf(after, now) : [];
+  const isLostGuard = ({ text, isRefusal }: AccessTest): boolean =>
+    isRefusal || guardsOf(before, old).some((name) => text.includes(`${name}(`));
+  const gone = has.length < had.length ? had.filter(({ text }) => !has.some((it) => it.text === text)) : [];
+  // What was read as a guard is judged with the entries that have it.
+  return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
+}
+
+function guardsOf(state: Inspector, symbol: SymbolNode): string[] {
+  const tracer = state.tracer(keyOf(symbol));
+  return tracer ? guardsOfHandler(tracer, functionOf(tracer, symbol.id)).map(({ name }) => name) : [];
+}
 
 /** Code that calls something new may have handed the check to it. */
 function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolean {
@@ -59,17 +93,10 @@ function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolea
 }
 
 function lostChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
-  const checksIn = (state: Inspector, symbol: SymbolNode): string[] => {
-    const tracer = state.tracer(keyOf(symbol));
-    const code = tracer && functionOf(tracer, symbol.id);
-    if (!tracer || !code) return [];
-    const byName = callsIn(tracer, code).flatMap(({ name = '' }) => (NAMED_CHECK.test(name) ? name : []));
-    return [...new Set([...guardsOfHandler(tracer, code).map(({ name }) => name.replace(/.*\./, '')), ...byName])];
-  };
   // A guard's own edits are judged with the entries that have it.
   const isGuard = before.index.surface().guards.some(([, guards]) => guards.some(({ code }) => code?.includes(old.id)));
-  const had = isGuard ? [] : checksIn(before, old);
-  const has = had.length > 0 ? checksIn(after, now) : [];
+  const had = isGuard ? [] : guardsOf(before, old);
+  const has = had.length > 0 ? guardsOf(after, now) : [];
   return had.filter((name) => !has.includes(name)).map((name) => (name === OWN_CHECK ? 'its refusal' : name));
 }
 

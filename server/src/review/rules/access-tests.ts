@@ -1,0 +1,45 @@
+import { namesRefusal } from '../../frameworks/shared/guards/refusals';
+import type { SymbolNode } from '../../model/graph';
+import { keyOf } from '../../model/ids';
+import type { Inspector } from '../inspector';
+
+/** A line by which code asks what its caller may do. */
+export interface AccessTest {
+  text: string;
+  /** It answers with 401, 403 or the like, and so is read as a guard. */
+  isRefusal: boolean;
+}
+
+const STANDING =
+  /\b(is_?(admin|staff|superuser|owner|member)|has_?(perms?|permissions?|role|access)\w*)\b|\b(user|session|member\w*)\??\.(roles?|admin|permissions)\b/i;
+const BELONGING =
+  /(owner|author|creator|user|member|tenant|org|organization|team|workspace|account)_?ids?\b|\.(owner|author|user|members)\b/i;
+const CALLER = /\b(\w*user|session|auth|ctx|actor|viewer|me)\b\??[.\s:)]/i;
+const DIFFERS = /!=| not in | is not |!.*\.(includes|has|some)\(/;
+const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
+/** Such a call may refuse with any error, which reading its code does not tell from a failed validation. */
+const CHECKING_CALL =
+  /^(await )?[\w.]*\b_?((assert|check|verify|require|ensure)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|Member(ship)?|_permissions?|_access|_owner|_member)|can_\w+)\(|\.throwUnlessCan\(/;
+
+/** Whatever they answer with: a check of an owner often says that there is no such row. */
+export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promise<AccessTest[]> {
+  const lines = state.linesOf(symbol).map((line) => line.trim());
+  const statements = lines.filter(
+    (line) => CHECKING_CALL.test(line) || (/^assert\b/.test(line) && asksForAccess(line)),
+  );
+  const branches = lines.some(asksForAccess) ? (await state.detailsOf(keyOf(symbol))).branches : [];
+  const own = branches.filter(({ line, endLine }) => line >= symbol.line && endLine <= symbol.endLine);
+  const tests = own.flatMap(({ line, endLine }) => {
+    const upToBody = lines.slice(0, line - symbol.line + 1);
+    const head = upToBody.slice(upToBody.findLastIndex((it) => /\b(el)?if\b/.test(it))).join(' ');
+    const body = lines.slice(line - symbol.line, endLine - symbol.line + 1);
+    const isEarlyExit = body.length <= 6 && body.some((it) => LEAVES.test(it));
+    const isRefusal = body.some((it) => namesRefusal(it) || /\b40[13]\b/.test(it));
+    return isEarlyExit && asksForAccess(head) ? { text: head, isRefusal } : [];
+  });
+  return [...tests, ...statements.map((text) => ({ text, isRefusal: false }))];
+}
+
+function asksForAccess(text: string): boolean {
+  return STANDING.test(text) || (BELONGING.test(text) && CALLER.test(text) && DIFFERS.test(text));
+}
