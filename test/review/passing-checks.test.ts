@@ -7,7 +7,18 @@ const LETS_PASS = 'if (request.user.isAdmin) return next();\n  return response.s
 const OWNS_IT = 'if (pot.ownerId !== request.user.id) return response.sendStatus(404);';
 
 const FILES = {
-  'package.json': manifest('express', '@nestjs/common'),
+  'package.json': manifest('express', '@nestjs/common', '@trpc/server'),
+  'router.ts': `
+    import { initTRPC, TRPCError } from '@trpc/server';
+
+    const t = initTRPC.create();
+    const mine = t.middleware(async ({ ctx, next }) => {
+      if (ctx.pot.ownerId !== ctx.user.id) throw new TRPCError({ code: 'NOT_FOUND' });
+      return next();
+    });
+
+    export const appRouter = t.router({ smash: t.procedure.use(mine).mutation(() => 1) });
+  `,
   'app.js': `
     import express from 'express';
 
@@ -45,6 +56,23 @@ const FILES = {
       ${OWNS_IT}
       pot.smash();
     });
+  `,
+  'requirements.txt': 'fastapi',
+  'api.py': `
+    from fastapi import Depends, FastAPI, HTTPException
+
+    app = FastAPI()
+
+    def current(token: str):
+        if not token:
+            raise HTTPException(401)
+
+    def chief(user=Depends(current)):
+        if not user.is_superuser:
+            raise HTTPException(400)
+
+    @app.post("/close")
+    def close(caller=Depends(chief)): ...
   `,
   'kilns.ts': `
     import { Controller, Post, UnauthorizedException, UseGuards } from '@nestjs/common';
@@ -113,5 +141,19 @@ describe("a check of a row's owner that answers as if there were no row", () => 
       'warning lost-guard DELETE /pots/{id} @ app.js',
     ]);
     assert.deepEqual(await app.findings({ 'app.js': ['if (!pot) return response.sendStatus(404);', ''] }), []);
+  });
+});
+
+describe('a dependency or middleware that refuses with a status of its own', () => {
+  const box = useSandbox();
+
+  it('is lost, unless it was only renamed', async () => {
+    const app = await reviewable(box, FILES);
+    const demoted = { 'api.py': ['Depends(chief)', 'Depends(current)'] };
+    assert.deepEqual(await app.findings(demoted), ['error lost-guard POST /close @ api.py']);
+    assert.deepEqual(await app.findings({ 'router.ts': ['.use(mine)', ''] }), [
+      'error lost-guard POST /{?}/smash @ router.ts',
+    ]);
+    assert.deepEqual(await app.findings({ 'api.py': ['chief', 'head'] }), []);
   });
 });

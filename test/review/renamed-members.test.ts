@@ -109,3 +109,23 @@ describe('a member of a model, or of an object of no known type', () => {
     for (const edits of HARMLESS) assert.deepEqual(await app.findings(edits), [], JSON.stringify(edits));
   });
 });
+
+describe('a field that leaves a Mongoose schema', () => {
+  const box = useSandbox();
+
+  it('may still be written by the driver itself, which knows no schema', async () => {
+    const app = await reviewable(box, {
+      'package.json': manifest('mongoose'),
+      'kilns.js': `
+        import mongoose from 'mongoose';
+
+        mongoose.model('Kiln', new mongoose.Schema({ name: String, heat: Number }));
+
+        export const cool = () => mongoose.connection.collection('kilns').updateMany({}, { $set: { heat: 0 } });
+      `,
+    });
+    assert.deepEqual(await app.findings({ 'kilns.js': [', heat: Number', ''] }), [
+      'warning dropped-column kilns.heat @ kilns.js',
+    ]);
+  });
+});

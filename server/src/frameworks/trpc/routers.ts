@@ -18,6 +18,7 @@ import { guardsWritten } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
+import { codeRunBy } from '../shared/routing/own-middleware';
 import { builderCalls } from '../shared/routing/procedures';
 import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
 import { callNamed, option, textsIn } from '../shared/values';
@@ -104,6 +105,7 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
       at: tracer.locate(value.call.file, value.call.facts.line),
       handler: handlerAt(value.call, 0),
       middleware: middlewareOf(value, value.call),
+      runs: codeRunBy(evaluator, ownMiddlewareOf(value, value.call)),
       guards: guardsOfProcedure(value, value.call, tracer),
     });
   }
@@ -113,6 +115,14 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
 function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
   const hasMiddleware = stepsOf(procedure).some(({ name }) => name === 'use');
   return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
+}
+
+/** What a base procedure runs is much like an application's middleware, which would put its tables on every trace. */
+function ownMiddlewareOf(procedure: ExternalValue, { file, facts }: Call): Value[] {
+  const isOwn = (call: Call): boolean => call.file === file && call.facts.owner === facts.owner;
+  return builderCalls(procedure, 'use')
+    .filter(isOwn)
+    .flatMap(({ args }) => args);
 }
 
 export function guardsOfProcedure(procedure: ExternalValue, resolver: Call, tracer: Tracer): Guard[] {

@@ -1,6 +1,8 @@
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf } from '../../model/ids';
+import { keyOf, type NodeId } from '../../model/ids';
+import type { Entry } from '../../model/surface';
+import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 
 /** A line by which code asks what its caller may do. */
@@ -19,7 +21,7 @@ const DIFFERS = /!=| not in | is not |!.*\.(includes|has|some)\(/;
 const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
 /** Such a call may refuse with any error, which reading its code does not tell from a failed validation. */
 const CHECKING_CALL =
-  /^(await )?[\w.]*\b_?((assert|check|verify|require|ensure)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|Member(ship)?|_permissions?|_access|_owner|_member)|can_\w+)\(|\.throwUnlessCan\(/;
+  /^(await )?[\w.]*\b_?((assert|check|verify|require|ensure)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|Member(ship)?|_permissions?|_access|_owner|_member)|can_\w+)\(|\.throwUnlessCan\(|^return \[.*\bIs[A-Z]\w+\(\)/;
 
 /** Whatever they answer with: a check of an owner often says that there is no such row. */
 export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promise<AccessTest[]> {
@@ -42,4 +44,35 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
 
 function asksForAccess(text: string): boolean {
   return STANDING.test(text) || (BELONGING.test(text) && CALLER.test(text) && DIFFERS.test(text));
+}
+
+/** The project's code that ran before an entry's handler, asked for access there, and runs there no longer. */
+export async function droppedAskers(change: Change, was: Entry, entry: Entry): Promise<SymbolNode[]> {
+  const { before, after } = change;
+  const [had, has] = [codeBefore(before, was), codeBefore(after, entry)];
+  const [kept, earlier] = [new Set(has.map(({ id }) => id)), new Set(had.map(({ id }) => change.symbolNow(id)))];
+  const dropped = await asking(
+    before,
+    had.filter(({ id }) => !kept.has(change.symbolNow(id))),
+  );
+  if (dropped.length === 0) return [];
+  const handler = after.index.symbol(entry.handler ?? '');
+  const written = handler && change.comparison.symbols.some((it) => it.after?.id === handler.id) ? [handler] : [];
+  const gained = await asking(after, [...has.filter(({ id }) => !earlier.has(id)), ...written]);
+  return gained.length > 0 ? [] : dropped;
+}
+
+/** Its middleware, and the dependencies that a handler's parameters name. */
+function codeBefore({ graph, index }: Inspector, { id, handler = '', framework }: Entry): SymbolNode[] {
+  const targets = (from: NodeId, kind: string): NodeId[] =>
+    graph.outgoing(from).flatMap((edge) => (edge.kind === kind ? edge.to : []));
+  const code = new Set([...targets(id, 'middleware'), ...(framework === 'fastapi' ? [handler] : [])]);
+  for (const from of framework === 'fastapi' ? code : []) for (const to of targets(from, 'references')) code.add(to);
+  return [...code].flatMap((it) => (it === handler ? [] : (index.symbol(it) ?? [])));
+}
+
+async function asking(state: Inspector, symbols: SymbolNode[]): Promise<SymbolNode[]> {
+  const found: SymbolNode[] = [];
+  for (const symbol of symbols) if ((await accessTestsOf(state, symbol)).length > 0) found.push(symbol);
+  return found;
 }

@@ -87,7 +87,7 @@ function inQueries(change: Change): Naming[] {
 function queryDoubt({ certainty, ref }: UseFinding, tables: Table[]): string | undefined {
   if (certainty === 'inferred' || tables.length > 1) return 'the query was only inferred to use that table';
   const isOfBareDriver =
-    ref.startsWith('table:') && tables[0]?.sources.some(({ framework }) => framework === 'mongodb');
+    ref.startsWith('table:') && tables[0]?.sources.some(({ framework }) => /^mongo(db|ose)$/.test(framework));
   return isOfBareDriver ? "MongoDB's own driver is held to no schema" : undefined;
 }
 

@@ -10,6 +10,7 @@ import type { ReviewFinding } from '../../model/review';
 import { asRoute, type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { droppedAskers } from './access-tests';
 
 /** One thing that an entry asks of its callers. */
 interface Check {
@@ -38,7 +39,11 @@ export const lostGuard: Rule = async (change) => {
     // A router that is no longer mounted has lost its guards, but serves nobody.
     if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
     const loss = isSame ? undefined : lossOf(change, entry, await readOld.checksOf(had), await readNow.checksOf(has));
-    const found = loss ?? lostWhole(change, entry, had, has) ?? lostMiddleware(change, was, entry);
+    const found =
+      loss ??
+      lostWhole(change, entry, had, has) ??
+      lostMiddleware(change, was, entry) ??
+      (await lostAsker(change, was, entry, has));
     const remedy = 'Restore the check, or accept it under review: in ai-context.yaml.';
     if (found)
       findings.push({
@@ -138,6 +143,15 @@ function lostWhole(change: Change, entry: Entry, had: readonly Guard[], has: rea
     message,
     isDemoted && !isSwapped ? mayHaveMoved(change, entry, has) : 'its other guards may check the same',
   );
+}
+
+/** Middleware that turns a caller away with another status than a guard's. */
+async function lostAsker(change: Change, was: Entry, entry: Entry, has: readonly Guard[]): Promise<Loss | undefined> {
+  const names = change.touches(entry) ? (await droppedAskers(change, was, entry)).map(({ name }) => name) : [];
+  if (names.length === 0) return undefined;
+  const isCovered = has.some(({ name }) => PRIVILEGE.test(name));
+  const doubt = isCovered ? 'its guards may check the same' : mayHaveMoved(change, entry, has);
+  return verdict(`${spellingOf(entry)} has lost ${names.join(', ')}.`, doubt);
 }
 
 /** Each test of these words went one way, and each now goes the other. */
