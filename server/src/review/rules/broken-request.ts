@@ -76,7 +76,12 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
       const isAnswered = reached.some(
         (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
       );
-      if (!isAnswered) addToList(stranded, route, { at, isCertain: edge.certainty === 'static', fallsTo: reached[0] });
+      // A call whose URL varies was meant for the route with a parameter too, and the literal one was a special case.
+      const reachedBoth = before.graph
+        .outgoing(edge.from)
+        .some(({ to, line }) => line === edge.line && to === reached[0]?.id);
+      const isCertain = edge.certainty === 'static' && !reachedBoth;
+      if (!isAnswered) addToList(stranded, route, { at, isCertain, fallsTo: reached[0] });
     }
   }
   return stranded;
