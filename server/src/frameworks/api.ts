@@ -35,6 +35,7 @@ export {
   type FunctionValue,
   type InstanceValue,
   is,
+  isFunctionAt,
   isProbe,
   itemsOf,
   known,

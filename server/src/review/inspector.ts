@@ -12,10 +12,12 @@ import { BorrowedFiles } from '../indexer/borrowed-files';
 import { assemblyInputOf } from '../indexer/surface-update';
 import { isScript } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
-import type { CodeDetails, CodeFacts } from '../model/code-facts';
+import type { CodeDetails, CodeFacts, ScopeFact } from '../model/code-facts';
 import type { Parser } from '../model/facts';
+import type { SymbolNode } from '../model/graph';
 import { type FileKey, fileKey, keyOf, type Location } from '../model/ids';
 import type { Project } from '../model/project';
+import type { Entry } from '../model/surface';
 import { documentId } from '../store/index-layout';
 import type { IndexReader } from '../store/index-reader';
 
@@ -76,6 +78,18 @@ export class Inspector extends IndexedText {
     return file.code.calls.flatMap(({ line }, at) =>
       line === place.line ? evaluator.callAt(evaluator.moduleFrame(file), at) : [],
     );
+  }
+
+  /** Undefined for a symbol that is no function. */
+  scopeOf(symbol: SymbolNode): ScopeFact | undefined {
+    const scopes = this.codebase.file(keyOf(symbol))?.code.scopes;
+    return scopes?.find(({ named, owner }) => named && owner === symbol.qualifiedName);
+  }
+
+  /** Empty where the handler is not known. */
+  handlerText({ handler = '' }: Entry): string {
+    const symbol = this.index.symbol(handler);
+    return symbol ? this.linesOf(symbol).join('\n') : '';
   }
 
   /** Parses the file again. Its bindings, scopes and calls are numbered as in the stored facts. */

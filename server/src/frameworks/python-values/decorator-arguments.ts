@@ -6,6 +6,7 @@ import {
   instanceOf,
   invoke,
   is,
+  isFunctionAt,
   known,
   type Value,
 } from '../api';
@@ -27,16 +28,12 @@ export function passedByDecorator(
   for (const expr of decorators) {
     const decorator = evaluator.evaluate(expr, parent);
     const wrapper = is(decorator, 'function') ? known(invoke(evaluator, decorator, argumentList([decorated]))) : null;
-    if (!is(wrapper, 'function') || (wrapper.file === file && wrapper.scope === scope)) continue;
+    if (!is(wrapper, 'function') || isFunctionAt(wrapper, decorated)) continue;
     const passed = callsIn({ evaluator }, wrapper)
-      .filter((call) => typeof call.facts.callee === 'number' && isSame(call.callee, decorated))
+      .filter((call) => typeof call.facts.callee === 'number' && isFunctionAt(call.callee, decorated))
       .map((call) => known(call.argument(parameter.name, position) ?? null))
       .find((it) => is(it, 'instance'));
     if (passed) return instanceOf(passed.class);
   }
   return undefined;
-}
-
-function isSame(value: Value, { file, scope }: FunctionValue): boolean {
-  return is(value, 'function') && value.file === file && value.scope === scope;
 }

@@ -6,6 +6,7 @@ import {
   type Frame,
   instanceOf,
   is,
+  isFunctionAt,
   plainText,
   type Tracer,
   type Value,
@@ -63,16 +64,14 @@ export function readDecoratedHooks(model: ClassValue, tracer: Tracer): void {
 
 /** The row that a hook of a model's class is called with. Those for many rows get options instead. */
 export function hookedRow(evaluator: Evaluator, frame: Frame): Value | undefined {
-  const { file, scope, parent } = frame;
+  const { file, parent } = frame;
   const isForOneRow = (hook: string | undefined): boolean => methodsOf(hook).length > 0 && !hook?.includes('Bulk');
   const given = enclosingCall(evaluator, frame);
   if (given)
     return isForOneRow(given.name === 'addHook' ? plainText(given.at(0)) : given.name) ? rowOf(given) : undefined;
   if (!parent || !file.code.classes.length) return undefined;
   const listsIt = (call: Call): boolean =>
-    entriesOf(option(call.at(1), 'hooks')).some(
-      ([name, hook]) => is(hook, 'function') && hook.file === file && hook.scope === scope && isForOneRow(name),
-    );
+    entriesOf(option(call.at(1), 'hooks')).some(([name, hook]) => isFunctionAt(hook, frame) && isForOneRow(name));
   const calls = file.scope(parent.scope).calls.map((index) => evaluator.callAt(parent, index));
   const definition = calls.find((call) => call.name === 'init' && listsIt(call));
   return definition && rowOf(definition);

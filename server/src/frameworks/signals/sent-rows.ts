@@ -1,4 +1,4 @@
-import { type Call, choice, type Evaluator, type Frame, instanceOf, is, UNKNOWN, type Value } from '../api';
+import { type Call, choice, type Evaluator, type Frame, instanceOf, isFunctionAt, UNKNOWN, type Value } from '../api';
 import { decoratorCallsOf } from '../shared/functions';
 import { classesOf } from '../shared/tables/reading/classes';
 
@@ -22,9 +22,6 @@ function registrationsOf(evaluator: Evaluator, { file, scope }: Frame): Call[] {
       ? evaluator.callAt(module, at)
       : [],
   );
-  const connectsIt = (call: Call): boolean => {
-    const receiver = call.argument('receiver', 0);
-    return is(receiver, 'function') && receiver.file === file && receiver.scope === scope;
-  };
+  const connectsIt = (call: Call): boolean => isFunctionAt(call.argument('receiver', 0), { file, scope });
   return [...decorators.filter(({ name }) => name === 'receiver'), ...connections.filter(connectsIt)];
 }

@@ -4,7 +4,7 @@ import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import type { Arguments, Frame } from './frame';
 import { isMap, itemInLoop, itemOf, typeArgumentsOf } from './members';
-import { arrayOf, externalStep, is, known, mapKnown, objectOf, UNKNOWN, type Value } from './values';
+import { arrayOf, externalStep, is, isFunctionAt, known, mapKnown, objectOf, UNKNOWN, type Value } from './values';
 
 /** Methods whose callback takes each item of the receiver first. */
 export const ITERATING_METHODS = new Set(
@@ -90,7 +90,7 @@ function decoratedWith(frame: Frame): Value | undefined {
   const scope = file.scopesIn(facts.scope).find((it) => file.scope(it).decorators?.some(isFactory));
   if (scope === undefined) return undefined;
   const { result } = factory;
-  const isReturned = is(result, 'function') && result.file === frame.file && result.scope === frame.scope;
+  const isReturned = isFunctionAt(result, frame);
   return isReturned ? { kind: 'function', file, scope, closure: factory.frame } : undefined;
 }
 

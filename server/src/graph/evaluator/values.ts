@@ -227,3 +227,11 @@ export function stepsOf(value: ExternalValue): ExternalValue[] {
 export function withMembers(get: (name: string) => Value | undefined): UnknownValue {
   return { kind: 'unknown', added: { kind: 'object', get, keys: () => [] } };
 }
+
+/** Whether a value is the function that is written at this place, whatever closure it has. */
+export function isFunctionAt(
+  value: Value | undefined,
+  { file, scope }: Pick<FunctionValue, 'file' | 'scope'>,
+): boolean {
+  return is(value, 'function') && value.file === file && value.scope === scope;
+}

@@ -15,6 +15,7 @@ import {
   type FunctionValue,
   type InstanceValue,
   is,
+  isFunctionAt,
   itemsOf,
   optionsOf,
   UNKNOWN,
@@ -210,7 +211,7 @@ export class Tracer {
 function isRecursive(call: Call, { file, scope }: FunctionValue): boolean {
   if (call.frame.round !== '') return false;
   for (let at = call.frame.caller; at; at = at.frame.caller) {
-    const isEntered = optionsOf(at.callee).some((it) => is(it, 'function') && it.file === file && it.scope === scope);
+    const isEntered = optionsOf(at.callee).some((it) => isFunctionAt(it, { file, scope }));
     if (isEntered && (call.file === file || call.file === at.file)) return true;
   }
   return false;

@@ -1,5 +1,5 @@
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, type NodeId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
 import type { Change } from '../change';
 import type { LostUse } from './lost-imports';
 import type { LostMember } from './lost-members';
@@ -24,18 +24,13 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   const doubtful = { ...member, doubt: "a library's base class may have one of that name" };
   if (!isModel(change, ofModel)) return wasRenamed ? [doubtful] : [];
   // A model's other fields are for the rules on columns and relations to judge.
-  if (!isCode(change, old)) return /^[A-Z\d_]+$/.test(name) ? [member] : [];
+  if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) ? [member] : [];
   return [wasRenamed || !LIKE_A_LIBRARYS.test(name) ? member : doubtful];
 }
 
 function isOwnedBy(change: Change, method: SymbolNode, type: NodeId): boolean {
   const owner = change.symbolNow(method.id.slice(0, -method.name.length - 1));
   return owner === type || change.after.graph.hierarchy.descendants(owner).includes(type);
-}
-
-function isCode({ before }: Change, symbol: SymbolNode): boolean {
-  const scopes = before.codebase.file(keyOf(symbol))?.code.scopes ?? [];
-  return scopes.some(({ named, owner }) => named && owner === symbol.qualifiedName);
 }
 
 function isModel({ after }: Change, type: NodeId): boolean {

@@ -12,8 +12,10 @@ export function lostRelations(change: Change): LostUse[] {
   const { before, after, written } = change;
   const namesIn = (state: Inspector, key: FileKey): string[] =>
     state.findingsIn<RelationFinding>(key, 'model-relation').map(({ name }) => name);
-  const losesAny = (key: FileKey): boolean =>
-    key.endsWith('.prisma') || namesIn(before, change.fileBefore(key)).some((it) => !namesIn(after, key).includes(it));
+  const losesAny = (key: FileKey): boolean => {
+    const kept = new Set(namesIn(after, key));
+    return key.endsWith('.prisma') || namesIn(before, change.fileBefore(key)).some((it) => !kept.has(it));
+  };
   if (!written.some(losesAny)) return [];
   const [old, now] = [databaseOf(before), databaseOf(after)];
   return findingsOf<UseFinding>(now.input, 'table-use').flatMap((use): LostUse[] => {

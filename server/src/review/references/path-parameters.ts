@@ -20,7 +20,7 @@ export function misnamedParameters(change: Change): LostUse[] {
     if (!old || !isEdited || !entry.name.includes('{') || entry.name.includes(UNKNOWN_PART)) return [];
     const lost = parametersOf(was).filter((name) => !parametersOf(entry).includes(name));
     if (!now.path.endsWith('.py')) return lost.flatMap((name) => readsOf(after, entry, now, name));
-    const [wasView, view] = [scopeOf(before, old), scopeOf(after, now)];
+    const [wasView, view] = [before.scopeOf(old), after.scopeOf(now)];
     const fault = wasView && view && !faultOf(was, wasView, []) ? faultOf(entry, view, lost) : undefined;
     if (!fault) return [];
     const doubt =
@@ -54,17 +54,12 @@ function readsOf(state: Inspector, entry: Entry, handler: SymbolNode, name: stri
   ];
 }
 
-function scopeOf(state: Inspector, symbol: SymbolNode): ScopeFact | undefined {
-  return state.codebase
-    .file(keyOf(symbol))
-    ?.code.scopes.find(({ named, owner }) => named && owner === symbol.qualifiedName);
-}
-
 function decoratorsOf(state: Inspector, symbol: SymbolNode): string {
   const file = state.codebase.file(keyOf(symbol));
   return (
     (file &&
-      scopeOf(state, symbol)
+      state
+        .scopeOf(symbol)
         ?.decorators?.map((it) => writtenName({ file }, it))
         .join()) ??
     ''

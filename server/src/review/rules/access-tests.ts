@@ -36,10 +36,14 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
     const head = upToBody.slice(upToBody.findLastIndex((it) => /\b(el)?if\b/.test(it))).join(' ');
     const body = lines.slice(line - symbol.line, endLine - symbol.line + 1);
     const isEarlyExit = body.length <= 6 && body.some((it) => LEAVES.test(it));
-    const isRefusal = body.some((it) => namesRefusal(it) || /\b40[13]\b/.test(it));
+    const isRefusal = body.some(spellsRefusal);
     return isEarlyExit && asksForAccess(head) ? { text: head, isRefusal } : [];
   });
   return [...tests, ...statements.map((text) => ({ text, isRefusal: false }))];
+}
+
+export function spellsRefusal(line: string): boolean {
+  return namesRefusal(line) || /\b40[13]\b/.test(line);
 }
 
 function asksForAccess(text: string): boolean {

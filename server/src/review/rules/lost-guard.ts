@@ -10,7 +10,7 @@ import type { ReviewFinding } from '../../model/review';
 import { asRoute, type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
-import { droppedAskers } from './access-tests';
+import { droppedAskers, spellsRefusal } from './access-tests';
 
 /** One thing that an entry asks of its callers. */
 interface Check {
@@ -189,7 +189,7 @@ function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): s
   const refusals = (state: Inspector, id: NodeId | undefined): number => {
     const symbol = state.index.symbol(id ?? '');
     const lines = symbol ? state.linesOf(symbol) : [];
-    return lines.filter((line) => namesRefusal(line) || /\b40[13]\b/.test(line)).length;
+    return lines.filter(spellsRefusal).length;
   };
   const edited = comparison.symbols.find(
     (it) =>

@@ -47,8 +47,7 @@ function unsentFields(state: Inspector, entry: Entry): string[] | undefined {
     ),
   );
   if (payloads.includes(undefined)) return undefined;
-  const handler = state.index.symbol(entry.handler ?? '');
-  const text = handler ? state.linesOf(handler).join('\n') : '';
+  const text = state.handlerText(entry);
   const members = Array.from(text.matchAll(MEMBER_OF_DATA), ([, name = '']) => name);
   const taken = Array.from(text.matchAll(TAKEN_FROM_DATA), ([, list = '']) => list.split(',')).flat();
   const read = [...members, ...taken.flatMap((it) => /^\s*(\w+)/.exec(it)?.[1] ?? [])];

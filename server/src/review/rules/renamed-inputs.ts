@@ -26,7 +26,7 @@ export function renamedInputs(change: Change, was: Entry, route: Entry): Renamed
   const clients = clientsOf(after, route);
   if (clients.length === 0) return [];
   const [had, has] = [namesTaken(before, was), namesTaken(after, route)];
-  const stillSpelled = quotedWords(handlerText(after, route));
+  const stillSpelled = quotedWords(after.handlerText(route));
   const lost = [...had].filter((name) => !has.has(name) && !stillSpelled.has(plainField(name)));
   const gained = [...has].filter((name) => !had.has(name));
   const [old, now] = [lost[0], gained[0]];
@@ -40,7 +40,7 @@ export function renamedInputs(change: Change, was: Entry, route: Entry): Renamed
 }
 
 function namesTaken(state: Inspector, route: Entry): Set<string> {
-  const text = handlerText(state, route);
+  const text = state.handlerText(route);
   const tracer = tracerOfHandler(state, route);
   const signature = route.framework === 'fastapi' ? state.index.symbol(route.handler ?? '')?.signature : undefined;
   const found = (source: string, pattern: RegExp): string[] =>
@@ -52,11 +52,6 @@ function namesTaken(state: Inspector, route: Entry): Set<string> {
     ...(tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : []).flatMap((field) => field.names),
   ];
   return new Set(names.filter((name) => /^\w+$/.test(name)));
-}
-
-function handlerText(state: Inspector, { handler = '' }: Entry): string {
-  const symbol = state.index.symbol(handler);
-  return symbol ? state.linesOf(symbol).join('\n') : '';
 }
 
 /** The texts in quotes, where an alias would stand. */

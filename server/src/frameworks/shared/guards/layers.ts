@@ -1,6 +1,16 @@
 import type { Expr } from '../../../model/code-facts';
 import type { Guard } from '../../../model/surface';
-import { arrayOf, type Call, type Frame, type FunctionValue, is, known, type Tracer, type Value } from '../../api';
+import {
+  arrayOf,
+  type Call,
+  type Frame,
+  type FunctionValue,
+  is,
+  isFunctionAt,
+  known,
+  type Tracer,
+  type Value,
+} from '../../api';
 import { functionOf } from '../functions';
 import { handlerOf, namesIn, wrapperOf, writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
@@ -75,7 +85,7 @@ export function guardsOfArguments(tracer: Tracer, call: Call, start: number, han
 }
 
 function isSameValue(a: Value, b: Value | undefined): boolean {
-  return a === b || (is(a, 'function') && is(b, 'function') && a.file === b.file && a.scope === b.scope);
+  return a === b || (is(b, 'function') && isFunctionAt(a, b));
 }
 
 /** The wrappers that a handler was put in, such as `withAuth(handler)`, as far as they can refuse. */

@@ -1,6 +1,16 @@
 import type { CallFact, Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
-import { type Call, type CodeFile, declarationOf, is, known, optionsOf, symbolOf, type Value } from '../../api';
+import {
+  type Call,
+  type CodeFile,
+  declarationOf,
+  is,
+  isFunctionAt,
+  known,
+  optionsOf,
+  symbolOf,
+  type Value,
+} from '../../api';
 import { flattened } from '../values';
 import { VERBS } from './node-verbs';
 
@@ -95,7 +105,7 @@ function valueName(value: Value): string | undefined {
   const { named, owner } = present.file.scope(present.scope);
   const factory = present.closure.caller;
   const made = factory?.result;
-  const isMadeByFactory = is(made, 'function') && made.file === present.file && made.scope === present.scope;
+  const isMadeByFactory = isFunctionAt(made, present);
   return named && !isMadeByFactory ? owner : factory?.name;
 }
 
