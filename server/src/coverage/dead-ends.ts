@@ -1,19 +1,18 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
 import { withMembers } from '../graph/questions/containment';
-import type { FlowPaths } from '../graph/questions/flow-paths';
-import { accessOf } from '../model/edge-kinds';
+import { isBuiltInMethod, type Namesakes } from '../graph/questions/namesakes';
 import type { Edge, SymbolNode } from '../model/graph';
-import { keyOf, type NodeId, symbolId } from '../model/ids';
+import { keyOf, symbolId } from '../model/ids';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import type { Reach } from './reach';
 
 const DECLARES_ONLY = /\b(Protocol|ABC|ABCMeta|abstract)\b/;
 
 /** Members of an interface that nothing is seen to implement, although a function of their name reaches a table. */
-export function unimplementedSpots(
-  graph: CodeGraph,
-  below: ReadonlySet<NodeId>,
-  isQuerying: (name: string) => boolean,
-): BlindSpot[] {
+export function unimplementedSpots(graph: CodeGraph, namesakes: Namesakes, reach: Reach): BlindSpot[] {
+  const hasNamesake = (member: SymbolNode): boolean =>
+    !isBuiltInMethod(member.name) &&
+    namesakes.candidatesFor({ ...member, from: member.id }).some(({ id }) => reach.wouldGrowBy(id));
   const isDeclaredOnly = (member: SymbolNode): boolean => {
     const owner = member.parent === undefined ? undefined : graph.index.symbol(symbolId(keyOf(member), member.parent));
     return (
@@ -21,10 +20,10 @@ export function unimplementedSpots(
       (owner.kind === 'interface' || (owner.kind === 'class' && DECLARES_ONLY.test(owner.signature)))
     );
   };
-  return [...below]
+  return [...reach.below]
     .flatMap((id) => graph.index.symbol(id) ?? [])
     .filter((it) => isDeclaredOnly(it) && !graph.outgoing(it.id).some(({ kind }) => kind !== 'uses'))
-    .filter((it) => graph.hierarchy.overriding(it.id).length === 0 && isQuerying(it.name))
+    .filter((it) => graph.hierarchy.overriding(it.id).length === 0 && hasNamesake(it))
     .map((it) =>
       blindSpot(
         'use',
@@ -36,10 +35,8 @@ export function unimplementedSpots(
 }
 
 /** Objects that a library made from the project's functions, such as a queue or a loader, where those write a table. */
-export function holderSpots(graph: CodeGraph, flow: FlowPaths, below: ReadonlySet<NodeId>): BlindSpot[] {
-  const writtenBy = (ids: Iterable<NodeId>): NodeId[] =>
-    [...ids].flatMap((id) => graph.outgoing(id).flatMap((edge) => (accessOf(edge) === 'write' ? edge.to : [])));
-  const written = new Set(writtenBy(below));
+export function holderSpots(graph: CodeGraph, reach: Reach): BlindSpot[] {
+  const { below } = reach;
   const uses = [...below].flatMap((id) =>
     graph.outgoing(id).filter(({ kind, to }) => kind === 'uses' && !below.has(to)),
   );
@@ -49,8 +46,7 @@ export function holderSpots(graph: CodeGraph, flow: FlowPaths, below: ReadonlySe
   return [...new Map(uses.map((edge) => [edge.to, edge])).values()].flatMap((edge) => {
     const holder = graph.index.symbol(edge.to);
     if ((holder?.kind !== 'constant' && holder?.kind !== 'variable') || isLinked(edge)) return [];
-    if (writtenBy(flow.nodesAround(withMembers(graph, [holder.id]), 'down')).every((table) => written.has(table)))
-      return [];
+    if (!withMembers(graph, [holder.id]).some((id) => reach.wouldGrowBy(id, { byWrite: true }))) return [];
     return blindSpot(
       'use',
       holder.name,

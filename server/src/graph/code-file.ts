@@ -45,6 +45,12 @@ export class CodeFile {
     return id;
   }
 
+  /** The last name of an expression as written: `b` in `a.b`, and `a` in `a`. */
+  lastNameOf(expr: Expr | undefined): string | undefined {
+    if (typeof expr === 'number') return this.code.bindings[expr]?.name;
+    return typeof expr === 'object' && expr !== null && 'name' in expr ? expr.name : undefined;
+  }
+
   scope(index: number): ScopeFact {
     return this.code.scopes[index] as ScopeFact;
   }

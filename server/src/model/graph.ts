@@ -56,8 +56,18 @@ export interface SymbolNode extends SymbolFact, Location {
   id: NodeId;
 }
 
+/** What a call's text tells of its target. */
+export interface CallTraits {
+  /** The last name before the dot: empty where that is no name, and absent for a plain call. */
+  receiver?: string;
+  /** A library made the receiver, which is then seldom one of the project's objects. */
+  isOnLibraryValue?: true;
+  /** Keywords do not count. */
+  hasArguments?: true;
+}
+
 /** A call whose target could not be established, although the project may declare something of that name. */
-export interface UnresolvedCall extends Location {
+export interface UnresolvedCall extends Location, CallTraits {
   name: string;
   from: NodeId;
 }

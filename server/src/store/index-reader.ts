@@ -125,7 +125,13 @@ export class IndexReader implements ProjectIndex {
     const settled = this.checked(key)?.settled;
     return (this.links(key)?.unresolved ?? [])
       .filter(([name, , line]) => name === (only ?? name) && !settled?.includes(`${line} ${name}`))
-      .map(([name, from, line]) => ({ name, from: symbolId(key, from), ...splitFileKey(key), line }));
+      .map(([name, from, line, traits]) => ({
+        name,
+        from: symbolId(key, from),
+        ...splitFileKey(key),
+        line,
+        ...traits,
+      }));
   }
 
   surface(): Surface {

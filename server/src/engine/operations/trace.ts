@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { blindSpotsOfFlow } from '../../coverage/answer-spots';
+import { blindSpotsOfFlow } from '../../coverage/flow-spots';
 import { completenessOf } from '../../coverage/blind-spot';
 import { withMembers } from '../../graph/questions/containment';
 import { toMermaid } from '../../graph/questions/mermaid';

@@ -16,7 +16,7 @@ import { addHandedCall } from '../injection/handed-objects';
 import { addGap } from '../shared/gaps';
 import { codeHeldBy, codeInside } from '../shared/held-code';
 import { writtenName } from '../shared/routing/handlers';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { ancestry, classesOf, classId } from '../shared/tables/reading/classes';
 
 /** By the module of a base class, the methods of a subclass that it runs once an object is made and put to use. */
@@ -80,7 +80,7 @@ export const calledBack: Framework = {
         typeof decorator === 'object' && decorator?.kind === 'call'
           ? file.code.calls[decorator.index]?.callee
           : decorator;
-      const holder = lastNameOf(target, written) === 'register' ? objectOf(written) : undefined;
+      const holder = target.file.lastNameOf(written) === 'register' ? objectOf(written) : undefined;
       const generic = known(tracer.evaluator.evaluate(holder ?? null, closure));
       const [from, to] = [symbolOf(generic), symbolOf(target)];
       if (!is(generic, 'function') || !from || !to) continue;

@@ -3,7 +3,10 @@ import type { NodeId } from '../../model/ids';
 import { type Call, type CodeFile, declarationOf, is, known, optionsOf, plainText, symbolOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
-import { lastNameOf } from '../shared/tables/reading/chains';
+import { writtenName } from '../shared/routing/handlers';
+
+const NAMES_FIELD = /(^|[._])(field|att(r|ribute)?|col(umn)?|key|prop(erty)?)([._]?name)?$/;
+const NAMES_DATA_CLASS = /(^|_)(model|schema|type)$/;
 
 /** `player[action]()` and `getattr(commands, word)`: any member of the holder may be meant. */
 export const computedCalls: Framework = {
@@ -13,7 +16,7 @@ export const computedCalls: Framework = {
     if (call.depth > 0) return;
     if (call.frame.round === '' && callsLookedUp(call)) addGap(tracer, call, { kind: 'use' });
     const pick = pickOf(call);
-    if (!pick) return;
+    if (!pick || readsField(call)) return;
     const { evaluator, frame } = call;
     const isKnown = optionsOf(evaluator.evaluate(pick.key, frame)).every((it) => plainText(it) !== undefined);
     // The linker follows a known key, but not `getattr`.
@@ -34,14 +37,25 @@ function callsLookedUp(call: Call): boolean {
   const binding = typeof facts.callee === 'number' ? file.code.bindings[facts.callee] : undefined;
   const written = binding ? binding.value : facts.callee;
   if (facts.form === 'new' || binding?.scope === 0 || typeof written !== 'object' || written === null) return false;
+  if (NAMES_DATA_CLASS.test(binding?.name ?? '')) return false;
   const isLookup = written.kind === 'call' && call.evaluator.callAt(call.frame, written.index).name === 'get';
   const isItem = written.kind === 'parameter' && written.index === 0 && goesThroughList(file, written.scope);
   return (isLookup || isItem) && !optionsOf(call.callee).some((it) => is(it, 'function') || is(it, 'class'));
 }
 
+/** `getattr(row, field)`, where nothing calls what it gives. */
+function readsField({ name, file, facts, index }: Call): boolean {
+  if (name !== 'getattr' || !NAMES_FIELD.test(writtenName({ file }, facts.args[1]) ?? '')) return false;
+  const isResult = (expr: Expr | undefined): boolean =>
+    typeof expr === 'number'
+      ? isResult(file.code.bindings[expr]?.value)
+      : typeof expr === 'object' && expr?.kind === 'call' && expr.index === index;
+  return !file.code.calls.some(({ callee }) => isResult(callee));
+}
+
 function goesThroughList(file: CodeFile, scope: number): boolean {
   const { loop, callback } = file.scope(scope);
-  const taker = lastNameOf({ file }, file.code.calls[callback?.call ?? -1]?.callee);
+  const taker = file.lastNameOf(file.code.calls[callback?.call ?? -1]?.callee);
   return loop !== undefined || taker === 'forEach' || taker === 'map';
 }
 

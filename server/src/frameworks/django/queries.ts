@@ -19,7 +19,7 @@ import { handedValues } from '../shared/handed-values';
 import type { Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -53,7 +53,7 @@ function modelsIn(call: Call, value: Value | undefined): ClassValue[] {
 /** `Check.objects.…` is about that model, and `check.pings.…` about one of its relations. */
 function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
   const manager = objectOf(first.facts.callee);
-  const name = lastNameOf(first, manager);
+  const name = first.file.lastNameOf(manager);
   const holder = objectOf(manager);
   if (!name || holder === undefined) return [];
   return optionsOf(first.evaluator.evaluate(holder, first.frame)).flatMap((owner) => {
@@ -66,8 +66,8 @@ function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
 /** `Post.tags.through.objects.…` writes the join table of that field. */
 function joinTableOf({ evaluator, facts, frame: from }: Call): Use[] {
   const { expr, frame } = definitionOf(evaluator, objectOf(objectOf(facts.callee)) ?? null, from);
-  const field = lastNameOf(frame, expr) === 'through' ? objectOf(expr) : undefined;
-  const name = lastNameOf(frame, field);
+  const field = frame.file.lastNameOf(expr) === 'through' ? objectOf(expr) : undefined;
+  const name = frame.file.lastNameOf(field);
   if (name === undefined) return [];
   const owners = classesOf(evaluator.evaluate(objectOf(field) ?? null, frame));
   return owners.map((model) => ({ ref: classId(model), via: [name], access: 'joins' }));

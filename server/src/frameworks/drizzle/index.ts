@@ -4,7 +4,7 @@ import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
-import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, option, textOption } from '../shared/tables/reading/values';
@@ -42,8 +42,8 @@ function usesOf(call: Call): Use[] {
   if (RUNS_PREPARED.test(name) && callNamed(call.receiver, 'prepare')) return usesBehind(call.receiver);
   if (name !== 'findMany' && name !== 'findFirst') return [];
   const { expr: table } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
-  const isRelational = /^_?query$/.test(lastNameOf(call, objectOf(table)) ?? '');
-  return isRelational ? related(`drizzle:${lastNameOf(call, table)}`, call.at(0), []) : [];
+  const isRelational = /^_?query$/.test(call.file.lastNameOf(objectOf(table)) ?? '');
+  return isRelational ? related(`drizzle:${call.file.lastNameOf(table)}`, call.at(0), []) : [];
 }
 
 /** Those of a view, a subquery or a prepared statement, which is often made at the top of another file. */

@@ -2,7 +2,6 @@ import type { ScopeFact } from '../../model/code-facts';
 import { dependsOn } from '../../model/dependencies';
 import { type Evaluator, externalBases, type ExternalValue, instanceOf, invoke, is, type Value } from '../api';
 import type { Framework } from '../framework';
-import { lastNameOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 import { filesNamed, modelFiles } from '../shared/tables/reading/model-files';
 
@@ -33,7 +32,7 @@ function userByLoader(evaluator: Evaluator): Value | undefined {
     evaluator.dependOn(dependsOn.layout(file.key));
     const closure = evaluator.moduleFrame(file);
     const isLoader = ({ decorators = [] }: ScopeFact): boolean =>
-      decorators.some((it) => LOADER.test(lastNameOf(closure, it) ?? ''));
+      decorators.some((it) => LOADER.test(closure.file.lastNameOf(it) ?? ''));
     const [model] = file.code.scopes.flatMap((facts, scope) =>
       isLoader(facts) ? classesOf(invoke(evaluator, { kind: 'function', file, scope, closure })) : [],
     );

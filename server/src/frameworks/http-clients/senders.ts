@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import { type Call, type CodeFile, type FunctionValue, is, type Tracer } from '../api';
 import { isInheritedBy, scopesWithin } from '../shared/functions';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 
 export const SENDER =
@@ -36,7 +36,7 @@ function urlsWrittenIn({ file, scope }: FunctionValue): Expr[][] {
     file.scope(it).calls.flatMap((at) => file.code.calls[at] ?? []),
   );
   return calls
-    .filter(({ callee }) => SENDER.test(lastNameOf({ file }, callee) ?? ''))
+    .filter(({ callee }) => SENDER.test(file.lastNameOf(callee) ?? ''))
     .map(({ args: [first = null] }) => {
       const given = writtenAs(file, first);
       const field =
@@ -65,5 +65,5 @@ function settingIn({ file, scope }: FunctionValue, part: Expr): string | undefin
   const origin = typeof root === 'number' ? file.code.bindings[root]?.value : root;
   if (typeof origin !== 'object' || origin === null) return undefined;
   const isOuterParameter = origin.kind === 'parameter' && !scopesWithin(file, scope).includes(origin.scope);
-  return origin.kind === 'this' || isOuterParameter ? lastNameOf({ file }, named) : undefined;
+  return origin.kind === 'this' || isOuterParameter ? file.lastNameOf(named) : undefined;
 }

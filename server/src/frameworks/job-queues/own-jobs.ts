@@ -6,7 +6,7 @@ import { addEntry, addSend } from '../shared/entries/findings';
 import { decoratorCallsOf } from '../shared/functions';
 import { objectsWithKey } from '../shared/literals';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 import { flattened, option, plainTextsIn } from '../shared/values';
 
@@ -89,7 +89,7 @@ function jobsAskedFor(call: Call): string[] {
 function isOnOwnQueue(call: Call): boolean {
   const { name = '', facts } = call;
   const isNamedSo =
-    (QUEUES.test(name) || ADDS.test(name)) && ABOUT_JOBS.test(lastNameOf(call, objectOf(facts.callee)) ?? '');
+    (QUEUES.test(name) || ADDS.test(name)) && ABOUT_JOBS.test(call.file.lastNameOf(objectOf(facts.callee)) ?? '');
   return isNamedSo && is(call.callee, 'function');
 }
 

@@ -2,7 +2,7 @@ import { type Call, is, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -33,9 +33,9 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   const chain = chainOf(call);
   const isKnex = chain.some(isOfKnex);
   const isNamed = (it: Call): boolean =>
-    [it.name, lastNameOf(it, objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
+    [it.name, it.file.lastNameOf(objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
   if (!isKnex && !chain.some(isNamed)) return [];
-  if (chain.some((it) => lastNameOf(it, objectOf(it.facts.callee)) === 'schema')) return [];
+  if (chain.some((it) => it.file.lastNameOf(objectOf(it.facts.callee)) === 'schema')) return [];
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';
   const uses = chain.flatMap((it) => {
     if (JOIN.test(it.name ?? '')) return tablesIn(it, 'reads');
@@ -46,7 +46,7 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
 
 /** The callee of `(trx ?? db)(table)` has no name. */
 const takesName: TakesName = ({ callee, args }, file) => {
-  const name = lastNameOf({ file }, callee);
+  const name = file.lastNameOf(callee);
   return isComputed(args[0]) && (name === undefined || KNEX_HANDLE.test(name) || NAMES_TABLE.test(name));
 };
 
@@ -54,7 +54,7 @@ function isQuery(call: Call, tracer: Tracer): boolean {
   if (!isOfKnex(call) || !endsChain(call, tracer)) return false;
   const chain = chainOf(call);
   const isUnnamed = (it: Call): boolean => namesTable(it) && isComputed(it.facts.args[0]) && is(it.at(0), 'unknown');
-  return chain.some(isUnnamed) && !chain.some((it) => lastNameOf(it, objectOf(it.facts.callee)) === 'schema');
+  return chain.some(isUnnamed) && !chain.some((it) => it.file.lastNameOf(objectOf(it.facts.callee)) === 'schema');
 }
 
 export const knexQueries: Framework = {

@@ -2,7 +2,6 @@ import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { snakeCase, words } from '../shared/tables/naming';
-import { lastNameOf } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -25,8 +24,7 @@ function startsQuery(name = ''): boolean {
   return KYSELY_WRITES.has(name) || name === 'selectFrom';
 }
 
-const takesName: TakesName = ({ callee, args }, file) =>
-  isComputed(args[0]) && startsQuery(lastNameOf({ file }, callee));
+const takesName: TakesName = ({ callee, args }, file) => isComputed(args[0]) && startsQuery(file.lastNameOf(callee));
 
 function picksColumns(chain: Call[]): boolean {
   const names = chain.map(({ name = '' }) => name);

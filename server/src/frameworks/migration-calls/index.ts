@@ -4,7 +4,7 @@ import type { Framework } from '../framework';
 import { readAttribute } from '../sequelize/attributes';
 import { isMigration } from '../shared/tables/migrations/paths';
 import { emitSteps } from '../shared/tables/migrations/steps';
-import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { entriesOf, flag, option, textOption } from '../shared/tables/reading/values';
 
 function tableName(value: Value | undefined): string | undefined {
@@ -84,7 +84,7 @@ export const migrationCalls: Framework = {
   onCall(call, tracer) {
     if (call.depth > 0 || !SCHEMA_CALL.test(call.name ?? '') || call.receiver === undefined) return;
     const chain = chainOf(call);
-    const isOnSchema = lastNameOf(call, objectOf(chain[0]?.facts.callee)) === 'schema';
+    const isOnSchema = call.file.lastNameOf(objectOf(chain[0]?.facts.callee)) === 'schema';
     if (!isOnSchema && !isMigration(call.file.path)) return;
     const opener = /Column|To$/.test(call.name ?? '')
       ? chain.find(({ name }) => /^(create|alter)Table$/.test(name ?? ''))

@@ -4,7 +4,7 @@ import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { isOpaque } from '../shared/tables/reading/values';
@@ -30,10 +30,10 @@ function collectionOf(call: Call): string | undefined {
   if (isDrivers(call)) return nameOfCollection(call.receiver ?? null);
   // A database that is handed in without a type goes by its name.
   const written = objectOf(call.facts.callee);
-  if (!isOpaque(call) || !DATABASE.test(lastNameOf(call, objectOf(written)) ?? '')) return undefined;
+  if (!isOpaque(call) || !DATABASE.test(call.file.lastNameOf(objectOf(written)) ?? '')) return undefined;
   return typeof written === 'object' && written?.kind === 'index'
     ? plainText(call.evaluator.evaluate(written.key, call.frame))
-    : lastNameOf(call, written);
+    : call.file.lastNameOf(written);
 }
 
 function accessBy(method = ''): Use['access'] | undefined {
@@ -47,7 +47,7 @@ function usesOf(call: Call): Use[] {
   return [{ ref: tableRef(collection), access, certainty: isDrivers(call) ? undefined : 'inferred' }];
 }
 
-const takesName: TakesName = ({ callee }, file) => accessBy(lastNameOf({ file }, callee)) !== undefined;
+const takesName: TakesName = ({ callee }, file) => accessBy(file.lastNameOf(callee)) !== undefined;
 
 function handed(call: Call): Ref[] {
   const collections = handedValues(call).flatMap((it) => nameOfCollection(it) ?? []);

@@ -14,7 +14,7 @@ import { noteDeclaration } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { followingFactories, namingCallOf } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -93,7 +93,7 @@ function registeredName(call: Call): string | undefined {
   const lookup =
     typeof expr === 'object' && expr?.kind === 'call' ? call.evaluator.callAt(frame, expr.index) : undefined;
   if (lookup) return lookup.name === 'model' ? plainText(lookup.at(0)) : undefined;
-  return lastNameOf(call, objectOf(expr)) === 'models' ? lastNameOf(call, expr) : undefined;
+  return call.file.lastNameOf(objectOf(expr)) === 'models' ? call.file.lastNameOf(expr) : undefined;
 }
 
 function usesOf(call: Call): Use[] {

@@ -3,7 +3,7 @@ import { type Call, type CodeFile, type ExternalValue, is, known, optionsOf, typ
 import type { Framework } from '../framework';
 import { rowRef, type UseFinding } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 
 interface Orm {
   name: string;
@@ -64,7 +64,7 @@ function writtenRow({ onRow, withRow }: Orm, call: Call): Expr | undefined {
   const { name, facts } = call;
   const holder = objectOf(facts.callee);
   if (name === undefined || holder === undefined) return undefined;
-  if (facts.args.length === 1 && withRow?.test(`${lastNameOf(call, holder)}.${name}`)) return facts.args[0];
+  if (facts.args.length === 1 && withRow?.test(`${call.file.lastNameOf(holder)}.${name}`)) return facts.args[0];
   return onRow?.test(name) ? holder : undefined;
 }
 
@@ -78,7 +78,7 @@ function isUnknown({ packages }: Orm, row: Value): boolean {
 }
 
 function addGuess(orm: Orm, tracer: Tracer, call: Call, row: Expr): void {
-  const name = lastNameOf(call, row);
+  const name = call.file.lastNameOf(row);
   if (!name || NO_ROW.test(name) || !isOfServer(call.file)) return;
   const deletes = DELETES.test(call.name ?? '') || undefined;
   const use = {

@@ -3,7 +3,7 @@ import type { Framework } from '../framework';
 import { addGapAt } from '../shared/gaps';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf } from '../shared/tables/reading/values';
 import { prismaRef } from './models';
@@ -35,7 +35,7 @@ function refOf(value: Value | undefined): Ref | undefined {
 function writtenRef(call: Call): Ref | undefined {
   const names: string[] = [];
   for (let expr = objectOf(call.facts.callee); expr !== undefined; expr = objectOf(expr))
-    names.unshift(lastNameOf(call, expr) ?? '');
+    names.unshift(call.file.lastNameOf(expr) ?? '');
   return refOfNames(names, false);
 }
 

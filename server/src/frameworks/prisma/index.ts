@@ -14,7 +14,7 @@ import type { Framework } from '../framework';
 import { handedValues } from '../shared/handed-values';
 import type { Ref, Use } from '../shared/tables/findings';
 import { camelCase, words } from '../shared/tables/naming';
-import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
@@ -99,7 +99,7 @@ function certaintyOf(call: Call): Certainty | undefined {
   if (externalsOf(callee).some(isOfClient)) return 'static';
   if (is(callee, 'function')) return /generated/i.test(callee.file.path) ? 'static' : undefined;
   const isUnresolved = externalsOf(callee).some((it) => /^(\.|[@~#]\/|$)/.test(it.package));
-  const holder = lastNameOf(call, objectOf(objectOf(call.facts.callee))) ?? '';
+  const holder = call.file.lastNameOf(objectOf(objectOf(call.facts.callee))) ?? '';
   if (!isOpaque(call) && !isUnresolved && !/^(prisma|db|tx)/i.test(holder)) return undefined;
   return isInTransaction(call) ? 'static' : 'inferred';
 }
@@ -139,7 +139,7 @@ function usesOfMethod(call: Call, name: string, models: string[]): Use[] {
 
 /** `client[model].findMany()`, also where a variable or a member of `this` holds the first part. */
 const takesName: TakesName = ({ callee }, file) => {
-  const name = lastNameOf({ file }, callee) ?? '';
+  const name = file.lastNameOf(callee) ?? '';
   const delegate = READS.has(name) || WRITES.has(name) ? objectOf(callee) : undefined;
   const written = typeof delegate === 'number' ? file.code.bindings[delegate]?.value : delegate;
   const holder = objectOf(written);

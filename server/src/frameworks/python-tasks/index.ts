@@ -21,7 +21,7 @@ import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { objectsWithKey } from '../shared/literals';
 import { keyword } from '../shared/routing/python-routers';
-import { lastNameOf, objectOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { callNamed, option } from '../shared/values';
 
 const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
@@ -112,7 +112,7 @@ function takesTask({ callee }: Call): boolean {
   if (!is(callee, 'function')) return false;
   const { file, scope } = callee;
   const queues = (index: number): boolean => {
-    const name = lastNameOf(callee, file.code.calls[index]?.callee) ?? '';
+    const name = callee.file.lastNameOf(file.code.calls[index]?.callee) ?? '';
     return ONLY_QUEUES.test(name) || TASK_ARGUMENT.has(name);
   };
   return scopesWithin(file, scope).some((it) => file.scope(it).calls.some(queues));

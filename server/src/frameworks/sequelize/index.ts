@@ -19,7 +19,7 @@ import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import type { Ref, Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
@@ -128,7 +128,7 @@ function resultOf(call: Call): Value | undefined {
   if (!GIVES_ROWS.has(name)) return undefined;
   const rows = rowsOfClass(call);
   if (rows) return rows;
-  const model = lastNameOf(call, objectOf(call.facts.callee));
+  const model = call.file.lastNameOf(objectOf(call.facts.callee));
   if (!model || !/^[A-Z]/.test(model) || !isOpaque(call)) return undefined;
   return externalStep(externalMember(externalMember(GUESSED_MODELS, model), name), '()', { call });
 }

@@ -12,7 +12,7 @@ import {
 } from '../api';
 import { noteDeclaration } from '../shared/gaps';
 import { type Ref, tableRef } from '../shared/tables/findings';
-import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { entriesOf, externalsOf, flag, isOpaque, option, textOption } from '../shared/tables/reading/values';
@@ -45,7 +45,7 @@ export function modelRef(value: Value | undefined): Ref | undefined {
 
 /** Models are often handed around in an object that is filled at run time; `models.User` then goes by its name. */
 export function writtenModel(call: Call, expr: Expr | undefined): Ref | undefined {
-  const name = lastNameOf(call, expr);
+  const name = call.file.lastNameOf(expr);
   return (
     modelRef(expr === undefined ? undefined : call.evaluator.evaluate(expr, call.frame)) ?? (name && sequelizeRef(name))
   );
@@ -65,7 +65,7 @@ function virtualNames(call: Call, attributes: Expr | undefined): Expr[] {
     if (typeof expr !== 'object' || expr === null) return false;
     if (expr.kind === 'call') return isVirtual(call.file.code.calls[expr.index]?.callee);
     if (expr.kind === 'object') return isVirtual(expr.properties.find(([key]) => key === 'type')?.[1]);
-    return lastNameOf(call, expr) === 'VIRTUAL';
+    return call.file.lastNameOf(expr) === 'VIRTUAL';
   };
   const properties = typeof attributes === 'object' && attributes?.kind === 'object' ? attributes.properties : [];
   return properties.filter(([, value]) => isVirtual(value)).map(([key]) => key);
@@ -128,7 +128,7 @@ export function readModelCall(call: Call, tracer: Tracer): void {
   else if (
     name === 'Sequelize' ||
     externalsOf(call.callee).some((it) => SEQUELIZE.test(it.package) && !it.parent?.call) ||
-    (name === 'forRoot' && lastNameOf(call, objectOf(call.facts.callee)) === 'SequelizeModule')
+    (name === 'forRoot' && call.file.lastNameOf(objectOf(call.facts.callee)) === 'SequelizeModule')
   ) {
     const defaults = call.args.map((arg) => option(arg, 'define')).find((it) => is(it, 'object'));
     if (defaults)

@@ -1,7 +1,6 @@
 import type { CallFact, Expr, ScopeFact } from '../../model/code-facts';
 import { type Call, type CodeFile, enter, type FunctionValue, is, known } from '../api';
 import { scopesWithin } from '../shared/functions';
-import { lastNameOf } from '../shared/tables/reading/chains';
 
 const DRIVER =
   /^(pg|pg-promise|mysql2?|mariadb|mssql|sqlite3?|better-sqlite3|(node|bun):sqlite|@libsql\/client|@neondatabase\/serverless|@planetscale\/database|psycopg2?|asyncpg|aiosqlite|pymysql|aiomysql|MySQLdb|duckdb)$/;
@@ -32,8 +31,7 @@ function forwardingsOf({ file, scope }: FunctionValue): Forwarding[] {
     found = calls.flatMap((index) => {
       const { callee, args } = file.code.calls[index] as CallFact;
       const parameter = parameterIn(file, args[0]);
-      const isQuery =
-        parameter?.scope === scope && /query|exec|prepare|fetch/i.test(lastNameOf({ file }, callee) ?? '');
+      const isQuery = parameter?.scope === scope && /query|exec|prepare|fetch/i.test(file.lastNameOf(callee) ?? '');
       return isQuery ? [[index, parameter.index] satisfies Forwarding] : [];
     });
     forwardings.set(file.scope(scope), found);

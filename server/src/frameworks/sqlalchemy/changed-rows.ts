@@ -4,6 +4,7 @@ import {
   type Evaluator,
   type InstanceValue,
   is,
+  itemsOf,
   known,
   optionsOf,
   type Tracer,
@@ -18,6 +19,8 @@ import { relationshipOf } from './relationships';
 
 /** A model's method that takes new values, often by names that only run time knows. */
 const FILLS_ROW = /^(sqlmodel_update|update(_from\w*)?|populate|patch)$/;
+/** A function of the project's that saves the new rows which it is given, by ways that are often too long to follow. */
+const SAVES_GIVEN = /^_?((bulk|batch)_)?(add|insert|save|store|persist|upsert)(_\w+)?$/;
 const CHANGES_COLLECTION = /^(append|extend|insert|add|remove|discard|pop|clear)$/;
 
 /** To set an attribute of a loaded row writes it. That is certain where the same function commits. */
@@ -78,6 +81,11 @@ export function changesByCall(call: Call): Use[] {
   if (filled !== undefined) {
     const loaded = rowsIn(filled).filter(({ creation }) => !creation);
     return loaded.map((row) => ({ ref: classId(row.class), access: 'writes', fields: [], certainty: 'inferred' }));
+  }
+  if (SAVES_GIVEN.test(name) && is(call.callee, 'function')) {
+    const made = call.args.flatMap((it) => [it, ...itemsOf(it)].flatMap(rowsIn)).filter(({ creation }) => creation);
+    if (made.length > 0)
+      return made.map((row) => ({ ref: classId(row.class), access: 'writes', certainty: 'inferred' }));
   }
   const collection = CHANGES_COLLECTION.test(name) ? objectOf(facts.callee) : undefined;
   if (typeof collection !== 'object' || collection?.kind !== 'member') return [];

@@ -1,7 +1,7 @@
 import type { Location } from '../../model/ids';
 import { type Call, type ClassValue, is, itemsOf, memberValue, plainText, type Tracer, type Value } from '../api';
 import { type ModelColumn, tableRef } from '../shared/tables/findings';
-import { objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classId, type Field, placeOf } from '../shared/tables/reading/classes';
 import { cascadesBy, externalsOf, flag, libraryName } from '../shared/tables/reading/values';
 import { madeBy } from './mapping';
@@ -17,7 +17,7 @@ function targetOf(written: string | undefined): ModelColumn['target'] {
 function attributeTarget(key: Call): ModelColumn['target'] {
   const [attribute] = key.facts.args;
   const model = key.evaluator.evaluate(objectOf(attribute) ?? null, key.frame);
-  return is(model, 'class') ? { ref: classId(model), column: lastNameOf(key, attribute) } : undefined;
+  return is(model, 'class') ? { ref: classId(model), column: key.file.lastNameOf(attribute) } : undefined;
 }
 
 /** What `Column()`, `mapped_column()` or SQLModel's `Field()` says, over what the annotation does. */

@@ -23,7 +23,7 @@ import { handedValues } from '../shared/handed-values';
 import { type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf, lastNameOf } from '../shared/tables/reading/chains';
+import { chainAround, chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
@@ -81,14 +81,20 @@ function nameOf({ callee, name = '' }: Call): string {
 function isSession(call: Call): boolean {
   if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
   const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
-  const isOnSession = (link: Call): boolean => SESSION_NAME.test(lastNameOf(link, objectOf(link.facts.callee)) ?? '');
+  const isOnSession = (link: Call): boolean =>
+    SESSION_NAME.test(link.file.lastNameOf(objectOf(link.facts.callee)) ?? '');
   return isUnknown && chainOf(call).some(isOnSession);
+}
+
+/** A method of the project's that is declared to give a statement, such as the `insert` of whichever dialect is in use. */
+function makesStatement({ callee, result }: Call): boolean {
+  return is(callee, 'function') && externalsOf(result).some((it) => SQLALCHEMY.test(it.package));
 }
 
 /** `User` of `User.query.filter()`, and `users` of `users.insert()`. */
 function chainSubject(first: Call): (ClassValue | string)[] {
   const holder = objectOf(first.facts.callee);
-  if (/^(query|__table__)$/.test(lastNameOf(first, holder) ?? '')) return modelsIn(first, objectOf(holder));
+  if (/^(query|__table__)$/.test(first.file.lastNameOf(holder) ?? '')) return modelsIn(first, objectOf(holder));
   return tableCall(first.receiver) ? modelsIn(first, holder) : [];
 }
 
@@ -101,7 +107,7 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   const named = chain.flatMap((link, at): [ClassValue | string, Access][] => {
     const name = nameOf(link);
     const models =
-      (SELECTS.has(name) || CHANGES.has(name)) && isSession(link)
+      (SELECTS.has(name) || CHANGES.has(name)) && (isSession(link) || makesStatement(link))
         ? link.facts.args.flatMap((arg) => modelsIn(link, arg))
         : [];
     const isTarget = CHANGES.has(name) || (changes && name === 'query');
@@ -183,6 +189,13 @@ const queries = queryObserver({
   ],
 });
 
+function savesUnknownRow(call: Call, tracer: Tracer): boolean {
+  if (call.depth > 0 || !SAVES_ROW.has(call.name ?? '') || call.count !== 1 || typeof call.at(0) === 'string')
+    return false;
+  const whole = chainAround(call).at(-1) ?? call;
+  return isSession(call) && usesOf(whole, tracer).length === 0 && !isMigrationScript(call.file);
+}
+
 export const sqlalchemy: Framework = {
   name: 'sqlalchemy',
   language: 'python',
@@ -215,9 +228,6 @@ export const sqlalchemy: Framework = {
     if (call.name === 'listen' && call.count === 3) readListener(tracer, call, call.at(2));
     if (!isMigrationScript(tracer.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
-    const savesRow =
-      call.depth === 0 && SAVES_ROW.has(call.name ?? '') && call.count === 1 && typeof call.at(0) !== 'string';
-    if (savesRow && isSession(call) && usesOf(call, tracer).length === 0 && !isMigrationScript(call.file))
-      addGap(tracer, call, { kind: 'row' });
+    if (savesUnknownRow(call, tracer)) addGap(tracer, call, { kind: 'row' });
   },
 };

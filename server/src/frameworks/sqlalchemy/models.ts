@@ -1,7 +1,17 @@
-import { type Call, type ClassValue, declaredMember, externalBases, is, itemsOf, plainText, type Tracer } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  declaredMember,
+  externalBases,
+  is,
+  itemsOf,
+  type Layer,
+  plainText,
+  type Tracer,
+} from '../api';
 import { noteDeclaration } from '../shared/gaps';
 import type { ModelFinding } from '../shared/tables/findings';
-import { ancestry, classId, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
+import { ancestry, classId, decoratorsOf, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
 import { guessedName, isSqlModel, SQLALCHEMY, tableCall, tableOf } from './mapping';
@@ -42,6 +52,13 @@ function isDeclarativeRoot(tracer: Tracer, value: ClassValue): boolean {
   return !fields.some((field) => fieldColumn(tracer, value, field, false).some(({ primary }) => primary));
 }
 
+/** A plain mixin may name a table too, and is none. */
+function hasDeclarativeBase({ evaluator }: Tracer, value: ClassValue): boolean {
+  const isDecorated = ({ class: { facts, closure } }: Layer): boolean =>
+    decoratorsOf(evaluator, facts.decorators, closure, SQLALCHEMY).size > 0;
+  return externalBases(evaluator, value).length > 0 || ancestry(evaluator, value).some(isDecorated);
+}
+
 export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   const { evaluator } = tracer;
   const table = tableOf(evaluator, value);
@@ -52,10 +69,7 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
     .slice(1)
     .map((layer) => layer.class)
     .filter(
-      (it) =>
-        tableOf(evaluator, it) !== undefined &&
-        externalBases(evaluator, it).length > 0 &&
-        !isDeclarativeRoot(tracer, it),
+      (it) => tableOf(evaluator, it) !== undefined && hasDeclarativeBase(tracer, it) && !isDeclarativeRoot(tracer, it),
     );
   const fields = fieldsOf(
     layersBeyond(evaluator, layers, parents),

@@ -14,8 +14,7 @@ const beingRead = new Set<Expr>();
 export function attachedInFile(evaluator: Evaluator, { file }: Frame, holder: Expr, name: string): Value | undefined {
   const attached = file.code.attached?.filter(([it, value]) => it === name && !beingRead.has(value)) ?? [];
   if (attached.length === 0 || OWN_PART.test(name)) return undefined;
-  const holderName = typeof holder === 'number' ? file.code.bindings[holder]?.name : memberName(holder);
-  if (!CONTEXT_OBJECT.test(holderName ?? '')) return undefined;
+  if (!CONTEXT_OBJECT.test(file.lastNameOf(holder) ?? '')) return undefined;
   evaluator.dependOn(dependsOn.layout(file.key));
   for (const [, expr, scope] of attached) {
     beingRead.add(expr);
@@ -29,8 +28,4 @@ export function attachedInFile(evaluator: Evaluator, { file }: Frame, holder: Ex
     }
   }
   return undefined;
-}
-
-function memberName(expr: Expr): string | undefined {
-  return typeof expr === 'object' && expr?.kind === 'member' ? expr.name : undefined;
 }

@@ -45,6 +45,15 @@ export class Call implements Arguments {
     return typeof key === 'string' ? key : undefined;
   }
 
+  /** The last name before the dot as written: empty where that is no name, and undefined for a plain call. */
+  get receiverName(): string | undefined {
+    const { callee } = this.facts;
+    if (typeof callee !== 'object' || (callee?.kind !== 'member' && callee?.kind !== 'index')) return undefined;
+    const { object } = callee;
+    if (typeof object === 'object' && (object?.kind === 'this' || object?.kind === 'super')) return object.kind;
+    return this.file.lastNameOf(object) ?? '';
+  }
+
   /** What stands before the last dot; undefined for a plain call. */
   get receiver(): Value | undefined {
     const { callee } = this.facts;

@@ -1,6 +1,6 @@
 import type { Expr, ReferenceFact } from '../../model/code-facts';
 import { dependsOn } from '../../model/dependencies';
-import type { Certainty } from '../../model/graph';
+import type { CallTraits, Certainty } from '../../model/graph';
 import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
@@ -12,7 +12,7 @@ import { importValue } from '../evaluator/modules';
 import { is, known, optionsOf, type Value } from '../evaluator/values';
 import { declarationOf, symbolOf } from './declarations';
 import type { FileLinks, Link, LinkKind } from './file-links';
-import { isCertainlyForeign } from './foreign-calls';
+import { isCertainlyForeign, isLibrarysOwn } from './foreign-calls';
 
 /** Finds the imports, inheritance, calls and references of one file. No edge comes from a name alone. */
 export class EdgeFinder {
@@ -146,7 +146,7 @@ export class EdgeFinder {
     const indirect = this.indirectTarget(call, options);
     if (indirect) this.add(kind, from, indirect.target, line, indirect.certainty);
     else if (!declared && call.name !== undefined && !options.some((option) => isCertainlyForeign(option, call))) {
-      this.unresolved.push([call.name, from, line]);
+      this.unresolved.push([call.name, from, line, traitsOf(call, options)]);
     }
   }
 
@@ -195,4 +195,12 @@ export class EdgeFinder {
     const target = is(wrapped, 'function') || call.facts.form === 'jsx' ? symbolOf(wrapped) : undefined;
     return target ? { target, certainty: 'inferred' } : undefined;
   }
+}
+
+function traitsOf(call: Call, callees: Value[]): CallTraits {
+  return {
+    receiver: call.receiverName,
+    isOnLibraryValue: callees.some(isLibrarysOwn) || undefined,
+    hasArguments: call.facts.args.length > 0 || undefined,
+  };
 }

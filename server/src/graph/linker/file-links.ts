@@ -1,4 +1,4 @@
-import type { Certainty } from '../../model/graph';
+import type { CallTraits, Certainty } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 
 export type LinkKind = 'imports' | 'inherits' | 'calls' | 'references' | 'uses';
@@ -16,7 +16,7 @@ export type Link = [
 
 export interface FileLinks {
   links: Link[];
-  unresolved: [name: string, from: string, line: number][];
+  unresolved: [name: string, from: string, line: number, traits?: CallTraits][];
   /** Why the file has no links, or may lack some. */
   problem?: string;
 }

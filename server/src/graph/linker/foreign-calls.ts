@@ -6,9 +6,12 @@ const KEEPS_TO_ITSELF =
   /^(node:)?(crypto|zlib|child_process|path|os|hashlib|hmac|re|datetime|decimal|logging|pathlib|subprocess|urllib|uuid)\b(?!-)/;
 const DICTIONARY_NAME =
   /(^|_)(context|ctx|kwargs|params|data|headers|options|dict|attrs|defaults|env|extra|payload|ret|state)$/;
+const PYTHON_COLLECTION = /^(dict|set|frozenset|list|defaultdict|OrderedDict|Counter|deque)(\(\)|<>)$/i;
+const SESSION_STATEMENT = /^\s*(PRAGMA|SET|BEGIN|COMMIT|ROLLBACK|SAVEPOINT|VACUUM|SHOW|SELECT 1)\b/;
 
 /** Whether a call with no target in the project cannot have one. */
 export function isCertainlyForeign(callee: Value, call: Call): boolean {
+  if (isOnCollection(call) || isSessionUpkeep(call)) return true;
   if (is(callee, 'external')) {
     // A relative import that leads nowhere was ours until its file went.
     if (/^(\.|[@~]\/)/.test(callee.module) && /^[^(]*(\(\)\.\w+)?$/.test(callee.path)) return false;
@@ -17,6 +20,11 @@ export function isCertainlyForeign(callee: Value, call: Call): boolean {
   const receiver = known(call.receiver ?? callee);
   if (call.receiver === undefined) return false;
   return is(receiver, 'function') || typeof receiver === 'number' || changesCollection(call);
+}
+
+/** A method of what a library made, as opposed to `request.order.cancel`, on what the project put there. */
+export function isLibrarysOwn(callee: Value): boolean {
+  return is(callee, 'external') && !/=>(\.\w+){2,}$/.test(callee.path);
 }
 
 /** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
@@ -33,11 +41,26 @@ function changesCollection(call: Call): boolean {
   if (!call.file.semantics.hasDictionaries) return false;
   if (call.name === 'insert') return call.count === 2 && typeof call.at(0) === 'number';
   if (call.name !== 'update' || call.count > 1) return false;
-  return optionsOf(call.receiver ?? null).some((it) => is(it, 'object')) || DICTIONARY_NAME.test(receiverName(call));
+  if (isOnItem(call) && call.count === 1) return true;
+  return (
+    optionsOf(call.receiver ?? null).some((it) => is(it, 'object')) || DICTIONARY_NAME.test(call.receiverName ?? '')
+  );
 }
 
-function receiverName({ facts: { callee }, file }: Call): string {
+function isOnCollection({ receiver, file }: Call): boolean {
+  const holder = known(receiver ?? null);
+  return file.semantics.hasDictionaries === true && is(holder, 'external') && PYTHON_COLLECTION.test(holder.path);
+}
+
+/** A setting of the connection, or the commit of a generator that only lends its session to other code. */
+function isSessionUpkeep(call: Call): boolean {
+  if (call.name === 'commit') return call.count === 0 && call.file.scope(call.facts.scope).isGenerator === true;
+  const statement = call.name === 'execute' ? call.at(0) : undefined;
+  return typeof statement === 'string' && SESSION_STATEMENT.test(statement);
+}
+
+/** `settings["colors"].update(more)`. */
+function isOnItem({ facts: { callee } }: Call): boolean {
   const receiver = typeof callee === 'object' && callee?.kind === 'member' ? callee.object : null;
-  if (typeof receiver === 'number') return file.code.bindings[receiver]?.name ?? '';
-  return typeof receiver === 'object' && receiver?.kind === 'member' ? receiver.name : '';
+  return typeof receiver === 'object' && receiver?.kind === 'index' && typeof receiver.key === 'string';
 }

@@ -3,6 +3,7 @@ import { type Edge, isWithin } from '../../model/graph';
 import { fileKey, type NodeId } from '../../model/ids';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
+import type { Namesakes } from './namesakes';
 
 export type Path = Edge[];
 
@@ -14,7 +15,11 @@ export class FlowPaths {
   private readonly belowEntry = new Map<NodeId, Path[]>();
   private readonly aboveNode = new Map<NodeId, NodeId[]>();
 
-  constructor(private readonly graph: CodeGraph) {}
+  /** With `guesses`, paths also lead through the calls whose targets are only told by their names. */
+  constructor(
+    private readonly graph: CodeGraph,
+    private readonly guesses?: Namesakes,
+  ) {}
 
   through(id: NodeId): Path[] {
     const role = this.graph.traitsOf(id)?.role;
@@ -124,16 +129,23 @@ export class FlowPaths {
 
   /** Every node that control passes to or comes from, breadth first, each with its path. */
   private search(starts: [NodeId, Path][], direction: 'up' | 'down'): [NodeId, Path][] {
-    const { graph } = this;
     const paths = new Map(starts.toReversed());
     for (const [id, path] of paths) {
       const longer =
         direction === 'up'
-          ? [...graph.incoming(id), ...edgeFromParent(graph, id)].flatMap((edge) => this.leadingTo(edge, path))
-          : [...graph.outgoing(id), ...edgesToChildren(graph, id)].flatMap((edge) => this.leadingOn(path, edge));
+          ? this.edgesInto(id).flatMap((edge) => this.leadingTo(edge, path))
+          : this.edgesOutOf(id).flatMap((edge) => this.leadingOn(path, edge));
       for (const [next, way] of longer) if (!paths.has(next)) paths.set(next, way());
     }
     return [...paths];
+  }
+
+  private edgesInto(id: NodeId): Edge[] {
+    return [...this.graph.incoming(id), ...edgeFromParent(this.graph, id), ...(this.guesses?.edgesTo(id) ?? [])];
+  }
+
+  private edgesOutOf(id: NodeId): Edge[] {
+    return [...this.graph.outgoing(id), ...edgesToChildren(this.graph, id), ...(this.guesses?.edgesFrom(id) ?? [])];
   }
 
   private leadingOn(path: Path, edge: Edge): Step[] {

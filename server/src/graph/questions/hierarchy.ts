@@ -39,6 +39,11 @@ export class Hierarchy {
     return this.relatives(member, (type) => this.descendants(type));
   }
 
+  /** A class with its bases and its subclasses. */
+  familyOf(type: NodeId): NodeId[] {
+    return [type, ...this.ancestors(type), ...this.descendants(type)];
+  }
+
   /** Whether one class descends from the other. */
   isRelated(type: NodeId, other: NodeId): boolean {
     return this.ancestors(type).includes(other) || this.ancestors(other).includes(type);

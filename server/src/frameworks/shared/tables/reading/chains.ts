@@ -9,12 +9,6 @@ export function objectOf(expr: Expr | undefined): Expr | undefined {
   return typeof expr === 'object' && (expr?.kind === 'member' || expr?.kind === 'index') ? expr.object : undefined;
 }
 
-/** The last name of an expression as written: `b` in `a.b`, and `a` in `a`. */
-export function lastNameOf({ file }: Pick<Call, 'file'>, expr: Expr | undefined): string | undefined {
-  if (typeof expr === 'number') return file.code.bindings[expr]?.name;
-  return typeof expr === 'object' && expr !== null && 'name' in expr ? expr.name : undefined;
-}
-
 function receiverCall({ callee }: CallFact): number | undefined {
   const object = objectOf(callee);
   return typeof object === 'object' && object?.kind === 'call' ? object.index : undefined;

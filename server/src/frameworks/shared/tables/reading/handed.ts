@@ -3,7 +3,6 @@ import { type Call, type ClassValue, type CodeFile, is, plainText } from '../../
 import { isInheritedBy } from '../../functions';
 import { handedValues, objectOfMethod } from '../../handed-values';
 import type { Ref } from '../findings';
-import { lastNameOf } from './chains';
 import { classesOf, classId } from './classes';
 
 /** Tells from its syntax alone that a call may query a table whose name is worked out at run time. */
@@ -37,7 +36,7 @@ export function handedNames(call: Call, takesName: TakesName): string[] {
 /** For the calls of these names, whose first argument is the name. */
 export function computedNameOf(...methods: RegExp[]): TakesName {
   return ({ callee, args }, file) =>
-    isComputed(args[0]) && methods.some((it) => it.test(lastNameOf({ file }, callee) ?? ''));
+    isComputed(args[0]) && methods.some((it) => it.test(file.lastNameOf(callee) ?? ''));
 }
 
 /** Whether an argument is worked out at run time, and might be a text. */

@@ -1,7 +1,6 @@
 import type { CallFact, MemberFact } from '../../../../model/code-facts';
 import { dependsOn } from '../../../../model/dependencies';
 import { type ClassValue, type CodeFile, codeFileAt, type Evaluator, is, pathsUnder } from '../../../api';
-import { lastNameOf } from './chains';
 
 const MODEL_PATH = /(^|\/|_)(models?|entities|orm|db|database|tables|users?)(\/.*)?\.py$|(^|\/)app\.py$/;
 const NO_MODELS = /(^|\/)(migrations|alembic|versions|tests?)\//;
@@ -66,7 +65,7 @@ function fieldCallsIn(evaluator: Evaluator, file: CodeFile, names: RegExp): Fiel
     members.flatMap((member) => {
       const { value } = member;
       const facts = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index] : undefined;
-      const callee = lastNameOf({ file }, facts?.callee) ?? '';
+      const callee = file.lastNameOf(facts?.callee) ?? '';
       const owner = (): ClassValue => evaluator.classAt(evaluator.moduleFrame(file), index);
       return facts && names.test(callee) ? [{ owner, className, member, callee, facts }] : [];
     }),

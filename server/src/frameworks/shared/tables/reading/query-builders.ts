@@ -1,7 +1,6 @@
 import type { Access } from '../../../../model/schema-facts';
 import { type Call, itemsOf, plainText } from '../../../api';
 import { tableRef, type Use } from '../findings';
-import { lastNameOf } from './chains';
 import { entriesOf } from './values';
 
 export const JOIN = /^(join|(inner|left|right|full|cross|outer)(Outer)?Join)$/;
@@ -18,6 +17,6 @@ export function tablesIn(call: Call, access: Access): Use[] {
 function namesSubquery({ file }: Call, name: string): boolean {
   return file.code.calls.some(
     ({ callee, args: [first] }) =>
-      typeof first === 'string' && first.startsWith(name) && NAMES_SUBQUERY.test(lastNameOf({ file }, callee) ?? ''),
+      typeof first === 'string' && first.startsWith(name) && NAMES_SUBQUERY.test(file.lastNameOf(callee) ?? ''),
   );
 }

@@ -1,0 +1,66 @@
+import type { IndexedText } from '../changes/indexed-text';
+import type { CodeGraph } from '../graph/questions/code-graph';
+import { FlowPaths } from '../graph/questions/flow-paths';
+import { Namesakes } from '../graph/questions/namesakes';
+import { flowOf } from '../model/edge-kinds';
+import { type NodeId, splitSymbolId } from '../model/ids';
+import { isSurfaceKind, traitsOf } from '../model/node-kinds';
+import type { Gap } from '../model/surface';
+import { blindSpotsOfUsers } from './answer-spots';
+import { type BlindSpot, blindSpot } from './blind-spot';
+import { holderSpots, unimplementedSpots } from './dead-ends';
+import { gapSpots, unnamedDeclarations } from './gap-spots';
+import { settledByCallers } from './generic-code';
+import { openCallSpots } from './open-calls';
+import { Reach } from './reach';
+import { unreadFrameworks, unreadSenders, unreadStores } from './unread-frameworks';
+
+/** What could add a chain to a trace: an unseen caller above the targets, or an unseen call or query below them. */
+export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: readonly NodeId[]): BlindSpot[] {
+  const { index } = text;
+  const namesakes = new Namesakes(graph);
+  const flow = new FlowPaths(graph, namesakes);
+  const tables = targets.filter((id) => graph.traitsOf(id)?.role === 'resource');
+  const starts = [...targets, ...tables.flatMap((id) => graph.incoming(id).map(({ from }) => from))];
+  const above = flow.nodesAround(starts, 'up').filter((id) => index.symbol(id));
+  const code = targets.filter((id) => graph.traitsOf(id)?.role !== 'entry');
+  const reach = new Reach(graph, flow, tables.length > 0 ? [] : targets);
+  const { below } = reach;
+  const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
+  const isBelow = ({ from }: Gap): boolean => below.has(from);
+  const isSettled = settledByCallers(graph, (caller) => below.has(caller));
+  const hasEntriesOf = ({ method = '' }: Gap): boolean =>
+    isSurfaceKind(method) && index.surface().nodes[method].length > 0;
+  const mayPickMore = ({ holder }: Gap): boolean =>
+    holder === undefined || reach.isSuspect || reach.wouldGrowByMembersOf(holder);
+  const unhandled = index.surface().sends.filter(({ from, entries }) => below.has(from) && entries.length === 0);
+  return [
+    ...unreadStores(text, files),
+    // Above a table or a function, any entry may be missing.
+    ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
+    ...entriesWithoutHandler(graph, [...targets, ...below]),
+    ...unnamedDeclarations(
+      index,
+      unhandled.map(({ kind }) => kind),
+    ),
+    ...blindSpotsOfUsers(text, graph, code, above),
+    ...gapSpots(index, 'query', (gap) => isBelow(gap) && !isSettled(gap.from)),
+    ...gapSpots(index, 'send', (gap) => isBelow(gap) && !isSettled(gap.from) && hasEntriesOf(gap)),
+    ...gapSpots(index, 'schema', isBelow),
+    // A generic repository's write is counted at the caller that names the model.
+    ...gapSpots(index, 'row', (gap) => isBelow(gap) && !(reach.writes && isSettled(gap.from))),
+    ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
+    ...unimplementedSpots(graph, namesakes, reach),
+    ...holderSpots(graph, reach),
+    ...openCallSpots(graph, namesakes, reach, isSettled),
+  ];
+}
+
+function entriesWithoutHandler(graph: CodeGraph, ids: NodeId[]): BlindSpot[] {
+  return [...new Set(ids)].flatMap((id) => {
+    const node = graph.node(id);
+    if (!node || traitsOf(node.kind)?.role !== 'entry') return [];
+    if (graph.outgoing(id).some((it) => flowOf(it) === 'enters')) return [];
+    return blindSpot('use', node.name, node, `The handler of ${node.name} is not known. Read where it is registered.`);
+  });
+}

@@ -1,0 +1,58 @@
+import type { CodeGraph } from '../graph/questions/code-graph';
+import { withMembers } from '../graph/questions/containment';
+import type { FlowPaths } from '../graph/questions/flow-paths';
+import { accessOf } from '../model/edge-kinds';
+import type { Edge } from '../model/graph';
+import { type NodeId, splitSymbolId } from '../model/ids';
+
+const CHANGING_ROUTE = /^(POST|PUT|PATCH|DELETE|ANY) /;
+
+/** What a trace finds below its targets, and whether other code would add to that. */
+export class Reach {
+  readonly below: ReadonlySet<NodeId>;
+  readonly writes: boolean;
+  /** It lacks what one expects of it: any table at all, or the write of a route that is there to change something. */
+  readonly isSuspect: boolean;
+  private readonly found: ReadonlySet<string>;
+  private readonly leadingToMore = new Map<boolean, ReadonlySet<NodeId>>();
+
+  constructor(
+    private readonly graph: CodeGraph,
+    private readonly flow: FlowPaths,
+    targets: readonly NodeId[],
+  ) {
+    this.below = new Set(flow.nodesAround(targets, 'down'));
+    const accesses = [...this.below].flatMap((id) => graph.outgoing(id).filter(accessOf));
+    const changes = targets.some((id) => CHANGING_ROUTE.test(graph.node(id)?.name ?? ''));
+    this.found = new Set(accesses.map(accessKey));
+    this.writes = accesses.some((edge) => accessOf(edge) === 'write');
+    this.isSuspect = changes ? !this.writes : accesses.length === 0;
+  }
+
+  /** Whether running this code would read or write a table in a way that the trace lacks. */
+  wouldGrowBy(id: NodeId, { byWrite = false } = {}): boolean {
+    let leading = this.leadingToMore.get(byWrite);
+    if (!leading) {
+      const counts = (edge: Edge): boolean => (byWrite ? accessOf(edge) === 'write' : accessOf(edge) !== undefined);
+      const others = this.graph.index.surface().edges.filter((it) => counts(it) && !this.found.has(accessKey(it)));
+      const users = [...new Set(others.map(({ from }) => from))];
+      this.leadingToMore.set(byWrite, (leading = new Set(this.flow.nodesAround(users, 'up'))));
+    }
+    return leading.has(id);
+  }
+
+  /** The same for any member of a module, an object, or a class with its bases and subclasses. */
+  wouldGrowByMembersOf(holder: NodeId): boolean {
+    const { graph } = this;
+    const isFile = splitSymbolId(holder) === undefined;
+    const holders = isFile ? graph.index.symbolsIn(holder).map(({ id }) => id) : graph.hierarchy.familyOf(holder);
+    const members = withMembers(graph, holders);
+    // A table of handlers, or a module that only imports them, names code that stands elsewhere.
+    const passesOn = isFile && graph.index.importsOf(holder).length > 0;
+    return passesOn || members.some((id) => this.wouldGrowBy(id));
+  }
+}
+
+function accessKey(edge: Edge): string {
+  return `${accessOf(edge)} ${edge.to}`;
+}

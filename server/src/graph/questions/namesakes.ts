@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { semanticsOf } from '../../languages/file-kinds';
+import type { Edge, SymbolNode, UnresolvedCall } from '../../model/graph';
+import { keyOf, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { stemsOf, wordsOf } from '../../text/words';
+import type { CodeGraph } from './code-graph';
+
+/** The words by which a class or its file differs from the variable that holds it. */
+const ROLE_WORDS = new Set(stemsOf('model entity repository service controller manager dao store base index'));
+/** Names of several words that the runtimes and common libraries use too. */
+const COMMON_NAME =
+  /^(to_?[A-Z_a-z]|is_valid$|get_(queryset|object|context_data|absolute_url)$|(add|remove)\w*Listener$|[gs]et(Item|Value|State|Header|Attribute|Time)$|(find|create|update|delete|insert)_?(one|many|all|first|unique|by_?id|by_?pk)$|get_?all$)/i;
+const COMPONENT_FILE = /\.([jt]sx|vue|svelte|astro)$/;
+
+/**
+ * Guesses at the targets of calls that no type or value explains. A guess needs a name that only one method has, or a
+ * receiver that is named like the method's class or file. It is made when asked, and is always labelled as inferred.
+ */
+export class Namesakes {
+  private readonly byName = new Map<string, SymbolNode[]>();
+  private readonly callsInFile = new Map<string, Map<NodeId, UnresolvedCall[]>>();
+
+  constructor(private readonly graph: CodeGraph) {}
+
+  edgesFrom(id: NodeId): Edge[] {
+    return this.unresolvedIn(id).flatMap((call) => this.edgeOf(call) ?? []);
+  }
+
+  edgesTo(id: NodeId): Edge[] {
+    const symbol = this.graph.index.symbol(id);
+    const calls = symbol && isCallable(symbol) ? this.graph.index.unresolvedCalls(symbol.name) : [];
+    return calls.flatMap((call) => this.edgeOf(call) ?? []).filter(({ to }) => to === id);
+  }
+
+  unresolvedIn(id: NodeId): UnresolvedCall[] {
+    const key = splitSymbolId(id)?.key;
+    if (key === undefined) return [];
+    let byCaller = this.callsInFile.get(key);
+    if (!byCaller) {
+      this.callsInFile.set(key, (byCaller = new Map()));
+      for (const call of this.graph.index.unresolvedIn(key)) addToList(byCaller, call.from, call);
+    }
+    return byCaller.get(id) ?? [];
+  }
+
+  /** The functions and methods that have the call's name, and that its file could reach. */
+  candidatesFor(call: UnresolvedCall): SymbolNode[] {
+    const language = semanticsOf(call.path);
+    return this.named(call.name).filter(
+      ({ id, repo, path }) => id !== call.from && repo === call.repo && semanticsOf(path) === language,
+    );
+  }
+
+  targetOf(call: UnresolvedCall): SymbolNode | undefined {
+    const { name, receiver } = call;
+    if (receiver === undefined || receiver === 'super' || COMPONENT_FILE.test(call.path)) return undefined;
+    const candidates = this.candidatesFor(call).filter(({ id }) => !this.graph.isHandler(id));
+    const isTelling = wordsOf(name).length > 1 && !COMMON_NAME.test(name);
+    // `config.get()` may be a dictionary's, while `orderRepository.get()` is not.
+    const isTellingReceiver = wordsOf(receiver).length > 1 || /^_?[A-Z]/.test(receiver) || !isBuiltInMethod(name);
+    const [alike, ...otherAlike] = candidates.filter((it) => isNamedLikeHolder(receiver, it));
+    if (alike && otherAlike.length === 0 && (isTelling || (isTellingReceiver && !call.isOnLibraryValue))) return alike;
+    const [only, ...others] = candidates;
+    if (only?.kind !== 'method' || others.length > 0 || !isTelling || call.isOnLibraryValue) return undefined;
+    return this.extendsUnknownMethod(only) ? undefined : only;
+  }
+
+  /** A library then has the name too. */
+  private extendsUnknownMethod({ id, name }: SymbolNode): boolean {
+    return this.unresolvedIn(id).some((call) => call.receiver === 'super' && call.name === name);
+  }
+
+  private edgeOf(call: UnresolvedCall): Edge | undefined {
+    const { from, repo, path, line } = call;
+    const target = this.targetOf(call);
+    return target && { kind: 'calls', from, to: target.id, repo, path, line, certainty: 'inferred' };
+  }
+
+  private named(name: string): SymbolNode[] {
+    let symbols = this.byName.get(name);
+    if (!symbols) {
+      const all = this.graph.index.symbolsNamed(name);
+      this.byName.set(name, (symbols = all.filter((it) => it.name === name && this.canBeCalledFromOutside(it))));
+    }
+    return symbols;
+  }
+
+  private canBeCalledFromOutside(symbol: SymbolNode): boolean {
+    const { index } = this.graph;
+    if (!isCallable(symbol) || index.file(keyOf(symbol))?.role === 'test') return false;
+    const owner = symbol.parent === undefined ? undefined : index.symbol(symbolId(keyOf(symbol), symbol.parent));
+    return owner?.kind !== 'interface' && owner?.kind !== 'type';
+  }
+}
+
+function isCallable({ kind }: SymbolNode): boolean {
+  return kind === 'function' || kind === 'method';
+}
+
+/** `session` and `sessionService` are named like the class `SessionService`, and like the file `Session.js`. */
+export function isNamedLikeHolder(receiver: string, { parent, path }: SymbolNode): boolean {
+  const subject = subjectOf(receiver);
+  const holders = [parent?.split('.').at(-1) ?? '', posix.parse(path).name];
+  return subject !== '' && holders.some((holder) => subjectOf(holder) === subject);
+}
+
+function subjectOf(name: string): string {
+  return stemsOf(name)
+    .filter((stem) => !ROLE_WORDS.has(stem))
+    .join(' ');
+}
+
+/** Nearly every call of such a name is on a list, a text or a map, or is the language's own. */
+export function isBuiltInMethod(name: string): boolean {
+  return (
+    [Array, String, Map, Set, Promise].some(({ prototype }) => name in prototype) ||
+    /^(append|items|json|send|setdefault|__\w+__)$/.test(name)
+  );
+}

@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { dedented, questionsAbout } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+
+const DATABASE = `
+  from contextlib import contextmanager
+  from sqlalchemy import Column, Integer
+  from sqlalchemy.orm import declarative_base
+
+  Base = declarative_base()
+
+  class Pot(Base):
+      __tablename__ = "pots"
+      id = Column(Integer, primary_key=True)
+
+  class Seed(Base):
+      __tablename__ = "seeds"
+      id = Column(Integer, primary_key=True)
+
+  @contextmanager
+  def lent(make):
+      session = make()
+      yield session
+      session.commit()
+`;
+
+describe('the blind spots of a trace', () => {
+  const box = useSandbox();
+  const spotsOf = async (statements: string) => {
+    const app = dedented(`
+      from flask import Flask
+      from sqlalchemy import delete
+      from database import Pot, Seed, lent
+
+      app = Flask(__name__)
+
+      @app.post("/pots")
+      def plant(session, other, upload, seed_repo, field):
+    `);
+    const body = statements.replaceAll(/^/gm, '    ');
+    const files = { 'requirements.txt': 'flask\nsqlalchemy', 'database.py': DATABASE, 'app.py': `${app}${body}\n` };
+    const { engine } = await questionsAbout(box, files);
+    return (await engine.run('trace', { target: 'POST /pots' })).blindSpots.map(({ name }) => name);
+  };
+
+  for (const harmless of [
+    'with lent(other): pass',
+    'other.cursor().execute("PRAGMA foreign_keys = ON")',
+    'other["colors"].update(upload)',
+    'upload.save("/pictures/pot.png")',
+    'print(getattr(Pot(), field))',
+    'session.execute(delete(Seed).where(Seed.id == 1))',
+  ])
+    it(`leave out ${harmless}`, async () => assert.deepEqual(await spotsOf(`session.add(Pot())\n${harmless}`), []));
+
+  for (const [statement, name] of [
+    ['other.save()', 'save'],
+    ['seed_repo.create(other)', 'create'],
+    ['session.add(other)', 'session.add'],
+  ])
+    it(`hold ${statement} beside a known write`, async () =>
+      assert.deepEqual(await spotsOf(`session.add(Pot())\n${statement}`), [name]));
+
+  it('hold a fainter sign where a route that changes something writes nothing', async () => {
+    assert.deepEqual(await spotsOf('upload.save("/pictures/pot.png")'), ['save']);
+  });
+});
