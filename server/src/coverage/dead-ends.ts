@@ -1,6 +1,6 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
 import { withMembers } from '../graph/questions/containment';
-import { isBuiltInMethod, type Namesakes } from '../graph/questions/namesakes';
+import { isBuiltInMethod } from '../graph/questions/namesakes';
 import type { Edge, SymbolNode } from '../model/graph';
 import { keyOf, symbolId } from '../model/ids';
 import { type BlindSpot, blindSpot } from './blind-spot';
@@ -9,10 +9,10 @@ import type { Reach } from './reach';
 const DECLARES_ONLY = /\b(Protocol|ABC|ABCMeta|abstract)\b/;
 
 /** Members of an interface that nothing is seen to implement, although a function of their name reaches a table. */
-export function unimplementedSpots(graph: CodeGraph, namesakes: Namesakes, reach: Reach): BlindSpot[] {
+export function unimplementedSpots(graph: CodeGraph, reach: Reach): BlindSpot[] {
   const hasNamesake = (member: SymbolNode): boolean =>
     !isBuiltInMethod(member.name) &&
-    namesakes.candidatesFor({ ...member, from: member.id }).some(({ id }) => reach.wouldGrowBy(id));
+    graph.namesakes.candidatesFor({ ...member, from: member.id }).some(({ id }) => reach.wouldGrowBy(id));
   const isDeclaredOnly = (member: SymbolNode): boolean => {
     const owner = member.parent === undefined ? undefined : graph.index.symbol(symbolId(keyOf(member), member.parent));
     return (

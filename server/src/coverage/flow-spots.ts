@@ -1,7 +1,6 @@
 import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
 import { FlowPaths } from '../graph/questions/flow-paths';
-import { Namesakes } from '../graph/questions/namesakes';
 import { flowOf } from '../model/edge-kinds';
 import { type NodeId, splitSymbolId } from '../model/ids';
 import { isSurfaceKind, traitsOf } from '../model/node-kinds';
@@ -18,8 +17,7 @@ import { unreadFrameworks, unreadSenders, unreadStores } from './unread-framewor
 /** What could add a chain to a trace: an unseen caller above the targets, or an unseen call or query below them. */
 export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: readonly NodeId[]): BlindSpot[] {
   const { index } = text;
-  const namesakes = new Namesakes(graph);
-  const flow = new FlowPaths(graph, namesakes);
+  const flow = new FlowPaths(graph, { guesses: true });
   const tables = targets.filter((id) => graph.traitsOf(id)?.role === 'resource');
   const starts = [...targets, ...tables.flatMap((id) => graph.incoming(id).map(({ from }) => from))];
   const above = flow.nodesAround(starts, 'up').filter((id) => index.symbol(id));
@@ -50,9 +48,9 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
     // A generic repository's write is counted at the caller that names the model.
     ...gapSpots(index, 'row', (gap) => isBelow(gap) && !(reach.writes && isSettled(gap.from))),
     ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
-    ...unimplementedSpots(graph, namesakes, reach),
+    ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),
-    ...openCallSpots(graph, namesakes, reach, isSettled),
+    ...openCallSpots(graph, reach, isSettled),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
-import { isBuiltInMethod, isNamedLikeHolder, type Namesakes } from '../graph/questions/namesakes';
+import { isBuiltInMethod } from '../graph/questions/namesakes';
 import { semanticsOf } from '../languages/file-kinds';
 import { accessOf } from '../model/edge-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../model/graph';
@@ -21,27 +21,25 @@ const STORAGE_WORD =
   /^(repo\w*|models?|db|database|session|query|queryset|qs|objects|manager|table|collection|store|storage|service|dao|crud|tx|trx|conn\w*|cursor|pool|instance|obj\w*|row|record|entity|doc|document|form|serializer|this|super)$/;
 
 /** The calls with no known target that are named like a query, or like code of ours that would add to the trace. */
-export function openCallSpots(
-  graph: CodeGraph,
-  namesakes: Namesakes,
-  reach: Reach,
-  isSettled: (caller: NodeId) => boolean,
-): BlindSpot[] {
+export function openCallSpots(graph: CodeGraph, reach: Reach, isSettled: (caller: NodeId) => boolean): BlindSpot[] {
+  const { namesakes } = graph;
   const tables = graph.index.surface().nodes.table;
   const tableStems = new Set(tables.flatMap(({ name }) => stemsOf(name).slice(-1)));
-  const mayBeOnStorage = ({ receiver = '' }: UnresolvedCall): boolean =>
-    receiver === '' ||
-    STORAGE_WORD.test(wordsOf(receiver).at(-1) ?? '') ||
-    tableStems.has(stemsOf(receiver).at(-1) ?? '');
+  const isOnStorage = ({ receiver = '' }: UnresolvedCall): boolean => STORAGE_WORD.test(wordsOf(receiver).at(-1) ?? '');
+  const isOnRow = ({ receiver = '' }: UnresolvedCall): boolean => tableStems.has(stemsOf(receiver).at(-1) ?? '');
   const mayBeQuery = (call: UnresolvedCall): boolean => {
     if (tables.length === 0 || !QUERY_METHOD.test(call.name)) return false;
-    // In Python, a row is saved and deleted by these names alone, and a variable may be called anything.
-    const isOfRow =
-      /^(save|delete)$/.test(call.name) && semanticsOf(call.path)?.name === 'python' && !call.hasArguments;
-    return reach.isSuspect || isOfRow || !EVERYDAY_METHOD.test(call.name) || mayBeOnStorage(call);
+    if (reach.isSuspect || !EVERYDAY_METHOD.test(call.name) || !call.receiver || isOnStorage(call)) return true;
+    // Python's rows are saved and deleted with no argument, and what is given one is mostly a file or a dictionary.
+    return semanticsOf(call.path)?.name === 'python' ? !call.hasArguments : isOnRow(call);
   };
   const mayMean = (call: UnresolvedCall, symbol: SymbolNode): boolean => {
-    if (reach.isSuspect || (call.receiver && mayBeOnStorage(call)) || isNamedLikeHolder(call.receiver ?? '', symbol))
+    if (
+      reach.isSuspect ||
+      isOnStorage(call) ||
+      isOnRow(call) ||
+      namesakes.isNamedLikeHolder(call.receiver ?? '', symbol)
+    )
       return true;
     const knowsHome = graph.index.importsOf(keyOf(call)).some(([key]) => key === keyOf(symbol));
     return !call.isOnLibraryValue && (knowsHome || wordsOf(call.name).length > 1);
@@ -62,7 +60,8 @@ export function openCallSpots(
 /** A framework has read the call as a query. */
 function isExplained(graph: CodeGraph, { name, from, line }: UnresolvedCall): boolean {
   const explains = (edge: Edge): boolean => {
-    if (/^(commit|execute)$/.test(name)) return accessOf(edge) !== undefined;
+    if (name === 'commit') return accessOf(edge) === 'write';
+    if (name === 'execute') return accessOf(edge) !== undefined;
     if (edge.line !== line) return false;
     // The query that gives the row may stand on the line that saves it.
     return /^(save|delete)$/.test(name) ? accessOf(edge) === 'write' : accessOf(edge) !== undefined;

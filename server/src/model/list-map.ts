@@ -4,3 +4,9 @@ export function addToList<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: It
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
+
+/** The value under a key, which is made when it is first asked for. */
+export function remembered<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+  if (!map.has(key)) map.set(key, make(key));
+  return map.get(key) as V;
+}

@@ -5,6 +5,7 @@ import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
 import { type NodeTraits, SURFACE_KINDS, type SurfaceKind, traitsOf } from '../../model/node-kinds';
 import type { ProjectIndex } from '../../model/project-index';
 import { Hierarchy } from './hierarchy';
+import { Namesakes } from './namesakes';
 
 export interface GraphNode extends Location {
   id: NodeId;
@@ -20,6 +21,7 @@ function plainNode({ id, kind, name, repo, path, line }: GraphNode): GraphNode {
 /** The whole graph: the linker's edges, those of the surface, and calls that reach an override. */
 export class CodeGraph {
   readonly hierarchy: Hierarchy;
+  readonly namesakes = new Namesakes(this);
   private surfaceNodes: Map<NodeId, GraphNode> | undefined;
   private surfaceEdges: Record<'from' | 'to', Map<NodeId, Edge[]>> | undefined;
 

@@ -1,24 +1,29 @@
 import { accessOf, flowOf, leavesEntry } from '../../model/edge-kinds';
 import { type Edge, isWithin } from '../../model/graph';
 import { fileKey, type NodeId } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
-import type { Namesakes } from './namesakes';
 
 export type Path = Edge[];
 
 /** A node, and how to make the path to it. */
 type Step = [NodeId, () => Path];
 
+/** How many servers in a row a path may pass. Each one multiplies the paths. */
+const MAX_SERVERS = 4;
+
 /** Finds the paths along which work flows through a node: from what sends to an entry, down to a resource. */
 export class FlowPaths {
   private readonly belowEntry = new Map<NodeId, Path[]>();
+  private readonly edges = { into: new Map<NodeId, Edge[]>(), outOf: new Map<NodeId, Edge[]>() };
+  private serversPassed = 0;
   private readonly aboveNode = new Map<NodeId, NodeId[]>();
 
   /** With `guesses`, paths also lead through the calls whose targets are only told by their names. */
   constructor(
     private readonly graph: CodeGraph,
-    private readonly guesses?: Namesakes,
+    private readonly options: { guesses?: boolean } = {},
   ) {}
 
   through(id: NodeId): Path[] {
@@ -96,7 +101,9 @@ export class FlowPaths {
     if (!paths) {
       // A server may call itself, or another that calls back.
       this.belowEntry.set(entry, []);
-      paths = this.down(entry, !this.graph.traitsOf(entry)?.isClient);
+      this.serversPassed++;
+      paths = this.down(entry, !this.graph.traitsOf(entry)?.isClient && this.serversPassed < MAX_SERVERS);
+      this.serversPassed--;
       if (paths.length === 0)
         paths = this.graph.outgoing(entry).flatMap((edge) => (flowOf(edge) === 'enters' ? [[edge]] : []));
       this.belowEntry.set(entry, paths);
@@ -115,7 +122,8 @@ export class FlowPaths {
         if (accessOf(edge) && !paths.has(edge.kind + edge.to)) paths.set(edge.kind + edge.to, [[...path, edge]]);
         if (!crossesRequests || flowOf(edge) !== 'sends' || this.isRelayed(edge)) continue;
         if (isOnServer && this.graph.traitsOf(edge.to)?.isClient) continue;
-        const tails = orEmpty(this.fromEntry(edge.to));
+        const all = this.fromEntry(edge.to);
+        const tails = orEmpty(isOnServer ? shortestToEachEnd(all) : all);
         paths.set(
           `${id} ${edge.line} ${edge.to}`,
           tails.map((tail) => [...path, edge, ...tail]),
@@ -141,19 +149,27 @@ export class FlowPaths {
   }
 
   private edgesInto(id: NodeId): Edge[] {
-    return [...this.graph.incoming(id), ...edgeFromParent(this.graph, id), ...(this.guesses?.edgesTo(id) ?? [])];
+    const { graph, options } = this;
+    return remembered(this.edges.into, id, () => {
+      const guessed = options.guesses ? graph.namesakes.edgesTo(id) : [];
+      return [...graph.incoming(id), ...edgeFromParent(graph, id), ...guessed].filter((it) => this.passesControl(it));
+    });
   }
 
   private edgesOutOf(id: NodeId): Edge[] {
-    return [...this.graph.outgoing(id), ...edgesToChildren(this.graph, id), ...(this.guesses?.edgesFrom(id) ?? [])];
+    const { graph, options } = this;
+    return remembered(this.edges.outOf, id, () => {
+      const guessed = options.guesses ? graph.namesakes.edgesFrom(id) : [];
+      return [...graph.outgoing(id), ...edgesToChildren(graph, id), ...guessed].filter((it) => this.passesControl(it));
+    });
   }
 
   private leadingOn(path: Path, edge: Edge): Step[] {
-    return this.passesControl(edge) && follows(path.at(-1), edge) ? [[edge.to, () => [...path, edge]]] : [];
+    return follows(path.at(-1), edge) ? [[edge.to, () => [...path, edge]]] : [];
   }
 
   private leadingTo(edge: Edge, path: Path): Step[] {
-    if (!this.passesControl(edge) || !follows(edge, path[0])) return [];
+    if (!follows(edge, path[0])) return [];
     const routes = this.selectiveRoutes(edge).map((route): Step => [route.from, () => [route, edge, ...path]]);
     return [[edge.from, () => [edge, ...path]], ...routes];
   }
@@ -166,7 +182,8 @@ export class FlowPaths {
   private passesControl(edge: Edge): boolean {
     const flow = flowOf(edge);
     if (flow !== 'runs' && !leavesEntry(edge) && !this.isRelayed(edge)) return false;
-    const onlyRegisters = edge.kind === 'references' && this.graph.isHandler(edge.to);
+    const onlyRegisters =
+      edge.kind === 'references' && this.graph.isHandler(edge.to) && !this.graph.isHandler(edge.from);
     return !onlyRegisters && !this.isInTest(edge);
   }
 
@@ -182,6 +199,11 @@ export class FlowPaths {
 /** False where a route's method does not reach that line of its handler. */
 function follows(edge: Edge | undefined, next: Edge | undefined): boolean {
   return !next || !isWithin(edge?.skips, next.line);
+}
+
+function shortestToEachEnd(paths: Path[]): Path[] {
+  const longestFirst = paths.toSorted((a, b) => b.length - a.length);
+  return [...new Map(longestFirst.map((path) => [`${path.at(-1)?.kind} ${path.at(-1)?.to}`, path])).values()];
 }
 
 function orEmpty(paths: Path[]): Path[] {

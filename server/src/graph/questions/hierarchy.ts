@@ -1,4 +1,4 @@
-import type { Edge } from '../../model/graph';
+import type { Edge, SymbolNode } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
 import { conformingTo, protocolsOf } from './protocols';
@@ -9,6 +9,7 @@ const CONSTRUCTORS = new Set(['constructor', '__init__']);
 export class Hierarchy {
   private readonly below = new Map<NodeId, NodeId[]>();
   private readonly above = new Map<NodeId, NodeId[]>();
+  private readonly protocolsByMethod = new Map<string, SymbolNode[]>();
   private readonly implementations = new Map<string, NodeId[]>();
 
   constructor(private readonly index: ProjectIndex) {}
@@ -73,7 +74,7 @@ export class Hierarchy {
   private ancestors(type: NodeId): NodeId[] {
     return closure(this.above, type, (id) => [
       ...inherited(this.index.edgesFrom(id)).map(({ to }) => to),
-      ...protocolsOf(this.index, id),
+      ...protocolsOf(this.index, id, this.protocolsByMethod),
     ]);
   }
 }

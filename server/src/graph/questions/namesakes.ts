@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { semanticsOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../../model/graph';
 import { keyOf, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
-import { addToList } from '../../model/list-map';
+import { addToList, remembered } from '../../model/list-map';
 import { stemsOf, wordsOf } from '../../text/words';
 import type { CodeGraph } from './code-graph';
 
@@ -19,6 +19,8 @@ const COMPONENT_FILE = /\.([jt]sx|vue|svelte|astro)$/;
  */
 export class Namesakes {
   private readonly byName = new Map<string, SymbolNode[]>();
+  private readonly subjects = new Map<string, string>();
+  private readonly edgesByName = new Map<string, Edge[]>();
   private readonly callsInFile = new Map<string, Map<NodeId, UnresolvedCall[]>>();
 
   constructor(private readonly graph: CodeGraph) {}
@@ -29,27 +31,34 @@ export class Namesakes {
 
   edgesTo(id: NodeId): Edge[] {
     const symbol = this.graph.index.symbol(id);
-    const calls = symbol && isCallable(symbol) ? this.graph.index.unresolvedCalls(symbol.name) : [];
-    return calls.flatMap((call) => this.edgeOf(call) ?? []).filter(({ to }) => to === id);
+    if (!symbol || !isCallable(symbol)) return [];
+    const guessed = remembered(this.edgesByName, symbol.name, (name) =>
+      this.graph.index.unresolvedCalls(name).flatMap((call) => this.edgeOf(call) ?? []),
+    );
+    return guessed.filter(({ to }) => to === id);
   }
 
   unresolvedIn(id: NodeId): UnresolvedCall[] {
     const key = splitSymbolId(id)?.key;
     if (key === undefined) return [];
-    let byCaller = this.callsInFile.get(key);
-    if (!byCaller) {
-      this.callsInFile.set(key, (byCaller = new Map()));
-      for (const call of this.graph.index.unresolvedIn(key)) addToList(byCaller, call.from, call);
-    }
+    const byCaller = remembered(this.callsInFile, key, () => {
+      const calls = new Map<NodeId, UnresolvedCall[]>();
+      for (const call of this.graph.index.unresolvedIn(key)) addToList(calls, call.from, call);
+      return calls;
+    });
     return byCaller.get(id) ?? [];
   }
 
   /** The functions and methods that have the call's name, and that its file could reach. */
   candidatesFor(call: UnresolvedCall): SymbolNode[] {
-    const language = semanticsOf(call.path);
-    return this.named(call.name).filter(
-      ({ id, repo, path }) => id !== call.from && repo === call.repo && semanticsOf(path) === language,
-    );
+    return this.reachableFrom(call).filter(({ id }) => id !== call.from);
+  }
+
+  /** `session` and `sessionService` are named like the class `SessionService`, and like the file `Session.js`. */
+  isNamedLikeHolder(receiver: string, { parent, path }: SymbolNode): boolean {
+    const subjectOf = (name: string): string => remembered(this.subjects, name, withoutRoleWords);
+    const holders = [parent?.split('.').at(-1) ?? '', posix.parse(path).name];
+    return subjectOf(receiver) !== '' && holders.some((holder) => subjectOf(holder) === subjectOf(receiver));
   }
 
   targetOf(call: UnresolvedCall): SymbolNode | undefined {
@@ -59,7 +68,7 @@ export class Namesakes {
     const isTelling = wordsOf(name).length > 1 && !COMMON_NAME.test(name);
     // `config.get()` may be a dictionary's, while `orderRepository.get()` is not.
     const isTellingReceiver = wordsOf(receiver).length > 1 || /^_?[A-Z]/.test(receiver) || !isBuiltInMethod(name);
-    const [alike, ...otherAlike] = candidates.filter((it) => isNamedLikeHolder(receiver, it));
+    const [alike, ...otherAlike] = candidates.filter((it) => this.isNamedLikeHolder(receiver, it));
     if (alike && otherAlike.length === 0 && (isTelling || (isTellingReceiver && !call.isOnLibraryValue))) return alike;
     const [only, ...others] = candidates;
     if (only?.kind !== 'method' || others.length > 0 || !isTelling || call.isOnLibraryValue) return undefined;
@@ -77,13 +86,13 @@ export class Namesakes {
     return target && { kind: 'calls', from, to: target.id, repo, path, line, certainty: 'inferred' };
   }
 
-  private named(name: string): SymbolNode[] {
-    let symbols = this.byName.get(name);
-    if (!symbols) {
-      const all = this.graph.index.symbolsNamed(name);
-      this.byName.set(name, (symbols = all.filter((it) => it.name === name && this.canBeCalledFromOutside(it))));
-    }
-    return symbols;
+  private reachableFrom({ name, repo, path }: UnresolvedCall): SymbolNode[] {
+    const language = semanticsOf(path);
+    const isAlike = (it: SymbolNode): boolean =>
+      it.name === name && it.repo === repo && semanticsOf(it.path) === language;
+    return remembered(this.byName, `${repo} ${language?.name} ${name}`, () =>
+      this.graph.index.symbolsNamed(name).filter((it) => isAlike(it) && this.canBeCalledFromOutside(it)),
+    );
   }
 
   private canBeCalledFromOutside(symbol: SymbolNode): boolean {
@@ -98,14 +107,7 @@ function isCallable({ kind }: SymbolNode): boolean {
   return kind === 'function' || kind === 'method';
 }
 
-/** `session` and `sessionService` are named like the class `SessionService`, and like the file `Session.js`. */
-export function isNamedLikeHolder(receiver: string, { parent, path }: SymbolNode): boolean {
-  const subject = subjectOf(receiver);
-  const holders = [parent?.split('.').at(-1) ?? '', posix.parse(path).name];
-  return subject !== '' && holders.some((holder) => subjectOf(holder) === subject);
-}
-
-function subjectOf(name: string): string {
+function withoutRoleWords(name: string): string {
   return stemsOf(name)
     .filter((stem) => !ROLE_WORDS.has(stem))
     .join(' ');

@@ -1,5 +1,6 @@
 import type { SymbolNode } from '../../model/graph';
 import { keyOf, type NodeId, symbolId } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { ProjectIndex } from '../../model/project-index';
 
 const PROTOCOL = /^class \w+(\[.*\])?\(.*\bProtocol\b/;
@@ -9,15 +10,22 @@ const PARAMETER = /[(,]\s*\**([a-z_]\w*)(?=\s*[:,=)])/g;
 export function conformingTo(index: ProjectIndex, id: NodeId): NodeId[] {
   const protocol = index.symbol(id);
   if (!protocol || !PROTOCOL.test(protocol.signature)) return [];
-  const candidates = holdersOf(index, methodsOf(index, protocol).slice(0, 1));
+  const candidates = methodsOf(index, protocol)
+    .slice(0, 1)
+    .flatMap(({ name }) => holdersOf(index, name));
   return candidates.filter((it) => conforms(index, it, protocol)).map((it) => it.id);
 }
 
-export function protocolsOf(index: ProjectIndex, id: NodeId): NodeId[] {
+/** `byMethod` keeps the protocols that have a method of a name, since many classes ask for the same. */
+export function protocolsOf(index: ProjectIndex, id: NodeId, byMethod: Map<string, SymbolNode[]>): NodeId[] {
   const type = index.symbol(id);
   if (type?.kind !== 'class' || !type.path.endsWith('.py')) return [];
-  const protocols = holdersOf(index, methodsOf(index, type)).filter(({ signature }) => PROTOCOL.test(signature));
-  return protocols.filter((it) => conforms(index, type, it)).map((it) => it.id);
+  const protocolsWith = (name: string): SymbolNode[] =>
+    holdersOf(index, name).filter(({ signature }) => PROTOCOL.test(signature));
+  const protocols = methodsOf(index, type).flatMap(({ name }) => remembered(byMethod, name, protocolsWith));
+  return [...new Map(protocols.map((it) => [it.id, it])).values()]
+    .filter((it) => conforms(index, type, it))
+    .map((it) => it.id);
 }
 
 function methodsOf(index: ProjectIndex, type: SymbolNode): SymbolNode[] {
@@ -26,9 +34,9 @@ function methodsOf(index: ProjectIndex, type: SymbolNode): SymbolNode[] {
   return index.symbolsIn(keyOf(type)).filter(isOwn);
 }
 
-/** The classes with a method named like one of these. */
-function holdersOf(index: ProjectIndex, methods: SymbolNode[]): SymbolNode[] {
-  const namesakes = methods.flatMap(({ name }) => index.symbolsNamed(name));
+/** The classes with a method of this name. */
+function holdersOf(index: ProjectIndex, name: string): SymbolNode[] {
+  const namesakes = index.symbolsNamed(name);
   const ids = namesakes.flatMap((it) => (it.parent === undefined ? [] : symbolId(keyOf(it), it.parent)));
   return [...new Set(ids)].flatMap((id) => index.symbol(id) ?? []);
 }

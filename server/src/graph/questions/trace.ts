@@ -4,7 +4,6 @@ import type { Location, NodeId } from '../../model/ids';
 import { isSurfaceKind, type SurfaceKind } from '../../model/node-kinds';
 import type { CodeGraph } from './code-graph';
 import { FlowPaths, type Path } from './flow-paths';
-import { Namesakes } from './namesakes';
 import { withoutUnreachedWrites } from './read-only-requests';
 import { labelOf } from './uses';
 
@@ -31,7 +30,7 @@ export interface Trace {
 
 /** The chains from a client's request, through the targets, to a table: the shortest for each request, entry, table and access. */
 export function traceFlow(graph: CodeGraph, targets: readonly NodeId[]): Trace {
-  const flow = new FlowPaths(graph, new Namesakes(graph));
+  const flow = new FlowPaths(graph, { guesses: true });
   const shortest = new Map<string, Path>();
   const paths = targets.flatMap((id) => flow.through(id));
   for (const path of withoutUnreachedWrites(graph, paths, targets)) {

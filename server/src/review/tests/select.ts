@@ -3,7 +3,6 @@ import type { IndexedText } from '../../changes/indexed-text';
 import { orphanedEdges } from '../../changes/orphans';
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type Affected, findImpact } from '../../graph/questions/impact';
-import { Namesakes } from '../../graph/questions/namesakes';
 import { isTestPath, semanticsOf } from '../../languages/file-kinds';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, type NodeId, splitFileKey, symbolId } from '../../model/ids';
@@ -48,12 +47,11 @@ export function selectTests(
   const loaded = comparison ? loadedWhole(comparison) : [];
   const orphaned = comparison ? orphanedEdges(comparison) : [];
   const starts = [...nodes, ...loaded, ...loaded.flatMap((key) => namingSymbols(index, key))];
-  const namesakes = new Namesakes(graph);
   const { items } =
     tests.length > 0
       ? findImpact(graph, starts, {
           orphaned,
-          extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id), ...namesakes.edgesTo(id)],
+          extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id), ...graph.namesakes.edgesTo(id)],
         })
       : { items: [] };
   const affected = [...nodes, ...items.map(({ id }) => id)];

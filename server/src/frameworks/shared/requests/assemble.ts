@@ -8,7 +8,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { innerChainsOf, withoutLessInformed } from '../traces';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { isSameServer, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
+import { goesElsewhere, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
 import { rewriteMatcher } from './rewrites';
 
 /** Matches each request to the routes that it reaches, in any repository. */
@@ -38,7 +38,7 @@ export function assembleRequests(
     const key = `${method} ${url} ${isGuess} ${finding.endpoint}`;
     if (!matches.has(key)) matches.set(key, matchOf(finding, url));
     const found = preferOwn(matches.get(key), at.repo);
-    const isOutbound = url.startsWith(UNKNOWN_PART) && found?.routes.every((route) => isSameServer(at, route));
+    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, found);
     const match = isOutbound ? undefined : found;
     // The front end's own pages, and files, are requested by their paths too.
     if (finding.isOptional && !match) continue;

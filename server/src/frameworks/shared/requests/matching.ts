@@ -1,4 +1,5 @@
-import { isTestPath } from '../../../languages/file-kinds';
+import { posix } from 'node:path';
+import { isScript, isTestPath } from '../../../languages/file-kinds';
 import type { Location } from '../../../model/ids';
 import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { type Match, type RouteMatcher, serves } from '../../api';
@@ -73,6 +74,15 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
     !aliases.some((it) => it.includes('.') && name.endsWith(`.${it}`));
   const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, '')).filter((it) => !isOfOtherBlueprint(it));
   return found.length > 0 && found.length <= MAX_GUESSED_ROUTES ? { routes: found, isCertain: true } : undefined;
+}
+
+/** A Python package may hold its server's client too, so there only a loose match is taken for another service's URL. */
+export function goesElsewhere(call: Location, { routes, isCertain }: Match): boolean {
+  const packageOf = ({ repo, path }: Location): string | undefined =>
+    isScript(path) || isTestPath(path) ? undefined : `${repo}:${posix.dirname(path).split('/')[0]}`;
+  const isLoose = ({ pattern }: Route): boolean => !isCertain || pattern.startsWith('/{');
+  const isInPackage = (route: Route): boolean => call.path.endsWith('.py') && packageOf(call) === packageOf(route);
+  return routes.every((route) => isSameServer(call, route) || (isInPackage(route) && isLoose(route)));
 }
 
 /** Whether a call is made by the server that has this route. Its calls to an unknown origin go elsewhere. */
