@@ -3,7 +3,7 @@ import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
 import { languageOf, semanticsOf, templateNameOf } from '../languages/file-kinds';
 import type { IndexedFile, SymbolNode } from '../model/graph';
-import { fileKey, keyOf, type Location } from '../model/ids';
+import { fileKey, keyOf, lineKeyOf, type Location, symbolId } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
 import { entriesByUrl } from '../model/surface';
 import { CONFIG_FILES } from '../project/config';
@@ -43,7 +43,20 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
     const pattern = isOnlyOne ? word : new RegExp(`['"][\\w.]*${qualified.source}['"]`);
     return text.linesMatching(file.key, pattern).filter((it) => !IMPORTS.test(it.text) && !isInSentence(it.text, name));
   });
-  return [...spelled.map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
+  const asMember = symbol.kind === 'property' ? memberSpellings(text, symbol) : [];
+  return [...[...spelled, ...asMember].map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
+}
+
+/** A field's readers have no edge, nor have those of an accessor on a value of no known type. */
+function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
+  const { index } = text;
+  const home = keyOf(symbol);
+  const linked = new Set(index.edgesTo(symbol.id).map(lineKeyOf));
+  const knowing = new Set([home, ...index.filesUsing(home), ...index.filesUsing(symbolId(home, symbol.parent ?? ''))]);
+  return candidates(text, symbol.name, MAX_FILES_FOR_PATTERN)
+    .filter(({ key }) => knowing.has(key))
+    .flatMap(({ key }) => text.linesMatching(key, new RegExp(`\\.${escapePattern(symbol.name)}\\b`)))
+    .filter((it) => !linked.has(lineKeyOf(it)));
 }
 
 /** A template's name may reach what renders it by a way that is not followed. */

@@ -26,6 +26,8 @@ export interface CodeFacts {
   variables?: { name: string; owner: string; line: number; isGuess?: true }[];
   /** What is put on an object that travels with a request: `req.orders = value`, `locals.db = value`. */
   attached?: [name: string, value: Expr, scope: number][];
+  /** Members that are assigned to, any of which may have a setter. */
+  writes?: ReferenceFact[];
   /** The fields that are set on `self` outside the constructor, or on an object from outside the function. Python's only. */
   fieldsSet?: ReferenceFact[];
   /** What is assigned to the `value` of a variable, as to a ref of Vue's, from whichever function. */
@@ -149,6 +151,10 @@ export interface MethodArm extends LineRange {
 /** What the objects that travel with a request, or with an application, are called. */
 export const CONTEXT_OBJECT = /^(req|request|ctx|context|locals|state|app|current_app|server|g)$/;
 
+/** What the libraries themselves put on a request. A project that replaces one of these still means the same. */
+export const REQUEST_PART =
+  /^(body|query|params|headers|cookies|session|url|nextUrl|path|method|files?|status|env|log|logger|socket|GET|POST|META|FILES|data|args|form|json|(query|path)_params|config|req|res|response)$/;
+
 export const USE_SERVER = 'use server';
 
 /** A class or an interface. */
@@ -182,6 +188,8 @@ export interface MemberFact {
   decorators?: Expr[];
   /** Its qualified name, unless it is only ever assigned to. */
   symbol?: string;
+  /** The qualified name of what runs when the property is assigned to. */
+  setter?: string;
 }
 
 export interface CallFact {

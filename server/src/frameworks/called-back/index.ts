@@ -38,7 +38,8 @@ const RUNS_HELD =
 /** It calls what its first argument holds, which is often a constant of another file. */
 const RUNS_GIVEN =
   /^(@tanstack\/\w+-query (use\w*(Quer(y|ies)|Mutation)|\w*[fF]etch\w*Query|ensureQueryData)|jotai use\w*Atom\w*|@?xstate\S* (createActor|useMachine)|ai (stream|generate)Text)$/;
-const STARTS_SCRIPT = /^(worker_threads Worker|child_process fork)$/;
+/** It runs a script, or an effect with services, that the call does not show. */
+const RUNS_UNSEEN = /^(worker_threads Worker|child_process fork|effect run(Promise|Sync|Fork)\w*)$/;
 const SAVING_METHODS = ['save', 'create', 'update'];
 const NAMES_FORM = /^(serializer|form)_class$/;
 
@@ -55,7 +56,7 @@ export const calledBack: Framework = {
     if (RUNS_HELD.test(`${callee.package} ${callee.name}`))
       for (const code of codeHeldBy(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
     else if (RUNS_GIVEN.test(`${callee.package} ${callee.name}`)) linkGiven(tracer, call);
-    else if (STARTS_SCRIPT.test(`${callee.package} ${callee.name}`)) addGap(tracer, call, { kind: 'use' });
+    else if (RUNS_UNSEEN.test(`${callee.package} ${callee.name}`)) addGap(tracer, call, { kind: 'use' });
   },
 
   /** A generic view makes its form or its serializer in the library's code. */

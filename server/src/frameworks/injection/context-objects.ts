@@ -1,4 +1,4 @@
-import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
+import { CONTEXT_OBJECT, type Expr, REQUEST_PART } from '../../model/code-facts';
 import type { Edge } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -12,9 +12,6 @@ const MAX_NESTING = 3;
 const MAX_ALIASES = 12;
 /** Such a holder has few methods of its own, so that a call straight on it is one of the project's. */
 const PLAIN_HOLDER = /^(locals|g)$/;
-/** What the libraries themselves put on a request. */
-const OWN_PARTS =
-  /^(body|query|params|headers|cookies|session|url|nextUrl|path|method|files?|log|logger|socket|GET|POST|META|FILES|data|args|form|json|query_params|config|req|res|response)$/;
 
 interface Attached {
   kind: 'attached';
@@ -45,7 +42,7 @@ export const contextObjects: Framework = {
     const key = call.name === 'set' ? keyGivenToHolder(call, CONTEXT_OBJECT) : undefined;
     if (key !== undefined) return attach(tracer, key, call.at(1) ?? null);
     const { holder = '', members = [] } = pathFromHolder(call, CONTEXT_OBJECT) ?? {};
-    const mayBeOurs = members.length > 1 ? !OWN_PARTS.test(members[0] ?? '') : PLAIN_HOLDER.test(holder);
+    const mayBeOurs = members.length > 1 ? !REQUEST_PART.test(members[0] ?? '') : PLAIN_HOLDER.test(holder);
     if (mayBeOurs && !is(known(call.callee), 'function')) addAttachedCall(tracer, call, members);
   },
 

@@ -1,4 +1,4 @@
-import { instanceFrom } from '../api';
+import { instanceFrom, is, type Value } from '../api';
 import type { Framework } from '../framework';
 import { contextObjects } from './context-objects';
 import { handedObjects } from './handed-objects';
@@ -20,10 +20,22 @@ const providers: Framework = {
   name: 'dependency injector',
   language: 'python',
   packages: [/^dependency[-_]injector$/],
-  libraryResult: (_, { package: from, call: made }) =>
-    from === 'dependency_injector' && /(Factory|Singleton)$/.test(made?.name ?? '')
-      ? instanceFrom(made?.at(0))
-      : undefined,
+  libraryResult: (_, provider) => providedBy(provider),
+  parameterValue({ evaluator, frame }, index) {
+    const { type, default: given } = frame.file.scope(frame.scope).parameters[index] ?? {};
+    // FastAPI's `Depends` may stand around `Provide[Container.orders]`.
+    const isWrapped = typeof given === 'object' && given?.kind === 'call';
+    const marker = isWrapped ? frame.file.code.calls[given.index]?.args[0] : given;
+    if (type !== undefined || typeof marker !== 'object' || marker?.kind !== 'index') return undefined;
+    return frame.file.lastNameOf(marker.object) === 'Provide'
+      ? providedBy(evaluator.evaluate(marker.key, frame))
+      : undefined;
+  },
 };
+
+function providedBy(provider: Value): Value | undefined {
+  const made = is(provider, 'external') && provider.package === 'dependency_injector' ? provider.call : undefined;
+  return /(Factory|Singleton)$/.test(made?.name ?? '') ? instanceFrom(made?.at(0)) : undefined;
+}
 
 export const injection: Framework[] = [containers, providers, handedObjects, contextObjects];

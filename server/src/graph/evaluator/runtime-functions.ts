@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { enumerate, environmentResult } from './built-ins';
+import { callBack, enumerate, environmentResult } from './built-ins';
 import type { Call } from './call';
 import { instanceOf } from './classes';
 import { indexOf, itemInLoop, keysOf, ownMember } from './members';
@@ -17,6 +17,7 @@ import {
   type ObjectValue,
   UNKNOWN,
   type Value,
+  withMembers,
 } from './values';
 
 type Rule = (call: Call) => Value | undefined;
@@ -35,8 +36,8 @@ const RUNTIME: Record<string, Rule> = {
   ':Object.values': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'values'),
   ':Object.entries': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'entries'),
   ':Object.freeze': first,
-  ':Proxy': (call) =>
-    is(call.at(0), 'instance') || keysOf(call.evaluator, call.at(0) ?? null).length > 0 ? call.at(0) : undefined,
+  ':Proxy': proxied,
+  ':Reflect.get': (call) => indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN),
   ':Object.assign': assigned,
   ':Promise.resolve': first,
   ':Promise.all': listed,
@@ -93,6 +94,18 @@ const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0
 export function runtimeResult(call: Call, callee: ExternalValue): Value | undefined {
   const mayBeKnown = RUNTIME_PACKAGES.has(callee.package) && callee.path.length < 24;
   return mayBeKnown ? RUNTIME[`${callee.package}:${callee.path}`]?.(call) : undefined;
+}
+
+/** A proxy stands for its target or, where that is empty, for what its `get` trap gives. */
+function proxied(call: Call): Value | undefined {
+  const [target = null, traps] = call.args;
+  if (is(target, 'instance') || keysOf(call.evaluator, target).length > 0) return target;
+  const trap = is(traps, 'object') ? traps.get('get') : undefined;
+  if (!is(trap, 'function')) return undefined;
+  return withMembers((name) => {
+    const member = known(callBack(call, trap, [target, name], `#${name}`));
+    return member === null || is(member, 'unknown') ? undefined : member;
+  });
 }
 
 /** A path from the root replaces the base's, and any other replaces its last segment. */

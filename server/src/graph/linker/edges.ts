@@ -38,6 +38,7 @@ export class EdgeFinder {
       if (target) this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
     }
     for (const read of code.reads ?? []) this.propertyRead(read);
+    for (const write of code.writes ?? []) this.propertyWrite(write);
     this.uses();
     return { links: this.links.sort((a, b) => a[3] - b[3]), unresolved: this.unresolved };
   }
@@ -69,6 +70,15 @@ export class EdgeFinder {
     if (found?.member.kind !== 'getter' || found.member.symbol === undefined) return;
     const target = found.layer.class.file.idOf(found.member.symbol);
     this.add('references', from, target, line, 'static');
+  }
+
+  private propertyWrite({ value, scope, line, owner }: ReferenceFact): void {
+    if (typeof value !== 'object' || value?.kind !== 'member') return;
+    const holder = known(this.evaluator.evaluate(value.object, this.module.frameOf(scope)));
+    const found = is(holder, 'instance') ? declaredMember(this.evaluator, holder, value.name) : undefined;
+    if (found?.member.setter === undefined) return;
+    const target = found.layer.class.file.idOf(found.member.setter);
+    this.add('references', owner ?? this.file.scope(scope).owner, target, line, 'static');
   }
 
   /** Names of constants, types and the like, where no other edge already ties the two symbols. */

@@ -1,3 +1,4 @@
+import { REQUEST_PART } from '../../model/code-facts';
 import type { Call } from '../evaluator/call';
 import { type ExternalValue, is, known, optionsOf, stepsOf, type Value } from '../evaluator/values';
 
@@ -24,12 +25,18 @@ export function isCertainlyForeign(callee: Value, call: Call): boolean {
 
 /** A method of what a library made, as opposed to `request.order.cancel`, on what the project put there. */
 export function isLibrarysOwn(callee: Value): boolean {
-  return is(callee, 'external') && !/=>(\.\w+){2,}$/.test(callee.path);
+  return is(callee, 'external') && !isPutOnRequest(callee);
+}
+
+function isPutOnRequest({ path }: ExternalValue): boolean {
+  const [, part] = /(?:=>|Request<>)\.(\w+)(?:\.\w+)+$/.exec(path) ?? [];
+  return part !== undefined && !REQUEST_PART.test(part);
 }
 
 /** A library may hand back, or pass to a callback, an object of ours. What it exports or constructs is its own. */
 function mayHoldOurs(value: ExternalValue): boolean {
   if (!/\(\)|\[\]|<>/.test(value.path) || KEEPS_TO_ITSELF.test(value.package || value.path)) return false;
+  if (isPutOnRequest(value)) return true;
   return stepsOf(value).some(({ call, parent, typeArgs }) => {
     if (typeArgs?.some((argument) => is(argument, 'instance'))) return value.parent?.typeArgs === undefined;
     return call !== undefined && call.facts.form !== 'new' && !/^[A-Z]/.test(parent?.name ?? '') && parent?.path !== '';
@@ -55,7 +62,9 @@ function isOnCollection({ receiver, file }: Call): boolean {
 /** A setting of the connection, or the commit of a generator that only lends its session to other code. */
 function isSessionUpkeep(call: Call): boolean {
   if (call.name === 'commit') return call.count === 0 && call.file.scope(call.facts.scope).isGenerator === true;
-  const statement = call.name === 'execute' ? call.at(0) : undefined;
+  const given = call.name === 'execute' ? call.at(0) : undefined;
+  // SQLAlchemy's `text()`.
+  const statement = is(given, 'external') ? given.call?.at(0) : given;
   return typeof statement === 'string' && SESSION_STATEMENT.test(statement);
 }
 

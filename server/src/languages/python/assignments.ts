@@ -11,7 +11,7 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
     const name = walk.textOf(target);
     walk.bind(name, value, walk.lastingFacts(name));
   } else if (target.type === 'attribute') assignMember(walk, target, value);
-  else if (target.type === 'subscript') walk.expression(target);
+  else if (target.type === 'subscript') assignItem(walk, target);
   else {
     let isPositional = !target.type.includes('splat');
     parts(target).forEach((item, index) => {
@@ -23,6 +23,12 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
       );
     });
   }
+}
+
+function assignItem(walk: Walk, target: Syntax): void {
+  const item = walk.expression(target);
+  if (typeof item === 'object' && item?.kind === 'index')
+    walk.addReference({ kind: 'member', object: item.object, name: '__setitem__' }, target);
 }
 
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {
@@ -38,6 +44,7 @@ function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?
     (walk.code.attached ??= []).push([name, value, walk.place.scope]);
   const field: Expr = { kind: 'member', object, name };
   walk.noteMention(field, target);
+  if (value !== undefined) walk.addWrite(field, target);
   if (typeof object === 'object' && object?.kind === 'this') {
     const isConstructor = walk.scopeAt(object.scope).owner.endsWith('.__init__');
     if (!isConstructor) noteFieldSet(walk, field, target);

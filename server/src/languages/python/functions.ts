@@ -85,6 +85,8 @@ export function functionDefinition(walk: Walk, node: Syntax, whole: Syntax, over
     walkFunction(walk, node, scope, isMethod && !isFree);
     return found;
   });
+  const property = isSetter ? walk.currentClass?.members.find((it) => it.name === name) : undefined;
+  if (property && hasDecorator(walk, whole, /\.setter$/)) property.setter = symbol;
   if (isSetter) return;
   const value: Expr = { kind: 'function', scope };
   walk.bind(name, value, { symbol });

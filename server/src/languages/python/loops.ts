@@ -5,7 +5,11 @@ import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import type { Walk } from './walk';
 
 export function forStatement(walk: Walk, node: Syntax): void {
-  const scope = walk.addScope(node, { loop: walk.expression(child(node, 'right')), parameters: [{ name: '' }] });
+  const collection = child(node, 'right');
+  const loop = walk.expression(collection);
+  const iterator = node.children[0]?.type === 'async' ? '__aiter__' : '__iter__';
+  if (collection) walk.addReference({ kind: 'member', object: loop, name: iterator }, collection);
+  const scope = walk.addScope(node, { loop, parameters: [{ name: '' }] });
   walk.branch(null, () =>
     walk.at({ scope }, () => {
       assignTo(walk, child(node, 'left'), { kind: 'parameter', scope, index: 0 });

@@ -127,6 +127,10 @@ export class Walk {
     (this.code.reads ??= []).push(this.referenceTo(value, node));
   }
 
+  addWrite(value: Expr, node: Syntax): void {
+    (this.code.writes ??= []).push(this.referenceTo(value, node));
+  }
+
   addVariableKey(key: Expr, node: Syntax): void {
     (this.code.variableKeys ??= []).push(this.referenceTo(key, node));
   }

@@ -1,4 +1,5 @@
 import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
+import { mayRunCode } from './accessors';
 import { assignField, meansStaticThis } from './classes';
 import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
@@ -100,9 +101,16 @@ function memberValue(
   return walk.passedValue(node.right, { target: name, prefix });
 }
 
+function noteWrite(walk: Walk, object: ts.Expression, target: ts.PropertyAccessExpression): void {
+  if (object.kind !== Kind.ThisKeyword && !ts.isIdentifier(object)) return;
+  const member = { kind: 'member', object: walk.expression(object), name: textOf(target.name) } as const;
+  if (mayRunCode(walk, member)) walk.noteWrite(member, target);
+}
+
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
   const name = textOf(target.name);
   const object = unwrap(target.expression);
+  noteWrite(walk, object, target);
   if (object.kind === Kind.ThisKeyword || meansStaticThis(walk, object)) {
     const value = walk.passedValue(node.right, { target: name });
     assignField(walk, name, value, walk.source.endLine(target));

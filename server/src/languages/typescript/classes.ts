@@ -91,6 +91,8 @@ export function assignField(walk: Walk, name: string, value: Expr, line: number)
 class Members {
   private staticScope: number | undefined;
 
+  private readonly setters = new Map<string, string>();
+
   constructor(
     private readonly walk: Walk,
     private readonly index: number,
@@ -114,6 +116,8 @@ class Members {
       if (body) bodies[ts.isPropertyDeclaration(node) ? 0 : 1]?.push(body);
       overloads = [];
     });
+    for (const member of facts.members)
+      if (this.setters.has(member.name)) member.setter = this.setters.get(member.name);
     for (const body of bodies.flat()) body();
   }
 
@@ -141,7 +145,8 @@ class Members {
       static: hasModifier(node, Kind.StaticKeyword) || undefined,
       symbol,
     };
-    if (!ts.isSetAccessorDeclaration(node)) this.facts.members.push(member);
+    if (ts.isSetAccessorDeclaration(node)) this.setters.set(name, symbol);
+    else this.facts.members.push(member);
 
     return () =>
       walk.ownedBy(symbol, () => {

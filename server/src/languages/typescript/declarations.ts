@@ -111,9 +111,16 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     }
     const declared = walk.names.define(name, defined.value, defined.symbol);
     walk.bindingAt(declared).type = type;
+    if (list.flags & ts.NodeFlags.Using) noteDisposal(walk, declared, pattern);
     // The variable is exported, not its first value, so that members added to it later are found.
     if (isTopLevel && initializer && assignsModuleExports(initializer)) walk.addExport('=', declared);
   }
+}
+
+/** `using` runs its object's disposer when the block ends. */
+function noteDisposal(walk: Walk, object: number, node: ts.Identifier): void {
+  for (const name of ['[Symbol.dispose]', '[Symbol.asyncDispose]'])
+    walk.code.references.push(walk.referenceTo({ kind: 'member', object, name }, node));
 }
 
 function isLocalFunction(initializer: ts.Expression): boolean {

@@ -1,5 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
+import { mayRunCode } from './accessors';
 import { assignment } from './assignments';
 import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
@@ -32,7 +33,7 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       const member = { kind: 'member', object: expression(walk, object, naming), name: textOf(name) } as const;
       noteVariable(walk, member.object, member.name, node);
       walk.noteMention(member, node);
-      if (isOwnModule(walk, member.object) && walk.source.text[node.end] !== '(') walk.noteRead(member, node);
+      if (walk.source.text[node.end] !== '(' && mayRunCode(walk, member)) walk.noteRead(member, node);
       return member;
     }
     case Kind.CallExpression:
@@ -127,12 +128,6 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
 }
 
 /** What `import * as` or `require` gave for a path that may be the project's. */
-function isOwnModule(walk: Walk, object: Expr): boolean {
-  const origin = typeof object === 'number' ? walk.bindingAt(object).value : undefined;
-  if (typeof origin !== 'object' || origin?.kind !== 'import' || (origin.name ?? '=') !== '=') return false;
-  return /^[.@~#$]/.test(walk.code.imports[origin.index]?.specifier ?? '');
-}
-
 /** An expression whose value is handed on, so that a function named by it counts as referenced. */
 export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
   const value = expression(walk, node, naming);

@@ -1,4 +1,5 @@
 import type { Expr } from '../../model/code-facts';
+import { mayRunCode } from './accessors';
 import { ts } from './compiler';
 import { noteVariable } from './environment';
 import { nameOf, textOf } from './syntax';
@@ -20,12 +21,11 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
   pattern.elements.forEach((element, position) => {
     if (!ts.isBindingElement(element)) return;
     const name = isObject ? nameOf(element.propertyName ?? element.name) : String(position);
-    let part: Expr = name === undefined ? null : { kind: 'member', object: value, name };
+    const member = name === undefined ? null : ({ kind: 'member', object: value, name } as const);
+    let part: Expr = member;
     if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
     if (isObject && !element.dotDotDotToken) walk.noteMention(part, element.name);
-    // It may be a getter.
-    if (isObject && part !== null && typeof value === 'object' && value?.kind === 'this')
-      walk.noteRead(part, element.name);
+    if (isObject && member && !element.dotDotDotToken && mayRunCode(walk, member)) walk.noteRead(member, element.name);
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };

@@ -121,12 +121,16 @@ export class Walk {
     this.code.details?.mentions.push(this.referenceTo(value, node));
   }
 
-  /** A member of a module that was imported whole. */
+  /** A member of a module that was imported whole, or one that is named like an accessor. */
   noteRead(value: Expr, node: { end: number }): void {
     (this.code.reads ??= []).push(this.referenceTo(value, node));
   }
 
-  private referenceTo(value: Expr, node: { end: number }): ReferenceFact {
+  noteWrite(value: Expr, node: { end: number }): void {
+    (this.code.writes ??= []).push(this.referenceTo(value, node));
+  }
+
+  referenceTo(value: Expr, node: { end: number }): ReferenceFact {
     return { value, scope: this.scope, line: this.source.lineAt(node.end - 1), owner: this.ownerOverride() };
   }
 
