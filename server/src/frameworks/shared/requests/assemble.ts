@@ -1,12 +1,14 @@
 import { isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
-import { addToList } from '../../../model/list-map';
+import type { Location } from '../../../model/ids';
+import { addToList, remembered } from '../../../model/list-map';
 import { type ClientRequest, NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
 import { fillHoles, type Match, RouteMatcher } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { innerChainsOf, withoutLessInformed } from '../traces';
+import { agreedBases, pathOf } from './agreed-bases';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
 import { goesElsewhere, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
 import { rewriteMatcher } from './rewrites';
@@ -30,15 +32,25 @@ export function assembleRequests(
     const full = isGuess ? UNKNOWN_PART + url : url;
     return matchUrl(matcher, method, full) ?? matchRewritten(full, method);
   };
-  const bySite = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
-  for (const finding of innermostNamers(findingsOf<RequestFinding>(input, 'request'))) {
-    const { at, method, sharedClient, isGuess } = finding;
+  const cachedMatchOf = (finding: RequestFinding, url: string): Match | undefined =>
+    remembered(matches, `${finding.method} ${url} ${finding.isGuess} ${finding.endpoint}`, () => matchOf(finding, url));
+  const sent = innermostNamers(findingsOf<RequestFinding>(input, 'request')).map((finding) => {
+    const { at, sharedClient } = finding;
     const base = bases.find((it) => it.sharedClient === sharedClient && it.repo === at.repo)?.url ?? '';
-    const url = fillHoles(joinUrl(base, finding.url), () => UNKNOWN_PART);
-    const key = `${method} ${url} ${isGuess} ${finding.endpoint}`;
-    if (!matches.has(key)) matches.set(key, matchOf(finding, url));
-    const found = preferOwn(matches.get(key), at.repo);
-    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, found);
+    const written = fillHoles(joinUrl(base, finding.url), () => UNKNOWN_PART);
+    const lacksBase = needsBase(at, written) && cachedMatchOf(finding, written) === undefined;
+    const url = lacksBase ? UNKNOWN_PART + written : written;
+    const hasUnknownBase = url.startsWith(UNKNOWN_PART) && !finding.protocol && !finding.isGuess;
+    return { finding, at, url, hasUnknownBase, match: cachedMatchOf(finding, url) };
+  });
+  const agreedBaseOf = agreedBases(sent.filter(({ hasUnknownBase }) => hasUnknownBase));
+  const bySite = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
+  for (const { finding, at, url, hasUnknownBase, match: asWritten } of sent) {
+    const { method, isGuess } = finding;
+    const agreedBase = hasUnknownBase && !asWritten?.isCertain ? agreedBaseOf(at) : undefined;
+    const underBase = agreedBase === undefined ? undefined : cachedMatchOf(finding, agreedBase + pathOf(url));
+    const found = preferOwn(underBase?.isCertain ? underBase : asWritten, at.repo);
+    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, url, found);
     const match = isOutbound ? undefined : found;
     // The front end's own pages, and files, are requested by their paths too.
     if (finding.isOptional && !match) continue;
@@ -65,6 +77,11 @@ export function assembleRequests(
     }
   }
   return { requests: [...requests.values()].sort(compareLocations), edges: [...edges.values()].sort(compareLocations) };
+}
+
+/** Python has no page that a path could be relative to, so its client was given a base somewhere. */
+function needsBase({ path }: Location, url: string): boolean {
+  return path.endsWith('.py') && !isTestPath(path) && url.startsWith('/');
 }
 
 /**

@@ -1,9 +1,9 @@
-import { posix } from 'node:path';
 import { isScript, isTestPath } from '../../../languages/file-kinds';
 import type { Location } from '../../../model/ids';
 import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { type Match, type RouteMatcher, serves } from '../../api';
 import type { Framework } from '../../framework';
+import { prefixBefore, topFolderOf } from './agreed-bases';
 
 /** Hosts that stand for the project's own servers, in development or inside a cluster. */
 const OWN_HOST =
@@ -77,11 +77,13 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
 }
 
 /** A Python package may hold its server's client too, so there only a loose match is taken for another service's URL. */
-export function goesElsewhere(call: Location, { routes, isCertain }: Match): boolean {
-  const packageOf = ({ repo, path }: Location): string | undefined =>
-    isScript(path) || isTestPath(path) ? undefined : `${repo}:${posix.dirname(path).split('/')[0]}`;
-  const isLoose = ({ pattern }: Route): boolean => !isCertain || pattern.startsWith('/{');
-  const isInPackage = (route: Route): boolean => call.path.endsWith('.py') && packageOf(call) === packageOf(route);
+export function goesElsewhere(call: Location, url: string, { routes }: Match): boolean {
+  const isInPackage = (route: Route): boolean =>
+    call.path.endsWith('.py') &&
+    !isTestPath(call.path) &&
+    !isScript(route.path) &&
+    topFolderOf(call) === topFolderOf(route);
+  const isLoose = (route: Route): boolean => prefixBefore(url.replace(/(?<=\w)\{\?\}$/, ''), route) === undefined;
   return routes.every((route) => isSameServer(call, route) || (isInPackage(route) && isLoose(route)));
 }
 
