@@ -55,7 +55,7 @@ function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
   const knowing = new Set([home, ...index.filesUsing(home), ...index.filesUsing(symbolId(home, symbol.parent ?? ''))]);
   return candidates(text, symbol.name, MAX_FILES_FOR_PATTERN)
     .filter(({ key }) => knowing.has(key))
-    .flatMap(({ key }) => text.linesMatching(key, new RegExp(`\\.${escapePattern(symbol.name)}\\b`)))
+    .flatMap(({ key }) => text.linesMatching(key, new RegExp(`\\.${escapePattern(symbol.name)}(?![\\w$])`)))
     .filter((it) => !linked.has(lineKeyOf(it)));
 }
 

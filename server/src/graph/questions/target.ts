@@ -42,6 +42,7 @@ export function targetText(target: Target, withRepository = false): string {
 
 /** The nodes that a target stands for: a file's symbols, or the innermost symbols on some lines. */
 export function nodesOf(index: ProjectIndex, target: Target): NodeId[] {
+  if (target.kind === 'symbol') return [target.symbol.id, ...laterDeclarationsOf(index, target.symbol)];
   if (!('file' in target)) return [nodeOfTarget(target).id];
   const symbols = index.symbolsIn(target.file.key);
   if (target.kind === 'file') return [target.file.key, ...symbols.map(({ id }) => id)];
@@ -53,6 +54,12 @@ export function nodesOf(index: ProjectIndex, target: Target): NodeId[] {
     if (symbol) ids.add(symbol.id);
   }
   return ids.size > 0 ? [...ids] : [symbols[0]?.id ?? target.file.key];
+}
+
+/** A getter's setter, or the static method of the same name. */
+function laterDeclarationsOf(index: ProjectIndex, { id, kind }: SymbolNode): NodeId[] {
+  const second = kind === 'property' || kind === 'method' ? index.symbol(`${id}~2`) : undefined;
+  return second ? [second.id] : [];
 }
 
 function nodeOfTarget(target: Exclude<Target, { file: IndexedFile }>): SymbolNode | SurfaceNode {

@@ -51,19 +51,20 @@ export function unresolvedCallsOf(graph: CodeGraph, ids: readonly NodeId[]): Unr
     .sort(compareLocations);
 }
 
-/** Who calls, passes, requests, reads or writes these nodes. A handler is called by its entry. */
+/** Who calls, passes, requests, reads or writes these nodes. A handler is called by its entry. Other uses come last. */
 export function callersOf(graph: CodeGraph, ids: readonly NodeId[]): Use[] {
   const inside = new Set(ids.length > 1 ? ids : []);
   const edges = ids.flatMap((id) => {
     const symbol = graph.index.symbol(id);
     const isConstructor = symbol?.name === 'constructor' || symbol?.name === '__init__';
-    const incoming = [
-      ...graph.incoming(id),
-      ...(isConstructor ? graph.incoming(id.slice(0, -symbol.name.length - 1)) : []),
-    ];
-    const calling = incoming.filter(({ kind }) => !EDGE_KINDS[kind].isNoCall);
-    // What cannot be called has users instead.
-    return calling.length > 0 || ['function', 'method', 'class'].includes(symbol?.kind ?? '') ? calling : incoming;
+    const ofClass = isConstructor ? graph.incoming(id.slice(0, -symbol.name.length - 1)) : [];
+    return [...graph.incoming(id), ...ofClass.filter(isCall)];
   });
-  return sortedUses(edges.filter(({ from }) => !inside.has(from)).map((edge) => useOf(graph, edge, 'from')));
+  const uses = sortedUses(edges.filter(({ from }) => !inside.has(from)).map((edge) => useOf(graph, edge, 'from')));
+  const calling = uses.filter(({ via }) => isCall({ kind: via }));
+  return [...calling, ...uses.filter(({ via }) => !isCall({ kind: via }))];
+}
+
+function isCall({ kind }: Pick<Edge, 'kind'>): boolean {
+  return !EDGE_KINDS[kind].isNoCall;
 }

@@ -101,12 +101,20 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
 function attribute(walk: Walk, node: Syntax): Expr {
   const object = expression(walk, child(node, 'object'));
   const member: Expr = { kind: 'member', object, name: walk.textOf(child(node, 'attribute')) };
-  const holder = typeof object === 'number' ? walk.bindingAt(object) : undefined;
-  const isKind = (expr: Expr | undefined, kind: string): boolean => typeof expr === 'object' && expr?.kind === kind;
-  const mayBeDeclared = holder ? holder.scope !== 0 || isKind(holder.value, 'import') : isKind(object, 'this');
-  if (mayBeDeclared && walk.source.text[node.end] !== '(') walk.addRead(member, node);
+  if (walk.source.text[node.end] !== '(' && mayHoldOurs(walk, object)) walk.addRead(member, node);
   walk.noteMention(member, node);
   return member;
+}
+
+function mayHoldOurs(walk: Walk, holder: Expr): boolean {
+  if (typeof holder !== 'number') {
+    if (typeof holder !== 'object' || holder === null) return false;
+    return holder.kind === 'member'
+      ? mayHoldOurs(walk, holder.object)
+      : holder.kind === 'this' || holder.kind === 'call';
+  }
+  const { scope, value } = walk.bindingAt(holder);
+  return scope !== 0 || (typeof value === 'object' && (value?.kind === 'import' || value?.kind === 'call'));
 }
 
 /** `os.environ['NAME']`, and the same with a key that is worked out. */

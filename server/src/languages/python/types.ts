@@ -15,7 +15,7 @@ function choice(options: Expr[]): Expr {
   return present.length === 1 ? (present[0] ?? null) : { kind: 'choice', options: present };
 }
 
-function applied(walk: Walk, name: string, args: Expr[]): Expr {
+function applied(walk: Walk, node: Syntax, name: string, args: Expr[]): Expr {
   const [root = '', ...path] = name.split('.');
   const last = path.at(-1) ?? root;
   const [first = null] = args;
@@ -30,11 +30,12 @@ function applied(walk: Walk, name: string, args: Expr[]): Expr {
     if (/^(Async)?Iterator$/.test(last)) return { kind: 'choice', options: [first, { kind: 'list', item: first }] };
     if (/^[Tt]ype$/.test(last)) return typeof first === 'object' && first?.kind === 'instance' ? first.of : null;
   }
-  const head = typeName(walk, root);
+  const head = walk.noteUse(typeName(walk, root), node);
   const held = typeof head === 'number' ? walk.bindingAt(head).value : undefined;
   // A type parameter or an alias already stands for a value of its type.
   if (path.length === 0 && typeof held === 'object' && /^(generic|instance|list)$/.test(held?.kind ?? '')) return head;
   const of = path.reduce<Expr>((object, member) => ({ kind: 'member', object, name: member }), head);
+  if (path.length > 0) walk.addRead(of, node);
   return { kind: 'instance', of, args: args.length > 0 ? args : undefined };
 }
 
@@ -52,8 +53,8 @@ function selfType(walk: Walk): Expr {
 }
 
 /** An annotation in quotes: names, brackets and bars. */
-function quotedType(walk: Walk, text: string): Expr {
-  const tokens = text.match(/[\w.]+|[[\],|]/g) ?? [];
+function quotedType(walk: Walk, node: Syntax): Expr {
+  const tokens = plainString(node, walk.source.text).match(/[\w.]+|[[\],|]/g) ?? [];
   let at = 0;
   const list = (separator: string, item: () => Expr): Expr[] => {
     const items = [item()];
@@ -65,7 +66,7 @@ function quotedType(walk: Walk, text: string): Expr {
     const opens = tokens[at] === '[' && ++at;
     const args = opens ? list(',', union) : [];
     if (opens) at++;
-    return name === undefined ? null : applied(walk, name, args);
+    return name === undefined ? null : applied(walk, node, name, args);
   };
   const union = (): Expr => choice(list('|', single));
   return union();
@@ -74,14 +75,14 @@ function quotedType(walk: Walk, text: string): Expr {
 /** The expression for a value of the annotated type. */
 export function typeExpr(walk: Walk, node: Syntax | undefined): Expr {
   if (!node) return null;
-  if (isString(node)) return quotedType(walk, plainString(node, walk.source.text));
+  if (isString(node)) return quotedType(walk, node);
   switch (node.type) {
     case 'none':
       return NONE;
     case 'identifier':
     case 'attribute':
     case 'member_type':
-      return /^[\w.]+$/.test(walk.textOf(node)) ? applied(walk, walk.textOf(node), []) : null;
+      return /^[\w.]+$/.test(walk.textOf(node)) ? applied(walk, node, walk.textOf(node), []) : null;
     case 'union_type':
     case 'binary_operator':
       return choice(parts(node).map((part) => typeExpr(walk, part)));
@@ -93,6 +94,7 @@ export function typeExpr(walk: Walk, node: Syntax | undefined): Expr {
       const isAnnotated = /\bAnnotated$/.test(name);
       return applied(
         walk,
+        child(node, 'value') ?? node.children[0] ?? node,
         name,
         given.map((it, at) => (isAnnotated && at > 0 ? walk.expression(it) : typeExpr(walk, it))),
       );

@@ -11,7 +11,7 @@ const MAX_STEPS = 4;
  * Whether a member may be an accessor of one of the project's classes, or a constant of one of its modules. Most members
  * that code reads are neither, and to keep them all would slow every index.
  */
-export function mayRunCode(walk: Walk, { object, name }: Member): boolean {
+export function mayBeDeclared(walk: Walk, { object, name }: Member): boolean {
   return isOwnModule(walk, object) || (!NEVER_AN_ACCESSOR.test(name) && mayBeInstance(walk, object, 0));
 }
 

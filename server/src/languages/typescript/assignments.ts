@@ -1,5 +1,5 @@
 import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
-import { mayRunCode } from './accessors';
+import { mayBeDeclared } from './accessors';
 import { assignField, meansStaticThis } from './classes';
 import { pastExportsAlias } from './common-js';
 import { ts } from './compiler';
@@ -104,7 +104,7 @@ function memberValue(
 function noteWrite(walk: Walk, object: ts.Expression, target: ts.PropertyAccessExpression): void {
   if (object.kind !== Kind.ThisKeyword && !ts.isIdentifier(object)) return;
   const member = { kind: 'member', object: walk.expression(object), name: textOf(target.name) } as const;
-  if (mayRunCode(walk, member)) walk.noteWrite(member, target);
+  if (mayBeDeclared(walk, member)) walk.noteWrite(member, target);
 }
 
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {

@@ -1,6 +1,6 @@
 import type { Expr } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
-import { mayRunCode } from './accessors';
+import { mayBeDeclared } from './accessors';
 import { assignment } from './assignments';
 import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
@@ -33,7 +33,7 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       const member = { kind: 'member', object: expression(walk, object, naming), name: textOf(name) } as const;
       noteVariable(walk, member.object, member.name, node);
       walk.noteMention(member, node);
-      if (walk.source.text[node.end] !== '(' && mayRunCode(walk, member)) walk.noteRead(member, node);
+      if (walk.source.text[node.end] !== '(' && mayBeDeclared(walk, member)) walk.noteRead(member, node);
       return member;
     }
     case Kind.CallExpression:

@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { mayRunCode } from './accessors';
+import { mayBeDeclared } from './accessors';
 import { ts } from './compiler';
 import { noteVariable } from './environment';
 import { nameOf, textOf } from './syntax';
@@ -25,7 +25,8 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     let part: Expr = member;
     if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
     if (isObject && !element.dotDotDotToken) walk.noteMention(part, element.name);
-    if (isObject && member && !element.dotDotDotToken && mayRunCode(walk, member)) walk.noteRead(member, element.name);
+    if (isObject && member && !element.dotDotDotToken && mayBeDeclared(walk, member))
+      walk.noteRead(member, element.name);
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };

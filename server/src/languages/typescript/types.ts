@@ -1,4 +1,5 @@
 import type { Expr, Property } from '../../model/code-facts';
+import { mayBeDeclared } from './accessors';
 import { ts } from './compiler';
 import { nameOf, textOf } from './syntax';
 import type { Walk } from './walk';
@@ -98,7 +99,9 @@ export function typeName(walk: Walk, name: string): Expr {
 
 function entityName(walk: Walk, name: ts.EntityName, isType: boolean): Expr {
   if (!ts.isIdentifier(name)) {
-    return { kind: 'member', object: entityName(walk, name.left, false), name: textOf(name.right) };
+    const member = { kind: 'member', object: entityName(walk, name.left, false), name: textOf(name.right) } as const;
+    if (mayBeDeclared(walk, member)) walk.noteRead(member, name);
+    return member;
   }
   return walk.noteUse(isType ? typeName(walk, textOf(name)) : walk.names.read(textOf(name)), name);
 }

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import { questionsAbout } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+
+describe('a name that is used without being called', () => {
+  const box = useSandbox();
+
+  it("is among a class's callers, after those that make one", async () => {
+    const { engine } = await questionsAbout(box, {
+      'pot.ts': 'export class Pot { static empty() {} }',
+      'shed.ts': `
+        import { Pot } from './pot';
+        import * as pots from './pot';
+
+        export const clear = () => Pot.empty();
+        export const isPot = (thing: unknown) => thing instanceof Pot;
+        export class Tub extends Pot {}
+        export function water(pot: pots.Pot) {}
+        export const make = () => new Pot();
+      `,
+    });
+    const { items } = await engine.run('callers', { target: 'Pot' });
+    assert.deepEqual(
+      items.map(({ name }) => name),
+      ['make', 'clear', 'isPot', 'Tub', 'water'],
+    );
+  });
+
+  it("is found in Python's annotations, dotted paths and local imports", async () => {
+    const { callers } = await questionsAbout(box, {
+      'shop/__init__.py': '',
+      'shop/schemas.py': `
+        class Order:
+            LIMIT = 3
+      `,
+      'views.py': `
+        import shop.schemas
+        from shop import schemas
+        from shop.schemas import Order
+
+        def plain(order: Order): ...
+        def quoted() -> "list[Order]": ...
+        def dotted(order: schemas.Order | None): ...
+        def deep():
+            return shop.schemas.Order.LIMIT
+        def local():
+            from shop.schemas import Order as Late
+            return Late.LIMIT
+      `,
+    });
+    assert.deepEqual(await callers('Order'), ['views.py:12', 'views.py:5', 'views.py:6', 'views.py:7', 'views.py:9']);
+  });
+});
