@@ -16,13 +16,15 @@ describe('a name that is used without being called', () => {
         export const isPot = (thing: unknown) => thing instanceof Pot;
         export class Tub extends Pot {}
         export function water(pot: pots.Pot) {}
+        export type Filler = (pot: Pot) => void;
+        export type Part = keyof Pot;
         export const make = () => new Pot();
       `,
     });
     const { items } = await engine.run('callers', { target: 'Pot' });
     assert.deepEqual(
       items.map(({ name }) => name),
-      ['make', 'clear', 'isPot', 'Tub', 'water'],
+      ['make', 'clear', 'isPot', 'Tub', 'water', 'Filler', 'Part'],
     );
   });
 

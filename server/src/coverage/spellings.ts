@@ -43,7 +43,8 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
     const pattern = isOnlyOne ? word : new RegExp(`['"][\\w.]*${qualified.source}['"]`);
     return text.linesMatching(file.key, pattern).filter((it) => !IMPORTS.test(it.text) && !isInSentence(it.text, name));
   });
-  const asMember = symbol.kind === 'property' ? memberSpellings(text, symbol) : [];
+  const owner = index.symbol(symbolId(home, symbol.parent ?? ''));
+  const asMember = symbol.kind === 'property' || owner?.kind === 'interface' ? memberSpellings(text, symbol) : [];
   return [...[...spelled, ...asMember].map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
 }
 
@@ -53,9 +54,15 @@ function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
   const home = keyOf(symbol);
   const linked = new Set(index.edgesTo(symbol.id).map(lineKeyOf));
   const knowing = new Set([home, ...index.filesUsing(home), ...index.filesUsing(symbolId(home, symbol.parent ?? ''))]);
-  return candidates(text, symbol.name, MAX_FILES_FOR_PATTERN)
-    .filter(({ key }) => knowing.has(key))
-    .flatMap(({ key }) => text.linesMatching(key, new RegExp(`\\.${escapePattern(symbol.name)}(?![\\w$])`)))
+  const spelling = candidates(text, symbol.name, MAX_FILES_FOR_PATTERN).filter(
+    ({ path }) => semanticsOf(path) === semanticsOf(symbol.path),
+  );
+  const isCommon = spelling.length === 0 || spelling.length > MAX_FILES;
+  const keys = isCommon ? knowing : new Set([...knowing, ...spelling.map(({ key }) => key)]);
+  const name = escapePattern(symbol.name);
+  const readOrDestructured = new RegExp(`\\.${name}(?![\\w$])|[{,] *${name}[,:].*\\} *[=:]|[{,] *${name} *\\} *[=:]`);
+  return [...keys]
+    .flatMap((key) => text.linesMatching(key, readOrDestructured))
     .filter((it) => !linked.has(lineKeyOf(it)));
 }
 

@@ -124,6 +124,7 @@ function dependents(graph: CodeGraph, id: NodeId, reach: Reach): Edge[] {
   const overriding = (isChanged ? graph.hierarchy.overriding(id) : []).flatMap((member) => index.symbol(member) ?? []);
   return [
     ...graph.incoming(id).filter(matters),
+    ...graph.namesakes.edgesTo(id),
     ...edgeFromParent(graph, id),
     ...overriding.map(({ id: from, repo, path, line }): Edge => ({
       kind: 'inherits',

@@ -65,7 +65,8 @@ export function classExpr(walk: Walk, node: ClassNode, naming: ClassNaming): Exp
 
 function base(walk: Walk, node: ts.ExpressionWithTypeArguments, isValue: boolean): Expr {
   const name = node.expression;
-  const of = !isValue && ts.isIdentifier(name) ? typeName(walk, textOf(name)) : walk.expression(name);
+  const of =
+    !isValue && ts.isIdentifier(name) ? walk.noteUse(typeName(walk, textOf(name)), name) : walk.expression(name);
   return { kind: 'instance', of, args: node.typeArguments?.map((type) => typeExpr(walk, type)) };
 }
 

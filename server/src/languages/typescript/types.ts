@@ -40,7 +40,7 @@ export function typeExpr(walk: Walk, node: ts.TypeNode): Expr {
       return typeExpr(walk, (node as ts.ParenthesizedTypeNode).type);
     case Kind.TypeOperator: {
       const { operator, type } = node as ts.TypeOperatorNode;
-      return operator === Kind.ReadonlyKeyword ? typeExpr(walk, type) : null;
+      return operator === Kind.ReadonlyKeyword ? typeExpr(walk, type) : unevaluated(walk, type);
     }
     case Kind.UnionType:
     case Kind.IntersectionType: {
@@ -56,6 +56,7 @@ export function typeExpr(walk: Walk, node: ts.TypeNode): Expr {
       const { objectType: object, indexType } = node as ts.IndexedAccessTypeNode;
       const name = ts.isLiteralTypeNode(indexType) ? nameOf(indexType.literal) : undefined;
       const of = typeExpr(walk, object);
+      unevaluated(walk, indexType);
       return name === undefined ? { kind: 'item', of } : { kind: 'member', object: of, name };
     }
     case Kind.FunctionType:
@@ -71,8 +72,16 @@ export function typeExpr(walk: Walk, node: ts.TypeNode): Expr {
       return isTypeOf ? of : { kind: 'instance', of };
     }
     default:
-      return null;
+      return unevaluated(walk, node);
   }
+}
+
+/** A type that stands for no value of ours still uses the types that it names. */
+function unevaluated(walk: Walk, node: ts.Node): null {
+  if (node.kind === Kind.TypeReference) entityName(walk, (node as ts.TypeReferenceNode).typeName, true);
+  if (node.kind === Kind.TypeQuery) entityName(walk, (node as ts.TypeQueryNode).exprName, false);
+  ts.forEachChild(node, (child) => void unevaluated(walk, child));
+  return null;
 }
 
 export function optionalType(walk: Walk, node: ts.TypeNode | undefined): Expr | undefined {
@@ -125,8 +134,8 @@ function objectType(walk: Walk, members: readonly ts.TypeElement[]): Expr {
   const properties: Property[] = [];
   for (const member of members) {
     const name = nameOf(member.name);
-    if (name === undefined) continue;
-    if (ts.isMethodSignature(member)) properties.push([name, functionType(walk, member)]);
+    if (name === undefined) unevaluated(walk, member);
+    else if (ts.isMethodSignature(member)) properties.push([name, functionType(walk, member)]);
     else if (ts.isPropertySignature(member)) properties.push([name, optionalType(walk, member.type) ?? null]);
   }
   // A value of this type may have more members than the type lists.
@@ -136,6 +145,7 @@ function objectType(walk: Walk, members: readonly ts.TypeElement[]): Expr {
 function functionType(walk: Walk, node: ts.SignatureDeclaration): Expr {
   const returnType = walk.names.inBlock(() => {
     declareTypeParameters(walk, node.typeParameters);
+    for (const parameter of node.parameters) unevaluated(walk, parameter);
     return optionalType(walk, node.type);
   });
   if (returnType === undefined) return null;

@@ -51,7 +51,7 @@ export function selectTests(
     tests.length > 0
       ? findImpact(graph, starts, {
           orphaned,
-          extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id), ...graph.namesakes.edgesTo(id)],
+          extraUsers: (id) => [...usersOfOwner(graph, id), ...redirectsTo(graph, id)],
         })
       : { items: [] };
   const affected = [...nodes, ...items.map(({ id }) => id)];
