@@ -120,6 +120,35 @@ describe('rows that a library hands over', () => {
     await assertAllReach(files, [...inSerializer, ...inViews], 'write shop_log');
   });
 
+  it("are known where a view's own decorator puts one on the request", async () => {
+    const { tablesReached } = await questionsAbout(box, {
+      'requirements.txt': 'django',
+      'studio/models.py': `
+        from django.db import models
+
+        class Kiln(models.Model):
+            pass
+      `,
+      'studio/helpers.py': `
+        from .models import Kiln
+
+        def with_kiln(view):
+            def inner(request, pk):
+                request.kiln = Kiln.objects.get(pk=pk)
+                return view(request)
+            return inner
+      `,
+      'studio/views.py': `
+        from .helpers import with_kiln
+
+        @with_kiln
+        def dismantle(request):
+            request.kiln.delete()
+      `,
+    });
+    assert.ok((await tablesReached('dismantle')).includes('write studio_kiln'));
+  });
+
   it("are known from Flask's loaders and pages, a listener and a decorator of the project's", async () => {
     const views = `
       from functools import wraps

@@ -6,6 +6,28 @@ import { useSandbox } from '../tools/sandbox';
 describe('middleware that can answer 401 or 403', () => {
   const box = useSandbox();
 
+  it('is no guard where a rule of the application refuses everyone alike', async () => {
+    const { entries } = await questionsAbout(box, {
+      'requirements.txt': 'fastapi',
+      'app.py': `
+        from fastapi import FastAPI, HTTPException
+
+        app = FastAPI()
+
+        @app.post("/reserved")
+        def reserved(bed):
+            if bed.name.lower().startswith("north"):
+                raise HTTPException(403, detail="Names in the north are reserved.")
+
+        @app.post("/owned")
+        def owned(bed, user):
+            if bed.gardener != user.id:
+                raise HTTPException(403, detail="That bed is taken.")
+      `,
+    });
+    assert.deepEqual(await entries(), ['POST /owned +own check', 'POST /reserved']);
+  });
+
   it("is a guard where an error's class or a constant has the status, and none where no caller is told apart", async () => {
     const { entries } = await questionsAbout(box, {
       'package.json': manifest('express'),

@@ -1,5 +1,5 @@
 import { dependsOn } from '../../model/dependencies';
-import { type Evaluator, instanceOf, is, known, type Value, withMembers } from '../api';
+import { type CodeFile, type Evaluator, type Frame, instanceOf, is, known, type Value, withMembers } from '../api';
 import type { Framework } from '../framework';
 import { filesNamed } from '../shared/tables/reading/model-files';
 import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
@@ -9,7 +9,7 @@ const SETS_UP_REQUEST = /(^|\/)(\w*middlewares?|decorators)(\/\w+)?\.py$/;
 /** Django's and REST framework's own, and what is written in capitals. */
 const OF_EVERY_REQUEST = /^(_|get_|is_|build_|[A-Z]+$|(method|path|body|session|headers|data|query_params|auth)$)/;
 
-/** `request.user` is a row of the user model, and the request's other rows are those that middleware puts there. */
+/** `request.user` is a row of the user model, and the request's other rows are those that middleware or a decorator puts there. */
 export const requestUser: Framework = {
   name: 'django user',
   language: 'python',
@@ -17,7 +17,7 @@ export const requestUser: Framework = {
 
   parameterValue: ({ evaluator, frame }, index) =>
     frame.file.scope(frame.scope).parameters[index]?.name === 'request'
-      ? withMembers((name) => onRequest(evaluator, name))
+      ? withMembers((name) => onRequest(evaluator, name, frame))
       : undefined,
 
   libraryMember: ({ evaluator, object }, name) => (REQUEST.test(object.path) ? onRequest(evaluator, name) : undefined),
@@ -25,9 +25,9 @@ export const requestUser: Framework = {
   libraryResult: ({ evaluator }, { name }) => (name === 'get_user_model' ? userModel(evaluator) : undefined),
 };
 
-function onRequest(evaluator: Evaluator, name: string): Value | undefined {
+function onRequest(evaluator: Evaluator, name: string, view?: Frame): Value | undefined {
   if (name === 'user') return rowOfUser(evaluator);
-  return OF_EVERY_REQUEST.test(name) ? undefined : attachedObject(evaluator, name);
+  return OF_EVERY_REQUEST.test(name) ? undefined : attachedObject(evaluator, name, view);
 }
 
 function rowOfUser(evaluator: Evaluator): Value {
@@ -37,12 +37,18 @@ function rowOfUser(evaluator: Evaluator): Value {
 
 const beingRead = new Set<string>();
 
-function attachedObject(evaluator: Evaluator, name: string): Value | undefined {
+function filesOfDecorators(evaluator: Evaluator, { file, scope, parent }: Frame): CodeFile[] {
+  const decorators = parent ? (file.scope(scope).decorators ?? []).map((it) => evaluator.evaluate(it, parent)) : [];
+  return decorators.flatMap((it) => (is(it, 'function') ? it.file : []));
+}
+
+function attachedObject(evaluator: Evaluator, name: string, view: Frame | undefined): Value | undefined {
   // Middleware may set a member from that very member.
   if (beingRead.has(name)) return undefined;
   beingRead.add(name);
   try {
-    const values = filesNamed(evaluator, SETS_UP_REQUEST).flatMap((file) => {
+    const files = [...(view ? filesOfDecorators(evaluator, view) : []), ...filesNamed(evaluator, SETS_UP_REQUEST)];
+    const values = files.flatMap((file) => {
       evaluator.dependOn(dependsOn.layout(file.key));
       const attached = file.code.attached?.filter(([it]) => it === name) ?? [];
       return attached.map(([, value, scope]) =>

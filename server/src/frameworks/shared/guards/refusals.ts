@@ -5,6 +5,7 @@ import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
+import { givesOtherReason } from './other-reasons';
 import { GIVES_SESSION, turnsStrangersAway } from './strangers';
 
 /** Errors, status constants and helpers that stand for a refusal. */
@@ -16,8 +17,6 @@ const REFUSING_MESSAGE =
 const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
-const OTHER_REASON =
-  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|quota|too (large|many)|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
 const MAY_CHECK =
   /require|ensure|assert|check|verif|decode|decrypt|guard|auth|session|user|permi|access|token|jwt|key/i;
 const SIGN_IN_PAGE = /(^|[/.:])(log|sign)[-_]?in\b/i;
@@ -162,24 +161,6 @@ function onlyReports(file: CodeFile, index: number): boolean {
   };
   const mayCheck = ({ callee }: CallFact): boolean => MAY_CHECK.test(writtenName({ file }, callee) ?? '');
   return tried.some(runsParameter) && !tried.some(mayCheck);
-}
-
-/** Whether a refusal's message, in its own call or the one chained to it, is about something else than the caller. */
-function givesOtherReason({ code: { calls } }: CodeFile, index: number): boolean {
-  const isChained = ({ callee }: CallFact): boolean =>
-    typeof callee === 'object' &&
-    callee?.kind === 'member' &&
-    typeof callee.object === 'object' &&
-    callee.object?.kind === 'call' &&
-    callee.object.index === index;
-  const said = [calls[index], calls.find(isChained)].flatMap((call) => [
-    ...(call?.args ?? []),
-    ...(call?.keywords ?? []).map(([, it]) => it),
-  ]);
-  const texts = said.flatMap((it) =>
-    typeof it === 'object' && it?.kind === 'object' ? it.properties.map(([, value]) => value) : [it],
-  );
-  return texts.some((it) => typeof it === 'string' && OTHER_REASON.test(it));
 }
 
 function lastName(file: CodeFile, expr: Expr | undefined): string {
