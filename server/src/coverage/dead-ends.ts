@@ -1,5 +1,5 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
-import { withMembers } from '../graph/questions/containment';
+import { withNested } from '../graph/questions/containment';
 import { isBuiltInMethod } from '../graph/questions/namesakes';
 import type { Edge, SymbolNode } from '../model/graph';
 import { keyOf, symbolId } from '../model/ids';
@@ -46,7 +46,7 @@ export function holderSpots(graph: CodeGraph, reach: Reach): BlindSpot[] {
   return [...new Map(uses.map((edge) => [edge.to, edge])).values()].flatMap((edge) => {
     const holder = graph.index.symbol(edge.to);
     if ((holder?.kind !== 'constant' && holder?.kind !== 'variable') || isLinked(edge)) return [];
-    if (!withMembers(graph, [holder.id]).some((id) => reach.wouldGrowBy(id, { byWrite: true }))) return [];
+    if (!withNested(graph, [holder.id]).some((id) => reach.wouldGrowBy(id, { byWrite: true }))) return [];
     return blindSpot(
       'use',
       holder.name,

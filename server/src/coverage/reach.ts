@@ -1,9 +1,10 @@
 import type { CodeGraph } from '../graph/questions/code-graph';
-import { withMembers } from '../graph/questions/containment';
+import { withNested } from '../graph/questions/containment';
 import type { FlowPaths } from '../graph/questions/flow-paths';
 import { accessOf } from '../model/edge-kinds';
 import type { Edge } from '../model/graph';
 import { type NodeId, splitSymbolId } from '../model/ids';
+import { remembered } from '../model/list-map';
 
 const CHANGING_ROUTE = /^(POST|PUT|PATCH|DELETE|ANY) /;
 
@@ -31,13 +32,12 @@ export class Reach {
 
   /** Whether running this code would read or write a table in a way that the trace lacks. */
   wouldGrowBy(id: NodeId, { byWrite = false } = {}): boolean {
-    let leading = this.leadingToMore.get(byWrite);
-    if (!leading) {
+    const leading = remembered(this.leadingToMore, byWrite, () => {
       const counts = (edge: Edge): boolean => (byWrite ? accessOf(edge) === 'write' : accessOf(edge) !== undefined);
       const others = this.graph.index.surface().edges.filter((it) => counts(it) && !this.found.has(accessKey(it)));
       const users = [...new Set(others.map(({ from }) => from))];
-      this.leadingToMore.set(byWrite, (leading = new Set(this.flow.nodesAround(users, 'up'))));
-    }
+      return new Set(this.flow.nodesAround(users, 'up'));
+    });
     return leading.has(id);
   }
 
@@ -46,8 +46,8 @@ export class Reach {
     const { graph } = this;
     const isFile = splitSymbolId(holder) === undefined;
     const holders = isFile ? graph.index.symbolsIn(holder).map(({ id }) => id) : graph.hierarchy.familyOf(holder);
-    const members = withMembers(graph, holders);
-    // A table of handlers, or a module that only imports them, names code that stands elsewhere.
+    const members = withNested(graph, holders);
+    // A module may only import its functions, and so name code that stands elsewhere.
     const passesOn = isFile && graph.index.importsOf(holder).length > 0;
     return passesOn || members.some((id) => this.wouldGrowBy(id));
   }

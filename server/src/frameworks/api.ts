@@ -1,6 +1,7 @@
 /** The one door from the frameworks to the evaluator and the linker. */
 export type { CodeFile } from '../graph/code-file';
 export type { CodeSource } from '../graph/codebase';
+export { attachedBy } from '../graph/evaluator/attached';
 export { boundBy, callBack, environmentResult } from '../graph/evaluator/built-ins';
 export type { Call } from '../graph/evaluator/call';
 export {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { CodeGraph } from '../graph/questions/code-graph';
-import { withMembers } from '../graph/questions/containment';
+import { withNested } from '../graph/questions/containment';
 import { findTargets, type PathReader, resolveTarget } from '../graph/questions/find-target';
 import { findImpact } from '../graph/questions/impact';
 import { nodesOf, placeOf } from '../graph/questions/target';
@@ -61,7 +61,7 @@ export function suggestScope(checkout: Checkout, scope: readonly string[], nodes
   const taken = new Set(
     [scope, checkout.project.config.offLimits].flatMap((it) => filesMatching(checkout, it)).map(({ key }) => key),
   );
-  return findImpact(graph, withMembers(graph, nodes), { maxDepth: SUGGESTION_DEPTH })
+  return findImpact(graph, withNested(graph, nodes), { maxDepth: SUGGESTION_DEPTH })
     .items.filter(({ repo, path }) => taken.size !== taken.add(fileKey(repo, path)).size)
     .map(({ repo, path, via, through, certainty }) => ({
       repo,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { blindSpotsOfFlow } from '../../coverage/flow-spots';
 import { completenessOf } from '../../coverage/blind-spot';
-import { withMembers } from '../../graph/questions/containment';
+import { withNested } from '../../graph/questions/containment';
 import { toMermaid } from '../../graph/questions/mermaid';
 import { type Chain, traceFlow } from '../../graph/questions/trace';
 import { spellingOf, traitsOf } from '../../model/node-kinds';
@@ -23,7 +23,7 @@ export const trace = defineOperation({
   command: { positionals: ['target'], example: 'ai-context trace table:orders --access write' },
   async run(session, { target, access, mermaid, ...paging }, call) {
     const { graph, text, nodes, name } = await askAbout(session, target, call);
-    const targets = withMembers(graph, nodes);
+    const targets = withNested(graph, nodes);
     const flow = traceFlow(graph, targets);
     const page = pageOf(
       flow.items.filter((chain) => access === undefined || chain.access === access),

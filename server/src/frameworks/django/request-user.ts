@@ -1,5 +1,4 @@
-import { dependsOn } from '../../model/dependencies';
-import { type CodeFile, type Evaluator, type Frame, instanceOf, is, known, type Value, withMembers } from '../api';
+import { attachedBy, type CodeFile, type Evaluator, type Frame, instanceOf, is, type Value, withMembers } from '../api';
 import type { Framework } from '../framework';
 import { filesNamed } from '../shared/tables/reading/model-files';
 import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
@@ -35,29 +34,12 @@ function rowOfUser(evaluator: Evaluator): Value {
   return model ? instanceOf(model) : withMembers((name) => rowRelatedTo(evaluator, BUILT_IN_USER, name));
 }
 
-const beingRead = new Set<string>();
-
 function filesOfDecorators(evaluator: Evaluator, { file, scope, parent }: Frame): CodeFile[] {
   const decorators = parent ? (file.scope(scope).decorators ?? []).map((it) => evaluator.evaluate(it, parent)) : [];
   return decorators.flatMap((it) => (is(it, 'function') ? it.file : []));
 }
 
 function attachedObject(evaluator: Evaluator, name: string, view: Frame | undefined): Value | undefined {
-  // Middleware may set a member from that very member.
-  if (beingRead.has(name)) return undefined;
-  beingRead.add(name);
-  try {
-    const files = [...(view ? filesOfDecorators(evaluator, view) : []), ...filesNamed(evaluator, SETS_UP_REQUEST)];
-    const values = files.flatMap((file) => {
-      evaluator.dependOn(dependsOn.layout(file.key));
-      const attached = file.code.attached?.filter(([it]) => it === name) ?? [];
-      return attached.map(([, value, scope]) =>
-        known(evaluator.evaluate(value, evaluator.moduleFrame(file).frameOf(scope))),
-      );
-    });
-    const object = values.find((it) => is(it, 'instance'));
-    return object && instanceOf(object.class);
-  } finally {
-    beingRead.delete(name);
-  }
+  const files = [...(view ? filesOfDecorators(evaluator, view) : []), ...filesNamed(evaluator, SETS_UP_REQUEST)];
+  return files.map((file) => attachedBy(evaluator, file, name)).find((it) => it !== undefined);
 }

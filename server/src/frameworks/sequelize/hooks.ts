@@ -11,7 +11,7 @@ import {
   type Tracer,
   type Value,
 } from '../api';
-import { addHook } from '../shared/tables/hooks';
+import { addHook, methodsByHook } from '../shared/tables/hooks';
 import { objectOf } from '../shared/tables/reading/chains';
 import { ancestry, classId, decoratorsOf } from '../shared/tables/reading/classes';
 import { entriesOf, option } from '../shared/tables/reading/values';
@@ -32,9 +32,7 @@ const SET_OFF_BY: Record<string, string[]> = {
   BulkDestroy: ['destroy'],
 };
 
-function methodsOf(hook: string | undefined): string[] {
-  return SET_OFF_BY[/^(?:before|after)(\w+)$/i.exec(hook ?? '')?.[1] ?? ''] ?? [];
-}
+const methodsOf = methodsByHook(SET_OFF_BY);
 
 /** Those among the options of `define` and `init`. */
 function readListedHooks(call: Call, tracer: Tracer): void {

@@ -1,5 +1,5 @@
 import { type ClassValue, instanceOf, type Tracer } from '../api';
-import { addHook } from '../shared/tables/hooks';
+import { addHook, methodsByHook } from '../shared/tables/hooks';
 import { ancestry, classesOf, classId, decoratorsOf } from '../shared/tables/reading/classes';
 import { unwrapped } from '../shared/tables/reading/values';
 
@@ -11,9 +11,7 @@ const SET_OFF_BY: Record<string, string[]> = {
   SoftRemove: ['softRemove', 'softDelete'],
 };
 
-function methodsOf(event: string): string[] {
-  return SET_OFF_BY[/^(?:before|after)(\w+)$/i.exec(event)?.[1] ?? ''] ?? [];
-}
+const methodsOf = methodsByHook(SET_OFF_BY);
 
 /** An entity's methods below `@AfterInsert()` and its kin, and those of a subscriber that listens to one entity. */
 export function readListeners(value: ClassValue, tracer: Tracer): void {

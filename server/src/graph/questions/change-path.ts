@@ -3,7 +3,7 @@ import type { Certainty, SymbolNode } from '../../model/graph';
 import { fileKey, type Location, type NodeId, splitFileKey } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import type { CodeGraph } from './code-graph';
-import { withMembers } from './containment';
+import { withNested } from './containment';
 import { findImpact } from './impact';
 import { nodesOf, placeOf, type Target } from './target';
 import { labelOf, sortedUses, type Use, useOf } from './uses';
@@ -51,7 +51,7 @@ export function changePath(graph: CodeGraph, target: Target, kind: ChangeKind, r
       })),
   ];
   if (kind === 'logic') {
-    const { tests } = findImpact(graph, withMembers(graph, own));
+    const { tests } = findImpact(graph, withNested(graph, own));
     return [
       ...declarations,
       ...tests.map((it): Edit => ({
@@ -64,7 +64,7 @@ export function changePath(graph: CodeGraph, target: Target, kind: ChangeKind, r
   }
 
   const isFileMove = target.kind === 'file' && kind === 'rename';
-  const changed = kind === 'delete' ? withMembers(graph, own) : isFileMove ? own.slice(0, 1) : [...own, ...family];
+  const changed = kind === 'delete' ? withNested(graph, own) : isFileMove ? own.slice(0, 1) : [...own, ...family];
   const edges = changed
     .flatMap((id) => graph.incoming(id))
     .filter(({ from }) => kind !== 'delete' || !changed.includes(from));

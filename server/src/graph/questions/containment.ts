@@ -49,7 +49,7 @@ function childrenOf(graph: CodeGraph, id: NodeId): SymbolNode[] {
 }
 
 /** The nodes and everything declared inside them. */
-export function withMembers(graph: CodeGraph, ids: readonly NodeId[]): NodeId[] {
+export function withNested(graph: CodeGraph, ids: readonly NodeId[]): NodeId[] {
   const all = new Set(ids);
   for (const id of all) for (const child of childrenOf(graph, id)) all.add(child.id);
   return [...all];

@@ -88,12 +88,9 @@ export class FlowPaths {
   }
 
   private entriesAbove(id: NodeId): NodeId[] {
-    let entries = this.aboveNode.get(id);
-    if (!entries) {
-      entries = this.search([[id, []]], 'up').flatMap(([node, [first]]) => (first && leavesEntry(first) ? node : []));
-      this.aboveNode.set(id, entries);
-    }
-    return entries;
+    return remembered(this.aboveNode, id, () =>
+      this.search([[id, []]], 'up').flatMap(([node, [first]]) => (first && leavesEntry(first) ? node : [])),
+    );
   }
 
   private fromEntry(entry: NodeId): Path[] {

@@ -1,5 +1,6 @@
 import type { Edge, SymbolNode } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { ProjectIndex } from '../../model/project-index';
 import { conformingTo, protocolsOf } from './protocols';
 
@@ -18,15 +19,13 @@ export class Hierarchy {
   dispatched(edge: Edge): Edge[] {
     const { receiver, to } = edge;
     if (receiver === undefined) return [];
-    const key = `${receiver} ${to}`;
-    let targets = this.implementations.get(key);
-    if (!targets) {
+    const targets = remembered(this.implementations, `${receiver} ${to}`, () => {
       const name = this.index.symbol(to)?.name;
       // A class may take its implementation from a base that knows nothing of the interface.
       const found =
         name === undefined ? [] : this.descendants(receiver).flatMap((type) => this.memberOf(type, name) ?? []);
-      this.implementations.set(key, (targets = [...new Set(found)].filter((id) => id !== to)));
-    }
+      return [...new Set(found)].filter((id) => id !== to);
+    });
     return targets.map((target) => ({ ...edge, to: target, certainty: 'inferred', receiver: undefined }));
   }
 
@@ -84,11 +83,9 @@ function inherited(edges: Edge[]): Edge[] {
 }
 
 function closure(memory: Map<NodeId, NodeId[]>, start: NodeId, next: (id: NodeId) => NodeId[]): NodeId[] {
-  let found = memory.get(start);
-  if (!found) {
+  return remembered(memory, start, () => {
     const seen = new Set([start]);
     for (const id of seen) for (const other of next(id)) seen.add(other);
-    memory.set(start, (found = [...seen].slice(1)));
-  }
-  return found;
+    return [...seen].slice(1);
+  });
 }

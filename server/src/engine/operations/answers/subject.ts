@@ -4,7 +4,7 @@ import type { Comparison } from '../../../changes/compare';
 import { IndexedText } from '../../../changes/indexed-text';
 import { orphanedEdges } from '../../../changes/orphans';
 import { CodeGraph } from '../../../graph/questions/code-graph';
-import { withMembers } from '../../../graph/questions/containment';
+import { withNested } from '../../../graph/questions/containment';
 import { UserError } from '../../../model/errors';
 import type { Edge } from '../../../model/graph';
 import type { NodeId } from '../../../model/ids';
@@ -41,7 +41,7 @@ export async function subjectOf(
     throw new UserError('usage', `${command} takes either a target or --diff.`, 'Give one of them.');
   if (!target) return ofDiff(session, typeof diff === 'string' ? diff : 'HEAD', call);
   const { graph, text, name, nodes } = await askAbout(session, target, call);
-  return { graph, text, name, nodes: withMembers(graph, nodes) };
+  return { graph, text, name, nodes: withNested(graph, nodes) };
 }
 
 async function ofDiff(session: Session, ref: string, call: CallOptions): Promise<Subject> {

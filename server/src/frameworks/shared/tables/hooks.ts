@@ -29,3 +29,8 @@ export function hookEdges(input: AssemblyInput, catalog: Catalog): Edge[] {
   }
   return [...edges.values()];
 }
+
+/** Gives the methods that set off a hook such as `beforeCreate`, from those of each event. */
+export function methodsByHook(byEvent: Record<string, string[]>): (hook: string | undefined) => string[] {
+  return (hook) => byEvent[/^(?:before|after)(\w+)$/i.exec(hook ?? '')?.[1] ?? ''] ?? [];
+}
