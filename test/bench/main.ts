@@ -7,6 +7,7 @@ import { benchmarkCalls } from './calls';
 import { benchmarkFollowing } from './following';
 import { benchmarkSaves, benchmarkScale } from './live';
 import { benchmarkMemory } from './memory';
+import { benchmarkReferences } from './references';
 import { benchmarkRetrieval } from './retrieval';
 import { benchmarkReview } from './review';
 import { benchmarkSpeed } from './speed';
@@ -17,6 +18,7 @@ const OF_A_CHECKOUT = {
   saves: benchmarkSaves,
   scale: benchmarkScale,
   calls: benchmarkCalls,
+  references: benchmarkReferences,
   retrieval: async (folder: string) => [await benchmarkRetrieval(folder)],
   staleness: benchmarkStaleness,
   following: benchmarkFollowing,
