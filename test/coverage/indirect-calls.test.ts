@@ -36,6 +36,10 @@ const JAVASCRIPT = {
     'an inherited constructor':
       'class Tool {\n  constructor() {\n    water();\n  }\n}\nclass Can extends Tool {}\nconst go = () => new Can();',
     'a nameless function in a list': 'const chores = [() => water()];\nconst go = () => chores[0]();',
+    "an object that a factory's result is taken from":
+      'function makeCan() {\n  const can = { pour() { water(); } };\n  return { pour: can.pour };\n}\nconst { pour } = makeCan();\nconst go = () => pour();',
+    'what a container is asked for by its type':
+      "import { container } from 'boxes';\nclass Can {\n  pour() {\n    water();\n  }\n}\nconst go = () => container.get<Can>('can').pour();",
     'a proxy': 'const can = new Proxy({ pour: water }, {});\nconst go = () => can.pour();',
     'a method named in brackets':
       "class Can {\n  pour() {\n    water();\n  }\n  all() {\n    [1].map(this['pour']);\n  }\n}\nconst go = () => new Can().all();",
@@ -103,16 +107,15 @@ describe('a trace through an indirect call', () => {
         assert.deepEqual(await traced(application(code)), { writes: false, complete: false }));
   }
 
-  it('doubts an unread message broker only near the code that imports it', async () => {
-    const files = inJavascript('const go = water;');
+  it('doubts an unread message broker only where code near its import sends something', async () => {
+    const sending = 'const go = (client) => client.publish(water());';
     const broker = {
       'package.json': manifest('express', 'pg', 'mqtt'),
       'broker.ts': "export { connect } from 'mqtt';",
     };
-    assert.equal((await traced({ ...files, ...broker })).complete, true);
-    assert.equal(
-      (await traced({ ...inJavascript("import './broker';\nconst go = water;"), ...broker })).complete,
-      false,
-    );
+    const isComplete = async (code: string) => (await traced({ ...inJavascript(code), ...broker })).complete;
+    assert.equal(await isComplete(sending), true);
+    assert.equal(await isComplete("import './broker';\nconst go = water;"), true);
+    assert.equal(await isComplete(`import './broker';\n${sending}`), false);
   });
 });

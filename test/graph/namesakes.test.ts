@@ -35,8 +35,13 @@ describe('a call that only its name explains', () => {
   it('is followed as a guess, where one method has that name', async () => {
     assert.deepEqual(await traceOf('thing.sharpenBlade()'), {
       chains: [['POST /work', 'tools', 'inferred']],
-      complete: true,
+      complete: false,
     });
+  });
+
+  it('is no blind spot where the trace has a sure write as well', async () => {
+    const { chains, complete } = await traceOf("require('./models/Loan').retire(); thing.sharpenBlade()");
+    assert.deepEqual([chains.map(([, table]) => table), complete], [['loans', 'tools'], true]);
   });
 
   it('is followed from the table up, too', async () => {

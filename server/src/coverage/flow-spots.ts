@@ -22,7 +22,10 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   const starts = [...targets, ...tables.flatMap((id) => graph.incoming(id).map(({ from }) => from))];
   const above = flow.nodesAround(starts, 'up').filter((id) => index.symbol(id));
   const code = targets.filter((id) => graph.traitsOf(id)?.role !== 'entry');
-  const reach = new Reach(graph, flow, tables.length > 0 ? [] : targets);
+  const tops = tables.length > 0 ? [] : targets;
+  // A trace that rests on guesses alone still names the calls that were guessed at.
+  const unguessed = new Reach(graph, new FlowPaths(graph), tops);
+  const reach = unguessed.isSuspect ? unguessed : new Reach(graph, flow, tops);
   const { below } = reach;
   const files = [...new Set([...below].flatMap((id) => splitSymbolId(id)?.key ?? []))];
   const isBelow = ({ from }: Gap): boolean => below.has(from);
@@ -35,7 +38,7 @@ export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: r
   return [
     ...unreadStores(text, files),
     // Above a table or a function, any entry may be missing.
-    ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, files)),
+    ...(code.length > 0 ? unreadFrameworks(text, ['job', 'event']) : unreadSenders(text, [...below])),
     ...entriesWithoutHandler(graph, [...targets, ...below]),
     ...unnamedDeclarations(
       index,

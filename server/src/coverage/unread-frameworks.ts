@@ -1,7 +1,7 @@
 import type { IndexedText } from '../changes/indexed-text';
 import { type Hidden, hiddenBy, listedName } from '../frameworks/unread/packages';
 import { isTestPath, semanticsOf } from '../languages/file-kinds';
-import { type FileKey, keyOf, type Location } from '../model/ids';
+import { type FileKey, keyOf, type Location, type NodeId } from '../model/ids';
 import { NODE_KINDS } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
@@ -16,6 +16,8 @@ const REMEDY: Partial<Record<Hidden, string>> = {
   table: 'writes: $1',
   request: 'request: { path: $1 }',
 };
+const SENDING_CALL =
+  /\b(\w*(publish|send|enqueue|emit|dispatch|submit|trigger|produce|schedule|defer|signal|workflow|job)\w*|(?<!(session|db)\.)add|kiq|delay|push|put|start)\(/i;
 const BROWSER_STORE = /^(dexie|pouchdb|@instantdb\/react)$/;
 
 interface UsedPackage extends Location {
@@ -39,9 +41,12 @@ export function unreadFrameworks({ project, index }: IndexedText, wanted?: reado
   return [...spots.values(), ...suspected.filter(({ repo }) => !withUnreadRouter.has(repo))];
 }
 
-/** Of packages that carry jobs or events, those that these files may send through: they, or what they import, import one. */
-export function unreadSenders(text: IndexedText, files: readonly FileKey[]): BlindSpot[] {
-  return importedNear(text.index, unreadFrameworks(text, ['job', 'event']), files);
+/** Of packages that carry jobs or events, those that this code may send through: it has a call of such a name, near an import of one. */
+export function unreadSenders(text: IndexedText, code: readonly NodeId[]): BlindSpot[] {
+  const spots = unreadFrameworks(text, ['job', 'event']);
+  const symbols = spots.length > 0 ? code.flatMap((id) => text.index.symbol(id) ?? []) : [];
+  const sending = symbols.filter((it) => text.linesOf(it).some((line) => SENDING_CALL.test(line)));
+  return sending.length > 0 ? importedNear(text.index, spots, [...new Set(sending.map(keyOf))]) : [];
 }
 
 /** A server's database may come to any code on a context. One in the browser is only reached by an import. */

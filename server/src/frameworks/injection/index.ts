@@ -5,14 +5,20 @@ import { handedObjects } from './handed-objects';
 
 /** Containers that hand out an instance of the class that they are asked for. */
 const CONTAINERS = /^(@angular\/core|@nestjs\/\w+|tsyringe|typedi|inversify|injection-js)$/;
+const NAMES_CONTAINER = /(container|injector|services|locator)$/i;
 
 const containers: Framework = {
   name: 'dependency injection',
   language: 'javascript',
-  libraryResult: (call, callee) =>
-    /^(inject|get|resolve)$/.test(callee.name ?? '') && CONTAINERS.test(callee.package)
-      ? instanceFrom(call.at(0))
-      : undefined,
+  libraryResult(call, callee) {
+    if (!/^(inject|get|resolve)$/.test(callee.name ?? '')) return undefined;
+    const isKnownContainer = CONTAINERS.test(callee.package);
+    if (!isKnownContainer && !NAMES_CONTAINER.test(call.receiverName ?? '')) return undefined;
+    // `container.get<Orders>(TOKEN)`
+    const [declared] = call.typeArgs;
+    if (is(declared, 'instance') || is(declared, 'object')) return declared;
+    return isKnownContainer ? instanceFrom(call.at(0)) : undefined;
+  },
 };
 
 /** A provider of `dependency_injector` is called for its object. */

@@ -23,7 +23,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   job: {
     npm: `bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash @upstash/workflow
       @hatchet-dev/typescript-sdk @restatedev/restate-sdk @dbos-inc/dbos-sdk sidequest`,
-    python: 'procrastinate taskiq saq temporalio django-background-tasks django-crontab hatchet-sdk dbos pydocket',
+    python: 'procrastinate taskiq saq temporalio django-background-tasks django-crontab hatchet-sdk dbos docket',
   },
   event: {
     npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus redux-saga',

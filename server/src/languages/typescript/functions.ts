@@ -3,7 +3,7 @@ import { ts } from './compiler';
 import { decoratorsOf } from './decorators';
 import { type Naming, storedName } from './naming';
 import { bindPattern } from './patterns';
-import { hasModifier, type InlineFunction, nameOf } from './syntax';
+import { hasModifier, type InlineFunction, nameOf, unwrap } from './syntax';
 import { declareTypeParameters, optionalType } from './types';
 import type { Walk } from './walk';
 
@@ -43,20 +43,31 @@ export function walkFunction(walk: Walk, node: FunctionNode, scope: number): voi
     const { body } = node;
     if (body && ts.isBlock(body)) {
       walk.noteDirective(body.statements);
-      const returned = facts.named && returnedLiteral(body.statements);
-      if (returned) walk.returnedLiterals.add(returned);
+      for (const literal of facts.named ? returnedLiterals(body.statements) : []) walk.returnedLiterals.add(literal);
       walk.statements(body.statements);
     } else if (body) returnValue(walk, body);
   });
 }
 
-/** The object in `const service = { ... }; return service`. */
-function returnedLiteral(statements: readonly ts.Statement[]): ts.Expression | undefined {
-  const returned = statements.findLast(ts.isReturnStatement)?.expression;
-  if (!returned || !ts.isIdentifier(returned)) return undefined;
+/** The object in `const service = { ... }; return service`, or in `return { ...service, save: service.save }`. */
+function returnedLiterals(statements: readonly ts.Statement[]): ts.Expression[] {
+  const last = statements.findLast(ts.isReturnStatement)?.expression;
+  const returned = last && unwrap(last);
+  if (!returned) return [];
+  const names = (ts.isObjectLiteralExpression(returned) ? returned.properties.map(sourceOf) : [returned]).map(
+    (it) => it && ts.isIdentifier(it) && nameOf(it),
+  );
   const declarations = statements.filter(ts.isVariableStatement).flatMap((it) => it.declarationList.declarations);
-  const { initializer } = declarations.find(({ name }) => nameOf(name) === nameOf(returned)) ?? {};
-  return initializer && ts.isObjectLiteralExpression(initializer) ? initializer : undefined;
+  return declarations.flatMap(({ name, initializer }) =>
+    initializer && ts.isObjectLiteralExpression(initializer) && names.includes(nameOf(name) ?? '') ? initializer : [],
+  );
+}
+
+/** The object that a property takes its value from. */
+function sourceOf(property: ts.ObjectLiteralElementLike): ts.Expression | undefined {
+  if (ts.isSpreadAssignment(property)) return property.expression;
+  const value = ts.isPropertyAssignment(property) ? property.initializer : undefined;
+  return value && ts.isPropertyAccessExpression(value) ? value.expression : undefined;
 }
 
 export function returnValue(walk: Walk, node: ts.Expression | undefined): void {
