@@ -61,6 +61,16 @@ describe('the blind spots of a trace', () => {
     it(`hold ${statement} beside a known write`, async () =>
       assert.deepEqual(await spotsOf(`session.add(Pot())\n${statement}`), [name]));
 
+  it('hold a skipped bundle of one long line, where its SQL names the table', async () => {
+    const bundle = `${'run(a, b); '.repeat(200_000)}ask("select id from pots")`;
+    const { engine } = await questionsAbout(box, { 'database.py': DATABASE, 'bundle.js': bundle });
+    const { blindSpots } = await engine.run('trace', { target: 'table:pots' });
+    assert.deepEqual(
+      blindSpots.map(({ kind, path }) => [kind, path]),
+      [['file', 'bundle.js']],
+    );
+  });
+
   it('hold a fainter sign where a route that changes something writes nothing', async () => {
     assert.deepEqual(await spotsOf('upload.save("/pictures/pot.png")'), ['save']);
   });

@@ -60,7 +60,9 @@ function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
   const isCommon = spelling.length === 0 || spelling.length > MAX_FILES;
   const keys = isCommon ? knowing : new Set([...knowing, ...spelling.map(({ key }) => key)]);
   const name = escapePattern(symbol.name);
-  const readOrDestructured = new RegExp(`\\.${name}(?![\\w$])|[{,] *${name}[,:].*\\} *[=:]|[{,] *${name} *\\} *[=:]`);
+  const readOrDestructured = new RegExp(
+    `\\.${name}(?![\\w$])|[{,] *${name}[,:].{0,200}\\} *[=:]|[{,] *${name} *\\} *[=:]`,
+  );
   return [...keys]
     .flatMap((key) => text.linesMatching(key, readOrDestructured))
     .filter((it) => !linked.has(lineKeyOf(it)));
@@ -107,8 +109,9 @@ function spellingFor({
 }: GraphNode): { word: string; pattern: RegExp; kind: BlindSpot['kind'] } | undefined {
   const traits = traitsOf(kind);
   if (traits?.role === 'resource') {
+    // The look back is short and comes last, since a bundle may be one line of megabytes.
     const pattern = new RegExp(
-      `\\b(FROM|INTO|UPDATE|JOIN|(?<=\\b(select|delete|insert)\\b.*)(from|into|join)|update)\\s+[\\\\"\`[]*(\\w+\\.)?${escapePattern(name)}\\b`,
+      `\\b(FROM|INTO|UPDATE|JOIN|(from|into|join)(?<=\\b(select|delete|insert)\\b.{0,300})|update)\\s+[\\\\"\`[]*(\\w+\\.)?${escapePattern(name)}\\b`,
     );
     return { word: name, pattern, kind: 'query' };
   }
