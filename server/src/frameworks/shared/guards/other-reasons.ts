@@ -5,7 +5,7 @@ const OTHER_REASON =
   /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|quota|too (large|many)|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
 /** What a message or a test says that has to do with who is calling. */
 const ABOUT_CALLER =
-  /user|\byou|viewer|actor|caller|principal|account|member|owner|author|auth|admin|staff|role|scope|permi|privileg|right|access|allow|denied|forbid|\bcan(?!not)|\bmay|log(ged)?.?in|sign|session|token|key|secret|passw|credential|cookie|header|verif|valid|check|current|locals|\b(req|request|ctx|context|me|self|this)\b/i;
+  /user|\byou|viewer|actor|caller|principal|account|member|owner|author|auth|admin|staff|role|scope|permi|privileg|right|access|allow|denied|forbid|\bcan(?!not)\w|\bmay\w|log(ged)?.?in|sign|session|token|key|secret|passw|credential|cookie|header|verif|valid|check|current|locals|\b(req|request|ctx|context|me|self|this)\b/i;
 const SENTENCE = /\w \w+ \w/;
 const MAX_DEPTH = 8;
 
