@@ -23,7 +23,7 @@ function checkerUsers(root: string) {
   const users = new Map<string, Set<string>>();
   for (const source of new Project({ tsConfigFilePath: join(root, 'tsconfig.json') }).getSourceFiles()) {
     source.forEachDescendant((node, traversal) => {
-      if (ONLY_PASSES_ON.includes(node.getKind())) return void traversal.skip();
+      if (ONLY_PASSES_ON.includes(node.getKind())) traversal.skip();
       const symbol = Node.isIdentifier(node) ? node.getSymbol() : undefined;
       const [declaration] = (symbol?.getAliasedSymbol() ?? symbol)?.getDeclarations() ?? [];
       const home = declaration?.getSourceFile();

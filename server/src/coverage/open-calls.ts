@@ -31,7 +31,7 @@ export function openCallSpots(graph: CodeGraph, reach: Reach, isSettled: (caller
     if (tables.length === 0 || !QUERY_METHOD.test(call.name)) return false;
     if (reach.isSuspect || !EVERYDAY_METHOD.test(call.name) || !call.receiver || isOnStorage(call)) return true;
     // Python's rows are saved and deleted with no argument, and what is given one is mostly a file or a dictionary.
-    return semanticsOf(call.path)?.name === 'python' ? !call.hasArguments : isOnRow(call);
+    return semanticsOf(call.path)?.hasDictionaries ? !call.hasArguments : isOnRow(call);
   };
   const mayMean = (call: UnresolvedCall, symbol: SymbolNode): boolean => {
     if (

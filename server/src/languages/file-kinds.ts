@@ -124,3 +124,12 @@ export function templateNameOf(path: string): string | undefined {
 export function commandNameOf(path: string): string | undefined {
   return /(?:^|\/)management\/commands\/(\w+)\.py$/.exec(path)?.[1];
 }
+
+export function isComponentFile(path: string): boolean {
+  return /\.([jt]sx|vue|svelte|astro)$/.test(path);
+}
+
+/** Linked code in a language that no browser runs. */
+export function isNeverInBrowser(path: string): boolean {
+  return languageOf(path) === 'python';
+}

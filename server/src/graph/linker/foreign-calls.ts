@@ -63,7 +63,7 @@ function isOnCollection({ receiver, file }: Call): boolean {
 function isSessionUpkeep(call: Call): boolean {
   if (call.name === 'commit') return call.count === 0 && call.file.scope(call.facts.scope).isGenerator === true;
   const given = call.name === 'execute' ? call.at(0) : undefined;
-  // SQLAlchemy's `text()`.
+  // The text may be wrapped: `text('SELECT 1')`.
   const statement = is(given, 'external') ? given.call?.at(0) : given;
   return typeof statement === 'string' && SESSION_STATEMENT.test(statement);
 }

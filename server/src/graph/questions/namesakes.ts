@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { semanticsOf } from '../../languages/file-kinds';
+import { isComponentFile, semanticsOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../../model/graph';
 import { keyOf, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
 import { addToList, remembered } from '../../model/list-map';
@@ -11,7 +11,6 @@ const ROLE_WORDS = new Set(stemsOf('model entity repository service controller m
 /** Names of several words that the runtimes and common libraries use too. */
 const COMMON_NAME =
   /^(to_?[A-Z_a-z]|is_valid$|get_(queryset|object|context_data|absolute_url)$|(add|remove)\w*Listener$|[gs]et(Item|Value|State|Header|Attribute|Time)$|(find|create|update|delete|insert)_?(one|many|all|first|unique|by_?id|by_?pk)$|get_?all$)/i;
-const COMPONENT_FILE = /\.([jt]sx|vue|svelte|astro)$/;
 
 /**
  * Guesses at the targets of calls that no type or value explains. A guess needs a name that only one method has, or a
@@ -63,7 +62,8 @@ export class Namesakes {
 
   targetOf(call: UnresolvedCall): SymbolNode | undefined {
     const { name, receiver } = call;
-    if (receiver === undefined || receiver === 'super' || COMPONENT_FILE.test(call.path)) return undefined;
+    // A component's client often has the method names of the server behind it.
+    if (receiver === undefined || receiver === 'super' || isComponentFile(call.path)) return undefined;
     const candidates = this.candidatesFor(call).filter(({ id }) => !this.graph.isHandler(id));
     const isTelling = wordsOf(name).length > 1 && !COMMON_NAME.test(name);
     // `config.get()` may be a dictionary's, while `orderRepository.get()` is not.

@@ -1,4 +1,4 @@
-import { isTestPath } from '../../../languages/file-kinds';
+import { isNeverInBrowser, isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
 import type { Location } from '../../../model/ids';
 import { addToList, remembered } from '../../../model/list-map';
@@ -81,7 +81,7 @@ export function assembleRequests(
 
 /** Python has no page that a path could be relative to, so its client was given a base somewhere. */
 function needsBase({ path }: Location, url: string): boolean {
-  return path.endsWith('.py') && !isTestPath(path) && url.startsWith('/');
+  return isNeverInBrowser(path) && !isTestPath(path) && url.startsWith('/');
 }
 
 /**

@@ -1,4 +1,4 @@
-import { isScript, isTestPath } from '../../../languages/file-kinds';
+import { isNeverInBrowser, isTestPath } from '../../../languages/file-kinds';
 import type { Location } from '../../../model/ids';
 import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { type Match, type RouteMatcher, serves } from '../../api';
@@ -79,9 +79,9 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
 /** A Python package may hold its server's client too, so there only a loose match is taken for another service's URL. */
 export function goesElsewhere(call: Location, url: string, { routes }: Match): boolean {
   const isInPackage = (route: Route): boolean =>
-    call.path.endsWith('.py') &&
+    isNeverInBrowser(call.path) &&
     !isTestPath(call.path) &&
-    !isScript(route.path) &&
+    isNeverInBrowser(route.path) &&
     topFolderOf(call) === topFolderOf(route);
   const isLoose = (route: Route): boolean => prefixBefore(url.replace(/(?<=\w)\{\?\}$/, ''), route) === undefined;
   return routes.every((route) => isSameServer(call, route) || (isInPackage(route) && isLoose(route)));
