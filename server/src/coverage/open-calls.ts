@@ -30,17 +30,14 @@ export function openCallSpots(graph: CodeGraph, reach: Reach, isSettled: (caller
   const mayBeQuery = (call: UnresolvedCall): boolean => {
     if (tables.length === 0 || !QUERY_METHOD.test(call.name)) return false;
     if (reach.isSuspect || !EVERYDAY_METHOD.test(call.name) || !call.receiver || isOnStorage(call)) return true;
-    // Python's rows are saved and deleted with no argument, and what is given one is mostly a file or a dictionary.
-    return semanticsOf(call.path)?.hasDictionaries ? !call.hasArguments : isOnRow(call);
+    // In Python a row is changed by keywords alone, and what is given more is mostly a file or a dictionary.
+    if (semanticsOf(call.path)?.hasDictionaries) return !call.hasArguments;
+    return isOnRow(call) || (call.name === 'save' && !call.hasArguments);
   };
   const mayMean = (call: UnresolvedCall, symbol: SymbolNode): boolean => {
-    if (
-      reach.isSuspect ||
-      isOnStorage(call) ||
-      isOnRow(call) ||
-      namesakes.isNamedLikeHolder(call.receiver ?? '', symbol)
-    )
-      return true;
+    const isLikelyReceiver =
+      isOnStorage(call) || isOnRow(call) || namesakes.isNamedLikeHolder(call.receiver ?? '', symbol);
+    if (reach.isSuspect || isLikelyReceiver) return true;
     const knowsHome = graph.index.importsOf(keyOf(call)).some(([key]) => key === keyOf(symbol));
     return !call.isOnLibraryValue && (knowsHome || wordsOf(call.name).length > 1);
   };

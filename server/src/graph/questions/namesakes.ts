@@ -10,7 +10,7 @@ import type { CodeGraph } from './code-graph';
 const ROLE_WORDS = new Set(stemsOf('model entity repository service controller manager dao store base index'));
 /** Names of several words that the runtimes and common libraries use too. */
 const COMMON_NAME =
-  /^(to_?[A-Z_a-z]|is_valid$|get_(queryset|object|context_data|absolute_url)$|(add|remove)\w*Listener$|[gs]et(Item|Value|State|Header|Attribute|Time)$|(find|create|update|delete|insert)_?(one|many|all|first|unique|by_?id|by_?pk)$|get_?all$)/i;
+  /^(to_?(json|string|dict|object|array|list)$|is_valid$|get_(queryset|object|context_data|absolute_url)$|(add|remove)\w*Listener$|[gs]et(Item|Value|State|Header|Attribute|Time)$|(find|create|update|delete|insert)_?(one|many|all|first|unique|by_?id|by_?pk)$|get_?all$)/i;
 
 /**
  * Guesses at the targets of calls that no type or value explains. A guess needs a name that only one method has, or a

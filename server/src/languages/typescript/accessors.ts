@@ -36,11 +36,10 @@ function mayBeInstance(walk: Walk, expr: Expr | undefined, steps: number): boole
       return mayBeInstance(walk, expr.object, steps + 1);
     case 'typed':
       return namesType(expr.type);
-    case 'call':
-      return (
-        mayBeInstance(walk, walk.code.calls[expr.index]?.callee, steps + 1) ||
-        walk.code.calls[expr.index]?.form === 'new'
-      );
+    case 'call': {
+      const { form, callee } = walk.code.calls[expr.index] ?? {};
+      return form === 'new' || mayBeInstance(walk, callee, steps + 1);
+    }
     case 'parameter': {
       const { parameters, loop } = walk.scopeAt(expr.scope);
       const type = parameters[expr.index]?.type;

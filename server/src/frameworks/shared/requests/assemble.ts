@@ -1,17 +1,14 @@
-import { isNeverInBrowser, isTestPath } from '../../../languages/file-kinds';
+import { isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
-import type { Location } from '../../../model/ids';
-import { addToList, remembered } from '../../../model/list-map';
-import { type ClientRequest, NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
+import { addToList } from '../../../model/list-map';
+import type { ClientRequest, Route } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
-import { fillHoles, type Match, RouteMatcher } from '../../api';
+import type { Match } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { innerChainsOf, withoutLessInformed } from '../traces';
-import { agreedBases, pathOf } from './agreed-bases';
-import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { goesElsewhere, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
-import { rewriteMatcher } from './rewrites';
+import type { RequestFinding } from './findings';
+import { resolveRequests } from './resolve';
 
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
@@ -19,39 +16,10 @@ export function assembleRequests(
   routes: readonly Route[],
   frameworks: readonly Framework[],
 ): { requests: ClientRequest[]; edges: Edge[] } {
-  const matcher = new RouteMatcher(routes);
-  const bases = findingsOf<BaseUrlFinding>(input, 'base-url');
-  const matchRewritten = rewriteMatcher(input, (url, method) => matchUrl(matcher, method, url));
-  const matches = new Map<string, Match | undefined>();
-  const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
-    if (protocol) {
-      const framework = frameworks.find(({ name }) => name === protocol);
-      return preferUnder(matchByProtocol(framework, routes, method, url), endpoint);
-    }
-    if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
-    const full = isGuess ? UNKNOWN_PART + url : url;
-    return matchUrl(matcher, method, full) ?? matchRewritten(full, method);
-  };
-  const cachedMatchOf = (finding: RequestFinding, url: string): Match | undefined =>
-    remembered(matches, `${finding.method} ${url} ${finding.isGuess} ${finding.endpoint}`, () => matchOf(finding, url));
-  const sent = innermostNamers(findingsOf<RequestFinding>(input, 'request')).map((finding) => {
-    const { at, sharedClient } = finding;
-    const base = bases.find((it) => it.sharedClient === sharedClient && it.repo === at.repo)?.url ?? '';
-    const written = fillHoles(joinUrl(base, finding.url), () => UNKNOWN_PART);
-    const lacksBase = needsBase(at, written) && cachedMatchOf(finding, written) === undefined;
-    const url = lacksBase ? UNKNOWN_PART + written : written;
-    const hasUnknownBase = url.startsWith(UNKNOWN_PART) && !finding.protocol && !finding.isGuess;
-    return { finding, at, url, hasUnknownBase, match: cachedMatchOf(finding, url) };
-  });
-  const agreedBaseOf = agreedBases(sent.filter(({ hasUnknownBase }) => hasUnknownBase));
+  const findings = innermostNamers(findingsOf<RequestFinding>(input, 'request'));
   const bySite = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
-  for (const { finding, at, url, hasUnknownBase, match: asWritten } of sent) {
-    const { method, isGuess } = finding;
-    const agreedBase = hasUnknownBase && !asWritten?.isCertain ? agreedBaseOf(at) : undefined;
-    const underBase = agreedBase === undefined ? undefined : cachedMatchOf(finding, agreedBase + pathOf(url));
-    const found = preferOwn(underBase?.isCertain ? underBase : asWritten, at.repo);
-    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, url, found);
-    const match = isOutbound ? undefined : found;
+  for (const { finding, url, match } of resolveRequests(findings, input, routes, frameworks)) {
+    const { at, method, isGuess } = finding;
     // The front end's own pages, and files, are requested by their paths too.
     if (finding.isOptional && !match) continue;
     const request = { ...at, method: method ?? 'ANY', url, routes: match?.routes.map(({ id }) => id) ?? [] };
@@ -77,11 +45,6 @@ export function assembleRequests(
     }
   }
   return { requests: [...requests.values()].sort(compareLocations), edges: [...edges.values()].sort(compareLocations) };
-}
-
-/** Python has no page that a path could be relative to, so its client was given a base somewhere. */
-function needsBase({ path }: Location, url: string): boolean {
-  return isNeverInBrowser(path) && !isTestPath(path) && url.startsWith('/');
 }
 
 /**
