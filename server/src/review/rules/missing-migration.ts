@@ -1,4 +1,4 @@
-import { type Drift, driftOf } from '../../frameworks/shared/tables/assembly/drift';
+import { type Drift, driftOf, newColumnsOfOlderTables } from '../../frameworks/shared/tables/assembly/drift';
 import type { StepsFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
@@ -24,10 +24,13 @@ export const missingMigration: Rule = (change) => {
         it.table === table &&
         (column === undefined || it.columns.some(({ name, field }) => name === column || field === column)),
     );
+  const spelling = (word: string): FileKey[] =>
+    migrations.filter((key) => wholeWord(word, 'i').test(after.read(key) ?? ''));
   // A migration that spells the name where we read no step probably does what is needed, in a way that we do not read.
-  const isSpelled = ({ word }: Drift): boolean =>
-    migrations.some((key) => wholeWord(word, 'i').test(after.read(key) ?? '') && !stepsSpell(after, key, word));
-  const drifts = driftOf(databaseOf(after), old.models).filter(
+  const isSpelled = ({ word }: Drift): boolean => spelling(word).some((key) => !stepsSpell(after, key, word));
+  const now = databaseOf(after);
+  const unnamed = newColumnsOfOlderTables(now, old.models).filter(({ word }) => spelling(word).length === 0);
+  const drifts = [...driftOf(now, old.models), ...unnamed].filter(
     (it) => !known.has(identity(it)) && (it.only === 'model' || wasDeclared(it)) && !isSpelled(it),
   );
   return [...new Map(drifts.map((it) => [identity(it), it])).values()].map((drift): ReviewFinding => {

@@ -1,6 +1,7 @@
 import { type Location, placeOnly } from '../../../../model/ids';
+import { findingsOf } from '../../assembly-input';
 import type { Database } from '../assemble';
-import { bareName, type Model, type ModelColumn } from '../findings';
+import { bareName, type Model, type ModelColumn, type StepsFinding } from '../findings';
 import { historyOf, isMigration } from '../migrations/paths';
 import { replayed } from './histories';
 import type { ReplayedTable } from './replay';
@@ -48,6 +49,32 @@ export function driftOf({ models, input }: Database, wasModelled: readonly Model
       only: 'migrations',
     })),
   ];
+}
+
+/**
+ * A history may begin on a database that had its tables already, and only alter them. What such a table holds is not
+ * known, but a column that its model has gained since `earlier` needs a step that names it.
+ */
+export function newColumnsOfOlderTables({ models, input }: Database, earlier: readonly Model[]): Drift[] {
+  const steps = findingsOf<StepsFinding>(input, 'migration-steps');
+  return models.flatMap((model) => {
+    const old = earlier.filter(({ repo, table }) => repo === model.repo && table === model.table);
+    const hadColumn = (name: string): boolean => old.some(({ columns }) => columns.some((it) => it.name === name));
+    const added = old.length > 0 ? model.columns.filter(({ name }) => !hadColumn(name)) : [];
+    if (added.length === 0 || model.framework === 'django') return [];
+    const own = steps
+      .filter(({ repo }) => repo === model.repo)
+      .flatMap((it) => it.steps.map((step) => JSON.stringify(step)));
+    const altering = own.filter((step) => step.includes(JSON.stringify(model.table)));
+    const isNamed = ({ name }: ModelColumn): boolean => altering.some((step) => step.includes(JSON.stringify(name)));
+    return (altering.length > 0 ? added.filter((it) => !isNamed(it)) : []).map((it): Drift => ({
+      ...placeOnly(it),
+      table: model.table,
+      column: it.name,
+      word: it.name,
+      only: 'model',
+    }));
+  });
 }
 
 function nameInMigrations({ refs, table }: Model): string {
