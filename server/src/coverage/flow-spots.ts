@@ -15,9 +15,13 @@ import { Reach } from './reach';
 import { unreadFrameworks, unreadSenders, unreadStores } from './unread-frameworks';
 
 /** What could add a chain to a trace: an unseen caller above the targets, or an unseen call or query below them. */
-export function blindSpotsOfFlow(text: IndexedText, graph: CodeGraph, targets: readonly NodeId[]): BlindSpot[] {
+export function blindSpotsOfFlow(
+  text: IndexedText,
+  graph: CodeGraph,
+  flow: FlowPaths,
+  targets: readonly NodeId[],
+): BlindSpot[] {
   const { index } = text;
-  const flow = new FlowPaths(graph, { guesses: true });
   const tables = targets.filter((id) => graph.traitsOf(id)?.role === 'resource');
   const starts = [...targets, ...tables.flatMap((id) => graph.incoming(id).map(({ from }) => from))];
   const above = flow.nodesAround(starts, 'up').filter((id) => index.symbol(id));

@@ -3,7 +3,7 @@ import { blindSpotsOfFlow } from '../../coverage/flow-spots';
 import { completenessOf } from '../../coverage/blind-spot';
 import { withNested } from '../../graph/questions/containment';
 import { toMermaid } from '../../graph/questions/mermaid';
-import { type Chain, traceFlow } from '../../graph/questions/trace';
+import { type Chain, tracedPaths, traceFlow } from '../../graph/questions/trace';
 import { spellingOf, traitsOf } from '../../model/node-kinds';
 import { codeBlock, inlineCode } from '../../text/markdown';
 import { defineOperation } from '../operation';
@@ -24,7 +24,8 @@ export const trace = defineOperation({
   async run(session, { target, access, mermaid, ...paging }, call) {
     const { graph, text, nodes, name } = await askAbout(session, target, call);
     const targets = withNested(graph, nodes);
-    const flow = traceFlow(graph, targets);
+    const paths = tracedPaths(graph);
+    const flow = traceFlow(graph, targets, paths);
     const page = pageOf(
       flow.items.filter((chain) => access === undefined || chain.access === access),
       paging,
@@ -35,7 +36,7 @@ export const trace = defineOperation({
       steps.filter((_, at) => traitsOf(steps[at - 1]?.kind)?.role !== 'entry').map(({ id }) => id),
     );
     const unresolved = unresolvedAbout(graph, [...new Set([...nodes, ...onTheWay])]);
-    const completeness = completenessOf(blindSpotsOfFlow(text, graph, targets));
+    const completeness = completenessOf(blindSpotsOfFlow(text, graph, paths, targets));
     return {
       target: name,
       ...page,

@@ -35,7 +35,7 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   const isNamed = (it: Call): boolean =>
     [it.name, it.file.lastNameOf(objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
   if (!isKnex && !chain.some(isNamed)) return [];
-  if (chain.some((it) => it.file.lastNameOf(objectOf(it.facts.callee)) === 'schema')) return [];
+  if (chain.some((it) => it.receiverName === 'schema')) return [];
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';
   const uses = chain.flatMap((it) => {
     if (JOIN.test(it.name ?? '')) return tablesIn(it, 'reads');
@@ -54,7 +54,7 @@ function isQuery(call: Call, tracer: Tracer): boolean {
   if (!isOfKnex(call) || !endsChain(call, tracer)) return false;
   const chain = chainOf(call);
   const isUnnamed = (it: Call): boolean => namesTable(it) && isComputed(it.facts.args[0]) && is(it.at(0), 'unknown');
-  return chain.some(isUnnamed) && !chain.some((it) => it.file.lastNameOf(objectOf(it.facts.callee)) === 'schema');
+  return chain.some(isUnnamed) && !chain.some((it) => it.receiverName === 'schema');
 }
 
 export const knexQueries: Framework = {

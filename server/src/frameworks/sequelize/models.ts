@@ -128,7 +128,7 @@ export function readModelCall(call: Call, tracer: Tracer): void {
   else if (
     name === 'Sequelize' ||
     externalsOf(call.callee).some((it) => SEQUELIZE.test(it.package) && !it.parent?.call) ||
-    (name === 'forRoot' && call.file.lastNameOf(objectOf(call.facts.callee)) === 'SequelizeModule')
+    (name === 'forRoot' && call.receiverName === 'SequelizeModule')
   ) {
     const defaults = call.args.map((arg) => option(arg, 'define')).find((it) => is(it, 'object'));
     if (defaults)

@@ -81,8 +81,7 @@ function nameOf({ callee, name = '' }: Call): string {
 function isSession(call: Call): boolean {
   if (externalsOf(call.callee).some((it) => SQLALCHEMY.test(it.package))) return true;
   const isUnknown = isOpaque(call) || externalsOf(call.callee).length > 0;
-  const isOnSession = (link: Call): boolean =>
-    SESSION_NAME.test(link.file.lastNameOf(objectOf(link.facts.callee)) ?? '');
+  const isOnSession = (link: Call): boolean => SESSION_NAME.test(link.receiverName ?? '');
   return isUnknown && chainOf(call).some(isOnSession);
 }
 

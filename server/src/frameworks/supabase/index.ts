@@ -1,7 +1,7 @@
 import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { routineRef, tableRef, type Use } from '../shared/tables/findings';
-import { chainAround, objectOf } from '../shared/tables/reading/chains';
+import { chainAround } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
@@ -11,7 +11,7 @@ const OPERATION = /^(select|insert|upsert|update|delete)$/;
 /** The client mostly comes out of a project's own factory, so the shape of the chain tells: `from('users').select()`. */
 function operationAfter(call: Call): string | undefined {
   if (!NAMES_TABLE.test(call.name ?? '') || is(call.callee, 'function')) return undefined;
-  if (call.file.lastNameOf(objectOf(call.facts.callee)) === 'storage') return undefined;
+  if (call.receiverName === 'storage') return undefined;
   const chain = chainAround(call);
   return OPERATION.exec(chain[chain.indexOf(call) + 1]?.name ?? '')?.[0];
 }

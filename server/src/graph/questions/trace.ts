@@ -28,9 +28,13 @@ export interface Trace {
   withoutTable: Chain[];
 }
 
+/** The paths that a trace follows. Its blind spots go through the same edges, and so share them. */
+export function tracedPaths(graph: CodeGraph): FlowPaths {
+  return new FlowPaths(graph, { guesses: true });
+}
+
 /** The chains from a client's request, through the targets, to a table: the shortest for each request, entry, table and access. */
-export function traceFlow(graph: CodeGraph, targets: readonly NodeId[]): Trace {
-  const flow = new FlowPaths(graph, { guesses: true });
+export function traceFlow(graph: CodeGraph, targets: readonly NodeId[], flow: FlowPaths = tracedPaths(graph)): Trace {
   const shortest = new Map<string, Path>();
   const paths = targets.flatMap((id) => flow.through(id));
   for (const path of withoutUnreachedWrites(graph, paths, targets)) {

@@ -101,16 +101,16 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
 function attribute(walk: Walk, node: Syntax): Expr {
   const object = expression(walk, child(node, 'object'));
   const member: Expr = { kind: 'member', object, name: walk.textOf(child(node, 'attribute')) };
-  if (walk.source.text[node.end] !== '(' && mayHoldOurs(walk, object)) walk.addRead(member, node);
+  if (walk.source.text[node.end] !== '(' && mayDeclareMembers(walk, object)) walk.addRead(member, node);
   walk.noteMention(member, node);
   return member;
 }
 
-function mayHoldOurs(walk: Walk, holder: Expr): boolean {
+function mayDeclareMembers(walk: Walk, holder: Expr): boolean {
   if (typeof holder !== 'number') {
     if (typeof holder !== 'object' || holder === null) return false;
     return holder.kind === 'member'
-      ? mayHoldOurs(walk, holder.object)
+      ? mayDeclareMembers(walk, holder.object)
       : holder.kind === 'this' || holder.kind === 'call';
   }
   const { scope, value } = walk.bindingAt(holder);

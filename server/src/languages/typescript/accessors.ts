@@ -15,6 +15,7 @@ export function mayBeDeclared(walk: Walk, { object, name }: Member): boolean {
   return isOwnModule(walk, object) || (!NEVER_AN_ACCESSOR.test(name) && mayBeInstance(walk, object, 0));
 }
 
+/** What `import * as` or `require` gave for a path that may be the project's. */
 function isOwnModule(walk: Walk, object: Expr): boolean {
   const origin = typeof object === 'number' ? walk.bindingAt(object).value : undefined;
   if (typeof origin !== 'object' || origin?.kind !== 'import' || (origin.name ?? '=') !== '=') return false;

@@ -127,7 +127,6 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
   }
 }
 
-/** What `import * as` or `require` gave for a path that may be the project's. */
 /** An expression whose value is handed on, so that a function named by it counts as referenced. */
 export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): Expr {
   const value = expression(walk, node, naming);

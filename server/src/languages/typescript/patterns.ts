@@ -23,10 +23,11 @@ export function bindPattern(walk: Walk, pattern: ts.BindingName, value: Expr): v
     const name = isObject ? nameOf(element.propertyName ?? element.name) : String(position);
     const member = name === undefined ? null : ({ kind: 'member', object: value, name } as const);
     let part: Expr = member;
-    if (isObject && !element.dotDotDotToken) noteVariable(walk, value, name, element.name);
-    if (isObject && !element.dotDotDotToken) walk.noteMention(part, element.name);
-    if (isObject && member && !element.dotDotDotToken && mayBeDeclared(walk, member))
-      walk.noteRead(member, element.name);
+    if (isObject && !element.dotDotDotToken) {
+      noteVariable(walk, value, name, element.name);
+      walk.noteMention(member, element.name);
+      if (member && mayBeDeclared(walk, member)) walk.noteRead(member, element.name);
+    }
     if (element.dotDotDotToken) part = isObject ? value : { kind: 'list', item: { kind: 'item', of: value } };
     if (element.propertyName && ts.isComputedPropertyName(element.propertyName)) {
       part = { kind: 'index', object: value, key: walk.expression(element.propertyName.expression) };

@@ -121,7 +121,7 @@ export class Walk {
     this.code.details?.mentions.push(this.referenceTo(value, node));
   }
 
-  /** A member of a module that was imported whole, or one that is named like an accessor. */
+  /** A member of a module that was imported whole, or one that may be a getter. */
   noteRead(value: Expr, node: { end: number }): void {
     (this.code.reads ??= []).push(this.referenceTo(value, node));
   }

@@ -184,9 +184,8 @@ function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): s
   const checking = [entry.handler ?? '', ...guards.flatMap(({ code }) => code ?? [])];
   const below = new Set(new FlowPaths(after.graph).nodesAround(checking, 'down'));
   // What the guards that it keeps ran all along is no new place for the check.
-  const kept = (new Map(before.index.surface().guards).get(was?.id ?? '') ?? []).filter((old) =>
-    guards.some(({ name }) => name === old.name),
-  );
+  const [, had = []] = before.index.surface().guards.find(([id]) => id === was?.id) ?? [];
+  const kept = had.filter((old) => guards.some(({ name }) => name === old.name));
   const checkedBefore = [was?.handler ?? '', ...kept.flatMap(({ code }) => code ?? [])];
   const wasBelow = new Set(
     new FlowPaths(before.graph).nodesAround(checkedBefore, 'down').map((id) => change.symbolNow(id)),

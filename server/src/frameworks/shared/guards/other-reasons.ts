@@ -11,12 +11,17 @@ const MAX_DEPTH = 8;
 
 /** Whether a refusal, by its own call or the one chained to it, is about something else than the caller. */
 export function givesOtherReason(file: CodeFile, index: number): boolean {
-  const messages = messagesOf(file, index);
+  const given = argumentsOf(file, index);
+  const messages = messagesAmong(given);
   if (messages.some((it) => OTHER_REASON.test(it))) return true;
   // A rule of the application, such as a reserved name, may answer 403 to everyone alike.
   if (!messages.some((it) => SENTENCE.test(it)) || messages.some((it) => ABOUT_CALLER.test(it))) return false;
   const test = file.code.conditional?.find(([call]) => call === index)?.[1];
-  return test !== undefined && !asksForSignIn(file, index) && !mayAskAboutCaller(file, test, 0);
+  return (
+    test !== undefined &&
+    !namesStatus401(file, [file.code.calls[index]?.callee, ...given]) &&
+    !mayAskAboutCaller(file, test, 0)
+  );
 }
 
 function argumentsOf({ code: { calls } }: CodeFile, index: number): Expr[] {
@@ -35,18 +40,16 @@ function argumentsOf({ code: { calls } }: CodeFile, index: number): Expr[] {
   );
 }
 
-function messagesOf(file: CodeFile, index: number): string[] {
-  const parts = argumentsOf(file, index).flatMap((it) =>
-    typeof it === 'object' && it?.kind === 'template' ? it.parts : [it],
-  );
+function messagesAmong(given: Expr[]): string[] {
+  const parts = given.flatMap((it) => (typeof it === 'object' && it?.kind === 'template' ? it.parts : [it]));
   return parts.filter((it) => typeof it === 'string');
 }
 
-function asksForSignIn(file: CodeFile, index: number): boolean {
+function namesStatus401(file: CodeFile, parts: (Expr | undefined)[]): boolean {
   const is401 = (expr: Expr | undefined): boolean =>
     (typeof expr === 'object' && expr?.kind === 'constant' && expr.value === 401) ||
     /401|unauth/i.test(file.lastNameOf(expr) ?? '');
-  return [file.code.calls[index]?.callee, ...argumentsOf(file, index)].some(is401);
+  return parts.some(is401);
 }
 
 /** True too for whatever cannot be read. Of a call, the arguments count by their last names alone. */
