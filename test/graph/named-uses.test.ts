@@ -5,6 +5,20 @@ import { useSandbox } from '../tools/sandbox';
 describe('a name that is used without being called', () => {
   const box = useSandbox();
 
+  it('has as a caller the method that calls its static namesake', async () => {
+    const { callers } = await questionsAbout(box, {
+      'pot.ts': `
+        export class Pot {
+          fill() {
+            return Pot.fill(this);
+          }
+          static fill(pot: Pot) {}
+        }
+      `,
+    });
+    assert.deepEqual(await callers('Pot.fill'), ['pot.ts:3']);
+  });
+
   it("is among a class's callers, after those that make one", async () => {
     const { engine } = await questionsAbout(box, {
       'pot.ts': 'export class Pot { static empty() {} }',

@@ -1,7 +1,9 @@
 import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
-import { FlowPaths } from '../graph/questions/flow-paths';
+import { FlowPaths, MAX_SERVERS } from '../graph/questions/flow-paths';
+import { labelOf } from '../graph/questions/uses';
 import { flowOf } from '../model/edge-kinds';
+import type { Edge } from '../model/graph';
 import { type NodeId, splitSymbolId } from '../model/ids';
 import { isSurfaceKind, traitsOf } from '../model/node-kinds';
 import type { Gap } from '../model/surface';
@@ -58,7 +60,14 @@ export function blindSpotsOfFlow(
     ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),
     ...openCallSpots(graph, reach, isSettled),
+    ...flow.unfollowedRequests().map((request) => unfollowedSpot(graph, request)),
   ];
+}
+
+function unfollowedSpot(graph: CodeGraph, request: Edge): BlindSpot {
+  const name = labelOf(graph, request.to);
+  const message = `A trace passes ${MAX_SERVERS} servers in a row, and ends before ${name}. Trace that entry too.`;
+  return blindSpot('request', name, request, message);
 }
 
 function entriesWithoutHandler(graph: CodeGraph, ids: NodeId[]): BlindSpot[] {

@@ -76,3 +76,11 @@ export interface Routine {
   /** What sets a trigger off. */
   firedBy?: { table: string; onDelete: boolean; onOtherWrite: boolean };
 }
+
+/** The tables and columns that a step names. */
+export function namesInStep(step: SchemaStep): string[] {
+  const column = 'column' in step ? [step.column] : [];
+  const renamedTo = 'to' in step ? [step.to] : [];
+  const other = step.op === 'swap' ? [step.other] : [];
+  return [step.table, ...column, ...renamedTo, ...other];
+}

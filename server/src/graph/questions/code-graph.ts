@@ -79,6 +79,11 @@ export class CodeGraph {
     return this.entering(id).length > 0;
   }
 
+  /** Naming a handler does not run it, unless another handler does so to pass its work on. */
+  onlyRegisters({ kind, from, to }: Edge): boolean {
+    return kind === 'references' && this.isHandler(to) && !this.isHandler(from);
+  }
+
   /** It is a handler, or a route's own middleware. */
   isRunByEntry(id: NodeId): boolean {
     return this.surface('to', id).some(leavesEntry);

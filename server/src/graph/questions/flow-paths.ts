@@ -11,13 +11,16 @@ export type Path = Edge[];
 type Step = [NodeId, () => Path];
 
 /** How many servers in a row a path may pass. Each one multiplies the paths. */
-const MAX_SERVERS = 4;
+export const MAX_SERVERS = 4;
 
 /** Finds the paths along which work flows through a node: from what sends to an entry, down to a resource. */
 export class FlowPaths {
-  private readonly belowEntry = new Map<NodeId, Path[]>();
+  /** By the servers passed before the entry, since fewer may then follow. */
+  private readonly belowEntry = new Map<string, Path[]>();
+  private readonly entered = new Set<NodeId>();
+  private readonly serversPassed: NodeId[] = [];
+  private readonly pastLastServer: Edge[] = [];
   private readonly edges = { into: new Map<NodeId, Edge[]>(), outOf: new Map<NodeId, Edge[]>() };
-  private serversPassed = 0;
   private readonly aboveNode = new Map<NodeId, NodeId[]>();
 
   /** With `guesses`, paths also lead through the calls whose targets are only told by their names. */
@@ -35,6 +38,11 @@ export class FlowPaths {
     const headsOf = (tail: Path): Path[] =>
       tail.some((edge) => flowOf(edge) === 'sends' && !this.isRelayed(edge)) ? fromServer : above;
     return orEmpty(below).flatMap((tail) => orEmpty(headsOf(tail)).map((head) => [...head, ...tail]));
+  }
+
+  /** The requests that `through` has left out for the number of servers before them, where no other path leads on. */
+  unfollowedRequests(): Edge[] {
+    return this.pastLastServer.filter(({ to }) => !this.entered.has(to));
   }
 
   /** The starts, and all that control comes from or passes to. */
@@ -94,18 +102,17 @@ export class FlowPaths {
   }
 
   private fromEntry(entry: NodeId): Path[] {
-    let paths = this.belowEntry.get(entry);
-    if (!paths) {
-      // A server may call itself, or another that calls back.
-      this.belowEntry.set(entry, []);
-      this.serversPassed++;
-      paths = this.down(entry, !this.graph.traitsOf(entry)?.isClient && this.serversPassed < MAX_SERVERS);
-      this.serversPassed--;
-      if (paths.length === 0)
-        paths = this.graph.outgoing(entry).flatMap((edge) => (flowOf(edge) === 'enters' ? [[edge]] : []));
-      this.belowEntry.set(entry, paths);
-    }
-    return paths;
+    const { graph, serversPassed } = this;
+    // A server may call itself, or another that calls back.
+    if (serversPassed.includes(entry)) return [];
+    this.entered.add(entry);
+    return remembered(this.belowEntry, `${serversPassed.length} ${entry}`, () => {
+      serversPassed.push(entry);
+      const paths = this.down(entry, !graph.traitsOf(entry)?.isClient);
+      serversPassed.pop();
+      if (paths.length > 0) return paths;
+      return graph.outgoing(entry).flatMap((edge) => (flowOf(edge) === 'enters' ? [[edge]] : []));
+    });
   }
 
   /** To each resource, and with `crossesRequests` also through the entries that do not relay. */
@@ -119,6 +126,10 @@ export class FlowPaths {
         if (accessOf(edge) && !paths.has(edge.kind + edge.to)) paths.set(edge.kind + edge.to, [[...path, edge]]);
         if (!crossesRequests || flowOf(edge) !== 'sends' || this.isRelayed(edge)) continue;
         if (isOnServer && this.graph.traitsOf(edge.to)?.isClient) continue;
+        if (this.serversPassed.length === MAX_SERVERS) {
+          this.pastLastServer.push(edge);
+          continue;
+        }
         const all = this.fromEntry(edge.to);
         const tails = orEmpty(isOnServer ? shortestToEachEnd(all) : all);
         paths.set(
@@ -179,9 +190,7 @@ export class FlowPaths {
   private passesControl(edge: Edge): boolean {
     const flow = flowOf(edge);
     if (flow !== 'runs' && !leavesEntry(edge) && !this.isRelayed(edge)) return false;
-    const onlyRegisters =
-      edge.kind === 'references' && this.graph.isHandler(edge.to) && !this.graph.isHandler(edge.from);
-    return !onlyRegisters && !this.isInTest(edge);
+    return !this.graph.onlyRegisters(edge) && !this.isInTest(edge);
   }
 
   private isInTest({ repo, path }: Edge): boolean {

@@ -115,11 +115,11 @@ function dependents(graph: CodeGraph, id: NodeId, reach: Reach): Edge[] {
   const { index } = graph;
   const kind = index.symbol(id)?.kind;
   const isChanged = reach === 'changed';
-  // Naming a class as a type does not run its constructor, and registering a handler does not run the handler.
+  // Naming a class as a type does not run its constructor.
   const matters = (edge: Edge): boolean => {
     if (isChanged) return true;
     if (edge.kind === 'uses') return reach !== 'holds' && kind !== 'class' && kind !== 'function';
-    return !(edge.kind === 'references' && graph.isHandler(id));
+    return !graph.onlyRegisters(edge);
   };
   const overriding = (isChanged ? graph.hierarchy.overriding(id) : []).flatMap((member) => index.symbol(member) ?? []);
   return [

@@ -53,7 +53,9 @@ export function unresolvedCallsOf(graph: CodeGraph, ids: readonly NodeId[]): Unr
 
 /** Who calls, passes, requests, reads or writes these nodes. A handler is called by its entry. Other uses come last. */
 export function callersOf(graph: CodeGraph, ids: readonly NodeId[]): Use[] {
-  const inside = new Set(ids.length > 1 ? ids : []);
+  // A method that calls its static namesake is a caller, unlike one symbol of a file that calls another.
+  const names = new Set(ids.map((id) => id.replace(/~\d+$/, '')));
+  const inside = new Set(names.size > 1 ? ids : []);
   const edges = ids.flatMap((id) => {
     const symbol = graph.index.symbol(id);
     const isConstructor = symbol?.name === 'constructor' || symbol?.name === '__init__';

@@ -101,8 +101,7 @@ function walk(
       if (edge.kind === 'imports' || !accepts(edge)) continue;
       const next = { certainty: visit.certainty === 'static' ? edge.certainty : visit.certainty, hops: visit.hops + 1 };
       reached.push({ edge, ...next });
-      const leadsOn =
-        flowOf(edge) === 'runs' ? !(edge.kind === 'references' && graph.isHandler(edge.to)) : flowOf(edge) === 'enters';
+      const leadsOn = flowOf(edge) === 'runs' ? !graph.onlyRegisters(edge) : flowOf(edge) === 'enters';
       if (leadsOn && !visits.has(edge[end])) visits.set(edge[end], next);
     }
   }

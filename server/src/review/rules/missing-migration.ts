@@ -3,6 +3,7 @@ import type { StepsFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
+import { namesInStep } from '../../model/schema-facts';
 import { wholeWord } from '../../text/patterns';
 import { type Change, type Rule } from '../change';
 import { databaseOf } from '../database';
@@ -60,5 +61,5 @@ function touchesModel({ before, comparison }: Change): boolean {
 function stepsSpell(state: Inspector, key: FileKey, word: string): boolean {
   const inCode = state.findingsIn<StepsFinding>(key, 'migration-steps').flatMap(({ steps }) => steps);
   const steps = [...inCode, ...(state.assemblyInput.schemas.get(key)?.steps ?? [])];
-  return wholeWord(word, 'i').test(JSON.stringify(steps));
+  return wholeWord(word, 'i').test(steps.flatMap(namesInStep).join(' '));
 }

@@ -1,4 +1,5 @@
 import { type Location, placeOnly } from '../../../../model/ids';
+import { namesInStep } from '../../../../model/schema-facts';
 import { findingsOf } from '../../assembly-input';
 import type { Database } from '../assemble';
 import { bareName, type Model, type ModelColumn, type StepsFinding } from '../findings';
@@ -62,11 +63,9 @@ export function newColumnsOfOlderTables({ models, input }: Database, earlier: re
     const hadColumn = (name: string): boolean => old.some(({ columns }) => columns.some((it) => it.name === name));
     const added = old.length > 0 ? model.columns.filter(({ name }) => !hadColumn(name)) : [];
     if (added.length === 0 || model.framework === 'django') return [];
-    const own = steps
-      .filter(({ repo }) => repo === model.repo)
-      .flatMap((it) => it.steps.map((step) => JSON.stringify(step)));
-    const altering = own.filter((step) => step.includes(JSON.stringify(model.table)));
-    const isNamed = ({ name }: ModelColumn): boolean => altering.some((step) => step.includes(JSON.stringify(name)));
+    const own = steps.filter(({ repo }) => repo === model.repo).flatMap((it) => it.steps.map(namesInStep));
+    const altering = own.filter((names) => names.includes(model.table));
+    const isNamed = ({ name }: ModelColumn): boolean => altering.some((names) => names.includes(name));
     return (altering.length > 0 ? added.filter((it) => !isNamed(it)) : []).map((it): Drift => ({
       ...placeOnly(it),
       table: model.table,
