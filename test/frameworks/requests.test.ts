@@ -45,6 +45,14 @@ describe('requests', () => {
       }`,
     ));
 
+  it('matches the calls of request', () =>
+    assertRequests(
+      'sync.js',
+      `const request = require('request');
+      request({ uri: 'http://localhost/api/users', method: 'POST' }, () => {}); // → POST /api/users
+      request.defaults({ baseUrl: '/api' }).del('/users/7'); // → DELETE /api/users/{id}`,
+    ));
+
   it("matches jQuery's calls", () =>
     assertRequests(
       'page.js',

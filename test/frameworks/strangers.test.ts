@@ -16,6 +16,9 @@ const DJANGO = {
   'if request.user.is_anonymous: return redirect("home")': true,
   'if not request.user.is_staff: raise Http404': true,
   'if not request.user.has_perm("shop.fire"): return redirect("home")': true,
+  'if "user_id" not in request.session: return redirect("home")': true,
+  'if not request.session.get("is_admin"): return redirect("home")': true,
+  'if "basket" not in request.session: return redirect("home")': false,
   'if not request.user.is_authenticated: return render(request, "welcome.html")': false,
 };
 

@@ -1,8 +1,9 @@
-import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
+import { type CodeFacts, type Expr, NEXT_STEP, type ScopeFact, WRAPPED_FUNCTION } from '../model/code-facts';
 
 /** Other calls are too many to keep anything more of, and none of them is taken for a guard. */
 const CHECK = /require|ensure|assert|check|verif|validat|guard|must|auth|permi|protect/i;
-const REFUSAL = /(Error|Exception|Denied|Forbidden|404)$|^(abort|error|redirect|notFound|status|sendStatus)$/;
+const MAY_REFUSE =
+  /(Error|Exception|Denied|Forbidden|404)$|^(abort|error|redirect|notFound|status|sendStatus|code|throw|decode)$/;
 
 /** Notes the call that was walked last, which is a statement of its own with no `await`. */
 export function noteUnawaited(code: CodeFacts, callee: string): void {
@@ -12,14 +13,22 @@ export function noteUnawaited(code: CodeFacts, callee: string): void {
 /** Notes the conditions under which the call that was walked last is made in its function. */
 export function noteConditions(code: CodeFacts, conditions: readonly Expr[], { returns }: ScopeFact): void {
   const index = code.calls.length - 1;
-  const callee = conditions.length > 0 ? code.calls[index]?.callee : undefined;
-  const name =
-    typeof callee === 'number'
-      ? code.bindings[callee]?.name
-      : typeof callee === 'object' && callee && 'name' in callee
-        ? callee.name
-        : undefined;
-  if (name === undefined || (!CHECK.test(name) && !REFUSAL.test(name))) return;
-  const when = conditions.reduce((left, right): Expr => ({ kind: 'binary', operator: '&&', left, right }));
-  (code.conditional ??= []).push([index, when, returns.length > 0]);
+  const call = code.calls[index];
+  if (!call || (conditions.length === 0 && returns.length === 0)) return;
+  const name = nameOf(code, call.callee);
+  const when = conditions.length > 0 ? conditions.reduce(both) : undefined;
+  const given = call.args.flatMap((it) => (typeof it === 'number' ? nameOf(code, it) : []));
+  if ([name, ...given].some((it) => NEXT_STEP.test(it) || WRAPPED_FUNCTION.test(it)))
+    call.reach = { when, returnsBefore: returns.length };
+  if (when !== undefined && (CHECK.test(name) || MAY_REFUSE.test(name)))
+    (code.conditional ??= []).push([index, when, returns.length > 0]);
+}
+
+function both(left: Expr, right: Expr): Expr {
+  return { kind: 'binary', operator: '&&', left, right };
+}
+
+function nameOf(code: CodeFacts, expr: Expr): string {
+  if (typeof expr === 'number') return code.bindings[expr]?.name ?? '';
+  return typeof expr === 'object' && expr !== null && 'name' in expr ? (expr.name ?? '') : '';
 }

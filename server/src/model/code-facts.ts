@@ -155,6 +155,12 @@ export const CONTEXT_OBJECT = /^(req|request|ctx|context|locals|state|app|curren
 export const REQUEST_PART =
   /^(body|query|params|headers|cookies|session|url|nextUrl|path|method|files?|status|env|log|logger|socket|GET|POST|META|FILES|data|args|form|json|(query|path)_params|config|req|res|response)$/;
 
+/** What middleware calls to let a request go on. */
+export const NEXT_STEP = /^(next|done|call_next|get_response)$/;
+
+/** What a wrapper or a decorator calls the function that it is put around. */
+export const WRAPPED_FUNCTION = /^((\w+H|h)andler|fn?|func|function|view(_?func|_?fn)?|action|resolver)$/;
+
 export const USE_SERVER = 'use server';
 
 /** A class or an interface. */
@@ -209,7 +215,7 @@ export interface CallFact {
   scope: number;
   /** Where the callee's last name stands. */
   line: number;
-  /** Only in middleware: the condition under which it is reached, and how many of its function's returns come first. */
+  /** Only in a file of middleware, and for a call that passes a request on: the condition under which it is reached, and how many of its function's returns come first. */
   reach?: { when?: Expr; returnsBefore: number };
   /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */
   owner?: string;

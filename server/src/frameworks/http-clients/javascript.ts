@@ -22,9 +22,9 @@ import { REQUEST_VERB } from './wrappers';
 const GLOBAL_SENDERS =
   /^(fetch|\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch|createUseFetch)\(\))$/;
 const CLIENT_PACKAGES =
-  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry|apisauce|umi-request|axios-hooks|@better-fetch\/fetch)$/;
+  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry|apisauce|umi-request|request(-promise(-native|-any)?)?|@cypress\/request|postman-request|axios-hooks|@better-fetch\/fetch)$/;
 const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
-const MAKES_CLIENT = /^(create|extend|createClient|createFetch)$/;
+const MAKES_CLIENT = /^(create|extend|createClient|createFetch|defaults)$/;
 const BASE_OPTIONS = ['baseURL', 'baseUrl', 'prefixUrl', 'prefix'];
 
 /** fetch, axios, ky and their kin, and Angular's HttpClient. */
@@ -149,7 +149,7 @@ function withOptions(call: Call, base: Value | undefined): Request {
   const isUnreadable = options !== undefined && options !== null && !optionsOf(options).some((it) => is(it, 'object'));
   const ownBase = field('baseURL');
   return {
-    url: is(first, 'object') ? field('url') : first,
+    url: is(first, 'object') ? (field('url') ?? field('uri')) : first,
     method: isUnreadable ? UNKNOWN : field('method'),
     base: ownBase === undefined || ownBase === UNKNOWN ? base : ownBase,
   };

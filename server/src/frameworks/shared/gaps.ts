@@ -6,8 +6,12 @@ import { compareLocations } from '../../text/order';
 import type { Call, CodeFile, Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from './assembly-input';
 import type { RequestFinding } from './requests/findings';
+import type { EndpointFinding } from './routing/findings';
 import { writtenName } from './routing/handlers';
 import { withoutLessInformed } from './traces';
+
+/** The calls of `router.get().post().put()` go by one name, and so make one blind spot. */
+const CHAINED_VERBS = /(\.(?:get|post|put|patch|delete))(\.(get|post|put|patch|delete))+$/;
 
 interface GapFinding extends Omit<Gap, 'kind'> {
   kind: 'gap';
@@ -32,7 +36,7 @@ export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'meth
   const origin = tracer.originOf(call);
   if (isTestPath(origin.file.path)) return;
   const { kind, ...rest } = gap;
-  const name = writtenName(origin, origin.facts.callee) ?? 'a computed name';
+  const name = writtenName(origin, origin.facts.callee)?.replace(CHAINED_VERBS, '$1') ?? 'a computed name';
   tracer.emit<GapFinding>({
     kind: 'gap',
     gap: kind,
@@ -64,7 +68,10 @@ export function addGapAt(
 export function assembleGaps(input: AssemblyInput, routes: readonly Route[]): Gap[] {
   const recognized = routes.filter(({ framework }) => framework !== UNKNOWN_FRAMEWORK);
   const requests = findingsOf<RequestFinding>(input, 'request');
-  const settled = new Set([...requests.map(({ at }) => at), ...recognized].map(lineKeyOf));
+  // Of two routes with one name, only one is listed.
+  const frameworks = new Set(recognized.map(({ framework }) => framework));
+  const endpoints = findingsOf<EndpointFinding>(input, 'endpoint').filter((it) => frameworks.has(it.framework));
+  const settled = new Set([...[...requests, ...endpoints].map(({ at }) => at), ...recognized].map(lineKeyOf));
   const served = new Set(recognized.map(({ method, handler }) => `${method} ${handler}`));
   const isSettled = (it: GapFinding): boolean =>
     (it.gap === 'request' || it.gap === 'route') && (settled.has(lineKeyOf(it)) || served.has(`${it.name} ${it.from}`));

@@ -39,7 +39,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
       google-cloud-firestore`,
   },
-  request: { npm: 'request request-promise needle alova @zodios/core @elysiajs/eden', python: 'uplink' },
+  request: { npm: 'needle alova @zodios/core @elysiajs/eden', python: 'uplink' },
 };
 
 const HIDDEN_BY_PACKAGE = new Map<string, Hidden[]>();

@@ -8,6 +8,7 @@ import { comprehension } from './loops';
 import { percentFormat, stringParts } from './strings';
 import type { Walk } from './walk';
 
+const REQUEST_MAPPING = /^(session|headers|cookies|COOKIES|META)$/;
 const MAX_COMPARED = 6;
 
 /** Longer text is data rather than a path or a query. */
@@ -203,10 +204,19 @@ function comparison(walk: Walk, node: Syntax): Expr {
   const [left = null, right = null] = operands;
   const operator = child(node, 'operators')?.type;
   if (operands.length !== 2) return null;
-  if (operator === 'in') return amongTexts(left, right);
-  if (operator === 'not in') return { kind: 'not', value: amongTexts(left, right) };
+  if (operator === 'in' || operator === 'not in') {
+    // `"user" in session` reads as `session["user"]`.
+    const asksForKey = typeof left === 'string' && isRequestMapping(walk, right);
+    const isIn: Expr = asksForKey ? { kind: 'index', object: right, key: left } : amongTexts(left, right);
+    return operator === 'in' ? isIn : { kind: 'not', value: isIn };
+  }
   if (operator === '==' || operator === 'is') return { kind: 'binary', operator: '==', left, right };
   return operator === '!=' || operator === 'is not' ? { kind: 'binary', operator: '!=', left, right } : null;
+}
+
+function isRequestMapping(walk: Walk, expr: Expr): boolean {
+  const member = typeof expr === 'object' && expr?.kind === 'member' ? expr.name : '';
+  return REQUEST_MAPPING.test(typeof expr === 'number' ? (walk.code.bindings[expr]?.name ?? '') : member);
 }
 
 /** `role in ("owner", "admin")` is a comparison with each. Any other test for a member is unknown. */

@@ -15,7 +15,7 @@ import { objectLiteral } from './objects';
 import { textOf } from './syntax';
 import { templateExpr } from './templates';
 import { typeExpr } from './types';
-import type { Walk } from './walk';
+import { opposite, type Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
 
@@ -106,7 +106,8 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       const { condition, whenTrue, whenFalse } = node as ts.ConditionalExpression;
       const test = expression(walk, condition);
       const inner = naming && { target: naming.target };
-      const [yes, no] = [passedValue(walk, whenTrue, inner), passedValue(walk, whenFalse, inner)];
+      const yes = walk.when(test, () => passedValue(walk, whenTrue, inner));
+      const no = walk.when(opposite(test), () => passedValue(walk, whenFalse, inner));
       return yes === null && no === null ? null : { kind: 'conditional', test, yes, no };
     }
     case Kind.PrefixUnaryExpression:
@@ -136,7 +137,7 @@ export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): E
 
 function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {
   const value = expression(walk, node.operand);
-  if (node.operator === Kind.ExclamationToken) return value === null ? null : { kind: 'not', value };
+  if (node.operator === Kind.ExclamationToken) return opposite(value);
   const changes = node.operator === Kind.PlusPlusToken || node.operator === Kind.MinusMinusToken;
   const declared = changes && ts.isIdentifier(node.operand) ? walk.names.declared(textOf(node.operand)) : undefined;
   if (declared !== undefined) walk.names.assign(declared, null);
@@ -147,8 +148,9 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
   const operator = node.operatorToken.kind;
   if (operator >= Kind.FirstAssignment && operator <= Kind.LastAssignment) return assignment(walk, node);
   const inner = naming && { target: naming.target };
-  const left = expression(walk, node.left, inner);
-  const written = expression(walk, node.right, inner);
+  const tested = memberTestedForAbsence(node);
+  const left = expression(walk, tested ?? node.left, inner);
+  const written: Expr = tested ? { kind: 'constant', value: null } : expression(walk, node.right, inner);
   // In `process.env.SECRET || 'value'` the left side names the value.
   const name = typeof left === 'object' && left?.kind === 'member' ? left.name : undefined;
   const right = name !== undefined && typeof written === 'string' && looksSecret(written, name) ? null : written;
@@ -172,4 +174,12 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
     default:
       return null;
   }
+}
+
+/** `typeof a.b === 'undefined'` reads as `a.b === undefined`. Of a bare name, it asks which runtime this is. */
+function memberTestedForAbsence({ left, right }: ts.BinaryExpression): ts.Expression | undefined {
+  if (left.kind !== Kind.TypeOfExpression || right.kind !== Kind.StringLiteral) return undefined;
+  const { expression: operand } = left as ts.TypeOfExpression;
+  const asksForAbsence = (right as ts.StringLiteral).text === 'undefined';
+  return asksForAbsence && operand.kind === Kind.PropertyAccessExpression ? operand : undefined;
 }

@@ -247,7 +247,7 @@ function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
       .reduce((first, right) => ({ kind: 'binary', operator: '||', left: first, right }));
     const clause = clauses.at(-1) as ts.CaseOrDefaultClause;
     if (!isFallenInto(clauses[0])) noteArm(walk, test, clause);
-    return walk.when(test, () => statements(walk, clause.statements));
+    return walk.arm(test, () => statements(walk, clause.statements));
   };
   const groups: ts.CaseOrDefaultClause[][] = [];
   for (const clause of all) {

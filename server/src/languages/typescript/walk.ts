@@ -187,16 +187,20 @@ export class Walk {
 
   /** Walks two alternatives, and merges what they assign. A null test may go either way. */
   branch(test: Expr, yes: () => void, no?: () => void): void {
-    const opposite: Expr = test === null ? null : { kind: 'not', value: test };
-    this.names.branch([() => this.when(test, yes)], () => this.when(opposite, no));
+    this.names.branch([() => this.arm(test, yes)], () => this.arm(opposite(test), no));
   }
 
   /** Walks code that is only reached if `test` holds, and gives the test back. */
-  when(test: Expr, work?: () => void): Expr {
-    this.conditions.push(test);
-    work?.();
-    this.conditions.pop();
+  arm(test: Expr, work?: () => void): Expr {
+    if (work) this.when(test, work);
     return test;
+  }
+
+  when<T>(test: Expr, work: () => T): T {
+    this.conditions.push(test);
+    const result = work();
+    this.conditions.pop();
+    return result;
   }
 
   comparison(operator: '==' | '!=', left: Expr, right: Expr): Expr {
@@ -223,4 +227,8 @@ export class Walk {
     if (this.conditions.length === 0) return undefined;
     return this.conditions.reduce((left, right) => ({ kind: 'binary', operator: '&&', left, right }));
   }
+}
+
+export function opposite(test: Expr): Expr {
+  return test === null ? null : { kind: 'not', value: test };
 }

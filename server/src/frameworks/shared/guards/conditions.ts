@@ -14,8 +14,9 @@ export interface Condition {
 const MAX_DEPTH = 6;
 /** Methods that let a caller in by returning true. */
 const GIVES_VERDICT = /(Guard|\.(canActivate|has_permission|has_object_permission|test_func))$/;
-/** A refusal that is no call: a status that is set, or an error that is raised by name. */
-const REFUSES_IN_TEXT = /status(Code)?\s*[=:]\s*40[13]\b|^\s*raise \w*(denied|credential|auth|forbid)\w*\s*$/im;
+/** A refusal that is no call: a status that is set or returned, or an error that is raised by name. */
+const REFUSES_IN_TEXT =
+  /status(Code)?\s*[=:]\s*40[13]\b|, (40[13]|HTTPStatus\.(UNAUTHORIZED|FORBIDDEN))$|^\s*raise \w*(denied|credential|auth|forbid)\w*\s*$/im;
 
 /** The conditions under which a symbol's code refuses. The names of variables play no part. */
 export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: string, symbol: string): Condition[] {

@@ -21,6 +21,7 @@ import { projectRulesFor } from '../rules/rule-set';
 import { flattened } from '../values';
 import { describeGuard, withoutRepeats } from './describe';
 import { callsForNobody } from './evaluated-refusals';
+import { letsNoStrangerPass } from './gates';
 import { isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
 import { onlyWordsRefusal, readsSession, refusesItself } from './refusals';
 
@@ -88,7 +89,7 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
   return tracer.remember(
     `refuses ${depth} ${target.file.key} ${target.scope} ${target.closure.caller?.file.key} ${target.closure.caller?.index}`,
     () => {
-      if (refusesItself(tracer.evaluator, target)) return true;
+      if (refusesItself(tracer.evaluator, target) || letsNoStrangerPass(tracer.evaluator, target)) return true;
       const isLoader = LOADER_NAME.test(target.file.scope(target.scope).owner.split('.').at(-1) ?? '');
       const calls = depth < MAX_DEPTH && !isLoader ? callsIn(tracer, target).slice(0, MAX_CALLS_READ) : [];
       const dead = callsForNobody(tracer.evaluator, target);

@@ -24,6 +24,16 @@ export function givesOtherReason(file: CodeFile, index: number): boolean {
   );
 }
 
+/** The same of a reply's body, by its words alone. */
+export function namesOtherReason(file: CodeFile, body: Expr): boolean {
+  const isCall = typeof body === 'object' && body?.kind === 'call';
+  return messagesAmong(isCall ? argumentsOf(file, body.index) : fieldsOf(body)).some((it) => OTHER_REASON.test(it));
+}
+
+function fieldsOf(value: Expr): Expr[] {
+  return typeof value === 'object' && value?.kind === 'object' ? value.properties.map(([, it]) => it) : [value];
+}
+
 function argumentsOf({ code: { calls } }: CodeFile, index: number): Expr[] {
   const isChained = ({ callee }: CallFact): boolean =>
     typeof callee === 'object' &&
@@ -35,9 +45,7 @@ function argumentsOf({ code: { calls } }: CodeFile, index: number): Expr[] {
     ...(call?.args ?? []),
     ...(call?.keywords ?? []).map(([, it]) => it),
   ]);
-  return given.flatMap((it) =>
-    typeof it === 'object' && it?.kind === 'object' ? it.properties.map(([, value]) => value) : [it],
-  );
+  return given.flatMap(fieldsOf);
 }
 
 function messagesAmong(given: Expr[]): string[] {

@@ -3,10 +3,11 @@ import { isWithin, type LineRange } from '../../../model/graph';
 import { type Call, type CodeFile, type Evaluator, type FunctionValue, is, type Value } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
+import { GIVES_SESSION } from './caller-values';
 import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
-import { givesOtherReason } from './other-reasons';
-import { GIVES_SESSION, turnsStrangersAway } from './strangers';
+import { givesOtherReason, namesOtherReason } from './other-reasons';
+import { turnsStrangersAway } from './strangers';
 
 /** Errors, status constants and helpers that stand for a refusal. */
 const REFUSAL =
@@ -43,6 +44,13 @@ function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
           : MESSAGE_FIELD.test(key) && saysRefusal(value)),
     )
   );
+}
+
+/** Flask's `return body, 401` counts too. */
+function returnsRefusal(file: CodeFile, value: Expr): boolean {
+  if (typeof value !== 'object' || value?.kind !== 'array') return isRefusal(file, value);
+  const [body = null, status] = value.items;
+  return typeof status !== 'string' && isRefusal(file, status) && !namesOtherReason(file, body);
 }
 
 export function namesRefusal(name: string): boolean {
@@ -122,7 +130,7 @@ export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips
   };
   const makesRefusal = (index: number): boolean => {
     const facts = file.scope(index);
-    return facts.calls.some(refusesAt) || facts.returns.some(({ value }) => isRefusal(file, value));
+    return facts.calls.some(refusesAt) || facts.returns.some(({ value }) => returnsRefusal(file, value));
   };
   const setsStatus = ({ scope: own, members }: Binding): boolean =>
     members !== undefined &&
@@ -176,6 +184,7 @@ function leadsToSignIn(file: CodeFile, expr: Expr | undefined, depth: number): b
   if (depth > MAX_NESTING || expr === undefined || expr === null) return false;
   if (/^(LOGIN|SIGN_?IN)_?(URL|PATH)$/i.test(lastName(file, expr))) return true;
   if (typeof expr === 'number') return leadsToSignIn(file, file.code.bindings[expr]?.value, depth + 1);
+  if (expr.kind === 'conditional') return [expr.yes, expr.no].some((it) => leadsToSignIn(file, it, depth + 1));
   const parts =
     expr.kind === 'template' ? expr.parts : expr.kind === 'call' ? (file.code.calls[expr.index]?.args ?? []) : [];
   return parts.some((it) => leadsToSignIn(file, it, depth + 1));

@@ -1,17 +1,11 @@
 import type { CallFact, Expr } from '../../../model/code-facts';
 import type { CodeFile, FunctionValue } from '../../api';
 import { writtenName } from '../routing/handlers';
-import { absentIn } from './lenient';
+import { comparesSecret, isAboutOtherToken, isCaller } from './caller-values';
 
-export const GIVES_SESSION = /(^|\.)(auth|getAuth|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
-const CALLER =
-  /(^|\.)(((req|request|ctx|context|locals|state|session|g)\.(user(_?id)?|current_?user|auth|account))|current_user|locals\.session)$|^(req|request|ctx)\.isAuthenticated$/i;
-/** What is asked of the caller to let them in. Other members, such as a finished profile, only steer them. */
-const STANDING =
-  /^(data|user|session|(user_?)?id|is_?(authenticated|logged_?in|admin|staff|superuser)|admin|has_perms?)$/i;
-const SECRET = /(SECRET|KEY|TOKEN)$/;
-const TURNS_AWAY = /redirect|notFound|rewrite|404|BadRequest|(Error|Exception)$|^(abort|error|fail)$/i;
+const TURNS_AWAY = /redirect|notFound|rewrite|404|BadRequest|(Error|Exception)$|^(abort|error|fail|throw)$/i;
 const STATUS = /^(status|statusCode|status_code|sendStatus|code)$/;
+const COMPARES_KEYS = /^(compare_digest|constant_time_compare|timingSafeEqual)$/;
 const MAX_STEPS = 8;
 
 /** Whether a call is run for the entry at hand, and ends it. */
@@ -21,11 +15,12 @@ type Counts = (call: number) => boolean;
  * `if (!request.user) return redirect('/')`. Whatever it answers then, a caller who is not signed in, or who lacks a
  * standing or a key, gets no further. A page or an empty result for such a caller is no refusal.
  */
-export function turnsStrangersAway({ file, scope }: FunctionValue, counts: Counts): boolean {
+export function turnsStrangersAway({ file, scope }: Pick<FunctionValue, 'file' | 'scope'>, counts: Counts): boolean {
   const { returns, calls } = file.scope(scope);
   const refuses = (reply: Expr): boolean => isTurningAway(file, reply, counts, 0);
   const [first, second] = returns;
-  const isForOthers = returns.length === 2 && second?.when === undefined && isCaller(file, first?.when, 0);
+  const isForOthers =
+    returns.length === 2 && second?.when === undefined && truthForStrangers(file, first?.when) === false;
   return (
     (isForOthers && second !== undefined && refuses(second.value)) ||
     returns.some(({ value, when }) => holdsForStrangers(file, when) && refuses(value)) ||
@@ -36,28 +31,54 @@ export function turnsStrangersAway({ file, scope }: FunctionValue, counts: Count
 }
 
 function holdsForStrangers(file: CodeFile, test: Expr | undefined): boolean {
-  if (typeof test !== 'object' || test === null) return false;
-  if (test.kind === 'member') return test.name === 'is_anonymous' && isCaller(file, test.object, 0);
-  if (test.kind === 'binary' && test.operator === '!=') return comparesSecret(file, [test.left, test.right]);
-  return absentIn(test).some((it) => isCaller(file, it, 0));
+  return truthForStrangers(file, test) === true;
 }
 
-/** What came with the request is held against a setting. */
-function comparesSecret(file: CodeFile, sides: Expr[]): boolean {
-  const names = sides.map(
-    (it) => writtenName({ file }, typeof it === 'object' && it?.kind === 'index' ? it.object : it) ?? '',
-  );
-  return names.some((it) => /\b(headers?|query|META)\b/.test(it)) && names.some((it) => SECRET.test(it));
+/** What a test gives for a caller who is not signed in and has no key. Undefined where that does not settle it. */
+export function truthForStrangers(file: CodeFile, test: Expr | undefined, depth = 0): boolean | undefined {
+  if (test === undefined || test === null || depth > MAX_STEPS) return undefined;
+  if (isCaller(file, test)) return false;
+  const truthOf = (part: Expr | undefined): boolean | undefined => truthForStrangers(file, part, depth + 1);
+  if (typeof test === 'number') return truthOf(file.code.bindings[test]?.value);
+  if (typeof test === 'string') return undefined;
+  if (test.kind === 'not') return negated(truthOf(test.value));
+  if (test.kind === 'member') return (test.name === 'is_anonymous' && isCaller(file, test.object)) || undefined;
+  if (test.kind === 'call') return matchesCaller(file, test.index) ? false : undefined;
+  if (test.kind === 'conditional') {
+    // `token = None`, and a header's value where there is one.
+    const isThere = truthOf(test.test);
+    const taken = isThere === undefined ? undefined : isThere ? test.yes : test.no;
+    return isNothing(taken) ? false : truthOf(taken);
+  }
+  if (test.kind !== 'binary') return undefined;
+  const { operator, left, right } = test;
+  if (operator === '==') return areEqualForStrangers(file, left, right);
+  if (operator === '!=') return negated(areEqualForStrangers(file, left, right));
+  const sides = [truthOf(left), truthOf(right)];
+  const deciding = operator !== '&&';
+  return sides.includes(deciding) ? deciding : sides.includes(undefined) ? undefined : !deciding;
 }
 
-function isCaller(file: CodeFile, expr: Expr | undefined, depth: number): boolean {
-  if (depth > MAX_STEPS || expr === undefined || expr === null || typeof expr === 'string') return false;
-  const name = writtenName({ file }, expr) ?? '';
-  if (CALLER.test(name)) return true;
-  if (typeof expr === 'number') return isCaller(file, file.code.bindings[expr]?.value, depth + 1);
-  if (expr.kind === 'call')
-    return GIVES_SESSION.test(name) || isCaller(file, file.code.calls[expr.index]?.callee, depth + 1);
-  return expr.kind === 'member' && STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
+function negated(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
+function areEqualForStrangers(file: CodeFile, left: Expr, right: Expr): boolean | undefined {
+  if (comparesSecret(file, [left, right])) return false;
+  const other = isCaller(file, left) ? right : isCaller(file, right) ? left : undefined;
+  return other === undefined ? undefined : isNothing(other);
+}
+
+function isNothing(value: Expr | undefined): boolean {
+  return typeof value === 'object' && value?.kind === 'constant' && (value.value === null || value.value === false);
+}
+
+/** `allowed.includes(req.user.role)`, or a comparison that is made for keys. */
+function matchesCaller(file: CodeFile, index: number): boolean {
+  const { callee, args } = file.code.calls[index] as CallFact;
+  const name = file.lastNameOf(callee) ?? '';
+  if (COMPARES_KEYS.test(name)) return !isAboutOtherToken(file, args);
+  return /^(includes|has)$/.test(name) && isCaller(file, args[0]);
 }
 
 /** A redirect, an error, a status of 400 or more, a reply that reports a failure, or the page to sign in. */
@@ -65,6 +86,8 @@ function isTurningAway(file: CodeFile, reply: Expr | undefined, counts: Counts, 
   if (depth > MAX_STEPS || typeof reply !== 'object' || reply === null) return false;
   const inner = (it: Expr): boolean => isTurningAway(file, it, counts, depth + 1);
   if (reply.kind === 'member') return inner(reply.object);
+  // Flask's `return body, 400`
+  if (reply.kind === 'array') return reportsFailure('status', reply.items[1] ?? null) || reply.items.some(inner);
   if (reply.kind === 'object') return reply.properties.some(([key, value]) => reportsFailure(key, value));
   if (reply.kind !== 'call') return false;
   const { callee, args, keywords = [] } = file.code.calls[reply.index] as CallFact;

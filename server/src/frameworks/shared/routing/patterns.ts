@@ -4,7 +4,7 @@ import { fillHoles, HOLE } from '../../api';
 /** Express's, Koa's, Fastify's, Hono's and Nest's: `:id`, `:id?`, `:id(\d+)`, `:id{[0-9]+}`, `*rest`, `{/:id}`. */
 export function fromColonSyntax(path: string): string {
   const token =
-    /\{([/.]):(\w+)\}|\{?\/?\{?\*(\w+)\}?|(?<![\\:\uE000]):(\w+)(\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\})?([?*+])?|\(\.\*\)|::|\\:/g;
+    /\{([/.]?):(\w+)\}|\{?\/?\{?\*(\w+)\}?|(?<![\\:\uE000]):(\w+)(\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\})?([?*+])?|\(\.\*\)|::|\\:/g;
   return path.replace(
     token,
     (whole, mark?: string, optional?: string, splat?: string, name?: string, pattern?: string, modifier?: string) => {

@@ -123,6 +123,8 @@ function addModels(
       [...refs, ...refs.map((ref) => rowRef(framework, modelNameIn(ref)))],
       columns.map((it) => it.name),
     );
+    // The models before it mapped only a part of the table.
+    if (columns.length > 2 * table.columns.length && table.columns.length > 0) Object.assign(table, { path, line });
     if (isComplete) complete.add(table);
     if (isGuess) table.certainty = 'inferred';
     const casing = namings.find((naming) => naming.repo === repo && naming.framework === framework)?.casing;

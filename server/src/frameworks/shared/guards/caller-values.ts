@@ -1,0 +1,66 @@
+import type { Expr } from '../../../model/code-facts';
+import type { CodeFile } from '../../api';
+
+export const GIVES_SESSION =
+  /(^|\.)(auth|getAuth|getToken|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
+const CALLER = new RegExp(
+  [
+    /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id)?|current_?user|auth|account)/,
+    /current_user|(locals|c|c\.var)\.session|(req|request|ctx)\.isAuthenticated/,
+    /session\.((is_?)?(logged_?in|authenticated|admin)|username|uid|role|passport)/,
+  ]
+    .map(({ source }) => `(^|\\.)(${source})$`)
+    .join('|'),
+  'i',
+);
+/** What is asked of the caller to let them in. Other members, such as a finished profile, only steer them. */
+const STANDING =
+  /^(data|user|session|(user_?)?id|is_?(authenticated|logged_?in|admin\w*|staff|superuser)|admin|can|has_?(perm|role)\w*|roles?(_?id)?)$/i;
+/** A header or a cookie that says who sent the request. */
+const CREDENTIAL =
+  /(^|\.)((headers?|cookies|signedCookies|META|session|req|request|ctx)\.[\w-]*(authorization|token|api[-_]?key|jwt)|cookies\.(session|sid|auth)[\w-]*)$/i;
+const OTHER_TOKEN = /csrf|xsrf|captcha|refresh|reset/i;
+const FROM_REQUEST = /(^|\.)(headers?|query|args|GET|META)\./;
+const SECRET = /(SECRET|KEY|TOKEN)$|^(config|settings|env)\..*([sS]ecret|Key|Token)$/;
+const MAX_STEPS = 8;
+
+/** Whether a value is the signed-in caller, their standing or their credential: something that a stranger lacks. */
+export function isCaller(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
+  if (depth > MAX_STEPS || expr === undefined || expr === null || typeof expr === 'string') return false;
+  const path = pathOf(file, expr);
+  if (CALLER.test(path) || (CREDENTIAL.test(path) && !OTHER_TOKEN.test(path))) return true;
+  if (typeof expr === 'number') return isCaller(file, file.code.bindings[expr]?.value, depth + 1);
+  if (expr.kind === 'call')
+    return GIVES_SESSION.test(path) || isCaller(file, file.code.calls[expr.index]?.callee, depth + 1);
+  return expr.kind === 'member' && STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
+}
+
+/** Whether what came with the request is held against a setting. */
+export function comparesSecret(file: CodeFile, sides: Expr[]): boolean {
+  const paths = sides.map((it) => pathOf(file, it));
+  return paths.some((it) => FROM_REQUEST.test(it)) && paths.some((it) => !FROM_REQUEST.test(it) && SECRET.test(it));
+}
+
+export function isAboutOtherToken(file: CodeFile, values: Expr[]): boolean {
+  return values.some((it) => OTHER_TOKEN.test(pathOf(file, it)));
+}
+
+/** `session.user` for `session['user']` and `session.get('user')` too, and `cookies.id` for `getCookie(c, 'id')`. */
+function pathOf(file: CodeFile, expr: Expr | undefined, depth = 0): string {
+  if (depth > MAX_STEPS || expr === undefined || expr === null || typeof expr === 'string') return '';
+  const inner = (part: Expr | undefined): string => pathOf(file, part, depth + 1);
+  if (typeof expr === 'number') {
+    const { name = '', value } = file.code.bindings[expr] ?? {};
+    const held = typeof value === 'object' && value?.kind === 'call' ? inner(value) : '';
+    return held === 'cookies' ? held : name;
+  }
+  if (expr.kind === 'member') return `${inner(expr.object)}.${expr.name}`;
+  if (expr.kind === 'index') return `${inner(expr.object)}.${typeof expr.key === 'string' ? expr.key : ''}`;
+  if (expr.kind !== 'call') return 'name' in expr ? (expr.name ?? '') : '';
+  const { callee, args = [] } = file.code.calls[expr.index] ?? {};
+  const getter = inner(callee);
+  const key = args.find((it) => typeof it === 'string');
+  if (key === undefined) return getter;
+  if (/^get(Signed)?Cookie$/.test(getter)) return `cookies.${key}`;
+  return /\.(get|header)$/.test(getter) ? `${getter.replace(/\.get$/, '')}.${key}` : getter;
+}
