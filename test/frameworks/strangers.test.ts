@@ -18,6 +18,9 @@ const DJANGO = {
   'if not request.user.has_perm("shop.fire"): return redirect("home")': true,
   'if "user_id" not in request.session: return redirect("home")': true,
   'if not request.session.get("is_admin"): return redirect("home")': true,
+  'if not request.user.groups.filter(name="clerks").exists(): return redirect("home")': true,
+  'if not is_clerk(request): return HttpResponse("You are not authorized to see this")': true,
+  'if is_new(request): return HttpResponse("Welcome! Please log in.")': false,
   'if "basket" not in request.session: return redirect("home")': false,
   'if not request.user.is_authenticated: return render(request, "welcome.html")': false,
 };

@@ -161,6 +161,9 @@ export const NEXT_STEP = /^(next|done|call_next|get_response)$/;
 /** What a wrapper or a decorator calls the function that it is put around. */
 export const WRAPPED_FUNCTION = /^((\w+H|h)andler|fn?|func|function|view(_?func|_?fn)?|action|resolver)$/;
 
+/** The field in which a form asks for a method that browsers do not send. */
+export const METHOD_OVERRIDE = '_method';
+
 export const USE_SERVER = 'use server';
 
 /** A class or an interface. */

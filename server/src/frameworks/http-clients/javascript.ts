@@ -70,7 +70,8 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   }
   if (callee.module === '@angular/common/http') {
     if (/^httpResource(\.\w+)?$/.test(path)) return withOptions(call, undefined);
-    if (name === 'request') return { url: call.at(1), method: call.at(0) };
+    const described = callNamed(call.at(0), 'HttpRequest') ?? call;
+    if (name === 'request') return { url: described.at(1), method: described.at(0) };
     return /^HttpClient(<>|\(\))\.\w+$/.test(path) && REQUEST_VERB.test(name)
       ? { url: call.at(0), method: name }
       : undefined;

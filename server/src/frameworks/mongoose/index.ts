@@ -30,6 +30,8 @@ const WRITES =
   words(`create save insertOne insertMany update updateOne updateMany replaceOne remove deleteOne deleteMany
   bulkWrite bulkSave findOneAndUpdate findOneAndReplace findOneAndDelete findOneAndRemove findByIdAndUpdate
   findByIdAndDelete findByIdAndRemove`);
+/** What the plugins for Passport and for soft deletion add, unless the schema has a method of that name. */
+const PLUGIN_WRITES = words('register changePassword findOrCreate delete deleteById restore');
 
 function emitModel(
   tracer: Tracer,
@@ -98,6 +100,8 @@ function registeredName(call: Call): string | undefined {
 
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
+  if (PLUGIN_WRITES.has(name))
+    return modelsBehind(call.callee).map((ref): Use => ({ ref, access: 'writes', certainty: 'inferred' }));
   if ((!READS.has(name) && !WRITES.has(name)) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
   const injected = chainOf(call).flatMap((it) => plainText(injectedWith(it, 'InjectModel')) ?? []);
   const registered = isOpaque(call) ? registeredName(call) : undefined;

@@ -15,8 +15,8 @@ import { externalsOf } from '../shared/tables/reading/values';
 import { parameterIn, positionOfSql } from './runners';
 import { beginsStatement, RUNS_SQL, sqlOf, UNKNOWN_NAME } from './texts';
 
-/** asyncpg's bulk loads take a table's name. */
-const LOADS_TABLE = /^copy_(records_)?to_table$/;
+/** The bulk loads of asyncpg and pandas take a table's name. */
+const LOADS_TABLE = /^(copy_(records_)?to_table|to_sql)$/;
 const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
 const BEFORE_TABLE = /\b(from|into|update|join)\s+["`]?$/i;
 const CHANGES_SCHEMA = /\b(create|alter|drop|rename)\s+(\w+\s+){0,2}(table|index)\b/i;

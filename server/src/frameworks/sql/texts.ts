@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, type CodeFile, fillHoles, is, itemsOf, optionsOf, type Value } from '../api';
+import { type Call, type CodeFile, fillHoles, is, itemsOf, optionsOf, plainText, type Value } from '../api';
 import { writtenName } from '../shared/routing/handlers';
 import { option } from '../shared/tables/reading/values';
 import { positionOfSql } from './runners';
@@ -25,6 +25,19 @@ export function beginsStatement(text: string): boolean {
 
 /** The SQL that a call is handed. Arguments are evaluated only where a name or a literal suggests some. */
 export function sqlOf(call: Call): string[] {
+  return textsGivenTo(call).map((text) => (text.includes('??') ? withIdentifiers(text, itemsOf(call.at(1))) : text));
+}
+
+/** The MySQL drivers fill `?` with a value and `??` with a name, both from one list. */
+function withIdentifiers(text: string, given: readonly Value[]): string {
+  let position = 0;
+  return text.replace(/\?\??/g, (placeholder) => {
+    const name = plainText(given[position++]);
+    return placeholder === '?' ? placeholder : name && /^[\w.]+$/.test(name) ? name : UNKNOWN_NAME;
+  });
+}
+
+function textsGivenTo(call: Call): string[] {
   const { name = '', facts } = call;
   const position = positionOfSql(call);
   if (position !== undefined) return textsIn(call.at(position) ?? call.keywords);

@@ -7,11 +7,14 @@ import { escapePattern } from '../../text/patterns';
 import { fillHoles, HOLE, type Site, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { findingsOf } from '../shared/assembly-input';
-import { flattened } from '../shared/values';
+import { flattened, plainTextsIn } from '../shared/values';
 
 const RENDERS =
   /^_?(render|render_to_\w+|\w*(render|get|select|stream)_template\w*|\w*TemplateResponse|inclusion_tag)$/;
-const TEMPLATE_NAME = /\.html?$/;
+const REPLY = /^(res|response|reply|ctx)$/;
+/** Stands for the extension that a view engine of Node adds. */
+const ANY_EXTENSION = '.*';
+const TEMPLATE_NAME = /\.(html?|ejs|pug|hbs|njk|\*)$/;
 /** A name with an unknown part that fits more templates than this says nothing. */
 const MAX_GUESSES = 60;
 
@@ -28,7 +31,7 @@ interface Rendering {
   at: Site;
 }
 
-/** Ties the templates of Django and Jinja to the code that renders them, and to those that extend or include them. */
+/** Ties a server's templates to the code that renders them, and to those that extend or include them. */
 export const templateRendering: Framework = {
   name: 'template rendering',
   language: 'any',
@@ -39,13 +42,16 @@ export const templateRendering: Framework = {
     const id = file.idOf(MODULE_SYMBOL);
     tracer.emit<Template>({ kind: 'template', repo: file.repo, path: file.path, id });
     for (const [name, line] of file.code.templateParts ?? [])
-      addRendering(tracer, name, { ...tracer.locate(file, line), from: id });
+      addRendering(tracer, partName(file.path, name), { ...tracer.locate(file, line), from: id });
   },
 
   onCall(call, tracer) {
-    if (call.depth > 0 || !RENDERS.test(call.name ?? '') || languageOf(call.file.path) !== 'python') return;
-    for (const given of [call.at(0), call.at(1), call.argument('template_name'), call.argument('name')])
-      addRendering(tracer, given, tracer.siteOf(call));
+    if (call.depth > 0 || !RENDERS.test(call.name ?? '')) return;
+    if (languageOf(call.file.path) === 'python')
+      for (const given of [call.at(0), call.at(1), call.argument('template_name'), call.argument('name')])
+        addRendering(tracer, given, tracer.siteOf(call));
+    else if (REPLY.test(call.receiverName ?? ''))
+      for (const name of plainTextsIn(call.at(0))) addRendering(tracer, withExtension(name), tracer.siteOf(call));
   },
 
   onClass(view, tracer) {
@@ -59,10 +65,10 @@ export const templateRendering: Framework = {
   assembleEdges(input) {
     const byFileName = new Map<string, Template[]>();
     const templates = findingsOf<Template>(input, 'template');
-    for (const template of templates) addToList(byFileName, posix.basename(template.path), template);
+    for (const template of templates) addToList(byFileName, posix.parse(template.path).name, template);
     return findingsOf<Rendering>(input, 'rendering').flatMap(({ name, at }) => {
       const isWhole = !name.includes(HOLE);
-      const candidates = isWhole ? (byFileName.get(posix.basename(name)) ?? []) : templates;
+      const candidates = isWhole ? (byFileName.get(posix.parse(name).name) ?? []) : templates;
       const named = templatesNamed(name, candidates).filter(({ repo }) => repo === at.repo);
       const certainty = isWhole && named.length === 1 ? 'static' : 'inferred';
       return named.length > MAX_GUESSES
@@ -72,6 +78,16 @@ export const templateRendering: Framework = {
   },
 };
 
+function withExtension(name: string): string {
+  return TEMPLATE_NAME.test(name) ? name : name + ANY_EXTENSION;
+}
+
+/** EJS and Pug name a part from the folder of the template that includes it. */
+function partName(including: string, name: string): string {
+  const isRelative = /\.(ejs|pug|jade)$/.test(including) && !name.startsWith('/');
+  return withExtension(isRelative ? posix.join(posix.dirname(including), name) : name);
+}
+
 function addRendering(tracer: Tracer, names: Value | undefined, at: Site): void {
   for (const name of flattened(names))
     if (typeof name === 'string' && TEMPLATE_NAME.test(name))
@@ -80,11 +96,11 @@ function addRendering(tracer: Tracer, names: Value | undefined, at: Site): void 
 
 /** A name counts from a folder of templates. Where none has it, a setting may name another folder. */
 function templatesNamed(name: string, candidates: readonly Template[]): Template[] {
-  const ending = name.split(HOLE).map(escapePattern).join('.+');
+  const ending = name.split(HOLE).map(escapePattern).join('.+').replace(/\\\*$/, '\\w+');
   const below = (folder: string): Template[] => {
     const pattern = new RegExp(`(^|/)${folder}${ending}$`);
     return candidates.filter(({ path }) => pattern.test(path));
   };
-  const usual = below('templates/');
+  const usual = below('(templates|views)/');
   return usual.length > 0 || name.startsWith(HOLE) ? usual : below('');
 }

@@ -1,3 +1,4 @@
+import { METHOD_OVERRIDE } from '../../model/code-facts';
 import { type Call, choice, type ExternalValue, is, joinTexts, known, type Value } from '../api';
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
@@ -25,7 +26,7 @@ export const navigation: Framework = {
     }
     const action = /^form$/i.test(tagOf(element)) ? attribute(element, 'action') : undefined;
     if (typeof action === 'string')
-      addRequest(tracer, element, { url: action, method: attribute(element, 'method'), isOptional: true });
+      addRequest(tracer, element, { url: action, method: methodOfForm(element, action), isOptional: true });
     // A button may send its form elsewhere, and the upload components of UI kits post to their `action`.
     const posted = /upload/i.test(tagOf(element))
       ? attribute(element, 'action')
@@ -39,6 +40,13 @@ export const navigation: Framework = {
     if (is(callee, 'external') && navigates(callee)) addLink(tracer, call, joined(targetOf(call)));
   },
 };
+
+/** A server may also read the hidden field in its handler for POST. */
+function methodOfForm(form: Call, action: string): Value | undefined {
+  const [inQuery] = /(?<=[?&]_method=)\w+/.exec(action) ?? [];
+  const inField = attribute(form, METHOD_OVERRIDE);
+  return inQuery ?? (inField === undefined ? attribute(form, 'method') : choice([inField, 'POST']));
+}
 
 function navigates({ path, module }: ExternalValue): boolean {
   return (

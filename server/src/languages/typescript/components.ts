@@ -1,6 +1,7 @@
 import { SourceLines } from '../source-lines';
 import { MarkupWalk } from './markup';
 import type { Dialect } from './markup-scanner';
+import { htmlOfPug } from './pug';
 import { splitComponent } from './script-blocks';
 import { lineEndsOf, templateCallsIn, templatePartsIn, withoutTemplateTags, withRouteNames } from './server-templates';
 import type { Walk } from './walk';
@@ -27,7 +28,7 @@ export function componentOf(path: string, text: string): Component | undefined {
   if (/\.(?:vue|svelte)$/i.test(path))
     return { ...splitComponent(text), dialect: /\.vue$/i.test(path) ? 'vue' : 'braces', template: text };
   if (/\.astro$/i.test(path)) return astroComponent(text);
-  const template = withRouteNames(text);
+  const template = withRouteNames(/\.(pug|jade)$/i.test(path) ? htmlOfPug(text) : text);
   const page = splitComponent(template);
   return { ...page, script: withoutTemplateTags(page.script), dialect: 'html', template };
 }

@@ -6,7 +6,7 @@ import type { Walk } from './walk';
 
 /** Attributes that say where an element leads. The others are not kept, as most of them are styling. */
 const LEADING =
-  /^(?:to|href|src|routerLink|action|formaction|method|path|index|element|component|hx-\w+)$|(?:url|uri|endpoint)$/i;
+  /^(?:to|href|src|routerLink|action|formaction|_?method|path|index|element|component|hx-\w+)$|(?:url|uri|endpoint)$/i;
 
 /** A use of a component, or a plain tag that leads somewhere. Returns the index of its call. */
 export function addElement(walk: Walk, callee: Expr, attributes: Property[], line: number): number | undefined {

@@ -40,4 +40,7 @@ function page(title: string, extensions: string[]): Language {
 }
 
 export const astro = page('Astro', ['astro']);
-export const html = page('HTML', ['html', 'htm', 'hbs', 'ejs', 'njk', 'jinja', 'jinja2', 'j2']);
+export const html = page(
+  'HTML',
+  'html htm hbs handlebars mustache ejs pug jade liquid njk twig jinja jinja2 j2'.split(' '),
+);

@@ -23,6 +23,7 @@ const NEXT = /<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1\s*>|$)|<([A-Za-z
 const ATTRIBUTE = /\s*([^\s=>"'{]+)(\s*=\s*)?/y;
 const BOUND_NAME = /^(?:v-bind:|:|\[(?:attr\.)?)([\w-]+)/;
 const CODE_NAME = /^(?:v-(?!slot)|x-|[@(*[]|on[a-z]+$)/;
+const EJS_TAG = /<%[^]*?%>/g;
 /** What a block or a loop puts around its expression. */
 const BLOCK_HEAD = /^\s*(?:[#:@](?:else if|\w+)|\.\.\.)|^\s*(?:let\s+)?(?:\([^)]*\)|\{[^}]*\}|\w+)\s+(?:in|of)\s/;
 const BLOCK_TAIL = /\s(?:as|then)\s[^]*$/;
@@ -94,16 +95,18 @@ function endOfValue(text: string, start: number, dialect: Dialect): number {
   for (let at = start + (quote ? 1 : 0); at < text.length; at++) {
     const character = text.charAt(at);
     if (character === '{' && dialect !== 'vue') at = closingOf(text, at, '{}');
+    else if (dialect === 'html' && text.startsWith('<%', at)) at = Math.max(at, text.indexOf('%>', at) + 1);
     else if (character === quote) return at + 1;
     else if (!quote && /[\s>]/.test(character)) return at;
   }
   return text.length;
 }
 
-function attributeOf(name: string, value: string, offset: number, dialect: Dialect): Attribute {
+function attributeOf(name: string, written: string, offset: number, dialect: Dialect): Attribute {
   const bound = BOUND_NAME.exec(name)?.[1];
   if (dialect !== 'braces' && (bound !== undefined || CODE_NAME.test(name)))
-    return { name: bound ?? name, parts: [snippetOf(value, offset)] };
+    return { name: bound ?? name, parts: [snippetOf(written, offset)] };
+  const value = dialect === 'html' ? written.replace(EJS_TAG, '{}') : written;
   const parts: Attribute['parts'] = [];
   let end = 0;
   for (let at = dialect === 'vue' ? -1 : value.indexOf('{'); at >= 0; at = value.indexOf('{', end)) {

@@ -1,4 +1,4 @@
-import type { Expr } from '../../model/code-facts';
+import { type Expr, METHOD_OVERRIDE } from '../../model/code-facts';
 import { NAMED_ROUTE } from '../../model/surface';
 import { SourceLines } from '../source-lines';
 import { ts } from './compiler';
@@ -7,6 +7,8 @@ import { textExpr } from './literals';
 import { type Attribute, type Dialect, scanMarkup, type Snippet, type Tag } from './markup-scanner';
 import { SourceText } from './source-text';
 import type { Walk } from './walk';
+
+const MAX_FORM = 10_000;
 
 /** Walks the tags and the expressions of a template as if they were code at the top of its file. */
 export class MarkupWalk {
@@ -49,12 +51,21 @@ export class MarkupWalk {
       this.value(it),
     ]);
     const line = this.lines.lineAt(offset);
+    const override = callee === 'form' ? this.methodOverrideAfter(offset) : undefined;
+    if (override) props.push([METHOD_OVERRIDE, override]);
     addElement(this.walk, callee, props, line);
     // A script reads such a URL from the page, and what it then does with it cannot be followed.
     for (const [name, value] of props) {
       const isHandedOn = name.startsWith('data-') && typeof value === 'string' && value.startsWith(NAMED_ROUTE);
       if (isHandedOn) addElement(this.walk, 'a', [['href', value]], line);
     }
+  }
+
+  /** The value of a hidden field `_method` in the form that begins here. */
+  private methodOverrideAfter(offset: number): string | undefined {
+    const [form = ''] = this.text.slice(offset + 1, offset + MAX_FORM).split(/<\/?form\b/i, 1);
+    const [field = ''] = /<input\b[^>]*\bname=["']_method["'][^>]*>/i.exec(form) ?? [];
+    return /\bvalue=["'](put|patch|delete)["']/i.exec(field)?.[1];
   }
 
   private value({ parts }: Attribute): Expr {

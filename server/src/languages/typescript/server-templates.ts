@@ -4,7 +4,8 @@ const COMMENT = /\{#[^]*?#\}|\{%-?\s*comment\b[^]*?\bendcomment\s*-?%\}/g;
 const ROUTE_BY_NAME =
   /\{%-?\s*url\s+["']([\w:.-]+)["'](?:(?!\bas\b)[^%])*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
 const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
-const PART = /\{%-?\s*(?:extends|include|import|from)\s+["']([^"'\n]+)["']/g;
+/** Of Django and Jinja, of EJS, and of Handlebars. */
+const PART = /(?:\{%-?\s*(?:extends|include|import|from)\s+|<%-\s*include\(\s*)["']([^"'\n]+)["']|\{\{>\s*([\w/-]+)/g;
 const USED_NAME = /\|\s*(\w+)|(?<![.\w])(\w+)(?=\()/g;
 
 /** What a Django or Jinja template names: a filter, a tag, a global or another template. */
@@ -36,7 +37,10 @@ export function templateCallsIn(text: string): TemplateCall[] {
 }
 
 export function templatePartsIn(text: string): TemplateCall[] {
-  return Array.from(text.matchAll(PART), ({ 1: name = '', index }) => ({ name, offset: index }));
+  return Array.from(text.matchAll(PART), ({ 1: quoted, 2: bare = '', index }) => ({
+    name: quoted ?? bare,
+    offset: index,
+  }));
 }
 
 export function lineEndsOf(text: string): string {

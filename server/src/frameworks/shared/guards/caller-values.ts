@@ -1,8 +1,10 @@
-import type { Expr } from '../../../model/code-facts';
+import type { CallFact, Expr } from '../../../model/code-facts';
 import type { CodeFile } from '../../api';
 
 export const GIVES_SESSION =
-  /(^|\.)(auth|getAuth|getToken|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser)$/;
+  /(^|\.)(auth|getAuth|getToken|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser|validateRequest)$/;
+/** With no argument, these can only mean the caller. */
+const GIVES_CALLER = /^get_?((current|auth\w*|logged_?in|session)_?)?user(_?id)?$/i;
 const CALLER = new RegExp(
   [
     /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id)?|current_?user|auth|account)/,
@@ -14,8 +16,15 @@ const CALLER = new RegExp(
   'i',
 );
 /** What is asked of the caller to let them in. Other members, such as a finished profile, only steer them. */
-const STANDING =
-  /^(data|user|session|(user_?)?id|is_?(authenticated|logged_?in|admin\w*|staff|superuser)|admin|can|has_?(perm|role)\w*|roles?(_?id)?)$/i;
+const STANDING = new RegExp(
+  [
+    /data|user|session|(user_?)?id|email|admin|can|has_?(perm|role)\w*|roles?(_?id)?|(user|account)_?type/,
+    /is_?(authenticated|logged_?in|admin\w*|staff|superuser)|groups|permissions|filter|exists|includes/,
+  ]
+    .map(({ source }) => `^(${source})$`)
+    .join('|'),
+  'i',
+);
 /** A header or a cookie that says who sent the request. */
 const CREDENTIAL =
   /(^|\.)((headers?|cookies|signedCookies|META|session|req|request|ctx)\.[\w-]*(authorization|token|api[-_]?key|jwt)|cookies\.(session|sid|auth)[\w-]*)$/i;
@@ -30,8 +39,12 @@ export function isCaller(file: CodeFile, expr: Expr | undefined, depth = 0): boo
   const path = pathOf(file, expr);
   if (CALLER.test(path) || (CREDENTIAL.test(path) && !OTHER_TOKEN.test(path))) return true;
   if (typeof expr === 'number') return isCaller(file, file.code.bindings[expr]?.value, depth + 1);
-  if (expr.kind === 'call')
-    return GIVES_SESSION.test(path) || isCaller(file, file.code.calls[expr.index]?.callee, depth + 1);
+  if (expr.kind === 'call') {
+    const { callee, args } = file.code.calls[expr.index] as CallFact;
+    return (
+      GIVES_SESSION.test(path) || (args.length === 0 && GIVES_CALLER.test(path)) || isCaller(file, callee, depth + 1)
+    );
+  }
   return expr.kind === 'member' && STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
 }
 
@@ -62,5 +75,5 @@ function pathOf(file: CodeFile, expr: Expr | undefined, depth = 0): string {
   const key = args.find((it) => typeof it === 'string');
   if (key === undefined) return getter;
   if (/^get(Signed)?Cookie$/.test(getter)) return `cookies.${key}`;
-  return /\.(get|header)$/.test(getter) ? `${getter.replace(/\.get$/, '')}.${key}` : getter;
+  return /\.(get|has_key|header)$/.test(getter) ? `${getter.replace(/\.(get|has_key)$/, '')}.${key}` : getter;
 }

@@ -15,6 +15,9 @@ const REFUSAL =
 /** What a plain error says where there is no status to give, as in a GraphQL resolver or a server action. */
 const REFUSING_MESSAGE =
   /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\bplease (log|sign) ?in\b|\bno (active |valid )?session\b|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
+/** What a page with no error status says. It may well ask to sign in after a success, so that is not enough. */
+const REFUSING_PAGE = /\bnot (authori[sz]ed|logged in)\b|\baccess denied\b|\b(log|sign) ?in to (view|access|see)\b/i;
+const SENDS_TEXT = /^(send|text|end|\w*Response)$/;
 const PERMISSION_CHECK =
   /^_?(check|assert|require|ensure|verify)\w*(permissions?|access|admin|owner|ownership|auth|role|write|read)$/i;
 const CALLER = /^_?(current_?)?(user|viewer|actor|session)/i;
@@ -61,6 +64,8 @@ export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: 
   const given = [...args, ...keywords.map(([, value]) => value)];
   if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
   if (makesError(file, callee) && given.some(saysRefusal)) return true;
+  if (SENDS_TEXT.test(lastName(file, callee)) && typeof args[0] === 'string' && REFUSING_PAGE.test(args[0]))
+    return true;
   return [callee, ...given].some((it) => isRefusal(file, it));
 }
 

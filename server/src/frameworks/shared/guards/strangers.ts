@@ -105,6 +105,6 @@ function isTurningAway(file: CodeFile, reply: Expr | undefined, counts: Counts, 
 function reportsFailure(key: Expr, value: Expr): boolean {
   if (typeof key !== 'string') return false;
   const given = typeof value === 'object' && value?.kind === 'constant' ? value.value : undefined;
-  if (STATUS.test(key)) return typeof given === 'number' && given >= 400;
+  if (STATUS.test(key)) return typeof given === 'number' ? given >= 400 : value === 'error';
   return /^(ok|success)$/.test(key) ? given === false : key === 'error' && given === undefined;
 }
