@@ -1,7 +1,7 @@
 import { languageNamed } from '../languages';
 import { semanticsOf } from '../languages/file-kinds';
 import type { Semantics } from '../languages/language';
-import type { CodeFacts, Expr, ScopeFact } from '../model/code-facts';
+import { type CodeFacts, type Expr, type ScopeFact, lastNameIn } from '../model/code-facts';
 import { dependsOn } from '../model/dependencies';
 import { type FileKey, type NodeId, splitFileKey, symbolId } from '../model/ids';
 
@@ -47,8 +47,7 @@ export class CodeFile {
 
   /** The last name of an expression as written: `b` in `a.b`, and `a` in `a`. */
   lastNameOf(expr: Expr | undefined): string | undefined {
-    if (typeof expr === 'number') return this.code.bindings[expr]?.name;
-    return typeof expr === 'object' && expr !== null && 'name' in expr ? expr.name : undefined;
+    return lastNameIn(this.code, expr ?? null) || undefined;
   }
 
   scope(index: number): ScopeFact {

@@ -1,4 +1,11 @@
-import { type CodeFacts, type Expr, NEXT_STEP, type ScopeFact, WRAPPED_FUNCTION } from '../model/code-facts';
+import {
+  type CodeFacts,
+  type Expr,
+  lastNameIn,
+  NEXT_STEP,
+  type ScopeFact,
+  WRAPPED_FUNCTION,
+} from '../model/code-facts';
 
 /** Other calls are too many to keep anything more of, and none of them is taken for a guard. */
 const CHECK = /require|ensure|assert|check|verif|validat|guard|must|auth|permi|protect/i;
@@ -15,9 +22,9 @@ export function noteConditions(code: CodeFacts, conditions: readonly Expr[], { r
   const index = code.calls.length - 1;
   const call = code.calls[index];
   if (!call || (conditions.length === 0 && returns.length === 0)) return;
-  const name = nameOf(code, call.callee);
+  const name = lastNameIn(code, call.callee);
   const when = conditions.length > 0 ? conditions.reduce(both) : undefined;
-  const given = call.args.flatMap((it) => (typeof it === 'number' ? nameOf(code, it) : []));
+  const given = call.args.flatMap((it) => (typeof it === 'number' ? lastNameIn(code, it) : []));
   if ([name, ...given].some((it) => NEXT_STEP.test(it) || WRAPPED_FUNCTION.test(it)))
     call.reach = { when, returnsBefore: returns.length };
   if (when !== undefined && (CHECK.test(name) || MAY_REFUSE.test(name)))
@@ -26,9 +33,4 @@ export function noteConditions(code: CodeFacts, conditions: readonly Expr[], { r
 
 function both(left: Expr, right: Expr): Expr {
   return { kind: 'binary', operator: '&&', left, right };
-}
-
-function nameOf(code: CodeFacts, expr: Expr): string {
-  if (typeof expr === 'number') return code.bindings[expr]?.name ?? '';
-  return typeof expr === 'object' && expr !== null && 'name' in expr ? (expr.name ?? '') : '';
 }

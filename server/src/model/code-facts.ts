@@ -278,3 +278,9 @@ export type Expr =
   | { kind: 'result'; of: Expr }
   /** A value of a class's type parameter, or else of its constraint. */
   | { kind: 'generic'; class: number; index: number; constraint: Expr };
+
+/** `b` of `a.b`, or a plain name. Empty for anything else. */
+export function lastNameIn({ bindings }: CodeFacts, expr: Expr): string {
+  if (typeof expr === 'number') return bindings[expr]?.name ?? '';
+  return typeof expr === 'object' && expr !== null && 'name' in expr ? (expr.name ?? '') : '';
+}

@@ -5,7 +5,7 @@ import { gapSpots, routeSpots } from '../coverage/gap-spots';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
 import { unreadFrameworks } from '../coverage/unread-frameworks';
 import { OWN_CHECK } from '../frameworks/shared/guards/judge';
-import { keyOf, type Location, locationOf, splitFileKey } from '../model/ids';
+import { keyOf, type Location, locationOf, splitFileKey, symbolId } from '../model/ids';
 import type { Change } from './change';
 
 /** What could hide a finding: changed code that is not read, and unseen users of what the change took away. */
@@ -63,7 +63,7 @@ function editedGuards({ after, comparison }: Change): BlindSpot[] {
     if (change !== 'changed' || !now) return [];
     const spot = (role: string): BlindSpot =>
       blindSpot('use', now.name, now, `${now.qualifiedName} ${role} has changed. Read whom it lets in now.`);
-    if (code.has(now.id)) return spot('is a guard, and its code');
+    if (code.has(now.id) || code.has(symbolId(keyOf(now), now.parent ?? ''))) return spot('is a guard, and its code');
     const isList = /^(constant|variable)$/.test(now.kind) && /\[|Set\(/.test(after.linesOf(now)[0] ?? '');
     return isList && after.index.edgesTo(now.id).some(({ from }) => code.has(from))
       ? spot('is read by a guard, and')

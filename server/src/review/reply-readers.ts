@@ -13,7 +13,7 @@ import { tokensOf } from '../text/words';
 import type { Inspector } from './inspector';
 
 /** How far from a request its reply is looked for. */
-const READER_DEPTH = 5;
+export const READER_DEPTH = 5;
 /** Through how many functions and components a reply is followed once it is handed on. */
 const MAX_HANDOVERS = 3;
 

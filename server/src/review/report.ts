@@ -28,8 +28,10 @@ import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, unknownColumn } from './rules/sql-names';
 import { unguardedEntry } from './rules/unguarded-entry';
+import { unloadedEntries } from './rules/unloaded-entries';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
+import { spelledFields } from './spelled-fields';
 import { type SelectedTest, selectTests } from './tests/select';
 
 /** In the application's own terms. */
@@ -69,6 +71,7 @@ const RULES: readonly Rule[] = [
   missingMigration,
   unguardedEntry,
   removedEntry,
+  unloadedEntries,
   recordRules,
   documentRules,
   outdatedPassages,
@@ -92,16 +95,23 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
     tests,
     commands,
     runAll,
-    ...completenessOf([...blindSpotsOfChange(change), ...spelledColumns(change, found)]),
+    ...completenessOf([
+      ...blindSpotsOfChange(change),
+      ...spelledColumns(change, found),
+      ...spelledFields(change, found),
+    ]),
   };
 }
 
-/** An entry whose callers are broken needs no second finding for being gone. */
+/** An entry whose callers are broken needs no second finding for being gone, and one lost guard is found by two rules. */
 function withoutEchoes(findings: ReviewFinding[]): ReviewFinding[] {
   const broken = new Set(
     findings.flatMap(({ rule, subject }) => (rule === 'broken-request' || rule === 'orphan-job' ? subject : [])),
   );
-  return findings.filter(({ rule, subject }) => rule !== 'removed-entry' || !broken.has(subject));
+  const isRepeat = (finding: ReviewFinding): boolean =>
+    finding.rule === 'lost-guard' &&
+    findings.find(({ rule, subject }) => rule === finding.rule && subject === finding.subject) !== finding;
+  return findings.filter((it) => !isRepeat(it) && (it.rule !== 'removed-entry' || !broken.has(it.subject)));
 }
 
 function configured(findings: ReviewFinding[], { rules, accept }: ReviewSettings): Pick<Review, 'items' | 'accepted'> {

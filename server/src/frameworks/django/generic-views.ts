@@ -3,6 +3,7 @@ import {
   choice,
   classMember,
   type ClassValue,
+  declaredMember,
   type Evaluator,
   externalBases,
   type ExternalValue,
@@ -20,9 +21,19 @@ import type { UseFinding } from '../shared/tables/findings';
 import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
 import { firstCallOf } from '../shared/values';
+import { addRendering } from '../template-functions/rendering';
+import { appLabel } from './classes';
 
 const WRITING_VIEW = /^ModelViewSet$|(Create|Update|Destroy|Delete)\w*(View|ModelMixin)$/;
 const READING_VIEW = /^(List|Detail|Update|Delete)View$/;
+/** With the model's name, they make that of the template which a view renders by default. */
+const TEMPLATE_SUFFIXES: Partial<Record<string, string>> = {
+  ListView: 'list',
+  DetailView: 'detail',
+  CreateView: 'form',
+  UpdateView: 'form',
+  DeleteView: 'confirm_delete',
+};
 
 function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
   return externalBases(evaluator, value).map(({ parent }) => parent?.name ?? '');
@@ -94,6 +105,12 @@ export function readGenericView(view: ClassValue, tracer: Tracer): void {
   const model = modelOfView(evaluator, view);
   if (!model) return;
   const site = { ...tracer.locate(view.file, view.facts.line), from: classId(view) };
+  const suffix = bases.map((name) => TEMPLATE_SUFFIXES[name]).find(Boolean);
+  const namesOwn = ['template_name', 'template_name_suffix', 'get_template_names'].some((it) =>
+    declaredMember(evaluator, view, it),
+  );
+  if (suffix && !namesOwn)
+    addRendering(tracer, `${appLabel(evaluator, model)}/${model.facts.name.toLowerCase()}_${suffix}.html`, site);
   const saves = bases.some((name) => WRITING_VIEW.test(name) && !/^(Destroy|Delete)/.test(name));
   for (const access of accesses) {
     const method = access === 'reads' ? undefined : saves ? 'save' : 'delete';

@@ -7,6 +7,7 @@ import {
   type FunctionValue,
   instanceOf,
   is,
+  itemsOf,
   type Layer,
   layersOf,
   memberValue,
@@ -91,10 +92,16 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     chooser !== undefined && !callsIn(tracer, chooser).some(({ name }) => name === 'get_permissions');
   const mixinGuard = (name: string): Guard => {
     const args = name.startsWith('Permission') ? plainTextsIn(evaluator.ownMember(view, 'permission_required')) : [];
-    return args.length > 0 ? { name, args } : { name };
+    const test = name === 'UserPassesTestMixin' ? viewMethod(view, 'test_func', tracer) : undefined;
+    return { name, ...(args.length > 0 && { args }), ...(test && { code: [test] }) };
   };
+  // A view's `dispatch` calls on to no other, so a mixin behind it never runs.
+  const lastView = bases.findLastIndex(
+    ({ package: from, parent }) => from === 'django' && parent?.name?.endsWith('View'),
+  );
+  const mixins = lastView < 0 ? bases : bases.slice(0, lastView);
   const guards = [
-    ...bases.flatMap(({ parent }) => (parent?.name && isGuardName(parent.name) ? mixinGuard(parent.name) : [])),
+    ...mixins.flatMap(({ parent }) => (parent?.name && isGuardName(parent.name) ? mixinGuard(parent.name) : [])),
     ...guardsAmong(tracer, onClass),
     ...ofMethod(dispatch),
     ...(ofEach.every((it) => it.length > 0) ? ofEach.flat() : []),
@@ -133,7 +140,13 @@ function appliedBy(decorators: Value[]): Value {
 }
 
 function permissionGuards(classes: Value | undefined): Guard[] {
-  return describeGuards(classes).filter(({ name }) => name !== 'AllowAny');
+  const listed = is(classes, 'array') ? itemsOf(classes) : [classes];
+  return listed.flatMap((permission) => {
+    const guards = describeGuards(permission);
+    const names = guards.map(({ name }) => name);
+    if (!is(permission, 'choice') || !is(classes, 'array')) return guards.filter(({ name }) => name !== 'AllowAny');
+    return names.includes('AllowAny') || names.length === 0 ? [] : { name: names.join(' | ') };
+  });
 }
 
 /** The REST framework's views are exempt from Django's own middleware. */

@@ -37,6 +37,12 @@ export interface NestModule {
   id: NodeId;
   controllers: NodeId[];
   imports: NodeId[];
+  /** The classes that it provides, with those that it only takes as tokens. */
+  providers: NodeId[];
+  exports: NodeId[];
+  /** Those of TypeORM whose repositories it registers. */
+  entities: NodeId[];
+  isGlobal: boolean;
 }
 
 /** From `RouterModule.register`. */

@@ -18,7 +18,7 @@ import { namesIn } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { httpMethod } from '../shared/routing/routers';
-import { flattened, option, textsIn } from '../shared/values';
+import { callNamed, flattened, option, textsIn } from '../shared/values';
 import { readApplication, settingOf, versionsOf } from './application';
 import { nestEndpoints } from './assembly';
 import { decoratorCalls, named } from './decorators';
@@ -45,15 +45,7 @@ const controllers: Framework = {
     const [controller] = named(decorators, 'Controller');
     if (controller) readController(value, controller, decorators, tracer);
     const [module] = named(decorators, 'Module');
-    const listed = (field: string): NodeId[] =>
-      flattened(option(tracer.evaluator, module?.at(0), field)).flatMap((it) => moduleId(it, tracer) ?? []);
-    if (module)
-      tracer.emit<NestModule>({
-        kind: 'nest-module',
-        id: symbolOf(value) ?? '',
-        controllers: listed('controllers'),
-        imports: listed('imports'),
-      });
+    if (module) readModule(value, module, named(decorators, 'Global').length > 0, tracer);
   },
 
   onCall(call, tracer) {
@@ -65,6 +57,24 @@ const controllers: Framework = {
     else readApplication(call, callee, tracer);
   },
 };
+
+function readModule(module: ClassValue, decorator: Call, isGlobal: boolean, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  const listed = (field: string): Value[] => flattened(option(evaluator, decorator.at(0), field));
+  const classesIn = (values: Value[]): NodeId[] => values.flatMap((it) => moduleId(it, tracer) ?? []);
+  const tokenOf = (provider: Value): Value =>
+    is(provider, 'object') ? (option(evaluator, provider, 'provide') ?? null) : provider;
+  tracer.emit<NestModule>({
+    kind: 'nest-module',
+    id: symbolOf(module) ?? '',
+    controllers: classesIn(listed('controllers')),
+    imports: classesIn(listed('imports')),
+    providers: classesIn(listed('providers').map(tokenOf)),
+    exports: classesIn(listed('exports').map(tokenOf)),
+    entities: classesIn(listed('imports').flatMap((it) => flattened(callNamed(it, 'forFeature')?.at(0)))),
+    isGlobal,
+  });
+}
 
 function middlewareOf(decorators: ExternalValue[]): string[] {
   return named(decorators, 'UseGuards', 'UseInterceptors', 'UsePipes').flatMap((call) => call.args.flatMap(namesIn));

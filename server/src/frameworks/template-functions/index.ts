@@ -14,7 +14,7 @@ interface Registration {
   symbol: NodeId;
 }
 
-interface Use {
+export interface TemplateUse {
   kind: 'template-call';
   name: string;
   at: Site;
@@ -28,7 +28,7 @@ export const templateFunctions: Framework = {
   onFile(tracer) {
     const { file } = tracer;
     for (const [name, line] of file.code.templateCalls ?? [])
-      tracer.emit<Use>({
+      tracer.emit<TemplateUse>({
         kind: 'template-call',
         name,
         at: { ...tracer.locate(file, line), from: file.idOf(MODULE_SYMBOL) },
@@ -53,7 +53,7 @@ export const templateFunctions: Framework = {
     const symbols = new Map<string, NodeId[]>();
     for (const { name, symbol } of findingsOf<Registration>(input, 'template-function'))
       addToList(symbols, name, symbol);
-    return findingsOf<Use>(input, 'template-call').flatMap(({ name, at }) => {
+    return findingsOf<TemplateUse>(input, 'template-call').flatMap(({ name, at }) => {
       const named = symbols.get(name)?.filter((id) => id.startsWith(`${at.repo}:`)) ?? [];
       return named.map((to): Edge => ({
         kind: 'calls',

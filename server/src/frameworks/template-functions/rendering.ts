@@ -10,7 +10,7 @@ import { findingsOf } from '../shared/assembly-input';
 import { flattened, plainTextsIn } from '../shared/values';
 
 const RENDERS =
-  /^_?(render|render_to_\w+|\w*(render|get|select|stream)_template\w*|\w*TemplateResponse|inclusion_tag)$/;
+  /^_?(render|render_to_\w+|\w*(render|get|select|stream)_template\w*|\w*TemplateResponse|inclusion_tag|view)$/;
 const REPLY = /^(res|response|reply|ctx)$/;
 /** Stands for the extension that a view engine of Node adds. */
 const ANY_EXTENSION = '.*';
@@ -25,7 +25,7 @@ interface Template {
   id: NodeId;
 }
 
-interface Rendering {
+export interface Rendering {
   kind: 'rendering';
   name: string;
   at: Site;
@@ -88,7 +88,7 @@ function partName(including: string, name: string): string {
   return withExtension(isRelative ? posix.join(posix.dirname(including), name) : name);
 }
 
-function addRendering(tracer: Tracer, names: Value | undefined, at: Site): void {
+export function addRendering(tracer: Tracer, names: Value | undefined, at: Site): void {
   for (const name of flattened(names))
     if (typeof name === 'string' && TEMPLATE_NAME.test(name))
       tracer.emit<Rendering>({ kind: 'rendering', name: fillHoles(name, () => HOLE), at });

@@ -1,4 +1,4 @@
-import type { Expr, Property } from '../../model/code-facts';
+import { type Expr, type Property, lastNameIn } from '../../model/code-facts';
 import { looksSecret } from '../../text/redact';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { assignTo } from './assignments';
@@ -9,6 +9,7 @@ import { percentFormat, stringParts } from './strings';
 import type { Walk } from './walk';
 
 const REQUEST_MAPPING = /^(session|headers|cookies|COOKIES|META)$/;
+const PERMISSION_CLASS = /^(Is|Has|Can|Allow|TokenHas)[A-Z]|[a-z]Permissions?$/;
 const MAX_COMPARED = 6;
 
 /** Longer text is data rather than a path or a query. */
@@ -192,6 +193,10 @@ function arithmetic(walk: Walk, node: Syntax, target: string | undefined): Expr 
   const operands = [left, ...chain.reverse()].map((operand) => expression(walk, operand, target));
   const [first, second = null] = operands;
   if (operator === '+') return { kind: 'template', parts: operands };
+  if (operands.some((it) => isPermission(walk, it))) {
+    if (operator === '&') return { kind: 'array', items: operands };
+    if (operator === '|') return { kind: 'choice', options: operands };
+  }
   // Query languages join conditions so. What comes of it is not known, but its parts name columns.
   const isCondition = (it: Expr): boolean => typeof it === 'object' && /^(call|binary|choice)$/.test(it?.kind ?? '');
   if ((operator === '|' || operator === '&') && operands.some(isCondition))
@@ -206,7 +211,7 @@ function comparison(walk: Walk, node: Syntax): Expr {
   if (operands.length !== 2) return null;
   if (operator === 'in' || operator === 'not in') {
     // `"user" in session` reads as `session["user"]`.
-    const asksForKey = typeof left === 'string' && isRequestMapping(walk, right);
+    const asksForKey = typeof left === 'string' && REQUEST_MAPPING.test(lastNameIn(walk.code, right));
     const isIn: Expr = asksForKey ? { kind: 'index', object: right, key: left } : amongTexts(left, right);
     return operator === 'in' ? isIn : { kind: 'not', value: isIn };
   }
@@ -214,9 +219,10 @@ function comparison(walk: Walk, node: Syntax): Expr {
   return operator === '!=' || operator === 'is not' ? { kind: 'binary', operator: '!=', left, right } : null;
 }
 
-function isRequestMapping(walk: Walk, expr: Expr): boolean {
-  const member = typeof expr === 'object' && expr?.kind === 'member' ? expr.name : '';
-  return REQUEST_MAPPING.test(typeof expr === 'number' ? (walk.code.bindings[expr]?.name ?? '') : member);
+/** REST framework joins its permission classes with `&` and `|`. */
+function isPermission(walk: Walk, expr: Expr): boolean {
+  const parts = typeof expr === 'object' && expr?.kind === 'array' ? expr.items : [expr];
+  return parts.some((it) => PERMISSION_CLASS.test(lastNameIn(walk.code, it)));
 }
 
 /** `role in ("owner", "admin")` is a comparison with each. Any other test for a member is unknown. */

@@ -30,6 +30,7 @@ interface Mention {
   presence: Presence;
   holder: Value;
   isCalled: boolean;
+  isFunction?: boolean;
   /** The class that declares it, which may be a base of the holder's. */
   declaredIn?: string;
 }
@@ -105,8 +106,11 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
     if (!wasThere || (presence === 'unknown' && !owner)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
-      : (same.find((it) => it.declaredIn)?.declaredIn ?? owner?.facts.name ?? written.slice(0, -name.length - 1));
-    const mayBeOptional = is(holder, 'object') && !mention.isCalled && !/^[A-Z]/.test(name);
+      : (same.find((it) => it.declaredIn)?.declaredIn ??
+        owner?.facts.name ??
+        (written.slice(0, -name.length - 1) || 'The module'));
+    const wasFunction = same.some((it) => it.isFunction);
+    const mayBeOptional = is(holder, 'object') && !mention.isCalled && !wasFunction && !/^[A-Z]/.test(name);
     const doubt = mayBeOptional ? 'the key may be meant to be optional' : undefined;
     return [
       {
@@ -180,8 +184,14 @@ async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<str
     const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isResult(file, value.object);
     const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
-    return [{ ...mention, holder, presence, declaredIn: member?.layer.class.facts.name }];
+    const isFunction = is(holder, 'object') && isCallable(known(holder.get(name) ?? null));
+    return [{ ...mention, holder, presence, isFunction, declaredIn: member?.layer.class.facts.name }];
   });
+}
+
+/** A function, or a library's wrapper around one. */
+function isCallable(value: Value): boolean {
+  return is(value, 'function') || (is(value, 'external') && is(value.call?.at(0), 'function'));
 }
 
 /** `super` is the base class, but in a method its members are those of an instance. */

@@ -1,14 +1,15 @@
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { ScopeFact } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, locationOf } from '../../model/ids';
-import { type Entry, isRoute, UNKNOWN_PART } from '../../model/surface';
+import { keyOf, type Location, locationOf } from '../../model/ids';
+import { type Entry, isRoute, type Route, UNKNOWN_PART } from '../../model/surface';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
 /** These pass each parameter of the path to the view, by its name. */
 const PASSES_ALL = /^(django|flask)$/;
+const BY_NAME = /(url_for\(|reverse\w*\(|\{%\s*url )/;
 const remedy = 'Use one name in the path and in its handler.';
 
 /** Handlers that no longer agree with their path on what its parameters are called. */
@@ -22,13 +23,41 @@ export function misnamedParameters(change: Change): LostUse[] {
     if (!now.path.endsWith('.py')) return lost.flatMap((name) => readsOf(after, entry, now, name));
     const [wasView, view] = [before.scopeOf(old), after.scopeOf(now)];
     const fault = wasView && view && !faultOf(was, wasView, []) ? faultOf(entry, view, lost) : undefined;
-    if (!fault) return [];
+    if (!fault) return lost.flatMap((name) => linksGiving(after, entry, name));
     const doubt =
       decoratorsOf(before, old) === decoratorsOf(after, now)
         ? undefined
         : 'a decorator may pass it on under another name';
     return [{ subject: now.qualifiedName, problem: `${now.qualifiedName} ${fault}.`, remedy, at: now, doubt }];
   });
+}
+
+/** Links by a route's name that were written for fewer parameters than its path now has. */
+export function linksLackingParameters(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const named = (state: Inspector, alias: string): Route[] =>
+    state.index.surface().nodes.route.filter(({ aliases }) => aliases?.at(-1) === alias);
+  return comparison.nodes.flatMap(({ change: what, after: node }) => {
+    const route = what === 'changed' ? undefined : after.index.surface().nodes.route.find(({ id }) => id === node?.id);
+    const alias = route && PASSES_ALL.test(route.framework) ? route.aliases?.at(-1) : undefined;
+    const old = alias === undefined ? [] : named(before, alias);
+    if (!route || old.length === 0 || [...old, route].some(({ name }) => name.includes(UNKNOWN_PART))) return [];
+    const most = Math.max(...old.map((it) => parametersOf(it).length));
+    if (named(after, alias ?? '').some((it) => parametersOf(it).length <= most)) return [];
+    const gained = parametersOf(route).filter((name) => !old.some((it) => parametersOf(it).includes(name)));
+    return after.graph.incoming(route.id).flatMap((link) => {
+      const text = lineAt(after, link);
+      const isAsItWas = before.read(change.fileBefore(keyOf(link)))?.includes(text) && !/\*\*|[(,[{]\s*$/.test(text);
+      if (!isAsItWas || link.certainty !== 'static' || !BY_NAME.test(text)) return [];
+      const problem = `${route.name} now takes ${gained.join(', ')}, which a link to it does not give.`;
+      const doubt = route.framework === 'flask' ? 'a default may fill it in' : undefined;
+      return { subject: gained.join(', '), problem, remedy: 'Give it there.', at: link, doubt };
+    });
+  });
+}
+
+function lineAt(state: Inspector, place: Location): string {
+  return state.read(keyOf(place))?.split('\n')[place.line - 1] ?? '';
 }
 
 function parametersOf({ name }: Entry): string[] {
@@ -38,7 +67,7 @@ function parametersOf({ name }: Entry): string[] {
 /** `req.params.id`, `const { id } = await params`, `c.req.param('id')` and `@Param('id')`. */
 function readsOf(state: Inspector, entry: Entry, handler: SymbolNode, name: string): LostUse[] {
   const read = new RegExp(
-    String.raw`\bparams\)?\??\.${name}\b|[{,]\s*${name}\s*[,}][^=]*=\s*(await )?[\w.]*\bparams\b|[pP]aram\((\w+, )?['"]${name}['"]`,
+    String.raw`\bparams\)?\??\.${name}\b|[{,]\s*${name}\s*[,}][^=]*=\s*(await )?[\w.]*\b(params|useParams)\b|([pP]aram|paramMap\.get)\((\w+, )?['"]${name}['"]`,
   );
   const at = state.linesOf(handler).findIndex((line) => read.test(line));
   if (at < 0) return [];
@@ -52,6 +81,19 @@ function readsOf(state: Inspector, entry: Entry, handler: SymbolNode, name: stri
       doubt: isShared ? 'another path of that handler has it' : undefined,
     },
   ];
+}
+
+/** `url_for('note', id=1)`, `{% url 'note' id=1 %}` and `reverse('note', kwargs={'id': 1})`. */
+function linksGiving(state: Inspector, entry: Entry, name: string): LostUse[] {
+  const gives = (parameter: string, text: string): boolean =>
+    new RegExp(String.raw`${BY_NAME.source}.*\b${parameter}(=|['"]\s*:)`).test(text);
+  return state.graph.incoming(entry.id).flatMap((link) => {
+    const text = lineAt(state, link);
+    const isOutdated = gives(name, text) && !parametersOf(entry).every((it) => gives(it, text));
+    if (!isOutdated || link.certainty !== 'static') return [];
+    const problem = `${entry.name} no longer has the parameter ${name}, which a link to it still gives.`;
+    return { subject: name, problem, remedy: 'Give it there under its new name.', at: link };
+  });
 }
 
 function decoratorsOf(state: Inspector, symbol: SymbolNode): string {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { commandNameOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
-import { keyOf, splitFileKey } from '../../model/ids';
+import { keyOf, splitFileKey, symbolId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import type { Change } from '../change';
@@ -29,7 +29,7 @@ export function lostQuotedNames(change: Change): LostUse[] {
     ...lostSettings(change),
     ...lostTemplates(change),
     ...unknownTemplates(change),
-    ...lostViews(change),
+    ...lostFormFields(change),
     ...lostCommands(change),
     ...lostScripts(change),
   ];
@@ -126,25 +126,27 @@ function unknownTemplates(change: Change): LostUse[] {
     }));
 }
 
-/** Express and Koa render a file below `views/` by its name, mostly without the extension. */
-function lostViews({ after, comparison }: Change): LostUse[] {
-  const nameOf = (path: string): string | undefined =>
-    /(?:^|\/)views\/(.+)\.(?:ejs|pug|hbs|handlebars|njk|liquid|html)$/.exec(path)?.[1];
-  return comparison.files.flatMap((file) => {
-    const name = file.change === 'removed' ? nameOf(file.path) : undefined;
-    const serves = ({ path }: IndexedFile): boolean => [name, `${name}/index`].includes(nameOf(path) ?? '');
-    if (name === undefined || after.index.files().some(serves)) return [];
-    const loss = {
-      subject: file.path,
-      problem: `${file.path} is gone, but is still rendered.`,
-      remedy: 'Restore it, or change the name where it is used.',
-    };
-    const rendered = new RegExp(
-      String.raw`\b(res|response|ctx|reply)\b.*\.(render|view)\(\s*['"]${escapePattern(name)}(\.\w+)?['"]`,
-    );
-    return after
-      .filesWith(searchNameOf(name))
-      .flatMap(({ key }) => after.linesMatching(key, rendered).map((at) => ({ ...loss, at })));
+/** `form.cleaned_data["email"]`, in the form or in code that uses it. */
+function lostFormFields(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    const isField = old?.parent !== undefined && /= (forms|serializers)\.\w+Field\(/.test(before.linesOf(old)[0] ?? '');
+    const form = isField && what !== 'changed' ? after.index.symbol(symbolId(keyOf(old), old.parent ?? '')) : undefined;
+    // A base class or the model may have it too.
+    if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
+    if (after.linesOf(form).some((line) => new RegExp(`fields\\[|source=|\\b${old.name} =`).test(line))) return [];
+    const taken = new RegExp(String.raw`\b(cleaned|validated)_data(\[|\.get\()['"]${old.name}['"]`);
+    const users = [form, ...after.graph.incoming(form.id).flatMap(({ from }) => after.index.symbol(from) ?? [])];
+    return users.flatMap((user) => {
+      const hasOtherForm = after
+        .linesOf(user)
+        .some((line) => /\b[A-Z]\w*(Form|Serializer)\(/.test(line) && !line.includes(form.name));
+      const doubt = hasOtherForm ? 'it may be a field of another form' : undefined;
+      const lines = after
+        .linesMatching(keyOf(user), taken)
+        .filter(({ line }) => user.line <= line && line <= user.endLine);
+      return lines.map((at) => ({ ...whatBecameOf(change, old.name, form.name), at, doubt }));
+    });
   });
 }
 

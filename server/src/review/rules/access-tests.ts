@@ -17,6 +17,7 @@ const STANDING =
 const BELONGING =
   /(owner|author|creator|user|member|tenant|org|organization|team|workspace|account)_?ids?\b|\.(owner|author|user|members)\b/i;
 const CALLER = /\b(\w*user|session|auth|ctx|actor|viewer|me)\b\??[.\s:)]/i;
+const GIVES_CALLER = /([(,:]\s*|\w=)([\w.]+\.)?(\w*[uU]ser|session|viewer|actor)(_?[iI]d|\??\.id)?\s*([,)}]|$)/;
 const DIFFERS = /!=| not in | is not |!.*\.(includes|has|some)\(/;
 const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
 /** Such a call may refuse with any error, which reading its code does not tell from a failed validation. */
@@ -44,6 +45,15 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
 
 export function spellsRefusal(line: string): boolean {
   return namesRefusal(line) || /\b40[13]\b/.test(line);
+}
+
+/** Whether a handler gives the caller to a call or a query on more lines than it did. */
+export function handsOnCaller(change: Change, entry: Entry): boolean {
+  const was = change.keptEntries.find(([, it]) => it === entry)?.[0];
+  const handovers = (state: Inspector, it: Entry | undefined): number =>
+    (it ? state.handlerText(it) : '').split('\n').filter((line) => GIVES_CALLER.test(line) && !/\bif\b/.test(line))
+      .length;
+  return handovers(change.after, entry) > handovers(change.before, was);
 }
 
 function asksForAccess(text: string): boolean {

@@ -9,12 +9,15 @@ import { misfitConstructions, unawaitedCalls } from '../references/changed-calls
 import { withLibraryBase } from '../references/library-bases';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
+import { lostProviders } from '../references/lost-providers';
 import { lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
-import { misnamedParameters } from '../references/path-parameters';
+import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
+import { lostTemplateParts } from '../references/template-files';
+import { lostInTemplates } from '../references/template-names';
 
 /** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
 const MAX_SPELLING_FILES = 60;
@@ -39,7 +42,15 @@ export const brokenReference: Rule = async (change) => {
     ...unawaitedCalls(change),
     ...(await renamedOptions(change)),
   ];
-  const names = [...lostQuotedNames(change), ...misnamedParameters(change), ...lostRelations(change)];
+  const names = [
+    ...lostQuotedNames(change),
+    ...lostInTemplates(change),
+    ...lostTemplateParts(change),
+    ...misnamedParameters(change),
+    ...linksLackingParameters(change),
+    ...lostRelations(change),
+    ...lostProviders(change),
+  ];
   for (const use of [...imports, ...members, ...calls, ...names])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {

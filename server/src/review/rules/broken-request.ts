@@ -13,6 +13,7 @@ import {
   entriesByUrl,
   entriesOf,
   type Entry,
+  NAMED_ROUTE,
   type Route,
   UNKNOWN_PART,
 } from '../../model/surface';
@@ -35,8 +36,8 @@ interface Stranded {
 const MAX_UNMATCHED_SHARE = 0.15;
 
 export const brokenRequest: Rule = (change) => {
-  const ofOldCalls = [...strandedCalls(change), ...callsOfUnregistered(change)].map(([entry, calls]) =>
-    lostRoute(change, entry, calls),
+  const ofOldCalls = [...strandedCalls(change), ...callsOfUnregistered(change), ...linksToOldNamespace(change)].map(
+    ([entry, calls]) => lostRoute(change, entry, calls),
   );
   const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(lineKeyOf)));
   return [...ofOldCalls, ...newCalls(change, reported)];
@@ -98,13 +99,33 @@ function callsOfUnregistered({ before, after }: Change): [Route, Stranded[]][] {
   });
 }
 
+/** The map also links a name under any namespace, since Django may be told one where the patterns are included. */
+function linksToOldNamespace(change: Change): [Route, Stranded[]][] {
+  const { after } = change;
+  return change.keptEntries.flatMap(([was, now]): [Route, Stranded[]][] => {
+    const [old, route] = [asRoute(was), asRoute(now)];
+    const lost = old.aliases?.find((it) => it.includes(':') && !route.aliases?.includes(it));
+    const given = new RegExp(`namespace\\s*=\\s*['"]${lost?.split(':')[0]}['"]`);
+    if (!lost || after.filesWith('namespace').some(({ key }) => given.test(after.read(key) ?? ''))) return [];
+    const spellsOld = (link: Edge): boolean =>
+      after
+        .findingsIn<Asking>(keyOf(link), 'request', 'link')
+        .some(({ at, url }) => at.line === link.line && url === NAMED_ROUTE + lost);
+    const links = after.graph.incoming(route.id).filter((it) => !after.isTest(it) && spellsOld(it));
+    return links.length > 0 ? [[old, links.map((at) => ({ at, isCertain: at.certainty === 'static' }))]] : [];
+  });
+}
+
 function lostRoute(change: Change, route: Route, calls: Stranded[]): ReviewFinding {
   const subject = spellingOf(route);
   const renamed = change.comparison.nodes.find(({ before }) => before?.id === route.id)?.after;
   const affected = placesOf(calls.map(({ at }) => at));
   const fallsTo = calls.find((it) => it.fallsTo?.certainty === 'static')?.fallsTo;
   const isMounted = !renamed?.name.includes(UNKNOWN_PART) && (renamed as Entry | undefined)?.certainty !== 'inferred';
-  const fate = renamed && isMounted && renamed.name !== route.name ? `is now ${renamed.name}` : 'is no longer served';
+  const kept = change.after.index.surface().nodes.route.find(({ id }) => id === route.id);
+  const oldName = kept && route.aliases?.findLast((it) => !kept.aliases?.includes(it));
+  const loss = oldName ? `is no longer named ${oldName}` : 'is no longer served';
+  const fate = renamed && isMounted && renamed.name !== route.name ? `is now ${renamed.name}` : loss;
   const outcome = fallsTo ? `, and would reach ${fallsTo.name}` : '';
   const askers = affected.length === 1 ? '1 call still asks' : `${affected.length} calls still ask`;
   return {

@@ -12,7 +12,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
-import { inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
+import { inAssignments, inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
 import { inRoutines } from './sql-names';
 
 export const droppedColumn: Rule = async (change) => {
@@ -24,6 +24,7 @@ export const droppedColumn: Rule = async (change) => {
     ...inQueries(change),
     ...(await onModels(change)),
     ...(await onPlainRows(change)),
+    ...inAssignments(change),
     ...inTemplates(change),
     ...inRoutines(change),
   ])

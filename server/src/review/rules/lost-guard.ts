@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Condition, conditionsOf } from '../../frameworks/shared/guards/conditions';
+import { type Condition, conditionsOf, onlyPassesOn } from '../../frameworks/shared/guards/conditions';
 import { isHarmlessMiddleware, onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
 import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
@@ -10,7 +10,7 @@ import type { ReviewFinding } from '../../model/review';
 import { asRoute, type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
-import { droppedAskers, spellsRefusal } from './access-tests';
+import { droppedAskers, handsOnCaller, spellsRefusal } from './access-tests';
 
 /** One thing that an entry asks of its callers. */
 interface Check {
@@ -22,6 +22,7 @@ interface Check {
 }
 
 const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
+const ANY_OF = /^(Roles|restrictTo|(allow|authori[sz]e)\w*Roles|allowed_\w+|\w*AnyRole|roles_accepted)$/;
 
 export const lostGuard: Rule = async (change) => {
   const { before, after, comparison } = change;
@@ -79,12 +80,19 @@ class CheckReader {
       for (const id of guard.code ?? []) conditions.push(...(await this.conditionsOf(id)));
       // A helper such as `forbidden()` only words the refusal.
       const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
-      if (conditions.length === 0 && !wordsRefusal)
+      if (conditions.length === 0 && !wordsRefusal && !(await this.isHollow(guard)))
         conditions.push({ words: [onlyAsksForSignIn(name) ? 'signed in' : name] });
       checks.push(...conditions.map(({ words, refusesIfSo }) => ({ key: keyFor(words), guard, refusesIfSo })));
       if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
     }
     return checks;
+  }
+
+  /** It has kept the name of a guard, and none of its work. */
+  private async isHollow({ code: [id = '', ...others] = [] }: Guard): Promise<boolean> {
+    const { key = '', qualifiedName = '' } = splitSymbolId(id) ?? {};
+    const file = others.length === 0 ? this.state.codebase.file(key) : undefined;
+    return file !== undefined && onlyPassesOn(file, await this.state.detailsOf(key), qualifiedName);
   }
 
   private async conditionsOf(id: NodeId): Promise<Condition[]> {
@@ -103,7 +111,8 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const turned = had.find((check) => isTurnedOver(check, had, has));
   if (turned) return verdict(`${spellingOf(entry)} now lets in those whom ${nameOf(turned, has)} refused.`, undefined);
   const missingFrom = (others: Check[]) => (check: Check) => !others.some(({ key }) => key === check.key);
-  const [lost, gained] = [had.filter(missingFrom(has)), has.filter(missingFrom(had))];
+  const lost = had.filter(missingFrom(has)).filter((check) => !has.some((it) => implies(it, check)));
+  const gained = has.filter(missingFrom(had));
   const isPrivileged = ({ key, guard, isArgument }: Check): boolean =>
     PRIVILEGE.test(isArgument || guard.args ? key : `${key} ${guard.name}`);
   const isStronger = gained.some(isPrivileged) && !had.some(isPrivileged);
@@ -119,12 +128,14 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
     [...new Set(checks.map((it) => nameOf(it, all)))].join(', ');
   const instead = gained.length > 0 ? `, and has ${describe(gained, had)} instead` : '';
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
-  const isOrdered = gained.length === 0 || (isDemoted && !lost.every(isInside));
+  const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
+  const isOrdered = gained.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
   const guards = has.map(({ guard }) => guard);
-  return verdict(
-    message,
-    isOrdered ? mayHaveMoved(change, entry, guards) : 'the old and the new check cannot be ordered',
-  );
+  if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
+  const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK);
+  const mayBeInQuery =
+    wasOwn && handsOnCaller(change, entry) ? 'its handler now hands the caller to other code' : undefined;
+  return verdict(message, mayHaveMoved(change, entry, guards) ?? mayBeInQuery);
 }
 
 /** A guard that is gone while others make the checks that could be read in it. It may have made more. */
@@ -152,6 +163,23 @@ async function lostAsker(change: Change, was: Entry, entry: Entry, has: readonly
   const isCovered = has.some(({ name }) => PRIVILEGE.test(name));
   const doubt = isCovered ? 'its guards may check the same' : mayHaveMoved(change, entry, has);
   return verdict(`${spellingOf(entry)} has lost ${names.join(', ')}.`, doubt);
+}
+
+/** The check is now one of several of which any will do, or its list of such roles has grown. */
+function admitsMore(wider: Check, check: Check): boolean {
+  if (wider.guard.name.split(' | ').includes(check.guard.name) && wider.guard.name !== check.guard.name) return true;
+  const roles = wider.key.split(' ');
+  const listsRoles =
+    wider.guard.name === check.guard.name && wider.isArgument && check.isArgument && ANY_OF.test(check.guard.name);
+  return listsRoles === true && check.key.split(' ').every((it) => roles.includes(it));
+}
+
+/** Who must have `user.isAdmin` must have `user` too. */
+function implies(stricter: Check, check: Check): boolean {
+  const words = stricter.key.split(' ');
+  const areAlike =
+    stricter.guard.name === check.guard.name && [stricter, check].every((it) => it.refusesIfSo === false);
+  return areAlike && check.key.split(' ').every((it) => words.includes(it));
 }
 
 /** Each test of these words went one way, and each now goes the other. */

@@ -27,6 +27,8 @@ interface Lack {
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
 const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
+const FORM_SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
+const MAY_ADD_FIELDS = /\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
 const MAX_DECLARATION_LINES = 8;
 
 export const missingInput: Rule = (change) => {
@@ -69,7 +71,11 @@ function inRequests(change: Change): Lack[] {
   return after.index.surface().nodes.route.flatMap((route) => {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
-    const lacksOf = (state: Inspector, it: Entry): Lack[] => [...unsentFields(state, it), ...unsentQuery(state, it)];
+    const lacksOf = (state: Inspector, it: Entry): Lack[] => [
+      ...unsentFields(state, it),
+      ...unsentByForms(state, it),
+      ...unsentQuery(state, it),
+    ];
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
     return [
       ...newAmong(change, lacksOf(after, route), () => (was ? lacksOf(before, was) : [])),
@@ -98,6 +104,31 @@ function unsentFields(state: Inspector, route: Entry): Lack[] {
     const unsent = isOfThisBody ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
     return unsent.map(({ names: [subject = ''] }) => ({ subject, requirer: route.name, at }));
   });
+}
+
+/** Flask and Django fail on a subscript for a field that a page's form did not send. */
+function unsentByForms(state: Inspector, route: Entry): Lack[] {
+  const handler = state.handlerText(route);
+  const isAskedFor = (name: string): boolean => new RegExp(`['"]${name}['"] (not )?in `).test(handler);
+  const taken = Array.from(handler.matchAll(FORM_SUBSCRIPT), ([, name = '']) => name).filter((it) => !isAskedFor(it));
+  return (taken.length > 0 ? clientsOf(state, route) : []).flatMap(({ at }) => {
+    const fields = fieldsOfForm(state, at);
+    const unsent = new Set(fields ? taken.filter((name) => !fields.includes(name)) : []);
+    return Array.from(unsent, (subject) => ({ subject, requirer: route.name, at }));
+  });
+}
+
+/** Undefined where there is no form, or where its template may add fields. */
+function fieldsOfForm(state: Inspector, at: Location): string[] | undefined {
+  const rest =
+    state
+      .read(keyOf(at))
+      ?.split('\n')
+      .slice(at.line - 1)
+      .join('\n') ?? '';
+  const [form] = /^.*<form\b[^]*?<\/form/i.exec(rest) ?? [];
+  if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post/i.test(form)) return undefined;
+  return Array.from(form.matchAll(/\bname=["']?([\w-]+)/g), ([, name = '']) => name);
 }
 
 /** FastAPI takes a plain parameter with no default from the query string. */

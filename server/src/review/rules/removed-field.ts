@@ -1,5 +1,5 @@
 import { replyOf } from '../../frameworks/shared/shapes/replies';
-import { ITEM, plainField, type ReplyShape } from '../../frameworks/shared/shapes/shape';
+import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
 import { type FileKey, keyOf, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
@@ -17,6 +17,8 @@ const ENVELOPE = /^(data|_data|body|value)$/;
 /** Directly on a request's result, these belong to the transport. */
 const TRANSPORT = /^(data|status|statusText|ok|headers|body|error|url|type|text|response)$/;
 
+const LIST_MEMBERS = ['map', 'filter', 'forEach', 'find', 'length', 'slice', 'sort', 'reduce'];
+
 /** A field of a reply that is no longer where it was. */
 interface Loss {
   field: string;
@@ -26,21 +28,43 @@ interface Loss {
 
 export const removedField: Rule = async (change) => {
   const findings: ReviewFinding[] = [];
-  for (const [was, route] of change.keptEntries) {
+  for (const { route, clients, old, now } of calledReplies(change))
+    findings.push(...(await lostReads(change, route, clients, [old, now])));
+  return findings;
+};
+
+/** The fields that a route which has clients no longer returns, by `plainField`. */
+export function lostReplyFields(change: Change): { route: Entry; clients: Client[]; names: string[] }[] {
+  const isField = (name: string): boolean => name !== ITEM && !LIST_MEMBERS.some((it) => plainField(it) === name);
+  return calledReplies(change).map(({ old, now, ...rest }) => ({
+    ...rest,
+    names: lostNames(old, now).filter(isField),
+  }));
+}
+
+function calledReplies(change: Change): { route: Entry; clients: Client[]; old: ReplyShape; now: ReplyShape }[] {
+  return change.keptEntries.flatMap(([was, route]) => {
     const clients =
       isRoute(route) && change.touches(route)
         ? [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)]
         : [];
     const old = clients.length > 0 ? replyIn(change.before, was) : undefined;
     const now = old && replyIn(change.after, route);
-    if (old && now) findings.push(...(await lostReads(change, route, clients, [old, now])));
-  }
-  return findings;
-};
+    return old && now ? { route, clients, old, now } : [];
+  });
+}
 
 function replyIn(state: Inspector, route: Entry): ReplyShape | undefined {
   const tracer = tracerOfHandler(state, route);
-  return tracer && route.handler ? replyOf(tracer, route.handler) : undefined;
+  const reply = tracer && route.handler ? replyOf(tracer, route.handler) : undefined;
+  return reply && withListMembers(reply);
+}
+
+/** A list that turns into an object loses these, as an object would a field. */
+function withListMembers({ fields, unknownParts }: ReplyShape): ReplyShape {
+  const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withListMembers(shape)]);
+  const members = fields.has(ITEM) ? LIST_MEMBERS.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]) : [];
+  return shapeWith([...members, ...inner], unknownParts);
 }
 
 /** The names, anywhere in a shape, that the other shape does not have in the same place. */
@@ -74,11 +98,15 @@ async function lostReads(
     const isOpen = places.some((it) => it.isInOpenShape);
     const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
     const doubt = mayComeFromElsewhere(change, route, isOpen ? wholeWord(field) : assigned);
+    const lost =
+      LIST_MEMBERS.includes(field) && !change.before.handlerText(route).includes(`${field}:`)
+        ? `a list with ${field}`
+        : field;
     return {
       rule: 'removed-field',
       subject: field,
       ...(affected[0] as Location),
-      ...verdict(`${route.name} no longer returns ${field}, which is still read.`, doubt),
+      ...verdict(`${route.name} no longer returns ${lost}, which is still read.`, doubt),
       remedy: 'Return the field again, or change what reads it.',
       affected,
     };

@@ -39,7 +39,7 @@ export function renamedInputs(change: Change, was: Entry, route: Entry): Renamed
   });
 }
 
-function namesTaken(state: Inspector, route: Entry): Set<string> {
+export function namesTaken(state: Inspector, route: Entry): Set<string> {
   const text = state.handlerText(route);
   const tracer = tracerOfHandler(state, route);
   const signature = route.framework === 'fastapi' ? state.index.symbol(route.handler ?? '')?.signature : undefined;
@@ -47,6 +47,7 @@ function namesTaken(state: Inspector, route: Entry): Set<string> {
     Array.from(source.matchAll(pattern), ([, it = '']) => it);
   const names = [
     ...found(text, TAKEN),
+    ...found(text, /@(?:Query|Body)\(['"](\w+)/g),
     ...found(text, DESTRUCTURED).flatMap((list) => found(list, /(?:^|,)\s*(\w+)/g)),
     ...found(signature ?? '', PLAIN_PARAMETER).filter((name) => !route.name.includes(`{${name}`)),
     ...(tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : []).flatMap((field) => field.names),

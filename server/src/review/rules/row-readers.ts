@@ -3,12 +3,14 @@ import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
-import { lineKeyOf, type Location, splitSymbolId } from '../../model/ids';
+import { keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
 import type { Column, Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
-import { wordsOf } from '../../text/words';
+import { stemsOf } from '../../text/words';
 import type { Change } from '../change';
 import { databaseOf } from '../database';
+import type { Inspector } from '../inspector';
+import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
 import { allLostMembers } from './broken-reference';
 
@@ -20,8 +22,8 @@ export interface Naming {
   doubt?: string;
 }
 
-const PLAIN_ROWS = /^(prisma|drizzle)$/;
-const GIVES_ROWS = /^(find(Many|First|Unique)\w*|create|update|upsert)$/;
+const PLAIN_ROWS = /^(prisma|drizzle|mongoose|sequelize)$/;
+const GIVES_ROWS = /^(find((Many|First|Unique|One|ById)\w*|All|ByPk)?|create|update|upsert)$/;
 
 /** Attributes of a model or of its rows that stood for a column. */
 export async function onModels(change: Change): Promise<Naming[]> {
@@ -39,7 +41,7 @@ export async function onModels(change: Change): Promise<Naming[]> {
   });
 }
 
-/** Prisma and Drizzle give rows that are of no class. */
+/** Rows that are of no class of the project's. */
 export async function onPlainRows(change: Change): Promise<Naming[]> {
   const { after, comparison } = change;
   const [old, now] = [databaseOf(change.before).catalog, databaseOf(after).catalog];
@@ -65,33 +67,71 @@ export async function onPlainRows(change: Change): Promise<Naming[]> {
       isOwnQuery,
     )) {
       const column = gone.find((it) => fields.filter((name) => name !== ITEM).join() === fieldOf(it));
-      if (column) namings.push({ table, column, at });
+      if (column) namings.push({ table, column, at, doubt: computedDoubt(after, current, fieldOf(column)) });
     }
   }
   return namings;
+}
+
+/** A row's attribute that is still set, and that no statement will save. */
+export function inAssignments(change: Change): Naming[] {
+  const { before, after } = change;
+  return droppedFields(change).flatMap(({ table, column, field }) => {
+    const writers = before.graph.incoming(table.id).filter(({ kind }) => kind === 'writes');
+    return writers.flatMap(({ from, columns }) => {
+      // Where the map did not see the column set, the row's variable must be named for its table.
+      const row = columns?.includes(column.name) ? '\\w' : `${escapePattern(stemsOf(table.name).at(-1) ?? '')}\\w*`;
+      const assigns = new RegExp(String.raw`${row}\.${escapePattern(field)}\s*[-+]?=[^=]`, 'i');
+      const [was, writer] = [before.index.symbol(from), after.index.symbol(change.symbolNow(from))];
+      if (!was || !writer || after.isTest(writer)) return [];
+      const written = after.graph.outgoing(writer.id).flatMap((it) => (it.kind === 'writes' ? (it.columns ?? []) : []));
+      const isKept = ({ line, text }: Location & { text: string }): boolean =>
+        line >= writer.line && line <= writer.endLine && before.linesOf(was).some((it) => it.trim() === text.trim());
+      const lines = written.includes(column.name) ? [] : after.linesMatching(keyOf(writer), assigns).filter(isKept);
+      return lines.map((at) => ({ table, column, at, doubt: computedDoubt(after, table, field) }));
+    });
+  });
+}
+
+/** A virtual field or an accessor may have taken the column's place. */
+function computedDoubt(after: Inspector, { sources }: Table, field: string): string | undefined {
+  const declares = new RegExp(String.raw`(virtual\(|alias:|\b[gs]et )\s*['"]?${escapePattern(field)}\b|VIRTUAL`);
+  return sources.some((it) => after.linesMatching(keyOf(it), declares).length > 0)
+    ? 'the model may compute it'
+    : undefined;
 }
 
 function givesWholeRows({ name = '', receiver }: Call): boolean {
   return GIVES_ROWS.test(name) || (name === 'from' && callNamed(receiver, 'select')?.count === 0);
 }
 
-/** A template is handed its rows under names alone, so `{{ order.total }}` is only likely to mean the model's. */
 export function inTemplates(change: Change): Naming[] {
+  return droppedFields(change).flatMap(({ table, column, field, model }) =>
+    (model ? readsInTemplates(change.after, model, field) : []).map((at) => ({
+      table,
+      column,
+      at,
+      doubt: NAMED_ALIKE,
+    })),
+  );
+}
+
+/** The columns that are gone, but for those in whose place their model has a property. */
+function droppedFields(change: Change): { table: Table; column: Column; field: string; model?: NodeId }[] {
   const { after, comparison } = change;
   const { catalog } = databaseOf(change.before);
-  return comparison.nodes.flatMap(({ before: was, parts }) => {
+  return comparison.nodes.flatMap(({ before: was, after: kept, parts }) => {
     const table = catalog.tables.find(({ id }) => id === was?.id);
-    const model = table?.sources.find(({ symbol }) => symbol)?.symbol;
-    if (!table || !model) return [];
-    const row = wordsOf(splitSymbolId(model)?.qualifiedName ?? '').at(-1) ?? '';
-    const gone = table.columns.filter(({ name }) => parts.some((it) => it.change === 'removed' && it.name === name));
-    return gone.flatMap((column) => {
-      const field = catalog.fields.get(column) ?? column.name;
-      if (after.index.symbol(`${change.symbolNow(model)}.${field}`)) return [];
-      const read = new RegExp(String.raw`\{[{%][^}]*${escapePattern(row)}\.${escapePattern(field)}\b`);
-      const pages = after.filesWith(field).filter(({ language }) => language === 'html');
-      const doubt = "the template's variable is only named like the model";
-      return pages.flatMap(({ key }) => after.linesMatching(key, read)).map((at) => ({ table, column, at, doubt }));
-    });
+    if (!table) return [];
+    const model = table.sources.find(({ symbol }) => symbol)?.symbol;
+    const now = databaseOf(after).catalog;
+    const current = now.tables.find(({ id }) => id === kept?.id);
+    const isStillMember = (field: string): boolean =>
+      (current !== undefined && now.columnsNamed(current, [field]).length > 0) ||
+      (model !== undefined && after.index.symbol(`${change.symbolNow(model)}.${field}`) !== undefined);
+    return table.columns
+      .filter(({ name }) => parts.some((it) => it.change === 'removed' && it.name === name))
+      .map((column) => ({ table, column, field: catalog.fields.get(column) ?? column.name, model }))
+      .filter(({ field }) => !isStillMember(field));
   });
 }

@@ -28,7 +28,8 @@ export const weakenedCode: Rule = async (change) => {
   const findings: ReviewFinding[] = [];
   for (const { before: old, after: now } of comparison.symbols) {
     if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) continue;
-    if (!onlyLosesCode(change, old, now)) continue;
+    if (losesCaller(change, old, now)) findings.push(findingFor(change, now, ['the caller from its query'], false));
+    if (losesCaller(change, old, now) || !onlyLosesCode(change, old, now)) continue;
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
     const tests = checks.length > 0 ? [] : await lostTests(change, old, now);
     const lost = [...checks, ...tests, ...lostFilters(change, old, now)];
@@ -75,6 +76,13 @@ async function lostTests({ before, after }: Change, old: SymbolNode, now: Symbol
   const gone = has.length < had.length ? had.filter(({ text }) => !has.some((it) => it.text === text)) : [];
   // What was read as a guard is judged with the entries that have it.
   return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
+}
+
+/** A view of Django picked its rows by who asks, and now takes them straight from a model. */
+function losesCaller({ before, after }: Change, old: SymbolNode, now: SymbolNode): boolean {
+  if (!/^get_(queryset|object)$/.test(now.name)) return false;
+  const [was, text] = [before.linesOf(old).join('\n'), after.linesOf(now).slice(1).join('\n')];
+  return was.includes('request.user') && text.includes('.objects') && !/request|super\(|self\.\w+\(/.test(text);
 }
 
 function guardsOf(state: Inspector, symbol: SymbolNode): string[] {

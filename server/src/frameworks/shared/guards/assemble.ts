@@ -22,7 +22,7 @@ export function guardsOfRoute(
   const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
   const all = withoutRepeats([...global, ...inherited, ...(endpoint.guards ?? []), ...checks]);
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
-  return onlyReads ? all.filter(({ name }) => !/Or(Anon)?ReadOnly$/.test(name)) : all;
+  return onlyReads ? all.filter(({ name }) => !/(Or(Anon)?|\| \w*)ReadOnly$/.test(name)) : all;
 }
 
 type Member = Pick<EndpointFinding, 'at' | 'guardGroups'>;

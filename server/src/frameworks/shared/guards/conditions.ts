@@ -1,7 +1,9 @@
 import type { Binding, BranchFact, CallFact, CodeDetails, Expr } from '../../../model/code-facts';
 import type { CodeFile } from '../../api';
 import { writtenName } from '../routing/handlers';
+import { passesAmong } from './gates';
 import { isRefusingCall } from './refusals';
+import { truthForStrangers } from './strangers';
 
 /** One reason for which a caller is turned away. */
 export interface Condition {
@@ -13,7 +15,7 @@ export interface Condition {
 
 const MAX_DEPTH = 6;
 /** Methods that let a caller in by returning true. */
-const GIVES_VERDICT = /(Guard|\.(canActivate|has_permission|has_object_permission|test_func))$/;
+const VERDICT_METHOD = /\.(canActivate|has_permission|has_object_permission|test_func)$/;
 /** A refusal that is no call: a status that is set or returned, or an error that is raised by name. */
 const REFUSES_IN_TEXT =
   /status(Code)?\s*[=:]\s*40[13]\b|, (40[13]|HTTPStatus\.(UNAUTHORIZED|FORBIDDEN))$|^\s*raise \w*(denied|credential|auth|forbid)\w*\s*$/im;
@@ -21,10 +23,19 @@ const REFUSES_IN_TEXT =
 /** The conditions under which a symbol's code refuses. The names of variables play no part. */
 export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: string, symbol: string): Condition[] {
   const { calls, scopes } = file.code;
-  const isOwn = (scope: number): boolean => `${file.scope(scope).owner}.`.startsWith(`${symbol}.`);
+  const isOwn = (scope: number): boolean => isOf(file, scope, symbol);
   const own = branches.filter(({ scope }) => isOwn(scope));
   const lines = text.split('\n');
+  const returns = (branch: BranchFact): boolean =>
+    lines.slice(branch.line - 1, branch.endLine).some((it) => /\breturn\b/.test(it));
+  const passes = passesAmong(file, callsOf(file, symbol));
+  const barsWay = (branch: BranchFact): boolean => {
+    const [start, end] = branch.calls;
+    const isEnd = passes.every((at) => at < start || (at >= end && (returns(branch) || isInOtherArm(at, branch, own))));
+    return passes.length > 0 && isEnd && truthForStrangers(file, branch.test) !== undefined;
+  };
   const refuses = (branch: BranchFact, at: number): boolean => {
+    if (barsWay(branch)) return true;
     // An inner branch ends, and so is listed, before the one around it.
     const inner = own.slice(0, at).filter((it) => it.line >= branch.line && it.calls[0] >= branch.calls[0]);
     const [start, end] = branch.calls;
@@ -41,16 +52,44 @@ export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: st
   ];
   // Where there is no such test, the guard goes by its name.
   if (tests.length > 0) {
-    const returns = (branch: BranchFact): boolean =>
-      lines.slice(branch.line - 1, branch.endLine).some((it) => /\breturn\b/.test(it));
     const passing = own.filter((branch, at) => !refuses(branch, at) && returns(branch));
-    const verdicts = GIVES_VERDICT.test(symbol) ? returned.map(({ value }) => value).filter(isTest) : [];
+    const givesVerdict = symbol.endsWith('Guard') || VERDICT_METHOD.test(symbol);
+    const verdicts = givesVerdict ? returned.map(({ value }) => value).filter(isTest) : [];
     tests.push(...refusedAfter(file, passing, own), ...verdicts.map((value): Expr => ({ kind: 'not', value })));
   }
   let unknown = 0;
   return tests
     .flatMap((test) => alternativesOf(file, test, true, 0))
     .map((it) => (it.words.length > 0 ? it : { words: [`test ${++unknown}`] }));
+}
+
+/** Whether a symbol's code does nothing but let the request go on. */
+export function onlyPassesOn(file: CodeFile, { branches }: CodeDetails, symbol: string): boolean {
+  const calls = callsOf(file, symbol);
+  const verdicts = file.code.scopes.flatMap(({ owner, named, returns }, scope) =>
+    named && isOf(file, scope, symbol) && VERDICT_METHOD.test(owner) ? returns : [],
+  );
+  const isTrue = (value: Expr): boolean =>
+    typeof value === 'object' && value?.kind === 'constant' && value.value === true;
+  const mayThrow = (at: number): boolean =>
+    !/^(get\w*|switchTo\w+)$/.test(file.lastNameOf(file.code.calls[at]?.callee) ?? '');
+  if (verdicts.length > 0) return verdicts.every(({ value }) => isTrue(value)) && !calls.some(mayThrow);
+  const hasBranch = branches.some(({ scope }) => isOf(file, scope, symbol));
+  return !hasBranch && calls.length === 1 && passesAmong(file, calls).length === 1;
+}
+
+function isOf(file: CodeFile, scope: number, symbol: string): boolean {
+  return `${file.scope(scope).owner}.`.startsWith(`${symbol}.`);
+}
+
+function callsOf(file: CodeFile, symbol: string): number[] {
+  return file.code.scopes.flatMap(({ calls }, scope) => (isOf(file, scope, symbol) ? calls : []));
+}
+
+function isInOtherArm(call: number, { test }: BranchFact, all: BranchFact[]): boolean {
+  const isOpposite = (other: Expr): boolean =>
+    typeof other === 'object' && other?.kind === 'not' && other.value === test;
+  return all.some((it) => isOpposite(it.test) && it.calls[0] <= call && call < it.calls[1]);
 }
 
 /** `if (isAdmin) return next(); refuse()`: it refuses where none of the branches that let a caller pass was taken. */

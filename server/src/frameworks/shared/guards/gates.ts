@@ -13,8 +13,7 @@ const VERIFIES_TOKEN = /^(jsonwebtoken verify|hono verify|jose (jwtVerify|jwt\.d
  */
 export function letsNoStrangerPass(evaluator: Evaluator, { file, scope, closure }: FunctionValue): boolean {
   const calls = scopesWithin(file, scope).flatMap((it) => file.scope(it).calls);
-  const toNext = calls.filter((at) => goesToNextStep(file, at));
-  const passes = toNext.length > 0 ? toNext : calls.filter((at) => runsWrapped(file, at));
+  const passes = passesAmong(file, calls);
   const checks = calls.filter(
     (at) =>
       /verify|decode/i.test(file.lastNameOf(file.code.calls[at]?.callee) ?? '') &&
@@ -25,6 +24,12 @@ export function letsNoStrangerPass(evaluator: Evaluator, { file, scope, closure 
     comesAfterRefusal(file, pass) ||
     checks.some((at) => throwsBefore(file, at, pass));
   return passes.length > 0 && passes.every(isBarred);
+}
+
+/** The calls by which middleware or a wrapper lets a request go on. */
+export function passesAmong(file: CodeFile, calls: readonly number[]): number[] {
+  const toNext = calls.filter((at) => goesToNextStep(file, at));
+  return toNext.length > 0 ? toNext : calls.filter((at) => runsWrapped(file, at));
 }
 
 function goesToNextStep(file: CodeFile, index: number): boolean {

@@ -71,7 +71,13 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
     if (typeof read !== 'object' || read?.kind !== 'member') return [];
     return REQUEST_BODY.test(writtenName({ file }, definitionOf(read.object)) ?? '') ? [read.name] : [];
   };
-  const required = file.scope(scope).returns.flatMap(({ when }) => absentIn(when).flatMap(fieldIn));
+  const { returns, calls } = file.scope(scope);
+  const throwing = (file.code.conditional ?? []).filter(
+    ([at]) =>
+      calls.includes(at) && /(Error|Exception)$|^abort$/.test(file.lastNameOf(file.code.calls[at]?.callee) ?? ''),
+  );
+  const exits = [...returns.map(({ when }) => when), ...throwing.map(([, when]) => when)];
+  const required = exits.flatMap((when) => absentIn(when).flatMap(fieldIn));
   const read = file.code.bindings.flatMap((it) => (it.scope === scope ? fieldIn(it.value) : []));
   return [...new Set([...required, ...read])].map((name) => ({ names: [name], isRequired: required.includes(name) }));
 }

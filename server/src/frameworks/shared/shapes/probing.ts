@@ -47,8 +47,20 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
     parameterValue: ({ evaluator, frame }, index) =>
       index === 0
         ? (givenToCallback(evaluator, frame, isRequest) ?? givenToOption(evaluator, frame, isRequest))
-        : undefined,
+        : index === 1
+          ? fulfilledAction(evaluator, frame)
+          : undefined,
   };
+}
+
+/** What Redux Toolkit gives the reducer of `addCase(thunk.fulfilled, reducer)`. */
+function fulfilledAction(evaluator: Evaluator, frame: Frame): Value | undefined {
+  const taker = enclosingCall(evaluator, frame);
+  const type = taker?.name === 'addCase' ? taker.at(0) : undefined;
+  const thunk =
+    is(type, 'external') && type.name === 'fulfilled' ? callNamed(type.parent, 'createAsyncThunk') : undefined;
+  const payload = thunk && probeIn(callBack(thunk, thunk.at(1), []));
+  return payload === undefined ? undefined : objectOf([['payload', payload]]);
 }
 
 function probeIn(value: Value | undefined): Value | undefined {

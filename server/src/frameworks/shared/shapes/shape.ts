@@ -62,7 +62,8 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
       evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
       Number(!isClosed(value)),
     );
-  if (is(value, 'external')) return selectedBy(value) ?? selectedBySql(value) ?? filteredBy(value) ?? shapeWith([], 1);
+  if (is(value, 'external'))
+    return selectedBy(value) ?? selectedBySql(value) ?? filteredBy(value) ?? listedBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
   const serializer = evaluator.ownMember(instance, 'toJSON');
@@ -92,6 +93,15 @@ function selectedBy(rows: ExternalValue): ReplyShape | undefined {
     return undefined;
   const row = rowOf(option(call.evaluator, call.at(0), 'select'));
   return call.name === 'findMany' ? listOf(row) : row;
+}
+
+/** A query that gives a list, of rows whose fields it does not name. */
+function listedBy({ package: library, module, path }: ExternalValue): ReplyShape | undefined {
+  const isList =
+    (/prisma/i.test(module + path) && path.endsWith('.findMany()')) ||
+    (library === 'sequelize' && path.endsWith('.findAll()')) ||
+    (library === 'mongoose' && /\.find\(\)(\.(sort|skip|limit|select|populate|lean|exec)\(\))*$/.test(path));
+  return isList ? shapeWith([[ITEM, shapeWith([], 1)]]) : undefined;
 }
 
 /** The rows that a driver gives for a `SELECT`, or the first of them. */

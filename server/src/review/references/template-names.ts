@@ -1,0 +1,133 @@
+import { isClosed } from '../../frameworks/shared/shapes/shape';
+import type { TemplateUse } from '../../frameworks/template-functions';
+import { is, known } from '../../graph/evaluator/values';
+import { languageOf } from '../../languages/file-kinds';
+import type { Edge, SymbolNode } from '../../model/graph';
+import { type FileKey, keyOf, type Location, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
+import { escapePattern, wholeWord } from '../../text/patterns';
+import { wordsOf } from '../../text/words';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import { type LostUse, whatBecameOf } from './lost-imports';
+
+export const NAMED_ALIKE = "the template's variable is only named like the model";
+/** From the opening of a tag of Django, Jinja, Handlebars or EJS, and not past its end. */
+const IN_TAG = String.raw`(\{[{%]|<%)((?!%>)[^}])*`;
+
+const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
+
+/** What a template needs of the code. */
+export function lostInTemplates(change: Change): LostUse[] {
+  return [...lostContext(change), ...lostContextOfClasses(change), ...lostModelMethods(change), ...lostFilters(change)];
+}
+
+/** A template is handed its rows under names alone, so `{{ order.total }}` is only likely to mean the model's. */
+export function readsInTemplates(state: Inspector, model: NodeId, member: string): Location[] {
+  const row = wordsOf(splitSymbolId(model)?.qualifiedName ?? '').at(-1) ?? '';
+  const read = new RegExp(String.raw`${IN_TAG}${escapePattern(row)}\.${escapePattern(member)}\b`);
+  const pages = state.filesWith(member).filter(({ language }) => language === 'html');
+  return pages.flatMap(({ key }) => state.linesMatching(key, read));
+}
+
+function lostModelMethods(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const models = new Set(before.index.surface().nodes.table.flatMap(({ sources }) => sources.map((it) => it.symbol)));
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    if (!old?.parent || what === 'changed' || !/^\s*(@|def )/.test(before.linesOf(old)[0] ?? '')) return [];
+    const model = symbolId(keyOf(old), old.parent);
+    if (!models.has(model) || after.index.symbolsNamed(old.name).some(({ name }) => name === old.name)) return [];
+    const loss = { ...whatBecameOf(change, old.name, old.parent), doubt: NAMED_ALIKE };
+    return readsInTemplates(after, model, old.name).map((at) => ({ ...loss, at }));
+  });
+}
+
+/** A filter or a tag that was the project's own. */
+function lostFilters(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const removed = comparison.edges.removed.filter(({ kind, path }) => kind === 'calls' && languageOf(path) === 'html');
+  return removed.flatMap((edge) => {
+    const code = before.index.symbol(edge.to);
+    if (!code?.path.endsWith('.py')) return [];
+    const key = change.fileNow(keyOf(edge));
+    const isLinked = ({ at }: TemplateUse): boolean =>
+      after.graph
+        .outgoing(at.from)
+        .some(({ to, line }) => line === at.line && after.index.symbol(to)?.name === code.name);
+    const uses = after
+      .findingsIn<TemplateUse>(key, 'template-call')
+      .filter((it) => it.name === code.name && !isLinked(it));
+    const isStillSpelled = change.written.some(
+      (it) => it.endsWith('.py') && wholeWord(code.name).test(after.read(it) ?? ''),
+    );
+    const doubt = isStillSpelled ? 'it may be registered in a way that is not read' : undefined;
+    return uses.map(({ at }) => ({ ...whatBecameOf(change, code.name, code.path), at, doubt }));
+  });
+}
+
+function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {
+  return graph.outgoing(id).filter(({ kind }) => kind === 'renders');
+}
+
+/** A variable that a view gave its template under one name, and now gives under another or not at all. */
+function lostContext(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    if (!old || !now) return [];
+    const [had, has] = [renderingsBy(before, old.id), renderingsBy(after, now.id)];
+    return [...new Set(has.map(({ to }) => to))].flatMap((template) => {
+      const given = (state: Inspector, edges: Edge[]): (string[] | undefined)[] =>
+        edges.filter(({ to }) => to === template).map((edge) => contextAt(state, edge));
+      const kept = given(after, has);
+      if (kept.includes(undefined)) return [];
+      const lost = new Set(
+        given(before, had).flatMap((names) => names?.filter((it) => !kept.flat().includes(it)) ?? []),
+      );
+      return [...lost].flatMap((name) => stillRead(after, now, template, name));
+    });
+  });
+}
+
+/** A view of Django's names its variables in `context_object_name` and as keys in `get_context_data`. */
+function lostContextOfClasses({ before, after, comparison }: Change): LostUse[] {
+  return comparison.symbols.flatMap(({ change: what, before: old, after: now }) => {
+    if (what !== 'changed' || !old || !now || !/^(context_object_name|get_context_data)$/.test(now.name)) return [];
+    const view = after.index.symbol(symbolId(keyOf(now), now.parent ?? ''));
+    const given = before.linesOf(old).flatMap((line) => GIVES_VARIABLE.exec(line)?.[1] ?? []);
+    const lost = view ? given.filter((name) => !after.linesOf(view).some((it) => quotedOrKeyword(name).test(it))) : [];
+    const templates = view ? renderingsBy(after, view.id) : [];
+    return templates.flatMap(({ to }) => lost.flatMap((name) => stillRead(after, now, to, name)));
+  });
+}
+
+function quotedOrKeyword(name: string): RegExp {
+  return new RegExp(`['"]${name}['"]|\\b${name}=`);
+}
+
+function stillRead(state: Inspector, view: SymbolNode, template: NodeId, name: string): LostUse[] {
+  return readsOfVariable(state, splitSymbolId(template)?.key ?? '', name).map((at) => ({
+    subject: name,
+    problem: `${view.qualifiedName} no longer gives ${name} to ${at.path}, which still reads it.`,
+    remedy: 'Give it again, or change the template.',
+    at,
+    doubt: 'it may reach the template in another way',
+  }));
+}
+
+/** Undefined unless all of its names are known. */
+function contextAt(state: Inspector, place: Location): string[] | undefined {
+  const call = state.callsAt(place).findLast(({ name = '' }) => /render|Response|^view$/.test(name));
+  if (!call) return undefined;
+  const afterName = call.args.slice(call.args.findIndex((it) => typeof it === 'string') + 1);
+  const contexts = [...afterName.slice(0, 1), ...(call.keywords ? [call.argument('context') ?? call.keywords] : [])];
+  const names = contexts
+    .map(known)
+    .map((it) => (is(it, 'object') && isClosed(it) ? call.evaluator.keys(it) : undefined));
+  return names.includes(undefined) ? undefined : (names.flat() as string[]);
+}
+
+function readsOfVariable(state: Inspector, key: FileKey, name: string): Location[] {
+  const word = escapePattern(name);
+  const declares = new RegExp(String.raw`\b(for|set|with|as|const|let|var|macro)\s+(\w+,\s*)?${word}\b`);
+  const reads = new RegExp(String.raw`${IN_TAG}(?<![\w.'"|/-])(?<!block )${word}\b(?!\s*=[^=]|['":/])`);
+  return state.linesMatching(key, declares).length > 0 ? [] : state.linesMatching(key, reads);
+}

@@ -1,0 +1,65 @@
+import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
+import { plainField } from '../frameworks/shared/shapes/shape';
+import { findImpact } from '../graph/questions/impact';
+import { type FileKey, keyOf, type Location } from '../model/ids';
+import type { ReviewFinding } from '../model/review';
+import { isRoute } from '../model/surface';
+import type { Change } from './change';
+import type { Inspector } from './inspector';
+import { READER_DEPTH } from './reply-readers';
+import { type Client, clientsOf } from './requests';
+import { lostReplyFields } from './rules/removed-field';
+import { namesTaken } from './rules/renamed-inputs';
+
+const MEMBER = /(?<=\w\??\.|\]\??\.|\)\??\.)\w+(?![\w(])/g;
+const KEY = /(?<=[{,]\s*)\w+(?=\s*[:,}])|(?<=name=["'])\w+/g;
+
+/** A store or a form's state ends the way along which fields are followed. Past it, only their spelling is left. */
+export function spelledFields(change: Change, findings: readonly ReviewFinding[]): BlindSpot[] {
+  const { before, after } = change;
+  const reported = findings.flatMap(({ rule, subject }) => (rule === 'removed-field' ? plainField(subject) : []));
+  const read = lostReplyFields(change).flatMap(({ route, clients, names }) => {
+    const unreported = names.filter((it) => !reported.includes(it));
+    return spellings(after, clients, unreported, MEMBER).map(({ name, at }) =>
+      blindSpot(
+        'request',
+        name,
+        at,
+        `${route.name} no longer returns ${name}. Read whether this line has it from there.`,
+      ),
+    );
+  });
+  const sent = change.keptEntries.flatMap(([was, route]) => {
+    const clients = isRoute(route) && change.touches(route) ? clientsOf(after, route) : [];
+    const isReported = findings.some(({ rule, message }) => rule === 'missing-input' && message.startsWith(route.name));
+    if (clients.length === 0 || isReported) return [];
+    const [had, has] = [namesTaken(before, was), namesTaken(after, route)];
+    const lost = [...has].some((it) => !had.has(it)) ? [...had].filter((it) => !has.has(it)) : [];
+    return spellings(after, clients, lost.map(plainField), KEY).map(({ name, at }) =>
+      blindSpot('request', name, at, `${route.name} no longer takes ${name}. Read whether this line sends it there.`),
+    );
+  });
+  return [...read, ...sent];
+}
+
+/** In the clients' files, and in those of the code that uses them. */
+function spellings(
+  state: Inspector,
+  clients: Client[],
+  names: string[],
+  pattern: RegExp,
+): { name: string; at: Location }[] {
+  const starts = names.length > 0 ? clients.map(({ at }) => at) : [];
+  const { items } = findImpact(
+    state.graph,
+    starts.map(({ from }) => from),
+    { maxDepth: READER_DEPTH },
+  );
+  const files = new Set<FileKey>([...starts, ...items].filter((it) => !state.isTest(it)).map(keyOf));
+  return [...files].flatMap((key) =>
+    state.linesMatching(key, /\w/).flatMap((at) => {
+      const name = at.text.match(pattern)?.find((it) => names.includes(plainField(it)));
+      return name === undefined ? [] : { name, at };
+    }),
+  );
+}
