@@ -55,8 +55,13 @@ export async function onPlainRows(change: Change): Promise<Naming[]> {
     const fieldOf = (column: Column): string => old.fields.get(column) ?? column.name;
     const gone = table.columns.filter((column) => now.columnsNamed(current, [fieldOf(column)]).length === 0);
     if (gone.length === 0) continue;
+    // MongoDB's own driver is held to no schema.
+    const isMongo = table.sources.some(({ framework }) => framework === 'mongoose');
     const isOfTable = ({ via, certainty, ref, repo, path }: UseFinding): boolean =>
-      !via?.length && certainty !== 'inferred' && now.find(ref, repo, path).includes(current);
+      !via?.length &&
+      certainty !== 'inferred' &&
+      !(isMongo && ref.startsWith('table:')) &&
+      now.find(ref, repo, path).includes(current);
     const queries = findingsOf<UseFinding>(databaseOf(after).input, 'table-use').filter(isOfTable);
     const sites = new Set(queries.map(lineKeyOf));
     const isOwnQuery = (call: Call): boolean =>
@@ -67,7 +72,7 @@ export async function onPlainRows(change: Change): Promise<Naming[]> {
       isOwnQuery,
     )) {
       const column = gone.find((it) => fields.filter((name) => name !== ITEM).join() === fieldOf(it));
-      if (column) namings.push({ table, column, at, doubt: computedDoubt(after, current, fieldOf(column)) });
+      if (column) namings.push({ table, column, at, doubt: computedDoubt(change, column, fieldOf(column)) });
     }
   }
   return namings;
@@ -88,16 +93,20 @@ export function inAssignments(change: Change): Naming[] {
       const isKept = ({ line, text }: Location & { text: string }): boolean =>
         line >= writer.line && line <= writer.endLine && before.linesOf(was).some((it) => it.trim() === text.trim());
       const lines = written.includes(column.name) ? [] : after.linesMatching(keyOf(writer), assigns).filter(isKept);
-      return lines.map((at) => ({ table, column, at, doubt: computedDoubt(after, table, field) }));
+      return lines.map((at) => ({ table, column, at, doubt: computedDoubt(change, column, field) }));
     });
   });
 }
 
-/** A virtual field or an accessor may have taken the column's place. */
-function computedDoubt(after: Inspector, { sources }: Table, field: string): string | undefined {
-  const declares = new RegExp(String.raw`(virtual\(|alias:|\b[gs]et )\s*['"]?${escapePattern(field)}\b|VIRTUAL`);
-  return sources.some((it) => after.linesMatching(keyOf(it), declares).length > 0)
-    ? 'the model may compute it'
+/** A virtual field, an accessor or a decorator that is not read may have taken the column's place. */
+function computedDoubt({ before, after }: Change, column: Column, field: string): string | undefined {
+  const name = escapePattern(field);
+  const declares = new RegExp(String.raw`(virtual\(|alias:|\b[gs]et )\s*['"]?${name}\b|VIRTUAL`);
+  const members = ({ index }: Inspector): number =>
+    index.symbolsIn(keyOf(column)).filter((it) => it.name === field).length;
+  const isStillMember = !column.path.endsWith('.prisma') && members(after) > 0 && members(after) >= members(before);
+  return isStillMember || after.linesMatching(keyOf(column), declares).length > 0
+    ? 'its model may still have it'
     : undefined;
 }
 
