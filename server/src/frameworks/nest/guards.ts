@@ -63,7 +63,7 @@ export function guardsOfMethod(
   const keys = named([...onClass, ...onMethod], 'SetMetadata').flatMap((call) => plainText(call.at(0)) ?? []);
   const isForAnyone = ownDemands.some(({ args }) => args?.some((it) => ANYONE.test(it)));
   return {
-    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...demands],
+    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...(isForAnyone ? [] : demands)],
     guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)],
   };
 }

@@ -3,6 +3,7 @@ import type { Evaluator } from '../../graph/evaluator/evaluator';
 import { findExport, importedModule, moduleMember } from '../../graph/evaluator/modules';
 import { is, type ModuleValue } from '../../graph/evaluator/values';
 import type { Tracer } from '../../graph/linker/tracer';
+import type { SymbolNode } from '../../model/graph';
 import { keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -87,8 +88,10 @@ export function exportStatus(state: Inspector, evaluator: Evaluator, module: Mod
 
 /** `holder` is the file, class or object that had the name. */
 export function whatBecameOf({ comparison }: Change, name: string, holder: string): Omit<LostUse, 'at'> {
+  const isOfHolder = ({ parent, path }: SymbolNode): boolean =>
+    parent === undefined || path === holder || parent.split('.').at(-1) === holder.split('.').at(-1);
   const now = comparison.symbols.find(
-    ({ change, before, after }) => change !== 'changed' && before?.name === name && after,
+    ({ change, before, after }) => change !== 'changed' && before?.name === name && isOfHolder(before) && after,
   )?.after;
   const subject = name === 'default' ? `${holder}#default` : name;
   if (!now)

@@ -10,6 +10,7 @@ import { isScript, semanticsOf } from '../../languages/file-kinds';
 import type { Expr } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
@@ -103,7 +104,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
       return same.length > 0 ? onUntyped(change, at, name) : [];
-    if (!wasThere || (presence === 'unknown' && !owner)) return [];
+    if (!wasThere || isCastToAny(after, key, written) || (presence === 'unknown' && !owner)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
       : (same.find((it) => it.declaredIn)?.declaredIn ??
@@ -122,6 +123,14 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       },
     ];
   });
+}
+
+/** Data may well have a field that its declared type does not tell of. */
+function isCastToAny(state: Inspector, key: FileKey, written: string): boolean {
+  const variable = escapePattern(written.split('.')[0] ?? '');
+  return (
+    state.linesMatching(key, new RegExp(String.raw`\b${variable}( = [\w.]+)? as any\b|\b${variable}: any\b`)).length > 0
+  );
 }
 
 /** A telling name on an object of no known type, where the only member of that name is gone. */
@@ -242,9 +251,18 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
     }),
   );
   const isDynamic = layers.some(({ facts }) => facts.members.some((it) => it.name === '__getattr__'));
-  const isOfSubclass = state.graph.hierarchy
-    .descendants(symbolOf(owner) ?? '')
-    .some((id) => state.index.symbol(`${id}.${name}`));
+  const heirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '');
+  const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(name)}\s*=[^=]`);
+  const isAssignedIn = (type: NodeId): boolean => {
+    const symbol = state.index.symbol(type);
+    return symbol !== undefined && state.linesOf(symbol).some((line) => assigns.test(line));
+  };
+  // A mixin counts on the other bases of its heirs.
+  const isOfSubclass =
+    owner.facts.name.endsWith('Mixin') ||
+    [...layers.flatMap((it) => symbolOf(it) ?? []), ...heirs].some(
+      (it) => state.index.symbol(`${it}.${name}`) ?? isAssignedIn(it),
+    );
   const isAssignedInBulk = /Object\.assign\(this|setattr\(self|__dict__/.test(state.read(owner.file.key) ?? '');
   const isUnsure = hasUnknownBase || isDynamic || isOfSubclass || isAssignedInBulk;
   return isUnsure || state.index.outline(owner.file.key)?.errorLine !== undefined ? 'unknown' : 'absent';

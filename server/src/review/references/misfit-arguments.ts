@@ -91,10 +91,7 @@ export function faultOf(call: Call, parameters: readonly ParameterFact[]): strin
   const { args, keywords = [], form } = call.facts;
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
-  const { callee, receiver } = call;
-  const isUnbound =
-    is(receiver, 'class') && is(callee, 'function') && call.file.semantics.sharesClassMembers && !isStatic(callee);
-  const given = args.length - Number(Boolean(isUnbound));
+  const given = args.length - Number(isUnbound(call));
   const firstRest = parameters.findIndex(({ rest, isKeywordOnly }) => rest ?? isKeywordOnly);
   const positional = firstRest < 0 ? parameters : parameters.slice(0, firstRest);
   if (given > positional.length && parameters[firstRest]?.rest !== 'positional')
@@ -110,6 +107,14 @@ export function faultOf(call: Call, parameters: readonly ParameterFact[]): strin
   const isRequired = (it: ParameterFact): boolean => !it.rest && !it.optional && it.default === undefined;
   const missing = parameters.find((it) => isRequired(it) && !filled.includes(it) && !named.includes(it.name));
   return missing && !named.includes(null) ? `lacks ${missing.name || 'an argument'}` : undefined;
+}
+
+/** `Base.method(self)`, unlike `super().method()`. */
+function isUnbound({ callee, receiver, file, facts }: Call): boolean {
+  const holder = typeof facts.callee === 'object' && facts.callee?.kind === 'member' ? facts.callee.object : null;
+  const isOnSuper = typeof holder === 'object' && holder?.kind === 'super';
+  const isOnClass = is(receiver, 'class') && !isOnSuper && file.semantics.sharesClassMembers === true;
+  return isOnClass && is(callee, 'function') && !isStatic(callee);
 }
 
 function isStatic({ file, scope }: FunctionValue): boolean {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
-import { commandNameOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
+import { commandNameOf, languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey, symbolId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
@@ -88,7 +88,10 @@ function lostTemplates(change: Change): LostUse[] {
   const { after, comparison } = change;
   return comparison.files.flatMap((file) => {
     const name = file.change === 'removed' ? templateNameOf(file.path) : undefined;
-    const stillExists = (): boolean => after.index.files().some(({ path }) => templateNameOf(path) === name);
+    // What is no page is also named as a plain file.
+    const serves = (path: string): boolean =>
+      templateNameOf(path) === name || (languageOf(path) !== 'html' && path.endsWith(`/${name}`));
+    const stillExists = (): boolean => after.index.files().some(({ path }) => serves(path));
     if (name === undefined || posix.extname(name) === '' || OVERRIDE.test(name) || stillExists()) return [];
     const moved = splitFileKey(change.fileNow(keyOf(file))).path;
     const fate = moved === file.path ? 'is gone' : `has moved to ${moved}`;

@@ -64,11 +64,11 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     const route = old.get(edge.to);
     if (!route || !lost.has(`${edge.from} ${edge.to}`) || before.isTest(edge)) continue;
     const askings = (state: Inspector, key: FileKey): Asking[] => state.findingsIn<Asking>(key, 'request', 'link');
-    const asked = new Set(
-      askings(before, keyOf(edge))
-        .filter(({ at }) => lineKeyOf(at) === lineKeyOf(edge))
-        .map(askedBy),
-    );
+    const onLine = askings(before, keyOf(edge)).filter(({ at }) => lineKeyOf(at) === lineKeyOf(edge));
+    // One call of a wrapper may make several requests.
+    const lastLiteral = route.pattern.split('/').findLast((segment) => !/[{*]/.test(segment)) ?? '';
+    const forRoute = onLine.filter(({ url }) => url.includes(lastLiteral));
+    const asked = new Set((forRoute.length > 0 ? forRoute : onLine).map(askedBy));
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
       // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.
       const isGuess = (it: Edge): boolean =>

@@ -97,7 +97,9 @@ async function lostReads(
     const affected = placesOf(places);
     const isOpen = places.some((it) => it.isInOpenShape);
     const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
-    const doubt = mayComeFromElsewhere(change, route, isOpen ? wholeWord(field) : assigned);
+    const doubt =
+      mayComeFromElsewhere(change, route, isOpen ? wholeWord(field) : assigned) ??
+      (isOpen ? whoStillSets(change, route, field) : undefined);
     const lost =
       LIST_MEMBERS.includes(field) && !change.before.handlerText(route).includes(`${field}:`)
         ? `a list with ${field}`
@@ -152,4 +154,14 @@ function mayComeFromElsewhere({ before, after, written }: Change, route: Entry, 
   const below = new Set(new FlowPaths(after.graph).nodesAround([route.id], 'down').map((id) => splitSymbolId(id)?.key));
   const key = written.find((it) => below.has(it) && times(after, it) > times(before, it));
   return key && `it may now come from ${splitFileKey(key).path}`;
+}
+
+/** Edited code that the route runs may now hand the field on in a way that is not followed. */
+function whoStillSets({ after, comparison }: Change, route: Entry, field: string): string | undefined {
+  const below = new FlowPaths(after.graph).nodesAround([route.id], 'down');
+  const sets = new RegExp(String.raw`^\s*${escapePattern(field)}: |\.${escapePattern(field)} = `);
+  const setter = comparison.symbols.find(
+    ({ after: it }) => it && below.includes(it.id) && after.linesOf(it).some((line) => sets.test(line)),
+  );
+  return setter && `${setter.after?.qualifiedName} still sets it`;
 }

@@ -73,6 +73,6 @@ export function onlyAsksForSignIn(name: string): boolean {
 /** Middleware that by its name parses, logs, limits or serves. */
 export function isHarmlessMiddleware(name: string): boolean {
   const does =
-    /json|urlencoded|raw|text|pars|body|cookie|helmet|compress|log|morgan|pino|static|favicon|upload|multer|cache|etag|timeout|valid|header|sentry|trac|metric|i18n|override|slash|^AllowAny$/i;
+    /json|urlencoded|raw|text|pars|body|cookie|helmet|compress|log|morgan|pino|static|favicon|upload|multer|cache|etag|timeout|valid|header|sentry|trac|metric|i18n|override|slash|^(AllowAny|flash|(express)?session|passport\.(initialize|session))$/i;
   return isOtherRefusal(name) || does.test(name);
 }
