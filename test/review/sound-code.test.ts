@@ -20,6 +20,14 @@ const FILES = {
 
         def weigh(self): ...
   `,
+  'shed/settings.py': 'STORE = "shed.stores.Shelf"',
+  'shed/stores.py': `
+    class Shelf:
+        depth = 1
+
+    def depth_of(shelf: Shelf):
+        return shelf.depth if hasattr(shelf, "depth") else 0
+  `,
   'shed/errors.py': 'IOError = OSError',
   'shed/rake.py': `
     from shed.base import Tool
@@ -77,6 +85,12 @@ const SOUND: Record<string, Edits> = {
   "an import in whose place Python's own name stands": { 'shed/base.py': ['from shed.errors import IOError', ''] },
   'a file among the templates that has a namesake': { 'shed/templates/soil.yaml': null },
   'a field that is read past its type': { 'cards.ts': ['  hardiness: number;\n', ''] },
+  'a field that is asked for before it is read': { 'shed/stores.py': ['depth = 1', 'pass'] },
+  'a module that becomes a package': {
+    'shed/stores.py': null,
+    'shed/stores/__init__.py': 'from .shelf import Shelf',
+    'shed/stores/shelf.py': 'class Shelf:\n    depth = 1',
+  },
   'a role that let everyone in': { 'gate.ts': ["@Roles('everyone')", ''] },
   'a reply that now comes through a promise alone': { 'app.js': ['  if (Math.random() > 0.5) return bed;\n', ''] },
 };

@@ -104,7 +104,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
       return same.length > 0 ? onUntyped(change, at, name) : [];
-    if (!wasThere || isCastToAny(after, key, written) || (presence === 'unknown' && !owner)) return [];
+    if (!wasThere || isReadLoosely(after, key, mention) || (presence === 'unknown' && !owner)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
       : (same.find((it) => it.declaredIn)?.declaredIn ??
@@ -125,12 +125,12 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
   });
 }
 
-/** Data may well have a field that its declared type does not tell of. */
-function isCastToAny(state: Inspector, key: FileKey, written: string): boolean {
+/** Past a cast to `any`, or where the code asks first, an object may well differ from its declared type. */
+function isReadLoosely(state: Inspector, key: FileKey, { written, name }: Mention): boolean {
   const variable = escapePattern(written.split('.')[0] ?? '');
-  return (
-    state.linesMatching(key, new RegExp(String.raw`\b${variable}( = [\w.]+)? as any\b|\b${variable}: any\b`)).length > 0
-  );
+  const isCast = String.raw`\b${variable}( = [\w.]+)? as any\b|\b${variable}: any\b`;
+  const isAskedFor = String.raw`\bhasattr\(.*['"]${escapePattern(name)}['"]`;
+  return state.linesMatching(key, new RegExp(`${isCast}|${isAskedFor}`)).length > 0;
 }
 
 /** A telling name on an object of no known type, where the only member of that name is gone. */

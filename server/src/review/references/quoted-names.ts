@@ -49,7 +49,8 @@ function lostDottedPaths(change: Change): LostUse[] {
   const { after, comparison } = change;
   return comparison.symbols.flatMap(({ change: what, before: old }) => {
     if (!old || what === 'changed' || old.parent !== undefined || !semanticsOf(old.path)?.hasStarImports) return [];
-    const tracer = after.tracer(keyOf(old));
+    // A module may have become a package.
+    const tracer = after.tracer(keyOf(old)) ?? after.tracer(keyOf(old).replace(/\.py$/, '/__init__.py'));
     const module = tracer && ({ kind: 'module', file: tracer.file } as const);
     if (module && exportStatus(after, tracer.evaluator, module, old.name) !== 'absent') return [];
     const [own = '', folder] = old.path
