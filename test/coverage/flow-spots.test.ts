@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
 import { dedented, questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
 
@@ -73,5 +74,27 @@ describe('the blind spots of a trace', () => {
 
   it('hold a fainter sign where a route that changes something writes nothing', async () => {
     assert.deepEqual(await spotsOf('upload.save("/pictures/pot.png")'), ['save']);
+  });
+});
+
+describe('a write behind a guessed call', () => {
+  const box = useSandbox();
+
+  it('is a blind spot where its row is of no known model', async () => {
+    const { engine } = await questionsAbout(box, {
+      'package.json': manifest('express'),
+      'schema.sql': 'CREATE TABLE pots (id int);',
+      'shed.js': 'module.exports = { smashOldPot(pot) { return pot.destroy(); } };',
+      'app.js': `
+        const app = require('express')();
+
+        module.exports = (shed) => app.delete('/pot', (req) => shed.smashOldPot(req.pot));
+      `,
+    });
+    const { blindSpots } = await engine.run('trace', { target: 'DELETE /pot' });
+    assert.deepEqual(
+      blindSpots.map(({ name }) => name),
+      ['smashOldPot'],
+    );
   });
 });

@@ -4,6 +4,7 @@ import { semanticsOf } from '../languages/file-kinds';
 import { accessOf } from '../model/edge-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../model/graph';
 import { keyOf, type NodeId } from '../model/ids';
+import { remembered } from '../model/list-map';
 import { stemsOf, wordsOf } from '../text/words';
 import type { BlindSpot } from './blind-spot';
 import { unresolvedSpot } from './gap-spots';
@@ -41,11 +42,14 @@ export function openCallSpots(graph: CodeGraph, reach: Reach, isSettled: (caller
     const knowsHome = graph.index.importsOf(keyOf(call)).some(([key]) => key === keyOf(symbol));
     return !call.isOnLibraryValue && (knowsHome || wordsOf(call.name).length > 1);
   };
+  const querying = new Map<NodeId, boolean>();
+  const mayQueryUnseen = (id: NodeId): boolean =>
+    remembered(querying, id, () => reach.codeBelow(id).some((it) => namesakes.unresolvedIn(it).some(mayBeQuery)));
+  const mayAdd = (call: UnresolvedCall, { id }: SymbolNode): boolean =>
+    reach.wouldGrowBy(id) || (reach.isSuspect && namesakes.targetOf(call)?.id === id && mayQueryUnseen(id));
   const mayBeOurs = (call: UnresolvedCall): boolean =>
     !isBuiltInMethod(call.name) &&
-    namesakes
-      .candidatesFor(call)
-      .some((it) => !graph.isHandler(it.id) && mayMean(call, it) && reach.wouldGrowBy(it.id));
+    namesakes.candidatesFor(call).some((it) => !graph.isHandler(it.id) && mayMean(call, it) && mayAdd(call, it));
   return [...reach.below]
     .flatMap((id) => namesakes.unresolvedIn(id))
     .filter((call) => reach.isSuspect || !namesakes.targetOf(call))

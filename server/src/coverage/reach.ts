@@ -41,7 +41,12 @@ export class Reach {
     return leading.has(id);
   }
 
-  /** The same for any member of a module, an object, or a class with its bases and subclasses. */
+  /** All that running this code may run. */
+  codeBelow(id: NodeId): NodeId[] {
+    return this.flow.nodesAround([id], 'down');
+  }
+
+  /** Whether the trace would grow by any member of a module, an object, or a class with its bases and subclasses. */
   wouldGrowByMembersOf(holder: NodeId): boolean {
     const { graph } = this;
     const isFile = splitSymbolId(holder) === undefined;

@@ -17,6 +17,7 @@ import { fastapi } from './fastapi';
 import { fastify } from './fastify';
 import { flask } from './flask';
 import type { Framework } from './framework';
+import { folderLoaders } from './folder-loaders';
 import { functionWrappers } from './function-wrappers';
 import { graphql } from './graphql';
 import { hono } from './hono';
@@ -130,6 +131,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   vue,
   stores,
   bundlers,
+  folderLoaders,
   environment,
   environmentSchemas,
   functionWrappers,

@@ -95,11 +95,8 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     const test = name === 'UserPassesTestMixin' ? viewMethod(view, 'test_func', tracer) : undefined;
     return { name, ...(args.length > 0 && { args }), ...(test && { code: [test] }) };
   };
-  // A view's `dispatch` calls on to no other, so a mixin behind it never runs.
-  const lastView = bases.findLastIndex(
-    ({ package: from, parent }) => from === 'django' && parent?.name?.endsWith('View'),
-  );
-  const mixins = lastView < 0 ? bases : bases.slice(0, lastView);
+  const idle = mixinsBehindView(tracer, view);
+  const mixins = bases.filter(({ parent }) => !idle.includes(parent?.name));
   const guards = [
     ...mixins.flatMap(({ parent }) => (parent?.name && isGuardName(parent.name) ? mixinGuard(parent.name) : [])),
     ...guardsAmong(tracer, onClass),
@@ -113,6 +110,15 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const marks = [onClass, appliedBy(decoratorsOf(dispatch)), ...bases];
   const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
   return { guards, guardGroups: groupsOf(isRest, choosesItself, marks) };
+}
+
+/** A view's `dispatch` calls on to no other, so a mixin that is listed behind it never runs. */
+function mixinsBehindView({ evaluator }: Tracer, view: ClassValue): (string | undefined)[] {
+  const listed = view.facts.extends.map((base) => evaluator.evaluate(base, view.closure));
+  const namesOf = (base: Value): (string | undefined)[] =>
+    is(base, 'external') && base.package === 'django' ? [base.name ?? base.parent?.name] : [];
+  const first = listed.findIndex((base) => namesOf(base).some((name) => name?.endsWith('View')));
+  return first < 0 ? [] : listed.slice(first + 1).flatMap(namesOf);
 }
 
 /** What a method assigns holds only for some actions. */

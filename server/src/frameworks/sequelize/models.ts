@@ -73,9 +73,12 @@ function virtualNames(call: Call, attributes: Expr | undefined): Expr[] {
 
 function emitDefinition(call: Call, tracer: Tracer, name: string, position: number, symbol?: string): void {
   const naming = tracer.originOf(call);
-  const place = tracer.locate(naming.file, naming.facts.line);
+  const given = call.at(position);
+  // One call in a loop may define all models, each from a file of its own.
+  const ownFile = call.frame.round !== '' && is(given, 'object') && given.file !== call.file ? given.file : undefined;
+  const place = ownFile ? tracer.locate(ownFile, 1) : tracer.locate(naming.file, naming.facts.line);
   const virtual = virtualNames(call, call.facts.args[position]);
-  const attributes = entriesOf(call.at(position)).map(([key, value]) => attributeOf(key, value, place));
+  const attributes = entriesOf(given).map(([key, value]) => attributeOf(key, value, place));
   for (const attribute of attributes) attribute.virtual ||= virtual.includes(attribute.name);
   const options = readOptions(call.at(position + 1));
   tracer.emit<DefinitionFinding>({ kind: 'sequelize-model', ...place, name, symbol, attributes, options });

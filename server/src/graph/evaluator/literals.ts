@@ -33,6 +33,7 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
   let isListing = false;
   return {
     kind: 'object',
+    file: frame.file,
     get(name) {
       if (!members.has(name)) members.set(name, UNKNOWN).set(name, find(name));
       return members.get(name);

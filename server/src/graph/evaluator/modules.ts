@@ -46,7 +46,7 @@ export function importValue(evaluator: Evaluator, file: CodeFile, { index, name 
 }
 
 /** What `require` gives: the value of `module.exports`, with whatever was added to it afterwards. */
-function required(evaluator: Evaluator, module: ModuleValue): Value {
+export function required(evaluator: Evaluator, module: ModuleValue): Value {
   const { file } = module;
   const whole = file && exportedValue(evaluator, file, '=', false);
   if (!file || whole === undefined) return module;

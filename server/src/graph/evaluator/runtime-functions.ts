@@ -3,7 +3,8 @@ import { callBack, enumerate, environmentResult } from './built-ins';
 import type { Call } from './call';
 import { instanceOf } from './classes';
 import { indexOf, itemInLoop, keysOf, ownMember } from './members';
-import { moduleNamed } from './modules';
+import { moduleNamed, required } from './modules';
+import { REPOSITORY_ROOT } from './scoped-names';
 import { HOLE, joinTexts, plainText } from './text';
 import {
   arrayOf,
@@ -13,6 +14,7 @@ import {
   is,
   itemsOf,
   known,
+  type ModuleValue,
   objectOf,
   type ObjectValue,
   UNKNOWN,
@@ -30,6 +32,13 @@ const chained: Rule = (call) => arrayOf([], choice(call.args.map((it) => itemInL
 const picked: Rule = (call) => (call.count === 1 ? itemOfFirst(call) : undefined);
 const joinedPath: Rule = (call) => choice(joinTexts(call.args, '/').map((path) => posix.normalize(path)));
 
+function ofPath(rule: (path: string, call: Call) => Value): Rule {
+  return (call) => {
+    const path = plainText(call.at(0));
+    return path === undefined ? undefined : rule(path, call);
+  };
+}
+
 /** Functions of the runtime, by package and path. */
 const RUNTIME: Record<string, Rule> = {
   ':Object.keys': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'keys'),
@@ -37,6 +46,11 @@ const RUNTIME: Record<string, Rule> = {
   ':Object.entries': (call) => enumerate(call, call.at(0) ?? UNKNOWN, 'entries'),
   ':Object.freeze': first,
   ':Proxy': proxied,
+  ':import': loadedModule,
+  ':require': (call) => {
+    const module = loadedModule(call);
+    return module && required(call.evaluator, module);
+  },
   ':Reflect.get': (call) => indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN),
   ':Object.assign': assigned,
   ':Promise.resolve': first,
@@ -86,6 +100,9 @@ const RUNTIME: Record<string, Rule> = {
   'path:resolve': joinedPath,
   'path:posix.join': joinedPath,
   'path:dirname': (call) => (typeof call.at(0) === 'string' ? posix.dirname(call.at(0) as string) : undefined),
+  'path:basename': ofPath((path, call) => posix.basename(path, plainText(call.at(1)))),
+  'path:extname': ofPath((path) => posix.extname(path)),
+  'path:parse': ofPath((path) => objectOf(Object.entries(posix.parse(path)))),
   'url:fileURLToPath': first,
 };
 const RUNTIME_PACKAGES = new Set(Object.keys(RUNTIME).map((name) => name.slice(0, name.indexOf(':'))));
@@ -120,6 +137,16 @@ function joinedUrl({ args: [base, relative] }: Call): Value | undefined {
 function importedModule({ evaluator, file, args: [name] }: Call): Value | undefined {
   const specifier = plainText(name);
   const module = specifier === undefined ? undefined : moduleNamed(evaluator, file, specifier);
+  return is(module, 'module') ? module : undefined;
+}
+
+/** The project's file that a computed path names. */
+export function loadedModule({ evaluator, file, args: [given] }: Call): ModuleValue | undefined {
+  const path = plainText(given)?.replace(/^file:\/\//, '');
+  if (path === undefined) return undefined;
+  const folder = posix.dirname(`${REPOSITORY_ROOT}/${file.path}`);
+  const specifier = path.startsWith(REPOSITORY_ROOT) ? `./${posix.relative(folder, path)}` : path;
+  const module = moduleNamed(evaluator, file, specifier);
   return is(module, 'module') ? module : undefined;
 }
 

@@ -50,6 +50,8 @@ export interface ObjectValue extends Extensible {
   keys(): string[];
   /** The declared type that its members are read with. */
   type?: Value;
+  /** Where a literal is written. */
+  file?: CodeFile;
 }
 
 export interface ArrayValue extends Extensible {
