@@ -30,6 +30,7 @@ export function lostQuotedNames(change: Change): LostUse[] {
     ...lostTemplates(change),
     ...unknownTemplates(change),
     ...lostFormFields(change),
+    ...lostSchemaVariables(change),
     ...lostCommands(change),
     ...lostScripts(change),
   ];
@@ -151,6 +152,26 @@ function lostFormFields(change: Change): LostUse[] {
         .filter(({ line }) => user.line <= line && line <= user.endLine);
       return lines.map((at) => ({ ...whatBecameOf(change, old.name, form.name), at, doubt }));
     });
+  });
+}
+
+/** What `createEnv` is not told of is undefined on its result, although the environment has it. */
+function lostSchemaVariables(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  const declaredIn = (text = ''): string[] =>
+    Array.from(text.matchAll(/^\s*([A-Z][A-Z\d_]+): z\b/gm), ([, name = '']) => name);
+  return written.flatMap((key) => {
+    const text = after.read(key) ?? '';
+    const [, holder] = /\bconst (\w+) = createEnv\(/.exec(text) ?? [];
+    const old =
+      holder === undefined || /\bextends:|\.\.\./.test(text) ? [] : declaredIn(before.read(change.fileBefore(key)));
+    return old
+      .filter((name) => !new RegExp(String.raw`\b${name}: (?!process)`).test(text))
+      .flatMap((name) => {
+        const read = new RegExp(String.raw`(?<![.\w])${holder}\.${name}\b`);
+        const reads = after.index.filesUsing(key).flatMap((user) => after.linesMatching(user, read));
+        return reads.map((at) => ({ ...whatBecameOf(change, name, splitFileKey(key).path), at }));
+      });
   });
 }
 

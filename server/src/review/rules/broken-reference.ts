@@ -13,6 +13,7 @@ import { lostProviders } from '../references/lost-providers';
 import { lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
+import { lostPrismaNames } from '../references/prisma-names';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
@@ -50,6 +51,7 @@ export const brokenReference: Rule = async (change) => {
     ...linksLackingParameters(change),
     ...lostRelations(change),
     ...lostProviders(change),
+    ...lostPrismaNames(change),
   ];
   for (const use of [...imports, ...members, ...calls, ...names])
     addToList(groups, `${use.subject}\n${use.problem}`, use);

@@ -28,12 +28,13 @@ const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
 const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
 const FORM_SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
-const MAY_ADD_FIELDS = /\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
+const FORM_DATA_FIELD = /\bformData\.get\(['"]([\w-]+)['"]\)(?! \?\?| \|\|)/g;
+const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
 const MAX_DECLARATION_LINES = 8;
 
 export const missingInput: Rule = (change) => {
   const groups = new Map<string, Lack[]>();
-  for (const lack of [...inRequests(change), ...inInserts(change)])
+  for (const lack of [...inRequests(change), ...inActions(change), ...inInserts(change)])
     addToList(groups, `${lack.requirer} ${lack.subject}`, lack);
   return Array.from(groups.values(), (lacks): ReviewFinding => {
     const { subject, requirer, at, formerly } = lacks[0] as Lack;
@@ -84,6 +85,22 @@ function inRequests(change: Change): Lack[] {
   });
 }
 
+/** A server action gets null for a field that its form lacks. */
+function inActions(change: Change): Lack[] {
+  const { before, after, written } = change;
+  const lacksOf = (state: Inspector, action: Entry): Lack[] => {
+    const taken = Array.from(state.handlerText(action).matchAll(FORM_DATA_FIELD), ([, name = '']) => name);
+    return lackedByForms(state, action, taken, state.graph.incoming(action.id));
+  };
+  return change.keptEntries.flatMap(([was, action]) => {
+    const isConcerned = (): boolean =>
+      change.touches(action) || after.graph.incoming(action.id).some((it) => written.includes(keyOf(it)));
+    return action.kind === 'action' && isConcerned()
+      ? newAmong(change, lacksOf(after, action), () => lacksOf(before, was))
+      : [];
+  });
+}
+
 function unsentFields(state: Inspector, route: Entry): Lack[] {
   const bodies = clientsOf(state, route).flatMap(({ at, callIndex, isProcedure }) => {
     const call = state.callsAt(at).find(({ index }) => index === callIndex);
@@ -111,10 +128,15 @@ function unsentByForms(state: Inspector, route: Entry): Lack[] {
   const handler = state.handlerText(route);
   const isAskedFor = (name: string): boolean => new RegExp(`['"]${name}['"] (not )?in `).test(handler);
   const taken = Array.from(handler.matchAll(FORM_SUBSCRIPT), ([, name = '']) => name).filter((it) => !isAskedFor(it));
-  return (taken.length > 0 ? clientsOf(state, route) : []).flatMap(({ at }) => {
+  const forms = taken.length > 0 ? clientsOf(state, route).map(({ at }) => at) : [];
+  return lackedByForms(state, route, taken, forms);
+}
+
+function lackedByForms(state: Inspector, entry: Entry, taken: string[], forms: readonly Location[]): Lack[] {
+  return forms.flatMap((at) => {
     const fields = fieldsOfForm(state, at);
     const unsent = new Set(fields ? taken.filter((name) => !fields.includes(name)) : []);
-    return Array.from(unsent, (subject) => ({ subject, requirer: route.name, at }));
+    return Array.from(unsent, (subject) => ({ subject, requirer: entry.name, at }));
   });
 }
 
@@ -127,7 +149,8 @@ function fieldsOfForm(state: Inspector, at: Location): string[] | undefined {
       .slice(at.line - 1)
       .join('\n') ?? '';
   const [form] = /^.*<form\b[^]*?<\/form/i.exec(rest) ?? [];
-  if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post/i.test(form)) return undefined;
+  if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post|\baction=\{/i.test(form))
+    return undefined;
   return Array.from(form.matchAll(/\bname=["']?([\w-]+)/g), ([, name = '']) => name);
 }
 

@@ -91,7 +91,11 @@ function selectedBy(rows: ExternalValue): ReplyShape | undefined {
     return listOf(rowOf(firstCallOf(rows, /^select(Distinct)?$/)?.at(0)));
   if (!/^(find\w+|create|update|upsert)$/.test(call.name ?? '') || !/prisma/i.test(rows.module + rows.path))
     return undefined;
-  const row = rowOf(option(call.evaluator, call.at(0), 'select'));
+  const included = rowOf(option(call.evaluator, call.at(0), 'include'));
+  // Beside what is included stand the model's own fields.
+  const row =
+    rowOf(option(call.evaluator, call.at(0), 'select')) ??
+    (included && { ...included, unknownParts: included.unknownParts + 1 });
   return call.name === 'findMany' ? listOf(row) : row;
 }
 
