@@ -70,6 +70,12 @@ const FILES = {
 
 const CASES: [name: string, edits: Edits, ...findings: string[]][] = [
   [
+    'a field that a spread may bring',
+    { 'seed.js': [' isRare: Boolean,', "\n...require('rarity'),\n"] },
+    'warning dropped-column seeds.isRare @ seeds.js',
+  ],
+  ["nothing in a view that became its folder's index", { 'views/seed.ejs': null, 'views/seed/index.ejs': 'A seed' }],
+  [
     'a guard that has lost its body',
     { 'checks.js': [SIGNED_IN, 'next();'] },
     'error lost-guard POST /api/seeds/{id} @ app.js',

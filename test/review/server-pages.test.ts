@@ -96,6 +96,18 @@ const inViews = (...pairs: string[]): Edits => ({ 'shed/views.py': pairs });
 
 const GUARDS: Case[] = [
   [
+    'a test in whose place a query may stand',
+    inViews(
+      '(UserPassesTestMixin, ',
+      '(',
+      'test_func',
+      'get_queryset',
+      'self.request.user.is_staff',
+      'Tool.objects.filter(owner=self.request.user)',
+    ),
+    'warning lost-guard ANY /card/{pk} @ shed/urls.py',
+  ],
+  [
     'a mixin behind its view',
     inViews('(UserPassesTestMixin, DetailView)', '(DetailView, UserPassesTestMixin)'),
     'error lost-guard ANY /card/{pk} @ shed/urls.py',

@@ -122,6 +122,13 @@ export class Change {
     return [entry.id, keyOf(entry), ofHandler].some((it) => this.reached?.has(it));
   }
 
+  /** Whether more lines of a file match than did. */
+  gains(key: FileKey, pattern: RegExp): boolean {
+    return (
+      this.after.linesMatching(key, pattern).length > this.before.linesMatching(this.fileBefore(key), pattern).length
+    );
+  }
+
   /** True if no code was written that could do, in a way that we cannot read, what the change took away. */
   get onlyRemoves(): boolean {
     const calls = (state: Inspector, key: FileKey): number => state.codebase.file(key)?.code.calls.length ?? 0;

@@ -68,8 +68,13 @@ export const templateRendering: Framework = {
     for (const template of templates) addToList(byFileName, posix.parse(template.path).name, template);
     return findingsOf<Rendering>(input, 'rendering').flatMap(({ name, at }) => {
       const isWhole = !name.includes(HOLE);
-      const candidates = isWhole ? (byFileName.get(posix.parse(name).name) ?? []) : templates;
-      const named = templatesNamed(name, candidates).filter(({ repo }) => repo === at.repo);
+      const find = (wanted: string): Template[] => {
+        const candidates = isWhole ? (byFileName.get(posix.parse(wanted).name) ?? []) : templates;
+        return templatesNamed(wanted, candidates).filter(({ repo }) => repo === at.repo);
+      };
+      const direct = find(name);
+      // Express also takes a folder's index.
+      const named = direct.length > 0 ? direct : find(name.replace(/(?=\.\*$)/, '/index'));
       const certainty = isWhole && named.length === 1 ? 'static' : 'inferred';
       return named.length > MAX_GUESSES
         ? []

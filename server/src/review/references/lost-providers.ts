@@ -2,7 +2,7 @@ import type { NestModule } from '../../frameworks/nest/findings';
 import { canInject, dependenciesOf } from '../../frameworks/nest/injection';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { labelOf } from '../../graph/questions/uses';
-import { keyOf } from '../../model/ids';
+import { type FileKey, keyOf } from '../../model/ids';
 import type { Change } from '../change';
 import type { LostUse } from './lost-imports';
 
@@ -12,6 +12,7 @@ export function lostProviders(change: Change): LostUse[] {
   if (!written.some((key) => after.findingsIn<NestModule>(key, 'nest-module').length > 0)) return [];
   const old = findingsOf<NestModule>(before.assemblyInput, 'nest-module');
   const modules = findingsOf<NestModule>(after.assemblyInput, 'nest-module');
+  const hasShrunk = (key: FileKey): boolean => (after.read(key)?.length ?? 0) < (before.read(key)?.length ?? 0);
   return modules.flatMap((module) => {
     const was = old.find(({ id }) => id === module.id);
     return [...module.controllers, ...module.providers].flatMap((id) => {
@@ -29,14 +30,9 @@ export function lostProviders(change: Change): LostUse[] {
           problem: `${labelOf(after.graph, module.id)} no longer has ${needed}, which one of its classes is injected with.`,
           remedy: 'Provide it there, or import a module that exports it.',
           at: user,
-          doubt: onlyShortensLists(change, old, modules) ? undefined : 'a dynamic module may provide it',
+          doubt: change.onlyRemoves && written.every(hasShrunk) ? undefined : 'a dynamic module may provide it',
         };
       });
     });
   });
-}
-
-function onlyShortensLists(change: Change, old: NestModule[], now: NestModule[]): boolean {
-  const imports = (modules: NestModule[]): number => modules.flatMap((it) => it.imports).length;
-  return change.onlyRemoves && imports(now) <= imports(old);
 }

@@ -23,7 +23,10 @@ export function lostTemplateParts(change: Change): LostUse[] {
 function stillRendered(change: Change, removed: FileKey): LostUse[] {
   const { before, after } = change;
   const { path } = splitFileKey(removed);
-  const loss = { subject: path, problem: `${path} is gone, but is still rendered.`, remedy: REMEDY };
+  const doubt = change.written.some((key) => change.gains(key, /template_name/))
+    ? 'its view may be told another'
+    : undefined;
+  const loss = { subject: path, problem: `${path} is gone, but is still rendered.`, remedy: REMEDY, doubt };
   const isServed = ({ at }: Rendering): boolean =>
     after.graph.outgoing(at.from).some(({ kind, line }) => kind === 'renders' && line === at.line);
   return before.graph.incoming(symbolId(removed, MODULE_SYMBOL)).flatMap((edge) => {

@@ -59,7 +59,7 @@ function lostFilters(change: Change): LostUse[] {
     const isStillSpelled = change.written.some(
       (it) => it.endsWith('.py') && wholeWord(code.name).test(after.read(it) ?? ''),
     );
-    const doubt = isStillSpelled ? 'it may be registered in a way that is not read' : undefined;
+    const doubt = isStillSpelled || change.written.includes(key) ? 'it may come from elsewhere now' : undefined;
     return uses.map(({ at }) => ({ ...whatBecameOf(change, code.name, code.path), at, doubt }));
   });
 }

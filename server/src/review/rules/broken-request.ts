@@ -105,8 +105,8 @@ function linksToOldNamespace(change: Change): [Route, Stranded[]][] {
   return change.keptEntries.flatMap(([was, now]): [Route, Stranded[]][] => {
     const [old, route] = [asRoute(was), asRoute(now)];
     const lost = old.aliases?.find((it) => it.includes(':') && !route.aliases?.includes(it));
-    const given = new RegExp(`namespace\\s*=\\s*['"]${lost?.split(':')[0]}['"]`);
-    if (!lost || after.filesWith('namespace').some(({ key }) => given.test(after.read(key) ?? ''))) return [];
+    const given = new RegExp(`(namespace\\s*=|include\\(\\(.*,)\\s*['"]${lost?.split(':')[0]}['"]`);
+    if (!lost || after.filesWith('urlpatterns').some(({ key }) => given.test(after.read(key) ?? ''))) return [];
     const spellsOld = (link: Edge): boolean =>
       after
         .findingsIn<Asking>(keyOf(link), 'request', 'link')

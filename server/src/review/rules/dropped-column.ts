@@ -3,7 +3,7 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { type FileKey, placeOnly, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Table } from '../../model/surface';
@@ -30,19 +30,24 @@ export const droppedColumn: Rule = async (change) => {
   ])
     addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);
   return Array.from(groups, ([subject, namings]): ReviewFinding => {
-    const { at, doubt, column } = namings.find((it) => it.doubt === undefined) ?? (namings[0] as Naming);
+    const { at, doubt, table, column } = namings.find((it) => it.doubt === undefined) ?? (namings[0] as Naming);
     const affected = placesOf(namings.map((it) => it.at));
     const message = `The ${column ? 'column' : 'table'} ${subject} is gone, but is still named in ${count(affected.length, 'place')}.`;
     return {
       rule: 'dropped-column',
       subject,
       ...placeOnly(at),
-      ...verdict(message, doubt),
+      ...verdict(message, doubt ?? unreadPartOf(change, table)),
       remedy: 'Change that code first, or keep it.',
       affected,
     };
   });
 };
+
+function unreadPartOf(change: Change, { sources }: Table): string | undefined {
+  const isOpened = sources.some((it) => change.gains(change.fileNow(keyOf(it)), /\.plugin\(|^\s*\.\.\./m));
+  return isOpened ? 'a plugin or a spread that its model has gained may declare it' : undefined;
+}
 
 /** Today's queries, read against the tables as they were. */
 function inQueries(change: Change): Naming[] {

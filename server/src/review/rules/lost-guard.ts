@@ -132,7 +132,8 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const isOrdered = gained.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
   const guards = has.map(({ guard }) => guard);
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
-  const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK);
+  const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
+  const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK || guard.code?.some(isInHandler));
   const mayBeInQuery =
     wasOwn && handsOnCaller(change, entry) ? 'its handler now hands the caller to other code' : undefined;
   return verdict(message, mayHaveMoved(change, entry, guards) ?? mayBeInQuery);

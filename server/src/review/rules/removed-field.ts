@@ -2,7 +2,7 @@ import { replyOf } from '../../frameworks/shared/shapes/replies';
 import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { type FileKey, keyOf, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
+import { keyOf, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute } from '../../model/surface';
@@ -149,10 +149,10 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
 }
 
 /** Where the change wrote the field, in code that the route runs. */
-function mayComeFromElsewhere({ before, after, written }: Change, route: Entry, spelling: RegExp): string | undefined {
-  const times = (state: Inspector, key: FileKey): number => state.linesMatching(key, spelling).length;
+function mayComeFromElsewhere(change: Change, route: Entry, spelling: RegExp): string | undefined {
+  const { after, written } = change;
   const below = new Set(new FlowPaths(after.graph).nodesAround([route.id], 'down').map((id) => splitSymbolId(id)?.key));
-  const key = written.find((it) => below.has(it) && times(after, it) > times(before, it));
+  const key = written.find((it) => below.has(it) && change.gains(it, spelling));
   return key && `it may now come from ${splitFileKey(key).path}`;
 }
 
