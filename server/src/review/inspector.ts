@@ -1,6 +1,7 @@
 import { IndexedText } from '../changes/indexed-text';
 import { ActiveFrameworks } from '../frameworks/active';
 import type { AssemblyInput } from '../frameworks/shared/assembly-input';
+import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import { Codebase, type CodeSource } from '../graph/codebase';
 import type { Call } from '../graph/evaluator/call';
 import { Evaluator } from '../graph/evaluator/evaluator';
@@ -14,7 +15,7 @@ import { isScript } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { CodeDetails, CodeFacts, ScopeFact } from '../model/code-facts';
 import type { Parser } from '../model/facts';
-import type { SymbolNode } from '../model/graph';
+import type { FileRole, SymbolNode } from '../model/graph';
 import { type FileKey, fileKey, keyOf, type Location } from '../model/ids';
 import type { Project } from '../model/project';
 import type { Entry } from '../model/surface';
@@ -113,6 +114,12 @@ export class Inspector extends IndexedText {
 
   get assemblyInput(): AssemblyInput {
     return (this.input ??= assemblyInputOf(this.index.documents, this.index.packages()));
+  }
+
+  /** The lines that match in today's code, as opposed to migrations, among the files that spell `word`. */
+  sourceLinesWith(word: string, pattern: RegExp, roles: readonly FileRole[] = ['source']): Location[] {
+    const files = this.filesWith(word).filter(({ role, path }) => roles.includes(role) && !isMigration(path));
+    return files.flatMap(({ key }) => this.linesMatching(key, pattern));
   }
 
   isTest(place: { repo: string; path: string }): boolean {

@@ -7,7 +7,7 @@ import { declaredMember, externalBases, instanceOf } from '../../graph/evaluator
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { ParameterFact } from '../../model/code-facts';
-import type { SymbolNode } from '../../model/graph';
+import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, type NodeId } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -116,5 +116,27 @@ export function unawaitedCalls({ before, after, comparison }: Change): LostUse[]
         },
       ];
     });
+  });
+}
+
+/** Python cannot await what is no coroutine. */
+export function awaitedPlainCalls({ before, after, comparison }: Change): LostUse[] {
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    const scope = old && now?.path.endsWith('.py') && before.scopeOf(old)?.isAsync ? after.scopeOf(now) : undefined;
+    if (!now || !scope || scope.isAsync || scope.decorators?.length) return [];
+    const returnsCall = scope.returns.some(({ value }) => typeof value === 'object' && value?.kind === 'call');
+    const awaited = new RegExp(String.raw`\bawait [\w.]*\b${now.name}\(`);
+    const isAwaited = (edge: Edge): boolean =>
+      after.linesMatching(keyOf(edge), awaited).some(({ line }) => line === edge.line);
+    return after.index
+      .edgesTo(now.id)
+      .filter((edge) => edge.certainty === 'static' && isAwaited(edge))
+      .map((at) => ({
+        subject: now.qualifiedName,
+        problem: `${now.qualifiedName} is no longer async, but a call still awaits it.`,
+        remedy: 'Take the await away.',
+        at,
+        doubt: returnsCall ? 'it may return something to await' : undefined,
+      }));
   });
 }

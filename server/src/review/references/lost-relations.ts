@@ -2,6 +2,7 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import type { RelationFinding, UseFinding } from '../../frameworks/shared/tables/findings';
 import type { FileKey } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
@@ -18,7 +19,7 @@ export function lostRelations(change: Change): LostUse[] {
   };
   if (!written.some(losesAny)) return [];
   const [old, now] = [databaseOf(before), databaseOf(after)];
-  return findingsOf<UseFinding>(now.input, 'table-use').flatMap((use): LostUse[] => {
+  const inQueries = findingsOf<UseFinding>(now.input, 'table-use').flatMap((use): LostUse[] => {
     const [name] = use.via ?? [];
     const [table] = name === undefined ? [] : now.catalog.find(use.ref, use.repo, use.path);
     if (name === undefined || !table || !hasRelation(old, use, name) || hasRelation(now, use, name)) return [];
@@ -33,6 +34,52 @@ export function lostRelations(change: Change): LostUse[] {
         doubt: use.certainty === 'inferred' ? 'the query was only inferred to use that table' : undefined,
       },
     ];
+  });
+  return [...inQueries, ...lostCounterparts(after, old, now)];
+}
+
+/** SQLAlchemy's `back_populates` names the relation on the other model. */
+function lostCounterparts(state: Inspector, old: Database, now: Database): LostUse[] {
+  const lost = old.relations.filter(({ name }) => !now.relations.some((it) => it.name === name));
+  return [...new Set(lost.map(({ name }) => name))].flatMap((subject) => {
+    const isStillMember = state.index
+      .symbolsNamed(subject)
+      .some(({ kind, path }) => kind === 'property' && /model/.test(path));
+    const naming = new RegExp(`back_populates\\s*=\\s*['"]${escapePattern(subject)}['"]`);
+    return state.sourceLinesWith(subject, naming).map((at) => ({
+      subject,
+      problem: `The relation ${subject} is gone, but its counterpart still names it.`,
+      remedy: 'Change back_populates too.',
+      at,
+      doubt: isStillMember ? 'a model still has a member of that name' : undefined,
+    }));
+  });
+}
+
+/** Models that are gone, and that another still refers to by a quoted name. */
+export function lostModelNames(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  if (
+    !comparison.nodes.some(({ kind }) => kind === 'table') &&
+    !comparison.symbols.some((it) => it.before?.kind === 'class' && it.change !== 'changed')
+  )
+    return [];
+  const namesOf = (state: Inspector): string[] =>
+    databaseOf(state).models.flatMap(({ refs }) => refs.map((ref) => ref.replace(/^.*[:#]/, '')));
+  const kept = namesOf(after);
+  const lost = namesOf(before).filter((name) => /^[A-Z]\w*$/.test(name) && !kept.includes(name));
+  return [...new Set(lost)].flatMap((subject) => {
+    const naming = new RegExp(
+      String.raw`(relationship\(|(ForeignKey|OneToOneField|ManyToManyField)\(|\bref:)\s*['"](\w+\.)?${subject}['"]`,
+    );
+    const isStillDeclared = after.index.symbolsNamed(subject).some(({ kind }) => kind === 'class');
+    return after.sourceLinesWith(subject, naming).map((at) => ({
+      subject,
+      problem: `The model ${subject} is gone, but another still refers to it by name.`,
+      remedy: 'Change the name there too.',
+      at,
+      doubt: isStillDeclared ? 'a class of that name is still there' : undefined,
+    }));
   });
 }
 

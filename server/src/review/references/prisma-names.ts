@@ -30,8 +30,7 @@ function blocksOf(state: Inspector): Block[] {
 }
 
 function inScripts(state: Inspector, word: string, pattern: string): Location[] {
-  const scripts = state.filesWith(word).filter(({ path, role }) => role === 'source' && isScript(path));
-  return scripts.flatMap(({ key }) => state.linesMatching(key, new RegExp(pattern)));
+  return state.sourceLinesWith(word, new RegExp(pattern)).filter(({ path }) => isScript(path));
 }
 
 function lostEnumValues(state: Inspector, old: Block[], now: Block[]): LostUse[] {

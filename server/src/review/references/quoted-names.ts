@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { commandNameOf, languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
-import type { IndexedFile } from '../../model/graph';
+import type { FileRole, IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey, symbolId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
@@ -36,13 +35,8 @@ export function lostQuotedNames(change: Change): LostUse[] {
   ];
 }
 
-function quoting(state: Inspector, word: string, pattern: string, roles = ['source']): LostUse['at'][] {
-  const quoted = new RegExp(`['"]${pattern}['"]`);
-  const isCode = ({ role, path }: IndexedFile): boolean => roles.includes(role) && !isMigration(path);
-  return state
-    .filesWith(word)
-    .filter(isCode)
-    .flatMap(({ key }) => state.linesMatching(key, quoted));
+function quoting(state: Inspector, word: string, pattern: string, roles?: FileRole[]): LostUse['at'][] {
+  return state.sourceLinesWith(word, new RegExp(`['"]${pattern}['"]`), roles);
 }
 
 /** `"shop.middleware.Basket"`, in settings, in a test's `patch` or among a package's entry points. */
@@ -62,7 +56,7 @@ function lostDottedPaths(change: Change): LostUse[] {
     const dotted = `(\\w+\\.)*${escapePattern(`${folder}.${own}`)}[.:]${escapePattern(old.name)}`;
     // A task may keep its old dotted name as a label.
     const isTaskName = after.index.surface().nodes.job.some(({ name }) => name.endsWith(`${own}.${old.name}`));
-    return (isTaskName ? [] : quoting(after, old.name, dotted, ['source', 'test', 'config'])).map((at) => ({
+    return (isTaskName ? [] : quoting(after, old.name, dotted, ['source', 'test', 'data'])).map((at) => ({
       ...whatBecameOf(change, old.name, old.path),
       at,
     }));

@@ -5,12 +5,12 @@ import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { misfitConstructions, unawaitedCalls } from '../references/changed-calls';
+import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { withLibraryBase } from '../references/library-bases';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
-import { lostRelations } from '../references/lost-relations';
+import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
 import { lostPrismaNames } from '../references/prisma-names';
@@ -41,6 +41,7 @@ export const brokenReference: Rule = async (change) => {
     ...misfitCalls(change),
     ...misfitConstructions(change),
     ...unawaitedCalls(change),
+    ...awaitedPlainCalls(change),
     ...(await renamedOptions(change)),
   ];
   const names = [
@@ -50,6 +51,7 @@ export const brokenReference: Rule = async (change) => {
     ...misnamedParameters(change),
     ...linksLackingParameters(change),
     ...lostRelations(change),
+    ...lostModelNames(change),
     ...lostProviders(change),
     ...lostPrismaNames(change),
   ];

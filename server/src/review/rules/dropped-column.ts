@@ -3,7 +3,7 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, type Location, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Table } from '../../model/surface';
@@ -24,6 +24,7 @@ export const droppedColumn: Rule = async (change) => {
     ...inQueries(change),
     ...(await onModels(change)),
     ...(await onPlainRows(change)),
+    ...inForeignKeys(change),
     ...inAssignments(change),
     ...inTemplates(change),
     ...inRoutines(change),
@@ -43,6 +44,26 @@ export const droppedColumn: Rule = async (change) => {
     };
   });
 };
+
+/** SQLAlchemy's `ForeignKey("users.id")`. */
+function inForeignKeys({ before, after, comparison }: Change): Naming[] {
+  const now = after.index.surface().nodes.table;
+  const changed = before.index
+    .surface()
+    .nodes.table.filter(({ id }) => comparison.nodes.some((it) => it.before?.id === id));
+  return changed.flatMap((table) => {
+    const kept = now.find(({ name, repo }) => name === table.name && repo === table.repo);
+    const keysTo = (column: string): Location[] =>
+      after.sourceLinesWith(
+        table.name,
+        new RegExp(String.raw`ForeignKey\(['"](\w+\.)?${escapePattern(table.name)}\.${column}['"]`),
+      );
+    // Django's `ForeignKey("shop.Order")` names a model.
+    if (!kept) return keysTo('[a-z_]+').map((at) => ({ table, at }));
+    const gone = table.columns.filter(({ name }) => !kept.columns.some((it) => it.name === name));
+    return gone.flatMap((column) => keysTo(escapePattern(column.name)).map((at) => ({ table, column, at })));
+  });
+}
 
 function unreadPartOf(change: Change, { sources }: Table): string | undefined {
   const isOpened = sources.some((it) => change.gains(change.fileNow(keyOf(it)), /\.plugin\(|^\s*\.\.\./m));

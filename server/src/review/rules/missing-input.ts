@@ -11,6 +11,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 import { clientsOf, tracerOfHandler } from '../requests';
+import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
 
 /** Something that is required, and a place that does not give it. */
@@ -27,9 +28,6 @@ interface Lack {
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
 const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
-const FORM_SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
-const FORM_DATA_FIELD = /\bformData\.get\(['"]([\w-]+)['"]\)(?! \?\?| \|\|)/g;
-const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
 const MAX_DECLARATION_LINES = 8;
 
 export const missingInput: Rule = (change) => {
@@ -74,7 +72,11 @@ function inRequests(change: Change): Lack[] {
     const was = old.get(route.id);
     const lacksOf = (state: Inspector, it: Entry): Lack[] => [
       ...unsentFields(state, it),
-      ...unsentByForms(state, it),
+      ...unsentByForms(
+        state,
+        it,
+        clientsOf(state, it).map(({ at }) => at),
+      ),
       ...unsentQuery(state, it),
     ];
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
@@ -85,13 +87,10 @@ function inRequests(change: Change): Lack[] {
   });
 }
 
-/** A server action gets null for a field that its form lacks. */
 function inActions(change: Change): Lack[] {
   const { before, after, written } = change;
-  const lacksOf = (state: Inspector, action: Entry): Lack[] => {
-    const taken = Array.from(state.handlerText(action).matchAll(FORM_DATA_FIELD), ([, name = '']) => name);
-    return lackedByForms(state, action, taken, state.graph.incoming(action.id));
-  };
+  const lacksOf = (state: Inspector, action: Entry): Lack[] =>
+    unsentByForms(state, action, state.graph.incoming(action.id));
   return change.keptEntries.flatMap(([was, action]) => {
     const isConcerned = (): boolean =>
       change.touches(action) || after.graph.incoming(action.id).some((it) => written.includes(keyOf(it)));
@@ -123,35 +122,10 @@ function unsentFields(state: Inspector, route: Entry): Lack[] {
   });
 }
 
-/** Flask and Django fail on a subscript for a field that a page's form did not send. */
-function unsentByForms(state: Inspector, route: Entry): Lack[] {
-  const handler = state.handlerText(route);
-  const isAskedFor = (name: string): boolean => new RegExp(`['"]${name}['"] (not )?in `).test(handler);
-  const taken = Array.from(handler.matchAll(FORM_SUBSCRIPT), ([, name = '']) => name).filter((it) => !isAskedFor(it));
-  const forms = taken.length > 0 ? clientsOf(state, route).map(({ at }) => at) : [];
-  return lackedByForms(state, route, taken, forms);
-}
-
-function lackedByForms(state: Inspector, entry: Entry, taken: string[], forms: readonly Location[]): Lack[] {
-  return forms.flatMap((at) => {
-    const fields = fieldsOfForm(state, at);
-    const unsent = new Set(fields ? taken.filter((name) => !fields.includes(name)) : []);
-    return Array.from(unsent, (subject) => ({ subject, requirer: entry.name, at }));
-  });
-}
-
-/** Undefined where there is no form, or where its template may add fields. */
-function fieldsOfForm(state: Inspector, at: Location): string[] | undefined {
-  const rest =
-    state
-      .read(keyOf(at))
-      ?.split('\n')
-      .slice(at.line - 1)
-      .join('\n') ?? '';
-  const [form] = /^.*<form\b[^]*?<\/form/i.exec(rest) ?? [];
-  if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post|\baction=\{/i.test(form))
-    return undefined;
-  return Array.from(form.matchAll(/\bname=["']?([\w-]+)/g), ([, name = '']) => name);
+function unsentByForms(state: Inspector, entry: Entry, forms: readonly Location[]): Lack[] {
+  return fieldsUnsentBy(state, entry, forms).flatMap((subject) =>
+    forms.map((at) => ({ subject, requirer: entry.name, at })),
+  );
 }
 
 /** FastAPI takes a plain parameter with no default from the query string. */

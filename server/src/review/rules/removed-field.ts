@@ -68,7 +68,7 @@ function withListMembers({ fields, unknownParts }: ReplyShape): ReplyShape {
 }
 
 /** The names, anywhere in a shape, that the other shape does not have in the same place. */
-function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[] {
+export function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[] {
   return [...old.fields].flatMap(([name, inner]) => [
     ...(now?.fields.has(name) ? [] : [name]),
     ...lostNames(inner, now?.fields.get(name)),

@@ -4,12 +4,12 @@ import { plainField } from '../../frameworks/shared/shapes/shape';
 import { is, known } from '../../graph/evaluator/values';
 import { type FileKey, type Location, locationOf, symbolId } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
-import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { lostNames } from './removed-field';
 
-const LOADER = /\/\+page(\.server)?\.[jt]s$/;
-const READ = /\bdata\??\.(\w+)/g;
+const LOADER = /\/\+(page|layout)(\.server)?\.[jt]s$/;
+const MEMBER = /(\w+)\??\.(?=(\w+))/g;
 const REMEDY = 'Return the field again, or change what reads it.';
 const NEXT_LOADER = /\bexport (?:const|(?:async )?function) (get(?:ServerSide|Static)Props)\b/;
 
@@ -44,7 +44,7 @@ function ofNext({ before, after, written }: Change): ReviewFinding[] {
   });
 }
 
-/** A field that a SvelteKit page reads from `data`, and that its `load` no longer returns. */
+/** A field that a SvelteKit page reads from `data`, and that a `load` of its own or above it no longer returns. */
 function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
   return written
     .filter((key) => LOADER.test(key))
@@ -54,17 +54,23 @@ function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
         return tracer && replyOf(tracer, symbolId(key, 'load'));
       });
       if (!old || !now || now.unknownParts > 0) return [];
-      const page = key.replace(LOADER, '/+page.svelte');
-      const read = new Set(Array.from(after.read(page)?.matchAll(READ) ?? [], ([, name = '']) => name));
-      const lost = [...read].filter((name) => old.fields.has(plainField(name)) && !now.fields.has(plainField(name)));
-      return lost.map((subject): ReviewFinding => {
-        const affected = placesOf(after.linesMatching(page, new RegExp(String.raw`\bdata\??\.${subject}\b`)));
-        const message = `The page's load no longer returns ${subject}, which is still read.`;
+      const lost = lostNames(old, now);
+      const reads = pagesGiven(after, key).flatMap((page) => after.linesMatching(page, /\w\??\.\w/));
+      const members = reads.flatMap((at) =>
+        Array.from(at.text.matchAll(MEMBER), ([, holder, name = '']) => ({ holder, name, at })),
+      );
+      const isOfReply = ({ holder, name }: { holder?: string; name: string }): boolean =>
+        lost.includes(plainField(name)) && (holder === 'data') === old.fields.has(plainField(name));
+      const stale = members.filter(isOfReply);
+      return [...new Set(stale.map(({ name }) => name))].map((subject): ReviewFinding => {
+        const affected = placesOf(stale.filter(({ name }) => name === subject).map(({ at }) => at));
+        const mayBeOther = old.fields.has(plainField(subject)) ? undefined : 'it may be read from another object';
+        const doubt = isSpelledAround(after, key, subject) ? 'another load may give it' : mayBeOther;
         return {
           rule: 'removed-field',
           subject,
           ...(affected[0] as Location),
-          ...verdict(message, isSpelledAround(after, key, subject) ? 'another load may give it' : undefined),
+          ...verdict(`The page's load no longer returns ${subject}, which is still read.`, doubt),
           remedy: REMEDY,
           affected,
         };
@@ -72,12 +78,20 @@ function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
     });
 }
 
-/** A page also gets what the layouts above it load, and what a universal `load` adds to the server's. */
+/** What a layout loads goes to every page and layout below it. */
+function pagesGiven(state: Inspector, loader: FileKey): FileKey[] {
+  if (!loader.includes('/+layout')) return [loader.replace(LOADER, '/+page.svelte')];
+  const below = state.index.files().filter(({ key }) => key.startsWith(`${posix.dirname(loader)}/`));
+  return below.flatMap(({ key }) => (/\/\+(page|layout)\.svelte$/.test(key) ? key : []));
+}
+
+/** A page gets what the layouts above it load, and what a universal `load` adds to the server's. */
 function isSpelledAround(state: Inspector, loader: FileKey, name: string): boolean {
-  const loaders = state.index
+  const isAround = (key: FileKey): boolean =>
+    loader.startsWith(`${posix.dirname(key)}/`) ||
+    (loader.includes('/+layout') && key.startsWith(`${posix.dirname(loader)}/`));
+  const returned = new RegExp(String.raw`(?<![.\w])${name}\b`);
+  return state.index
     .files()
-    .filter(({ key }) => key !== loader && /\/\+(layout|page)(\.server)?\.[jt]s$/.test(key));
-  return loaders.some(
-    ({ key }) => loader.startsWith(`${posix.dirname(key)}/`) && wholeWord(name).test(state.read(key) ?? ''),
-  );
+    .some(({ key }) => key !== loader && LOADER.test(key) && isAround(key) && returned.test(state.read(key) ?? ''));
 }

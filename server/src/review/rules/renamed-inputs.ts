@@ -16,7 +16,7 @@ export interface RenamedInput {
 const PART = String.raw`(?:body|query|form|args|GET|POST|json|searchParams|query_params|formData|request\.data)`;
 const TAKEN = new RegExp(String.raw`\b${PART}(?:\.get\w*\(['"]|\[['"]|\??\.(?!\w+\())(\w+)`, 'g');
 const DESTRUCTURED = new RegExp(String.raw`\{([^{}]*)\}\s*=\s*(?:await )?\w+\.${PART}\b`, 'g');
-const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:Optional\[|Annotated\[)?(?:str|int|float|bool|UUID)\b/g;
+const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:Optional\[|Annotated\[)?(?:str|int|float|bool|UUID|UploadFile)\b/g;
 /** A request's body and query are mostly put together just above it. */
 const LINES_AROUND = { above: 15, below: 12 };
 

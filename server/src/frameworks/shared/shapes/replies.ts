@@ -5,7 +5,7 @@ import { callsIn, decoratorCallsOf, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
-import { ITEM, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
+import { ITEM, plainField, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
 
 const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^(res|reply|response)\b.*\.send$/;
 
@@ -100,6 +100,8 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   const value = evaluator.evaluate(isList ? model.key : model, closure);
   if (value === null) return undefined;
   const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
+  const excluded = keywords.find(([key]) => key === 'response_model_exclude')?.[1] ?? null;
+  for (const name of plainTextsIn(evaluator.evaluate(excluded, closure))) shape.fields.delete(plainField(name));
   return isList ? shapeWith([[ITEM, shape]]) : shape;
 }
 

@@ -70,7 +70,9 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
   if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
     const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
-    return namesOf(evaluator, member, layer).map((name): [string, ReplyShape] => [name, shape]);
+    const field = callNamed(evaluator.evaluate(member.value ?? null, layer.frame), 'Field');
+    const sentAs = plainText(field?.argument('serialization_alias'));
+    return (sentAs ? [sentAs] : namesOf(evaluator, member, layer)).map((name): [string, ReplyShape] => [name, shape]);
   });
   return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
 }

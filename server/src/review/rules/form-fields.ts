@@ -1,0 +1,26 @@
+import { keyOf, type Location } from '../../model/ids';
+import type { Entry } from '../../model/surface';
+import type { Inspector } from '../inspector';
+
+const SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
+const FROM_FORM_DATA = /\b(?:formData|data|form)\.get\(['"]([\w-]+)['"]\)(?! \?\?| \|\|)/g;
+const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
+
+/** The fields that a handler takes with no fallback, and that none of its forms has. One handler may serve several. */
+export function fieldsUnsentBy(state: Inspector, entry: Entry, forms: readonly Location[]): string[] {
+  const handler = state.handlerText(entry);
+  const pattern = /formData/i.test(handler) ? FROM_FORM_DATA : SUBSCRIPT;
+  const isAskedFor = (name: string): boolean => new RegExp(`['"]${name}['"] (not )?in `).test(handler);
+  const taken = Array.from(handler.matchAll(pattern), ([, name = '']) => name).filter((it) => !isAskedFor(it));
+  const sent = taken.length > 0 ? forms.map((at) => fieldsOfForm(state, at)) : [];
+  return sent.includes(undefined) ? [] : [...new Set(taken)].filter((name) => !sent.flat().includes(name));
+}
+
+/** Undefined where there is no form, or where its template may add fields. */
+function fieldsOfForm(state: Inspector, at: Location): string[] | undefined {
+  const lines = state.read(keyOf(at))?.split('\n') ?? [];
+  const [form] = /^.*<form\b[^]*?<\/form/i.exec(lines.slice(at.line - 1).join('\n')) ?? [];
+  if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post|\baction=\{/i.test(form))
+    return undefined;
+  return Array.from(form.matchAll(/\bname=["']?([\w-]+)/g), ([, name = '']) => name);
+}
