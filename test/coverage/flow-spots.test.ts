@@ -98,3 +98,28 @@ describe('a write behind a guessed call', () => {
     );
   });
 });
+
+describe('a value that is handed to whoever listens', () => {
+  const box = useSandbox();
+
+  it('is a blind spot of a trace', async () => {
+    const { engine } = await questionsAbout(box, {
+      'orders.ts': `
+        import { Subject } from 'rxjs';
+
+        const placed = new Subject();
+        export const place = () => placed.next(1);
+      `,
+      'mail.py': `
+        import queue
+
+        outbox = queue.Queue()
+
+        def post():
+            outbox.put("hello")
+      `,
+    });
+    const spotsOf = async (target) => (await engine.run('trace', { target })).blindSpots.map(({ name }) => name);
+    assert.deepEqual([await spotsOf('place'), await spotsOf('post')], [['placed.next'], ['outbox.put']]);
+  });
+});

@@ -2,6 +2,7 @@ import {
   type Call,
   type ClassValue,
   externalBases,
+  type ExternalValue,
   instanceOf,
   type InstanceValue,
   is,
@@ -40,6 +41,8 @@ const RUNS_GIVEN =
   /^(@tanstack\/\w+-query (use\w*(Quer(y|ies)|Mutation)|\w*[fF]etch\w*Query|ensureQueryData)|jotai use\w*Atom\w*|@?xstate\S* (createActor|useMachine)|ai (stream|generate)Text)$/;
 /** It runs a script, or an effect with services, that the call does not show. */
 const RUNS_UNSEEN = /^(worker_threads Worker|child_process fork|effect run(Promise|Sync|Fork)\w*)$/;
+/** By package and path: it hands a value to whichever code listens. */
+const HANDS_TO_LISTENERS = /^(rxjs Subject(\(\)|<>)\.next|(queue|asyncio) \w*Queue\(\)\.put(_nowait)?)$/;
 const SAVING_METHODS = ['save', 'create', 'update'];
 const NAMES_FORM = /^(serializer|form)_class$/;
 
@@ -56,7 +59,8 @@ export const calledBack: Framework = {
     if (RUNS_HELD.test(`${callee.package} ${callee.name}`))
       for (const code of codeHeldBy(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
     else if (RUNS_GIVEN.test(`${callee.package} ${callee.name}`)) linkGiven(tracer, call);
-    else if (RUNS_UNSEEN.test(`${callee.package} ${callee.name}`)) addGap(tracer, call, { kind: 'use' });
+    else if (RUNS_UNSEEN.test(`${callee.package} ${callee.name}`) || handsToListeners(call, callee))
+      addGap(tracer, call, { kind: 'use' });
   },
 
   /** A generic view makes its form or its serializer in the library's code. */
@@ -89,6 +93,13 @@ export const calledBack: Framework = {
     }
   },
 };
+
+/** A component's streams only carry its own state. */
+function handsToListeners({ file, name }: Call, callee: ExternalValue): boolean {
+  if (name !== 'next' && !name?.startsWith('put')) return false;
+  const isInBrowser = file.code.imports.some(({ specifier }) => /^(@angular\/|react$|vue$)/.test(specifier));
+  return !isInBrowser && HANDS_TO_LISTENERS.test(`${callee.package} ${callee.path}`);
+}
 
 function linkHooks(tracer: Tracer, site: Site, made: InstanceValue): void {
   const { evaluator } = tracer;
