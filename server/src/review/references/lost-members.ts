@@ -258,12 +258,11 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
     return symbol !== undefined && state.linesOf(symbol).some((line) => assigns.test(line));
   };
   // A mixin counts on the other bases of its heirs.
-  const isOfSubclass =
+  const isOfRelative =
     owner.facts.name.endsWith('Mixin') ||
-    [...layers.flatMap((it) => symbolOf(it) ?? []), ...heirs].some(
-      (it) => state.index.symbol(`${it}.${name}`) ?? isAssignedIn(it),
-    );
+    heirs.some((it) => state.index.symbol(`${it}.${name}`)) ||
+    [...layers.flatMap((it) => symbolOf(it) ?? []), ...heirs].some(isAssignedIn);
   const isAssignedInBulk = /Object\.assign\(this|setattr\(self|__dict__/.test(state.read(owner.file.key) ?? '');
-  const isUnsure = hasUnknownBase || isDynamic || isOfSubclass || isAssignedInBulk;
+  const isUnsure = hasUnknownBase || isDynamic || isOfRelative || isAssignedInBulk;
   return isUnsure || state.index.outline(owner.file.key)?.errorLine !== undefined ? 'unknown' : 'absent';
 }

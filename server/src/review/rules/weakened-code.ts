@@ -43,7 +43,9 @@ function findingFor({ after }: Change, code: SymbolNode, lost: string[], isPlain
   const above = new FlowPaths(after.graph).nodesAround([code.id], 'up');
   const entries = entriesOf(after.index.surface()).filter(({ id }) => above.includes(id));
   const [first] = entries;
-  const isCovered = entries.some(({ guards }) => guards.some((name) => ASKS_FOR_RIGHTS.test(name)));
+  // REST framework asks its permissions about a row only through this call.
+  const ranGuards = lost.some((it) => it.includes('check_object_permissions'));
+  const isCovered = !ranGuards && entries.some(({ guards }) => guards.some((name) => ASKS_FOR_RIGHTS.test(name)));
   const isSure = isPlainLoss && after.graph.isHandler(code.id) && !isCovered;
   const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
   return {
