@@ -13,7 +13,7 @@ describe('routers that are picked at run time', () => {
   `;
   const scanning = (...prefixes) => `
     const app = require('express')();
-    for (const name of require('fs').readdirSync('./routes')) {
+    for (const name of require('fs').readdirSync(process.env.ROUTES)) {
       const router = require('./routes/' + name);
       ${prefixes.map((prefix) => `app.use('${prefix}', router);`).join('\n')}
     }

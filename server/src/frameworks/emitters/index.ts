@@ -14,8 +14,10 @@ import type { Framework } from '../framework';
 import { addEntry, addSends, entryNamesIn } from '../shared/entries/findings';
 import { callsIn, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
+import { handsOverUntyped } from '../shared/handed-values';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
+import { browserSockets, namespaceOf, readSocketMiddleware } from './sockets';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
@@ -27,18 +29,20 @@ const LIFECYCLE =
 const takesName = computedNameOf(LISTENS, EMITS);
 
 /** Node's `EventEmitter`, its lookalikes, and Socket.IO. */
-export const emitters: Framework = {
+const listening: Framework = {
   name: 'emitters',
   language: 'javascript',
 
   /** A wrapper that is told the event's name, by this call or an earlier one. */
   follows(call, tracer) {
     const { callee } = call;
+    if (handsOverUntyped(call, (name) => name === 'socket.io')) return 'alone';
     if (!is(callee, 'function') || handedNames(call, takesName).length === 0) return false;
     return callsIn(tracer, callee).some((inner) => emitterMethod(inner) !== undefined);
   },
 
   onCall(call, tracer) {
+    readSocketMiddleware(call, tracer);
     const callee = emitterMethod(call);
     if (!callee) return;
     const isEmit = EMITS.test(callee.name ?? '');
@@ -53,10 +57,13 @@ export const emitters: Framework = {
         ...event,
         name,
         framework: callee.package,
+        guardGroups: callee.package === 'socket.io' ? [namespaceOf(callee)] : undefined,
         ...handlerNamedBy('$2', call),
       });
   },
 };
+
+export const emitters = [listening, browserSockets];
 
 function emitterMethod(call: Call): ExternalValue | undefined {
   const name = call.name ?? '';

@@ -1,13 +1,26 @@
-import { type Call, is, known, plainText, stepsOf, type Value } from '../api';
+import {
+  type Call,
+  externalMember,
+  externalRoot,
+  externalStep,
+  is,
+  known,
+  plainText,
+  stepsOf,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { handedValues } from '../shared/handed-values';
+import { writtenName } from '../shared/routing/handlers';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
+import { isOpaque } from '../shared/tables/reading/values';
 
 /** Mongoose's connection hands out the driver's collections. */
 const DRIVERS = ['mongodb', 'mongoose'];
+const GUESSED_COLLECTION = externalMember(externalRoot('mongodb', 'mongodb'), 'collection');
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;
 const WRITES = /^((insert|update|delete)(One|Many)|replaceOne|bulkWrite|findOneAnd\w+)$/;
 
@@ -30,7 +43,17 @@ function accessOf({ name = '' }: Call): Use['access'] | undefined {
 function usesOf(call: Call): Use[] {
   const access = accessOf(call);
   const collection = access && collectionOf(call.callee);
-  return access && collection ? [{ ref: tableRef(collection), access }] : [];
+  const naming = namingOf(call.callee);
+  const certainty = naming && !is(known(naming.callee), 'external') ? 'inferred' : undefined;
+  return access && collection ? [{ ref: tableRef(collection), access, certainty }] : [];
+}
+
+/** The database is mostly kept in a variable that is set once it has connected, and tells nothing of its type. */
+function guessedCollection(call: Call): Value | undefined {
+  if (call.name !== 'collection' || call.count !== 1) return undefined;
+  const isOnApplication = writtenName(call, call.facts.callee)?.endsWith('.locals.db.collection');
+  const isUntyped = call.receiver !== undefined && (isOpaque(call) || isOnApplication);
+  return isUntyped ? externalStep(GUESSED_COLLECTION, '()', { call }) : undefined;
 }
 
 const takesName = computedNameOf(/^collection$/);
@@ -51,6 +74,7 @@ export const mongodb: Framework = {
   name: 'mongodb',
   language: 'javascript',
   packages: DRIVERS,
+  resultOf: guessedCollection,
   follows: queries.follows,
   onCall(call, tracer) {
     queries.onCall(call, tracer);

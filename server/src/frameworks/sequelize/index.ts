@@ -1,3 +1,4 @@
+import { REQUEST_PART } from '../../model/code-facts';
 import type { Access } from '../../model/schema-facts';
 import {
   arrayOf,
@@ -9,6 +10,7 @@ import {
   instanceOf,
   is,
   itemsOf,
+  known,
   plainText,
   stepsOf,
   UNKNOWN,
@@ -17,7 +19,8 @@ import {
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
-import type { Ref, Use } from '../shared/tables/findings';
+import { writtenName } from '../shared/routing/handlers';
+import { type Ref, rowRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
@@ -30,11 +33,13 @@ import { readDecoratedModel } from './decorators';
 import { defaultTableOf, relationName, sequelizeRef } from './findings';
 import { hookedRow, readDecoratedHooks, readHookCall } from './hooks';
 import { isModelClass, modelRef, readModelCall, SEQUELIZE, writtenModel } from './models';
+import { registeredModel } from './registry';
 
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
 const WRITES = words(`create bulkCreate update upsert destroy restore increment decrement save truncate findOrCreate
   findCreateFind`);
 const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate create build');
+const ASSOCIATION_GETTER = /^get(?!DataValue)[A-Z]\w*$/;
 const MAX_NESTING = 5;
 /** Stands for the models that are known only by their names. */
 const GUESSED_MODELS = externalMember(externalRoot('', 'sequelize'), 'models');
@@ -58,6 +63,14 @@ function subjectOf(call: Call): Ref | undefined {
     }
   }
   return modelRef(injectedWith(call, 'InjectModel'));
+}
+
+/** `req.user`, which middleware has loaded, goes by its name. */
+function rowOnRequest(call: Call): Ref | undefined {
+  const [, name] = /^(?:req|request)\.(\w+)\.\w+$/.exec(writtenName(call, call.facts.callee) ?? '') ?? [];
+  return name === undefined || REQUEST_PART.test(name) || is(known(call.callee), 'function')
+    ? undefined
+    : rowRef('sequelize', name);
 }
 
 /** The models of an `include`, and the associations of `owner` that it names. */
@@ -85,7 +98,7 @@ function readByAssociation(call: Call): Use[] {
 /** `order.createLine()` is named for the model, unless its association has an alias. */
 function createdByAssociation(call: Call): Use[] {
   const [, model] = /^create([A-Z]\w*)$/.exec(call.name ?? '') ?? [];
-  if (model === undefined || !subjectOf(call)) return [];
+  if (model === undefined || !(subjectOf(call) ?? rowOnRequest(call))) return [];
   const spellings = [model, model.charAt(0).toLowerCase() + model.slice(1)];
   return spellings.map((it) => ({ ref: sequelizeRef(it), access: 'writes', certainty: 'inferred' }));
 }
@@ -99,7 +112,7 @@ function associationChanged(call: Call): string | undefined {
 
 function linkedByAssociation(call: Call): Use[] {
   const association = associationChanged(call);
-  const ref = association && subjectOf(call);
+  const ref = association && (subjectOf(call) ?? rowOnRequest(call));
   return association && ref ? [{ ref, via: [relationName(association)], access: 'links', fields: [] }] : [];
 }
 
@@ -108,11 +121,17 @@ function usesOf(call: Call): Use[] {
   if (!READS.has(name) && !WRITES.has(name))
     return [...createdByAssociation(call), ...linkedByAssociation(call), ...readByAssociation(call)];
   const access = READS.has(name) ? 'reads' : 'writes';
-  const known = subjectOf(call);
+  const getter = externalsOf(call.callee)
+    .flatMap(stepsOf)
+    .findLast(({ call: made }) => ASSOCIATION_GETTER.test(made?.name ?? ''))?.call;
+  // The rows that `user.getPosts()` gave are posts.
+  const related = getter ? readByAssociation(getter) : [];
+  if (related.length > 0) return related.map((use) => ({ ...use, access, fields: undefined }));
+  const subject = subjectOf(call);
   const [first = call] = chainOf(call);
-  const ref = known ?? (isOpaque(call) ? writtenModel(first, objectOf(first.facts.callee)) : undefined);
+  const ref = subject ?? (isOpaque(call) ? writtenModel(first, objectOf(first.facts.callee)) : undefined);
   if (!ref) return [];
-  const isGuess = !known || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
+  const isGuess = !subject || externalsOf(call.callee).some(({ module }) => module === GUESSED_MODELS.module);
   return [
     { ref, byDefault: defaultTableOf(ref), access, certainty: isGuess ? 'inferred' : undefined },
     ...included(call.at(0), ref, 'reads'),
@@ -165,6 +184,7 @@ export const sequelize: Framework = {
   packages: [SEQUELIZE],
   follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
+  absentMember: registeredModel,
   libraryMember: ({ object }, name) => addedToModel(object, name),
   parameterValue: ({ evaluator, frame }, index) => (index === 0 ? hookedRow(evaluator, frame) : undefined),
   onClass(value, tracer) {

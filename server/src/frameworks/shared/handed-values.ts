@@ -71,3 +71,15 @@ function subjectsIn(value: Value): Value[] {
   if (!is(value, 'object')) return [];
   return value.keys().flatMap((key) => (NAMES_SUBJECT.test(key) ? optionsOf(value.get(key) ?? null) : []));
 }
+
+/** `require('./chat')(io)`: a function learns only from its caller that a parameter is a package's object. */
+export function handsOverUntyped(call: Call, isOfPackage: (name: string) => boolean): boolean {
+  const { callee } = call;
+  if (!is(callee, 'function')) return false;
+  const { parameters } = callee.file.scope(callee.scope);
+  return call.facts.args.some((expr, at) => {
+    const given =
+      typeof expr === 'number' && parameters[at] && parameters[at].type === undefined ? call.at(at) : undefined;
+    return is(given, 'external') && isOfPackage(given.package);
+  });
+}

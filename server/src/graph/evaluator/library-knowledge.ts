@@ -21,6 +21,8 @@ export interface LibraryKnowledge {
     use: { evaluator: Evaluator; instance: InstanceValue; declared: ExternalValue },
     name: string,
   ) => Value | undefined;
+  /** What a member is that an object literal of this file lacks, where the project fills it as it starts. */
+  absentMember?: (use: { evaluator: Evaluator; file: CodeFile }, name: string) => Value | undefined;
   /** What a loop over a package's value goes through, such as the rows of a query. */
   libraryItem?: (collection: ExternalValue) => Value | undefined;
   /** Whether a package's value stands for an object of the project's, so that a call on it counts as unresolved. */
@@ -35,6 +37,7 @@ export function combine(all: readonly LibraryKnowledge[]): Required<LibraryKnowl
   const parameters = all.flatMap(({ parameterValue }) => parameterValue ?? []);
   const members = all.flatMap(({ libraryMember }) => libraryMember ?? []);
   const inherited = all.flatMap(({ inheritedMember }) => inheritedMember ?? []);
+  const absent = all.flatMap(({ absentMember }) => absentMember ?? []);
   const items = all.flatMap(({ libraryItem }) => libraryItem ?? []);
   return {
     libraryItem: (collection) => firstAnswer(items, collection, undefined),
@@ -42,6 +45,7 @@ export function combine(all: readonly LibraryKnowledge[]): Required<LibraryKnowl
     parameterValue: (use, index) => firstAnswer(parameters, use, index),
     libraryMember: (use, name) => firstAnswer(members, use, name),
     inheritedMember: (use, name) => firstAnswer(inherited, use, name),
+    absentMember: (use, name) => firstAnswer(absent, use, name),
     resultOf: (call) => firstAnswer(results, call, undefined),
     libraryResult: (call, callee) => (callee.package === '' ? undefined : firstAnswer(libraryResults, call, callee)),
     isProxy: (value) => all.some(({ isProxy }) => isProxy?.(value)),

@@ -28,7 +28,8 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
       if (written === name) return evaluator.evaluate(value, frame);
       mayBeHidden ||= written === undefined;
     }
-    return mayBeHidden ? UNKNOWN : undefined;
+    if (mayBeHidden) return UNKNOWN;
+    return frame.scope === 0 ? evaluator.libraries.absentMember({ evaluator, file: frame.file }, name) : undefined;
   };
   let isListing = false;
   return {

@@ -93,12 +93,18 @@ function memberValue(
   holder: string | undefined,
 ): Expr {
   const name = textOf(target.name);
+  if (holder !== undefined && addsMethod(walk, holder, node.right)) {
+    const prefix = walk.function === 0 ? holder : walk.owner;
+    return declaredValue(walk, node.right, { name, node, nameNode: target, prefix, functionKind: 'method' }).value;
+  }
   if (holder === undefined || walk.function !== 0) return walk.passedValue(node.right, { target: name });
-  if (bodyOf(node.right) !== undefined)
-    return declaredValue(walk, node.right, { name, node, nameNode: target, prefix: holder, functionKind: 'method' })
-      .value;
   const prefix = ts.isObjectLiteralExpression(node.right) ? `${holder}.${name}` : undefined;
   return walk.passedValue(node.right, { target: name, prefix });
+}
+
+/** Inside a function, only to what is named like a class, as in the factory of a model. */
+function addsMethod(walk: Walk, holder: string, value: ts.Expression): boolean {
+  return (walk.function === 0 || /^[A-Z][a-z]\w*$/.test(holder)) && bodyOf(value) !== undefined;
 }
 
 function noteWrite(walk: Walk, object: ts.Expression, target: ts.PropertyAccessExpression): void {
@@ -132,7 +138,7 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
   }
   if (name === 'prototype' && walk.function === 0 && ts.isObjectLiteralExpression(node.right))
     return assignPrototype(walk, declared, walk.expression(node.right, { prefix: holder }));
-  const isMethod = walk.function === 0 && bodyOf(node.right) !== undefined;
+  const isMethod = addsMethod(walk, holder, node.right);
   const value = memberValue(walk, target, node, holder);
   if (isMethod && typeof value === 'object' && value?.kind === 'function') {
     walk.scopeAt(value.scope).self = { object: declared };

@@ -106,7 +106,7 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     else if (isTopLevel ? !isImport(unwrap(initializer)) : isLocalFunction(initializer)) {
       defined = declaredValue(walk, initializer, { ...about, valueKind: isTopLevel ? valueKind : 'function' });
     } else {
-      const prefix = walk.returnedLiterals.has(initializer) ? walk.owner : undefined;
+      const prefix = walk.returnedLiterals.has(initializer) || isService(name, initializer) ? walk.owner : undefined;
       defined = { value: walk.expression(initializer, { target: name, prefix }) };
     }
     const declared = walk.names.define(name, defined.value, defined.symbol);
@@ -115,6 +115,11 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     // The variable is exported, not its first value, so that members added to it later are found.
     if (isTopLevel && initializer && assignsModuleExports(initializer)) walk.addExport('=', declared);
   }
+}
+
+/** A local object whose methods are called from elsewhere, such as the one that a plugin decorates its server with. */
+function isService(name: string, initializer: ts.Expression): boolean {
+  return ts.isObjectLiteralExpression(initializer) && /(api|service|repo(sitory)?|controller|dao|manager)$/i.test(name);
 }
 
 /** `using` runs its object's disposer when the block ends. */

@@ -8,7 +8,7 @@ const GIVES_CALLER = /^get_?((current|auth\w*|logged_?in|session)_?)?user(_?id)?
 const CALLER = new RegExp(
   [
     /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id)?|current_?user|auth|account)/,
-    /current_user|(locals|c|c\.var)\.session|(req|request|ctx)\.isAuthenticated/,
+    /current_?user|(locals|c|c\.var)\.session|(req|request|ctx)\.isAuthenticated/,
     /session\.((is_?)?(logged_?in|authenticated|admin)|username|uid|role|passport)/,
   ]
     .map(({ source }) => `(^|\\.)(${source})$`)
@@ -27,7 +27,7 @@ const STANDING = new RegExp(
 );
 /** A header or a cookie that says who sent the request. */
 const CREDENTIAL =
-  /(^|\.)((headers?|cookies|signedCookies|META|session|req|request|ctx)\.[\w-]*(authorization|token|api[-_]?key|jwt)|cookies\.(session|sid|auth)[\w-]*)$/i;
+  /(^|\.)((headers?|cookies|signedCookies|META|session|req|request|ctx|handshake\.(auth|query))\.[\w-]*(authorization|token|api[-_]?key|jwt)|cookies\.(session|sid|auth)[\w-]*)$/i;
 const OTHER_TOKEN = /csrf|xsrf|captcha|refresh|reset/i;
 const FROM_REQUEST = /(^|\.)(headers?|query|args|GET|META)\./;
 const SECRET = /(SECRET|KEY|TOKEN)$|^(config|settings|env)\..*([sS]ecret|Key|Token)$/;

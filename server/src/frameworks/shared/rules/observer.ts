@@ -12,7 +12,7 @@ import {
 } from '../../api';
 import type { Framework } from '../../framework';
 import { callsIn, decoratorCallsOf } from '../functions';
-import { handedValues } from '../handed-values';
+import { handedValues, handsOverUntyped } from '../handed-values';
 import { objectOf } from '../tables/reading/chains';
 import { applyRule } from './apply-rule';
 import { calleeOf, CallPattern, type Mention } from './call-pattern';
@@ -30,10 +30,12 @@ const WRAPPER_NAME =
 export function ruleObserver(
   framework: string,
   matching: (mention: Mention, tracer: Tracer) => CallRule[],
-  methods?: ReadonlySet<string>,
+  { methods, packages }: { methods?: ReadonlySet<string>; packages?: readonly string[] } = {},
 ): Observer {
   const mayMatch = ({ name = '' }: Call): boolean => methods?.has(name) ?? true;
   const mayWrap = ({ name = '' }: Call): boolean => !methods || WRAPPER_NAME.test(name);
+  const isHandedLibrary = (call: Call): boolean =>
+    packages !== undefined && handsOverUntyped(call, (it) => packages.includes(it));
   const needsDecorated = (rule: CallRule): boolean => {
     const registration = rule.route ?? rule.handles;
     return registration !== undefined && registration.handler === undefined;
@@ -51,13 +53,15 @@ export function ruleObserver(
       return memory.get(key);
     });
   return {
-    follows: (call, tracer) =>
-      leadsToRule(call, tracer, 0) && mayGiveName(call) && matching(calleeOf(call), tracer).length === 0,
+    follows(call, tracer) {
+      if (isHandedLibrary(call)) return 'alone';
+      return leadsToRule(call, tracer, 0) && mayGiveName(call) && matching(calleeOf(call), tracer).length === 0;
+    },
     onCall(call, tracer) {
       const origin = tracer.originOf(call);
       for (const rule of matching(calleeOf(call), tracer)) {
         const isDecorator = needsDecorated(rule) && isDecoratorCall(call);
-        if (!isDecorator && (origin === call || leadsToRule(origin, tracer, 0)))
+        if (!isDecorator && (origin === call || isHandedLibrary(origin) || leadsToRule(origin, tracer, 0)))
           applyRule({ rule, call, framework }, tracer);
       }
     },
@@ -78,7 +82,7 @@ export function frameworkOfRules(
   const set = new RuleSet(rules, true);
   const packages = [...new Set(rules.map(({ call }) => call.slice(0, call.indexOf('#'))))];
   const methods = new Set(rules.map(({ call }) => new CallPattern(call).name));
-  const observer = ruleObserver(about.name, (mention, tracer) => set.matching(mention, tracer), methods);
+  const observer = ruleObserver(about.name, (mention, tracer) => set.matching(mention, tracer), { methods, packages });
   return { packages, ...about, ...observer };
 }
 
