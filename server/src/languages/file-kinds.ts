@@ -41,8 +41,6 @@ const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yam
 const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
 const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
 
-/** What users see, and so what they search for. */
-const ENGLISH = /(^|[/._-])en([-_][A-Z]{2})?[/.]/;
 const MAX_SEARCHED_DATA = 32_000;
 
 let languages: Map<string, string> | undefined;
@@ -96,10 +94,15 @@ export function roleOf(path: string, language: string, text: string): FileRole {
   return DATA.has(language) ? 'data' : 'source';
 }
 
+/** Of translations, these are what users search for, and what other languages fall back on. */
+export function isEnglish(path: string): boolean {
+  return /(^|[/._-])en([-_][A-Z]{2})?[/.]/.test(path);
+}
+
 /** Lock files, source maps, drawings and the bulk of large data files would only drown a search. */
 export function searchableText({ path, language }: IndexedFile, text: string): string {
   if (LOCK_FILE.test(path) || /\.(svg|map)$/i.test(path)) return '';
-  const isBulk = DATA.has(language) && language !== 'text' && !ENGLISH.test(path);
+  const isBulk = DATA.has(language) && language !== 'text' && !isEnglish(path);
   return isBulk && text.length > MAX_SEARCHED_DATA
     ? text.slice(0, text.lastIndexOf('\n', MAX_SEARCHED_DATA) + 1)
     : text;

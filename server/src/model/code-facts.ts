@@ -44,7 +44,7 @@ export interface CodeFacts {
   unawaited?: number[];
   /** The calls of each `if` that sends a reply, and then lets its function go on. */
   unheeded?: [start: number, end: number][];
-  /** The filters, tags and globals that a server's template calls. */
+  /** The filters, tags, globals and custom elements that a template names. */
   templateCalls?: [name: string, line: number][];
   /** The templates that such a file extends, includes or imports. */
   templateParts?: [name: string, line: number][];

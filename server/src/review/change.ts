@@ -1,8 +1,9 @@
 import { parentsOfChanged } from '../changes/changed-nodes';
-import type { Comparison } from '../changes/compare';
+import type { Comparison, FileChange } from '../changes/compare';
 import { fileMoves } from '../changes/file-moves';
 import { findImpact } from '../graph/questions/impact';
 import { routeShape } from '../graph/route-matching';
+import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
 import {
   type FileKey,
@@ -15,7 +16,7 @@ import {
   splitSymbolId,
   symbolId,
 } from '../model/ids';
-import type { Project, StateLocation } from '../model/project';
+import type { Project, SkippedFile, StateLocation } from '../model/project';
 import type { ReviewFinding } from '../model/review';
 import { entriesOf, type Entry } from '../model/surface';
 import { compareLocations } from '../text/order';
@@ -29,6 +30,8 @@ const HANDLER_DEPTH = 5;
 
 /** A change under review: both states, and how they differ. */
 export class Change {
+  /** With the images and other binary files that are gone, which the index does not compare. */
+  readonly files: FileChange[];
   /** The files that were edited or added, as they are now. */
   readonly written: readonly FileKey[];
   private readonly moves: Map<FileKey, FileKey>;
@@ -43,6 +46,14 @@ export class Change {
     readonly comparison: Comparison,
     readonly setting: ChangeSetting,
   ) {
+    const binaries = ({ index }: Inspector): SkippedFile[] =>
+      index.skipped().filter(({ path }) => languageOf(path) === 'binary');
+    const kept = new Set(binaries(after).map(keyOf));
+    const gone = binaries(before).filter((file) => !kept.has(keyOf(file)));
+    this.files = [
+      ...comparison.files,
+      ...gone.map(({ repo, path }): FileChange => ({ change: 'removed', repo, path })),
+    ];
     this.written = comparison.files.filter(({ change }) => change !== 'removed').map(keyOf);
     this.moves = fileMoves(comparison);
     this.origins = new Map(Array.from(this.moves, ([old, now]) => [now, old]));

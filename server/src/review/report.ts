@@ -10,6 +10,7 @@ import { blindSpotsOfChange } from './blind-spots';
 import type { Change, Rule } from './change';
 import { brokenReference } from './rules/broken-reference';
 import { brokenRequest } from './rules/broken-request';
+import { configuredRequests } from './rules/configured-requests';
 import { documentRules } from './rules/documents';
 import { droppedColumn } from './rules/dropped-column';
 import { leftBehind } from './rules/left-behind';
@@ -72,6 +73,7 @@ const RULES: readonly Rule[] = [
   unguardedEntry,
   removedEntry,
   unloadedEntries,
+  configuredRequests,
   recordRules,
   documentRules,
   outdatedPassages,
@@ -83,7 +85,7 @@ const RULES: readonly Rule[] = [
 export async function reviewChange(change: Change, call: CallOptions): Promise<Review> {
   const { project, after, comparison } = change;
   const found: ReviewFinding[] = [];
-  for (const rule of comparison.files.length > 0 ? RULES : [outOfScope]) {
+  for (const rule of change.files.length > 0 ? RULES : [outOfScope]) {
     call.signal?.throwIfAborted();
     found.push(...(await rule(change)));
   }
@@ -91,7 +93,7 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
   return {
     ...configured(withoutEchoes(found), project.config.review),
     changes: applicationChanges(comparison),
-    files: comparison.files,
+    files: change.files,
     tests,
     commands,
     runAll,

@@ -8,7 +8,7 @@ import { handlerOf } from '../shared/routing/handlers';
 
 const REGISTERS = /^(filter|(simple_|simple_block_|inclusion_)?tag|(add_)?(app_)?template_(filter|global|test))$/;
 
-interface Registration {
+export interface Registration {
   kind: 'template-function';
   name: string;
   symbol: NodeId;
@@ -20,7 +20,7 @@ export interface TemplateUse {
   at: Site;
 }
 
-/** The filters, tags and globals of Django and Flask, and the templates that call them. */
+/** The filters, tags and globals of Django and Flask. Ties these, and what Angular registers, to the templates that name them. */
 export const templateFunctions: Framework = {
   name: 'template functions',
   language: 'any',
@@ -79,6 +79,6 @@ function nameGivenTo(call: Call | undefined): string | undefined {
   return plainText(call?.argument('name') ?? positional);
 }
 
-function register(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
+export function register(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
   if (symbol) tracer.emit<Registration>({ kind: 'template-function', name, symbol });
 }

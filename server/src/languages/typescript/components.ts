@@ -47,5 +47,5 @@ export function walkTemplate(walk: Walk, { template, dialect }: Component): void
   const parts = templatePartsIn(template);
   const lines = new SourceLines(calls.length + parts.length > 0 ? template : '');
   if (parts.length > 0) walk.code.templateParts = parts.map(({ name, offset }) => [name, lines.lineAt(offset)]);
-  if (calls.length > 0) walk.code.templateCalls = calls.map(({ name, offset }) => [name, lines.lineAt(offset)]);
+  for (const { name, offset } of calls) (walk.code.templateCalls ??= []).push([name, lines.lineAt(offset)]);
 }

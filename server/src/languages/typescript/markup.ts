@@ -9,6 +9,7 @@ import { SourceText } from './source-text';
 import type { Walk } from './walk';
 
 const MAX_FORM = 10_000;
+const OWN_DIRECTIVE = /^\*?((?!ng[A-Z]|form[A-Z]|router[A-Z]|view[A-Z])[a-z]+[A-Z]\w*)$/;
 
 /** Walks the tags and the expressions of a template as if they were code at the top of its file. */
 export class MarkupWalk {
@@ -51,6 +52,7 @@ export class MarkupWalk {
       this.value(it),
     ]);
     const line = this.lines.lineAt(offset);
+    if (this.dialect === 'html') this.noteSelectors([name, ...attributes.map((it) => it.name)], line);
     const override = callee === 'form' ? this.methodOverrideAfter(offset) : undefined;
     if (override) props.push([METHOD_OVERRIDE, override]);
     addElement(this.walk, callee, props, line);
@@ -59,6 +61,13 @@ export class MarkupWalk {
       const isHandedOn = name.startsWith('data-') && typeof value === 'string' && value.startsWith(NAMED_ROUTE);
       if (isHandedOn) addElement(this.walk, 'a', [['href', value]], line);
     }
+  }
+
+  /** A custom element has a hyphen, and by convention a directive's attribute is in camel case. */
+  private noteSelectors([element = '', ...attributes]: string[], line: number): void {
+    const directives = attributes.flatMap((name) => OWN_DIRECTIVE.exec(name)?.[1] ?? []);
+    const selectors = element.includes('-') ? [element, ...directives] : directives;
+    for (const selector of selectors) (this.walk.code.templateCalls ??= []).push([selector, line]);
   }
 
   /** The value of a hidden field `_method` in the form that begins here. */

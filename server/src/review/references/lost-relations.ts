@@ -59,11 +59,9 @@ function lostCounterparts(state: Inspector, old: Database, now: Database): LostU
 /** Models that are gone, and that another still refers to by a quoted name. */
 export function lostModelNames(change: Change): LostUse[] {
   const { before, after, comparison } = change;
-  if (
-    !comparison.nodes.some(({ kind }) => kind === 'table') &&
-    !comparison.symbols.some((it) => it.before?.kind === 'class' && it.change !== 'changed')
-  )
-    return [];
+  const changesTable = comparison.nodes.some(({ kind }) => kind === 'table');
+  const losesClass = comparison.symbols.some((it) => it.before?.kind === 'class' && it.change !== 'changed');
+  if (!changesTable && !losesClass) return [];
   const namesOf = (state: Inspector): string[] =>
     databaseOf(state).models.flatMap(({ refs }) => refs.map((ref) => ref.replace(/^.*[:#]/, '')));
   const kept = namesOf(after);

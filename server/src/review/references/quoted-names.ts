@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { commandNameOf, languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { FileRole, IndexedFile } from '../../model/graph';
-import { keyOf, splitFileKey, symbolId } from '../../model/ids';
+import { keyOf, splitFileKey } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import type { Change } from '../change';
@@ -28,8 +28,6 @@ export function lostQuotedNames(change: Change): LostUse[] {
     ...lostSettings(change),
     ...lostTemplates(change),
     ...unknownTemplates(change),
-    ...lostFormFields(change),
-    ...lostSchemaVariables(change),
     ...lostCommands(change),
     ...lostScripts(change),
   ];
@@ -123,50 +121,6 @@ function unknownTemplates(change: Change): LostUse[] {
       at,
       doubt: 'a package may bring it',
     }));
-}
-
-/** `form.cleaned_data["email"]`, in the form or in code that uses it. */
-function lostFormFields(change: Change): LostUse[] {
-  const { before, after, comparison } = change;
-  return comparison.symbols.flatMap(({ change: what, before: old }) => {
-    const isField = old?.parent !== undefined && /= (forms|serializers)\.\w+Field\(/.test(before.linesOf(old)[0] ?? '');
-    const form = isField && what !== 'changed' ? after.index.symbol(symbolId(keyOf(old), old.parent ?? '')) : undefined;
-    // A base class or the model may have it too.
-    if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
-    if (after.linesOf(form).some((line) => new RegExp(`fields\\[|source=|\\b${old.name} =`).test(line))) return [];
-    const taken = new RegExp(String.raw`\b(cleaned|validated)_data(\[|\.get\()['"]${old.name}['"]`);
-    const users = [form, ...after.graph.incoming(form.id).flatMap(({ from }) => after.index.symbol(from) ?? [])];
-    return users.flatMap((user) => {
-      const hasOtherForm = after
-        .linesOf(user)
-        .some((line) => /\b[A-Z]\w*(Form|Serializer)\(/.test(line) && !line.includes(form.name));
-      const doubt = hasOtherForm ? 'it may be a field of another form' : undefined;
-      const lines = after
-        .linesMatching(keyOf(user), taken)
-        .filter(({ line }) => user.line <= line && line <= user.endLine);
-      return lines.map((at) => ({ ...whatBecameOf(change, old.name, form.name), at, doubt }));
-    });
-  });
-}
-
-/** What `createEnv` is not told of is undefined on its result, although the environment has it. */
-function lostSchemaVariables(change: Change): LostUse[] {
-  const { before, after, written } = change;
-  const declaredIn = (text = ''): string[] =>
-    Array.from(text.matchAll(/^\s*([A-Z][A-Z\d_]+): z\b/gm), ([, name = '']) => name);
-  return written.flatMap((key) => {
-    const text = after.read(key) ?? '';
-    const [, holder] = /\bconst (\w+) = createEnv\(/.exec(text) ?? [];
-    const old =
-      holder === undefined || /\bextends:|\.\.\./.test(text) ? [] : declaredIn(before.read(change.fileBefore(key)));
-    return old
-      .filter((name) => !new RegExp(String.raw`\b${name}: (?!process)`).test(text))
-      .flatMap((name) => {
-        const read = new RegExp(String.raw`(?<![.\w])${holder}\.${name}\b`);
-        const reads = after.index.filesUsing(key).flatMap((user) => after.linesMatching(user, read));
-        return reads.map((at) => ({ ...whatBecameOf(change, name, splitFileKey(key).path), at }));
-      });
-  });
 }
 
 function lostCommands({ after, comparison }: Change): LostUse[] {

@@ -1,5 +1,6 @@
 import { isClosed } from '../../frameworks/shared/shapes/shape';
-import type { TemplateUse } from '../../frameworks/template-functions';
+import { findingsOf } from '../../frameworks/shared/assembly-input';
+import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { is, known } from '../../graph/evaluator/values';
 import { languageOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode } from '../../model/graph';
@@ -18,7 +19,13 @@ const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^
 
 /** What a template needs of the code. */
 export function lostInTemplates(change: Change): LostUse[] {
-  return [...lostContext(change), ...lostContextOfClasses(change), ...lostModelMethods(change), ...lostFilters(change)];
+  return [
+    ...lostContext(change),
+    ...lostContextOfClasses(change),
+    ...lostModelMethods(change),
+    ...lostFilters(change),
+    ...lostSelectors(change),
+  ];
 }
 
 /** A template is handed its rows under names alone, so `{{ order.total }}` is only likely to mean the model's. */
@@ -62,6 +69,24 @@ function lostFilters(change: Change): LostUse[] {
     const doubt = isStillSpelled || change.written.includes(key) ? 'it may come from elsewhere now' : undefined;
     return uses.map(({ at }) => ({ ...whatBecameOf(change, code.name, code.path), at, doubt }));
   });
+}
+
+/** The selector of an Angular component or directive, or the name of a pipe. */
+function lostSelectors(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const scripts = comparison.files.filter(({ path }) => path.endsWith('.ts')).map(keyOf);
+  const had = scripts.flatMap((key) => before.findingsIn<Registration>(key, 'template-function'));
+  if (had.length === 0) return [];
+  const kept = new Set(findingsOf<Registration>(after.assemblyInput, 'template-function').map(({ name }) => name));
+  const lost = new Set(had.flatMap(({ name }) => (kept.has(name) ? [] : name)));
+  const uses = findingsOf<TemplateUse>(after.assemblyInput, 'template-call').filter(({ name }) => lost.has(name));
+  return uses.map(({ name, at }) => ({
+    subject: name,
+    problem: `Nothing declares ${name} any longer, but a template still uses it.`,
+    remedy: 'Restore it, or change the template.',
+    at,
+    doubt: 'a package or an input may have that name',
+  }));
 }
 
 function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {

@@ -6,9 +6,13 @@ import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
+import { lostAttributes } from '../references/component-attributes';
+import { lostDataKeys } from '../references/data-keys';
+import { lostDeclaredKeys } from '../references/declared-keys';
 import { withLibraryBase } from '../references/library-bases';
+import { lostAssets } from '../references/lost-assets';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
-import { type LostMember, lostMembers, vanishedNames } from '../references/lost-members';
+import { type LostMember, lostMembers } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
@@ -19,6 +23,7 @@ import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
 import { lostTemplateParts } from '../references/template-files';
 import { lostInTemplates } from '../references/template-names';
+import { vanishedNames } from '../references/vanished-names';
 
 /** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
 const MAX_SPELLING_FILES = 60;
@@ -46,6 +51,10 @@ export const brokenReference: Rule = async (change) => {
   ];
   const names = [
     ...lostQuotedNames(change),
+    ...lostDeclaredKeys(change),
+    ...lostDataKeys(change),
+    ...lostAssets(change),
+    ...lostAttributes(change),
     ...lostInTemplates(change),
     ...lostTemplateParts(change),
     ...misnamedParameters(change),

@@ -17,6 +17,7 @@ import {
   type Route,
   UNKNOWN_PART,
 } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { newRerouting } from './rerouting';
@@ -105,8 +106,10 @@ function linksToOldNamespace(change: Change): [Route, Stranded[]][] {
   return change.keptEntries.flatMap(([was, now]): [Route, Stranded[]][] => {
     const [old, route] = [asRoute(was), asRoute(now)];
     const lost = old.aliases?.find((it) => it.includes(':') && !route.aliases?.includes(it));
-    const given = new RegExp(`(namespace\\s*=|include\\(\\(.*,)\\s*['"]${lost?.split(':')[0]}['"]`);
-    if (!lost || after.filesWith('urlpatterns').some(({ key }) => given.test(after.read(key) ?? ''))) return [];
+    if (!lost) return [];
+    const namespace = escapePattern(lost.split(':')[0] ?? '');
+    const given = new RegExp(String.raw`(namespace\s*=|include\(\(.*,)\s*['"]${namespace}['"]`);
+    if (after.filesWith('urlpatterns').some(({ key }) => given.test(after.read(key) ?? ''))) return [];
     const spellsOld = (link: Edge): boolean =>
       after
         .findingsIn<Asking>(keyOf(link), 'request', 'link')

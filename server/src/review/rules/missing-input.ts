@@ -70,15 +70,10 @@ function inRequests(change: Change): Lack[] {
   return after.index.surface().nodes.route.flatMap((route) => {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
-    const lacksOf = (state: Inspector, it: Entry): Lack[] => [
-      ...unsentFields(state, it),
-      ...unsentByForms(
-        state,
-        it,
-        clientsOf(state, it).map(({ at }) => at),
-      ),
-      ...unsentQuery(state, it),
-    ];
+    const lacksOf = (state: Inspector, it: Entry): Lack[] => {
+      const senders = clientsOf(state, it).map(({ at }) => at);
+      return [...unsentFields(state, it), ...unsentByForms(state, it, senders), ...unsentQuery(state, it)];
+    };
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
     return [
       ...newAmong(change, lacksOf(after, route), () => (was ? lacksOf(before, was) : [])),

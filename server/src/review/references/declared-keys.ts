@@ -1,0 +1,74 @@
+import { keyOf, splitFileKey, symbolId } from '../../model/ids';
+import type { Change } from '../change';
+import { type LostUse, whatBecameOf } from './lost-imports';
+
+const SETS_CONFIG =
+  /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=[^=]|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=[^=]|,)/gm;
+
+/** Keys that a form, a schema or the settings declare, and that code takes from the result. */
+export function lostDeclaredKeys(change: Change): LostUse[] {
+  return [...lostFormFields(change), ...lostSchemaVariables(change), ...lostConfigKeys(change)];
+}
+
+/** `form.cleaned_data["email"]`, in the form or in code that uses it. */
+function lostFormFields(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    const isField = old?.parent !== undefined && /= (forms|serializers)\.\w+Field\(/.test(before.linesOf(old)[0] ?? '');
+    const form = isField && what !== 'changed' ? after.index.symbol(symbolId(keyOf(old), old.parent ?? '')) : undefined;
+    // A base class or the model may have it too.
+    if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
+    if (after.linesOf(form).some((line) => new RegExp(`fields\\[|source=|\\b${old.name} =`).test(line))) return [];
+    const taken = new RegExp(String.raw`\b(cleaned|validated)_data(\[|\.get\()['"]${old.name}['"]`);
+    const users = [form, ...after.graph.incoming(form.id).flatMap(({ from }) => after.index.symbol(from) ?? [])];
+    return users.flatMap((user) => {
+      const hasOtherForm = after
+        .linesOf(user)
+        .some((line) => /\b[A-Z]\w*(Form|Serializer)\(/.test(line) && !line.includes(form.name));
+      const doubt = hasOtherForm ? 'it may be a field of another form' : undefined;
+      const lines = after
+        .linesMatching(keyOf(user), taken)
+        .filter(({ line }) => user.line <= line && line <= user.endLine);
+      return lines.map((at) => ({ ...whatBecameOf(change, old.name, form.name), at, doubt }));
+    });
+  });
+}
+
+/** What `createEnv` is not told of is undefined on its result, although the environment has it. */
+function lostSchemaVariables(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  const declaredIn = (text = ''): string[] =>
+    Array.from(text.matchAll(/^\s*([A-Z][A-Z\d_]+): z\b/gm), ([, name = '']) => name);
+  return written.flatMap((key) => {
+    const text = after.read(key) ?? '';
+    const [, holder] = /\bconst (\w+) = createEnv\(/.exec(text) ?? [];
+    const old =
+      holder === undefined || /\bextends:|\.\.\./.test(text) ? [] : declaredIn(before.read(change.fileBefore(key)));
+    return old
+      .filter((name) => !new RegExp(String.raw`\b${name}: (?!process)`).test(text))
+      .flatMap((name) => {
+        const read = new RegExp(String.raw`(?<![.\w])${holder}\.${name}\b`);
+        const reads = after.index.filesUsing(key).flatMap((user) => after.linesMatching(user, read));
+        return reads.map((at) => ({ ...whatBecameOf(change, name, splitFileKey(key).path), at }));
+      });
+  });
+}
+
+/** Flask copies a class's or a module's constants into `app.config`, where they are read by name. */
+function lostConfigKeys(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  const setIn = (text = ''): string[] =>
+    Array.from(text.matchAll(SETS_CONFIG), ([, constant, key]) => constant ?? key ?? '');
+  return written
+    .filter((key) => key.endsWith('.py'))
+    .flatMap((key) => {
+      const kept = setIn(after.read(key));
+      const lost = setIn(before.read(change.fileBefore(key))).filter((name) => !kept.includes(name));
+      return [...new Set(lost)].flatMap((name) => {
+        const isSetElsewhere = after.filesWith(name).some((file) => setIn(after.read(file.key)).includes(name));
+        const read = new RegExp(String.raw`\bconfig\[['"]${name}['"]\]`);
+        const loss = { ...whatBecameOf(change, name, splitFileKey(key).path), doubt: 'a library or a file may set it' };
+        return isSetElsewhere ? [] : after.sourceLinesWith(name, read).map((at) => ({ ...loss, at }));
+      });
+    });
+}

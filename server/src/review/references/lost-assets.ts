@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
+import { keyOf, type Location, splitFileKey } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import type { LostUse } from './lost-imports';
+
+type Asset = Pick<Location, 'repo' | 'path'>;
+
+/** What lies in such a folder is served from the root of the site. */
+const SERVED_PATH = /(?:^|\/)(?:public|static)(\/.+)$/;
+
+/** Images, styles, data and a component's markup, which are named by their path in text that nothing checks. */
+export function lostAssets(change: Change): LostUse[] {
+  return removedAssets(change).flatMap((asset) => {
+    const moved = splitFileKey(change.fileNow(keyOf(asset))).path;
+    const fate = moved === asset.path ? 'is gone' : `has moved to ${moved}`;
+    return placesNaming(change.after, asset).map((at) => ({
+      subject: asset.path,
+      problem: `${asset.path} ${fate}, but is still named by its path.`,
+      remedy: 'Restore it, or change the path where it is used.',
+      at,
+      doubt: 'a build may make it',
+    }));
+  });
+}
+
+function filesOf({ index }: Inspector): Asset[] {
+  return [...index.files(), ...index.skipped()];
+}
+
+function removedAssets({ after, files }: Change): Asset[] {
+  return files.filter((file) => {
+    const language = languageOf(file.path);
+    const isCode = semanticsOf(file.path) !== undefined && language !== 'html';
+    const isAsset = !isCode && language !== 'markdown' && !templateNameOf(file.path);
+    // It may still be on disk, where git now ignores it.
+    return file.change === 'removed' && isAsset && after.read(keyOf(file)) === undefined;
+  });
+}
+
+function placesNaming(after: Inspector, asset: Asset): Location[] {
+  const url = SERVED_PATH.exec(asset.path)?.[1];
+  const isUrlLost =
+    url !== undefined && !filesOf(after).some(({ path }) => path.endsWith(url) && SERVED_PATH.test(path));
+  const users = after.filesWith(posix.basename(asset.path)).filter(({ repo, role, path }) => {
+    const isList = posix.basename(path).endsWith('ignore');
+    return repo === asset.repo && role !== 'document' && role !== 'generated' && !isList;
+  });
+  return users.flatMap(({ key, path }) => {
+    const relative = posix.relative(posix.dirname(`/${path}`), `/${asset.path}`);
+    // A bare name may be any file's.
+    const spellings = [`./${relative}`, relative, asset.path, isUrlLost ? url : ''].filter((it) => it.includes('/'));
+    const naming = new RegExp(
+      String.raw`['"\x60(\s=](${spellings.map(escapePattern).join('|')})(['"\x60)?#\s]|$)`,
+      'm',
+    );
+    return after.linesMatching(key, naming);
+  });
+}

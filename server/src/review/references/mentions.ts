@@ -1,0 +1,120 @@
+import { writtenName } from '../../frameworks/shared/routing/handlers';
+import type { CodeFile } from '../../graph/code-file';
+import { declaredMember, instanceOf, layersOf } from '../../graph/evaluator/classes';
+import type { Evaluator } from '../../graph/evaluator/evaluator';
+import type { Frame } from '../../graph/evaluator/frame';
+import { type ClassValue, is, known, UNKNOWN, type Value } from '../../graph/evaluator/values';
+import { symbolOf } from '../../graph/linker/declarations';
+import type { Tracer } from '../../graph/linker/tracer';
+import type { Expr } from '../../model/code-facts';
+import { type FileKey, type NodeId } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
+import type { Inspector } from '../inspector';
+import { exportStatus, type Presence } from './lost-imports';
+
+export interface Mention {
+  /** As it is written: `limits.MAX_ITEMS`. */
+  written: string;
+  name: string;
+  line: number;
+  presence: Presence;
+  holder: Value;
+  isCalled: boolean;
+  isFunction?: boolean;
+  /** The class that declares it, which may be a base of the holder's. */
+  declaredIn?: string;
+}
+
+/** Base classes that give an object no members of a project's choosing. */
+const PLAIN_BASE =
+  /^(object|Generic|ABC|Protocol|BaseModel|BaseSettings|(Str|Int)?Enum|NamedTuple|(Text|Integer)Choices)$/;
+
+export async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<string>): Promise<Mention[]> {
+  const tracer = state.tracer(key);
+  if (!tracer || state.index.outline(key)?.errorLine !== undefined) return [];
+  const { file, evaluator } = tracer;
+  const callees = new Set(file.code.calls.map(({ callee, line }) => `${line} ${writtenName(tracer, callee)}`));
+  return (await state.detailsOf(key)).mentions.flatMap(({ value, scope, line }): Mention[] => {
+    if (typeof value !== 'object' || (value?.kind !== 'member' && value?.kind !== 'global') || !names.has(value.name))
+      return [];
+    const frame = evaluator.moduleFrame(file).frameOf(scope);
+    const [written = '', { name }] = [writtenName(tracer, value), value];
+    const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };
+    if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
+    const holder = holderOf(evaluator, value.object, frame);
+    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isResult(file, value.object);
+    const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
+    const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
+    const isFunction = is(holder, 'object') && isCallable(known(holder.get(name) ?? null));
+    return [{ ...mention, holder, presence, isFunction, declaredIn: member?.layer.class.facts.name }];
+  });
+}
+
+/** A function, or a library's wrapper around one. */
+function isCallable(value: Value): boolean {
+  return is(value, 'function') || (is(value, 'external') && is(value.call?.at(0), 'function'));
+}
+
+/** `super` is the base class, but in a method its members are those of an instance. */
+function holderOf(evaluator: Evaluator, object: Expr, frame: Frame): Value {
+  const holder = known(evaluator.evaluate(object, frame)) ?? UNKNOWN;
+  if (typeof object !== 'object' || object?.kind !== 'super' || !is(holder, 'class')) return holder;
+  return is(evaluator.evaluate({ ...object, kind: 'this' }, frame), 'instance') ? instanceOf(holder) : holder;
+}
+
+/** An object that a function fills or is given may have any keys. */
+function isTopLevel(file: CodeFile, expr: Expr): boolean {
+  if (typeof expr === 'number') return file.code.bindings[expr]?.scope === 0;
+  return (
+    typeof expr === 'object' && (expr?.kind === 'import' || (expr?.kind === 'member' && isTopLevel(file, expr.object)))
+  );
+}
+
+/** What a call gave, such as a hook's object, whose keys its callers pick by name. */
+function isResult(file: CodeFile, expr: Expr): boolean {
+  const made = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+  return typeof made === 'object' && made?.kind === 'call';
+}
+
+function globalStatus(state: Inspector, { file, evaluator }: Tracer, name: string): Presence {
+  if (evaluator.libraries.globalValue({ evaluator, file }, name) !== undefined) return 'present';
+  return file.semantics.hasStarImports ? exportStatus(state, evaluator, { kind: 'module', file }, name) : 'absent';
+}
+
+export function classOf(holder: Value): ClassValue | undefined {
+  return is(holder, 'instance') ? holder.class : is(holder, 'class') ? holder : undefined;
+}
+
+function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, name: string): Presence {
+  if (typeof holder === 'object' && holder?.added?.get(name) !== undefined) return 'present';
+  if (is(holder, 'module')) return exportStatus(state, evaluator, holder, name);
+  if (is(holder, 'object')) {
+    if (holder.keys().includes(name)) return 'present';
+    return holder.get(name) === undefined && holder.type === undefined ? 'absent' : 'unknown';
+  }
+  if (!is(holder, 'instance') && !is(holder, 'class')) return 'unknown';
+  if (declaredMember(evaluator, holder, name)) return 'present';
+  const owner = classOf(holder) as ClassValue;
+  const layers = [...layersOf(evaluator, instanceOf(owner))].map((layer) => layer.class);
+  const hasUnknownBase = layers.some(({ facts, closure }) =>
+    facts.extends.some((base) => {
+      const value = evaluator.evaluate(base, closure);
+      return !classOf(value) && !(is(value, 'external') && PLAIN_BASE.test(value.name ?? value.parent?.name ?? ''));
+    }),
+  );
+  const isDynamic = layers.some(({ facts }) => facts.members.some((it) => it.name === '__getattr__'));
+  const heirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '');
+  const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(name)}\s*=[^=]`);
+  const isAssignedIn = (type: NodeId): boolean => {
+    const symbol = state.index.symbol(type);
+    return symbol !== undefined && state.linesOf(symbol).some((line) => assigns.test(line));
+  };
+  // A mixin counts on the other bases of its heirs.
+  const isOfRelative =
+    owner.facts.name.endsWith('Mixin') ||
+    heirs.some((it) => state.index.symbol(`${it}.${name}`)) ||
+    [...layers.flatMap((it) => symbolOf(it) ?? []), ...heirs].some(isAssignedIn);
+  const isAssignedInBulk = /Object\.assign\(this|setattr\(self|__dict__/.test(state.read(owner.file.key) ?? '');
+  const isUnsure = hasUnknownBase || isDynamic || isOfRelative || isAssignedInBulk;
+  return isUnsure || state.index.outline(owner.file.key)?.errorLine !== undefined ? 'unknown' : 'absent';
+}

@@ -1,0 +1,50 @@
+import type { Expr } from '../../model/code-facts';
+import { type FileKey, keyOf } from '../../model/ids';
+import { searchNameOf } from '../../text/search-fields';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+
+/** The names that some changed file declared, and no longer does. */
+export function vanishedNames(change: Change): Set<string> {
+  const { before, after, comparison } = change;
+  const declared = (state: Inspector, key: FileKey): string[] => {
+    const code = state.codebase.file(key)?.code;
+    const keysOf = (holder: string, value: Expr | undefined): string[] => {
+      if (typeof value !== 'object' || value === null) return [];
+      if (value.kind === 'call') {
+        const { callee, args = [] } = code?.calls[value.index] ?? {};
+        return typeof callee === 'object' && callee?.kind === 'member' && callee.name === 'freeze'
+          ? keysOf(holder, args[0])
+          : [];
+      }
+      return (value.kind === 'object' ? value.properties : []).flatMap(([name, inner]) =>
+        typeof name === 'string' ? [`${holder}.${name}`, ...keysOf(`${holder}.${name}`, inner)] : [],
+      );
+    };
+    const functions = code?.scopes.filter(({ named }) => named) ?? [];
+    return [
+      ...(code?.exports ?? []).flatMap(([name, value]) => [`=.${name}`, ...keysOf(name, value)]),
+      ...(code?.bindings ?? []).flatMap(({ scope, name, value }) =>
+        scope === 0 ? [name, ...keysOf(name, value)] : [],
+      ),
+      ...functions.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
+      ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
+    ];
+  };
+  const ofFiles = comparison.files.map(keyOf).flatMap((key) => {
+    const kept = new Set(declared(after, change.fileNow(key)));
+    return declared(before, key).filter((name) => !kept.has(name));
+  });
+  // A barrel or a base class that is dropped takes names along that no changed file declares.
+  const unlinked = comparison.edges.removed.flatMap(({ from, to }) =>
+    after.index.symbol(from) ? (before.index.symbol(to)?.name ?? []) : [],
+  );
+  const submodules = comparison.files.flatMap(({ change: what, path }) =>
+    what === 'removed' ? searchNameOf(path) : [],
+  );
+  return new Set(
+    [...ofFiles, ...unlinked, ...submodules]
+      .map((name) => name.slice(name.lastIndexOf('.') + 1))
+      .filter((name) => /^[\w$#]+$/.test(name)),
+  );
+}

@@ -1,0 +1,98 @@
+import { type Condition, conditionsOf, onlyPassesOn } from '../../frameworks/shared/guards/conditions';
+import { onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
+import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
+import { namesRefusal } from '../../frameworks/shared/guards/refusals';
+import { type NodeId, splitSymbolId } from '../../model/ids';
+import { type Guard } from '../../model/surface';
+import type { Inspector } from '../inspector';
+
+/** One thing that an entry asks of its callers. */
+export interface Check {
+  /** The same for the same question, whichever guard asks it. */
+  key: string;
+  guard: Guard;
+  isArgument?: boolean;
+  refusesIfSo?: boolean;
+}
+
+const ANY_OF = /^(Roles|restrictTo|(allow|authori[sz]e)\w*Roles|allowed_\w+|\w*AnyRole|roles_accepted)$/;
+
+export class CheckReader {
+  private readonly conditions = new Map<NodeId, Condition[]>();
+
+  constructor(
+    private readonly state: Inspector,
+    private readonly renames: ReadonlyMap<string | undefined, string | undefined>,
+  ) {}
+
+  async checksOf(guards: readonly Guard[]): Promise<Check[]> {
+    const keyFor = (words: readonly string[]): string =>
+      words
+        .map((it) => this.renames.get(it) ?? it)
+        .sort()
+        .join(' ');
+    const checks: Check[] = [];
+    for (const guard of guards) {
+      const name = guard.name.split('.').at(-1) ?? '';
+      const conditions: Condition[] = [];
+      for (const id of guard.code ?? []) conditions.push(...(await this.conditionsOf(id)));
+      // A helper such as `forbidden()` only words the refusal.
+      const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
+      if (conditions.length === 0 && !wordsRefusal && !(await this.isHollow(guard)))
+        conditions.push({ words: [onlyAsksForSignIn(name) ? 'signed in' : name] });
+      checks.push(...conditions.map(({ words, refusesIfSo }) => ({ key: keyFor(words), guard, refusesIfSo })));
+      if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
+    }
+    return checks;
+  }
+
+  /** It has kept the name of a guard, and none of its work. */
+  private async isHollow({ code: [id = '', ...others] = [] }: Guard): Promise<boolean> {
+    const { key = '', qualifiedName = '' } = splitSymbolId(id) ?? {};
+    const file = others.length === 0 ? this.state.codebase.file(key) : undefined;
+    return file !== undefined && onlyPassesOn(file, await this.state.detailsOf(key), qualifiedName);
+  }
+
+  private async conditionsOf(id: NodeId): Promise<Condition[]> {
+    const { state } = this;
+    const { key = '', qualifiedName = '' } = splitSymbolId(id) ?? {};
+    const file = state.codebase.file(key);
+    if (file && !this.conditions.has(id))
+      this.conditions.set(id, conditionsOf(file, await state.detailsOf(key), state.read(key) ?? '', qualifiedName));
+    return this.conditions.get(id) ?? [];
+  }
+}
+
+/** The check is now one of several of which any will do, or its list of such roles has grown. */
+export function admitsMore(wider: Check, check: Check): boolean {
+  if (wider.guard.name.split(' | ').includes(check.guard.name) && wider.guard.name !== check.guard.name) return true;
+  const roles = wider.key.split(' ');
+  const listsRoles =
+    wider.guard.name === check.guard.name && wider.isArgument && check.isArgument && ANY_OF.test(check.guard.name);
+  return listsRoles === true && check.key.split(' ').every((it) => roles.includes(it));
+}
+
+/** Who must have `user.isAdmin` must have `user` too. */
+export function implies(stricter: Check, check: Check): boolean {
+  const words = stricter.key.split(' ');
+  const areAlike =
+    stricter.guard.name === check.guard.name && [stricter, check].every((it) => it.refusesIfSo === false);
+  return areAlike && check.key.split(' ').every((it) => words.includes(it));
+}
+
+/** Each test of these words went one way, and each now goes the other. */
+export function isTurnedOver({ key, refusesIfSo }: Check, had: Check[], has: Check[]): boolean {
+  const [old, now] = [had.filter((it) => it.key === key), has.filter((it) => it.key === key)];
+  return (
+    refusesIfSo !== undefined &&
+    now.length === old.length &&
+    old.every((it) => it.refusesIfSo === refusesIfSo) &&
+    now.every((it) => it.refusesIfSo === !refusesIfSo)
+  );
+}
+
+export function nameOf({ key, guard, isArgument }: Check, others: Check[]): string {
+  if (isArgument) return `${guard.name}(${key})`;
+  if (guard.name === OWN_CHECK) return `its own check of ${key}`;
+  return others.some((it) => it.guard.name === guard.name) ? `the check of ${key} in ${guard.name}` : guard.name;
+}

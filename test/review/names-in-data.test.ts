@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { type Edits, reviewable } from './reviewing';
+
+type Case = [name: string, edits: Edits, findings: string[]];
+
+const PAGE = 'src/Apiary.vue';
+const CARD = 'src/HiveCard.vue';
+const VUE = {
+  'package.json': manifest('vue', 'vue-i18n', 'express', 'config'),
+  'public/bee.png': 'a drawing',
+  'src/theme.css': 'main { background: url(./comb.svg); }',
+  'src/comb.svg': '<svg></svg>',
+  'src/locales/en.json': '{ "hive": { "title": "Hives", "jar_one": "A jar", "jar_other": "Jars", "spare": "Spare" } }',
+  'src/locales/de.json': '{ "hive": { "title": "Beuten" } }',
+  [CARD]: `
+    <script setup lang="ts">
+    defineProps<{ queenName: string }>();
+    const emit = defineEmits(['swarmed']);
+    </script>
+    <template><b @click="emit('swarmed')">{{ queenName }}</b></template>
+  `,
+  [PAGE]: `
+    <script setup lang="ts">
+    import HiveCard from './HiveCard.vue';
+    </script>
+    <template>
+      <img src="/bee.png" :alt="$t('hive.title')" />
+      <p>{{ $t('hive.jar', 2) }}</p>
+      <HiveCard
+        v-if="1 > 0"
+        :queen-name="'Maja'"
+        @swarmed="() => {}"
+      />
+    </template>
+  `,
+  'config/default.yaml': 'scale:\n  host: localhost',
+  'server.js': `
+    const config = require('config');
+    const app = require('express')();
+
+    app.get('/api/weigh', (req, res) => res.send(config.get('scale.host')));
+  `,
+  'vercel.json': '{ "crons": [{ "path": "/api/weigh", "schedule": "0 5 * * *" }] }',
+};
+const OF_VUE: Case[] = [
+  ['a served image', { 'public/bee.png': null }, [`warning broken-reference public/bee.png @ ${PAGE}`]],
+  ["a style's image", { 'src/comb.svg': null }, ['warning broken-reference src/comb.svg @ src/theme.css']],
+  ['an image with its use', { 'public/bee.png': null, [PAGE]: ['/bee.png', '/wasp.png'] }, []],
+  ['a translation', { 'src/locales/en.json': ['title', 'heading'] }, [`warning broken-reference hive.title @ ${PAGE}`]],
+  ['one plural form', { 'src/locales/en.json': ['"jar_one": "A jar", ', ''] }, []],
+  ['an unused translation', { 'src/locales/en.json': [', "spare": "Spare"', ''] }, []],
+  ['a translation that falls back', { 'src/locales/de.json': '{}' }, []],
+  ['a setting', { 'config/default.yaml': ['host', 'server'] }, ['warning broken-reference scale.host @ server.js']],
+  ['a prop', { [CARD]: ['queenName', 'motherName'] }, [`warning broken-reference queen-name @ ${PAGE}`]],
+  ['an event', { [CARD]: ['swarmed', 'left'] }, [`warning broken-reference swarmed @ ${PAGE}`]],
+  ['a prop with its use', { [CARD]: ['queenName', 'motherName'], [PAGE]: ['queen-name', 'mother-name'] }, []],
+  [
+    'a scheduled route',
+    { 'server.js': ['/api/weigh', '/api/measure'] },
+    ['warning broken-request GET /api/weigh @ vercel.json'],
+  ],
+];
+
+const GAUGE = 'src/app/gauge.component.ts';
+const ANGULAR = {
+  'package.json': manifest('@angular/core'),
+  [GAUGE]: `
+    import { Component, Input } from '@angular/core';
+
+    @Component({ selector: 'app-gauge', templateUrl: './gauge.component.html' })
+    export class GaugeComponent {
+      @Input() grams = 0;
+    }
+  `,
+  'src/app/gauge.component.html': '<meter></meter>',
+  'src/app/yard.component.ts': `
+    import { Component } from '@angular/core';
+    import { GaugeComponent } from './gauge.component';
+
+    @Component({ selector: 'app-yard', imports: [GaugeComponent], templateUrl: './yard.component.html' })
+    export class YardComponent {}
+  `,
+  'src/app/yard.component.html': '<app-gauge [grams]="40"></app-gauge>',
+};
+const OF_ANGULAR: Case[] = [
+  [
+    "a component's markup",
+    { 'src/app/gauge.component.html': null },
+    [`warning broken-reference src/app/gauge.component.html @ ${GAUGE}`],
+  ],
+  [
+    'a selector',
+    { [GAUGE]: ['app-gauge', 'app-meter'] },
+    ['warning broken-reference app-gauge @ src/app/yard.component.html'],
+  ],
+  ['an input', { [GAUGE]: ['grams', 'ounces'] }, ['warning broken-reference grams @ src/app/yard.component.html']],
+];
+
+const FLASK = {
+  'requirements.txt': 'flask',
+  'settings.py': 'class Settings:\n    JAR_SIZE = 500',
+  'app.py': `
+    from flask import Flask
+
+    app = Flask(__name__)
+    app.config.from_object("settings.Settings")
+
+    @app.get("/jar")
+    def jar():
+        return str(app.config["JAR_SIZE"])
+  `,
+};
+const OF_FLASK: Case[] = [
+  ["a key of Flask's settings", { 'settings.py': ['JAR_SIZE', 'POT'] }, ['warning broken-reference JAR_SIZE @ app.py']],
+  [
+    'a key that is now set in code',
+    { 'settings.py': ['JAR_SIZE = 500', 'pass'], 'app.py': ['@app.get', 'app.config["JAR_SIZE"] = 500\n@app.get'] },
+    [],
+  ],
+];
+
+describe('a review of what data, markup and settings name', () => {
+  const box = useSandbox();
+
+  for (const [files, cases] of [
+    [VUE, OF_VUE],
+    [ANGULAR, OF_ANGULAR],
+    [FLASK, OF_FLASK],
+  ] as const)
+    for (const [name, edits, findings] of cases)
+      it(`judges the loss of ${name}`, async () =>
+        assert.deepEqual(await (await reviewable(box, files)).findings(edits), findings));
+});
