@@ -19,6 +19,7 @@ import { flask } from './flask';
 import type { Framework } from './framework';
 import { folderLoaders } from './folder-loaders';
 import { functionWrappers } from './function-wrappers';
+import { globalElements } from './global-elements';
 import { graphql } from './graphql';
 import { hono } from './hono';
 import { httpClients } from './http-clients';
@@ -115,6 +116,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   graphql,
   uiRouters,
   angular,
+  globalElements,
   templateFunctions,
   templateRendering,
   openapi,

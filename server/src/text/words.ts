@@ -121,3 +121,8 @@ function remember<Value>(cache: Map<string, Value>, key: string, value: Value): 
   cache.set(key, value);
   return value;
 }
+
+/** Markup may spell the component `HiveCard` as `hive-card`. */
+export function componentNameOf(tag: string): string {
+  return tag.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
+}

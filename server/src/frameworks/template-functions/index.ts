@@ -20,7 +20,7 @@ export interface TemplateUse {
   at: Site;
 }
 
-/** The filters, tags and globals of Django and Flask. Ties these, and what Angular registers, to the templates that name them. */
+/** The filters, tags and globals of Django and Flask. Ties these, and what other frameworks register, to the templates that name them. */
 export const templateFunctions: Framework = {
   name: 'template functions',
   language: 'any',

@@ -1,5 +1,6 @@
 import { type Expr, METHOD_OVERRIDE } from '../../model/code-facts';
 import { NAMED_ROUTE } from '../../model/surface';
+import { componentNameOf } from '../../text/words';
 import { SourceLines } from '../source-lines';
 import { ts } from './compiler';
 import { addElement } from './elements';
@@ -45,7 +46,7 @@ export class MarkupWalk {
   private tag({ name, offset }: Tag, attributes: Attribute[]): void {
     const isComponent =
       this.dialect !== 'html' && (/^[A-Z]/.test(name) || (this.dialect === 'vue' && name.includes('-')));
-    const code = name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
+    const code = componentNameOf(name);
     const callee = isComponent ? this.snippet({ code, offset }, 'expression') : name.toLowerCase();
     const props = attributes.map((it): [string, Expr] => [
       this.dialect === 'html' ? it.name.replace(/^[A-Z]+$/, (all) => all.toLowerCase()) : it.name,
@@ -53,6 +54,7 @@ export class MarkupWalk {
     ]);
     const line = this.lines.lineAt(offset);
     if (this.dialect === 'html') this.noteSelectors([name, ...attributes.map((it) => it.name)], line);
+    else if (typeof callee === 'object' && callee?.kind === 'global') this.noteName(code, line);
     const override = callee === 'form' ? this.methodOverrideAfter(offset) : undefined;
     if (override) props.push([METHOD_OVERRIDE, override]);
     addElement(this.walk, callee, props, line);
@@ -67,7 +69,12 @@ export class MarkupWalk {
   private noteSelectors([element = '', ...attributes]: string[], line: number): void {
     const directives = attributes.flatMap((name) => OWN_DIRECTIVE.exec(name)?.[1] ?? []);
     const selectors = element.includes('-') ? [element, ...directives] : directives;
-    for (const selector of selectors) (this.walk.code.templateCalls ??= []).push([selector, line]);
+    for (const selector of selectors) this.noteName(selector, line);
+  }
+
+  /** What no import explains may be registered for all templates. */
+  private noteName(name: string, line: number): void {
+    (this.walk.code.templateCalls ??= []).push([name, line]);
   }
 
   /** The value of a hidden field `_method` in the form that begins here. */

@@ -1,4 +1,5 @@
 import { type FileKey, keyOf, type Location, splitFileKey } from '../../model/ids';
+import { componentNameOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
@@ -25,7 +26,7 @@ function lostBy(change: Change, component: FileKey): LostUse[] {
   if (TAKES_ANY.test(after.read(component) ?? '')) return [];
   const [had, has] = [namesIn(before, change.fileBefore(component)), namesIn(after, component)];
   const isLost = (name: string): boolean =>
-    !OF_ELEMENT.test(name) && had.has(plainName(name)) && !has.has(plainName(name));
+    !OF_ELEMENT.test(name) && had.has(componentNameOf(name)) && !has.has(componentNameOf(name));
   const uses = after.index.symbolsIn(component).flatMap(({ id }) => after.graph.incoming(id));
   return uses.flatMap((at) =>
     attributesAt(after, at)
@@ -42,12 +43,7 @@ function lostBy(change: Change, component: FileKey): LostUse[] {
 
 function namesIn(state: Inspector, key: FileKey): Set<string> {
   const names = state.read(key)?.match(/\w[\w-]*/g) ?? [];
-  return new Set(names.map(plainName));
-}
-
-/** Markup may spell `queenName` as `queen-name`. */
-function plainName(name: string): string {
-  return name.replaceAll('-', '').toLowerCase();
+  return new Set(names.map(componentNameOf));
 }
 
 function attributesAt(state: Inspector, use: Location): string[] {

@@ -2,7 +2,7 @@ import { isClosed } from '../../frameworks/shared/shapes/shape';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { is, known } from '../../graph/evaluator/values';
-import { languageOf } from '../../languages/file-kinds';
+import { isScript, languageOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
@@ -71,10 +71,10 @@ function lostFilters(change: Change): LostUse[] {
   });
 }
 
-/** The selector of an Angular component or directive, or the name of a pipe. */
+/** The name under which a component, a directive or a pipe was registered. */
 function lostSelectors(change: Change): LostUse[] {
   const { before, after, comparison } = change;
-  const scripts = comparison.files.filter(({ path }) => path.endsWith('.ts')).map(keyOf);
+  const scripts = comparison.files.filter(({ path }) => isScript(path)).map(keyOf);
   const had = scripts.flatMap((key) => before.findingsIn<Registration>(key, 'template-function'));
   if (had.length === 0) return [];
   const kept = new Set(findingsOf<Registration>(after.assemblyInput, 'template-function').map(({ name }) => name));
