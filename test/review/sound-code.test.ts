@@ -28,6 +28,14 @@ const FILES = {
     def depth_of(shelf: Shelf):
         return shelf.depth if hasattr(shelf, "depth") else 0
   `,
+  'extras.js': 'module.exports = {};',
+  'plugins.js': `
+    try {
+      require('./extras');
+    } catch {
+      console.log('No extras are installed.');
+    }
+  `,
   'shed/errors.py': 'IOError = OSError',
   'shed/rake.py': `
     from shed.base import Tool
@@ -91,6 +99,7 @@ const SOUND: Record<string, Edits> = {
     'shed/stores/__init__.py': 'from .shelf import Shelf',
     'shed/stores/shelf.py': 'class Shelf:\n    depth = 1',
   },
+  'a file whose import is only tried': { 'extras.js': null },
   'a role that let everyone in': { 'gate.ts': ["@Roles('everyone')", ''] },
   'a reply that now comes through a promise alone': { 'app.js': ['  if (Math.random() > 0.5) return bed;\n', ''] },
 };

@@ -1,5 +1,6 @@
 import type { IndexedFile, SymbolNode } from '../model/graph';
 import { type FileKey, keyOf, type Location, locationOf, splitFileKey } from '../model/ids';
+import { remembered } from '../model/list-map';
 import type { Project } from '../model/project';
 import { MAX_FILE_BYTES } from '../project/file-kinds';
 import { readProjectFile } from '../project/read-file';
@@ -18,6 +19,7 @@ const MAX_BYTES = 32 * MAX_FILE_BYTES;
 /** The text of the files in one state of the index, today's or a past one. */
 export class IndexedText {
   private readonly texts = new Map<FileKey, string | undefined>();
+  private readonly holders = new Map<string, Set<FileKey>>();
 
   constructor(
     readonly project: Project,
@@ -43,9 +45,12 @@ export class IndexedText {
 
   /** The files that may spell a name, by the search index alone. */
   filesWith(name: string): IndexedFile[] {
-    const [first = [], ...others] = termsOf(name).map((term) => this.index.postings(term).map(({ key }) => key));
-    const sets = others.map((keys) => new Set(keys));
-    return first.filter((key) => sets.every((set) => set.has(key))).flatMap((key) => this.index.file(key) ?? []);
+    const [rarest = [], ...others] = termsOf(name)
+      .map((term) => this.filesWithTerm(term))
+      .sort((a, b) => a.size - b.size);
+    return [...rarest]
+      .filter((key) => others.every((set) => set.has(key)))
+      .flatMap((key) => this.index.file(key) ?? []);
   }
 
   /** The lines of a file that match, but for those that are only a comment. */
@@ -54,5 +59,9 @@ export class IndexedText {
     return (pattern.test(whole) ? whole.split('\n') : []).flatMap((text, at) =>
       pattern.test(text) && !/^\s*(\/\/|\/?\*|#|--|<!--)/.test(text) ? { ...locationOf(key, at + 1), text } : [],
     );
+  }
+
+  private filesWithTerm(term: string): Set<FileKey> {
+    return remembered(this.holders, term, () => new Set(this.index.postings(term).map(({ key }) => key)));
   }
 }

@@ -1,7 +1,6 @@
 import { isMap, isScalar, parseDocument, type YAMLMap } from 'yaml';
 import { isEnglish, semanticsOf } from '../../languages/file-kinds';
 import { type FileKey, splitFileKey } from '../../model/ids';
-import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
@@ -10,7 +9,8 @@ const CATALOG = /(^|\/)(locales?|i18n|l10n|langs?|translations?|messages)\/.*\.(
 const DEFAULT_SETTINGS = /(^|\/)config\/defaults?\.(json|ya?ml)$/;
 /** i18next picks among these by a count. */
 const PLURAL_FORM = /_(zero|one|two|few|many|other|plural)$/;
-const LOOKS_UP = String.raw`(\$?\bt|\$_|\btranslate|\binstant|\b__|[cC]onfig\w*\.get(<.*>)?)\(\s*|\b(i18nKey|keypath)=`;
+const LOOKUP =
+  /(?:(?:\$?\bt|\$_|\btranslate|\binstant|\b__|[cC]onfig\w*\.get(?:<[^(]*>)?)\(\s*|\b(?:i18nKey|keypath)=)['"`](?:\w+:)?([^'"`\n]+)|['"]([\w.-]+)['"] \| trans/g;
 /** next-intl takes the first part of a key once, for all look-ups of a component. */
 const OPENS_SCOPE = /\b(?:use|get)Translations\(\s*['"]([\w.]+)['"]/g;
 
@@ -23,19 +23,23 @@ export function lostDataKeys(change: Change): LostUse[] {
   });
   const keysNow = new Map(files.map((file) => [file, keysIn(after, file)]));
   const kept = new Set([...keysNow.values()].flatMap((keys) => keys ?? []));
-  return files.flatMap((file) => {
+  const lost = new Map<string, FileKey>();
+  for (const file of files) {
     const old = keysNow.get(file) && keysIn(before, change.fileBefore(file));
-    const lost = [...new Set(old)].filter((key) => !kept.has(key));
-    return lost.flatMap((subject) =>
-      lookupsOf(after, file, subject).map((at) => ({
-        subject,
-        problem: `${splitFileKey(file).path} no longer has the key ${subject}, which is still looked up.`,
-        remedy: 'Restore it, or change the key where it is used.',
-        at,
-        doubt: 'another file may have it',
-      })),
-    );
-  });
+    for (const key of old ?? []) if (!kept.has(key)) lost.set(key, file);
+  }
+  const lastParts = new Set(Array.from(lost.keys(), (key) => key.split('.').at(-1) ?? ''));
+  const spelling = [...lastParts].flatMap((part) => after.filesWith(part));
+  const users = new Set(spelling.flatMap(({ key, role, path }) => (role === 'source' && semanticsOf(path) ? key : [])));
+  return [...users]
+    .flatMap((user) => lookupsIn(after, user))
+    .flatMap(({ subject, at }) => {
+      const file = lost.has(subject) ? splitFileKey(lost.get(subject) ?? '') : undefined;
+      if (file?.repo !== at.repo) return [];
+      const problem = `${file.path} no longer has the key ${subject}, which is still looked up.`;
+      const remedy = 'Restore it, or change the key where it is used.';
+      return { subject, problem, remedy, at, doubt: 'another file may have it' };
+    });
 }
 
 /** Each key by its dotted path. JSON is YAML too. Undefined where the file holds no mapping, or is broken. */
@@ -53,16 +57,11 @@ function pathsIn({ items }: YAMLMap): string[] {
   });
 }
 
-function lookupsOf(state: Inspector, file: FileKey, key: string): LostUse['at'][] {
-  const quoted = (text: string): string => String.raw`['"\x60](\w+:)?${escapePattern(text)}['"\x60]`;
-  const lookup = (text: string): RegExp =>
-    new RegExp(String.raw`(${LOOKS_UP})${quoted(text)}|${quoted(text)} \| trans`);
-  const users = state
-    .filesWith(key.split('.').at(-1) ?? '')
-    .filter(({ repo, role, path }) => repo === splitFileKey(file).repo && role === 'source' && semanticsOf(path));
-  return users.flatMap((user) => {
-    const scopes = Array.from(state.read(user.key)?.matchAll(OPENS_SCOPE) ?? [], ([, name]) => `${name}.`);
-    const prefixes = scopes.length > 0 ? scopes.filter((it) => key.startsWith(it)) : [''];
-    return prefixes.flatMap((prefix) => state.linesMatching(user.key, lookup(key.slice(prefix.length))));
+function lookupsIn(state: Inspector, user: FileKey): Pick<LostUse, 'subject' | 'at'>[] {
+  const scopes = Array.from(state.read(user)?.matchAll(OPENS_SCOPE) ?? [], ([, name]) => `${name}.`);
+  const prefixes = scopes.length > 0 ? scopes : [''];
+  return state.linesMatching(user, /['"`]/).flatMap((at) => {
+    const keys = Array.from(at.text.matchAll(LOOKUP), ([, called, piped]) => called ?? piped);
+    return keys.flatMap((key) => prefixes.map((prefix) => ({ subject: `${prefix}${key}`, at })));
   });
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { FileChange } from '../../changes/compare';
 import { languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import { keyOf, type Location, splitFileKey } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
@@ -6,17 +7,19 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
-type Asset = Pick<Location, 'repo' | 'path'>;
-
 /** What lies in such a folder is served from the root of the site. */
 const SERVED_PATH = /(?:^|\/)(?:public|static)(\/.+)$/;
 
 /** Images, styles, data and a component's markup, which are named by their path in text that nothing checks. */
 export function lostAssets(change: Change): LostUse[] {
-  return removedAssets(change).flatMap((asset) => {
+  const removed = removedAssets(change);
+  const { index } = change.after;
+  const left = removed.length > 0 ? [...index.files(), ...index.skipped()] : [];
+  const served = new Set(left.map(({ path }) => SERVED_PATH.exec(path)?.[1]));
+  return removed.flatMap((asset) => {
     const moved = splitFileKey(change.fileNow(keyOf(asset))).path;
     const fate = moved === asset.path ? 'is gone' : `has moved to ${moved}`;
-    return placesNaming(change.after, asset).map((at) => ({
+    return placesNaming(change.after, asset, served).map((at) => ({
       subject: asset.path,
       problem: `${asset.path} ${fate}, but is still named by its path.`,
       remedy: 'Restore it, or change the path where it is used.',
@@ -26,11 +29,7 @@ export function lostAssets(change: Change): LostUse[] {
   });
 }
 
-function filesOf({ index }: Inspector): Asset[] {
-  return [...index.files(), ...index.skipped()];
-}
-
-function removedAssets({ after, files }: Change): Asset[] {
+function removedAssets({ after, files }: Change): FileChange[] {
   return files.filter((file) => {
     const language = languageOf(file.path);
     const isCode = semanticsOf(file.path) !== undefined && language !== 'html';
@@ -40,10 +39,9 @@ function removedAssets({ after, files }: Change): Asset[] {
   });
 }
 
-function placesNaming(after: Inspector, asset: Asset): Location[] {
+function placesNaming(after: Inspector, asset: FileChange, served: ReadonlySet<string | undefined>): Location[] {
   const url = SERVED_PATH.exec(asset.path)?.[1];
-  const isUrlLost =
-    url !== undefined && !filesOf(after).some(({ path }) => path.endsWith(url) && SERVED_PATH.test(path));
+  const isUrlLost = url !== undefined && !served.has(url);
   const users = after.filesWith(posix.basename(asset.path)).filter(({ repo, role, path }) => {
     const isList = posix.basename(path).endsWith('ignore');
     return repo === asset.repo && role !== 'document' && role !== 'generated' && !isList;

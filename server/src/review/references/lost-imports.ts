@@ -4,7 +4,7 @@ import { findExport, importedModule, moduleMember } from '../../graph/evaluator/
 import { is, type ModuleValue } from '../../graph/evaluator/values';
 import type { Tracer } from '../../graph/linker/tracer';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 
@@ -37,16 +37,25 @@ export function lostFiles(change: Change, file: CodeFile): LostUse[] {
     const [subject, moved] = [splitFileKey(old).path, change.fileNow(old)];
     const fate =
       moved === old ? (isStillThere ? 'is no longer found' : 'is gone') : `has moved to ${splitFileKey(moved).path}`;
+    const bySettings =
+      isStillThere && oldKey === file.key ? 'only the settings that resolve it have changed' : undefined;
     return [
       {
         subject,
         problem: `${subject} ${fate}, but is still imported as ${specifier}.`,
         remedy: moved === old && !isStillThere ? 'Restore the file, or remove the import.' : 'Correct the import.',
         at: locationOf(file.key, line),
-        doubt: isStillThere && oldKey === file.key ? 'only the settings that resolve it have changed' : undefined,
+        doubt: bySettings ?? (isTried(after, file.key, line) ? 'the import is only tried' : undefined),
       },
     ];
   });
+}
+
+/** Whether a line is the first of a `try` block, as an optional import is. */
+function isTried(state: Inspector, key: FileKey, line: number): boolean {
+  const above = (state.read(key) ?? '').split('\n').slice(0, line - 1);
+  const statement = above.findLast((text) => !/^\s*(\/\/|#|$)/.test(text)) ?? '';
+  return /\btry\s*[{:]\s*$/.test(statement);
 }
 
 /** The names that a file imports, and that their module had but no longer has. */

@@ -23,10 +23,7 @@ export function lostTemplateParts(change: Change): LostUse[] {
 function stillRendered(change: Change, removed: FileKey): LostUse[] {
   const { before, after } = change;
   const { path } = splitFileKey(removed);
-  const doubt = change.written.some((key) => change.gains(key, /template_name/))
-    ? 'its view may be told another'
-    : undefined;
-  const loss = { subject: path, problem: `${path} is gone, but is still rendered.`, remedy: REMEDY, doubt };
+  const loss = { subject: path, problem: `${path} is gone, but is still rendered.`, remedy: REMEDY };
   const isServed = ({ at }: Rendering): boolean =>
     after.graph.outgoing(at.from).some(({ kind, line }) => kind === 'renders' && line === at.line);
   return before.graph.incoming(symbolId(removed, MODULE_SYMBOL)).flatMap((edge) => {
@@ -35,7 +32,9 @@ function stillRendered(change: Change, removed: FileKey): LostUse[] {
     if (edge.kind !== 'renders' || edge.certainty !== 'static' || isSpelled) return [];
     const name = before.findingsIn<Rendering>(keyOf(edge), 'rendering').find(({ at }) => at.line === edge.line)?.name;
     const now = after.findingsIn<Rendering>(change.fileNow(keyOf(edge)), 'rendering');
-    return now.filter((it) => it.name === name && !isServed(it)).map(({ at }) => ({ ...loss, at }));
+    const unserved = now.filter((it) => it.name === name && !isServed(it));
+    const mayBeTold = unserved.length > 0 && change.written.some((key) => change.gains(key, /template_name/));
+    return unserved.map(({ at }) => ({ ...loss, at, doubt: mayBeTold ? 'its view may be told another' : undefined }));
   });
 }
 

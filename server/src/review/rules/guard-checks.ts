@@ -93,6 +93,6 @@ export function isTurnedOver({ key, refusesIfSo }: Check, had: Check[], has: Che
 
 export function nameOf({ key, guard, isArgument }: Check, others: Check[]): string {
   if (isArgument) return `${guard.name}(${key})`;
-  if (guard.name === OWN_CHECK) return `its own check of ${key}`;
+  if (guard.name === OWN_CHECK) return key === OWN_CHECK ? 'its own check' : `its own check of ${key}`;
   return others.some((it) => it.guard.name === guard.name) ? `the check of ${key} in ${guard.name}` : guard.name;
 }
