@@ -73,4 +73,24 @@ describe('markup', () => {
     assert.deepEqual(await usersOf(engine, 'Clock'), ['index.html:1', 'main.ts:8']);
     assert.deepEqual(await usersOf(engine, 'Gauge'), ['index.html:2']);
   });
+
+  it('uses the actions, transitions and stores of Svelte', async () => {
+    const engine = await indexedAsWritten(box, {
+      'parts.js': `
+        export function tip(node) {}
+        export function fade(node) {}
+        export const jars = { subscribe() {} };
+      `,
+      'Shelf.svelte': `
+        <script>import { fade, jars, tip } from './parts.js';</script>
+        <p use:tip>A shelf</p>
+        <p transition:fade={{ delay: 1 }}>It holds</p>
+        <p>{$jars}</p>
+      `,
+    });
+
+    assert.deepEqual(await usersOf(engine, 'tip'), ['Shelf.svelte:2']);
+    assert.deepEqual(await usersOf(engine, 'fade'), ['Shelf.svelte:3']);
+    assert.deepEqual(await usersOf(engine, 'jars'), ['Shelf.svelte:4']);
+  });
 });

@@ -11,6 +11,7 @@ import { escapePattern, wholeWord } from '../text/patterns';
 import { searchNameOf } from '../text/search-fields';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import { markupSpellings } from './markup-spellings';
 import { languageSpots, skippedSpots } from './unread-files';
 
 /** A name in more files than this is a common word, and its spelling says nothing. */
@@ -35,7 +36,8 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
   const word = wholeWord(name);
   const isOnlyOne = hasSeveralWords && index.symbolsNamed(name).filter((it) => it.name === name).length === 1;
   const explained = new Set([home, ...index.filesUsing(symbol.id), ...index.unresolvedCalls(name).map(keyOf)]);
-  const spelled = candidates(text, name).flatMap((file) => {
+  const spelling = candidates(text, name);
+  const spelled = spelling.flatMap((file) => {
     if (explained.has(file.key)) return [];
     if (NAMES_CODE.has(file.language))
       return file.role === 'test' || isOwnFile(file) ? [] : text.linesMatching(file.key, isOnlyOne ? word : qualified);
@@ -45,7 +47,8 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
   });
   const owner = index.symbol(symbolId(home, symbol.parent ?? ''));
   const asMember = symbol.kind === 'property' || owner?.kind === 'interface' ? memberSpellings(text, symbol) : [];
-  return [...[...spelled, ...asMember].map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
+  const places = [...spelled, ...asMember, ...markupSpellings(text, symbol, spelling)];
+  return [...places.map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];
 }
 
 /** A field's readers have no edge, nor have those of an accessor on a value of no known type. */

@@ -26,6 +26,7 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
       const name = walk.names.read(textOf(node as ts.Identifier));
       if (typeof name !== 'number') walk.noteMention(name, node);
       else noteImportedVariable(walk, name, node);
+      noteStore(walk, name, node);
       return walk.noteUse(name, node);
     }
     case Kind.PropertyAccessExpression: {
@@ -142,6 +143,13 @@ function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {
   const declared = changes && ts.isIdentifier(node.operand) ? walk.names.declared(textOf(node.operand)) : undefined;
   if (declared !== undefined) walk.names.assign(declared, null);
   return null;
+}
+
+/** Svelte's `$count` is the value of the store `count`. */
+function noteStore(walk: Walk, name: Expr, node: ts.Node): void {
+  if (typeof name !== 'object' || name?.kind !== 'global' || !name.name.startsWith('$')) return;
+  const store = walk.names.declared(name.name.slice(1));
+  if (store !== undefined) walk.noteUse(store, node);
 }
 
 function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefined): Expr {

@@ -78,16 +78,23 @@ function readAttributes(text: string, start: number, dialect: Dialect): { attrib
     // Without a name it is Svelte's `{value}`, or a server's template tag.
     if (equals === undefined && (head !== '' || text[at] !== '{')) {
       if (head === '') at++;
-      else attributes.push({ name, parts: [] });
+      else attributes.push({ name, parts: directiveOf(name, at, dialect) });
       continue;
     }
     const isQuoted = text[at] === '"' || text[at] === "'";
     const end = endOfValue(text, at, dialect);
     const offset = at + Number(isQuoted);
-    attributes.push(attributeOf(name, text.slice(offset, end - Number(isQuoted)), offset, dialect));
+    const attribute = attributeOf(name, text.slice(offset, end - Number(isQuoted)), offset, dialect);
+    attributes.push({ ...attribute, parts: [...directiveOf(name, at, dialect), ...attribute.parts] });
     at = Math.max(end, at + 1);
   }
   return { attributes, end: at };
+}
+
+/** Svelte calls the function that `use:tip` or `transition:fade` names. */
+function directiveOf(attribute: string, offset: number, dialect: Dialect): Snippet[] {
+  const name = dialect === 'braces' ? /^(?:use|transition|in|out|animate):([\w$.]+)/.exec(attribute)?.[1] : undefined;
+  return name === undefined ? [] : [{ code: name, offset }];
 }
 
 function endOfValue(text: string, start: number, dialect: Dialect): number {

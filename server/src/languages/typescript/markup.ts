@@ -10,6 +10,7 @@ import { SourceText } from './source-text';
 import type { Walk } from './walk';
 
 const MAX_FORM = 10_000;
+const PIPE = /(?<!\|)\|\s*(\w+)/g;
 const OWN_DIRECTIVE = /^\*?((?!ng[A-Z]|form[A-Z]|router[A-Z]|view[A-Z])[a-z]+[A-Z]\w*)$/;
 
 /** Walks the tags and the expressions of a template as if they were code at the top of its file. */
@@ -53,7 +54,7 @@ export class MarkupWalk {
       this.value(it),
     ]);
     const line = this.lines.lineAt(offset);
-    if (this.dialect === 'html') this.noteSelectors([name, ...attributes.map((it) => it.name)], line);
+    if (this.dialect === 'html') this.noteSelectors(name, attributes, line);
     else if (typeof callee === 'object' && callee?.kind === 'global') this.noteName(code, line);
     const override = callee === 'form' ? this.methodOverrideAfter(offset) : undefined;
     if (override) props.push([METHOD_OVERRIDE, override]);
@@ -66,10 +67,14 @@ export class MarkupWalk {
   }
 
   /** A custom element has a hyphen, and by convention a directive's attribute is in camel case. */
-  private noteSelectors([element = '', ...attributes]: string[], line: number): void {
-    const directives = attributes.flatMap((name) => OWN_DIRECTIVE.exec(name)?.[1] ?? []);
-    const selectors = element.includes('-') ? [element, ...directives] : directives;
-    for (const selector of selectors) this.noteName(selector, line);
+  private noteSelectors(element: string, attributes: Attribute[], line: number): void {
+    if (element.includes('-')) this.noteName(element, line);
+    for (const { name, parts } of attributes) {
+      const [, directive] = OWN_DIRECTIVE.exec(name) ?? [];
+      if (directive) this.noteName(directive, line);
+      const code = parts.map((part) => (typeof part === 'object' ? part?.code : '')).join(' ');
+      for (const [, pipe = ''] of code.matchAll(PIPE)) this.noteName(pipe, line);
+    }
   }
 
   /** What no import explains may be registered for all templates. */

@@ -1,4 +1,5 @@
 import { isClosed } from '../../frameworks/shared/shapes/shape';
+import { IN_TAG } from '../../coverage/markup-spellings';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { is, known } from '../../graph/evaluator/values';
@@ -12,8 +13,6 @@ import type { Inspector } from '../inspector';
 import { type LostUse, whatBecameOf } from './lost-imports';
 
 export const NAMED_ALIKE = "the template's variable is only named like the model";
-/** From the opening of a tag of Django, Jinja, Handlebars or EJS, and not past its end. */
-const IN_TAG = String.raw`(\{[{%]|<%)((?!%>)[^}])*`;
 
 const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
 
