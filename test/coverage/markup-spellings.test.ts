@@ -13,7 +13,15 @@ const FILES = {
 
         def swarm(self): ...
   `,
-  'farm/templates/hive.html': '{% if hive.heavy %}They may swarm.{% endif %}',
+  'farm/templates/hive.html': '{% if hive.heavy %}They may swarm.{% endif %} {{ 4|pounds }}',
+  'farm/templatetags/weights.py': `
+    from django import template
+
+    register = template.Library()
+
+    @register.filter
+    def pounds(grams): ...
+  `,
   'web/gauge.ts': `
     import { Component } from '@angular/core';
 
@@ -41,6 +49,10 @@ const FILES = {
     <template><button @click="puff" /></template>
   `,
   'helpers.js': 'export function shout() {}\nexport function slug() {}\nexport function toggle() {}',
+  'Chart.jsx': 'export const Chart = () => null;',
+  'docs/yield.mdx': "import { Chart } from '../Chart';\n\n<Chart />",
+  'jobs/spin.js': 'console.log(1);',
+  'jobs/start.js': "require('child_process').fork(`${__dirname}/spin.js`);",
   'views/jar.hbs': '{{shout name}}',
   'views/jar.ejs': '<%= slug(name) %>',
   'public/index.html': '<button onclick="toggle()">A slug (or a snail)</button>',
@@ -49,15 +61,18 @@ const FILES = {
 const SPELLED_IN = {
   heavy: ['farm/templates/hive.html'],
   swarm: [],
+  pounds: [],
   tare: ['web/gauge.ts'],
   mow: ['web/views/yard.html'],
   puff: ['web/Keeper.vue'],
   shout: ['views/jar.hbs'],
   slug: ['views/jar.ejs'],
   toggle: ['public/index.html'],
+  'Chart.jsx#Chart': ['docs/yield.mdx'],
+  'jobs/spin.js': ['jobs/start.js'],
 };
 
-describe('a name in markup that no link explains', () => {
+describe('a name in markup, or a script path, that no link explains', () => {
   const box = useSandbox();
 
   it('is a blind spot of its callers, unless it is plain text', async () => {

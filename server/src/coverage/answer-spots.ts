@@ -14,7 +14,7 @@ import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { settledByCallers } from './generic-code';
-import { nodeSpellings, symbolSpellings } from './spellings';
+import { fileSpellings, nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
 import { unseenCallers } from './unseen-callers';
@@ -36,7 +36,7 @@ export function blindSpotsOfUsers(
   const spelled = own.slice(0, MAX_SEARCHED).flatMap((node) => {
     const symbol = index.symbol(node.id);
     if (symbol) return [...symbolSpellings(text, symbol), ...unseenCallers(text, graph, symbol)];
-    return traitsOf(node.kind) ? nodeSpellings(text, graph, node) : [];
+    return traitsOf(node.kind) ? nodeSpellings(text, graph, node) : fileSpellings(text, keyOf(node));
   });
   return [
     ...languageSpots([...new Set(own.flatMap((node) => (traitsOf(node.kind) ? [] : (index.file(keyOf(node)) ?? []))))]),

@@ -9,24 +9,25 @@ import { escapePattern } from '../text/patterns';
 export const IN_TAG = String.raw`(\{[{%]|<%)((?!%>)[^}]){0,400}`;
 /** From the start of an attribute that holds code: a handler, or a binding of Angular, Vue or Alpine. */
 const IN_ATTRIBUTE = String.raw`\s([@:(*[]|[vx]-|on[a-z])[\w.:()\]-]*="[^"]{0,400}`;
-const MARKUP = /^(html|vue|svelte|astro)$/;
+const MARKUP = /^(html|vue|svelte|astro|markdown)$/;
 
 /** Lines of markup that may use a symbol. A template gets many of its names in ways that are not followed. */
 export function markupSpellings(text: IndexedText, symbol: SymbolNode, spelling: readonly IndexedFile[]): Location[] {
-  if (!/^(function|method|property)$/.test(symbol.kind)) return [];
   const { index } = text;
   const home = keyOf(symbol);
-  const linked = new Set(index.edgesTo(symbol.id).map(lineKeyOf));
-  const hasInlineTemplate = ({ key }: IndexedFile): boolean => key === home && /\btemplate:/.test(text.read(key) ?? '');
+  const holdsMarkup = ({ key, language }: IndexedFile): boolean =>
+    MARKUP.test(language) || (key === home && /\btemplate:/.test(text.read(key) ?? ''));
   const hasNamesake = ({ key }: IndexedFile): boolean =>
     key !== home && index.symbolsIn(key).some(({ name }) => name === symbol.name);
-  return spelling
-    .filter((file) => file.repo === symbol.repo && (MARKUP.test(file.language) || hasInlineTemplate(file)))
-    .flatMap((file) => {
-      const use = hasNamesake(file) ? undefined : useIn(text, symbol, file);
-      return use === undefined ? [] : text.linesMatching(file.key, new RegExp(use));
-    })
-    .filter((place) => !linked.has(lineKeyOf(place)));
+  const files = /^(function|method|property)$/.test(symbol.kind) ? spelling : [];
+  const lines = files.flatMap((file) => {
+    const use = file.repo === symbol.repo && holdsMarkup(file) && !hasNamesake(file) && useIn(text, symbol, file);
+    return use ? text.linesMatching(file.key, new RegExp(use)) : [];
+  });
+  if (lines.length === 0) return [];
+  const assembled = index.surface().edges.filter(({ to }) => to === symbol.id);
+  const linked = new Set([...index.edgesTo(symbol.id), ...assembled].map(lineKeyOf));
+  return lines.filter((place) => !linked.has(lineKeyOf(place)));
 }
 
 /** The pattern by which that file would use the symbol, if it can. */
@@ -36,6 +37,8 @@ function useIn(text: IndexedText, symbol: SymbolNode, file: IndexedFile): string
   const isServerTemplate = templateNameOf(file.path) !== undefined;
   const inCode = isServerOnly ? IN_TAG : `(${IN_TAG}|${IN_ATTRIBUTE})`;
   if (isServerOnly && !isServerTemplate) return undefined;
+  // MDX imports the components that it shows.
+  if (file.language === 'markdown') return String.raw`(^|\n)import .*\b${name}\b.* from ['"](\.|[@~]/|@site/)`;
   if (symbol.name === symbol.qualifiedName) {
     const isBoundThere = new RegExp(String.raw`\b(import|const|let)\b[^=;]{0,300}\b${name}\b`).test(
       text.read(file.key) ?? '',

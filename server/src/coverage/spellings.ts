@@ -3,7 +3,7 @@ import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
 import { languageOf, semanticsOf, templateNameOf } from '../languages/file-kinds';
 import type { IndexedFile, SymbolNode } from '../model/graph';
-import { fileKey, keyOf, lineKeyOf, type Location, symbolId } from '../model/ids';
+import { type FileKey, keyOf, lineKeyOf, type Location, symbolId } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
 import { entriesByUrl } from '../model/surface';
 import { CONFIG_FILES } from '../project/config';
@@ -27,8 +27,9 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
   const { index } = text;
   const { name } = symbol;
   if (symbol.kind === 'module' && languageOf(symbol.path) === 'html') return templateSpellings(text, symbol);
-  if (symbol.kind === 'module' || !/^[\w$]+$/.test(name)) return [];
-  const home = fileKey(symbol.repo, symbol.path);
+  const home = keyOf(symbol);
+  if (symbol.kind === 'module') return fileSpellings(text, home);
+  if (!/^[\w$]+$/.test(name)) return [];
   const hasSeveralWords = wordsOf(name).length > 1;
   const qualified = new RegExp(
     `\\b${escapePattern(searchNameOf(symbol.path))}(\\.\\w+)?[.:#]${escapePattern(name)}\\b`,
@@ -69,6 +70,27 @@ function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
   return [...keys]
     .flatMap((key) => text.linesMatching(key, readOrDestructured))
     .filter((it) => !linked.has(lineKeyOf(it)));
+}
+
+/** A script may be started by its path: as a child process, by a manifest, by a container or by a page. */
+export function fileSpellings(text: IndexedText, script: FileKey): BlindSpot[] {
+  const { index } = text;
+  const file = index.file(script);
+  if (!file || !semanticsOf(file.path) || templateNameOf(file.path) !== undefined) return [];
+  const segments = file.path.split('/');
+  const name = segments.at(-1) ?? '';
+  const hasNamesake = index.files().some(({ key, path }) => key !== file.key && `/${path}`.endsWith(`/${name}`));
+  const ending = hasNamesake ? segments.slice(-2).join('/') : name;
+  if (hasNamesake && ending === name) return [];
+  const naming = new RegExp(String.raw`['"\x60/\s]${escapePattern(ending)}(['"\x60\s]|$)`, 'm');
+  const explained = new Set([file.key, ...index.filesUsing(file.key)]);
+  const mayStart = (it: IndexedFile): boolean =>
+    it.repo === file.repo && !explained.has(it.key) && !isOwnFile(it) && !/ignore$|tsconfig|\.mdx$/.test(it.path);
+  return candidates(text, name)
+    .filter(mayStart)
+    .flatMap(({ key }) => text.linesMatching(key, naming))
+    .filter((it) => !isInSentence(it.text, name))
+    .map((it) => spelledSpot('use', name, it));
 }
 
 /** A template's name may reach what renders it by a way that is not followed. */
@@ -133,7 +155,9 @@ function spellingFor({
 }
 
 function candidates(text: IndexedText, name: string, most = MAX_FILES): IndexedFile[] {
-  const files = text.filesWith(name).filter(({ role }) => role !== 'document' && role !== 'generated');
+  const mayBeCode = ({ role, path }: IndexedFile): boolean =>
+    role !== 'generated' && (role !== 'document' || path.endsWith('.mdx'));
+  const files = text.filesWith(name).filter(mayBeCode);
   return files.length > most ? [] : files;
 }
 
