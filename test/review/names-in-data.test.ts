@@ -53,7 +53,12 @@ const OF_VUE: Case[] = [
   ['an unused translation', { 'src/locales/en.json': [', "spare": "Spare"', ''] }, []],
   ['a translation that falls back', { 'src/locales/de.json': '{}' }, []],
   ['a setting', { 'config/default.yaml': ['host', 'server'] }, ['warning broken-reference scale.host @ server.js']],
-  ['a prop', { [CARD]: ['queenName', 'motherName'] }, [`warning broken-reference queen-name @ ${PAGE}`]],
+  [
+    'a prop',
+    { [CARD]: ['queenName', 'motherName'] },
+    [`warning broken-reference queen-name @ ${PAGE}`, `warning broken-reference motherName @ ${PAGE}`],
+  ],
+  ['nothing, with a new optional prop', { [CARD]: ['string }', 'string; age?: number }'] }, []],
   ['an event', { [CARD]: ['swarmed', 'left'] }, [`warning broken-reference swarmed @ ${PAGE}`]],
   ['a prop with its use', { [CARD]: ['queenName', 'motherName'], [PAGE]: ['queen-name', 'mother-name'] }, []],
   [
@@ -121,6 +126,51 @@ const OF_FLASK: Case[] = [
   ],
 ];
 
+const NUXT = {
+  'package.json': manifest('nuxt', 'pinia'),
+  'nuxt.config.ts': `
+    export default defineNuxtConfig({
+      css: ['~/assets/main.css'],
+      runtimeConfig: { public: { farmName: 'Clover' } },
+    });
+  `,
+  'assets/main.css': 'b { color: gold; }',
+  'assets/page.css': 'p { color: gold; }',
+  'layouts/shop.vue': '<template><slot /></template>',
+  'middleware/member.ts': `
+    export default defineNuxtRouteMiddleware(() => {
+      if (!useCookie('session').value) return navigateTo('/login');
+    });
+  `,
+  'stores/basket.ts': "export const useBasket = defineStore('basket', { state: () => ({ jars: [], lids: [] }) });",
+  'pages/index.vue': `
+    <script setup>
+    import '../assets/page.css';
+    import { useBasket } from '~/stores/basket';
+
+    definePageMeta({ layout: 'shop', middleware: ['member'] });
+    const basket = useBasket();
+    const config = useRuntimeConfig();
+    </script>
+    <template>{{ config.public.farmName }} {{ basket.jars }}</template>
+  `,
+};
+const OF_NUXT: Case[] = [
+  ['a layout', { 'layouts/shop.vue': null }, ['warning broken-reference layouts/shop.vue @ pages/index.vue']],
+  [
+    "a page's middleware",
+    { 'middleware/member.ts': null },
+    ['error lost-guard screen:/ @ pages/index.vue', 'warning broken-reference middleware/member.ts @ pages/index.vue'],
+  ],
+  [
+    'a guard that only its code tells',
+    { 'pages/index.vue': [", middleware: ['member']", ''] },
+    ['error lost-guard screen:/ @ pages/index.vue'],
+  ],
+  ['an aliased style', { 'assets/main.css': null }, ['warning broken-reference assets/main.css @ nuxt.config.ts']],
+  ['an imported style', { 'assets/page.css': null }, ['error broken-reference assets/page.css @ pages/index.vue']],
+];
+
 describe('a review of what data, markup and settings name', () => {
   const box = useSandbox();
 
@@ -128,8 +178,20 @@ describe('a review of what data, markup and settings name', () => {
     [VUE, OF_VUE],
     [ANGULAR, OF_ANGULAR],
     [FLASK, OF_FLASK],
+    [NUXT, OF_NUXT],
   ] as const)
     for (const [name, edits, findings] of cases)
       it(`judges the loss of ${name}`, async () =>
         assert.deepEqual(await (await reviewable(box, files)).findings(edits), findings));
+
+  it('is incomplete where a lost key of a store or of the settings is still read', async () => {
+    const { engine, change } = await reviewable(box, NUXT);
+    change({ 'stores/basket.ts': ['jars: [], lids', 'pots'], 'nuxt.config.ts': ['farmName', 'name'] });
+    const { blindSpots } = await engine.run('review', {});
+
+    assert.deepEqual(
+      blindSpots.map(({ name, path }) => `${name} @ ${path}`),
+      ['farmName @ pages/index.vue', 'jars @ pages/index.vue'],
+    );
+  });
 });

@@ -33,6 +33,7 @@ import { unloadedEntries } from './rules/unloaded-entries';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
 import { spelledFields } from './spelled-fields';
+import { spelledKeys } from './spelled-keys';
 import { type SelectedTest, selectTests } from './tests/select';
 
 /** In the application's own terms. */
@@ -101,6 +102,7 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
       ...blindSpotsOfChange(change),
       ...spelledColumns(change, found),
       ...spelledFields(change, found),
+      ...spelledKeys(change, found),
     ]),
   };
 }

@@ -1,5 +1,5 @@
 import type { Guard } from '../../model/surface';
-import { is, plainText, type Tracer } from '../api';
+import { codeFileAt, is, known, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAmong } from '../shared/guards/layers';
@@ -58,10 +58,19 @@ function readTask(tracer: Tracer): void {
   if (name && handler) addEntry(tracer, undefined, { entry: 'job', name, framework: 'nuxt', handler });
 }
 
-/** The route middleware that `definePageMeta` names, as far as its name says that it keeps strangers out. */
-function guardsOfPage({ file, evaluator }: Tracer): Guard[] {
+/** The route middleware that `definePageMeta` names, as far as its code or its name says that it keeps strangers out. */
+function guardsOfPage(tracer: Tracer): Guard[] {
+  const { file, evaluator } = tracer;
   const calls = file.code.calls.map((_, index) => evaluator.callAt(evaluator.moduleFrame(file), index));
   const meta = calls.find(({ name }) => name === 'definePageMeta')?.at(0);
   const names = plainTextsIn(option(evaluator, meta, 'middleware'));
-  return names.filter((name) => KEEPS_OUT.test(name)).map((name) => ({ name }));
+  const home = file.path.replace(/(^|\/)pages\/.*/, '$1');
+  return names.flatMap((name) => {
+    const own = ['ts', 'js']
+      .map((it) => codeFileAt(evaluator, file.repo, `${home}middleware/${name}.${it}`))
+      .find(Boolean);
+    const defined = own && known(evaluator.member({ kind: 'module', file: own }, 'default'));
+    const [guard] = guardsAmong(tracer, is(defined, 'external') ? defined.call?.at(0) : defined);
+    return guard || KEEPS_OUT.test(name) ? { ...guard, name } : [];
+  });
 }

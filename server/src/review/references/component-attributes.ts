@@ -6,7 +6,7 @@ import type { LostUse } from './lost-imports';
 
 const COMPONENT_FILE = /\.(vue|svelte|astro|component\.ts)$/;
 /** A tag up to its end, which a `>` in quotes or in braces is not. */
-const COMPONENT_TAG = /<(?:[A-Z]|[a-z]+-)[\w.-]*(\s(?:"[^"]*"|'[^']*'|\{[^}]*\}|[^>"'{])*)>/g;
+const COMPONENT_TAG = /<(?:[A-Z]|[a-z]+-)[\w.-]*([\s/](?:"[^"]*"|'[^']*'|\{[^}]*\}|[^>"'{])*)>/g;
 /** A prop or an event, under any of the prefixes that bind one. */
 const ATTRIBUTE =
   /(?<=\s)(?::|@|v-(?:bind|on|model):|on:|bind:|\[?\(|\[)?([a-z][\w-]*)[\])]*(?:\.\w+)*=|(?<=\s)\{(\w+)\}/gi;
@@ -15,21 +15,21 @@ const OF_ELEMENT = /^(class|style|id|key|ref|slot|role|click|(v|data|aria)-.*)$/
 const TAKES_ANY = /\$attrs|useAttrs|\$\$(rest)?[pP]rops|\.\.\.(rest|props)|\bextends\b|\bmixins\b/;
 const MAX_TAG_LINES = 40;
 
-/** Props and events that markup gives a component, and that the component had a word for and now has none. */
-export function lostAttributes(change: Change): LostUse[] {
+/** Markup that gives a component a prop or an event which it has lost, or lacks a prop which it now requires. */
+export function misfitAttributes(change: Change): LostUse[] {
   const components = change.written.filter((key) => COMPONENT_FILE.test(key));
-  return components.flatMap((key) => lostBy(change, key));
+  return components.flatMap((key) => [...lostBy(change, key), ...unmetBy(change, key)]);
 }
 
 function lostBy(change: Change, component: FileKey): LostUse[] {
   const { before, after } = change;
   if (TAKES_ANY.test(after.read(component) ?? '')) return [];
-  const [had, has] = [namesIn(before, change.fileBefore(component)), namesIn(after, component)];
+  const [had, has] = [namesIn(before.read(change.fileBefore(component))), namesIn(after.read(component))];
   const isLost = (name: string): boolean =>
     !OF_ELEMENT.test(name) && had.has(componentNameOf(name)) && !has.has(componentNameOf(name));
-  const uses = after.index.symbolsIn(component).flatMap(({ id }) => after.graph.incoming(id));
-  return uses.flatMap((at) =>
-    attributesAt(after, at)
+  return usesOf(after, component).flatMap((at) =>
+    tagsAt(after, at)
+      .flatMap(attributesOf)
       .filter(isLost)
       .map((subject) => ({
         subject,
@@ -41,16 +41,50 @@ function lostBy(change: Change, component: FileKey): LostUse[] {
   );
 }
 
-function namesIn(state: Inspector, key: FileKey): Set<string> {
-  const names = state.read(key)?.match(/\w[\w-]*/g) ?? [];
+function unmetBy(change: Change, component: FileKey): LostUse[] {
+  const { before, after } = change;
+  const had = namesIn(before.read(change.fileBefore(component)));
+  const added = requiredProps(after.read(component) ?? '').filter((name) => !had.has(componentNameOf(name)));
+  return (added.length > 0 ? usesOf(after, component) : []).flatMap((at) => {
+    const tags = tagsAt(after, at).join(' ');
+    if (tags === '' || /\bv-(bind|model)=|\{\.\.\./.test(tags)) return [];
+    return added
+      .filter((name) => !namesIn(tags).has(componentNameOf(name)))
+      .map((subject) => ({
+        subject,
+        problem: `${splitFileKey(component).path} now requires ${subject}, which it is not given.`,
+        remedy: 'Give it there, or make it optional.',
+        at,
+        doubt: 'it may do without',
+      }));
+  });
+}
+
+/** In a plain type of Vue's `defineProps`, as Svelte's `export let`, or as a required input of Angular. */
+function requiredProps(text: string): string[] {
+  const [, type = ''] = /(?<!withDefaults\(\s*|\} = )\bdefineProps<\{([^{}()]*)\}>/.exec(text) ?? [];
+  const typed = type.matchAll(/(\w+): (?!boolean)/g);
+  const declared = text.matchAll(/\bexport let (\w+)(?:: [^=;\n]+)?;|(\w+) = input\.required\b/g);
+  return [...typed, ...declared].map(([, name, input]) => name ?? input ?? '');
+}
+
+function usesOf({ index, graph }: Inspector, component: FileKey): Location[] {
+  return index.symbolsIn(component).flatMap(({ id }) => graph.incoming(id));
+}
+
+function namesIn(text = ''): Set<string> {
+  const names = text.match(/\w[\w-]*/g) ?? [];
   return new Set(names.map(componentNameOf));
 }
 
-function attributesAt(state: Inspector, use: Location): string[] {
+/** The attributes of each component's tag that opens on a line, as they are written. */
+function tagsAt(state: Inspector, use: Location): string[] {
   const lines = state.read(keyOf(use))?.split('\n') ?? [];
   const markup = lines.slice(use.line - 1, use.line + MAX_TAG_LINES).join('\n');
   const tags = [...markup.matchAll(COMPONENT_TAG)].filter(({ index }) => index < (lines[use.line - 1]?.length ?? 0));
-  return tags.flatMap(([, attributes = '']) =>
-    Array.from(attributes.matchAll(ATTRIBUTE), ([, name, shorthand]) => name ?? shorthand ?? ''),
-  );
+  return tags.map(([, attributes = '']) => attributes);
+}
+
+function attributesOf(tag: string): string[] {
+  return Array.from(tag.matchAll(ATTRIBUTE), ([, name, shorthand]) => name ?? shorthand ?? '');
 }

@@ -42,6 +42,8 @@ function removedAssets({ after, files }: Change): FileChange[] {
 function placesNaming(after: Inspector, asset: FileChange, served: ReadonlySet<string | undefined>): Location[] {
   const url = SERVED_PATH.exec(asset.path)?.[1];
   const isUrlLost = url !== undefined && !served.has(url);
+  const inSources = asset.path.replace(/^(.*\/)?(src|app)\//, '');
+  const absolute = [asset.path, `~/${inSources}`, `@/${inSources}`, ...(isUrlLost ? [url] : [])];
   const users = after.filesWith(posix.basename(asset.path)).filter(({ repo, role, path }) => {
     const isList = posix.basename(path).endsWith('ignore');
     return repo === asset.repo && role !== 'document' && role !== 'generated' && !isList;
@@ -49,7 +51,7 @@ function placesNaming(after: Inspector, asset: FileChange, served: ReadonlySet<s
   return users.flatMap(({ key, path }) => {
     const relative = posix.relative(posix.dirname(`/${path}`), `/${asset.path}`);
     // A bare name may be any file's.
-    const spellings = [`./${relative}`, relative, asset.path, isUrlLost ? url : ''].filter((it) => it.includes('/'));
+    const spellings = [`./${relative}`, relative, ...absolute].filter((it) => it.includes('/'));
     const naming = new RegExp(
       String.raw`['"\x60(\s=](${spellings.map(escapePattern).join('|')})(['"\x60)?#\s]|$)`,
       'm',

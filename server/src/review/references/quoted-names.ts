@@ -28,6 +28,7 @@ export function lostQuotedNames(change: Change): LostUse[] {
     ...lostSettings(change),
     ...lostTemplates(change),
     ...unknownTemplates(change),
+    ...lostPageParts(change),
     ...lostCommands(change),
     ...lostScripts(change),
   ];
@@ -161,5 +162,26 @@ function lostScripts({ after, comparison }: Change): LostUse[] {
         ? after.linesMatching(keyOf(manifest), runs).map((at) => ({ ...loss, at }))
         : [];
     });
+  });
+}
+
+/** A page of Nuxt names its layout and its middleware for their files. */
+function lostPageParts({ after, comparison }: Change): LostUse[] {
+  const partOf = (path: string): string[] =>
+    /(?:^|\/)(layout|middleware)s?\/([\w-]+)\.(?:vue|[jt]s)$/.exec(path)?.slice(1) ?? [];
+  return comparison.files.flatMap(({ change: what, path }) => {
+    const [kind, name] = what === 'removed' ? partOf(path) : [];
+    const serves = (file: IndexedFile): boolean => partOf(file.path).join() === `${kind},${name}`;
+    if (name === undefined || after.index.files().some(serves)) return [];
+    const pages = after.sourceLinesWith(name, new RegExp(String.raw`\b${kind}: *(\[[^\]]*)?['"]${name}['"]`));
+    return pages
+      .filter((at) => /(^|\/)pages\/.*\.vue$/.test(at.path))
+      .map((at) => ({
+        subject: path,
+        problem: `${path} is gone, but a page still names it as its ${kind}.`,
+        remedy: 'Restore it, or change the page.',
+        at,
+        doubt: 'a layer or a module may provide it',
+      }));
   });
 }

@@ -1,12 +1,12 @@
 import { semanticsOf } from '../../languages/file-kinds';
-import { type FileKey, keyOf, placeOnly } from '../../model/ids';
+import { type FileKey, keyOf, lineKeyOf, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
-import { lostAttributes } from '../references/component-attributes';
+import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
 import { withLibraryBase } from '../references/library-bases';
@@ -49,12 +49,13 @@ export const brokenReference: Rule = async (change) => {
     ...awaitedPlainCalls(change),
     ...(await renamedOptions(change)),
   ];
+  const imported = new Set(imports.map(({ at }) => lineKeyOf(at)));
   const names = [
     ...lostQuotedNames(change),
     ...lostDeclaredKeys(change),
     ...lostDataKeys(change),
-    ...lostAssets(change),
-    ...lostAttributes(change),
+    ...lostAssets(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
+    ...misfitAttributes(change),
     ...lostInTemplates(change),
     ...lostTemplateParts(change),
     ...misnamedParameters(change),

@@ -62,7 +62,8 @@ export function namesRefusal(name: string): boolean {
 
 export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: CallFact): boolean {
   const given = [...args, ...keywords.map(([, value]) => value)];
-  if (/redirect/i.test(writtenName({ file }, callee) ?? '')) return given.some((it) => leadsToSignIn(file, it, 0));
+  if (/redirect|^navigateTo$/i.test(writtenName({ file }, callee) ?? ''))
+    return given.some((it) => leadsToSignIn(file, it, 0));
   if (makesError(file, callee) && given.some(saysRefusal)) return true;
   if (SENDS_TEXT.test(lastName(file, callee)) && typeof args[0] === 'string' && REFUSING_PAGE.test(args[0]))
     return true;

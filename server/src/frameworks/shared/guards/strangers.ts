@@ -3,7 +3,8 @@ import type { CodeFile, FunctionValue } from '../../api';
 import { writtenName } from '../routing/handlers';
 import { comparesSecret, isAboutOtherToken, isCaller } from './caller-values';
 
-const TURNS_AWAY = /redirect|notFound|rewrite|404|BadRequest|(Error|Exception)$|^(abort|error|fail|throw)$/i;
+const TURNS_AWAY =
+  /redirect|notFound|rewrite|404|BadRequest|(Error|Exception)$|^(abort|abortNavigation|error|fail|throw)$/i;
 const STATUS = /^(status|statusCode|status_code|sendStatus|code)$/;
 const COMPARES_KEYS = /^(compare_digest|constant_time_compare|timingSafeEqual)$/;
 const MAX_STEPS = 8;
