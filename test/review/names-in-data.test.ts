@@ -184,6 +184,15 @@ describe('a review of what data, markup and settings name', () => {
       it(`judges the loss of ${name}`, async () =>
         assert.deepEqual(await (await reviewable(box, files)).findings(edits), findings));
 
+  it('reads translations with a byte order mark, tabs, CRLF and comments', async () => {
+    const saved = '\uFEFF// Shown on the first page\r\n{\r\n\t"hive": {\r\n\t\t"title": "Hives",\r\n\t}\r\n}\r\n';
+    const project = await reviewable(box, { ...VUE, 'src/locales/en.json': saved });
+
+    assert.deepEqual(await project.findings({ 'src/locales/en.json': ['title', 'heading'] }), [
+      `warning broken-reference hive.title @ ${PAGE}`,
+    ]);
+  });
+
   it('is incomplete where a lost key of a store or of the settings is still read', async () => {
     const { engine, change } = await reviewable(box, NUXT);
     change({ 'stores/basket.ts': ['jars: [], lids', 'pots'], 'nuxt.config.ts': ['farmName', 'name'] });

@@ -102,12 +102,31 @@ const OF_SVELTEKIT: Case[] = [
   ["a form's field", { [PAGE]: ['syrup', 'sugar'] }, `warning missing-input syrup @ ${PAGE}`],
 ];
 
+const NEXT = {
+  'package.json': manifest('next', 'react'),
+  'app/actions.ts': `
+    'use server';
+
+    export async function feed() {}
+  `,
+  'app/page.tsx': `
+    'use client';
+    import { feed } from './actions';
+
+    export default () => <button onClick={() => feed()} />;
+  `,
+};
+const OF_NEXT: Case[] = [
+  ['a directive', { 'app/actions.ts': ["'use server';", ''] }, 'warning broken-reference feed @ app/page.tsx'],
+];
+
 describe('a review of names that no import ties together', () => {
   const box = useSandbox();
 
   for (const [files, cases] of [
     [FASTAPI, OF_FASTAPI],
     [SVELTEKIT, OF_SVELTEKIT],
+    [NEXT, OF_NEXT],
   ] as const)
     for (const [name, edits, finding] of cases)
       it(`finds the loss of ${name}`, async () =>

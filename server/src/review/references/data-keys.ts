@@ -1,3 +1,4 @@
+import { stripComments } from 'jsonc-parser';
 import { isMap, isScalar, parseDocument, type YAMLMap } from 'yaml';
 import { isEnglish, semanticsOf } from '../../languages/file-kinds';
 import { type FileKey, splitFileKey } from '../../model/ids';
@@ -45,7 +46,9 @@ export function lostDataKeys(change: Change): LostUse[] {
 /** Each key by its dotted path. JSON is YAML too. Undefined where the file holds no mapping, or is broken. */
 function keysIn(state: Inspector, file: FileKey): string[] | undefined {
   const text = state.read(file) ?? '';
-  const { contents, errors } = parseDocument(text, { uniqueKeys: false });
+  const { contents, errors } = parseDocument(file.endsWith('.json') ? stripComments(text, ' ') : text, {
+    uniqueKeys: false,
+  });
   return errors.length === 0 && isMap(contents) ? pathsIn(contents) : undefined;
 }
 

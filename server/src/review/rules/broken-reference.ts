@@ -10,6 +10,7 @@ import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
 import { withLibraryBase } from '../references/library-bases';
+import { lostActions } from '../references/lost-actions';
 import { lostAssets } from '../references/lost-assets';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers } from '../references/lost-members';
@@ -63,6 +64,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostRelations(change),
     ...lostModelNames(change),
     ...lostProviders(change),
+    ...lostActions(change),
     ...lostPrismaNames(change),
   ];
   for (const use of [...imports, ...members, ...calls, ...names])
