@@ -39,6 +39,10 @@ export class IndexedText {
     return this.texts.get(key);
   }
 
+  lineAt(place: Location): string | undefined {
+    return this.read(keyOf(place))?.split('\n')[place.line - 1];
+  }
+
   linesOf(symbol: SymbolNode): string[] {
     return (this.read(keyOf(symbol)) ?? '').split('\n').slice(symbol.line - 1, symbol.endLine);
   }

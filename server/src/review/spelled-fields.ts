@@ -49,7 +49,8 @@ function spellings(
   names: string[],
   pattern: RegExp,
 ): { name: string; at: Location }[] {
-  const starts = names.length > 0 ? clients.map(({ at }) => at) : [];
+  if (names.length === 0) return [];
+  const starts = clients.map(({ at }) => at);
   const { items } = findImpact(
     state.graph,
     starts.map(({ from }) => from),

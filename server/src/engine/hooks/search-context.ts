@@ -6,7 +6,7 @@ import type { InitializedCheckout } from '../../knowledge/checkout';
 import { isTestPath } from '../../languages/file-kinds';
 import { flowOf } from '../../model/edge-kinds';
 import type { Edge, SymbolNode } from '../../model/graph';
-import { keyOf, type Location, type NodeId } from '../../model/ids';
+import { type Location, type NodeId } from '../../model/ids';
 import { isSurfaceKind, spellingOf } from '../../model/node-kinds';
 import { entriesOf, type Entry } from '../../model/surface';
 import type { IndexReader } from '../../store/index-reader';
@@ -107,9 +107,7 @@ class UnspelledFacts {
   private unspelledUses(id: NodeId, name: string, verb: string, isWanted: (edge: Edge) => boolean): string[] {
     const word = wholeWord(name);
     const edges = this.graph.incoming(id).filter((edge) => isWanted(edge) && !isTestPath(edge.path));
-    const unspelled = edges.filter(
-      (edge) => !word.test(this.text.read(keyOf(edge))?.split('\n')[edge.line - 1] ?? name),
-    );
+    const unspelled = edges.filter((edge) => !word.test(this.text.lineAt(edge) ?? name));
     return unspelled.length > 0 ? [`${inlineCode(name)} ${verb} at ${this.places(unspelled)}.`] : [];
   }
 

@@ -2,7 +2,7 @@ import { type Call, is, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
-import { chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
+import { chainOf, endsChain } from '../shared/tables/reading/chains';
 import { JOIN, tablesIn } from '../shared/tables/reading/query-builders';
 import { handedNames, isComputed, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
@@ -32,8 +32,7 @@ function knexUses(call: Call, tracer: Tracer): Use[] {
   if ((!isOpaque(call) && externalsOf(call.callee).length === 0) || !endsChain(call, tracer)) return [];
   const chain = chainOf(call);
   const isKnex = chain.some(isOfKnex);
-  const isNamed = (it: Call): boolean =>
-    [it.name, it.file.lastNameOf(objectOf(it.facts.callee))].some((name) => KNEX_HANDLE.test(name ?? ''));
+  const isNamed = (it: Call): boolean => [it.name, it.receiverName].some((name) => KNEX_HANDLE.test(name ?? ''));
   if (!isKnex && !chain.some(isNamed)) return [];
   if (chain.some((it) => it.receiverName === 'schema')) return [];
   const access = chain.some(({ name = '' }) => KNEX_WRITES.has(name)) ? 'writes' : 'reads';

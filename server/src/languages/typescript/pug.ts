@@ -1,3 +1,5 @@
+import { lineEndsOf } from './server-templates';
+
 const TAG_WITH_ATTRIBUTES =
   /^[ \t]*(?:[\w.#-]+: +)*([a-z][\w-]*)[\w.#-]*\(((?:"[^"\n]*"|'[^'\n]*'|`[^`]*`|\([^()]*\)|[^()"'`])*)\).*/;
 /** A comment or a script holds the lines that are indented further. */
@@ -13,7 +15,7 @@ export function htmlOfPug(text: string): string {
     const [, opening, body = '', tag, attributes = '', part] = parts;
     if (opening?.startsWith('script')) return `<script>${body.replace(/[#!]\{[^}\n]*\}/g, '0')}</script>`;
     if (tag !== undefined) return `<${tag} ${htmlAttributes(attributes)}>`;
-    return part === undefined ? body.replace(/[^\n]+/g, '') : `{% include "${part}" %}`;
+    return part === undefined ? lineEndsOf(body) : `{% include "${part}" %}`;
   });
 }
 
@@ -24,5 +26,5 @@ function htmlAttributes(attributes: string): string {
     const oneLine = (literal ?? value.replaceAll('"', "'")).replaceAll('\n', ' ');
     return `${literal === undefined ? ':' : ''}${name}="${oneLine}"`;
   });
-  return written.join(' ') + attributes.replace(/[^\n]+/g, '');
+  return written.join(' ') + lineEndsOf(attributes);
 }

@@ -24,10 +24,10 @@ export function lostDataKeys(change: Change): LostUse[] {
   });
   const keysNow = new Map(files.map((file) => [file, keysIn(after, file)]));
   const kept = new Set([...keysNow.values()].flatMap((keys) => keys ?? []));
-  const lost = new Map<string, FileKey>();
+  const lost = new Map<string, { repo: string; path: string }>();
   for (const file of files) {
     const old = keysNow.get(file) && keysIn(before, change.fileBefore(file));
-    for (const key of old ?? []) if (!kept.has(key)) lost.set(key, file);
+    for (const key of old ?? []) if (!kept.has(key)) lost.set(key, splitFileKey(file));
   }
   const lastParts = new Set(Array.from(lost.keys(), (key) => key.split('.').at(-1) ?? ''));
   const spelling = [...lastParts].flatMap((part) => after.filesWith(part));
@@ -35,7 +35,7 @@ export function lostDataKeys(change: Change): LostUse[] {
   return [...users]
     .flatMap((user) => lookupsIn(after, user))
     .flatMap(({ subject, at }) => {
-      const file = lost.has(subject) ? splitFileKey(lost.get(subject) ?? '') : undefined;
+      const file = lost.get(subject);
       if (file?.repo !== at.repo) return [];
       const problem = `${file.path} no longer has the key ${subject}, which is still looked up.`;
       const remedy = 'Restore it, or change the key where it is used.';

@@ -1,3 +1,4 @@
+import type { IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey, symbolId } from '../../model/ids';
 import type { Change } from '../change';
 import { type LostUse, whatBecameOf } from './lost-imports';
@@ -65,10 +66,11 @@ function lostConfigKeys(change: Change): LostUse[] {
       const kept = setIn(after.read(key));
       const lost = setIn(before.read(change.fileBefore(key))).filter((name) => !kept.includes(name));
       return [...new Set(lost)].flatMap((name) => {
-        const isSetElsewhere = after.filesWith(name).some((file) => setIn(after.read(file.key)).includes(name));
-        const read = new RegExp(String.raw`\bconfig\[['"]${name}['"]\]`);
+        const reads = after.sourceLinesWith(name, new RegExp(String.raw`\bconfig\[['"]${name}['"]\]`));
+        const setsIt = (file: IndexedFile): boolean => setIn(after.read(file.key)).includes(name);
+        if (reads.length === 0 || after.filesWith(name).some(setsIt)) return [];
         const loss = { ...whatBecameOf(change, name, splitFileKey(key).path), doubt: 'a library or a file may set it' };
-        return isSetElsewhere ? [] : after.sourceLinesWith(name, read).map((at) => ({ ...loss, at }));
+        return reads.map((at) => ({ ...loss, at }));
       });
     });
 }

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../changes/compare';
 import { languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
-import { keyOf, type Location, splitFileKey } from '../../model/ids';
+import { keyOf, type Location } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
+import { fateOfFile, type LostUse } from './lost-imports';
 
 /** What lies in such a folder is served from the root of the site. */
 const SERVED_PATH = /(?:^|\/)(?:public|static)(\/.+)$/;
@@ -17,8 +17,7 @@ export function lostAssets(change: Change): LostUse[] {
   const left = removed.length > 0 ? [...index.files(), ...index.skipped()] : [];
   const served = new Set(left.map(({ path }) => SERVED_PATH.exec(path)?.[1]));
   return removed.flatMap((asset) => {
-    const moved = splitFileKey(change.fileNow(keyOf(asset))).path;
-    const fate = moved === asset.path ? 'is gone' : `has moved to ${moved}`;
+    const fate = fateOfFile(change, asset);
     return placesNaming(change.after, asset, served).map((at) => ({
       subject: asset.path,
       problem: `${asset.path} ${fate}, but is still named by its path.`,

@@ -95,6 +95,12 @@ export function exportStatus(state: Inspector, evaluator: Evaluator, module: Mod
   return barrels.some(isOpen) ? 'unknown' : 'absent';
 }
 
+/** Of a file that is no longer at its path. */
+export function fateOfFile(change: Change, file: Pick<Location, 'repo' | 'path'>): string {
+  const moved = splitFileKey(change.fileNow(keyOf(file))).path;
+  return moved === file.path ? 'is gone' : `has moved to ${moved}`;
+}
+
 /** `holder` is the file, class or object that had the name. */
 export function whatBecameOf({ comparison }: Change, name: string, holder: string): Omit<LostUse, 'at'> {
   const isOfHolder = ({ parent, path }: SymbolNode): boolean =>

@@ -7,7 +7,7 @@ import { type ClassValue, is, known, UNKNOWN, type Value } from '../../graph/eva
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import type { Expr } from '../../model/code-facts';
-import { type FileKey, type NodeId } from '../../model/ids';
+import type { FileKey, NodeId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import type { Inspector } from '../inspector';
 import { exportStatus, type Presence } from './lost-imports';

@@ -1,7 +1,7 @@
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { ScopeFact } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, type Location, locationOf } from '../../model/ids';
+import { keyOf, locationOf } from '../../model/ids';
 import { type Entry, isRoute, type Route, UNKNOWN_PART } from '../../model/surface';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -46,7 +46,7 @@ export function linksLackingParameters(change: Change): LostUse[] {
     if (named(after, alias ?? '').some((it) => parametersOf(it).length <= most)) return [];
     const gained = parametersOf(route).filter((name) => !old.some((it) => parametersOf(it).includes(name)));
     return after.graph.incoming(route.id).flatMap((link) => {
-      const text = lineAt(after, link);
+      const text = after.lineAt(link) ?? '';
       const isAsItWas = before.read(change.fileBefore(keyOf(link)))?.includes(text) && !/\*\*|[(,[{]\s*$/.test(text);
       if (!isAsItWas || link.certainty !== 'static' || !BY_NAME.test(text)) return [];
       const problem = `${route.name} now takes ${gained.join(', ')}, which a link to it does not give.`;
@@ -54,10 +54,6 @@ export function linksLackingParameters(change: Change): LostUse[] {
       return { subject: gained.join(', '), problem, remedy: 'Give it there.', at: link, doubt };
     });
   });
-}
-
-function lineAt(state: Inspector, place: Location): string {
-  return state.read(keyOf(place))?.split('\n')[place.line - 1] ?? '';
 }
 
 function parametersOf({ name }: Entry): string[] {
@@ -88,7 +84,7 @@ function linksGiving(state: Inspector, entry: Entry, name: string): LostUse[] {
   const gives = (parameter: string, text: string): boolean =>
     new RegExp(String.raw`${BY_NAME.source}.*\b${parameter}(=|['"]\s*:)`).test(text);
   return state.graph.incoming(entry.id).flatMap((link) => {
-    const text = lineAt(state, link);
+    const text = state.lineAt(link) ?? '';
     const isOutdated = gives(name, text) && !parametersOf(entry).every((it) => gives(it, text));
     if (!isOutdated || link.certainty !== 'static') return [];
     const problem = `${entry.name} no longer has the parameter ${name}, which a link to it still gives.`;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { commandNameOf, languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { FileRole, IndexedFile } from '../../model/graph';
-import { keyOf, splitFileKey } from '../../model/ids';
+import { keyOf } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import { exportStatus, type LostUse, whatBecameOf } from './lost-imports';
+import { exportStatus, fateOfFile, type LostUse, whatBecameOf } from './lost-imports';
 
 /** A project's template of such a name replaces a library's, which then serves again. */
 const OVERRIDE = /^(admin|registration|account|socialaccount|rest_framework|django|security)\//;
@@ -88,8 +88,7 @@ function lostTemplates(change: Change): LostUse[] {
       templateNameOf(path) === name || (languageOf(path) !== 'html' && path.endsWith(`/${name}`));
     const stillExists = (): boolean => after.index.files().some(({ path }) => serves(path));
     if (name === undefined || posix.extname(name) === '' || OVERRIDE.test(name) || stillExists()) return [];
-    const moved = splitFileKey(change.fileNow(keyOf(file))).path;
-    const fate = moved === file.path ? 'is gone' : `has moved to ${moved}`;
+    const fate = fateOfFile(change, file);
     const loss = {
       subject: file.path,
       problem: `${file.path} ${fate}, but is still named as a template.`,

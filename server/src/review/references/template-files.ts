@@ -59,7 +59,8 @@ function lostBlocks(change: Change, base: FileKey): LostUse[] {
   const { before, after } = change;
   const blocksOf = (text = ''): string[] => Array.from(text.matchAll(BLOCK), ([, name = '']) => name);
   const text = after.read(base) ?? '';
-  const lost = blocksOf(before.read(change.fileBefore(base))).filter((name) => !blocksOf(text).includes(name));
+  const kept = blocksOf(text);
+  const lost = blocksOf(before.read(change.fileBefore(base))).filter((name) => !kept.includes(name));
   if (lost.length === 0 || /\{%-?\s*extends\b/.test(text)) return [];
   const extendsIt = (at: Location): boolean =>
     after.linesMatching(keyOf(at), /\bextends\b/).some(({ line }) => line === at.line);

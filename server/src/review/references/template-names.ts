@@ -1,6 +1,6 @@
-import { isClosed } from '../../frameworks/shared/shapes/shape';
 import { IN_TAG } from '../../coverage/markup-spellings';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
+import { isClosed } from '../../frameworks/shared/shapes/shape';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { is, known } from '../../graph/evaluator/values';
 import { isScript, languageOf } from '../../languages/file-kinds';
@@ -62,6 +62,7 @@ function lostFilters(change: Change): LostUse[] {
     const uses = after
       .findingsIn<TemplateUse>(key, 'template-call')
       .filter((it) => it.name === code.name && !isLinked(it));
+    if (uses.length === 0) return [];
     const isStillSpelled = change.written.some(
       (it) => it.endsWith('.py') && wholeWord(code.name).test(after.read(it) ?? ''),
     );

@@ -3,7 +3,7 @@ import { onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
 import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
 import { type NodeId, splitSymbolId } from '../../model/ids';
-import { type Guard } from '../../model/surface';
+import type { Guard } from '../../model/surface';
 import type { Inspector } from '../inspector';
 
 /** One thing that an entry asks of its callers. */

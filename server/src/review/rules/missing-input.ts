@@ -10,7 +10,7 @@ import type { Column, Entry, Table } from '../../model/surface';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
-import { clientsOf, tracerOfHandler } from '../requests';
+import { type Client, clientsOf, tracerOfHandler } from '../requests';
 import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
 
@@ -71,8 +71,9 @@ function inRequests(change: Change): Lack[] {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
     const lacksOf = (state: Inspector, it: Entry): Lack[] => {
-      const senders = clientsOf(state, it).map(({ at }) => at);
-      return [...unsentFields(state, it), ...unsentByForms(state, it, senders), ...unsentQuery(state, it)];
+      const clients = clientsOf(state, it);
+      const senders = clients.map(({ at }) => at);
+      return [...unsentFields(state, it, clients), ...unsentByForms(state, it, senders), ...unsentQuery(state, it)];
     };
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
     return [
@@ -95,8 +96,8 @@ function inActions(change: Change): Lack[] {
   });
 }
 
-function unsentFields(state: Inspector, route: Entry): Lack[] {
-  const bodies = clientsOf(state, route).flatMap(({ at, callIndex, isProcedure }) => {
+function unsentFields(state: Inspector, route: Entry, clients: readonly Client[]): Lack[] {
+  const bodies = clients.flatMap(({ at, callIndex, isProcedure }) => {
     const call = state.callsAt(at).find(({ index }) => index === callIndex);
     const senders = call ? [call, ...mutationsBy(call)] : [];
     return senders.flatMap((sender) => {

@@ -2,7 +2,7 @@ import { replyOf } from '../../frameworks/shared/shapes/replies';
 import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { keyOf, type Location, splitFileKey, splitSymbolId } from '../../model/ids';
+import { keyOf, type Location, type NodeId, splitFileKey, splitSymbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute } from '../../model/surface';
@@ -26,6 +26,16 @@ interface Loss {
   isInOpenShape: boolean;
 }
 
+/** A route that has clients, with its reply in both states. */
+interface CalledReply {
+  route: Entry;
+  clients: Client[];
+  old: ReplyShape;
+  now: ReplyShape;
+}
+
+const repliesByChange = new WeakMap<Change, CalledReply[]>();
+
 export const removedField: Rule = async (change) => {
   const findings: ReviewFinding[] = [];
   for (const { route, clients, old, now } of calledReplies(change))
@@ -42,7 +52,14 @@ export function lostReplyFields(change: Change): { route: Entry; clients: Client
   }));
 }
 
-function calledReplies(change: Change): { route: Entry; clients: Client[]; old: ReplyShape; now: ReplyShape }[] {
+/** The rule and its blind spots both need them. */
+function calledReplies(change: Change): CalledReply[] {
+  const found = repliesByChange.get(change) ?? findCalledReplies(change);
+  repliesByChange.set(change, found);
+  return found;
+}
+
+function findCalledReplies(change: Change): CalledReply[] {
   return change.keptEntries.flatMap(([was, route]) => {
     const clients =
       isRoute(route) && change.touches(route)
@@ -97,9 +114,10 @@ async function lostReads(
     const affected = placesOf(places);
     const isOpen = places.some((it) => it.isInOpenShape);
     const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
+    const below = new FlowPaths(change.after.graph).nodesAround([route.id], 'down');
     const doubt =
-      mayComeFromElsewhere(change, route, isOpen ? wholeWord(field) : assigned) ??
-      (isOpen ? whoStillSets(change, route, field) : undefined);
+      mayComeFromElsewhere(change, below, isOpen ? wholeWord(field) : assigned) ??
+      (isOpen ? whoStillSets(change, below, field) : undefined);
     const lost =
       LIST_MEMBERS.includes(field) && !change.before.handlerText(route).includes(`${field}:`)
         ? `a list with ${field}`
@@ -149,16 +167,14 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
 }
 
 /** Where the change wrote the field, in code that the route runs. */
-function mayComeFromElsewhere(change: Change, route: Entry, spelling: RegExp): string | undefined {
-  const { after, written } = change;
-  const below = new Set(new FlowPaths(after.graph).nodesAround([route.id], 'down').map((id) => splitSymbolId(id)?.key));
-  const key = written.find((it) => below.has(it) && change.gains(it, spelling));
+function mayComeFromElsewhere(change: Change, below: readonly NodeId[], spelling: RegExp): string | undefined {
+  const files = new Set(below.map((id) => splitSymbolId(id)?.key));
+  const key = change.written.find((it) => files.has(it) && change.gains(it, spelling));
   return key && `it may now come from ${splitFileKey(key).path}`;
 }
 
 /** Edited code that the route runs may now hand the field on in a way that is not followed. */
-function whoStillSets({ after, comparison }: Change, route: Entry, field: string): string | undefined {
-  const below = new FlowPaths(after.graph).nodesAround([route.id], 'down');
+function whoStillSets({ after, comparison }: Change, below: readonly NodeId[], field: string): string | undefined {
   const sets = new RegExp(String.raw`^\s*${escapePattern(field)}: |\.${escapePattern(field)} = `);
   const setter = comparison.symbols.find(
     ({ after: it }) => it && below.includes(it.id) && after.linesOf(it).some((line) => sets.test(line)),

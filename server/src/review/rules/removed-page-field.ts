@@ -19,9 +19,10 @@ export const removedPageField: Rule = (change) => [...ofSvelteKit(change), ...of
 function ofNext({ before, after, written }: Change): ReviewFinding[] {
   return written.flatMap((key) => {
     const [, loader] = (key.includes('pages/') && NEXT_LOADER.exec(after.read(key) ?? '')) || [];
+    if (loader === undefined) return [];
     const [old, now] = [before, after].map((state) => {
-      const tracer = loader === undefined ? undefined : state.tracer(key);
-      return tracer && replyOf(tracer, symbolId(key, loader ?? ''))?.fields.get('props');
+      const tracer = state.tracer(key);
+      return tracer && replyOf(tracer, symbolId(key, loader))?.fields.get('props');
     });
     const tracer = after.tracer(key);
     const page = tracer && known(tracer.evaluator.member({ kind: 'module', file: tracer.file }, 'default'));

@@ -28,8 +28,11 @@ export const weakenedCode: Rule = async (change) => {
   const findings: ReviewFinding[] = [];
   for (const { before: old, after: now } of comparison.symbols) {
     if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) continue;
-    if (losesCaller(change, old, now)) findings.push(findingFor(change, now, ['the caller from its query'], false));
-    if (losesCaller(change, old, now) || !onlyLosesCode(change, old, now)) continue;
+    if (losesCaller(change, old, now)) {
+      findings.push(findingFor(change, now, ['the caller from its query'], false));
+      continue;
+    }
+    if (!onlyLosesCode(change, old, now)) continue;
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
     const tests = checks.length > 0 ? [] : await lostTests(change, old, now);
     const lost = [...checks, ...tests, ...lostFilters(change, old, now)];

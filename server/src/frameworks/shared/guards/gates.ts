@@ -14,6 +14,7 @@ const VERIFIES_TOKEN = /^(jsonwebtoken verify|hono verify|jose (jwtVerify|jwt\.d
 export function letsNoStrangerPass(evaluator: Evaluator, { file, scope, closure }: FunctionValue): boolean {
   const calls = scopesWithin(file, scope).flatMap((it) => file.scope(it).calls);
   const passes = passesAmong(file, calls);
+  if (passes.length === 0) return false;
   const checks = calls.filter(
     (at) =>
       /verify|decode/i.test(file.lastNameOf(file.code.calls[at]?.callee) ?? '') &&
@@ -23,7 +24,7 @@ export function letsNoStrangerPass(evaluator: Evaluator, { file, scope, closure 
     isOutOfReach(file, pass, scope) ||
     comesAfterRefusal(file, pass) ||
     checks.some((at) => throwsBefore(file, at, pass));
-  return passes.length > 0 && passes.every(isBarred);
+  return passes.every(isBarred);
 }
 
 /** The calls by which middleware or a wrapper lets a request go on. */
