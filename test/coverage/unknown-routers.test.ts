@@ -29,6 +29,24 @@ describe('routes that are not settled', () => {
     assert.deepEqual(await spotsOf({ 'pots.js': unmounted, 'tubs.js': unmounted }), ['GET /{?} 1']);
   });
 
+  it('are said where what is mounted is not known, unless a caller settles it', async () => {
+    const app = `
+      const express = require('express');
+      const app = express();
+
+      exports.start = (plugins) => {
+        app.use('/pots', plugins.rateLimiter);
+        app.use('/pots', plugins.pots.endpoints);
+      };
+
+      function mount(path, router) {
+        app.use(path, router);
+      }
+      mount('/tubs', express.Router().get('/', (req, res) => res.end()));
+    `;
+    assert.deepEqual(await spotsOf({ 'app.js': app }), ['plugins.pots.endpoints 1']);
+  });
+
   it('are suspected where there are many controllers and a single route', async () => {
     const controllers = [0, 1, 2, 3, 4, 5].map((it) => [`controllers/shelf${it}.js`, 'exports.list = () => [];']);
     const app = "require('express')().get('/health', (req, res) => res.end());";

@@ -92,6 +92,7 @@ describe('incremental indexing', () => {
       'd-minified.js': 'var a=1;'.repeat(10_000),
       'e-image.dat': new Uint8Array([0, 1, 2, 0, 0, 255]),
       'f-fine.ts': 'export function fine() {}',
+      'g-drawing.tsx': `export const Wave = () => <path d="M0 0 ${'l1.5 -2 '.repeat(10_000)}" />;`,
     });
     const index = await engine.index();
     assert.deepEqual(

@@ -27,6 +27,8 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
   declaration: (name) =>
     `What ${name} declares is decided at run time, and is not listed. Read it there, or describe its wrapper under rules: in ai-context.yaml.`,
+  mount: (name) =>
+    `${name} is mounted here, and is not known. Its routes are missing, or are listed without this path. Read where it is set.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'What is called here is picked at run time. Read the code to see which.',
@@ -35,6 +37,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
 const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   route: 'route',
   guard: 'route',
+  mount: 'route',
   request: 'request',
   query: 'query',
   schema: 'query',
@@ -74,7 +77,7 @@ export function routeSpots(index: ProjectIndex): BlindSpot[] {
     if (route.pattern.includes(UNKNOWN_PART) && route.framework !== UNKNOWN_FRAMEWORK)
       addToList(byFile, fileKey(route.repo, route.path), route);
   const partial = Array.from(byFile.values(), (routes) => partialRouteSpot(routes[0] as Route, routes.length));
-  return [...partial, ...gapSpots(index, 'route')];
+  return [...partial, ...gapSpots(index, 'route'), ...gapSpots(index, 'mount')];
 }
 
 export function partialRouteSpot(route: Route, count = 1): BlindSpot {

@@ -1,12 +1,27 @@
+import { signsIn } from '../frameworks/shared/guards/assemble';
+import { soundsLikeGuard } from '../frameworks/shared/guards/guard-names';
+import { addToList } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
+import type { Route } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { gapSpots } from './gap-spots';
 
 const SIGN_IN = /^POST .*\/(log|sign)[-_]?in$/i;
 
-/** What could add to a list of unguarded entries. */
+/** What could change a list of unguarded entries. */
 export function guardSpots(index: ProjectIndex): BlindSpot[] {
-  return [...gapSpots(index, 'guard'), ...guardsBeforeSignIn(index)];
+  return [...gapSpots(index, 'guard'), ...guardsBeforeSignIn(index), ...doubtfulMiddleware(index)];
+}
+
+/** Middleware that is named like a guard may refuse in a way that was not recognized. */
+function doubtfulMiddleware(index: ProjectIndex): BlindSpot[] {
+  const behind = new Map<string, Route[]>();
+  for (const route of index.surface().nodes.route.filter(({ guards, name }) => guards.length === 0 && !signsIn(name)))
+    for (const name of route.middleware.filter(soundsLikeGuard)) addToList(behind, name, route);
+  return Array.from(behind, ([name, routes]) => {
+    const message = `${name} is named like a guard, but was not seen to refuse a stranger. Read it: if it does, add { call: NAME, guard: true } under rules: in ai-context.yaml.`;
+    return blindSpot('route', name, routes[0] as Route, message, routes.length);
+  });
 }
 
 /** Nobody could sign in if the middleware before that route refused every stranger. */

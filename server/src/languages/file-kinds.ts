@@ -41,6 +41,8 @@ const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yam
 const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
 const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
 
+const DATA_LITERAL = /["'`][\w\s.,:;+/=-]{200,}/g;
+
 const MAX_SEARCHED_DATA = 32_000;
 
 let languages: Map<string, string> | undefined;
@@ -108,8 +110,10 @@ export function searchableText({ path, language }: IndexedFile, text: string): s
     : text;
 }
 
+/** A drawing's outline or embedded data makes long lines too, but is no code. */
 export function isMinified(text: string, lines: number): boolean {
-  return text.length > 20_000 && text.length / lines > 2000;
+  const isDense = ({ length }: string): boolean => length > 20_000 && length / lines > 2000;
+  return isDense(text) && isDense(text.replace(DATA_LITERAL, ''));
 }
 
 /** Code of which only the outline is read. */

@@ -91,10 +91,11 @@ export const UNKNOWN_FRAMEWORK = 'unknown';
 
 /**
  * A place where the code does not settle a route's router, a request's URL, a query's table, a callee, a guard's reach,
- * a saved row's model or a job's name. Also an import of a framework that is not read, and a query of a table that nothing describes.
+ * a saved row's model, a job's name or what is mounted. Also an import of a framework that is not read, and a query of a table that nothing describes.
  */
 export interface Gap extends Location {
-  kind: 'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send' | 'declaration';
+  kind:
+    'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send' | 'declaration' | 'mount';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

@@ -7,7 +7,7 @@ import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/
 import { codeHeldBy } from '../shared/held-code';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
-import { isImportedByComputedName, isPath, mayBeHandler, receiversOf } from '../shared/routing/node-calls';
+import { isImportedByComputedName, isPath, mayBeHandler, noteMounted, receiversOf } from '../shared/routing/node-calls';
 import {
   FASTIFY_HOOKS,
   FASTIFY_STEPS,
@@ -105,6 +105,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   if (last < first || (router.isForeign && !(isPath(call, 0) && call.args.some(mayBeHandler)) && !router.paths)) return;
   // A row of a table that has no handler: the router would throw, so the code skips it.
   if (call.at(last) === null && call.frame.caller) return;
+  if (hasPath && handsOverToRouter(call, last, router, tracer)) return;
   if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, method, router, tracer);
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
@@ -123,6 +124,16 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
     ],
   });
+}
+
+/** `app.all('/orders*', router)`: unlike `use`, a verb leaves the whole path for that router to match. */
+function handsOverToRouter(call: Call, position: number, parent: NodeRouter, tracer: Tracer): boolean {
+  if (parent.framework !== 'express' || !pathsAt(call, 0).some((it) => WILDCARD.test(it))) return false;
+  const children = nodeRoutersOf(call.at(position), tracer).filter(({ isForeign }) => !isForeign);
+  const guards = children.length > 0 ? guardsWritten(tracer, call.facts.args.slice(1, position), call.frame) : [];
+  for (const child of children)
+    addMount(tracer, call, parent, child, { prefix: '', middleware: middlewareNames(call, 1, position), guards });
+  return children.length > 0;
 }
 
 /** Other packages' middleware is mostly given settings, which would take long to search. */
@@ -194,6 +205,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
     else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
     if (!mountsRouter) guards.push(...guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame));
   }
+  if (first && call.count > 1 && !router.isForeign && guards.length === 0) noteMounted(tracer, call);
   // What runs for the whole application would put its tables on every trace.
   const runs = router.isRoot && !first ? [] : codeRunBy(call.evaluator, call.args.slice(first));
   if (mountsRouter || before.length + guards.length + runs.length === 0 || router.isForeign) return;

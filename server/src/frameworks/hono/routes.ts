@@ -3,7 +3,7 @@ import { arrayOf, type Call, is, known, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfArguments } from '../shared/guards/layers';
 import { handlerAt, handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
-import { receiversOf } from '../shared/routing/node-calls';
+import { noteMounted, receiversOf } from '../shared/routing/node-calls';
 import { type NodeRouter, nodeRoutersOf, pathsAt } from '../shared/routing/node-routers';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { addEndpoints, addMount } from '../shared/routing/routers';
@@ -29,6 +29,7 @@ function read(call: Call, router: NodeRouter, tracer: Tracer): void {
   const last = call.count - 1;
   switch (call.name) {
     case 'route':
+      if (call.count > 1) noteMounted(tracer, call);
       for (const child of nodeRoutersOf(call.at(1), tracer)) {
         for (const prefix of pathsAt(call, 0)) addMount(tracer, call, router, child, { prefix });
       }

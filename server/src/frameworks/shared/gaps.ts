@@ -28,7 +28,18 @@ interface SettledFinding {
 /** A call that declares an entry or a table is a gap unless its name is known, here or to a caller. */
 export function noteDeclaration(tracer: Tracer, call: Call, kind: SurfaceKind, isKnown: boolean): void {
   if (!isKnown) addGap(tracer, call, { kind: 'declaration', method: kind });
-  else if (call.depth > 0) tracer.emit<SettledFinding>({ kind: 'settled', trace: tracer.identify(call) });
+  else noteSettled(tracer, call);
+}
+
+/** The same for what a call mounts at a path, which goes by `name`. */
+export function noteMount(tracer: Tracer, call: Call, name: string, isKnown: boolean): void {
+  if (isKnown) noteSettled(tracer, call);
+  else if (!isTestPath(call.file.path))
+    tracer.emit<GapFinding>({ kind: 'gap', gap: 'mount', name, ...tracer.siteOf(call), trace: tracer.identify(call) });
+}
+
+function noteSettled(tracer: Tracer, call: Call): void {
+  if (call.depth > 0) tracer.emit<SettledFinding>({ kind: 'settled', trace: tracer.identify(call) });
 }
 
 /** Reports a call that the code does not settle. It stands at the outermost call that was followed to it. */

@@ -56,3 +56,8 @@ export function firstCallOf(value: ExternalValue, maker?: RegExp): Call | undefi
 export function functionName({ name, path, module }: ExternalValue): string | undefined {
   return name ?? (path === '' ? module.split(/[/.]/).at(-1) : undefined);
 }
+
+/** Unknown, or something that a library hands to a callback, which may well be the project's own. */
+export function isUntraced(value: Value): boolean {
+  return is(value, 'unknown') || (is(value, 'external') && stepsOf(value).some(({ parameter }) => parameter));
+}

@@ -34,7 +34,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
       @aws-sdk/lib-dynamodb @google-cloud/firestore firebase/firestore firebase-admin/firestore
       convex payload edgedb zapatos think-model
-      pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
+      nedb @seald-io/nedb nedb-promises lowdb rethinkdb rethinkdbdash pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
       surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
       google-cloud-firestore`,

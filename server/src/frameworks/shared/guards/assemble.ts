@@ -7,6 +7,10 @@ import { withoutRepeats } from './describe';
 const SIGNS_IN =
   /[/.](log-?in|sign-?(in|up)|register|forgot[\w-]*|(reset|recover)[-_]?password|password[-_]?(reset|recovery)|access-token|token|callback|authenticate)(\/\{[^/]*\})*$/i;
 
+/** Passport's strategies that are the way in, and so ask for no earlier sign-in. */
+const SIGN_IN_STRATEGY =
+  /^(local|ldap|saml|oidc|openid|oauth|magic|google|github|gitlab|facebook|twitter|microsoft|apple|discord|linkedin|slack)/i;
+
 export function signsIn(pattern: string): boolean {
   return SIGNS_IN.test(pattern);
 }
@@ -20,9 +24,17 @@ export function guardsOfRoute(
 ): Guard[] {
   const global = globalGuardsOf(endpoint, pattern, globalGuards);
   const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
-  const all = withoutRepeats([...global, ...inherited, ...(endpoint.guards ?? []), ...checks]);
+  const own = (endpoint.guards ?? []).map((it): Guard => (isWayIn(it) ? { ...it, isUnlisted: true } : it));
+  const all = withoutRepeats([...global, ...inherited, ...own, ...checks]);
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
   return onlyReads ? all.filter(({ name }) => !/(Or(Anon)?|\| \w*)ReadOnly$/.test(name)) : all;
+}
+
+/** `passport.authenticate('local')`, and Nest's `AuthGuard('local')` or `LocalAuthGuard`. */
+function isWayIn({ name, args = [] }: Guard): boolean {
+  if (/^(passport\.authenticate|AuthGuard)$/.test(name))
+    return args.length > 0 && args.every((it) => SIGN_IN_STRATEGY.test(it));
+  return /^[A-Z][a-z]+(Hub|Lab)?O?[aA]uthGuard$/.test(name) && SIGN_IN_STRATEGY.test(name);
 }
 
 type Member = Pick<EndpointFinding, 'at' | 'guardGroups'>;

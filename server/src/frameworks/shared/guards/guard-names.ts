@@ -13,18 +13,35 @@ const GUARD_NAME = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
+/** Names of tests and of loaders too, which only stand for a guard where they are put before a handler. */
+const GUARDING_MIDDLEWARE =
+  /^(is|has|check|verify|needs?)(permitted|allowed|loggedin|signedin|auth|permission|role|scope|access|admin|owner|token|jwt|apikey)/;
 /** Packages whose middleware is a guard, whatever it is imported as. */
 const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
 /** These throw unless a webhook was signed with the shared key. */
 const SIGNATURE_CHECK = /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$/;
+const ONLY_LOOKS = /^(load|attach|populate|set|inject|init|parse|extract|try|maybe|get|log|refresh)|loader|context/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
   /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(no|not|block)_?demo|(guests?|anonymous)_?(only|required)|(require|ensure)_?(anonymous|guest|logged_?out)|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
 
 export function isGuardName(name: string | undefined): boolean {
-  const last = name?.split('.').at(-1) ?? '';
-  return GUARD_NAME.test(last.replace(/[_$]/g, '').toLowerCase()) && !isOtherRefusal(last);
+  return GUARD_NAME.test(plainLastName(name)) && !isOtherRefusal(name?.split('.').at(-1));
+}
+
+export function isGuardingMiddlewareName(name: string | undefined): boolean {
+  return isGuardName(name) || GUARDING_MIDDLEWARE.test(plainLastName(name));
+}
+
+function plainLastName(name = ''): string {
+  return name.replace(/.*\.|[_$]/g, '').toLowerCase();
+}
+
+/** Whether middleware has to do with who is calling, by its name, and does not say that it only looks. */
+export function soundsLikeGuard(name: string): boolean {
+  const concernsCaller = /auth(?!or(?!i))|permi|guard|protect|acl$|rbac|login|jwt|token/.test(plainLastName(name));
+  return concernsCaller && !isOtherRefusal(name) && !ONLY_LOOKS.test(plainLastName(name));
 }
 
 export function isOtherRefusal(name: string | undefined): boolean {

@@ -18,11 +18,11 @@ import { callsIn } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { calleeOf, type Mention } from '../rules/call-pattern';
 import { projectRulesFor } from '../rules/rule-set';
-import { flattened } from '../values';
+import { flattened, isUntraced } from '../values';
 import { describeGuard, withoutRepeats } from './describe';
 import { callsForNobody } from './evaluated-refusals';
 import { letsNoStrangerPass } from './gates';
-import { isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
+import { isGuardingMiddlewareName, isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
 import { onlyWordsRefusal, readsSession, refusesItself } from './refusals';
 
 const MAX_DEPTH = 3;
@@ -48,6 +48,7 @@ export function isGuard(tracer: Tracer, mention: Mention, depth = 0): boolean {
   const written = writtenName(frame, expr);
   if (isOtherRefusal(written) || (made && optsOut(made))) return false;
   const options = flattened(known(value));
+  if (depth === 0 && options.every(isUntraced) && isGuardingMiddlewareName(written)) return true;
   if (options.every((it) => is(it, 'unknown'))) return isGuardName(written);
   return options.some((it) => {
     if (is(it, 'external')) return isLibraryGuard(it, written) || wrapsGuard(tracer, it.call, frame, depth);

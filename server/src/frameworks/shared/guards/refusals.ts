@@ -188,7 +188,7 @@ function leadsToSignIn(file: CodeFile, expr: Expr | undefined, depth: number): b
   const members = typeof expr === 'number' ? file.code.bindings[expr]?.members : undefined;
   if (members?.some(([, value]) => typeof value === 'string' && SIGN_IN_PAGE.test(value))) return true;
   if (depth > MAX_NESTING || expr === undefined || expr === null) return false;
-  if (/^(LOGIN|SIGN_?IN)_?(URL|PATH)$/i.test(lastName(file, expr))) return true;
+  if (/^(LOGIN|SIGN_?IN|AUTH)_?(URL|PATH)$/i.test(lastName(file, expr))) return true;
   if (typeof expr === 'number') return leadsToSignIn(file, file.code.bindings[expr]?.value, depth + 1);
   if (expr.kind === 'conditional') return [expr.yes, expr.no].some((it) => leadsToSignIn(file, it, depth + 1));
   const parts =

@@ -1,11 +1,14 @@
 import type { CallFact, Expr } from '../../../model/code-facts';
 import { type Call, type CodeFile, is, known, optionsOf, type Tracer, UNKNOWN, type Value } from '../../api';
-import { flattened } from '../values';
+import { noteMount } from '../gaps';
+import { isHarmlessMiddleware } from '../guards/guard-names';
+import { flattened, isUntraced } from '../values';
 import { writtenName } from './handlers';
 import { type NodeRouter, nodeRouter } from './node-routers';
 
 const MAX_STEPS = 6;
 const APP_NAME = /^(app|server)$/;
+const MIDDLEWARE_NAME = /middleware|limiter|proxy/i;
 const ROUTER_NAME = /^(router|routes?|api|fastify|instance)$/;
 
 /** The routers that a method is called on. */
@@ -31,6 +34,13 @@ function guessedRouter(call: Call): NodeRouter | undefined {
   if (!call.args.some(mayBeHandler) && call.name !== 'use') return undefined;
   const framework = name === 'fastify' ? 'fastify' : 'express';
   return { id: `${call.file.key} ${name}`, framework, isRoot: APP_NAME.test(name), base: '', isGuess: true };
+}
+
+/** What a call mounts at a path may have routes, which are missing or lack that path while it is not known. */
+export function noteMounted(tracer: Tracer, call: Call): void {
+  const name = writtenName(call, call.facts.args.at(-1)) ?? 'A value';
+  if (isHarmlessMiddleware(name) || MIDDLEWARE_NAME.test(name)) return;
+  noteMount(tracer, call, name, !isUntraced(known(call.at(call.count - 1) ?? null)));
 }
 
 export function mayBeHandler(value: Value): boolean {
