@@ -5,6 +5,7 @@ import { bullmq } from './bullmq';
 import { bun } from './bun';
 import { bundlers } from './bundlers';
 import { calledBack } from './called-back';
+import { cloudflare } from './cloudflare';
 import { collectionHelpers } from './collection-helpers';
 import { computedCalls } from './computed-calls';
 import { django } from './django';
@@ -108,6 +109,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   bullmq,
   jobQueues,
   schedulers,
+  cloudflare,
   pythonTasks,
   pythonValues,
   signals,

@@ -64,8 +64,8 @@ function guessSender(call: Call, tracer: Tracer): void {
   if (call.frame.caller || !SUPPLIED_SENDER.test(call.name ?? '') || isHandlerLast(call)) return;
   const callee = known(call.callee);
   const isSupplied = is(callee, 'unknown') || (is(callee, 'external') && /\(\)\./.test(callee.path));
-  const url = isSupplied ? call.at(0) : undefined;
-  if (typeof url === 'string' && /^\/\w/.test(url))
+  const urls = isSupplied ? optionsOf(call.at(0) ?? null) : [];
+  for (const url of urls.filter((it) => typeof it === 'string' && /^\/\w/.test(it)))
     addRequest(tracer, call, { url, method: option(call.evaluator, call.at(1), 'method'), isGuess: true });
 }
 

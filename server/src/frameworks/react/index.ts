@@ -43,7 +43,12 @@ function declaredBy(made: Call): Value | undefined {
 
 function holding(given: Value | undefined): Value | undefined {
   const value = known(given ?? null);
-  return is(value, 'instance') || is(value, 'object') || is(value, 'external') ? value : undefined;
+  return is(value, 'instance') || is(value, 'object') || is(value, 'external') || isWrapper(value) ? value : undefined;
+}
+
+/** A function that makes no call, such as `() => {}`, only stands in until a provider gives the real one. */
+function isWrapper(value: Value): boolean {
+  return is(value, 'function') && value.file.scope(value.scope).calls.length > 0;
 }
 
 /** The `createContext` call that an element is a provider of. */

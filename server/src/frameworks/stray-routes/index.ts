@@ -1,4 +1,4 @@
-import { type Guard, UNKNOWN_FRAMEWORK } from '../../model/surface';
+import { type Guard } from '../../model/surface';
 import { type Call, type FunctionValue, is, known, plainText, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { decoratorCallsOf, functionOf } from '../shared/functions';
@@ -7,10 +7,10 @@ import { guardsOfArguments, guardsOfDecorators } from '../shared/guards/layers';
 import { exportedHandler, METHODS } from '../shared/routing/exported-handlers';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { NODE_ROUTER_PACKAGES } from '../shared/routing/node-routers';
-import { fromColonSyntax, fromConverterSyntax, UNKNOWN_PREFIX } from '../shared/routing/patterns';
 import { methodsOf } from '../shared/routing/python-endpoints';
-import { addEndpoint, httpMethod } from '../shared/routing/routers';
 import { flattened, option } from '../shared/values';
+import { readDecoratedController } from './decorated-controllers';
+import { addLikelyRoute } from './likely-route';
 
 const REGISTERS = /^(get|post|put|patch|delete|all|route|ws|websocket)$/;
 const ADDS_HANDLER = /^(add(Route|Endpoint|Handler|Method)?|method|endpoint|handle)$/;
@@ -45,25 +45,20 @@ export const strayRoutes: Framework = {
     addGap(tracer, call, { kind: 'route' });
     const [first] = parameters;
     if (REQUEST_PARAMETER.test(first?.name ?? '') && call.name !== 'route')
-      addLikelyRoute(tracer, call, handler, [call.name ?? ''], guardsOfArguments(tracer, call, 1, handler));
+      addRouteOf(tracer, call, handler, [call.name ?? ''], guardsOfArguments(tracer, call, 1, handler));
   },
+  onClass: readDecoratedController,
   onDecorated(handler, tracer) {
     for (const call of decoratorCallsOf(tracer, handler.file.scope(handler.scope).decorators, handler.closure)) {
       if (!takesPath(call)) continue;
       addGap(tracer, call, { kind: 'route' });
-      addLikelyRoute(tracer, call, handler, methodsOf(call), guardsOfDecorators(tracer, handler));
+      addRouteOf(tracer, call, handler, methodsOf(call), guardsOfDecorators(tracer, handler));
     }
   },
 };
 
-/** Its router may have any prefix, unless the path begins as whole ones do. */
-function addLikelyRoute(tracer: Tracer, call: Call, handler: FunctionValue, methods: string[], guards: Guard[]): void {
-  const written = fromColonSyntax(fromConverterSyntax(plainText(call.at(0)) ?? ''));
-  const path = written.startsWith('/api/') ? written : UNKNOWN_PREFIX + written;
-  const at = tracer.locate(call.file, call.facts.line);
-  const endpoint = { framework: UNKNOWN_FRAMEWORK, path, at, handler: handlerOf(handler), middleware: [], guards };
-  for (const method of methods)
-    addEndpoint(tracer, { ...endpoint, method: httpMethod(method), isGuess: true, isFallback: true });
+function addRouteOf(tracer: Tracer, call: Call, handler: FunctionValue, methods: string[], guards: Guard[]): void {
+  addLikelyRoute(tracer, call, { methods, path: plainText(call.at(0)) ?? '', handler: handlerOf(handler), guards });
 }
 
 /** `server.add(definition, { handler })`, on an object of a package that no framework reads. */

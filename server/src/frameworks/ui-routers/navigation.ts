@@ -1,5 +1,5 @@
 import { METHOD_OVERRIDE } from '../../model/code-facts';
-import { type Call, choice, type ExternalValue, is, joinTexts, known, type Value } from '../api';
+import { type Call, choice, type ExternalValue, is, joinTexts, known, optionsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
@@ -25,14 +25,14 @@ export const navigation: Framework = {
       if (url !== undefined) addRequest(tracer, element, { url, method });
     }
     const action = /^form$/i.test(tagOf(element)) ? attribute(element, 'action') : undefined;
-    if (typeof action === 'string')
-      addRequest(tracer, element, { url: action, method: methodOfForm(element, action), isOptional: true });
+    for (const url of urlsIn(action))
+      addRequest(tracer, element, { url, method: methodOfForm(element, url), isOptional: true });
     // A button may send its form elsewhere, and the upload components of UI kits post to their `action`.
     const posted = /upload/i.test(tagOf(element))
       ? attribute(element, 'action')
       : (attribute(element, 'formAction') ?? attribute(element, 'formaction'));
-    if (typeof posted === 'string' && posted.startsWith('/') && !posted.includes('?/'))
-      addRequest(tracer, element, { url: posted, method: 'POST', isOptional: true });
+    for (const url of urlsIn(posted).filter((it) => it.startsWith('/') && !it.includes('?/')))
+      addRequest(tracer, element, { url, method: 'POST', isOptional: true });
   },
 
   onCall(call, tracer) {
@@ -40,6 +40,10 @@ export const navigation: Framework = {
     if (is(callee, 'external') && navigates(callee)) addLink(tracer, call, joined(targetOf(call)));
   },
 };
+
+function urlsIn(attributeValue: Value | undefined): string[] {
+  return optionsOf(attributeValue ?? null).filter((it) => typeof it === 'string');
+}
 
 /** A server may also read the hidden field in its handler for POST. */
 function methodOfForm(form: Call, action: string): Value | undefined {

@@ -27,8 +27,9 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
 
 function assignItem(walk: Walk, target: Syntax): void {
   const item = walk.expression(target);
-  if (typeof item === 'object' && item?.kind === 'index')
-    walk.addReference({ kind: 'member', object: item.object, name: '__setitem__' }, target);
+  if (typeof item !== 'object' || item?.kind !== 'index') return;
+  walk.addReference({ kind: 'member', object: item.object, name: '__setitem__' }, target);
+  if (child(target, 'value')?.type === 'attribute') noteFieldSet(walk, item.object, target);
 }
 
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {

@@ -88,10 +88,11 @@ export function variables(walk: Walk, list: ts.VariableDeclarationList, statemen
     const node = statement && list.declarations.length === 1 ? statement : declaration;
     const type = optionalType(walk, declaration.type);
     if (!ts.isIdentifier(pattern)) {
-      // No one variable stands for the options of `const { a, b } = make({ … })`, so their methods go by `make`.
+      // No one variable stands for the options of `const { a, b } = make({ … })`, so their functions go by `make`.
       const maker = initializer && isTopLevel ? unwrap(initializer) : undefined;
       const prefix = maker && ts.isCallExpression(maker) ? calleeName(maker) : undefined;
-      const value = initializer ? walk.expression(initializer, { prefix }) : null;
+      const handler = maker && prefix !== undefined && bodyOf(maker) ? `${prefix}()` : undefined;
+      const value = initializer ? walk.expression(initializer, { prefix, handler }) : null;
       bindPattern(walk, pattern, type === undefined ? value : { kind: 'typed', value, type });
       if (!isTopLevel || !initializer || isImport(unwrap(initializer))) continue;
       for (const name of declaredNames(pattern).map(textOf)) {

@@ -8,11 +8,13 @@ import { prefixBefore, topFolderOf } from './agreed-bases';
 /** Hosts that stand for the project's own servers, in development or inside a cluster. */
 const OWN_HOST =
   /^([\w-]+|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|.*\.(local|localhost|internal|test|example)|(.*\.)?example\.\w+|.*\{\?\}.*)(:.*)?$/;
+/** Where a word follows an unknown host, the slash between them is part of what is unknown. */
+const HOST_AND_REST = /^(?:(?:https?:|wss?:|\{\?\}:?)?\/\/(\{\?\}(?=[a-z]+\/)|[^/]*))?(.*)$/s;
 /** An unknown part that may be any of more routes than this says nothing. */
 const MAX_GUESSED_ROUTES = 8;
 
 export function matchUrl(matcher: RouteMatcher, method: string | undefined, url: string): Match | undefined {
-  const [, host, rest = ''] = /^(?:(?:https?:|wss?:|\{\?\}:?)?\/\/([^/]*))?(.*)$/s.exec(url) ?? [];
+  const [, host, rest = ''] = HOST_AND_REST.exec(url) ?? [];
   if (host !== undefined && !OWN_HOST.test(host)) return undefined;
   const path = rest.replace(/^\{\?\}(\/?\{\?\}(?=\/\w))*(\{\?\})*/, '');
   const hasUnknownBase = path !== rest || host?.endsWith(UNKNOWN_PART) || (host === undefined && !path.startsWith('/'));

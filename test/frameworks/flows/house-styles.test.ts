@@ -1,0 +1,130 @@
+import assert from 'node:assert/strict';
+import { entriesOf, flowsOf, manifest, python } from '../../tools/indexed';
+import { useSandbox } from '../../tools/sandbox';
+
+const LOANS = { 'schema.sql': 'CREATE TABLE loans (id TEXT);' };
+
+describe("flows in an application's own style", () => {
+  const box = useSandbox();
+
+  it('guesses the routes of controllers under decorators that are not read', async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('express'),
+      'loans.ts': `
+        import { Authorized, Get, Post, RestController } from './decorators';
+
+        @RestController('/loans')
+        export class Loans {
+          @Get()
+          list() {}
+
+          @Post('/:id/renew')
+          @Authorized('clerk')
+          renew() {}
+        }
+      `,
+    });
+    assert.deepEqual(entries, [
+      'GET /{?}/loans → Loans.list (inferred)',
+      'POST /{?}/loans/{id}/renew → Loans.renew [Authorized] (inferred)',
+    ]);
+  });
+
+  it('reaches the handler of a factory whose result is taken apart', async () => {
+    const flows = await flowsOf(box, {
+      ...LOANS,
+      'package.json': manifest('@remix-run/node', 'pg'),
+      'app/api.ts': `
+        export function apiRoute(options, handler) {
+          async function action({ params }) {
+            return handler(params);
+          }
+          return { action };
+        }
+      `,
+      'app/routes/loans.ts': `
+        import { Pool } from 'pg';
+        import { apiRoute } from '../api';
+
+        const { action } = apiRoute({}, async () => new Pool().query('DELETE FROM loans'));
+        export { action };
+      `,
+    });
+    assert.deepEqual(flows, ['POST /loans writes loans']);
+  });
+
+  it('links each URL that a form, a provided function or a socket may have', async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('express', 'react', 'ws'),
+      'app.js': `
+        const app = require('express')();
+        for (const path of ['/join', '/leave', '/holds', '/loans']) app.post(path, (req, res) => res.end());
+        new (require('ws').WebSocketServer)({ path: '/live/desk' }).on('connection', () => {});
+      `,
+      'form.jsx': 'export const Door = ({ isIn }) => <form method="post" action={isIn ? "/leave" : "/join"} />;',
+      'lend.jsx': `
+        import { createContext, useContext } from 'react';
+
+        const Sender = createContext((path) => fetch(path, { method: 'POST' }));
+
+        export function useLend(isOut) {
+          const send = useContext(Sender);
+          return () => send(isOut ? '/holds' : '/loans');
+        }
+      `,
+      'live.js': 'export const listen = (host, base) => new WebSocket(`wss://${host}${base}live/desk`);',
+    });
+    assert.deepEqual(flows, [
+      'POST /holds ← lend.jsx',
+      'POST /join ← form.jsx',
+      'POST /leave ← form.jsx',
+      'POST /loans ← lend.jsx',
+      'WS /live/desk ← live.js',
+    ]);
+  });
+
+  it("goes through a Worker's queue", async () => {
+    const flows = await flowsOf(box, {
+      ...LOANS,
+      'package.json': manifest('hono', 'wrangler'),
+      'worker.ts': `
+        import { Hono } from 'hono';
+
+        const app = new Hono();
+        app.post('/returns', (c) => c.env.RETURNS.send({ id: 1 }));
+
+        export default {
+          fetch: app.fetch,
+          async queue(batch, env) {
+            await env.DB.prepare('DELETE FROM loans').run();
+          },
+        };
+      `,
+    });
+    assert.deepEqual(flows, ['POST /returns writes loans', 'queue writes loans ← worker.ts']);
+  });
+
+  it('writes a row by a key of its JSON column', async () => {
+    const flows = await flowsOf(box, {
+      'requirements.txt': 'flask\nflask-sqlalchemy\n',
+      'app.py': python(`
+        from flask import Flask
+        from flask_sqlalchemy import SQLAlchemy
+
+        app = Flask(__name__)
+        db = SQLAlchemy(app)
+
+        class Loan(db.Model):
+            id = db.Column(db.Integer, primary_key=True)
+            options = db.Column(db.JSON)
+
+        @app.post("/mute")
+        def mute():
+            loan = Loan.query.first()
+            loan.options["muted"] = True
+            db.session.commit()
+      `),
+    });
+    assert.deepEqual(flows, ['POST /mute writes loan']);
+  });
+});
