@@ -26,6 +26,7 @@ describe('middleware that can refuse', () => {
     `if (!token?.startsWith('Bearer ')) { next(); return; } ${REFUSE}`,
     `if (req.user == null || isLocal(req)) return next(); ${REFUSE}`,
     `if (!isOurs(req)) return res.status(403).json({ error: 'Untrusted origin' });`,
+    `if (req.app.locals.isReady) return res.status(403).json({ error: 'Setup already completed' });`,
   ];
   for (const body of OPEN)
     it(`is no guard with ${body}`, async () =>

@@ -33,7 +33,7 @@ describe("flows in an application's own style", () => {
   it('reaches the handler of a factory whose result is taken apart', async () => {
     const flows = await flowsOf(box, {
       ...LOANS,
-      'package.json': manifest('@remix-run/node', 'pg'),
+      'package.json': manifest('@remix-run/react', 'pg'),
       'app/api.ts': `
         export function apiRoute(options, handler) {
           async function action({ params }) {
@@ -81,6 +81,22 @@ describe("flows in an application's own style", () => {
       'POST /loans ← lend.jsx',
       'WS /live/desk ← live.js',
     ]);
+  });
+
+  it('leaves a route for any method open if one of its branches checks nothing', async () => {
+    const handler = (post) => `
+      export default function members(req, res) {
+        if (req.method === 'GET') {
+          if (!req.user) return res.status(401).end();
+        } ${post}
+      }
+    `;
+    const entries = await entriesOf(box, {
+      'package.json': manifest('next'),
+      'pages/api/members.ts': handler("else if (req.method === 'POST') res.json(enrol(req.body));"),
+      'pages/api/staff.ts': handler('else res.end();'),
+    });
+    assert.deepEqual(entries, ['ANY /api/members → members', 'ANY /api/staff → members [own check]']);
   });
 
   it("goes through a Worker's queue", async () => {

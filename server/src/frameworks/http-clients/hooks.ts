@@ -22,6 +22,8 @@ export function hookRequest(call: Call, hook: ExternalValue): Request | undefine
   if (/^@tanstack\/\w+-query$|^react-query$/.test(hook.package)) return keyRequest(call, hook);
   if (/^(ai|@ai-sdk\/(react|vue|svelte))$/.test(hook.package)) return aiRequest(call, hook);
   if (hook.package === '@vueuse/core') return vueUseRequest(call, hook);
+  if (hook.module === '@vercel/blob/client' && hook.name === 'upload')
+    return { url: option(call.evaluator, call.at(2), 'handleUploadUrl'), method: 'POST' };
   return hook.path === 'useFetcher().load' ? { url: call.at(0), method: undefined, isOptional: true } : undefined;
 }
 

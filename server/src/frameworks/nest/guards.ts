@@ -23,11 +23,12 @@ import { decoratorCalls, named } from './decorators';
 import { providersIn } from './providers';
 
 const ANYONE = /^(\w+[_.])?(everyone|anyone|public|anonymous)$/i;
+const ASKS_NOBODY = /^(Setup|Feature(Flag)?|Public(Endpoint)?|NoPermission)Guard$/;
 const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
 
-/** To Nest all of these are guards, but a rate limit is none to us. */
+/** To Nest all of these are guards, but a rate limit or a switch is none to us. */
 function guardsGiven(values: Value[]): Guard[] {
-  return values.flatMap(describeGuards).filter(({ name }) => !isOtherRefusal(name));
+  return values.flatMap(describeGuards).filter(({ name }) => !isOtherRefusal(name) && !ASKS_NOBODY.test(name));
 }
 
 /** The guards of a controller's method, and whether the global ones hold for it. */

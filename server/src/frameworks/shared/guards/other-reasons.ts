@@ -2,7 +2,7 @@ import type { CallFact, Expr } from '../../../model/code-facts';
 import type { CodeFile } from '../../api';
 
 const OTHER_REASON =
-  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|user-agent|quota|too (large|many)|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed))\b/i;
+  /\b(csrf|xsrf|cors|origin|host(name)?|ip|captcha|user-agent|quota|too (large|many)|maintenance|demo|read-?only mode|(registrations?|sign-?ups?|feature) (is |are )?(currently )?(disabled|closed)|already (completed|set ?up|initiali[sz]ed|configured))\b/i;
 /** What a message or a test says that has to do with who is calling. */
 const ABOUT_CALLER =
   /user|\byou|viewer|actor|caller|principal|account|member|owner|author|auth|admin|staff|role|scope|permi|privileg|right|access|allow|denied|forbid|\bcan(?!not)\w|\bmay\w|log(ged)?.?in|sign|session|token|key|secret|passw|credential|cookie|header|verif|valid|check|current|locals|\b(req|request|ctx|context|me|self|this)\b/i;

@@ -15,6 +15,8 @@ import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
 
+const WORKING_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+
 /** A router as one expression sees it. */
 export interface Router extends Omit<RouterFinding, 'kind'> {
   framework: string;
@@ -122,8 +124,18 @@ export function addEndpoints(
 export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kind' | 'checks' | 'skips'>): void {
   const handler = functionOf(tracer, endpoint.handler);
   const skips = handler && linesSkippedBy(endpoint.method, handler, tracer);
-  const checks = guardsOfHandler(tracer, handler, skips);
+  const made = guardsOfHandler(tracer, handler, skips);
+  const isPartlyOpen = made.length > 0 && endpoint.method === 'ANY' && handler && hasOpenMethod(handler, tracer);
+  const checks = isPartlyOpen ? made.map((it): Guard => ({ ...it, isUnlisted: true })) : made;
   tracer.emit<EndpointFinding>({ kind: 'endpoint', ...endpoint, checks, skips });
+}
+
+/** Whether a handler has a branch of its own for some method, and checks nothing on the way through it. */
+function hasOpenMethod(handler: FunctionValue, tracer: Tracer): boolean {
+  const { methodArms = [] } = handler.file.scope(handler.scope);
+  const served = methodArms.map(({ skippedBy }) => WORKING_METHODS.filter((it) => !skippedBy.includes(it)));
+  const singledOut = served.filter(({ length }) => length === 1).flat();
+  return singledOut.some((it) => guardsOfHandler(tracer, handler, linesSkippedBy(it, handler, tracer)).length === 0);
 }
 
 function linesSkippedBy(method: string, { file, scope }: FunctionValue, tracer: Tracer): LineRange[] | undefined {
