@@ -16,6 +16,12 @@ export function noteMethodArm(code: CodeFacts, scope: ScopeFact, test: Expr, lin
   if (skippedBy.length > 0) (scope.methodArms ??= []).push({ ...lines(), skippedBy });
 }
 
+/** The methods that have a branch to themselves. */
+export function methodsSingledOut(arms: readonly MethodArm[]): string[] {
+  const served = arms.map(({ skippedBy }) => METHODS.filter((it) => !skippedBy.includes(it)));
+  return served.filter(({ length }) => length === 1).flat();
+}
+
 /** A quick look, since nearly every test is about something else. */
 function asksForMethod(code: CodeFacts, test: Expr, depth: number): boolean {
   if (typeof test !== 'object' || test === null || depth > MAX_DEPTH) return false;

@@ -22,6 +22,7 @@ import { orphanJob } from './rules/orphan-job';
 import { outOfScope } from './rules/out-of-scope';
 import { outdatedPassages } from './rules/outdated-passages';
 import { recordRules } from './rules/records';
+import { refusedMethods } from './rules/refused-methods';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedGraphqlField } from './rules/removed-graphql-field';
@@ -57,6 +58,7 @@ export interface Review extends Completeness {
 
 const RULES: readonly Rule[] = [
   brokenRequest,
+  refusedMethods,
   shadowedRoute,
   brokenReference,
   droppedColumn,

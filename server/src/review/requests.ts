@@ -1,4 +1,5 @@
 import type { RequestFinding } from '../frameworks/shared/requests/findings';
+import { startOfChain } from '../frameworks/shared/traces';
 import type { Site, Tracer } from '../graph/linker/tracer';
 import { keyOf, splitSymbolId } from '../model/ids';
 import type { Entry, Route } from '../model/surface';
@@ -19,7 +20,7 @@ export function clientsOf(state: Inspector, route: Entry): Client[] {
     const found = state
       .findingsIn<RequestFinding>(keyOf(edge), 'request')
       .filter(({ at }) => at.line === edge.line && at.path === edge.path);
-    const byCall = new Map(found.map((it) => [Number(/@(\d+)[^@]*$/.exec(it.trace.split('>')[0] ?? '')?.[1]), it]));
+    const byCall = new Map(found.map((it) => [Number(/@(\d+)[^@]*$/.exec(startOfChain(it.trace))?.[1]), it]));
     return Array.from(byCall, ([callIndex, { at, protocol }]) => ({
       at,
       callIndex,

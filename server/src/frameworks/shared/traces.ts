@@ -11,6 +11,10 @@ export function withoutLessInformed<T extends { trace?: string }>(
   return findings.filter((finding, at) => !superseded.has(chains[at] ?? '') || isNeeded(finding));
 }
 
+export function startOfChain(trace: string): string {
+  return trace.replace(/>.*/s, '');
+}
+
 /** What is left of a chain without its first call, without its first two, and so on. */
 export function innerChainsOf(trace: string): string[] {
   const chains: string[] = [];

@@ -1,7 +1,7 @@
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { ScopeFact } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, locationOf } from '../../model/ids';
+import { keyOf, locationOf, type NodeId } from '../../model/ids';
 import { type Entry, isRoute, type Route, UNKNOWN_PART } from '../../model/surface';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -14,22 +14,39 @@ const remedy = 'Use one name in the path and in its handler.';
 
 /** Handlers that no longer agree with their path on what its parameters are called. */
 export function misnamedParameters(change: Change): LostUse[] {
-  const { before, after, written } = change;
   return change.keptEntries.flatMap(([was, entry]) => {
-    const [old, now] = [before.index.symbol(was.handler ?? ''), after.index.symbol(entry.handler ?? '')];
-    const isEdited = now && (was.name !== entry.name || written.includes(keyOf(now)));
-    if (!old || !isEdited || !entry.name.includes('{') || entry.name.includes(UNKNOWN_PART)) return [];
-    const lost = parametersOf(was).filter((name) => !parametersOf(entry).includes(name));
-    if (!now.path.endsWith('.py')) return lost.flatMap((name) => readsOf(after, entry, now, name));
-    const [wasView, view] = [before.scopeOf(old), after.scopeOf(now)];
-    const fault = wasView && view && !faultOf(was, wasView, []) ? faultOf(entry, view, lost) : undefined;
-    if (!fault) return lost.flatMap((name) => linksGiving(after, entry, name));
-    const doubt =
-      decoratorsOf(before, old) === decoratorsOf(after, now)
-        ? undefined
-        : 'a decorator may pass it on under another name';
-    return [{ subject: now.qualifiedName, problem: `${now.qualifiedName} ${fault}.`, remedy, at: now, doubt }];
+    if (!entry.name.includes('{') || entry.name.includes(UNKNOWN_PART)) return [];
+    const handlers: [NodeId | undefined, NodeId | undefined][] = [
+      [was.handler, entry.handler],
+      ...verbMethodsOf(change.before, was).map((id): [NodeId, NodeId] => [id, change.symbolNow(id)]),
+    ];
+    return handlers.flatMap(([oldId = '', id = '']) => {
+      const [old, now] = [change.before.index.symbol(oldId), change.after.index.symbol(id)];
+      const isEdited = now && (was.name !== entry.name || change.written.includes(keyOf(now)));
+      return old && isEdited ? disagreements(change, [was, entry], [old, now]) : [];
+    });
   });
+}
+
+/** Those of a Django view whose class is the handler. */
+function verbMethodsOf({ graph }: Inspector, { id, handler }: Entry): NodeId[] {
+  const handlers = graph.outgoing(id).flatMap(({ kind, to }) => (kind === 'handles' && to !== handler ? to : []));
+  return handlers.filter((it) => /\.py#.*\.(get|post|put|patch|delete)$/.test(it));
+}
+
+function disagreements(
+  { before, after }: Change,
+  [was, entry]: [Entry, Entry],
+  [old, now]: [SymbolNode, SymbolNode],
+): LostUse[] {
+  const lost = parametersOf(was).filter((name) => !parametersOf(entry).includes(name));
+  if (!now.path.endsWith('.py')) return lost.flatMap((name) => readsOf(after, entry, now, name));
+  const [wasView, view] = [before.scopeOf(old), after.scopeOf(now)];
+  const fault = wasView && view && !faultOf(was, wasView, []) ? faultOf(entry, view, lost) : undefined;
+  if (!fault) return now.id === entry.handler ? lost.flatMap((name) => linksGiving(after, entry, name)) : [];
+  const isWrappedAnew = decoratorsOf(before, old) !== decoratorsOf(after, now);
+  const doubt = isWrappedAnew ? 'a decorator may pass it on under another name' : undefined;
+  return [{ subject: now.qualifiedName, problem: `${now.qualifiedName} ${fault}.`, remedy, at: now, doubt }];
 }
 
 /** Links by a route's name that were written for fewer parameters than its path now has. */

@@ -2,6 +2,7 @@ import { blindSpotsOfList } from '../../coverage/project-spots';
 import { registeredHandlers } from '../../frameworks/nest/assembly';
 import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
+import { startOfChain } from '../../frameworks/shared/traces';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -70,11 +71,13 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     const lastLiteral = route.pattern.split('/').findLast((segment) => !/[{*]/.test(segment)) ?? '';
     const forRoute = onLine.filter(({ url }) => url.includes(lastLiteral));
     const asked = new Set((forRoute.length > 0 ? forRoute : onLine).map(askedBy));
+    const ofNeighbours = routesOfNeighbours(before, edge, onLine);
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
       // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.
       const isGuess = (it: Edge): boolean =>
         it.certainty !== edge.certainty && literalsOf(now.get(it.to) as Route) > literalsOf(route);
-      const reached = (reachedAt.get(lineKeyOf(at)) ?? []).flatMap((it) => (isGuess(it) ? [] : (now.get(it.to) ?? [])));
+      const edges = (reachedAt.get(lineKeyOf(at)) ?? []).filter((it) => !isGuess(it) && !ofNeighbours.has(it.to));
+      const reached = edges.flatMap((it) => now.get(it.to) ?? []);
       const isAnswered = reached.some(
         (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
       );
@@ -87,6 +90,14 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     }
   }
   return stranded;
+}
+
+/** Where a line has several calls: the routes that it asks for besides that of the edge. */
+function routesOfNeighbours(state: Inspector, edge: Edge, onLine: Asking[]): Set<NodeId> {
+  const calls = new Set(onLine.flatMap((it) => (it.kind === 'request' ? startOfChain(it.trace) : [])));
+  const requests = calls.size > 1 ? state.index.surface().requests : [];
+  const others = requests.filter((it) => lineKeyOf(it) === lineKeyOf(edge) && !it.routes.includes(edge.to));
+  return new Set(others.flatMap(({ routes }) => routes));
 }
 
 /** A NestJS controller that no module registers any more keeps its paths in the map. */

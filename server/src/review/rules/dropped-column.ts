@@ -12,7 +12,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
-import { inAssignments, inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
+import { inAssignments, inConstructors, inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
 import { inRoutines } from './sql-names';
 
 export const droppedColumn: Rule = async (change) => {
@@ -26,6 +26,7 @@ export const droppedColumn: Rule = async (change) => {
     ...(await onPlainRows(change)),
     ...inForeignKeys(change),
     ...inAssignments(change),
+    ...inConstructors(change),
     ...inTemplates(change),
     ...inRoutines(change),
   ])

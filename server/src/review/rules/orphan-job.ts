@@ -1,5 +1,7 @@
 import { unnamedDeclarations } from '../../coverage/gap-spots';
 import { unreadFrameworks } from '../../coverage/unread-frameworks';
+import { findingsOf } from '../../frameworks/shared/assembly-input';
+import type { SendFinding } from '../../frameworks/shared/entries/findings';
 import { type FileKey, keyOf, type NodeId, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
@@ -17,7 +19,7 @@ export const orphanJob: Rule = (change) => {
   const isOrphan = (state: Inspector) => (send: Send) => send.entries.length === 0 && !state.isTest(send);
   const known = new Set(before.index.surface().sends.filter(isOrphan(before)).map(spellingOf));
   const orphans = new Map<string, Send[]>();
-  for (const send of after.index.surface().sends.filter(isOrphan(after)))
+  for (const send of [...after.index.surface().sends, ...guessedSendsOfGone(change)].filter(isOrphan(after)))
     if (!known.has(spellingOf(send))) addToList(orphans, spellingOf(send), send);
   return [...orphans].flatMap(([subject, sends]): ReviewFinding[] => {
     const first = sends[0] as Send;
@@ -41,6 +43,18 @@ export const orphanJob: Rule = (change) => {
     ];
   });
 };
+
+/** A send through a project's own system is only listed while something handles it. */
+function guessedSendsOfGone({ before, after }: Change): Send[] {
+  const handled = new Set(entriesOf(after.index.surface()).map(spellingOf));
+  const gone = before.index.surface().sends.filter((it) => it.entries.length > 0 && !handled.has(spellingOf(it)));
+  if (gone.length === 0) return [];
+  const names = new Set(gone.map(spellingOf));
+  return findingsOf<SendFinding>(after.assemblyInput, 'send')
+    .filter(({ needsMatch }) => needsMatch)
+    .map(({ entry: kind, name, at }): Send => ({ ...at, kind, name, entries: [] }))
+    .filter((it) => names.has(spellingOf(it)));
+}
 
 function doubtAbout(change: Change, send: Send, old: Entry | undefined): string | undefined {
   const { before, after } = change;

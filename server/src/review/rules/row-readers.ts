@@ -1,3 +1,4 @@
+import { symbolOf } from '../../frameworks/api';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
@@ -95,6 +96,19 @@ export function inAssignments(change: Change): Naming[] {
       const lines = written.includes(column.name) ? [] : after.linesMatching(keyOf(writer), assigns).filter(isKept);
       return lines.map((at) => ({ table, column, at, doubt: computedDoubt(change, column, field) }));
     });
+  });
+}
+
+/** `Model(field=value)`, wherever that row is saved. */
+export function inConstructors(change: Change): Naming[] {
+  const { after } = change;
+  return droppedFields(change).flatMap(({ table, column, field, model = '' }) => {
+    const id = change.symbolNow(model);
+    if (!column.path.endsWith('.py') || after.index.symbol(`${id}.__init__`)) return [];
+    const givesField = ({ callee, facts }: Call): boolean =>
+      symbolOf(callee) === id && facts.keywords?.some(([name]) => name === field) === true;
+    const calls = after.graph.incoming(id).filter((edge) => after.callsAt(edge).some(givesField));
+    return calls.map((at) => ({ table, column, at, doubt: computedDoubt(change, column, field) }));
   });
 }
 

@@ -1,12 +1,13 @@
 import { isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
+import { lineKeyOf } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
 import type { ClientRequest, Route } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
 import type { Match } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
-import { innerChainsOf, withoutLessInformed } from '../traces';
+import { innerChainsOf, startOfChain, withoutLessInformed } from '../traces';
 import type { RequestFinding } from './findings';
 import { resolveRequests } from './resolve';
 
@@ -17,19 +18,18 @@ export function assembleRequests(
   frameworks: readonly Framework[],
 ): { requests: ClientRequest[]; edges: Edge[] } {
   const findings = innermostNamers(findingsOf<RequestFinding>(input, 'request'));
-  const bySite = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
+  const byCall = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
   for (const { finding, url, match } of resolveRequests(findings, input, routes, frameworks)) {
     const { at, method, isGuess } = finding;
     // The front end's own pages, and files, are requested by their paths too.
     if (finding.isOptional && !match) continue;
     const request = { ...at, method: method ?? 'ANY', url, routes: match?.routes.map(({ id }) => id) ?? [] };
-    const site = `${at.repo}:${at.path}:${at.line}`;
-    addToList(bySite, site, { request, match, isGuess });
+    addToList(byCall, startOfChain(finding.trace), { request, match, isGuess });
   }
 
   const requests = new Map<string, ClientRequest>();
   const edges = new Map<string, Edge>();
-  for (const [site, all] of bySite) {
+  for (const all of byCall.values()) {
     // One call may build its URL in several ways; those that reach a route are the ones meant.
     const tiers = [
       all.filter((it) => it.match?.isCertain && !it.isGuess),
@@ -38,6 +38,7 @@ export function assembleRequests(
     ];
     for (const { request, match, isGuess } of tiers.find((tier) => tier.length > 0) ?? []) {
       const { repo, path, line, from, method, url } = request;
+      const site = lineKeyOf(request);
       if (!isTestPath(path)) requests.set(`${site} ${method} ${request.routes.join() || url}`, request);
       const certainty = match?.isCertain && !isGuess && match.routes.length === 1 ? 'static' : 'inferred';
       for (const to of request.routes)

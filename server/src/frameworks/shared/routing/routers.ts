@@ -1,3 +1,4 @@
+import { methodsSingledOut } from '../../../languages/method-arms';
 import type { LineRange } from '../../../model/graph';
 import type { NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
@@ -14,8 +15,6 @@ import {
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
-
-const WORKING_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** A router as one expression sees it. */
 export interface Router extends Omit<RouterFinding, 'kind'> {
@@ -133,8 +132,7 @@ export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kin
 /** Whether a handler has a branch of its own for some method, and checks nothing on the way through it. */
 function hasOpenMethod(handler: FunctionValue, tracer: Tracer): boolean {
   const { methodArms = [] } = handler.file.scope(handler.scope);
-  const served = methodArms.map(({ skippedBy }) => WORKING_METHODS.filter((it) => !skippedBy.includes(it)));
-  const singledOut = served.filter(({ length }) => length === 1).flat();
+  const singledOut = methodsSingledOut(methodArms).filter((it) => it !== 'OPTIONS' && it !== 'HEAD');
   return singledOut.some((it) => guardsOfHandler(tracer, handler, linesSkippedBy(it, handler, tracer)).length === 0);
 }
 
