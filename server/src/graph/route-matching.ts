@@ -11,8 +11,10 @@ export interface Match {
   isCertain: boolean;
 }
 
+/** Such a segment, as `{?}.create`, fits a literal one partly. */
+const HAS_KNOWN_WORD = /\}[.:]\w|\w[.:]\{/;
 /** How well one segment fits: a literal beats a parameter, as it does in routers. */
-const Fit = { none: -1, guessed: 0, rest: 1, parameter: 2, mixed: 3, literal: 4 } as const;
+const Fit = { none: -1, guessed: 0, rest: 1, partly: 2, parameter: 3, mixed: 4, literal: 5 } as const;
 
 /** Finds the routes that a path reaches. Parameter names play no part. */
 export class RouteMatcher {
@@ -53,7 +55,8 @@ export class RouteMatcher {
       this.match(undefined, path, isSuffix)?.routes.some((it) => it.method !== 'ANY')
     )
       return undefined;
-    return best && { routes: best.routes, isCertain: !isSuffix && !best.fits.includes(Fit.guessed) };
+    const isGuess = best?.fits.some((fit) => fit === Fit.guessed || fit === Fit.partly);
+    return best && { routes: best.routes, isCertain: !isSuffix && !isGuess };
   }
 
   private fits(pattern: string[], path: string[]): number[] | undefined {
@@ -72,7 +75,8 @@ export class RouteMatcher {
   private fit(segment: string, actual: string): number {
     if (!segment.includes('{')) {
       if (segment === actual) return Fit.literal;
-      return actual.includes(UNKNOWN_PART) && this.expression(actual).test(segment) ? Fit.guessed : Fit.none;
+      if (!actual.includes(UNKNOWN_PART) || !this.expression(actual).test(segment)) return Fit.none;
+      return HAS_KNOWN_WORD.test(actual) ? Fit.partly : Fit.guessed;
     }
     if (/^\{[^}]*\}$/.test(segment)) return Fit.parameter;
     if (this.expression(segment).test(actual)) return Fit.mixed;

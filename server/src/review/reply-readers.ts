@@ -6,6 +6,7 @@ import type { Call } from '../graph/evaluator/call';
 import type { Evaluator } from '../graph/evaluator/evaluator';
 import { argumentList, type Frame } from '../graph/evaluator/frame';
 import { enter } from '../graph/evaluator/invoke';
+import type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 import { type FunctionValue, is, isProbe, known, optionsOf, type Value } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
@@ -32,14 +33,21 @@ export class ReplyReaders {
     private readonly names: ReadonlySet<string>,
   ) {}
 
-  /** `sources` are the routes or the functions from which the results of the calls that are `isSource` spread. */
-  async of(sources: readonly NodeId[], isSource: (call: Call) => boolean): Promise<ReplyRead[]> {
+  /**
+   * `sources` are the routes or the functions from which the results of the calls that are `isSource` spread.
+   * `given` may put a reply where no call gives it.
+   */
+  async of(
+    sources: readonly NodeId[],
+    isSource: (call: Call) => boolean,
+    given: LibraryKnowledge = {},
+  ): Promise<ReplyRead[]> {
     const { state } = this;
     const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
     const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
     const reads: ReplyRead[] = [];
     for (const key of new Set(places.filter((it) => !state.isTest(it)).map(keyOf))) {
-      const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [probing(isSource)]);
+      const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [given, probing(isSource)]);
       if (tracer)
         reads.push(...(await this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), MAX_HANDOVERS)));
     }

@@ -2,7 +2,7 @@ import type { RequestFinding } from '../frameworks/shared/requests/findings';
 import { startOfChain } from '../frameworks/shared/traces';
 import type { Site, Tracer } from '../graph/linker/tracer';
 import { keyOf, splitSymbolId } from '../model/ids';
-import type { Entry, Route } from '../model/surface';
+import type { Entry } from '../model/surface';
 import type { Inspector } from './inspector';
 
 /** A request that surely reaches a route, with the call that names its URL. */
@@ -27,18 +27,6 @@ export function clientsOf(state: Inspector, route: Entry): Client[] {
       isProcedure: protocol !== undefined,
     }));
   });
-}
-
-/** A page of Remix gets what its own loader or action returns from a hook. */
-export function pageHooksOf(state: Inspector, route: Route): Client[] {
-  const tracer = route.framework === 'remix' ? state.tracer(keyOf(route)) : undefined;
-  if (!tracer) return [];
-  const { file, evaluator } = tracer;
-  const hook = route.method === 'GET' ? 'useLoaderData' : 'useActionData';
-  const calls = file.code.calls.map((_, index) => evaluator.callAt(evaluator.moduleFrame(file), index));
-  return calls.flatMap((call) =>
-    call.name === hook ? { at: tracer.siteOf(call), callIndex: call.index, isProcedure: false } : [],
-  );
 }
 
 /** One that evaluates in the file of an entry's handler. */

@@ -12,6 +12,8 @@ const WRAPPERS = new Set(
 const CONFIGURED_WRAPPERS = new Set(['connect', 'inject', 'withStyles', 'withTranslation', 'wraps']);
 /** They stand for what their function gives. */
 const PROXIES = new Set(['LocalProxy', 'SimpleLazyObject']);
+/** The same for `remember('name', make)`. */
+const SINGLETONS = new Set(['remember', 'singleton']);
 const LAZY_LOADERS = new Set(['lazy', 'dynamic', 'loadable', 'defineAsyncComponent']);
 
 /** What memoizes, defers or loads a function or a component, under the names that many libraries share. */
@@ -25,6 +27,7 @@ export const functionWrappers: Framework = {
     if (name === 'import_string') return memberByDottedName(call, plainText(call.at(0)));
     if (name === 'partial') return partialOf(call);
     if (PROXIES.has(name) && is(call.at(0), 'function')) return callBack(call, call.at(0), []);
+    if (SINGLETONS.has(name) && is(call.at(1), 'function')) return callBack(call, call.at(1), []);
     if (WRAPPERS.has(name)) return callable(call.at(0));
     return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
   },

@@ -12,6 +12,7 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
     walk.bind(name, value, walk.lastingFacts(name));
   } else if (target.type === 'attribute') assignMember(walk, target, value);
   else if (target.type === 'subscript') assignItem(walk, target);
+  else if (isParenthesized(walk, target)) assignTo(walk, parts(target)[0], value);
   else {
     let isPositional = !target.type.includes('splat');
     parts(target).forEach((item, index) => {
@@ -23,6 +24,11 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
       );
     });
   }
+}
+
+/** The grammar takes `(name)` for a tuple, which only `(name,)` is. */
+function isParenthesized(walk: Walk, target: Syntax): boolean {
+  return target.type === 'tuple_pattern' && parts(target).length === 1 && !/,\s*\)$/.test(walk.textOf(target));
 }
 
 function assignItem(walk: Walk, target: Syntax): void {

@@ -4,13 +4,12 @@ import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
 import { startOfChain } from '../../frameworks/shared/traces';
 import type { Edge } from '../../model/graph';
-import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
+import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import {
   asRoute,
-  type ClientRequest,
   entriesByUrl,
   entriesOf,
   type Entry,
@@ -21,6 +20,7 @@ import {
 import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { newCalls } from './new-calls';
 import { newRerouting } from './rerouting';
 import { urlEdits } from './url-edits';
 
@@ -33,9 +33,6 @@ interface Stranded {
   /** What it reaches instead. */
   fallsTo?: Route;
 }
-
-/** Above this share of unmatched requests under a prefix, the map of that prefix is evidently not whole. */
-const MAX_UNMATCHED_SHARE = 0.15;
 
 export const brokenRequest: Rule = (change) => {
   const ofOldCalls = [...strandedCalls(change), ...callsOfUnregistered(change), ...linksToOldNamespace(change)].map(
@@ -173,52 +170,4 @@ function doubtAbout(change: Change, route: Route, calls: Stranded[], fallsTo: Ro
   const isInChange = (spot: Location): boolean => change.written.includes(keyOf(spot));
   const [spot] = blindSpotsOfList(after, ['route']).filter(isInChange);
   return spot && `routes may be missing at ${spot.path}:${spot.line}`;
-}
-
-/** Calls that this change wrote, and that match no route although their path is the project's own. */
-function newCalls(change: Change, reported: ReadonlySet<string>): ReviewFinding[] {
-  const { before, after } = change;
-  const nameOf = ({ method, url }: ClientRequest): string => `${method} ${url}`;
-  const isUnmatched = ({ routes }: ClientRequest): boolean => routes.length === 0;
-  const earlier = before.index.surface().requests;
-  const known = new Set(earlier.filter(isUnmatched).map(nameOf));
-  const byName = new Map<string, ClientRequest[]>();
-  for (const request of after.index.surface().requests.filter(isUnmatched))
-    if (!known.has(nameOf(request)) && !reported.has(lineKeyOf(request))) addToList(byName, nameOf(request), request);
-  return [...byName].flatMap(([subject, requests]): ReviewFinding[] => {
-    const first = requests[0] as ClientRequest;
-    const prefix = ownPrefixOf(after, first);
-    if (prefix === undefined) return [];
-    const siblings = earlier.filter(({ url }) => url.startsWith(prefix));
-    const [spot] = blindSpotsOfList(after, ['route']);
-    const doubts = [
-      spot && `routes may be missing at ${spot.path}:${spot.line}`,
-      siblings.filter(isUnmatched).length > MAX_UNMATCHED_SHARE * siblings.length &&
-        'other calls like it match no route either',
-      /[^/]\{\?\}|\{\?\}[^/]/.test(first.url) && 'part of its path is not known',
-    ];
-    const message = `${subject} matches no route.`;
-    const remedy = 'Correct the call, or add the route.';
-    const doubt = doubts.find((it) => typeof it === 'string');
-    return [
-      {
-        rule: 'broken-request',
-        subject,
-        ...placeOnly(first),
-        ...verdict(message, doubt),
-        remedy,
-        affected: placesOf(requests),
-      },
-    ];
-  });
-}
-
-/** The first segment of a request's path, if the project has routes under it. Empty for a call of a procedure. */
-function ownPrefixOf(state: Inspector, request: ClientRequest): string | undefined {
-  const routes = state.index.surface().nodes.route;
-  const found = state.findingsIn<RequestFinding>(keyOf(request), 'request').find(({ at }) => at.line === request.line);
-  if (found?.protocol) return routes.some(({ framework }) => framework === found.protocol) ? '' : undefined;
-  const prefix = /^\/[\w-]+\//.exec(request.url)?.[0];
-  const isFile = /\.\w{2,5}$/.test(request.url);
-  return prefix && !isFile && routes.some(({ pattern }) => pattern.startsWith(prefix)) ? prefix : undefined;
 }

@@ -18,11 +18,12 @@ import { inRoutines } from './sql-names';
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
     kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
-  if (!change.comparison.nodes.some(losesAny)) return [];
+  const ofModels = await onModels(change);
+  if (ofModels.length === 0 && !change.comparison.nodes.some(losesAny)) return [];
   const groups = new Map<string, Naming[]>();
   for (const naming of [
     ...inQueries(change),
-    ...(await onModels(change)),
+    ...ofModels,
     ...(await onPlainRows(change)),
     ...inForeignKeys(change),
     ...inAssignments(change),

@@ -2,15 +2,24 @@ import { replyOf } from '../../frameworks/shared/shapes/replies';
 import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
-import { keyOf, type Location, type NodeId, splitFileKey, splitSymbolId } from '../../model/ids';
+import {
+  keyOf,
+  type Location,
+  MODULE_SYMBOL,
+  type NodeId,
+  splitFileKey,
+  splitSymbolId,
+  symbolId,
+} from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
-import { type Entry, isRoute } from '../../model/surface';
+import { type Entry, isRoute, type Route } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { pageHooksOf, pagePropsOf, rootLoadersOf } from '../page-data';
 import { ReplyReaders } from '../reply-readers';
-import { type Client, clientsOf, pageHooksOf, tracerOfHandler } from '../requests';
+import { type Client, clientsOf, tracerOfHandler } from '../requests';
 
 /** What clients and hooks put around a reply. */
 const ENVELOPE = /^(data|_data|body|value)$/;
@@ -28,7 +37,7 @@ interface Loss {
 
 /** A route that has clients, with its reply in both states. */
 interface CalledReply {
-  route: Entry;
+  route: Route;
   clients: Client[];
   old: ReplyShape;
   now: ReplyShape;
@@ -60,12 +69,13 @@ function calledReplies(change: Change): CalledReply[] {
 }
 
 function findCalledReplies(change: Change): CalledReply[] {
-  return change.keptEntries.flatMap(([was, route]) => {
-    const clients =
-      isRoute(route) && change.touches(route)
-        ? [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)]
-        : [];
-    const old = clients.length > 0 ? replyIn(change.before, was) : undefined;
+  const touched = change.keptEntries.flatMap(([was, route]): [Entry, Route][] =>
+    isRoute(route) && change.touches(route) ? [[was, route]] : [],
+  );
+  const roots = rootLoadersOf(change).map((root): [Entry, Route] => [root, root]);
+  return [...touched, ...roots].flatMap(([was, route]) => {
+    const clients = [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)];
+    const old = clients.length > 0 || route.framework === 'remix' ? replyIn(change.before, was) : undefined;
     const now = old && replyIn(change.after, route);
     return old && now ? { route, clients, old, now } : [];
   });
@@ -94,7 +104,7 @@ export function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[
 
 async function lostReads(
   change: Change,
-  route: Entry,
+  route: Route,
   clients: Client[],
   [old, now]: [ReplyShape, ReplyShape],
 ): Promise<ReviewFinding[]> {
@@ -103,10 +113,10 @@ async function lostReads(
   const isRequest = ({ file, index }: Call): boolean =>
     clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
   const reads = new Map<string, (Loss & Location)[]>();
-  for (const { fields, ...place } of await new ReplyReaders(change.after, names).of(
-    [route.id, ...clients.map(({ at }) => at.from)],
-    isRequest,
-  )) {
+  const page = route.framework === 'remix' ? [symbolId(keyOf(route), MODULE_SYMBOL)] : [];
+  const sources = [route.id, ...page, ...clients.map(({ at }) => at.from)];
+  const readers = new ReplyReaders(change.after, names);
+  for (const { fields, ...place } of await readers.of(sources, isRequest, pagePropsOf(route))) {
     const loss = lossAlong(insideEnvelopes(fields, old), old, now);
     if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...place });
   }

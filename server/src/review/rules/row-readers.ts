@@ -2,6 +2,7 @@ import { symbolOf } from '../../frameworks/api';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
+import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
 import { keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
@@ -28,18 +29,25 @@ const GIVES_ROWS = /^(find((Many|First|Unique|One|ById)\w*|All|ByPk)?|create|upd
 
 /** Attributes of a model or of its rows that stood for a column. */
 export async function onModels(change: Change): Promise<Naming[]> {
-  const { catalog } = databaseOf(change.before);
   return (await allLostMembers(change)).flatMap(({ ofModel, name, at }) => {
+    if (!ofModel) return [];
+    const { catalog } = databaseOf(change.before);
     const table = catalog.tables.find(({ sources }) =>
       sources.some(({ symbol }) => symbol && change.symbolNow(symbol) === ofModel),
     );
     const column = table?.columns.find((it) => (catalog.fields.get(it) ?? it.name) === name);
-    const isGone = change.comparison.nodes.some(
-      (it) =>
-        it.before?.id === table?.id && it.parts.some((part) => part.change === 'removed' && part.name === column?.name),
-    );
-    return table && column && isGone ? { table, column, at } : [];
+    return table && column && hasLeftModel(change, table, column) ? { table, column, at } : [];
   });
+}
+
+/** Where a model need not list all its columns, the migrations keep one in the table that the model has lost. */
+function hasLeftModel({ after, comparison }: Change, table: Table, column: Column): boolean {
+  const parts = comparison.nodes.find(({ before }) => before?.id === table.id)?.parts ?? [];
+  const columns = after.index.surface().nodes.table.find(({ id }) => id === table.id)?.columns ?? [];
+  return (
+    parts.some(({ change, name }) => change === 'removed' && name === column.name) ||
+    (!isMigration(column.path) && columns.some(({ name, path }) => name === column.name && isMigration(path)))
+  );
 }
 
 /** Rows that are of no class of the project's. */

@@ -54,7 +54,7 @@ function wordsGivenTo(call: Call): string[] {
     const inner = (it: Expr): string[] => wordsIn(it, depth + 1);
     if (typeof expr === 'object' && expr.kind === 'array') return expr.items.flatMap(inner);
     if (typeof expr === 'object' && expr.kind === 'object') return expr.properties.flatMap(ofProperty(inner));
-    if (typeof expr === 'object' && expr.kind !== 'member' && expr.kind !== 'spread') return [];
+    if (typeof expr === 'object' && !/^(member|spread|conditional)$/.test(expr.kind)) return [];
     const texts = plainTextsIn(call.evaluator.evaluate(expr, call.frame));
     const isConstant = typeof expr === 'object' && expr.kind === 'member' && /^[A-Z]/.test(expr.name);
     return texts.length === 0 && isConstant ? [expr.name] : texts.filter((it) => /^[\w.:*-]{1,60}$/.test(it));

@@ -33,13 +33,15 @@ const MAY_BE_ABSENT =
   /^(optional|nullish|default|prefault|catch|any|unknown|undefined|preprocess|union|or|custom|lazy)$/;
 const VALIDATES = /^(safe)?parse(async)?$/i;
 const REQUEST_BODY = /(^|\.)(req|request)\.(body|json)$|^readBody$/;
+const REQUEST_PARTS = ['body', 'query', 'params', 'headers', 'file'];
 const MAX_DEPTH = 4;
 
 /** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Pydantic's, or a class with validators. */
 export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registration: readonly Call[]): InputField[] {
   const handler = functionOf(tracer, handlerId);
   const parsed = (handler ? callsIn(tracer, handler) : []).flatMap((call) => {
-    if (!VALIDATES.test(call.name ?? '')) return /pars|valid/i.test(call.name ?? '') ? call.args : [];
+    if (!VALIDATES.test(call.name ?? ''))
+      return /pars|valid/i.test(call.name ?? '') ? call.args.map((it) => schemaIn(call, it)) : [];
     return /param|query|env|header/i.test(writtenName(call, call.facts.args[0]) ?? '') ? [] : [call.receiver];
   });
   const declared = registration.flatMap(chainOf).flatMap((call) => {
@@ -47,7 +49,7 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
       return maker && /valid/i.test(maker.name ?? '') && !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
-        ? maker.args.map((schema) => option(call.evaluator, schema, 'body') ?? schema)
+        ? maker.args.map((schema) => option(call.evaluator, schema, 'body') ?? bodyOf(schema) ?? schema)
         : [];
     });
   });
@@ -60,6 +62,21 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   ];
   if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
+}
+
+/** Conform takes it as an option, and Superforms inside an adapter. */
+function schemaIn({ evaluator }: Call, argument: Value): Value | undefined {
+  return option(evaluator, argument, 'schema') ?? callNamed(argument, 'zod', 'zod4')?.at(0) ?? argument;
+}
+
+/** Of a schema for the whole request: `z.object({ body, query })`. */
+function bodyOf(schema: Value): Value | undefined {
+  const shapes = (isSchema(schema) ? stepsOf(schema) : [])
+    .map(({ call }) => call?.at(0))
+    .filter((it) => is(it, 'object'));
+  const isOfRequest = shapes.every((it) => it.keys().every((key) => REQUEST_PARTS.includes(key)));
+  const body = isOfRequest ? shapes.findLast((it) => it.keys().includes('body'))?.get('body') : undefined;
+  return schemaFields(body, 0).size > 0 ? body : undefined;
 }
 
 /** `const { name } = req.body; if (!name) return …`, and the other fields that are taken from the same body. */

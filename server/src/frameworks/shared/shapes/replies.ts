@@ -7,7 +7,7 @@ import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
 import { ITEM, plainField, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
 
-const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^(res|reply|response)\b.*\.send$/;
+const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.send$/;
 
 /** REST framework calls these on the way to an answer of its own. */
 const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;

@@ -9,8 +9,9 @@ export function insertedBy(call: Call): string[] | undefined {
   if (listed !== undefined) return listed.match(/\w+/g) ?? [];
   const chain = chainAround(call);
   if (chain.some(({ name = '' }) => /^(update|where|filter)/.test(name))) return undefined;
-  const last = chain.findLast(({ name = '' }) => /^(create|insert|values)$/.test(name));
+  const last = chain.findLast(({ name = '' }) => /^(create|insert|values|upsert)$/.test(name));
   const given = last?.keywords ?? last?.at(0);
-  const row = is(given, 'object') && given.keys().includes('data') ? given.get('data') : given;
+  const holder = last?.name === 'upsert' ? 'create' : 'data';
+  const row = is(given, 'object') && given.keys().includes(holder) ? given.get(holder) : given;
   return is(row, 'object') && isClosed(row) ? call.evaluator.keys(row) : undefined;
 }
