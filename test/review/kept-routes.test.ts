@@ -14,6 +14,8 @@ const DJANGO = {
         verb = models.TextField()
   `,
   'garden/views.py': `
+    from django.contrib.auth.decorators import login_required
+    from django.views.decorators.http import require_POST
     from rest_framework.decorators import api_view
     from rest_framework.generics import CreateAPIView
     from rest_framework.views import APIView
@@ -30,7 +32,15 @@ const DJANGO = {
     @api_view(["GET", "DELETE"])
     def weeds(request):
         pass
+
+    @login_required
+    def list_tools(request):
+        pass
+
+    def tools(request):
+        return list_tools(request)
   `,
+  'templates/shed.html': `<a href="{% url 'tools' %}">Tools</a>`,
   'garden/urls.py': `
     from django.urls import path
     from garden import views
@@ -39,6 +49,7 @@ const DJANGO = {
         path("beds/<int:bed_id>/water", views.Water.as_view()),
         path("seeds", views.Sow.as_view()),
         path("weeds", views.weeds),
+        path("tools", views.tools, name="tools"),
     ]
   `,
   'web/api.js': `
@@ -80,6 +91,16 @@ describe('a review of routes for any method', () => {
     assert.deepEqual(await inViews('def post(self, request):\n        return self.create(request)', 'pass'), []);
     assert.deepEqual(await findings({ 'garden/urls.py': ['bed_id', 'pk'] }), [
       'error broken-reference Water.post @ garden/views.py',
+    ]);
+  });
+
+  it('follows a link to a view, and a view to the one that it hands over to', async () => {
+    const { findings } = await reviewable(box, DJANGO);
+    assert.deepEqual(await findings({ 'garden/views.py': ['def tools', '@require_POST\ndef tools'] }), [
+      'error broken-request GET /tools @ templates/shed.html',
+    ]);
+    assert.deepEqual(await findings({ 'garden/views.py': ['@login_required\n', ''] }), [
+      'error lost-guard ANY /tools @ garden/urls.py',
     ]);
   });
 

@@ -1,4 +1,4 @@
-import { type Evaluator, type ExternalValue, is, UNKNOWN, type Value } from '../api';
+import { type Evaluator, type ExternalValue, invoke, is, UNKNOWN, type Value } from '../api';
 import { callsIn } from '../shared/functions';
 import { builderCalls } from '../shared/routing/procedures';
 import { option } from '../shared/values';
@@ -22,8 +22,10 @@ export function contextOf(
   const expected = builderCalls(object, 'experimental_trpcMiddleware').concat(
     builderCalls(object, 'experimental_standaloneMiddleware'),
   );
+  // The type may be that of the function which makes the context.
+  const madeBy = (type: Value): Value => (is(type, 'function') ? invoke(evaluator, type) : type);
   const declared = [
-    ...builderCalls(object, 'context').flatMap(({ typeArgs }) => typeArgs),
+    ...builderCalls(object, 'context').flatMap(({ typeArgs }) => typeArgs.map(madeBy)),
     ...expected.map(({ typeArgs }) => evaluator.member(typeArgs[0], 'ctx')),
   ];
   const layers = [...passed.reverse(), ...declared];

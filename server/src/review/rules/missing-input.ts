@@ -28,6 +28,8 @@ interface Lack {
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
 const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
+/** A blank line, or one that is not indented. */
+const END_OF_MODEL = /\n(\s*\n|\S)[^]*/;
 const MAX_DECLARATION_LINES = 8;
 
 export const missingInput: Rule = (change) => {
@@ -184,7 +186,8 @@ function fillsItself(state: Inspector, { columns }: Table, column: Column): bool
       .read(keyOf(column))
       ?.split('\n')
       .slice(column.line - 1, end - 1)
-      .join('\n') ?? '';
+      .join('\n')
+      .replace(END_OF_MODEL, '') ?? '';
   const at = Math.max(0, text.indexOf(column.name));
   const own = column.path.endsWith('.sql') ? text.slice(at).split(/,(?![^(]*\))/)[0] : text;
   return FILLS_ITSELF.test(own ?? '');

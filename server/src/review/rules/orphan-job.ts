@@ -60,7 +60,7 @@ function doubtAbout(change: Change, send: Send, old: Entry | undefined): string 
   const { before, after } = change;
   const [unread] = unreadFrameworks(after, [send.kind]);
   const names = [send, ...entriesOf(after.index.surface(), [send.kind])].map(({ name }) => name);
-  if (names.some((name) => VARIABLE.test(name) && mayBeAlike(name, send.name)))
+  if (NODE_KINDS[send.kind].relays && names.some((name) => VARIABLE.test(name) && mayBeAlike(name, send.name)))
     return 'an environment variable decides the name';
   const [unnamed] = unnamedDeclarations(after.index, [send.kind]).filter(
     (it) => !old || change.written.some((key) => splitFileKey(key).path === it.path),

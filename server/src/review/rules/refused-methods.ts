@@ -20,6 +20,7 @@ interface Served {
 
 /** These bases bring no method of their own. */
 const BARE_VIEW = /\b(View|APIView|GenericAPIView|\w*RequiredMixin|UserPassesTestMixin)\b/;
+const FOLLOWED_LINK = /^(?!.*\b(data|hx)-).*(<a\s[^>]*href=|\bredirect\()/;
 const METHODS_BY_DECORATOR: Record<string, string[] | undefined> = {
   require_POST: ['POST'],
   require_GET: ['GET'],
@@ -35,7 +36,10 @@ export const refusedMethods: Rule = (change) =>
     const lost = (old?.methods ?? METHODS).filter((method) => !now.methods.includes(method));
     const requests = change.after.index.surface().requests.filter(({ routes }) => routes.join() === route.id);
     return lost.flatMap((method) => {
-      const affected = placesOf(requests.filter((it) => it.method === method));
+      const affected = placesOf([
+        ...requests.filter((it) => it.method === method),
+        ...(method === 'GET' ? anchorsTo(change.after, route) : []),
+      ]);
       if (affected.length === 0) return [];
       const subject = `${method} ${asRoute(route).pattern}`;
       const message = `The handler of ${route.name} no longer serves ${method}, which is still sent from ${count(affected.length, 'place')}.`;
@@ -51,6 +55,12 @@ export const refusedMethods: Rule = (change) =>
       };
     });
   });
+
+/** Other places that name a route, such as a `data-` attribute, may be used with any method. */
+function anchorsTo(state: Inspector, route: Entry): Location[] {
+  const links = state.graph.incoming(route.id).filter((it) => it.kind === 'navigates' && !state.isTest(it));
+  return links.filter((it) => FOLLOWED_LINK.test(state.lineAt(it) ?? ''));
+}
 
 function doubtAbout({ graph }: Inspector, route: Entry, served: Served, calls: Location[]): string | undefined {
   if (served.areTested) return 'code outside its branches may serve it';

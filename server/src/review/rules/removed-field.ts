@@ -1,4 +1,3 @@
-import { replyOf } from '../../frameworks/shared/shapes/replies';
 import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { FlowPaths } from '../../graph/questions/flow-paths';
@@ -16,10 +15,10 @@ import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute, type Route } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import type { Inspector } from '../inspector';
 import { pageHooksOf, pagePropsOf, rootLoadersOf } from '../page-data';
+import { replyIn } from '../replies';
 import { ReplyReaders } from '../reply-readers';
-import { type Client, clientsOf, tracerOfHandler } from '../requests';
+import { type Client, clientsOf } from '../requests';
 
 /** What clients and hooks put around a reply. */
 const ENVELOPE = /^(data|_data|body|value)$/;
@@ -75,16 +74,10 @@ function findCalledReplies(change: Change): CalledReply[] {
   const roots = rootLoadersOf(change).map((root): [Entry, Route] => [root, root]);
   return [...touched, ...roots].flatMap(([was, route]) => {
     const clients = [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)];
-    const old = clients.length > 0 || route.framework === 'remix' ? replyIn(change.before, was) : undefined;
-    const now = old && replyIn(change.after, route);
-    return old && now ? { route, clients, old, now } : [];
+    const old = clients.length > 0 || route.framework === 'remix' ? replyIn(change.before, was.handler) : undefined;
+    const now = old && replyIn(change.after, route.handler);
+    return old && now ? { route, clients, old: withListMembers(old), now: withListMembers(now) } : [];
   });
-}
-
-function replyIn(state: Inspector, route: Entry): ReplyShape | undefined {
-  const tracer = tracerOfHandler(state, route);
-  const reply = tracer && route.handler ? replyOf(tracer, route.handler) : undefined;
-  return reply && withListMembers(reply);
 }
 
 /** A list that turns into an object loses these, as an object would a field. */

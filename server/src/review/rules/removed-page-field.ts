@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
-import { replyOf } from '../../frameworks/shared/shapes/replies';
-import { plainField } from '../../frameworks/shared/shapes/shape';
+import { plainField, type ReplyShape, unionOf } from '../../frameworks/shared/shapes/shape';
 import { is, known } from '../../graph/evaluator/values';
-import { type FileKey, type Location, locationOf, symbolId } from '../../model/ids';
+import { type FileKey, keyOf, type Location, locationOf, symbolId } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
+import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { replyIn } from '../replies';
 import { lostNames } from './removed-field';
 
 const LOADER = /\/\+(page|layout)(\.server)?\.[jt]s$/;
@@ -13,17 +14,14 @@ const MEMBER = /(\w+)\??\.(?=(\w+))/g;
 const REMEDY = 'Return the field again, or change what reads it.';
 const NEXT_LOADER = /\bexport (?:const|(?:async )?function) (get(?:ServerSide|Static)Props)\b/;
 
-export const removedPageField: Rule = (change) => [...ofSvelteKit(change), ...ofNext(change)];
+export const removedPageField: Rule = (change) => [...ofSvelteKit(change), ...ofFormActions(change), ...ofNext(change)];
 
 /** A prop that a page of Next.js takes, and that its `getServerSideProps` no longer gives. */
 function ofNext({ before, after, written }: Change): ReviewFinding[] {
   return written.flatMap((key) => {
     const [, loader] = (key.includes('pages/') && NEXT_LOADER.exec(after.read(key) ?? '')) || [];
     if (loader === undefined) return [];
-    const [old, now] = [before, after].map((state) => {
-      const tracer = state.tracer(key);
-      return tracer && replyOf(tracer, symbolId(key, loader))?.fields.get('props');
-    });
+    const [old, now] = [before, after].map((state) => replyIn(state, symbolId(key, loader))?.fields.get('props'));
     const tracer = after.tracer(key);
     const page = tracer && known(tracer.evaluator.member({ kind: 'module', file: tracer.file }, 'default'));
     if (!old || !now || now.unknownParts > 0 || !is(page, 'function') || page.file.key !== key) return [];
@@ -50,10 +48,7 @@ function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
   return written
     .filter((key) => LOADER.test(key))
     .flatMap((key) => {
-      const [old, now] = [before, after].map((state) => {
-        const tracer = state.tracer(key);
-        return tracer && replyOf(tracer, symbolId(key, 'load'));
-      });
+      const [old, now] = [before, after].map((state) => replyIn(state, symbolId(key, 'load')));
       if (!old || !now || now.unknownParts > 0) return [];
       const lost = lostNames(old, now);
       const reads = pagesGiven(after, key).flatMap((page) => after.linesMatching(page, /\w\??\.\w/));
@@ -77,6 +72,39 @@ function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
         };
       });
     });
+}
+
+/** A field that a SvelteKit page reads from `form`, and that none of its actions returns any more. */
+function ofFormActions({ before, after, written }: Change): ReviewFinding[] {
+  return written
+    .filter((key) => /\/\+page\.server\.[jt]s$/.test(key))
+    .flatMap((key) => {
+      const [old, now] = [replyOfActions(before, key), replyOfActions(after, key)];
+      const failures =
+        after
+          .read(key)
+          ?.match(/\bfail\([^;]*/g)
+          ?.join() ?? '';
+      const isLost = (name: string): boolean =>
+        old.fields.has(plainField(name)) && !now.fields.has(plainField(name)) && !wholeWord(name).test(failures);
+      const page = key.replace(LOADER, '/+page.svelte');
+      const reads = after
+        .linesMatching(page, /\bform\??\./)
+        .flatMap((at) => Array.from(at.text.matchAll(/\bform\??\.(\w+)/g), ([, name = '']) => ({ name, at })));
+      const lost = now.unknownParts > old.unknownParts ? [] : reads.map(({ name }) => name).filter(isLost);
+      return [...new Set(lost)].map((subject): ReviewFinding => {
+        const affected = placesOf(reads.filter(({ name }) => name === subject).map(({ at }) => at));
+        const message = `No action of the page returns ${subject} any more, which is still read.`;
+        const doubt = failures.includes('...') ? 'a failure may hold it' : undefined;
+        const place = affected[0] as Location;
+        return { rule: 'removed-field', subject, ...place, ...verdict(message, doubt), remedy: REMEDY, affected };
+      });
+    });
+}
+
+function replyOfActions(state: Inspector, key: FileKey): ReplyShape {
+  const actions = state.index.surface().nodes.action.filter((it) => keyOf(it) === key);
+  return unionOf(actions.flatMap(({ handler }) => replyIn(state, handler) ?? []));
 }
 
 /** What a layout loads goes to every page and layout below it. */

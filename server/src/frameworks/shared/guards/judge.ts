@@ -170,10 +170,21 @@ export function guardsOfHandler(
       const name = writtenName(call, call.facts.callee);
       return name === undefined ? [] : describeGuard(name, call.callee, call);
     });
-  const checks = withoutRepeats([...inherited, ...own]);
+  const delegated = calls.filter(isHandedRequest).flatMap(({ callee }) => decoratingGuards(tracer, callee));
+  const checks = withoutRepeats([...inherited, ...own, ...delegated]);
   if (!refusesItself(tracer.evaluator, handler, skips)) return checks;
   const inBody: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
   return checks.length === 0 ? [inBody] : [...checks, { ...inBody, isUnlisted: true }];
+}
+
+/** Those of a view that the handler hands its request to. */
+function decoratingGuards(tracer: Tracer, view: Value): Guard[] {
+  if (!is(view, 'function')) return [];
+  const { file, scope, closure: frame } = view;
+  return (file.scope(scope).decorators ?? []).flatMap((expr) => {
+    const [name, value] = [writtenName(frame, expr), tracer.evaluator.evaluate(expr, frame)];
+    return name !== undefined && isGuard(tracer, { value, expr, frame }) ? describeGuard(name, value) : [];
+  });
 }
 
 /** The base class's version of `method`, if `call` hands over to it. */

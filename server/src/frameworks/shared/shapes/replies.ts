@@ -1,6 +1,20 @@
 import type { NodeId } from '../../../model/ids';
 import { escapePattern } from '../../../text/patterns';
-import { type Call, enter, type FunctionValue, invoke, is, type Tracer, UNKNOWN, type Value } from '../../api';
+import {
+  arrayOf,
+  type Call,
+  callBack,
+  enter,
+  type FunctionValue,
+  invoke,
+  is,
+  itemOf,
+  type LibraryKnowledge,
+  optionsOf,
+  type Tracer,
+  UNKNOWN,
+  type Value,
+} from '../../api';
 import { callsIn, decoratorCallsOf, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
@@ -11,6 +25,16 @@ const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|
 
 /** REST framework calls these on the way to an answer of its own. */
 const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;
+
+/** `rows.map(present)` gives a list of what `present` returns, wherever the rows come from. The linker has no use for that. */
+export const mappedRows: LibraryKnowledge = {
+  resultOf(call) {
+    const { name, receiver } = call;
+    if (name !== 'map' || receiver === undefined || !is(call.at(0), 'function')) return undefined;
+    const isOpaque = optionsOf(receiver).every((it) => is(it, 'unknown') || is(it, 'external'));
+    return isOpaque ? arrayOf([], callBack(call, call.at(0), [itemOf(receiver)])) : undefined;
+  },
+};
 
 /** What a handler answers with when it succeeds. Undefined where its code is not at hand. */
 export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefined {
