@@ -21,6 +21,7 @@ const TRPC = {
     import { PrismaClient } from '@prisma/client';
     import { initTRPC } from '@trpc/server';
     import { createHTTPServer } from '@trpc/server/adapters/standalone';
+    import { z } from 'zod';
 
     const createContext = async () => ({ db: new PrismaClient() });
     const t = initTRPC.context<typeof createContext>().create();
@@ -30,6 +31,8 @@ const TRPC = {
         const beds = await ctx.db.bed.findMany({ orderBy: { crop: 'asc' } });
         return beds.map((bed) => ({ ...bed, isRipe: true }));
       }),
+      sow: t.procedure.output(z.object({ rows: z.number() })).mutation(({ ctx }) => plough(ctx)),
+      weeds: t.procedure.query(() => []),
     });
     createHTTPServer({ router, createContext });
   `,
@@ -39,6 +42,12 @@ const TRPC = {
 
     const api = createTRPCReact<typeof router>();
     export const useRipe = () => api.beds.useQuery().data.filter((bed) => bed.isRipe);
+    export const useWeeds = (ids) => api.useQueries((t) => ids.map((id) => t.weeds({ id })));
+
+    export function useSow() {
+      const { mutateAsync: sow } = api.sow.useMutation();
+      return async () => (await sow()).rows;
+    }
   `,
 };
 
@@ -78,6 +87,14 @@ describe('a review of procedures and form actions', () => {
       'error dropped-column Bed.crop @ server.ts',
     ]);
     assert.deepEqual(await findings({ 'server.ts': ['isRipe', 'ripe'] }), ['error removed-field isRipe @ page.tsx']);
+  });
+
+  it("follows a procedure's output schema, and the queries of a list", async () => {
+    const { findings } = await reviewable(box, TRPC);
+    assert.deepEqual(await findings({ 'server.ts': ['rows:', 'lines:'] }), ['error removed-field rows @ page.tsx']);
+    assert.deepEqual(await findings({ 'server.ts': ['weeds:', 'pests:'] }), [
+      'error broken-request GET /weeds @ page.tsx',
+    ]);
   });
 
   it("holds a page against its actions, and an insert against a model's last field", async () => {

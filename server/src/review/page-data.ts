@@ -7,8 +7,8 @@ import type { Change } from './change';
 import type { Inspector } from './inspector';
 import type { Client } from './requests';
 
-const ROOT_MODULE = /(^|[/:])app\/root\.[jt]sx$/;
-const TYPED_HOOK = /^use((Route)?LoaderData|ActionData|Fetcher)$/;
+const ROUTE_MODULE = /(^|[/:])app\/(root|routes\/.*)\.[jt]sx$/;
+const TYPED_HOOK = /^use\w*(LoaderData|ActionData|Fetcher)$/;
 
 /** The hooks from which pages of Remix get what a loader or an action returns: its own, and those typed with it. */
 export function pageHooksOf(state: Inspector, route: Route): Client[] {
@@ -41,14 +41,19 @@ export function pagePropsOf(route: Route): LibraryKnowledge {
   };
 }
 
-/** The root's loader serves every page, and is no route of its own. These stand in for those that were edited. */
-export function rootLoadersOf({ after, written }: Change): Route[] {
+/** The loader of the root, or of a layout with no path, is no route. These stand in for those that were edited. */
+export function layoutLoadersOf({ after, written }: Change): Route[] {
   const routeOf = (key: FileKey): Route[] => {
     const handler = after.index.symbol(symbolId(key, 'loader'));
-    if (!handler) return [];
-    const entry = { id: handler.id, name: "The root's loader", handler: handler.id, ...locationOf(key, handler.line) };
+    if (!handler || after.index.surface().nodes.route.some((it) => it.handler === handler.id)) return [];
+    const entry = {
+      id: handler.id,
+      name: "The layout's loader",
+      handler: handler.id,
+      ...locationOf(key, handler.line),
+    };
     const served = { framework: 'remix', method: 'GET', pattern: '/', guards: [], middleware: [] };
     return [{ kind: 'route', ...entry, ...served, certainty: 'static' }];
   };
-  return written.filter((key) => ROOT_MODULE.test(key)).flatMap(routeOf);
+  return written.filter((key) => ROUTE_MODULE.test(key)).flatMap(routeOf);
 }

@@ -1,4 +1,5 @@
 import { scopesWithin } from '../frameworks/shared/functions';
+import { demandedBy } from '../frameworks/shared/shapes/inputs';
 import { probing } from '../frameworks/shared/shapes/probing';
 import { fieldsLeadingTo, givenProps } from '../frameworks/shared/shapes/reply-reads';
 import { plainField } from '../frameworks/shared/shapes/shape';
@@ -17,6 +18,8 @@ import type { Inspector } from './inspector';
 export const READER_DEPTH = 5;
 /** Through how many functions and components a reply is followed once it is handed on. */
 const MAX_HANDOVERS = 3;
+/** A schema from another file may name them. */
+const USES_SCHEMA = /[sS]chema\.(safeP|p)arse\b/;
 
 /** A read of a field, with the fields that lead to it from the request's result. */
 export interface ReplyRead extends Location {
@@ -64,15 +67,24 @@ export class ReplyReaders {
       const fields = isWanted && scopes.has(scope) && fieldsLeadingTo(evaluator.evaluate(value, frame.frameOf(scope)));
       return fields ? [{ ...locationOf(file.key, line), fields }] : [];
     });
-    for (const index of handovers > 0 ? [...scopes].flatMap((scope) => file.scope(scope).calls) : []) {
+    for (const index of [...scopes].flatMap((scope) => file.scope(scope).calls)) {
       const call = evaluator.callAt(frame, index);
-      const callee = receiverOf(call);
+      reads.push(...this.readsOfSchema(call));
+      const callee = handovers > 0 ? receiverOf(call) : undefined;
       if (!callee || !this.leadsToReader(callee.file.key, handovers - 1)) continue;
       const given = props?.get(index);
       const args = given === undefined ? call.args : [evaluator.evaluate(given, call.frame)];
       if (args.some(holdsReply)) reads.push(...(await this.inside(callee, args, call, handovers - 1)));
     }
     return reads;
+  }
+
+  /** To hold a reply to a schema is to read the fields that it demands. */
+  private readsOfSchema(call: Call): ReplyRead[] {
+    const names = demandedBy(call).filter((name) => this.names.has(plainField(name)));
+    const fields = names.length > 0 ? fieldsLeadingTo(call.at(0) ?? null) : undefined;
+    const at = locationOf(call.file.key, call.facts.line);
+    return fields ? names.map((name) => ({ ...at, fields: [...fields, name] })) : [];
   }
 
   private async inside(callee: FunctionValue, args: Value[], call: Call, handovers: number): Promise<ReplyRead[]> {
@@ -100,11 +112,11 @@ export class ReplyReaders {
   }
 
   private spells(key: FileKey): boolean {
-    if (!this.spelling.has(key))
-      this.spelling.set(
-        key,
-        tokensOf(this.state.read(key) ?? '').some((token) => this.names.has(plainField(token))),
-      );
+    if (!this.spelling.has(key)) {
+      const text = this.state.read(key) ?? '';
+      const isNamed = tokensOf(text).some((token) => this.names.has(plainField(token)));
+      this.spelling.set(key, isNamed || USES_SCHEMA.test(text));
+    }
     return this.spelling.get(key) === true;
   }
 }

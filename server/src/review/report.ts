@@ -30,6 +30,7 @@ import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, unknownColumn } from './rules/sql-names';
 import { unguardedEntry } from './rules/unguarded-entry';
+import { unhandledJobNames } from './rules/unhandled-job-names';
 import { unloadedEntries } from './rules/unloaded-entries';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
@@ -68,6 +69,7 @@ const RULES: readonly Rule[] = [
   removedPageField,
   removedGraphqlField,
   orphanJob,
+  unhandledJobNames,
   lostGuard,
   weakenedCode,
   missingInput,

@@ -99,6 +99,34 @@ describe("flows in an application's own style", () => {
     assert.deepEqual(entries, ['ANY /api/members → members', 'ANY /api/staff → members [own check]']);
   });
 
+  it("leaves a request in its client's class, which is only given the base elsewhere", async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('hono'),
+      'server.ts': `
+        import { Hono } from 'hono';
+
+        export const app = new Hono().post('/api/desk/loans', (c) => c.json({}));
+      `,
+      'client.ts': `
+        import { hc } from 'hono/client';
+
+        export class DeskClient {
+          constructor({ baseUrl }) {
+            this.client = hc(baseUrl);
+          }
+
+          loans = { add: () => this.client['loans'].$post() };
+        }
+      `,
+      'main.ts': `
+        import { DeskClient } from './client';
+
+        export const desk = new DeskClient({ baseUrl: \`\${origin()}/api/desk\` });
+      `,
+    });
+    assert.deepEqual(flows, ['POST /api/desk/loans ← client.ts']);
+  });
+
   it("goes through a Worker's queue", async () => {
     const flows = await flowsOf(box, {
       ...LOANS,

@@ -6,6 +6,8 @@ import { firstCallOf, flattened, option, textsIn } from '../shared/values';
 const TRPC_QUERY =
   /^(query|fetch|prefetch|ensureData|use(Suspense|Prefetch)?(Infinite)?Query|(infinite)?[qQ]ueryOptions|subscribe|useSubscription|subscriptionOptions)$/;
 const TRPC_MUTATION = /^(mutate|useMutation|mutationOptions)$/;
+/** `trpc.useQueries((t) => [t.users.list()])` calls the procedure itself. */
+const IN_SEVERAL_QUERIES = /\.use(Suspense)?Queries\(\)=>[\w.]+$/;
 const TRPC_CLIENTS = /^(@trpc\/(client|react-query|next|tanstack-react-query)|trpc-nuxt|trpc-sveltekit)$/;
 
 /** `trpc.users.list.useQuery()`. */
@@ -16,6 +18,10 @@ export const trpcClient: Framework = {
   onCall(call, tracer) {
     const callee = known(call.callee);
     if (!is(callee, 'external') || callee.name === undefined || !TRPC_CLIENTS.test(callee.package)) return;
+    if (IN_SEVERAL_QUERIES.test(callee.path)) {
+      const url = [...membersBefore(callee), callee.name].join('.');
+      return addRequest(tracer, call, { url, method: 'GET', protocol: 'trpc', endpoint: endpointOf(callee) });
+    }
     const method = TRPC_QUERY.test(callee.name) ? 'GET' : TRPC_MUTATION.test(callee.name) ? 'POST' : undefined;
     const names = method ? membersBefore(callee).filter((name, at) => at > 0 || name !== 'client') : [];
     if (names.length === 0) return;

@@ -12,7 +12,15 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
-import { inAssignments, inConstructors, inTemplates, type Naming, onModels, onPlainRows } from './row-readers';
+import {
+  inAssignments,
+  inConstructors,
+  inHandedRows,
+  inTemplates,
+  type Naming,
+  onModels,
+  onPlainRows,
+} from './row-readers';
 import { inRoutines } from './sql-names';
 
 export const droppedColumn: Rule = async (change) => {
@@ -28,6 +36,7 @@ export const droppedColumn: Rule = async (change) => {
     ...inForeignKeys(change),
     ...inAssignments(change),
     ...inConstructors(change),
+    ...inHandedRows(change),
     ...inTemplates(change),
     ...inRoutines(change),
   ])

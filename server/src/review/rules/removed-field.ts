@@ -15,7 +15,7 @@ import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute, type Route } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { pageHooksOf, pagePropsOf, rootLoadersOf } from '../page-data';
+import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
 import { replyIn } from '../replies';
 import { ReplyReaders } from '../reply-readers';
 import { type Client, clientsOf } from '../requests';
@@ -71,8 +71,8 @@ function findCalledReplies(change: Change): CalledReply[] {
   const touched = change.keptEntries.flatMap(([was, route]): [Entry, Route][] =>
     isRoute(route) && change.touches(route) ? [[was, route]] : [],
   );
-  const roots = rootLoadersOf(change).map((root): [Entry, Route] => [root, root]);
-  return [...touched, ...roots].flatMap(([was, route]) => {
+  const layouts = layoutLoadersOf(change).map((it): [Entry, Route] => [it, it]);
+  return [...touched, ...layouts].flatMap(([was, route]) => {
     const clients = [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)];
     const old = clients.length > 0 || route.framework === 'remix' ? replyIn(change.before, was.handler) : undefined;
     const now = old && replyIn(change.after, route.handler);

@@ -1,13 +1,14 @@
-import { symbolOf } from '../../frameworks/api';
+import { is, symbolOf, type Value } from '../../frameworks/api';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
+import { accessOf } from '../../model/edge-kinds';
 import { keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
 import type { Column, Table } from '../../model/surface';
-import { escapePattern } from '../../text/patterns';
+import { escapePattern, wholeWord } from '../../text/patterns';
 import { stemsOf } from '../../text/words';
 import type { Change } from '../change';
 import { databaseOf } from '../database';
@@ -25,6 +26,7 @@ export interface Naming {
 }
 
 const PLAIN_ROWS = /^(prisma|drizzle|mongoose|sequelize)$/;
+const CLAUSES = ['where', 'orderBy', 'select', 'data'];
 const GIVES_ROWS = /^(find((Many|First|Unique|One|ById)\w*|All|ByPk)?|create|update|upsert)$/;
 
 /** Attributes of a model or of its rows that stood for a column. */
@@ -117,6 +119,27 @@ export function inConstructors(change: Change): Naming[] {
       symbolOf(callee) === id && facts.keywords?.some(([name]) => name === field) === true;
     const calls = after.graph.incoming(id).filter((edge) => after.callsAt(edge).some(givesField));
     return calls.map((at) => ({ table, column, at, doubt: computedDoubt(change, column, field) }));
+  });
+}
+
+/** `createBoard({ slug })` or `findBoards({ where: { slug } })`, where that function hands the table what it is given. */
+export function inHandedRows(change: Change): Naming[] {
+  const { before, after } = change;
+  return droppedFields(change).flatMap(({ table, column, field }) => {
+    const queries = before.graph.incoming(table.id).filter((edge) => accessOf(edge));
+    return queries.flatMap(({ from, kind, columns }) => {
+      const user = after.index.symbol(change.symbolNow(from));
+      if (!user || after.linesOf(user).some((line) => wholeWord(field).test(line))) return [];
+      const namesField = (value: Value | undefined): boolean => is(value, 'object') && value.keys().includes(field);
+      const holdsField = (argument: Value): boolean =>
+        (kind === 'writes' && !columns && namesField(argument)) ||
+        (is(argument, 'object') && CLAUSES.some((clause) => namesField(argument.get(clause))));
+      const handsField = ({ callee, args }: Call): boolean => symbolOf(callee) === user.id && args.some(holdsField);
+      const calls = after.graph
+        .incoming(user.id)
+        .filter((it) => !after.isTest(it) && after.callsAt(it).some(handsField));
+      return calls.map((at) => ({ table, column, at, doubt: `${user.name} may not use all that it is given` }));
+    });
   });
 }
 

@@ -154,6 +154,12 @@ function affirmsSomething(test: Expr | undefined): boolean | undefined {
   return typeof constant.value === 'number' ? undefined : (test.operator === '==') === Boolean(constant.value);
 }
 
+/** `permissions.deleteAccount`, where the file declares or imports `permissions`. */
+function isOfConstant(file: CodeFile, expr: Expr): boolean {
+  const holder = typeof expr === 'object' && expr?.kind === 'member' ? expr.object : undefined;
+  return typeof holder === 'number' && file.code.bindings[holder]?.scope === 0;
+}
+
 function wordsIn(file: CodeFile, expr: Expr | undefined, depth: number): string[] {
   const inner = (it: Expr | undefined): string[] => wordsIn(file, it, depth + 1);
   if (expr === undefined || expr === null || depth > MAX_DEPTH) return [];
@@ -179,7 +185,7 @@ function wordsIn(file: CodeFile, expr: Expr | undefined, depth: number): string[
     case 'call': {
       const { callee, args } = file.code.calls[expr.index] as CallFact;
       const isLiteral = (it: Expr): boolean =>
-        typeof it === 'string' || /(^|\.)[A-Z]\w*$/.test(writtenName({ file }, it) ?? '');
+        typeof it === 'string' || /(^|\.)[A-Z]\w*$/.test(writtenName({ file }, it) ?? '') || isOfConstant(file, it);
       return [callee, ...args.filter(isLiteral)].flatMap(inner);
     }
     default:

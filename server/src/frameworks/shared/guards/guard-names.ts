@@ -7,6 +7,7 @@ const GUARD_NAME = new RegExp(
     /^(fresh|staff)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
     /^userpassestest(mixin)?$|^is(authenticated|admin)|^django(model|object)permissions|^hasapikey$|^tokenhas/,
     /^(requires?|ensure|assert|mustbe)(auth|login|logged|signed|user|admin|role|permission|scope|session|apikey)/,
+    /^(requires?|ensure|assert)\w*(owner|ownership|access)$/,
     /^(authenticated?|authorized?|protect|jwtverify|verifyjwt(inrequest)?|verify(bearer)?auth)$|^with(api|page)?auth(required)?$/,
     /^(bearer|basic|token|multi|django)auth$|authguard$|^oauth2\w*bearer$|^http(bearer|basic|digest)$|^apikey(header|query|cookie)$/,
   ]

@@ -2,14 +2,16 @@ import { isTestPath } from '../../../languages/file-kinds';
 import type { Edge } from '../../../model/graph';
 import { lineKeyOf } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
-import type { ClientRequest, Route } from '../../../model/surface';
+import { type ClientRequest, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
-import type { Match } from '../../api';
+import { fillHoles, HOLE, type Match } from '../../api';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { innerChainsOf, startOfChain, withoutLessInformed } from '../traces';
 import type { RequestFinding } from './findings';
 import { resolveRequests } from './resolve';
+
+const BASE_URL = /^(https?:|\{\?\})|\/(api|v\d+)\/?$/;
 
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
@@ -17,7 +19,7 @@ export function assembleRequests(
   routes: readonly Route[],
   frameworks: readonly Framework[],
 ): { requests: ClientRequest[]; edges: Edge[] } {
-  const findings = innermostNamers(findingsOf<RequestFinding>(input, 'request'));
+  const findings = innermostNamers(withBasesInPlace(findingsOf<RequestFinding>(input, 'request')));
   const byCall = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
   for (const { finding, url, match } of resolveRequests(findings, input, routes, frameworks)) {
     const { at, method, isGuess } = finding;
@@ -46,6 +48,19 @@ export function assembleRequests(
     }
   }
   return { requests: [...requests.values()].sort(compareLocations), edges: [...edges.values()].sort(compareLocations) };
+}
+
+/** `new Client(baseUrl)` only completes the requests that the client's own code names, so they stay there. */
+function withBasesInPlace(findings: RequestFinding[]): RequestFinding[] {
+  const byTrace = new Map(findings.map((it) => [it.trace, it]));
+  return findings.map((finding) => {
+    if (!finding.isOfConstruction) return finding;
+    const inner = innerChainsOf(finding.trace).flatMap((chain) => byTrace.get(chain) ?? [])[0];
+    const path = fillHoles(inner?.url ?? '', (_variable, offset) => (offset === 0 ? '' : HOLE));
+    const base = finding.url.endsWith(path) && /\w/.test(path) ? finding.url.slice(0, -path.length) : '';
+    const isBase = BASE_URL.test(fillHoles(base, () => UNKNOWN_PART));
+    return inner && isBase ? { ...finding, at: inner.at } : finding;
+  });
 }
 
 /**

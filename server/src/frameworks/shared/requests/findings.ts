@@ -19,6 +19,8 @@ export interface RequestFinding {
   isOptional?: boolean;
   /** It goes through a library's shared default instance, whose base URL another file may set. */
   sharedClient?: string;
+  /** It was seen inside a constructor that was followed. */
+  isOfConstruction?: true;
   /** The call that names the URL, outside any wrappers. */
   at: Site;
   trace: string;
@@ -53,7 +55,8 @@ export function addRequest(tracer: Tracer, call: Call, { url, method, base, ...r
   if (telling.length === 0 && isCertain && url !== null) addGap(tracer, call, { kind: 'request', method: written[0] });
   for (const full of telling.filter(({ length }) => length <= MAX_URL)) {
     for (const name of written.length ? written : [undefined]) {
-      const place = { at: tracer.siteOf(origin), trace: tracer.identify(call) };
+      const isOfConstruction = (origin !== call && origin.facts.form === 'new') || undefined;
+      const place = { at: tracer.siteOf(origin), trace: tracer.identify(call), isOfConstruction };
       tracer.emit<RequestFinding>({ kind: 'request', method: name, url: full, ...rest, ...place });
     }
   }

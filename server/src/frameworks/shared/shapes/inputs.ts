@@ -99,6 +99,12 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
   return [...new Set([...required, ...read])].map((name) => ({ names: [name], isRequired: required.includes(name) }));
 }
 
+/** The fields without which `schema.parse(value)` fails. Empty for any other call. */
+export function demandedBy({ name = '', receiver }: Call): string[] {
+  const fields = VALIDATES.test(name) ? [...schemaFields(receiver, 0)] : [];
+  return fields.flatMap(([field, isRequired]) => (isRequired ? field : []));
+}
+
 /** Each field of an object schema, and whether it is required. */
 function schemaFields(schema: Value | undefined, depth: number): Map<string, boolean> {
   const fields = new Map<string, boolean>();

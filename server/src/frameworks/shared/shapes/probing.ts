@@ -38,8 +38,9 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       if (QUERY_HOOK.test(name)) return queryResult(call);
       if (name === 'useState') return stateResult(call);
       if (name === 'ref' || name === 'shallowRef') return refResult(call);
+      if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
       if (HANDS_BACK.test(name)) return name.endsWith('Options') ? call.at(0) : probeIn(call.at(0));
-      const receiver = /^(then|catch|finally|toPromise|pipe)$/.test(name) ? probeIn(call.receiver) : undefined;
+      const receiver = /^(then|catch|finally|toPromise|pipe)$/.test(name) ? streamIn(call.receiver) : undefined;
       if (!receiver) return undefined;
       if (name === 'pipe') return piped(call, call.count);
       return name === 'then' ? callBack(call, call.at(0), [receiver]) : receiver;
@@ -67,9 +68,15 @@ function probeIn(value: Value | undefined): Value | undefined {
   return optionsOf(value ?? null).find(isProbe);
 }
 
+/** A reply, or several that were joined into a list or an object. */
+function streamIn(value: Value | undefined): Value | undefined {
+  const parts = is(value, 'object') ? value.keys().map((key) => value.get(key)) : is(value, 'array') ? value.items : [];
+  return parts.some(probeIn) ? value : probeIn(value);
+}
+
 /** What a stream holds after its first operators. */
 function piped(pipe: Call, operators: number): Value {
-  let value: Value = probeIn(pipe.receiver) ?? UNKNOWN;
+  let value: Value = streamIn(pipe.receiver) ?? UNKNOWN;
   for (let at = 0; at < operators; at++) {
     const operator = pipe.at(at);
     const mapping = callNamed(operator, 'map');
@@ -86,7 +93,7 @@ function givenToCallback(evaluator: Evaluator, frame: Frame, isRequest: (call: C
   if (/^(\$|jQuery)\./.test(writtenName(taker, taker.facts.callee) ?? ''))
     return isRequest(taker) ? taker.result : undefined;
   const isFirst = frame.file.scope(frame.scope).callback?.position === 0;
-  if (/^(subscribe|done)$/.test(taker.name ?? '')) return isFirst ? probeIn(taker.receiver) : undefined;
+  if (/^(subscribe|done)$/.test(taker.name ?? '')) return isFirst ? streamIn(taker.receiver) : undefined;
   const isTaker = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === taker.index;
   const pipe = /^(tap|filter|\w*[mM]ap)$/.test(taker.name ?? '') ? callWith(evaluator, frame, isTaker) : undefined;
   return pipe?.name === 'pipe' ? probeIn(piped(pipe, pipe.facts.args.findIndex(isTaker))) : undefined;
@@ -105,7 +112,7 @@ function givenToOption(evaluator: Evaluator, frame: Frame, isRequest: (call: Cal
     return typeof key === 'string' && TAKES_REPLY.test(key);
   });
   if (!taker) return undefined;
-  if (taker.name === 'subscribe') return probeIn(taker.receiver);
+  if (taker.name === 'subscribe') return streamIn(taker.receiver);
   return isRequest(taker) ? taker.result : fetchedBy(taker);
 }
 

@@ -4,6 +4,7 @@ import {
   arrayOf,
   type Call,
   callBack,
+  enclosingCall,
   enter,
   type FunctionValue,
   invoke,
@@ -19,7 +20,7 @@ import { callsIn, decoratorCallsOf, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
-import { ITEM, plainField, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
+import { isClosed, ITEM, plainField, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
 
 const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.send$/;
 
@@ -41,7 +42,7 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   const { evaluator } = tracer;
   const handler = functionOf(tracer, handlerId);
   if (!handler || VIEW_HOOK.test(handlerId)) return serializedBy(tracer, handlerId);
-  const declared = declaredModel(tracer, handler);
+  const declared = declaredModel(tracer, handler) ?? declaredOutput(tracer, handler);
   if (declared) return declared;
   const calls = callsIn(tracer, handler);
   const sent = calls.filter(isReply);
@@ -127,6 +128,22 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   const excluded = keywords.find(([key]) => key === 'response_model_exclude')?.[1] ?? null;
   for (const name of plainTextsIn(evaluator.evaluate(excluded, closure))) shape.fields.delete(plainField(name));
   return isList ? shapeWith([[ITEM, shape]]) : shape;
+}
+
+/** A procedure's `output` schema strips what it does not name. */
+function declaredOutput({ evaluator }: Tracer, handler: FunctionValue): ReplyShape | undefined {
+  const builder = enclosingCall(evaluator, enter(handler, undefined));
+  const schema =
+    builder &&
+    chainOf(builder)
+      .find(({ name }) => name === 'output')
+      ?.at(0);
+  const fields = callNamed(schema, 'object')?.at(0);
+  if (!is(fields, 'object')) return undefined;
+  return shapeWith(
+    fields.keys().map((name) => [name, shapeWith([], 1)]),
+    Number(!isClosed(fields)),
+  );
 }
 
 /** A view of Django REST framework answers with one object of its serializer, a list of them, or a page. */

@@ -13,7 +13,7 @@ import { ITEM } from './shape';
 
 const DECLARES_PROPS = /^(defineProps|withDefaults|\$props)$/;
 const KEEPS_VALUE =
-  /^(unwrap|filter|slice|sort|toSorted|reverse|toReversed|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
+  /^(unwrap|mutateAsync|filter|slice|sort|toSorted|reverse|toReversed|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
 const PICKS_ITEM = /^(find|findLast|at|pop|shift)$/;
 
 /** Tells a component of Vue, Svelte or Astro what it is given. */

@@ -26,7 +26,9 @@ export function flag(value: Value | undefined): boolean | undefined {
 
 export function entriesOf(object: Value | undefined): [string, Value][] {
   const found = object === undefined ? undefined : optionsOf(object).find((it) => is(it, 'object'));
-  return found ? found.keys().map((key) => [key, found.get(key) ?? null]) : [];
+  // `where.owner = …` adds to a clause that was begun as a literal.
+  const layers = found ? [found, ...(found.added ? [found.added] : [])] : [];
+  return layers.flatMap((layer) => layer.keys().map((key): [string, Value] => [key, layer.get(key) ?? null]));
 }
 
 export function externalsOf(value: Value | undefined): ExternalValue[] {
