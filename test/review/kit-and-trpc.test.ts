@@ -87,6 +87,9 @@ describe('a review of procedures and form actions', () => {
       'error dropped-column Bed.crop @ server.ts',
     ]);
     assert.deepEqual(await findings({ 'server.ts': ['isRipe', 'ripe'] }), ['error removed-field isRipe @ page.tsx']);
+    assert.deepEqual(await findings({ 'server.ts': ['isRipe: true', '...ripenessOf(bed)'] }), [
+      'warning removed-field isRipe @ page.tsx',
+    ]);
   });
 
   it("follows a procedure's output schema, and the queries of a list", async () => {

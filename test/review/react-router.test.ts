@@ -81,6 +81,14 @@ describe('a review of an application of React Router', () => {
     ]);
   });
 
+  it("leaves alone a page whose own loader reshapes the server's data", async () => {
+    const reshaping = 'export const clientLoader = () => ({ freeBeds: 3 });\nexport default';
+    assert.deepEqual(
+      await garden.findings({ [BEDS]: ['{ freeBeds: 3', '{ free: 3', 'export default', reshaping] }),
+      [],
+    );
+  });
+
   it('holds a form against its schema and its route', async () => {
     assert.deepEqual(await garden.findings({ [BEDS]: ['crop: z.string()', 'crop: z.string(), depth: z.number()'] }), [
       `warning missing-input depth @ ${BEDS}`,

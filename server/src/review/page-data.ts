@@ -1,3 +1,4 @@
+import type { CodeFile } from '../graph/code-file';
 import type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 import { externalRoot, is, known, objectOf, PROBE } from '../graph/evaluator/values';
 import { symbolOf } from '../graph/linker/declarations';
@@ -12,7 +13,7 @@ const TYPED_HOOK = /^use\w*(LoaderData|ActionData|Fetcher)$/;
 
 /** The hooks from which pages of Remix get what a loader or an action returns: its own, and those typed with it. */
 export function pageHooksOf(state: Inspector, route: Route): Client[] {
-  if (route.framework !== 'remix') return [];
+  if (route.framework !== 'remix' || isReshaped(state.codebase.file(keyOf(route)), route)) return [];
   const ownHook = route.method === 'GET' ? 'useLoaderData' : 'useActionData';
   return [...new Set([keyOf(route), ...state.index.filesUsing(keyOf(route))])].flatMap((key) => {
     const tracer = state.tracer(key);
@@ -33,12 +34,18 @@ export function pagePropsOf(route: Route): LibraryKnowledge {
   const prop = route.method === 'GET' ? 'loaderData' : 'actionData';
   return {
     parameterValue({ evaluator, frame: { file, scope } }, index) {
-      if (route.framework !== 'remix' || index > 0 || file.key !== keyOf(route)) return undefined;
+      if (route.framework !== 'remix' || index > 0 || file.key !== keyOf(route) || isReshaped(file, route))
+        return undefined;
       const page = known(evaluator.member({ kind: 'module', file }, 'default'));
       const isPage = is(page, 'function') && page.file === file && page.scope === scope;
       return isPage ? objectOf([[prop, externalRoot(PROBE, PROBE)]]) : undefined;
     },
   };
+}
+
+/** The page then gets what the browser's own function makes of it. */
+function isReshaped(module: CodeFile | undefined, { method }: Route): boolean {
+  return module?.exports.has(method === 'GET' ? 'clientLoader' : 'clientAction') === true;
 }
 
 /** The loader of the root, or of a layout with no path, is no route. These stand in for those that were edited. */

@@ -18,7 +18,7 @@ export function misnamedParameters(change: Change): LostUse[] {
     if (!entry.name.includes('{') || entry.name.includes(UNKNOWN_PART)) return [];
     const handlers: [NodeId | undefined, NodeId | undefined][] = [
       [was.handler, entry.handler],
-      ...verbMethodsOf(change.before, was).map((id): [NodeId, NodeId] => [id, change.symbolNow(id)]),
+      ...verbMethodsOf(change.after, entry).map((id): [NodeId, NodeId] => [id, id]),
     ];
     return handlers.flatMap(([oldId = '', id = '']) => {
       const [old, now] = [change.before.index.symbol(oldId), change.after.index.symbol(id)];
@@ -28,9 +28,10 @@ export function misnamedParameters(change: Change): LostUse[] {
   });
 }
 
-/** Those of a Django view whose class is the handler. */
+/** Those of a Django view whose class is the handler. A `dispatch` of its own may pass on other names. */
 function verbMethodsOf({ graph }: Inspector, { id, handler }: Entry): NodeId[] {
   const handlers = graph.outgoing(id).flatMap(({ kind, to }) => (kind === 'handles' && to !== handler ? to : []));
+  if (handlers.some((it) => it.endsWith('.dispatch'))) return [];
   return handlers.filter((it) => /\.py#.*\.(get|post|put|patch|delete)$/.test(it));
 }
 

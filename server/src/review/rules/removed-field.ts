@@ -1,24 +1,15 @@
 import { ITEM, plainField, type ReplyShape, shapeWith } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
-import { FlowPaths } from '../../graph/questions/flow-paths';
-import {
-  keyOf,
-  type Location,
-  MODULE_SYMBOL,
-  type NodeId,
-  splitFileKey,
-  splitSymbolId,
-  symbolId,
-} from '../../model/ids';
+import { keyOf, type Location, MODULE_SYMBOL, symbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute, type Route } from '../../model/surface';
-import { escapePattern, wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
 import { replyIn } from '../replies';
 import { ReplyReaders } from '../reply-readers';
 import { type Client, clientsOf } from '../requests';
+import { doubtAboutField } from './field-doubts';
 
 /** What clients and hooks put around a reply. */
 const ENVELOPE = /^(data|_data|body|value)$/;
@@ -116,11 +107,7 @@ async function lostReads(
   return Array.from(reads, ([field, places]): ReviewFinding => {
     const affected = placesOf(places);
     const isOpen = places.some((it) => it.isInOpenShape);
-    const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
-    const below = new FlowPaths(change.after.graph).nodesAround([route.id], 'down');
-    const doubt =
-      mayComeFromElsewhere(change, below, isOpen ? wholeWord(field) : assigned) ??
-      (isOpen ? whoStillSets(change, below, field) : undefined);
+    const doubt = doubtAboutField(change, route, clients, field, isOpen);
     const lost =
       LIST_MEMBERS.includes(field) && !change.before.handlerText(route).includes(`${field}:`)
         ? `a list with ${field}`
@@ -167,20 +154,4 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
   return isUnknown
     ? undefined
     : { field: field === ITEM ? (rest.at(-1) ?? field) : field, isInOpenShape: now.unknownParts > 0 };
-}
-
-/** Where the change wrote the field, in code that the route runs. */
-function mayComeFromElsewhere(change: Change, below: readonly NodeId[], spelling: RegExp): string | undefined {
-  const files = new Set(below.map((id) => splitSymbolId(id)?.key));
-  const key = change.written.find((it) => files.has(it) && change.gains(it, spelling));
-  return key && `it may now come from ${splitFileKey(key).path}`;
-}
-
-/** Edited code that the route runs may now hand the field on in a way that is not followed. */
-function whoStillSets({ after, comparison }: Change, below: readonly NodeId[], field: string): string | undefined {
-  const sets = new RegExp(String.raw`^\s*${escapePattern(field)}: |\.${escapePattern(field)} = `);
-  const setter = comparison.symbols.find(
-    ({ after: it }) => it && below.includes(it.id) && after.linesOf(it).some((line) => sets.test(line)),
-  );
-  return setter && `${setter.after?.qualifiedName} still sets it`;
 }

@@ -91,7 +91,8 @@ function ofFormActions({ before, after, written }: Change): ReviewFinding[] {
       const reads = after
         .linesMatching(page, /\bform\??\./)
         .flatMap((at) => Array.from(at.text.matchAll(/\bform\??\.(\w+)/g), ([, name = '']) => ({ name, at })));
-      const lost = now.unknownParts > old.unknownParts ? [] : reads.map(({ name }) => name).filter(isLost);
+      const isKnown = now.fields.size > 0 && now.unknownParts <= old.unknownParts;
+      const lost = isKnown ? reads.map(({ name }) => name).filter(isLost) : [];
       return [...new Set(lost)].map((subject): ReviewFinding => {
         const affected = placesOf(reads.filter(({ name }) => name === subject).map(({ at }) => at));
         const message = `No action of the page returns ${subject} any more, which is still read.`;

@@ -11,6 +11,7 @@ import {
   type InstanceValue,
   is,
   known,
+  optionsOf,
   type Tracer,
   type Value,
 } from '../../api';
@@ -135,7 +136,7 @@ function isHandedRequest(call: Call): boolean {
   const { file, facts } = call;
   const isRequest = (argument: Expr): boolean =>
     typeof argument === 'number' && /^(req|request|event|ctx|c)$/.test(file.code.bindings[argument]?.name ?? '');
-  return facts.args.some(isRequest) && is(call.callee, 'function');
+  return facts.args.some(isRequest) && optionsOf(call.callee).some((it) => is(it, 'function'));
 }
 
 /** A helper that reads the session, words a refusal, or opens with a check by its very name: `await requireAuth()`. */
@@ -170,7 +171,8 @@ export function guardsOfHandler(
       const name = writtenName(call, call.facts.callee);
       return name === undefined ? [] : describeGuard(name, call.callee, call);
     });
-  const delegated = calls.filter(isHandedRequest).flatMap(({ callee }) => decoratingGuards(tracer, callee));
+  const views = calls.filter(isHandedRequest).flatMap(({ callee }) => optionsOf(callee));
+  const delegated = views.flatMap((view) => decoratingGuards(tracer, view));
   const checks = withoutRepeats([...inherited, ...own, ...delegated]);
   if (!refusesItself(tracer.evaluator, handler, skips)) return checks;
   const inBody: Guard = { name: OWN_CHECK, code: [handler.file.idOf(handler.file.scope(handler.scope).owner)] };
