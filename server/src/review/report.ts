@@ -8,6 +8,7 @@ import { REVIEW_RULES, type ReviewFinding, type ReviewSettings, SEVERITIES } fro
 import { compareLocations } from '../text/order';
 import { blindSpotsOfChange } from './blind-spots';
 import type { Change, Rule } from './change';
+import { withAlikeGathered } from './gather';
 import { brokenReference } from './rules/broken-reference';
 import { brokenRequest } from './rules/broken-request';
 import { configuredRequests } from './rules/configured-requests';
@@ -138,7 +139,7 @@ function configured(findings: ReviewFinding[], { rules, accept }: ReviewSettings
     else result.accepted.push({ ...finding, severity, why });
   }
   result.items.sort((a, b) => rank(a) - rank(b) || compareLocations(a, b));
-  return result;
+  return { ...result, items: withAlikeGathered(result.items) };
 }
 
 function applicationChanges({ nodes }: Comparison): ApplicationChange[] {

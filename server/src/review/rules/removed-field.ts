@@ -149,6 +149,8 @@ function isReadAnew(fields: string[], old: ReplyShape, now: ReplyShape): boolean
 function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape): Loss | undefined {
   const [was, kept] = [old, now].map(({ fields }) => fields.get(plainField(field ?? '')));
   if (field === undefined || !was) return undefined;
+  // Beside a list that is not known, an empty one says nothing of its items.
+  if (field === ITEM && kept?.fields.size === 0 && now.unknownParts > 0) return undefined;
   if (kept) return lossAlong(rest, was, kept);
   const isUnknown = now.unknownParts > old.unknownParts;
   return isUnknown
