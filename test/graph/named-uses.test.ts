@@ -19,6 +19,15 @@ describe('a name that is used without being called', () => {
     assert.deepEqual(await callers('Pot.fill'), ['pot.ts:3']);
   });
 
+  it('is followed through the object that CommonJS exports', async () => {
+    const { callers } = await questionsAbout(box, {
+      'limits.js': 'const MAX_POTS = 3;\nmodule.exports = { MAX_POTS };',
+      'shed.js': "const limits = require('./limits');\nexports.isFull = (pots) => pots >= limits.MAX_POTS;",
+      'shop.js': "const { MAX_POTS } = require('./limits');\nexports.room = () => MAX_POTS;",
+    });
+    assert.deepEqual(await callers('MAX_POTS'), ['limits.js:2', 'shed.js:2', 'shop.js:2']);
+  });
+
   it("is among a class's callers, after those that make one", async () => {
     const { engine } = await questionsAbout(box, {
       'pot.ts': 'export class Pot { static empty() {} }',

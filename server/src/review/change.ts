@@ -123,10 +123,13 @@ export class Change {
       const own = [...symbols.flatMap(({ after }) => after?.id ?? []), ...parentsOfChanged(this.comparison)];
       // Code names a serializer, and never the options class inside it.
       const changed = own.flatMap((id) => [id, ...(/^(.*#.*)\.Meta(\.|$)/.exec(id)?.slice(1, 2) ?? [])]);
-      const { items } = findImpact(this.after.graph, changed, { maxDepth: HANDLER_DEPTH });
+      const narrowed = this.comparison.nodes.flatMap(({ kind, after, parts }) =>
+        kind === 'table' && after && parts.some(({ change }) => change === 'removed') ? after.id : [],
+      );
+      const { items } = findImpact(this.after.graph, [...changed, ...narrowed], { maxDepth: HANDLER_DEPTH });
       this.reached = new Set([
         ...this.written,
-        ...items.flatMap((it) => [it.id, ...(it.depth === 1 ? [keyOf(it)] : [])]),
+        ...items.flatMap((it) => [it.id, ...(it.depth === 1 || it.kind === 'module' ? [keyOf(it)] : [])]),
       ]);
     }
     const { key: ofHandler = '' } = splitSymbolId(entry.handler ?? '') ?? {};

@@ -1,11 +1,26 @@
+import { prismaRef } from '../frameworks/prisma/models';
 import { mappedRows, replyOf } from '../frameworks/shared/shapes/replies';
-import type { ReplyShape } from '../frameworks/shared/shapes/shape';
-import { type NodeId, splitSymbolId } from '../model/ids';
+import { type ReplyShape, shapeWith } from '../frameworks/shared/shapes/shape';
+import { type FileKey, type NodeId, splitFileKey, splitSymbolId } from '../model/ids';
+import { databaseOf } from './database';
 import type { Inspector } from './inspector';
 
 /** What a handler answers with in one state. Undefined where its code is not at hand. */
 export function replyIn(state: Inspector, handler: NodeId | undefined): ReplyShape | undefined {
   const key = handler && splitSymbolId(handler)?.key;
   const tracer = key && state.tracerKnowing(key, [mappedRows]);
-  return tracer ? replyOf(tracer, handler) : undefined;
+  const reply = tracer ? replyOf(tracer, handler) : undefined;
+  return reply && key ? withColumns(state, key, reply) : undefined;
+}
+
+/** A whole row has a field for each column of its table. */
+function withColumns(state: Inspector, key: FileKey, { fields, unknownParts, rowsOf = [] }: ReplyShape): ReplyShape {
+  const { repo, path } = splitFileKey(key);
+  const columns = rowsOf.flatMap((model) => {
+    const { catalog } = databaseOf(state);
+    const all = catalog.find(prismaRef(model), repo, path).flatMap((table) => table.columns);
+    return all.map((it): [string, ReplyShape] => [catalog.fields.get(it) ?? it.name, shapeWith([], 1)]);
+  });
+  const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withColumns(state, key, shape)]);
+  return shapeWith([...columns, ...inner], unknownParts);
 }

@@ -127,6 +127,28 @@ describe("flows in an application's own style", () => {
     assert.deepEqual(flows, ['POST /api/desk/loans ← client.ts']);
   });
 
+  it('follows the options of a generated client through its interceptors', async () => {
+    const flows = await flowsOf(box, {
+      'package.json': manifest('express', 'axios'),
+      'app.js': "require('express')().put('/loans/:id', (req, res) => res.end());",
+      'request.ts': `
+        import axios from 'axios';
+
+        export async function request(config, { method, url }) {
+          let options = { method, url: config.BASE + url };
+          for (const intercept of config.interceptors) options = await intercept(options);
+          return axios.request(options);
+        }
+      `,
+      'sdk.ts': `
+        import { request } from './request';
+
+        export const renew = (config) => request(config, { method: 'PUT', url: '/loans/{id}' });
+      `,
+    });
+    assert.deepEqual(flows, ['PUT /loans/{id} ← sdk.ts']);
+  });
+
   it("goes through a Worker's queue", async () => {
     const flows = await flowsOf(box, {
       ...LOANS,

@@ -3,6 +3,7 @@ import {
   callBack,
   type ExternalValue,
   is,
+  known,
   optionsOf,
   plainText,
   stepsOf,
@@ -143,7 +144,9 @@ function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Req
 function withOptions(call: Call, base: Value | undefined): Request {
   // Nuxt's `useFetch` also takes a function that gives the URL, or a computed value.
   const given = callNamed(call.at(0), 'computed')?.at(0) ?? call.at(0);
-  const first = is(given, 'function') ? callBack(call, given, []) : given;
+  const made = is(given, 'function') ? callBack(call, given, []) : given;
+  // Interceptors that the options are passed through leave them a choice with the unknown.
+  const first = is(made, 'choice') && is(known(made), 'object') ? known(made) : made;
   if (is(first, 'external') && first.path === 'Request()' && first.call) return withOptions(first.call, base);
   const options = is(first, 'object') ? first : call.at(1);
   const field = (name: string): Value | undefined => option(call.evaluator, options, name);

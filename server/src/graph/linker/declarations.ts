@@ -42,10 +42,19 @@ export function declarationOf(
   if (expr.kind === 'global' && file.semantics.hasStarImports) return starImported(evaluator, file, expr.name, hops);
   if (expr.kind !== 'member') return undefined;
   const holder = known(evaluator.evaluate(expr.object, frame));
-  if (is(holder, 'module')) return exported(evaluator, holder.file, expr.name, hops);
+  const module = is(holder, 'object') ? requiredModule(evaluator, expr.object, file) : holder;
+  if (is(module, 'module')) return exported(evaluator, module.file, expr.name, hops);
   const found =
     is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, expr.name) : undefined;
   return found?.member.symbol === undefined ? undefined : found.layer.class.file.idOf(found.member.symbol);
+}
+
+/** The module behind `require(…)`, whose value is the object that it exports. */
+function requiredModule(evaluator: Evaluator, expr: Expr, file: CodeFile): Value | undefined {
+  let origin: Expr | undefined = expr;
+  for (let hops = 0; typeof origin === 'number' && hops < MAX_HOPS; hops++) origin = file.code.bindings[origin]?.value;
+  if (typeof origin !== 'object' || origin?.kind !== 'import' || origin.name !== '=') return undefined;
+  return importedModule(evaluator, file, origin.index);
 }
 
 /** A name that `from module import *` brought. */

@@ -63,8 +63,8 @@ export class EdgeFinder {
     const frame = this.module.frameOf(scope);
     const from = owner ?? this.file.scope(scope).owner;
     const holder = known(this.evaluator.evaluate(value.object, frame));
-    const constant =
-      is(holder, 'module') || is(holder, 'class') ? declarationOf(this.evaluator, value, frame) : undefined;
+    const mayHoldConstants = is(holder, 'module') || is(holder, 'class') || is(holder, 'object');
+    const constant = mayHoldConstants ? declarationOf(this.evaluator, value, frame) : undefined;
     if (constant && !this.between.get(constant)?.has(from)) this.add('uses', from, constant, line, 'static');
     const found = is(holder, 'instance') ? declaredMember(this.evaluator, holder, value.name) : undefined;
     if (found?.member.kind !== 'getter' || found.member.symbol === undefined) return;

@@ -68,6 +68,10 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     const lastLiteral = route.pattern.split('/').findLast((segment) => !/[{*]/.test(segment)) ?? '';
     const forRoute = onLine.filter(({ url }) => url.includes(lastLiteral));
     const asked = new Set((forRoute.length > 0 ? forRoute : onLine).map(askedBy));
+    // The same request may now stand in the wrapper, where it still reaches that route.
+    const isAskedAt = (place: Edge): boolean =>
+      askings(after, keyOf(place)).some((it) => it.at.line === place.line && asked.has(askedBy(it)));
+    if (after.graph.incoming(route.id).some((it) => it.certainty === 'static' && isAskedAt(it))) continue;
     const ofNeighbours = routesOfNeighbours(before, edge, onLine);
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
       // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.

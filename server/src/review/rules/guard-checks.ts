@@ -12,6 +12,8 @@ export interface Check {
   key: string;
   guard: Guard;
   isArgument?: boolean;
+  /** Nothing was read in the guard, and its name stands in. */
+  isOnlyName?: true;
   refusesIfSo?: boolean;
 }
 
@@ -39,7 +41,7 @@ export class CheckReader {
       // A helper such as `forbidden()` only words the refusal.
       const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
       if (conditions.length === 0 && !wordsRefusal && !(await this.isHollow(guard)))
-        conditions.push({ words: [onlyAsksForSignIn(name) ? 'signed in' : name] });
+        checks.push({ key: keyFor([onlyAsksForSignIn(name) ? 'signed in' : name]), guard, isOnlyName: true });
       checks.push(...conditions.map(({ words, refusesIfSo }) => ({ key: keyFor(words), guard, refusesIfSo })));
       if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
     }

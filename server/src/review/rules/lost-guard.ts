@@ -56,7 +56,9 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   if (turned) return verdict(`${spellingOf(entry)} now lets in those whom ${nameOf(turned, has)} refused.`, undefined);
   const missingFrom = (others: Check[]) => (check: Check) => !others.some(({ key }) => key === check.key);
   const lost = had.filter(missingFrom(has)).filter((check) => !has.some((it) => implies(it, check)));
-  const gained = has.filter(missingFrom(had));
+  const isEmptied = ({ isOnlyName, guard }: Check): boolean =>
+    isOnlyName === true && had.some((it) => it.guard.name === guard.name);
+  const gained = has.filter(missingFrom(had)).filter((check) => !isEmptied(check));
   const isPrivileged = ({ key, guard, isArgument }: Check): boolean =>
     PRIVILEGE.test(isArgument || guard.args ? key : `${key} ${guard.name}`);
   const isStronger = gained.some(isPrivileged) && !had.some(isPrivileged);

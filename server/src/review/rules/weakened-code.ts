@@ -76,8 +76,9 @@ function isAllThatChanged({ before, after, comparison }: Change, old: SymbolNode
 async function lostTests({ before, after }: Change, old: SymbolNode, now: SymbolNode): Promise<string[]> {
   const had = await accessTestsOf(before, old);
   const has = had.length > 0 ? await accessTestsOf(after, now) : [];
+  const isOfEntry = before.graph.isHandler(old.id) || isGuardCode(before, old);
   const isLostGuard = ({ text, isRefusal }: AccessTest): boolean =>
-    isRefusal || guardsOf(before, old).some((name) => text.includes(`${name}(`));
+    (isRefusal && isOfEntry) || guardsOf(before, old).some((name) => text.includes(`${name}(`));
   const gone = has.length < had.length ? had.filter(({ text }) => !has.some((it) => it.text === text)) : [];
   // What was read as a guard is judged with the entries that have it.
   return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
@@ -88,6 +89,10 @@ function losesCaller({ before, after }: Change, old: SymbolNode, now: SymbolNode
   if (!/^get_(queryset|object)$/.test(now.name)) return false;
   const [was, text] = [before.linesOf(old).join('\n'), after.linesOf(now).slice(1).join('\n')];
   return was.includes('request.user') && text.includes('.objects') && !/request|super\(|self\.\w+\(/.test(text);
+}
+
+function isGuardCode({ index }: Inspector, { id }: SymbolNode): boolean {
+  return index.surface().guards.some(([, guards]) => guards.some(({ code }) => code?.includes(id)));
 }
 
 function guardsOf(state: Inspector, symbol: SymbolNode): string[] {
@@ -107,8 +112,7 @@ function onlyLosesCode(change: Change, old: SymbolNode, now: SymbolNode): boolea
 
 function lostChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
   // A guard's own edits are judged with the entries that have it.
-  const isGuard = before.index.surface().guards.some(([, guards]) => guards.some(({ code }) => code?.includes(old.id)));
-  const had = isGuard ? [] : guardsOf(before, old);
+  const had = isGuardCode(before, old) ? [] : guardsOf(before, old);
   const has = had.length > 0 ? guardsOf(after, now) : [];
   return had.filter((name) => !has.includes(name)).map((name) => (name === OWN_CHECK ? 'its refusal' : name));
 }

@@ -53,9 +53,8 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
         : [];
     });
   });
-  const schemas = [...new Set([...parsed, ...declared])]
-    .map((it) => schemaFields(it, 0))
-    .filter(({ size }) => size > 0);
+  const found = [...parsed, ...declared].map((it) => schemaFields(it, 0)).filter(({ size }) => size > 0);
+  const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
     ...(handler ? bodyModels(tracer, handler) : []),

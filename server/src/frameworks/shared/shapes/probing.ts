@@ -9,6 +9,7 @@ import {
   type Frame,
   is,
   isProbe,
+  itemOf,
   known,
   type LibraryKnowledge,
   objectOf,
@@ -24,7 +25,7 @@ const QUERY_HOOK = /^(use|create|inject)(Suspense|Lazy)?(Query|Mutation|AsyncDat
 /** These give what they are given first. */
 const HANDS_BACK = /^((query|mutation)Options|(first|last)ValueFrom|parse(Async)?|markRaw|readonly)$/;
 /** The options whose function is called with a reply. */
-const TAKES_REPLY = /^(select|transform|onSuccess|success|next)$/;
+const TAKES_REPLY = /^(select|transform|onSuccess|success|next|getNextPageParam)$/;
 /** RxJS's operators that pass each value on as it is. */
 const KEEPS_STREAM =
   /^(tap|filter|first|take\w*|catchError|finalize|retry\w*|share\w*|distinctUntilChanged|delay|timeout)$/;
@@ -39,6 +40,7 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       if (name === 'useState') return stateResult(call);
       if (name === 'ref' || name === 'shallowRef') return refResult(call);
       if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
+      if (name === 'flatMap') return flatMapped(call);
       if (HANDS_BACK.test(name)) return name.endsWith('Options') ? call.at(0) : probeIn(call.at(0));
       const receiver = /^(then|catch|finally|toPromise|pipe)$/.test(name) ? streamIn(call.receiver) : undefined;
       if (!receiver) return undefined;
@@ -66,6 +68,12 @@ function fulfilledAction(evaluator: Evaluator, frame: Frame): Value | undefined 
 
 function probeIn(value: Value | undefined): Value | undefined {
   return optionsOf(value ?? null).find(isProbe);
+}
+
+/** The lists that a reply's items hold, which read as one of them. */
+function flatMapped(call: Call): Value | undefined {
+  const list = probeIn(call.receiver);
+  return list && probeIn(callBack(call, call.at(0), [itemOf(list)]));
 }
 
 /** A reply, or several that were joined into a list or an object. */

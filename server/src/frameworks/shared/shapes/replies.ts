@@ -9,7 +9,6 @@ import {
   type FunctionValue,
   invoke,
   is,
-  itemOf,
   type LibraryKnowledge,
   optionsOf,
   type Tracer,
@@ -33,9 +32,20 @@ export const mappedRows: LibraryKnowledge = {
     const { name, receiver } = call;
     if (name !== 'map' || receiver === undefined || !is(call.at(0), 'function')) return undefined;
     const isOpaque = optionsOf(receiver).every((it) => is(it, 'unknown') || is(it, 'external'));
-    return isOpaque ? arrayOf([], callBack(call, call.at(0), [itemOf(receiver)])) : undefined;
+    if (!isOpaque) return undefined;
+    const row = shapeOf(call.evaluator, receiver).fields.get(ITEM);
+    return arrayOf([], callBack(call, call.at(0), [row ? valueWith(row) : UNKNOWN]));
   },
 };
+
+/** A spread of it keeps the fields that a query selected. */
+function valueWith({ fields }: ReplyShape): Value {
+  const get = (name: string): Value => {
+    const inner = fields.get(plainField(name));
+    return inner ? valueWith(inner) : UNKNOWN;
+  };
+  return fields.size > 0 ? { kind: 'object', keys: () => [...fields.keys()], get } : UNKNOWN;
+}
 
 /** What a handler answers with when it succeeds. Undefined where its code is not at hand. */
 export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefined {

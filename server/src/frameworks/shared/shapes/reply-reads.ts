@@ -49,5 +49,7 @@ export function fieldsLeadingTo(value: Value): string[] | undefined {
       else if (!KEEPS_VALUE.test(method)) return undefined;
     }
   }
-  return fields;
+  // An infinite query holds one reply for each page.
+  const isPaged = fields[0] === 'data' && fields[1] === 'pages' && fields[2] === ITEM;
+  return isPaged ? fields.toSpliced(1, 2) : fields;
 }

@@ -26,11 +26,14 @@ export interface ReplyShape {
   fields: Map<string, ReplyShape>;
   /** How many of its parts are not known, and may hold any field. */
   unknownParts: number;
+  /** Prisma's models whose whole rows it may be. Their fields are among the unknown parts. */
+  rowsOf?: string[];
 }
 
 export const ITEM = '[]';
 
 const MAX_DEPTH = 5;
+const KEEPS_ITEMS = /^(slice|filter|sort|toSorted|reverse)$/;
 const MODEL_BASE = /^(BaseModel|SQLModel|Schema|TypedDict|Generic)$/;
 
 /** Servers and clients often spell one field in two cases. */
@@ -44,6 +47,7 @@ export function unionOf(shapes: readonly ReplyShape[]): ReplyShape {
   return {
     fields: new Map(Array.from(parts, ([name, all]) => [name, unionOf(all)])),
     unknownParts: shapes.reduce((sum, it) => sum + it.unknownParts, 0),
+    rowsOf: shapes.flatMap(({ rowsOf = [] }) => rowsOf),
   };
 }
 
@@ -62,6 +66,8 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
       evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
       Number(!isClosed(value)),
     );
+  if (is(value, 'external') && KEEPS_ITEMS.test(value.call?.name ?? '') && selectedBy(value.parent?.parent))
+    return shapeOf(evaluator, value.parent?.parent, depth);
   if (is(value, 'external'))
     return selectedBy(value) ?? selectedBySql(value) ?? filteredBy(value) ?? listedBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
@@ -78,14 +84,20 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
 }
 
 /** The rows of a query that lists its columns: Prisma's `select: { … }`, and Drizzle's `select({ … })`. */
-function selectedBy(rows: ExternalValue): ReplyShape | undefined {
+function selectedBy(rows: ExternalValue | undefined): ReplyShape | undefined {
+  if (!rows) return undefined;
   const rowOf = (selection: Value | undefined): ReplyShape | undefined =>
     is(selection, 'object')
       ? shapeWith(
-          selection.keys().map((name) => [name, shapeWith([], 1)]),
+          selection.keys().map((name) => [name, relatedBy(selection.get(name))]),
           Number(!isClosed(selection)),
         )
       : undefined;
+  // A relation is one row or a list of them, and only its model says which.
+  const relatedBy = (query: Value | undefined): ReplyShape => {
+    const row = is(query, 'object') ? rowOf(query.get('select')) : undefined;
+    return row ? unionOf([row, shapeWith([[ITEM, row]])]) : shapeWith([], 1);
+  };
   const listOf = (row: ReplyShape | undefined): ReplyShape | undefined => row && shapeWith([[ITEM, row]]);
   const { call, parent, name } = rows;
   if (!call) return parent && name === '0' ? selectedBy(parent)?.fields.get(ITEM) : undefined;
@@ -93,18 +105,16 @@ function selectedBy(rows: ExternalValue): ReplyShape | undefined {
     return listOf(rowOf(firstCallOf(rows, /^select(Distinct)?$/)?.at(0)));
   if (!/^(find\w+|create|update|upsert)$/.test(call.name ?? '') || !/prisma/i.test(rows.module + rows.path))
     return undefined;
-  const included = rowOf(option(call.evaluator, call.at(0), 'include'));
-  // Beside what is included stand the model's own fields.
-  const row =
-    rowOf(option(call.evaluator, call.at(0), 'select')) ??
-    (included && { ...included, unknownParts: included.unknownParts + 1 });
+  const clause = (key: string): Value | undefined => option(call.evaluator, call.at(0), key);
+  const model = clause('select') === undefined ? parent?.parent?.name : undefined;
+  const whole = { ...shapeWith([], 1), rowsOf: model === undefined ? [] : [model] };
+  const row = rowOf(clause('select')) ?? unionOf([rowOf(clause('include')) ?? shapeWith([]), whole]);
   return call.name === 'findMany' ? listOf(row) : row;
 }
 
 /** A query that gives a list, of rows whose fields it does not name. */
-function listedBy({ package: library, module, path }: ExternalValue): ReplyShape | undefined {
+function listedBy({ package: library, path }: ExternalValue): ReplyShape | undefined {
   const isList =
-    (/prisma/i.test(module + path) && path.endsWith('.findMany()')) ||
     (library === 'sequelize' && path.endsWith('.findAll()')) ||
     (library === 'mongoose' && /\.find\(\)(\.(sort|skip|limit|select|populate|lean|exec)\(\))*$/.test(path));
   return isList ? shapeWith([[ITEM, shapeWith([], 1)]]) : undefined;
