@@ -33,7 +33,7 @@ describe('a review of a guard that keeps its name', () => {
   });
 
   it("warns where a guard's helper loses one of its refusals", async () => {
-    const check = 'if (!user.rights.includes(right)) return res.sendStatus(403);';
+    const check = 'if (!user.permissions.includes(right)) return res.sendStatus(403);';
     const { findings } = await reviewable(box, {
       'package.json': manifest('express', 'passport'),
       'app.js': `

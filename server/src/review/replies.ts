@@ -7,10 +7,12 @@ import type { Inspector } from './inspector';
 
 /** What a handler answers with in one state. Undefined where its code is not at hand. */
 export function replyIn(state: Inspector, handler: NodeId | undefined): ReplyShape | undefined {
-  const key = handler && splitSymbolId(handler)?.key;
-  const tracer = key && state.tracerKnowing(key, [mappedRows]);
-  const reply = tracer ? replyOf(tracer, handler) : undefined;
-  return reply && key ? withColumns(state, key, reply) : undefined;
+  const key = splitSymbolId(handler ?? '')?.key;
+  if (handler === undefined || key === undefined) return undefined;
+  const completed = (shape: ReplyShape): ReplyShape => withColumns(state, key, shape);
+  const tracer = state.tracerKnowing(key, [mappedRows(completed)]);
+  const reply = tracer && replyOf(tracer, handler);
+  return reply && completed(reply);
 }
 
 /** A whole row has a field for each column of its table. */

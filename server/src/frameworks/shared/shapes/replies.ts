@@ -27,22 +27,25 @@ const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|
 const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;
 
 /** `rows.map(present)` gives a list of what `present` returns, wherever the rows come from. The linker has no use for that. */
-export const mappedRows: LibraryKnowledge = {
-  resultOf(call) {
-    const { name, receiver } = call;
-    if (name !== 'map' || receiver === undefined || !is(call.at(0), 'function')) return undefined;
-    const isOpaque = optionsOf(receiver).every((it) => is(it, 'unknown') || is(it, 'external'));
-    if (!isOpaque) return undefined;
-    const row = shapeOf(call.evaluator, receiver).fields.get(ITEM);
-    return arrayOf([], callBack(call, call.at(0), [row ? valueWith(row) : UNKNOWN]));
-  },
-};
+export function mappedRows(withColumns: (shape: ReplyShape) => ReplyShape): LibraryKnowledge {
+  return {
+    resultOf(call) {
+      const { name, receiver } = call;
+      if (name !== 'map' || receiver === undefined || !is(call.at(0), 'function')) return undefined;
+      const isOpaque = optionsOf(receiver).every((it) => is(it, 'unknown') || is(it, 'external'));
+      if (!isOpaque) return undefined;
+      const row = shapeOf(call.evaluator, receiver).fields.get(ITEM);
+      return arrayOf([], callBack(call, call.at(0), [row ? valueWith(withColumns(row)) : UNKNOWN]));
+    },
+  };
+}
 
 /** A spread of it keeps the fields that a query selected. */
-function valueWith({ fields }: ReplyShape): Value {
-  const get = (name: string): Value => {
+function valueWith({ fields, unknownParts }: ReplyShape): Value {
+  const get = (name: string): Value | undefined => {
     const inner = fields.get(plainField(name));
-    return inner ? valueWith(inner) : UNKNOWN;
+    if (inner) return valueWith(inner);
+    return unknownParts > 0 ? UNKNOWN : undefined;
   };
   return fields.size > 0 ? { kind: 'object', keys: () => [...fields.keys()], get } : UNKNOWN;
 }
