@@ -39,7 +39,7 @@ export async function reviewable(box: Sandbox, files: Record<string, string>) {
     engine,
     change,
     /** Each as `severity rule subject @ files`. */
-    async findings(edits: Edits) {
+    findings: async (edits: Edits) => {
       change(edits);
       const { items } = await engine.run('review', {});
       return items.map(({ severity, rule, subject, path, affected }) => {

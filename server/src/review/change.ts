@@ -1,9 +1,10 @@
 import { parentsOfChanged } from '../changes/changed-nodes';
 import type { Comparison, FileChange } from '../changes/compare';
 import { fileMoves } from '../changes/file-moves';
-import { findImpact } from '../graph/questions/impact';
+import type { CodeGraph } from '../graph/questions/code-graph';
+import { type Affected, findImpact } from '../graph/questions/impact';
 import { routeShape } from '../graph/route-matching';
-import { languageOf } from '../languages/file-kinds';
+import { isNeverInBrowser, languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
 import {
   type FileKey,
@@ -126,7 +127,7 @@ export class Change {
       const narrowed = this.comparison.nodes.flatMap(({ kind, after, parts }) =>
         kind === 'table' && after && parts.some(({ change }) => change === 'removed') ? after.id : [],
       );
-      const { items } = findImpact(this.after.graph, [...changed, ...narrowed], { maxDepth: HANDLER_DEPTH });
+      const items = impactThroughFields(this.after.graph, [...changed, ...narrowed]);
       this.reached = new Set([
         ...this.written,
         ...items.flatMap((it) => [it.id, ...(it.depth === 1 || it.kind === 'module' ? [keyOf(it)] : [])]),
@@ -155,6 +156,14 @@ export class Change {
 }
 
 /** What a review knows besides the two indexes. */
+/** A serializer or a schema that nests another one changes with it, though no code names that field. */
+function impactThroughFields(graph: CodeGraph, changed: readonly NodeId[]): Affected[] {
+  const { items } = findImpact(graph, changed, { maxDepth: HANDLER_DEPTH });
+  const fields = items.filter(({ kind, depth, path }) => kind === 'property' && depth === 1 && isNeverInBrowser(path));
+  const holders = fields.map(({ id }) => id.replace(/\.\w+$/, '')).filter((id) => !changed.includes(id));
+  return holders.length > 0 ? impactThroughFields(graph, [...changed, ...new Set(holders)]) : items;
+}
+
 export interface ChangeSetting {
   /** Absent where the project is not initialized. */
   state: StateLocation | undefined;

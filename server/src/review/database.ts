@@ -2,7 +2,7 @@ import { FRAMEWORKS } from '../frameworks';
 import { assembleDatabase, type Database } from '../frameworks/shared/tables/assemble';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import { semanticsOf } from '../languages/file-kinds';
-import type { Table } from '../model/surface';
+import type { Column, Table } from '../model/surface';
 import type { Inspector } from './inspector';
 
 const databases = new WeakMap<Inspector, Database>();
@@ -17,4 +17,12 @@ export function databaseOf(state: Inspector): Database {
 /** Outside migrations, statements are replayed by their lines, which need not be the order in which they run. */
 export function isMadeAtRunTime({ sources }: Table): boolean {
   return sources.every(({ framework, path }) => framework === 'sql' && semanticsOf(path) && !isMigration(path));
+}
+
+/** Where a model need not list all its columns, the migrations keep one in the table that the model has lost. */
+export function hasLeftModel({ index }: Inspector, table: Table, column: Column): boolean {
+  const now = index.surface().nodes.table.find(({ id }) => id === table.id);
+  const kept = now?.columns.find(({ name }) => name === column.name);
+  const hasModel = now?.sources.some(({ symbol, path }) => symbol !== undefined && !isMigration(path));
+  return hasModel === true && !isMigration(column.path) && kept !== undefined && isMigration(kept.path);
 }

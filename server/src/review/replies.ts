@@ -1,4 +1,3 @@
-import { prismaRef } from '../frameworks/prisma/models';
 import { mappedRows, replyOf } from '../frameworks/shared/shapes/replies';
 import { type ReplyShape, shapeWith } from '../frameworks/shared/shapes/shape';
 import { type FileKey, type NodeId, splitFileKey, splitSymbolId } from '../model/ids';
@@ -18,10 +17,11 @@ export function replyIn(state: Inspector, handler: NodeId | undefined): ReplySha
 /** A whole row has a field for each column of its table. */
 function withColumns(state: Inspector, key: FileKey, { fields, unknownParts, rowsOf = [] }: ReplyShape): ReplyShape {
   const { repo, path } = splitFileKey(key);
-  const columns = rowsOf.flatMap((model) => {
+  const columns = rowsOf.flatMap(({ ref, except = [] }) => {
     const { catalog } = databaseOf(state);
-    const all = catalog.find(prismaRef(model), repo, path).flatMap((table) => table.columns);
-    return all.map((it): [string, ReplyShape] => [catalog.fields.get(it) ?? it.name, shapeWith([], 1)]);
+    const all = catalog.find(ref, repo, path).flatMap((table) => table.columns);
+    const names = all.map((it) => catalog.fields.get(it) ?? it.name).filter((name) => !except.includes(name));
+    return names.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]);
   });
   const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withColumns(state, key, shape)]);
   return shapeWith([...columns, ...inner], unknownParts);

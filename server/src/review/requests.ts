@@ -1,7 +1,7 @@
 import type { RequestFinding } from '../frameworks/shared/requests/findings';
 import { startOfChain } from '../frameworks/shared/traces';
 import type { Site, Tracer } from '../graph/linker/tracer';
-import { keyOf, splitSymbolId } from '../model/ids';
+import { keyOf, type NodeId, splitSymbolId } from '../model/ids';
 import type { Entry } from '../model/surface';
 import type { Inspector } from './inspector';
 
@@ -32,4 +32,11 @@ export function clientsOf(state: Inspector, route: Entry): Client[] {
 /** One that evaluates in the file of an entry's handler. */
 export function tracerOfHandler(state: Inspector, entry: Entry): Tracer | undefined {
   return state.tracer(splitSymbolId(entry.handler ?? '')?.key ?? keyOf(entry));
+}
+
+/** What takes a route's body. Of a view whose class serves every method, that is the one method that is sent any. */
+export function bodyHandlerOf({ graph }: Inspector, { id, handler }: Entry): NodeId | undefined {
+  const handlers = graph.outgoing(id).flatMap(({ kind, to }) => (kind === 'handles' ? to : []));
+  const takingBody = handlers.filter((it) => /\.py#.*\.(post|put|patch)$/.test(it));
+  return takingBody.length === 1 ? takingBody[0] : handler;
 }

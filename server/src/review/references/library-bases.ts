@@ -9,6 +9,7 @@ const OF_ANY_MODEL =
   /^(_|get_\w+_(display|permissions)$|get_(next|previous)_by_|(a?save|a?delete|clean|full_clean|refresh_from_db|validate|update|destroy|remove|reload|restore|create|init|query|get|set|dict|json|copy|toJSON|get_(id|username|full_name|short_name|queryset|by_natural_key|or_create)|(set|check)_password|has_perms?|has_module_perms|is_(active|anonymous|authenticated)|email_user|natural_key|create_(super)?user)$)/;
 /** Trees, mixins and associations add many such names. */
 const LIKE_A_LIBRARYS = /^(find|get_|set_|check_|has_|is_|model_|(get|set|add|has|count|create|remove)[A-Z])/;
+const RELATION = /@((One|Many)To(One|Many)|BelongsTo(Many)?|Has(One|Many))\(/;
 const MANAGER = /\b\w*(Manager|QuerySet)\b.*\)/;
 
 /** A member that is gone from a class with a library's base, which might have one of that name. */
@@ -24,7 +25,7 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   const doubtful = { ...member, doubt: "a library's base class may have one of that name" };
   if (!isModel(change, ofModel)) return wasRenamed ? [doubtful] : [];
   // A model's other fields are for the rules on columns and relations to judge.
-  if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) ? [member] : [];
+  if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) || RELATION.test(lines.join()) ? [member] : [];
   return [wasRenamed || !LIKE_A_LIBRARYS.test(name) ? member : doubtful];
 }
 

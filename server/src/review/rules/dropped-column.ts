@@ -10,7 +10,7 @@ import type { Column, Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf, isMadeAtRunTime } from '../database';
+import { databaseOf, hasLeftModel, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
 import {
   inAssignments,
@@ -26,12 +26,14 @@ import { inRoutines } from './sql-names';
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
     kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
-  const ofModels = await onModels(change);
-  if (ofModels.length === 0 && !change.comparison.nodes.some(losesAny)) return [];
+  const leavesModel = (table: Table): boolean =>
+    change.written.includes(keyOf(table)) && table.columns.some((it) => hasLeftModel(change.after, table, it));
+  if (!change.comparison.nodes.some(losesAny) && !change.before.index.surface().nodes.table.some(leavesModel))
+    return [];
   const groups = new Map<string, Naming[]>();
   for (const naming of [
     ...inQueries(change),
-    ...ofModels,
+    ...(await onModels(change)),
     ...(await onPlainRows(change)),
     ...inForeignKeys(change),
     ...inAssignments(change),
@@ -113,6 +115,8 @@ function inQueries(change: Change): Naming[] {
         );
       const lost = before.flatMap((table) => named(old, table).map((column) => ({ table, column, at: use, doubt })));
       if (lost.length === 0 || isRelation(field)) return [];
+      const unmapped = use.qualified ? [] : lost.filter((it) => hasLeftModel(change.after, it.table, it.column));
+      if (unmapped.length > 0 && use.ref.includes('#') && !isComputedNow(change, after, use, field)) return unmapped;
       // A bare name in a join may be another table's column.
       const candidates = use.qualified?.includes(field) ? after : beside();
       return candidates.some((table) => named(now, table).length > 0) || isComputedNow(change, after, use, field)

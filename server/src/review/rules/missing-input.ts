@@ -10,7 +10,7 @@ import type { Column, Entry, Table } from '../../model/surface';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
-import { type Client, clientsOf, tracerOfHandler } from '../requests';
+import { bodyHandlerOf, type Client, clientsOf, tracerOfHandler } from '../requests';
 import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
 
@@ -110,7 +110,7 @@ function unsentFields(state: Inspector, route: Entry, clients: readonly Client[]
     });
   });
   const tracer = bodies.length > 0 ? tracerOfHandler(state, route) : undefined;
-  const fields = tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : [];
+  const fields = tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
   return bodies.flatMap(({ at, keys }) => {
     const isSent = ({ names }: InputField): boolean => names.some((name) => keys.has(plainField(name)));
     // A schema of several fields that has none in common is probably another body's.

@@ -2,7 +2,6 @@ import { is, symbolOf, type Value } from '../../frameworks/api';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
 import { accessOf } from '../../model/edge-kinds';
@@ -11,7 +10,7 @@ import type { Column, Table } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { stemsOf } from '../../text/words';
 import type { Change } from '../change';
-import { databaseOf } from '../database';
+import { databaseOf, hasLeftModel } from '../database';
 import type { Inspector } from '../inspector';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
@@ -38,18 +37,14 @@ export async function onModels(change: Change): Promise<Naming[]> {
       sources.some(({ symbol }) => symbol && change.symbolNow(symbol) === ofModel),
     );
     const column = table?.columns.find((it) => (catalog.fields.get(it) ?? it.name) === name);
-    return table && column && hasLeftModel(change, table, column) ? { table, column, at } : [];
+    return table && column && isDropped(change, table, column) ? { table, column, at } : [];
   });
 }
 
-/** Where a model need not list all its columns, the migrations keep one in the table that the model has lost. */
-function hasLeftModel({ after, comparison }: Change, table: Table, column: Column): boolean {
+function isDropped({ after, comparison }: Change, table: Table, column: Column): boolean {
   const parts = comparison.nodes.find(({ before }) => before?.id === table.id)?.parts ?? [];
-  const columns = after.index.surface().nodes.table.find(({ id }) => id === table.id)?.columns ?? [];
-  return (
-    parts.some(({ change, name }) => change === 'removed' && name === column.name) ||
-    (!isMigration(column.path) && columns.some(({ name, path }) => name === column.name && isMigration(path)))
-  );
+  const isRemoved = parts.some(({ change, name }) => change === 'removed' && name === column.name);
+  return isRemoved || hasLeftModel(after, table, column);
 }
 
 /** Rows that are of no class of the project's. */

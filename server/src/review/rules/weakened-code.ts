@@ -137,5 +137,9 @@ function lostFilters({ before, after }: Change, old: SymbolNode, now: SymbolNode
   // Its other queries may still name it.
   const isGone = (field: string): boolean =>
     naming(has, field) === 0 || (has.length === was.length && naming(has, field) < naming(was, field));
-  return [...new Set(owners)].filter((it) => isGone(it) && isStillColumn(it)).map((field) => `${field} from its query`);
+  const selections = (state: Inspector, symbol: SymbolNode, field: string): number =>
+    state.linesOf(symbol).filter((line) => line.includes(`${field}: true`)).length;
+  const wasOnlySelected = (field: string): boolean => selections(before, old, field) > selections(after, now, field);
+  const lost = [...new Set(owners)].filter((it) => isGone(it) && isStillColumn(it) && !wasOnlySelected(it));
+  return lost.map((field) => `${field} from its query`);
 }

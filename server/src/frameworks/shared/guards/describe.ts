@@ -3,7 +3,7 @@ import type { NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
 import { type Call, is, known, symbolOf, type Value } from '../../api';
 import { symbolHolding } from '../functions';
-import { namesIn } from '../routing/handlers';
+import { namesIn, writtenName } from '../routing/handlers';
 import { flattened, plainTextsIn } from '../values';
 
 const MAX_NESTING = 3;
@@ -56,7 +56,8 @@ function wordsGivenTo(call: Call): string[] {
     if (typeof expr === 'object' && expr.kind === 'object') return expr.properties.flatMap(ofProperty(inner));
     if (typeof expr === 'object' && !/^(member|spread|conditional)$/.test(expr.kind)) return [];
     const texts = plainTextsIn(call.evaluator.evaluate(expr, call.frame));
-    const isConstant = typeof expr === 'object' && expr.kind === 'member' && /^[A-Z]/.test(expr.name);
+    const isConstant =
+      typeof expr === 'object' && expr.kind === 'member' && /(^|\.)[A-Z]/.test(writtenName(call, expr) ?? '');
     return texts.length === 0 && isConstant ? [expr.name] : texts.filter((it) => /^[\w.:*-]{1,60}$/.test(it));
   };
   const { args, keywords = [] } = call.facts;

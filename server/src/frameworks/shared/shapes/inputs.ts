@@ -20,6 +20,7 @@ import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
 import { unwrapped } from './replies';
+import { fieldsValidatedBy } from './serializers';
 import { isClosed, isModelBase, membersOf, namesOf } from './shape';
 
 /** A field that a route's schema knows. */
@@ -44,8 +45,9 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
       return /pars|valid/i.test(call.name ?? '') ? call.args.map((it) => schemaIn(call, it)) : [];
     return /param|query|env|header/i.test(writtenName(call, call.facts.args[0]) ?? '') ? [] : [call.receiver];
   });
-  const declared = registration.flatMap(chainOf).flatMap((call) => {
+  const declared = registration.flatMap(ownChainOf).flatMap((call) => {
     if (call.name === 'input') return [call.at(0)];
+    if (call.name === 'openapi') return [describedBody(call)];
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
       return maker && /valid/i.test(maker.name ?? '') && !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
@@ -58,9 +60,26 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
     ...(handler ? bodyModels(tracer, handler) : []),
+    ...(handler
+      ? callsIn(tracer, handler)
+          .map(fieldsValidatedBy)
+          .filter(({ length }) => length > 0)
+      : []),
   ];
   if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
+}
+
+/** The calls before one of `openapi` register other routes. */
+function ownChainOf(call: Call): Call[] {
+  return call.name === 'openapi' ? [call] : chainOf(call);
+}
+
+/** In the `createRoute({…})` that Hono's `openapi` is given. */
+function describedBody(registration: Call): Value | undefined {
+  const route = callNamed(registration.at(0), 'createRoute')?.at(0);
+  const steps = ['request', 'body', 'content', 'application/json', 'schema'];
+  return steps.reduce((holder, key) => option(registration.evaluator, holder, key), route);
 }
 
 /** Conform takes it as an option, and Superforms inside an adapter. */

@@ -11,15 +11,19 @@ import {
   is,
   type LibraryKnowledge,
   optionsOf,
+  symbolOf,
   type Tracer,
   UNKNOWN,
   type Value,
 } from '../../api';
 import { callsIn, decoratorCallsOf, functionOf } from '../functions';
 import { writtenName } from '../routing/handlers';
+import { PYTHON_VERBS, viewMethod } from '../routing/python-routers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
-import { isClosed, ITEM, plainField, type ReplyShape, shapeOf, shapeWith, unionOf } from './shape';
+import { shapeOfSerializer } from './serializers';
+import { isClosed, ITEM, listShape, plainField, type ReplyShape, shapeWith, unionOf } from './shape';
+import { shapeOf } from './value-shapes';
 
 const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.send$/;
 
@@ -140,7 +144,7 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
   const excluded = keywords.find(([key]) => key === 'response_model_exclude')?.[1] ?? null;
   for (const name of plainTextsIn(evaluator.evaluate(excluded, closure))) shape.fields.delete(plainField(name));
-  return isList ? shapeWith([[ITEM, shape]]) : shape;
+  return isList ? listShape(shape) : shape;
 }
 
 /** A procedure's `output` schema strips what it does not name. */
@@ -160,13 +164,15 @@ function declaredOutput({ evaluator }: Tracer, handler: FunctionValue): ReplySha
 }
 
 /** A view of Django REST framework answers with one object of its serializer, a list of them, or a page. */
-function serializedBy({ file, evaluator }: Tracer, view: NodeId): ReplyShape | undefined {
-  const index = file.code.classes.findIndex(({ symbol }) => `${view}.`.startsWith(`${file.idOf(symbol)}.`));
-  const serializer =
-    index < 0 ? null : evaluator.member(evaluator.classAt(evaluator.moduleFrame(file), index), 'serializer_class');
-  const names = is(serializer, 'class') ? evaluator.member(evaluator.member(serializer, 'Meta'), 'fields') : null;
-  if (!is(names, 'array') || names.rest !== undefined) return undefined;
-  const one = shapeWith(plainTextsIn(names).map((name) => [name, shapeWith([], 1)]));
-  const list = shapeWith([[ITEM, one]]);
-  return unionOf([one, list, shapeWith([['results', list]])]);
+function serializedBy(tracer: Tracer, viewId: NodeId): ReplyShape | undefined {
+  const { file, evaluator } = tracer;
+  const index = file.code.classes.findIndex(({ symbol }) => `${viewId}.`.startsWith(`${file.idOf(symbol)}.`));
+  if (index < 0) return undefined;
+  const view = evaluator.classAt(evaluator.moduleFrame(file), index);
+  const serializer = evaluator.member(view, 'serializer_class');
+  const one = is(serializer, 'class') ? shapeOfSerializer(evaluator, serializer) : undefined;
+  const generic = one ? [one, listShape(one), shapeWith([['results', listShape(one)]])] : [];
+  const verbs = viewId === symbolOf(view) ? PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []) : [];
+  const shapes = [...generic, ...verbs.flatMap((id) => replyOf(tracer, id) ?? [])];
+  return shapes.length > 0 ? unionOf(shapes) : undefined;
 }

@@ -1,0 +1,94 @@
+import {
+  type Call,
+  type ClassValue,
+  declaredMember,
+  type Evaluator,
+  externalBases,
+  type ExternalValue,
+  instanceOf,
+  type InstanceValue,
+  is,
+  known,
+  type Value,
+} from '../../api';
+import { classId } from '../tables/reading/classes';
+import { plainTextsIn } from '../values';
+import { listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
+
+const MAX_NESTING = 3;
+/** With one of these, a serializer's fields are up to its own code. */
+const PICKS_FIELDS = ['to_representation', 'get_fields', '__init__'];
+const NEVER_REQUIRED = /^(SerializerMethod|ReadOnly|Hidden|Boolean)Field$/;
+
+interface DeclaredField {
+  name: string;
+  /** The call that makes it. */
+  call: Call;
+  value: Value;
+}
+
+/** `OrderSerializer(order).data`, of Django REST framework. */
+export function serializedIn(evaluator: Evaluator, { name, heir }: ExternalValue): ReplyShape | undefined {
+  return name === 'data' && is(heir, 'instance') ? shapeOfInstance(evaluator, heir, 0) : undefined;
+}
+
+function shapeOfInstance(evaluator: Evaluator, serializer: InstanceValue, depth: number): ReplyShape | undefined {
+  const one = shapeOfSerializer(evaluator, serializer.class, depth);
+  return one && serializer.creation?.argument('many') === true ? listShape(one) : one;
+}
+
+/** What a serializer writes for one object. Undefined for any other class. */
+export function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth = 0): ReplyShape | undefined {
+  if (!isSerializer(evaluator, serializer) || depth > MAX_NESTING) return undefined;
+  const declared = declaredFields(evaluator, serializer);
+  const shapeOfField = (name: string): ReplyShape => {
+    const nested = declared.find((it) => it.name === name)?.value;
+    return (is(nested, 'instance') ? shapeOfInstance(evaluator, nested, depth + 1) : undefined) ?? shapeWith([], 1);
+  };
+  const meta = evaluator.member(serializer, 'Meta');
+  const setting = (name: string): Value | undefined =>
+    is(meta, 'class') && declaredMember(evaluator, meta, name) ? evaluator.member(meta, name) : undefined;
+  const [listed, model] = [setting('fields'), setting('model')];
+  const isListed =
+    is(listed, 'array') && listed.rest === undefined && listed.items.every((it) => typeof it === 'string');
+  const hidden = declared.flatMap(({ name, call }) => (call.argument('write_only') === true ? name : []));
+  const names = (isListed ? plainTextsIn(listed) : declared.map(({ name }) => name)).filter(
+    (it) => !hidden.includes(it),
+  );
+  const isOpen = PICKS_FIELDS.some((method) => declaredMember(evaluator, serializer, method));
+  const own = shapeWith(
+    names.map((name) => [name, shapeOfField(name)]),
+    Number(isOpen),
+  );
+  if (isListed || !is(meta, 'class')) return own;
+  const takesAll = is(model, 'class') && (listed === undefined || listed === '__all__');
+  return unionOf([own, rowShape(takesAll ? [classId(model)] : [], [...plainTextsIn(setting('exclude')), ...hidden])]);
+}
+
+/** The declared fields of the serializer that a call such as `OrderSerializer(data=request.data)` makes. */
+export function fieldsValidatedBy(call: Call): { names: string[]; isRequired: boolean }[] {
+  const { callee, evaluator } = call;
+  const validates = call.facts.keywords?.some(([key]) => key === 'data') && call.argument('partial') === undefined;
+  if (!validates || !is(callee, 'class') || !isSerializer(evaluator, callee)) return [];
+  const isOptional = ({ name = '', facts }: Call): boolean =>
+    NEVER_REQUIRED.test(name) ||
+    (facts.keywords ?? []).some(([key]) => key === 'required' || key === 'default' || key === 'read_only');
+  return declaredFields(evaluator, callee).map(({ name, call: made }) => ({
+    names: [name],
+    isRequired: !isOptional(made),
+  }));
+}
+
+function isSerializer(evaluator: Evaluator, value: ClassValue): boolean {
+  return externalBases(evaluator, value).some(
+    (it) => it.package === 'rest_framework' && it.path.includes('Serializer'),
+  );
+}
+
+function declaredFields(evaluator: Evaluator, serializer: ClassValue): DeclaredField[] {
+  return membersOf(evaluator, instanceOf(serializer)).flatMap(({ member, layer }) => {
+    const value = known(evaluator.evaluate(member.value ?? null, layer.frame));
+    const call = is(value, 'instance') ? value.creation : is(value, 'external') ? value.call : undefined;
+    return call && member.symbol !== undefined ? { name: member.name, call, value } : [];
+  });
+}

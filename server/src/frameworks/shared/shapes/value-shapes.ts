@@ -1,0 +1,56 @@
+import {
+  type Evaluator,
+  externalBases,
+  type ExternalValue,
+  instanceOf,
+  is,
+  itemsOf,
+  plainText,
+  UNKNOWN,
+  type Value,
+} from '../../api';
+import { callNamed, flattened } from '../values';
+import { queriedBy } from './query-shapes';
+import { serializedIn } from './serializers';
+import { isClosed, isModelBase, ITEM, membersOf, namesOf, type ReplyShape, shapeWith, unionOf } from './shape';
+
+const MAX_DEPTH = 5;
+
+/** The shape that a value has as JSON. */
+export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 0): ReplyShape {
+  const inner = (it: Value | undefined): ReplyShape => shapeOf(evaluator, it, depth + 1);
+  if (typeof value !== 'object' || value === null) return shapeWith([]);
+  if (depth > MAX_DEPTH) return shapeWith([], 1);
+  if (is(value, 'choice')) return unionOf(value.options.map((it) => shapeOf(evaluator, it, depth)));
+  if (is(value, 'array')) return shapeWith([[ITEM, unionOf(itemsOf(value).slice(0, 3).map(inner))]]);
+  if (is(value, 'object'))
+    return shapeWith(
+      evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
+      Number(!isClosed(value)),
+    );
+  if (is(value, 'external'))
+    return queriedBy(value) ?? serializedIn(evaluator, value) ?? filteredBy(value) ?? shapeWith([], 1);
+  const instance = is(value, 'class') ? instanceOf(value) : value;
+  if (!is(instance, 'instance')) return shapeWith([], 1);
+  const serializer = evaluator.ownMember(instance, 'toJSON');
+  if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
+  const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
+    const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
+    const field = callNamed(evaluator.evaluate(member.value ?? null, layer.frame), 'Field');
+    const sentAs = plainText(field?.argument('serialization_alias'));
+    return (sentAs ? [sentAs] : namesOf(evaluator, member, layer)).map((name): [string, ReplyShape] => [name, shape]);
+  });
+  return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
+}
+
+/** What `pick(row, names)` and an object schema's `parse` let through. */
+function filteredBy({ call, package: library }: ExternalValue): ReplyShape | undefined {
+  const schema = library === 'zod' && call?.name === 'parse' ? callNamed(call.receiver, 'object')?.at(0) : undefined;
+  const picked = /^(lodash|es-toolkit|remeda|radash)/.test(library) && call?.name === 'pick' ? call.args.slice(1) : [];
+  const names =
+    is(schema, 'object') && isClosed(schema) ? schema.keys() : picked.flatMap((it) => flattened(it)).map(plainText);
+  const fields = names.flatMap((name): [string, ReplyShape][] =>
+    name === undefined ? [] : [[name, shapeWith([], 1)]],
+  );
+  return fields.length > 0 ? shapeWith(fields, names.length - fields.length) : undefined;
+}
