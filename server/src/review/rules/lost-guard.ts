@@ -6,7 +6,7 @@ import { FlowPaths } from '../../graph/questions/flow-paths';
 import { keyOf, type NodeId, placeOnly, splitSymbolId } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
-import { asRoute, type Entry, type Guard } from '../../model/surface';
+import { asRoute, entriesByUrl, type Entry, type Guard, type Route } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { droppedAskers, handsOnCaller, spellsRefusal } from './access-tests';
@@ -72,10 +72,15 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
     return undefined;
   const describe = (checks: Check[], all: Check[]): string =>
     [...new Set(checks.map((it) => nameOf(it, all)))].join(', ');
-  const instead = gained.length > 0 ? `, and has ${describe(gained, had)} instead` : '';
+  // One guard of privilege for another: what the old one's arguments told may have let more callers in, not fewer.
+  const successors = lost.every(({ isArgument }) => isArgument)
+    ? has.filter(({ guard }) => PRIVILEGE.test(guard.name) && !had.some((it) => it.guard.name === guard.name))
+    : [];
+  const replacements = gained.length > 0 ? gained : successors;
+  const instead = replacements.length > 0 ? `, and has ${describe(replacements, had)} instead` : '';
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
   const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
-  const isOrdered = gained.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
+  const isOrdered = replacements.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
   const guards = has.map(({ guard }) => guard);
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
   const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
@@ -141,13 +146,21 @@ function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): s
       it.after &&
       it.after.kind !== 'module' &&
       refusals(after, it.after.id) > refusals(before, it.before?.id) &&
-      (below.has(it.after.id) || !after.isTest(it.after)),
+      (below.has(it.after.id) || !(after.isTest(it.after) || servesElsewhere(change, it.after.id, entry))),
   );
   const called = [...below].find(
     (id) => !wasBelow.has(id) && !checking.includes(id) && !namesRefusal(id) && refusals(after, id) > 0,
   );
   const suspect = edited?.after ?? after.index.symbol(called ?? '');
   return suspect && `the check may have moved into ${suspect.qualifiedName}`;
+}
+
+/** It is the handler of a route that no request for `entry` passes. */
+function servesElsewhere({ after }: Change, id: NodeId, entry: Entry): boolean {
+  const served = entriesByUrl(after.index.surface()).filter(({ handler }) => handler === id);
+  const isApart = ({ method, pattern }: Route): boolean =>
+    method !== 'ANY' && !/[*?]/.test(pattern) && pattern !== asRoute(entry).pattern;
+  return served.length > 0 && served.every(isApart);
 }
 
 /** A package's middleware that `entry` has and `other` lacks, and that may be a guard for all we know. */

@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { reviewable } from './reviewing';
+
+const APP = {
+  'package.json': manifest('express'),
+  'guards.js': `
+    exports.signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+
+    exports.isAdmin = (req, res, next) => (req.user && req.user.role === 1 ? next() : res.sendStatus(403));
+
+    exports.isAdminOrMay = (setting) => (req, res, next) =>
+      req.user && (req.user.role === 1 || req.app.get(setting) >= req.user.role) ? next() : res.sendStatus(403);
+  `,
+  'app.js': `
+    const { isAdmin, isAdminOrMay, signedIn } = require('./guards');
+    const app = require('express')();
+
+    app.delete('/beds', isAdminOrMay('edit_beds'), (req, res) => res.end());
+
+    app.post('/seeds', (req, res) => {
+      res.json([]);
+    });
+  `,
+};
+const GUARD = "isAdminOrMay('edit_beds')";
+
+describe('a review of a guard that gives way to another', () => {
+  const box = useSandbox();
+
+  it('calls it an error only where the new one asks for less', async () => {
+    const { findings } = await reviewable(box, APP);
+    assert.deepEqual(await findings({ 'app.js': [GUARD, 'isAdmin'] }), ['warning lost-guard DELETE /beds @ app.js']);
+    assert.deepEqual(await findings({ 'app.js': [GUARD, 'signedIn'] }), ['error lost-guard DELETE /beds @ app.js']);
+  });
+
+  it("does not take another route's new refusal for the lost one", async () => {
+    const { findings } = await reviewable(box, APP);
+    const between = ", (req, res) => res.end());\n\napp.post('/seeds', (req, res) => {\n";
+    const refusal = '  if (!req.user) return res.sendStatus(401);\n';
+    assert.deepEqual(await findings({ 'app.js': [`, ${GUARD}${between}`, between + refusal] }), [
+      'error lost-guard DELETE /beds @ app.js',
+    ]);
+  });
+});
