@@ -101,6 +101,12 @@ describe('a review of Drizzle and TypeORM', () => {
     ]);
   });
 
+  it('does not take rows that are no longer followed for lost fields', async () => {
+    const { findings } = await reviewable(box, DRIZZLE);
+    assert.deepEqual(await findings({ 'app.ts': ['db.select().from', 'db.select(columnsOf(beds)).from'] }), []);
+    assert.deepEqual(await findings({ 'app.ts': ['.from(beds)', '.from(beds).all()'] }), []);
+  });
+
   it("sees what leaves an entity with a library's base, and a list of roles grow", async () => {
     const { findings } = await reviewable(box, TYPEORM);
     const errors = async (edits) => (await findings(edits)).filter((it) => it.startsWith('error'));

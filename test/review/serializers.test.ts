@@ -51,6 +51,19 @@ const GARDEN = {
   `,
 };
 
+const GENERIC_VIEW = `
+  from django.urls import path
+  from rest_framework.generics import ListAPIView
+  from rest_framework.permissions import IsAdminUser
+  from garden.serializers import BedSerializer, SowingSerializer
+
+  class Beds(ListAPIView):
+      permission_classes = [IsAdminUser]
+      serializer_class = BedSerializer
+
+  urlpatterns = [path("beds", Beds.as_view())]
+`;
+
 describe("a review of REST framework's serializers", () => {
   const box = useSandbox();
   let garden: Reviewable;
@@ -66,6 +79,17 @@ describe("a review of REST framework's serializers", () => {
       'warning removed-field season @ web/api.js',
     ]);
     assert.deepEqual(await inSerializers('"__all__"', '["id", "season"]'), []);
+  });
+
+  it('lets a view pick its serializer and its permissions in a method', async () => {
+    const { findings } = await reviewable(box, { ...GARDEN, 'garden/urls.py': GENERIC_VIEW });
+    const inView = (...edit) => findings({ 'garden/urls.py': edit });
+    const chooser =
+      'serializer_class = SowingSerializer\n\n    def get_serializer_class(self):\n        return BedSerializer';
+    assert.deepEqual(await inView('serializer_class = BedSerializer', chooser), []);
+    assert.deepEqual(await inView('permission_classes = [IsAdminUser]', 'def get_permissions(self): return RULES'), [
+      'warning lost-guard ANY /beds @ garden/urls.py',
+    ]);
   });
 
   it('knows what they require', async () => {

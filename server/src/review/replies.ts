@@ -24,5 +24,5 @@ function withColumns(state: Inspector, key: FileKey, { fields, unknownParts, row
     return names.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]);
   });
   const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withColumns(state, key, shape)]);
-  return shapeWith([...columns, ...inner], unknownParts);
+  return { ...shapeWith([...columns, ...inner], unknownParts), rowsOf };
 }

@@ -20,7 +20,7 @@ export function doubtAboutField(
   return (
     whoReshapes(change, clients) ??
     mayComeFromElsewhere(change, below, isOpen ? wholeWord(field) : assigned) ??
-    (isOpen ? (whoStillSets(change, below, field) ?? whoSpreadsMore(change, below)) : undefined)
+    (isOpen ? (whoStillSets(change, route, below, field) ?? whoSpreadsMore(change, below)) : undefined)
   );
 }
 
@@ -31,14 +31,18 @@ function mayComeFromElsewhere(change: Change, below: readonly NodeId[], spelling
   return key && `it may now come from ${splitFileKey(key).path}`;
 }
 
-/** Edited code that the route runs may now hand the field on in a way that is not followed. */
-function whoStillSets({ after, comparison }: Change, below: readonly NodeId[], field: string): string | undefined {
+/** Code that the route runs, and that is edited or new to it, may now hand the field on in a way that is not followed. */
+function whoStillSets(change: Change, route: Entry, below: readonly NodeId[], field: string): string | undefined {
+  const { before, after, comparison } = change;
   const name = escapePattern(field);
   const sets = new RegExp(String.raw`^\s*${name}: |\.${name} = |\b(as|AS) "?${name}\b`);
-  const setter = comparison.symbols.find(
-    ({ after: it }) => it && below.includes(it.id) && after.linesOf(it).some((line) => sets.test(line)),
-  );
-  return setter && `${setter.after?.qualifiedName} still sets it`;
+  const was = change.keptEntries.find(([, it]) => it === route)?.[0] ?? route;
+  const wasBelow = new Set(new FlowPaths(before.graph).nodesAround([was.id], 'down').map((id) => change.symbolNow(id)));
+  const edited = new Set(comparison.symbols.map((it) => it.after?.id));
+  const setter = below
+    .flatMap((id) => (edited.has(id) || !wasBelow.has(id) ? (after.index.symbol(id) ?? []) : []))
+    .find((symbol) => after.linesOf(symbol).some((line) => sets.test(line)));
+  return setter && `${setter.qualifiedName} still sets it`;
 }
 
 /** A shape that was open already does not show one more unknown part. */

@@ -125,8 +125,8 @@ function sharesCode(change: Change, old: Guard, now: Guard): boolean {
 function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): string | undefined {
   const { before, after, comparison } = change;
   const was = change.keptEntries.find(([, it]) => it === entry)?.[0];
-  const [gained] = unreadMiddleware(after, entry, was);
-  if (gained) return `it has gained ${gained}, which cannot be read`;
+  const [gained] = [...unreadMiddleware(after, entry, was), ...newGuardGaps(change, entry)];
+  if (gained) return `it may have gained ${gained}, which cannot be read`;
   const checking = [entry.handler ?? '', ...guards.flatMap(({ code }) => code ?? [])];
   const below = new Set(new FlowPaths(after.graph).nodesAround(checking, 'down'));
   // What the guards that it keeps ran all along is no new place for the check.
@@ -153,6 +153,14 @@ function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): s
   );
   const suspect = edited?.after ?? after.index.symbol(called ?? '');
   return suspect && `the check may have moved into ${suspect.qualifiedName}`;
+}
+
+/** Code that may pick or make checks in a way that is not followed, such as a view's `get_permissions`. */
+function newGuardGaps({ before, after }: Change, { repo }: Entry): string[] {
+  const [old = [], now = []] = [before, after].map(({ index }) =>
+    index.surface().gaps.flatMap((gap) => (gap.kind === 'guard' && gap.repo === repo ? gap.name : [])),
+  );
+  return now.filter((name) => !old.includes(name));
 }
 
 /** It is the handler of a route that no request for `entry` passes. */

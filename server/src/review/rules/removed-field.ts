@@ -72,10 +72,10 @@ function findCalledReplies(change: Change): CalledReply[] {
 }
 
 /** A list that turns into an object loses these, as an object would a field. */
-function withListMembers({ fields, unknownParts }: ReplyShape): ReplyShape {
+function withListMembers({ fields, unknownParts, rowsOf }: ReplyShape): ReplyShape {
   const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withListMembers(shape)]);
   const members = fields.has(ITEM) ? LIST_MEMBERS.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]) : [];
-  return shapeWith([...members, ...inner], unknownParts);
+  return { ...shapeWith([...members, ...inner], unknownParts), rowsOf };
 }
 
 /** The names, anywhere in a shape, that the other shape does not have in the same place. */
@@ -152,8 +152,13 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
   // Beside a list that is not known, an empty one says nothing of its items.
   if (field === ITEM && kept?.fields.size === 0 && now.unknownParts > 0) return undefined;
   if (kept) return lossAlong(rest, was, kept);
-  const isUnknown = now.unknownParts > old.unknownParts;
+  const isUnknown = now.unknownParts > old.unknownParts || opaqueParts(now) > opaqueParts(old);
   return isUnknown
     ? undefined
     : { field: field === ITEM ? (rest.at(-1) ?? field) : field, isInOpenShape: now.unknownParts > 0 };
+}
+
+/** The unknown parts that are not even known to be rows. */
+function opaqueParts({ unknownParts, rowsOf = [] }: ReplyShape): number {
+  return Math.max(0, unknownParts - rowsOf.length);
 }

@@ -6,14 +6,16 @@ import { sqlOf, UNKNOWN_NAME } from '../../sql/texts';
 import { firstCallOf, option } from '../values';
 import { isClosed, ITEM, listShape, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
-const KEEPS_ITEMS = /^(slice|filter|sort|toSorted|reverse)$/;
+const KEEPS_ITEMS = /^(slice|filter|sort|toSorted|reverse|all|execute)$/;
+const PICKS_ITEM = /^(at|find|get)$/;
 const DRIZZLE_SELECT = /\.(from|where|orderBy|groupBy|limit|offset|\w+Join)\(\)$/;
 
 /** The shape of what a query gives. Undefined for any other value of a library. */
 export function queriedBy(value: ExternalValue | undefined): ReplyShape | undefined {
   if (!value) return undefined;
   const { call, parent, name } = value;
-  const item = !call && name === '0' ? queriedBy(parent)?.fields.get(ITEM) : undefined;
+  const list = !call && name === '0' ? parent : PICKS_ITEM.test(call?.name ?? '') ? parent?.parent : undefined;
+  const item = queriedBy(list)?.fields.get(ITEM);
   const kept = KEEPS_ITEMS.test(call?.name ?? '') ? queriedBy(parent?.parent) : undefined;
   return selectedBySql(value) ?? item ?? kept ?? selectedByPrisma(value) ?? selectedByDrizzle(value) ?? listedBy(value);
 }

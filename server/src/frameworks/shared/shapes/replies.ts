@@ -21,7 +21,7 @@ import { writtenName } from '../routing/handlers';
 import { PYTHON_VERBS, viewMethod } from '../routing/python-routers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
-import { shapeOfSerializer } from './serializers';
+import { shapeOfView } from './serializers';
 import { isClosed, ITEM, listShape, plainField, type ReplyShape, shapeWith, unionOf } from './shape';
 import { shapeOf } from './value-shapes';
 
@@ -169,8 +169,7 @@ function serializedBy(tracer: Tracer, viewId: NodeId): ReplyShape | undefined {
   const index = file.code.classes.findIndex(({ symbol }) => `${viewId}.`.startsWith(`${file.idOf(symbol)}.`));
   if (index < 0) return undefined;
   const view = evaluator.classAt(evaluator.moduleFrame(file), index);
-  const serializer = evaluator.member(view, 'serializer_class');
-  const one = is(serializer, 'class') ? shapeOfSerializer(evaluator, serializer) : undefined;
+  const one = shapeOfView(tracer, view);
   const generic = one ? [one, listShape(one), shapeWith([['results', listShape(one)]])] : [];
   const verbs = viewId === symbolOf(view) ? PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []) : [];
   const shapes = [...generic, ...verbs.flatMap((id) => replyOf(tracer, id) ?? [])];

@@ -7,10 +7,15 @@ import {
   type ExternalValue,
   instanceOf,
   type InstanceValue,
+  invoke,
   is,
   known,
+  optionsOf,
+  type Tracer,
   type Value,
 } from '../../api';
+import { functionOf } from '../functions';
+import { viewMethod } from '../routing/python-routers';
 import { classId } from '../tables/reading/classes';
 import { plainTextsIn } from '../values';
 import { listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
@@ -18,6 +23,7 @@ import { listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } f
 const MAX_NESTING = 3;
 /** With one of these, a serializer's fields are up to its own code. */
 const PICKS_FIELDS = ['to_representation', 'get_fields', '__init__'];
+const PICKS_SERIALIZER = ['get_serializer_class', 'get_serializer'];
 const NEVER_REQUIRED = /^(SerializerMethod|ReadOnly|Hidden|Boolean)Field$/;
 
 interface DeclaredField {
@@ -37,8 +43,22 @@ function shapeOfInstance(evaluator: Evaluator, serializer: InstanceValue, depth:
   return one && serializer.creation?.argument('many') === true ? listShape(one) : one;
 }
 
+/** What a generic view writes for one object, by any of the serializers that it may pick. */
+export function shapeOfView(tracer: Tracer, view: ClassValue): ReplyShape | undefined {
+  const { evaluator } = tracer;
+  const shapeOfPicked = (picked: Value): ReplyShape | undefined => {
+    const serializer = is(picked, 'instance') ? picked.class : picked;
+    return is(serializer, 'class') ? shapeOfSerializer(evaluator, serializer) : undefined;
+  };
+  const choosers = PICKS_SERIALIZER.flatMap((name) => functionOf(tracer, viewMethod(view, name, tracer)) ?? []);
+  const chosen = choosers.flatMap((chooser) => optionsOf(invoke(evaluator, chooser)));
+  const shapes = [evaluator.member(view, 'serializer_class'), ...chosen].flatMap((it) => shapeOfPicked(it) ?? []);
+  // What is known of a chooser's results need not be all of them.
+  return shapes.length > 0 ? unionOf([...shapes, shapeWith([], choosers.length)]) : undefined;
+}
+
 /** What a serializer writes for one object. Undefined for any other class. */
-export function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth = 0): ReplyShape | undefined {
+function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth = 0): ReplyShape | undefined {
   if (!isSerializer(evaluator, serializer) || depth > MAX_NESTING) return undefined;
   const declared = declaredFields(evaluator, serializer);
   const shapeOfField = (name: string): ReplyShape => {
