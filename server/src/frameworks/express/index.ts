@@ -107,6 +107,8 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   if (call.at(last) === null && call.frame.caller) return;
   if (hasPath && handsOverToRouter(call, last, router, tracer)) return;
   if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, method, router, tracer);
+  if (!hasPath && method === 'all' && endsInGuard(call, tracer)) return;
+  const { forAll = [] } = router;
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
   const hooks = FASTIFY_HOOKS.flatMap((hook) => namesIn(option(call.evaluator, options, hook)));
   const hookGuards = FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, option(call.evaluator, options, hook)));
@@ -121,6 +123,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
     mayRun: chain.filter((it) => it === chain.at(-1) || isValidator(it)).flatMap(codeHeldBy),
     guards: [
       ...hookGuards,
+      ...forAll.flatMap(({ facts, frame }) => guardsWritten(tracer, facts.args, frame)),
       ...guardsOfArguments(tracer, call, options ? first + 1 : first, flattened(call.at(last)).at(-1)),
     ],
   });
@@ -144,7 +147,10 @@ function isValidator(middleware: Value): boolean {
 /** `app.all('/admin/*', requireAdmin)` serves nothing itself. */
 function onlyGuards(call: Call, position: number, tracer: Tracer): boolean {
   const paths = pathsAt(call, position);
-  if (paths.length === 0 || !paths.every((it) => WILDCARD.test(it))) return false;
+  return paths.length > 0 && paths.every((it) => WILDCARD.test(it)) && endsInGuard(call, tracer);
+}
+
+function endsInGuard(call: Call, tracer: Tracer): boolean {
   if (/handler|proxy/i.test(writtenName(call, call.facts.args.at(-1)) ?? '')) return false;
   const last = call.at(call.count - 1);
   const passesOn =

@@ -1,4 +1,3 @@
-import type { Expr } from '../../model/code-facts';
 import type { Guard } from '../../model/surface';
 import {
   arrayOf,
@@ -16,6 +15,7 @@ import {
   type Tracer,
   type Value,
 } from '../api';
+import { annotationsOf } from '../shared/annotations';
 import { underOneName } from '../shared/guards/describe';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsWritten } from '../shared/guards/layers';
@@ -112,12 +112,15 @@ export function guardsOfParameters(tracer: Tracer, target: FunctionValue, depth 
     ...layers.flatMap(({ class: owner, frame }) =>
       owner.facts.members
         .filter(({ kind, symbol }) => kind === 'field' && symbol !== undefined)
-        .flatMap((it) => [...tracer.evaluateAll([it.value ?? null], frame), ...annotationsOf(tracer, it.type, frame)]),
+        .flatMap((it) => [
+          ...tracer.evaluateAll([it.value ?? null], frame),
+          ...annotationsOf(tracer.evaluator, it.type, frame),
+        ]),
     ),
   ];
   // `Depends()` stands for the parameter's own type.
   const byType = parameters.flatMap(({ type = null, default: given = null }) => {
-    const dependencies = [evaluator.evaluate(given, closure), ...annotationsOf(tracer, type, closure)];
+    const dependencies = [evaluator.evaluate(given, closure), ...annotationsOf(tracer.evaluator, type, closure)];
     const isImplied =
       depth <= MAX_NESTING && dependencies.some((it) => callNamed(it, 'Depends')?.facts.args.length === 0);
     const made = isImplied ? known(evaluator.evaluate(type, closure)) : null;
@@ -131,13 +134,6 @@ function declaredByParameters(tracer: Tracer, { file, scope, closure }: Function
     .scope(scope)
     .parameters.flatMap((it) => [
       ...tracer.evaluateAll([it.default ?? null], closure),
-      ...annotationsOf(tracer, it.type, closure),
+      ...annotationsOf(tracer.evaluator, it.type, closure),
     ]);
-}
-
-/** What follows the type in `Annotated[User, Depends(...)]`, also behind an alias. */
-function annotationsOf(tracer: Tracer, type: Expr | undefined, from: Frame, depth = 0): Value[] {
-  const { expr, frame } = definitionOf(tracer.evaluator, type ?? null, from);
-  if (typeof expr !== 'object' || expr?.kind !== 'instance' || depth > MAX_NESTING) return [];
-  return expr.args ? tracer.evaluateAll(expr.args.slice(1), frame) : annotationsOf(tracer, expr.of, frame, depth + 1);
 }

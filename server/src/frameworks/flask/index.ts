@@ -1,6 +1,6 @@
 import { type Call, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
-import { guardsOfDecorators } from '../shared/guards/layers';
+import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
@@ -29,7 +29,8 @@ const LIBRARY: RouterLibrary = {
   applications: /^(Flask|Quart|APIFlask|OpenAPI|Api)$/,
   routers: /^(Blueprint|APIBlueprint|Namespace)$/,
   lookalikes: /Blueprint$/,
-  settingsOf: (creation, className) => ({
+  settingsOf: (creation, className, tracer) => ({
+    guards: guardsAmong(tracer, keyword(creation, 'decorators')),
     prefix:
       className === 'Namespace'
         ? (keyword(creation, 'path') ?? creation.at(0))

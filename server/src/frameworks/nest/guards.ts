@@ -13,7 +13,7 @@ import {
   type Tracer,
   type Value,
 } from '../api';
-import { decoratorCallsOf } from '../shared/functions';
+import { callsIn, decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
 import { absentIn } from '../shared/guards/lenient';
@@ -56,9 +56,9 @@ export function guardsOfMethod(
     onClass,
     controller.facts.decorators.map((it) => writtenName(controller, it)),
   );
-  const ownDemands = decoratorCallsOf(tracer, member.decorators, frame).flatMap(demandOf);
+  const ownDemands = decoratorCallsOf(tracer, member.decorators, frame).flatMap(demandsOf);
   const demands = [
-    ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure).flatMap(demandOf),
+    ...decoratorCallsOf(tracer, controller.facts.decorators, controller.closure).flatMap(demandsOf),
     ...ownDemands,
   ];
   const keys = named([...onClass, ...onMethod], 'SetMetadata').flatMap((call) => plainText(call.at(0)) ?? []);
@@ -67,6 +67,16 @@ export function guardsOfMethod(
     guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...(isForAnyone ? [] : demands)],
     guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)],
   };
+}
+
+/** A decorator's own demand, or those of the decorators that it is made of: `const AdminOnly = () => Roles('admin')`. */
+function demandsOf(call: Call): Guard[] {
+  const own = demandOf(call);
+  if (own.length > 0 || !is(call.callee, 'function')) return own;
+  const parts = callsIn(call, call.callee, call).filter(
+    ({ name = '' }) => /^[A-Z]/.test(name) && !/Guards?$/.test(name),
+  );
+  return parts.flatMap(demandOf);
 }
 
 /** A decorator such as `@Roles('admin')`, which a guard reads. */

@@ -1,7 +1,8 @@
 import { type Evaluator, type FunctionValue, is, optionsOf, type Value } from '../api';
+import { callsIn } from '../shared/functions';
 import { METHODS } from '../shared/routing/exported-handlers';
 import { refusesMethod } from '../shared/routing/handlers';
-import { option } from '../shared/values';
+import { option, plainTextsIn } from '../shared/values';
 
 const MAX_WRAPPERS = 4;
 
@@ -12,7 +13,7 @@ const MAX_WRAPPERS = 4;
 export function servedMethods(evaluator: Evaluator, handler: Value): [method: string, own?: Value][] {
   const table = [...methodTable(evaluator, handler, 0), ...connectedMethods(handler)];
   if (table.length > 0) return table;
-  const tested = functionsIn(handler, 0).flatMap(testedMethods);
+  const tested = functionsIn(handler, 0).flatMap((it) => testedMethods(evaluator, it));
   const methods = METHODS.filter((method) => tested.includes(method));
   return methods.some((method) => method !== 'OPTIONS') ? methods.map((method) => [method]) : [['ANY']];
 }
@@ -52,8 +53,15 @@ function functionsIn(value: Value, depth: number): FunctionValue[] {
   });
 }
 
-function testedMethods({ file, scope }: FunctionValue): string[] {
+function testedMethods(evaluator: Evaluator, handler: FunctionValue): string[] {
+  const { file, scope } = handler;
   const { calls, compared = [] } = file.scope(scope);
-  const refusesOthers = calls.some((index) => refusesMethod(file, file.code.calls[index]));
-  return refusesOthers ? compared.filter(([name]) => name === 'method').map(([, word]) => word) : [];
+  if (!calls.some((index) => refusesMethod(file, file.code.calls[index]))) return [];
+  const lists = callsIn({ evaluator }, handler).filter(
+    ({ name, facts }) => name === 'includes' && file.lastNameOf(facts.args[0] ?? null) === 'method',
+  );
+  return [
+    ...compared.filter(([name]) => name === 'method').map(([, word]) => word),
+    ...lists.flatMap(({ receiver }) => plainTextsIn(receiver)),
+  ];
 }

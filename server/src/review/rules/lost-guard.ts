@@ -7,6 +7,7 @@ import { keyOf, type NodeId, placeOnly, splitSymbolId } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { asRoute, entriesByUrl, type Entry, type Guard, type Route } from '../../model/surface';
+import { wholeWord } from '../../text/patterns';
 import { type Change, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { droppedAskers, handsOnCaller, spellsRefusal } from './access-tests';
@@ -83,11 +84,20 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const isOrdered = replacements.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
   const guards = has.map(({ guard }) => guard);
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
+  const isRenamed = gained.some((check) => check.isArgument && !isWidened && isDefinedAnew(change, entry, check));
+  if (isRenamed) return verdict(message, 'the change also writes that name elsewhere, and may only rename it');
   const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
   const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK || guard.code?.some(isInHandler));
   const mayBeInQuery =
     wasOwn && handsOnCaller(change, entry) ? 'its handler now hands the caller to other code' : undefined;
   return verdict(message, mayHaveMoved(change, entry, guards) ?? mayBeInQuery);
+}
+
+/** The change has brought in the role or permission, which no file that it wrote had before. */
+function isDefinedAnew(change: Change, entry: Entry, { key }: Check): boolean {
+  const spelling = wholeWord(key);
+  const wasKnown = change.written.some((it) => change.before.linesMatching(it, spelling).length > 0);
+  return !wasKnown && change.written.some((it) => it !== keyOf(entry) && change.gains(it, spelling));
 }
 
 /** A guard that is gone while others make the checks that could be read in it. It may have made more. */

@@ -1,7 +1,7 @@
 import type { Expr, Property } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import type { Guard } from '../../../model/surface';
-import { type Call, is, known, symbolOf, type Value } from '../../api';
+import { type Call, definitionOf, is, known, symbolOf, type Value } from '../../api';
 import { symbolHolding } from '../functions';
 import { namesIn, writtenName } from '../routing/handlers';
 import { flattened, plainTextsIn } from '../values';
@@ -49,15 +49,22 @@ function makerOf(value: Value): Call | undefined {
 
 /** Roles, scopes and the like. A sentence is a message, and a path is where a refused caller is sent. */
 function wordsGivenTo(call: Call): string[] {
-  const wordsIn = (expr: Expr, depth: number): string[] => {
+  const wordsIn = (expr: Expr, depth: number, frame = call.frame): string[] => {
     if (depth > MAX_NESTING || expr === null) return [];
-    const inner = (it: Expr): string[] => wordsIn(it, depth + 1);
+    const inner = (it: Expr): string[] => wordsIn(it, depth + 1, frame);
+    const list = definitionOf(
+      call.evaluator,
+      typeof expr === 'object' && expr.kind === 'spread' ? expr.value : expr,
+      frame,
+    );
+    if (list.expr !== expr && typeof list.expr === 'object' && list.expr?.kind === 'array')
+      return wordsIn(list.expr, depth + 1, list.frame);
     if (typeof expr === 'object' && expr.kind === 'array') return expr.items.flatMap(inner);
     if (typeof expr === 'object' && expr.kind === 'object') return expr.properties.flatMap(ofProperty(inner));
     if (typeof expr === 'object' && !/^(member|spread|conditional)$/.test(expr.kind)) return [];
-    const texts = plainTextsIn(call.evaluator.evaluate(expr, call.frame));
+    const texts = plainTextsIn(call.evaluator.evaluate(expr, frame));
     const isConstant =
-      typeof expr === 'object' && expr.kind === 'member' && /(^|\.)[A-Z]/.test(writtenName(call, expr) ?? '');
+      typeof expr === 'object' && expr.kind === 'member' && /(^|\.)[A-Z]/.test(writtenName(frame, expr) ?? '');
     return texts.length === 0 && isConstant ? [expr.name] : texts.filter((it) => /^[\w.:*-]{1,60}$/.test(it));
   };
   const { args, keywords = [] } = call.facts;

@@ -21,7 +21,8 @@ const GUARDING_MIDDLEWARE =
 const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
 /** These throw unless a webhook was signed with the shared key. */
-const SIGNATURE_CHECK = /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$/;
+const SIGNATURE_CHECK =
+  /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$|^@upstash\/qstash verifySignature/;
 const ONLY_LOOKS = /^(load|attach|populate|set|inject|init|parse|extract|try|maybe|get|log|refresh)|loader|context/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =

@@ -8,6 +8,8 @@ import { externalsOf, type Router } from './routers';
 export interface NodeRouter extends Router {
   /** Set after Express's `route(path)`, whose verbs take no path. */
   paths?: string[];
+  /** The calls of `all` on that route so far. What they were given runs before each later verb's handler. */
+  forAll?: Call[];
 }
 
 /** Those that run before the handler. */
@@ -94,6 +96,8 @@ function afterCall(router: NodeRouter, method: string, call: Call): NodeRouter {
   if (method === 'basePath') return { ...router, base: `${router.base}/${pathsAt(call, 0)[0] ?? ''}` };
   if (method === 'route' && call.count === 1 && router.framework !== 'fastify')
     return { ...router, paths: pathsAt(call, 0) };
+  if (method === 'all' && router.paths && router.framework === 'express')
+    return { ...router, forAll: [...(router.forAll ?? []), call] };
   // Hono's `.get('/a', first).post(second)` keeps the path.
   const keepsPath = router.framework === 'hono' && VERBS.has(method) && typeof call.at(0) === 'string';
   return keepsPath ? { ...router, paths: pathsAt(call, 0) } : router;

@@ -1,6 +1,7 @@
 import type { MemberFact } from '../../../model/code-facts';
 import { addToList } from '../../../model/list-map';
 import {
+  type Call,
   type Evaluator,
   type ExternalValue,
   type InstanceValue,
@@ -9,6 +10,7 @@ import {
   type ObjectValue,
   plainText,
 } from '../../api';
+import { annotationsOf } from '../annotations';
 import { callNamed } from '../values';
 import type { Ref } from '../tables/findings';
 
@@ -67,15 +69,24 @@ export function membersOf(evaluator: Evaluator, instance: InstanceValue): { memb
   const all = [...layersOf(evaluator, instance)].flatMap((layer) =>
     layer.class.facts.members.map((member) => ({ member, layer })),
   );
-  const data = all.filter(({ member }) => member.kind !== 'method');
+  const data = all.filter(
+    ({ member: { kind, decorators = [] }, layer }) =>
+      kind !== 'method' || decorators.some((it) => layer.frame.file.lastNameOf(it) === 'computed_field'),
+  );
   return [...new Map(data.toReversed().map((it) => [it.member.name, it])).values()];
 }
 
+/** Pydantic's `Field(...)`, as a member's default or in its annotation. */
+export function fieldCallOf(evaluator: Evaluator, { value, type }: MemberFact, { frame }: Layer): Call | undefined {
+  const candidates = [evaluator.evaluate(value ?? null, frame), ...annotationsOf(evaluator, type, frame)];
+  return candidates.map((it) => callNamed(it, 'Field')).find((it) => it !== undefined);
+}
+
 /** A field's own name, and those that it is given in JSON. */
-export function namesOf(evaluator: Evaluator, { name, value }: MemberFact, { frame }: Layer): string[] {
-  const field = callNamed(evaluator.evaluate(value ?? null, frame), 'Field');
+export function namesOf(evaluator: Evaluator, member: MemberFact, layer: Layer): string[] {
+  const field = fieldCallOf(evaluator, member, layer);
   return [
-    name,
+    member.name,
     ...['alias', 'serialization_alias', 'validation_alias'].flatMap((it) => plainText(field?.argument(it)) ?? []),
   ];
 }

@@ -12,7 +12,17 @@ import {
 import { callNamed, flattened } from '../values';
 import { queriedBy } from './query-shapes';
 import { serializedIn } from './serializers';
-import { isClosed, isModelBase, ITEM, membersOf, namesOf, type ReplyShape, shapeWith, unionOf } from './shape';
+import {
+  fieldCallOf,
+  isClosed,
+  isModelBase,
+  ITEM,
+  membersOf,
+  namesOf,
+  type ReplyShape,
+  shapeWith,
+  unionOf,
+} from './shape';
 
 const MAX_DEPTH = 5;
 
@@ -36,8 +46,7 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
   if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
     const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
-    const field = callNamed(evaluator.evaluate(member.value ?? null, layer.frame), 'Field');
-    const sentAs = plainText(field?.argument('serialization_alias'));
+    const sentAs = plainText(fieldCallOf(evaluator, member, layer)?.argument('serialization_alias'));
     return (sentAs ? [sentAs] : namesOf(evaluator, member, layer)).map((name): [string, ReplyShape] => [name, shape]);
   });
   return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
