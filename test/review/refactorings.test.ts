@@ -90,6 +90,65 @@ const NEXT = {
   'web.js': "export const save = () => fetch('/api/bed', { method: 'PUT' });",
 };
 
+const KOA = {
+  'package.json': manifest('koa', 'koa-router'),
+  'app.js': `
+    const router = require('koa-router')();
+    const FOR_KEEPERS = { role: 'admin' };
+
+    const auth = ({ role }) => (ctx, next) => (ctx.state.user?.role === role ? next() : ctx.throw(403));
+
+    router.get('/bed', auth({ role: 'admin' }), (ctx) => {
+      ctx.body = { area: 1 };
+    });
+
+    new (require('koa'))().use(router.routes());
+  `,
+  'web.js': FASTAPI['web.js'],
+};
+
+const GUARDED_FASTAPI = {
+  'requirements.txt': 'fastapi',
+  'app.py': `
+    from dataclasses import dataclass
+    from fastapi import Depends, FastAPI, HTTPException
+
+    app = FastAPI()
+
+    def keeper(request):
+        if not request.user:
+            raise HTTPException(401)
+
+    @dataclass
+    class Context:
+        user: object = Depends(keeper)
+
+    @app.delete("/bed")
+    def clear(user=Depends(keeper)):
+        pass
+  `,
+};
+
+const HONO = {
+  'package.json': manifest('hono', '@trpc/server'),
+  'app.ts': `
+    import { initTRPC, TRPCError } from '@trpc/server';
+    import { Hono } from 'hono';
+
+    const t = initTRPC.create();
+    const signedIn = t.procedure.use(({ ctx, next }) => {
+      if (!ctx.user) throw new TRPCError({ code: 'UNAUTHORIZED' });
+      return next();
+    });
+    const forKeepers = signedIn;
+    export const appRouter = t.router({ dig: forKeepers.mutation(() => 1) });
+
+    const beds = new Hono().get('/all', (c) => c.json([]));
+    export default new Hono().route('/beds', beds).get('/seeds', (c) => c.json([]));
+  `,
+  'web.ts': "export const load = () => [fetch('/beds/all'), fetch('/seeds')];",
+};
+
 describe('a review of another way to say the same', () => {
   const box = useSandbox();
 
@@ -129,6 +188,32 @@ describe('a review of another way to say the same', () => {
     assert.deepEqual(await findings({ 'app.py': [', decorators=[login_required]', ''] }), [
       'error lost-guard DELETE /beds @ app.py',
     ]);
+  });
+
+  it("follows a guard's options into a constant, and doubts a body that is set another way", async () => {
+    const { findings } = await reviewable(box, KOA);
+    assert.deepEqual(await findings({ 'app.js': ["auth({ role: 'admin' })", 'auth({ ...FOR_KEEPERS })'] }), []);
+    for (const body of ['ctx.response.body = { area: 1 }', 'ctx.body = {};\n  ctx.body.area = 1'])
+      assert.deepEqual(await findings({ 'app.js': ['ctx.body = { area: 1 }', body] }), [
+        'warning removed-field area @ web.js',
+      ]);
+  });
+
+  it("reads a dataclass's dependencies, and doubts a guard that is applied another way", async () => {
+    const { findings } = await reviewable(box, GUARDED_FASTAPI);
+    const route = '@app.delete("/bed")\ndef clear(user=Depends(keeper))';
+    const appended = 'app.router.dependencies.append(Depends(keeper))\n\n@app.delete("/bed")\ndef clear()';
+    assert.deepEqual(await findings({ 'app.py': ['user=Depends(keeper)', 'context: Context = Depends()'] }), []);
+    assert.deepEqual(await findings({ 'app.py': [route, appended] }), ['warning lost-guard DELETE /bed @ app.py']);
+    assert.deepEqual(await findings({ 'app.py': ['user=Depends(keeper)', ''] }), [
+      'error lost-guard DELETE /bed @ app.py',
+    ]);
+  });
+
+  it('follows a mounted handler and joined procedures', async () => {
+    const { findings } = await reviewable(box, HONO);
+    assert.deepEqual(await findings({ 'app.ts': [".route('/beds', beds)", ".mount('/beds', beds.fetch)"] }), []);
+    assert.deepEqual(await findings({ 'app.ts': ['= signedIn;', '= t.procedure.concat(signedIn);'] }), []);
   });
 
   it('reads the methods that a handler looks up in a list', async () => {

@@ -93,7 +93,10 @@ function guardsOfDependencies(tracer: Tracer, dependencies: Value | undefined, d
 /** A class as a dependency is made anew for each request. */
 function guardsOfConstructor(tracer: Tracer, made: ClassValue, depth: number): Guard[] {
   const constructor = tracer.evaluator.ownMember(instanceOf(made), '__init__');
-  if (!is(constructor, 'function')) return [];
+  if (!is(constructor, 'function')) {
+    const fields = declaredByFields(tracer, made).flatMap((it) => guardsOfDependencies(tracer, it, depth + 1));
+    return underOneName(made.facts.name, fields);
+  }
   return underOneName(made.facts.name, [
     ...guardsOfHandler(tracer, constructor),
     ...guardsOfParameters(tracer, constructor, depth + 1),
@@ -105,19 +108,8 @@ export function guardsOfParameters(tracer: Tracer, target: FunctionValue, depth 
   const { file, scope, closure } = target;
   const { evaluator } = tracer;
   const { parameters, self } = file.scope(scope);
-  const layers =
-    self && 'class' in self ? [...layersOf(evaluator, instanceOf(evaluator.classAt(closure, self.class)))] : [];
-  const declared = [
-    ...declaredByParameters(tracer, target),
-    ...layers.flatMap(({ class: owner, frame }) =>
-      owner.facts.members
-        .filter(({ kind, symbol }) => kind === 'field' && symbol !== undefined)
-        .flatMap((it) => [
-          ...tracer.evaluateAll([it.value ?? null], frame),
-          ...annotationsOf(tracer.evaluator, it.type, frame),
-        ]),
-    ),
-  ];
+  const ofClass = self && 'class' in self ? declaredByFields(tracer, evaluator.classAt(closure, self.class)) : [];
+  const declared = [...declaredByParameters(tracer, target), ...ofClass];
   // `Depends()` stands for the parameter's own type.
   const byType = parameters.flatMap(({ type = null, default: given = null }) => {
     const dependencies = [evaluator.evaluate(given, closure), ...annotationsOf(tracer.evaluator, type, closure)];
@@ -127,6 +119,18 @@ export function guardsOfParameters(tracer: Tracer, target: FunctionValue, depth 
     return is(made, 'instance') ? guardsOfConstructor(tracer, made.class, depth) : [];
   });
   return [...declared.flatMap((it) => guardsOfDependencies(tracer, it, depth)), ...byType];
+}
+
+/** The attributes of a controller, or the fields of a dataclass. */
+function declaredByFields(tracer: Tracer, holder: ClassValue): Value[] {
+  return [...layersOf(tracer.evaluator, instanceOf(holder))].flatMap(({ class: owner, frame }) =>
+    owner.facts.members
+      .filter(({ kind, symbol }) => kind === 'field' && symbol !== undefined)
+      .flatMap((it) => [
+        ...tracer.evaluateAll([it.value ?? null], frame),
+        ...annotationsOf(tracer.evaluator, it.type, frame),
+      ]),
+  );
 }
 
 function declaredByParameters(tracer: Tracer, { file, scope, closure }: FunctionValue): Value[] {

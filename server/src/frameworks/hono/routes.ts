@@ -9,7 +9,7 @@ import { fromColonSyntax } from '../shared/routing/patterns';
 import { addEndpoints, addMount } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
 
-const METHODS = new Set(['route', 'on', 'openapi', 'openapiRoutes', 'doc', 'doc31']);
+const METHODS = new Set(['route', 'mount', 'on', 'openapi', 'openapiRoutes', 'doc', 'doc31']);
 
 /** What Hono adds to Express's way of routing. */
 export const honoRoutes: Framework = {
@@ -34,6 +34,8 @@ function read(call: Call, router: NodeRouter, tracer: Tracer): void {
         for (const prefix of pathsAt(call, 0)) addMount(tracer, call, router, child, { prefix });
       }
       return;
+    case 'mount':
+      return mountHandler(call, router, tracer);
     case 'on': {
       const [handler, middleware] = [handlerAt(call, last), middlewareNames(call, 2, last)];
       return addEndpoints(tracer, call, router, {
@@ -59,6 +61,18 @@ function read(call: Call, router: NodeRouter, tracer: Tracer): void {
       return;
     default:
       return addEndpoints(tracer, call, router, { methods: ['get'], paths: pathsAt(call, 0) });
+  }
+}
+
+/** `mount('/beds', other.fetch)` hands all below a path to another application, of any framework. */
+function mountHandler(call: Call, router: NodeRouter, tracer: Tracer): void {
+  const given = call.at(1);
+  const application = is(given, 'external') && given.name === 'fetch' ? given.parent : undefined;
+  const children = nodeRoutersOf(application, tracer).filter(({ isForeign }) => !isForeign);
+  for (const prefix of pathsAt(call, 0)) {
+    for (const child of children) addMount(tracer, call, router, child, { prefix });
+    if (children.length === 0)
+      addEndpoints(tracer, call, router, { methods: ['all'], paths: [`${prefix}/*`], handler: handlerAt(call, 1) });
   }
 }
 

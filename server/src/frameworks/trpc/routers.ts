@@ -1,16 +1,5 @@
 import type { Guard, Route } from '../../model/surface';
-import {
-  type Call,
-  callBack,
-  type ExternalValue,
-  is,
-  keysOf,
-  known,
-  stepsOf,
-  type Tracer,
-  UNKNOWN,
-  type Value,
-} from '../api';
+import { type Call, callBack, type ExternalValue, is, keysOf, known, type Tracer, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
 import { underOneName } from '../shared/guards/describe';
@@ -113,8 +102,14 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
 
 /** The base procedure's name, such as `protectedProcedure`, says more than the middleware inside it. */
 function middlewareOf(procedure: ExternalValue, resolver: Call): string[] {
-  const hasMiddleware = stepsOf(procedure).some(({ name }) => name === 'use');
+  const hasMiddleware = usesOf(procedure).length > 0;
   return hasMiddleware ? (writtenName(resolver, resolver.facts.callee)?.split('.').slice(0, 1) ?? []) : [];
+}
+
+/** The calls of `use` that made a procedure, also those of the builders that were joined to it. */
+function usesOf(procedure: ExternalValue): Call[] {
+  const joined = ['concat', 'unstable_concat'].flatMap((name) => builderCalls(procedure, name)).map((it) => it.at(0));
+  return [...builderCalls(procedure, 'use'), ...joined.flatMap((it) => (is(it, 'external') ? usesOf(it) : []))];
 }
 
 /** What a base procedure runs is much like an application's middleware, which would put its tables on every trace. */
@@ -126,7 +121,7 @@ function ownMiddlewareOf(procedure: ExternalValue, { file, facts }: Call): Value
 }
 
 export function guardsOfProcedure(procedure: ExternalValue, resolver: Call, tracer: Tracer): Guard[] {
-  const guards = builderCalls(procedure, 'use').flatMap((call) => guardsWritten(tracer, call.facts.args, call.frame));
+  const guards = usesOf(procedure).flatMap((call) => guardsWritten(tracer, call.facts.args, call.frame));
   return underOneName(middlewareOf(procedure, resolver)[0], guards);
 }
 

@@ -7,6 +7,9 @@ import { type Change } from '../change';
 import type { Inspector } from '../inspector';
 import { type Client } from '../requests';
 
+/** Middleware that adds to a reply, and Koa's longer way to set one. */
+const REWRITES_BODY = /\.\.\.\w+\.body\b|\.response\.body\s*=|\bres\.(json|send)\s*=/;
+
 /** Why a field that a route seems to have lost may still reach its readers. `isOpen` where the reply has unknown parts. */
 export function doubtAboutField(
   change: Change,
@@ -16,7 +19,8 @@ export function doubtAboutField(
   isOpen: boolean,
 ): string | undefined {
   const below = new FlowPaths(change.after.graph).nodesAround([route.id], 'down');
-  const assigned = new RegExp(String.raw`\[['"]${escapePattern(field)}['"]\]\s*=[^=]`);
+  const name = escapePattern(field);
+  const assigned = new RegExp(String.raw`(\[['"]${name}['"]\]|\.${name})\s*=[^=]|${REWRITES_BODY.source}`);
   return (
     whoReshapes(change, clients) ??
     mayComeFromElsewhere(change, below, isOpen ? wholeWord(field) : assigned) ??

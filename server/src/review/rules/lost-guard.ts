@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isHarmlessMiddleware, onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
+import { onlyAsksForSignIn } from '../../frameworks/shared/guards/guard-names';
 import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
-import { FlowPaths } from '../../graph/questions/flow-paths';
 import { keyOf, type NodeId, placeOnly, splitSymbolId } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
-import { asRoute, entriesByUrl, type Entry, type Guard, type Route } from '../../model/surface';
-import { wholeWord } from '../../text/patterns';
+import { type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
-import type { Inspector } from '../inspector';
-import { droppedAskers, handsOnCaller, spellsRefusal } from './access-tests';
+import { droppedAskers, handsOnCaller } from './access-tests';
 import { admitsMore, type Check, CheckReader, implies, isTurnedOver, nameOf } from './guard-checks';
+import { isDefinedAnew, mayHaveMoved, unreadMiddleware, whereNamedAnew } from './guard-doubts';
 
 const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
 
@@ -81,23 +79,18 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const instead = replacements.length > 0 ? `, and has ${describe(replacements, had)} instead` : '';
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
   const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
-  const isOrdered = replacements.length === 0 || isWidened || (isDemoted && !lost.every(isInside));
+  const isReworded = lost.every(isKept) && gained.some(isInside) && lost.some(isInside);
+  const isOrdered = replacements.length === 0 || isWidened || (isDemoted && !lost.every(isInside) && !isReworded);
   const guards = has.map(({ guard }) => guard);
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
-  const isRenamed = gained.some((check) => check.isArgument && !isWidened && isDefinedAnew(change, entry, check));
+  const isRenamed = gained.some((check) => check.isArgument && !isWidened && isDefinedAnew(change, check));
   if (isRenamed) return verdict(message, 'the change also writes that name elsewhere, and may only rename it');
   const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
   const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK || guard.code?.some(isInHandler));
   const mayBeInQuery =
     wasOwn && handsOnCaller(change, entry) ? 'its handler now hands the caller to other code' : undefined;
-  return verdict(message, mayHaveMoved(change, entry, guards) ?? mayBeInQuery);
-}
-
-/** The change has brought in the role or permission, which no file that it wrote had before. */
-function isDefinedAnew(change: Change, entry: Entry, { key }: Check): boolean {
-  const spelling = wholeWord(key);
-  const wasKnown = change.written.some((it) => change.before.linesMatching(it, spelling).length > 0);
-  return !wasKnown && change.written.some((it) => it !== keyOf(entry) && change.gains(it, spelling));
+  const gone = lost.filter((check) => !isKept(check)).map(({ guard }) => guard.name);
+  return verdict(message, mayHaveMoved(change, entry, guards) ?? whereNamedAnew(change, entry, gone) ?? mayBeInQuery);
 }
 
 /** A guard that is gone while others make the checks that could be read in it. It may have made more. */
@@ -129,66 +122,6 @@ async function lostAsker(change: Change, was: Entry, entry: Entry, has: readonly
 
 function sharesCode(change: Change, old: Guard, now: Guard): boolean {
   return old.code?.some((id) => now.code?.includes(change.symbolNow(id))) ?? false;
-}
-
-/** Why the check may now be made where guards are not looked for. */
-function mayHaveMoved(change: Change, entry: Entry, guards: readonly Guard[]): string | undefined {
-  const { before, after, comparison } = change;
-  const was = change.keptEntries.find(([, it]) => it === entry)?.[0];
-  const [gained] = [...unreadMiddleware(after, entry, was), ...newGuardGaps(change, entry)];
-  if (gained) return `it may have gained ${gained}, which cannot be read`;
-  const checking = [entry.handler ?? '', ...guards.flatMap(({ code }) => code ?? [])];
-  const below = new Set(new FlowPaths(after.graph).nodesAround(checking, 'down'));
-  // What the guards that it keeps ran all along is no new place for the check.
-  const [, had = []] = before.index.surface().guards.find(([id]) => id === was?.id) ?? [];
-  const kept = had.filter((old) => guards.some(({ name }) => name === old.name));
-  const checkedBefore = [was?.handler ?? '', ...kept.flatMap(({ code }) => code ?? [])];
-  const wasBelow = new Set(
-    new FlowPaths(before.graph).nodesAround(checkedBefore, 'down').map((id) => change.symbolNow(id)),
-  );
-  const refusals = (state: Inspector, id: NodeId | undefined): number => {
-    const symbol = state.index.symbol(id ?? '');
-    const lines = symbol ? state.linesOf(symbol) : [];
-    return lines.filter(spellsRefusal).length;
-  };
-  const edited = comparison.symbols.find(
-    (it) =>
-      it.after &&
-      it.after.kind !== 'module' &&
-      refusals(after, it.after.id) > refusals(before, it.before?.id) &&
-      (below.has(it.after.id) || !(after.isTest(it.after) || servesElsewhere(change, it.after.id, entry))),
-  );
-  const called = [...below].find(
-    (id) => !wasBelow.has(id) && !checking.includes(id) && !namesRefusal(id) && refusals(after, id) > 0,
-  );
-  const suspect = edited?.after ?? after.index.symbol(called ?? '');
-  return suspect && `the check may have moved into ${suspect.qualifiedName}`;
-}
-
-/** Code that may pick or make checks in a way that is not followed, such as a view's `get_permissions`. */
-function newGuardGaps({ before, after }: Change, { repo }: Entry): string[] {
-  const [old = [], now = []] = [before, after].map(({ index }) =>
-    index.surface().gaps.flatMap((gap) => (gap.kind === 'guard' && gap.repo === repo ? gap.name : [])),
-  );
-  return now.filter((name) => !old.includes(name));
-}
-
-/** It is the handler of a route that no request for `entry` passes. */
-function servesElsewhere({ after }: Change, id: NodeId, entry: Entry): boolean {
-  const served = entriesByUrl(after.index.surface()).filter(({ handler }) => handler === id);
-  const isApart = ({ method, pattern }: Route): boolean =>
-    method !== 'ANY' && !/[*?]/.test(pattern) && pattern !== asRoute(entry).pattern;
-  return served.length > 0 && served.every(isApart);
-}
-
-/** A package's middleware that `entry` has and `other` lacks, and that may be a guard for all we know. */
-function unreadMiddleware({ index }: Inspector, entry: Entry, other: Entry | undefined): string[] {
-  const isOurs = (name: string): boolean =>
-    name.split('.').some((part) => index.symbolsNamed(part).some(({ kind }) => kind !== 'module'));
-  const isOpen = (name: string): boolean =>
-    !entry.guards.includes(name) && !isHarmlessMiddleware(name) && !isOurs(name);
-  const shared = other ? asRoute(other).middleware : [];
-  return asRoute(entry).middleware.filter((name) => !shared.includes(name) && isOpen(name));
 }
 
 function lostMiddleware({ before, after }: Change, was: Entry, entry: Entry): Loss | undefined {

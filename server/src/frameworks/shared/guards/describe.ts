@@ -52,13 +52,13 @@ function wordsGivenTo(call: Call): string[] {
   const wordsIn = (expr: Expr, depth: number, frame = call.frame): string[] => {
     if (depth > MAX_NESTING || expr === null) return [];
     const inner = (it: Expr): string[] => wordsIn(it, depth + 1, frame);
-    const list = definitionOf(
+    const held = definitionOf(
       call.evaluator,
       typeof expr === 'object' && expr.kind === 'spread' ? expr.value : expr,
       frame,
     );
-    if (list.expr !== expr && typeof list.expr === 'object' && list.expr?.kind === 'array')
-      return wordsIn(list.expr, depth + 1, list.frame);
+    const isLiteral = typeof held.expr === 'object' && (held.expr?.kind === 'array' || held.expr?.kind === 'object');
+    if (isLiteral && held.expr !== expr) return wordsIn(held.expr, depth + 1, held.frame);
     if (typeof expr === 'object' && expr.kind === 'array') return expr.items.flatMap(inner);
     if (typeof expr === 'object' && expr.kind === 'object') return expr.properties.flatMap(ofProperty(inner));
     if (typeof expr === 'object' && !/^(member|spread|conditional)$/.test(expr.kind)) return [];
@@ -74,6 +74,7 @@ function wordsGivenTo(call: Call): string[] {
 /** Other settings may be credentials, and say nothing of who may pass. */
 function ofProperty(wordsIn: (expr: Expr) => string[]): (property: Property) => string[] {
   return ([key, value]) => {
+    if (key === null) return wordsIn(value);
     if (typeof key !== 'string' || !/role|perm|scope|access|admin|action|level|polic|group/i.test(key)) return [];
     const isSet = typeof value === 'object' && value?.kind === 'constant' && value.value === true;
     return isSet ? [key] : wordsIn(value);

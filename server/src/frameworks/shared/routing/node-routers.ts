@@ -38,7 +38,7 @@ const MAKERS: [packages: RegExp, path: RegExp, framework: string, isRoot: boolea
 /** Methods that give the router back, or something that stands for it. */
 const CHAINED = new Set([
   ...VERBS,
-  ...`use on route basePath prefix param openapi doc doc31 notFound onError set enable disable engine routes middleware
+  ...`use on route mount basePath prefix param openapi doc doc31 notFound onError set enable disable engine routes middleware
   callback register after addHook withTypeProvider decorate decorateRequest decorateReply setErrorHandler
   setNotFoundHandler setValidatorCompiler setSerializerCompiler`.split(/\s+/),
 ]);
