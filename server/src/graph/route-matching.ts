@@ -13,6 +13,7 @@ export interface Match {
 
 /** Such a segment, as `{?}.create`, fits a literal one partly. */
 const HAS_KNOWN_WORD = /\}[.:]\w|\w[.:]\{/;
+const OPTIONAL = /^\{\w+\?\}$/;
 /** How well one segment fits: a literal beats a parameter, as it does in routers. */
 const Fit = { none: -1, guessed: 0, rest: 1, partly: 2, parameter: 3, mixed: 4, literal: 5 } as const;
 
@@ -22,7 +23,7 @@ export class RouteMatcher {
   private readonly mixed = new Map<string, RegExp>();
 
   constructor(routes: readonly Route[]) {
-    this.candidates = routes.map((route) => ({ route, segments: segmentsOf(route.pattern) }));
+    this.candidates = routes.flatMap((route) => readingsOf(route.pattern).map((segments) => ({ route, segments })));
   }
 
   /** `path` has `{?}` or `{name}` for its variable parts. With `isSuffix`, anything may stand before it. */
@@ -45,7 +46,7 @@ export class RouteMatcher {
       if (hasUnknownPrefix) fits.unshift(Fit.guessed);
       const order = best ? compareFits(fits, best.fits) : 1;
       if (order > 0) best = { routes: [route], fits };
-      else if (order === 0) best?.routes.push(route);
+      else if (order === 0 && !best?.routes.includes(route)) best?.routes.push(route);
     }
     // A route that binds no method is a poor guess where another one has a parameter for the unknown part.
     const isPoorGuess = best?.fits.slice(1).includes(Fit.guessed) && best.routes.every((it) => it.method === 'ANY');
@@ -64,7 +65,7 @@ export class RouteMatcher {
     for (const [at, segment] of pattern.entries()) {
       if (/^(\*|\{[\w-]+\*\})$/.test(segment)) return [...fits, Fit.rest];
       const actual = path[at];
-      if (actual === undefined) return pattern.slice(at).every((it) => /^\{\w+\?\}$/.test(it)) ? fits : undefined;
+      if (actual === undefined) return pattern.slice(at).every((it) => OPTIONAL.test(it)) ? fits : undefined;
       const fit = this.fit(segment, actual);
       if (fit === Fit.none) return undefined;
       fits.push(fit);
@@ -97,6 +98,14 @@ export class RouteMatcher {
 export function serves(route: Route, method: string | undefined): boolean {
   if (route.method === 'WS' || method === 'WS') return route.method === method;
   return method === undefined || method === 'ANY' || route.method === 'ANY' || route.method === method;
+}
+
+/** A pattern's segments, and the same without the optional ones that others follow, as in `/{lang?}/about`. */
+function readingsOf(pattern: string): string[][] {
+  const segments = segmentsOf(pattern);
+  const lastRequired = segments.findLastIndex((it) => !OPTIONAL.test(it));
+  const shorter = segments.filter((it, at) => at > lastRequired || !OPTIONAL.test(it));
+  return shorter.length < segments.length ? [segments, shorter] : [segments];
 }
 
 function segmentsOf(path: string): string[] {

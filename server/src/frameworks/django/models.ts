@@ -33,6 +33,7 @@ interface Target {
 interface Owner extends Target {
   table: string;
   label: string;
+  defaultRelatedName?: string;
 }
 
 /** A field's call and the library class that it is, or descends from. */
@@ -75,6 +76,12 @@ function emitJoinTable(tracer: Tracer, place: Location, table: string, owner: Ow
   tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'django', table, refs: [], columns });
 }
 
+/** What the other model calls a relation. A field of an abstract model leaves places for its heir's names. */
+function reverseName({ name, label, defaultRelatedName }: Owner, given: string | undefined): string {
+  const written = given ?? defaultRelatedName ?? `${name}_set`;
+  return written.replace(/%\((class|model_name)\)s/g, name).replaceAll('%(app_label)s', label);
+}
+
 function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   const found = fieldOf(tracer, field);
   if (!found || found.type === 'CompositePrimaryKey') return [];
@@ -93,7 +100,7 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
       repo: tracer.file.repo,
       join: through === undefined ? joinTable && tableRef(joinTable) : targetOf(through, owner).ref,
     };
-    const reverse = plainText(call.argument('related_name')) ?? `${owner.name}_set`;
+    const reverse = reverseName(owner, plainText(call.argument('related_name')));
     tracer.emit<RelationFinding>({ ...relation, from: owner.ref, name, to: target.ref });
     tracer.emit<RelationFinding>({ ...relation, from: target.ref, name: reverse, to: owner.ref });
   }
@@ -150,7 +157,8 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     layersBeyond(evaluator, layers, parents),
     (it) => it.kind === 'field' && it.symbol !== undefined,
   );
-  const owner: Owner = { ref: symbol, name, label, table: tableOf(evaluator, value) };
+  const defaultRelatedName = plainText(metaOption(evaluator, value, 'default_related_name'));
+  const owner: Owner = { ref: symbol, name, label, table: tableOf(evaluator, value), defaultRelatedName };
   const bases = parent ? [] : modelBases(evaluator, value);
   const isDeclared = (column: string): boolean => fields.some(({ member }) => member.name === column);
   const provided = bases

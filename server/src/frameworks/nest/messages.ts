@@ -14,6 +14,7 @@ const decorated = frameworkOfRules({ name: 'nest', language: 'javascript' }, [
   { call: '@nestjs/schedule#Interval', handles: { kind: 'job' } },
   { call: '@nestjs/schedule#Timeout', handles: { kind: 'job' } },
   { call: '@nestjs/event-emitter#OnEvent', handles: { kind: 'event', name: '$1' } },
+  { call: '@nestjs/event-emitter#EventEmitter2.on', handles: { kind: 'event', name: '$1', handler: '$2' } },
   { call: '@nestjs/event-emitter#EventEmitter2.emit', sends: { kind: 'event', name: '$1' } },
   { call: '@nestjs/event-emitter#EventEmitter2.emitAsync', sends: { kind: 'event', name: '$1' } },
   { call: '@nestjs/microservices#EventPattern', handles: { kind: 'event', name: '$1' } },

@@ -18,7 +18,7 @@ const BELONGING =
   /(owner|author|creator|user|member|tenant|org|organization|team|workspace|account)_?ids?\b|\.(owner|author|user|members)\b/i;
 const CALLER = /\b(\w*user|session|auth|ctx|actor|viewer|me)\b\??[.\s:)]/i;
 const GIVES_CALLER =
-  /([(,:]\s*|\w=)([\w.]+\.)?(\w*[uU]ser|session|viewer|actor)(_?[iI]d|\??\.id|\[[^\]]*\])?\s*([,)}]|$)/;
+  /([(,:]\s*|\w=)([\w.]+\.)?(\w*[uU]ser|session|viewer|actor)(_?[iI]d|\??\.id|\[[^\]]*\])?\s*([,)}]|$)|\buser\.\w+\.(all|filter|get)\(/;
 const DIFFERS = /!=| not in | is not |!.*\.(includes|has|some)\(/;
 const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
 /** Such a call may refuse with any error, which reading its code does not tell from a failed validation. */

@@ -3,7 +3,7 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { type FileKey, keyOf, type Location, placeOnly, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, type Location, type NodeId, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Table } from '../../model/surface';
@@ -22,6 +22,8 @@ import {
   onPlainRows,
 } from './row-readers';
 import { inRoutines } from './sql-names';
+
+const ADDS_FIELDS = /\.(plugin|add_to_class|contribute_to_class)\(|^\s*\.\.\./m;
 
 export const droppedColumn: Rule = async (change) => {
   const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
@@ -79,8 +81,22 @@ function inForeignKeys({ before, after, comparison }: Change): Naming[] {
 }
 
 function unreadPartOf(change: Change, { sources }: Table): string | undefined {
-  const isOpened = sources.some((it) => change.gains(change.fileNow(keyOf(it)), /\.plugin\(|^\s*\.\.\./m));
-  return isOpened ? 'a plugin or a spread that its model has gained may declare it' : undefined;
+  const isOpened = sources.some(
+    (it) => change.gains(change.fileNow(keyOf(it)), ADDS_FIELDS) || gainsForeignBase(change, it),
+  );
+  return isOpened ? 'a plugin, a spread or a base that its model has gained may declare it' : undefined;
+}
+
+function gainsForeignBase(change: Change, { symbol = '' }: Table['sources'][number]): boolean {
+  const { before, after } = change;
+  const basesOf = (state: Inspector, id: NodeId): string[] => {
+    const model = state.index.symbol(id);
+    const header = model && state.linesOf(model).find((line) => /\bclass\b/.test(line));
+    return header?.match(/\b[A-Z]\w+/g) ?? [];
+  };
+  const old = basesOf(before, symbol);
+  const isOurs = (name: string): boolean => after.index.symbolsNamed(name).length > 0;
+  return basesOf(after, change.symbolNow(symbol)).some((it) => !old.includes(it) && it !== 'Model' && !isOurs(it));
 }
 
 /** Today's queries, read against the tables as they were. */

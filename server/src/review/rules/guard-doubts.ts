@@ -78,6 +78,13 @@ function isGainedByAny({ after, keptEntries }: Change, name: string): boolean {
   return entriesOf(after.index.surface()).some(({ id, guards }) => guards.includes(name) && !had.has(id));
 }
 
+/** The entry has kept the guard, whose code spells a refusal although none of its checks can be read. */
+export function stillRefuses({ after }: Change, { name }: Guard, has: readonly Check[]): boolean {
+  const checks = has.filter(({ guard }) => guard.name === name);
+  const code = checks.flatMap(({ guard }) => guard.code ?? []).flatMap((id) => after.index.symbol(id) ?? []);
+  return checks.every(({ isOnlyName }) => isOnlyName) && code.some((it) => after.linesOf(it).some(spellsRefusal));
+}
+
 /** The change writes the role or permission in several files, none of which had it before. */
 export function isDefinedAnew(change: Change, { key }: Check): boolean {
   const spelling = wholeWord(key);

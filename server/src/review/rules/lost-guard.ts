@@ -9,7 +9,7 @@ import { type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import { droppedAskers, handsOnCaller } from './access-tests';
 import { admitsMore, type Check, CheckReader, implies, isTurnedOver, nameOf } from './guard-checks';
-import { isDefinedAnew, mayHaveMoved, unreadMiddleware, whereNamedAnew } from './guard-doubts';
+import { isDefinedAnew, mayHaveMoved, stillRefuses, unreadMiddleware, whereNamedAnew } from './guard-doubts';
 
 const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
 
@@ -85,6 +85,8 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
   const isRenamed = gained.some((check) => check.isArgument && !isWidened && isDefinedAnew(change, check));
   if (isRenamed) return verdict(message, 'the change also writes that name elsewhere, and may only rename it');
+  if (lost.every(({ guard }) => stillRefuses(change, guard, has)))
+    return verdict(message, 'it still refuses, in a way that is not read');
   const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
   const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK || guard.code?.some(isInHandler));
   const mayBeInQuery =

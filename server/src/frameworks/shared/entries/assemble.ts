@@ -4,6 +4,7 @@ import { addToList } from '../../../model/list-map';
 import { NODE_KINDS } from '../../../model/node-kinds';
 import type { Entry, Guard, Send, Surface } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
+import { escapePattern } from '../../../text/patterns';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { globalGuardsOf } from '../guards/assemble';
 import { guardNames, withoutRepeats } from '../guards/describe';
@@ -74,18 +75,21 @@ function handlerEdges({ entry, findings }: Joined): Edge[] {
 function matchSends(findings: SendFinding[], joined: Joined[]): { sends: Send[]; edges: Edge[] } {
   const byName = new Map<string, Joined[]>();
   for (const it of joined) addToList(byName, `${it.entry.kind} ${it.entry.name}`, it);
+  const wildcards = joined.flatMap(wildcardOf);
   const sends = new Map<string, Send>();
   const edges = new Map<string, Edge>();
   for (const { entry: kind, name, at, channel, isGuess, needsMatch } of findings) {
     const mayHear = (it: EntryFinding): boolean => !channel || !it.channel || it.channel === channel;
-    const reached = byName.get(`${kind} ${name}`)?.filter((it) => it.findings.some(mayHear)) ?? [];
+    const byWildcard = kind === 'event' && !needsMatch ? wildcards.filter(({ covers }) => covers.test(name)) : [];
+    const named = new Set([...(byName.get(`${kind} ${name}`) ?? []), ...byWildcard.map(({ listener }) => listener)]);
+    const reached = [...named].filter((it) => it.findings.some(mayHear));
     if (needsMatch && reached.length === 0) continue;
     const site = `${at.repo}:${at.path}:${at.line}`;
     sends.set(`${site} ${kind} ${name}`, { ...at, kind, name, entries: reached.map(({ entry }) => entry.id) });
     for (const { entry, findings: handlers } of reached) {
       // Another repository may as well use the same name for a queue of its own.
       const isRival = entry.repo !== at.repo && reached.some((it) => it.entry.repo === at.repo);
-      const isSure = !isGuess && !isRival && handlers.every((it) => it.channel === channel);
+      const isSure = !isGuess && !isRival && entry.name === name && handlers.every((it) => it.channel === channel);
       edges.set(`${site} ${entry.id}`, {
         kind: 'sends',
         ...at,
@@ -95,4 +99,13 @@ function matchSends(findings: SendFinding[], joined: Joined[]): { sends: Send[];
     }
   }
   return { sends: [...sends.values()].sort(compareLocations), edges: [...edges.values()] };
+}
+
+/** `order.*` hears one more word, and `order.**` any number, if its bus is set up for that. */
+function wildcardOf(listener: Joined): { listener: Joined; covers: RegExp }[] {
+  const { kind, name } = listener.entry;
+  const words = name.split('.');
+  if (kind !== 'event' || !words.some((it) => it === '*' || it === '**')) return [];
+  const parts = words.map((it) => (it === '*' ? '[^.]+' : it === '**' ? '.+' : escapePattern(it)));
+  return [{ listener, covers: new RegExp(`^${parts.join('\\.')}$`) }];
 }

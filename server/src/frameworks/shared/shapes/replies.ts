@@ -25,7 +25,8 @@ import { shapeOfView } from './serializers';
 import { isClosed, ITEM, listShape, plainField, type ReplyShape, shapeWith, unionOf } from './shape';
 import { shapeOf } from './value-shapes';
 
-const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.send$/;
+const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.(send|end)$/;
+const ON_RESPONSE = /^(res|reply|response)\.(?!set|header|cookie|render|writeHead)\w+$/;
 
 /** REST framework calls these on the way to an answer of its own. */
 const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;
@@ -68,7 +69,8 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
     ...assignedBodies(tracer, handler),
   ];
   const byHelpers = calls.filter((call) => !isReply(call)).flatMap(repliesOfHelper);
-  if (sent.length + bodies.length + byHelpers.length === 0) return shapeOf(evaluator, invoke(evaluator, handler));
+  if (sent.length + bodies.length + byHelpers.length === 0)
+    return shapeOf(evaluator, calls.some(mayBeOwnReply) ? UNKNOWN : invoke(evaluator, handler));
   // What a helper wraps the body in, the client's own helper may take off again unseen.
   const isOpen = byHelpers.length > 0 || sent.some((call) => isFilledElsewhere(call, calls));
   return unionOf([...bodies, ...byHelpers, ...(isOpen ? [UNKNOWN] : [])].map((value) => shapeOf(evaluator, value)));
@@ -76,6 +78,11 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
 
 function isReply(call: Call): boolean {
   return call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? '');
+}
+
+/** `res.ok({ … })`, by a method that the application has added. */
+function mayBeOwnReply(call: Call): boolean {
+  return ON_RESPONSE.test(writtenName(call, call.facts.callee) ?? '') && call.args.some((it) => is(it, 'object'));
 }
 
 /** The body is an object in a variable that a function is given too, or that gains keys which are computed. */

@@ -3,13 +3,16 @@ import {
   externalBases,
   type ExternalValue,
   instanceOf,
+  type InstanceValue,
   is,
   itemsOf,
+  layersOf,
   plainText,
   UNKNOWN,
   type Value,
 } from '../../api';
-import { callNamed, flattened } from '../values';
+import { decoratorCallsOf } from '../functions';
+import { callNamed, flattened, option } from '../values';
 import { queriedBy } from './query-shapes';
 import { serializedIn } from './serializers';
 import {
@@ -46,10 +49,25 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
   if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
     const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
-    const sentAs = plainText(fieldCallOf(evaluator, member, layer)?.argument('serialization_alias'));
+    const exposure = decoratorCallsOf({ evaluator }, member.decorators, layer.frame).find(
+      ({ name }) => name === 'Expose',
+    );
+    const sentAs = plainText(
+      fieldCallOf(evaluator, member, layer)?.argument('serialization_alias') ??
+        option(evaluator, exposure?.at(0), 'name'),
+    );
     return (sentAs ? [sentAs] : namesOf(evaluator, member, layer)).map((name): [string, ReplyShape] => [name, shape]);
   });
-  return shapeWith(fields, Number(!externalBases(evaluator, instance).every(isModelBase)));
+  const isOpen = !externalBases(evaluator, instance).every(isModelBase) || copiesArgument(evaluator, instance);
+  return shapeWith(fields, Number(isOpen));
+}
+
+/** `constructor(partial) { Object.assign(this, partial) }`. */
+function copiesArgument(evaluator: Evaluator, instance: InstanceValue): boolean {
+  return [...layersOf(evaluator, instance)].some(({ class: { file, facts } }) => {
+    const calls = facts.construct === undefined ? [] : file.scope(facts.construct).calls;
+    return calls.some((index) => file.lastNameOf(file.code.calls[index]?.callee ?? null) === 'assign');
+  });
 }
 
 /** What `pick(row, names)` and an object schema's `parse` let through. */
