@@ -210,6 +210,21 @@ describe('a review of another way to say the same', () => {
     ]);
   });
 
+  it('is sure of a route that stands before the place to which its guard has moved', async () => {
+    const app = (first, between, second) => `
+      const app = require('express')();
+      const keeper = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+
+      app.post('/beds', ${first}(req, res) => res.end());
+      ${between}
+      app.put('/beds', ${second}(req, res) => res.end());
+    `;
+    const { findings } = await reviewable(box, { ...EXPRESS, 'app.js': app('keeper, ', '', 'keeper, ') });
+    assert.deepEqual(await findings({ 'app.js': app('', 'app.use(keeper);', '') }), [
+      'error lost-guard POST /beds @ app.js',
+    ]);
+  });
+
   it('follows a mounted handler and joined procedures', async () => {
     const { findings } = await reviewable(box, HONO);
     assert.deepEqual(await findings({ 'app.ts': [".route('/beds', beds)", ".mount('/beds', beds.fetch)"] }), []);

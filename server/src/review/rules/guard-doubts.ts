@@ -57,12 +57,16 @@ export function whereNamedAnew(change: Change, entry: Entry, guardNames: readonl
   for (const key of names.length > 0 ? change.written : []) {
     const { repo, path } = splitFileKey(key);
     if (!after.codebase.file(key) || after.isTest({ repo, path })) continue;
-    const oldLines = new Set(linesOf(before.read(change.fileBefore(key))));
+    const [oldLines, newLines] = [linesOf(before.read(change.fileBefore(key))), linesOf(after.read(key))];
+    const known = new Set(oldLines);
     const entryLines = new Set(entriesOf(after.index.surface()).flatMap((it) => (keyOf(it) === key ? it.line : [])));
-    const added = linesOf(after.read(key)).filter(
-      (line, at) => !oldLines.has(line) && !ownLines.has(line) && !entryLines.has(at + 1),
-    );
-    const named = names.find((name) => added.some((line) => applies(line, name)));
+    const added = newLines.filter((line, at) => !known.has(line) && !ownLines.has(line) && !entryLines.has(at + 1));
+    const named = names.find((name) => {
+      const count = (lines: readonly string[]): number => lines.filter((line) => applies(line, name)).length;
+      const removed = count(oldLines) + count(added) - count(newLines);
+      // An entry that keeps the guard without its old line shows that the new line was read.
+      return count(added) > 0 && removed <= entriesWith(before, name) - entriesWith(after, name);
+    });
     if (named) return `${path} names ${named} anew, and may apply it in a way that is not read`;
   }
   return undefined;
@@ -71,6 +75,10 @@ export function whereNamedAnew(change: Change, entry: Entry, guardNames: readonl
 function applies(line: string, name: string): boolean {
   const afterDeclaredName = line.replace(/^(export )?(const |let )?\w+ = /, '');
   return wholeWord(name).test(afterDeclaredName) && !APPLIES_NOTHING.test(line);
+}
+
+function entriesWith({ index }: Inspector, guard: string): number {
+  return entriesOf(index.surface()).filter(({ guards }) => guards.includes(guard)).length;
 }
 
 function isGainedByAny({ after, keptEntries }: Change, name: string): boolean {
