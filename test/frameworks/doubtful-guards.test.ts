@@ -46,6 +46,27 @@ describe('middleware whose refusal is in doubt', () => {
     );
   });
 
+  it('is a blind spot where another module sets it at run time', async () => {
+    const { engine } = await questionsAbout(box, {
+      'package.json': manifest('express', 'express-rate-limit'),
+      'loans.js': `
+        const app = require('express')();
+        const authLimiter = require('express-rate-limit')();
+        let screen;
+
+        exports.init = (middleware) => {
+          screen = middleware;
+        };
+        exports.start = () => app.get('/loans', authLimiter, screen, (req, res) => res.end());
+      `,
+    });
+    const { blindSpots } = await engine.run('routes', { unguarded: true });
+    assert.deepEqual(
+      blindSpots.map(({ name }) => name),
+      ['screen'],
+    );
+  });
+
   it("leaves a route open where Passport's strategy is the way in", async () => {
     const routes = `
       app.post('/enter', passport.authenticate('local'), loans);

@@ -26,6 +26,13 @@ describe('requests', () => {
     );
   }
 
+  it('follows a list of URLs into the wrapper that asks for each', () =>
+    assertRequests(
+      'web.ts',
+      `const fetchAll = (urls: string[]) => Promise.all(urls.map((url) => fetch(url)));
+      export const load = () => fetchAll(['/api/users/me']); // → GET /api/users/me`,
+    ));
+
   it('matches the calls of libraries', () =>
     assertRequests(
       'web.ts',

@@ -1,5 +1,6 @@
 import { signsIn } from '../frameworks/shared/guards/assemble';
-import { soundsLikeGuard } from '../frameworks/shared/guards/guard-names';
+import { isHarmlessMiddleware, soundsLikeGuard } from '../frameworks/shared/guards/guard-names';
+import { keyOf, symbolId } from '../model/ids';
 import { addToList } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
 import type { Route } from '../model/surface';
@@ -13,13 +14,19 @@ export function guardSpots(index: ProjectIndex): BlindSpot[] {
   return [...gapSpots(index, 'guard'), ...guardsBeforeSignIn(index), ...doubtfulMiddleware(index)];
 }
 
-/** Middleware that is named like a guard may refuse in a way that was not recognized. */
+/** Middleware that is named like a guard, or is kept in a variable, may refuse in a way that was not seen. */
 function doubtfulMiddleware(index: ProjectIndex): BlindSpot[] {
+  const open = index.surface().nodes.route.filter(({ guards, name }) => guards.length === 0 && !signsIn(name));
   const behind = new Map<string, Route[]>();
-  for (const route of index.surface().nodes.route.filter(({ guards, name }) => guards.length === 0 && !signsIn(name)))
-    for (const name of route.middleware.filter(soundsLikeGuard)) addToList(behind, name, route);
+  for (const route of open) {
+    const isVariable = (name: string): boolean => index.symbol(symbolId(keyOf(route), name))?.kind === 'variable';
+    const isDoubtful = (name: string): boolean =>
+      soundsLikeGuard(name) || (isVariable(name) && !isHarmlessMiddleware(name));
+    for (const name of route.middleware.filter(isDoubtful)) addToList(behind, name, route);
+  }
   return Array.from(behind, ([name, routes]) => {
-    const message = `${name} is named like a guard, but was not seen to refuse a stranger. Read it: if it does, add { call: NAME, guard: true } under rules: in ai-context.yaml.`;
+    const doubt = soundsLikeGuard(name) ? 'is named like a guard, but' : 'may be set to a guard at run time, and';
+    const message = `${name} ${doubt} was not seen to refuse a stranger. Read it: if it does, add { call: NAME, guard: true } under rules: in ai-context.yaml.`;
     return blindSpot('route', name, routes[0] as Route, message, routes.length);
   });
 }

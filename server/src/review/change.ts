@@ -155,7 +155,6 @@ export class Change {
   }
 }
 
-/** What a review knows besides the two indexes. */
 /** A serializer or a schema that nests another one changes with it, though no code names that field. */
 function impactThroughFields(graph: CodeGraph, changed: readonly NodeId[]): Affected[] {
   const { items } = findImpact(graph, changed, { maxDepth: HANDLER_DEPTH });
@@ -164,6 +163,7 @@ function impactThroughFields(graph: CodeGraph, changed: readonly NodeId[]): Affe
   return holders.length > 0 ? impactThroughFields(graph, [...changed, ...new Set(holders)]) : items;
 }
 
+/** What a review knows besides the two indexes. */
 export interface ChangeSetting {
   /** Absent where the project is not initialized. */
   state: StateLocation | undefined;

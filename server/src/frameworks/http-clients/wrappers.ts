@@ -88,6 +88,7 @@ function mayPassUrl(call: Call): boolean {
   return [...call.args.slice(0, 3), call.keywords ?? null, bound ?? null, ...givenToBase(call)].some(
     (argument) =>
       mayBeUrl(argument) ||
+      (isSender && is(argument, 'array') && argument.items.some(mayBeUrl)) ||
       (is(argument, 'object') &&
         (call.facts.form === 'jsx' ? argument.keys().filter(isUrlProp) : URL_FIELDS).some((name) =>
           mayBeUrl(argument.get(name)),

@@ -26,7 +26,7 @@ const SIGNATURE_CHECK =
 const ONLY_LOOKS = /^(load|attach|populate|set|inject|init|parse|extract|try|maybe|get|log|refresh)|loader|context/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
-  /csrf|xsrf|cors|origin|rate.?limit|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(no|not|block)_?demo|(guests?|anonymous)_?(only|required)|(require|ensure)_?(anonymous|guest|logged_?out)|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
+  /csrf|xsrf|cors|origin|rate.?limit|limiter|throttl|brute|captcha|optional|(?<!or|or_)error|maintenance|demo_?mode|(no|not|block)_?demo|(guests?|anonymous)_?(only|required)|(require|ensure)_?(anonymous|guest|logged_?out)|(valid|check|allow|trust)\w*host|hostname|ip_?(filter|allow|white|block|deny)/i;
 
 export function isGuardName(name: string | undefined): boolean {
   return GUARD_NAME.test(plainLastName(name)) && !isOtherRefusal(name?.split('.').at(-1));
