@@ -5,6 +5,7 @@ import { benchmarkAnswers } from './answers';
 import { benchmarkBriefing } from './briefing';
 import { benchmarkCalls } from './calls';
 import { benchmarkFollowing } from './following';
+import { benchmarkHooks } from './hooks';
 import { benchmarkSaves, benchmarkScale } from './live';
 import { benchmarkMemory } from './memory';
 import { benchmarkReferences } from './references';
@@ -15,6 +16,7 @@ import { benchmarkStaleness } from './staleness';
 
 const OF_A_CHECKOUT = {
   speed: benchmarkSpeed,
+  hooks: benchmarkHooks,
   saves: benchmarkSaves,
   scale: benchmarkScale,
   calls: benchmarkCalls,

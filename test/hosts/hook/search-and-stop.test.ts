@@ -68,6 +68,16 @@ describe('hooks after a search and at a stop', () => {
     assert.deepEqual(hook('Stop'), {});
   });
 
+  it('leaves the index alone after an edit that no claim can care about, and still reviews that edit', () => {
+    const edit = { tool_name: 'Edit', tool_input: { file_path: `${shop.root}/api/src/app.ts` } };
+    hook('SessionStart');
+    hook('PreToolUse', edit);
+    applyEdits(shop.root, RENAME_ROUTE);
+    assert.deepEqual(hook('PostToolUse', edit), {});
+    assert.equal(JSON.parse(shop.cli('refresh', '--json').stdout).parsed, 1);
+    assert.match(hook('Stop').reason, /broken-request/);
+  });
+
   it('does not blame it for what it found, even in a file that it edits too', () => {
     applyEdits(shop.root, RENAME_FUNCTION);
     hook('SessionStart');

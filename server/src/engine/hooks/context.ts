@@ -36,19 +36,17 @@ export async function contextFor(
   const paths = (event.paths ?? []).map((path) => realPath(resolve(folder, path.replaceAll('\\', '/'))));
   if (event.tellsEditsLater && kind === 'before-edit') conversation.claim(paths.map((path) => EDITING + path));
   const isOwed = takesContext && conversation.has(NEEDS_ORIENTATION) && conversation.under('orientation:').length === 0;
-  if (
-    event.searched?.length &&
-    paths.length === 0 &&
-    !isOwed &&
-    (await knowsNothingOf(session, conversation, event.searched))
-  )
-    return undefined;
-  const checkout = await checkoutOf(session, call);
   const isReviewed = session.project.config.review.onStop && !event.isSubagent && !event.tellsEditsLater;
-  const turn = isReviewed && event.session ? new TurnBaseline(checkout, event.session) : undefined;
+  const turn = isReviewed && event.session ? new TurnBaseline(state, event.session) : undefined;
+  const beginsTurn = (kind === 'start' || kind === 'prompt' || kind === 'before-edit') && turn?.isOver() === true;
+  const usesTool = paths.length > 0 || Boolean(event.searched?.length);
+  if (usesTool && !isOwed && !beginsTurn && (await hasNoNews(session, conversation, event.searched ?? [], paths)))
+    return undefined;
+
+  const checkout = await checkoutOf(session, call);
   if (kind === 'stop')
     return turn && wrapped(await (await import('./stop-review')).reviewAtStop(checkout, conversation, turn, call));
-  if (kind === 'start' || kind === 'prompt' || kind === 'before-edit') await turn?.begin();
+  if (beginsTurn) await turn.begin(checkout);
 
   const parts: (string | undefined)[] = [];
   if (kind === 'start' || isOwed)
@@ -72,15 +70,22 @@ export async function contextFor(
   return wrapped(parts.filter(Boolean).join('\n\n'));
 }
 
-/** Most searches get no answer, and the index as it was stored tells that without a look at every file. */
-async function knowsNothingOf(
+/** Most searches and edits get no answer, and the index as it was stored tells that without a look at every file. */
+async function hasNoNews(
   session: Session,
   conversation: Conversation,
   searched: readonly string[],
+  paths: readonly string[],
 ): Promise<boolean> {
   const index = await session.storedIndex();
-  const { unheardFacts } = await import('./search-context');
-  return index !== undefined && unheardFacts({ project: session.project, index }, conversation, searched).length === 0;
+  if (!index) return false;
+  const stored = { project: session.project, state: await session.state(), index };
+  if (paths.length > 0 && (await (await import('./edit-context')).mayBearOnEdit(stored, conversation, paths)))
+    return false;
+  return (
+    searched.length === 0 ||
+    (await import('./search-context')).unheardFacts(stored, conversation, searched).length === 0
+  );
 }
 
 function wrapped(text: string | undefined): string | undefined {

@@ -2,7 +2,7 @@ import type { Conversation } from '../../agents/hooks/conversation';
 import type { InitializedCheckout } from '../../knowledge/checkout';
 import { currentKnowledge } from '../../knowledge/current';
 import { passagesAbout, type QuotedPassage, targetsInFile } from '../../knowledge/documents/passages';
-import { fileKey } from '../../model/ids';
+import { type FileKey, fileKey } from '../../model/ids';
 import type { JudgedRecord } from '../../model/knowledge';
 import type { Repository } from '../../model/project';
 import { repositoryOf } from '../../project/exclusions';
@@ -22,6 +22,8 @@ type Claim = JudgedRecord & { text: string; isConstraint: boolean };
 /** Once it is confirmed it can turn stale anew. */
 const staleKey = ({ id, checkedAt }: Claim): string => `turned-stale:${id}:${checkedAt}`;
 
+const passagesKey = (file: FileKey): string => `passages:${file}`;
+
 async function claimsOf(checkout: InitializedCheckout): Promise<Claim[]> {
   const { entries, decisions } = await currentKnowledge(checkout);
   return [
@@ -34,6 +36,17 @@ async function claimsOf(checkout: InitializedCheckout): Promise<Claim[]> {
 export async function noteWhatIsStale(checkout: InitializedCheckout, conversation: Conversation): Promise<void> {
   const stale = (await claimsOf(checkout)).filter(({ status }) => status === 'STALE');
   conversation.claim([BASELINE, ...stale.map(staleKey)]);
+}
+
+/** Passages are quoted once for each file. After that only a constraint, or a claim that can turn stale, is news. */
+export async function mayBearOnEdit(
+  checkout: InitializedCheckout,
+  conversation: Conversation,
+  paths: readonly string[],
+): Promise<boolean> {
+  const files = paths.flatMap((path) => repositoryOf(checkout.project, path) ?? []);
+  if (files.some(({ repository, path }) => !conversation.has(passagesKey(fileKey(repository.id, path))))) return true;
+  return (await claimsOf(checkout)).some(({ origin, isConstraint }) => isConstraint || origin !== 'derived');
 }
 
 /** The constraints on the files and, once they are edited, the claims that have turned stale. Paths are absolute. */
@@ -89,9 +102,9 @@ function unheardPassages(
 ): string[] {
   const { index, project } = checkout;
   const indexed = files.flatMap(({ repository, path }) => index.file(fileKey(repository.id, path)) ?? []);
-  const firstTime = conversation.claim(indexed.map(({ key }) => `passages:${key}`));
+  const firstTime = conversation.claim(indexed.map(({ key }) => passagesKey(key)));
   const targets = indexed
-    .filter(({ key }) => firstTime.has(`passages:${key}`))
+    .filter(({ key }) => firstTime.has(passagesKey(key)))
     .flatMap((file) => targetsInFile(index, file));
   const keyFor = ({ text }: QuotedPassage): string => `record:passage:${hashOf(text)}`;
   const found = passagesAbout(checkout, targets).slice(0, MAX_PASSAGES);

@@ -16,7 +16,7 @@ export async function reviewAtStop(
   call: CallOptions,
 ): Promise<string | undefined> {
   const baseline = turn.read();
-  await turn.stop();
+  await turn.stop(checkout);
   if (!baseline || baseline.revision === revisionOf(checkout.index)) return undefined;
 
   const { reviewWork } = await import('../../work/review-work');

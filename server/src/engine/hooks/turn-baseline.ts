@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { conversationsFolder } from '../../agents/hooks/conversation';
 import { type Baseline, revisionOf, takeBaseline } from '../../changes/baseline';
 import type { InitializedCheckout } from '../../knowledge/checkout';
+import type { StateLocation } from '../../model/project';
 import { writeFileAtomic } from '../../platform/atomic-file';
 import { readTextIfPresent } from '../../platform/files';
 import { parseJsonObject } from '../../platform/state-format';
@@ -13,33 +14,36 @@ interface Stored extends Baseline {
   hasStopped?: true;
 }
 
+type Indexed = Pick<InitializedCheckout, 'project'> & { index: IndexReader };
+
 /** How the files stood when the agent took up its work. It is a cache, beside what the conversation was told. */
 export class TurnBaseline {
   private readonly path: string;
 
-  constructor(
-    private readonly checkout: InitializedCheckout & { index: IndexReader },
-    session: string,
-  ) {
-    this.path = join(conversationsFolder(checkout.state), `${hashOf(session)}.baseline.json`);
+  constructor(state: StateLocation, session: string) {
+    this.path = join(conversationsFolder(state), `${hashOf(session)}.baseline.json`);
   }
 
   read(): Stored | undefined {
     return parseJsonObject(readTextIfPresent(this.path)) as Stored | undefined;
   }
 
-  /** Keeps the baseline of work that was interrupted. */
-  async begin(): Promise<void> {
+  /** Work that was interrupted is not over, and keeps its baseline. */
+  isOver(): boolean {
     const old = this.read();
-    if (!old || old.hasStopped) await this.renew(old, undefined);
+    return !old || old.hasStopped === true;
   }
 
-  stop(): Promise<void> {
-    return this.renew(this.read(), true);
+  begin(checkout: Indexed): Promise<void> {
+    return this.renew(checkout, undefined);
   }
 
-  private async renew(old: Stored | undefined, hasStopped: true | undefined): Promise<void> {
-    const { project, index } = this.checkout;
+  stop(checkout: Indexed): Promise<void> {
+    return this.renew(checkout, true);
+  }
+
+  private async renew({ project, index }: Indexed, hasStopped: true | undefined): Promise<void> {
+    const old = this.read();
     const baseline = old?.revision === revisionOf(index) ? old : await takeBaseline(project, index);
     writeFileAtomic(this.path, JSON.stringify({ ...baseline, hasStopped }));
   }
