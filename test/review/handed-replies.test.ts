@@ -27,6 +27,14 @@ const page = (imports, element) => `
 const TOTALS = 'export const Totals = ({ totals }) => <b>{totals.harvested}</b>;';
 
 const READERS = {
+  'a text that is parsed': {
+    'web/reader.ts': `
+      export async function harvest() {
+        const text = await (await fetch('/api/garden')).text();
+        return JSON.parse(text).totals.harvested;
+      }
+    `,
+  },
   "a component's prop": {
     'web/page.tsx': page("import { Totals } from './reader';", '<Totals totals={data.totals} />'),
     'web/reader.tsx': TOTALS,
@@ -166,6 +174,43 @@ describe('a reply that is handed on', () => {
         'error removed-field harvested @ web/reader.ts',
       ]);
     });
+
+  it("loses a field that is named like the transport's, where a wrapper has read the body", async () => {
+    const app = await reviewable(box, {
+      ...SERVER,
+      [ROUTE]: "require('express')().get('/api/garden', (req, res) => res.json({ ok: true }));",
+      'web/api.ts': `
+        export async function getJson<T>(url: string) {
+          const body = await (await fetch(url)).json();
+          return body as T;
+        }
+        export const isUp = async () => (await fetch('/api/garden')).ok;
+      `,
+      'web/reader.ts': `
+        import { getJson } from './api';
+
+        export const isRipe = async () => (await getJson<{ ok: boolean }>('/api/garden')).ok;
+      `,
+    });
+    assert.deepEqual(await app.findings({ [ROUTE]: ['ok:', 'ripe:'] }), ['error removed-field ok @ web/reader.ts']);
+  });
+
+  it('loses a key that changes its case, unless the reader converts keys or follows suit', async () => {
+    const app = await reviewable(box, {
+      ...SERVER,
+      [ROUTE]: "require('express')().get('/api/garden', (req, res) => res.json({ bed_count: 3, row_count: 1 }));",
+      'web/reader.ts': `
+        import { loadGarden } from './api';
+
+        export const beds = async () => (await loadGarden()).bed_count;
+        export const rows = async () => (await loadGarden()).rowCount;
+      `,
+    });
+    const respell = ['bed_count', 'bedCount'];
+    assert.deepEqual(await app.findings({ [ROUTE]: respell }), ['error removed-field bed_count @ web/reader.ts']);
+    assert.deepEqual(await app.findings({ [ROUTE]: respell, 'web/reader.ts': respell }), []);
+    assert.deepEqual(await app.findings({ [ROUTE]: ['row_count', 'rowCount'] }), []);
+  });
 
   it('loses nothing in a component that is given something else', async () => {
     const app = await reviewable(box, {

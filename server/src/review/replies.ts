@@ -15,7 +15,8 @@ export function replyIn(state: Inspector, handler: NodeId | undefined): ReplySha
 }
 
 /** A whole row has a field for each column of its table. */
-function withColumns(state: Inspector, key: FileKey, { fields, unknownParts, rowsOf = [] }: ReplyShape): ReplyShape {
+function withColumns(state: Inspector, key: FileKey, shape: ReplyShape): ReplyShape {
+  const { fields, rowsOf = [] } = shape;
   const { repo, path } = splitFileKey(key);
   const columns = rowsOf.flatMap(({ ref, except = [] }) => {
     const { catalog } = databaseOf(state);
@@ -24,5 +25,5 @@ function withColumns(state: Inspector, key: FileKey, { fields, unknownParts, row
     return names.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]);
   });
   const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withColumns(state, key, shape)]);
-  return { ...shapeWith([...columns, ...inner], unknownParts), rowsOf };
+  return { ...shape, fields: shapeWith([...columns, ...inner]).fields };
 }

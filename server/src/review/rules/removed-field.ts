@@ -72,10 +72,11 @@ function findCalledReplies(change: Change): CalledReply[] {
 }
 
 /** A list that turns into an object loses these, as an object would a field. */
-function withListMembers({ fields, unknownParts, rowsOf }: ReplyShape): ReplyShape {
+function withListMembers(whole: ReplyShape): ReplyShape {
+  const { fields } = whole;
   const inner = Array.from(fields, ([name, shape]): [string, ReplyShape] => [name, withListMembers(shape)]);
   const members = fields.has(ITEM) ? LIST_MEMBERS.map((name): [string, ReplyShape] => [name, shapeWith([], 1)]) : [];
-  return { ...shapeWith([...members, ...inner], unknownParts), rowsOf };
+  return { ...whole, fields: shapeWith([...members, ...inner]).fields };
 }
 
 /** The names, anywhere in a shape, that the other shape does not have in the same place. */
@@ -86,13 +87,30 @@ export function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[
   ]);
 }
 
+/** The names, anywhere in a shape, whose key has changed from one case to another. */
+function respelledNames(old: ReplyShape, now: ReplyShape): string[] {
+  const own = (old.keys ?? []).filter((key) => isRespelled(key, old, now)).map(plainField);
+  const inner = [...old.fields].flatMap(([name, was]) => {
+    const kept = now.fields.get(name);
+    return kept ? respelledNames(was, kept) : [];
+  });
+  return [...own, ...inner];
+}
+
+/** Whoever reads `user_name` as the server wrote it converts no keys, and so misses `userName`. */
+function isRespelled(key: string, { keys: had = [] }: ReplyShape, { keys: has = [] }: ReplyShape): boolean {
+  // A row that is spread in gives its keys in the plain form, which says nothing of their case.
+  const isOtherCase = (it: string): boolean => plainField(it) === plainField(key) && it !== plainField(it);
+  return had.includes(key) && !has.includes(key) && has.some(isOtherCase);
+}
+
 async function lostReads(
   change: Change,
   route: Route,
   clients: Client[],
   [old, now]: [ReplyShape, ReplyShape],
 ): Promise<ReviewFinding[]> {
-  const names = new Set(lostNames(old, now));
+  const names = new Set([...lostNames(old, now), ...respelledNames(old, now)]);
   if (names.size === 0) return [];
   const isRequest = ({ file, index }: Call): boolean =>
     clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
@@ -151,6 +169,7 @@ function lossAlong([field, ...rest]: string[], old: ReplyShape, now: ReplyShape)
   if (field === undefined || !was) return undefined;
   // Beside a list that is not known, an empty one says nothing of its items.
   if (field === ITEM && kept?.fields.size === 0 && now.unknownParts > 0) return undefined;
+  if (isRespelled(field, old, now)) return { field, isInOpenShape: now.unknownParts > 0 };
   if (kept) return lossAlong(rest, was, kept);
   const isUnknown = now.unknownParts > old.unknownParts || opaqueParts(now) > opaqueParts(old);
   return isUnknown

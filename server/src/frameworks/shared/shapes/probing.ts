@@ -3,6 +3,7 @@ import {
   arrayOf,
   type Call,
   callBack,
+  type CodeFile,
   enclosingCall,
   type Evaluator,
   externalRoot,
@@ -34,7 +35,7 @@ const KEEPS_STREAM =
 export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
   return {
     resultOf(call) {
-      if (isRequest(call)) return externalRoot(PROBE, PROBE);
+      if (isRequest(call)) return probeFor(call);
       const { name = '' } = call;
       if (QUERY_HOOK.test(name)) return queryResult(call);
       if (name === 'useState') return stateResult(call);
@@ -54,6 +55,26 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
           ? fulfilledAction(evaluator, frame)
           : undefined,
   };
+}
+
+/** A wrapper that reads the body leaves nothing of the transport around it, so its `ok` or `url` is the reply's. */
+function probeFor({ callee, evaluator }: Call): Value {
+  const probe = externalRoot(PROBE, PROBE);
+  if (!is(callee, 'function')) return probe;
+  const givesBody = callee.file.scope(callee.scope).returns.some(({ value }) => readsBody(callee.file, value));
+  return givesBody ? evaluator.member(probe, 'body') : probe;
+}
+
+/** By the text, as a declared type would hide the value. */
+function readsBody(file: CodeFile, returned: Expr): boolean {
+  const uncast = (it: Expr = null): Expr => (typeof it === 'object' && it?.kind === 'typed' ? it.value : it);
+  const plain = uncast(returned);
+  const value = typeof plain === 'number' ? uncast(file.code.bindings[plain]?.value) : plain;
+  return (
+    typeof value === 'object' &&
+    value?.kind === 'call' &&
+    file.lastNameOf(file.code.calls[value.index]?.callee) === 'json'
+  );
 }
 
 /** What Redux Toolkit gives the reducer of `addCase(thunk.fulfilled, reducer)`. */

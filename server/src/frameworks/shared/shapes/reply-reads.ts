@@ -43,8 +43,8 @@ export function fieldsLeadingTo(value: Value): string[] | undefined {
     else if (path.endsWith(ITEM)) fields.push(ITEM);
     else {
       const method = fields.pop() ?? '';
-      // What follows `json()` is the reply's, whatever it is called.
-      if (method === 'json') fields.push('body');
+      // What follows `json()`, or a `text()` that is parsed, is the reply's, whatever it is called.
+      if (method === 'json' || method === 'text') fields.push('body');
       else if (PICKS_ITEM.test(method)) fields.push(ITEM);
       else if (!KEEPS_VALUE.test(method)) return undefined;
     }

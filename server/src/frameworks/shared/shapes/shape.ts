@@ -18,6 +18,8 @@ import type { Ref } from '../tables/findings';
 export interface ReplyShape {
   /** By `plainField`. The items of a list are the field `ITEM`. */
   fields: Map<string, ReplyShape>;
+  /** The keys as object literals spell them. A model's or a row's may be spelled otherwise on their way out. */
+  keys?: string[];
   /** How many of its parts are not known, and may hold any field. */
   unknownParts: number;
   /** The tables or models whose rows it may be. Their fields are among the unknown parts. */
@@ -38,6 +40,7 @@ export function unionOf(shapes: readonly ReplyShape[]): ReplyShape {
   for (const { fields } of shapes) for (const [name, shape] of fields) addToList(parts, name, shape);
   return {
     fields: new Map(Array.from(parts, ([name, all]) => [name, unionOf(all)])),
+    keys: shapes.flatMap(({ keys = [] }) => keys),
     unknownParts: shapes.reduce((sum, it) => sum + it.unknownParts, 0),
     rowsOf: shapes.flatMap(({ rowsOf = [] }) => rowsOf),
   };

@@ -36,11 +36,11 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
   if (depth > MAX_DEPTH) return shapeWith([], 1);
   if (is(value, 'choice')) return unionOf(value.options.map((it) => shapeOf(evaluator, it, depth)));
   if (is(value, 'array')) return shapeWith([[ITEM, unionOf(itemsOf(value).slice(0, 3).map(inner))]]);
-  if (is(value, 'object'))
-    return shapeWith(
-      evaluator.keys(value).map((name) => [name, inner(evaluator.member(value, name))]),
-      Number(!isClosed(value)),
-    );
+  if (is(value, 'object')) {
+    const keys = evaluator.keys(value);
+    const fields = keys.map((key): [string, ReplyShape] => [key, inner(evaluator.member(value, key))]);
+    return { ...shapeWith(fields, Number(!isClosed(value))), keys };
+  }
   if (is(value, 'external'))
     return queriedBy(value) ?? serializedIn(evaluator, value) ?? filteredBy(value) ?? shapeWith([], 1);
   const instance = is(value, 'class') ? instanceOf(value) : value;
