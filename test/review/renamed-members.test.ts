@@ -83,7 +83,7 @@ const BREAKS: [Edits, string][] = [
   [{ 'shop/models.py': ['get_label', 'get_title'] }, 'error broken-reference get_label @ shop/views.py'],
   [{ 'shop/models.py': ['is_busy', 'is_firing'] }, 'error broken-reference is_busy @ shop/views.py'],
   [{ 'shop/models.py': ['MAX_HEAT', 'TOP_HEAT'] }, 'error broken-reference MAX_HEAT @ shop/views.py'],
-  [{ 'shop/views.py': ['def sorted_pots', 'def ordered'] }, 'warning broken-reference sorted_pots @ shop/views.py'],
+  [{ 'shop/views.py': ['def sorted_pots', 'def ordered'] }, 'error broken-reference sorted_pots @ shop/views.py'],
   [{ 'src/schema.ts': ['rank:', 'place:'] }, 'error broken-reference rank @ src/pots.ts'],
   [{ 'prisma/schema.prisma': ['label ', 'words '] }, 'error broken-reference label @ src/jars.ts'],
   [{ 'src/glazer.js': ['applyGlaze', 'coat'] }, 'warning broken-reference applyGlaze @ src/studio.js'],
@@ -107,6 +107,76 @@ describe('a member of a model, or of an object of no known type', () => {
   it("may be renamed with its users, or left to a library's base", async () => {
     const app = await reviewable(box, FILES);
     for (const edits of HARMLESS) assert.deepEqual(await app.findings(edits), [], JSON.stringify(edits));
+  });
+});
+
+describe('a member that is not declared in a plain class', () => {
+  const box = useSandbox();
+
+  const STUDIO = {
+    'requirements.txt': 'django',
+    'base.py': `
+      from django.views import View
+
+      class KilnView(View):
+          def _is_hot(self):
+              return True
+
+          def open_door(self):
+              return None
+
+          def get_template_names(self):
+              return []
+    `,
+    'views.py': `
+      from base import KilnView
+
+      class Firing(KilnView):
+          def get(self, request):
+              return self._is_hot(), self.open_door(), self.get_template_names()
+    `,
+    'shelf.ts': `
+      export function measure(pots: string[]): { potCount: number; label?: string } {
+        if (pots.length === 0) return { potCount: 0 };
+        return { potCount: pots.length, label: 'some' };
+      }
+    `,
+    'report.ts': `
+      import { measure } from './shelf';
+
+      export const report = () => [measure([]).potCount, measure(['jug']).label];
+    `,
+    'wheel.js': `
+      function Wheel() {
+        this.spinUp = function () {};
+      }
+      module.exports = Wheel;
+    `,
+    'potter.js': `
+      const Wheel = require('./wheel');
+
+      exports.work = () => new Wheel().spinUp();
+    `,
+  };
+
+  it("is missed under a library's base, in a declared object type and in a constructor function", async () => {
+    const { findings } = await reviewable(box, STUDIO);
+    const CASES: [Edits, string][] = [
+      [{ 'base.py': ['_is_hot', '_is_warm'] }, 'error broken-reference _is_hot @ views.py'],
+      [
+        { 'base.py': ['    def open_door(self):\n        return None\n', ''] },
+        'warning broken-reference open_door @ views.py',
+      ],
+      [{ 'shelf.ts': ['potCount', 'size'] }, 'warning broken-reference potCount @ report.ts'],
+      [{ 'wheel.js': ['spinUp', 'start'] }, 'warning broken-reference spinUp @ potter.js'],
+    ];
+    for (const [edits, finding] of CASES) assert.deepEqual(await findings(edits), [finding]);
+  });
+
+  it('may leave where it was an override, or while its type still allows it', async () => {
+    const { findings } = await reviewable(box, STUDIO);
+    assert.deepEqual(await findings({ 'base.py': ['    def get_template_names(self):\n        return []\n', ''] }), []);
+    assert.deepEqual(await findings({ 'shelf.ts': [", label: 'some'", ''] }), []);
   });
 });
 

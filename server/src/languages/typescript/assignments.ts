@@ -113,10 +113,27 @@ function noteWrite(walk: Walk, object: ts.Expression, target: ts.PropertyAccessE
   if (mayBeDeclared(walk, member)) walk.noteWrite(member, target);
 }
 
+/** The binding of `function Meter() {}`, in whose own body `this` is the new object. */
+function enclosingConstructor(walk: Walk): number | undefined {
+  const { parent, self } = walk.scopeAt(walk.function);
+  const isConstructor = parent === 0 && walk.self === walk.function && !self && /^[A-Z][a-z]\w*$/.test(walk.owner);
+  return isConstructor ? walk.names.declared(walk.owner) : undefined;
+}
+
+function assignMethod(walk: Walk, constructor: number, method: Expr, name: string): Expr {
+  if (typeof method === 'object' && method?.kind === 'function')
+    walk.scopeAt(method.scope).self = { object: constructor };
+  walk.names.addMember(constructor, name, method);
+  return method;
+}
+
 function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.BinaryExpression): Expr {
   const name = textOf(target.name);
   const object = unwrap(target.expression);
   noteWrite(walk, object, target);
+  const constructor = object.kind === Kind.ThisKeyword && bodyOf(node.right) ? enclosingConstructor(walk) : undefined;
+  if (constructor !== undefined)
+    return assignMethod(walk, constructor, memberValue(walk, target, node, walk.owner), name);
   if (object.kind === Kind.ThisKeyword || meansStaticThis(walk, object)) {
     const value = walk.passedValue(node.right, { target: name });
     assignField(walk, name, value, walk.source.endLine(target));

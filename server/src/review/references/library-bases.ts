@@ -1,12 +1,13 @@
 import type { SymbolNode } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
+import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { LostUse } from './lost-imports';
 import type { LostMember } from './lost-members';
 
 /** What the base classes of ORMs, their users and their managers are known to have. */
 const OF_ANY_MODEL =
-  /^(_|get_\w+_(display|permissions)$|get_(next|previous)_by_|(a?save|a?delete|clean|full_clean|refresh_from_db|validate|update|destroy|remove|reload|restore|create|init|query|get|set|dict|json|copy|toJSON|get_(id|username|full_name|short_name|queryset|by_natural_key|or_create)|(set|check)_password|has_perms?|has_module_perms|is_(active|anonymous|authenticated)|email_user|natural_key|create_(super)?user)$)/;
+  /^(__|_(id|doc|meta|state|(default|base)_manager)$|get_\w+_(display|permissions)$|get_(next|previous)_by_|(a?save|a?delete|clean|full_clean|refresh_from_db|validate|update|destroy|remove|reload|restore|create|init|query|get|set|dict|json|copy|toJSON|get_(id|username|full_name|short_name|queryset|by_natural_key|or_create)|(set|check)_password|has_perms?|has_module_perms|is_(active|anonymous|authenticated)|email_user|natural_key|create_(super)?user)$)/;
 /** Trees, mixins and associations add many such names. */
 const LIKE_A_LIBRARYS = /^(find|get_|set_|check_|has_|is_|model_|(get|set|add|has|count|create|remove)[A-Z])/;
 const RELATION = /@((One|Many)To(One|Many)|BelongsTo(Many)?|Has(One|Many))\(/;
@@ -23,7 +24,12 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   if (lines.some((line) => /\bsuper\b/.test(line) && line.includes(name))) return [];
   const wasRenamed = change.wasRenamed(old);
   const doubtful = { ...member, doubt: "a library's base class may have one of that name" };
-  if (!isModel(change, ofModel)) return wasRenamed ? [doubtful] : [];
+  if (!isModel(change, ofModel)) {
+    const isOurs = old.kind === 'method' && wordsOf(name).length > 1 && !LIKE_A_LIBRARYS.test(name);
+    // An override that is deleted leaves the library's method, while one that is renamed was meant to be called.
+    if (wasRenamed) return [isOurs ? member : doubtful];
+    return isOurs ? [doubtful] : [];
+  }
   // A model's other fields are for the rules on columns and relations to judge.
   if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) || RELATION.test(lines.join()) ? [member] : [];
   return [wasRenamed || !LIKE_A_LIBRARYS.test(name) ? member : doubtful];

@@ -1,5 +1,5 @@
 import type { CodeFile } from '../../graph/code-file';
-import { is } from '../../graph/evaluator/values';
+import { is, optionsOf } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
 import { isScript, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
@@ -36,15 +36,14 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
       return same.length > 0 ? onUntyped(change, at, name) : [];
-    if (!wasThere || isReadLoosely(after, key, mention) || (presence === 'unknown' && !owner)) return [];
+    const isOpen = presence === 'unknown' && (is(holder, 'object') || is(holder, 'choice'));
+    if (!wasThere || isReadLoosely(after, key, mention) || (presence === 'unknown' && !owner && !isOpen)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
       : (same.find((it) => it.declaredIn)?.declaredIn ??
         owner?.facts.name ??
         (written.slice(0, -name.length - 1) || 'The module'));
-    const wasFunction = same.some((it) => it.isFunction);
-    const mayBeOptional = is(holder, 'object') && !mention.isCalled && !wasFunction && !/^[A-Z]/.test(name);
-    const doubt = mayBeOptional ? 'the key may be meant to be optional' : undefined;
+    const doubt = isOpen ? 'the object may have more keys than are seen' : doubtAboutKey(mention, same);
     return [
       {
         ...whatBecameOf(change, name, title),
@@ -55,6 +54,11 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       },
     ];
   });
+}
+
+function doubtAboutKey({ holder, name, isCalled }: Mention, earlier: readonly Mention[]): string | undefined {
+  const isData = !isCalled && !earlier.some(({ isFunction }) => isFunction) && !/^[A-Z]/.test(name);
+  return isData && optionsOf(holder).some((it) => is(it, 'object')) ? 'the key may be meant to be optional' : undefined;
 }
 
 /** Past a cast to `any`, or where the code asks first, an object may well differ from its declared type. */

@@ -3,7 +3,7 @@ import type { CodeFile } from '../../graph/code-file';
 import { declaredMember, instanceOf, layersOf } from '../../graph/evaluator/classes';
 import type { Evaluator } from '../../graph/evaluator/evaluator';
 import type { Frame } from '../../graph/evaluator/frame';
-import { type ClassValue, is, known, UNKNOWN, type Value } from '../../graph/evaluator/values';
+import { type ClassValue, is, known, optionsOf, UNKNOWN, type Value } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import type { Expr } from '../../model/code-facts';
@@ -42,10 +42,12 @@ export async function mentionsIn(state: Inspector, key: FileKey, names: Readonly
     const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
     const holder = holderOf(evaluator, value.object, frame);
-    const isDeclared = !is(holder, 'object') || isTopLevel(file, value.object) || isResult(file, value.object);
-    const presence = isDeclared ? memberStatus(state, evaluator, holder, name) : 'unknown';
+    const objects = optionsOf(holder).filter((it) => is(it, 'object'));
+    const isDeclared = objects.length === 0 || isTopLevel(file, value.object) || isResult(file, value.object);
+    const status = memberStatus(state, evaluator, holder, name);
+    const presence = isDeclared || status === 'present' ? status : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
-    const isFunction = is(holder, 'object') && isCallable(known(holder.get(name) ?? null));
+    const isFunction = objects.some((it) => isCallable(known(it.get(name) ?? null)));
     return [{ ...mention, holder, presence, isFunction, declaredIn: member?.layer.class.facts.name }];
   });
 }
@@ -88,9 +90,14 @@ export function classOf(holder: Value): ClassValue | undefined {
 function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, name: string): Presence {
   if (typeof holder === 'object' && holder?.added?.get(name) !== undefined) return 'present';
   if (is(holder, 'module')) return exportStatus(state, evaluator, holder, name);
+  if (is(holder, 'choice')) {
+    const all = holder.options.map((option) => memberStatus(state, evaluator, option, name));
+    return all.includes('present') ? 'present' : all.includes('unknown') ? 'unknown' : 'absent';
+  }
   if (is(holder, 'object')) {
     if (holder.keys().includes(name)) return 'present';
-    return holder.get(name) === undefined && holder.type === undefined ? 'absent' : 'unknown';
+    if (holder.type === undefined) return holder.get(name) === undefined ? 'absent' : 'unknown';
+    return memberStatus(state, evaluator, holder.type, name) === 'present' ? 'present' : 'unknown';
   }
   if (!is(holder, 'instance') && !is(holder, 'class')) return 'unknown';
   if (declaredMember(evaluator, holder, name)) return 'present';

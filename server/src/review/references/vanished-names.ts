@@ -27,6 +27,9 @@ export function vanishedNames(change: Change): Set<string> {
       ...(code?.bindings ?? []).flatMap(({ scope, name, value }) =>
         scope === 0 ? [name, ...keysOf(name, value)] : [],
       ),
+      ...(code?.bindings ?? []).flatMap(({ scope, name, members = [] }) =>
+        scope === 0 ? members.map(([member]) => `${name}.${member}`) : [],
+      ),
       ...functions.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
       ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
     ];
