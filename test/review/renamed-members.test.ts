@@ -173,6 +173,18 @@ describe('a member that is not declared in a plain class', () => {
     for (const [edits, finding] of CASES) assert.deepEqual(await findings(edits), [finding]);
   });
 
+  it('is a blind spot where it is still spelled, at the line that this has moved to', async () => {
+    const app = await reviewable(box, {
+      'pot.ts': 'export interface Pot {\n  rim: number;\n}\nexport const widthOf = (pot: any) => pot.rim;\n',
+    });
+    const spotsAfter = async (edits: string[]) => {
+      app.change({ 'pot.ts': ['export interface', '\n\nexport interface', '  rim:', '  rimWidth:', ...edits] });
+      return (await app.engine.run('review', {})).blindSpots.map(({ name, line }) => `${name} ${line}`);
+    };
+    assert.deepEqual(await spotsAfter([]), ['rim 6']);
+    assert.deepEqual(await spotsAfter(['pot.rim', 'pot.rimWidth']), []);
+  });
+
   it('may leave where it was an override, or while its type still allows it', async () => {
     const { findings } = await reviewable(box, STUDIO);
     assert.deepEqual(await findings({ 'base.py': ['    def get_template_names(self):\n        return []\n', ''] }), []);

@@ -44,3 +44,39 @@ describe('a review of a guard that gives way to another', () => {
     ]);
   });
 });
+
+describe('a review of a guard class that is renamed', () => {
+  const box = useSandbox();
+
+  it('finds nothing, and has no blind spot for the members that went along', async () => {
+    const app = await reviewable(box, {
+      'package.json': manifest('@nestjs/common'),
+      'rights.ts': `
+        import { ForbiddenException } from '@nestjs/common';
+
+        export class RightsGuard {
+          canActivate(context) {
+            const { user } = context.switchToHttp().getRequest();
+            if (!user) throw new ForbiddenException();
+            return user.rights.includes('beds');
+          }
+        }
+      `,
+      'beds.ts': `
+        import { Controller, Get, UseGuards } from '@nestjs/common';
+        import { RightsGuard } from './rights';
+
+        @Controller('beds')
+        @UseGuards(RightsGuard)
+        export class Beds {
+          @Get()
+          list() {}
+        }
+      `,
+    });
+    const rename = ['RightsGuard', 'RightsCheck'];
+    app.change({ 'rights.ts': rename, 'beds.ts': rename });
+    const { items, blindSpots } = await app.engine.run('review', {});
+    assert.deepEqual([items, blindSpots], [[], []]);
+  });
+});

@@ -5,7 +5,9 @@ import { gapSpots, routeSpots } from '../coverage/gap-spots';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
 import { unreadFrameworks } from '../coverage/unread-frameworks';
 import { OWN_CHECK } from '../frameworks/shared/guards/judge';
-import { keyOf, type Location, locationOf, splitFileKey, symbolId } from '../model/ids';
+import type { SymbolNode } from '../model/graph';
+import { keyOf, type Location, locationOf, type NodeId, splitFileKey, symbolId } from '../model/ids';
+import { wholeWord } from '../text/patterns';
 import type { Change } from './change';
 
 /** What could hide a finding: changed code that is not read, and unseen users of what the change took away. */
@@ -13,20 +15,6 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
   const { before, after, comparison, written } = change;
   const files = comparison.files.flatMap((it) => after.index.file(keyOf(it)) ?? before.index.file(keyOf(it)) ?? []);
   const isWritten = (place: Location): boolean => written.includes(keyOf(place));
-  const isAltered = ({ change: what, before: old, after: now }: SymbolChange): boolean =>
-    what !== 'changed' || old?.signature !== now?.signature;
-  const gone = [
-    ...comparison.symbols
-      .filter(isAltered)
-      .flatMap(({ before: old }) => (old && old.kind !== 'handler' && !before.isTest(old) ? old.id : [])),
-    ...comparison.nodes.flatMap(({ change: what, before: old, parts }) =>
-      old && (what !== 'changed' || parts.some((it) => it.change === 'removed')) ? old.id : [],
-    ),
-  ];
-  const isStillThere = (spot: BlindSpot): boolean => {
-    const text = after.read(keyOf(spot));
-    return text !== undefined && (spot.kind !== 'use' || text.includes(spot.name));
-  };
   const frameworks = written.length > 0 ? unreadFrameworks(after) : [];
   const broken = written.flatMap((key) => {
     const line = after.index.outline(key)?.errorLine;
@@ -51,8 +39,35 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
     ...[...routeSpots(after.index), ...gapSpots(after.index, 'request'), ...gapSpots(after.index, 'query')].filter(
       isWritten,
     ),
-    ...blindSpotsOfUsers(before, before.graph, gone).filter(isStillThere),
+    ...blindSpotsOfUsers(before, before.graph, takenAway(change)).flatMap((spot) => spotNow(change, spot) ?? []),
   ];
+}
+
+/** What is no longer there as its users knew it. */
+function takenAway(change: Change): NodeId[] {
+  const { before, comparison } = change;
+  const parentOf = (symbol: SymbolNode): NodeId => symbolId(keyOf(symbol), symbol.parent ?? '');
+  const isIntact = ({ change: what, before: old, after: now }: SymbolChange): boolean => {
+    if (!old || !now || old.signature !== now.signature) return false;
+    const goesWithClass = old.parent !== undefined && change.symbolNow(parentOf(old)) === parentOf(now);
+    return what === 'changed' || (what === 'moved' && goesWithClass);
+  };
+  const symbols = comparison.symbols.flatMap((it) => (isIntact(it) ? [] : (it.before ?? [])));
+  const nodes = comparison.nodes.flatMap(({ kind, change: what, before: old, parts }) => {
+    const losesColumn = kind === 'table' && parts.some((it) => it.change === 'removed');
+    return old && (what !== 'changed' || losesColumn) ? old.id : [];
+  });
+  return [...symbols.filter((it) => it.kind !== 'handler' && !before.isTest(it)).map(({ id }) => id), ...nodes];
+}
+
+/** A spot of the old state, at the nearest line that still has its name. Undefined where the change has dealt with it. */
+function spotNow({ after, written }: Change, spot: BlindSpot): BlindSpot | undefined {
+  const key = keyOf(spot);
+  if (after.read(key) === undefined) return undefined;
+  if (spot.kind !== 'use' || !written.includes(key)) return spot;
+  const distance = ({ line }: Location): number => Math.abs(line - spot.line);
+  const [nearest] = after.linesMatching(key, wholeWord(spot.name)).sort((a, b) => distance(a) - distance(b));
+  return nearest && { ...spot, line: nearest.line };
 }
 
 /** Checks are compared by their words, so a way around one, or a longer list of whom it lets in, reads the same. */

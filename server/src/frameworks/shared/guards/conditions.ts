@@ -53,7 +53,8 @@ export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: st
   // Where there is no such test, the guard goes by its name.
   if (tests.length > 0) {
     const passing = own.filter((branch, at) => !refuses(branch, at) && returns(branch));
-    const givesVerdict = symbol.endsWith('Guard') || VERDICT_METHOD.test(symbol);
+    const givesVerdict =
+      symbol.endsWith('Guard') || scopes.some(({ owner }, scope) => isOwn(scope) && VERDICT_METHOD.test(owner));
     const verdicts = givesVerdict ? returned.map(({ value }) => value).filter(isTest) : [];
     tests.push(...refusedAfter(file, passing, own), ...verdicts.map((value): Expr => ({ kind: 'not', value })));
   }
