@@ -121,3 +121,26 @@ describe('a review of Drizzle and TypeORM', () => {
     ]);
   });
 });
+
+describe("a review of a column that Drizzle's relations name", () => {
+  const box = useSandbox();
+
+  it('misses it outside any query', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('drizzle-orm'),
+      'schema.ts': DRIZZLE['schema.ts'],
+      'relations.ts': `
+        import { relations } from 'drizzle-orm';
+        import { beds } from './schema';
+
+        export const ofBeds = relations(beds, ({ one }) => ({
+          owner: one(beds, { fields: [beds.ownerId], references: [beds.id] }),
+        }));
+      `,
+    });
+    assert.deepEqual(await findings({ 'schema.ts': [', ownerId: integer()', ''] }), [
+      'error dropped-column beds.ownerId @ relations.ts',
+    ]);
+    assert.deepEqual(await findings({ 'schema.ts': [' soil: text(),', ''] }), []);
+  });
+});

@@ -1,11 +1,11 @@
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { ModelFinding, UseFinding } from '../../frameworks/shared/tables/findings';
-import { type FileKey, keyOf, type Location, splitSymbolId } from '../../model/ids';
+import { type FileKey, type Location } from '../../model/ids';
 import type { Table } from '../../model/surface';
-import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
+import { namedOnTable } from '../table-members';
 import type { LostUse } from './lost-imports';
 import type { LostMember } from './lost-members';
 
@@ -63,14 +63,12 @@ function inQueries(after: Inspector, { table, old }: Renaming): { at: Location; 
     ({ via, qualified, ref, repo, path }) =>
       !via?.length && !qualified && catalog.find(ref, repo, path).includes(table),
   );
-  const drizzleTable = table.sources.find(({ framework }) => framework === 'drizzle')?.symbol;
-  if (drizzleTable) {
-    // A key of a selection may be any alias, so only the table's own member tells.
-    const member = new RegExp(`\\b${escapePattern(`${splitSymbolId(drizzleTable)?.qualifiedName}.${old}`)}\\b`);
-    const files = new Set([splitSymbolId(drizzleTable)?.key ?? '', ...uses.map(keyOf)]);
+  // A key of a selection may be any alias, so only the table's own member tells.
+  const members = namedOnTable(after, table, old);
+  if (members) {
     const writes = uses.filter(({ access, fields }) => access === 'writes' && fields?.includes(old));
     return [
-      ...[...files].flatMap((key) => after.linesMatching(key, member).map((at) => ({ at }))),
+      ...members.map((at) => ({ at })),
       ...writes.map((at) => ({ at, doubt: 'the key may be meant for something else' })),
     ];
   }

@@ -20,6 +20,7 @@ import {
   type Naming,
   onModels,
   onPlainRows,
+  onTables,
 } from './row-readers';
 import { inRoutines } from './sql-names';
 
@@ -37,6 +38,7 @@ export const droppedColumn: Rule = async (change) => {
     ...inQueries(change),
     ...(await onModels(change)),
     ...(await onPlainRows(change)),
+    ...onTables(change),
     ...inForeignKeys(change),
     ...inAssignments(change),
     ...inConstructors(change),

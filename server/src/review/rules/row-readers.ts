@@ -14,6 +14,7 @@ import { databaseOf, hasLeftModel } from '../database';
 import type { Inspector } from '../inspector';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
+import { namedOnTable } from '../table-members';
 import { allLostMembers } from './broken-reference';
 
 /** A place that names a table or a column which is gone. */
@@ -82,6 +83,15 @@ export async function onPlainRows(change: Change): Promise<Naming[]> {
     }
   }
   return namings;
+}
+
+/** A table's member that stood for the column, also in a relation, an index or a condition that is built apart. */
+export function onTables(change: Change): Naming[] {
+  const { tables } = databaseOf(change.after).catalog;
+  return droppedFields(change).flatMap(({ table, column, field }) => {
+    const kept = tables.find(({ id }) => id === table.id);
+    return ((kept && namedOnTable(change.after, kept, field)) ?? []).map((at) => ({ table, column, at }));
+  });
 }
 
 /** A row's attribute that is still set, and that no statement will save. */
