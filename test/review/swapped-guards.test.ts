@@ -80,3 +80,27 @@ describe('a review of a guard class that is renamed', () => {
     assert.deepEqual([items, blindSpots], [[], []]);
   });
 });
+
+describe('a review of middleware that is set at run time', () => {
+  const box = useSandbox();
+
+  it('warns where a route loses it', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('express'),
+      'alarms.js': `
+        const express = require('express');
+
+        let secure;
+        const app = express();
+        exports.init = (given) => {
+          secure = given;
+        };
+        app.post('/alarms', secure, (req, res) => res.end());
+        app.listen(3000);
+      `,
+    });
+    assert.deepEqual(await findings({ 'alarms.js': ["'/alarms', secure,", "'/alarms',"] }), [
+      'warning lost-guard POST /alarms @ alarms.js',
+    ]);
+  });
+});

@@ -3,7 +3,7 @@ import { isHarmlessMiddleware, soundsLikeGuard } from '../frameworks/shared/guar
 import { keyOf, symbolId } from '../model/ids';
 import { addToList } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
-import type { Route } from '../model/surface';
+import type { Entry, Route } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { gapSpots } from './gap-spots';
 
@@ -14,14 +14,17 @@ export function guardSpots(index: ProjectIndex): BlindSpot[] {
   return [...gapSpots(index, 'guard'), ...guardsBeforeSignIn(index), ...doubtfulMiddleware(index)];
 }
 
+export function isSetAtRunTime(index: ProjectIndex, entry: Entry, middleware: string): boolean {
+  return index.symbol(symbolId(keyOf(entry), middleware))?.kind === 'variable';
+}
+
 /** Middleware that is named like a guard, or is kept in a variable, may refuse in a way that was not seen. */
 function doubtfulMiddleware(index: ProjectIndex): BlindSpot[] {
   const open = index.surface().nodes.route.filter(({ guards, name }) => guards.length === 0 && !signsIn(name));
   const behind = new Map<string, Route[]>();
   for (const route of open) {
-    const isVariable = (name: string): boolean => index.symbol(symbolId(keyOf(route), name))?.kind === 'variable';
     const isDoubtful = (name: string): boolean =>
-      soundsLikeGuard(name) || (isVariable(name) && !isHarmlessMiddleware(name));
+      soundsLikeGuard(name) || (isSetAtRunTime(index, route, name) && !isHarmlessMiddleware(name));
     for (const name of route.middleware.filter(isDoubtful)) addToList(behind, name, route);
   }
   return Array.from(behind, ([name, routes]) => {

@@ -36,6 +36,8 @@ export interface Guard {
   code?: NodeId[];
   /** It refuses nobody by itself: it tells another guard what to ask for, or is off until it is configured. */
   isUnlisted?: true;
+  /** The one method that it guards, of a view whose other methods are open. */
+  onlyFor?: NodeId;
 }
 
 export interface Route extends Entry {

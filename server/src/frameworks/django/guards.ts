@@ -23,6 +23,7 @@ import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { handlerOf, namesIn, wrapperOf } from '../shared/routing/handlers';
+import { onlyRefusesMethod } from '../shared/routing/python-endpoints';
 import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
 import { callNamed, option, plainTextsIn } from '../shared/values';
 
@@ -74,9 +75,12 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     method ? tracer.evaluateAll(method.file.scope(method.scope).decorators, method.closure) : [];
   const ofMethod = (method: FunctionValue | undefined): Guard[] =>
     method ? [...guardsAmong(tracer, appliedBy(decoratorsOf(method))), ...guardsOfDecorators(tracer, method)] : [];
-  // A route that serves every method is guarded only if each of them is.
-  const serving = action ? [action] : PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []);
+  const serving = action ? [action] : servingMethods(tracer, view);
   const ofEach = serving.map((id) => ofMethod(functionOf(tracer, id)));
+  // A route that serves every method is guarded only if each of them is.
+  const ofMethods = ofEach.every((it) => it.length > 0)
+    ? ofEach.flat()
+    : ofEach.flatMap((guards, at) => guards.map((it): Guard => ({ ...it, isUnlisted: true, onlyFor: serving[at] })));
   const onClass = appliedBy(
     layers.flatMap(({ class: owner }) => tracer.evaluateAll(owner.facts.decorators, owner.closure)),
   );
@@ -101,7 +105,7 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     ...mixins.flatMap(({ parent }) => (parent?.name && isGuardName(parent.name) ? mixinGuard(parent.name) : [])),
     ...guardsAmong(tracer, onClass),
     ...ofMethod(dispatch),
-    ...(ofEach.every((it) => it.length > 0) ? ofEach.flat() : []),
+    ...ofMethods,
     ...guardsOfHandler(tracer, dispatch),
     ...permissionGuards(permissions),
   ];
@@ -110,6 +114,14 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const marks = [onClass, appliedBy(decoratorsOf(dispatch)), ...bases];
   const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
   return { guards, guardGroups: groupsOf(isRest, choosesItself, marks) };
+}
+
+function servingMethods(tracer: Tracer, view: ClassValue): NodeId[] {
+  const declared = PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []);
+  return declared.filter((id) => {
+    const method = functionOf(tracer, id);
+    return !method || !onlyRefusesMethod(method);
+  });
 }
 
 /** A view's `dispatch` calls on to no other, so a mixin that is listed behind it never runs. */

@@ -11,17 +11,20 @@ import {
   type Tracer,
 } from '../api';
 import type { Framework } from '../framework';
-import { addEntry, addSends, entryNamesIn } from '../shared/entries/findings';
+import { addEntry, addSend, addSends, entryNamesIn } from '../shared/entries/findings';
 import { callsIn, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { handsOverUntyped } from '../shared/handed-values';
 import { handlerNamedBy } from '../shared/rules/rule-values';
+import { objectOf } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
+import { plainTextsIn } from '../shared/values';
 import { browserSockets, namespaceOf, readSocketMiddleware } from './sockets';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
 const EMITS = /^(emit|emitAsync|emitWithAck)$/;
+const NAMED_LIKE_BUS = /(event|emitter|bus|hub|pubsub|mediator|dispatcher)s?$/i;
 /** What streams and sockets say about themselves. */
 const LIFECYCLE =
   /^(\*|error|close|end|finish|data|drain|exit|open|ready|(dis|re)?connect(ion|ing|_error)?|(new|remove)Listener)$/;
@@ -44,7 +47,7 @@ const listening: Framework = {
   onCall(call, tracer) {
     readSocketMiddleware(call, tracer);
     const callee = emitterMethod(call);
-    if (!callee) return;
+    if (!callee) return guessOnUntyped(call, tracer);
     const isEmit = EMITS.test(callee.name ?? '');
     if (LIFECYCLE.test(plainText(call.at(0)) ?? '')) return;
     const event = { entry: 'event' as const, channel: channelOf(callee, isEmit, tracer) };
@@ -64,6 +67,21 @@ const listening: Framework = {
 };
 
 export const emitters = [listening, browserSockets];
+
+/** An emitter that is handed around untyped. What it sends or hears counts only where the other end has that name too. */
+function guessOnUntyped(call: Call, tracer: Tracer): void {
+  const isEmit = EMITS.test(call.name ?? '');
+  const holder =
+    isEmit || LISTENS.test(call.name ?? '') ? call.file.lastNameOf(objectOf(call.facts.callee)) : undefined;
+  if (call.depth > 0 || !NAMED_LIKE_BUS.test(holder ?? '')) return;
+  const callee = known(call.callee);
+  if (is(callee, 'function') || is(callee, 'external')) return;
+  for (const name of plainTextsIn(call.at(0)).filter((it) => !LIFECYCLE.test(it))) {
+    const guess = { entry: 'event', name, isGuess: true, needsMatch: true } as const;
+    if (isEmit) addSend(tracer, call, guess);
+    else addEntry(tracer, call, { ...guess, framework: 'events', ...handlerNamedBy('$2', call) });
+  }
+}
 
 function emitterMethod(call: Call): ExternalValue | undefined {
   const name = call.name ?? '';

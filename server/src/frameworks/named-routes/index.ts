@@ -2,9 +2,12 @@ import { NAMED_ROUTE } from '../../model/surface';
 import { type Call, type ExternalValue, is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { addLink } from '../shared/requests/links';
+import { plainTextsIn } from '../shared/values';
 
 const PACKAGES = /^(django|rest_framework|flask)$/;
 const GIVES_URL = /^(reverse(_lazy)?|url_for)$/;
+/** The REST framework's fields that hold a URL, and `RedirectView`. */
+const POINTS_AT_VIEW = /Hyperlinked\w*Field$|^as_view$/;
 
 /** Django's `reverse` and Flask's `url_for`, which link to a route by its name. */
 export const namedRoutes: Framework = {
@@ -14,6 +17,10 @@ export const namedRoutes: Framework = {
 
   onCall(call, tracer) {
     const { callee } = call;
+    const pointedAt = POINTS_AT_VIEW.test(call.name ?? '')
+      ? (call.argument('view_name') ?? call.argument('pattern_name'))
+      : undefined;
+    for (const name of plainTextsIn(pointedAt)) addLink(tracer, call, NAMED_ROUTE + name);
     if (!is(callee, 'external')) return;
     // Django's `redirect` takes a name as well as a URL.
     const isRedirect = callee.package === 'django' && callee.name === 'redirect';

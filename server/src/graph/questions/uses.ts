@@ -1,6 +1,6 @@
 import { EDGE_KINDS, type EdgeKind } from '../../model/edge-kinds';
 import type { Certainty, Edge, UnresolvedCall } from '../../model/graph';
-import { type Location, type NodeId, splitSymbolId } from '../../model/ids';
+import { lineKeyOf, type Location, type NodeId, splitSymbolId } from '../../model/ids';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph, GraphNode } from './code-graph';
 
@@ -62,7 +62,12 @@ export function callersOf(graph: CodeGraph, ids: readonly NodeId[]): Use[] {
     const ofClass = isConstructor ? graph.incoming(id.slice(0, -symbol.name.length - 1)) : [];
     return [...graph.incoming(id), ...ofClass.filter(isCall)];
   });
-  const uses = sortedUses(edges.filter(({ from }) => !inside.has(from)).map((edge) => useOf(graph, edge, 'from')));
+  // A route's name in a page's script is a link, unless it is known to be requested there.
+  const requested = new Set(edges.filter(({ kind }) => kind === 'requests').map(lineKeyOf));
+  const counted = edges.filter(
+    (it) => !inside.has(it.from) && !(it.kind === 'navigates' && requested.has(lineKeyOf(it))),
+  );
+  const uses = sortedUses(counted.map((edge) => useOf(graph, edge, 'from')));
   const calling = uses.filter(({ via }) => isCall({ kind: via }));
   return [...calling, ...uses.filter(({ via }) => !isCall({ kind: via }))];
 }

@@ -1,9 +1,17 @@
 import { SourceLines } from '../source-lines';
+import { addElement } from './elements';
 import { MarkupWalk } from './markup';
 import type { Dialect } from './markup-scanner';
 import { htmlOfPug } from './pug';
 import { splitComponent } from './script-blocks';
-import { lineEndsOf, templateCallsIn, templatePartsIn, withoutTemplateTags, withRouteNames } from './server-templates';
+import {
+  handedRoutesIn,
+  lineEndsOf,
+  templateCallsIn,
+  templatePartsIn,
+  withoutTemplateTags,
+  withRouteNames,
+} from './server-templates';
 import type { Walk } from './walk';
 
 /** A file of markup with scripts in it. */
@@ -16,6 +24,7 @@ export interface Component {
   markup: string;
   /** The whole file, as far as tags are to be looked for. */
   template: string;
+  handedRoutes?: { url: string; line: number }[];
 }
 
 const FRONT_MATTER = /^(\s*---)([^]*?\n)---/;
@@ -30,7 +39,13 @@ export function componentOf(path: string, text: string): Component | undefined {
   if (/\.astro$/i.test(path)) return astroComponent(text);
   const template = withRouteNames(/\.(pug|jade)$/i.test(path) ? htmlOfPug(text) : text);
   const page = splitComponent(template);
-  return { ...page, script: withoutTemplateTags(page.script), dialect: 'html', template };
+  return {
+    ...page,
+    script: withoutTemplateTags(page.script),
+    dialect: 'html',
+    template,
+    handedRoutes: handedRoutesIn(text),
+  };
 }
 
 function astroComponent(text: string): Component {
@@ -40,9 +55,10 @@ function astroComponent(text: string): Component {
   return { ...rest, script: `${lineEndsOf(fence)}${code};${rest.script}`, dialect: 'braces', template };
 }
 
-export function walkTemplate(walk: Walk, { template, dialect }: Component): void {
+export function walkTemplate(walk: Walk, { template, dialect, handedRoutes = [] }: Component): void {
   new MarkupWalk(walk, template, dialect).all();
   if (dialect !== 'html') return;
+  for (const { url, line } of handedRoutes) addElement(walk, 'a', [['href', url]], line);
   const calls = templateCallsIn(template).filter(({ name }) => !BUILT_IN_TAG.test(name));
   const parts = templatePartsIn(template);
   const lines = new SourceLines(calls.length + parts.length > 0 ? template : '');

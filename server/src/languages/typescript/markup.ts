@@ -1,5 +1,4 @@
 import { type Expr, METHOD_OVERRIDE } from '../../model/code-facts';
-import { NAMED_ROUTE } from '../../model/surface';
 import { componentNameOf } from '../../text/words';
 import { SourceLines } from '../source-lines';
 import { ts } from './compiler';
@@ -59,11 +58,6 @@ export class MarkupWalk {
     const override = callee === 'form' ? this.methodOverrideAfter(offset) : undefined;
     if (override) props.push([METHOD_OVERRIDE, override]);
     addElement(this.walk, callee, props, line);
-    // A script reads such a URL from the page, and what it then does with it cannot be followed.
-    for (const [name, value] of props) {
-      const isHandedOn = name.startsWith('data-') && typeof value === 'string' && value.startsWith(NAMED_ROUTE);
-      if (isHandedOn) addElement(this.walk, 'a', [['href', value]], line);
-    }
   }
 
   /** A custom element has a hyphen, and by convention a directive's attribute is in camel case. */

@@ -1,8 +1,11 @@
 import { NAMED_ROUTE } from '../../model/surface';
+import { SourceLines } from '../source-lines';
 
 const COMMENT = /\{#[^]*?#\}|\{%-?\s*comment\b[^]*?\bendcomment\s*-?%\}/g;
 const ROUTE_BY_NAME =
   /\{%-?\s*url\s+["']([\w:.-]+)["'](?:(?!\bas\b)[^%])*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
+/** The attributes whose URL is read as a link's or a request's. */
+const OPENS_TARGET = /(?<![\w-])(href|(form)?action|hx-\w+)\s*=\s*["']?$/i;
 const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
 /** Of Django and Jinja, of EJS, and of Handlebars. */
 const PART = /(?:\{%-?\s*(?:extends|include|import|from)\s+|<%-\s*include\(\s*)["']([^"'\n]+)["']|\{\{>\s*([\w/-]+)/g;
@@ -22,6 +25,19 @@ export function withRouteNames(text: string): string {
       ROUTE_BY_NAME,
       (tag, django?: string, jinja?: string) => `${NAMED_ROUTE}${django ?? jinja}${lineEndsOf(tag)}`,
     );
+}
+
+/** The routes that a page names for its scripts, as in `data-url` or a string. What is then done with them cannot be followed. */
+export function handedRoutesIn(text: string): { url: string; line: number }[] {
+  const page = text.replace(COMMENT, lineEndsOf).replace(/<!--[^]*?-->/g, lineEndsOf);
+  const handed = [...page.matchAll(ROUTE_BY_NAME)].filter(
+    ({ index }) => !OPENS_TARGET.test(page.slice(Math.max(0, index - 20), index)),
+  );
+  const lines = new SourceLines(handed.length > 0 ? page : '');
+  return handed.map(({ 1: django, 2: jinja, index }) => ({
+    url: NAMED_ROUTE + (django ?? jinja),
+    line: lines.lineAt(index),
+  }));
 }
 
 /** A page's script, with a plain value where its template would put one. */

@@ -20,7 +20,7 @@ const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^
 export function lostInTemplates(change: Change): LostUse[] {
   return [
     ...lostContext(change),
-    ...lostContextOfClasses(change),
+    ...lostAssignedContext(change),
     ...lostModelMethods(change),
     ...lostFilters(change),
     ...lostSelectors(change),
@@ -112,11 +112,12 @@ function lostContext(change: Change): LostUse[] {
   });
 }
 
-/** A view of Django's names its variables in `context_object_name` and as keys in `get_context_data`. */
-function lostContextOfClasses({ before, after, comparison }: Change): LostUse[] {
+/** A view also names its variables in `context_object_name`, and as keys that it assigns one by one. */
+function lostAssignedContext({ before, after, comparison }: Change): LostUse[] {
   return comparison.symbols.flatMap(({ change: what, before: old, after: now }) => {
-    if (what !== 'changed' || !old || !now || !/^(context_object_name|get_context_data)$/.test(now.name)) return [];
-    const view = after.index.symbol(symbolId(keyOf(now), now.parent ?? ''));
+    if (what !== 'changed' || !old || !now || !now.path.endsWith('.py')) return [];
+    const isOfClass = /^(context_object_name|get_context_data)$/.test(now.name);
+    const view = isOfClass ? after.index.symbol(symbolId(keyOf(now), now.parent ?? '')) : now;
     const given = before.linesOf(old).flatMap((line) => GIVES_VARIABLE.exec(line)?.[1] ?? []);
     const lost = view ? given.filter((name) => !after.linesOf(view).some((it) => quotedOrKeyword(name).test(it))) : [];
     const templates = view ? renderingsBy(after, view.id) : [];

@@ -1,3 +1,4 @@
+import { isSetAtRunTime } from '../../coverage/guard-spots';
 import { isHarmlessMiddleware } from '../../frameworks/shared/guards/guard-names';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
 import { FlowPaths } from '../../graph/questions/flow-paths';
@@ -116,9 +117,10 @@ function servesElsewhere({ after }: Change, id: NodeId, entry: Entry): boolean {
   return served.length > 0 && served.every(isApart);
 }
 
-/** A package's middleware that `entry` has and `other` lacks, and that may be a guard for all we know. */
+/** Middleware of a package's, or in a variable, that `entry` has and `other` lacks, and that may be a guard for all we know. */
 export function unreadMiddleware({ index }: Inspector, entry: Entry, other: Entry | undefined): string[] {
   const isOurs = (name: string): boolean =>
+    !isSetAtRunTime(index, entry, name) &&
     name.split('.').some((part) => index.symbolsNamed(part).some(({ kind }) => kind !== 'module'));
   const isOpen = (name: string): boolean =>
     !entry.guards.includes(name) && !isHarmlessMiddleware(name) && !isOurs(name);

@@ -28,7 +28,9 @@ export const lostGuard: Rule = async (change) => {
     const isSame = isDeepStrictEqual(had, has) && !had.some(isEdited);
     // A router that is no longer mounted has lost its guards, but serves nobody.
     if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
-    const loss = isSame ? undefined : lossOf(change, entry, await readOld.checksOf(had), await readNow.checksOf(has));
+    let loss: Loss | undefined;
+    for (const [passed, passes] of isSame ? [] : guardsByMethod(change, had, has))
+      loss ??= lossOf(change, entry, await readOld.checksOf(passed), await readNow.checksOf(passes));
     const found =
       loss ??
       lostWhole(change, entry, had, has) ??
@@ -49,6 +51,15 @@ export const lostGuard: Rule = async (change) => {
 };
 
 type Loss = Pick<ReviewFinding, 'severity' | 'message'>;
+
+/** What a caller passed and passes: whatever the method, and for each method that had guards of its own and is still there. */
+function guardsByMethod(change: Change, had: readonly Guard[], has: readonly Guard[]): [Guard[], Guard[]][] {
+  const methods = new Set(had.flatMap(({ onlyFor }) => onlyFor ?? []));
+  const kept = [...methods].filter((id) => change.after.index.symbol(change.symbolNow(id)));
+  const guarding = (guards: readonly Guard[], method: NodeId | undefined): Guard[] =>
+    guards.filter(({ onlyFor }) => onlyFor === undefined || onlyFor === method);
+  return [undefined, ...kept].map((id) => [guarding(had, id), guarding(has, id && change.symbolNow(id))]);
+}
 
 function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss | undefined {
   const turned = had.find((check) => isTurnedOver(check, had, has));

@@ -46,8 +46,9 @@ export const orphanJob: Rule = (change) => {
 
 /** A send through a project's own system is only listed while something handles it. */
 function guessedSendsOfGone({ before, after }: Change): Send[] {
-  const handled = new Set(entriesOf(after.index.surface()).map(spellingOf));
-  const gone = before.index.surface().sends.filter((it) => it.entries.length > 0 && !handled.has(spellingOf(it)));
+  const handledIn = ({ index }: Inspector): Send[] => index.surface().sends.filter(({ entries }) => entries.length > 0);
+  const handled = new Set(handledIn(after).map(spellingOf));
+  const gone = handledIn(before).filter((it) => !handled.has(spellingOf(it)));
   if (gone.length === 0) return [];
   const names = new Set(gone.map(spellingOf));
   return findingsOf<SendFinding>(after.assemblyInput, 'send')

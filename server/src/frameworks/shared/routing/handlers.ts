@@ -116,7 +116,7 @@ export function namesIn(value: Value | undefined): string[] {
 /** Whether a call answers 405, or makes the error that stands for it. */
 export function refusesMethod(file: CodeFile, call: CallFact | undefined): boolean {
   const is405 = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'constant' && it.value === 405;
-  return (
-    call !== undefined && (call.args.some(is405) || /MethodNotAllowed/i.test(writtenName({ file }, call.callee) ?? ''))
-  );
+  if (!call) return false;
+  const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
+  return given.some(is405) || /(Method|Response)NotAllowed/i.test(writtenName({ file }, call.callee) ?? '');
 }

@@ -125,7 +125,7 @@ export function addView(call: Call, router: Router, view: ClassValue, paths: str
 }
 
 /** A base class's stand-in, which answers 405. */
-function onlyRefusesMethod({ file, scope }: FunctionValue): boolean {
+export function onlyRefusesMethod({ file, scope }: FunctionValue): boolean {
   const [only, ...others] = file.scope(scope).calls.map((at) => file.code.calls[at]);
   return others.length === 0 && refusesMethod(file, only);
 }
