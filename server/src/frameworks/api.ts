@@ -20,7 +20,7 @@ export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';
 export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 export { isEnvironment, itemOf, keysOf } from '../graph/evaluator/members';
 export { exportNames, findExport, moduleNamed } from '../graph/evaluator/modules';
-export { enclosingCall } from '../graph/evaluator/parameters';
+export { decoratedWith, enclosingCall } from '../graph/evaluator/parameters';
 export { codeFileAt, pathsUnder } from '../graph/evaluator/project-files';
 export { instanceFrom, loadedModule } from '../graph/evaluator/runtime-functions';
 export { REPOSITORY_ROOT } from '../graph/evaluator/scoped-names';

@@ -12,6 +12,8 @@ import {
   otherDecorators,
   pathsOf,
   routeDecorators,
+  throughWrapper,
+  viewBehind,
 } from '../shared/routing/python-endpoints';
 import {
   calledRouter,
@@ -54,25 +56,27 @@ export const fastapi: Framework = {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const given = dependenciesOfCall(call, tracer);
+      // `functools.wraps` gives a wrapper the parameters of its view.
+      const view = viewBehind(tracer, handler) ?? handler;
       const middleware = [
         ...given.middleware,
         ...otherDecorators(LIBRARY, handler, tracer),
-        ...parameterDependencies(handler, tracer),
+        ...parameterDependencies(view, tracer),
       ];
       const guards = [
         ...given.guards,
         ...guardsOfDecorators(tracer, handler, call),
-        ...guardsOfParameters(tracer, handler),
+        ...guardsOfParameters(tracer, view),
       ];
       const endpoints = {
         methods: methodsOf(call),
         paths: pathsOf(call),
         handler: symbolOf(handler),
         middleware,
-        runs: codeOfDependencies(tracer, call, handler),
+        runs: codeOfDependencies(tracer, call, view),
         guards,
       };
-      addEndpoints(tracer, call, router, endpoints);
+      addEndpoints(tracer, call, router, throughWrapper(tracer, call, handler, endpoints));
     }
   },
   onCall(call, tracer) {

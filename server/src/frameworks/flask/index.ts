@@ -10,6 +10,8 @@ import {
   otherDecorators,
   pathsOf,
   routeDecorators,
+  throughWrapper,
+  viewBehind,
 } from '../shared/routing/python-endpoints';
 import {
   calledRouter,
@@ -63,9 +65,9 @@ const routes: Framework = {
         handler: symbolOf(handler),
         middleware,
         guards,
-        aliases: endpointNames(call, router, handler),
+        aliases: endpointNames(call, router, viewBehind(tracer, handler) ?? handler),
       };
-      addEndpoints(tracer, call, router, endpoints);
+      addEndpoints(tracer, call, router, throughWrapper(tracer, call, handler, endpoints));
     }
   },
   onCall(call, tracer) {

@@ -4,7 +4,18 @@ import { withDeclaredType } from './declared-types';
 import type { Evaluator } from './evaluator';
 import type { Arguments, Frame } from './frame';
 import { isMap, itemInLoop, itemOf, typeArgumentsOf } from './members';
-import { arrayOf, externalStep, is, isFunctionAt, known, mapKnown, objectOf, UNKNOWN, type Value } from './values';
+import {
+  arrayOf,
+  externalStep,
+  type FunctionValue,
+  is,
+  isFunctionAt,
+  known,
+  mapKnown,
+  objectOf,
+  UNKNOWN,
+  type Value,
+} from './values';
 
 /** Methods whose callback takes each item of the receiver first. */
 export const ITERATING_METHODS = new Set(
@@ -82,16 +93,16 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
 }
 
 /** For the function that `@factory(...)` returns: the function below that decorator. */
-function decoratedWith(frame: Frame): Value | undefined {
-  const factory = frame.parent?.caller;
-  if (!factory) return undefined;
-  const { file, index, facts } = factory;
-  const isFactory = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === index;
-  const scope = file.scopesIn(facts.scope).find((it) => file.scope(it).decorators?.some(isFactory));
-  if (scope === undefined) return undefined;
-  const { result } = factory;
-  const isReturned = isFunctionAt(result, frame);
-  return isReturned ? { kind: 'function', file, scope, closure: factory.frame } : undefined;
+export function decoratedWith(frame: Frame): FunctionValue | undefined {
+  // The factory may have it made by another.
+  for (let factory = frame.parent?.caller; factory; factory = factory.frame.caller) {
+    const { file, index, facts } = factory;
+    const isFactory = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === index;
+    const scope = file.scopesIn(facts.scope).find((it) => file.scope(it).decorators?.some(isFactory));
+    if (scope !== undefined && isFunctionAt(factory.result, frame))
+      return { kind: 'function', file, scope, closure: factory.frame };
+  }
+  return undefined;
 }
 
 function callbackItem(receiver: Value, method: string, index: number): Value | undefined {

@@ -3,22 +3,25 @@ import type { Guard } from '../../../model/surface';
 import {
   type Call,
   type ClassValue,
+  decoratedWith,
   type FunctionValue,
   HOLE,
   is,
+  isFunctionAt,
   known,
   symbolOf,
   type Tracer,
   type Value,
 } from '../../api';
 import type { Framework } from '../../framework';
-import { functionOf } from '../functions';
-import { guardsAmong, guardsOfView } from '../guards/layers';
+import { callsIn, functionOf } from '../functions';
+import { guardsOfHandler } from '../guards/judge';
+import { guardsAmong, guardsOfDecorators, guardsOfView } from '../guards/layers';
 import { plainTextsIn, textsIn } from '../values';
 import { handlerOf, refusesMethod, writtenName } from './handlers';
 import { fromConverterSyntax } from './patterns';
 import { calledRouter, keyword, PYTHON_VERBS, pythonRoutersOf, type RouterLibrary, viewMethod } from './python-routers';
-import { addEndpoints, type Router } from './routers';
+import { addEndpoints, type Endpoints, type Router } from './routers';
 import { maySetUpRoutes } from './setup-calls';
 
 function isCall(expr: Expr): expr is Extract<Expr, { kind: 'call' }> {
@@ -85,15 +88,41 @@ export function addTarget(
   // A router's subclass passes on what its own decorator was given, and that is read where it is used.
   if (is(call.receiver, 'instance') && !call.receiver.creation && paths.every((it) => it === HOLE)) return;
   const view = is(value, 'external') && value.parent?.name === 'as_view' ? value.parent.heir : value;
-  if (is(view, 'class')) addView(call, router, view, paths, tracer);
-  else
-    addEndpoints(tracer, call, router, {
-      methods: methodsOf(call),
-      paths,
-      handler: handlerOf(value),
-      guards: [...guards, ...guardsOfView(tracer, value)],
-      declaredBy: ownDecorator(tracer, call, value),
-    });
+  if (is(view, 'class')) return addView(call, router, view, paths, tracer);
+  const endpoints = {
+    methods: methodsOf(call),
+    paths,
+    handler: handlerOf(value),
+    guards: [...guards, ...guardsOfView(tracer, value)],
+    declaredBy: ownDecorator(tracer, call, value),
+  };
+  addEndpoints(
+    tracer,
+    call,
+    router,
+    is(value, 'function') ? throughWrapper(tracer, call, value, endpoints) : endpoints,
+  );
+}
+
+/** The view that a route decorator of the project's stands on, where it registers an inner function that calls it. */
+export function viewBehind(tracer: Tracer, wrapper: FunctionValue): FunctionValue | undefined {
+  const view = decoratedWith(wrapper.closure);
+  return view && callsIn(tracer, wrapper).some(({ callee }) => isFunctionAt(callee, view)) ? view : undefined;
+}
+
+/** Endpoints of such an inner function are those of its view, and pass the checks of both. */
+export function throughWrapper(tracer: Tracer, call: Call, wrapper: FunctionValue, endpoints: Endpoints): Endpoints {
+  const view = viewBehind(tracer, wrapper);
+  if (!view) return endpoints;
+  const decorator = tracer.originOf(call);
+  const { guards = [], runs = [] } = endpoints;
+  return {
+    ...endpoints,
+    handler: symbolOf(view),
+    declaredBy: decorator,
+    runs: [...runs, symbolOf(wrapper) ?? []].flat(),
+    guards: [...guards, ...guardsOfHandler(tracer, wrapper), ...guardsOfDecorators(tracer, view, decorator)],
+  };
 }
 
 /** The project's own decorator on `view`, if that is what makes `call`. */
