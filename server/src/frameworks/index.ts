@@ -41,6 +41,7 @@ import { ninja } from './ninja';
 import { nuxt } from './nuxt';
 import { openapi } from './openapi';
 import { orpc } from './orpc';
+import { pageScripts } from './page-scripts';
 import { passport } from './passport';
 import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
@@ -119,6 +120,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   uiRouters,
   angular,
   globalElements,
+  pageScripts,
   templateFunctions,
   templateRendering,
   openapi,

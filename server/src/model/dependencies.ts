@@ -23,6 +23,8 @@ export const dependsOn = {
 
 /** Stands, among a file's names, for the list of what it imports. */
 export const IMPORTS = '<imports>';
+/** Likewise for which names it declares and exports. */
+export const TOP_NAMES = '<names>';
 
 function withoutExtension(path: string): string {
   return path.replace(/(\.d)?\.[^./]+$/, '');
@@ -40,8 +42,10 @@ export function keysOfPresence(key: FileKey): string[] {
 
 /** The top-level names whose meaning differs between two versions of a file. */
 export function changedNames(before: CodeFacts, after: CodeFacts): string[] {
-  const unitsOf = ({ units, imports }: CodeFacts): Map<string, string> =>
-    new Map(units).set(IMPORTS, imports.map(({ specifier }) => specifier).join('\n'));
+  const unitsOf = ({ units, imports, exports }: CodeFacts): Map<string, string> =>
+    new Map(units)
+      .set(IMPORTS, imports.map(({ specifier }) => specifier).join('\n'))
+      .set(TOP_NAMES, [imports.length, exports.length, ...units.map(([name]) => name)].join());
   const [old, now] = [unitsOf(before), unitsOf(after)];
   return [...new Set([...old.keys(), ...now.keys()])].filter((name) => old.get(name) !== now.get(name));
 }

@@ -1,6 +1,6 @@
 import { attachedBy, type CodeFile, type Evaluator, type Frame, instanceOf, is, type Value, withMembers } from '../api';
 import type { Framework } from '../framework';
-import { filesNamed } from '../shared/tables/reading/model-files';
+import { filesNamed } from '../shared/files-named';
 import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
 
 const REQUEST = /(^|\.)(request|(Http)?Request<>)$/;

@@ -3,7 +3,8 @@ import { dependsOn } from '../../model/dependencies';
 import { type Evaluator, externalBases, type ExternalValue, instanceOf, invoke, is, type Value } from '../api';
 import type { Framework } from '../framework';
 import { classesOf } from '../shared/tables/reading/classes';
-import { filesNamed, modelFiles } from '../shared/tables/reading/model-files';
+import { filesNamed } from '../shared/files-named';
+import { modelFiles } from '../shared/tables/reading/model-files';
 
 const PACKAGES = /^flask[-_](login|security|security[-_]too|httpauth|user|jwt[-_]extended)$/;
 const LOADER = /^(user_loader|user_lookup_loader|request_loader|verify_token|verify_password)$/;

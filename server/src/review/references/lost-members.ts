@@ -98,15 +98,22 @@ function lostName(change: Change, at: Location, name: string, earlier: Mention[]
   const hasAutoImports = change.after.index
     .packages()
     .some((it) => it.dependencies.some((dependency) => /nuxt|auto-?import|unplugin/.test(dependency.name)));
-  const mayBeGlobal = declarations.some(({ exported }) => !exported || hasAutoImports);
+  const putOnWindow = new RegExp(String.raw`\b(window|globalThis|self)\.${escapePattern(name)}\s*=[^=]`);
+  const mayBeGlobal =
+    declarations.some(({ exported }) => !exported || hasAutoImports) ||
+    change.written.some((key) => change.gains(key, putOnWindow));
   return [
     {
-      ...whatBecameOf(change, name, at.path),
+      ...whatBecameOf(change, name, (binding < 0 && formerHomeOf(change, name)) || at.path),
       name,
       at,
       doubt: mayBeGlobal ? 'it may be global, or imported automatically' : undefined,
     },
   ];
+}
+
+function formerHomeOf({ comparison }: Change, name: string): string | undefined {
+  return comparison.symbols.find(({ before }) => before?.qualifiedName === name)?.before?.path;
 }
 
 function isBuiltIn({ semantics }: CodeFile, name: string): boolean {

@@ -1,21 +1,9 @@
 import type { CallFact, MemberFact } from '../../../../model/code-facts';
 import { dependsOn } from '../../../../model/dependencies';
-import { type ClassValue, type CodeFile, codeFileAt, type Evaluator, is, pathsUnder } from '../../../api';
+import { type ClassValue, type CodeFile, type Evaluator, is } from '../../../api';
+import { filesNamed } from '../../files-named';
 
 const MODEL_PATH = /(^|\/|_)(models?|entities|orm|db|database|tables|users?)(\/.*)?\.py$|(^|\/)app\.py$/;
-const NO_MODELS = /(^|\/)(migrations|alembic|versions|tests?)\//;
-
-const pathsByListing = new WeakMap<readonly string[], Map<RegExp, string[]>>();
-
-/** The Python files of the evaluator's repository whose path matches, each as a dependency. */
-export function filesNamed(evaluator: Evaluator, pattern: RegExp): CodeFile[] {
-  const { repo } = evaluator.home;
-  const listing = pathsUnder(evaluator, repo, '');
-  const byPattern = pathsByListing.get(listing) ?? new Map<RegExp, string[]>();
-  const paths = byPattern.get(pattern) ?? listing.filter((path) => pattern.test(path) && !NO_MODELS.test(path));
-  pathsByListing.set(listing, byPattern.set(pattern, paths));
-  return paths.flatMap((path) => codeFileAt(evaluator, repo, path) ?? []);
-}
 
 /** Where Python's ORMs, which let models name each other in text, usually have them. */
 export function modelFiles(evaluator: Evaluator): CodeFile[] {
