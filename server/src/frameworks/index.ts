@@ -59,6 +59,7 @@ import { sqlalchemy } from './sqlalchemy';
 import { stores } from './stores';
 import { strayRoutes } from './stray-routes';
 import { supabase } from './supabase';
+import { edgeFunctions } from './supabase/functions';
 import { sveltekit } from './sveltekit';
 import { tanstackStart } from './tanstack-start';
 import { templateFunctions } from './template-functions';
@@ -128,6 +129,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   tsRest,
   orpc,
   supabase,
+  edgeFunctions,
   mongodb,
   pymongo,
   rtkQuery,

@@ -57,7 +57,8 @@ export function handlerName(call: ts.CallExpression | ts.NewExpression, source: 
   const isMethod = ts.isPropertyAccessExpression(call.expression);
   const label = labelOf(call, source);
   const callee = dottedName(call.expression) ?? name;
-  if (label === undefined && !(isMethod && (TAKES_HANDLER.has(name) || MODEL_HOOK.test(name)))) {
+  const takesHandler = name === 'serve' || (isMethod && (TAKES_HANDLER.has(name) || MODEL_HOOK.test(name)));
+  if (label === undefined && !takesHandler) {
     const constant = constantLabel(call);
     return constant === undefined ? undefined : `${callee}(${constant})`;
   }
