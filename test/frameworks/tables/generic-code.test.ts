@@ -267,3 +267,47 @@ describe('generic code that is told its table', () => {
   for (const [name, library] of Object.entries(PYTHON))
     it(`writes that table in Python with ${name}`, () => assertEachWay(inPython(library)));
 });
+
+describe("a generic service that is handed a TypeORM repository of the project's", () => {
+  const box = useSandbox();
+
+  it("writes that repository's table", async () => {
+    const { engine } = await questionsAbout(box, {
+      'package.json': manifest('typeorm'),
+      'beds.ts': `
+        import { Entity, PrimaryColumn, Repository } from 'typeorm';
+
+        @Entity('beds')
+        class Bed {
+          @PrimaryColumn() id: number;
+        }
+
+        class AuditedRepository<T> extends Repository<T> {}
+        class BedRepository extends AuditedRepository<Bed> {}
+
+        class CrudService<T> {
+          constructor(readonly repository: AuditedRepository<T>) {}
+
+          create(fields: any) {
+            return this.repository.save(fields);
+          }
+        }
+
+        class BedService extends CrudService<Bed> {
+          constructor(readonly repository: BedRepository) {
+            super(repository);
+          }
+        }
+
+        export function plant(beds: BedService) {
+          return beds.create({});
+        }
+      `,
+    });
+    const { items } = await engine.run('trace', { target: 'plant', access: 'write' });
+    assert.deepEqual(
+      items.map(({ steps }) => steps.at(-1).name),
+      ['beds'],
+    );
+  });
+});

@@ -103,7 +103,17 @@ function handed(call: Call): Ref[] {
   const entities = repositories.flatMap(({ call: made, typeArgs }) =>
     entitiesIn(call, /^get\w*Repository$/.test(made?.name ?? '') ? made?.at(0) : typeArgs?.[0]),
   );
-  return [...handedClasses(call, (it) => isEntity(call.evaluator, it)), ...entities.map(classId)];
+  const ofOwnRepositories = handedValues(call).flatMap((it) => entitiesOfRepository(call, it));
+  return [
+    ...handedClasses(call, (it) => isEntity(call.evaluator, it)),
+    ...[...entities, ...ofOwnRepositories].map(classId),
+  ];
+}
+
+/** For an object of a class that extends `Repository<Entity>`, also by way of a generic one. */
+function entitiesOfRepository(call: Call, value: Value): ClassValue[] {
+  const steps = is(value, 'instance') ? externalsOf(call.evaluator.member(value, 'insert')).flatMap(stepsOf) : [];
+  return steps.flatMap((step) => (/typeorm/.test(step.package) ? entitiesIn(call, step.typeArgs?.[0]) : []));
 }
 
 /** `relations: ['a.b']` or `relations: { a: { b: true } }`. */
