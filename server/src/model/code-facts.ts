@@ -218,7 +218,7 @@ export interface CallFact {
   scope: number;
   /** Where the callee's last name stands. */
   line: number;
-  /** Only in a file of middleware, and for a call that passes a request on: the condition under which it is reached, and how many of its function's returns come first. */
+  /** Only in a file of middleware, and for a call that passes a request on or may mount a router: the condition under which it is reached, and how many of its function's returns come first. */
   reach?: { when?: Expr; returnsBefore: number };
   /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */
   owner?: string;
@@ -243,7 +243,7 @@ export type Expr =
   /** `null` also stands for `undefined` and `None`. */
   | { kind: 'constant'; value: number | boolean | null }
   /** A regular expression. It is never run. */
-  | { kind: 'pattern'; source: string }
+  | { kind: 'pattern'; source: string; flags: string }
   /** A name that the file does not declare. */
   | { kind: 'global'; name: string }
   /** One export of an import; without `name` the module itself, and with `=` what `require` returns. */

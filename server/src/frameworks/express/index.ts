@@ -1,7 +1,7 @@
 import type { Guard } from '../../model/surface';
 import { type Call, invoke, is, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import { callsIn } from '../shared/functions';
+import { mayBeReached } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import { codeHeldBy } from '../shared/held-code';
@@ -17,7 +17,7 @@ import {
   pathsAt,
 } from '../shared/routing/node-routers';
 import { VERBS } from '../shared/routing/node-verbs';
-import { codeRunBy, wrapperCodeOf } from '../shared/routing/own-middleware';
+import { codeRunBy, passesOn, wrapperCodeOf } from '../shared/routing/own-middleware';
 import { addEndpoints, addMount, anyRouterLike, httpMethod } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
@@ -147,15 +147,18 @@ function isValidator(middleware: Value): boolean {
 /** `app.all('/admin/*', requireAdmin)` serves nothing itself. */
 function onlyGuards(call: Call, position: number, tracer: Tracer): boolean {
   const paths = pathsAt(call, position);
-  return paths.length > 0 && paths.every((it) => WILDCARD.test(it)) && endsInGuard(call, tracer);
+  // A package's guard may also answer, as Passport's do.
+  const isOwnForAll = call.name === 'all' && is(call.at(call.count - 1), 'function');
+  return paths.length > 0 && (isOwnForAll || paths.every((it) => WILDCARD.test(it))) && endsInGuard(call, tracer);
 }
 
 function endsInGuard(call: Call, tracer: Tracer): boolean {
   if (/handler|proxy/i.test(writtenName(call, call.facts.args.at(-1)) ?? '')) return false;
   const last = call.at(call.count - 1);
-  const passesOn =
-    !is(last, 'function') || callsIn(tracer, last).some(({ name, count }) => name === 'next' && count === 0);
-  return passesOn && guardsWritten(tracer, call.facts.args.slice(-1), call.frame).length > 0;
+  return (
+    (!is(last, 'function') || passesOn(tracer, last)) &&
+    guardsWritten(tracer, call.facts.args.slice(-1), call.frame).length > 0
+  );
 }
 
 function addGuardsFor(call: Call, verb: string, router: NodeRouter, tracer: Tracer): void {
@@ -165,6 +168,7 @@ function addGuardsFor(call: Call, verb: string, router: NodeRouter, tracer: Trac
       kind: 'middleware',
       router: router.id,
       prefix: `${router.base}/${path.replace(WILDCARD, '')}`,
+      isExact: !WILDCARD.test(path) || undefined,
       method: method === 'ANY' ? undefined : method,
       names: middlewareNames(call, 1, call.count),
       guards: guardsWritten(tracer, call.facts.args.slice(1), call.frame),
@@ -183,6 +187,8 @@ function positionOfHandler(call: Call): number {
 }
 
 function use(call: Call, router: NodeRouter, tracer: Tracer): void {
+  // A loop over a folder's files may pass some over.
+  if (call.frame.round !== '' && !mayBeReached(call)) return;
   const first = isPath(call, 0) ? 1 : 0;
   const prefixes = first ? pathsAt(call, 0) : [''];
   const before: string[] = [];

@@ -11,6 +11,7 @@ import {
   layersOf,
   moduleNamed,
   type Tracer,
+  truthOf,
   type Value,
 } from '../api';
 
@@ -91,4 +92,12 @@ export function memberByDottedName({ evaluator, file }: Call, path: string | und
   const [, holder, name] = /^([\w.]+)[.:](\w+)$/.exec(path ?? '') ?? [];
   const module = holder === undefined ? undefined : moduleNamed(evaluator, file, holder);
   return is(module, 'module') && name !== undefined ? evaluator.ownMember(module, name) : undefined;
+}
+
+/** False where the values at hand rule the call out. Only some calls have their conditions noted: see `CallFact.reach`. */
+export function mayBeReached({ evaluator, frame, file, facts: { reach, scope } }: Call): boolean {
+  const holds = (when: Expr | undefined): boolean | undefined =>
+    when === undefined || truthOf(evaluator.evaluate(when, frame));
+  const earlierReturns = file.scope(scope).returns.slice(0, reach?.returnsBefore ?? 0);
+  return holds(reach?.when) !== false && !earlierReturns.some(({ when }) => holds(when) === true);
 }

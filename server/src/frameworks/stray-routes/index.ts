@@ -7,6 +7,7 @@ import { guardsOfArguments, guardsOfDecorators } from '../shared/guards/layers';
 import { exportedHandler, METHODS } from '../shared/routing/exported-handlers';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { NODE_ROUTER_PACKAGES } from '../shared/routing/node-routers';
+import { passesOn } from '../shared/routing/own-middleware';
 import { methodsOf } from '../shared/routing/python-endpoints';
 import { flattened, option } from '../shared/values';
 import { readDecoratedController } from './decorated-controllers';
@@ -41,7 +42,7 @@ export const strayRoutes: Framework = {
     if (!is(handler, 'function')) return;
     const { parameters } = handler.file.scope(handler.scope);
     const isMiddleware = plainText(call.at(0))?.endsWith('*') && parameters.at(-1)?.name === 'next';
-    if (isMiddleware) return;
+    if (isMiddleware || (call.name === 'all' && passesOn(tracer, handler))) return;
     addGap(tracer, call, { kind: 'route' });
     const [first] = parameters;
     if (REQUEST_PARAMETER.test(first?.name ?? '') && call.name !== 'route')

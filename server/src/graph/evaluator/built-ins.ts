@@ -4,7 +4,8 @@ import { argumentList } from './frame';
 import { storedIn } from './maps';
 import { indexOf, isEnvironment, isMap, itemInLoop, itemOf, keysOf, memberOf, typeArgumentsOf } from './members';
 import { HOLE, joinTexts, plainText } from './text';
-import { testPattern, textMethod } from './text-methods';
+import { testPattern } from './patterns';
+import { textMethod } from './text-methods';
 import {
   arrayOf,
   type ArrayValue,
@@ -64,7 +65,27 @@ export function callBack(call: Call, callback: Value | undefined, args: Value[],
   return is(callback, 'function') ? call.evaluator.invoke(callback, argumentList(args), call, round) : UNKNOWN;
 }
 
+/** The parts of a text that was just split stand in known places. Other lists may hold items that are only possible. */
+function methodOfParts(parts: Value[], name: string, call: Call): Value | undefined {
+  const positions = call.args.filter((it) => typeof it === 'number');
+  if (positions.length < call.count) return undefined;
+  if (name === 'slice') return arrayOf(parts.slice(...positions));
+  if (name === 'reverse') return arrayOf(parts.toReversed());
+  const position = name === 'at' ? positions[0] : name === 'shift' ? 0 : name === 'pop' ? -1 : undefined;
+  return position === undefined ? undefined : parts.at(position);
+}
+
+function isJustSplit({ facts: { callee }, evaluator, frame }: Call): boolean {
+  const object = typeof callee === 'object' && callee?.kind === 'member' ? callee.object : null;
+  const maker =
+    typeof object === 'object' && object?.kind === 'call' ? evaluator.callAt(frame, object.index) : undefined;
+  if (maker?.name === 'split') return plainText(maker.receiver) !== undefined;
+  return (maker?.name === 'slice' || maker?.name === 'reverse') && isJustSplit(maker);
+}
+
 function listMethod(list: ArrayValue, name: string, call: Call): Value {
+  const exact = isJustSplit(call) ? methodOfParts(list.items, name, call) : undefined;
+  if (exact !== undefined) return exact;
   switch (name) {
     case 'map':
     case 'flatMap': {
@@ -73,11 +94,16 @@ function listMethod(list: ArrayValue, name: string, call: Call): Value {
       const rest = list.rest === undefined ? undefined : callBack(call, call.at(0), [list.rest, UNKNOWN], '#');
       return name === 'map' ? arrayOf(items, rest) : flatten(arrayOf(items, rest));
     }
-    case 'filter':
+    case 'filter': {
+      const isRefused = (item: Value, at: number): boolean =>
+        plainText(item) !== undefined &&
+        list.items.length <= MAX_MAPPED &&
+        truthOf(callBack(call, call.at(0), [item, UNKNOWN], `#${at}`)) === false;
       return arrayOf(
-        list.items.filter((item) => item !== null && item !== ''),
+        list.items.filter((item, at) => item !== null && item !== '' && !isRefused(item, at)),
         list.rest,
       );
+    }
     case 'slice':
     case 'sort':
     case 'toSorted':

@@ -1,4 +1,5 @@
 import type { Call } from './call';
+import { replacedByPattern, testPattern } from './patterns';
 import { HOLE, hasHoles, joinTexts, knownPrefix, plainText, textsOf } from './text';
 import { arrayOf, choice, is, UNKNOWN, type Value } from './values';
 
@@ -54,39 +55,36 @@ export function textMethod(text: string, name: string, call: Call): Value {
       return first === undefined ? UNKNOWN : arrayOf(text.split(first));
     case 'replace':
     case 'replaceAll': {
-      // Patterns are never run. In paths they trim slashes, which matching ignores anyway.
-      if (first === undefined) return text;
+      // In a path with holes a pattern mostly trims slashes, which matching ignores anyway.
+      if (first === undefined) return (hasHoles(text) ? undefined : replacedByPattern(text, call)) ?? text;
       const [replacement = HOLE] = textsOf(call.at(1));
       const isAll = name === 'replaceAll' || call.file.semantics.replacesAll;
       return isAll ? text.replaceAll(first, () => replacement) : text.replace(first, () => replacement);
     }
     case 'format':
       return format(text, call);
+    case 'indexOf':
+    case 'lastIndexOf':
+      return first === undefined || hasHoles(text) || call.count > 1 ? UNKNOWN : text[name](first);
+    case 'substr':
     case 'slice':
     case 'substring': {
       const [start, end] = call.args;
+      if (name === 'substr' && start !== 0 && end !== undefined) return UNKNOWN;
       const isSafe =
         typeof start === 'number' &&
         (hasHoles(text)
-          ? end === undefined && start <= knownPrefix(text).length
+          ? end === undefined && start >= 0 && start <= knownPrefix(text).length
           : end === undefined || typeof end === 'number');
       if (isSafe) return text.slice(start, end as number | undefined);
       // It drops the comma or the slash that a loop left at the end.
-      return start === 0 && name === 'slice' && (typeof end !== 'number' || end < 0)
-        ? text.replace(/[,/&\s]+$/, '')
-        : UNKNOWN;
+      const trimmed = text.replace(/[,/&\s]+$/, '');
+      const mayTrim = start === 0 && name === 'slice' && (typeof end !== 'number' || end < 0);
+      return mayTrim && (hasHoles(text) || trimmed !== text) ? trimmed : UNKNOWN;
     }
     default:
       return UNKNOWN;
   }
-}
-
-/** Settles `/^https?:/.test(url)` and the like by the pattern's first letter, and nothing more. */
-export function testPattern(pattern: Value | undefined, text: Value | undefined): Value {
-  const source = is(pattern, 'pattern') && !pattern.source.includes('|') ? pattern.source : '';
-  const wanted = /^\^(?:\\(\/)|([a-z]))(?![?*{])/i.exec(source)?.slice(1).join('');
-  const actual = typeof text === 'string' ? knownPrefix(text).charAt(0) : '';
-  return wanted && actual && wanted.toLowerCase() !== actual.toLowerCase() ? false : UNKNOWN;
 }
 
 function strip(text: string, characters: string, left: boolean, right: boolean): string {

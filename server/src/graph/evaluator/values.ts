@@ -39,8 +39,8 @@ export interface ChoiceValue extends Extensible {
 
 export interface PatternValue extends Extensible {
   kind: 'pattern';
-  /** Begins with `^`. */
   source: string;
+  flags: string;
 }
 
 export interface ObjectValue extends Extensible {

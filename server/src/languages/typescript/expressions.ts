@@ -52,9 +52,11 @@ export function expression(walk: Walk, node: ts.Expression, naming?: Naming): Ex
     }
     case Kind.RegularExpressionLiteral: {
       const { text } = node as ts.RegularExpressionLiteral;
-      // Only an anchored one can be a path, or tell one from a whole URL.
-      return text.startsWith('/^') && text.length < 200
-        ? { kind: 'pattern', source: text.slice(1, text.lastIndexOf('/')) }
+      // Only an anchored one can be a path, or tell one from a whole URL. One that replaces may make a path.
+      const isKept = text.startsWith('/^') || /replace(All)?\($/.test(walk.source.text.slice(node.pos - 11, node.pos));
+      const end = text.lastIndexOf('/');
+      return isKept && text.length < 200
+        ? { kind: 'pattern', source: text.slice(1, end), flags: text.slice(end + 1) }
         : null;
     }
     case Kind.TrueKeyword:
@@ -139,6 +141,8 @@ export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): E
 function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {
   const value = expression(walk, node.operand);
   if (node.operator === Kind.ExclamationToken) return opposite(value);
+  const isNumber = typeof value === 'object' && value?.kind === 'constant' && typeof value.value === 'number';
+  if (isNumber && node.operator === Kind.MinusToken) return { kind: 'constant', value: -Number(value.value) };
   const changes = node.operator === Kind.PlusPlusToken || node.operator === Kind.MinusMinusToken;
   const declared = changes && ts.isIdentifier(node.operand) ? walk.names.declared(textOf(node.operand)) : undefined;
   if (declared !== undefined) walk.names.assign(declared, null);

@@ -217,8 +217,9 @@ export class Walk {
     this.scopeAt(this.function).returns.push({ value, when: this.condition() });
   }
 
-  reachOfCall(): CallFact['reach'] {
-    return this.isMiddleware
+  reachOfCall(callee: Expr): CallFact['reach'] {
+    const mayMount = typeof callee === 'object' && callee?.kind === 'member' && callee.name === 'use';
+    return this.isMiddleware || (mayMount && this.scope !== 0)
       ? { when: this.condition(), returnsBefore: this.scopeAt(this.function).returns.length }
       : undefined;
   }

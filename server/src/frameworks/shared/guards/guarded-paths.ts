@@ -1,4 +1,3 @@
-import type { Expr } from '../../../model/code-facts';
 import {
   argumentList,
   type Call,
@@ -6,10 +5,10 @@ import {
   enter,
   type FunctionValue,
   type Tracer,
-  truthOf,
   UNKNOWN,
   type Value,
 } from '../../api';
+import { mayBeReached } from '../functions';
 import type { GlobalGuardFinding } from '../routing/findings';
 import { calleeOf } from '../rules/call-pattern';
 import { plainTextsIn } from '../values';
@@ -56,14 +55,9 @@ function mayRefuse(tracer: Tracer, middleware: FunctionValue, path: string): boo
   const { evaluator } = tracer;
   const request = requestFor(path);
   const frame = enter(middleware, argumentList([request, request]));
-  const { calls, returns } = middleware.file.scope(middleware.scope);
-  const holds = (when: Expr | undefined): boolean | undefined =>
-    when === undefined || truthOf(evaluator.evaluate(when, frame));
-  const isReached = ({ facts: { reach } }: Call): boolean =>
-    holds(reach?.when) !== false &&
-    !returns.slice(0, reach?.returnsBefore ?? 0).some(({ when }) => holds(when) === true);
+  const { calls } = middleware.file.scope(middleware.scope);
   const refuses = (call: Call): boolean => isRefusingCall(call.file, call.facts) || isGuard(tracer, calleeOf(call), 1);
-  return calls.map((index) => evaluator.callAt(frame, index)).some((call) => isReached(call) && refuses(call));
+  return calls.map((index) => evaluator.callAt(frame, index)).some((call) => mayBeReached(call) && refuses(call));
 }
 
 /** Each framework keeps the path under names of its own. A URL reads as its text. */

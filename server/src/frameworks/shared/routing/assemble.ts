@@ -9,10 +9,10 @@ import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
 import { isInLoop, withoutLessInformed } from '../traces';
 import type { EndpointFinding, GlobalGuardFinding, StrategyFinding } from './findings';
-import { Mounts, type Placement } from './mounts';
+import { middlewareFor, Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
 
-const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], isServed: true }];
+const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], narrower: [], isServed: true }];
 
 /** Gives every endpoint its full paths and its guards. */
 export function assembleRoutes(
@@ -35,10 +35,11 @@ export function assembleRoutes(
     const guarding = before.filter(({ spared }) => !spared?.some((alias) => endpoint.aliases?.includes(alias)));
     const nearby = before.filter((it) => !it.at || it.at.path === at.path);
     const runs = [...nearby, endpoint].flatMap((it) => it.runs ?? []);
-    for (const { prefix, middleware, guards, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
+    for (const { prefix, middleware, guards, narrower, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
-      const inherited = endpoint.liftsGuards ? [] : [...guards, ...guarding.flatMap((it) => it.guards)];
+      const above = middlewareFor(narrower, prefix + path, method);
+      const inherited = endpoint.liftsGuards ? [] : [...guards, ...[...above, ...guarding].flatMap((it) => it.guards)];
       const allGuards = guardsOfRoute(endpoint, pattern, inherited, globalGuards);
       const route: Route = {
         id: surfaceId('route', at.repo, name),
@@ -49,7 +50,9 @@ export function assembleRoutes(
         ...at,
         framework,
         handler,
-        middleware: [...new Set([...middleware, ...before.flatMap((it) => it.names), ...endpoint.middleware])],
+        middleware: [
+          ...new Set([...middleware, ...[...above, ...before].flatMap((it) => it.names), ...endpoint.middleware]),
+        ],
         guards: guardNames(allGuards),
         certainty: isServed && !endpoint.isGuess ? 'static' : 'inferred',
         unknownEnv,

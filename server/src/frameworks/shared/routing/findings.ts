@@ -86,6 +86,8 @@ export interface MiddlewareFinding {
   kind: 'middleware';
   router: string;
   prefix: string;
+  /** It runs for that very path, and for none below it. */
+  isExact?: true;
   names: string[];
   guards: Guard[];
   /** As in `EndpointFinding`. It counts for the routes of its own file. */

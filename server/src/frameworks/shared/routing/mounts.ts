@@ -11,6 +11,8 @@ export interface Placement {
   prefix: string;
   middleware: string[];
   guards: Guard[];
+  /** The middleware of routers above that covers only some of what is served here, each with its whole prefix. */
+  narrower: MiddlewareFinding[];
   /** False where the chain of mounts ends at a router that nothing is seen to serve. */
   isServed: boolean;
 }
@@ -55,10 +57,14 @@ export class Mounts {
     for (const mount of mounts) {
       for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
         const prefix = above.prefix + mount.prefix + (mount.replacesPrefix ? '' : own);
-        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at);
+        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at).filter((it) => !it.isExact);
+        const narrower = this.addedBefore(mount.parent, mount.at)
+          .filter((it) => !inherited.includes(it) && it.parameter === undefined)
+          .map((it) => ({ ...it, prefix: above.prefix + it.prefix }))
+          .filter((it) => isBelow(prefix, it.prefix) || isBelow(it.prefix, prefix));
         placements.set(prefix, {
-          ...above,
           prefix,
+          narrower: [...above.narrower, ...narrower],
           isServed: above.isServed && seen.length > 0,
           middleware: [
             ...above.middleware,
@@ -78,6 +84,7 @@ export class Mounts {
             prefix: (isRoot ? '' : UNKNOWN_PREFIX) + own,
             middleware: ownMiddleware,
             guards,
+            narrower: [],
             isServed: isRoot === true,
           },
         ];
@@ -90,15 +97,34 @@ export class Mounts {
     return places.size === 1 ? mounts.slice(0, 1) : [];
   }
 
-  /** The router's middleware that covers `path` and was added before `at`, as far as one file shows an order. */
+  /** The router's middleware that covers `path` and was added before `at`. */
   middlewareBefore(router: string, path: string, at: Location | undefined, method?: string): MiddlewareFinding[] {
-    const target = `${finishPattern(path).pattern}/`;
-    return (this.middleware.get(router) ?? [])
-      .filter((it) => it.method === undefined || it.method === method)
-      .filter((it) => it.parameter === undefined || target.includes(`{${it.parameter}}`))
-      .filter((it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line)
-      .filter(({ prefix }) =>
-        target.startsWith(`${finishPattern(prefix.replace(/\*$/, '')).pattern}/`.replace('//', '/')),
-      );
+    return middlewareFor(this.addedBefore(router, at), path, method);
   }
+
+  /** As far as one file shows an order. */
+  private addedBefore(router: string, at: Location | undefined): MiddlewareFinding[] {
+    return (this.middleware.get(router) ?? []).filter(
+      (it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line,
+    );
+  }
+}
+
+export function middlewareFor(all: readonly MiddlewareFinding[], path: string, method?: string): MiddlewareFinding[] {
+  return all.filter((it) => (it.method === undefined || it.method === method) && covers(it, path));
+}
+
+function covers({ prefix, isExact, parameter }: MiddlewareFinding, path: string): boolean {
+  if (parameter !== undefined && !path.includes(`{${parameter}}`)) return false;
+  return isExact ? folderLike(path) === folderLike(prefix) : isBelow(path, prefix);
+}
+
+function isBelow(path: string, prefix: string): boolean {
+  return folderLike(path).startsWith(folderLike(prefix));
+}
+
+/** With one slash at its end, and its parameters unnamed. */
+function folderLike(path: string): string {
+  const { pattern } = finishPattern(path.replace(/\*$/, ''));
+  return `${pattern.replace(/\{\w+\}/g, '{}')}/`.replace('//', '/');
 }

@@ -1,6 +1,15 @@
 import type { NodeId } from '../../../model/ids';
-import { type Evaluator, instanceOf, is, known, symbolOf, type Value } from '../../api';
-import { symbolHolding } from '../functions';
+import {
+  type Evaluator,
+  type FunctionValue,
+  instanceOf,
+  is,
+  known,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../../api';
+import { callsIn, symbolHolding } from '../functions';
 import { callNamed, flattened, plainTextsIn } from '../values';
 import { handlerOf, wrapperOf } from './handlers';
 
@@ -28,4 +37,9 @@ function codeOf(evaluator: Evaluator, value: Value): string | string[] | undefin
 /** The project's own wrapper around a handler, as in `audited(handler)`. */
 export function wrapperCodeOf(handler: Value | undefined): NodeId[] {
   return is(handler, 'function') && wrapperOf(handler) ? [symbolHolding(handler) ?? []].flat() : [];
+}
+
+/** Whether middleware may hand a request on to what comes after it. */
+export function passesOn(tracer: Tracer, middleware: FunctionValue): boolean {
+  return callsIn(tracer, middleware).some(({ name, count }) => name === 'next' && count === 0);
 }
