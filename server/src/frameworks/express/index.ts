@@ -17,13 +17,12 @@ import {
   pathsAt,
 } from '../shared/routing/node-routers';
 import { VERBS } from '../shared/routing/node-verbs';
-import { codeRunBy, passesOn, wrapperCodeOf } from '../shared/routing/own-middleware';
-import { addEndpoints, addMount, anyRouterLike, httpMethod } from '../shared/routing/routers';
+import { codeRunBy, wrapperCodeOf } from '../shared/routing/own-middleware';
+import { addGuardsFor, endsInGuard, onlyGuards, WILDCARD } from '../shared/routing/path-guards';
+import { addEndpoints, addMount, anyRouterLike } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
 import { readRegistration } from './registries';
-
-const WILDCARD = /(\*|\{\w+\*\})$/;
 
 /** Express's way of routing, which Koa, Hono, Fastify and many others share: verbs that take a path, and `use`. */
 export const express: Framework = {
@@ -106,7 +105,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
   // A row of a table that has no handler: the router would throw, so the code skips it.
   if (call.at(last) === null && call.frame.caller) return;
   if (hasPath && handsOverToRouter(call, last, router, tracer)) return;
-  if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, method, router, tracer);
+  if (hasPath && onlyGuards(call, position, tracer)) return addGuardsFor(call, position, [method], router, tracer);
   if (!hasPath && method === 'all' && endsInGuard(call, tracer)) return;
   const { forAll = [] } = router;
   const options = is(call.at(first), 'object') ? call.at(first) : undefined;
@@ -144,39 +143,6 @@ function isValidator(middleware: Value): boolean {
   return is(middleware, 'external') && /validat|celebrate|multer/.test(middleware.package);
 }
 
-/** `app.all('/admin/*', requireAdmin)` serves nothing itself. */
-function onlyGuards(call: Call, position: number, tracer: Tracer): boolean {
-  const paths = pathsAt(call, position);
-  // A package's guard may also answer, as Passport's do.
-  const isOwnForAll = call.name === 'all' && is(call.at(call.count - 1), 'function');
-  return paths.length > 0 && (isOwnForAll || paths.every((it) => WILDCARD.test(it))) && endsInGuard(call, tracer);
-}
-
-function endsInGuard(call: Call, tracer: Tracer): boolean {
-  if (/handler|proxy/i.test(writtenName(call, call.facts.args.at(-1)) ?? '')) return false;
-  const last = call.at(call.count - 1);
-  return (
-    (!is(last, 'function') || passesOn(tracer, last)) &&
-    guardsWritten(tracer, call.facts.args.slice(-1), call.frame).length > 0
-  );
-}
-
-function addGuardsFor(call: Call, verb: string, router: NodeRouter, tracer: Tracer): void {
-  const method = httpMethod(verb);
-  for (const path of pathsAt(call, 0)) {
-    tracer.emit<MiddlewareFinding>({
-      kind: 'middleware',
-      router: router.id,
-      prefix: `${router.base}/${path.replace(WILDCARD, '')}`,
-      isExact: !WILDCARD.test(path) || undefined,
-      method: method === 'ANY' ? undefined : method,
-      names: middlewareNames(call, 1, call.count),
-      guards: guardsWritten(tracer, call.facts.args.slice(1), call.frame),
-      at: tracer.locate(call.file, call.facts.line),
-    });
-  }
-}
-
 /** The last argument, but for error handlers after it, which Express tells by their four parameters. */
 function positionOfHandler(call: Call): number {
   const handlesErrors = (value: Value | undefined): boolean =>
@@ -210,6 +176,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
           prefix: `${prefix}/${path}`,
           middleware: [...before],
           guards: [...guards],
+          fallsThrough: true,
         });
     }
     const name = writtenName(call, call.facts.args[position]);
@@ -227,6 +194,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
       kind: 'middleware',
       router: router.id,
       prefix: `${router.base}/${prefix}`,
+      isExact: (router.framework === 'hono' && first > 0 && !WILDCARD.test(prefix)) || undefined,
       names: before,
       runs,
       guards,

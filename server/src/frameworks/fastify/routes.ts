@@ -50,10 +50,10 @@ export const fastifyRoutes: Framework = {
       else if (name === 'register') register(call, router, tracer);
       else if (FASTIFY_HOOKS.includes(plainText(call.at(0)) ?? '')) {
         const names = middlewareNames(call, 1, 2);
-        const at = tracer.locate(call.file, call.facts.line);
         const guards = guardsWritten(tracer, call.facts.args.slice(1), call.frame);
+        // A hook also runs for the routes and plugins that came before it.
         if (names.length + guards.length > 0)
-          tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names, guards, at });
+          tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names, guards });
       }
     }
   },

@@ -5,6 +5,7 @@ import { guardsAmong, guardsOfArguments } from '../shared/guards/layers';
 import { handlerAt, handlerOf, middlewareNames, namesIn } from '../shared/routing/handlers';
 import { noteMounted, receiversOf } from '../shared/routing/node-calls';
 import { type NodeRouter, nodeRoutersOf, pathsAt } from '../shared/routing/node-routers';
+import { addGuardsFor, onlyGuards } from '../shared/routing/path-guards';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { addEndpoints, addMount } from '../shared/routing/routers';
 import { flattened, option, textsIn } from '../shared/values';
@@ -31,12 +32,13 @@ function read(call: Call, router: NodeRouter, tracer: Tracer): void {
     case 'route':
       if (call.count > 1) noteMounted(tracer, call);
       for (const child of nodeRoutersOf(call.at(1), tracer)) {
-        for (const prefix of pathsAt(call, 0)) addMount(tracer, call, router, child, { prefix });
+        for (const prefix of pathsAt(call, 0)) addMount(tracer, call, router, child, { prefix, fallsThrough: true });
       }
       return;
     case 'mount':
       return mountHandler(call, router, tracer);
     case 'on': {
+      if (onlyGuards(call, 1, tracer)) return addGuardsFor(call, 1, textsIn(call.at(0)), router, tracer);
       const [handler, middleware] = [handlerAt(call, last), middlewareNames(call, 2, last)];
       return addEndpoints(tracer, call, router, {
         methods: textsIn(call.at(0)),

@@ -41,7 +41,7 @@ export const strayRoutes: Framework = {
     const handler = takesPath(call) ? flattened(call.at(call.count - 1)).at(-1) : undefined;
     if (!is(handler, 'function')) return;
     const { parameters } = handler.file.scope(handler.scope);
-    const isMiddleware = plainText(call.at(0))?.endsWith('*') && parameters.at(-1)?.name === 'next';
+    const isMiddleware = /\*\w*\}?$/.test(plainText(call.at(0)) ?? '') && parameters.at(-1)?.name === 'next';
     if (isMiddleware || (call.name === 'all' && passesOn(tracer, handler))) return;
     addGap(tracer, call, { kind: 'route' });
     const [first] = parameters;

@@ -9,7 +9,8 @@ import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
 import { isInLoop, withoutLessInformed } from '../traces';
 import type { EndpointFinding, GlobalGuardFinding, StrategyFinding } from './findings';
-import { middlewareFor, Mounts, type Placement } from './mounts';
+import { middlewareFor } from './middleware-paths';
+import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
 
 const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], narrower: [], isServed: true }];

@@ -32,6 +32,8 @@ export interface MountFinding extends Traced {
   prefix: string;
   /** The prefix stands instead of the child's own. */
   replacesPrefix?: boolean;
+  /** A request that the child does not answer goes on to what is added later, having passed the guards on its way. */
+  fallsThrough?: true;
   /** It only counts where no other mount is seen. */
   isGuess?: true;
   middleware?: string[];

@@ -4,7 +4,8 @@ import type { Guard } from '../../../model/surface';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { withoutLessInformed } from '../traces';
 import type { MiddlewareFinding, MountFinding, RouterFinding } from './findings';
-import { finishPattern, UNKNOWN_PREFIX } from './patterns';
+import { mayOverlap, middlewareFor } from './middleware-paths';
+import { UNKNOWN_PREFIX } from './patterns';
 
 /** One way in which requests reach a router. */
 export interface Placement {
@@ -23,15 +24,20 @@ const MAX_PLACEMENTS = 50;
 export class Mounts {
   private readonly routers = new Map<string, RouterFinding>();
   private readonly mounts = new Map<string, MountFinding[]>();
+  /** By parent, those that let requests fall through. */
+  private readonly children = new Map<string, MountFinding[]>();
   private readonly middleware = new Map<string, MiddlewareFinding[]>();
+  private readonly passed = new Map<string, MiddlewareFinding[]>();
 
   constructor(input: AssemblyInput) {
     for (const router of findingsOf<RouterFinding>(input, 'router'))
       this.routers.set(router.id, { ...this.routers.get(router.id), ...router });
     const all = findingsOf<MountFinding>(input, 'mount');
     const mounted = new Set(withoutLessInformed(all).map(({ child }) => child));
-    for (const mount of withoutLessInformed(all, ({ parent }) => mounted.has(parent)))
+    for (const mount of withoutLessInformed(all, ({ parent }) => mounted.has(parent))) {
       addToList(this.mounts, mount.child, mount);
+      if (mount.fallsThrough) addToList(this.children, mount.parent, mount);
+    }
     for (const finding of findingsOf<MiddlewareFinding>(input, 'middleware'))
       addToList(this.middleware, finding.router, finding);
   }
@@ -61,7 +67,7 @@ export class Mounts {
         const narrower = this.addedBefore(mount.parent, mount.at)
           .filter((it) => !inherited.includes(it) && it.parameter === undefined)
           .map((it) => ({ ...it, prefix: above.prefix + it.prefix }))
-          .filter((it) => isBelow(prefix, it.prefix) || isBelow(it.prefix, prefix));
+          .filter((it) => mayOverlap(it.prefix, prefix));
         placements.set(prefix, {
           prefix,
           narrower: [...above.narrower, ...narrower],
@@ -104,27 +110,37 @@ export class Mounts {
 
   /** As far as one file shows an order. */
   private addedBefore(router: string, at: Location | undefined): MiddlewareFinding[] {
-    return (this.middleware.get(router) ?? []).filter(
-      (it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line,
-    );
+    const own = this.middleware.get(router) ?? [];
+    const isEarlier = (it: MiddlewareFinding): boolean =>
+      it.at?.path === at?.path && (it.at?.line ?? 0) < (at?.line ?? 0);
+    return [
+      ...own.filter((it) => !it.at || it.at.path !== at?.path || it.at.line <= at.line),
+      ...this.passedOnTheWay(router).filter(isEarlier),
+    ];
   }
-}
 
-export function middlewareFor(all: readonly MiddlewareFinding[], path: string, method?: string): MiddlewareFinding[] {
-  return all.filter((it) => (it.method === undefined || it.method === method) && covers(it, path));
-}
-
-function covers({ prefix, isExact, parameter }: MiddlewareFinding, path: string): boolean {
-  if (parameter !== undefined && !path.includes(`{${parameter}}`)) return false;
-  return isExact ? folderLike(path) === folderLike(prefix) : isBelow(path, prefix);
-}
-
-function isBelow(path: string, prefix: string): boolean {
-  return folderLike(path).startsWith(folderLike(prefix));
-}
-
-/** With one slash at its end, and its parameters unnamed. */
-function folderLike(path: string): string {
-  const { pattern } = finishPattern(path.replace(/\*$/, ''));
-  return `${pattern.replace(/\{\w+\}/g, '{}')}/`.replace('//', '/');
+  /** The guards of the routers that are mounted on this one, as if each stood where its router is mounted. */
+  private passedOnTheWay(router: string): MiddlewareFinding[] {
+    let passed = this.passed.get(router);
+    if (!passed) {
+      // Routers may be mounted in a circle.
+      this.passed.set(router, []);
+      passed = (this.children.get(router) ?? []).flatMap(({ child, prefix, guards = [], at }) => {
+        const inside = [...(this.middleware.get(child) ?? []), ...this.passedOnTheWay(child)];
+        const base = prefix + (this.routers.get(child)?.prefix ?? '');
+        const all = [{ prefix, guards }, ...inside.map((it) => ({ ...it, prefix: base + it.prefix }))];
+        const guarding = all.filter((it) => it.guards.length > 0);
+        return guarding.map((it): MiddlewareFinding => ({
+          ...it,
+          kind: 'middleware',
+          router,
+          names: [],
+          runs: [],
+          at,
+        }));
+      });
+      this.passed.set(router, passed);
+    }
+    return passed;
+  }
 }
