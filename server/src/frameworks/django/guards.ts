@@ -2,6 +2,7 @@ import type { NodeId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
 import {
   arrayOf,
+  type Call,
   type ClassValue,
   externalBases,
   type FunctionValue,
@@ -65,8 +66,8 @@ export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
   return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
 }
 
-/** `action` is the method that serves the route, where that is known. */
-export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: NodeId): Guards {
+/** `action` is the method that serves the route, where that is known, and `asView` the call that may override attributes. */
+export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: NodeId, asView?: Call): Guards {
   const { evaluator } = tracer;
   const layers = [...layersOf(evaluator, instanceOf(view))];
   const bases = externalBases(evaluator, view);
@@ -90,7 +91,8 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     .map((it) => callNamed(it, 'action')?.argument('permission_classes'))
     .find((it) => is(it, 'array'));
   const declared = permissionsInBody(tracer, view, layers);
-  const permissions = ofAction ?? declared;
+  const overridden = asView?.argument('permission_classes');
+  const permissions = ofAction ?? (is(overridden, 'array') ? overridden : declared);
   const chooser = permissionChooser(tracer, view);
   const replacesDefaults =
     chooser !== undefined && !callsIn(tracer, chooser).some(({ name }) => name === 'get_permissions');

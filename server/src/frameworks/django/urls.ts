@@ -5,6 +5,7 @@ import { guardsAround } from '../shared/guards/layers';
 import type { MountFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
+import { asViewIn } from '../shared/routing/python-endpoints';
 import { isPickedAtRunTime } from '../shared/routing/python-routers';
 import { addEndpoint, familyOf } from '../shared/routing/routers';
 import { callNamed, flattened, textsIn } from '../shared/values';
@@ -99,14 +100,15 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
     return api && mount(tracer, tracer.identify(api), path);
   }
   const at = tracer.locate(call.file, call.facts.line);
-  const viewClass = classOf(view, 0);
+  const made = asViewIn(view);
+  const viewClass = made?.parent?.heir;
   const bound = is(view, 'external') ? viewEndpoints(view, tracer) : undefined;
   const decorators = is(view, 'function') ? (view.file.scope(view.scope).decorators ?? []) : [];
   const middleware = is(view, 'function') ? decorators.flatMap((it) => writtenName(view, it) ?? []) : [];
   const handlers = is(viewClass, 'class') ? viewHandlers(viewClass, tracer) : [handlerOf(view)];
   for (const { method, handler } of bound ?? handlers.map((it) => ({ method: 'ANY', handler: it }))) {
     const own = is(viewClass, 'class')
-      ? guardsOfClassView(tracer, viewClass, bound && handler)
+      ? guardsOfClassView(tracer, viewClass, bound && handler, made?.call)
       : guardsOfFunctionView(tracer, view);
     addEndpoint(tracer, {
       framework: 'django',
@@ -162,7 +164,3 @@ function isNotForGet(handler: NodeId | undefined, view: Value): boolean {
 }
 
 /** The class in `View.as_view()`, also inside decorators such as `login_required(...)`. */
-function classOf(view: Value | undefined, depth: number): Value | undefined {
-  if (!is(view, 'external') || depth > 3) return undefined;
-  return view.parent?.name === 'as_view' ? view.parent.heir : classOf(view.call?.at(0), depth + 1);
-}

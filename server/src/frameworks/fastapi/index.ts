@@ -1,6 +1,6 @@
 import { type Call, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import { functionOf } from '../shared/functions';
+import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { guardsOfDecorators } from '../shared/guards/layers';
 import { handlerOf } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
@@ -31,6 +31,7 @@ import {
   injectedValue,
   parameterDependencies,
 } from './dependencies';
+import { addListedMiddleware, addMiddleware, addMiddlewareClass } from './middleware';
 
 const LIBRARY: RouterLibrary = {
   name: 'fastapi',
@@ -44,7 +45,8 @@ const LIBRARY: RouterLibrary = {
   }),
 };
 
-const SETUP_METHOD = /^(include_router|generate_and_include_versioned_routers|mount|add_(api_)?(websocket_)?route)$/;
+const SETUP_METHOD =
+  /^(include_router|generate_and_include_versioned_routers|mount|add_middleware|add_(api_)?(websocket_)?route)$/;
 
 export const fastapi: Framework = {
   name: 'fastapi',
@@ -54,6 +56,10 @@ export const fastapi: Framework = {
   parameterValue: injectedValue,
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
+    for (const call of decoratorCallsOf(tracer, decorators, handler.closure)) {
+      const application = call.name === 'middleware' && calledRouter(LIBRARY, call, tracer);
+      if (application) addMiddleware(tracer, application, handler);
+    }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const given = dependenciesOfCall(call, tracer);
       // `functools.wraps` gives a wrapper the parameters of its view.
@@ -81,12 +87,13 @@ export const fastapi: Framework = {
   },
   onCall(call, tracer) {
     const { name = '' } = call;
-    if (LIBRARY.applications.test(name) || LIBRARY.routers.test(name)) readListedRoutes(call, tracer);
+    if (LIBRARY.applications.test(name) || LIBRARY.routers.test(name)) readListed(call, tracer);
     const applied = appliedDecorator(LIBRARY, call, tracer);
     if (applied) return addEndpoint(applied.call, applied.router, call.at(0), tracer);
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
-    if (name === 'mount') {
+    if (name === 'add_middleware') addMiddlewareClass(tracer, router, call);
+    else if (name === 'mount') {
       const applications = pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer);
       include(call, router, applications, keyword(call, 'path', 0), tracer);
     } else if (name.includes('include')) {
@@ -102,11 +109,13 @@ function addEndpoint(call: Call, router: Router, endpoint: Value | undefined, tr
   addTarget(call, router, endpoint, pathsOf(call), tracer, guards);
 }
 
-/** Starlette's `routes=[Route(…), Mount(…)]`. */
-function readListedRoutes(creation: Call, tracer: Tracer): void {
-  const routes = keyword(creation, 'routes');
-  for (const router of routes === undefined ? [] : pythonRoutersOf(LIBRARY, creation.result, tracer))
+/** Starlette's `routes=[Route(…), Mount(…)]` and `middleware=[Middleware(…)]`. */
+function readListed(creation: Call, tracer: Tracer): void {
+  const [routes, middleware] = [keyword(creation, 'routes'), keyword(creation, 'middleware')];
+  for (const router of (routes ?? middleware) === undefined ? [] : pythonRoutersOf(LIBRARY, creation.result, tracer)) {
     addListed(router, routes, tracer);
+    addListedMiddleware(tracer, router, middleware);
+  }
 }
 
 function addListed(router: Router, routes: Value | undefined, tracer: Tracer): void {
@@ -126,5 +135,6 @@ function addListed(router: Router, routes: Value | undefined, tracer: Tracer): v
 function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
   const { middleware, guards } = dependenciesOfCall(call, tracer);
-  for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards });
+  const isApart = call.name?.toLowerCase() === 'mount' || undefined;
+  for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards, isApart });
 }

@@ -8,8 +8,8 @@ import type { Router } from '../shared/routing/routers';
 
 const TELLS_ROUTE = /^request\.(endpoint|path|url_rule|blueprint)\b/;
 
-/** `@blueprint.before_request` covers all of its routes, wherever it stands among them. */
-export function addHook(routers: Router[], hook: FunctionValue, tracer: Tracer): void {
+/** `@blueprint.before_request` covers all of its routes, wherever it stands among them, and `before_app_request` the application's. */
+export function addHook(routers: Router[], hook: FunctionValue, tracer: Tracer, registrar: string): void {
   const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
   if (guards.length === 0) return;
   const { file } = hook;
@@ -19,8 +19,17 @@ export function addHook(routers: Router[], hook: FunctionValue, tracer: Tracer):
     addGuardGap(tracer, owner, file, line);
 
   const spared = pagesRedirectedTo(hook, tracer);
+  const isOfApplication = registrar === 'before_app_request' || undefined;
   for (const { id } of routers)
-    tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: id, prefix: '', names: [], guards, spared });
+    tracer.emit<MiddlewareFinding>({
+      kind: 'middleware',
+      router: id,
+      prefix: '',
+      names: [],
+      guards,
+      spared,
+      isOfApplication,
+    });
 }
 
 /** The page to which a hook sends those that it refuses has to be open to them. */

@@ -40,7 +40,8 @@ const LIBRARY: RouterLibrary = {
   }),
 };
 
-const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource|before_request)$/;
+const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource|before_(app_)?request)$/;
+const HOOK = /^before_(app_)?request$/;
 
 const routes: Framework = {
   name: 'flask',
@@ -51,10 +52,9 @@ const routes: Framework = {
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const decorator of decorators) {
-      if (typeof decorator !== 'object' || decorator?.kind !== 'member' || decorator.name !== 'before_request')
-        continue;
+      if (typeof decorator !== 'object' || decorator?.kind !== 'member' || !HOOK.test(decorator.name)) continue;
       const holder = tracer.evaluator.evaluate(decorator.object, handler.closure);
-      addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer);
+      addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer, decorator.name);
     }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const guards = guardsOfDecorators(tracer, handler, call);
@@ -80,9 +80,9 @@ const routes: Framework = {
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'init_app') attach(call, router, tracer);
-    else if (name === 'before_request') {
+    else if (HOOK.test(name)) {
       const hook = known(call.at(0) ?? null);
-      if (is(hook, 'function')) addHook([router], hook, tracer);
+      if (is(hook, 'function')) addHook([router], hook, tracer, name);
     } else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
     else if (name === 'add_resource') {
       const paths = call.args.slice(1).flatMap(textsIn).map(fromConverterSyntax);

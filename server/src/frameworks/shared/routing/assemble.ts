@@ -8,7 +8,7 @@ import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
 import { isInLoop, withoutLessInformed } from '../traces';
-import type { EndpointFinding, GlobalGuardFinding, StrategyFinding } from './findings';
+import type { EndpointFinding, GlobalGuardFinding, MiddlewareFinding, StrategyFinding } from './findings';
 import { middlewareFor } from './middleware-paths';
 import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
@@ -33,14 +33,15 @@ export function assembleRoutes(
     const { router, method, path, at, framework, handler } = endpoint;
     if (router !== undefined && !placements.has(router)) placements.set(router, mounts.placements(router));
     const before = router === undefined ? [] : mounts.middlewareBefore(router, path, at, method);
-    const guarding = before.filter(({ spared }) => !spared?.some((alias) => endpoint.aliases?.includes(alias)));
+    const guardsOf = ({ spared, guards }: MiddlewareFinding): Guard[] =>
+      spared?.some((alias) => endpoint.aliases?.includes(alias)) ? [] : guards;
     const nearby = before.filter((it) => !it.at || it.at.path === at.path);
     const runs = [...nearby, endpoint].flatMap((it) => it.runs ?? []);
     for (const { prefix, middleware, guards, narrower, isServed } of placements.get(router ?? '') ?? AT_ROOT) {
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
       const above = middlewareFor(narrower, prefix + path, method);
-      const inherited = endpoint.liftsGuards ? [] : [...guards, ...[...above, ...guarding].flatMap((it) => it.guards)];
+      const inherited = endpoint.liftsGuards ? [] : [...guards, ...[...above, ...before].flatMap(guardsOf)];
       const allGuards = guardsOfRoute(endpoint, pattern, inherited, globalGuards);
       const route: Route = {
         id: surfaceId('route', at.repo, name),

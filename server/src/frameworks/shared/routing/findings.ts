@@ -34,6 +34,8 @@ export interface MountFinding extends Traced {
   replacesPrefix?: boolean;
   /** A request that the child does not answer goes on to what is added later, having passed the guards on its way. */
   fallsThrough?: true;
+  /** The child is an application of its own, which the parent's dependencies do not reach. */
+  isApart?: true;
   /** It only counts where no other mount is seen. */
   isGuess?: true;
   middleware?: string[];
@@ -98,6 +100,8 @@ export interface MiddlewareFinding {
   parameter?: string;
   /** Absent where it runs for all. */
   method?: string;
+  /** It is added to the applications on which its router is mounted. */
+  isOfApplication?: true;
   /** The aliases of endpoints that its guards let anyone reach. */
   spared?: string[];
   /** Absent where it applies to what came before too. */

@@ -38,8 +38,17 @@ export class Mounts {
       addToList(this.mounts, mount.child, mount);
       if (mount.fallsThrough) addToList(this.children, mount.parent, mount);
     }
-    for (const finding of findingsOf<MiddlewareFinding>(input, 'middleware'))
-      addToList(this.middleware, finding.router, finding);
+    for (const finding of findingsOf<MiddlewareFinding>(input, 'middleware')) {
+      const routers = finding.isOfApplication ? this.topsOf(finding.router) : [finding.router];
+      for (const router of routers) addToList(this.middleware, router, finding);
+    }
+  }
+
+  /** Where the chains of mounts above a router end. */
+  private topsOf(router: string): string[] {
+    const above = new Set([router]);
+    for (const id of above) for (const { parent } of this.mounts.get(id) ?? []) above.add(parent);
+    return [...above].filter((id) => !this.mounts.has(id));
   }
 
   isMounted(id: string): boolean {
@@ -63,7 +72,9 @@ export class Mounts {
     for (const mount of mounts) {
       for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
         const prefix = above.prefix + mount.prefix + (mount.replacesPrefix ? '' : own);
-        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at).filter((it) => !it.isExact);
+        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at).filter(
+          (it) => !it.isExact && !it.spared?.length,
+        );
         const narrower = this.addedBefore(mount.parent, mount.at)
           .filter((it) => !inherited.includes(it) && it.parameter === undefined)
           .map((it) => ({ ...it, prefix: above.prefix + it.prefix }))
@@ -78,7 +89,12 @@ export class Mounts {
             ...(mount.middleware ?? []),
             ...ownMiddleware,
           ],
-          guards: [...above.guards, ...inherited.flatMap((it) => it.guards), ...(mount.guards ?? []), ...guards],
+          guards: [
+            ...(mount.isApart ? [] : above.guards),
+            ...inherited.flatMap((it) => it.guards),
+            ...(mount.guards ?? []),
+            ...guards,
+          ],
         });
       }
     }

@@ -4,6 +4,7 @@ import {
   type Call,
   type ClassValue,
   decoratedWith,
+  type ExternalValue,
   type FunctionValue,
   HOLE,
   is,
@@ -16,13 +17,15 @@ import {
 import type { Framework } from '../../framework';
 import { callsIn, functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
-import { guardsAmong, guardsOfDecorators, guardsOfView } from '../guards/layers';
+import { guardsAmong, guardsAround, guardsOfDecorators, guardsOfView } from '../guards/layers';
 import { plainTextsIn, textsIn } from '../values';
-import { handlerOf, refusesMethod, writtenName } from './handlers';
+import { handlerOf, refusesMethod, wrapperOf, writtenName } from './handlers';
 import { fromConverterSyntax } from './patterns';
 import { calledRouter, keyword, PYTHON_VERBS, pythonRoutersOf, type RouterLibrary, viewMethod } from './python-routers';
 import { addEndpoints, type Endpoints, type Router } from './routers';
 import { maySetUpRoutes } from './setup-calls';
+
+const MAX_WRAPPERS = 3;
 
 function isCall(expr: Expr): expr is Extract<Expr, { kind: 'call' }> {
   return typeof expr === 'object' && expr?.kind === 'call';
@@ -87,8 +90,9 @@ export function addTarget(
   const value = known(target ?? null);
   // A router's subclass passes on what its own decorator was given, and that is read where it is used.
   if (is(call.receiver, 'instance') && !call.receiver.creation && paths.every((it) => it === HOLE)) return;
-  const view = is(value, 'external') && value.parent?.name === 'as_view' ? value.parent.heir : value;
-  if (is(view, 'class')) return addView(call, router, view, paths, tracer);
+  const made = asViewIn(value);
+  const view = made?.parent?.heir ?? value;
+  if (is(view, 'class')) return addView(call, router, view, paths, tracer, made && guardsAround(tracer, value));
   const endpoints = {
     methods: methodsOf(call),
     paths,
@@ -102,6 +106,13 @@ export function addTarget(
     router,
     is(value, 'function') ? throughWrapper(tracer, call, value, endpoints) : endpoints,
   );
+}
+
+/** What `View.as_view(…)` gave, also inside wrappers such as `login_required(…)`. */
+export function asViewIn(value: Value | undefined, depth = 0): ExternalValue | undefined {
+  if (is(value, 'external') && value.parent?.name === 'as_view') return value;
+  const wrapper = value !== undefined && depth < MAX_WRAPPERS ? wrapperOf(value) : undefined;
+  return wrapper && asViewIn(wrapper.at(0), depth + 1);
 }
 
 /** The view that a route decorator of the project's stands on, where it registers an inner function that calls it. */
@@ -135,7 +146,14 @@ function ownDecorator(tracer: Tracer, call: Call, view: Value): Call | undefined
 }
 
 /** A class-based view has a method for each verb that it serves. */
-export function addView(call: Call, router: Router, view: ClassValue, paths: string[], tracer: Tracer): void {
+export function addView(
+  call: Call,
+  router: Router,
+  view: ClassValue,
+  paths: string[],
+  tracer: Tracer,
+  around: Guard[] = [],
+): void {
   const allowed = plainTextsIn(keyword(call, 'methods')).map((method) => method.toLowerCase());
   const served = PYTHON_VERBS.filter(
     (verb) => (allowed.length === 0 || allowed.includes(verb)) && viewMethod(view, verb, tracer),
@@ -146,7 +164,7 @@ export function addView(call: Call, router: Router, view: ClassValue, paths: str
     const handler = viewMethod(view, verb, tracer);
     const method = functionOf(tracer, handler);
     if (method && onlyRefusesMethod(method)) continue;
-    const guards = [...shared, ...guardsOfView(tracer, method)];
+    const guards = [...around, ...shared, ...guardsOfView(tracer, method)];
     addEndpoints(tracer, call, router, { methods: [verb], paths, handler, guards });
   }
   if (served.length === 0)

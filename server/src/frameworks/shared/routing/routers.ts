@@ -57,7 +57,7 @@ export function addMount(
   call: Call,
   parent: Router,
   child: Router,
-  mount: Pick<MountFinding, 'prefix' | 'middleware' | 'guards' | 'replacesPrefix' | 'fallsThrough'>,
+  mount: Pick<MountFinding, 'prefix' | 'middleware' | 'guards' | 'replacesPrefix' | 'fallsThrough' | 'isApart'>,
 ): void {
   declareRouter(tracer, parent);
   declareRouter(tracer, child);
