@@ -37,13 +37,14 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
   return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
     const { method, at, handler, middleware, runs, checks, guardGroups } = route;
     const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
-    const guards = [...guardsOfMiddleware(allMiddleware, route, path), ...(route.guards ?? [])];
     return servedBy(route, applications).flatMap((application) => {
       const { globalPrefix, uriVersioning: versioning } = application ?? {};
       const isExcluded = globalPrefix?.excluded.some((it) => isTargeted(it, route, path));
       const versions = versioning ? (route.versions ?? versioning.defaults) : [NEUTRAL_VERSION];
       return versions.map((version): EndpointFinding => {
-        const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${version && `${versioning?.prefix}${version}`}/${path}`;
+        const segment = version && `${versioning?.prefix}${version}`;
+        const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${segment}/${path}`;
+        const guards = [...guardsOfMiddleware(allMiddleware, route, segment, path), ...(route.guards ?? [])];
         const layers = { middleware, runs, guards, checks, guardGroups };
         return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, ...layers };
       });

@@ -22,6 +22,8 @@ export interface NestTarget {
   controller?: NodeId;
   path?: string;
   method?: string;
+  /** Without a version, a path is held against the one that has the version's segment. */
+  hasVersion?: true;
 }
 
 export interface NestMiddleware {

@@ -5,6 +5,7 @@ import {
   type ClassValue,
   definitionOf,
   enter,
+  externalBases,
   type ExternalValue,
   type Frame,
   instanceOf,
@@ -16,15 +17,22 @@ import {
 import { callsIn, decoratorCallsOf } from '../shared/functions';
 import { describeGuard, describeGuards } from '../shared/guards/describe';
 import { isOtherRefusal } from '../shared/guards/guard-names';
+import { guardsWritten } from '../shared/guards/layers';
 import { absentIn } from '../shared/guards/lenient';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
+import { fromColonSyntax } from '../shared/routing/patterns';
+import { ancestry, classesOf } from '../shared/tables/reading/classes';
+import { flattened, plainTextsIn } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
 import { providersIn } from './providers';
 
 const ANYONE = /^(\w+[_.])?(everyone|anyone|public|anonymous)$/i;
 const ASKS_NOBODY = /^(Setup|Feature(Flag)?|Public(Endpoint)?|NoPermission)Guard$/;
 const OPT_OUT = /public|anonymous|(skip|no|without|optional)_?(jwt)?_?auth|unprotected|unguarded/i;
+const READS_METADATA = /reflector|getMetadata|getHandler|is_?public/i;
+/** The group of the global guards that no metadata lifts. */
+const UNCONDITIONAL = 'nest unconditional';
 
 /** To Nest all of these are guards, but a rate limit or a switch is none to us. */
 function guardsGiven(values: Value[]): Guard[] {
@@ -40,8 +48,10 @@ export function guardsOfMethod(
 ): Pick<EndpointFinding, 'guards' | 'guardGroups'> {
   const onClass = decoratorCalls(tracer.evaluateAll(controller.facts.decorators, controller.closure));
   const onMethod = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
-  const guardsIn = (decorators: ExternalValue[]): Guard[] =>
-    guardsGiven(named(decorators, 'UseGuards').flatMap(({ args }) => args));
+  const guardsIn = (decorators: ExternalValue[], isLifted: (guard: Value) => boolean): Guard[] => {
+    const given = named(decorators, 'UseGuards').flatMap(({ args }) => args.flatMap(flattened));
+    return guardsGiven(given.filter((it) => !isLifted(it)));
+  };
   const optsOut = (decorators: ExternalValue[], written: (string | undefined)[]): boolean => {
     const keys = named(decorators, 'SetMetadata').map((call) =>
       call.at(1) === false ? undefined : plainText(call.at(0)),
@@ -63,10 +73,34 @@ export function guardsOfMethod(
   ];
   const keys = named([...onClass, ...onMethod], 'SetMetadata').flatMap((call) => plainText(call.at(0)) ?? []);
   const isForAnyone = ownDemands.some(({ args }) => args?.some((it) => ANYONE.test(it)));
-  return {
-    guards: [...(isPublicMethod ? [] : guardsIn(onClass)), ...guardsIn(onMethod), ...(isForAnyone ? [] : demands)],
-    guardGroups: isPublicMethod || isPublicClass || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)],
+  const isPublic = isPublicMethod || isPublicClass;
+  // A guard that stands beside the mark is there on purpose, unless it knows that mark.
+  const knowsMark = (guard: Value): boolean => {
+    const source = sourceOf(tracer, guard) ?? '';
+    return isPublic && READS_METADATA.test(source) && /is_?public|skip_?auth/i.test(source);
   };
+  const ofClass = guardsIn(onClass, isPublicMethod ? (it) => mayBeLifted(tracer, it) : knowsMark);
+  return {
+    guards: [...ofClass, ...guardsIn(onMethod, knowsMark), ...(isForAnyone ? [] : demands)],
+    guardGroups: [UNCONDITIONAL, ...(isPublic || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)])],
+  };
+}
+
+/** A mark such as `@Public()` means nothing to a guard that reads no metadata. */
+function mayBeLifted(tracer: Tracer, guard: Value): boolean {
+  const source = sourceOf(tracer, guard);
+  return source === undefined || READS_METADATA.test(source);
+}
+
+/** The text of the files that declare a guard and its bases. Undefined where a package brings code other than Passport's. */
+function sourceOf(tracer: Tracer, guard: Value): string | undefined {
+  const { evaluator } = tracer;
+  const isPassports = (it: Value): boolean => is(it, 'external') && it.package === '@nestjs/passport';
+  const [owner] = classesOf(guard);
+  if (!owner) return isPassports(guard) ? '' : undefined;
+  if (!externalBases(evaluator, owner).every(isPassports)) return undefined;
+  const files = ancestry(evaluator, owner).map((layer) => tracer.locate(layer.class.file, 0));
+  return files.map(({ repo, path }) => evaluator.codebase.source.read(repo, path)).join('\n');
 }
 
 /** A decorator's own demand, or those of the decorators that it is made of: `const AdminOnly = () => Roles('admin')`. */
@@ -100,14 +134,28 @@ export function readGlobalGuards(tracer: Tracer): void {
 }
 
 export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
+  for (const guard of values) {
+    const key = keyAwaitedBy(tracer, guard);
+    const group = key !== undefined ? groupOfKey(key) : mayBeLifted(tracer, guard) ? 'nest' : UNCONDITIONAL;
+    addForApplication(tracer, { group, guards: guardsGiven([guard]) });
+  }
+}
+
+/** `app.use(…)`, which the underlying server runs before Nest's own guards. */
+export function addServerMiddleware(tracer: Tracer, call: Call): void {
+  const paths = plainTextsIn(call.at(0));
+  const guards = guardsWritten(tracer, call.facts.args.slice(paths.length > 0 ? 1 : 0), call.frame);
+  const only = paths.length > 0 ? paths.map((path) => `${fromColonSyntax(path)}/*`) : undefined;
+  // A path that is not known would seem to be every path.
+  const isUnplaced = !only && call.count > 1 && !is(call.at(0), 'function');
+  if (guards.length > 0 && !isUnplaced) addForApplication(tracer, { group: UNCONDITIONAL, guards, only });
+}
+
+function addForApplication(tracer: Tracer, finding: Pick<GlobalGuardFinding, 'group' | 'guards' | 'only'>): void {
   const { repo, path } = tracer.file;
   // In a repository of several applications, each has its own `src`.
   const folder = /^(.*\/)src\//.exec(path)?.[1];
-  for (const guard of values) {
-    const key = keyAwaitedBy(tracer, guard);
-    const group = key === undefined ? 'nest' : groupOfKey(key);
-    tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo, folder, guards: guardsGiven([guard]) });
-  }
+  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', repo, folder, ...finding });
 }
 
 function groupOfKey(key: string): string {

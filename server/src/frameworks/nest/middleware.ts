@@ -27,6 +27,7 @@ export function targetsIn({ evaluator }: Call, values: (Value | undefined)[]): N
       return paths.map((path) => ({
         path: fromColonSyntax(path),
         method: is(method, 'external') ? method.name : undefined,
+        hasVersion: (is(target, 'object') && target.keys().includes('version')) || undefined,
       }));
     });
 }
@@ -40,12 +41,16 @@ export function isTargeted(
   return (method === 'ALL' || method === route.method) && patternCovers(path, routePath);
 }
 
-export function guardsOfMiddleware(all: readonly NestMiddleware[], route: NestRoute, path: string): Guard[] {
+export function guardsOfMiddleware(
+  all: readonly NestMiddleware[],
+  route: NestRoute,
+  version: string,
+  path: string,
+): Guard[] {
   // A bare path is mounted as a prefix.
   const widened = (it: NestTarget): NestTarget => (it.path !== undefined && !it.method ? { path: `${it.path}/*` } : it);
+  const reaches = (it: NestTarget): boolean => isTargeted(it, route, it.hasVersion ? path : `${version}/${path}`);
   const covers = ({ repo, targets, excluded }: NestMiddleware): boolean =>
-    repo === route.at.repo &&
-    targets.some((it) => isTargeted(widened(it), route, path)) &&
-    !excluded.some((it) => isTargeted(it, route, path));
+    repo === route.at.repo && targets.map(widened).some(reaches) && !excluded.some(reaches);
   return all.filter(covers).flatMap(({ guards }) => guards);
 }
