@@ -56,7 +56,12 @@ describe('tables of JavaScript ORMs', () => {
       likes: 'person_id>people.id blog_post_slug>blog_posts.url created_at updated_at',
       people: 'id first_name created_at updated_at deleted_at',
     });
-    assert.deepEqual(uses, ['drop reads blog_posts', 'drop reads people', 'drop writes blog_posts']);
+    assert.deepEqual(uses, [
+      'drop reads blog_posts',
+      'drop reads people',
+      'drop writes blog_posts',
+      'drop writes likes?',
+    ]);
   });
 
   it('sequelize-typescript: inherited columns, and a method of the base class', async () => {
@@ -133,6 +138,11 @@ describe('tables of JavaScript ORMs', () => {
       team_user: 'id nameFirst roleId>roles.id',
       team_user_past_roles_roles: 'teamUserId>team_user.id rolesId>roles.id',
     });
-    assert.deepEqual(uses, ['all reads roles', 'all reads team_user', 'clear writes roles']);
+    assert.deepEqual(uses, [
+      'all reads roles',
+      'all reads team_user',
+      'clear writes roles',
+      'clear writes team_user_past_roles_roles?',
+    ]);
   });
 });

@@ -82,7 +82,7 @@ export function guardsOfMethod(
   const ofClass = guardsIn(onClass, isPublicMethod ? (it) => mayBeLifted(tracer, it) : knowsMark);
   return {
     guards: [...ofClass, ...guardsIn(onMethod, knowsMark), ...(isForAnyone ? [] : demands)],
-    guardGroups: [UNCONDITIONAL, ...(isPublic || isForAnyone ? [] : ['nest', ...keys.map(groupOfKey)])],
+    guardGroups: isForAnyone ? [] : [UNCONDITIONAL, ...(isPublic ? [] : ['nest', ...keys.map(groupOfKey)])],
   };
 }
 

@@ -63,8 +63,7 @@ function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
     .flatMap(([name, operations]) =>
       entriesOf(operations).flatMap(([operation, value]): Use[] => {
         const path = [...via, name];
-        // Connecting changes the join table. Without one, a single row sets a key on this side, and several change theirs.
-        if (LINKS.has(operation)) return [{ ref, access: is(value, 'array') ? 'links' : 'joins', via: path }];
+        if (LINKS.has(operation)) return [{ ref, access: 'links', via: path }];
         if (!WRITES.has(operation) && operation !== 'connectOrCreate') return [];
         const inner = objectsIn(value).flatMap((it) => [
           it,
@@ -72,7 +71,9 @@ function nestedWrites(ref: Ref, data: Value | undefined, via: string[]): Use[] {
           option(it, 'create'),
           option(it, 'update'),
         ]);
-        const joined: Use[] = /^(create|connectOrCreate)$/.test(operation) ? [{ ref, access: 'joins', via: path }] : [];
+        const joined: Use[] = /^(create|connectOrCreate|delete(Many)?)$/.test(operation)
+          ? [{ ref, access: 'joins', via: path }]
+          : [];
         const fields = inner
           .flatMap(objectsIn)
           .flatMap(entriesOf)
@@ -119,11 +120,22 @@ function usesOf(call: Call): Use[] {
   // The Python client has the same methods in snake case, and takes keywords.
   const name = call.name?.includes('_') ? camelCase(call.name) : (call.name ?? '');
   if (READS.has(name) || WRITES.has(name)) return usesOfMethod(call, name, modelsOf(call));
+  const related = readFluently(call);
+  if (related.length > 0) return related;
   // A method that a condition picked, or that a variable holds.
   const held = externalsOf(call.callee).filter(({ name: method = '' }) => READS.has(method) || WRITES.has(method));
   return held
     .filter(isOfClient)
     .flatMap(({ name: method = '', parent }) => usesOfMethod(call, method, [parent?.name ?? '']));
+}
+
+/** `findUnique(…).posts()`. */
+function readFluently({ name, facts, file, evaluator, frame }: Call): Use[] {
+  const object = objectOf(facts.callee);
+  if (!name || /^(then|catch|finally)$/.test(name) || typeof object !== 'object' || object?.kind !== 'call') return [];
+  if (!/^find(Unique|First)/.test(file.lastNameOf(file.code.calls[object.index]?.callee) ?? '')) return [];
+  const [own] = usesOf(evaluator.callAt(frame, object.index));
+  return own ? [{ ...own, via: [name], fields: [] }] : [];
 }
 
 function usesOfMethod(call: Call, name: string, models: string[]): Use[] {

@@ -46,7 +46,9 @@ export function prismaModels(schemas: ReadonlyMap<FileKey, SchemaFacts>): { mode
       if (!target) continue;
       const join = joinTable({ key, model }, field, target);
       if (join) models.push(join);
-      relations.push({ repo, from, name: field.name, to: prismaRef(target.name), join: join && tableRef(join.table) });
+      // To set what a row belongs to writes that row's own key.
+      const keyHolder = field.relation?.fields.length ? from : join && tableRef(join.table);
+      relations.push({ repo, from, name: field.name, to: prismaRef(target.name), join: keyHolder });
     }
   }
   return { models, relations };
@@ -88,6 +90,7 @@ function joinTable({ key, model }: Declared, field: PrismaField, target: PrismaM
     name: at ? 'B' : 'A',
     ...place,
     nullable: false,
+    cascades: true as const,
     target: { ref: tableRef(table) },
   }));
   const table = `_${field.relation?.name ?? sides.map(({ name }) => name).join('To')}`;

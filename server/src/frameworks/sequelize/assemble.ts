@@ -83,7 +83,12 @@ function addKey(holder: Definition, target: Definition, association: Association
   const name = foreignKey ?? camelize(`${alias ?? singularize(target.name)}_${primary?.name ?? 'id'}`);
   const reference = { ref: refsOf(target)[0] ?? '' };
   const known = holder.attributes.find((it) => it.name === name || it.field === name);
-  if (known) return void (known.target ??= reference);
+  const cascades = association.cascades ?? (association.type === 'belongsToMany' || undefined);
+  if (known) {
+    known.target ??= reference;
+    known.cascades ??= cascades;
+    return;
+  }
   if (!foreignKey && holder.isJoin && holder.attributes.some((it) => it.target?.ref === reference.ref) && !alias)
     return;
   holder.attributes.push({
@@ -94,6 +99,7 @@ function addKey(holder: Definition, target: Definition, association: Association
     field,
     type: primary?.type,
     target: reference,
+    cascades,
     derived: !foreignKey,
   });
 }

@@ -78,6 +78,7 @@ export interface AssociationFinding extends Location {
   otherKey?: string;
   /** A model, or the name of a table to make. */
   through?: { ref: Ref; name?: string };
+  cascades?: true;
   timestamps?: boolean;
 }
 

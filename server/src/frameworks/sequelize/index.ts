@@ -11,6 +11,7 @@ import {
   is,
   itemsOf,
   known,
+  objectOf as recordOf,
   plainText,
   stepsOf,
   UNKNOWN,
@@ -20,7 +21,7 @@ import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import { writtenName } from '../shared/routing/handlers';
-import { type Ref, rowRef, type Use } from '../shared/tables/findings';
+import { ANY_RELATION, type Ref, rowRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
@@ -38,7 +39,7 @@ import { registeredModel } from './registry';
 const READS = words('findAll findOne findByPk findById findAndCountAll findOrBuild count max min sum aggregate reload');
 const WRITES = words(`create bulkCreate update upsert destroy restore increment decrement save truncate findOrCreate
   findCreateFind`);
-const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate create build');
+const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate findAndCountAll create build');
 const ASSOCIATION_GETTER = /^get(?!DataValue)[A-Z]\w*$/;
 const MAX_NESTING = 5;
 /** Stands for the models that are known only by their names. */
@@ -57,7 +58,7 @@ function subjectOf(call: Call): Ref | undefined {
         step !== callee &&
         step.name &&
         !READS.has(step.name) &&
-        !/^(create|build|(un)?scoped?|findOrCreate|\d)$/.test(step.name)
+        !/^(create|build|(un)?scoped?|findOrCreate|rows|\d)$/.test(step.name)
       )
         break;
     }
@@ -80,7 +81,7 @@ function included(options: Value | undefined, owner: Ref | undefined, access: Ac
   return [include, ...itemsOf(include)].flatMap((item): Use[] => {
     const model = option(item, 'model') ?? item;
     const ref = modelRef(model) ?? modelRef(externalsOf(model)[0]?.parent?.heir);
-    const alias = plainText(option(item, 'association') ?? item);
+    const alias = option(item, 'all') === true ? ANY_RELATION : plainText(option(item, 'association') ?? item);
     const nested = included(item, ref, access, depth + 1);
     if (ref) return [{ ref, access }, ...nested];
     return owner && alias ? [{ ref: owner, via: [relationName(alias)], access, fields: [] }, ...nested] : nested;
@@ -98,9 +99,13 @@ function readByAssociation(call: Call): Use[] {
 /** `order.createLine()` is named for the model, unless its association has an alias. */
 function createdByAssociation(call: Call): Use[] {
   const [, model] = /^create([A-Z]\w*)$/.exec(call.name ?? '') ?? [];
-  if (model === undefined || !(subjectOf(call) ?? rowOnRequest(call))) return [];
+  const owner = model === undefined ? undefined : (subjectOf(call) ?? rowOnRequest(call));
+  if (model === undefined || !owner) return [];
   const spellings = [model, model.charAt(0).toLowerCase() + model.slice(1)];
-  return spellings.map((it) => ({ ref: sequelizeRef(it), access: 'writes', certainty: 'inferred' }));
+  return [
+    ...spellings.map((it): Use => ({ ref: sequelizeRef(it), access: 'writes', certainty: 'inferred' })),
+    { ref: owner, via: [relationName(model)], access: 'links', fields: [], certainty: 'inferred' },
+  ];
 }
 
 /** The association that `post.addTag()` or `post.$set('tags')` changes. */
@@ -160,6 +165,11 @@ function rowsOfClass({ callee, name, evaluator }: Call): Value | undefined {
   const model = heirs.filter((it) => is(it, 'class')).find((it) => isModelClass(evaluator, it));
   if (!model) return undefined;
   const row = instanceOf(model);
+  if (name === 'findAndCountAll')
+    return recordOf([
+      ['rows', arrayOf([], row)],
+      ['count', UNKNOWN],
+    ]);
   return name === 'findAll' ? arrayOf([], row) : name === 'findOrCreate' ? arrayOf([row, UNKNOWN]) : row;
 }
 

@@ -15,7 +15,15 @@ import { type Ref, tableRef } from '../shared/tables/findings';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
-import { entriesOf, externalsOf, flag, isOpaque, option, textOption } from '../shared/tables/reading/values';
+import {
+  cascadesBy,
+  entriesOf,
+  externalsOf,
+  flag,
+  isOpaque,
+  option,
+  textOption,
+} from '../shared/tables/reading/values';
 import { readAttribute } from './attributes';
 import {
   type AssociationFinding,
@@ -97,6 +105,7 @@ export function associationOptions(options: Value | undefined): Partial<Associat
     otherKey: key('otherKey'),
     through: ref ? { ref, name } : undefined,
     timestamps: flag(option(options, 'timestamps')),
+    cascades: cascadesBy(option(options, 'onDelete')),
   };
 }
 

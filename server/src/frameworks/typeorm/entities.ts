@@ -39,6 +39,10 @@ function tableOf(evaluator: Evaluator, value: ClassValue): string | undefined {
   return owner && (plainText(given) ?? textOption(given, 'name') ?? snakeCase(owner.facts.name));
 }
 
+export function entitiesIn(call: Call, value: Value | undefined): ClassValue[] {
+  return [value, ...itemsOf(value)].flatMap(classesOf).filter((it) => isEntity(call.evaluator, it));
+}
+
 function optionsIn(call: Call | undefined): Value | undefined {
   return call?.args.find((arg) => is(arg, 'object'));
 }
@@ -151,6 +155,7 @@ function joinTable(
         ...place,
         primary: true,
         nullable: false,
+        cascades: true,
         target: { ref: tableRef(ofTable), column },
       };
     });
@@ -161,6 +166,10 @@ function joinTable(
   ];
   tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'typeorm', table: name, refs: [], columns });
   return name;
+}
+
+function savesRelated(cascade: Value | undefined): true | undefined {
+  return cascade === true || itemsOf(cascade).some((it) => it === 'insert' || it === 'update') || undefined;
 }
 
 export function readEntity(value: ClassValue, tracer: Tracer): void {
@@ -187,6 +196,8 @@ export function readEntity(value: ClassValue, tracer: Tracer): void {
       name,
       to: relation.ref,
       join: join && tableRef(join),
+      saves: savesRelated(option(optionsIn(relation.call), 'cascade')),
+      isEager: option(optionsIn(relation.call), 'eager') === true || undefined,
     });
   }
   const refs = [symbol, `typeorm:${value.facts.name}`];

@@ -6,7 +6,6 @@ import {
   type ExternalValue,
   instanceOf,
   is,
-  itemsOf,
   plainText,
   stepsOf,
   UNKNOWN,
@@ -18,13 +17,14 @@ import { handedValues } from '../shared/handed-values';
 import { type NamingFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { words } from '../shared/tables/naming';
 import { chainOf } from '../shared/tables/reading/chains';
-import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
+import { classId, injectedWith } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
-import { isEntity, readEntity } from './entities';
+import { externalsOf, isOpaque } from '../shared/tables/reading/values';
+import { entitiesIn, isEntity, readEntity } from './entities';
 import { nameOfSchema, readEntitySchema } from './entity-schemas';
 import { readListeners } from './listeners';
+import { joined, loadedWith, pushedOnto, savedWith } from './related-rows';
 
 const READS =
   words(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy findByIds count
@@ -43,10 +43,6 @@ const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
 /** An entity's class, or the name that the code gives for it. */
 type Subject = ClassValue | string;
 
-function entitiesIn(call: Call, value: Value | undefined): ClassValue[] {
-  return [value, ...itemsOf(value)].flatMap(classesOf).filter((it) => isEntity(call.evaluator, it));
-}
-
 function refsOf(subject: Subject): Ref[] {
   return typeof subject === 'string' ? [`typeorm:${subject}`, tableRef(subject)] : [classId(subject)];
 }
@@ -55,9 +51,9 @@ function refsOf(subject: Subject): Ref[] {
 function subjectsOf(call: Call, chain: Call[]): Subject[] {
   for (const link of chain.toReversed()) {
     if (link !== call && !NAMES_ENTITY.test(link.name ?? '')) continue;
-    const named = /^(get\w*Repository|from|into)$/.test(link.name ?? '')
-      ? (plainText(link.at(0)) ?? nameOfSchema(link.at(0)))
-      : undefined;
+    const isOfManager = /manager$/i.test(link.receiverName ?? '') && link.name !== 'createQueryBuilder';
+    const takesName = isOfManager || /^(get\w*Repository|from|into)$/.test(link.name ?? '');
+    const named = takesName ? (plainText(link.at(0)) ?? nameOfSchema(link.at(0))) : undefined;
     const subjects = named ? [named] : entitiesIn(link, link.at(0));
     if (subjects.length > 0) return subjects;
   }
@@ -116,24 +112,6 @@ function entitiesOfRepository(call: Call, value: Value): ClassValue[] {
   return steps.flatMap((step) => (/typeorm/.test(step.package) ? entitiesIn(call, step.typeArgs?.[0]) : []));
 }
 
-/** `relations: ['a.b']` or `relations: { a: { b: true } }`. */
-function relationPaths(relations: Value | undefined, depth = 0): string[][] {
-  const listed = itemsOf(relations)
-    .flatMap((it) => plainText(it) ?? [])
-    .map((path) => path.split('.'));
-  const nested = depth > 4 ? [] : entriesOf(relations).filter(([, inner]) => inner !== false);
-  return [
-    ...listed,
-    ...nested.flatMap(([name, inner]) => [[name], ...relationPaths(inner, depth + 1).map((path) => [name, ...path])]),
-  ];
-}
-
-function joined(ref: Ref, link: Call): Use[] {
-  const entities = entitiesIn(link, link.at(0)).map((other): Use => ({ ref: classId(other), access: 'reads' }));
-  const property = plainText(link.at(0))?.split('.')[1];
-  return property ? [{ ref, access: 'reads', via: [property] }] : entities;
-}
-
 /** `createQueryBuilder().relation(Post, 'tags').of(post).add(tag)`. */
 function linkedByBuilder(call: Call): Use[] {
   const chain = isOfLibrary(call) ? chainOf(call) : [];
@@ -145,20 +123,11 @@ function linkedByBuilder(call: Call): Use[] {
     .map((ref) => ({ ref, via: [property], access: 'links', fields: [] }));
 }
 
-/** `save({ tags })` writes the join table of a relation that it is given, and the rows themselves if those cascade. */
-function savedWith(call: Call, ref: Ref): Use[] {
-  const given = call.name === 'save' ? call.args.flatMap(entriesOf) : [];
-  return given.flatMap(([name, value]): Use[] => {
-    const holdsNewRows = itemsOf(value).some((it) => is(it, 'object') && !it.keys().includes('id'));
-    if (typeof value !== 'object' || value === null) return [];
-    return [{ ref, via: [name], access: holdsNewRows ? 'links' : 'joins', fields: [], certainty: 'inferred' }];
-  });
-}
-
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   const linked = CHANGES_RELATION.test(name) ? linkedByBuilder(call) : [];
   if (linked.length > 0) return linked;
+  if (name === 'push') return pushedOnto(call);
   const isJoin = /^(left|inner)Join/.test(name);
   if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
   const isTypeOrm = isOfLibrary(call);
@@ -174,11 +143,10 @@ function usesOf(call: Call): Use[] {
     .flatMap(refsOf)
     .flatMap((ref): Use[] => {
       if (isJoin) return joined(ref, call);
-      const paths = call.args.flatMap((arg) => relationPaths(option(arg, 'relations')));
       return [
         { ref, access: writes ? 'writes' : 'reads', certainty },
         ...savedWith(call, ref),
-        ...paths.map((via): Use => ({ ref, access: 'reads', via, certainty })),
+        ...(writes || isBuilder ? [] : loadedWith(call)).map((via): Use => ({ ref, access: 'reads', via, certainty })),
       ];
     });
 }

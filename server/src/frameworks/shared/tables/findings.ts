@@ -65,11 +65,18 @@ export interface Relation {
   from: Ref;
   name: string;
   to: Ref;
-  /** The join table of a many-to-many relation. */
+  /** The join table of a many-to-many relation, or `from` where that holds the key. */
   join?: Ref;
   /** The ORM deletes the related rows with their owner. */
   cascades?: true;
+  /** It saves them with their owner. */
+  saves?: true;
+  /** It loads them with their owner. */
+  isEager?: true;
 }
+
+/** In a use's `via`, these stand for every relation, and for every eager one. */
+export const [ANY_RELATION, EAGER_RELATION] = ['*', '*eager'];
 
 export interface RelationFinding extends Relation {
   kind: 'model-relation';
@@ -120,8 +127,11 @@ export interface Use {
   ref: Ref;
   /** The table that the ORM would give a model of this name. It is a guess, for when no such model is seen. */
   byDefault?: Ref;
-  /** `links` adds or removes a related row: it writes the join table, or else the related one. `joins` writes only a join table. */
-  access: Access | 'links' | 'joins';
+  /**
+   * `links` adds or removes a related row: it writes the join table, or else the related one. `joins` writes only a join
+   * table, and `saves` also the related one if that is saved with its owner.
+   */
+  access: Access | 'links' | 'joins' | 'saves';
   /** The relations that lead from `ref` to the table that is meant. */
   via?: string[];
   /** The names in the query that may be columns, or the properties that stand for them. */

@@ -1,27 +1,35 @@
 import type { Edge } from '../../../../model/graph';
 import { addToList } from '../../../../model/list-map';
 import type { Table } from '../../../../model/surface';
-import type { Relation, UseFinding } from '../findings';
+import { ANY_RELATION, EAGER_RELATION, type Ref, type Relation, type Use, type UseFinding } from '../findings';
 import type { Catalog } from './catalog';
 
 /** Gives the tables that a use leads to from its own, along the relations that it names. */
 export function relationWalker(catalog: Catalog, relations: Relation[]): (start: Table, use: UseFinding) => Table[] {
-  const related = new Map<string, Relation>();
+  const related = new Map<string, Relation[]>();
   for (const relation of relations) {
-    for (const { id } of catalog.find(relation.from, relation.repo)) related.set(`${id} ${relation.name}`, relation);
+    const names = [relation.name, ANY_RELATION, ...(relation.isEager ? [EAGER_RELATION] : [])];
+    for (const { id } of catalog.find(relation.from, relation.repo))
+      for (const name of names) addToList(related, `${id} ${name}`, relation);
   }
   return (start, { via = [], access }) =>
     via.reduce(
       (tables, name, hop) =>
-        tables.flatMap(({ id }) => {
-          const relation = related.get(`${id} ${name}`);
-          const isLink = (access === 'links' || access === 'joins') && hop === via.length - 1;
-          const linked = isLink ? relation?.join : undefined;
-          if (isLink && access === 'joins' && !linked) return [];
-          return relation ? catalog.find(linked ?? relation.to, relation.repo) : [];
-        }),
+        tables.flatMap(({ id }) =>
+          (related.get(`${id} ${name}`) ?? []).flatMap((relation) => {
+            const refs = hop === via.length - 1 ? touchedAlong(relation, access) : [relation.to];
+            return refs.flatMap((ref) => (ref === undefined ? [] : catalog.find(ref, relation.repo)));
+          }),
+        ),
       [start],
     );
+}
+
+function touchedAlong({ from, to, join, saves }: Relation, access: Use['access']): (Ref | undefined)[] {
+  if (access === 'links') return [join ?? to];
+  if (access === 'joins') return [join];
+  if (access === 'saves') return [join, saves && to];
+  return access === 'reads' && join !== from ? [to, join] : [to];
 }
 
 export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[]): Edge[] {
