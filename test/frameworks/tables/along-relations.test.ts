@@ -6,8 +6,14 @@ import { useSandbox } from '../../tools/sandbox';
 /** Each case is a function's body, with the tables that it writes and, after a bar, those that it reads. */
 function itTouches(box, files, head, cases) {
   it('are those that the database sees', async () => {
-    const functions = cases.map(([body], at) => `export async function query${at}() {\n  ${body}\n}`);
-    const { engine } = await questionsAbout(box, { ...files, 'queries.ts': [dedented(head), ...functions].join('\n') });
+    const isPython = 'requirements.txt' in files;
+    const functions = cases.map(([body], at) =>
+      isPython ? `def query${at}():\n    ${body}` : `export async function query${at}() {\n  ${body}\n}`,
+    );
+    const { engine } = await questionsAbout(box, {
+      ...files,
+      [isPython ? 'queries.py' : 'queries.ts']: [dedented(head), ...functions].join('\n'),
+    });
     for (const [at, [body, expected]] of cases.entries()) {
       const { items } = await engine.run('trace', { target: `query${at}` });
       const tables = (kind) => {
@@ -110,5 +116,68 @@ describe("the tables along Prisma's relations", () => {
     ['await db.crop.update({ where, data: { bed: { connect: where } } });', 'Crop |'],
     ['await db.tag.delete({ where });', 'Tag _CropToTag |'],
     ['await db.bed.findUnique({ where }).crops();', '| Bed Crop'],
+  ]);
+});
+
+describe("the tables along Django's relations", () => {
+  const models = `
+    from django.db import models
+
+    class Bed(models.Model): ...
+
+    class Soil(models.Model):
+        bed = models.OneToOneField(Bed, models.PROTECT)
+        kind = models.TextField()
+
+    class Tag(models.Model): ...
+
+    class Crop(models.Model):
+        bed = models.ForeignKey(Bed, models.PROTECT)
+        name = models.TextField()
+        tags = models.ManyToManyField(Tag)
+
+    class Tree(Crop): ...
+  `;
+  const head = `
+    from django.db.models import Count, Q
+    from g.models import Bed, Crop, Tag, Tree
+  `;
+  itTouches(useSandbox(), { 'requirements.txt': 'django', 'g/__init__.py': '', 'g/models.py': models }, head, [
+    ['list(Bed.objects.filter(Q(soil__kind="clay") | Q(crop__name="pea")))', '| g_bed g_crop g_soil'],
+    ['list(Bed.objects.annotate(crops=Count("crop")))', '| g_bed g_crop'],
+    ['list(Crop.objects.prefetch_related("tags"))', '| g_crop g_crop_tags g_tag'],
+    ['Tree.objects.create()', 'g_crop g_tree |'],
+    ['Tag.objects.all().delete()', 'g_crop_tags g_tag |'],
+    ['Crop.objects.first().tags.create()', 'g_crop_tags g_tag | g_crop'],
+  ]);
+});
+
+describe("the tables along SQLAlchemy's relationships", () => {
+  const head = `
+    from sqlalchemy import Column, ForeignKey, Integer, Table, select
+    from sqlalchemy.orm import Session, declarative_base, relationship
+
+    Base = declarative_base()
+    crop_tags = Table("crop_tags", Base.metadata, Column("crop_id", ForeignKey("crops.id")))
+    session = Session()
+
+    class Tag(Base):
+        __tablename__ = "tags"
+        id = Column(Integer, primary_key=True)
+
+    class Crop(Base):
+        __tablename__ = "crops"
+        id = Column(Integer, primary_key=True)
+        tags = relationship(Tag, secondary=crop_tags)
+
+    class Tree(Crop):
+        __tablename__ = "trees"
+        id = Column(ForeignKey("crops.id"), primary_key=True)
+  `;
+  itTouches(useSandbox(), { 'requirements.txt': 'sqlalchemy' }, head, [
+    ['session.execute(select(Crop).join(Crop.tags))', '| crop_tags crops tags'],
+    ['session.add(Crop(tags=known_tags()))', 'crop_tags crops |'],
+    ['session.delete(session.get(Tag, 1))', 'crop_tags tags | tags'],
+    ['session.add(Tree())', 'crops trees |'],
   ]);
 });

@@ -32,6 +32,7 @@ def visit(): return visits.insert()
       'Person.rename writes person?',
       'drop reads person',
       'drop writes person',
+      'vets reads person?',
       'vets reads vet',
       'visit writes visits',
     ]);
@@ -102,6 +103,8 @@ def clear(): Atlas.objects.all().delete()
     });
     assert.deepEqual(uses, [
       'clear writes store_atlas',
+      'clear writes store_book?',
+      'clear writes store_book_similar?',
       'link reads store_book',
       'link writes store_book_similar',
       'touch reads store_book',

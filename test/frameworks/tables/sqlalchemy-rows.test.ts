@@ -39,7 +39,7 @@ describe("SQLAlchemy's writes without a statement", () => {
     ['shelf.books.append(item)', ['shelving']],
     ['shelf.labels.remove(item)', ['labels']],
     ['setattr(shelf, key, item)', ['shelves?']],
-    ['session.delete(shelf)', ['labels?', 'shelves']],
+    ['session.delete(shelf)', ['labels?', 'shelves', 'shelving?']],
     ['for row in session.scalars(select(Shelf)): setattr(row, key, item)', ['shelves?']],
     ['item.populate_obj(shelf)', ['shelves?']],
     ['shelf.name.append(item)', []],

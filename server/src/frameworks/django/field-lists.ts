@@ -1,3 +1,4 @@
+import type { Expr } from '../../model/code-facts';
 import { type Call, classMember, type ClassValue, declaredMember, externalBases, type Tracer } from '../api';
 import { decoratorCallsOf } from '../shared/functions';
 import type { Ref, Use, UseFinding } from '../shared/tables/findings';
@@ -10,6 +11,8 @@ const LISTS_FIELDS =
   /^(fields|exclude|ordering|list_(display|filter|editable)|(search|readonly|read_only|raw_id|autocomplete|filterset|ordering)_fields)$/;
 
 /** Lookups, and the key that the row itself holds. */
+const NAMES_FIELDS = /^(Q|F|Count|Sum|Avg|Min|Max|Prefetch)$/;
+const LOADS_RELATION = /^((select|prefetch)_related|Count|Prefetch)$/;
 const NO_JOIN = /^(i?(exact|contains|startswith|endswith|regex)|[lg]te?|in|isnull|range|date|year|month|day|id|pk)$/;
 
 /** Forms, serializers, admins and views name their model's fields in lists. */
@@ -52,13 +55,32 @@ function modelOf(owner: ClassValue, holder: ClassValue, tracer: Tracer): ClassVa
 
 /** `filter(project__owner=…)` reads the related table, and names its field. */
 export function joinedByLookups(ref: Ref, chain: readonly Call[]): Use[] {
-  const written = chain.flatMap(({ facts: { args, keywords = [] } }) => [...args, ...keywords.map(([key]) => key)]);
-  const paths = written.flatMap((it) =>
-    typeof it === 'string' && /^-?\w+__\w+$/.test(it) ? [it.replace('-', '').split('__')] : [],
-  );
-  return paths.flatMap((parts) =>
-    parts.flatMap((field, at): Use[] =>
-      at === 0 || NO_JOIN.test(field) ? [] : [{ ref, access: 'reads', via: parts.slice(0, at), fields: [field] }],
-    ),
-  );
+  return chain
+    .flatMap((link) => withExpressions(link))
+    .flatMap(({ name = '', facts: { args, keywords = [] } }) => {
+      const written = [...args, ...keywords.map(([key]) => key)].filter((it) => typeof it === 'string');
+      const paths = written.flatMap((it) => (/^-?\w+$/.test(it) ? [it.replace('-', '').split('__')] : []));
+      const loaded = LOADS_RELATION.test(name) ? paths : [];
+      return [
+        ...paths.flatMap((parts) =>
+          parts.flatMap((field, at): Use[] =>
+            at === 0 || NO_JOIN.test(field) ? [] : [{ ref, access: 'reads', via: parts.slice(0, at), fields: [field] }],
+          ),
+        ),
+        ...loaded.map((via): Use => ({ ref, access: 'reads', via, fields: [] })),
+      ];
+    });
+}
+
+/** A call, and those such as `Q(…)` and `Count(…)` among its arguments, which also name fields of its model. */
+function withExpressions(call: Call): Call[] {
+  const inside = (expr: Expr): Call[] => {
+    if (typeof expr !== 'object' || expr === null) return [];
+    if (expr.kind === 'choice') return expr.options.flatMap(inside);
+    if (expr.kind === 'not') return inside(expr.value);
+    const inner = expr.kind === 'call' ? call.evaluator.callAt(call.frame, expr.index) : undefined;
+    return inner && NAMES_FIELDS.test(inner.name ?? '') ? withExpressions(inner) : [];
+  };
+  const { args, keywords = [] } = call.facts;
+  return [call, ...[...args, ...keywords.map(([, value]) => value)].flatMap(inside)];
 }

@@ -16,7 +16,15 @@ import {
   type RelationFinding,
   tableRef,
 } from '../shared/tables/findings';
-import { ancestry, classId, type Field, fieldsOf, layersBeyond, placeOf } from '../shared/tables/reading/classes';
+import {
+  addParentTable,
+  ancestry,
+  classId,
+  type Field,
+  fieldsOf,
+  layersBeyond,
+  placeOf,
+} from '../shared/tables/reading/classes';
 import { cascadesBy, externalsOf, libraryName } from '../shared/tables/reading/values';
 import { appLabel, isConcrete, LIBRARY_COLUMNS, metaOption, modelBases } from './classes';
 
@@ -77,8 +85,8 @@ function emitJoinTable(tracer: Tracer, place: Location, table: string, owner: Ow
 }
 
 /** What the other model calls a relation. A field of an abstract model leaves places for its heir's names. */
-function reverseName({ name, label, defaultRelatedName }: Owner, given: string | undefined): string {
-  const written = given ?? defaultRelatedName ?? `${name}_set`;
+function reverseName({ name, label, defaultRelatedName }: Owner, given: string | undefined, suffix: string): string {
+  const written = given ?? defaultRelatedName ?? name + suffix;
   return written.replace(/%\((class|model_name)\)s/g, name).replaceAll('%(app_label)s', label);
 }
 
@@ -100,9 +108,17 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
       repo: tracer.file.repo,
       join: through === undefined ? joinTable && tableRef(joinTable) : targetOf(through, owner).ref,
     };
-    const reverse = reverseName(owner, plainText(call.argument('related_name')));
+    const given = plainText(call.argument('related_name'));
+    const reverse = reverseName(owner, given, type.endsWith('OneToOneField') ? '' : '_set');
+    const lookupName = reverseName(owner, plainText(call.argument('related_query_name')) ?? given, '');
     tracer.emit<RelationFinding>({ ...relation, from: owner.ref, name, to: target.ref });
-    tracer.emit<RelationFinding>({ ...relation, from: target.ref, name: reverse, to: owner.ref });
+    tracer.emit<RelationFinding>({
+      ...relation,
+      from: target.ref,
+      name: reverse,
+      to: owner.ref,
+      ...(lookupName !== reverse && { lookupName }),
+    });
   }
   if (isMany) return [];
   return [
@@ -169,12 +185,17 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     ...fields.flatMap((field) => columnsOf(tracer, owner, field)),
   ];
   if (!columns.some(({ primary }) => primary) && !isDeclared('pk')) {
-    const link = parent && { name: `${parent.facts.name.toLowerCase()}_ptr_id`, target: { ref: classId(parent) } };
+    const link = parent && {
+      name: `${parent.facts.name.toLowerCase()}_ptr_id`,
+      cascades: true as const,
+      target: { ref: classId(parent) },
+    };
     columns.unshift({ name: 'id', ...place, primary: true, nullable: false, ...link });
   }
   if (metaOption(evaluator, value, 'order_with_respect_to') !== undefined) columns.push({ name: '_order', ...place });
   if (bases.some((base) => base.endsWith('User'))) model.refs.push(USER.ref);
   tracer.emit<ModelFinding>({ ...model, table: owner.table, columns });
+  if (parent) addParentTable(tracer, value, parent);
   if (!bases.includes('AbstractUser') && !bases.includes('PermissionsMixin')) return;
   for (const [field, target] of [
     ['groups', 'auth.group'],

@@ -90,7 +90,6 @@ function joinTable({ key, model }: Declared, field: PrismaField, target: PrismaM
     name: at ? 'B' : 'A',
     ...place,
     nullable: false,
-    cascades: true as const,
     target: { ref: tableRef(table) },
   }));
   const table = `_${field.relation?.name ?? sides.map(({ name }) => name).join('To')}`;

@@ -78,12 +78,11 @@ function relationOf(
 }
 
 function addKey(holder: Definition, target: Definition, association: AssociationFinding, alias?: string): void {
-  const { repo, path, line, foreignKey, field } = association;
+  const { repo, path, line, foreignKey, field, cascades } = association;
   const primary = target.attributes.find((it) => it.primary);
   const name = foreignKey ?? camelize(`${alias ?? singularize(target.name)}_${primary?.name ?? 'id'}`);
   const reference = { ref: refsOf(target)[0] ?? '' };
   const known = holder.attributes.find((it) => it.name === name || it.field === name);
-  const cascades = association.cascades ?? (association.type === 'belongsToMany' || undefined);
   if (known) {
     known.target ??= reference;
     known.cascades ??= cascades;

@@ -14,6 +14,7 @@ import type { Use, UseFinding } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classId } from '../shared/tables/reading/classes';
+import { entriesOf } from '../shared/tables/reading/values';
 import { tableOf } from './mapping';
 import { relationshipOf } from './relationships';
 
@@ -44,9 +45,21 @@ export function readChangedRows(tracer: Tracer): void {
       certainty: commit ? undefined : 'inferred',
     } as const;
     if (fields.length > 0) tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use, access: 'writes' });
-    for (const name of fields.filter((it) => isRelationship(evaluator, row, it)))
-      tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use, fields: [], via: [name], access: 'joins' });
+    for (const [name, value] of members.filter(([it]) => isRelationship(evaluator, row, it))) {
+      const given = evaluator.evaluate(value, module.frameOf(scope));
+      const access = [given, ...itemsOf(given)].some((it) => is(it, 'instance') && it.creation) ? 'saves' : 'joins';
+      tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use, fields: [], via: [name], access });
+    }
   }
+}
+
+/** `Post(tags=tags)` fills the join table when it is saved. */
+export function linkedByConstructor(evaluator: Evaluator, row: Value): Use[] {
+  if (!is(row, 'instance')) return [];
+  const names = entriesOf(row.creation?.keywords).flatMap(([name]) =>
+    isRelationship(evaluator, row, name) ? name : [],
+  );
+  return names.map((name) => ({ ref: classId(row.class), via: [name], access: 'joins', fields: [] }));
 }
 
 /** To set a column of `self`, or of a row from elsewhere such as `current_user`, changes it for whoever commits. */

@@ -29,11 +29,11 @@ import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque } from '../shared/tables/reading/values';
-import { changesByCall, readChangedRows, readFieldsSet } from './changed-rows';
+import { changesByCall, linkedByConstructor, readChangedRows, readFieldsSet } from './changed-rows';
 import { listenedRow, readListener } from './events';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
-import { relatedRows } from './relationships';
+import { readsAlongRelationship, relatedRows } from './relationships';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
@@ -99,8 +99,12 @@ function chainSubject(first: Call): (ClassValue | string)[] {
 
 function usesOf(call: Call, tracer: Tracer): Use[] {
   const changed = changesByCall(call);
-  if (changed.length > 0) return changed;
+  return changed.length > 0 ? changed : [...usesOfStatement(call, tracer), ...readsAlongRelationship(call)];
+}
+
+function usesOfStatement(call: Call, tracer: Tracer): Use[] {
   if (!endsChain(call, tracer) || (!isOpaque(call) && externalsOf(call.callee).length === 0)) return [];
+  const { evaluator } = call;
   const chain = chainOf(call);
   const changes = chain.some((link) => CHANGES.has(nameOf(link)));
   const named = chain.flatMap((link, at): [ClassValue | string, Access][] => {
@@ -116,7 +120,10 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
       ...subjects.map((model): [ClassValue | string, Access] => [model, changes ? 'writes' : 'reads']),
     ];
   });
-  return named.map(([model, access]) => ({ ref: refOf(model), access }));
+  const uses = named.map(([model, access]): Use => ({ ref: refOf(model), access }));
+  return changes && uses.length > 0
+    ? [...uses, ...call.args.flatMap((it) => linkedByConstructor(evaluator, it))]
+    : uses;
 }
 
 /** Rows that a query gives, so that `session.delete(row)` and calls of a row's methods can be told. */

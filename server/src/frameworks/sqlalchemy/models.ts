@@ -11,7 +11,15 @@ import {
 } from '../api';
 import { noteDeclaration } from '../shared/gaps';
 import type { ModelFinding } from '../shared/tables/findings';
-import { ancestry, classId, decoratorsOf, fieldsOf, layersBeyond, ownValue } from '../shared/tables/reading/classes';
+import {
+  addParentTable,
+  ancestry,
+  classId,
+  decoratorsOf,
+  fieldsOf,
+  layersBeyond,
+  ownValue,
+} from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
 import { guessedName, isSqlModel, SQLALCHEMY, tableCall, tableOf } from './mapping';
@@ -85,6 +93,8 @@ export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   // Without a primary key of its own, a subclass shares its parent's table whatever name it gives.
   const parent = columns.some(({ primary }) => primary) ? undefined : parents[0];
   const shared = parent && tableOf(evaluator, parent);
+  if (parents[0] && !shared && columns.some(({ primary, target }) => primary && target))
+    addParentTable(tracer, value, parents[0]);
   tracer.emit<ModelFinding>({
     kind: 'model',
     ...tracer.locate(value.file, value.facts.line),

@@ -12,13 +12,15 @@ import {
   type Tracer,
   type Value,
 } from '../api';
-import { type Ref, type RelationFinding, tableRef } from '../shared/tables/findings';
+import { type Ref, type RelationFinding, tableRef, type Use } from '../shared/tables/findings';
+import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, type Field } from '../shared/tables/reading/classes';
 import { fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
 import { externalsOf } from '../shared/tables/reading/values';
 import { madeBy, tableCall } from './mapping';
 
 const RELATIONSHIP = /^[Rr]elationship$/;
+const TAKES_RELATIONSHIP = /^((outer)?join|(joined|selectin|subquery|immediate)load|contains_eager)$/;
 
 /** How a relationship names a class in text, before it is defined. */
 export function registeredName(className: string): Ref {
@@ -44,8 +46,21 @@ export function readRelationship(tracer: Tracer, owner: ClassValue, field: Field
     name: member.name,
     to,
     join: joinTableOf(call),
+    saves: true,
     cascades: deletesWithOwner || call.argument('cascade_delete') === true || undefined,
   });
+}
+
+/** `join(Post.tags)`, `selectinload(Post.tags)` and `Post.tags.any()`. */
+export function readsAlongRelationship({ name = '', facts, evaluator, frame }: Call): Use[] {
+  const named = TAKES_RELATIONSHIP.test(name)
+    ? facts.args[0]
+    : /^(any|has)$/.test(name)
+      ? objectOf(facts.callee)
+      : null;
+  if (typeof named !== 'object' || named?.kind !== 'member') return [];
+  const owner = evaluator.evaluate(named.object, frame);
+  return is(owner, 'class') ? [{ ref: classId(owner), via: [named.name], access: 'reads', fields: [] }] : [];
 }
 
 /** What `Mapped[Order]` or `Mapped[list[Order]]` holds. */

@@ -155,7 +155,6 @@ function joinTable(
         ...place,
         primary: true,
         nullable: false,
-        cascades: true,
         target: { ref: tableRef(ofTable), column },
       };
     });

@@ -84,6 +84,8 @@ export function lostModelNames(change: Change): LostUse[] {
 function hasRelation({ catalog, relations }: Database, { ref, repo, path }: UseFinding, name: string): boolean {
   const tables = catalog.find(ref, repo, path);
   return relations.some(
-    (it) => it.name === name && catalog.find(it.from, it.repo).some((table) => tables.includes(table)),
+    (it) =>
+      (it.name === name || it.lookupName === name) &&
+      catalog.find(it.from, it.repo).some((table) => tables.includes(table)),
   );
 }

@@ -64,6 +64,8 @@ export interface Relation {
   repo: string;
   from: Ref;
   name: string;
+  /** Django's name for it in a lookup, where that differs. */
+  lookupName?: string;
   to: Ref;
   /** The join table of a many-to-many relation, or `from` where that holds the key. */
   join?: Ref;
@@ -77,6 +79,8 @@ export interface Relation {
 
 /** In a use's `via`, these stand for every relation, and for every eager one. */
 export const [ANY_RELATION, EAGER_RELATION] = ['*', '*eager'];
+/** It leads to the table in which a model's base class keeps its part of each row. */
+export const PARENT_RELATION = '*parent';
 
 export interface RelationFinding extends Relation {
   kind: 'model-relation';

@@ -1,16 +1,24 @@
 import type { Edge } from '../../../../model/graph';
 import { addToList } from '../../../../model/list-map';
 import type { Table } from '../../../../model/surface';
-import { ANY_RELATION, EAGER_RELATION, type Ref, type Relation, type Use, type UseFinding } from '../findings';
+import {
+  ANY_RELATION,
+  EAGER_RELATION,
+  PARENT_RELATION,
+  type Ref,
+  type Relation,
+  type Use,
+  type UseFinding,
+} from '../findings';
 import type { Catalog } from './catalog';
 
 /** Gives the tables that a use leads to from its own, along the relations that it names. */
 export function relationWalker(catalog: Catalog, relations: Relation[]): (start: Table, use: UseFinding) => Table[] {
   const related = new Map<string, Relation[]>();
   for (const relation of relations) {
-    const names = [relation.name, ANY_RELATION, ...(relation.isEager ? [EAGER_RELATION] : [])];
+    const names = [relation.name, relation.lookupName, ANY_RELATION, relation.isEager && EAGER_RELATION];
     for (const { id } of catalog.find(relation.from, relation.repo))
-      for (const name of names) addToList(related, `${id} ${name}`, relation);
+      for (const name of names.filter(Boolean)) addToList(related, `${id} ${name}`, relation);
   }
   return (start, { via = [], access }) =>
     via.reduce(
@@ -39,10 +47,13 @@ export function accessEdges(catalog: Catalog, relations: Relation[], uses: UseFi
     const { from, repo, path, line, ref } = use;
     const modelled = catalog.find(ref, repo, path);
     const named = modelled.length === 0 && use.byDefault ? catalog.find(use.byDefault, repo, path) : modelled;
-    for (const table of named.flatMap((start) => reached(start, use))) {
+    const own = named.flatMap((start) => reached(start, use));
+    const tables = new Set(own);
+    for (const table of tables) {
+      for (const parent of reached(table, { ...use, via: [PARENT_RELATION] })) tables.add(parent);
       // A class's id names its repository; a plain name that only another repository has is a guess.
       const isGuess = modelled.length !== 1 || (table.repo !== repo && !ref.includes('#'));
-      const certainty = isGuess ? 'inferred' : (use.certainty ?? 'static');
+      const certainty = isGuess || !own.includes(table) ? 'inferred' : (use.certainty ?? 'static');
       const kind = use.access === 'reads' ? 'reads' : 'writes';
       const key = `${kind} ${from} ${table.id} ${line}`;
       const earlier = edges.get(key);
@@ -69,9 +80,14 @@ function cascadeEdges(catalog: Catalog, relations: Relation[], uses: UseFinding[
     for (const { cascades, references } of table.columns)
       if (cascades && references) addToList(dependents, `${table.repo} ${references.table}`, table);
   }
-  for (const { from, to, repo } of relations.filter(({ cascades }) => cascades))
-    for (const owner of catalog.find(from, repo))
-      for (const table of catalog.find(to, repo)) addToList(dependents, `${owner.repo} ${owner.name}`, table);
+  const tie = (owner: Ref, dependent: Ref, repo: string): void => {
+    for (const { repo: home, name } of catalog.find(owner, repo))
+      for (const table of catalog.find(dependent, repo)) addToList(dependents, `${home} ${name}`, table);
+  };
+  for (const { from, to, join, cascades, repo } of relations) {
+    if (cascades) tie(from, to, repo);
+    if (join && join !== from) for (const side of [from, to]) tie(side, join, repo);
+  }
   return uses.flatMap(({ deletes, ref, from, repo, path, line }) => {
     const reached = new Set(deletes ? catalog.find(ref, repo, path) : []);
     for (const table of reached) for (const it of dependents.get(`${table.repo} ${table.name}`) ?? []) reached.add(it);

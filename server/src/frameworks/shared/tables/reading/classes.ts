@@ -15,6 +15,7 @@ import {
   type Tracer,
   type Value,
 } from '../../../api';
+import { PARENT_RELATION, type RelationFinding } from '../findings';
 import { objectOf } from './chains';
 import { externalsOf, libraryName } from './values';
 
@@ -105,4 +106,10 @@ export function metaModelsOf(evaluator: Evaluator, holder: ClassValue): ClassVal
   return classesOf(classMember(evaluator, holder, 'Meta')).flatMap((meta) =>
     classesOf(classMember(evaluator, meta, 'model')),
   );
+}
+
+/** For a model that keeps a part of each row in its base class's table. */
+export function addParentTable(tracer: Tracer, model: ClassValue, parent: ClassValue): void {
+  const relation = { repo: model.file.repo, from: classId(model), name: PARENT_RELATION, to: classId(parent) };
+  tracer.emit<RelationFinding>({ kind: 'model-relation', ...relation, cascades: true });
 }
