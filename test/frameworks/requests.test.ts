@@ -26,6 +26,27 @@ describe('requests', () => {
     );
   }
 
+  it("takes a client's default method, and the options that follow a body", () =>
+    assertRequests(
+      'client.js',
+      `import axios from 'axios';
+import superagent from 'superagent';
+import wretch from 'wretch';
+axios.create({ baseURL: '/api', method: 'post' })({ url: '/users' }); // → POST /api/users
+axios.create({ baseURL: '/old' }).post('/users', {}, { baseURL: '/api' }); // → POST /api/users
+fetch(new Request('/api/users'), { method: 'POST' }); // → POST /api/users
+superagent('DELETE', '/api/users/1'); // → DELETE /api/users/{id}
+wretch('/api').post({}, '/users'); // → POST /api/users
+wretch('/old').url('/api/users', true).get('/me'); // → GET /api/users/me`,
+    ));
+
+  it('resolves a relative path as a browser does', () =>
+    assertRequests(
+      'client.js',
+      `fetch(new URL('users', 'http://localhost/api/index.html')); // → GET /api/users
+fetch(new URL('../users/me', 'http://localhost/api/teams/')); // → GET /api/users/me`,
+    ));
+
   it('follows a list of URLs into the wrapper that asks for each', () =>
     assertRequests(
       'web.ts',

@@ -71,11 +71,17 @@ function vueUseRequest(call: Call, hook: ExternalValue): Request | undefined {
   };
 }
 
-/** `wretch(base).url(path).post()`. */
-export function wretchRequest(callee: ExternalValue): Request | undefined {
-  if (!/^(get|post|put|patch|delete)$/.test(callee.name ?? '')) return undefined;
-  const parts = stepsOf(callee).flatMap(({ call, parent }) =>
-    call && (parent?.path === '' || parent?.name === 'url') ? (call.at(0) ?? []) : [],
+/** `wretch(base).url(path).post(body, rest)`, where `url(path, true)` starts anew. */
+export function wretchRequest(sending: Call, callee: ExternalValue): Request | undefined {
+  const { name: method = '' } = callee;
+  if (!/^(get|post|put|patch|delete)$/.test(method)) return undefined;
+  const adding = stepsOf(callee).flatMap(({ call, parent }) =>
+    call && (parent?.path === '' || parent?.name === 'url') ? call : [],
   );
-  return { url: choice(joinTexts(parts)), method: callee.name };
+  const start = Math.max(
+    0,
+    adding.findLastIndex((it) => it.at(1) === true),
+  );
+  const parts = [...adding.slice(start).map((it) => it.at(0)), sending.at(method.startsWith('p') ? 1 : 0)];
+  return { url: choice(joinTexts(parts.filter((it) => it !== undefined))), method };
 }

@@ -86,7 +86,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   if (callee.module === 'rxjs/ajax' && /^ajax(\.\w+)?$/.test(path))
     return REQUEST_VERB.test(name) ? { url: call.at(0), method: name } : withOptions(call, undefined);
   if (callee.package === '@uppy/core' && name === 'use') return uppyRequest(call);
-  if (callee.package === 'wretch') return wretchRequest(callee);
+  if (callee.package === 'wretch') return wretchRequest(call, callee);
   if (STREAMS.test(`${callee.package} ${path}`)) return withOptions(call, undefined);
   if (callee.package === 'openapi-react-query') return openApiHookRequest(call, callee, tracer);
   if (callee.package === '@oazapfts/runtime') return oazapftsRequest(call, callee, tracer);
@@ -107,10 +107,22 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const sharedClient = base === undefined && !path.includes('(') ? callee.package : undefined;
   // axios has `postForm` and its kin.
   const verb = name.replace(/Form$/, '');
-  if (REQUEST_VERB.test(verb)) return { ...withOptions(call, base), method: verb, sharedClient };
-  return /^(|request|fetch|ofetch|\$fetch|betterFetch)$/.test(name)
-    ? { ...withOptions(call, base), sharedClient }
-    : undefined;
+  if (REQUEST_VERB.test(verb)) {
+    const takesBody = callee.package === 'axios' && /^p/.test(verb);
+    return { ...withOptions(call, base, takesBody ? 2 : 1), method: verb, sharedClient };
+  }
+  if (!/^(|request|raw|fetch|ofetch|\$fetch|betterFetch)$/.test(name)) return undefined;
+  if (callee.package === 'superagent' && call.count === 2 && !is(call.at(1), 'function'))
+    return { url: call.at(1), method: call.at(0) };
+  const request = withOptions(call, base);
+  return { ...request, method: request.method ?? defaultMethodOf(call, callee), sharedClient };
+}
+
+/** What the client was made with. Better Fetch posts whatever has a body. */
+function defaultMethodOf(call: Call, callee: ExternalValue): Value | undefined {
+  const given = stepsOf(callee).map((step) => option(call.evaluator, step.call?.at(0), 'method'));
+  const posts = callee.package === '@better-fetch/fetch' && option(call.evaluator, call.at(1), 'body') !== undefined;
+  return given.findLast((it) => typeof it === 'string') ?? (posts ? 'POST' : undefined);
 }
 
 /** QStash queues a message, and later posts it to the URL. One for a URL group or a model's API has none. */
@@ -141,15 +153,18 @@ function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Req
 }
 
 /** `(url, options)`, `(options)` or `(new Request(url, options))`. */
-function withOptions(call: Call, base: Value | undefined): Request {
+function withOptions(call: Call, base: Value | undefined, position = 1): Request {
   // Nuxt's `useFetch` also takes a function that gives the URL, or a computed value.
   const given = callNamed(call.at(0), 'computed')?.at(0) ?? call.at(0);
   const made = is(given, 'function') ? callBack(call, given, []) : given;
   // Interceptors that the options are passed through leave them a choice with the unknown.
   const first = is(made, 'choice') && is(known(made), 'object') ? known(made) : made;
-  if (is(first, 'external') && first.path === 'Request()' && first.call) return withOptions(first.call, base);
-  const options = is(first, 'object') ? first : call.at(1);
+  const options = is(first, 'object') ? first : call.at(position);
   const field = (name: string): Value | undefined => option(call.evaluator, options, name);
+  if (is(first, 'external') && first.path === 'Request()' && first.call) {
+    const request = withOptions(first.call, base);
+    return { ...request, method: plainText(field('method')) ?? request.method };
+  }
   const isUnreadable = options !== undefined && options !== null && !optionsOf(options).some((it) => is(it, 'object'));
   const ownBase = field('baseURL');
   return {
@@ -166,6 +181,8 @@ function baseOf(callee: ExternalValue, { evaluator }: Tracer): Value | undefined
     // An instance of which only the type is known may have any base.
     if (step.path.endsWith('<>') && step.package === 'axios') return UNKNOWN;
     const options = step.call?.at(0);
+    // ky's `extend` may work out its options from the earlier ones.
+    if (is(options, 'function') && step.call?.name === 'extend') return UNKNOWN;
     const base = BASE_OPTIONS.map((name) => option(evaluator, options, name)).filter((it) => it !== undefined);
     // ky puts its `prefix` before the path, and resolves both against `baseUrl`.
     const [origin, prefix] = base.map(plainText);

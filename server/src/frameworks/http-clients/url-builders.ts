@@ -12,13 +12,22 @@ export function builtUrl(call: Call): Value | undefined {
   if (call.name !== 'URL' || call.facts.form !== 'new' || !is(call.callee, 'external')) return undefined;
   const [base = ''] = call.count > 1 ? textsOf(call.at(1)) : [];
   const origin = /^https?:\/\/[^/]*/.exec(base)?.[0] ?? (base && HOLE);
-  return choice(textsOf(call.at(0)).map((path) => joinUrl(path.startsWith('/') ? origin : base, path)));
+  return choice(
+    textsOf(call.at(0)).map((path) => (path.startsWith('/') ? joinUrl(origin, path) : resolved(base, origin, path))),
+  );
+}
+
+/** A relative path stands in place of its base's last segment. */
+function resolved(base: string, origin: string, path: string): string {
+  const folder = base.length > origin.length ? base.replace(/(?<=\/)[\w.-]+$/, '') : base;
+  return joinUrl(folder, path).replace(/\/\.(?=\/)|\/[\w-]+\/\.\.(?=\/)/g, '');
 }
 
 export function urlByLibrary(call: Call, callee: ExternalValue): Value | undefined {
   const name = `${callee.package} ${callee.path}`;
   if (/^(url-join |ufo joinURL)$/.test(name)) return choice(joinTexts(call.args, '/'));
   if (KEEPS_PATH.test(name)) return call.at(0);
+  if (name === 'path-to-regexp compile()') return callee.call?.at(0);
   if (FORMATS.test(name)) return formatted(call);
   return name === 'query-string stringifyUrl' ? option(call.evaluator, call.at(0), 'url') : undefined;
 }
