@@ -4,7 +4,6 @@ import {
   type Call,
   type Evaluator,
   externalBases,
-  type ExternalValue,
   type FunctionValue,
   is,
   known,
@@ -20,8 +19,9 @@ import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
 import { unwrapped } from './replies';
+import { isSchema, schemaFields } from './object-schemas';
 import { fieldsValidatedBy } from './serializers';
-import { isClosed, isModelBase, membersOf, namesOf } from './shape';
+import { fieldCallOf, isClosed, isModelBase, membersOf, namesOf } from './shape';
 
 /** A field that a route's schema knows. */
 export interface InputField {
@@ -30,20 +30,20 @@ export interface InputField {
   isRequired: boolean;
 }
 
-const MAY_BE_ABSENT =
-  /^(optional|nullish|default|prefault|catch|any|unknown|undefined|preprocess|union|or|custom|lazy)$/;
-const VALIDATES = /^(safe)?parse(async)?$/i;
+const VALIDATES = /^((safe)?parse|validate)(a?sync)?$/i;
+const OTHER_INPUT = /param|query|env|header/i;
 const REQUEST_BODY = /(^|\.)(req|request)\.(body|json)$|^readBody$/;
 const REQUEST_PARTS = ['body', 'query', 'params', 'headers', 'file'];
-const MAX_DEPTH = 4;
 
-/** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Pydantic's, or a class with validators. */
+/** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Valibot's, Pydantic's, or a class with validators. */
 export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registration: readonly Call[]): InputField[] {
   const handler = functionOf(tracer, handlerId);
   const parsed = (handler ? callsIn(tracer, handler) : []).flatMap((call) => {
-    if (!VALIDATES.test(call.name ?? ''))
-      return /pars|valid/i.test(call.name ?? '') ? call.args.map((it) => schemaIn(call, it)) : [];
-    return /param|query|env|header/i.test(writtenName(call, call.facts.args[0]) ?? '') ? [] : [call.receiver];
+    if (!/pars|valid|^attempt$/i.test(call.name ?? '')) return [];
+    if (!VALIDATES.test(call.name ?? '')) return call.args.map((it) => schemaIn(call, it));
+    const isOfOtherInput = call.facts.args.some((it) => OTHER_INPUT.test(writtenName(call, it) ?? ''));
+    // Valibot's `parse`, and a project's own `validate`, are given the schema.
+    return isOfOtherInput ? [] : [call.receiver, ...call.args.map((it) => schemaIn(call, it))];
   });
   const declared = registration.flatMap(ownChainOf).flatMap((call) => {
     if (call.name === 'input') return [call.at(0)];
@@ -55,7 +55,7 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
         : [];
     });
   });
-  const found = [...parsed, ...declared].map((it) => schemaFields(it, 0)).filter(({ size }) => size > 0);
+  const found = [...parsed, ...declared].map((it) => schemaFields(it)).filter(({ size }) => size > 0);
   const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
@@ -94,7 +94,7 @@ function bodyOf(schema: Value): Value | undefined {
     .filter((it) => is(it, 'object'));
   const isOfRequest = shapes.every((it) => it.keys().every((key) => REQUEST_PARTS.includes(key)));
   const body = isOfRequest ? shapes.findLast((it) => it.keys().includes('body'))?.get('body') : undefined;
-  return schemaFields(body, 0).size > 0 ? body : undefined;
+  return schemaFields(body).size > 0 ? body : undefined;
 }
 
 /** `const { name } = req.body; if (!name) return …`, and the other fields that are taken from the same body. */
@@ -119,42 +119,8 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
 
 /** The fields without which `schema.parse(value)` fails. Empty for any other call. */
 export function demandedBy({ name = '', receiver }: Call): string[] {
-  const fields = VALIDATES.test(name) ? [...schemaFields(receiver, 0)] : [];
+  const fields = /^(safe)?parse(async)?$/i.test(name) ? [...schemaFields(receiver)] : [];
   return fields.flatMap(([field, isRequired]) => (isRequired ? field : []));
-}
-
-/** Each field of an object schema, and whether it is required. */
-function schemaFields(schema: Value | undefined, depth: number): Map<string, boolean> {
-  const fields = new Map<string, boolean>();
-  const value = known(schema ?? null);
-  for (const { call, parent } of isSchema(value) && depth < MAX_DEPTH ? stepsOf(value) : []) {
-    const given = call?.at(0);
-    const keys = is(given, 'object') ? given.keys() : [];
-    const method = call ? parent?.name : undefined;
-    if (/^((strict|loose)O|o)bject$|^(extend|keys|shape)$/.test(method ?? '')) {
-      for (const key of keys) fields.set(key, isRequiredField(call?.evaluator.member(given, key)));
-    } else if (method === 'merge')
-      for (const [name, isRequired] of schemaFields(given, depth + 1)) fields.set(name, isRequired);
-    else if (method === 'array' || method === 'or') fields.clear();
-    for (const name of fields.keys()) {
-      if (method === 'partial' && (keys.length === 0 || keys.includes(name))) fields.set(name, false);
-      if ((method === 'omit' && keys.includes(name)) || (method === 'pick' && !keys.includes(name)))
-        fields.delete(name);
-    }
-  }
-  return fields;
-}
-
-function isSchema(value: Value): value is ExternalValue {
-  return is(value, 'external') && /zod|joi|yup/.test(value.package);
-}
-
-function isRequiredField(field: Value | undefined): boolean {
-  const value = known(field ?? null);
-  const steps = isSchema(value) ? stepsOf(value).map(({ name = '' }) => name) : [];
-  // Joi's and Yup's fields are optional unless they say otherwise.
-  const isDemanded = isSchema(value) && (/zod/.test(value.package) || steps.includes('required'));
-  return isDemanded && !steps.some((name) => MAY_BE_ABSENT.test(name));
 }
 
 function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): InputField[][] {
@@ -165,7 +131,7 @@ function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): In
     const isDto = decorators.some((it) => writtenName({ file }, it) === 'Body');
     if (!isDto && !externalBases(evaluator, model).some(isModelBase)) return [];
     const fields = membersOf(evaluator, model).filter(
-      ({ member }) => member.kind === 'field' && (isDto || member.type !== undefined),
+      ({ member }) => member.kind === 'field' && (isDto || (member.type !== undefined && !member.name.startsWith('_'))),
     );
     return [
       fields.map(({ member, layer }) => ({
@@ -185,11 +151,13 @@ function isValidated({ decorators = [], value }: MemberFact, { class: owner }: L
   );
 }
 
-export function lacksDefault(evaluator: Evaluator, { value, typeText = '' }: MemberFact, { frame }: Layer): boolean {
-  if (value === undefined) return !/ClassVar|default/.test(typeText);
-  const field = callNamed(evaluator.evaluate(value, frame), 'Field');
+export function lacksDefault(evaluator: Evaluator, member: MemberFact, layer: Layer): boolean {
+  const { value, typeText = '' } = member;
+  if (/\b(ClassVar\b|default(_factory)?\s*=)/.test(typeText)) return false;
+  const field = fieldCallOf(evaluator, member, layer);
+  const isGivenPlainly = value !== undefined && !callNamed(evaluator.evaluate(value, layer.frame), 'Field');
   const hasDefault = field?.facts.keywords?.some(([key]) => key === 'default' || key === 'default_factory');
-  return field !== undefined && !hasDefault && (field.facts.args[0] ?? null) === null;
+  return !isGivenPlainly && !hasDefault && (field?.facts.args[0] ?? null) === null;
 }
 
 /** The calls of `mutate` on what a hook such as `useMutation()` gave, which bring the input. */

@@ -61,13 +61,14 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   const handler = functionOf(tracer, handlerId);
   if (!handler || VIEW_HOOK.test(handlerId)) return serializedBy(tracer, handlerId);
   const declared = declaredModel(tracer, handler) ?? declaredOutput(tracer, handler);
-  if (declared) return declared;
   const calls = callsIn(tracer, handler);
   const sent = calls.filter(isReply);
   const bodies = [
     ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0))),
     ...assignedBodies(tracer, handler),
   ];
+  // A response that the handler makes itself goes past its model.
+  if (declared) return unionOf([declared, ...bodies.map((value) => shapeOf(evaluator, value))]);
   const byHelpers = calls.filter((call) => !isReply(call)).flatMap(repliesOfHelper);
   if (sent.length + bodies.length + byHelpers.length === 0)
     return shapeOf(evaluator, calls.some(mayBeOwnReply) ? UNKNOWN : invoke(evaluator, handler));
@@ -149,8 +150,11 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   const value = evaluator.evaluate(isList ? model.key : model, closure);
   if (value === null) return undefined;
   const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
-  const excluded = keywords.find(([key]) => key === 'response_model_exclude')?.[1] ?? null;
-  for (const name of plainTextsIn(evaluator.evaluate(excluded, closure))) shape.fields.delete(plainField(name));
+  const listed = (setting: string): string[] =>
+    plainTextsIn(evaluator.evaluate(keywords.find(([key]) => key === setting)?.[1] ?? null, closure)).map(plainField);
+  const [included, excluded] = [listed('response_model_include'), listed('response_model_exclude')];
+  for (const name of shape.fields.keys())
+    if (excluded.includes(name) || (included.length > 0 && !included.includes(name))) shape.fields.delete(name);
   return isList ? listShape(shape) : shape;
 }
 

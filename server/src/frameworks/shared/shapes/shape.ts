@@ -90,6 +90,9 @@ export function namesOf(evaluator: Evaluator, member: MemberFact, layer: Layer):
   const field = fieldCallOf(evaluator, member, layer);
   return [
     member.name,
-    ...['alias', 'serialization_alias', 'validation_alias'].flatMap((it) => plainText(field?.argument(it)) ?? []),
+    ...['alias', 'serialization_alias', 'validation_alias']
+      .map((it) => field?.argument(it))
+      .flatMap((alias) => callNamed(alias, 'AliasChoices')?.args ?? [alias])
+      .flatMap((it) => plainText(it) ?? []),
   ];
 }

@@ -52,14 +52,29 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
     const exposure = decoratorCallsOf({ evaluator }, member.decorators, layer.frame).find(
       ({ name }) => name === 'Expose',
     );
-    const sentAs = plainText(
-      fieldCallOf(evaluator, member, layer)?.argument('serialization_alias') ??
-        option(evaluator, exposure?.at(0), 'name'),
-    );
+    const field = fieldCallOf(evaluator, member, layer);
+    if (field?.argument('exclude') === true) return [];
+    const sentAs = plainText(field?.argument('serialization_alias') ?? option(evaluator, exposure?.at(0), 'name'));
     return (sentAs ? [sentAs] : namesOf(evaluator, member, layer)).map((name): [string, ReplyShape] => [name, shape]);
   });
-  const isOpen = !externalBases(evaluator, instance).every(isModelBase) || copiesArgument(evaluator, instance);
+  const isOpen =
+    !externalBases(evaluator, instance).every(isModelBase) ||
+    copiesArgument(evaluator, instance) ||
+    allowsExtra(evaluator, instance);
   return shapeWith(fields, Number(isOpen));
+}
+
+/** Such a model of Pydantic's keeps the fields that it does not declare. */
+function allowsExtra(evaluator: Evaluator, instance: InstanceValue): boolean {
+  const configs = ['model_config', 'Config'].map((name) => evaluator.member(instance.class, name));
+  const inConfigs = configs.map(
+    (it) => callNamed(it, 'ConfigDict')?.argument('extra') ?? evaluator.member(it, 'extra'),
+  );
+  const keywords = [...layersOf(evaluator, instance)].flatMap((layer) => layer.class.facts.keywords ?? []);
+  return (
+    inConfigs.some((it) => (is(it, 'external') ? it.name : it) === 'allow') ||
+    keywords.some(([key, value]) => key === 'extra' && value === 'allow')
+  );
 }
 
 /** `constructor(partial) { Object.assign(this, partial) }`. */

@@ -1,0 +1,68 @@
+import { type Call, type ExternalValue, is, itemsOf, known, plainText, stepsOf, type Value } from '../../api';
+import { plainTextsIn } from '../values';
+
+const ADDS_FIELDS = /^((strict|loose)O|o)bject$|^((safeE|e)xtend|keys|shape|append)$/;
+/** With one of these a field may be left out, whatever else is said of it. */
+const FILLS_IN =
+  /^(default|prefault|catch|failover|fallback|ensure|when|any|unknown|undefined|void|preprocess|custom|lazy)$/;
+const LOOSENS = /^((exactO|o)ptional|nullish|notRequired)$/;
+const DEMANDS = /^(required|nonoptional|nonOptional|exist|defined)$/;
+const MAX_DEPTH = 4;
+
+export function isSchema(value: Value): value is ExternalValue {
+  return is(value, 'external') && /zod|joi|yup|valibot/.test(value.package);
+}
+
+/** Each field of an object schema, and whether it is required. */
+export function schemaFields(schema: Value | undefined, depth = 0): Map<string, boolean> {
+  const fields = new Map<string, boolean>();
+  const include = (other: Value | undefined): void => {
+    for (const [name, isRequired] of schemaFields(other, depth + 1)) fields.set(name, isRequired);
+  };
+  for (const { method, call, library } of depth < MAX_DEPTH ? callsThatMake(schema) : []) {
+    // Valibot has functions that take the schema, where the others have methods.
+    const wraps = library === 'valibot' && !ADDS_FIELDS.test(method);
+    if (wraps && /^(pipe|partial|required|omit|pick)$/.test(method)) include(call.at(0));
+    const given = call.at(wraps ? 1 : 0);
+    const keys = is(given, 'object') ? given.keys() : plainTextsIn(given);
+    if (ADDS_FIELDS.test(method))
+      for (const key of keys) fields.set(key, isRequired(call.evaluator.member(given, key), depth));
+    else if (/^(merge|and|concat)$/.test(method)) include(given);
+    else if (/^(array|or|catch|fork)$/.test(method)) fields.clear();
+    for (const name of fields.keys()) {
+      const isMeant = keys.length === 0 || keys.includes(name);
+      if (method === 'partial' && isMeant) fields.set(name, false);
+      // To Joi and Yup, it is the object itself that is required.
+      if (method === 'required' && isMeant && demandsByDefault(library)) fields.set(name, true);
+      if ((method === 'omit' && keys.includes(name)) || (method === 'pick' && !keys.includes(name)))
+        fields.delete(name);
+    }
+  }
+  return fields;
+}
+
+function isRequired(field: Value | undefined, depth: number): boolean {
+  const steps = depth < MAX_DEPTH ? callsThatMake(field) : [];
+  if (steps.some(({ method }) => FILLS_IN.test(method))) return false;
+  let isDemanded = demandsByDefault(steps[0]?.library ?? '');
+  for (const { method, call, library } of steps) {
+    const isDemand = DEMANDS.test(method) || (method === 'presence' && plainText(call.at(0)) === 'required');
+    const takesOthers = /^(or|union)$/.test(method) || (library === 'valibot' && /^(pipe|nullable)$/.test(method));
+    const others = !takesOthers ? [] : method === 'union' ? itemsOf(call.at(0)) : [call.at(0)];
+    if (isDemand) isDemanded = true;
+    else if (LOOSENS.test(method) || others.some((it) => !isRequired(it, depth + 1))) isDemanded = false;
+  }
+  return isDemanded;
+}
+
+function demandsByDefault(library: string): boolean {
+  return /zod|valibot/.test(library);
+}
+
+function callsThatMake(schema: Value | undefined): { method: string; call: Call; library: string }[] {
+  const value = known(schema ?? null);
+  if (!isSchema(value)) return [];
+  return stepsOf(value).flatMap(({ call, parent }) =>
+    call ? { method: parent?.name ?? '', call, library: value.package } : [],
+  );
+}
