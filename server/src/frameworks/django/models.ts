@@ -194,7 +194,8 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
   }
   if (metaOption(evaluator, value, 'order_with_respect_to') !== undefined) columns.push({ name: '_order', ...place });
   if (bases.some((base) => base.endsWith('User'))) model.refs.push(USER.ref);
-  tracer.emit<ModelFinding>({ ...model, table: owner.table, columns });
+  const isUnmanaged = metaOption(evaluator, value, 'managed') === false || undefined;
+  tracer.emit<ModelFinding>({ ...model, table: owner.table, columns, isUnmanaged });
   if (parent) addParentTable(tracer, value, parent);
   if (!bases.includes('AbstractUser') && !bases.includes('PermissionsMixin')) return;
   for (const [field, target] of [

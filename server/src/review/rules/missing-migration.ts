@@ -1,7 +1,8 @@
+import { alterationsBetween } from '../../frameworks/shared/tables/assembly/alterations';
 import { type Drift, driftOf, newColumnsOfOlderTables } from '../../frameworks/shared/tables/assembly/drift';
 import type { StepsFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
-import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
+import { type FileKey, keyOf, type Location, placeOnly, splitFileKey } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
 import { namesInStep } from '../../model/schema-facts';
 import { wholeWord } from '../../text/patterns';
@@ -34,22 +35,34 @@ export const missingMigration: Rule = (change) => {
   const drifts = [...driftOf(now, old.models), ...unnamed].filter(
     (it) => !known.has(identity(it)) && (it.only === 'model' || wasDeclared(it)) && !isSpelled(it),
   );
-  return [...new Map(drifts.map((it) => [identity(it), it])).values()].map((drift): ReviewFinding => {
+  const ofNames = [...new Map(drifts.map((it) => [identity(it), it])).values()].map((drift) => {
     const subject = subjectOf(drift);
-    const isInModel = drift.only === 'model';
-    return {
-      rule: 'missing-migration',
-      severity: 'warning',
-      subject,
-      ...placeOnly(drift),
-      message: isInModel
+    const message =
+      drift.only === 'model'
         ? `The model has ${subject}, but the migrations do not make it.`
-        : `The model no longer has ${subject}, but no migration drops it.`,
-      remedy: 'Add the migration.',
-      affected: [],
-    };
+        : `The model no longer has ${subject}, but no migration drops it.`;
+    return findingAt(drift, subject, message);
   });
+  // Any new migration may alter a column, in more ways than are read.
+  const alterations = ofNames.length > 0 || migrations.length > 0 ? [] : alterationsBetween(old, now);
+  return [
+    ...ofNames,
+    ...alterations.map((it) => findingAt(it, it.subject, `${it.subject} ${it.change}, but no migration says so.`)),
+  ];
 };
+
+function findingAt(place: Location, subject: string, message: string): ReviewFinding {
+  const remedy = 'Add the migration.';
+  return {
+    rule: 'missing-migration',
+    severity: 'warning',
+    subject,
+    ...placeOnly(place),
+    message,
+    remedy,
+    affected: [],
+  };
+}
 
 function touchesModel({ before, comparison }: Change): boolean {
   const sources = new Set(

@@ -48,6 +48,8 @@ export interface Model extends Location {
   table: string;
   /** The code does not settle the table's name. */
   isGuess?: true;
+  /** Something other than the migrations makes the table. */
+  isUnmanaged?: true;
   /** The table has no other columns, whatever old migrations say. */
   isComplete?: boolean;
   refs: Ref[];

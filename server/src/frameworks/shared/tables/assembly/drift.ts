@@ -19,13 +19,18 @@ export interface Drift extends Location {
 /** Below this share of the models, the migrations are not what makes their tables. */
 const MIN_MIGRATED_SHARE = 0.5;
 
+export function migratedTables({ input }: Database): ReplayedTable[] {
+  return replayed(input, ({ path, framework }) => isMigration(path) || framework === 'alembic');
+}
+
 /** Where the models and the replayed migrations disagree. A table without a model is left out, unless `wasModelled`. */
-export function driftOf({ models, input }: Database, wasModelled: readonly Model[] = []): Drift[] {
-  const migrated = replayed(input, ({ path, framework }) => isMigration(path) || framework === 'alembic');
+export function driftOf(database: Database, wasModelled: readonly Model[] = []): Drift[] {
+  const { models } = database;
+  const migrated = migratedTables(database);
   const isOf = (model: Model) => (table: ReplayedTable) => table.repo === model.repo && describes(table, model);
   const own = models.filter(
-    ({ symbol, columns, isGuess }) =>
-      (symbol !== undefined || columns.some(({ field }) => field)) && columns.length > 0 && !isGuess,
+    ({ symbol, columns, isGuess, isUnmanaged }) =>
+      (symbol !== undefined || columns.some(({ field }) => field)) && columns.length > 0 && !isGuess && !isUnmanaged,
   );
   const isMigrated = new Map(own.map((model) => [model, migrated.some(isOf(model))]));
   const ofModels = own.flatMap((model): Drift[] => {
@@ -81,7 +86,7 @@ function nameInMigrations({ refs, table }: Model): string {
 }
 
 /** Django's migrations name a model, and lie in its application's folder. */
-function describes(table: ReplayedTable, model: Model): boolean {
+export function describes(table: ReplayedTable, model: Model): boolean {
   if ((table.framework === 'django') !== (model.framework === 'django')) return false;
   const isInApplication =
     table.framework !== 'django' || model.path.startsWith(historyOf(table.path).replace(/[^/]*$/, ''));
