@@ -21,7 +21,8 @@ export function columnUsesOfTokens(tokens: Token[], table: string): ColumnUses {
   const qualifiers = new Set<string | undefined>([own]);
   const names = new Set<string>();
   const qualified = new Set(filledColumns(tokens, own));
-  const aliases = new Set(tokens.map((_, at) => (tokens[at - 1]?.key === 'AS' ? nameAt(at) : undefined)));
+  const aliases = new Set(tokens.map((_, at) => (givesAlias(tokens, at) ? nameAt(at) : undefined)));
+  const declared = columnsOfCommonTables(tokens);
   let takesRows = tokens.some(({ key }) => key === 'DELETE' || key === 'TRUNCATE');
   tokens.forEach((_, at) => {
     if (nameAt(at) !== own || tokens[at + 1]?.key === '.') return;
@@ -32,12 +33,38 @@ export function columnUsesOfTokens(tokens: Token[], table: string): ColumnUses {
     const before = tokens[at - 1]?.key ?? '';
     if (before === '.' && !qualifiers.has(nameAt(at - 2))) return;
     if (token.key === '*') takesRows ||= before === '.' || BEFORE_ALL.test(before);
-    if (!isName(token) || before === 'AS' || /^[.(]$/.test(tokens[at + 1]?.key ?? '')) return;
+    if (!isName(token) || givesAlias(tokens, at) || /^[.(]$/.test(tokens[at + 1]?.key ?? '')) return;
+    if (isParameterOrType(tokens, at) || (before !== '.' && declared.includes(token.text))) return;
     if (before === '.') qualified.add(token.text);
     const usesAlias = before !== '.' && aliases.has(nameAt(at)) && tokens.slice(0, at).some(({ key }) => key === 'BY');
     if (!usesAlias) names.add(token.text);
   });
   return { names: [...names].filter((name) => !KEYWORD.test(name)), qualified: [...qualified], takesRows };
+}
+
+/** After `AS`, or between a call and the end of a result. */
+function givesAlias(tokens: Token[], at: number): boolean {
+  const [before, after] = [tokens[at - 1]?.key, tokens[at + 1]?.key];
+  if (before !== ')' || (after !== ',' && after !== 'FROM')) return before === 'AS';
+  // In `DISTINCT ON (kind) id, …` the name is a column's.
+  const opening = tokens.findLastIndex(({ key }, index) => index < at && key === '(');
+  return !/^(ON|TOP)$/.test(tokens[opening - 1]?.key ?? '');
+}
+
+/** `:name`, `@name`, `%(name)s` and `::name`. */
+function isParameterOrType(tokens: Token[], at: number): boolean {
+  const before = tokens[at - 1]?.key;
+  return before === ':' || before === '@' || (before === '(' && tokens[at - 2]?.key === '%');
+}
+
+/** Those of `WITH totals (name, sum) AS (…)` that its own query does not name. */
+function columnsOfCommonTables(tokens: Token[]): string[] {
+  return tokens.flatMap(({ key }, at) => {
+    const reader = new Reader(tokens, at + 2);
+    const names = (key === 'WITH' || key === 'RECURSIVE') && reader.key() === '(' ? reader.names() : [];
+    const query = names.length > 0 && reader.take('AS') ? (reader.group()?.tokens ?? []) : [];
+    return names.filter((name) => query.length > 0 && !query.some(({ text }) => text === name));
+  });
 }
 
 /** The names of a `SELECT`'s results. Undefined for any other statement, and where a `*` or an expression leaves one open. */
