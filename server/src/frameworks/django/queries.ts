@@ -100,12 +100,13 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
   return (LINKS.has(method) ? [call] : chain).flatMap(managerOf).flatMap(({ model, via }): Use[] => {
     const ref = classId(model);
     if (via && LINKS.has(method)) return [{ ref, via, access: 'links' }];
+    const ownsQuery = via && true;
     const linksNewRow = methods.some((it) => it.endsWith('create'));
     const joins: Use[] = !via ? joinedByLookups(ref, chain) : linksNewRow ? [{ ref, via, access: 'joins' }] : [];
-    if (methods.some((it) => WRITES.has(it))) return [{ ref, via, access: 'writes' }, ...joins];
+    if (methods.some((it) => WRITES.has(it))) return [{ ref, via, ownsQuery, access: 'writes' }, ...joins];
     const writesInside = chain.flatMap(callsInManagerMethod).some((it) => WRITES.has(methodOf(it)));
     if (writesInside) return [{ ref, via, access: 'writes', certainty: 'inferred' }];
-    return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, access: 'reads' }, ...joins] : [];
+    return !via || methods.some((it) => READS.has(it)) ? [{ ref, via, ownsQuery, access: 'reads' }, ...joins] : [];
   });
 }
 

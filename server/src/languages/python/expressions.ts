@@ -68,6 +68,11 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
       return comparison(walk, node);
     case 'not_operator':
       return { kind: 'not', value: inner('argument') };
+    case 'unary_operator': {
+      // Query languages negate a condition with `~`, and its parts still name columns.
+      const operand = inner('argument');
+      return walk.textOf(node).startsWith('~') ? { kind: 'choice', options: [null, operand] } : null;
+    }
     case 'conditional_expression': {
       const [yes = null, test = null, no = null] = parts(node).map((part) => expression(walk, part, target));
       return { kind: 'conditional', test, yes, no };

@@ -55,7 +55,7 @@ export const droppedColumn: Rule = async (change) => {
       rule: 'dropped-column',
       subject,
       ...placeOnly(at),
-      ...verdict(message, doubt ?? unreadPartOf(change, table)),
+      ...verdict(message, doubt ?? unreadPartOf(change, table) ?? (column && annotationFor(change, column))),
       remedy: 'Change that code first, or keep it.',
       affected,
     };
@@ -87,6 +87,15 @@ function unreadPartOf(change: Change, { sources }: Table): string | undefined {
     (it) => change.gains(change.fileNow(keyOf(it)), ADDS_FIELDS) || gainsForeignBase(change, it),
   );
   return isOpened ? 'a plugin, a spread or a base that its model has gained may declare it' : undefined;
+}
+
+/** What a column held may now be worked out by a query set, anywhere before the code that names it. */
+function annotationFor(change: Change, { name }: Column): string | undefined {
+  const givesExpression = new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
+  const key = change.written.find(
+    (it) => change.after.read(it)?.includes('.annotate(') && change.gains(it, givesExpression),
+  );
+  return key && `${splitFileKey(key).path} may now annotate rows with that name`;
 }
 
 function gainsForeignBase(change: Change, { symbol = '' }: Table['sources'][number]): boolean {
@@ -135,8 +144,9 @@ function inQueries(change: Change): Naming[] {
       if (lost.length === 0 || isRelation(field)) return [];
       const unmapped = use.qualified ? [] : lost.filter((it) => hasLeftModel(change.after, it.table, it.column));
       if (unmapped.length > 0 && use.ref.includes('#') && !isComputedNow(change, after, use, field)) return unmapped;
-      // A bare name in a join may be another table's column.
-      const candidates = use.qualified?.includes(field) ? after : beside();
+      // A bare name in a join may be another table's column, but never to Django.
+      const isOfDjango = !use.qualified && after.some(({ sources }) => sources.some((it) => it.framework === 'django'));
+      const candidates = isOfDjango || use.qualified?.includes(field) ? after : beside();
       return candidates.some((table) => named(now, table).length > 0) || isComputedNow(change, after, use, field)
         ? []
         : lost;

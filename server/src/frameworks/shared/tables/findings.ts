@@ -140,6 +140,8 @@ export interface Use {
   access: Access | 'links' | 'joins' | 'saves';
   /** The relations that lead from `ref` to the table that is meant. */
   via?: string[];
+  /** The query is made on the related rows, and so its names are theirs. */
+  ownsQuery?: true;
   /** The names in the query that may be columns, or the properties that stand for them. */
   fields?: string[];
   /** Only for SQL text, whose names are the database's own: those of `fields` that are surely this table's. */

@@ -8,7 +8,10 @@ import { objectOf } from './chains';
 const CLAUSE =
   /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
 /** Functions whose arguments are more of the query, or name a column in text. */
-const TAKES_NAMES = /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build)$/;
+const TAKES_NAMES =
+  /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build|Lower|Upper|Length|Coalesce|Concat|Cast|Case|Trunc\w*|Extract[A-Z]\w*)$/;
+/** Django's methods whose keywords give new names to expressions. */
+const GIVES_ALIASES = /^a?(annotate|aggregate|alias)$/;
 const TAKES_ROW_CALLBACK = /^find|^((and|or)W|w)here$|^orderBy$/;
 const JOINS_CLAUSES = /^Op\.(and|or|not)$/;
 const MAX_NESTING = 8;
@@ -19,6 +22,7 @@ export class QueryFields {
   private readonly names: [name: string, ref?: Ref][] = [];
   /** Part of the query is made elsewhere. */
   private isOpen = false;
+  private readonly aliases = new Set<Expr>();
   private readonly callbacks = new Set<number>();
 
   constructor(
@@ -31,14 +35,19 @@ export class QueryFields {
   /** `picksColumns` says that the query does not take whole rows. */
   of(use: Use, picksColumns: boolean): Use {
     const fields = this.names.flatMap(([name, ref]) => ((ref ?? use.ref) === use.ref ? name : []));
-    return use.via?.length
+    return use.via?.length && !use.ownsQuery
       ? use
       : { ...use, fields: [...new Set(fields)], isPartial: (picksColumns && !this.isOpen) || undefined };
   }
 
   private readArguments(call: Call, isValue: boolean, depth: number): void {
     for (const argument of call.facts.args) this.read(argument, call, isValue, depth);
-    this.readProperties(call.facts.keywords ?? [], call, false, depth);
+    const { keywords = [] } = call.facts;
+    if (!GIVES_ALIASES.test(call.name ?? '')) return this.readProperties(keywords, call, false, depth);
+    for (const [alias, expression] of keywords) {
+      this.read(expression, call, true, depth + 1);
+      this.aliases.add(alias);
+    }
   }
 
   private readProperties(properties: Property[], call: Call, isValue: boolean, depth: number): void {
@@ -56,7 +65,7 @@ export class QueryFields {
     this.isOpen ||= written.includes('*');
     for (const part of written.split(',')) {
       const name = /^\s*-?(?:\w+\.)?([A-Za-z_]\w*?)(?:__\w+|\s.*)?$/.exec(part)?.[1];
-      if (name !== undefined) this.names.push([name]);
+      if (name !== undefined && !this.aliases.has(name)) this.names.push([name]);
     }
   }
 
@@ -118,7 +127,8 @@ export class QueryFields {
     const takesNames = TAKES_NAMES.test(call.name ?? '') || (call.name === 'map' && !isValue);
     if (typeof callee === 'object' && callee?.kind === 'member') this.read(callee.object, call, true, depth);
     for (const argument of call.facts.args) this.read(argument, call, !takesNames, depth);
-    this.readProperties(call.facts.keywords ?? [], call, isValue, depth);
+    const conditions = call.name === 'When' ? call.facts.keywords?.filter(([key]) => key !== 'then') : undefined;
+    this.readProperties(conditions ?? call.facts.keywords ?? [], call, isValue && !conditions, depth);
     this.isOpen ||= !isValue && this.names.length === before;
   }
 }
