@@ -8,6 +8,8 @@ const USES = [
   'Crop.objects.annotate(n=Case(When(name="pea", then=1)))',
   'Bed.objects.filter(crop__name="pea")',
   'Bed.objects.first().crop_set.filter(name="pea")',
+  '[crop.name for crop in Crop.objects.all()]',
+  'map(lambda crop: crop.name, Crop.objects.all())',
 ];
 const NAMESAKES = [
   'Crop.objects.aggregate(name=Count("id"))',
@@ -47,7 +49,7 @@ describe("a field that is dropped under Django's queries", () => {
     const { items } = await app.engine.run('review', {});
     assert.deepEqual(
       items.map(({ severity, affected }) => [severity, affected.map(({ line }) => line)]),
-      [['error', [1, 2, 3, 4, 5]]],
+      [['error', [1, 2, 3, 4, 5, 6, 7]]],
     );
   });
 

@@ -80,6 +80,11 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
   const call = enclosingCall(evaluator, frame);
   if (!call || !callback) return (index === 0 && decoratedWith(frame)) || UNKNOWN;
   const { name = '', receiver } = call;
+  // Python's comprehensions read as `map`, and its own `map` and `filter` take the items second.
+  if (frame.file.semantics.hasDictionaries && callback.position === 0 && /^(map|flatMap|filter)$/.test(name)) {
+    const item = itemInLoop(evaluator, known(receiver ?? call.at(1) ?? UNKNOWN));
+    if (index === 0 && item !== UNKNOWN) return item;
+  }
   if (receiver !== undefined && callback.position === 0) {
     const item = callbackItem(known(receiver), name, index);
     if (item !== undefined) return item;
