@@ -190,8 +190,10 @@ export const prisma: Framework = {
   language: 'any',
   packages: [/prisma/],
   libraryMember: ({ object }, name) => addedMethod(object, name),
-  libraryResult: (call, { name }) =>
-    name === 'getExtensionContext' || name === 'defineExtension' ? call.at(0) : undefined,
+  libraryResult(call, { name }) {
+    const isBatch = name === '$transaction' && is(call.at(0), 'array');
+    return isBatch || name === 'getExtensionContext' || name === 'defineExtension' ? call.at(0) : undefined;
+  },
   assembleModels: ({ schemas }) => prismaModels(schemas),
   ...queryObserver({ usesOf, isQuery, handed, picksColumns }),
 };

@@ -28,7 +28,7 @@ import { classesOf, classId, injectedWith } from '../shared/tables/reading/class
 import { handedClasses } from '../shared/tables/reading/handed';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { externalsOf, isOpaque, option } from '../shared/tables/reading/values';
+import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/reading/values';
 import { sequelizeModels } from './assemble';
 import { readDecoratedModel } from './decorators';
 import { defaultTableOf, relationName, sequelizeRef } from './findings';
@@ -83,8 +83,12 @@ function included(options: Value | undefined, owner: Ref | undefined, access: Ac
     const ref = modelRef(model) ?? modelRef(externalsOf(model)[0]?.parent?.heir);
     const alias = option(item, 'all') === true ? ANY_RELATION : plainText(option(item, 'association') ?? item);
     const nested = included(item, ref, access, depth + 1);
-    if (ref) return [{ ref, access }, ...nested];
-    return owner && alias ? [{ ref: owner, via: [relationName(alias)], access, fields: [] }, ...nested] : nested;
+    const fields = [
+      ...entriesOf(option(item, 'where')).map(([name]) => name),
+      ...itemsOf(option(item, 'attributes')).flatMap((it) => plainText(it) ?? []),
+    ];
+    if (ref) return [{ ref, access, fields }, ...nested];
+    return owner && alias ? [{ ref: owner, via: [relationName(alias)], access, fields }, ...nested] : nested;
   });
 }
 

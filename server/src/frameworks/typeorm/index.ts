@@ -24,7 +24,7 @@ import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 import { entitiesIn, isEntity, readEntity } from './entities';
 import { nameOfSchema, readEntitySchema } from './entity-schemas';
 import { readListeners } from './listeners';
-import { joined, loadedWith, pushedOnto, savedWith } from './related-rows';
+import { joined, loadedWith, namedInClause, pushedOnto, savedWith } from './related-rows';
 
 const READS =
   words(`find findBy findOne findOneBy findOneOrFail findOneByOrFail findAndCount findAndCountBy findByIds count
@@ -38,6 +38,7 @@ const ROWS = /^(find|findBy|findByIds|getMany)$/;
 const COUNTED_ROWS = /^(findAndCount(By)?|getManyAndCount)$/;
 const SAVES_ROW = /^(save|remove|softRemove)$/;
 const CHANGES_RELATION = /^(add|remove|addAndRemove|set)$/;
+const TAKES_CLAUSE = /^(and|or|add)?(where|having|select|orderBy|groupBy)$/i;
 const NAMES_ENTITY = /^(get\w*Repository|createQueryBuilder|from|into|update)$/;
 
 /** An entity's class, or the name that the code gives for it. */
@@ -123,11 +124,20 @@ function linkedByBuilder(call: Call): Use[] {
     .map((ref) => ({ ref, via: [property], access: 'links', fields: [] }));
 }
 
+function namedByBuilder(call: Call): Use[] {
+  const chain = isOfLibrary(call) ? chainOf(call) : [];
+  const builder = chain.find(({ name }) => name === 'createQueryBuilder');
+  const ownAlias = plainText(builder?.args.at(-1));
+  const refs = builder ? subjectsOf(builder, chainOf(builder)).flatMap(refsOf) : [];
+  return refs.flatMap((ref) => namedInClause(call, ref, ownAlias));
+}
+
 function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   const linked = CHANGES_RELATION.test(name) ? linkedByBuilder(call) : [];
   if (linked.length > 0) return linked;
   if (name === 'push') return pushedOnto(call);
+  if (TAKES_CLAUSE.test(name)) return namedByBuilder(call);
   const isJoin = /^(left|inner)Join/.test(name);
   if (!READS.has(name) && !WRITES.has(name) && name !== 'execute' && !isJoin) return [];
   const isTypeOrm = isOfLibrary(call);
@@ -146,7 +156,12 @@ function usesOf(call: Call): Use[] {
       return [
         { ref, access: writes ? 'writes' : 'reads', certainty },
         ...savedWith(call, ref),
-        ...(writes || isBuilder ? [] : loadedWith(call)).map((via): Use => ({ ref, access: 'reads', via, certainty })),
+        ...(writes || isBuilder ? [] : loadedWith(call)).map((reach): Use => ({
+          ref,
+          access: 'reads',
+          ...reach,
+          certainty,
+        })),
       ];
     });
 }

@@ -1,5 +1,5 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, definitionOf, is, itemsOf, plainText, type Value } from '../api';
+import { type Call, definitionOf, is, itemsOf, plainText, textsOf, type Value } from '../api';
 import { EAGER_RELATION, type Ref, type Use } from '../shared/tables/findings';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classId } from '../shared/tables/reading/classes';
@@ -8,13 +8,15 @@ import { entitiesIn } from './entities';
 
 const MAX_NESTING = 4;
 
-/** The paths of the relations that a `find` loads or filters by. */
-export function loadedWith({ name = '', args }: Call): string[][] {
+type Reach = Pick<Use, 'via' | 'fields'>;
+
+/** The relations that a `find` loads or filters by. */
+export function loadedWith({ name = '', args }: Call): Reach[] {
   const conditions = /By(OrFail)?$/.test(name) ? args : args.map((it) => option(it, 'where'));
+  const loaded = args.flatMap((it) => loadedPaths(option(it, 'relations')));
   return [
-    ...args.flatMap((it) => loadedPaths(option(it, 'relations'))),
-    ...conditions.flatMap((it) => filteredPaths(it)),
-    ...(name.startsWith('find') ? [[EAGER_RELATION]] : []),
+    ...[...loaded, ...(name.startsWith('find') ? [[EAGER_RELATION]] : [])].map((via) => ({ via })),
+    ...conditions.flatMap((it) => filteredBy(it, [])),
   ];
 }
 
@@ -28,11 +30,12 @@ function loadedPaths(relations: Value | undefined, depth = 0): string[][] {
 }
 
 /** `where: { a: { b: 1 } }`, or a list of such. */
-function filteredPaths(where: Value | undefined, depth = 0): string[][] {
-  const conditions = depth > MAX_NESTING ? [] : [where, ...itemsOf(where)].flatMap(entriesOf);
-  return conditions.flatMap(([name, inner]) =>
-    is(inner, 'object') ? below(name, filteredPaths(inner, depth + 1)) : [],
-  );
+function filteredBy(where: Value | undefined, above: string[]): Reach[] {
+  const conditions = above.length > MAX_NESTING ? [] : [where, ...itemsOf(where)].flatMap(entriesOf);
+  return conditions.flatMap(([name, inner]) => {
+    const via = [...above, name];
+    return is(inner, 'object') ? [{ via, fields: inner.keys() }, ...filteredBy(inner, via)] : [];
+  });
 }
 
 function below(name: string, paths: string[][]): string[][] {
@@ -45,17 +48,31 @@ export function joined(ref: Ref, join: Call): Use[] {
   return via.length > 0 ? [{ ref, access: 'reads', via }] : entities;
 }
 
-/** `leftJoin('post.tags')` goes on from the earlier join that gave the alias `post`. */
 function joinedPath(join: Call): string[] {
-  const [alias, property] = plainText(join.at(0))?.split('.') ?? [];
-  if (property === undefined) return [];
-  const { file, frame, facts, evaluator, index } = join;
+  const [alias = '', property] = plainText(join.at(0))?.split('.') ?? [];
+  return property === undefined ? [] : [...(pathOfAlias(join, alias) ?? []), property];
+}
+
+/** The relations that lead to what an earlier join of the same function gave this alias. */
+function pathOfAlias({ file, frame, facts, evaluator, index }: Call, alias: string): string[] | undefined {
   const givesAlias = (at: number): boolean => {
     const { callee, args = [] } = file.code.calls[at] ?? {};
     return at < index && args[1] === alias && /Join/.test(file.lastNameOf(callee) ?? '');
   };
   const earlier = file.scope(facts.scope).calls.findLast(givesAlias);
-  return [...(earlier === undefined ? [] : joinedPath(evaluator.callAt(frame, earlier))), property];
+  const path = earlier === undefined ? [] : joinedPath(evaluator.callAt(frame, earlier));
+  return path.length > 0 ? path : undefined;
+}
+
+/** The `alias.property` in a piece of SQL that a builder is given. `ownAlias` is that of the builder's entity. */
+export function namedInClause(clause: Call, ref: Ref, ownAlias: string | undefined): Use[] {
+  const text = textsOf(clause.at(0))
+    .join(' ')
+    .replace(/'[^']*'/g, '');
+  return Array.from(text.matchAll(/(?<![\w.])(\w+)\.([A-Za-z_]\w*)/g)).flatMap(([, alias = '', field = '']): Use[] => {
+    const via = alias === ownAlias ? [] : pathOfAlias(clause, alias);
+    return via ? [{ ref, access: 'reads', via, fields: [field] }] : [];
+  });
 }
 
 /** `save(row)` writes the join table of each relation that the row is given, and the related rows if those cascade. */

@@ -113,9 +113,8 @@ function gainsForeignBase(change: Change, { symbol = '' }: Table['sources'][numb
 /** Today's queries, read against the tables as they were. */
 function inQueries(change: Change): Naming[] {
   const [old, now] = [databaseOf(change.before), databaseOf(change.after)];
-  const uses = findingsOf<UseFinding>(now.input, 'table-use').filter(
-    ({ via, fields }) => !via?.length || fields?.length,
-  );
+  const all = findingsOf<UseFinding>(now.input, 'table-use');
+  const uses = all.filter(({ via, fields }) => !via?.length || fields?.length);
   const walkers = new Map([old, now].map((it) => [it, relationWalker(it.catalog, it.relations)]));
   const tablesOf = (database: Database, use: UseFinding): Table[] =>
     database.catalog.find(use.ref, use.repo, use.path).flatMap((start) => walkers.get(database)?.(start, use) ?? []);
@@ -128,7 +127,7 @@ function inQueries(change: Change): Naming[] {
         ? []
         : before.map((table) => ({ table, at: use, doubt: doubt ?? tableDoubt(change, table) }));
     const beside = (): Table[] =>
-      uses.filter((it) => it.from === use.from && it.line === use.line).flatMap((it) => tablesOf(now, it));
+      all.filter((it) => it.from === use.from && it.line === use.line).flatMap((it) => tablesOf(now, it));
     const isRelation = (field: string): boolean =>
       now.relations.some(
         (it) => it.name === field && now.catalog.find(it.from, it.repo).some((table) => after.includes(table)),
@@ -144,14 +143,20 @@ function inQueries(change: Change): Naming[] {
       if (lost.length === 0 || isRelation(field)) return [];
       const unmapped = use.qualified ? [] : lost.filter((it) => hasLeftModel(change.after, it.table, it.column));
       if (unmapped.length > 0 && use.ref.includes('#') && !isComputedNow(change, after, use, field)) return unmapped;
-      // A bare name in a join may be another table's column, but never to Django.
-      const isOfDjango = !use.qualified && after.some(({ sources }) => sources.some((it) => it.framework === 'django'));
-      const candidates = isOfDjango || use.qualified?.includes(field) ? after : beside();
+      // A bare name in a join may be another table's column.
+      const isPlaced = use.qualified ? use.qualified.includes(field) : placesEachName(use, after);
+      const candidates = isPlaced ? after : beside();
       return candidates.some((table) => named(now, table).length > 0) || isComputedNow(change, after, use, field)
         ? []
         : lost;
     });
   });
+}
+
+/** These ORMs have a place in a query for each model's fields. */
+function placesEachName({ ref }: UseFinding, tables: Table[]): boolean {
+  const frameworks = ref.startsWith('table:') ? [] : tables.flatMap(({ sources }) => sources.map((it) => it.framework));
+  return frameworks.some((it) => /^(django|prisma|sequelize|typeorm)$/.test(it));
 }
 
 function queryDoubt({ certainty, ref }: UseFinding, tables: Table[]): string | undefined {

@@ -6,12 +6,16 @@ import { objectOf } from './chains';
 
 /** Keys whose value is more of the query, and no value of a column. */
 const CLAUSE =
-  /^(where|data|select|orderBy|order|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
+  /^(where|data|select|orderBy|order|group|omit|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
 /** Functions whose arguments are more of the query, or name a column in text. */
 const TAKES_NAMES =
   /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build|Lower|Upper|Length|Coalesce|Concat|Cast|Case|Trunc\w*|Extract[A-Z]\w*)$/;
 /** Django's methods whose keywords give new names to expressions. */
 const GIVES_ALIASES = /^a?(annotate|aggregate|alias)$/;
+/** The keys of an object that these are given name their results: `select({ total: sum })`. */
+const NAMES_RESULTS = /^(select(Distinct)?|returning|count|sum|avg|min|max)$/;
+/** After a column's name, these take values. */
+const COMPARES = /^((and|or)?([wW]here|[hH]aving)(Not)?(In|Between|I?Like)?|update|set)$/;
 const TAKES_ROW_CALLBACK = /^find|^((and|or)W|w)here$|^orderBy$/;
 const JOINS_CLAUSES = /^Op\.(and|or|not)$/;
 const MAX_NESTING = 8;
@@ -23,12 +27,17 @@ export class QueryFields {
   /** Part of the query is made elsewhere. */
   private isOpen = false;
   private readonly aliases = new Set<Expr>();
+  /** What a builder of TypeORM's calls its own entity. */
+  private readonly ownAlias: string | undefined;
   private readonly callbacks = new Set<number>();
 
   constructor(
     chain: readonly Call[],
     private readonly refsOf: (value: Value) => Ref[],
   ) {
+    this.ownAlias = chain
+      .find(({ name }) => name === 'createQueryBuilder')
+      ?.args.findLast((it) => typeof it === 'string');
     for (const call of chain) this.readArguments(call, false, 0);
   }
 
@@ -41,12 +50,41 @@ export class QueryFields {
   }
 
   private readArguments(call: Call, isValue: boolean, depth: number): void {
-    for (const argument of call.facts.args) this.read(argument, call, isValue, depth);
-    const { keywords = [] } = call.facts;
-    if (!GIVES_ALIASES.test(call.name ?? '')) return this.readProperties(keywords, call, false, depth);
-    for (const [alias, expression] of keywords) {
-      this.read(expression, call, true, depth + 1);
-      this.aliases.add(alias);
+    const {
+      name = '',
+      facts: { args, keywords = [] },
+    } = call;
+    const takesValues = typeof args[0] === 'string' && (COMPARES.test(name) || this.ownAlias !== undefined);
+    args.forEach((argument, at) => {
+      if (NAMES_RESULTS.test(name) && typeof argument === 'object' && argument?.kind === 'object')
+        this.readResults(argument.properties, call, depth);
+      else this.read(argument, call, isValue || (takesValues && at > 0), depth);
+    });
+    if (!GIVES_ALIASES.test(name)) return this.readProperties(keywords, call, false, depth);
+    for (const [alias, expression] of keywords) this.readAliased(expression, alias, call, depth);
+  }
+
+  /** A key with a flag or more of the query is no result's name: `select({ area: 1 })`, `count({ where })`. */
+  private readResults(properties: Property[], call: Call, depth: number): void {
+    for (const [key, value] of properties) {
+      const isComputed =
+        typeof value === 'string' || (typeof value === 'object' && /^(member|call|typed)$/.test(value?.kind ?? ''));
+      if (typeof key === 'string' && isComputed && !CLAUSE.test(key)) this.readAliased(value, key, call, depth);
+      else this.readProperties([[key, value]], call, false, depth);
+    }
+  }
+
+  private readAliased(source: Expr, alias: Expr, call: Call, depth: number): void {
+    this.read(source, call, typeof source !== 'string', depth + 1);
+    this.aliases.add(alias);
+  }
+
+  /** Sequelize's `attributes`, among which a pair gives its first part another name. */
+  private readAttributes(items: Expr[], call: Call, depth: number): void {
+    for (const item of items) {
+      const [source = null, alias] = itemsWritten(item) ?? [];
+      if (alias === undefined) this.read(item, call, false, depth + 1);
+      else this.readAliased(source, alias, call, depth);
     }
   }
 
@@ -56,7 +94,11 @@ export class QueryFields {
       const isClause =
         key === null || (typeof key === 'string' ? CLAUSE.test(key) : JOINS_CLAUSES.test(writtenName(call, key) ?? ''));
       this.isOpen ||= !isValue && key !== null && typeof key !== 'string';
-      this.read(value, call, isValue || !isClause, depth + 1);
+      const items = isValue ? undefined : itemsWritten(value);
+      if (key === 'attributes' && items) this.readAttributes(items, call, depth);
+      else if (key === 'order' && items)
+        for (const item of items) this.read(item, call, ordersByRelated(item), depth + 1);
+      else this.read(value, call, isValue || !isClause, depth + 1);
     }
   }
 
@@ -64,8 +106,10 @@ export class QueryFields {
   private note(written: string): void {
     this.isOpen ||= written.includes('*');
     for (const part of written.split(',')) {
-      const name = /^\s*-?(?:\w+\.)?([A-Za-z_]\w*?)(?:__\w+|\s.*)?$/.exec(part)?.[1];
-      if (name !== undefined && !this.aliases.has(name)) this.names.push([name]);
+      const [, qualifier, name] = /^\s*-?(?:(\w+)\.)?([A-Za-z_]\w*?)(?:__\w+|\s.*)?$/.exec(part) ?? [];
+      const isOfOther = qualifier ? (this.ownAlias ?? qualifier) !== qualifier : this.aliases.has(name ?? null);
+      if (name !== undefined && !isOfOther) this.names.push([name]);
+      this.aliases.add(/\sas\s+(\w+)\s*$/i.exec(part)?.[1] ?? null);
     }
   }
 
@@ -86,6 +130,7 @@ export class QueryFields {
     } else if (expr.kind === 'object') this.readProperties(expr.properties, call, isValue, depth);
     else if (expr.kind === 'array') for (const item of expr.items) inner(item);
     else if (expr.kind === 'choice') for (const option of expr.options) inner(option);
+    else if (expr.kind === 'conditional') for (const option of [expr.yes, expr.no]) inner(option);
     else if (expr.kind === 'spread' || expr.kind === 'typed' || expr.kind === 'not') inner(expr.value);
     else if (expr.kind === 'binary')
       for (const side of [expr.left, expr.right]) inner(side, isValue || expr.operator.endsWith('='));
@@ -131,6 +176,16 @@ export class QueryFields {
     this.readProperties(conditions ?? call.facts.keywords ?? [], call, isValue && !conditions, depth);
     this.isOpen ||= !isValue && this.names.length === before;
   }
+}
+
+function itemsWritten(expr: Expr): Expr[] | undefined {
+  return typeof expr === 'object' && expr?.kind === 'array' ? expr.items : undefined;
+}
+
+/** Sequelize's `[Model, 'name', 'ASC']`. */
+function ordersByRelated(order: Expr): boolean {
+  const second = itemsWritten(order)?.[1];
+  return typeof second === 'string' && !/^(asc|desc|nulls)\b/i.test(second);
 }
 
 function listsWithSpaces({ name }: Call, text: string): boolean {

@@ -77,5 +77,5 @@ function withFields(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer
     facts.form === 'new' ? callNamed(callee, 'model') !== undefined : !MAKES_CLIENT.test(name);
   const chain = chainAround(call).filter(takesFields);
   const fields = new QueryFields(chain, (value) => reader.refsOf?.(value, tracer) ?? []);
-  return uses.map((use) => fields.of(use, reader.picksColumns?.(chain) ?? false));
+  return uses.map((use) => (use.fields ? use : fields.of(use, reader.picksColumns?.(chain) ?? false)));
 }
