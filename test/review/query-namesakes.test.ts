@@ -3,11 +3,19 @@ import { manifest } from '../tools/indexed';
 import { useSandbox } from '../tools/sandbox';
 import { reviewable } from './reviewing';
 
+const TWO_TABLES = {
+  'migrations/1.sql': `
+    create table beds (id int, area int, note text);
+    create table crops (id int, area int);
+  `,
+};
+const DROP_BY_SQL = { 'migrations/2.sql': 'alter table beds drop column area;' };
+
 /** In each, `Bed` loses its `area`, and `Crop` keeps one. */
 const LIBRARIES = {
   knex: {
-    files: { 'migrations/1.sql': 'create table beds (id int, area int, note text);' },
-    drop: { 'migrations/2.sql': 'alter table beds drop column area;' },
+    files: TWO_TABLES,
+    drop: DROP_BY_SQL,
     head: "import knex from 'knex'; const db = knex({});",
     uses: ["db('beds').where('area', 1)", "db('beds').sum({ total: 'area' })"],
     namesakes: [
@@ -15,6 +23,39 @@ const LIBRARIES = {
       "db('beds').update('note', 'area')",
       "db('beds').select({ area: 'id' })",
       "db('beds').count('id as area').orderBy('area')",
+    ],
+  },
+  kysely: {
+    files: TWO_TABLES,
+    drop: DROP_BY_SQL,
+    head: "import { Kysely } from 'kysely'; const db = new Kysely({});",
+    uses: ["db.selectFrom('beds as b').innerJoin('crops', 'crops.id', 'b.id').select('b.area').execute()"],
+    namesakes: [
+      "db.selectFrom('beds').innerJoin('crops', 'crops.id', 'beds.id').select('crops.area').execute()",
+      "db.selectFrom('beds').select((eb) => eb.fn.count('id').as('area')).orderBy('area').execute()",
+    ],
+  },
+  '@supabase/supabase-js': {
+    files: TWO_TABLES,
+    drop: DROP_BY_SQL,
+    head: "import { createClient } from '@supabase/supabase-js'; const db = createClient('', '');",
+    uses: ["db.from('beds').select('size:area')", "db.from('crops').select('id, beds(id, area)')"],
+    namesakes: ["db.from('beds').select('*').eq('note', 'area')", "db.from('beds').select('area:id')"],
+  },
+  mongoose: {
+    files: {
+      'models.ts': `
+        import { model, Schema } from 'mongoose';
+
+        export const Bed = model('Bed', new Schema({ note: String, area: Number }));
+      `,
+    },
+    drop: { 'models.ts': [', area: Number', ''] },
+    head: "import { Bed } from './models';",
+    uses: ["Bed.aggregate([{ $group: { _id: null, area: { $sum: '$area' } } }])"],
+    namesakes: [
+      "Bed.find().where('note').equals('area')",
+      'Bed.aggregate([{ $group: { _id: null, area: { $sum: 1 } } }, { $match: { area: 1 } }])',
     ],
   },
   '@prisma/client': {

@@ -108,7 +108,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   // axios has `postForm` and its kin.
   const verb = name.replace(/Form$/, '');
   if (REQUEST_VERB.test(verb)) {
-    const takesBody = callee.package === 'axios' && /^p/.test(verb);
+    const takesBody = callee.package === 'axios' && verb.startsWith('p');
     return { ...withOptions(call, base, takesBody ? 2 : 1), method: verb, sharedClient };
   }
   if (!/^(|request|raw|fetch|ofetch|\$fetch|betterFetch)$/.test(name)) return undefined;

@@ -6,6 +6,8 @@ import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 
 const NAMES_TABLE = /^(from_?|table)$/;
+/** `crops!inner(id, name)`, with what it lists up to any table inside it. */
+const EMBEDDED = /(\w+)(?:!\w+)*\s*\((?=([^()]*)\)|)/g;
 const OPERATION = /^(select|insert|upsert|update|delete)$/;
 
 /** The client mostly comes out of a project's own factory, so the shape of the chain tells: `from('users').select()`. */
@@ -28,11 +30,11 @@ function usesOf(call: Call): Use[] {
         .find(({ name }) => name === 'select')
         ?.at(0),
     ) ?? '';
-  const embedded = Array.from(selection.matchAll(/(\w+)(?:!\w+)*\s*\(/g), ([, name = '']) => name);
-  return [
-    { ref: tableRef(table), access: operation === 'select' ? 'reads' : 'writes' },
-    ...embedded.map((name): Use => ({ ref: tableRef(name), access: 'reads', isOptional: true })),
-  ];
+  const embedded = Array.from(selection.matchAll(EMBEDDED), ([, name = '', listed = '']): Use => {
+    const fields = listed.split(',').flatMap((it) => /(\w+)\s*$/.exec(it)?.[1] ?? []);
+    return { ref: tableRef(name), access: 'reads', isOptional: true, fields, placed: fields };
+  });
+  return [{ ref: tableRef(table), access: operation === 'select' ? 'reads' : 'writes' }, ...embedded];
 }
 
 const takesName = computedNameOf(NAMES_TABLE);

@@ -126,8 +126,11 @@ function inQueries(change: Change): Naming[] {
       return use.ref.includes('#') || use.via?.length
         ? []
         : before.map((table) => ({ table, at: use, doubt: doubt ?? tableDoubt(change, table) }));
+    // SQLAlchemy's `filter_by` names the columns of whatever was joined last.
     const beside = (): Table[] =>
-      all.filter((it) => it.from === use.from && it.line === use.line).flatMap((it) => tablesOf(now, it));
+      (use.path.endsWith('.py') ? all : uses)
+        .filter((it) => it.from === use.from && it.line === use.line)
+        .flatMap((it) => tablesOf(now, it));
     const isRelation = (field: string): boolean =>
       now.relations.some(
         (it) => it.name === field && now.catalog.find(it.from, it.repo).some((table) => after.includes(table)),
@@ -144,7 +147,7 @@ function inQueries(change: Change): Naming[] {
       const unmapped = use.qualified ? [] : lost.filter((it) => hasLeftModel(change.after, it.table, it.column));
       if (unmapped.length > 0 && use.ref.includes('#') && !isComputedNow(change, after, use, field)) return unmapped;
       // A bare name in a join may be another table's column.
-      const isPlaced = use.qualified ? use.qualified.includes(field) : placesEachName(use, after);
+      const isPlaced = (use.qualified ?? use.placed)?.includes(field) || placesEachName(use, after);
       const candidates = isPlaced ? after : beside();
       return candidates.some((table) => named(now, table).length > 0) || isComputedNow(change, after, use, field)
         ? []

@@ -144,6 +144,8 @@ export interface Use {
   ownsQuery?: true;
   /** The names in the query that may be columns, or the properties that stand for them. */
   fields?: string[];
+  /** Those of `fields` that a builder is given together with their table. */
+  placed?: string[];
   /** Only for SQL text, whose names are the database's own: those of `fields` that are surely this table's. */
   qualified?: string[];
   /** The library's method that writes, which tells what hooks it sets off. */

@@ -3,21 +3,20 @@ import type { Call, Value } from '../../../api';
 import { writtenName } from '../../routing/handlers';
 import type { Ref, Use } from '../findings';
 import { objectOf } from './chains';
+import { tablesByQualifier } from './query-builders';
+import {
+  CLAUSE,
+  COMPARES,
+  GIVES_ALIASES,
+  JOINS_CLAUSES,
+  MAKES_FIELDS,
+  NAMES_RESULTS,
+  TAKES_NAMES,
+  TAKES_RESULTS,
+  TAKES_ROW_CALLBACK,
+  TAKES_VALUE,
+} from './query-words';
 
-/** Keys whose value is more of the query, and no value of a column. */
-const CLAUSE =
-  /^(where|data|select|orderBy|order|group|omit|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
-/** Functions whose arguments are more of the query, or name a column in text. */
-const TAKES_NAMES =
-  /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build|Lower|Upper|Length|Coalesce|Concat|Cast|Case|Trunc\w*|Extract[A-Z]\w*)$/;
-/** Django's methods whose keywords give new names to expressions. */
-const GIVES_ALIASES = /^a?(annotate|aggregate|alias)$/;
-/** The keys of an object that these are given name their results: `select({ total: sum })`. */
-const NAMES_RESULTS = /^(select(Distinct)?|returning|count|sum|avg|min|max)$/;
-/** After a column's name, these take values. */
-const COMPARES = /^((and|or)?([wW]here|[hH]aving)(Not)?(In|Between|I?Like)?|update|set)$/;
-const TAKES_ROW_CALLBACK = /^find|^((and|or)W|w)here$|^orderBy$/;
-const JOINS_CLAUSES = /^Op\.(and|or|not)$/;
 const MAX_NESTING = 8;
 
 /** Collects the names that the calls of one query write, any of which may be a column's. */
@@ -29,6 +28,7 @@ export class QueryFields {
   private readonly aliases = new Set<Expr>();
   /** What a builder of TypeORM's calls its own entity. */
   private readonly ownAlias: string | undefined;
+  private readonly tables: Map<string, Ref>;
   private readonly callbacks = new Set<number>();
 
   constructor(
@@ -38,15 +38,31 @@ export class QueryFields {
     this.ownAlias = chain
       .find(({ name }) => name === 'createQueryBuilder')
       ?.args.findLast((it) => typeof it === 'string');
-    for (const call of chain) this.readArguments(call, false, 0);
+    this.tables = tablesByQualifier(chain);
+    for (const call of chain) {
+      if (TAKES_RESULTS.test(call.name ?? '')) this.noteAliasesBetween(chain[0] ?? call, call);
+      this.readArguments(call, call.count === 1 && TAKES_VALUE.test(call.name ?? ''), 0);
+    }
+  }
+
+  /** The calls in the arguments of a chain are numbered between its links. */
+  private noteAliasesBetween(first: Call, { file, index }: Call): void {
+    for (const { callee, args } of first.file === file ? file.code.calls.slice(first.index, index) : [])
+      if (file.lastNameOf(callee) === 'as') this.aliases.add(args[0] ?? null);
   }
 
   /** `picksColumns` says that the query does not take whole rows. */
   of(use: Use, picksColumns: boolean): Use {
     const fields = this.names.flatMap(([name, ref]) => ((ref ?? use.ref) === use.ref ? name : []));
+    const placed = this.names.flatMap(([name, ref]) => (ref === use.ref ? name : []));
     return use.via?.length && !use.ownsQuery
       ? use
-      : { ...use, fields: [...new Set(fields)], isPartial: (picksColumns && !this.isOpen) || undefined };
+      : {
+          ...use,
+          fields: [...new Set(fields)],
+          placed: placed.length > 0 ? [...new Set(placed)] : undefined,
+          isPartial: (picksColumns && !this.isOpen) || undefined,
+        };
   }
 
   private readArguments(call: Call, isValue: boolean, depth: number): void {
@@ -99,16 +115,22 @@ export class QueryFields {
       else if (key === 'order' && items)
         for (const item of items) this.read(item, call, ordersByRelated(item), depth + 1);
       else this.read(value, call, isValue || !isClause, depth + 1);
+      if (typeof key === 'string' && MAKES_FIELDS.test(key) && typeof value === 'object' && value?.kind === 'object')
+        for (const [made] of value.properties) this.aliases.add(made);
     }
   }
 
   /** `-created`, `email__iexact`, `u.email as address`, `id, name`. */
   private note(written: string): void {
     this.isOpen ||= written.includes('*');
-    for (const part of written.split(',')) {
+    // PostgREST lists a related table's columns in parentheses, and an alias before a colon.
+    for (const part of written
+      .replace(/\([^()]*\)/g, '()')
+      .replace(/\b\w+:(?=\w)/g, '')
+      .split(',')) {
       const [, qualifier, name] = /^\s*-?(?:(\w+)\.)?([A-Za-z_]\w*?)(?:__\w+|\s.*)?$/.exec(part) ?? [];
       const isOfOther = qualifier ? (this.ownAlias ?? qualifier) !== qualifier : this.aliases.has(name ?? null);
-      if (name !== undefined && !isOfOther) this.names.push([name]);
+      if (name !== undefined && !isOfOther) this.names.push([name, this.tables.get(qualifier ?? '')]);
       this.aliases.add(/\sas\s+(\w+)\s*$/i.exec(part)?.[1] ?? null);
     }
   }

@@ -1,6 +1,6 @@
 import type { Access } from '../../../../model/schema-facts';
 import { type Call, itemsOf, plainText } from '../../../api';
-import { tableRef, type Use } from '../findings';
+import { type Ref, tableRef, type Use } from '../findings';
 import { entriesOf } from './values';
 
 export const JOIN = /^(join|(inner|left|right|full|cross|outer)(Outer)?Join)$/;
@@ -19,4 +19,18 @@ function namesSubquery({ file }: Call, name: string): boolean {
     ({ callee, args: [first] }) =>
       typeof first === 'string' && first.startsWith(name) && NAMES_SUBQUERY.test(file.lastNameOf(callee) ?? ''),
   );
+}
+
+/** What `b.area` refers to in a chain that joins tables by their names, as in `selectFrom('beds as b')`. */
+export function tablesByQualifier(chain: readonly Call[]): Map<string, Ref> {
+  const isJoined = chain.some(({ name = '' }) => JOIN.test(name));
+  const naming = isJoined
+    ? chain.filter(({ name = '' }, at) => at === 0 || JOIN.test(name) || /from$/i.test(name))
+    : [];
+  const tables = new Map<string, Ref>();
+  for (const call of naming) {
+    const [, table, alias] = /^([a-z_\d]+)(?: as (\w+))?$/.exec(plainText(call.at(0)) ?? '') ?? [];
+    if (table && call.name !== 'createQueryBuilder') tables.set(alias ?? table, tableRef(table));
+  }
+  return tables;
 }
