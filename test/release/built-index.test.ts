@@ -17,7 +17,7 @@ const CONTENT_OF_LAYOUT = {
   15: '25e0b699401b5d1e',
   16: 'f262bcaf05dbd7b8',
   17: 'f262bcaf05dbd7b8',
-  18: 'f262bcaf05dbd7b8',
+  18: '96214835f860a1a2',
 };
 
 const SYNTAX = {
