@@ -72,6 +72,7 @@ export class Mounts {
     for (const mount of mounts) {
       for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
         const prefix = above.prefix + mount.prefix + (mount.replacesPrefix ? '' : own);
+        // What depends on the whole path, or on the endpoint, is left to be judged there.
         const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at).filter(
           (it) => !it.isExact && !it.spared?.length,
         );

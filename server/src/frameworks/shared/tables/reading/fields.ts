@@ -53,16 +53,17 @@ export class QueryFields {
 
   /** `picksColumns` says that the query does not take whole rows. */
   of(use: Use, picksColumns: boolean): Use {
-    const fields = this.names.flatMap(([name, ref]) => ((ref ?? use.ref) === use.ref ? name : []));
-    const placed = this.names.flatMap(([name, ref]) => (ref === use.ref ? name : []));
-    return use.via?.length && !use.ownsQuery
-      ? use
-      : {
-          ...use,
-          fields: [...new Set(fields)],
-          placed: placed.length > 0 ? [...new Set(placed)] : undefined,
-          isPartial: (picksColumns && !this.isOpen) || undefined,
-        };
+    if (use.via?.length && !use.ownsQuery) return use;
+    const namedWith = (...refs: (Ref | undefined)[]): string[] => [
+      ...new Set(this.names.flatMap(([name, ref]) => (refs.includes(ref) ? name : []))),
+    ];
+    const placed = namedWith(use.ref);
+    return {
+      ...use,
+      fields: namedWith(use.ref, undefined),
+      placed: placed.length > 0 ? placed : undefined,
+      isPartial: (picksColumns && !this.isOpen) || undefined,
+    };
   }
 
   private readArguments(call: Call, isValue: boolean, depth: number): void {
@@ -124,14 +125,13 @@ export class QueryFields {
   private note(written: string): void {
     this.isOpen ||= written.includes('*');
     // PostgREST lists a related table's columns in parentheses, and an alias before a colon.
-    for (const part of written
-      .replace(/\([^()]*\)/g, '()')
-      .replace(/\b\w+:(?=\w)/g, '')
-      .split(',')) {
+    const own = written.replace(/\([^()]*\)/g, '()').replace(/\b\w+:(?=\w)/g, '');
+    for (const part of own.split(',')) {
       const [, qualifier, name] = /^\s*-?(?:(\w+)\.)?([A-Za-z_]\w*?)(?:__\w+|\s.*)?$/.exec(part) ?? [];
       const isOfOther = qualifier ? (this.ownAlias ?? qualifier) !== qualifier : this.aliases.has(name ?? null);
       if (name !== undefined && !isOfOther) this.names.push([name, this.tables.get(qualifier ?? '')]);
-      this.aliases.add(/\sas\s+(\w+)\s*$/i.exec(part)?.[1] ?? null);
+      const [, alias] = /\sas\s+(\w+)\s*$/i.exec(part) ?? [];
+      if (alias) this.aliases.add(alias);
     }
   }
 
