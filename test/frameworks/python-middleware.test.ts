@@ -118,6 +118,31 @@ describe('the guards of views', () => {
     assert.deepEqual(await routesOf(app), ['POST /beds signed_in fresh_login_required', 'GET /login']);
   });
 
+  it('leave a list open whose only permission is about an object', async () => {
+    const app = await reviewable(box, {
+      'requirements.txt': 'django\ndjangorestframework',
+      'settings.py': 'ROOT_URLCONF = "urls"',
+      'urls.py': `
+        from django.urls import path
+        from rest_framework.permissions import BasePermission
+        from rest_framework.viewsets import ModelViewSet
+
+        class IsOwner(BasePermission):
+            def has_object_permission(self, request, view, bed):
+                return bed.owner == request.user
+
+        class Beds(ModelViewSet):
+            permission_classes = [IsOwner]
+
+        urlpatterns = [
+            path("beds", Beds.as_view({"get": "list"})),
+            path("beds/<pk>", Beds.as_view({"get": "retrieve"})),
+        ]
+      `,
+    });
+    assert.deepEqual(await routesOf(app), ['GET /beds', 'GET /beds/{pk} IsOwner']);
+  });
+
   it("give way to the permissions that Django's as_view is given", async () => {
     const app = await reviewable(box, {
       'requirements.txt': 'django\ndjangorestframework',

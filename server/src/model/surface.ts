@@ -36,6 +36,8 @@ export interface Guard {
   code?: NodeId[];
   /** It refuses nobody by itself: it tells another guard what to ask for, or is off until it is configured. */
   isUnlisted?: true;
+  /** It is only asked about the one object that a path names. */
+  isAboutObject?: true;
   /** The one method that it guards, of a view whose other methods are open. */
   onlyFor?: NodeId;
 }

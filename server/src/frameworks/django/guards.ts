@@ -62,7 +62,7 @@ export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
   const decorators = handler ? tracer.evaluateAll(handler.file.scope(handler.scope).decorators, handler.closure) : [];
   const [permissions] = decorators.flatMap((it) => callNamed(it, 'permission_classes') ?? []);
   const isRest = decorators.some((it) => callNamed(it, 'api_view'));
-  const guards = [...guardsOfView(tracer, view), ...permissionGuards(permissions?.at(0))];
+  const guards = [...guardsOfView(tracer, view), ...permissionGuards(tracer, permissions?.at(0))];
   return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
 }
 
@@ -109,7 +109,7 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     ...ofMethod(dispatch),
     ...ofMethods,
     ...guardsOfHandler(tracer, dispatch),
-    ...permissionGuards(permissions),
+    ...permissionGuards(tracer, permissions),
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
   const isOpen = bases.some(({ parent }) => parent?.name === 'ObtainAuthToken');
@@ -159,14 +159,21 @@ function appliedBy(decorators: Value[]): Value {
   return arrayOf(decorators.flatMap((it) => callNamed(it, 'method_decorator')?.at(0) ?? []));
 }
 
-function permissionGuards(classes: Value | undefined): Guard[] {
+function permissionGuards(tracer: Tracer, classes: Value | undefined): Guard[] {
   const listed = is(classes, 'array') ? itemsOf(classes) : [classes];
   return listed.flatMap((permission) => {
-    const guards = describeGuards(permission);
+    const isAboutObject = is(permission, 'class') && asksOnlyAboutObject(tracer, permission);
+    const guards = describeGuards(permission).map((it): Guard => (isAboutObject ? { ...it, isAboutObject } : it));
     const names = guards.map(({ name }) => name);
     if (!is(permission, 'choice') || !is(classes, 'array')) return guards.filter(({ name }) => name !== 'AllowAny');
     return names.includes('AllowAny') || names.length === 0 ? [] : { name: names.join(' | ') };
   });
+}
+
+function asksOnlyAboutObject(tracer: Tracer, permission: ClassValue): boolean {
+  const declares = (name: string): boolean => viewMethod(permission, name, tracer) !== undefined;
+  const isBare = externalBases(tracer.evaluator, permission).every(({ parent }) => parent?.name === 'BasePermission');
+  return isBare && declares('has_object_permission') && !declares('has_permission');
 }
 
 /** The REST framework's views are exempt from Django's own middleware. */

@@ -24,7 +24,8 @@ export function guardsOfRoute(
 ): Guard[] {
   const global = globalGuardsOf(endpoint, pattern, globalGuards);
   const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
-  const own = (endpoint.guards ?? []).map((it): Guard => (isWayIn(it) ? { ...it, isUnlisted: true } : it));
+  const refusesNobody = (it: Guard): boolean => isWayIn(it) || (it.isAboutObject === true && !/\{\w/.test(pattern));
+  const own = (endpoint.guards ?? []).map((it): Guard => (refusesNobody(it) ? { ...it, isUnlisted: true } : it));
   const all = withoutRepeats([...global, ...inherited, ...own, ...checks]);
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
   return onlyReads ? all.filter(({ name }) => !/(Or(Anon)?|\| \w*)ReadOnly$/.test(name)) : all;
