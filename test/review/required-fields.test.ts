@@ -101,3 +101,45 @@ describe("a change of Pydantic's models", () => {
       assert.deepEqual(await findings({ 'main.py': edit }), [], edit.join());
   });
 });
+
+describe("a change of the REST framework's serializers", () => {
+  const box = useSandbox();
+  const FILES = {
+    'requirements.txt': 'django\ndjangorestframework',
+    'settings.py': 'ROOT_URLCONF = "urls"',
+    'urls.py': `
+      from django.urls import path
+      from rest_framework import serializers
+      from rest_framework.decorators import api_view
+      from rest_framework.response import Response
+
+      class Order(serializers.Serializer):
+          name = serializers.CharField()
+
+      class Bed(serializers.ModelSerializer):
+          class Meta:
+              fields = ["id", "area"]
+
+      @api_view(["POST"])
+      def plant(request):
+          order = Order(data=request.data)
+          return Response(Bed(dig(order)).data)
+
+      urlpatterns = [path("beds", plant)]
+    `,
+    'client.js': `
+      export async function plant() {
+        const reply = await fetch('/beds', { method: 'POST', body: JSON.stringify({ name: 'a' }) });
+        return (await reply.json()).area;
+      }
+    `,
+  };
+
+  it('hides a field that extra_kwargs makes write-only, and demands one that says it is required', async () => {
+    const { findings } = await reviewable(box, FILES);
+    const hidden = ['"area"]', '"area"]\n        extra_kwargs = {"area": {"write_only": True}}'];
+    assert.deepEqual(await findings({ 'urls.py': hidden }), ['error removed-field area @ client.js']);
+    const required = ['CharField()', 'CharField()\n    crop = serializers.CharField(required=True)'];
+    assert.deepEqual(await findings({ 'urls.py': required }), ['warning missing-input crop @ client.js']);
+  });
+});

@@ -17,7 +17,8 @@ import {
 import { functionOf } from '../functions';
 import { viewMethod } from '../routing/python-routers';
 import { classId } from '../tables/reading/classes';
-import { plainTextsIn } from '../values';
+import { entriesOf } from '../tables/reading/values';
+import { option, plainTextsIn } from '../values';
 import { listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
 const MAX_NESTING = 3;
@@ -71,7 +72,13 @@ function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth =
   const [listed, model] = [setting('fields'), setting('model')];
   const isListed =
     is(listed, 'array') && listed.rest === undefined && listed.items.every((it) => typeof it === 'string');
-  const hidden = declared.flatMap(({ name, call }) => (call.argument('write_only') === true ? name : []));
+  const isHidden = ({ call }: DeclaredField): boolean =>
+    call.argument('write_only') === true || call.name === 'HiddenField';
+  const extras = entriesOf(setting('extra_kwargs'));
+  const hidden = [
+    ...declared.filter(isHidden).map(({ name }) => name),
+    ...extras.flatMap(([name, options]) => (option(evaluator, options, 'write_only') === true ? name : [])),
+  ];
   const names = (isListed ? plainTextsIn(listed) : declared.map(({ name }) => name)).filter(
     (it) => !hidden.includes(it),
   );
@@ -90,9 +97,10 @@ export function fieldsValidatedBy(call: Call): { names: string[]; isRequired: bo
   const { callee, evaluator } = call;
   const validates = call.facts.keywords?.some(([key]) => key === 'data') && call.argument('partial') === undefined;
   if (!validates || !is(callee, 'class') || !isSerializer(evaluator, callee)) return [];
-  const isOptional = ({ name = '', facts }: Call): boolean =>
-    NEVER_REQUIRED.test(name) ||
-    (facts.keywords ?? []).some(([key]) => key === 'required' || key === 'default' || key === 'read_only');
+  const isOptional = (field: Call): boolean =>
+    field.argument('required') !== true &&
+    (NEVER_REQUIRED.test(field.name ?? '') ||
+      (field.facts.keywords ?? []).some(([key]) => key === 'required' || key === 'default' || key === 'read_only'));
   return declaredFields(evaluator, callee).map(({ name, call: made }) => ({
     names: [name],
     isRequired: !isOptional(made),
