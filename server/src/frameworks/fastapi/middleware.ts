@@ -14,9 +14,11 @@ export function addMiddleware(tracer: Tracer, router: Router, code: FunctionValu
   const [first] = found;
   if (!first) return;
   const { file } = code;
-  const picksPaths = READS_PATH.test(tracer.evaluator.codebase.source.read(file.repo, file.path) ?? '');
+  // Any edit of the file may change what its text says.
+  const { repo, path, line } = tracer.locate(file, file.scope(code.scope).line);
+  const picksPaths = READS_PATH.test(tracer.evaluator.codebase.source.read(repo, path) ?? '');
   // No route should be called guarded on a guess.
-  if (picksPaths) addGuardGap(tracer, first.name, file, file.scope(code.scope).line);
+  if (picksPaths) addGuardGap(tracer, first.name, file, line);
   const guards = picksPaths ? found.map((it): Guard => ({ ...it, isUnlisted: true })) : found;
   tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names: [first.name], guards });
 }
