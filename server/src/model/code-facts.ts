@@ -242,7 +242,7 @@ export type Expr =
   | null
   /** `null` also stands for `undefined` and `None`. */
   | { kind: 'constant'; value: number | boolean | null }
-  /** A regular expression. It is never run. */
+  /** A regular expression. */
   | { kind: 'pattern'; source: string; flags: string }
   /** A name that the file does not declare. */
   | { kind: 'global'; name: string }

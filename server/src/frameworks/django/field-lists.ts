@@ -10,9 +10,9 @@ import { modelOfView } from './generic-views';
 const LISTS_FIELDS =
   /^(fields|exclude|ordering|list_(display|filter|editable)|(search|readonly|read_only|raw_id|autocomplete|filterset|ordering)_fields)$/;
 
-/** Lookups, and the key that the row itself holds. */
 const NAMES_FIELDS = /^(Q|F|Count|Sum|Avg|Min|Max|Prefetch)$/;
 const LOADS_RELATION = /^((select|prefetch)_related|Count|Prefetch)$/;
+/** Lookups, and the key that the row itself holds. */
 const NO_JOIN = /^(i?(exact|contains|startswith|endswith|regex)|[lg]te?|in|isnull|range|date|year|month|day|id|pk)$/;
 
 /** Forms, serializers, admins and views name their model's fields in lists. */
@@ -77,7 +77,6 @@ function withExpressions(call: Call): Call[] {
   const inside = (expr: Expr): Call[] => {
     if (typeof expr !== 'object' || expr === null) return [];
     if (expr.kind === 'choice') return expr.options.flatMap(inside);
-    if (expr.kind === 'not') return inside(expr.value);
     const inner = expr.kind === 'call' ? call.evaluator.callAt(call.frame, expr.index) : undefined;
     return inner && NAMES_FIELDS.test(inner.name ?? '') ? withExpressions(inner) : [];
   };

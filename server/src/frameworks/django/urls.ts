@@ -162,5 +162,3 @@ function isNotForGet(handler: NodeId | undefined, view: Value): boolean {
     isClass || /[#.](post|put|patch|delete|form_valid|(perform_|partial_)?(create|update|destroy))$/.test(handler ?? '')
   );
 }
-
-/** The class in `View.as_view()`, also inside decorators such as `login_required(...)`. */

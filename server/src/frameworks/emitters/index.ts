@@ -16,7 +16,6 @@ import { callsIn, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { handsOverUntyped } from '../shared/handed-values';
 import { handlerNamedBy } from '../shared/rules/rule-values';
-import { objectOf } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { plainTextsIn } from '../shared/values';
 import { browserSockets, namespaceOf, readSocketMiddleware } from './sockets';
@@ -71,8 +70,7 @@ export const emitters = [listening, browserSockets];
 /** An emitter that is handed around untyped. What it sends or hears counts only where the other end has that name too. */
 function guessOnUntyped(call: Call, tracer: Tracer): void {
   const isEmit = EMITS.test(call.name ?? '');
-  const holder =
-    isEmit || LISTENS.test(call.name ?? '') ? call.file.lastNameOf(objectOf(call.facts.callee)) : undefined;
+  const holder = isEmit || LISTENS.test(call.name ?? '') ? call.receiverName : undefined;
   if (call.depth > 0 || !NAMED_LIKE_BUS.test(holder ?? '')) return;
   const callee = known(call.callee);
   if (is(callee, 'function') || is(callee, 'external')) return;

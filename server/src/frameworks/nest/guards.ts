@@ -76,8 +76,9 @@ export function guardsOfMethod(
   const isPublic = isPublicMethod || isPublicClass;
   // A guard that stands beside the mark is there on purpose, unless it knows that mark.
   const knowsMark = (guard: Value): boolean => {
+    if (!isPublic) return false;
     const source = sourceOf(tracer, guard) ?? '';
-    return isPublic && READS_METADATA.test(source) && /is_?public|skip_?auth/i.test(source);
+    return READS_METADATA.test(source) && /is_?public|skip_?auth/i.test(source);
   };
   const ofClass = guardsIn(onClass, isPublicMethod ? (it) => mayBeLifted(tracer, it) : knowsMark);
   return {

@@ -11,15 +11,18 @@ export function middlewareFor(all: readonly MiddlewareFinding[], path: string, m
     if (parameter !== undefined && !path.includes(`{${parameter}}`)) return false;
     const wanted = segmentsOf(prefix.replace(/\*$/, ''));
     const isLongEnough = isExact ? segments.length === wanted.length : segments.length >= wanted.length;
-    return isLongEnough && wanted.every((it, at) => it === segments[at] || ANY_SEGMENT.test(it));
+    return isLongEnough && beginsWith(segments, wanted);
   });
 }
 
 /** Whether middleware with this prefix may run for anything below `folder`. */
 export function mayOverlap(prefix: string, folder: string): boolean {
   const segments = segmentsOf(folder);
-  const shared = segmentsOf(prefix).slice(0, segments.length);
-  return shared.every((it, at) => it === segments[at] || ANY_SEGMENT.test(it));
+  return beginsWith(segments, segmentsOf(prefix).slice(0, segments.length));
+}
+
+function beginsWith(segments: readonly string[], wanted: readonly string[]): boolean {
+  return wanted.every((it, at) => it === segments[at] || ANY_SEGMENT.test(it));
 }
 
 function segmentsOf(path: string): string[] {

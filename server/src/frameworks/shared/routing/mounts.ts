@@ -70,13 +70,12 @@ export class Mounts {
     const mounts = likely.filter(({ parent }) => parent !== id && !below.includes(parent));
     const placements = new Map<string, Placement>();
     for (const mount of mounts) {
+      const earlier = this.addedBefore(mount.parent, mount.at);
       for (const above of placements.size < MAX_PLACEMENTS ? this.placements(mount.parent, [...below, id]) : []) {
         const prefix = above.prefix + mount.prefix + (mount.replacesPrefix ? '' : own);
         // What depends on the whole path, or on the endpoint, is left to be judged there.
-        const inherited = this.middlewareBefore(mount.parent, mount.prefix, mount.at).filter(
-          (it) => !it.isExact && !it.spared?.length,
-        );
-        const narrower = this.addedBefore(mount.parent, mount.at)
+        const inherited = middlewareFor(earlier, mount.prefix).filter((it) => !it.isExact && !it.spared?.length);
+        const narrower = earlier
           .filter((it) => !inherited.includes(it) && it.parameter === undefined)
           .map((it) => ({ ...it, prefix: above.prefix + it.prefix }))
           .filter((it) => mayOverlap(it.prefix, prefix));
