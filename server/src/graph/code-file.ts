@@ -24,7 +24,7 @@ export class CodeFile {
     ({ repo: this.repo, path: this.path } = splitFileKey(key));
     this.dependency = dependsOn.file(key);
     // Only a language that has them gives code facts.
-    this.semantics = (languageNamed(code.language ?? '')?.semantics ?? semanticsOf(key)) as Semantics;
+    this.semantics = (languageNamed(code.language ?? '')?.semantics ?? semanticsOf(this.path)) as Semantics;
   }
 
   get exports(): ReadonlyMap<string, Expr> {

@@ -36,9 +36,11 @@ export async function linkFiles(
     const wasRead = codebase.isLoaded(key);
     const file = entry && codebase.file(key);
     if (!file) return;
-    const active = frameworks.of(file);
-    const observers = entry.role === 'test' ? active.filter(({ readsTests }) => readsTests) : active;
-    const result = guarded(() => linkFile(codebase, file, observers, active));
+    const result = guarded(() => {
+      const active = frameworks.of(file);
+      const observers = entry.role === 'test' ? active.filter(({ readsTests }) => readsTests) : active;
+      return linkFile(codebase, file, observers, active);
+    });
     const { links, unresolved, problem, findings, dependencies } = result;
     const lookups = dependencies.concat(
       [...new Set(links.map((link) => link[2]))].map(lookupKey.target),

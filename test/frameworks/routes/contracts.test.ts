@@ -1,10 +1,19 @@
 import assert from 'node:assert/strict';
-import { manifest } from '../../tools/indexed';
+import { manifest, routesOf } from '../../tools/indexed';
 import { questionsAbout } from '../../tools/questions';
 import { useSandbox } from '../../tools/sandbox';
 
 describe('routes that a contract names', () => {
   const box = useSandbox();
+
+  for (const path of ['openapi.yaml', 'swagger.yml', 'docs/openapi.yaml'])
+    it(`OpenAPI: ${path} stands in for a server in Go`, async () => {
+      const files = {
+        'main.go': 'package main\n',
+        [path]: 'openapi: 3.0.3\npaths:\n  /plants/{id}:\n    get: {}\n',
+      };
+      assert.deepEqual(await routesOf(box, files), ['GET /plants/{id}']);
+    });
 
   it('ts-rest: nested contracts add up their prefixes', async () => {
     const ask = await questionsAbout(box, {

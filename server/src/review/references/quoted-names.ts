@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { commandNameOf, languageOf, semanticsOf, templateNameOf } from '../../languages/file-kinds';
 import type { FileRole, IndexedFile } from '../../model/graph';
-import { keyOf } from '../../model/ids';
+import { keyOf, splitFileKey } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import type { Change } from '../change';
@@ -104,7 +104,9 @@ function unknownTemplates(change: Change): LostUse[] {
   const namings = written.flatMap((key) => {
     const earlier = before.read(change.fileBefore(key)) ?? '';
     const lines =
-      after.index.file(key)?.role === 'source' || templateNameOf(key) ? after.linesMatching(key, NAMES_TEMPLATE) : [];
+      after.index.file(key)?.role === 'source' || templateNameOf(splitFileKey(key).path)
+        ? after.linesMatching(key, NAMES_TEMPLATE)
+        : [];
     return lines.flatMap((at) => {
       const name = NAMES_TEMPLATE.exec(at.text)?.[1] ?? '';
       return earlier.includes(name) || OVERRIDE.test(name) ? [] : { name, at };

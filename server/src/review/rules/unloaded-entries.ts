@@ -7,7 +7,7 @@ import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 
 /** Django and Celery load these by their names. */
-const DISCOVERED = /(^|\/)(models|tasks|admin)(\/__init__)?\.py$/;
+const DISCOVERED = /[:/](models|tasks|admin)(\/__init__)?\.py$/;
 
 /** A file that was imported only to register its entries, and that nothing imports any more. Such an import looks unused. */
 export const unloadedEntries: Rule = (change) => {
