@@ -123,7 +123,7 @@ describe("a project's own way to set up routes", () => {
     assert.deepEqual(await blindSpotsOfUnguarded(engine), ['Books.get_permissions']);
   });
 
-  it('leaves open the page to which a hook redirects, and says that the hook picks its routes', async () => {
+  it('leaves open the page to which a hook redirects', async () => {
     const engine = await indexed(box, {
       'requirements.txt': 'flask\n',
       'app.py': python(`
@@ -144,7 +144,7 @@ describe("a project's own way to set up routes", () => {
       `),
     });
     assert.deepEqual(await guardsIn(engine), { 'GET /loans': ['members'], 'GET /login': [] });
-    assert.deepEqual(await blindSpotsOfUnguarded(engine), ['members']);
+    assert.deepEqual(await blindSpotsOfUnguarded(engine), []);
   });
 
   it('counts a guard that a variable turns on only once that is configured', async () => {

@@ -43,7 +43,7 @@ describe("FastAPI's middleware", () => {
     assert.deepEqual(await routesOf(app), ['GET /beds signed_in']);
   });
 
-  it('is a blind spot as a class that picks paths, and is missed when it goes', async () => {
+  it('guards the paths that a class picks, and is missed when it goes', async () => {
     const app = await reviewable(
       box,
       fastapi(`
@@ -56,8 +56,7 @@ describe("FastAPI's middleware", () => {
         app.add_middleware(Gate)
       `),
     );
-    const { items, blindSpots } = await app.engine.run('entries', { unguarded: true });
-    assert.deepEqual([items.length, blindSpots.map(({ name }) => name)], [1, ['Gate']]);
+    assert.deepEqual(await routesOf(app), ['GET /beds Gate']);
     assert.deepEqual(await app.findings({ 'app.py': ['app.add_middleware(Gate)', ''] }), [
       'error lost-guard GET /beds @ app.py',
     ]);

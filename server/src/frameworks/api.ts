@@ -15,7 +15,7 @@ export {
 } from '../graph/evaluator/classes';
 export { isUnsetVariable, truthOf } from '../graph/evaluator/conditions';
 export type { Evaluator } from '../graph/evaluator/evaluator';
-export { argumentList, type Frame } from '../graph/evaluator/frame';
+export { argumentList, Frame } from '../graph/evaluator/frame';
 export { enter, invoke, returnTypeOf } from '../graph/evaluator/invoke';
 export type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
 export { isEnvironment, itemOf, keysOf } from '../graph/evaluator/members';

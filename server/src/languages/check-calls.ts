@@ -1,8 +1,11 @@
 import {
+  type CallFact,
   type CodeFacts,
   type Expr,
   lastNameIn,
   NEXT_STEP,
+  REFUSING_STATUS,
+  REQUEST_NAME,
   type ScopeFact,
   WRAPPED_FUNCTION,
 } from '../model/code-facts';
@@ -10,7 +13,7 @@ import {
 /** Other calls are too many to keep anything more of, and none of them is taken for a guard. */
 const CHECK = /require|ensure|assert|check|verif|validat|guard|must|auth|permi|protect/i;
 const MAY_REFUSE =
-  /(Error|Exception|Denied|Forbidden|404)$|^(abort|error|redirect|notFound|status|sendStatus|code|throw|decode)$/;
+  /(Error|Exception|Denied|Forbidden|404|Redirect|RedirectResponse)$|^(abort|error|redirect|notFound|status|sendStatus|code|throw|decode)$/;
 
 /** Notes the call that was walked last, which is a statement of its own with no `await`. */
 export function noteUnawaited(code: CodeFacts, callee: string): void {
@@ -22,13 +25,28 @@ export function noteConditions(code: CodeFacts, conditions: readonly Expr[], { r
   const index = code.calls.length - 1;
   const call = code.calls[index];
   if (!call || (conditions.length === 0 && returns.length === 0)) return;
-  const name = lastNameIn(code, call.callee);
-  const when = conditions.length > 0 ? conditions.reduce(both) : undefined;
-  const given = call.args.flatMap((it) => (typeof it === 'number' ? lastNameIn(code, it) : []));
-  if ([name, ...given].some((it) => NEXT_STEP.test(it) || WRAPPED_FUNCTION.test(it)))
-    call.reach = { when, returnsBefore: returns.length };
-  if (when !== undefined && (CHECK.test(name) || MAY_REFUSE.test(name)))
-    (code.conditional ??= []).push([index, when, returns.length > 0]);
+  if (!mayDecideOnRequest(code, call)) return;
+  call.reach = { when: conditions.length > 0 ? conditions.reduce(both) : undefined, returnsBefore: returns.length };
+}
+
+function mayDecideOnRequest(code: CodeFacts, { callee, args, keywords, scope }: CallFact): boolean {
+  const name = lastNameIn(code, callee);
+  const passesOn = (it: string): boolean => NEXT_STEP.test(it) || WRAPPED_FUNCTION.test(it);
+  if (passesOn(name) || CHECK.test(name) || MAY_REFUSE.test(name) || (name === 'use' && scope !== 0)) return true;
+  const isTelling = (it: Expr): boolean =>
+    typeof it === 'number'
+      ? passesOn(lastNameIn(code, it)) || REQUEST_NAME.test(lastNameIn(code, it))
+      : holdsRefusingStatus(it);
+  return args.some(isTelling) || keywords?.some(([, value]) => holdsRefusingStatus(value)) === true;
+}
+
+function holdsRefusingStatus(expr: Expr): boolean {
+  if (typeof expr !== 'object' || expr === null) return false;
+  if (expr.kind === 'object')
+    return expr.properties.some(
+      ([key, value]) => (key === 'status' || key === 'statusCode') && holdsRefusingStatus(value),
+    );
+  return expr.kind === 'constant' && REFUSING_STATUS.includes(expr.value as number);
 }
 
 function both(left: Expr, right: Expr): Expr {

@@ -32,8 +32,6 @@ export interface CodeFacts {
   fieldsSet?: ReferenceFact[];
   /** What is assigned to the `value` of a variable, as to a ref of Vue's, from whichever function. */
   valuesSet?: [binding: number, value: Expr, scope: number][];
-  /** The calls that may check or refuse and stand under a condition, each with whether a return comes before it. */
-  conditional?: [call: number, when: Expr, isAfterReturn: boolean][];
   /** The keys that the environment is read by, where they are no literals. */
   variableKeys?: ReferenceFact[];
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
@@ -155,6 +153,11 @@ export const CONTEXT_OBJECT = /^(req|request|ctx|context|locals|state|app|curren
 export const REQUEST_PART =
   /^(body|query|params|headers|cookies|session|url|nextUrl|path|method|files?|status|env|log|logger|socket|GET|POST|META|FILES|data|args|form|json|(query|path)_params|config|req|res|response)$/;
 
+/** What a function calls the request that it is given. */
+export const REQUEST_NAME = /^(req|request|event|ctx|c)$/;
+
+export const REFUSING_STATUS = [401, 403];
+
 /** What middleware calls to let a request go on. */
 export const NEXT_STEP = /^(next|done|call_next|get_response)$/;
 
@@ -218,7 +221,10 @@ export interface CallFact {
   scope: number;
   /** Where the callee's last name stands. */
   line: number;
-  /** Only in a file of middleware, and for a call that passes a request on or may mount a router: the condition under which it is reached, and how many of its function's returns come first. */
+  /**
+   * The condition under which it is reached, and how many of its function's returns come first. Only for a call that
+   * may check or refuse a request, pass it on, or mount a router.
+   */
   reach?: { when?: Expr; returnsBefore: number };
   /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */
   owner?: string;
@@ -266,6 +272,8 @@ export type Expr =
   | { kind: 'conditional'; test: Expr; yes: Expr; no: Expr }
   | { kind: 'binary'; operator: '||' | '??' | '&&' | '==' | '!='; left: Expr; right: Expr }
   | { kind: 'not'; value: Expr }
+  /** Python's `item in collection`. */
+  | { kind: 'among'; item: Expr; of: Expr }
   /** One of several: a union type, or a value that depends on something unknown. */
   | { kind: 'choice'; options: Expr[] }
   /** `value`, declared or cast to be of `type`. */

@@ -28,6 +28,17 @@ export interface Entry extends SurfaceNode {
 }
 
 /** One of an entry's guards, with what tells whether it has changed. */
+/** What middleware may ask of a request. `path` leaves out where the middleware is mounted, and `view` is a route's name. */
+export type RequestPart = 'path' | 'wholePath' | 'method' | 'view';
+
+/** A condition on a request. Null may hold or not, and a part without a `pattern` is tested in a way that is not known. */
+export type RequestTest =
+  | boolean
+  | null
+  | { part: RequestPart; pattern?: string; flags?: string }
+  | { all: RequestTest[] }
+  | { not: RequestTest };
+
 export interface Guard {
   name: string;
   /** The words among its arguments, such as a role. */
@@ -40,6 +51,10 @@ export interface Guard {
   isAboutObject?: true;
   /** The one method that it guards, of a view whose other methods are open. */
   onlyFor?: NodeId;
+  /** The requests that it can refuse, where it picks them. Only until it is matched with an entry. */
+  picks?: RequestTest;
+  /** How many segments of the path it does not see, in a framework that hides those of its mount. */
+  mountDepth?: number;
 }
 
 export interface Route extends Entry {

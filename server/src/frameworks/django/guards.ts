@@ -27,34 +27,22 @@ import { handlerOf, namesIn, wrapperOf } from '../shared/routing/handlers';
 import { onlyRefusesMethod } from '../shared/routing/python-endpoints';
 import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
 import { callNamed, option, plainTextsIn } from '../shared/values';
+import { LOGIN_MIDDLEWARE, readMiddleware } from './middleware';
 
 type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups'>;
 
 const REST_DEFAULTS = 'django rest framework';
-const LOGIN_MIDDLEWARE = 'django';
-const DJANGOS_LOGIN_MIDDLEWARE = 'django.contrib.auth.middleware.LoginRequiredMiddleware';
 /** Django's own mark, and those of the packages that did the job before it. */
 const EXEMPTS_FROM_LOGIN = /^(login_not_required|login_exempt|public|StrongholdPublicMixin|LoginNotRequiredMixin)$/;
 
 /** The guards that a settings module puts on every view. */
 export function readSettings(tracer: Tracer, setting: (name: string) => Value | undefined): void {
-  const add = (group: string, paths: Value | undefined, counts: (name: string) => boolean): void => {
-    const guards = plainTextsIn(paths)
-      .map((path) => path.slice(path.lastIndexOf('.') + 1))
-      .filter(counts)
-      .map((name) => ({ name }));
-    if (guards.length > 0)
-      tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group, repo: tracer.file.repo, guards });
-  };
-  add(LOGIN_MIDDLEWARE, setting('MIDDLEWARE'), (name) => name === 'LoginRequiredMiddleware');
-  // Any other one has a list of open paths of its own.
-  for (const path of plainTextsIn(setting('MIDDLEWARE')))
-    if (path.endsWith('.LoginRequiredMiddleware') && path !== DJANGOS_LOGIN_MIDDLEWARE) addGuardGap(tracer, path);
-  add(
-    REST_DEFAULTS,
-    option(tracer.evaluator, setting('REST_FRAMEWORK'), 'DEFAULT_PERMISSION_CLASSES'),
-    (name) => name !== 'AllowAny',
-  );
+  for (const path of plainTextsIn(setting('MIDDLEWARE'))) readMiddleware(tracer, path);
+  const defaults = plainTextsIn(option(tracer.evaluator, setting('REST_FRAMEWORK'), 'DEFAULT_PERMISSION_CLASSES'));
+  const names = defaults.map((path) => path.slice(path.lastIndexOf('.') + 1));
+  const guards = names.filter((name) => name !== 'AllowAny').map((name) => ({ name }));
+  if (guards.length > 0)
+    tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', group: REST_DEFAULTS, repo: tracer.file.repo, guards });
 }
 
 export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {

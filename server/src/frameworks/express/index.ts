@@ -4,6 +4,7 @@ import type { Framework } from '../framework';
 import { mayBeReached } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
+import { blindTo } from '../shared/guards/picking/assemble';
 import { codeHeldBy } from '../shared/held-code';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
@@ -159,6 +160,9 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   const prefixes = first ? pathsAt(call, 0) : [''];
   const before: string[] = [];
   const guards: Guard[] = [];
+  // Express takes the path of a mount off the request.
+  const guardsBelow = (prefix: string): Guard[] =>
+    router.framework === 'express' ? blindTo(prefix, guards) : [...guards];
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
     const given = call.at(position);
@@ -175,7 +179,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
         addMount(tracer, call, router, child, {
           prefix: `${prefix}/${path}`,
           middleware: [...before],
-          guards: [...guards],
+          guards: guardsBelow(prefix),
           fallsThrough: true,
         });
     }
@@ -197,7 +201,7 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
       isExact: (router.framework === 'hono' && first > 0 && !WILDCARD.test(prefix)) || undefined,
       names: before,
       runs,
-      guards,
+      guards: guardsBelow(prefix),
       at,
     });
   }

@@ -1,25 +1,15 @@
 import type { Guard } from '../../model/surface';
 import { type Call, type FunctionValue, instanceOf, is, known, type Tracer, type Value } from '../api';
-import { addGuardGap } from '../shared/gaps';
 import { guardsAmong } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
 import type { Router } from '../shared/routing/routers';
 import { flattened } from '../shared/values';
 
-const READS_PATH = /\burl\.path\b|\bscope(\[|\.get\()['"](raw_)?path['"]|\bstr\(\w+\.url\)/;
-
 /** Middleware runs for all that its application serves, wherever it is added. */
 export function addMiddleware(tracer: Tracer, router: Router, code: FunctionValue, name?: string): void {
-  const found = guardsAmong(tracer, code).map((it): Guard => ({ ...it, name: name ?? it.name }));
-  const [first] = found;
+  const guards = guardsAmong(tracer, code).map((it): Guard => ({ ...it, name: name ?? it.name }));
+  const [first] = guards;
   if (!first) return;
-  const { file } = code;
-  // Any edit of the file may change what its text says.
-  const { repo, path, line } = tracer.locate(file, file.scope(code.scope).line);
-  const picksPaths = READS_PATH.test(tracer.evaluator.codebase.source.read(repo, path) ?? '');
-  // No route should be called guarded on a guess.
-  if (picksPaths) addGuardGap(tracer, first.name, file, line);
-  const guards = picksPaths ? found.map((it): Guard => ({ ...it, isUnlisted: true })) : found;
   tracer.emit<MiddlewareFinding>({ kind: 'middleware', router: router.id, prefix: '', names: [first.name], guards });
 }
 

@@ -1,23 +1,13 @@
 import { type FunctionValue, plainText, type Tracer } from '../api';
 import { callsIn } from '../shared/functions';
-import { addGuardGap } from '../shared/gaps';
 import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
-import { writtenName } from '../shared/routing/handlers';
 import type { Router } from '../shared/routing/routers';
-
-const TELLS_ROUTE = /^request\.(endpoint|path|url_rule|blueprint)\b/;
 
 /** `@blueprint.before_request` covers all of its routes, wherever it stands among them, and `before_app_request` the application's. */
 export function addHook(routers: Router[], hook: FunctionValue, tracer: Tracer, registrar: string): void {
   const guards = [...guardsOfDecorators(tracer, hook), ...guardsAmong(tracer, hook)];
   if (guards.length === 0) return;
-  const { file } = hook;
-  const { owner, line } = file.scope(hook.scope);
-  const reads = file.code.reads?.filter(({ scope }) => scope === hook.scope) ?? [];
-  if (reads.some(({ value }) => TELLS_ROUTE.test(writtenName(hook, value) ?? '')))
-    addGuardGap(tracer, owner, file, line);
-
   const spared = pagesRedirectedTo(hook, tracer);
   const isOfApplication = registrar === 'before_app_request' || undefined;
   for (const { id } of routers)

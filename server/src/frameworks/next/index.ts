@@ -14,7 +14,7 @@ import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 import { serverActions } from './actions';
 import { servedMethods } from './methods';
-import { matchedByClerk, readMiddleware } from './middleware';
+import { readMiddleware } from './middleware';
 import { readRewrites } from './rewrites';
 
 const LAYOUT_FILES = ['layout.tsx', 'layout.jsx', 'layout.js'];
@@ -24,12 +24,12 @@ const files: Framework = {
   name: 'next',
   language: 'javascript',
   packages: ['next'],
-  libraryResult: matchedByClerk,
 
   onFile(tracer) {
     const home = /^(|.*\/)(?:middleware|proxy)\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
-    if (home !== undefined && configOf(tracer, tracer.file.repo, home.replace(/(^|\/)src\/$/, '$1')) !== undefined)
-      readMiddleware(tracer, home);
+    const config =
+      home === undefined ? undefined : configOf(tracer, tracer.file.repo, home.replace(/(^|\/)src\/$/, '$1'));
+    if (home !== undefined && config !== undefined) readMiddleware(tracer, home, basePathOf(tracer, config));
     const folder = /^(|.*\/)next\.config\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
     if (folder !== undefined) readRewrites(tracer, configOf(tracer, tracer.file.repo, folder) ?? null);
     const found = nextPathOf(tracer, tracer.file);
@@ -68,7 +68,7 @@ export function nextPathOf(
     if (config === undefined) continue;
     const segments = file.path.slice(match.index + match[0].length).split('/');
     const name = segments.pop()?.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '') ?? '';
-    const basePath = plainText(known(option(tracer.evaluator, config, 'basePath') ?? null)) ?? '';
+    const basePath = basePathOf(tracer, config);
     if (match[1] === 'pages') {
       if ((segments.length === 0 && /^_(app|document|error)$/.test(name)) || /^_middleware$|\.d$/.test(name))
         return undefined;
@@ -81,6 +81,10 @@ export function nextPathOf(
     return { role: name === 'route' ? 'handlers' : 'page', path: [basePath, ...visible].map(parameterOf).join('/') };
   }
   return undefined;
+}
+
+function basePathOf({ evaluator }: Tracer, config: Value): string {
+  return plainText(known(option(evaluator, config, 'basePath') ?? null)) ?? '';
 }
 
 function parameterOf(segment: string): string {

@@ -1,8 +1,9 @@
 import type { Guard } from '../../model/surface';
-import { codeFileAt, is, known, plainText, type Tracer } from '../api';
+import { codeFileAt, is, known, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAmong } from '../shared/guards/layers';
+import { isRequest, PATH } from '../shared/guards/picking/request-parts';
 import { addExportedRoute, exportedHandler } from '../shared/routing/exported-handlers';
 import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
 import { option, plainTextsIn } from '../shared/values';
@@ -22,8 +23,7 @@ export const nuxt: Framework = {
   packages: ['nuxt', 'nitropack', 'nitro'],
   globalValue: autoImported,
 
-  resultOf: (call) =>
-    call.name === 'getRequestURL' ? plainText(option(call.evaluator, call.at(0), 'url')) : undefined,
+  resultOf: (call) => (call.name === 'getRequestURL' && isRequest(call.at(0)) ? PATH : undefined),
 
   onCall(call, tracer) {
     for (const name of call.name === 'runTask' ? plainTextsIn(call.at(0)) : [])

@@ -88,7 +88,10 @@ export function isInheritedBy({ file, facts }: ClassValue, method: FunctionValue
 }
 
 /** What a Python path such as `shop.tasks.purge` names in the project. */
-export function memberByDottedName({ evaluator, file }: Call, path: string | undefined): Value | undefined {
+export function memberByDottedName(
+  { evaluator, file }: Pick<Call, 'evaluator' | 'file'>,
+  path: string | undefined,
+): Value | undefined {
   const [, holder, name] = /^([\w.]+)[.:](\w+)$/.exec(path ?? '') ?? [];
   const module = holder === undefined ? undefined : moduleNamed(evaluator, file, holder);
   return is(module, 'module') && name !== undefined ? evaluator.ownMember(module, name) : undefined;

@@ -212,6 +212,8 @@ export class Evaluator {
         return conditionalValue(this, expr, frame);
       case 'binary':
         return binaryValue(this, expr, frame);
+      case 'among':
+        return UNKNOWN;
       case 'not': {
         const truth = truthOf(this.evaluate(expr.value, frame));
         return truth === undefined ? UNKNOWN : !truth;

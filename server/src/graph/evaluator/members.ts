@@ -50,7 +50,8 @@ export function memberOf(evaluator: Evaluator, object: Value, name: string): Val
   if (member !== undefined) return member;
   // A URL reads as its text, and so does the member of an enum.
   if (typeof object === 'string' && (name === 'href' || name === 'value')) return object;
-  if (typeof object === 'string' && name === 'pathname') return object.replace(/^https?:\/\/[^/]*/, '');
+  if (typeof object === 'string' && (name === 'pathname' || name === 'path'))
+    return object.replace(/^https?:\/\/[^/]*/, '');
   if (typeof object === 'string' || is(object, 'array')) {
     return name === 'length'
       ? UNKNOWN

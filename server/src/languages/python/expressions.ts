@@ -230,10 +230,11 @@ function isPermission(walk: Walk, expr: Expr): boolean {
   return parts.some((it) => PERMISSION_CLASS.test(lastNameIn(walk.code, it)));
 }
 
-/** `role in ("owner", "admin")` is a comparison with each. Any other test for a member is unknown. */
+/** `role in ("owner", "admin")` is a comparison with each. */
 function amongTexts(left: Expr, collection: Expr): Expr {
   const items = typeof collection === 'object' && collection?.kind === 'array' ? collection.items : [];
-  if (items.length === 0 || items.length > MAX_COMPARED || items.some((it) => typeof it !== 'string')) return null;
+  if (items.length === 0 || items.length > MAX_COMPARED || items.some((it) => typeof it !== 'string'))
+    return { kind: 'among', item: left, of: collection };
   return items
     .map((right): Expr => ({ kind: 'binary', operator: '==', left, right }))
     .reduce((first, second) => ({ kind: 'binary', operator: '||', left: first, right: second }));

@@ -23,7 +23,7 @@ function addCall(walk: Walk, name: ts.Node, { form, callee, args, typeArgs }: Ca
       typeArgs,
       scope: walk.scope,
       line,
-      reach: walk.reachOfCall(callee),
+      reach: undefined,
       owner: walk.ownerOverride(),
     }) - 1;
   walk.scopeAt(walk.scope).calls.push(index);

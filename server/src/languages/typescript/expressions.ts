@@ -5,6 +5,7 @@ import { assignment } from './assignments';
 import { callExpr, taggedTemplate } from './calls';
 import { classExpr } from './classes';
 import { ts } from './compiler';
+import { isSearch, orderTest, wasFound } from './searches';
 import { jsxElement } from './elements';
 import { noteImportedVariable, noteVariable } from './environment';
 import { inlineFunction } from './functions';
@@ -141,6 +142,7 @@ export function passedValue(walk: Walk, node: ts.Expression, naming?: Naming): E
 function unary(walk: Walk, node: ts.PrefixUnaryExpression): Expr {
   const value = expression(walk, node.operand);
   if (node.operator === Kind.ExclamationToken) return opposite(value);
+  if (node.operator === Kind.TildeToken && isSearch(walk, value)) return wasFound(value);
   const isNumber = typeof value === 'object' && value?.kind === 'constant' && typeof value.value === 'number';
   if (isNumber && node.operator === Kind.MinusToken) return { kind: 'constant', value: -Number(value.value) };
   const changes = node.operator === Kind.PlusPlusToken || node.operator === Kind.MinusMinusToken;
@@ -181,6 +183,10 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
     case Kind.ExclamationEqualsToken:
     case Kind.ExclamationEqualsEqualsToken:
       return walk.comparison('!=', left, right);
+    case Kind.GreaterThanToken:
+    case Kind.GreaterThanEqualsToken:
+    case Kind.LessThanToken:
+      return orderTest(walk, operator, left, right);
     case Kind.CommaToken:
       return right;
     default:

@@ -47,12 +47,9 @@ function read(path: string, text: string): { component?: Component; source: Sour
   return { component, source, file };
 }
 
-const MIDDLEWARE_PATH = /(^|\/)(middleware|proxy\.|hooks\.server\.)/;
-
 function parse(path: string, text: string, { withDetails }: ParseOptions = {}): FileFacts {
   const { component, source, file } = read(path, text);
   const walk = new Walk(source, { expression, passedValue, statements });
-  walk.isMiddleware = MIDDLEWARE_PATH.test(path);
   if (withDetails) walk.code.details = { mentions: [], branches: [] };
   const topLevel = walkModule(walk, file);
   // The compiler of a component makes its default export.

@@ -1,6 +1,5 @@
 import {
   type Binding,
-  type CallFact,
   type CodeFacts,
   type Expr,
   type ReferenceFact,
@@ -52,7 +51,6 @@ export class Walk {
   /** Objects that a function keeps in a variable and then returns. Their methods are symbols of that function. */
   readonly returnedLiterals = new Set<ts.Node>();
   isInMarkup = false;
-  isMiddleware = false;
 
   constructor(
     public source: SourceText,
@@ -215,13 +213,6 @@ export class Walk {
 
   addReturn(value: Expr): void {
     this.scopeAt(this.function).returns.push({ value, when: this.condition() });
-  }
-
-  reachOfCall(callee: Expr): CallFact['reach'] {
-    const mayMount = typeof callee === 'object' && callee?.kind === 'member' && callee.name === 'use';
-    return this.isMiddleware || (mayMount && this.scope !== 0)
-      ? { when: this.condition(), returnsBefore: this.scopeAt(this.function).returns.length }
-      : undefined;
   }
 
   private condition(): Expr | undefined {

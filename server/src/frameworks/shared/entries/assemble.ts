@@ -8,6 +8,7 @@ import { escapePattern } from '../../../text/patterns';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { globalGuardsOf } from '../guards/assemble';
 import { guardNames, withoutRepeats } from '../guards/describe';
+import { guardsThatPick } from '../guards/picking/assemble';
 import type { GlobalGuardFinding } from '../routing/findings';
 import { withoutLessInformed } from '../traces';
 import type { EntryFinding, SendFinding } from './findings';
@@ -52,7 +53,11 @@ function joinEntry(id: NodeId, findings: EntryFinding[], globalGuards: GlobalGua
   const [first] = findings as [EntryFinding];
   const { entry: kind, name, framework, at, handler, isGuess } = first;
   const handling = handler ? findings.filter((it) => it.handler) : findings;
-  const ofEach = handling.map((it) => [...globalGuardsOf(it, name, globalGuards), ...it.guards]);
+  // A form's action is requested under the path of its page.
+  const requested = { at, pattern: name.replace(/\?\/.*/, ''), method: kind === 'screen' ? 'GET' : 'POST' };
+  const ofEach = handling.map((it) =>
+    guardsThatPick([...globalGuardsOf(it, name, globalGuards), ...it.guards], requested),
+  );
   // The parts of a screen run together. Elsewhere, one handler without a guard leaves the entry open.
   const isOpen = !NODE_KINDS[kind].isClient && ofEach.some((guards) => guards.length === 0);
   const guards = isOpen ? [] : withoutRepeats(ofEach.flat());

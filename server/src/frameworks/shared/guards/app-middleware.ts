@@ -1,44 +1,35 @@
+import type { RequestTest } from '../../../model/surface';
 import { is, known, type Tracer, type Value } from '../../api';
 import { addGuardGap } from '../gaps';
 import type { GlobalGuardFinding } from '../routing/findings';
 import { describeGuard } from './describe';
-import { guardedPaths } from './guarded-paths';
 import { guardsAmong, guardsAround } from './layers';
+import { blindTo } from './picking/assemble';
+import { picking } from './picking/picked-requests';
+import { all, isSettled } from './picking/request-test';
 
 /** A function that a framework runs before every request, because of its file's name. */
-export interface AppMiddleware extends Pick<GlobalGuardFinding, 'group' | 'folder' | 'only' | 'except'> {
+export interface AppMiddleware extends Pick<GlobalGuardFinding, 'group' | 'folder'> {
   name: string;
   value: Value;
+  /** The requests that the framework runs it for. */
+  runsFor?: RequestTest;
+  /** What the framework takes off a path before that. */
+  basePath?: string;
 }
 
-const COMPARES_TEXT = /(startsWith|endsWith|includes|test|match|some|RouteMatcher)\(/;
-const RUNS_PATTERN = /\.(test|match|endsWith)\(|\broute\.id\b/;
-const READS_PATH = /\b(pathname|routePattern)\s*[!=]=|\b(route\.id|event\.path)\b/;
-
 /** It guards its group's entries if it can refuse. */
-export function addAppMiddleware(tracer: Tracer, { name, value, ...reach }: AppMiddleware): void {
+export function addAppMiddleware(
+  tracer: Tracer,
+  { name, value, runsFor = true, basePath = '', ...reach }: AppMiddleware,
+): void {
   const present = known(value);
   // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
   const parts = [value, ...(is(present, 'external') ? (present.call?.args ?? []) : [])];
   const refuses = parts.some((it) => guardsAmong(tracer, it).length + guardsAround(tracer, it).length > 0);
   if (!refuses) return;
-  const texts = textsOf(tracer, parts);
-  const picksPaths = texts.some((text) => COMPARES_TEXT.test(text) || READS_PATH.test(text));
-  const byPath = picksPaths
-    ? guardedPaths(
-        tracer,
-        parts.filter((it) => is(it, 'function')),
-      )
-    : undefined;
-  // No route should be called guarded on a guess.
-  if (picksPaths && !byPath && !reach.only) return addGuardGap(tracer, name);
-  if (byPath && texts.some((text) => RUNS_PATTERN.test(text))) addGuardGap(tracer, name);
-  const guards = [describeGuard(name, value)];
-  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', repo: tracer.file.repo, guards, byPath, ...reach });
-}
-
-/** Comparisons leave no trace in a file's facts, so its text is read. */
-function textsOf(tracer: Tracer, parts: Value[]): string[] {
-  const files = new Set([tracer.file, ...parts.flatMap((it) => (is(it, 'function') ? it.file : []))]);
-  return Array.from(files, ({ repo, path }) => tracer.evaluator.codebase.source.read(repo, path) ?? '');
+  if (!isSettled(runsFor)) addGuardGap(tracer, name);
+  const { picks = true, ...guard } = picking(tracer, describeGuard(name, value), value);
+  const guards = blindTo(basePath, [{ ...guard, picks: all([runsFor, picks]) }]);
+  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', repo: tracer.file.repo, guards, ...reach });
 }

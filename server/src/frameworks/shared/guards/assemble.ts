@@ -2,6 +2,7 @@ import type { Guard } from '../../../model/surface';
 import type { EndpointFinding, GlobalGuardFinding } from '../routing/findings';
 import { patternCovers } from '../routing/patterns';
 import { withoutRepeats } from './describe';
+import { guardsThatPick } from './picking/assemble';
 
 /** A handler here refuses wrong credentials, and needs no sign-in. */
 const SIGNS_IN =
@@ -26,7 +27,11 @@ export function guardsOfRoute(
   const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
   const refusesNobody = (it: Guard): boolean => isWayIn(it) || (it.isAboutObject === true && !/\{\w/.test(pattern));
   const own = (endpoint.guards ?? []).map((it): Guard => (refusesNobody(it) ? { ...it, isUnlisted: true } : it));
-  const all = withoutRepeats([...global, ...inherited, ...own, ...checks]);
+  // Django's last slash often belongs to the `include` above.
+  const mayEndInSlash = endpoint.framework === 'django' || /\w\/$/.test(endpoint.path);
+  const all = withoutRepeats(
+    guardsThatPick([...global, ...inherited, ...own, ...checks], { ...endpoint, pattern, mayEndInSlash }),
+  );
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
   return onlyReads ? all.filter(({ name }) => !/(Or(Anon)?|\| \w*)ReadOnly$/.test(name)) : all;
 }
@@ -38,17 +43,20 @@ function isWayIn({ name, args = [] }: Guard): boolean {
   return /^[A-Z][a-z]+(Hub|Lab)?O?[aA]uthGuard$/.test(name) && SIGN_IN_STRATEGY.test(name);
 }
 
-type Member = Pick<EndpointFinding, 'at' | 'guardGroups'>;
+type Member = Pick<EndpointFinding, 'at' | 'framework' | 'guardGroups'>;
+
+/** The group that none of a framework's entries can opt out of. */
+export function groupOfAll(framework: string): string {
+  return `all of ${framework}`;
+}
 
 export function globalGuardsOf(member: Member, pattern: string, all: GlobalGuardFinding[]): Guard[] {
   return all.filter((it) => covers(it, member, pattern)).flatMap(({ guards }) => guards);
 }
 
-function covers(finding: GlobalGuardFinding, { at, guardGroups }: Member, pattern: string): boolean {
-  const { group, repo, folder = '', only, except = [], byPath } = finding;
-  if (!guardGroups?.includes(group) || repo !== at.repo || !at.path.startsWith(folder)) return false;
-  // A form's action is requested under the path of its page.
-  const path = pattern.replace(/\?\/.*/, '');
-  if (byPath?.find(([it]) => patternCovers(it, path))?.[1] === false) return false;
-  return !except.some((it) => pattern.startsWith(it)) && (!only || only.some((it) => patternCovers(it, pattern)));
+function covers(finding: GlobalGuardFinding, { at, framework, guardGroups }: Member, pattern: string): boolean {
+  const { group, repo, folder = '', only } = finding;
+  const isMember = guardGroups?.includes(group) || group === groupOfAll(framework);
+  if (!isMember || repo !== at.repo || !at.path.startsWith(folder)) return false;
+  return !only || only.some((it) => patternCovers(it, pattern));
 }

@@ -1,4 +1,4 @@
-import type { Expr } from '../../../model/code-facts';
+import { type Expr, REFUSING_STATUS } from '../../../model/code-facts';
 import {
   type Call,
   type CodeFile,
@@ -14,7 +14,6 @@ import {
 import { writtenName } from '../routing/handlers';
 import { isOtherRefusal } from './guard-names';
 
-export const REFUSING_STATUS = [401, 403];
 export const STATUS_FIELDS = ['status', 'statusCode', 'status_code', 'code'];
 const SETTING = /^(process\.env|os\.environ|env|config|settings|flags|features)\./i;
 
@@ -47,12 +46,13 @@ export function callsForNobody(evaluator: Evaluator, target: FunctionValue): num
   const replies = returns
     .filter(({ when }, at) => when !== undefined && ((at === 0 && readsOnlySettings(file, when)) || isRuledOut(when)))
     .flatMap(({ value }) => callsChainedIn(file, value));
-  const others = (file.code.conditional ?? []).filter(([index, when, isAfterReturn]) => {
-    if (!calls.includes(index)) return false;
+  const others = calls.filter((index) => {
+    const { when, returnsBefore } = file.code.calls[index]?.reach ?? {};
+    if (when === undefined) return false;
     const isError = /^[A-Z]|^abort$/.test(writtenName({ file }, { kind: 'call', index }) ?? '');
-    return (isError && !isAfterReturn && readsOnlySettings(file, when)) || isRuledOut(when);
+    return (isError && returnsBefore === 0 && readsOnlySettings(file, when)) || isRuledOut(when);
   });
-  return [...replies, ...others.map(([index]) => index)];
+  return [...replies, ...others];
 }
 
 function readsOnlySettings(file: CodeFile, test: Expr): boolean {

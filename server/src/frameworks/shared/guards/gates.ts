@@ -93,8 +93,8 @@ function verifiesToken({ callee, facts }: Call): boolean {
 
 /** Whether the call `check` is always made before `pass`, and nothing between them catches what it throws. */
 function throwsBefore(file: CodeFile, check: number, pass: number): boolean {
-  const { calls, catches = [], swallowed = [], conditional = [] } = file.code;
+  const { calls, catches = [], swallowed = [] } = file.code;
   if (check > pass || calls[check]?.scope !== calls[pass]?.scope) return false;
   const isCaught = [...catches, ...swallowed].some(([start, end]) => start <= check && check < end && pass >= end);
-  return !isCaught && !conditional.some(([at]) => at === check);
+  return !isCaught && calls[check]?.reach?.when === undefined;
 }

@@ -1,4 +1,4 @@
-import type { Expr } from '../../../model/code-facts';
+import { type Expr, REQUEST_NAME } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
 import type { Guard } from '../../../model/surface';
 import {
@@ -105,7 +105,7 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
   );
 }
 
-function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
+export function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
   const stopsNobody = optsOut(call) || onlyReadsSession(call) || isSwallowed(call) || isLeftRunning(call);
@@ -135,7 +135,7 @@ function optsOut({ facts: { args, keywords = [] } }: Call): boolean {
 function isHandedRequest(call: Call): boolean {
   const { file, facts } = call;
   const isRequest = (argument: Expr): boolean =>
-    typeof argument === 'number' && /^(req|request|event|ctx|c)$/.test(file.code.bindings[argument]?.name ?? '');
+    typeof argument === 'number' && REQUEST_NAME.test(file.code.bindings[argument]?.name ?? '');
   return facts.args.some(isRequest) && optionsOf(call.callee).some((it) => is(it, 'function'));
 }
 

@@ -20,6 +20,7 @@ import { callsForNobody } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
 import { isGuard } from './judge';
 import { letsStrangersIn } from './lenient';
+import { picking } from './picking/picked-requests';
 
 const MAX_WRAPPERS = 4;
 const COMPOSES = /\b(defineHandler(\(\))?|composeHandlers)$/;
@@ -33,7 +34,7 @@ function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
     typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
   const guard = describeGuard(writtenName(frame, expr) ?? namesIn(value)[0] ?? INLINE, value, made);
   const isLenient = is(value, 'function') && letsStrangersIn(tracer, value);
-  return [isLenient ? { ...guard, isUnlisted: true } : guard];
+  return [isLenient ? { ...guard, isUnlisted: true } : picking(tracer, guard, value)];
 }
 
 /** The guards among expressions such as decorators, each of which may be a list. */

@@ -16,7 +16,7 @@ export function givesOtherReason(file: CodeFile, index: number): boolean {
   if (messages.some((it) => OTHER_REASON.test(it))) return true;
   // A rule of the application, such as a reserved name, may answer 403 to everyone alike.
   if (!messages.some((it) => SENTENCE.test(it)) || messages.some((it) => ABOUT_CALLER.test(it))) return false;
-  const test = file.code.conditional?.find(([call]) => call === index)?.[1];
+  const test = file.code.calls[index]?.reach?.when;
   return (
     test !== undefined &&
     !namesStatus401(file, [file.code.calls[index]?.callee, ...given]) &&

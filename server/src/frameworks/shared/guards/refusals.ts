@@ -1,10 +1,10 @@
-import type { Binding, CallFact, Expr } from '../../../model/code-facts';
+import { type Binding, type CallFact, type Expr, REFUSING_STATUS } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
 import { type Call, type CodeFile, type Evaluator, type FunctionValue, is, type Value } from '../../api';
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { GIVES_SESSION } from './caller-values';
-import { callsForNobody, makesRefusingError, REFUSING_STATUS, STATUS_FIELDS } from './evaluated-refusals';
+import { callsForNobody, makesRefusingError, STATUS_FIELDS } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
 import { givesOtherReason, namesOtherReason } from './other-reasons';
 import { turnsStrangersAway } from './strangers';
@@ -50,7 +50,7 @@ function isRefusal(file: CodeFile, expr: Expr | undefined, depth = 0): boolean {
 }
 
 /** Flask's `return body, 401` counts too. */
-function returnsRefusal(file: CodeFile, value: Expr): boolean {
+export function returnsRefusal(file: CodeFile, value: Expr): boolean {
   if (typeof value !== 'object' || value?.kind !== 'array') return isRefusal(file, value);
   const [body = null, status] = value.items;
   return typeof status !== 'string' && isRefusal(file, status) && !namesOtherReason(file, body);

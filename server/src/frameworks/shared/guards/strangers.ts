@@ -18,15 +18,15 @@ type Counts = (call: number) => boolean;
  */
 export function turnsStrangersAway({ file, scope }: Pick<FunctionValue, 'file' | 'scope'>, counts: Counts): boolean {
   const { returns, calls } = file.scope(scope);
-  const refuses = (reply: Expr): boolean => isTurningAway(file, reply, counts, 0);
+  const refuses = (reply: Expr): boolean => isTurningAway(file, reply, counts);
   const [first, second] = returns;
   const isForOthers =
     returns.length === 2 && second?.when === undefined && truthForStrangers(file, first?.when) === false;
   return (
     (isForOthers && second !== undefined && refuses(second.value)) ||
     returns.some(({ value, when }) => holdsForStrangers(file, when) && refuses(value)) ||
-    (file.code.conditional ?? []).some(
-      ([index, when]) => calls.includes(index) && holdsForStrangers(file, when) && refuses({ kind: 'call', index }),
+    calls.some(
+      (index) => holdsForStrangers(file, file.code.calls[index]?.reach?.when) && refuses({ kind: 'call', index }),
     )
   );
 }
@@ -83,7 +83,12 @@ function matchesCaller(file: CodeFile, index: number): boolean {
 }
 
 /** A redirect, an error, a status of 400 or more, a reply that reports a failure, or the page to sign in. */
-function isTurningAway(file: CodeFile, reply: Expr | undefined, counts: Counts, depth: number): boolean {
+export function isTurningAway(
+  file: CodeFile,
+  reply: Expr | undefined,
+  counts: Counts = () => true,
+  depth = 0,
+): boolean {
   if (depth > MAX_STEPS || typeof reply !== 'object' || reply === null) return false;
   const inner = (it: Expr): boolean => isTurningAway(file, it, counts, depth + 1);
   if (reply.kind === 'member') return inner(reply.object);

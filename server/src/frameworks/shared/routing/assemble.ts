@@ -7,6 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { guardsOfRoute } from '../guards/assemble';
 import { guardNames } from '../guards/describe';
+import { mountedAt } from '../guards/picking/assemble';
 import { isInLoop, withoutLessInformed } from '../traces';
 import type { EndpointFinding, GlobalGuardFinding, MiddlewareFinding, StrategyFinding } from './findings';
 import { middlewareFor } from './middleware-paths';
@@ -41,7 +42,9 @@ export function assembleRoutes(
       const { pattern, unknownEnv } = finishPattern(prefix + path);
       const name = `${method} ${pattern}`;
       const above = middlewareFor(narrower, prefix + path, method);
-      const inherited = endpoint.liftsGuards ? [] : [...guards, ...[...above, ...before].flatMap(guardsOf)];
+      const inherited = endpoint.liftsGuards
+        ? []
+        : [...guards, ...above.flatMap(guardsOf), ...mountedAt(prefix, before.flatMap(guardsOf))];
       const allGuards = guardsOfRoute(endpoint, pattern, inherited, globalGuards);
       const route: Route = {
         id: surfaceId('route', at.repo, name),

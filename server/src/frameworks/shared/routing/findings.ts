@@ -116,9 +116,6 @@ export interface GlobalGuardFinding {
   guards: Guard[];
   /** Only for endpoints whose file lies below this folder, which ends with `/`. */
   folder?: string;
-  /** Only for these patterns, and not for paths that begin with one of `except`. */
+  /** Only for these patterns. */
   only?: string[];
-  except?: string[];
-  /** Where it picks paths itself: the first pattern that covers a path tells whether it is guarded. */
-  byPath?: [pattern: string, isGuarded: boolean][];
 }

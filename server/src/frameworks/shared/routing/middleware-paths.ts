@@ -25,6 +25,6 @@ function beginsWith(segments: readonly string[], wanted: readonly string[]): boo
   return wanted.every((it, at) => it === segments[at] || ANY_SEGMENT.test(it));
 }
 
-function segmentsOf(path: string): string[] {
+export function segmentsOf(path: string): string[] {
   return finishPattern(path).pattern.split('/').filter(Boolean);
 }

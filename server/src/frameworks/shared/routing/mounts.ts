@@ -2,6 +2,7 @@ import type { Location } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
 import type { Guard } from '../../../model/surface';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
+import { mountedAt } from '../guards/picking/assemble';
 import { withoutLessInformed } from '../traces';
 import type { MiddlewareFinding, MountFinding, RouterFinding } from './findings';
 import { mayOverlap, middlewareFor } from './middleware-paths';
@@ -77,7 +78,7 @@ export class Mounts {
         const inherited = middlewareFor(earlier, mount.prefix).filter((it) => !it.isExact && !it.spared?.length);
         const narrower = earlier
           .filter((it) => !inherited.includes(it) && it.parameter === undefined)
-          .map((it) => ({ ...it, prefix: above.prefix + it.prefix }))
+          .map((it) => movedBelow(above.prefix, it))
           .filter((it) => mayOverlap(it.prefix, prefix));
         placements.set(prefix, {
           prefix,
@@ -91,8 +92,7 @@ export class Mounts {
           ],
           guards: [
             ...(mount.isApart ? [] : above.guards),
-            ...inherited.flatMap((it) => it.guards),
-            ...(mount.guards ?? []),
+            ...mountedAt(above.prefix, [...inherited.flatMap((it) => it.guards), ...(mount.guards ?? [])]),
             ...guards,
           ],
         });
@@ -144,7 +144,7 @@ export class Mounts {
       passed = (this.children.get(router) ?? []).flatMap(({ child, prefix, guards = [], at }) => {
         const inside = [...(this.middleware.get(child) ?? []), ...this.passedOnTheWay(child)];
         const base = prefix + (this.routers.get(child)?.prefix ?? '');
-        const all = [{ prefix, guards }, ...inside.map((it) => ({ ...it, prefix: base + it.prefix }))];
+        const all = [{ prefix, guards }, ...inside.map((it) => movedBelow(base, it))];
         const guarding = all.filter((it) => it.guards.length > 0);
         return guarding.map((it): MiddlewareFinding => ({
           ...it,
@@ -159,4 +159,8 @@ export class Mounts {
     }
     return passed;
   }
+}
+
+function movedBelow(prefix: string, middleware: MiddlewareFinding): MiddlewareFinding {
+  return { ...middleware, prefix: prefix + middleware.prefix, guards: mountedAt(prefix, middleware.guards) };
 }

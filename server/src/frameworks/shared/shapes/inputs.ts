@@ -107,11 +107,10 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
     return REQUEST_BODY.test(writtenName({ file }, definitionOf(read.object)) ?? '') ? [read.name] : [];
   };
   const { returns, calls } = file.scope(scope);
-  const throwing = (file.code.conditional ?? []).filter(
-    ([at]) =>
-      calls.includes(at) && /(Error|Exception)$|^abort$/.test(file.lastNameOf(file.code.calls[at]?.callee) ?? ''),
-  );
-  const exits = [...returns.map(({ when }) => when), ...throwing.map(([, when]) => when)];
+  const throwing = calls
+    .map((at) => file.code.calls[at])
+    .filter((it) => /(Error|Exception)$|^abort$/.test(file.lastNameOf(it?.callee) ?? ''));
+  const exits = [...returns.map(({ when }) => when), ...throwing.map((it) => it?.reach?.when)];
   const required = exits.flatMap((when) => absentIn(when).flatMap(fieldIn));
   const read = file.code.bindings.flatMap((it) => (it.scope === scope ? fieldIn(it.value) : []));
   return [...new Set([...required, ...read])].map((name) => ({ names: [name], isRequired: required.includes(name) }));

@@ -1,0 +1,42 @@
+import { instanceOf, is, known, returnTypeOf, type Tracer, type Value } from '../api';
+import { memberByDottedName } from '../shared/functions';
+import { addGuardGap } from '../shared/gaps';
+import { groupOfAll } from '../shared/guards/assemble';
+import { guardsAmong } from '../shared/guards/layers';
+import { requestsPickedBy } from '../shared/guards/picking/picked-requests';
+import { mayBe } from '../shared/guards/picking/request-test';
+import type { GlobalGuardFinding } from '../shared/routing/findings';
+
+export const LOGIN_MIDDLEWARE = 'django';
+const DJANGOS_LOGIN_MIDDLEWARE = 'django.contrib.auth.middleware.LoginRequiredMiddleware';
+const HOOKS = ['__call__', 'process_request', 'process_view'];
+
+/** One entry of the setting `MIDDLEWARE`. */
+export function readMiddleware(tracer: Tracer, path: string): void {
+  const name = path.slice(path.lastIndexOf('.') + 1);
+  const place = { kind: 'global-guard', repo: tracer.file.repo } as const;
+  const own = known(memberByDottedName(tracer, path) ?? null);
+  const hooks = hooksOf(tracer, own);
+  if (name === 'LoginRequiredMiddleware' && hooks.length === 0) {
+    tracer.emit<GlobalGuardFinding>({ ...place, group: LOGIN_MIDDLEWARE, guards: [{ name }] });
+    // Any other one has a list of open paths of its own.
+    if (path !== DJANGOS_LOGIN_MIDDLEWARE) addGuardGap(tracer, path);
+  }
+  for (const hook of hooks) {
+    const guards = guardsAmong(tracer, hook).map((it) => ({ ...it, name }));
+    const picks = guards.length > 0 && requestsPickedBy(tracer, hook);
+    // Much of it refuses for other reasons, such as a blocked address. No view should be called guarded on a guess.
+    if (picks !== undefined && mayBe(picks, true)) {
+      for (const group of ['django', 'ninja'].map(groupOfAll))
+        tracer.emit<GlobalGuardFinding>({ ...place, group, guards });
+    } else if (picks !== false) addGuardGap(tracer, path);
+  }
+}
+
+/** The methods of a class, or the function that a factory makes. */
+function hooksOf({ evaluator }: Tracer, middleware: Value): Value[] {
+  const hooks = is(middleware, 'class')
+    ? HOOKS.map((name) => evaluator.member(instanceOf(middleware), name))
+    : [returnTypeOf(evaluator, middleware)];
+  return hooks.map(known).filter((it) => is(it, 'function'));
+}

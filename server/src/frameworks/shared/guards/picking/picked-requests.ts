@@ -1,0 +1,131 @@
+import type { CallFact, Expr } from '../../../../model/code-facts';
+import type { Guard, RequestTest } from '../../../../model/surface';
+import {
+  argumentList,
+  type Call,
+  enter,
+  type Frame,
+  type FunctionValue,
+  is,
+  known,
+  stepsOf,
+  type Tracer,
+  type Value,
+} from '../../../api';
+import { scopesWithin } from '../../functions';
+import { addGuardGap } from '../../gaps';
+import { option, plainTextsIn } from '../../values';
+import { makesRefusingError } from '../evaluated-refusals';
+import { passesAmong } from '../gates';
+import { isLibraryGuard } from '../guard-names';
+import { callsGuard } from '../judge';
+import { givesOtherReason } from '../other-reasons';
+import { isRefusingCall, returnsRefusal } from '../refusals';
+import { isTurningAway, truthForStrangers } from '../strangers';
+import { isAmong, listedIn } from './comparisons';
+import { conjunctsOf, reachOf } from './conditions';
+import { isRequest, REQUEST } from './request-parts';
+import { all, any, isSettled, mayBe, not } from './request-test';
+
+const MAX_DEPTH = 3;
+
+/** The guard, for only the requests that its middleware picks by path or by method. */
+export function picking(tracer: Tracer, guard: Guard, middleware: Value | undefined): Guard {
+  const value = known(middleware ?? null);
+  const picks = requestsPickedBy(tracer, value);
+  if (picks === false) return { ...guard, isUnlisted: true };
+  if (picks === undefined || !mayBe(picks, false)) return guard;
+  if (!isSettled(picks)) {
+    const code = is(value, 'function') ? value : undefined;
+    addGuardGap(tracer, guard.name, code?.file, code?.file.scope(code.scope).line);
+  }
+  return { ...guard, picks };
+}
+
+/** The requests of a stranger that middleware can refuse. Undefined where no refusal is seen in it. */
+export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): RequestTest | undefined {
+  if (depth > MAX_DEPTH) return undefined;
+  if (is(value, 'function')) return tracer.remember(value, () => refusedBy(tracer, value, depth));
+  if (!is(value, 'external')) return undefined;
+  const unless = stepsOf(value).find(({ parent, call }) => call && parent?.name === 'unless')?.call;
+  if (unless) return not(sparedBy(unless));
+  // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
+  const parts = (value.call?.args ?? []).map(known).filter((it) => is(it, 'function') || is(it, 'external'));
+  const picked = parts.map((it) => requestsPickedBy(tracer, it, depth + 1)).filter((it) => it !== undefined);
+  return picked.length > 0 ? any(picked) : isLibraryGuard(value, undefined) || undefined;
+}
+
+/** The options of `express-unless` and `koa-unless`. */
+function sparedBy({ evaluator, args: [options] }: Call): RequestTest {
+  const listed = (holder: Value | undefined, ...names: string[]): Value[] =>
+    names.flatMap((name) => option(evaluator, holder, name) ?? []).flatMap(listedIn);
+  const isSpared = (rule: Value): RequestTest => {
+    if (!is(rule, 'object')) return isAmong('wholePath', [rule]);
+    const methods = listed(rule, 'methods', 'method');
+    return all([isAmong('wholePath', listed(rule, 'url')), methods.length === 0 || isAmong('method', methods)]);
+  };
+  const endings = plainTextsIn(option(evaluator, options, 'ext'));
+  const hasOwnTest = !is(options, 'object') || options.keys().includes('custom');
+  return any([
+    ...listed(options, 'path').map(isSpared),
+    isAmong('method', listed(options, 'method')),
+    isAmong('wholePath', endings, ['', '$']),
+    hasOwnTest && { part: 'path' },
+  ]);
+}
+
+function refusedBy(tracer: Tracer, middleware: FunctionValue, depth: number, caller?: Call): RequestTest | undefined {
+  const { evaluator } = tracer;
+  const { file, scope } = middleware;
+  const frame = enter(middleware, caller ?? argumentList([REQUEST, REQUEST]), caller);
+  const indexes = scopesWithin(file, scope).flatMap((it) => file.scope(it).calls);
+  const byCalls = indexes.flatMap((index) => {
+    const call = evaluator.callAt(frame, index);
+    const refused = refusedAt(tracer, call, depth);
+    return refused === undefined ? [] : [all([reachOfCall(call, frame), refused])];
+  });
+  const byReturns = file
+    .scope(scope)
+    .returns.flatMap(({ value, when }, at) =>
+      returnsRefusal(file, value) ? [reachOf(evaluator, when, at, frame)] : [],
+    );
+  const refusals = [...byCalls, ...byReturns];
+  if (any(refusals) !== false) return any(refusals);
+  // It may set a status, and then simply not go on.
+  const passes = passesAmong(file, indexes).map((it) => reachOfCall(evaluator.callAt(frame, it), frame));
+  const stopped = passes.length > 0 && not(any(passes));
+  return stopped === false && refusals.length === 0 ? undefined : stopped;
+}
+
+/** Undefined for a call that refuses nobody. */
+function refusedAt(tracer: Tracer, call: Call, depth: number): RequestTest | undefined {
+  const { file, facts, index } = call;
+  const isForStrangers = (it: Expr): boolean => truthForStrangers(file, it) === true;
+  if (isRefusingCall(file, facts) || makesRefusingError(call)) return givesOtherReason(file, index) ? undefined : true;
+  if (conjunctsOf(facts.reach?.when ?? null).some(isForStrangers) && isTurningAway(file, { kind: 'call', index }))
+    return true;
+  if (!callsGuard(tracer, call, 1)) return undefined;
+  const callee = known(call.callee);
+  const mayPick = is(callee, 'function') && depth < MAX_DEPTH && call.args.some(isRequest);
+  return (mayPick && refusedBy(tracer, callee, depth + 1, call)) || true;
+}
+
+/** A call in a callback is reached no sooner than the call that is given the callback. */
+function reachOfCall({ evaluator, file, facts, index }: Call, frame: Frame): RequestTest {
+  const { callback, loop } = file.scope(facts.scope);
+  const isOwn = facts.scope === frame.scope || loop !== undefined;
+  const own = isOwn ? frame : frame.frameOf(facts.scope);
+  const { when, returnsBefore } = facts.reach ?? reachByReturns(own, index);
+  const outer = isOwn || !callback || reachOfCall(evaluator.callAt(frame, callback.call), frame);
+  return all([outer, reachOf(evaluator, when, returnsBefore, own)]);
+}
+
+/** For a call whose conditions were not noted: those of the return that it is the value of, or the returns of earlier calls. */
+function reachByReturns({ file, scope }: Frame, index: number): NonNullable<CallFact['reach']> {
+  const { returns } = file.scope(scope);
+  const callOf = ({ value }: { value: Expr }): number =>
+    typeof value === 'object' && value?.kind === 'call' ? value.index : Infinity;
+  const own = returns.findIndex((it) => callOf(it) === index);
+  if (own >= 0) return { when: returns[own]?.when, returnsBefore: own };
+  return { returnsBefore: returns.findLastIndex((it) => callOf(it) < index) + 1 };
+}

@@ -1,0 +1,214 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import {
+  all,
+  any,
+  holdsFor,
+  matches,
+  mayBe,
+  not,
+} from '../../server/src/frameworks/shared/guards/picking/request-test';
+import { reviewable } from '../review/reviewing';
+import { manifest } from '../tools/indexed';
+import { dedented } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+import { indexedAsWritten } from '../tools/spellings';
+
+describe('middleware that picks its requests', () => {
+  const box = useSandbox();
+  const unguarded = async (files) => {
+    const { items, blindSpots } = await (await indexedAsWritten(box, files)).run('entries', { unguarded: true });
+    return [...items.map(({ name }) => name).sort(), ...blindSpots.map(({ name }) => `blind spot ${name}`)];
+  };
+
+  const express = (exemption, mount = '') => ({
+    'package.json': manifest('express'),
+    'app.js': `
+      const express = require('express');
+      const settings = require('library-settings');
+
+      const OPEN = ['/hours', '/signs'];
+
+      function members(req, res, next) {
+        ${exemption}
+        if (!req.session.user) return res.sendStatus(401);
+        next();
+      }
+
+      const desk = express.Router();
+      desk.use(members);
+      desk.get('/hours', () => {});
+      desk.get('/loans/:id', () => {});
+      desk.post('/loans', () => {});
+      express().use('${mount || '/'}', desk);
+    `,
+  });
+
+  for (const exemption of [
+    "if (req.path === '/hours') return next();",
+    'if (OPEN.includes(req.path)) return next();',
+    'if (OPEN.indexOf(req.path) >= 0) return next();',
+    'if (new Set(OPEN).has(req.url)) return next();',
+    'if (OPEN.some((path) => req.originalUrl.startsWith(path))) return next();',
+    'if (OPEN.filter((path) => req.path.endsWith(path)).length > 0) return next();',
+    'for (const path of OPEN) if (req.path === path) return next();',
+    'if (!/^\\/loans(\\/\\d+)?$/.test(req.path)) return next();',
+    "if (req.path.split('/')[1] !== 'loans') return next();",
+    "switch (req.path) { case '/hours': return next(); }",
+  ])
+    it(`leaves one path open with ${exemption}`, async () => {
+      assert.deepEqual(await unguarded(express(exemption)), ['GET /hours']);
+    });
+
+  it('leaves a method open', async () => {
+    const exemption = "if (['GET', 'HEAD'].includes(req.method)) return next();";
+    assert.deepEqual(await unguarded(express(exemption)), ['GET /hours', 'GET /loans/{id}']);
+  });
+
+  it("sees Express's path without the mount, and its original URL with it", async () => {
+    assert.deepEqual(await unguarded(express("if (req.path === '/hours') return next();", '/desk')), [
+      'GET /desk/hours',
+    ]);
+    assert.deepEqual(await unguarded(express("if (req.originalUrl === '/hours') return next();", '/desk')), []);
+  });
+
+  it('is a blind spot where its list is not known', async () => {
+    const exemption = 'if (settings.openPaths.includes(req.path)) return next();';
+    assert.deepEqual(await unguarded(express(exemption)), ['blind spot members']);
+  });
+
+  it('does not run a pattern that may never end', async () => {
+    const exemption = 'if (/^(.*.*)*!$/.test(req.path)) return next();';
+    assert.deepEqual(await unguarded(express(exemption)), ['blind spot members']);
+  });
+
+  it('loses a route that is put on its list', async () => {
+    const app = await reviewable(box, express('if (OPEN.includes(req.path)) return next();'));
+    assert.deepEqual(await app.findings({ 'app.js': ["'/signs'", "'/loans'"] }), [
+      'error lost-guard POST /loans @ app.js',
+    ]);
+  });
+
+  it("spares what a package's `unless` names", async () => {
+    const files = {
+      'package.json': manifest('express', 'express-jwt'),
+      'app.js': `
+        const app = require('express')();
+        const { expressjwt } = require('express-jwt');
+
+        app.use(expressjwt(options).unless({ path: [/^\\/hours/, { url: '/loans', methods: ['GET'] }] }));
+        app.get('/hours/today', () => {});
+        app.get('/loans', () => {});
+        app.post('/loans', () => {});
+      `,
+    };
+    assert.deepEqual(await unguarded(files), ['GET /hours/today', 'GET /loans']);
+  });
+
+  for (const matcher of [
+    "['/((?!api/(?:hours|signs)|.*\\\\.(?:svg|png)$).*)']",
+    "'/api/((?!hours).*)'",
+    "['/api/(loans|fines)/:path*']",
+    "['/api/loans/:id', { source: '/api/hours', has: [{ type: 'cookie', key: 'beta' }] }]",
+  ])
+    it(`follows Next.js's matcher ${matcher}, below the base path`, async () => {
+      const files = {
+        'package.json': manifest('next'),
+        'next.config.js': "module.exports = { basePath: '/desk' };",
+        'app/api/hours/route.ts': 'export function GET() {}',
+        'app/api/loans/[id]/route.ts': 'export function GET() {}',
+        'proxy.ts': `
+          export function proxy(request) {
+            if (!request.cookies.has('session')) return new Response('', { status: 401 });
+          }
+
+          export const config = { matcher: ${matcher} };
+        `,
+      };
+      assert.deepEqual(await unguarded(files), ['GET /desk/api/hours']);
+    });
+
+  it("follows the groups in SvelteKit's route ids", async () => {
+    const files = {
+      'package.json': manifest('@sveltejs/kit'),
+      'src/routes/hours/+server.ts': 'export function GET() {}',
+      'src/routes/(members)/loans/+server.ts': 'export function GET() {}',
+      'src/hooks.server.ts': `
+        import { error } from '@sveltejs/kit';
+
+        export const handle = ({ event, resolve }) => {
+          if (event.route.id?.startsWith('/(members)') && !event.locals.user) error(401);
+          return resolve(event);
+        };
+      `,
+    };
+    assert.deepEqual(await unguarded(files), ['GET /hours']);
+  });
+
+  const django = (test) => ({
+    'requirements.txt': 'django',
+    'settings.py': 'ROOT_URLCONF = "urls"\nMIDDLEWARE = ["gate.Members"]\n',
+    'urls.py': `
+      from django.urls import path
+
+      def show(request): ...
+
+      urlpatterns = [path("hours/", show), path("loans/", show)]
+    `,
+    'gate.py': dedented(`
+      import re
+      from django.http import HttpResponseForbidden
+
+      OPEN = ("/hours/", "/signs/")
+
+      class Members:
+          def __init__(self, get_response):
+              self.get_response = get_response
+
+          def __call__(self, request):
+              if ${test}:
+                  return HttpResponseForbidden()
+              return self.get_response(request)
+    `),
+  });
+
+  for (const isClosed of [
+    'request.path not in OPEN',
+    'not request.path_info.startswith("/hours")',
+    'not any(request.path.startswith(it) for it in OPEN)',
+    're.match(r"/(?P<area>loans|fines)", request.path)',
+  ])
+    it(`reads a Django project's own with ${isClosed}`, async () => {
+      assert.deepEqual(await unguarded(django(`${isClosed} and not request.user.is_authenticated`)), ['ANY /hours']);
+    });
+
+  it('guards no Django view where it may refuse for another reason', async () => {
+    assert.deepEqual(await unguarded(django('is_blocked(request)')), [
+      'ANY /hours',
+      'ANY /loans',
+      'blind spot gate.Members',
+    ]);
+  });
+});
+
+describe('a test of a request', () => {
+  const path = fc.constantFrom('/hours', '/loans', '/loans/7');
+  const { test } = fc.letrec((tie) => ({
+    test: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom(true, false, null),
+      path.map((it) => matches('path', `^${it}`)),
+      tie('test').map(not),
+      fc.array(tie('test'), { maxLength: 3 }).map(all),
+      fc.array(tie('test'), { maxLength: 3 }).map(any),
+    ),
+  }));
+
+  it('is only settled in a way that it may be', () => {
+    const isSound = fc.property(test, path, (written, requested) => {
+      const outcome = holdsFor(written, { path: [requested], wholePath: [], method: [], view: [] });
+      return outcome === null || mayBe(written, outcome);
+    });
+    fc.assert(isSound, { seed: 7 });
+  });
+});
