@@ -31,9 +31,9 @@ const EXTENSIONS: Record<string, string> = {
 const DOCUMENTS = new Set(['markdown', 'prose']);
 const DATA = new Set(['json', 'yaml', 'openapi', 'toml', 'xml', 'csv', 'translations', 'text']);
 const TEST =
-  /(^|\/)(__tests__|__mocks__|__fixtures__|e2e|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
+  /(^|\/)(__tests__|__mocks__|__fixtures__|e2e[-_]tests|cypress|runtime[-_]tests)\/|[.-](test|spec|cy|e2e)\.\w+$/i;
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|tests?[-_](int|integration|unit|e2e)|(integration|unit|functional)[-_]tests?)\//i;
+  /(^|\/)(tests?|specs?|e2e|tests?[-_](int|integration|unit|e2e)|(integration|unit|functional)[-_]tests?)\//i;
 /** Where folders are URLs, `test` may well be one. */
 const ROUTE_FILE =
   /(^|\/)app\/(.*\/)?(route|page)\.[jt]sx?$|(^|\/)(pages|server)\/api\/|(^|\/)src\/routes\/(.*\/)?\+\w+|(^|\/)pages\/.*\.(vue|astro)$/;
@@ -85,7 +85,8 @@ export function isPlainScript(path: string): boolean {
 
 export function isTestPath(path: string): boolean {
   if (TEST.test(path) || languageNamed(languageOf(path))?.testFile?.test(path)) return true;
-  return TEST_FOLDER.test(path) && !ROUTE_FILE.test(path);
+  const routesStart = ROUTE_FILE.exec(path)?.index ?? path.length;
+  return TEST_FOLDER.test(path.slice(0, routesStart + 1));
 }
 
 export function roleOf(path: string, language: string, text: string): FileRole {

@@ -1,7 +1,6 @@
-import { fileKey } from '../../model/ids';
-import { type CodeFile, invoke, is, known, plainText, type Tracer, type Value } from '../api';
+import { type CodeFile, known, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import { dependsOn } from '../shared/applications';
+import { configOf } from '../shared/applications';
 import { guardsAround } from '../shared/guards/layers';
 import {
   addExportedRoute,
@@ -11,14 +10,14 @@ import {
   layoutsAround,
 } from '../shared/routing/exported-handlers';
 import { handlerOf } from '../shared/routing/handlers';
-import { option } from '../shared/values';
+import { option, plainTextsIn } from '../shared/values';
 import { serverActions } from './actions';
 import { servedMethods } from './methods';
 import { readMiddleware } from './middleware';
 import { readRewrites } from './rewrites';
 
 const LAYOUT_FILES = ['layout.tsx', 'layout.jsx', 'layout.js'];
-const CONFIG_FILES = ['js', 'mjs', 'ts', 'cjs', 'mts'].map((extension) => `next.config.${extension}`);
+const NEXT = { name: 'next', packages: ['next'] };
 
 const files: Framework = {
   name: 'next',
@@ -27,11 +26,10 @@ const files: Framework = {
 
   onFile(tracer) {
     const home = /^(|.*\/)(?:middleware|proxy)\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
-    const config =
-      home === undefined ? undefined : configOf(tracer, tracer.file.repo, home.replace(/(^|\/)src\/$/, '$1'));
+    const config = home === undefined ? undefined : configOf(tracer, home.replace(/(^|\/)src\/$/, '$1'), NEXT);
     if (home !== undefined && config !== undefined) readMiddleware(tracer, home, basePathOf(tracer, config));
     const folder = /^(|.*\/)next\.config\.[cm]?[jt]s$/.exec(tracer.file.path)?.[1];
-    if (folder !== undefined) readRewrites(tracer, configOf(tracer, tracer.file.repo, folder) ?? null);
+    if (folder !== undefined) readRewrites(tracer, configOf(tracer, folder, NEXT) ?? null);
     const found = nextPathOf(tracer, tracer.file);
     if (found) readExports(tracer, found.role, found.path);
   },
@@ -64,10 +62,11 @@ export function nextPathOf(
 ): { role: 'handlers' | 'api' | 'page'; path: string } | undefined {
   for (const match of file.path.matchAll(/(?<=^|\/)(app|pages)\//g)) {
     const home = file.path.slice(0, match.index).replace(/(^|\/)src\/$/, '$1');
-    const config = configOf(tracer, file.repo, home);
+    const config = configOf(tracer, home, NEXT, file.repo);
     if (config === undefined) continue;
     const segments = file.path.slice(match.index + match[0].length).split('/');
-    const name = segments.pop()?.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '') ?? '';
+    const name = withoutExtension(tracer, config, segments.pop() ?? '');
+    if (name === undefined) return undefined;
     const basePath = basePathOf(tracer, config);
     if (match[1] === 'pages') {
       if ((segments.length === 0 && /^_(app|document|error)$/.test(name)) || /^_middleware$|\.d$/.test(name))
@@ -83,6 +82,14 @@ export function nextPathOf(
   return undefined;
 }
 
+/** Undefined for a file that `pageExtensions` leaves out. */
+function withoutExtension({ evaluator }: Tracer, config: Value, name: string): string | undefined {
+  const extensions = plainTextsIn(option(evaluator, config, 'pageExtensions')).map((it) => `.${it}`);
+  if (extensions.length === 0) return name.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '');
+  const [longest] = extensions.filter((it) => name.endsWith(it)).sort((a, b) => b.length - a.length);
+  return longest === undefined ? undefined : name.slice(0, -longest.length);
+}
+
 function basePathOf({ evaluator }: Tracer, config: Value): string {
   return plainText(known(option(evaluator, config, 'basePath') ?? null)) ?? '';
 }
@@ -92,24 +99,4 @@ function parameterOf(segment: string): string {
     /\[{1,2}(\.\.\.)?([^\]]+)\]{1,2}/g,
     (_whole, rest: string | undefined, name: string) => `{${name}${rest ? '*' : ''}}`,
   );
-}
-
-/** The configuration of the application in `home`; null if it has none that we can read, undefined if there is no application. */
-function configOf(tracer: Tracer, repo: string, home: string): Value | undefined {
-  const { evaluator } = tracer;
-  const name = CONFIG_FILES.find((it) => tracer.hasFile(repo, home + it));
-  const file = name === undefined ? undefined : evaluator.codebase.file(fileKey(repo, home + name));
-  if (file) {
-    evaluator.moduleFrame(file);
-    return unwrapped(tracer, evaluator.member({ kind: 'module', file }, 'default'), 0);
-  }
-  return dependsOn(tracer, repo, home, 'next') ? null : undefined;
-}
-
-/** Plugins wrap the configuration, and it may be a function of the build phase. */
-function unwrapped(tracer: Tracer, config: Value, depth: number): Value {
-  const value = known(config);
-  if (depth > 6) return null;
-  if (is(value, 'function')) return unwrapped(tracer, invoke(tracer.evaluator, value), depth + 1);
-  return is(value, 'external') ? unwrapped(tracer, value.call?.at(0) ?? null, depth + 1) : value;
 }

@@ -23,7 +23,7 @@ export function autoImported(
 }
 
 /** The folder, ending with `/` unless it is the root, of the nearest manifest that has Nuxt. */
-function applicationOf({ codebase }: Evaluator, { repo, path }: CodeFile): string | undefined {
+export function applicationOf({ codebase }: Evaluator, { repo, path }: CodeFile): string | undefined {
   return codebase.source.packages
     .filter((it) => it.repo === repo && it.dependencies.some(({ name }) => /^(nuxt|nitro(pack)?)$/.test(name)))
     .map((it) => it.path.replace(/[^/]*$/, ''))

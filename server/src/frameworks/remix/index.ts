@@ -1,24 +1,36 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import type { CallFact } from '../../model/code-facts';
-import { dependsOn as dependencyOn } from '../../model/dependencies';
+import { dependsOn as dependencyOn, folderOf } from '../../model/dependencies';
 import { type Guard, NAMED_ROUTE } from '../../model/surface';
-import { arrayOf, type Call, type CodeFile, is, objectOf, plainText, type Tracer, type Value } from '../api';
+import {
+  type CodeFile,
+  codeFileAt,
+  is,
+  type ObjectValue,
+  pathsUnder,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
-import { dependsOn } from '../shared/applications';
+import { dependsOn, folderSetting, placeIn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
 import { addExportedRoute, addExportedScreen, exportedHandler, METHODS } from '../shared/routing/exported-handlers';
 import { readFileMiddleware } from '../shared/routing/file-routes';
 import { writtenName } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
-import { flattened, option } from '../shared/values';
+import { flattened, option, plainTextsIn } from '../shared/values';
+import { configuredRoutes } from './config-helpers';
 import { autoRoute, type FileRoute, flatRoute } from './flat-routes';
 import { guardsOfFlatParents, guardsOfModule } from './middleware';
 
 const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes'];
 const AUTO_ROUTER = 'react-router-auto-routes';
 const SENDS = /^(?:useFetcher|useSubmit)\(\)(\.load|\.submit|)$/;
-const ROOT = /^(|.*?\/)app\/root\.[jt]sx$/;
+const ROOT = /\/root\.[jt]sx$/;
+const REACT_ROUTER = { name: 'react-router', packages: ['react-router'] };
 const MAX_NESTING = 8;
 const guardGroups = ['remix'];
 
@@ -28,14 +40,15 @@ export const remix: Framework = {
   language: 'javascript',
   packages: ['@react-router/dev', AUTO_ROUTER, ...FLAT_ROUTERS],
 
-  libraryResult: (call, { module, name }) =>
-    module === '@react-router/dev/routes' ? configured(call, name) : undefined,
+  libraryResult: configuredRoutes,
 
   onFile(tracer) {
     const { file, evaluator } = tracer;
     if (/(^|\/)routes\.[cm]?[jt]s$/.test(file.path))
       readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), { path: '', guards: [] }, 0);
-    readFileMiddleware(tracer, 'remix', 'react-router', ROOT, 'middleware');
+    const appFolders = (config: Value): string[] => [folderSetting(tracer, config, 'appDirectory') ?? 'app/'];
+    const root = ROOT.test(file.path) ? placeIn(tracer, REACT_ROUTER, appFolders) : undefined;
+    if (root && !root.inside.includes('/')) readFileMiddleware(tracer, 'remix', root.home, 'middleware');
     const [, home = '', place] = /^(|.*?\/)app\/routes\/(.*)\.[jt]sx?$/.exec(file.path) ?? [];
     if (place === undefined) return;
     const uses = (router: string): boolean => dependsOn(tracer, file.repo, home, router);
@@ -64,16 +77,6 @@ export const remix: Framework = {
   },
 };
 
-/** What the helpers of `routes.ts` give: plain objects with a `path`, a `file` and `children`. */
-function configured(call: Call, helper: string | undefined): Value | undefined {
-  const [first = null, second = null] = call.args;
-  const children = arrayOf(call.args.filter((it) => is(it, 'array')));
-  if (helper === 'route') return objectOf(Object.entries({ path: first, file: second, children }));
-  if (helper === 'index' || helper === 'layout')
-    return objectOf(Object.entries({ index: helper === 'index', file: first, children }));
-  return helper === 'prefix' ? arrayOf([objectOf(Object.entries({ path: first, children }))]) : undefined;
-}
-
 function readConfig(
   tracer: Tracer,
   routes: Value | undefined,
@@ -82,7 +85,8 @@ function readConfig(
 ): void {
   for (const route of depth < MAX_NESTING ? flattened(routes).filter((it) => is(it, 'object')) : []) {
     const own = plainText(route.get('path'));
-    const path = `${parent.path}/${fromColonSyntax(own ?? '')}`;
+    const path = `${parent.path}/${fromColonSyntax(own?.replace(/(?<=^|\/)([\w-]+\?)(?=\/|$)/g, ':$1') ?? '')}`;
+    readFlatFolder(tracer, route, { ...parent, path });
     const specifier = plainText(route.get('file'));
     const module =
       specifier === undefined ? undefined : tracer.importModule(tracer.file, `./${posix.normalize(specifier)}`);
@@ -91,6 +95,22 @@ function readConfig(
     if (file) readModule(tracer, file, { path, layout: isLayout ? 'pathless' : undefined }, parent.guards);
     const guards = [...parent.guards, ...(file ? guardsOfModule(tracer, file) : [])];
     readConfig(tracer, route.get('children'), { path, guards }, depth + 1);
+  }
+}
+
+/** `flatRoutes()`. The files of `app/routes` say so themselves. */
+function readFlatFolder(tracer: Tracer, route: ObjectValue, parent: { path: string; guards: Guard[] }): void {
+  const { file, evaluator } = tracer;
+  const name = plainText(route.get('folder'));
+  const folder = posix.join(folderOf(file.path), name ?? '');
+  if (name === undefined || /(^|\/)app\/routes$/.test(folder)) return;
+  const isIgnored = picomatch(plainTextsIn(route.get('ignored')), { dot: true });
+  for (const path of pathsUnder(evaluator, file.repo, folder).filter((it) => !isIgnored(it) && /\.[jt]sx?$/.test(it))) {
+    const place = path.slice(folder.length + 1).replace(/\.\w+$/, '');
+    const [found, module] = [flatRoute(place), codeFileAt(evaluator, file.repo, path)];
+    if (!found || !module) continue;
+    const guards = [...parent.guards, ...guardsOfFlatParents(tracer, `${folder}/`, place)];
+    readModule(tracer, module, { ...found, path: parent.path + found.path }, guards);
   }
 }
 

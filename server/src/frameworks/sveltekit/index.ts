@@ -1,5 +1,6 @@
 import { type Call, HOLE, keysOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
+import { placeIn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
@@ -10,15 +11,15 @@ import {
   guardsOfParts,
   layoutsAround,
 } from '../shared/routing/exported-handlers';
-import { addFileScreen, pathOfFile, readFileMiddleware } from '../shared/routing/file-routes';
+import { addFileScreen, patternOfPlace, readFileMiddleware } from '../shared/routing/file-routes';
 import { handlerOf } from '../shared/routing/handlers';
 import { plainTextsIn } from '../shared/values';
 import { remoteFunctions } from './remote-functions';
 
 const PACKAGE = '@sveltejs/kit';
-const ROUTE_FILE = /^(|.*?\/)src\/routes\/(|.*\/)[^/]+$/;
+const SVELTEKIT = { name: 'svelte', packages: [PACKAGE] };
 const LAYOUT_FILES = ['+layout.server.ts', '+layout.server.js', '+layout.ts', '+layout.js'];
-const HOOKS_FILE = /^(|.*?\/)src\/hooks\.server\.[jt]s$/;
+const HOOKS_FILE = /\/hooks\.server\.[jt]s$/;
 const framework = 'sveltekit';
 const guardGroups = [framework];
 
@@ -36,8 +37,9 @@ const files: Framework = {
   },
 
   onFile(tracer) {
-    readFileMiddleware(tracer, framework, PACKAGE, HOOKS_FILE, 'handle');
-    const path = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
+    const hooks = HOOKS_FILE.test(tracer.file.path) ? placeIn(tracer, SVELTEKIT, () => ['src/']) : undefined;
+    if (hooks && !hooks.inside.includes('/')) readFileMiddleware(tracer, framework, hooks.home, 'handle');
+    const path = pathOfRoute(tracer);
     const name = tracer.file.path.replace(/.*\//, '');
     if (path === undefined) return;
     if (/^\+page(@.*)?\.svelte$/.test(name)) addPage(tracer, path);
@@ -49,8 +51,8 @@ const files: Framework = {
   },
 
   onElement(element, tracer) {
-    const page = pathOfFile(tracer, PACKAGE, ROUTE_FILE);
     for (const target of actionsOf(element)) {
+      const page = pathOfRoute(tracer);
       const [path = '', action = 'default'] = target.split('?/');
       const name = `${path || page}?/${action.replace(/&.*/, '')}`;
       if (path || page) addSend(tracer, element, { entry: 'action', name });
@@ -59,6 +61,12 @@ const files: Framework = {
 };
 
 export const sveltekit: Framework[] = [files, remoteFunctions];
+
+/** The path of the folder that the traced file lies in. */
+function pathOfRoute(tracer: Tracer): string | undefined {
+  const place = tracer.file.path.includes('/routes/') ? placeIn(tracer, SVELTEKIT, () => ['src/routes/']) : undefined;
+  return place && patternOfPlace(place.inside.replace(/[^/]*$/, ''));
+}
 
 function addPage(tracer: Tracer, path: string): void {
   const layouts = layoutsAround(tracer, /^(.*?\/)?routes\//, LAYOUT_FILES, 'load');

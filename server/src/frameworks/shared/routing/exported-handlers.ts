@@ -49,7 +49,7 @@ export function addMethodExports(
   fallback?: string,
   file = tracer.file,
 ): void {
-  for (const name of fallback === undefined ? METHODS : [...METHODS, fallback])
+  for (const name of fallback === undefined ? METHODS : [...METHODS, 'QUERY', fallback])
     addExportedRoute(tracer, exportedHandler(tracer, name, file), {
       ...route,
       method: name === fallback ? 'ANY' : name,
