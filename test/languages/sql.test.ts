@@ -19,6 +19,15 @@ describe('SQL', () => {
     ]);
   });
 
+  it("takes no column from the items of a default's array", () => {
+    const text = "CREATE TABLE beds (tags text[] DEFAULT ARRAY['new', 'dry']::text[], id int)";
+    assert.deepEqual(steps(text), ['1 create beds', '1 add-column beds tags', '1 add-column beds id']);
+  });
+
+  it('runs a statement that is executed as plain text', () => {
+    assert.deepEqual(steps("DO $$ BEGIN EXECUTE 'ALTER TABLE beds DROP tags'; END $$"), ['1 drop-column beds tags']);
+  });
+
   it('reads a column with its type and constraints', () => {
     const [, column] = schemaSteps(
       'create table a (b numeric(10, 2) not null unique references "C" (id) on delete set null)',

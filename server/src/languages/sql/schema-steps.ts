@@ -51,7 +51,8 @@ function createTable(reader: Reader, line: number): SchemaStep[] {
       for (const column of selected.columns) columns.push({ op: 'add-column', table, line, column, traits: {} });
       break;
     }
-    if (reader.takeAny('LIKE', 'AS') && !/^(SELECT|WITH)$/.test(reader.key())) like.push(reader.qualifiedName());
+    if (reader.take('AS', 'TABLE')) like.push(reader.qualifiedName());
+    else if (reader.takeAny('LIKE', 'AS') && !/^(SELECT|WITH)$/.test(reader.key())) like.push(reader.qualifiedName());
     else if (reader.key() !== 'SELECT') reader.at++;
   }
   const sources = like.filter((name) => name !== undefined);
@@ -128,6 +129,8 @@ export function stepsOfTokens(all: Token[]): SchemaStep[] {
     // A `DO` block runs at once, unlike a function's body.
     if (token?.kind === 'body' && (before === 'DO' || tokens[at - 3]?.key === 'DO')) {
       steps.push(stepsOfTokens(withoutComments(tokenize(token.text, token.line))));
+    } else if (token?.kind === 'string' && /^(EXECUTE|EXEC)$/.test(before ?? '') && tokens[at + 1]?.key === ';') {
+      steps.push(stepsOfTokens(tokenize(token.text.replaceAll("''", "'"), token.line)));
     } else if (STATEMENT_VERB.test(token?.key ?? '') && before !== 'SHOW' && before !== 'GRANT') {
       const end = statementEnd(tokens, at);
       steps.push(readStatement(new Reader(tokens.slice(at, end))));

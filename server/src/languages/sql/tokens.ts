@@ -101,7 +101,13 @@ export class Reader {
   }
 
   skip(): void {
-    if (!this.group()) this.at++;
+    if (this.key() === '[') this.skipArray();
+    else if (!this.group()) this.at++;
+  }
+
+  private skipArray(): void {
+    this.at++;
+    while (!this.done && !this.take(']')) this.skip();
   }
 
   /** The rest, split at the commas outside parentheses. */
