@@ -31,6 +31,48 @@ describe('job libraries', () => {
     assert.deepEqual(await ask.callers('event:kiln/hot'), ['kiln.ts:13']);
   });
 
+  it("take the jobs of a list, and the children of BullMQ's flow", async () => {
+    const ask = await questionsAbout(box, {
+      'package.json': manifest('bullmq'),
+      'kiln.ts': `
+        import { FlowProducer, Worker } from 'bullmq';
+
+        new Worker('glaze', () => {});
+
+        export const order = () => new FlowProducer().addBulk([{ queueName: 'fire', children: [{ queueName: 'glaze' }] }]);
+      `,
+    });
+    assert.deepEqual(await ask.callers('job:glaze'), ['kiln.ts:5']);
+  });
+
+  it("take a task under the project's own decorator, and a schedule that is assigned", async () => {
+    const ask = await questionsAbout(box, {
+      'requirements.txt': 'celery',
+      'kiln.py': `
+        from functools import wraps
+        from celery import Celery
+
+        app = Celery()
+        app.conf.beat_schedule = {"nightly": {"task": "kiln.fire", "schedule": 86400}}
+
+        def timed_task(function):
+            @app.task
+            @wraps(function)
+            def timed():
+                return function()
+            return timed
+
+        @timed_task
+        def fire(): ...
+
+        def order():
+            fire.delay()
+      `,
+    });
+    assert.deepEqual(await ask.entries('job'), ['kiln.fire']);
+    assert.deepEqual(await ask.callers('job:kiln.fire'), ['kiln.py:1', 'kiln.py:18']);
+  });
+
   it("take Graphile Worker's list of tasks, and a handler before Agenda's options", async () => {
     const ask = await questionsAbout(box, {
       'package.json': manifest('graphile-worker', 'agenda', 'pg'),

@@ -6,5 +6,10 @@ export const bullmq = frameworkOfRules({ name: 'bullmq', language: 'javascript' 
   { call: 'bullmq#Queue.add', sends: { kind: 'job', name: '$receiver' } },
   { call: 'bullmq#Queue.addBulk', sends: { kind: 'job', name: '$receiver' } },
   { call: 'bullmq#Queue.upsertJobScheduler', sends: { kind: 'job', name: '$receiver' } },
-  { call: 'bullmq#FlowProducer.add', sends: { kind: 'job', name: '$1.queueName' } },
+  ...['add', 'addBulk'].flatMap((method) =>
+    ['$1.queueName', '$1.children.queueName', '$1.children.children.queueName'].map((name) => ({
+      call: `bullmq#FlowProducer.${method}`,
+      sends: { kind: 'job' as const, name },
+    })),
+  ),
 ]);

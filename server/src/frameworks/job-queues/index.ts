@@ -18,6 +18,7 @@ export const jobQueues = [
       sends: { kind: 'job' as const, name: '$1' },
     })),
     { call: 'pg-boss#send', sends: { kind: 'job', name: '$1.name' } },
+    { call: 'pg-boss#insert', sends: { kind: 'job', name: '$1.name' } },
   ]),
   frameworkOfRules({ name: 'agenda', language: 'javascript' }, [
     { call: 'agenda#define', handles: { kind: 'job', name: '$1', handler: '$last' } },
@@ -34,11 +35,11 @@ export const jobQueues = [
   frameworkOfRules({ name: 'trigger.dev', language: 'javascript' }, [
     { call: '@trigger.dev/sdk#task', handles: { kind: 'job', name: '$1.id', handler: '$1.run' } },
     { call: '@trigger.dev/sdk#schemaTask', handles: { kind: 'job', name: '$1.id', handler: '$1.run' } },
-    { call: '@trigger.dev/sdk#tasks.trigger', sends: { kind: 'job', name: '$1' } },
-    ...['trigger', 'triggerAndWait', 'batchTrigger'].map((method) => ({
-      call: `@trigger.dev/sdk#${method}`,
-      sends: { kind: 'job' as const, name: '$receiver.id' },
-    })),
+    ...['trigger', 'triggerAndWait', 'batchTrigger', 'batchTriggerAndWait'].flatMap((method) => [
+      { call: `@trigger.dev/sdk#tasks.${method}`, sends: { kind: 'job' as const, name: '$1' } },
+      { call: `@trigger.dev/sdk#batch.${method}`, sends: { kind: 'job' as const, name: '$1.id' } },
+      { call: `@trigger.dev/sdk#${method}`, sends: { kind: 'job' as const, name: '$receiver.id' } },
+    ]),
   ]),
   frameworkOfRules({ name: 'redis', language: 'javascript' }, [
     { call: 'redis#subscribe', handles: { kind: 'event', name: '$1', handler: '$2' } },

@@ -4,7 +4,6 @@ import {
   type ClassValue,
   externalBases,
   type ExternalValue,
-  type FunctionValue,
   instanceOf,
   is,
   known,
@@ -23,12 +22,11 @@ import { objectsWithKey } from '../shared/literals';
 import { keyword } from '../shared/routing/python-routers';
 import { objectOf } from '../shared/tables/reading/chains';
 import { callNamed, option } from '../shared/values';
+import { dottedName, isTaskDecorator, PACKAGES, standsForAnother, taskOf } from './tasks';
 
-const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
-const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
 /** The methods with which a task is queued. Huey's are queued by calling them. */
 const QUEUES_TASK =
-  /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|chunks|(star)?map|send(_with_options)?|kiq|defer(_async)?|a?enqueue|schedule)$/;
+  /^(delay(_on_commit)?|apply_async(_on_commit)?|si?|signature|chunks|(star)?map|(send|message)(_with_options)?|kicker|configure|kiq|defer(_async)?|a?enqueue|schedule)$/;
 /** Those that nothing else is called. */
 const ONLY_QUEUES = /^(delay|apply_async)(_on_commit)?$|^kiq$/;
 /** Functions that queue a function or a dotted name, by where they take it. */
@@ -63,7 +61,8 @@ export const pythonTasks: Framework = {
 
   onDecorated(handler, tracer) {
     const task = taskOf(handler, tracer);
-    if (task) addEntry(tracer, undefined, { entry: 'job', ...task, handler: symbolOf(handler) });
+    if (task && !standsForAnother(handler))
+      addEntry(tracer, undefined, { entry: 'job', ...task, handler: symbolOf(handler) });
   },
 
   onClass(value, tracer) {
@@ -173,28 +172,4 @@ function readEnqueue(call: Call, { name: method = '', package: framework }: Exte
   const name = taskOf(handler, tracer)?.name ?? dottedName(handler, tracer);
   addEntry(tracer, call, { entry: 'job', name, framework, handler: symbolOf(handler) });
   addSend(tracer, tracer.originOf(call), { entry: 'job', name });
-}
-
-function isTaskDecorator(value: ExternalValue): boolean {
-  return PACKAGES.test(value.package) && TASK_DECORATOR.test((value.call ? value.parent : value)?.name ?? '');
-}
-
-function taskOf(target: FunctionValue, tracer: Tracer): { name: string; framework: string } | undefined {
-  const { decorators, owner } = target.file.scope(target.scope);
-  for (const value of tracer.evaluateAll(decorators, target.closure).map(known)) {
-    if (!is(value, 'external') || !isTaskDecorator(value)) continue;
-    const { call, package: framework } = value;
-    const given = call && plainText(keyword(call, 'name') ?? keyword(call, 'actor_name'));
-    return { framework, name: given ?? (framework === 'dramatiq' ? owner : dottedName(target, tracer)) };
-  }
-  return undefined;
-}
-
-/** From the outermost folder that is a package. Without one, from the root or its `src`. */
-function dottedName({ file, scope }: FunctionValue, tracer: Tracer): string {
-  const parts = file.path.replace(/(\/__init__)?\.py$/, '').split('/');
-  const isPackage = (_: string, at: number): boolean =>
-    tracer.hasFile(file.repo, `${parts.slice(0, at + 1).join('/')}/__init__.py`);
-  const outermost = parts.findIndex(isPackage);
-  return [...parts.slice(outermost < 0 ? parts.indexOf('src') + 1 : outermost), file.scope(scope).owner].join('.');
 }

@@ -5,7 +5,7 @@ export type Literal = Extract<Expr, { kind: 'object' | 'array' }>;
 
 /** The object and list literals of a certain shape, wherever the file writes them. One inside another is not looked for. */
 export function literalsLike({ file, evaluator }: Tracer, isWanted: (literal: Literal) => boolean): Value[] {
-  const { bindings, exports, scopes, calls } = file.code;
+  const { bindings, exports, scopes, calls, attached = [] } = file.code;
   const module = evaluator.moduleFrame(file);
   const found: Value[] = [];
   const search = (expr: Expr | undefined, scope: number): void => {
@@ -16,6 +16,7 @@ export function literalsLike({ file, evaluator }: Tracer, isWanted: (literal: Li
   };
   for (const { value, scope } of bindings) search(value, scope);
   for (const [, value] of exports) search(value, 0);
+  for (const [, value, scope] of attached) search(value, scope);
   for (const [scope, { returns }] of scopes.entries()) for (const { value } of returns) search(value, scope);
   for (const { args, keywords = [], scope } of calls) {
     for (const argument of args) search(argument, scope);

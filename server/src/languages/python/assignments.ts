@@ -90,6 +90,9 @@ export function assignment(walk: Walk, node: Syntax): Expr {
     const value = assignedValue(walk, right, key, false);
     if (target?.type === 'attribute') assignMember(walk, target, value, annotation && typeExpr(walk, annotation));
     else assignTo(walk, target, value ?? null);
+    // What is assigned deep inside a library's object is otherwise not kept.
+    if (walk.textOf(target).includes('.beat_schedule'))
+      (walk.code.attached ??= []).push(['beat_schedule', value ?? null, walk.place.scope]);
     return value ?? null;
   }
   const name = walk.textOf(target);

@@ -1,5 +1,5 @@
 import type { NodeId } from '../../../model/ids';
-import { type Call, choice, is, joinTexts, known, stepsOf, type Value } from '../../api';
+import { arrayOf, type Call, choice, is, itemsOf, joinTexts, known, stepsOf, type Value } from '../../api';
 import { handlerAt, handlerOf } from '../routing/handlers';
 
 const REFERENCE = /\$(\d+|[A-Za-z_]\w*)((?:\.[\w$]+)*)/g;
@@ -23,6 +23,7 @@ function withFields(value: Value | undefined, fields: string, call: Call): (Valu
   const [, name, rest = ''] = /^\.([^.]+)(.*)$/.exec(fields) ?? [];
   if (name === undefined || value === undefined) return [value];
   if (typeof value === 'string') return [value, fields];
+  if (is(value, 'array')) return [arrayOf(itemsOf(value).flatMap((it) => withFields(it, fields, call)[0] ?? []))];
   return withFields(call.evaluator.member(value, name) ?? undefined, rest, call);
 }
 
