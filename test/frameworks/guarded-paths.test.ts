@@ -54,6 +54,21 @@ describe('what is open to a stranger', () => {
       assert.deepEqual(await open(files), ['GET /api/hours']);
     });
 
+  it('includes a route that only another application of the repository guards', async () => {
+    const application = (guard) => `
+      const { expressjwt } = require('express-jwt');
+
+      require('express')().get('/loans', ${guard}() => {});
+    `;
+    const files = {
+      'desk/package.json': manifest('express'),
+      'desk/app.js': application('expressjwt(options), '),
+      'kiosk/package.json': manifest('express'),
+      'kiosk/app.js': application(''),
+    };
+    assert.deepEqual(await open(files), ['GET /loans']);
+  });
+
   it("follows from a handler's own way of sending them off", async () => {
     const route = (body) => `export async function POST(request) {\n  ${body}\n}`;
     const files = {

@@ -128,6 +128,44 @@ describe('middleware that picks its requests', () => {
       assert.deepEqual(await unguarded(files), ['GET /desk/api/hours']);
     });
 
+  const SIGN_IN_LIBRARIES = {
+    'Auth.js': `
+      import NextAuth from 'next-auth';
+
+      function authorized({ auth, request }) {
+        if (request.nextUrl.pathname.startsWith('/loans')) return !!auth?.user;
+        return true;
+      }
+
+      export default NextAuth({ callbacks: { authorized } }).auth;
+    `,
+    "NextAuth's `withAuth`": `
+      import { withAuth } from 'next-auth/middleware';
+
+      export default withAuth({ callbacks: { authorized: ({ token, req }) => req.nextUrl.pathname === '/hours' || !!token } });
+    `,
+    Clerk: `
+      import { authMiddleware } from '@clerk/nextjs';
+
+      export default authMiddleware({ publicRoutes: ['/hours(.*)'] });
+    `,
+    AuthKit: `
+      import { authkitMiddleware } from '@workos-inc/authkit-nextjs';
+
+      export default authkitMiddleware({ middlewareAuth: { enabled: true, unauthenticatedPaths: ['/hours'] } });
+    `,
+  };
+  for (const [name, middleware] of Object.entries(SIGN_IN_LIBRARIES))
+    it(`follows the options of ${name}`, async () => {
+      const files = {
+        'package.json': manifest('next'),
+        'app/hours/route.ts': 'export function GET() {}',
+        'app/loans/route.ts': 'export function GET() {}',
+        'middleware.ts': middleware,
+      };
+      assert.deepEqual(await unguarded(files), ['GET /hours']);
+    });
+
   it("follows the groups in SvelteKit's route ids", async () => {
     const files = {
       'package.json': manifest('@sveltejs/kit'),

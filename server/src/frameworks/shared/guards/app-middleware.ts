@@ -12,6 +12,8 @@ import { all, isSettled } from './picking/request-test';
 export interface AppMiddleware extends Pick<GlobalGuardFinding, 'group' | 'folder'> {
   name: string;
   value: Value;
+  /** The requests that it refuses, where a library's options say so. */
+  refused?: RequestTest;
   /** The requests that the framework runs it for. */
   runsFor?: RequestTest;
   /** What the framework takes off a path before that. */
@@ -21,15 +23,20 @@ export interface AppMiddleware extends Pick<GlobalGuardFinding, 'group' | 'folde
 /** It guards its group's entries if it can refuse. */
 export function addAppMiddleware(
   tracer: Tracer,
-  { name, value, runsFor = true, basePath = '', ...reach }: AppMiddleware,
+  { name, value, refused, runsFor = true, basePath = '', ...reach }: AppMiddleware,
 ): void {
-  const present = known(value);
-  // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
-  const parts = [value, ...(is(present, 'external') ? (present.call?.args ?? []) : [])];
-  const refuses = parts.some((it) => guardsAmong(tracer, it).length + guardsAround(tracer, it).length > 0);
-  if (!refuses) return;
-  if (!isSettled(runsFor)) addGuardGap(tracer, name);
-  const { picks = true, ...guard } = picking(tracer, describeGuard(name, value), value);
+  if (refused === undefined && !canRefuse(tracer, value)) return;
+  if (!isSettled(all([runsFor, refused ?? true]))) addGuardGap(tracer, name);
+  const described = describeGuard(name, value);
+  const { picks = true, ...guard } =
+    refused === undefined ? picking(tracer, described, value) : { ...described, picks: refused };
   const guards = blindTo(basePath, [{ ...guard, picks: all([runsFor, picks]) }]);
   tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', repo: tracer.file.repo, guards, ...reach });
+}
+
+function canRefuse(tracer: Tracer, middleware: Value): boolean {
+  const present = known(middleware);
+  // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
+  const parts = [middleware, ...(is(present, 'external') ? (present.call?.args ?? []) : [])];
+  return parts.some((it) => guardsAmong(tracer, it).length + guardsAround(tracer, it).length > 0);
 }

@@ -82,7 +82,8 @@ export function assembleRoutes(
   for (const route of bestInformed(counted, endpoints).sort(compareLocations)) {
     const { id, handler: to, repo, path, line, certainty } = route;
     // Alternative handlers of one route each get an edge; the route is listed once.
-    if (!routes.has(id)) routes.set(id, route);
+    const listed = routes.get(id);
+    if (!listed || isOpenNamesake(route, listed, input.packages)) routes.set(id, route);
     const { readOnlyFor, skips, runs = [], mayRun = [] } = endpoints.get(route) ?? {};
     const sure = runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo)));
     for (const code of [...sure, ...mayRun].filter((it) => it !== to)) {
@@ -99,6 +100,13 @@ export function assembleRoutes(
     guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
     edges: [...edges.values()],
   };
+}
+
+/** Two applications of one repository may serve the same path. The open one must not hide behind the other's guard. */
+function isOpenNamesake(route: Route, listed: Route, packages: AssemblyInput['packages']): boolean {
+  if (route.guards.length > 0 || listed.guards.length === 0) return false;
+  const folders = packages.filter(({ repo }) => repo === route.repo).map(({ path }) => path.replace(/[^/]*$/, ''));
+  return folders.some((it) => route.path.startsWith(it) !== listed.path.startsWith(it));
 }
 
 /** A registration that is seen with its whole path is not listed again with an unknown part, but for another round of its loop. */

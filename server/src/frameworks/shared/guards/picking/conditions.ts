@@ -4,7 +4,7 @@ import { argumentList, type Call, enter, type Evaluator, Frame, is, known, type 
 import { plainTextsIn } from '../../values';
 import { truthForStrangers } from '../strangers';
 import { callIn, equality, listedIn, membership, methodTest, valueOfLocal } from './comparisons';
-import { isMadeOf, isRequest, mentionsRequest, partIn } from './request-parts';
+import { isMadeOf, isRequest, mentionsRequest, NO_SESSION, partIn } from './request-parts';
 import { all, any, not } from './request-test';
 
 const MAX_CALL_DEPTH = 4;
@@ -61,8 +61,17 @@ function testOf(evaluator: Evaluator, written: Expr, frame: Frame): RequestTest 
   if (expr !== written && typeof expr === 'number') return testOf(evaluator, expr, frame);
   const test = typeof expr === 'object' && expr !== null ? compoundTest(evaluator, expr, frame) : undefined;
   if (test !== undefined) return test;
-  if (!mentionsRequest(evaluator, expr, frame)) return null;
+  if (!mentionsRequest(evaluator, expr, frame)) return isGivenAsAbsent(evaluator, expr, frame) ? false : null;
   return partIn(evaluator, expr, frame) !== undefined || UNSETTLED;
+}
+
+/** What a library tells its callback of a stranger's session, or a member of that. */
+function isGivenAsAbsent(evaluator: Evaluator, written: Expr, frame: Frame): boolean {
+  const expr = valueOfLocal(written, frame);
+  if (typeof expr !== 'object' || expr?.kind !== 'member') return false;
+  return /^(auth|token)$/.test(expr.name)
+    ? evaluator.evaluate(expr, frame) === NO_SESSION
+    : isGivenAsAbsent(evaluator, expr.object, frame);
 }
 
 /** A callback of `forEach` may set a flag by the path, under a condition that is not kept. */
@@ -153,7 +162,7 @@ function testsOfItems(call: Call): RequestTest[] {
 }
 
 /** The requests for which a function returns something true. */
-function resultTest(evaluator: Evaluator, frame: Frame): RequestTest {
+export function resultTest(evaluator: Evaluator, frame: Frame): RequestTest {
   const givesTrue = ({ value, when }: ScopeFact['returns'][number], at: number): RequestTest =>
     all([reachOf(evaluator, when, at, frame), testOf(evaluator, value, frame)]);
   return any(frame.file.scope(frame.scope).returns.map(givesTrue));

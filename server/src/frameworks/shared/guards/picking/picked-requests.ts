@@ -1,4 +1,4 @@
-import type { CallFact, Expr } from '../../../../model/code-facts';
+import { type CallFact, type Expr, NEXT_STEP } from '../../../../model/code-facts';
 import type { Guard, RequestTest } from '../../../../model/surface';
 import {
   argumentList,
@@ -8,6 +8,7 @@ import {
   type FunctionValue,
   is,
   known,
+  optionsOf,
   stepsOf,
   type Tracer,
   type Value,
@@ -46,13 +47,21 @@ export function picking(tracer: Tracer, guard: Guard, middleware: Value | undefi
 export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): RequestTest | undefined {
   if (depth > MAX_DEPTH) return undefined;
   if (is(value, 'function')) return tracer.remember(value, () => refusedBy(tracer, value, depth));
+  if (is(value, 'choice')) return anyPicked(value.options.map((it) => requestsPickedBy(tracer, it, depth + 1)));
   if (!is(value, 'external')) return undefined;
   const unless = stepsOf(value).find(({ parent, call }) => call && parent?.name === 'unless')?.call;
   if (unless) return not(sparedBy(unless));
   // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
   const parts = (value.call?.args ?? []).map(known).filter((it) => is(it, 'function') || is(it, 'external'));
-  const picked = parts.map((it) => requestsPickedBy(tracer, it, depth + 1)).filter((it) => it !== undefined);
-  return picked.length > 0 ? any(picked) : isLibraryGuard(value, undefined) || undefined;
+  return (
+    anyPicked(parts.map((it) => requestsPickedBy(tracer, it, depth + 1))) ??
+    (isLibraryGuard(value, undefined) || undefined)
+  );
+}
+
+function anyPicked(tests: (RequestTest | undefined)[]): RequestTest | undefined {
+  const seen = tests.filter((it) => it !== undefined);
+  return seen.length > 0 ? any(seen) : undefined;
 }
 
 /** The options of `express-unless` and `koa-unless`. */
@@ -105,9 +114,12 @@ function refusedAt(tracer: Tracer, call: Call, depth: number): RequestTest | und
   if (conjunctsOf(facts.reach?.when ?? null).some(isForStrangers) && isTurningAway(file, { kind: 'call', index }))
     return true;
   if (!callsGuard(tracer, call, 1)) return undefined;
-  const callee = known(call.callee);
-  const mayPick = is(callee, 'function') && depth < MAX_DEPTH && call.args.some(isRequest);
-  return (mayPick && refusedBy(tracer, callee, depth + 1, call)) || true;
+  const callees = depth < MAX_DEPTH && call.args.some(isRequest) ? optionsOf(known(call.callee)) : [];
+  const picked = anyPicked(
+    callees.map((it) => (is(it, 'function') ? refusedBy(tracer, it, depth + 1, call) : undefined)),
+  );
+  // In a chain of middleware, the next one may only hand on in its turn.
+  return NEXT_STEP.test(call.name ?? '') ? picked : picked || true;
 }
 
 /** A call in a callback is reached no sooner than the call that is given the callback. */

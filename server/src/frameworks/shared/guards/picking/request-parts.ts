@@ -49,6 +49,8 @@ export const REQUEST: Value = withMembers((name) => {
   return HOLDS_REQUEST.test(name) ? REQUEST : PART_NAMED.get(name);
 });
 
+export const NO_SESSION: Value = { kind: 'unknown' };
+
 /** The part of the request that an expression is. */
 export function partIn(evaluator: Evaluator, expr: Expr | undefined, frame: Frame): RequestPart | undefined {
   if (expr === undefined || !mentionsRequest(evaluator, expr, frame)) return undefined;
