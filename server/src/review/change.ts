@@ -127,7 +127,9 @@ export class Change {
       const narrowed = this.comparison.nodes.flatMap(({ kind, after, parts }) =>
         kind === 'table' && after && parts.some(({ change }) => change === 'removed') ? after.id : [],
       );
-      const items = impactThroughFields(this.after.graph, [...changed, ...narrowed]);
+      // A schema has the fields of its bases, however far up.
+      const heirs = parentsOfChanged(this.comparison).flatMap((id) => this.after.graph.hierarchy.descendants(id));
+      const items = impactThroughFields(this.after.graph, [...changed, ...heirs, ...narrowed]);
       this.reached = new Set([
         ...this.written,
         ...items.flatMap((it) => [it.id, ...(it.depth === 1 || it.kind === 'module' ? [keyOf(it)] : [])]),

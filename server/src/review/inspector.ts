@@ -6,6 +6,7 @@ import { Codebase, type CodeSource } from '../graph/codebase';
 import type { Call } from '../graph/evaluator/call';
 import { Evaluator } from '../graph/evaluator/evaluator';
 import { combine, type LibraryKnowledge } from '../graph/evaluator/library-knowledge';
+import type { ClassValue } from '../graph/evaluator/values';
 import type { Finding } from '../graph/linker/file-links';
 import { Tracer } from '../graph/linker/tracer';
 import { CodeGraph } from '../graph/questions/code-graph';
@@ -16,7 +17,7 @@ import { parserFor } from '../languages/parsers';
 import type { CodeDetails, CodeFacts, ScopeFact } from '../model/code-facts';
 import type { Parser } from '../model/facts';
 import type { FileRole, SymbolNode } from '../model/graph';
-import { type FileKey, fileKey, keyOf, type Location } from '../model/ids';
+import { type FileKey, fileKey, keyOf, type Location, type NodeId } from '../model/ids';
 import type { Project } from '../model/project';
 import type { Entry } from '../model/surface';
 import { documentId } from '../store/index-layout';
@@ -85,6 +86,16 @@ export class Inspector extends IndexedText {
   scopeOf(symbol: SymbolNode): ScopeFact | undefined {
     const scopes = this.codebase.file(keyOf(symbol))?.code.scopes;
     return scopes?.find(({ named, owner }) => named && owner === symbol.qualifiedName);
+  }
+
+  /** Undefined for a symbol that is no class. */
+  classOf(id: NodeId): { evaluator: Evaluator; value: ClassValue } | undefined {
+    const symbol = this.index.symbol(id);
+    const { file, evaluator } = (symbol?.kind === 'class' && this.tracer(keyOf(symbol))) || {};
+    const index = file?.code.classes.findIndex((it) => it.symbol === symbol?.qualifiedName) ?? -1;
+    return file && evaluator && index >= 0
+      ? { evaluator, value: evaluator.classAt(evaluator.moduleFrame(file), index) }
+      : undefined;
   }
 
   /** Empty where the handler is not known. */

@@ -18,6 +18,7 @@ export const stores: Framework = {
   },
   libraryResult(call, callee) {
     if (callee.package === 'zustand') return zustandResult(call, callee);
+    if (callee.package === 'pinia' && callee.path === 'storeToRefs') return call.at(0);
     return callee.package === 'pinia' && callee.path === 'defineStore()' ? piniaStore(call, callee.call) : undefined;
   },
 };

@@ -61,12 +61,8 @@ function faultIn(call: Call, { parameters, isLenient }: GeneratedConstructor): s
 }
 
 function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | undefined {
-  const symbol = state.index.symbol(id);
-  const tracer = symbol?.kind === 'class' ? state.tracer(keyOf(symbol)) : undefined;
-  const index = tracer?.file.code.classes.findIndex((it) => it.symbol === symbol?.qualifiedName) ?? -1;
-  if (!tracer?.file.semantics.checksArguments || index < 0) return undefined;
-  const { evaluator, file } = tracer;
-  const value = evaluator.classAt(evaluator.moduleFrame(file), index);
+  const { evaluator, value } = state.classOf(id) ?? {};
+  if (!evaluator || !value?.file.semantics.checksArguments) return undefined;
   const bases = externalBases(evaluator, value).map(({ parent }) => parent?.name);
   const isLenient = bases.length > 0 && bases.every((it) => it === 'BaseModel');
   const isGenerated = isLenient || (bases.length === 0 && isDataclass(value));
@@ -125,7 +121,7 @@ export function awaitedPlainCalls({ before, after, comparison }: Change): LostUs
     const scope = old && now?.path.endsWith('.py') && before.scopeOf(old)?.isAsync ? after.scopeOf(now) : undefined;
     if (!now || !scope || scope.isAsync || scope.decorators?.length) return [];
     const returnsCall = scope.returns.some(({ value }) => typeof value === 'object' && value?.kind === 'call');
-    const awaited = new RegExp(String.raw`\bawait [\w.]*\b${now.name}\(`);
+    const awaited = new RegExp(String.raw`\bawait (\w+(\([^()]*\))?\.)*${now.name}\(`);
     const isAwaited = (edge: Edge): boolean =>
       after.linesMatching(keyOf(edge), awaited).some(({ line }) => line === edge.line);
     return after.index

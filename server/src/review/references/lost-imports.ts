@@ -30,25 +30,38 @@ export function lostFiles(change: Change, file: CodeFile): LostUse[] {
         : undefined;
     if (old === undefined || !before.index.file(old)) return [];
     const name = file.semantics.packageOf(specifier);
-    const isDeclared = after.index.packages().some(({ dependencies }) => dependencies.some((it) => it.name === name));
+    const versions = versionsAskedOf(after, name);
     const isStillThere = after.read(old) !== undefined || after.index.skipped().some((it) => keyOf(it) === old);
-    const isWorkspace = after.index.packages().some((it) => it.name === name);
-    if ((isDeclared && !isWorkspace) || (isStillThere && !after.index.file(old))) return [];
+    const [wasWorkspace, isWorkspace] = [before, after].map(({ index }) =>
+      index.packages().some((it) => it.name === name),
+    );
+    // A package that leaves the workspace for a registry is asked for in another version.
+    const isAskedAsBefore = wasWorkspace && versions.every((it) => versionsAskedOf(before, name).includes(it));
+    if ((versions.length > 0 && !isWorkspace && !isAskedAsBefore) || (isStillThere && !after.index.file(old)))
+      return [];
     const [subject, moved] = [splitFileKey(old).path, change.fileNow(old)];
     const fate =
       moved === old ? (isStillThere ? 'is no longer found' : 'is gone') : `has moved to ${splitFileKey(moved).path}`;
     const bySettings =
       isStillThere && oldKey === file.key ? 'only the settings that resolve it have changed' : undefined;
+    const byRegistry =
+      !isWorkspace && versions.some((it) => /\d/.test(it)) ? 'a registry may have that package' : undefined;
     return [
       {
         subject,
         problem: `${subject} ${fate}, but is still imported as ${specifier}.`,
         remedy: moved === old && !isStillThere ? 'Restore the file, or remove the import.' : 'Correct the import.',
         at: locationOf(file.key, line),
-        doubt: bySettings ?? (isTried(after, file.key, line) ? 'the import is only tried' : undefined),
+        doubt: bySettings ?? byRegistry ?? (isTried(after, file.key, line) ? 'the import is only tried' : undefined),
       },
     ];
   });
+}
+
+function versionsAskedOf({ index }: Inspector, name: string): string[] {
+  return index
+    .packages()
+    .flatMap(({ dependencies }) => dependencies.flatMap((it) => (it.name === name ? it.range : [])));
 }
 
 /** Whether a line is the first of a `try` block, as an optional import is. */

@@ -3,7 +3,7 @@ import type { Call } from '../../graph/evaluator/call';
 import { type FunctionValue, is, known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
-import type { ParameterFact } from '../../model/code-facts';
+import type { CallFact, ParameterFact } from '../../model/code-facts';
 import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, symbolId } from '../../model/ids';
 import { count } from '../../text/plural';
@@ -13,7 +13,7 @@ import type { LostUse } from './lost-imports';
 
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
-const PASSES_ARGUMENTS = /^(delay(_on_commit)?|send|kiq)$/;
+const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send|kiq)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -88,7 +88,7 @@ function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parame
 
 /** What is wrong with a call's arguments, as the end of a sentence. */
 export function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
-  const { args, keywords = [], form } = call.facts;
+  const { args, keywords = [], form } = call.name?.startsWith('apply_async') ? argumentsOfTask(call.facts) : call.facts;
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
   const given = args.length - Number(isUnbound(call));
@@ -107,6 +107,19 @@ export function faultOf(call: Call, parameters: readonly ParameterFact[]): strin
   const isRequired = (it: ParameterFact): boolean => !it.rest && !it.optional && it.default === undefined;
   const missing = parameters.find((it) => isRequired(it) && !filled.includes(it) && !named.includes(it.name));
   return missing && !named.includes(null) ? `lacks ${missing.name || 'an argument'}` : undefined;
+}
+
+/** Celery's `apply_async(args, kwargs)` as a call of the task. What is no literal is spread. */
+function argumentsOfTask({ args, keywords = [] }: CallFact): Pick<CallFact, 'args' | 'keywords' | 'form'> {
+  const [list, mapping] = ['args', 'kwargs'].map(
+    (name, at) => keywords.find(([key]) => key === name || key === null)?.[1] ?? args[at],
+  );
+  const isList = typeof list === 'object' && list?.kind === 'array';
+  const isMapping = typeof mapping === 'object' && mapping?.kind === 'object';
+  return {
+    args: isList ? list.items : list === undefined ? [] : [{ kind: 'spread', value: list }],
+    keywords: isMapping ? mapping.properties : mapping === undefined ? [] : [[null, mapping]],
+  };
 }
 
 /** `Base.method(self)`, unlike `super().method()`. */

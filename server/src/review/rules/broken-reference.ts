@@ -5,6 +5,7 @@ import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import { type Change, placesOf, type Rule, verdict } from '../change';
+import { unimplementedMethods } from '../references/abstract-methods';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
@@ -17,6 +18,7 @@ import { type LostMember, lostMembers } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { misfitCalls } from '../references/misfit-arguments';
+import { lostPackageExports } from '../references/package-exports';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
 import { lostPrismaNames } from '../references/prisma-names';
 import { lostQuotedNames } from '../references/quoted-names';
@@ -46,6 +48,7 @@ export const brokenReference: Rule = async (change) => {
   const calls = [
     ...misfitCalls(change),
     ...misfitConstructions(change),
+    ...unimplementedMethods(change),
     ...unawaitedCalls(change),
     ...awaitedPlainCalls(change),
     ...(await renamedOptions(change)),
@@ -56,6 +59,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostDeclaredKeys(change),
     ...lostDataKeys(change),
     ...lostAssets(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
+    ...lostPackageExports(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
     ...misfitAttributes(change),
     ...lostInTemplates(change),
     ...lostTemplateParts(change),

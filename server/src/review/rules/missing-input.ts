@@ -1,7 +1,6 @@
 import { type InputField, inputsOf, mutationsBy, sentBy } from '../../frameworks/shared/shapes/inputs';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
-import { plainText } from '../../graph/evaluator/text';
 import type { Edge } from '../../model/graph';
 import { keyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -13,6 +12,7 @@ import type { Inspector } from '../inspector';
 import { bodyHandlerOf, type Client, clientsOf, tracerOfHandler } from '../requests';
 import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
+import { unsentQuery } from './unsent-query';
 
 /** Something that is required, and a place that does not give it. */
 interface Lack {
@@ -27,7 +27,6 @@ interface Lack {
 /** In a column's declaration: the database or the ORM fills it. */
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
-const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:str|int|float|bool|UUID)\s*(?=[,)])/g;
 /** A blank line, or one that is not indented. */
 const END_OF_MODEL = /\n(\s*\n|\S)[^]*/;
 const MAX_DECLARATION_LINES = 8;
@@ -75,7 +74,8 @@ function inRequests(change: Change): Lack[] {
     const lacksOf = (state: Inspector, it: Entry): Lack[] => {
       const clients = clientsOf(state, it);
       const senders = clients.map(({ at }) => at);
-      return [...unsentFields(state, it, clients), ...unsentByForms(state, it, senders), ...unsentQuery(state, it)];
+      const inQueries = unsentQuery(state, it, clients).map((lack) => ({ ...lack, requirer: it.name }));
+      return [...unsentFields(state, it, clients), ...unsentByForms(state, it, senders), ...inQueries];
     };
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
     return [
@@ -124,20 +124,6 @@ function unsentByForms(state: Inspector, entry: Entry, forms: readonly Location[
   return fieldsUnsentBy(state, entry, forms).flatMap((subject) =>
     forms.map((at) => ({ subject, requirer: entry.name, at })),
   );
-}
-
-/** FastAPI takes a plain parameter with no default from the query string. */
-function unsentQuery(state: Inspector, route: Entry): Lack[] {
-  const handler = route.framework === 'fastapi' ? state.index.symbol(route.handler ?? '') : undefined;
-  const plain = Array.from(handler?.signature.matchAll(PLAIN_PARAMETER) ?? [], ([, name = '']) => name);
-  const required = plain.filter((name) => !route.name.includes(`{${name}`));
-  return (required.length > 0 ? clientsOf(state, route) : []).flatMap(({ at, callIndex }) => {
-    const call = state.callsAt(at).find(({ index }) => index === callIndex);
-    // Options may hold more of the query, and so may a part that is not known.
-    const url = call?.count === 1 && !call.keywords ? plainText(call.at(0)) : undefined;
-    const unsent = required.filter((name) => url?.startsWith('/') && !url.includes(`${name}=`));
-    return unsent.map((subject) => ({ subject, requirer: route.name, at }));
-  });
 }
 
 function inInserts(change: Change): Lack[] {

@@ -1,3 +1,4 @@
+import { camelize } from 'inflection';
 import {
   type Evaluator,
   externalBases,
@@ -61,18 +62,38 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
     !externalBases(evaluator, instance).every(isModelBase) ||
     copiesArgument(evaluator, instance) ||
     allowsExtra(evaluator, instance);
-  return shapeWith(fields, Number(isOpen));
+  return {
+    ...shapeWith(fields, Number(isOpen)),
+    keys: spelledKeys(
+      evaluator,
+      instance,
+      fields.map(([name]) => name),
+    ),
+  };
+}
+
+/** How a model of Pydantic's spells these in JSON. Undefined for another class, or under a generator that is not known. */
+function spelledKeys(evaluator: Evaluator, instance: InstanceValue, names: string[]): string[] | undefined {
+  if (!externalBases(evaluator, instance).some((it) => it.package === 'pydantic')) return undefined;
+  const generator = settingsOf(evaluator, instance, 'alias_generator').find((it) => it !== null && it !== UNKNOWN);
+  if (generator === undefined) return names;
+  const isCamel = is(generator, 'external') && /^(to_camel|camelize)$/.test(generator.name ?? '');
+  return isCamel ? names.map((name) => camelize(name, true)) : undefined;
+}
+
+function settingsOf(evaluator: Evaluator, instance: InstanceValue, name: string): Value[] {
+  const configs = ['model_config', 'Config'].map((it) => evaluator.member(instance.class, it));
+  return configs.map((it) => {
+    const made = callNamed(it, 'ConfigDict');
+    return (made ? made.argument(name) : option(evaluator, it, name)) ?? null;
+  });
 }
 
 /** Such a model of Pydantic's keeps the fields that it does not declare. */
 function allowsExtra(evaluator: Evaluator, instance: InstanceValue): boolean {
-  const configs = ['model_config', 'Config'].map((name) => evaluator.member(instance.class, name));
-  const inConfigs = configs.map(
-    (it) => callNamed(it, 'ConfigDict')?.argument('extra') ?? evaluator.member(it, 'extra'),
-  );
   const keywords = [...layersOf(evaluator, instance)].flatMap((layer) => layer.class.facts.keywords ?? []);
   return (
-    inConfigs.some((it) => (is(it, 'external') ? it.name : it) === 'allow') ||
+    settingsOf(evaluator, instance, 'extra').some((it) => (is(it, 'external') ? it.name : it) === 'allow') ||
     keywords.some(([key, value]) => key === 'extra' && value === 'allow')
   );
 }

@@ -1,0 +1,42 @@
+import { parentsOfChanged } from '../../changes/changed-nodes';
+import { externalBases, instanceOf, layersOf } from '../../graph/evaluator/classes';
+import { known } from '../../graph/evaluator/values';
+import { symbolOf } from '../../graph/linker/declarations';
+import type { NodeId } from '../../model/ids';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import type { LostUse } from './lost-imports';
+
+/** Python refuses to make an object of a class that leaves an abstract method of its base. */
+export function unimplementedMethods({ before, after, comparison }: Change): LostUse[] {
+  const changed = parentsOfChanged(comparison).filter((id) => id.includes('.py#'));
+  const classes = new Set(changed.flatMap((id) => [id, ...after.graph.hierarchy.descendants(id)]));
+  return [...classes].flatMap((id) => {
+    const [left] = abstractIn(after, id);
+    if (left === undefined || abstractIn(before, id).length > 0) return [];
+    const name = after.index.symbol(id)?.name;
+    const makings = after.index
+      .edgesTo(id)
+      .filter((edge) => edge.kind === 'calls' && after.callsAt(edge).some((it) => symbolOf(known(it.callee)) === id));
+    return makings.map((at) => ({
+      subject: `${name}.${left}`,
+      problem: `${name} does not implement the abstract method ${left}, but is still instantiated.`,
+      remedy: 'Implement it, or make it no longer abstract.',
+      at,
+    }));
+  });
+}
+
+/** Empty where a library's base might implement them, or where nothing enforces them. */
+function abstractIn(state: Inspector, id: NodeId): string[] {
+  const { evaluator, value } = state.classOf(id) ?? {};
+  const bases = evaluator && value ? externalBases(evaluator, value).map(({ parent }) => parent?.name) : [];
+  if (!evaluator || !value || !bases.includes('ABC') || bases.some((it) => it !== 'ABC' && it !== 'Generic')) return [];
+  const members = Array.from(layersOf(evaluator, instanceOf(value)), ({ class: { file, facts } }) =>
+    facts.members.map(({ name, decorators = [] }) => ({
+      name,
+      isAbstract: decorators.some((it) => file.lastNameOf(it) === 'abstractmethod'),
+    })),
+  ).flat();
+  return members.flatMap(({ name }) => (members.every((it) => it.name !== name || it.isAbstract) ? name : []));
+}
