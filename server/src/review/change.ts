@@ -28,6 +28,8 @@ export type Rule = (change: Change) => ReviewFinding[] | Promise<ReviewFinding[]
 
 /** How far above a changed symbol a handler is looked for. */
 const HANDLER_DEPTH = 5;
+/** It bears on every view of Django REST framework, although none names it. */
+const REST_SETTINGS = 'REST_FRAMEWORK';
 
 /** A change under review: both states, and how they differ. */
 export class Change {
@@ -132,11 +134,13 @@ export class Change {
       const items = impactThroughFields(this.after.graph, [...changed, ...heirs, ...narrowed]);
       this.reached = new Set([
         ...this.written,
+        ...symbols.flatMap(({ after }) => (after?.name === REST_SETTINGS ? REST_SETTINGS : [])),
         ...items.flatMap((it) => [it.id, ...(it.depth === 1 || it.kind === 'module' ? [keyOf(it)] : [])]),
       ]);
     }
     const { key: ofHandler = '' } = splitSymbolId(entry.handler ?? '') ?? {};
-    return [entry.id, keyOf(entry), ofHandler].some((it) => this.reached?.has(it));
+    const settings = entry.framework === 'django' ? [REST_SETTINGS] : [];
+    return [entry.id, keyOf(entry), ofHandler, ...settings].some((it) => this.reached?.has(it));
   }
 
   /** Whether more lines of a file match than did. */

@@ -10,6 +10,7 @@ import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../refer
 import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
+import { lostDjangoWiring } from '../references/django-wiring';
 import { withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets } from '../references/lost-assets';
@@ -17,6 +18,7 @@ import { lostExports, lostFiles, type LostUse } from '../references/lost-imports
 import { type LostMember, lostMembers } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
+import { lostMigrationParents } from '../references/migration-parents';
 import { misfitCalls } from '../references/misfit-arguments';
 import { lostPackageExports } from '../references/package-exports';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
@@ -67,6 +69,8 @@ export const brokenReference: Rule = async (change) => {
     ...linksLackingParameters(change),
     ...lostRelations(change),
     ...lostModelNames(change),
+    ...lostDjangoWiring(change),
+    ...lostMigrationParents(change),
     ...lostProviders(change),
     ...lostActions(change),
     ...lostPrismaNames(change),

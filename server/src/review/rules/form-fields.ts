@@ -1,4 +1,6 @@
+import { callsIn, functionOf } from '../../frameworks/shared/functions';
 import { inputsOf } from '../../frameworks/shared/shapes/inputs';
+import { requiredByForm } from '../../frameworks/shared/shapes/serializers';
 import { keyOf, type Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import type { Inspector } from '../inspector';
@@ -6,7 +8,7 @@ import { tracerOfHandler } from '../requests';
 
 const SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
 const FROM_FORM_DATA = /\b(?:formData|data|form)\.get\(['"]([\w-]+)['"]\)(?! \?\?| \|\|)/g;
-const TAKES_WHOLE_FORM = /\b(parseWithZod|superValidate)\(|\bfromEntries\([^)]*formData/i;
+const TAKES_WHOLE_FORM = /\b(parseWithZod|superValidate)\(|\bfromEntries\([^)]*formData|\(request\.POST\)/i;
 /** Conform's `{...getInputProps(fields.title)}` gives an input its name. */
 const CONFORM_PROPS = /\{\.\.\.get\w+Props\((?:fields\.(\w+))?/g;
 const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
@@ -25,6 +27,14 @@ export function fieldsUnsentBy(state: Inspector, entry: Entry, forms: readonly L
 /** Where the handler holds the whole of a form's data to a schema. */
 function requiredBySchema(state: Inspector, entry: Entry, handler: string): string[] {
   const tracer = TAKES_WHOLE_FORM.test(handler) ? tracerOfHandler(state, entry) : undefined;
+  const view = tracer?.file.semantics.checksArguments ? functionOf(tracer, entry.handler) : undefined;
+  if (tracer && view) {
+    // Of several forms, the one that was sent is not known.
+    const [only = [], ...others] = callsIn(tracer, view)
+      .map(requiredByForm)
+      .filter(({ length }) => length > 0);
+    return others.length === 0 ? only : [];
+  }
   const fields = tracer ? inputsOf(tracer, entry.handler, []) : [];
   return fields.flatMap(({ names: [name = ''], isRequired }) => (isRequired ? name : []));
 }

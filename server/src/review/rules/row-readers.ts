@@ -42,6 +42,30 @@ export async function onModels(change: Change): Promise<Naming[]> {
   });
 }
 
+/** The ordering, the indexes and the constraints in the `Meta` of a Django model. */
+export function inModelOptions(change: Change): Naming[] {
+  const { catalog } = databaseOf(change.before);
+  return catalog.tables.flatMap((table) => {
+    const metas = table.sources.flatMap(({ framework, symbol }) =>
+      framework === 'django' && symbol ? (change.after.index.symbol(`${change.symbolNow(symbol)}.Meta`) ?? []) : [],
+    );
+    return metas.flatMap((meta) =>
+      table.columns
+        .filter((column) => isDropped(change, table, column))
+        .flatMap((column) => {
+          const field = escapePattern(catalog.fields.get(column) ?? column.name);
+          // A field whose column was only renamed is still there.
+          if (change.after.index.symbol(meta.id.replace(/Meta$/, field))) return [];
+          const listed = new RegExp(String.raw`^(?!.*(verbose_name|_\()).*[[(,]\s*['"]-?${field}['"]`, 'm');
+          const lines = change.after.linesMatching(keyOf(meta), listed);
+          return lines
+            .filter(({ line }) => line > meta.line && line <= meta.endLine)
+            .map((at) => ({ table, column, at }));
+        }),
+    );
+  });
+}
+
 function isDropped({ after, comparison }: Change, table: Table, column: Column): boolean {
   const parts = comparison.nodes.find(({ before }) => before?.id === table.id)?.parts ?? [];
   const isRemoved = parts.some(({ change, name }) => change === 'removed' && name === column.name);

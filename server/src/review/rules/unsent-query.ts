@@ -37,7 +37,7 @@ function requiredBy(state: Inspector, route: Entry): string[] {
   const tracer = tracerOfHandler(state, route);
   const handler = tracer && functionOf(tracer, route.handler);
   const parsed = (tracer && handler ? callsIn(tracer, handler) : []).filter(
-    (it) => /^(safe)?parse(async)?$/i.test(it.name ?? '') && /\.query$/.test(writtenName(it, it.facts.args[0]) ?? ''),
+    (it) => /^(safe)?parse(async)?$/i.test(it.name ?? '') && writtenName(it, it.facts.args[0])?.endsWith('.query'),
   );
   // Hono's `zValidator('query', schema)`
   const validators = state

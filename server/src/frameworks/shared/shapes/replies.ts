@@ -21,7 +21,7 @@ import { writtenName } from '../routing/handlers';
 import { PYTHON_VERBS, viewMethod } from '../routing/python-routers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
-import { shapeOfView } from './serializers';
+import { listingsOf, shapeOfView } from './serializers';
 import { isClosed, ITEM, listShape, plainField, type ReplyShape, shapeWith, unionOf } from './shape';
 import { shapeOf } from './value-shapes';
 
@@ -181,7 +181,7 @@ function serializedBy(tracer: Tracer, viewId: NodeId): ReplyShape | undefined {
   if (index < 0) return undefined;
   const view = evaluator.classAt(evaluator.moduleFrame(file), index);
   const one = shapeOfView(tracer, view);
-  const generic = one ? [one, listShape(one), shapeWith([['results', listShape(one)]])] : [];
+  const generic = one ? [one, ...listingsOf(tracer, view, listShape(one))] : [];
   const verbs = viewId === symbolOf(view) ? PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []) : [];
   const shapes = [...generic, ...verbs.flatMap((id) => replyOf(tracer, id) ?? [])];
   return shapes.length > 0 ? unionOf(shapes) : undefined;

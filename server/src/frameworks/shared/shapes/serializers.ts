@@ -11,20 +11,24 @@ import {
   is,
   known,
   optionsOf,
+  plainText,
   type Tracer,
+  UNKNOWN,
   type Value,
 } from '../../api';
+import { settingsModule } from '../../django/settings';
 import { functionOf } from '../functions';
 import { viewMethod } from '../routing/python-routers';
 import { classId } from '../tables/reading/classes';
 import { entriesOf } from '../tables/reading/values';
 import { option, plainTextsIn } from '../values';
-import { listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
+import { isClosed, listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
 const MAX_NESTING = 3;
 /** With one of these, a serializer's fields are up to its own code. */
 const PICKS_FIELDS = ['to_representation', 'get_fields', '__init__'];
 const PICKS_SERIALIZER = ['get_serializer_class', 'get_serializer'];
+const PICKS_LISTING = ['list', 'get', 'paginate_queryset', 'get_paginated_response', 'paginator'];
 const NEVER_REQUIRED = /^(SerializerMethod|ReadOnly|Hidden|Boolean)Field$/;
 
 interface DeclaredField {
@@ -56,6 +60,28 @@ export function shapeOfView(tracer: Tracer, view: ClassValue): ReplyShape | unde
   const shapes = [evaluator.member(view, 'serializer_class'), ...chosen].flatMap((it) => shapeOfPicked(it) ?? []);
   // What is known of a chooser's results need not be all of them.
   return shapes.length > 0 ? unionOf([...shapes, shapeWith([], choosers.length)]) : undefined;
+}
+
+/** The list itself, or a page of it. Both, where the view's pagination is not known. */
+export function listingsOf({ evaluator }: Tracer, view: ClassValue, list: ReplyShape): ReplyShape[] {
+  const page = shapeWith([['results', list]]);
+  if (PICKS_LISTING.some((name) => declaredMember(evaluator, view, name))) return [list, page];
+  const pagination = declaredMember(evaluator, view, 'pagination_class')
+    ? evaluator.member(view, 'pagination_class')
+    : defaultPagination(evaluator);
+  if (pagination === null) return [list];
+  const isLibrarys = is(pagination, 'external')
+    ? pagination.package === 'rest_framework'
+    : plainText(pagination)?.startsWith('rest_framework.');
+  return isLibrarys ? [page] : [list, page];
+}
+
+function defaultPagination(evaluator: Evaluator): Value {
+  const settings = option(evaluator, settingsModule(evaluator), 'REST_FRAMEWORK');
+  if (!is(settings, 'object') || !isClosed(settings)) return UNKNOWN;
+  // Without a size, the library's classes make no pages.
+  const pagination = settings.get('DEFAULT_PAGINATION_CLASS') ?? null;
+  return pagination === null || settings.keys().includes('PAGE_SIZE') ? pagination : UNKNOWN;
 }
 
 /** What a serializer writes for one object. Undefined for any other class. */
@@ -107,13 +133,25 @@ export function fieldsValidatedBy(call: Call): { names: string[]; isRequired: bo
   }));
 }
 
+/** The fields without which a form of Django's that a call binds to the request is not valid. */
+export function requiredByForm({ callee, evaluator, count }: Call): string[] {
+  const bases = is(callee, 'class') && count > 0 ? externalBases(evaluator, callee) : [];
+  if (!is(callee, 'class') || !bases.some((it) => it.package === 'django' && it.path.includes('Form'))) return [];
+  const isRequired = ({ call }: DeclaredField): boolean =>
+    /(?<!Boolean|File|Image)Field$/.test(call.name ?? '') &&
+    (call.argument('required') ?? true) === true &&
+    call.argument('disabled') === undefined;
+  const fields = declaredMember(evaluator, callee, '__init__') ? [] : declaredFields(evaluator, callee);
+  return fields.filter(isRequired).map(({ name }) => name);
+}
+
 function isSerializer(evaluator: Evaluator, value: ClassValue): boolean {
   return externalBases(evaluator, value).some(
     (it) => it.package === 'rest_framework' && it.path.includes('Serializer'),
   );
 }
 
-function declaredFields(evaluator: Evaluator, serializer: ClassValue): DeclaredField[] {
+export function declaredFields(evaluator: Evaluator, serializer: ClassValue): DeclaredField[] {
   return membersOf(evaluator, instanceOf(serializer)).flatMap(({ member, layer }) => {
     const value = known(evaluator.evaluate(member.value ?? null, layer.frame));
     const call = is(value, 'instance') ? value.creation : is(value, 'external') ? value.call : undefined;
