@@ -26,6 +26,15 @@ describe('requests', () => {
     );
   }
 
+  it("takes Python's own urlopen, which posts data", () =>
+    assertRequests(
+      'client.py',
+      `from urllib.request import Request, urlopen
+urlopen("http://localhost:3000/api/users/me")  # → GET /api/users/me
+urlopen(Request("http://localhost:3000/api/users", data=b""))  # → POST /api/users
+urlopen(Request("http://localhost:3000/api/users/7", method="DELETE"))  # → DELETE /api/users/{id}`,
+    ));
+
   it("takes a client's default method, and the options that follow a body", () =>
     assertRequests(
       'client.js',

@@ -211,7 +211,7 @@ export const djangoQueries: Framework = {
     readGenericView(value, tracer);
     readFieldLists(value, tracer);
   },
-  follows: queries.follows,
+  ...queries,
   onCall(call, tracer) {
     queries.onCall(call, tracer);
     if (changesUnknownRow(call, tracer)) addGap(tracer, call, { kind: 'row' });

@@ -21,6 +21,7 @@ import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
 import { keyword, viewMethod } from '../shared/routing/python-routers';
 import { addEndpoint } from '../shared/routing/routers';
+import { readSharedMethod } from '../shared/routing/shared-handlers';
 import { callNamed, firstCallOf, plainTextsIn, textsIn } from '../shared/values';
 import { guardsOfClassView } from './guards';
 import { actionHandlers } from './views';
@@ -74,6 +75,7 @@ export const djangoRest: Framework = {
         path: full,
         at,
         handler,
+        sharedHandlers: readSharedMethod(tracer, viewSet, { at, handler }),
         middleware,
         ...guardsOfClassView(tracer, viewSet, handler),
       });

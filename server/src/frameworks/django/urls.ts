@@ -8,6 +8,7 @@ import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/pa
 import { asViewIn } from '../shared/routing/python-endpoints';
 import { isPickedAtRunTime } from '../shared/routing/python-routers';
 import { addEndpoint, familyOf } from '../shared/routing/routers';
+import { readSharedHandler, readSharedMethod } from '../shared/routing/shared-handlers';
 import { callNamed, flattened, textsIn } from '../shared/values';
 import { guardsOfClassView, guardsOfFunctionView, isExemptWhereListed, readSettings } from './guards';
 import { restRouterId, viewEndpoints } from './rest-framework';
@@ -117,6 +118,9 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
       path,
       at,
       handler,
+      sharedHandlers: is(viewClass, 'class')
+        ? readSharedMethod(tracer, viewClass, { at, handler })
+        : readSharedHandler(tracer, view, { at, handler }),
       middleware,
       aliases: aliasesOf(call, tracer),
       guardGroups: isExemptWhereListed(view) ? [] : own.guardGroups,

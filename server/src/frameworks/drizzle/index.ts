@@ -88,6 +88,7 @@ export const drizzle: Framework = {
   name: 'drizzle',
   language: 'javascript',
   packages: ['drizzle-orm', 'drizzle-kit'],
+  ...queries,
   follows: followingFactories(/Table$|^table$/, queries.follows),
   onCall(call, tracer) {
     queries.onCall(call, tracer);

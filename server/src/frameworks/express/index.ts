@@ -118,6 +118,7 @@ function verb(call: Call, method: string, router: NodeRouter, tracer: Tracer): v
     methods: [method],
     paths: hasPath ? pathsAt(call, position) : (router.paths ?? []),
     handler: options && last === first ? handlerOf(option(call.evaluator, options, 'handler')) : handlerAt(call, last),
+    code: chain.at(-1),
     middleware: [...hooks, ...middlewareNames(call, options ? first + 1 : first, last)],
     runs: [...codeRunBy(call.evaluator, [...steps, ...chain.slice(0, -1)]), ...wrapperCodeOf(chain.at(-1))],
     mayRun: chain.filter((it) => it === chain.at(-1) || isValidator(it)).flatMap(codeHeldBy),

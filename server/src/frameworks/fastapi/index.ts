@@ -78,6 +78,7 @@ export const fastapi: Framework = {
         methods: methodsOf(call),
         paths: pathsOf(call),
         handler: symbolOf(handler),
+        code: handler,
         middleware,
         runs: codeOfDependencies(tracer, call, view),
         guards,

@@ -67,6 +67,7 @@ function routeObjects(call: Call, router: NodeRouter, tracer: Tracer): void {
       methods: textsIn(field('method')),
       paths: textsIn(field('url') ?? field('path')).map(fromColonSyntax),
       handler: handlerOf(field('handler')),
+      code: field('handler'),
       middleware: FASTIFY_HOOKS.flatMap((hook) => namesIn(field(hook))),
       runs: codeRunBy(call.evaluator, FASTIFY_STEPS.map(field)),
       guards: FASTIFY_HOOKS.flatMap((hook) => guardsAmong(tracer, field(hook))),

@@ -63,6 +63,7 @@ const routes: Framework = {
         methods: methodsOf(call),
         paths: pathsOf(call),
         handler: symbolOf(handler),
+        code: handler,
         middleware,
         guards,
         aliases: endpointNames(call, router, viewBehind(tracer, handler) ?? handler),

@@ -1,6 +1,6 @@
 import type { Framework } from '../framework';
 import { javascriptClients } from './javascript';
-import { pythonClients } from './python';
+import { pythonClients, urllib } from './python';
 import { requestWrappers } from './wrappers';
 
-export const httpClients: Framework[] = [javascriptClients, pythonClients, requestWrappers];
+export const httpClients: Framework[] = [javascriptClients, pythonClients, urllib, requestWrappers];

@@ -29,6 +29,21 @@ export const pythonClients: Framework = {
   },
 };
 
+/** The standard library's own, which posts where it is given data. */
+export const urllib: Framework = {
+  name: 'urllib',
+  language: 'python',
+  packages: ['urllib'],
+
+  onCall(call, tracer) {
+    if (call.name !== 'urlopen' || !is(call.callee, 'external') || call.callee.package !== 'urllib') return;
+    const described = callNamed(known(call.argument('url', 0) ?? null), 'Request') ?? call;
+    const hasData = [described, call].some((it) => (it.argument('data', 1) ?? null) !== null);
+    const method = described.argument('method') ?? (hasData ? 'POST' : 'GET');
+    addRequest(tracer, call, { url: described.argument('url', 0), method });
+  },
+};
+
 /** The call of `Request` that a value comes from, also once it is prepared. */
 function requestIn(value: ExternalValue): Call | undefined {
   const prepared = callNamed(value, 'prepare_request')?.at(0);

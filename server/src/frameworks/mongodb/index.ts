@@ -75,7 +75,7 @@ export const mongodb: Framework = {
   language: 'javascript',
   packages: DRIVERS,
   resultOf: guessedCollection,
-  follows: queries.follows,
+  ...queries,
   onCall(call, tracer) {
     queries.onCall(call, tracer);
     const table = call.name === 'collection' && !isMigrationScript(call.file) ? collectionOf(call.result) : undefined;

@@ -61,7 +61,7 @@ export const pymongo: Framework = {
   name: 'pymongo',
   language: 'python',
   packages: [DRIVERS],
-  follows: queries.follows,
+  ...queries,
   onCall(call, tracer) {
     const access = accessBy(call.name);
     if (!access || isMigrationScript(call.file)) return;

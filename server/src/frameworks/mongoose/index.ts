@@ -20,7 +20,7 @@ import { followingFactories, namingCallOf } from '../shared/tables/reading/model
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf, isOpaque, option, textOption, unwrapped } from '../shared/tables/reading/values';
 import { collectionName } from './collection-name';
-import { joinedBy, readHooksAndReferences } from './related';
+import { joinedBy, populatedPathOf, readHooksAndReferences } from './related';
 import { callsOn, MONGOOSE, mongooseRef, readSchema } from './schemas';
 
 const READS =
@@ -109,6 +109,8 @@ function usesOf(call: Call): Use[] {
     return [{ ref: mongooseRef(registered), access: READS.has(name) ? 'reads' : 'writes', certainty: 'inferred' }];
   const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsBehind(call.callee);
   if (name === 'populate') return refs.flatMap((ref) => joinedBy(call, ref));
+  const via = name === 'save' ? populatedPathOf(call) : undefined;
+  if (via) return refs.map((ref) => ({ ref, access: 'writes', via }));
   const joined = name === 'aggregate' ? refs.flatMap((ref) => joinedBy(call, ref)) : [];
   return [...refs.map((ref): Use => ({ ref, access: READS.has(name) ? 'reads' : 'writes' })), ...joined];
 }
@@ -152,6 +154,7 @@ export const mongoose: Framework = {
   language: 'javascript',
   packages: [MONGOOSE],
   libraryMember: ({ object }, name) => schemaMethod(object, name),
+  ...queries,
   follows: followingFactories(/^model$/, queries.follows),
   onCall(call, tracer) {
     readModelCall(call, tracer);

@@ -1,4 +1,4 @@
-import { type Call, itemsOf, plainText, type Tracer, type Value } from '../api';
+import { type Call, itemsOf, plainText, stepsOf, type Tracer, type Value } from '../api';
 import { type ModelColumn, type Ref, type RelationFinding, tableRef, type Use } from '../shared/tables/findings';
 import { addHook } from '../shared/tables/hooks';
 import { externalsOf, option, textOption } from '../shared/tables/reading/values';
@@ -36,7 +36,7 @@ export function readHooksAndReferences(
       });
 }
 
-/** What `populate` and an aggregation's `$lookup` read besides the model. */
+/** What `populate` and an aggregation's stages use besides the model. */
 export function joinedBy(call: Call, model: Ref): Use[] {
   const given = [call.at(0), ...itemsOf(call.at(0))];
   if (call.name === 'populate') {
@@ -44,5 +44,18 @@ export function joinedBy(call: Call, model: Ref): Use[] {
     return paths.map((path) => ({ ref: model, access: 'reads', via: [path], fields: [] }));
   }
   const collections = given.flatMap((stage) => textOption(option(stage, '$lookup'), 'from') ?? []);
-  return collections.map((name) => ({ ref: tableRef(name), access: 'reads', fields: [] }));
+  const outputs = given.flatMap((stage) =>
+    ['$out', '$merge'].flatMap((key) => plainText(option(stage, key)) ?? textOption(option(stage, key), 'into') ?? []),
+  );
+  return [
+    ...collections.map((name): Use => ({ ref: tableRef(name), access: 'reads', fields: [] })),
+    ...outputs.map((name): Use => ({ ref: tableRef(name), access: 'writes', fields: [] })),
+  ];
+}
+
+/** `post.author.save()` saves the author, where the query has populated that field. */
+export function populatedPathOf({ receiver }: Call): string[] | undefined {
+  const [document] = externalsOf(receiver);
+  const calls = document ? stepsOf(document).flatMap(({ call }) => (call?.name === 'populate' ? [call] : [])) : [];
+  return calls.flatMap((call) => joinedBy(call, '')).find(({ via }) => via?.[0] === document?.name)?.via;
 }

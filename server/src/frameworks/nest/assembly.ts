@@ -35,7 +35,7 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
   }
 
   return findingsOf<NestRoute>(input, 'nest-route').flatMap((route) => {
-    const { method, at, handler, middleware, runs, checks, guardGroups } = route;
+    const { method, at, handler, middleware, runs, checks, guardGroups, sharedHandlers } = route;
     const path = settle(`${modulePrefixes.get(route.controller) ?? ''}/${route.path}`);
     return servedBy(route, applications).flatMap((application) => {
       const { globalPrefix, uriVersioning: versioning } = application ?? {};
@@ -45,7 +45,7 @@ export function nestEndpoints(input: AssemblyInput): EndpointFinding[] {
         const segment = version && `${versioning?.prefix}${version}`;
         const full = `${isExcluded ? '' : (globalPrefix?.text ?? '')}/${segment}/${path}`;
         const guards = [...guardsOfMiddleware(allMiddleware, route, segment, path), ...(route.guards ?? [])];
-        const layers = { middleware, runs, guards, checks, guardGroups };
+        const layers = { middleware, runs, guards, checks, guardGroups, sharedHandlers };
         return { kind: 'endpoint', framework: 'nest', method, path: settle(full), at, handler, ...layers };
       });
     });

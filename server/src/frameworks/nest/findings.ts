@@ -5,7 +5,10 @@ import type { EndpointFinding } from '../shared/routing/findings';
 /** A version that has no segment in the path. */
 export const NEUTRAL_VERSION = '';
 
-export interface NestRoute extends Pick<EndpointFinding, 'middleware' | 'runs' | 'guards' | 'checks' | 'guardGroups'> {
+export interface NestRoute extends Pick<
+  EndpointFinding,
+  'middleware' | 'runs' | 'guards' | 'checks' | 'guardGroups' | 'sharedHandlers'
+> {
   kind: 'nest-route';
   controller: NodeId;
   method: string;

@@ -18,6 +18,7 @@ import { namesIn } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { httpMethod } from '../shared/routing/routers';
+import { readSharedMethod } from '../shared/routing/shared-handlers';
 import { callNamed, flattened, option, textsIn } from '../shared/values';
 import { readApplication, settingOf, versionsOf } from './application';
 import { nestEndpoints } from './assembly';
@@ -108,6 +109,8 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
       const name = verb.parent?.name ?? '';
       const handler = member.symbol && symbolId(owner.file.key, member.symbol);
       const line = verb.call.file === owner.file && !verb.call.frame.args ? verb.call.facts.line : member.line;
+      const at = tracer.locate(owner.file, line);
+      const sharedHandlers = readSharedMethod(tracer, value, { at, handler });
       for (const path of bases.flatMap((base) => pathsOf(verb.call?.at(0)).map((own) => `${base}/${own}`))) {
         tracer.emit<NestRoute>({
           kind: 'nest-route',
@@ -125,7 +128,8 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
           ),
           ...guardsOfMethod(tracer, value, member, frame),
           checks: guardsOfHandler(tracer, functionOf(tracer, handler)),
-          at: tracer.locate(owner.file, line),
+          sharedHandlers,
+          at,
         });
       }
     }

@@ -196,6 +196,7 @@ export const sequelize: Framework = {
   name: 'sequelize',
   language: 'javascript',
   packages: [SEQUELIZE],
+  ...queries,
   follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
   absentMember: registeredModel,

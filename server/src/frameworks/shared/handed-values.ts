@@ -22,6 +22,7 @@ export function handedValues(call: Call): Value[] {
       ...argumentsOf(callee.boundBy),
       ...givenToFactory(callee.closure),
       ...madeWith(objectOfMethod(call), 0),
+      ...typeArgumentsOf(objectOfMethod(call)),
       ...givenToBase(call),
       ...setBySubclass(call),
     ].flatMap(optionsOf);
@@ -49,6 +50,12 @@ function givenToFactory(closure: Frame): Value[] {
 function madeWith(object: Value | undefined, depth: number): Value[] {
   const given = is(object, 'instance') && depth < MAX_WRAPPING_OBJECTS ? argumentsOf(object.creation) : [];
   return [...given, ...given.flatMap((it) => madeWith(it, depth + 1))];
+}
+
+/** `Order` of a `Service<Order>`. */
+function typeArgumentsOf(object: Value | undefined): Value[] {
+  const types = is(object, 'instance') ? (object.typeArgs ?? []) : [];
+  return types.map((it) => (is(it, 'instance') ? it.class : it));
 }
 
 /** Getters and static members, for an inherited method. */

@@ -99,7 +99,7 @@ const queries = queryObserver({ usesOf, handed: (call) => handedNames(call, take
 export const sql: Framework = {
   name: 'sql',
   language: 'any',
-  follows: queries.follows,
+  ...queries,
   onCall(call, tracer) {
     if (call.facts.args.length === 0 && !call.facts.keywords && !preparationOf(call)) return;
     queries.onCall(call, tracer);

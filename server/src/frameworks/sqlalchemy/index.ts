@@ -217,6 +217,7 @@ export const sqlalchemy: Framework = {
     SQLALCHEMY.test(declared.package) && tableOf(evaluator, instance.class) !== undefined
       ? relatedRows(evaluator, instance, name)
       : undefined,
+  ...queries,
   follows: followingFactories(/^Table$/, queries.follows),
   onFile(tracer) {
     readChangedRows(tracer);

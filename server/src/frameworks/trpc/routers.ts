@@ -10,6 +10,7 @@ import { handlerAt, writtenName } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
 import { builderCalls } from '../shared/routing/procedures';
 import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
+import { readSharedHandler } from '../shared/routing/shared-handlers';
 import { callNamed, option, textsIn } from '../shared/values';
 import { contextOf } from './context';
 
@@ -86,13 +87,16 @@ function addProcedures(tracer: Tracer, router: string, prefix: string, record: V
       addProcedures(tracer, router, `${prefix}${name}.`, value, depth + 1);
     const method = is(value, 'external') ? METHODS[value.parent?.name ?? ''] : undefined;
     if (!is(value, 'external') || !value.call || typeof method !== 'string') continue;
+    const at = tracer.locate(value.call.file, value.call.facts.line);
+    const handler = handlerAt(value.call, 0);
     addEndpoint(tracer, {
       framework: 'trpc',
       router,
       method,
       path: prefix + name,
-      at: tracer.locate(value.call.file, value.call.facts.line),
-      handler: handlerAt(value.call, 0),
+      at,
+      handler,
+      sharedHandlers: readSharedHandler(tracer, value.call.at(0), { at, handler }),
       middleware: middlewareOf(value, value.call),
       runs: codeRunBy(evaluator, ownMiddlewareOf(value, value.call)),
       guards: guardsOfProcedure(value, value.call, tracer),

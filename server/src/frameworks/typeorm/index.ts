@@ -172,7 +172,7 @@ export const typeorm: Framework = {
   name: 'typeorm',
   language: 'javascript',
   packages: [/typeorm/],
-  follows: queries.follows,
+  ...queries,
   libraryResult,
   onClass(value, tracer) {
     readEntity(value, tracer);

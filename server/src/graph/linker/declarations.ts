@@ -73,11 +73,17 @@ function exported(evaluator: Evaluator, file: CodeFile | undefined, name: string
   const frame = evaluator.moduleFrame(found.file);
   const { value } = found;
   if (name === '=' || name === 'default' || found.file.exports.has(name) || found.file.exports.has(`type:${name}`))
-    return declarationOf(evaluator, value, frame, hops + 1);
+    return declarationOf(evaluator, value, frame, hops + 1) ?? assignedExport(found.file, value, name);
   // `module.exports = { name }`
   const property =
     typeof value === 'object' && value?.kind === 'object' ? value.properties.find(([key]) => key === name) : undefined;
   return declarationOf(evaluator, property?.[1], frame, hops + 1);
+}
+
+/** `exports.name = make()` declares a symbol, but no variable. */
+function assignedExport(file: CodeFile, value: Expr, name: string): NodeId | undefined {
+  const owner = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index]?.owner : undefined;
+  return owner === name ? file.idOf(name) : undefined;
 }
 
 /** The expression that a name was given, through any imports and aliases, with the frame that it stands in. */

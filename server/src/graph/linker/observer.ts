@@ -1,3 +1,4 @@
+import type { Location } from '../../model/ids';
 import type { Call } from '../evaluator/call';
 import type { ClassValue, FunctionValue } from '../evaluator/values';
 import type { Tracer } from './tracer';
@@ -15,6 +16,8 @@ export interface Observer {
    * known list, and again with real arguments whenever that function is followed from a call.
    */
   onCall?: (call: Call, tracer: Tracer) => void;
+  /** A route's handler whose code other routes may share, with what this one tells it. True if anything was reported. */
+  onSharedHandler?: (handler: FunctionValue, route: { name: string; at: Location }, tracer: Tracer) => boolean;
   /** Each element of JSX or of a template that has attributes which lead somewhere. */
   onElement?: (element: Call, tracer: Tracer) => void;
   /**

@@ -109,6 +109,11 @@ export class Tracer {
     if (caller.depth < MAX_FOLLOWED_DEPTH) this.trace(enter(target, argumentList(args), caller, round), false);
   }
 
+  /** See `Observer.onSharedHandler`. */
+  showHandler(handler: FunctionValue, route: { name: string; at: Location }): boolean {
+    return this.observers.map((it) => it.onSharedHandler?.(handler, route, this)).includes(true);
+  }
+
   /** Traces the factories and constructors inside which `call` ran, to see what else they did with its result. */
   followMakers(call: Call): void {
     for (let at = call.frame.caller; at; at = at.frame.caller) this.follow(at);

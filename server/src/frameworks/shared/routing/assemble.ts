@@ -1,5 +1,6 @@
 import type { Edge } from '../../../model/graph';
 import { lineKeyOf, type NodeId, splitSymbolId, surfaceId } from '../../../model/ids';
+import { addToList } from '../../../model/list-map';
 import { type Guard, type Route, type Surface, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations, compareText } from '../../../text/order';
 import { routeShape } from '../../api';
@@ -20,7 +21,7 @@ const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], narrower
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; guards: Surface['guards']; edges: Edge[] } {
+): { routes: Route[]; guards: Surface['guards']; edges: Edge[]; bySharedHandler: Map<string, NodeId[]> } {
   const mounts = new Mounts(input);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
@@ -73,6 +74,7 @@ export function assembleRoutes(
     strategies.flatMap((it) => (it.name === name && it.repo === repo ? it.code : []));
   const routes = new Map<string, Route>();
   const edges = new Map<string, Edge>();
+  const bySharedHandler = new Map<string, NodeId[]>();
   const inCode = new Set([...endpoints].flatMap(([{ id }, { isDescribed }]) => (isDescribed ? [] : routeShape(id))));
   const recognized = [...endpoints.values()].filter(({ isFallback }) => !isFallback);
   const linesRead = new Set(recognized.map(({ at }) => lineKeyOf(at)));
@@ -84,7 +86,8 @@ export function assembleRoutes(
     // Alternative handlers of one route each get an edge; the route is listed once.
     const listed = routes.get(id);
     if (!listed || isOpenNamesake(route, listed, input.packages)) routes.set(id, route);
-    const { readOnlyFor, skips, runs = [], mayRun = [] } = endpoints.get(route) ?? {};
+    const { readOnlyFor, skips, runs = [], mayRun = [], sharedHandlers = [] } = endpoints.get(route) ?? {};
+    for (const name of sharedHandlers) addToList(bySharedHandler, name, id);
     const sure = runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo)));
     for (const code of [...sure, ...mayRun].filter((it) => it !== to)) {
       const edge: Edge = { kind: 'middleware', from: id, to: code, repo, path, line, certainty };
@@ -99,6 +102,7 @@ export function assembleRoutes(
     ),
     guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
     edges: [...edges.values()],
+    bySharedHandler,
   };
 }
 

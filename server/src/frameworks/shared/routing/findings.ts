@@ -59,6 +59,8 @@ export interface EndpointFinding extends Traced {
   runs?: string[];
   /** What a library that made its handler or its middleware was given to call. */
   mayRun?: NodeId[];
+  /** See `readSharedHandler`. */
+  sharedHandlers?: string[];
   guards?: Guard[];
   /** Those that the handler makes itself. */
   checks?: Guard[];

@@ -7,6 +7,7 @@ import {
   type ExternalValue,
   type FunctionValue,
   HOLE,
+  instanceOf,
   is,
   isFunctionAt,
   known,
@@ -97,6 +98,7 @@ export function addTarget(
     methods: methodsOf(call),
     paths,
     handler: handlerOf(value),
+    code: value,
     guards: [...guards, ...guardsOfView(tracer, value)],
     declaredBy: ownDecorator(tracer, call, value),
   };
@@ -165,7 +167,8 @@ export function addView(
     const method = functionOf(tracer, handler);
     if (method && onlyRefusesMethod(method)) continue;
     const guards = [...around, ...shared, ...guardsOfView(tracer, method)];
-    addEndpoints(tracer, call, router, { methods: [verb], paths, handler, guards });
+    const code = tracer.evaluator.member(instanceOf(view), verb);
+    addEndpoints(tracer, call, router, { methods: [verb], paths, handler, code, guards });
   }
   if (served.length === 0)
     addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view) });

@@ -15,6 +15,7 @@ import {
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import type { EndpointFinding, MountFinding, RouterFinding } from './findings';
+import { readSharedHandler } from './shared-handlers';
 
 /** A router as one expression sees it. */
 export interface Router extends Omit<RouterFinding, 'kind'> {
@@ -78,6 +79,8 @@ export interface Endpoints {
   methods: string[];
   paths: string[];
   handler?: NodeId;
+  /** The handler as a value. */
+  code?: Value;
   middleware?: string[];
   runs?: string[];
   mayRun?: NodeId[];
@@ -92,7 +95,7 @@ export function addEndpoints(
   tracer: Tracer,
   call: Call,
   router: Router,
-  { methods, paths, handler, middleware = [], declaredBy, ...rest }: Endpoints,
+  { methods, paths, handler, code, middleware = [], declaredBy, ...rest }: Endpoints,
 ): void {
   declareRouter(tracer, router);
   const { framework, id, base, isGuess } = router;
@@ -100,6 +103,7 @@ export function addEndpoints(
   const place = declaredBy
     ? { at: tracer.locate(declaredBy.file, declaredBy.facts.line), addedAt: site }
     : { at: site };
+  const sharedHandlers = readSharedHandler(tracer, code, { at: place.at, handler });
   for (const method of methods) {
     for (const path of paths) {
       const endpoint = {
@@ -109,6 +113,7 @@ export function addEndpoints(
         path: `${base}/${path}`,
         ...place,
         handler,
+        sharedHandlers,
         middleware,
         ...rest,
         isGuess,

@@ -2,6 +2,7 @@ import type { Edge } from '../../../model/graph';
 import type { Column, Gap, Table } from '../../../model/surface';
 import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
+import { assembleRoutes } from '../routing/assemble';
 import { accessEdges } from './assembly/access-edges';
 import { addColumn, Catalog } from './assembly/catalog';
 import { migratedTables } from './assembly/histories';
@@ -46,13 +47,24 @@ export function assembleTables(
   frameworks: readonly Framework[],
 ): { tables: Table[]; edges: Edge[]; gaps: Gap[] } {
   const { catalog, relations, routines, input } = assembleDatabase(all, frameworks);
-  const written = findingsOf<UseFinding>(input, 'table-use');
+  const written = ownedByRoutes(findingsOf<UseFinding>(input, 'table-use'), all, frameworks);
   const uses = [...written, ...written.flatMap((use) => routines.setOffBy(use))];
   return {
     tables: catalog.tables,
     edges: [...accessEdges(catalog, relations, uses), ...hookEdges(input, catalog)],
     gaps: schemaGaps(input, catalog, routines),
   };
+}
+
+/** Routes are only assembled for this where some use needs them. */
+function ownedByRoutes(uses: UseFinding[], input: AssemblyInput, frameworks: readonly Framework[]): UseFinding[] {
+  if (uses.every(({ sharedHandler }) => sharedHandler === undefined)) return uses;
+  const { bySharedHandler } = assembleRoutes(input, frameworks);
+  return uses.flatMap((use) =>
+    use.sharedHandler === undefined
+      ? use
+      : (bySharedHandler.get(use.sharedHandler) ?? []).map((from) => ({ ...use, from })),
+  );
 }
 
 export function assembleDatabase(all: AssemblyInput, frameworks: readonly Framework[]): Database {

@@ -162,4 +162,6 @@ export interface Use {
 
 export interface UseFinding extends Site, Use {
   kind: 'table-use';
+  /** It belongs to the routes whose endpoints have this among their `sharedHandlers`, and not to `from`. */
+  sharedHandler?: string;
 }

@@ -1,5 +1,5 @@
 import { type Call, is, type Observer, type Tracer, type Value } from '../../../api';
-import { seenAlone } from '../../functions';
+import { callsIn, seenAlone } from '../../functions';
 import { addGap } from '../../gaps';
 import { callNamed } from '../../values';
 import type { Ref, Use, UseFinding } from '../findings';
@@ -8,6 +8,7 @@ import { chainAround } from './chains';
 import { QueryFields } from './fields';
 
 const MAX_WRAPPERS = 6;
+const MAX_HANDOVERS = 3;
 const DELETES = /^(a?delete|del|remove|destroy)(Many|From|All|_all|First|AndCount)?$/;
 const MAKES_CLIENT = /^(drizzle|create\w*Client|\$extends|\$?transaction|sessionmaker|Session)$/;
 
@@ -28,7 +29,7 @@ export interface QueryReader {
  * A use belongs to the symbol that names the table. That is the one that makes the query, or, where a generic wrapper
  * makes it, the caller that handed the wrapper its table.
  */
-export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onCall' | 'follows'>> {
+export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onCall' | 'follows' | 'onSharedHandler'>> {
   const handed = (call: Call, tracer: Tracer): Ref[] => {
     if (!reader.handed || !is(call.callee, 'function')) return [];
     const memory = tracer.remember(reader, () => new Map<Call, Ref[]>());
@@ -48,6 +49,12 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
       visited.add(visit);
       return 'alone';
     },
+    onSharedHandler(handler, { name, at }, tracer) {
+      const uses = callsIn(tracer, handler).flatMap((it) => usesToldTo(it, reader, tracer));
+      const from = handler.file.idOf(handler.file.scope(handler.scope).owner);
+      for (const use of uses) tracer.emit<UseFinding>({ kind: 'table-use', ...at, from, ...use, sharedHandler: name });
+      return uses.length > 0;
+    },
     onCall(call, tracer) {
       const origin = tracer.originOf(call);
       if (origin.file !== tracer.file || (origin !== call && handed(origin, tracer).length === 0)) return;
@@ -59,15 +66,38 @@ export function queryObserver(reader: QueryReader): Required<Pick<Observer, 'onC
         const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
         uses = uses.filter(({ ref }) => handed(origin, tracer).includes(ref) && !ownRefs.includes(ref));
       }
-      const isDeletion = [call, ...chainAround(call)].some(({ name = '' }) => DELETES.test(name));
-      for (const use of withFields(uses, call, reader, tracer)) {
-        const deletes = (isDeletion && use.access === 'writes' && !use.via?.length) || undefined;
-        const method =
-          use.access === 'writes' && !use.via?.length && !use.ref.startsWith('table:') ? call.name : undefined;
-        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), deletes, method, ...use });
-      }
+      for (const use of described(uses, call, reader, tracer))
+        tracer.emit<UseFinding>({ kind: 'table-use', ...tracer.siteOf(origin), ...use });
     },
   };
+}
+
+function described(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer): Use[] {
+  const isDeletion = [call, ...chainAround(call)].some(({ name = '' }) => DELETES.test(name));
+  return withFields(uses, call, reader, tracer).map((use) => {
+    const writesOwn = use.access === 'writes' && !use.via?.length;
+    const method = writesOwn && !use.ref.startsWith('table:') ? call.name : undefined;
+    return { deletes: (isDeletion && writesOwn) || undefined, method, ...use };
+  });
+}
+
+/** The uses that a call in a shared handler only has because of what one route tells that handler. */
+function usesToldTo(call: Call, reader: QueryReader, tracer: Tracer, depth = 0): Use[] {
+  const { callee } = call;
+  const uses = reader.usesOf(call, tracer);
+  if (uses.length > 0) {
+    const ownRefs = reader.usesOf(seenAlone(call), tracer).map(({ ref }) => ref);
+    return described(
+      uses.filter(({ ref }) => !ownRefs.includes(ref)),
+      call,
+      reader,
+      tracer,
+    );
+  }
+  if (!is(callee, 'function') || depth >= MAX_HANDOVERS) return [];
+  const isNew = (ref: Ref): boolean => depth > 0 || !reader.handed?.(seenAlone(call), tracer).includes(ref);
+  const inner = reader.handed?.(call, tracer).some(isNew) ? callsIn(tracer, callee, call) : [];
+  return inner.flatMap((it) => usesToldTo(it, reader, tracer, depth + 1));
 }
 
 function withFields(uses: Use[], call: Call, reader: QueryReader, tracer: Tracer): Use[] {
