@@ -26,6 +26,15 @@ describe('requests', () => {
     );
   }
 
+  it('takes the URL from the copy that an interceptor returns', () =>
+    assertRequests(
+      'client.js',
+      `import axios from 'axios';
+const client = axios.create();
+client.interceptors.request.use((config) => ({ ...config, url: '/api' + config.url }));
+client.post('/users'); // → POST /api/users`,
+    ));
+
   it("takes Python's own urlopen, which posts data", () =>
     assertRequests(
       'client.py',

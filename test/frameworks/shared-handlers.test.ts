@@ -61,6 +61,34 @@ describe('a handler that several routes share', () => {
     assert.deepEqual(await writesOf(engine), ['/class ants', '/export bees', '/moved bees', '/router bees']);
   });
 
+  it('is the method of the controller that an adapter is given', async () => {
+    const engine = await indexedAsWritten(box, {
+      'package.json': manifest('express'),
+      'app.ts': `
+        import express from 'express';
+
+        interface Controller {
+          handle(input: unknown): unknown;
+        }
+
+        class Swarm implements Controller {
+          handle() {}
+          split() {}
+        }
+
+        const adapt = (controller: Controller) => (req, res) => res.json(controller.handle(req.body));
+        const action = (controller, name) => (req) => controller[name](req);
+
+        express().post('/swarm', adapt(new Swarm())).post('/split', action(new Swarm(), 'split'));
+      `,
+    });
+    const { items } = await engine.run('routes', {});
+    assert.deepEqual(
+      items.map(({ handler }) => handler.split('#')[1]),
+      ['Swarm.split', 'Swarm.handle'],
+    );
+  });
+
   it("writes the entity of each of Nest's controllers that inherits it", async () => {
     const engine = await indexedAsWritten(box, {
       'package.json': manifest('@nestjs/common', 'typeorm'),
@@ -126,6 +154,38 @@ describe('a handler that several routes share', () => {
       `,
     });
     assert.deepEqual(await writesOf(engine), ['/add hive_bee', '/drop hive_ant']);
+  });
+});
+
+describe('an object that is kept for a request', () => {
+  const box = useSandbox();
+
+  it('is known by the type of its storage, or of its injection', async () => {
+    const engine = await indexedAsWritten(box, {
+      'requirements.txt': 'fastapi',
+      'schema.sql': 'CREATE TABLE bees (id int);',
+      'app.py': `
+        from contextvars import ContextVar
+        from dishka import FromDishka
+        from fastapi import FastAPI
+
+        class Hive:
+            def clear(self):
+                connection.execute("DELETE FROM bees")
+
+        app = FastAPI()
+        current: ContextVar[Hive] = ContextVar("hive")
+
+        @app.post("/stored")
+        def stored():
+            current.get().clear()
+
+        @app.post("/injected")
+        def injected(hive: FromDishka[Hive]):
+            hive.clear()
+      `,
+    });
+    assert.deepEqual(await writesOf(engine), ['/injected bees', '/stored bees']);
   });
 });
 

@@ -27,11 +27,11 @@ export function intercepted(request: Request, callee: ExternalValue): Request {
   return { ...request, url, base };
 }
 
-/** What each interceptor assigns to the members of its parameter. */
+/** What each interceptor assigns to the members of its parameter, or puts in the copy that it returns. */
 function assignmentsFor(creation: Call): [field: string, value: Expr, frame: Frame][] {
   const { evaluator, file, frame } = creation;
   evaluator.dependOn(dependsOn.layout(file.key));
-  if (!file.code.bindings.some(({ members }) => members)) return [];
+  if (!file.code.calls.some(({ callee }) => file.lastNameOf(callee) === 'use')) return [];
   return file.code.calls.flatMap((_, index) => {
     const call = evaluator.callAt(frame, index);
     const callee = call.name === 'use' ? call.callee : undefined;
@@ -43,9 +43,11 @@ function assignmentsFor(creation: Call): [field: string, value: Expr, frame: Fra
     if (!is(interceptor, 'function')) return [];
     const { name } = interceptor.file.scope(interceptor.scope).parameters[0] ?? {};
     const config = interceptor.file.code.bindings.find((it) => it.scope === interceptor.scope && it.name === name);
-    return (
-      config?.members?.map(([field, value]): [string, Expr, Frame] => [field, value, enter(interceptor, undefined)]) ??
-      []
+    const copies = interceptor.file
+      .scope(interceptor.scope)
+      .returns.flatMap(({ value }) => (typeof value === 'object' && value?.kind === 'object' ? value.properties : []));
+    return [...(config?.members ?? []), ...copies].flatMap(([field, value]): [string, Expr, Frame][] =>
+      typeof field === 'string' ? [[field, value, enter(interceptor, undefined)]] : [],
     );
   });
 }

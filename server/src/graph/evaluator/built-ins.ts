@@ -197,6 +197,9 @@ function externalMethod(receiver: ExternalValue, name: string, call: Call): Valu
   if (name === 'get' && isEnvironment(receiver)) return environmentResult(call);
   if (name === 'bind' && call.count === 1 && !call.file.semantics.hasDictionaries && isMethodOf(receiver, call.at(0)))
     return receiver;
+  // What a request's own storage holds is told by its type.
+  if (/^(contextvars get|(node:)?async_hooks getStore)$/.test(`${receiver.package} ${name}`))
+    return typeArgumentsOf(receiver)[0];
   if (receiver.package !== '') return undefined;
   const [key = UNKNOWN, value = UNKNOWN] = /(Map|Set)(<>|\(\))$/.test(receiver.path) ? typeArgumentsOf(receiver) : [];
   if (!isMap(receiver)) return name === 'values' && key !== UNKNOWN ? arrayOf([], key) : undefined;

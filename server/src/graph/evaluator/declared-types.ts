@@ -44,7 +44,7 @@ function withArguments(value: InstanceValue, type: InstanceValue): Value {
 }
 
 function saysMore(value: ExternalValue, type: ExternalValue): boolean {
-  if (value.package === '') return false;
+  if (value.package === '' || value.package === 'contextvars') return false;
   const namesOurs = type.typeArgs?.some((arg) =>
     optionsOf(arg).some((it) => is(it, 'instance') && !it.class.facts.isInterface),
   );

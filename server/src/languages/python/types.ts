@@ -7,7 +7,7 @@ import type { Walk } from './walk';
 const LISTS = /^(list|List|set|Set|frozenset|FrozenSet|Sequence|MutableSequence|Iterable|Collection|deque)$/;
 /** These say how a value is held or delivered; a generator's user mostly receives what it yields. */
 const TRANSPARENT =
-  /^(Optional|Final|ClassVar|Required|NotRequired|ReadOnly|Awaitable|(Async)?(Generator|ContextManager))$/;
+  /^(Optional|Final|ClassVar|Required|NotRequired|ReadOnly|Awaitable|FromDishka|Inject|(Async)?(Generator|ContextManager))$/;
 const NONE: Expr = { kind: 'constant', value: null };
 
 function choice(options: Expr[]): Expr {

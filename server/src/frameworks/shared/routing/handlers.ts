@@ -4,6 +4,7 @@ import {
   type Call,
   type CodeFile,
   declarationOf,
+  enter,
   is,
   isFunctionAt,
   known,
@@ -15,6 +16,7 @@ import { flattened } from '../values';
 import { VERBS } from './node-verbs';
 
 const MAX_WRAPPERS = 4;
+const CONTROLLER_METHOD = /^(handle|execute|run|route)$/;
 const HANDLER_OPTION = /^(fn|handler|handle|run|execute|resolve|controller|onSuccess)$/;
 
 /** The symbol that does the work: the function itself, or the one inside wrappers such as `catchAsync(handler)`. */
@@ -27,10 +29,27 @@ export function handlerOf(value: Value | undefined, depth = 0): NodeId | undefin
       wrapped
         ?.reverse()
         .map((it) => handlerOf(it, depth + 1))
-        .find(Boolean) ?? symbolOf(candidate);
+        .find(Boolean) ??
+      (call && adaptedMethod(call, candidate)) ??
+      symbolOf(candidate);
     if (found) return found;
   }
   return undefined;
+}
+
+/** `adapt(controller)` gives a handler that calls the controller's `handle`, or the method that it was told. */
+function adaptedMethod({ args, evaluator }: Call, made: Value): NodeId | undefined {
+  const [controller] = args.map(known);
+  if (!is(made, 'function') || !is(controller, 'instance')) return undefined;
+  const frame = enter(made, undefined);
+  const isAdapted = ({ facts: { callee }, name = '', receiver }: Call): boolean =>
+    (CONTROLLER_METHOD.test(name) || (typeof callee === 'object' && callee?.kind === 'index')) &&
+    is(receiver, 'instance') &&
+    (receiver.creation === undefined || receiver.creation === controller.creation);
+  const calls = made.file.scope(made.scope).calls.map((index) => evaluator.callAt(frame, index));
+  const name = calls.find(isAdapted)?.name;
+  // The parameter's type may name only a base class.
+  return name === undefined ? undefined : symbolOf(evaluator.member(controller, name));
 }
 
 /** An argument of a wrapper, or the function among its options: `defineRoute({ schema, handler })`. */
