@@ -53,11 +53,82 @@ describe('middleware that picks its requests', () => {
     'if (OPEN.filter((path) => req.path.endsWith(path)).length > 0) return next();',
     'for (const path of OPEN) if (req.path === path) return next();',
     'if (!/^\\/loans(\\/\\d+)?$/.test(req.path)) return next();',
+    'if (OPEN.findIndex((path) => path === req.path) !== -1) return next();',
+    "if (['/ho*'].some((it) => (it.endsWith('*') ? req.path.startsWith(it.slice(0, -1)) : req.path === it))) return next();",
     "if (req.path.split('/')[1] !== 'loans') return next();",
     "switch (req.path) { case '/hours': return next(); }",
   ])
     it(`leaves one path open with ${exemption}`, async () => {
       assert.deepEqual(await unguarded(express(exemption)), ['GET /hours']);
+    });
+
+  const gated = (dependency, setUp) => ({
+    'package.json': manifest(dependency),
+    'app.ts': `${dedented(setUp)}\napp.get('/hours', () => {});\napp.get('/loans', () => {});`,
+  });
+  const SET_UPS = {
+    'a typed request that it adds to': gated(
+      'express',
+      `
+        import express, { type Request } from 'express';
+
+        const app = express();
+        app.use((req: Request, res, next) => {
+          req.arrived = Date.now();
+          if (req.path !== '/hours' && !req.user) return res.sendStatus(401);
+          next();
+        });
+      `,
+    ),
+    'a path that excludes': gated(
+      'express',
+      `
+        import express from 'express';
+        import { expressjwt } from 'express-jwt';
+
+        const app = express();
+        app.use(/^(?!\\/hours)/, expressjwt(options));
+      `,
+    ),
+    "Hono's `except`": gated(
+      'hono',
+      `
+        import { Hono } from 'hono';
+        import { bearerAuth } from 'hono/bearer-auth';
+        import { except } from 'hono/combine';
+
+        const app = new Hono();
+        app.use(except('/hours/*', bearerAuth(options)));
+      `,
+    ),
+    "a global guard of Nest's": {
+      'package.json': manifest('@nestjs/common', '@nestjs/core'),
+      'app.ts': `
+        import { Controller, type ExecutionContext, Get, Module } from '@nestjs/common';
+        import { APP_GUARD } from '@nestjs/core';
+
+        class Members {
+          canActivate(context: ExecutionContext) {
+            const request = context.switchToHttp().getRequest();
+            if (request.url === '/hours') return true;
+            return Boolean(request.user);
+          }
+        }
+
+        @Controller()
+        class Desk {
+          @Get('hours') hours() {}
+          @Get('loans') loans() {}
+        }
+
+        @Module({ controllers: [Desk], providers: [{ provide: APP_GUARD, useClass: Members }] })
+        export class Library {}
+      `,
+    },
+  };
+  for (const [name, files] of Object.entries(SET_UPS))
+    it(`leaves one path open with ${name}`, async () => {
+      assert.deepEqual(await unguarded(files), ['GET /hours']);
     });
 
   it('leaves a method open', async () => {
@@ -80,6 +151,24 @@ describe('middleware that picks its requests', () => {
   it('does not run a pattern that may never end', async () => {
     const exemption = 'if (/^(.*.*)*!$/.test(req.path)) return next();';
     assert.deepEqual(await unguarded(express(exemption)), ['blind spot members']);
+  });
+
+  it('guards no application where it only refuses some members', async () => {
+    const files = {
+      'package.json': manifest('express'),
+      'app.js': `
+        const app = require('express')();
+
+        function noGuests(req, res, next) {
+          if (req.user && req.user.role === 'guest') return res.sendStatus(403);
+          next();
+        }
+
+        app.use(noGuests);
+        app.get('/hours', () => {});
+      `,
+    };
+    assert.deepEqual(await unguarded(files), ['GET /hours']);
   });
 
   it('loses a route that is put on its list', async () => {

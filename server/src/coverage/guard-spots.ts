@@ -20,12 +20,16 @@ export function isSetAtRunTime(index: ProjectIndex, entry: Entry, middleware: st
 
 /** Middleware that is named like a guard, or is kept in a variable, may refuse in a way that was not seen. */
 function doubtfulMiddleware(index: ProjectIndex): BlindSpot[] {
-  const open = index.surface().nodes.route.filter(({ guards, name }) => guards.length === 0 && !signsIn(name));
+  const all = index.surface().nodes.route;
+  // These were read, and found to spare the open ones.
+  const seenToGuard = new Set(all.flatMap(({ guards, middleware }) => guards.filter((it) => middleware.includes(it))));
+  const open = all.filter(({ guards, name }) => guards.length === 0 && !signsIn(name));
   const behind = new Map<string, Route[]>();
   for (const route of open) {
     const isDoubtful = (name: string): boolean =>
       soundsLikeGuard(name) || (isSetAtRunTime(index, route, name) && !isHarmlessMiddleware(name));
-    for (const name of route.middleware.filter(isDoubtful)) addToList(behind, name, route);
+    for (const name of route.middleware.filter((it) => !seenToGuard.has(it) && isDoubtful(it)))
+      addToList(behind, name, route);
   }
   return Array.from(behind, ([name, routes]) => {
     const doubt = soundsLikeGuard(name) ? 'is named like a guard, but' : 'may be set to a guard at run time, and';

@@ -1,10 +1,11 @@
-import type { Guard } from '../../model/surface';
+import type { Guard, RequestTest } from '../../model/surface';
 import { type Call, invoke, is, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { mayBeReached } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { guardsAmong, guardsOfArguments, guardsWritten } from '../shared/guards/layers';
 import { blindTo } from '../shared/guards/picking/assemble';
+import { all, matches } from '../shared/guards/picking/request-test';
 import { codeHeldBy } from '../shared/held-code';
 import type { MiddlewareFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerAt, handlerOf, middlewareNames, namesIn, writtenName } from '../shared/routing/handlers';
@@ -154,11 +155,18 @@ function positionOfHandler(call: Call): number {
   return position;
 }
 
+/** A path such as `/^(?!\/public)/` is no prefix, but picks all others. */
+function exclusionOf(use: Call): RequestTest | undefined {
+  const path = use.at(0);
+  return is(path, 'pattern') && path.source.includes('(?!') ? matches('path', path.source, path.flags) : undefined;
+}
+
 function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   // A loop over a folder's files may pass some over.
   if (call.frame.round !== '' && !mayBeReached(call)) return;
   const first = isPath(call, 0) ? 1 : 0;
-  const prefixes = first ? pathsAt(call, 0) : [''];
+  const exclusion = exclusionOf(call);
+  const prefixes = first && !exclusion ? pathsAt(call, 0) : [''];
   const before: string[] = [];
   const guards: Guard[] = [];
   // Express takes the path of a mount off the request.
@@ -187,7 +195,8 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
     const name = writtenName(call, call.facts.args[position]);
     if (mounted.some(({ child }) => !child.isForeign)) mountsRouter = true;
     else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
-    if (!mountsRouter) guards.push(...guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame));
+    const own = mountsRouter ? [] : guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame);
+    guards.push(...own.map((it) => (exclusion ? { ...it, picks: all([exclusion, it.picks ?? true]) } : it)));
   }
   if (first && call.count > 1 && !router.isForeign && guards.length === 0) noteMounted(tracer, call);
   // What runs for the whole application would put its tables on every trace.

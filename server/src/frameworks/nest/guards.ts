@@ -26,6 +26,7 @@ import { ancestry, classesOf } from '../shared/tables/reading/classes';
 import { flattened, plainTextsIn } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
 import { providersIn } from './providers';
+import { sparing } from './spared-requests';
 
 const ANYONE = /^(\w+[_.])?(everyone|anyone|public|anonymous)$/i;
 const ASKS_NOBODY = /^(Setup|Feature(Flag)?|Public(Endpoint)?|NoPermission)Guard$/;
@@ -138,7 +139,7 @@ export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
   for (const guard of values) {
     const key = keyAwaitedBy(tracer, guard);
     const group = key !== undefined ? groupOfKey(key) : mayBeLifted(tracer, guard) ? 'nest' : UNCONDITIONAL;
-    addForApplication(tracer, { group, guards: guardsGiven([guard]) });
+    addForApplication(tracer, { group, guards: guardsGiven([guard]).map((it) => sparing(tracer, it, guard)) });
   }
 }
 

@@ -28,6 +28,7 @@ import { addGlobalGuards, addServerMiddleware, guardsOfMethod, readGlobalGuards 
 import { nestMessages } from './messages';
 import { readMiddleware } from './middleware';
 import { nestProviders } from './providers';
+import { requestOfContext } from './spared-requests';
 
 const VERB_DECORATOR =
   /^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|QueryMethod|Propfind|Proppatch|Mkcol|Copy|Move|Lock|Unlock|Sse)$/;
@@ -36,7 +37,7 @@ const controllers: Framework = {
   name: 'nest',
   language: 'javascript',
   packages: [/^@nestjs\//],
-  resultOf: settingOf,
+  resultOf: (call) => settingOf(call) ?? requestOfContext(call),
   assembleEndpoints: nestEndpoints,
 
   onFile: readGlobalGuards,

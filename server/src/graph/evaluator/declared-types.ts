@@ -21,7 +21,8 @@ export function withDeclaredType(evaluator: Evaluator, value: Value, declared: V
   const type = known(declared);
   if (type === null || is(type, 'unknown')) return value;
   const present = known(value);
-  if (present === null || is(present, 'unknown')) return is(present, 'unknown') && present.env ? present : type;
+  if (present === null || is(present, 'unknown'))
+    return is(present, 'unknown') && (present.env || present.planted) ? present : type;
   if (optionsOf(present).some(isProbe)) return present;
   if (is(type, 'instance') && !type.class.facts.isInterface) {
     return is(present, 'instance') && present.class.facts === type.class.facts && present.creation

@@ -82,6 +82,8 @@ export function ownMember(evaluator: Evaluator, object: Value, name: string): Va
     }
     case 'function':
       return undefined;
+    case 'unknown':
+      return object.planted?.get(name) ?? UNKNOWN;
     default:
       return isProbe(object) ? externalMember(object, name) : UNKNOWN;
   }

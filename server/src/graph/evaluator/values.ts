@@ -30,6 +30,8 @@ export interface UnknownValue extends Extensible {
   kind: 'unknown';
   /** The environment variable that it comes from. */
   env?: string;
+  /** Members that are put there to see where they go. No declared type hides them. */
+  planted?: ObjectValue;
 }
 
 export interface ChoiceValue extends Extensible {

@@ -1,3 +1,4 @@
+import { parse as parseJson } from 'jsonc-parser';
 import { parseDocument } from 'yaml';
 import type { CallFact } from '../../model/code-facts';
 import { isJsonObject } from '../../platform/state-format';
@@ -65,7 +66,7 @@ export const openApiParser = documentParser('operation', (text, path) => {
 /** Undefined for a broken one, which is still listed and searched. */
 function documentOf(text: string, path: string): unknown {
   try {
-    return /\.json$/i.test(path) ? JSON.parse(text) : parseDocument(text).toJS();
+    return /\.json$/i.test(path) ? parseJson(text) : parseDocument(text).toJS();
   } catch {
     return undefined;
   }

@@ -26,7 +26,10 @@ export function guardsOfRoute(
   const global = globalGuardsOf(endpoint, pattern, globalGuards);
   const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
   const refusesNobody = (it: Guard): boolean => isWayIn(it) || (it.isAboutObject === true && !/\{\w/.test(pattern));
-  const own = (endpoint.guards ?? []).map((it): Guard => (refusesNobody(it) ? { ...it, isUnlisted: true } : it));
+  const own = (endpoint.guards ?? [])
+    // A check that only some members fail is a guard where a route asks for it, but guards no whole application.
+    .map((it): Guard => (it.picks === false ? { ...it, picks: true } : it))
+    .map((it): Guard => (refusesNobody(it) ? { ...it, isUnlisted: true } : it));
   // Django's last slash often belongs to the `include` above.
   const mayEndInSlash = endpoint.framework === 'django' || /\w\/$/.test(endpoint.path);
   const all = withoutRepeats(

@@ -70,10 +70,13 @@ function isRuledGuard(tracer: Tracer, mention: Mention): boolean {
 /** A library's helper that only types or composes what it is given: `createMiddleware(check)`. */
 function wrapsGuard(tracer: Tracer, call: Call | undefined, frame: Frame, depth: number): boolean {
   const isHelper =
-    call && depth < MAX_DEPTH && /middleware|handler|compose|every|some|^auth$|^fp$/i.test(call.name ?? '');
+    call &&
+    depth < MAX_DEPTH &&
+    /middleware|handler|compose|every|some|^(auth|fp|except|unless)$/i.test(call.name ?? '');
   if (!isHelper) return false;
   const refuses = (value: Value): boolean =>
     (is(value, 'function') || is(value, 'external')) && isGuard(tracer, { value, expr: undefined, frame }, depth + 1);
+  if (call.name === 'unless') return refuses(known(call.receiver ?? null)) || call.args.some(refuses);
   // Hono's `some` lets in whom any one of them does.
   return call.name === 'some' ? call.count > 0 && call.args.every(refuses) : call.args.some(refuses);
 }

@@ -19,11 +19,12 @@ export interface Requested {
 /** The guards that apply to an entry. One that lets some method through leaves an entry for any method open. */
 export function guardsThatPick(guards: readonly Guard[], entry: Requested): Guard[] {
   const methods = entry.method === 'ANY' ? ['GET', 'POST'] : [entry.method === 'WS' ? 'GET' : entry.method];
-  return guards.flatMap(({ picks = true, mountDepth = 0, ...guard }) =>
-    picks === true || methods.every((method) => holdsFor(picks, requestFor({ ...entry, method }, mountDepth)) !== false)
-      ? guard
-      : [],
-  );
+  return guards.flatMap(({ picks = true, mountDepth = 0, ...guard }): Guard[] => {
+    if (typeof picks === 'boolean') return [picks ? guard : { ...guard, isUnlisted: true }];
+    const isPicked = (method: string): boolean =>
+      holdsFor(picks, requestFor({ ...entry, method }, mountDepth)) !== false;
+    return methods.every(isPicked) ? [guard] : [];
+  });
 }
 
 /** The same guards, in a router that is mounted at `prefix`. */

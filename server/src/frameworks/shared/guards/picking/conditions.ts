@@ -1,6 +1,6 @@
 import type { Expr, ScopeFact } from '../../../../model/code-facts';
 import type { RequestTest } from '../../../../model/surface';
-import { argumentList, type Call, enter, type Evaluator, Frame, is, known, type Value } from '../../../api';
+import { argumentList, type Call, enter, type Evaluator, Frame, is, known, truthOf, type Value } from '../../../api';
 import { plainTextsIn } from '../../values';
 import { truthForStrangers } from '../strangers';
 import { callIn, equality, listedIn, membership, methodTest, valueOfLocal } from './comparisons';
@@ -92,13 +92,7 @@ function compoundTest(evaluator: Evaluator, expr: Extract<Expr, object>, frame: 
     case 'not':
       return not(inner(expr.value));
     case 'conditional':
-      // A flag that a loop sets.
-      if (expr.test === null && mentionsRequest(evaluator, expr.yes, frame))
-        return any([
-          inEachRound(evaluator, { kind: 'binary', operator: '&&', left: null, right: expr.yes }, frame),
-          inner(expr.no),
-        ]);
-      return any([all([inner(expr.test), inner(expr.yes)]), all([not(inner(expr.test)), inner(expr.no)])]);
+      return choiceTest(evaluator, expr, frame);
     case 'among':
       return membership(evaluator, expr.item, expr.of, frame);
     case 'index':
@@ -121,10 +115,30 @@ function compoundTest(evaluator: Evaluator, expr: Extract<Expr, object>, frame: 
   }
 }
 
+function choiceTest(
+  evaluator: Evaluator,
+  { test, yes, no }: Extract<Expr, { kind: 'conditional' }>,
+  frame: Frame,
+): RequestTest {
+  const inner = (it: Expr): RequestTest => testOf(evaluator, it, frame);
+  const decided = inner(test);
+  if (decided !== null || !mentionsRequest(evaluator, yes, frame))
+    return any([all([decided, inner(yes)]), all([not(decided), inner(no)])]);
+  // The test is about a list's item, or is the loop in which a flag is set. Unless it is settled, either side may match.
+  const truth = truthOf(evaluator.evaluate(test, frame));
+  if (truth !== undefined) return inner(truth ? yes : no);
+  return any([inEachRound(evaluator, { kind: 'binary', operator: '&&', left: null, right: yes }, frame), inner(no)]);
+}
+
 function areEqual(evaluator: Evaluator, left: Expr, right: Expr, frame: Frame): RequestTest {
   const compared = equality(evaluator, left, right, frame) ?? equality(evaluator, right, left, frame);
   if (compared !== undefined) return compared;
-  const constant = typeof right === 'object' && right?.kind === 'constant' ? right.value : undefined;
+  const constantOf = (it: Expr): unknown => (typeof it === 'object' && it?.kind === 'constant' ? it.value : undefined);
+  const constant = constantOf(right);
+  // `switch (true)`
+  if (constantOf(left) === true) return testOf(evaluator, right, frame);
+  if (constant === -1 && callIn(evaluator, left, frame)?.name === 'findIndex')
+    return not(testOf(evaluator, left, frame));
   if (constant === null || constant === false) return not(testOf(evaluator, left, frame));
   if (constant === true) return testOf(evaluator, left, frame);
   const isAboutRequest = (it: Expr): boolean =>
@@ -143,7 +157,7 @@ function callTest(call: Call): RequestTest | undefined {
   if (/^(Boolean|bool)$/.test(name)) return testOf(evaluator, first, frame);
   const isAboutRequest = mentionsRequest(evaluator, { kind: 'call', index: call.index }, frame);
   if (!isAboutRequest && !call.args.some(isRequest)) return undefined;
-  if (/^(some|find|filter|every)$/.test(name) && is(call.at(0), 'function'))
+  if (/^(some|find(Index)?|filter|every)$/.test(name) && is(call.at(0), 'function'))
     return (name === 'every' ? all : any)(testsOfItems(call));
   // Python's `any(... for item in items)`
   if (/^(any|all)$/.test(name) && typeof first === 'object' && first?.kind === 'call')

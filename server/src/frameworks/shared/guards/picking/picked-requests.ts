@@ -23,7 +23,7 @@ import { callsGuard } from '../judge';
 import { givesOtherReason } from '../other-reasons';
 import { isRefusingCall, returnsRefusal } from '../refusals';
 import { isTurningAway, truthForStrangers } from '../strangers';
-import { isAmong, listedIn } from './comparisons';
+import { fitsMatcher, isAmong, listedIn } from './comparisons';
 import { conjunctsOf, reachOf } from './conditions';
 import { isRequest, REQUEST } from './request-parts';
 import { all, any, isSettled, mayBe, not } from './request-test';
@@ -33,8 +33,10 @@ const MAX_DEPTH = 3;
 /** The guard, for only the requests that its middleware picks by path or by method. */
 export function picking(tracer: Tracer, guard: Guard, middleware: Value | undefined): Guard {
   const value = known(middleware ?? null);
-  const picks = requestsPickedBy(tracer, value);
-  if (picks === false) return { ...guard, isUnlisted: true };
+  return withPicks(tracer, guard, requestsPickedBy(tracer, value), value);
+}
+
+export function withPicks(tracer: Tracer, guard: Guard, picks: RequestTest | undefined, value: Value): Guard {
   if (picks === undefined || !mayBe(picks, false)) return guard;
   if (!isSettled(picks)) {
     const code = is(value, 'function') ? value : undefined;
@@ -49,8 +51,10 @@ export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): Reque
   if (is(value, 'function')) return tracer.remember(value, () => refusedBy(tracer, value, depth));
   if (is(value, 'choice')) return anyPicked(value.options.map((it) => requestsPickedBy(tracer, it, depth + 1)));
   if (!is(value, 'external')) return undefined;
-  const unless = stepsOf(value).find(({ parent, call }) => call && parent?.name === 'unless')?.call;
+  const unless = stepsOf(value).find(({ call }) => call?.name === 'unless')?.call;
   if (unless) return not(sparedBy(unless));
+  if (value.module === 'hono/combine' && value.call?.name === 'except')
+    return not(any(listedIn(value.call.at(0)).map(fitsWildcard)));
   // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
   const parts = (value.call?.args ?? []).map(known).filter((it) => is(it, 'function') || is(it, 'external'));
   return (
@@ -62,6 +66,11 @@ export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): Reque
 function anyPicked(tests: (RequestTest | undefined)[]): RequestTest | undefined {
   const seen = tests.filter((it) => it !== undefined);
   return seen.length > 0 ? any(seen) : undefined;
+}
+
+/** Hono's `/api/*` takes in `/api` too. */
+function fitsWildcard(path: Value): RequestTest {
+  return fitsMatcher(typeof path === 'string' ? path.replace(/\/?\*$/, '/:rest*') : path);
 }
 
 /** The options of `express-unless` and `koa-unless`. */
@@ -102,8 +111,8 @@ function refusedBy(tracer: Tracer, middleware: FunctionValue, depth: number, cal
   if (any(refusals) !== false) return any(refusals);
   // It may set a status, and then simply not go on.
   const passes = passesAmong(file, indexes).map((it) => reachOfCall(evaluator.callAt(frame, it), frame));
-  const stopped = passes.length > 0 && not(any(passes));
-  return stopped === false && refusals.length === 0 ? undefined : stopped;
+  const stopped = not(any(passes));
+  return passes.length === 0 || (stopped === false && refusals.length === 0) ? undefined : stopped;
 }
 
 /** Undefined for a call that refuses nobody. */

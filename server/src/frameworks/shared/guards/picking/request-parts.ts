@@ -8,8 +8,8 @@ import {
   is,
   known,
   objectOf,
+  type ObjectValue,
   type Value,
-  withMembers,
 } from '../../../api';
 
 /** Each part travels through the evaluator as a hole, under a name that no change of case or of slashes touches. */
@@ -35,19 +35,19 @@ const PART_NAMED = new Map<string, string>([
 ]);
 const HOLDS_REQUEST = /^(event|request|req|node|raw|scope|routeOptions|resolver_match)$/;
 /** These say where a request goes too, in ways that are not worked out. */
-const UNREAD_PART = /^(routePattern|routePath|url_rule|blueprints?|get_full_path)$/;
+const UNREAD_PART = /^(routePattern|routePath|url_rule|blueprints?|get_full_path|routeConfig)$/;
 const PART_OF_FLASK = /^request\.(\w+)(\.([lr]?strip|lower|upper)\(\))*$/;
 const MAX_STEPS = 12;
 
+const ROUTE = objectOf(Object.entries({ id: HOLES.view, path: PATH }));
+const MEMBERS: ObjectValue = {
+  kind: 'object',
+  get: (name) => (name === 'route' ? ROUTE : HOLDS_REQUEST.test(name) ? REQUEST : PART_NAMED.get(name)),
+  keys: () => [],
+};
+
 /** What middleware is given, to see which of its tests are about the request. */
-export const REQUEST: Value = withMembers((name) => {
-  if (name === 'route')
-    return objectOf([
-      ['id', HOLES.view],
-      ['path', PATH],
-    ]);
-  return HOLDS_REQUEST.test(name) ? REQUEST : PART_NAMED.get(name);
-});
+export const REQUEST: Value = { kind: 'unknown', planted: MEMBERS };
 
 export const NO_SESSION: Value = { kind: 'unknown' };
 
@@ -80,7 +80,9 @@ export function mentionsRequest(evaluator: Evaluator, expr: Expr, frame: Frame):
   return isMadeOf(frame.file, expr, (it) => {
     if (typeof it !== 'object' || it === null) return false;
     const name = it.kind === 'member' ? it.name : it.kind === 'index' && typeof it.key === 'string' ? it.key : '';
-    if ('object' in it && UNREAD_PART.test(name)) return isRequest(evaluator.evaluate(it.object, frame));
+    const isRouteSetting = name === 'config' && 'object' in it && frame.file.lastNameOf(it.object) === 'routeOptions';
+    if ('object' in it && (isRouteSetting || UNREAD_PART.test(name)))
+      return isRequest(evaluator.evaluate(it.object, frame));
     const readsUrl = it.kind === 'call' && /^getRequestURL$/.test(evaluator.callAt(frame, it.index).name ?? '');
     const mayBePart = readsUrl || it.kind === 'parameter' || name === 'id' || PART_NAMED.has(name);
     return mayBePart && ANY_HOLE.test(textOf(evaluator, it, frame) ?? '');
@@ -88,7 +90,8 @@ export function mentionsRequest(evaluator: Evaluator, expr: Expr, frame: Frame):
 }
 
 export function isRequest(value: Value | undefined): boolean {
-  return value === REQUEST || (is(value, 'external') && value.path === 'request' && value.package === 'flask');
+  if (is(value, 'external')) return value.path === 'request' && value.package === 'flask';
+  return is(value, 'unknown') && value.planted === MEMBERS;
 }
 
 /** Whether an expression, or one that it is worked out from in its function, is of some kind. */
