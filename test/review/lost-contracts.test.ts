@@ -53,6 +53,36 @@ describe('a review of what one part promised another', () => {
     assert.deepEqual(await app.findings({ 'harbor.py': ['text, berth', 'text, berth, language="en"'] }), []);
   });
 
+  it('finds what a page still needs of an Express server', async () => {
+    const app = await reviewable(box, {
+      'package.json': '{ "dependencies": { "express": "5", "socket.io": "4", "zod": "4" } }',
+      'server.js': `
+        const app = require('express')();
+        const { z } = require('zod');
+
+        app.get('/tides', (req) => {
+          z.object({ day: z.string() }).parse(req.query);
+          req.app.get('io').emit('tide:turned');
+        });
+      `,
+      'index.html': '<script src="/board.js"></script>',
+      'public/board.js': `
+        io().on('tide:turned', () => fetch('/tides?day=today'));
+      `,
+    });
+    assert.deepEqual(await app.findings({ 'server.js': ['day:', 'port: z.string(), day:'] }), [
+      'warning missing-input port @ public/board.js',
+    ]);
+    assert.deepEqual(await app.findings({ 'server.js': ['turned', 'changed'] }), [
+      'warning orphan-job event:tide:changed @ server.js',
+    ]);
+    assert.ok(
+      (await app.findings({ 'public/board.js': null })).includes(
+        'warning broken-reference public/board.js @ index.html',
+      ),
+    );
+  });
+
   const berths = {
     'requirements.txt': 'fastapi',
     'package.json': '{ "dependencies": { "axios": "1" } }',

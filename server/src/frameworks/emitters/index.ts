@@ -18,7 +18,7 @@ import { handsOverUntyped } from '../shared/handed-values';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { plainTextsIn } from '../shared/values';
-import { browserSockets, namespaceOf, readSocketMiddleware } from './sockets';
+import { namespaceOf, readSocketMiddleware, unimportedSockets } from './sockets';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
@@ -65,7 +65,7 @@ const listening: Framework = {
   },
 };
 
-export const emitters = [listening, browserSockets];
+export const emitters = [listening, unimportedSockets];
 
 /** An emitter that is handed around untyped. What it sends or hears counts only where the other end has that name too. */
 function guessOnUntyped(call: Call, tracer: Tracer): void {

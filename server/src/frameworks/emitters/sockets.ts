@@ -16,12 +16,19 @@ import { writtenName } from '../shared/routing/handlers';
 
 const CLIENT = externalRoot('socket.io-client', 'socket.io-client');
 
-/** Socket.IO serves its own client, which a page then has as the global `io`. */
-export const browserSockets: Framework = {
-  name: 'socket.io client',
+const SERVER = externalStep(externalRoot('socket.io', 'socket.io'), 'Server<>', {});
+const SERVER_NAME = /^(io|socket\.?io)$/i;
+
+/** Socket.IO with no import: the global `io` that its server gives a page, and the server that is kept on an application. */
+export const unimportedSockets: Framework = {
+  name: 'socket.io by name',
   language: 'javascript',
   packages: ['socket.io'],
+  libraryMember: ({ object }, name) =>
+    SERVER_NAME.test(name) && /^(express|koa|fastify)$/.test(object.package) ? SERVER : undefined,
   resultOf(call) {
+    if (call.name === 'get' && call.receiverName === 'app' && SERVER_NAME.test(plainText(call.at(0)) ?? ''))
+      return SERVER;
     const connects =
       (call.name === 'io' || call.name === 'connect') &&
       /^io(\.connect)?$/.test(writtenName(call, call.facts.callee) ?? '');

@@ -31,7 +31,7 @@ export function lostAssets(change: Change): LostUse[] {
 function removedAssets({ after, files }: Change): FileChange[] {
   return files.filter((file) => {
     const language = languageOf(file.path);
-    const isCode = semanticsOf(file.path) !== undefined && language !== 'html';
+    const isCode = semanticsOf(file.path) !== undefined && language !== 'html' && !SERVED_PATH.test(file.path);
     const isAsset = !isCode && language !== 'markdown' && !templateNameOf(file.path);
     // It may still be on disk, where git now ignores it.
     return file.change === 'removed' && isAsset && after.read(keyOf(file)) === undefined;

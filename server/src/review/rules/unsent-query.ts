@@ -4,7 +4,7 @@ import { schemaFields } from '../../frameworks/shared/shapes/object-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { fillHoles, textsOf } from '../../graph/evaluator/text';
-import { is, type Value } from '../../graph/evaluator/values';
+import { is, known, type Value } from '../../graph/evaluator/values';
 import type { Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import type { Inspector } from '../inspector';
@@ -37,7 +37,7 @@ function requiredBy(state: Inspector, route: Entry): string[] {
   const tracer = tracerOfHandler(state, route);
   const handler = tracer && functionOf(tracer, route.handler);
   const parsed = (tracer && handler ? callsIn(tracer, handler) : []).filter(
-    (it) => /^(safe)?parse(async)?$/i.test(it.name ?? '') && writtenName(it, it.facts.args[0])?.endsWith('.query'),
+    (it) => /^(safe)?parse(async)?$/i.test(it.name ?? '') && isGivenQuery(it),
   );
   // Hono's `zValidator('query', schema)`
   const validators = state
@@ -49,13 +49,25 @@ function requiredBy(state: Inspector, route: Entry): string[] {
   );
 }
 
+/** `parse(req.query)`, or `parse(Object.fromEntries(url.searchParams))`. */
+function isGivenQuery(call: Call): boolean {
+  const [given] = call.facts.args;
+  const converter =
+    typeof given === 'object' && given?.kind === 'call' ? call.evaluator.callAt(call.frame, given.index) : undefined;
+  return converter?.name === 'fromEntries'
+    ? isGivenQuery(converter)
+    : /(\.query|searchParams)$/.test(writtenName(call, given) ?? '');
+}
+
 /** Undefined where the call may send more than it shows. */
 function queryOf(call: Call): string[] | undefined {
   const isTyped = call.name?.startsWith('$') === true && call.name !== '$fetch';
-  const options = [...call.args.slice(isTyped ? 0 : 1), ...(call.keywords ? [call.keywords] : [])];
+  // SWR's fetcher comes second.
+  const further = call.args.slice(isTyped ? 0 : 1).filter((it) => !is(it, 'function'));
+  const options = [...further, ...(call.keywords ? [call.keywords] : [])];
   // A wrapper may do anything with its further arguments.
   if (options.length > 0 && !is(call.callee, 'external')) return undefined;
-  const parts = [isTyped ? [] : namesInUrl(call.at(0)), ...options.map(namesInOptions)];
+  const parts = [isTyped ? [] : namesInUrl(known(call.at(0) ?? null)), ...options.map(namesInOptions)];
   return parts.every((it) => it !== undefined) ? parts.flat() : undefined;
 }
 

@@ -50,7 +50,9 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     if (call.name === 'openapi') return [describedBody(call)];
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
-      return maker && /valid/i.test(maker.name ?? '') && !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
+      return maker &&
+        /valid|^celebrate$/i.test(maker.name ?? '') &&
+        !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
         ? maker.args.map((schema) => option(call.evaluator, schema, 'body') ?? bodyOf(schema) ?? schema)
         : [];
     });

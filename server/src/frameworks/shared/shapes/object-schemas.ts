@@ -10,7 +10,7 @@ const DEMANDS = /^(required|nonoptional|nonOptional|exist|defined)$/;
 const MAX_DEPTH = 4;
 
 export function isSchema(value: Value): value is ExternalValue {
-  return is(value, 'external') && /zod|joi|yup|valibot/.test(value.package);
+  return is(value, 'external') && /zod|joi|celebrate|yup|valibot/.test(value.package);
 }
 
 /** Each field of an object schema, and whether it is required. */
