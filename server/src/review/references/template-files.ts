@@ -16,7 +16,7 @@ export function lostTemplateParts(change: Change): LostUse[] {
   const removed = change.comparison.files.filter(({ change: what }) => what === 'removed').map(keyOf);
   return [
     ...removed.flatMap((key) => [...stillRendered(change, key), ...stillLoaded(change.after, key)]),
-    ...change.written.filter(templateNameOf).flatMap((key) => lostBlocks(change, key)),
+    ...change.written.filter((key) => templateNameOf(splitFileKey(key).path)).flatMap((key) => lostBlocks(change, key)),
   ];
 }
 

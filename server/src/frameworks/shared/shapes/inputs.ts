@@ -18,6 +18,7 @@ import { absentIn } from '../guards/lenient';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
+import { loadedBy } from './marshmallow';
 import { unwrapped } from './replies';
 import { isSchema, schemaFields } from './object-schemas';
 import { fieldsValidatedBy } from './serializers';
@@ -64,7 +65,7 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     ...(handler ? bodyModels(tracer, handler) : []),
     ...(handler
       ? callsIn(tracer, handler)
-          .map(fieldsValidatedBy)
+          .flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)])
           .filter(({ length }) => length > 0)
       : []),
   ];

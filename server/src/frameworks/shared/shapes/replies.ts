@@ -64,7 +64,7 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   const calls = callsIn(tracer, handler);
   const sent = calls.filter(isReply);
   const bodies = [
-    ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0))),
+    ...sent.filter((call) => !isFailure(call)).map((call) => unwrapped(call.at(0) ?? keywordBodyOf(call))),
     ...assignedBodies(tracer, handler),
   ];
   // A response that the handler makes itself goes past its model.
@@ -78,7 +78,14 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
 }
 
 function isReply(call: Call): boolean {
-  return call.count > 0 && REPLIES.test(writtenName(call, call.facts.callee) ?? '');
+  return (
+    (call.count > 0 || keywordBodyOf(call) !== undefined) && REPLIES.test(writtenName(call, call.facts.callee) ?? '')
+  );
+}
+
+/** Flask's `jsonify(items=rows)`. */
+function keywordBodyOf(call: Call): Value | undefined {
+  return call.name === 'jsonify' ? call.keywords : undefined;
 }
 
 /** `res.ok({ … })`, by a method that the application has added. */
@@ -108,7 +115,7 @@ function repliesOfHelper(call: Call): Value[] {
   const replies = is(callee, 'function')
     ? callsIn(call, callee, call).filter((it) => isReply(it) && !isFailure(it))
     : [];
-  return replies.map((it) => unwrapped(it.at(0)) ?? UNKNOWN);
+  return replies.map((it) => unwrapped(it.at(0) ?? keywordBodyOf(it)) ?? UNKNOWN);
 }
 
 /** What `JSON.stringify` or `json.dumps` was given. */

@@ -14,6 +14,7 @@ import {
 } from '../../api';
 import { decoratorCallsOf } from '../functions';
 import { callNamed, flattened, option } from '../values';
+import { dumpedBy } from './marshmallow';
 import { queriedBy } from './query-shapes';
 import { serializedIn } from './serializers';
 import {
@@ -43,7 +44,9 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
     return { ...shapeWith(fields, Number(!isClosed(value))), keys };
   }
   if (is(value, 'external'))
-    return queriedBy(value) ?? serializedIn(evaluator, value) ?? filteredBy(value) ?? shapeWith([], 1);
+    return (
+      queriedBy(value) ?? serializedIn(evaluator, value) ?? dumpedBy(value) ?? filteredBy(value) ?? shapeWith([], 1)
+    );
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
   const serializer = evaluator.ownMember(instance, 'toJSON');
