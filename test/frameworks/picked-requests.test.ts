@@ -8,7 +8,7 @@ import {
   mayBe,
   not,
 } from '../../server/src/frameworks/shared/guards/picking/request-test';
-import { reviewable } from '../review/reviewing';
+import { applyEdits, reviewable } from '../review/reviewing';
 import { manifest } from '../tools/indexed';
 import { dedented } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
@@ -146,6 +146,29 @@ describe('middleware that picks its requests', () => {
   it('is a blind spot where its list is not known', async () => {
     const exemption = 'if (settings.openPaths.includes(req.path)) return next();';
     assert.deepEqual(await unguarded(express(exemption)), ['blind spot members']);
+  });
+
+  it('gives up on a flag that is set again and again', async () => {
+    const settings = Array.from(
+      { length: 40 },
+      (_, at) => `if (req.query.a${at}) skip = skip || req.path === '/${at}';`,
+    );
+    const exemption = `let skip = false; ${settings.join(' ')} if (skip) return next();`;
+    assert.deepEqual(await unguarded(express(exemption)), ['blind spot members']);
+  });
+
+  it('follows an edit of its list in another file', async () => {
+    const files = {
+      ...express("if (require('./open').includes(req.path)) return next();"),
+      'open.js': 'module.exports = ["/signs"];',
+    };
+    const engine = await indexedAsWritten(box, files);
+    applyEdits(engine.project.root, { 'open.js': ['signs', 'hours'] });
+    const { items } = await engine.run('entries', { unguarded: true });
+    assert.deepEqual(
+      items.map(({ name }) => name),
+      ['GET /hours'],
+    );
   });
 
   it('does not run a pattern that may never end', async () => {

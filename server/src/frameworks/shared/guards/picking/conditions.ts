@@ -9,7 +9,11 @@ import { all, any, not } from './request-test';
 
 const MAX_CALL_DEPTH = 4;
 const MAX_ITEMS = 200;
+/** A flag that is set again and again doubles its test each time. */
+const MAX_STEPS = 3000;
 const UNSETTLED: RequestTest = { part: 'path' };
+
+const stepsTaken = new WeakMap<Frame, number>();
 
 /** The requests of a stranger for which a statement is reached: under `when`, and past the first of its function's returns. */
 export function reachOf(
@@ -53,6 +57,9 @@ function itemsIn(list: Value | undefined): Value[] {
 }
 
 function testOf(evaluator: Evaluator, written: Expr, frame: Frame): RequestTest {
+  const steps = stepsTaken.get(frame) ?? 0;
+  stepsTaken.set(frame, steps + 1);
+  if (steps > MAX_STEPS) return mentionsRequest(evaluator, written, frame) ? UNSETTLED : null;
   const forStrangers = truthForStrangers(frame.file, written);
   if (forStrangers !== undefined) return forStrangers;
   const expr = valueOfLocal(written, frame);

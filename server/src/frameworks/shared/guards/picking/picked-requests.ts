@@ -9,13 +9,11 @@ import {
   is,
   known,
   optionsOf,
-  stepsOf,
   type Tracer,
   type Value,
 } from '../../../api';
 import { scopesWithin } from '../../functions';
 import { addGuardGap } from '../../gaps';
-import { option, plainTextsIn } from '../../values';
 import { makesRefusingError } from '../evaluated-refusals';
 import { passesAmong } from '../gates';
 import { isLibraryGuard } from '../guard-names';
@@ -23,8 +21,8 @@ import { callsGuard } from '../judge';
 import { givesOtherReason } from '../other-reasons';
 import { isRefusingCall, returnsRefusal } from '../refusals';
 import { isTurningAway, truthForStrangers } from '../strangers';
-import { fitsMatcher, isAmong, listedIn } from './comparisons';
 import { conjunctsOf, reachOf } from './conditions';
+import { sparedByLibrary } from './library-exemptions';
 import { isRequest, REQUEST } from './request-parts';
 import { all, any, isSettled, mayBe, not } from './request-test';
 
@@ -36,6 +34,7 @@ export function picking(tracer: Tracer, guard: Guard, middleware: Value | undefi
   return withPicks(tracer, guard, requestsPickedBy(tracer, value), value);
 }
 
+/** The guard with a test that may spare a request. One that is not wholly understood is also a gap, at `value`. */
 export function withPicks(tracer: Tracer, guard: Guard, picks: RequestTest | undefined, value: Value): Guard {
   if (picks === undefined || !mayBe(picks, false)) return guard;
   if (!isSettled(picks)) {
@@ -51,10 +50,8 @@ export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): Reque
   if (is(value, 'function')) return tracer.remember(value, () => refusedBy(tracer, value, depth));
   if (is(value, 'choice')) return anyPicked(value.options.map((it) => requestsPickedBy(tracer, it, depth + 1)));
   if (!is(value, 'external')) return undefined;
-  const unless = stepsOf(value).find(({ call }) => call?.name === 'unless')?.call;
-  if (unless) return not(sparedBy(unless));
-  if (value.module === 'hono/combine' && value.call?.name === 'except')
-    return not(any(listedIn(value.call.at(0)).map(fitsWildcard)));
+  const spared = sparedByLibrary(value);
+  if (spared !== undefined) return not(spared);
   // `sequence(a, b)` and `defineMiddleware(a)` run what they are given.
   const parts = (value.call?.args ?? []).map(known).filter((it) => is(it, 'function') || is(it, 'external'));
   return (
@@ -66,30 +63,6 @@ export function requestsPickedBy(tracer: Tracer, value: Value, depth = 0): Reque
 function anyPicked(tests: (RequestTest | undefined)[]): RequestTest | undefined {
   const seen = tests.filter((it) => it !== undefined);
   return seen.length > 0 ? any(seen) : undefined;
-}
-
-/** Hono's `/api/*` takes in `/api` too. */
-function fitsWildcard(path: Value): RequestTest {
-  return fitsMatcher(typeof path === 'string' ? path.replace(/\/?\*$/, '/:rest*') : path);
-}
-
-/** The options of `express-unless` and `koa-unless`. */
-function sparedBy({ evaluator, args: [options] }: Call): RequestTest {
-  const listed = (holder: Value | undefined, ...names: string[]): Value[] =>
-    names.flatMap((name) => option(evaluator, holder, name) ?? []).flatMap(listedIn);
-  const isSpared = (rule: Value): RequestTest => {
-    if (!is(rule, 'object')) return isAmong('wholePath', [rule]);
-    const methods = listed(rule, 'methods', 'method');
-    return all([isAmong('wholePath', listed(rule, 'url')), methods.length === 0 || isAmong('method', methods)]);
-  };
-  const endings = plainTextsIn(option(evaluator, options, 'ext'));
-  const hasOwnTest = !is(options, 'object') || options.keys().includes('custom');
-  return any([
-    ...listed(options, 'path').map(isSpared),
-    isAmong('method', listed(options, 'method')),
-    isAmong('wholePath', endings, ['', '$']),
-    hasOwnTest && { part: 'path' },
-  ]);
 }
 
 function refusedBy(tracer: Tracer, middleware: FunctionValue, depth: number, caller?: Call): RequestTest | undefined {

@@ -37,7 +37,6 @@ const HOLDS_REQUEST = /^(event|request|req|node|raw|scope|routeOptions|resolver_
 /** These say where a request goes too, in ways that are not worked out. */
 const UNREAD_PART = /^(routePattern|routePath|url_rule|blueprints?|get_full_path|routeConfig)$/;
 const PART_OF_FLASK = /^request\.(\w+)(\.([lr]?strip|lower|upper)\(\))*$/;
-const MAX_STEPS = 12;
 
 const ROUTE = objectOf(Object.entries({ id: HOLES.view, path: PATH }));
 const MEMBERS: ObjectValue = {
@@ -83,7 +82,7 @@ export function mentionsRequest(evaluator: Evaluator, expr: Expr, frame: Frame):
     const isRouteSetting = name === 'config' && 'object' in it && frame.file.lastNameOf(it.object) === 'routeOptions';
     if ('object' in it && (isRouteSetting || UNREAD_PART.test(name)))
       return isRequest(evaluator.evaluate(it.object, frame));
-    const readsUrl = it.kind === 'call' && /^getRequestURL$/.test(evaluator.callAt(frame, it.index).name ?? '');
+    const readsUrl = it.kind === 'call' && evaluator.callAt(frame, it.index).name === 'getRequestURL';
     const mayBePart = readsUrl || it.kind === 'parameter' || name === 'id' || PART_NAMED.has(name);
     return mayBePart && ANY_HOLE.test(textOf(evaluator, it, frame) ?? '');
   });
@@ -95,9 +94,13 @@ export function isRequest(value: Value | undefined): boolean {
 }
 
 /** Whether an expression, or one that it is worked out from in its function, is of some kind. */
-export function isMadeOf(file: CodeFile, expr: Expr, isOfKind: (part: Expr) => boolean, depth = 0): boolean {
-  if (isOfKind(expr)) return true;
-  return depth < MAX_STEPS && ingredientsOf(file, expr).some((it) => isMadeOf(file, it, isOfKind, depth + 1));
+export function isMadeOf(file: CodeFile, expr: Expr, isOfKind: (part: Expr) => boolean): boolean {
+  const parts = new Set([expr]);
+  for (const part of parts) {
+    if (isOfKind(part)) return true;
+    for (const ingredient of ingredientsOf(file, part)) parts.add(ingredient);
+  }
+  return false;
 }
 
 function ingredientsOf(file: CodeFile, expr: Expr): Expr[] {
