@@ -75,6 +75,7 @@ export function readSchema(tracer: Tracer, value: Value | undefined, at: Locatio
   const made = externalsOf(value).find((it) => MONGOOSE.test(it.package))?.call;
   if (!made && !is(value, 'object')) return undefined;
   const place = made ? tracer.locate(made.file, made.facts.line) : at;
+  const original = made?.name === 'clone' ? readSchema(tracer, made.receiver, at) : undefined;
   const [own] = made?.name === 'createForClass' ? classesOf(made.at(0)) : [];
   const options = own
     ? decoratorsOf(tracer.evaluator, own.facts.decorators, own.closure, MONGOOSE).get('Schema')?.at(0)
@@ -86,6 +87,7 @@ export function readSchema(tracer: Tracer, value: Value | undefined, at: Locatio
         ?.at(1)) ??
     option(options, name);
   const declared = [
+    ...(original?.columns ?? []),
     ...(own ? classFields(tracer, own) : fieldsIn(made ? made.at(0) : value, place)),
     ...(made ? callsOn(made, 'add') : []).flatMap((call) =>
       fieldsIn(call.at(0), tracer.locate(call.file, call.facts.line)),

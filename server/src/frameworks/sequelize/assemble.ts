@@ -1,7 +1,7 @@
-import { pluralize, singularize } from 'inflection';
+import { pluralize, singularize, underscore } from 'inflection';
 import { type AssemblyInput, findingsOf } from '../shared/assembly-input';
 import type { Model, Ref, Relation } from '../shared/tables/findings';
-import { snakeCase, upperFirst } from '../shared/tables/naming';
+import { upperFirst } from '../shared/tables/naming';
 import {
   type AssociationFinding,
   type Attribute,
@@ -42,8 +42,14 @@ export function sequelizeModels(input: AssemblyInput): { models: Model[]; relati
     else if (through) {
       let join = find(through.ref);
       if (!join && through.name) {
-        const { underscored, timestamps } = source.options;
-        const options = { underscored, timestamps: association.timestamps ?? timestamps, tableName: through.name };
+        const { underscored, timestamps, createdAt, updatedAt } = source.options;
+        const options = {
+          underscored,
+          createdAt,
+          updatedAt,
+          timestamps: association.timestamps ?? timestamps,
+          tableName: through.name,
+        };
         definitions.push((join = { repo, path, line, name: through.name, attributes: [], options }));
       }
       if (!join) continue;
@@ -109,7 +115,8 @@ function camelize(name: string): string {
 
 function modelOf(definition: Definition): Model {
   const { repo, path, line, name, symbol, options, attributes, isJoin } = definition;
-  const cased = (text: string): string => (options.underscored ? snakeCase(text) : text);
+  // Sequelize parts every capital: `userID` is `user_i_d`.
+  const cased = (text: string): string => (options.underscored ? underscore(text) : text);
   const implicit = (column: string, traits: Partial<Attribute>): Attribute[] =>
     attributes.some((it) => it.name === column) ? [] : [{ name: column, repo, path, line, ...traits }];
   const named = (setting: string | boolean | undefined, standard: string, type: string): Attribute[] =>

@@ -22,6 +22,10 @@ import { cascadesBy, libraryName, option, textOption, unwrapped } from '../share
 const TYPEORM = /(^|\/)typeorm$/;
 const COLUMN = /^(Primary(Generated)?|(Create|Update|Delete)Date|Version|ObjectId|TreeLevel)?Column$/;
 const MAX_EMBEDDING = 4;
+const TREE_COLUMNS = new Map([
+  ['materialized-path', ['mpath']],
+  ['nested-set', ['nsleft', 'nsright']],
+]);
 
 function ownDecorators(evaluator: Evaluator, { facts, closure }: ClassValue): Decorators {
   return decoratorsOf(evaluator, facts.decorators, closure, TYPEORM);
@@ -106,7 +110,9 @@ interface Relation {
   ref: Ref;
 }
 
-function relationOf(evaluator: Evaluator, { decorators }: DecoratedField): Relation | undefined {
+function relationOf(evaluator: Evaluator, { decorators }: DecoratedField, owner: ClassValue): Relation | undefined {
+  const ofTree = decorators.get('TreeParent');
+  if (ofTree) return { type: 'ManyToOne', call: ofTree, target: owner, ref: classId(owner) };
   const [type, call] = [...decorators].find(([name]) => /^(One|Many)To(One|Many)$/.test(name)) ?? [];
   if (!type || !call) return undefined;
   const [target] = classesOf(unwrapped(evaluator, call.at(0)));
@@ -167,6 +173,22 @@ function joinTable(
   return name;
 }
 
+function addClosureTable(tracer: Tracer, tree: ClassValue, table: string): void {
+  const place = tracer.locate(tree.file, tree.facts.line);
+  const options = ownDecorators(tracer.evaluator, tree).get('Tree')?.at(1);
+  const columns = keysOf(tracer.evaluator, tree).flatMap(({ property, column }) =>
+    ['ancestor', 'descendant'].map((end): ModelColumn => ({
+      name: `${property}_${end}`,
+      ...place,
+      primary: true,
+      nullable: false,
+      target: { ref: tableRef(table), column },
+    })),
+  );
+  const name = `${textOption(options, 'closureTableName') ?? table}_closure`;
+  tracer.emit<ModelFinding>({ kind: 'model', ...place, framework: 'typeorm', table: name, refs: [], columns });
+}
+
 function savesRelated(cascade: Value | undefined): true | undefined {
   return cascade === true || itemsOf(cascade).some((it) => it === 'insert' || it === 'update') || undefined;
 }
@@ -182,8 +204,11 @@ export function readEntity(value: ClassValue, tracer: Tracer): void {
   const discriminator = option(ownDecorators(evaluator, value).get('TableInheritance')?.at(0), 'column');
   const kindColumn = plainText(discriminator) ?? textOption(discriminator, 'name');
   if (kindColumn) columns.push({ name: kindColumn, ...place });
+  const tree = plainText(ownDecorators(evaluator, value).get('Tree')?.at(0)) ?? '';
+  columns.push(...(TREE_COLUMNS.get(tree) ?? []).map((name) => ({ name, ...place })));
+  if (tree === 'closure-table') addClosureTable(tracer, value, table);
   for (const field of fields) {
-    const relation = relationOf(evaluator, field);
+    const relation = relationOf(evaluator, field, value);
     if (!relation) continue;
     columns.push(...joinColumns(tracer, field, relation));
     const join = joinTable(tracer, value, table, field, relation);

@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../../tools/indexed';
+import { useSandbox } from '../../tools/sandbox';
+import { indexedAsWritten } from '../../tools/spellings';
+
+describe('the columns that a library makes', () => {
+  const box = useSandbox();
+  const tablesOf = async (library, text) => {
+    const engine = await indexedAsWritten(box, { 'package.json': manifest(library), 'models.ts': text });
+    const { items } = await engine.run('tables', {});
+    return items.map(
+      ({ name, columns }) =>
+        `${name}: ${columns
+          .map((it) => it.name)
+          .sort()
+          .join(' ')}`,
+    );
+  };
+
+  it("include those of TypeORM's trees", async () => {
+    const models = `
+      import { Entity, PrimaryColumn, Tree, TreeParent } from 'typeorm';
+
+      @Entity()
+      @Tree('closure-table')
+      export class Genus {
+        @PrimaryColumn() id: number;
+        @TreeParent() parent: Genus;
+      }
+
+      @Entity()
+      @Tree('materialized-path')
+      export class Shelf {
+        @PrimaryColumn() id: number;
+      }
+    `;
+    assert.deepEqual(await tablesOf('typeorm', models), [
+      'genus: id parentId',
+      'genus_closure: id_ancestor id_descendant',
+      'shelf: id mpath',
+    ]);
+  });
+
+  it('are parted at every capital by Sequelize', async () => {
+    const models = `
+      import { DataTypes, Sequelize } from 'sequelize';
+
+      new Sequelize().define('Seed', { lotID: DataTypes.TEXT }, { underscored: true, timestamps: false });
+    `;
+    assert.deepEqual(await tablesOf('sequelize', models), ['seeds: id lot_i_d']);
+  });
+
+  it('include those of the schema that Mongoose cloned', async () => {
+    const models = `
+      import { model, Schema } from 'mongoose';
+
+      const bulb = new Schema({ name: String }).clone();
+      bulb.add({ depth: Number });
+      model('Bulb', bulb);
+    `;
+    assert.deepEqual(await tablesOf('mongoose', models), ['bulbs: _id depth name']);
+  });
+});
