@@ -41,6 +41,32 @@ describe('the columns that a library makes', () => {
     ]);
   });
 
+  it("include those of SQLAlchemy's annotated types and composites", async () => {
+    const engine = await indexedAsWritten(box, {
+      'requirements.txt': 'sqlalchemy',
+      'models.py': `
+        from typing import Annotated
+        from sqlalchemy.orm import DeclarativeBase, Mapped, composite, declared_attr, mapped_column
+
+        key = Annotated[int, mapped_column(primary_key=True)]
+
+        class Base(DeclarativeBase):
+            @declared_attr.directive
+            def __tablename__(cls):
+                return cls.__name__.lower()
+
+        class Bed(Base):
+            id: Mapped[key]
+            corner: Mapped[Point] = composite(mapped_column("x"), mapped_column("y"))
+      `,
+    });
+    const [{ name, columns }] = (await engine.run('tables', {})).items;
+    assert.deepEqual(
+      [name, ...columns.map((it) => it.name + (it.primary ? ' (key)' : ''))],
+      ['bed', 'id (key)', 'x', 'y'],
+    );
+  });
+
   it('are parted at every capital by Sequelize', async () => {
     const models = `
       import { DataTypes, Sequelize } from 'sequelize';

@@ -138,7 +138,8 @@ function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
 
 export function tableOf(evaluator: Evaluator, model: ClassValue): string {
   return (
-    plainText(metaOption(evaluator, model, 'db_table')) ??
+    // A schema can only be given in quotes: `"shop"."orders"`.
+    plainText(metaOption(evaluator, model, 'db_table'))?.replace(/^.*"\."|"/g, '') ??
     `${appLabel(evaluator, model)}_${model.facts.name.toLowerCase()}`
   );
 }

@@ -1,12 +1,14 @@
 import type { Location } from '../../model/ids';
 import { type Call, type ClassValue, is, itemsOf, memberValue, plainText, type Tracer, type Value } from '../api';
+import { annotationsOf } from '../shared/annotations';
 import { type ModelColumn, tableRef } from '../shared/tables/findings';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classId, type Field, placeOf } from '../shared/tables/reading/classes';
 import { cascadesBy, externalsOf, flag, libraryName } from '../shared/tables/reading/values';
 import { madeBy } from './mapping';
 
-const NOT_A_COLUMN = /^([Rr]elationship|column_property|composite|synonym|association_proxy|query_expression)$/;
+const NOT_A_COLUMN = /^([Rr]elationship|column_property|synonym|association_proxy|query_expression)$/;
+const MAKES_COLUMN = /^(Column|mapped_column)$/;
 
 function targetOf(written: string | undefined): ModelColumn['target'] {
   const [column, table] = written?.split('.').reverse() ?? [];
@@ -72,7 +74,23 @@ export function fieldColumn(tracer: Tracer, owner: ClassValue, field: Field, ann
   if (annotationsCount ? !isPydantic : !call && !isMapped) return [];
   const type = typeText.replace(/^(\w+\.)?Mapped\[(.*)\]$/, '$2');
   const nullable = type === '' || /\bNone\b|Optional\[/.test(type);
-  return [columnOf(call, { name, field: name, ...placeOf(tracer, field), type: type || undefined, nullable })];
+  const standard = { name, field: name, ...placeOf(tracer, field), type: type || undefined, nullable };
+  const parts = madeBy(value, /^composite$/)?.args.flatMap((it) => madeBy(it, MAKES_COLUMN) ?? []);
+  if (parts) return parts.map((part) => columnOf(part, { ...standard, field: undefined }));
+  const template = templateOf(tracer, field);
+  if (!template) return [columnOf(call, standard)];
+  // The attribute's own call adds to what its annotation says.
+  const given = Object.entries(columnOf(call, standard)).filter(
+    ([key, it]) => call && it !== undefined && key !== 'nullable',
+  );
+  return [{ ...columnOf(template, standard), name, ...Object.fromEntries(given) }];
+}
+
+/** The `mapped_column(…)` of `Mapped[key]`, where `key` is an `Annotated` type. */
+function templateOf({ evaluator }: Tracer, { member: { type }, layer }: Field): Call | undefined {
+  const [inner] = typeof type === 'object' && type?.kind === 'instance' ? (type.args ?? []) : [];
+  const annotations = annotationsOf(evaluator, inner, layer.frame);
+  return annotations.map((it) => madeBy(it, MAKES_COLUMN)).find(Boolean);
 }
 
 export function tableColumns(tracer: Tracer, table: Call, place: Location): ModelColumn[] {
