@@ -67,6 +67,33 @@ describe('the columns that a library makes', () => {
     );
   });
 
+  it('are found below `as_declarative`, and are a blind spot where the table has no known name', async () => {
+    const engine = await indexedAsWritten(box, {
+      'requirements.txt': 'sqlalchemy',
+      'models.py': `
+        from sqlalchemy import Column, Integer
+        from sqlalchemy.orm import as_declarative, declarative_base, declared_attr
+
+        @as_declarative()
+        class Base:
+            @declared_attr
+            def __tablename__(cls):
+                return cls.__name__.lower()
+
+        class Bed(Base):
+            id = Column(Integer, primary_key=True)
+
+        class Frame(declarative_base(metaclass=Naming)):
+            id = Column(Integer, primary_key=True)
+      `,
+    });
+    const { items, blindSpots } = await engine.run('tables', {});
+    assert.deepEqual(
+      [items, blindSpots].map((list) => list.map(({ name }) => name)),
+      [['bed'], ['Frame']],
+    );
+  });
+
   it('are parted at every capital by Sequelize', async () => {
     const models = `
       import { DataTypes, Sequelize } from 'sequelize';

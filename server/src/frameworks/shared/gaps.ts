@@ -3,7 +3,7 @@ import { lineKeyOf, MODULE_SYMBOL, symbolId } from '../../model/ids';
 import type { SurfaceKind } from '../../model/node-kinds';
 import { type Gap, type Route, UNKNOWN_FRAMEWORK } from '../../model/surface';
 import { compareLocations } from '../../text/order';
-import type { Call, CodeFile, Tracer } from '../api';
+import type { Call, ClassValue, CodeFile, Tracer } from '../api';
 import { type AssemblyInput, findingsOf } from './assembly-input';
 import type { RequestFinding } from './requests/findings';
 import type { EndpointFinding } from './routing/findings';
@@ -61,6 +61,13 @@ export function addGap(tracer: Tracer, call: Call, gap: Pick<Gap, 'kind' | 'meth
 /** Reports a guard that refuses on requests which only its own code knows. */
 export function addGuardGap(tracer: Tracer, name: string, file = tracer.file, line = 1): void {
   addGapAt(tracer, 'guard', name, file, line);
+}
+
+/** Reports a model whose table's name is not known. */
+export function addUnnamedTable(tracer: Tracer, { file, facts }: ClassValue): void {
+  const site = { ...tracer.locate(file, facts.line), from: file.idOf(facts.symbol) };
+  const trace = `${file.key}:${facts.line}`;
+  tracer.emit<GapFinding>({ kind: 'gap', gap: 'declaration', method: 'table', name: facts.name, ...site, trace });
 }
 
 export function addGapAt(

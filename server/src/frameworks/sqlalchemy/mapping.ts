@@ -6,17 +6,27 @@ import {
   type Evaluator,
   externalBases,
   fillHoles,
+  is,
+  type Layer,
   plainText,
   type Value,
 } from '../api';
 import { snakeCase } from '../shared/tables/naming';
-import { ancestry, ownValue } from '../shared/tables/reading/classes';
+import { ancestry, decoratorsOf, ownValue } from '../shared/tables/reading/classes';
 import { externalsOf, libraryName } from '../shared/tables/reading/values';
 
 export const SQLALCHEMY = /^(sqlalchemy|sqlmodel|flask_sqlalchemy|advanced_alchemy)$/;
 
 /** The call of one of these library functions that made a value; `deferred(Column())` counts as its column. */
 export function madeBy(value: Value | undefined, names: RegExp): Call | undefined {
+  // A subclass of `Column` is one.
+  const creation = is(value, 'instance') ? value.creation : undefined;
+  if (creation && is(value, 'instance'))
+    return externalBases(creation.evaluator, value).some(
+      (it) => SQLALCHEMY.test(it.package) && names.test(libraryName(it) ?? ''),
+    )
+      ? creation
+      : undefined;
   const made = externalsOf(value).find((it) => it.call);
   const isWrapper = /^(deferred|column_property)$/.test(libraryName(made) ?? '');
   if (isWrapper && madeBy(made?.call?.at(0), /^(Column|mapped_column)$/)) return madeBy(made?.call?.at(0), names);
@@ -39,6 +49,22 @@ export function guessedName(evaluator: Evaluator, value: ClassValue): string | u
   return typeof name === 'string' ? fillHoles(name, () => snakeCase(value.facts.name)) : snakeCase(value.facts.name);
 }
 
+/** From one of the library's bases, or from a class that `@as_declarative` made one. */
+export function descendsFromBase(evaluator: Evaluator, value: ClassValue): boolean {
+  const isMadeBase = ({ class: { facts, closure } }: Layer): boolean =>
+    [...decoratorsOf(evaluator, facts.decorators, closure, SQLALCHEMY).keys()].some((it) =>
+      it.startsWith('as_declarative'),
+    );
+  return (
+    externalBases(evaluator, value).some((base) => SQLALCHEMY.test(base.package)) ||
+    (value.facts.extends.length > 0 && ancestry(evaluator, value).slice(1).some(isMadeBase))
+  );
+}
+
+export function isDeclarativeBase(evaluator: Evaluator, { facts, closure }: ClassValue): boolean {
+  return facts.extends.some((base) => libraryName(evaluator.evaluate(base, closure))?.startsWith('DeclarativeBase'));
+}
+
 /** The table that a class is mapped to; a subclass without its own shares its parent's. */
 export function tableOf(evaluator: Evaluator, value: ClassValue): string | undefined {
   if (ownValue(evaluator, value, '__abstract__') === true) return undefined;
@@ -53,12 +79,8 @@ export function tableOf(evaluator: Evaluator, value: ClassValue): string | undef
       ? (named() ?? value.facts.name.toLowerCase())
       : undefined;
   }
-  if (!bases.some((base) => SQLALCHEMY.test(base.package)))
-    return plainText(ownValue(evaluator, value, '__tablename__'));
-  const isRoot = value.facts.extends.some((base) =>
-    libraryName(evaluator.evaluate(base, value.closure))?.startsWith('DeclarativeBase'),
-  );
-  if (isRoot) return undefined;
+  if (!descendsFromBase(evaluator, value)) return plainText(ownValue(evaluator, value, '__tablename__'));
+  if (isDeclarativeBase(evaluator, value)) return undefined;
   // Flask-SQLAlchemy names the table of each class that declares a primary key.
   const namesItself = bases.some((base) => base.package === 'flask_sqlalchemy' && /[)>]\.Model\b/.test(base.path));
   const parent = ancestry(evaluator, value)[1]?.class;

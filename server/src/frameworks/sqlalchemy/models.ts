@@ -9,7 +9,7 @@ import {
   plainText,
   type Tracer,
 } from '../api';
-import { noteDeclaration } from '../shared/gaps';
+import { addUnnamedTable, noteDeclaration } from '../shared/gaps';
 import type { ModelFinding } from '../shared/tables/findings';
 import {
   addParentTable,
@@ -21,8 +21,17 @@ import {
   ownValue,
 } from '../shared/tables/reading/classes';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
+import { option } from '../shared/tables/reading/values';
 import { fieldColumn, tableColumns, withConstraints } from './columns';
-import { guessedName, isSqlModel, SQLALCHEMY, tableCall, tableOf } from './mapping';
+import {
+  descendsFromBase,
+  guessedName,
+  isDeclarativeBase,
+  isSqlModel,
+  SQLALCHEMY,
+  tableCall,
+  tableOf,
+} from './mapping';
 import { readRelationship, registeredName } from './relationships';
 
 /** It reads the tables from a running database. */
@@ -56,8 +65,25 @@ function isDeclarativeRoot(tracer: Tracer, value: ClassValue): boolean {
   const { evaluator } = tracer;
   if (isSqlModel(evaluator, value) || declaredMember(evaluator, value, '__tablename__')?.member.kind !== 'getter')
     return false;
+  return !hasKey(tracer, value);
+}
+
+function hasKey(tracer: Tracer, value: ClassValue): boolean {
+  const { evaluator } = tracer;
   const fields = fieldsOf(ancestry(evaluator, value), ({ kind }) => kind !== 'method');
-  return !fields.some((field) => fieldColumn(tracer, value, field, false).some(({ primary }) => primary));
+  const columns = fields.flatMap((field) => fieldColumn(tracer, value, field, false));
+  return (
+    withConstraints(columns, itemsOf(ownValue(evaluator, value, '__table_args__'))).some(({ primary }) => primary) ||
+    option(ownValue(evaluator, value, '__mapper_args__'), 'primary_key') !== undefined
+  );
+}
+
+/** Such a class has a table, under a name that is given at run time. */
+function isMappedWithoutName(tracer: Tracer, value: ClassValue): boolean {
+  const { evaluator } = tracer;
+  if (!descendsFromBase(evaluator, value) || isSqlModel(evaluator, value) || isDeclarativeBase(evaluator, value))
+    return false;
+  return ownValue(evaluator, value, '__abstract__') === undefined && hasKey(tracer, value);
 }
 
 /** A plain mixin may name a table too, and is none. */
@@ -70,6 +96,7 @@ function hasDeclarativeBase({ evaluator }: Tracer, value: ClassValue): boolean {
 export function readMappedClass(value: ClassValue, tracer: Tracer): void {
   const { evaluator } = tracer;
   const table = tableOf(evaluator, value);
+  if (!table && isMappedWithoutName(tracer, value)) addUnnamedTable(tracer, value);
   if (!table || isDeclarativeRoot(tracer, value)) return;
   const layers = ancestry(evaluator, value);
   // What a mapped parent has, itself or from its own bases, is in the parent's table.
