@@ -94,6 +94,31 @@ describe('the columns that a library makes', () => {
     );
   });
 
+  it("link a Django model to a library's table, and never to a mixin that is a model only for types", async () => {
+    const engine = await indexedAsWritten(box, {
+      'requirements.txt': 'django',
+      'garden/models.py': `
+        from typing import TYPE_CHECKING
+        from django.contrib.auth.models import Group
+        from django.db import models
+
+        _Base = models.Model if TYPE_CHECKING else object
+
+        class Watered(_Base): ...
+
+        class Bed(Watered, models.Model): ...
+
+        class Crew(Group):
+            size = models.IntegerField()
+      `,
+    });
+    const { items } = await engine.run('tables', {});
+    assert.deepEqual(
+      items.map(({ name, columns }) => [name, ...columns.map((it) => it.name)].join(' ')),
+      ['garden_bed id', 'garden_crew group_ptr_id size'],
+    );
+  });
+
   it('are parted at every capital by Sequelize', async () => {
     const models = `
       import { DataTypes, Sequelize } from 'sequelize';

@@ -1,6 +1,7 @@
 import { dependsOn } from '../../model/dependencies';
 import {
   type ClassValue,
+  definitionOf,
   type Evaluator,
   externalBases,
   type ExternalValue,
@@ -56,9 +57,27 @@ export function metaOption(evaluator: Evaluator, model: ClassValue, name: string
   return is(meta, 'class') ? ownValue(evaluator, meta, name) : undefined;
 }
 
+/** A mixin whose base is `Model if TYPE_CHECKING else object`. */
+export function isModelOnlyForTypes(evaluator: Evaluator, { facts, closure }: ClassValue): boolean {
+  return facts.extends.every((base) => {
+    const named = typeof base === 'object' && base?.kind === 'instance' ? base.of : base;
+    const { expr, frame } = definitionOf(evaluator, named, closure);
+    return (
+      typeof expr === 'object' && expr?.kind === 'conditional' && frame.file.lastNameOf(expr.test) === 'TYPE_CHECKING'
+    );
+  });
+}
+
+/** The name of a library's model with a table of its own that a class extends. */
+export function libraryParentOf(evaluator: Evaluator, value: ClassValue): string | undefined {
+  const bases = externalBases(evaluator, value).map((base) => `${base.package} ${libraryName(base)}`);
+  return bases.find((it) => /^(wagtail Page|django (Group|User|Site))$/.test(it))?.split(' ')[1];
+}
+
 export function isConcrete(evaluator: Evaluator, value: ClassValue): boolean {
   return (
     modelBases(evaluator, value).length > 0 &&
+    !isModelOnlyForTypes(evaluator, value) &&
     ['abstract', 'proxy'].every((name) => metaOption(evaluator, value, name) !== true)
   );
 }

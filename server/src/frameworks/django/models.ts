@@ -26,7 +26,15 @@ import {
   placeOf,
 } from '../shared/tables/reading/classes';
 import { cascadesBy, externalsOf, libraryName } from '../shared/tables/reading/values';
-import { appLabel, isConcrete, LIBRARY_COLUMNS, metaOption, modelBases } from './classes';
+import {
+  appLabel,
+  isConcrete,
+  isModelOnlyForTypes,
+  LIBRARY_COLUMNS,
+  libraryParentOf,
+  metaOption,
+  modelBases,
+} from './classes';
 
 /** What `settings.AUTH_USER_MODEL` names: the project's own user model, or else Django's. */
 const USER: Target = { ref: 'django:<user>', name: 'user', table: 'auth_user' };
@@ -147,6 +155,7 @@ export function tableOf(evaluator: Evaluator, model: ClassValue): string {
 export function readModel(value: ClassValue, tracer: Tracer): void {
   const { evaluator } = tracer;
   if (modelBases(evaluator, value).length === 0 || metaOption(evaluator, value, 'abstract') === true) return;
+  if (isModelOnlyForTypes(evaluator, value)) return;
   const layers = ancestry(evaluator, value);
   const parents = layers
     .slice(1)
@@ -191,7 +200,8 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
       cascades: true as const,
       target: { ref: classId(parent) },
     };
-    columns.unshift({ name: 'id', ...place, primary: true, nullable: false, ...link });
+    const foreign = libraryParentOf(evaluator, value)?.toLowerCase();
+    columns.unshift({ name: foreign ? `${foreign}_ptr_id` : 'id', ...place, primary: true, nullable: false, ...link });
   }
   if (metaOption(evaluator, value, 'order_with_respect_to') !== undefined) columns.push({ name: '_order', ...place });
   if (bases.some((base) => base.endsWith('User'))) model.refs.push(USER.ref);
