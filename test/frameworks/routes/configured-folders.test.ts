@@ -97,6 +97,15 @@ describe('routes in files that a configuration places', () => {
     assert.deepEqual(await routesOf(box, files), ['ANY /api/beds']);
   });
 
+  it('stay where they are by default, where the setting is not known', async () => {
+    const files = {
+      'package.json': manifest('next'),
+      'next.config.js': "module.exports = { pageExtensions: [...require('presets').extensions, 'mdx'] };",
+      'app/beds/route.ts': GET,
+    };
+    assert.deepEqual(await routesOf(box, files), ['GET /beds']);
+  });
+
   it('may lie in a folder that is named for tests, unless the whole application does', async () => {
     const files = {
       'package.json': manifest('next'),

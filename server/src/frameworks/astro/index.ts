@@ -17,7 +17,7 @@ const pages: Framework = {
   onFile(tracer) {
     if (!/\/(pages\/|middleware)/.test(tracer.file.path)) return;
     const { home = '', inside = '' } =
-      placeIn(tracer, ASTRO, (config) => [folderSetting(tracer, config, 'srcDir') ?? 'src/']) ?? {};
+      placeIn(tracer, ASTRO, (config) => [folderSetting(tracer, config, 'srcDir') ?? 'src/', 'src/']) ?? {};
     if (MIDDLEWARE.test(inside)) readFileMiddleware(tracer, 'astro', home, 'onRequest');
     const place = inside.includes('/_') ? undefined : PAGE.exec(inside)?.[1];
     if (place === undefined) return;

@@ -10,7 +10,7 @@ import {
   layoutsAround,
 } from '../shared/routing/exported-handlers';
 import { handlerOf } from '../shared/routing/handlers';
-import { option, plainTextsIn } from '../shared/values';
+import { flattened, option } from '../shared/values';
 import { serverActions } from './actions';
 import { servedMethods } from './methods';
 import { readMiddleware } from './middleware';
@@ -84,8 +84,10 @@ export function nextPathOf(
 
 /** Undefined for a file that `pageExtensions` leaves out. */
 function withoutExtension({ evaluator }: Tracer, config: Value, name: string): string | undefined {
-  const extensions = plainTextsIn(option(evaluator, config, 'pageExtensions')).map((it) => `.${it}`);
-  if (extensions.length === 0) return name.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '');
+  const listed = flattened(option(evaluator, config, 'pageExtensions'));
+  const extensions = listed.flatMap((it) => plainText(it) ?? []).map((it) => `.${it}`);
+  if (listed.length === 0 || extensions.length < listed.length)
+    return name.replace(/(\.(page|api))?\.[cm]?[jt]sx?$/, '');
   const [longest] = extensions.filter((it) => name.endsWith(it)).sort((a, b) => b.length - a.length);
   return longest === undefined ? undefined : name.slice(0, -longest.length);
 }

@@ -25,15 +25,6 @@ export function refusedByOptions(evaluator: Evaluator, middleware: ExternalValue
     given
       .map((it) => path.reduce<Value | undefined>((holder, name) => option(evaluator, holder, name), it))
       .find((it) => it !== undefined);
-  const allBut = (...lists: (Value | undefined)[]): RequestTest =>
-    not(
-      any(
-        lists
-          .filter((it) => it !== undefined)
-          .flatMap(listedIn)
-          .map(fitsMatcher),
-      ),
-    );
 
   if (middleware.package === 'next-auth') {
     const authorized = known(setting('callbacks', 'authorized') ?? null);
@@ -45,4 +36,9 @@ export function refusedByOptions(evaluator: Evaluator, middleware: ExternalValue
     return setting('afterAuth') ? undefined : allBut(setting('publicRoutes'), setting('ignoredRoutes'));
   const isWorkOs = middleware.package === '@workos-inc/authkit-nextjs' && setting('middlewareAuth', 'enabled') === true;
   return isWorkOs ? allBut(setting('middlewareAuth', 'unauthenticatedPaths')) : undefined;
+}
+
+function allBut(...lists: (Value | undefined)[]): RequestTest {
+  const open = lists.filter((it) => it !== undefined).flatMap(listedIn);
+  return not(any(open.map(fitsMatcher)));
 }

@@ -37,9 +37,7 @@ export function readServerFile(tracer: Tracer): void {
 function serverPlaceOf(tracer: Tracer): Place | undefined {
   const foldersOf = (config: Value, ...defaults: string[]): string[] => {
     const [server, source = ''] = ['serverDir', 'srcDir'].map((name) => folderSetting(tracer, config, name));
-    return server === undefined
-      ? [`${source}server/`, 'server/', 'src/server/', ...defaults.map((it) => source + it)]
-      : [server];
+    return [server ?? `${source}server/`, 'server/', 'src/server/', ...defaults.map((it) => source + it)];
   };
   // Without Nuxt, the scanned folders may lie at the top. A bare dependency does not say that they do.
   return (
