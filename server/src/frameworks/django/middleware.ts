@@ -15,22 +15,18 @@ const HOOKS = ['__call__', 'process_request', 'process_view'];
 export function readMiddleware(tracer: Tracer, path: string): void {
   const name = path.slice(path.lastIndexOf('.') + 1);
   const place = { kind: 'global-guard', repo: tracer.file.repo } as const;
-  const own = known(memberByDottedName(tracer, path) ?? null);
-  const hooks = hooksOf(tracer, own);
-  if (name === 'LoginRequiredMiddleware' && hooks.length === 0) {
-    tracer.emit<GlobalGuardFinding>({ ...place, group: LOGIN_MIDDLEWARE, guards: [{ name }] });
-    // Any other one has a list of open paths of its own.
-    if (path !== DJANGOS_LOGIN_MIDDLEWARE) addGuardGap(tracer, path);
-  }
-  for (const hook of hooks) {
-    const guards = guardsAmong(tracer, hook).map((it) => ({ ...it, name }));
-    const picks = guards.length > 0 && requestsPickedBy(tracer, hook);
-    // Much of it refuses for other reasons, such as a blocked address. No view should be called guarded on a guess.
-    if (picks !== undefined && mayBe(picks, true)) {
-      for (const group of ['django', 'ninja'].map(groupOfAll))
-        tracer.emit<GlobalGuardFinding>({ ...place, group, guards });
-    } else if (picks !== false) addGuardGap(tracer, path);
-  }
+  const refusing = hooksOf(tracer, known(memberByDottedName(tracer, path) ?? null)).filter(
+    (hook) => guardsAmong(tracer, hook).length > 0 && requestsPickedBy(tracer, hook) !== false,
+  );
+  // Much of it refuses for other reasons, such as a blocked address. No view should be called guarded on a guess.
+  const guarding = refusing.filter((hook) => mayBe(requestsPickedBy(tracer, hook) ?? null, true));
+  const guards = guarding.flatMap((hook) => guardsAmong(tracer, hook)).map((it) => ({ ...it, name }));
+  const groups = guards.length > 0 ? ['django', 'ninja'].map(groupOfAll) : [];
+  for (const group of groups) tracer.emit<GlobalGuardFinding>({ ...place, group, guards });
+  const goesByName = guards.length === 0 && name === 'LoginRequiredMiddleware';
+  if (goesByName) tracer.emit<GlobalGuardFinding>({ ...place, group: LOGIN_MIDDLEWARE, guards: [{ name }] });
+  // Any but Django's own has a list of open paths.
+  if (guarding.length < refusing.length || (goesByName && path !== DJANGOS_LOGIN_MIDDLEWARE)) addGuardGap(tracer, path);
 }
 
 /** The methods of a class, or the function that a factory makes. */

@@ -17,6 +17,8 @@ export function unimplementedMethods({ before, after, comparison }: Change): Los
     const name = after.index.symbol(id)?.name;
     const makings = after.index
       .edgesTo(id)
+      // A test may show that it cannot be made.
+      .filter((edge) => !after.isTest(edge))
       .filter((edge) => edge.kind === 'calls' && after.callsAt(edge).some((it) => symbolOf(known(it.callee)) === id));
     return makings.map((at) => ({
       subject: `${name}.${left}`,

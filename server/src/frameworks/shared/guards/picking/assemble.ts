@@ -5,7 +5,7 @@ import { holdsFor, type Request } from './request-test';
 
 /** What a parameter may be, for the patterns that tell kinds of ids apart. */
 const SAMPLE_VALUES = ['7', 'abc', '0b7c3a52-5d1e-4f6a-9c28-7e41d9f0a6b3', '65f1c2d3e4a5b6c7d8e9f0a1'];
-const MAX_PATH = 200;
+const MAX_PATH = 120;
 
 export interface Requested {
   pattern: string;

@@ -34,7 +34,7 @@ const ANCHORS_OF_PYTHON_SEARCH = new Map([
   ['search', ANYWHERE],
 ]);
 
-/** The items of a list or a set, with `rest` where there may be more. An empty one is filled later. */
+/** The items of a list or a set, with a null where there may be more. An empty one is filled later. */
 export function listedIn(value: Value | undefined): Value[] {
   const held = known(value ?? null);
   const made = callNamed(held, 'Set', 'set', 'frozenset', 'tuple');
@@ -145,7 +145,7 @@ function segmentIn(
   const read = valueOfLocal(expr, frame);
   if (typeof read !== 'object' || read?.kind !== 'index') return undefined;
   const [split, position] = [callIn(evaluator, read.object, frame), evaluator.evaluate(read.key, frame)];
-  if (split?.name !== 'split' || split.at(0) !== '/' || typeof position !== 'number') return undefined;
+  if (split?.name !== 'split' || split.at(0) !== '/' || typeof position !== 'number' || position < 0) return undefined;
   const part = partIn(evaluator, receiverOf(split), frame);
   return part && { part, anchors: [`^${'[^/]*/'.repeat(position)}`, '(/|$)'] };
 }

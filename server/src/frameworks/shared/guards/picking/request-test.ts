@@ -4,6 +4,8 @@ import type { RequestPart, RequestTest } from '../../../../model/surface';
 export type Request = Record<RequestPart, string[]>;
 
 const MAX_REPEATS = 4;
+/** Of groups and optional parts. */
+const MAX_CHOICES = 24;
 
 export function not(test: RequestTest): RequestTest {
   if (typeof test === 'boolean') return !test;
@@ -25,7 +27,10 @@ export function any(tests: RequestTest[]): RequestTest {
 export function matches(part: RequestPart, pattern: string, flags = ''): RequestTest {
   const operators = pattern.replace(/\\.|\[(\\.|[^\]])*\]/g, 'x');
   const repeatsRepeat = /[*+}|][^()]*\)[*+{]|\)\)[*+{]/.test(operators);
-  const isQuick = operators.split('|').every((it) => (it.match(/[*+{]/g)?.length ?? 0) <= MAX_REPEATS);
+  const count = (text: string, operator: RegExp): number => text.match(operator)?.length ?? 0;
+  const isQuick =
+    count(operators, /\(\??|\?/g) <= MAX_CHOICES &&
+    operators.split('|').every((it) => count(it, /[*+{]/g) <= MAX_REPEATS);
   try {
     const { source, ignoreCase } = new RegExp(pattern, flags);
     return isQuick && !repeatsRepeat ? { part, pattern: source, ...(ignoreCase && { flags: 'i' }) } : { part };
