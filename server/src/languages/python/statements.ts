@@ -20,6 +20,7 @@ export function block(walk: Walk, node: Syntax | undefined): void {
   const nodes = parts(node);
   const definedName = (it: Syntax | undefined): string => walk.textOf(child(child(it, 'definition') ?? it, 'name'));
   let overloads: Syntax[] = [];
+  const { conditions } = walk.place;
   nodes.forEach((it, at) => {
     if (node?.type === 'module') walk.topLevel = it;
     if (hasDecorator(walk, it, /\boverload$/) && definedName(it) === definedName(nodes[at + 1])) overloads.push(it);
@@ -29,6 +30,7 @@ export function block(walk: Walk, node: Syntax | undefined): void {
       overloads = [];
     }
   });
+  walk.place.conditions = conditions;
 }
 
 function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
@@ -121,7 +123,11 @@ function conditional(walk: Walk, [clause, ...rest]: Syntax[]): void {
         : conditional(walk, rest),
   );
   const body = child(clause, 'consequence');
-  if (!body || walk.place.conditions.length > 0 || !/^(return|raise)_/.test(parts(body).at(-1)?.type ?? '')) return;
+  const ending = parts(body).at(-1)?.type ?? '';
+  // The rest of the block only runs where the test fails.
+  if (ending === 'continue_statement' && test !== null)
+    walk.place.conditions = [...walk.place.conditions, { kind: 'not', value: test }];
+  if (!body || walk.place.conditions.length > 0 || !/^(return|raise)_/.test(ending)) return;
   const after = (): LineRange => ({ first: walk.source.lineAt(body.end - 1) + 1 });
   noteMethodArm(walk.code, walk.scopeAt(walk.place.function), { kind: 'not', value: test }, after);
 }

@@ -11,7 +11,7 @@ import { exportAssignment, exportDeclaration, importDeclaration, importEquals } 
 import { bindPattern, declaredNames } from './patterns';
 import { hasModifier, nameOf, textOf, unwrap } from './syntax';
 import { noteUnheeded } from './unheeded';
-import type { Exporter, Walk } from './walk';
+import { type Exporter, opposite, type Walk } from './walk';
 
 const Kind = ts.SyntaxKind;
 
@@ -27,6 +27,7 @@ export function statements(
 ): void {
   for (const node of nodes) for (const name of namesOf(node)) walk.names.declare(name);
   let overloads: ts.Node[] = [];
+  const outerConditions = walk.conditions.length;
   nodes.forEach((node, position) => {
     let value: Expr | undefined;
     const firstCall = walk.code.calls.length;
@@ -40,6 +41,7 @@ export function statements(
       overloads = [];
     } else if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) value = classDeclaration(walk, node);
     else if (isBareReturn(nodes[position + 1]) && callsNext(node)) returnValue(walk, node.expression);
+    else if (skipsRestOfRound(node)) walk.conditions.push(opposite(ifStatement(walk, node)));
     else if (!(isBareReturn(node) && callsNext(nodes[position - 1]))) statement(walk, node);
     if (walk.code.calls.length > firstCall) noteUnheeded(walk, node, nodes[position + 1], firstCall);
 
@@ -50,6 +52,15 @@ export function statements(
     }
     after?.(node);
   });
+  walk.conditions.length = outerConditions;
+}
+
+/** `if (test) continue;`, after which the rest of the block only runs where the test fails. */
+function skipsRestOfRound(node: ts.Statement): node is ts.IfStatement {
+  if (node.kind !== Kind.IfStatement) return false;
+  const body = (node as ts.IfStatement).thenStatement;
+  const last = body.kind === Kind.Block ? (body as ts.Block).statements.at(-1) : body;
+  return last?.kind === Kind.ContinueStatement;
 }
 
 function isBareReturn(node: ts.Statement | undefined): boolean {
@@ -118,7 +129,7 @@ function statement(walk: Walk, node: ts.Node): void {
     case Kind.Block:
       return walk.names.inBlock(() => statements(walk, (node as ts.Block).statements));
     case Kind.IfStatement:
-      return ifStatement(walk, node as ts.IfStatement);
+      return void ifStatement(walk, node as ts.IfStatement);
     case Kind.ForOfStatement:
     case Kind.ForInStatement:
       return loop(walk, node as ts.ForOfStatement);
@@ -175,7 +186,8 @@ function tryStatement(walk: Walk, { tryBlock, catchClause, finallyBlock }: ts.Tr
   if (finallyBlock) statement(walk, finallyBlock);
 }
 
-function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: ts.IfStatement): void {
+/** Gives the statement's test. */
+function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: ts.IfStatement): Expr {
   const arm = (test: Expr, body: ts.Statement) => (): void => {
     const { calls, details } = walk.code;
     const start = calls.length;
@@ -192,9 +204,10 @@ function ifStatement(walk: Walk, { expression, thenStatement, elseStatement }: t
   };
   const test = walk.expression(expression);
   walk.branch(test, arm(test, thenStatement), elseStatement && arm({ kind: 'not', value: test }, elseStatement));
-  if (walk.conditions.length > 0 || !leavesFunction(thenStatement)) return;
+  if (walk.conditions.length > 0 || !leavesFunction(thenStatement)) return test;
   const rest = (): LineRange => ({ first: walk.source.endLine(thenStatement) + 1 });
   noteMethodArm(walk.code, walk.scopeAt(walk.function), { kind: 'not', value: test }, rest);
+  return test;
 }
 
 function noteArm(walk: Walk, test: Expr, arm: ts.Node): void {
