@@ -52,6 +52,7 @@ describe('middleware that picks its requests', () => {
     'if (OPEN.some((path) => req.originalUrl.startsWith(path))) return next();',
     'if (OPEN.filter((path) => req.path.endsWith(path)).length > 0) return next();',
     'for (const path of OPEN) if (req.path === path) return next();',
+    'for (const path of OPEN) { if (req.path !== path) continue; return next(); }',
     'if (!/^\\/loans(\\/\\d+)?$/.test(req.path)) return next();',
     'if (OPEN.findIndex((path) => path === req.path) !== -1) return next();',
     "if (['/ho*'].some((it) => (it.endsWith('*') ? req.path.startsWith(it.slice(0, -1)) : req.path === it))) return next();",
@@ -67,6 +68,39 @@ describe('middleware that picks its requests', () => {
     'app.ts': `${dedented(setUp)}\napp.get('/hours', () => {});\napp.get('/loans', () => {});`,
   });
   const SET_UPS = {
+    'a `catch` that only some paths throw into': gated(
+      'express',
+      `
+        import express from 'express';
+
+        const app = express();
+        app.use((req, res, next) => {
+          try {
+            if (req.path.startsWith('/loans') && !req.user) throw new Error('No card');
+          } catch {
+            return res.sendStatus(401);
+          }
+          next();
+        });
+      `,
+    ),
+    'a token that is only verified for some paths': gated(
+      'express',
+      `
+        import express from 'express';
+        import jwt from 'jsonwebtoken';
+
+        const app = express();
+        app.use((req, res, next) => {
+          try {
+            if (req.path !== '/hours') req.user = jwt.verify(req.headers.authorization, secret);
+            next();
+          } catch {
+            res.sendStatus(401);
+          }
+        });
+      `,
+    ),
     'a typed request that it adds to': gated(
       'express',
       `
@@ -331,6 +365,25 @@ describe('middleware that picks its requests', () => {
     it(`reads a Django project's own with ${isClosed}`, async () => {
       assert.deepEqual(await unguarded(django(`${isClosed} and not request.user.is_authenticated`)), ['ANY /hours']);
     });
+
+  it('reads a Python loop that skips the paths which it does not guard', async () => {
+    const middleware = dedented(`
+      from django.http import HttpResponseForbidden
+
+      class Members:
+          def __init__(self, get_response):
+              self.get_response = get_response
+
+          def __call__(self, request):
+              for prefix in ("/loans", "/fines"):
+                  if not request.path.startswith(prefix):
+                      continue
+                  if not request.user.is_authenticated:
+                      return HttpResponseForbidden()
+              return self.get_response(request)
+    `);
+    assert.deepEqual(await unguarded({ ...django(), 'gate.py': middleware }), ['ANY /hours']);
+  });
 
   it('guards no Django view where it may refuse for another reason', async () => {
     assert.deepEqual(await unguarded(django('is_blocked(request)')), [

@@ -4,6 +4,7 @@ import {
   argumentList,
   type Call,
   enter,
+  type Evaluator,
   type Frame,
   type FunctionValue,
   is,
@@ -21,6 +22,7 @@ import { callsGuard } from '../judge';
 import { givesOtherReason } from '../other-reasons';
 import { isRefusingCall, returnsRefusal } from '../refusals';
 import { isTurningAway, truthForStrangers } from '../strangers';
+import { methodTest } from './comparisons';
 import { conjunctsOf, reachOf } from './conditions';
 import { sparedByLibrary } from './library-exemptions';
 import { isRequest, REQUEST } from './request-parts';
@@ -73,13 +75,14 @@ function refusedBy(tracer: Tracer, middleware: FunctionValue, depth: number, cal
   const byCalls = indexes.flatMap((index) => {
     const call = evaluator.callAt(frame, index);
     const refused = refusedAt(tracer, call, depth);
-    return refused === undefined ? [] : [all([reachOfCall(call, frame), refused])];
+    return refused === undefined
+      ? []
+      : [all([reachOfCall(call, frame), thrownBefore(evaluator, index, frame), refused])];
   });
-  const byReturns = file
-    .scope(scope)
-    .returns.flatMap(({ value, when }, at) =>
-      returnsRefusal(file, value) ? [reachOf(evaluator, when, at, frame)] : [],
-    );
+  const byReturns = file.scope(scope).returns.flatMap(({ value, when }, at) => {
+    if (!returnsRefusal(file, value)) return [];
+    return [all([reachOf(evaluator, when, at, frame), thrownBefore(evaluator, callOf(value), frame)])];
+  });
   const refusals = [...byCalls, ...byReturns];
   if (any(refusals) !== false) return any(refusals);
   // It may set a status, and then simply not go on.
@@ -117,9 +120,24 @@ function reachOfCall({ evaluator, file, facts, index }: Call, frame: Frame): Req
 /** For a call whose conditions were not noted: those of the return that it is the value of, or the returns of earlier calls. */
 function reachByReturns({ file, scope }: Frame, index: number): NonNullable<CallFact['reach']> {
   const { returns } = file.scope(scope);
-  const callOf = ({ value }: { value: Expr }): number =>
-    typeof value === 'object' && value?.kind === 'call' ? value.index : Infinity;
-  const own = returns.findIndex((it) => callOf(it) === index);
+  const own = returns.findIndex((it) => callOf(it.value) === index);
   if (own >= 0) return { when: returns[own]?.when, returnsBefore: own };
-  return { returnsBefore: returns.findLastIndex((it) => callOf(it) < index) + 1 };
+  return { returnsBefore: returns.findLastIndex((it) => callOf(it.value) < index) + 1 };
+}
+
+/** A call in a `catch` is only reached by the requests for which the `try` makes a call that may throw. */
+function thrownBefore(evaluator: Evaluator, index: number, frame: Frame): RequestTest {
+  const { file } = frame;
+  const [tried, caught] = file.code.catches?.find(([, start, end]) => start <= index && index < end) ?? [0, 0];
+  const calls = file
+    .scope(frame.scope)
+    .calls.filter((it) => tried <= it && it < caught)
+    .map((it) => evaluator.callAt(frame, it));
+  const isAllOfThem = calls.length === caught - tried;
+  const throwing = calls.filter((it) => !NEXT_STEP.test(it.name ?? '') && methodTest(it) === undefined);
+  return !isAllOfThem || throwing.length === 0 || any(throwing.map((it) => reachOfCall(it, frame)));
+}
+
+function callOf(value: Expr): number {
+  return typeof value === 'object' && value?.kind === 'call' ? value.index : Infinity;
 }
