@@ -50,6 +50,12 @@ export class CodeFile {
     return lastNameIn(this.code, expr ?? null) || undefined;
   }
 
+  /** For a call in a `catch`, the range of the calls in its `try`. */
+  triedBefore(call: number): [first: number, end: number] | undefined {
+    const around = this.code.catches?.find(([, start, end]) => start <= call && call < end);
+    return around && [around[0], around[1]];
+  }
+
   scope(index: number): ScopeFact {
     return this.code.scopes[index] as ScopeFact;
   }

@@ -27,7 +27,6 @@ export interface Entry extends SurfaceNode {
   certainty: Certainty;
 }
 
-/** One of an entry's guards, with what tells whether it has changed. */
 /** What middleware may ask of a request. `path` leaves out where the middleware is mounted, and `view` is a route's name. */
 export type RequestPart = 'path' | 'wholePath' | 'method' | 'view';
 
@@ -39,6 +38,7 @@ export type RequestTest =
   | { all: RequestTest[] }
   | { not: RequestTest };
 
+/** One of an entry's guards, with what tells whether it has changed. */
 export interface Guard {
   name: string;
   /** The words among its arguments, such as a role. */

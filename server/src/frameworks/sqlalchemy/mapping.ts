@@ -20,13 +20,11 @@ export const SQLALCHEMY = /^(sqlalchemy|sqlmodel|flask_sqlalchemy|advanced_alche
 /** The call of one of these library functions that made a value; `deferred(Column())` counts as its column. */
 export function madeBy(value: Value | undefined, names: RegExp): Call | undefined {
   // A subclass of `Column` is one.
-  const creation = is(value, 'instance') ? value.creation : undefined;
-  if (creation && is(value, 'instance'))
-    return externalBases(creation.evaluator, value).some(
-      (it) => SQLALCHEMY.test(it.package) && names.test(libraryName(it) ?? ''),
-    )
-      ? creation
-      : undefined;
+  if (is(value, 'instance') && value.creation) {
+    const bases = externalBases(value.creation.evaluator, value);
+    const extendsOne = bases.some((it) => SQLALCHEMY.test(it.package) && names.test(libraryName(it) ?? ''));
+    return extendsOne ? value.creation : undefined;
+  }
   const made = externalsOf(value).find((it) => it.call);
   const isWrapper = /^(deferred|column_property)$/.test(libraryName(made) ?? '');
   if (isWrapper && madeBy(made?.call?.at(0), /^(Column|mapped_column)$/)) return madeBy(made?.call?.at(0), names);

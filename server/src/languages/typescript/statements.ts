@@ -57,10 +57,7 @@ export function statements(
 
 /** `if (test) continue;`, after which the rest of the block only runs where the test fails. */
 function skipsRestOfRound(node: ts.Statement): node is ts.IfStatement {
-  if (node.kind !== Kind.IfStatement) return false;
-  const body = (node as ts.IfStatement).thenStatement;
-  const last = body.kind === Kind.Block ? (body as ts.Block).statements.at(-1) : body;
-  return last?.kind === Kind.ContinueStatement;
+  return node.kind === Kind.IfStatement && endingOf((node as ts.IfStatement).thenStatement) === Kind.ContinueStatement;
 }
 
 function isBareReturn(node: ts.Statement | undefined): boolean {
@@ -219,9 +216,14 @@ function isOnOneLine({ source }: Walk, first: ts.Node, last: ts.Node): boolean {
   return source.startLine(first) === source.endLine(last);
 }
 
+/** The kind of a statement, or of the last one in a block. */
+function endingOf(node: ts.Statement | undefined): ts.SyntaxKind | undefined {
+  return node?.kind === Kind.Block ? endingOf((node as ts.Block).statements.at(-1)) : node?.kind;
+}
+
 function leavesFunction(node: ts.Statement | undefined): boolean {
-  if (node?.kind === Kind.Block) return leavesFunction((node as ts.Block).statements.at(-1));
-  return node?.kind === Kind.ReturnStatement || node?.kind === Kind.ThrowStatement;
+  const ending = endingOf(node);
+  return ending === Kind.ReturnStatement || ending === Kind.ThrowStatement;
 }
 
 function children(walk: Walk, node: ts.Node): void {
@@ -273,6 +275,5 @@ function switchStatement(walk: Walk, node: ts.SwitchStatement): void {
 }
 
 function endsCase(node: ts.Statement | undefined): boolean {
-  if (node?.kind === Kind.Block) return endsCase((node as ts.Block).statements.at(-1));
-  return node?.kind === Kind.BreakStatement || leavesFunction(node);
+  return endingOf(node) === Kind.BreakStatement || leavesFunction(node);
 }

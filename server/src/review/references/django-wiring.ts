@@ -21,7 +21,10 @@ function uninstalledApps({ before, after, written }: Change): LostUse[] {
   const listedIn = (state: Inspector, key: FileKey): string[] =>
     Array.from((state.read(key) ?? '').matchAll(LISTED_APP), ([, app = '']) => app);
   const edited = written.filter((key) => SETTINGS_FILE.test(key) && before.read(key)?.includes('_APPS'));
-  const dropped = edited.flatMap((key) => listedIn(before, key).filter((app) => !listedIn(after, key).includes(app)));
+  const dropped = edited.flatMap((key) => {
+    const kept = listedIn(after, key);
+    return listedIn(before, key).filter((app) => !kept.includes(app));
+  });
   return [...new Set(dropped)].flatMap((app) => {
     const quoted = new RegExp(`['"](\\w+\\.)*${escapePattern(app)}(\\.apps\\.\\w+)?['"]`);
     if (after.sourceLinesWith(app, quoted).some(({ path }) => SETTINGS_FILE.test(path))) return [];
@@ -45,8 +48,9 @@ function lostGetters({ before, after, comparison }: Change): LostUse[] {
     const [at, missing] = [after.index.symbol(id), missingGetters(after, id)];
     // A base may leave them to its subclasses.
     if (!at || missing.length === 0 || after.graph.hierarchy.descendants(id).length > 0) return [];
+    const missingBefore = missingGetters(before, id);
     return missing
-      .filter((name) => !missingGetters(before, id).includes(name))
+      .filter((name) => !missingBefore.includes(name))
       .map((name) => ({
         subject: `${at.name}.${name}`,
         problem: `${at.name} has no method ${name}, which one of its fields calls.`,

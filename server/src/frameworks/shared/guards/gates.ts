@@ -46,8 +46,7 @@ function goesToNextStep(file: CodeFile, index: number): boolean {
 function reportsError(file: CodeFile, index: number): boolean {
   const [given] = (file.code.calls[index] as CallFact).args;
   if (given === undefined || given === null) return false;
-  if (typeof given === 'number')
-    return file.code.catches?.some(([, start, end]) => start <= index && index < end) ?? false;
+  if (typeof given === 'number') return file.triedBefore(index) !== undefined;
   if (typeof given === 'string' || given.kind === 'call') return true;
   return given.kind === 'object' && !given.properties.some(([key]) => key === 'ctx' || key === 'context');
 }

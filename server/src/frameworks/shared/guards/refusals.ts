@@ -166,8 +166,8 @@ function isRaisedAsRefusal(file: CodeFile, { name = '', value }: Partial<Binding
 
 /** Whether a call only turns into a reply what a wrapped handler threw: it is in a `catch` whose `try` checks nothing. */
 function onlyReports(file: CodeFile, index: number): boolean {
-  const { catches = [], calls, bindings } = file.code;
-  const [first, end] = catches.find(([, start, last]) => start <= index && index < last) ?? [0, 0];
+  const { calls, bindings } = file.code;
+  const [first, end] = file.triedBefore(index) ?? [0, 0];
   const tried = calls.slice(first, end);
   const runsParameter = ({ callee }: CallFact): boolean => {
     const value = typeof callee === 'number' ? bindings[callee]?.value : undefined;

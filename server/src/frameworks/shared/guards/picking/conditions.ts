@@ -30,10 +30,10 @@ export function reachOf(
 /** A condition that is about the item of a loop holds if it does in any round. */
 function inEachRound(evaluator: Evaluator, when: Expr, frame: Frame): RequestTest {
   const { file } = frame;
+  const conjuncts = conjunctsOf(when);
   // A loop stands among the conditions as an unknown one.
-  const conditions = conjunctsOf(when).filter((it) => it !== null);
-  if (!conjunctsOf(when).includes(null) || !mentionsRequest(evaluator, when, frame))
-    return testOf(evaluator, when, frame);
+  if (!conjuncts.includes(null) || !mentionsRequest(evaluator, when, frame)) return testOf(evaluator, when, frame);
+  const conditions = conjuncts.filter((it) => it !== null);
   const holdsIn = (round: Frame): RequestTest => all(conditions.map((it) => testOf(evaluator, it, round)));
   const isItemOf = (scope: number) => (it: Expr) =>
     typeof it === 'object' && it?.kind === 'parameter' && it.scope === scope;

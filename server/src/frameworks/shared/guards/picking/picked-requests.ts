@@ -74,17 +74,18 @@ function refusedBy(tracer: Tracer, middleware: FunctionValue, depth: number, cal
   const indexes = scopesWithin(file, scope).flatMap((it) => file.scope(it).calls);
   const byCalls = indexes.flatMap((index) => {
     const call = evaluator.callAt(frame, index);
-    const refused = refusedAt(tracer, call, depth);
-    return refused === undefined
+    const refusedHere = refusedAt(tracer, call, depth);
+    return refusedHere === undefined
       ? []
-      : [all([reachOfCall(call, frame), thrownBefore(evaluator, index, frame), refused])];
+      : [all([reachOfCall(call, frame), thrownBefore(evaluator, index, frame), refusedHere])];
   });
   const byReturns = file.scope(scope).returns.flatMap(({ value, when }, at) => {
     if (!returnsRefusal(file, value)) return [];
     return [all([reachOf(evaluator, when, at, frame), thrownBefore(evaluator, callOf(value), frame)])];
   });
   const refusals = [...byCalls, ...byReturns];
-  if (any(refusals) !== false) return any(refusals);
+  const refused = any(refusals);
+  if (refused !== false) return refused;
   // It may set a status, and then simply not go on.
   const passes = passesAmong(file, indexes).map((it) => reachOfCall(evaluator.callAt(frame, it), frame));
   const stopped = not(any(passes));
@@ -128,7 +129,7 @@ function reachByReturns({ file, scope }: Frame, index: number): NonNullable<Call
 /** A call in a `catch` is only reached by the requests for which the `try` makes a call that may throw. */
 function thrownBefore(evaluator: Evaluator, index: number, frame: Frame): RequestTest {
   const { file } = frame;
-  const [tried, caught] = file.code.catches?.find(([, start, end]) => start <= index && index < end) ?? [0, 0];
+  const [tried, caught] = file.triedBefore(index) ?? [0, 0];
   const calls = file
     .scope(frame.scope)
     .calls.filter((it) => tried <= it && it < caught)
