@@ -15,6 +15,7 @@ import { addEntry, addSend, addSends, entryNamesIn } from '../shared/entries/fin
 import { callsIn, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { handsOverUntyped } from '../shared/handed-values';
+import { writtenName } from '../shared/routing/handlers';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { plainTextsIn } from '../shared/values';
@@ -23,7 +24,7 @@ import { namespaceOf, readSocketMiddleware, unimportedSockets } from './sockets'
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
 const EMITS = /^(emit|emitAsync|emitWithAck)$/;
-const NAMED_LIKE_BUS = /(event|emitter|bus|hub|pubsub|mediator|dispatcher)s?$/i;
+const NAMED_LIKE_BUS = /(event|emitter|bus|hub|pubsub|mediator|dispatcher|socket)s?$/i;
 /** What streams and sockets say about themselves. */
 const LIFECYCLE =
   /^(\*|error|close|end|finish|data|drain|exit|open|ready|(dis|re)?connect(ion|ing|_error)?|(new|remove)Listener)$/;
@@ -70,7 +71,7 @@ export const emitters = [listening, unimportedSockets];
 /** An emitter that is handed around untyped. What it sends or hears counts only where the other end has that name too. */
 function guessOnUntyped(call: Call, tracer: Tracer): void {
   const isEmit = EMITS.test(call.name ?? '');
-  const holder = isEmit || LISTENS.test(call.name ?? '') ? call.receiverName : undefined;
+  const holder = isEmit || LISTENS.test(call.name ?? '') ? holderOf(call) : undefined;
   if (call.depth > 0 || !NAMED_LIKE_BUS.test(holder ?? '')) return;
   const callee = known(call.callee);
   if (is(callee, 'function') || is(callee, 'external')) return;
@@ -79,6 +80,11 @@ function guessOnUntyped(call: Call, tracer: Tracer): void {
     if (isEmit) addSend(tracer, call, guess);
     else addEntry(tracer, call, { ...guess, framework: 'events', ...handlerNamedBy('$2', call) });
   }
+}
+
+/** `socket` for `socket.emit`, and `getSocket` for `getSocket().emit`. */
+function holderOf(call: Call): string | undefined {
+  return call.receiverName || writtenName(call, call.facts.callee)?.split('.').at(-2);
 }
 
 function emitterMethod(call: Call): ExternalValue | undefined {

@@ -1,4 +1,5 @@
 import type { ScopeFact } from '../../model/code-facts';
+import { type Location, MODULE_SYMBOL, type NodeId, symbolId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
 import {
   type Call,
@@ -155,12 +156,7 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
     const outer = { ...own, base: own.path.slice(0, -2), trace: own.trace ?? tracer.identify(call) };
     for (const element of routesRenderedBy(tracer, components)) readElement(tracer, element, outer);
   }
-  const handler = components.map((it) => handlerOf(it)).find(Boolean);
-  const shown = components.find((it) => is(it, 'class') && symbolOf(it) === handler);
-  const code = functionOf(tracer, handler);
-  const at = is(shown, 'class')
-    ? tracer.locate(shown.file, shown.facts.line)
-    : tracer.locate(code?.file ?? call.file, code ? code.file.scope(code.scope).line : call.facts.line);
+  const { handler, at = tracer.locate(call.file, call.facts.line) } = pageAmong(tracer, components);
   const aliases = plainTextsIn(route.get('name'));
   const screen = {
     name: finishPattern(own.path).pattern,
@@ -169,6 +165,18 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
     aliases: aliases.length ? aliases : undefined,
   };
   tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', framework: 'ui routers', ...screen, at, handler });
+}
+
+/** The component that shows a screen, and where it is written. */
+function pageAmong(tracer: Tracer, components: Value[]): { handler?: NodeId; at?: Location } {
+  const singleFile = components.find((it) => is(it, 'function') && it.scope === 0);
+  if (is(singleFile, 'function'))
+    return { handler: symbolId(singleFile.file.key, MODULE_SYMBOL), at: tracer.locate(singleFile.file, 1) };
+  const handler = components.map((it) => handlerOf(it)).find(Boolean);
+  const shown = components.find((it) => is(it, 'class') && symbolOf(it) === handler);
+  if (is(shown, 'class')) return { handler, at: tracer.locate(shown.file, shown.facts.line) };
+  const code = functionOf(tracer, handler);
+  return { handler, at: code && tracer.locate(code.file, code.file.scope(code.scope).line) };
 }
 
 /** What `() => import('./page')` gives. Under `component`, a function of the project's is mostly the component itself. */

@@ -50,7 +50,8 @@ function yieldedItem(value: Value): Value {
 
 /** The frame in which `target` runs with these arguments. */
 export function enter(target: FunctionValue, args: Arguments | undefined, caller?: Call, round?: string): Frame {
-  const closure = target.closure.frameOf(target.file.scope(target.scope).parent);
+  // A single-file component is a function whose body is the module, and has nothing around it.
+  const closure = target.scope === 0 ? undefined : target.closure.frameOf(target.file.scope(target.scope).parent);
   const all = args && target.boundBy ? afterBound(target.boundBy, args) : args;
   return new Frame(target.file, target.scope, closure, { args: all, self: target.self, caller, round });
 }
