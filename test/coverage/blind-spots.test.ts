@@ -24,10 +24,25 @@ describe('blind spots', () => {
   };
 
   it('name a framework that is not read, only where it could change the answer', async () => {
-    const spotsOf = await about({ 'package.json': manifest('express', 'restify'), 'server.ts': SERVER });
-    assert.deepEqual(await spotsOf('coverage'), ['framework restify @ package.json']);
-    assert.deepEqual(await spotsOf('routes'), ['framework restify @ package.json']);
+    const spotsOf = await about({ 'package.json': manifest('express', 'itty-router'), 'server.ts': SERVER });
+    assert.deepEqual(await spotsOf('coverage'), ['framework itty-router @ package.json']);
+    assert.deepEqual(await spotsOf('routes'), ['framework itty-router @ package.json']);
     assert.deepEqual(await spotsOf('tables'), []);
+  });
+
+  it('name an application of which no route was found', async () => {
+    const spotsOf = await about({
+      'package.json': manifest('express'),
+      'server.js': `
+        const express = require('express');
+
+        module.exports = (site) => {
+          site.app = express();
+          site.loadModules().then(() => site.app.listen(3000));
+        };
+      `,
+    });
+    assert.deepEqual(await spotsOf('routes'), ['route server.js @ server.js']);
   });
 
   it('name the handlers that are added to the server of a package which is on no list', async () => {

@@ -8,7 +8,7 @@ export type Hidden = SurfaceKind | 'request';
 /** Well-known packages that no folder of `frameworks/` reads. Take one off the list when it gains its folder. */
 const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> = {
   route: {
-    npm: `@hapi/hapi hapi restify @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
+    npm: `@hapi/hapi hapi restify-router @adonisjs/core elysia sails @feathersjs/feathers @loopback/rest loopback @tsed/common
       routing-controllers tsoa inversify-express-utils egg @midwayjs/core moleculer-web @strapi/strapi payload
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @builder.io/qwik-city
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
@@ -33,7 +33,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
       @aws-sdk/lib-dynamodb @google-cloud/firestore firebase/firestore firebase-admin/firestore
-      convex payload edgedb zapatos think-model
+      convex payload edgedb zapatos think-model redbean-node
       nedb @seald-io/nedb nedb-promises lowdb rethinkdb rethinkdbdash pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
       surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb

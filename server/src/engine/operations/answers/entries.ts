@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MODULE_SYMBOL, splitSymbolId } from '../../../model/ids';
+import { keyOf, MODULE_SYMBOL, splitFileKey, splitSymbolId } from '../../../model/ids';
 import { spellingOf } from '../../../model/node-kinds';
 import type { Entry } from '../../../model/surface';
 import { escapeMarkdown, inlineCode } from '../../../text/markdown';
@@ -14,14 +14,20 @@ export const unguardedField = z
 export function renderEntries(entries: readonly Entry[]): string[] {
   const place = placeWriter(entries);
   return entries.map((entry) => {
-    const handler = entry.handler && splitSymbolId(entry.handler)?.qualifiedName;
-    // An inline handler's name only repeats the entry's.
-    const isWorthNaming = handler && handler !== MODULE_SYMBOL && !handler.includes('(');
+    const handler = handlerName(entry);
     const remarks = [
       ...(entry.guards.length > 0 ? [`guards: ${entry.guards.map(escapeMarkdown).join(', ')}`] : []),
       ...(entry.certainty === 'inferred' ? ['inferred'] : []),
     ];
-    const handledBy = isWorthNaming ? ` → ${escapeMarkdown(handler)}` : '';
+    const handledBy = handler ? ` → ${escapeMarkdown(handler)}` : '';
     return `- ${inlineCode(spellingOf(entry))} ${place(entry)}${handledBy}${remarks.length ? ` (${remarks.join('; ')})` : ''}`;
   });
+}
+
+/** An inline handler's name only repeats the entry's, and a default export is known by its file. */
+function handlerName(entry: Entry): string | undefined {
+  const { key = '', qualifiedName } = splitSymbolId(entry.handler ?? '') ?? {};
+  if (qualifiedName === MODULE_SYMBOL || qualifiedName?.includes('(')) return undefined;
+  if (qualifiedName !== 'default') return qualifiedName;
+  return key === keyOf(entry) ? undefined : splitFileKey(key).path;
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { CallFact, Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import {
@@ -125,7 +126,9 @@ function valueName(value: Value): string | undefined {
   const factory = present.closure.caller;
   const made = factory?.result;
   const isMadeByFactory = isFunctionAt(made, present);
-  return named && !isMadeByFactory ? owner : factory?.name;
+  if (named && !isMadeByFactory) return owner;
+  // `require('./sign-in')(app)` calls a factory that has only its file's name.
+  return factory?.name === '=' ? posix.parse(present.file.path).name : factory?.name;
 }
 
 export function namesIn(value: Value | undefined): string[] {

@@ -104,9 +104,12 @@ function afterCall(router: NodeRouter, method: string, call: Call): NodeRouter {
 }
 
 export function pathsAt(call: Call, position: number): string[] {
-  return flattened(call.at(position)).some((it) => is(it, 'pattern'))
-    ? flattened(call.at(position)).flatMap((it) =>
+  const given = call.at(position);
+  // Restify takes a route's options in the place of its path.
+  const paths = is(given, 'object') ? (given.get('path') ?? given.get('url') ?? given) : given;
+  return flattened(paths).some((it) => is(it, 'pattern'))
+    ? flattened(paths).flatMap((it) =>
         is(it, 'pattern') ? [fromRegularExpression(it.source)] : textsIn(it).map(fromColonSyntax),
       )
-    : textsIn(call.at(position)).flatMap(withOptionalParts).map(fromColonSyntax);
+    : textsIn(paths).flatMap(withOptionalParts).map(fromColonSyntax);
 }
