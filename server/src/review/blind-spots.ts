@@ -1,5 +1,6 @@
 import type { SymbolChange } from '../changes/symbol-changes';
 import { blindSpotsOfUsers } from '../coverage/answer-spots';
+import { bareServers } from '../coverage/bare-servers';
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { gapSpots, routeSpots } from '../coverage/gap-spots';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
@@ -28,6 +29,12 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
           `${path} has a syntax error, so it is not wholly read. Mend that first.`,
         );
   });
+  const unsettled = [
+    ...routeSpots(after.index),
+    ...bareServers(after),
+    ...gapSpots(after.index, 'request'),
+    ...gapSpots(after.index, 'query'),
+  ];
   return [
     ...languageSpots(files),
     ...frameworks.filter(({ name }) => written.some((key) => after.read(key)?.includes(name))),
@@ -36,9 +43,7 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
     ...skippedSpots(after, /\S/).filter(
       (spot) => isWritten(spot) || !before.index.skipped().some((it) => keyOf(it) === keyOf(spot)),
     ),
-    ...[...routeSpots(after.index), ...gapSpots(after.index, 'request'), ...gapSpots(after.index, 'query')].filter(
-      isWritten,
-    ),
+    ...unsettled.filter(isWritten),
     ...blindSpotsOfUsers(before, before.graph, takenAway(change)).flatMap((spot) => spotNow(change, spot) ?? []),
   ];
 }

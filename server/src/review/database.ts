@@ -23,6 +23,10 @@ export function isMadeAtRunTime({ sources }: Table): boolean {
 export function hasLeftModel({ index }: Inspector, table: Table, column: Column): boolean {
   const now = index.surface().nodes.table.find(({ id }) => id === table.id);
   const kept = now?.columns.find(({ name }) => name === column.name);
-  const hasModel = now?.sources.some(({ symbol, path }) => symbol !== undefined && !isMigration(path));
-  return hasModel === true && !isMigration(column.path) && kept !== undefined && isMigration(kept.path);
+  // Sequelize's `define` makes a model that may have no name of its own.
+  const hasModel = now?.sources.some(
+    ({ symbol, framework, path }) => (symbol !== undefined || framework === 'sequelize') && !isMigration(path),
+  );
+  const isOnlyDdl = ({ path }: Column): boolean => isMigration(path) || path.endsWith('.sql');
+  return hasModel === true && !isOnlyDdl(column) && kept !== undefined && isOnlyDdl(kept);
 }

@@ -1,4 +1,4 @@
-import { IndexedText } from '../changes/indexed-text';
+import { IndexedText, type Spelling } from '../changes/indexed-text';
 import { ActiveFrameworks } from '../frameworks/active';
 import type { AssemblyInput } from '../frameworks/shared/assembly-input';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
@@ -128,7 +128,7 @@ export class Inspector extends IndexedText {
   }
 
   /** The lines that match in today's code, as opposed to migrations, among the files that spell `word`. */
-  sourceLinesWith(word: string, pattern: RegExp, roles: readonly FileRole[] = ['source']): Location[] {
+  sourceLinesWith(word: string, pattern: RegExp, roles: readonly FileRole[] = ['source']): Spelling[] {
     const files = this.filesWith(word).filter(({ role, path }) => roles.includes(role) && !isMigration(path));
     return files.flatMap(({ key }) => this.linesMatching(key, pattern));
   }

@@ -28,7 +28,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
   return doubtful.flatMap((mention): LostMember[] => {
     const { written, name, holder, presence, line } = mention;
     const at = locationOf(key, line);
-    if (holder === null) return presence === 'absent' ? lostName(change, at, name, earlier) : [];
+    if (holder === null) return lostName(change, at, mention, earlier);
     const same = earlier.filter((it) => it.written === written);
     const wasThere = same.some((it) => it.presence === 'present') && !same.some((it) => it.presence === 'absent');
     const owner = classOf(holder);
@@ -83,11 +83,16 @@ function onUntyped(change: Change, at: Location, name: string): LostMember[] {
 }
 
 /** A name that the file declared or imported, and now leaves to the runtime. */
-function lostName(change: Change, at: Location, name: string, earlier: Mention[]): LostMember[] {
+function lostName(change: Change, at: Location, { name, presence }: Mention, earlier: Mention[]): LostMember[] {
   const old = change.before.tracer(change.fileBefore(keyOf(at)));
   const binding = old?.file.code.bindings.findIndex((it) => it.scope === 0 && it.name === name) ?? -1;
   const wasStarred = earlier.some((it) => it.written === name && it.presence === 'present');
   if (!old || (binding < 0 && !wasStarred) || isBuiltIn(old.file, name)) return [];
+  if (presence === 'unknown') {
+    const home = wasStarred && binding < 0 ? formerHomeOf(change, name) : undefined;
+    const doubt = 'another of its star imports may have that name';
+    return home === undefined ? [] : [{ ...whatBecameOf(change, name, home), name, at, doubt }];
+  }
   const isScriptFile = isScript(at.path);
   const isOurs = wasStarred || declarationOf(old.evaluator, binding, old.evaluator.moduleFrame(old.file)) !== undefined;
   // Test runners and bundlers provide many of a package's names without an import.

@@ -1,5 +1,8 @@
+import { is } from '../../frameworks/api';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { ModelFinding, UseFinding } from '../../frameworks/shared/tables/findings';
+import { chainAround } from '../../frameworks/shared/tables/reading/chains';
+import { flattened } from '../../frameworks/shared/values';
 import { type FileKey, type Location } from '../../model/ids';
 import type { Table } from '../../model/surface';
 import type { Change } from '../change';
@@ -69,7 +72,10 @@ function inQueries(after: Inspector, { table, old }: Renaming): { at: Location; 
     const writes = uses.filter(({ access, fields }) => access === 'writes' && fields?.includes(old));
     return [
       ...members.map((at) => ({ at })),
-      ...writes.map((at) => ({ at, doubt: 'the key may be meant for something else' })),
+      ...writes.map((at) => ({
+        at,
+        doubt: setsKey(after, at, old) ? undefined : 'the key may be meant for something else',
+      })),
     ];
   }
   const isPrisma = table.sources.some(({ framework }) => framework === 'prisma');
@@ -78,4 +84,11 @@ function inQueries(after: Inspector, { table, old }: Renaming): { at: Location; 
   return uses
     .filter(({ ref, fields }) => !ref.startsWith('table:') && fields?.includes(old))
     .map((use) => ({ at: use, doubt: doubtOf(use) }));
+}
+
+/** Whether the query of Drizzle on that line gives the key to its `set` or its `values`. */
+function setsKey(after: Inspector, query: Location, key: string): boolean {
+  const calls = after.callsAt(query).flatMap(chainAround);
+  const rows = calls.flatMap((call) => (call.name === 'set' || call.name === 'values' ? flattened(call.at(0)) : []));
+  return rows.some((row) => is(row, 'object') && row.keys().includes(key));
 }

@@ -1,4 +1,3 @@
-import type { NodeChange } from '../../changes/node-changes';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import { relationWalker } from '../../frameworks/shared/tables/assembly/access-edges';
@@ -11,6 +10,7 @@ import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf, hasLeftModel, isMadeAtRunTime } from '../database';
+import { mayDropColumns } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import {
   inAssignments,
@@ -20,6 +20,7 @@ import {
   inTemplates,
   type Naming,
   onModels,
+  onNamedRows,
   onPlainRows,
   onTables,
 } from './row-readers';
@@ -28,12 +29,7 @@ import { inRoutines } from './sql-names';
 const ADDS_FIELDS = /\.(plugin|add_to_class|contribute_to_class)\(|^\s*\.\.\./m;
 
 export const droppedColumn: Rule = async (change) => {
-  const losesAny = ({ kind, change: what, parts }: NodeChange): boolean =>
-    kind === 'table' && what !== 'added' && (what !== 'changed' || parts.some((part) => part.change === 'removed'));
-  const leavesModel = (table: Table): boolean =>
-    change.written.includes(keyOf(table)) && table.columns.some((it) => hasLeftModel(change.after, table, it));
-  if (!change.comparison.nodes.some(losesAny) && !change.before.index.surface().nodes.table.some(leavesModel))
-    return [];
+  if (!mayDropColumns(change)) return [];
   const groups = new Map<string, Naming[]>();
   for (const naming of [
     ...inQueries(change),
@@ -46,6 +42,7 @@ export const droppedColumn: Rule = async (change) => {
     ...inConstructors(change),
     ...inHandedRows(change),
     ...inTemplates(change),
+    ...onNamedRows(change),
     ...inRoutines(change),
   ])
     addToList(groups, naming.column ? `${naming.table.name}.${naming.column.name}` : naming.table.name, naming);

@@ -5,12 +5,13 @@ import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
 import { accessOf } from '../../model/edge-kinds';
-import { keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
+import { keyOf, lineKeyOf, type Location } from '../../model/ids';
 import type { Column, Table } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { stemsOf } from '../../text/words';
 import type { Change } from '../change';
-import { databaseOf, hasLeftModel } from '../database';
+import { databaseOf } from '../database';
+import { droppedFields, isDropped, readsByName } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
@@ -26,6 +27,7 @@ export interface Naming {
 }
 
 const PLAIN_ROWS = /^(prisma|drizzle|mongoose|sequelize)$/;
+const COMPONENT_FILE = /\.([jt]sx|vue|svelte|astro|html)$/;
 const CLAUSES = ['where', 'orderBy', 'select', 'data'];
 const GIVES_ROWS = /^(find((Many|First|Unique|One|ById)\w*|All|ByPk)?|create|update|upsert)$/;
 
@@ -64,12 +66,6 @@ export function inModelOptions(change: Change): Naming[] {
         }),
     );
   });
-}
-
-function isDropped({ after, comparison }: Change, table: Table, column: Column): boolean {
-  const parts = comparison.nodes.find(({ before }) => before?.id === table.id)?.parts ?? [];
-  const isRemoved = parts.some(({ change, name }) => change === 'removed' && name === column.name);
-  return isRemoved || hasLeftModel(after, table, column);
 }
 
 /** Rows that are of no class of the project's. */
@@ -199,22 +195,15 @@ export function inTemplates(change: Change): Naming[] {
   );
 }
 
-/** The columns that are gone, but for those in whose place their model has a property. */
-function droppedFields(change: Change): { table: Table; column: Column; field: string; model?: NodeId }[] {
-  const { after, comparison } = change;
-  const { catalog } = databaseOf(change.before);
-  return comparison.nodes.flatMap(({ before: was, after: kept, parts }) => {
-    const table = catalog.tables.find(({ id }) => id === was?.id);
-    if (!table) return [];
-    const model = table.sources.find(({ symbol }) => symbol)?.symbol;
-    const now = databaseOf(after).catalog;
-    const current = now.tables.find(({ id }) => id === kept?.id);
-    const isStillMember = (field: string): boolean =>
-      (current !== undefined && now.columnsNamed(current, [field]).length > 0) ||
-      (model !== undefined && after.index.symbol(`${change.symbolNow(model)}.${field}`) !== undefined);
-    return table.columns
-      .filter(({ name }) => parts.some((it) => it.change === 'removed' && it.name === name))
-      .map((column) => ({ table, column, field: catalog.fields.get(column) ?? column.name, model }))
-      .filter(({ field }) => !isStillMember(field));
+/** `request.device.lastSeenAt`, on a row whose way from its query is not followed. */
+export function onNamedRows(change: Change): Naming[] {
+  return droppedFields(change).flatMap((dropped) => {
+    const { table, column, field } = dropped;
+    const row = escapePattern(stemsOf(table.name).at(-1) ?? '');
+    const isOnRow = new RegExp(String.raw`${row}\w*\??\.${escapePattern(field)}\b`, 'i');
+    // A client may well get the old name from a server that now works it out.
+    const isBesideModel = (at: Location): boolean => at.repo === table.repo && !COMPONENT_FILE.test(at.path);
+    const reads = readsByName(change, dropped).filter((at) => isOnRow.test(at.text) && isBesideModel(at));
+    return reads.map((at) => ({ table, column, at, doubt: 'the object is only named like its model' }));
   });
 }

@@ -108,10 +108,12 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
   );
 }
 
-export function callsGuard(tracer: Tracer, call: Call, depth: number): boolean {
+/** With `isInHandler`, a refusal need not leave the function that makes the call. */
+export function callsGuard(tracer: Tracer, call: Call, depth: number, isInHandler = false): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
   if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
-  const stopsNobody = optsOut(call) || onlyReadsSession(call) || isSwallowed(call) || isLeftRunning(call);
+  const isCaught = isSwallowed(call) && !(isInHandler && skipsAllWork(call));
+  const stopsNobody = optsOut(call) || onlyReadsSession(call) || isCaught || isLeftRunning(call);
   return !stopsNobody && isGuard(tracer, calleeOf(call), depth);
 }
 
@@ -123,6 +125,14 @@ function isLeftRunning({ file, index, callee }: Call): boolean {
 
 function isSwallowed({ file, index }: Call): boolean {
   return file.code.swallowed?.some(([start, end]) => start <= index && index < end) ?? false;
+}
+
+/** The rest of its function's work lies in the same `try`, so a refusal that is swallowed still ends it. */
+function skipsAllWork({ file, index, facts }: Call): boolean {
+  const [start, end] = file.code.swallowed?.findLast(([from, to]) => from <= index && index < to) ?? [0, 0];
+  const [, , endOfCatch = end] = file.code.catches?.find(([tried, first]) => tried === start && first === end) ?? [];
+  const later = file.scope(facts.scope).calls.filter((at) => at > index);
+  return later.some((at) => at < end) && later.every((at) => at < endOfCatch);
 }
 
 /** `check(request, { skipAuth: true })`, or `auth({ required: false })`. */
@@ -167,7 +177,7 @@ export function guardsOfHandler(
     .filter((call) => !overriddenBy(handler, call))
     .filter((call) =>
       CHECK_NAME.test(call.name ?? '') || isHandedRequest(call) || looksLikeCheck(call)
-        ? callsGuard(tracer, call, 1)
+        ? callsGuard(tracer, call, 1, true)
         : isRuledGuard(tracer, calleeOf(call)),
     )
     .flatMap((call) => {
