@@ -36,7 +36,9 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
       return same.length > 0 ? onUntyped(change, at, name) : [];
-    const isOpen = presence === 'unknown' && (is(holder, 'object') || is(holder, 'choice'));
+    const isOpen = isOnOpenObject(mention);
+    // The same spelling may stand for several objects in one file, and one of them was as open before.
+    if (isOpen && same.some(isOnOpenObject)) return [];
     if (!wasThere || isReadLoosely(after, key, mention) || (presence === 'unknown' && !owner && !isOpen)) return [];
     const title = is(holder, 'module')
       ? (holder.file?.path ?? 'The package')
@@ -54,6 +56,10 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       },
     ];
   });
+}
+
+function isOnOpenObject({ presence, holder }: Mention): boolean {
+  return presence === 'unknown' && (is(holder, 'object') || is(holder, 'choice'));
 }
 
 function doubtAboutKey({ holder, name, isCalled }: Mention, earlier: readonly Mention[]): string | undefined {

@@ -17,6 +17,9 @@ export interface Check {
   refusesIfSo?: boolean;
 }
 
+/** The new name of each symbol that was renamed, by its old one. */
+export type Renames = ReadonlyMap<string | undefined, string | undefined>;
+
 const ANY_OF = /^(Roles|restrictTo|(allow|authori[sz]e)\w*Roles|allowed_\w+|\w*AnyRole|roles_accepted)$/;
 
 export class CheckReader {
@@ -24,7 +27,7 @@ export class CheckReader {
 
   constructor(
     private readonly state: Inspector,
-    private readonly renames: ReadonlyMap<string | undefined, string | undefined>,
+    private readonly renames: Renames,
   ) {}
 
   async checksOf(guards: readonly Guard[]): Promise<Check[]> {

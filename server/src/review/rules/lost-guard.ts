@@ -8,7 +8,7 @@ import type { ReviewFinding } from '../../model/review';
 import { type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import { droppedAskers, handsOnCaller } from './access-tests';
-import { admitsMore, type Check, CheckReader, implies, isTurnedOver, nameOf } from './guard-checks';
+import { admitsMore, type Check, CheckReader, implies, isTurnedOver, nameOf, type Renames } from './guard-checks';
 import { isDefinedAnew, mayHaveMoved, stillRefuses, unreadMiddleware, whereNamedAnew } from './guard-doubts';
 
 const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
@@ -24,7 +24,10 @@ export const lostGuard: Rule = async (change) => {
   const [readOld, readNow] = [new CheckReader(before, renames), new CheckReader(after, new Map())];
   const findings: ReviewFinding[] = [];
   for (const [was, entry] of change.keptEntries) {
-    const [had = [], has = []] = [old?.get(was.id), now?.get(entry.id)];
+    const isRenamedWithin = onlyRenames(change, was, entry, renames);
+    const compared = (guards: Guard[] = []): Guard[] =>
+      isRenamedWithin ? guards.filter(({ name }) => name !== OWN_CHECK) : guards;
+    const [had, has] = [compared(old?.get(was.id)), compared(now?.get(entry.id))];
     const isSame = isDeepStrictEqual(had, has) && !had.some(isEdited);
     // A router that is no longer mounted has lost its guards, but serves nobody.
     if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
@@ -51,6 +54,13 @@ export const lostGuard: Rule = async (change) => {
 };
 
 type Loss = Pick<ReviewFinding, 'severity' | 'message'>;
+
+/** A check in a handler may be recognized by the name of what it calls, which a renaming does not take away. */
+function onlyRenames({ before, after }: Change, was: Entry, entry: Entry, renames: Renames): boolean {
+  if (renames.size === 0) return false;
+  const [old, now] = [before.handlerText(was), after.handlerText(entry)];
+  return old !== now && old.replace(/[\w$]+/g, (name) => renames.get(name) ?? name) === now;
+}
 
 /** What a caller passed and passes: whatever the method, and for each method that had guards of its own and is still there. */
 function guardsByMethod(change: Change, had: readonly Guard[], has: readonly Guard[]): [Guard[], Guard[]][] {

@@ -79,7 +79,10 @@ async function lostTests({ before, after }: Change, old: SymbolNode, now: Symbol
   const isOfEntry = before.graph.isHandler(old.id) || isGuardCode(before, old);
   const isLostGuard = ({ text, isRefusal }: AccessTest): boolean =>
     (isRefusal && isOfEntry) || guardsOf(before, old).some((name) => text.includes(`${name}(`));
-  const gone = has.length < had.length ? had.filter(({ text }) => !has.some((it) => it.text === text)) : [];
+  // A test that is only laid out anew may no longer be recognized.
+  const unspaced = (text: string): string => text.replace(/[\s;,{}'"]/g, '');
+  const code = unspaced(after.linesOf(now).join(''));
+  const gone = has.length < had.length ? had.filter(({ text }) => !code.includes(unspaced(text))) : [];
   // What was read as a guard is judged with the entries that have it.
   return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
 }
