@@ -1,55 +1,16 @@
-import { type NodeId, symbolId } from '../../model/ids';
-import {
-  type Call,
-  type ClassValue,
-  declaredMember,
-  externalBases,
-  type ExternalValue,
-  instanceOf,
-  is,
-  keysOf,
-  known,
-  layersOf,
-  memberValue,
-  optionsOf,
-  plainText,
-  type Tracer,
-  type Value,
-} from '../api';
+import type { NodeId } from '../../model/ids';
+import { type Call, type ExternalValue, is, keysOf, known, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
-import { keyword, viewMethod } from '../shared/routing/python-routers';
+import { keyword } from '../shared/routing/python-routers';
 import { addEndpoint } from '../shared/routing/routers';
 import { readSharedMethod } from '../shared/routing/shared-handlers';
 import { callNamed, firstCallOf, plainTextsIn, textsIn } from '../shared/values';
 import { guardsOfClassView } from './guards';
+import { aliasesOf } from './route-names';
+import { attribute, defaultBasename, viewSetRoutes } from './view-sets';
 import { actionHandlers } from './views';
-
-/** A view set's standard actions, and the library's classes that provide each. */
-const ACTIONS: { name: string; method: string; isDetail: boolean; providers: RegExp }[] = [
-  { name: 'list', method: 'GET', isDetail: false, providers: /ModelViewSet$|^ListModelMixin$|^List\w*APIView$/ },
-  { name: 'create', method: 'POST', isDetail: false, providers: /^ModelViewSet$|^CreateModelMixin$|Create\w*APIView$/ },
-  {
-    name: 'retrieve',
-    method: 'GET',
-    isDetail: true,
-    providers: /ModelViewSet$|^RetrieveModelMixin$|^Retrieve\w*APIView$/,
-  },
-  { name: 'update', method: 'PUT', isDetail: true, providers: /^ModelViewSet$|^UpdateModelMixin$|Update\w*APIView$/ },
-  {
-    name: 'partial_update',
-    method: 'PATCH',
-    isDetail: true,
-    providers: /^ModelViewSet$|^UpdateModelMixin$|Update\w*APIView$/,
-  },
-  {
-    name: 'destroy',
-    method: 'DELETE',
-    isDetail: true,
-    providers: /^ModelViewSet$|^DestroyModelMixin$|Destroy\w*APIView$/,
-  },
-];
 
 /** Django REST Framework's routers, which derive routes from a view set. */
 export const djangoRest: Framework = {
@@ -66,7 +27,8 @@ export const djangoRest: Framework = {
     const at = tracer.locate(call.file, call.facts.line);
     const middleware = namesIn(attribute(viewSet, 'permission_classes', tracer));
     const prefix = registeredPath(call);
-    for (const { method, path, handler } of viewSetRoutes(viewSet, tracer)) {
+    const basename = plainText(call.argument('basename', 2)) ?? defaultBasename(viewSet, tracer);
+    for (const { method, path, handler, name } of viewSetRoutes(viewSet, tracer)) {
       const full = `${parentPath(creation)}${prefix}/${path}`;
       addEndpoint(tracer, {
         framework: 'django',
@@ -77,6 +39,7 @@ export const djangoRest: Framework = {
         handler,
         sharedHandlers: readSharedMethod(tracer, viewSet, { at, handler }),
         middleware,
+        aliases: basename === undefined ? undefined : aliasesOf(`${basename}-${name}`, tracer),
         ...guardsOfClassView(tracer, viewSet, handler),
       });
     }
@@ -112,48 +75,6 @@ function parentPath(creation: Call, depth = 0): string {
 export function restRouterId(value: Value, tracer: Tracer): string | undefined {
   const creation = is(value, 'external') && /\.urls(\[\])?$/.test(value.path) ? creationOf(value) : undefined;
   return creation && tracer.identify(creation);
-}
-
-function attribute(view: ClassValue, name: string, tracer: Tracer): Value | undefined {
-  const found = declaredMember(tracer.evaluator, view, name);
-  return found && memberValue(tracer.evaluator, view, found.layer, found.member);
-}
-
-function viewSetRoutes(view: ClassValue, tracer: Tracer): { method: string; path: string; handler?: NodeId }[] {
-  const bases = externalBases(tracer.evaluator, view).map(({ parent }) => parent?.name ?? '');
-  const lookup =
-    plainText(attribute(view, 'lookup_url_kwarg', tracer)) ??
-    plainText(attribute(view, 'lookup_field', tracer)) ??
-    'pk';
-  const base = (isDetail: boolean): string => (isDetail ? `{${lookup}}/` : '');
-  const routes = ACTIONS.flatMap(({ name, method, isDetail, providers }) => {
-    const own = viewMethod(view, name, tracer);
-    return own || bases.some((it) => providers.test(it))
-      ? actionHandlers(view, name, tracer).map((handler) => ({ method, path: base(isDetail), handler }))
-      : [];
-  });
-
-  const seen = new Set<string>();
-  for (const { class: owner, frame } of layersOf(tracer.evaluator, instanceOf(view))) {
-    for (const member of owner.facts.members.filter(({ name }) => !seen.has(name))) {
-      seen.add(member.name);
-      const action = tracer
-        .evaluateAll(member.decorators, frame)
-        .flatMap(optionsOf)
-        .map((it) => callNamed(it, 'action', 'detail_route', 'list_route'))
-        .find(Boolean);
-      if (!action) continue;
-      const methods = plainTextsIn(keyword(action, 'methods', 0));
-      const path =
-        base(keyword(action, 'detail') === true || action.name === 'detail_route') +
-        fromRegularExpression(plainText(keyword(action, 'url_path')) ?? member.name);
-      const handler = member.symbol && symbolId(owner.file.key, member.symbol);
-      for (const method of methods.length ? methods : ['GET'])
-        routes.push({ method: method.toUpperCase(), path, handler });
-    }
-  }
-  const allowed = plainTextsIn(attribute(view, 'http_method_names', tracer)).map((method) => method.toUpperCase());
-  return routes.filter(({ method }) => allowed.length === 0 || allowed.includes(method));
 }
 
 /** The methods that `ViewSet.as_view({'get': 'list'})` binds. */

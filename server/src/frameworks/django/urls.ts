@@ -12,6 +12,7 @@ import { readSharedHandler, readSharedMethod } from '../shared/routing/shared-ha
 import { callNamed, flattened, textsIn } from '../shared/values';
 import { guardsOfClassView, guardsOfFunctionView, isExemptWhereListed, readSettings } from './guards';
 import { restRouterId, viewEndpoints } from './rest-framework';
+import { aliasesOf } from './route-names';
 import { viewHandlers } from './views';
 
 const MAX_NESTING = 8;
@@ -122,7 +123,7 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
         ? readSharedMethod(tracer, viewClass, { at, handler })
         : readSharedHandler(tracer, view, { at, handler }),
       middleware,
-      aliases: aliasesOf(call, tracer),
+      aliases: aliasesOf(plainText(call.argument('name', 3)), tracer),
       guardGroups: isExemptWhereListed(view) ? [] : own.guardGroups,
       guards: [...guardsAround(tracer, view), ...(own.guards ?? [])],
       readOnlyFor: method === 'ANY' && isNotForGet(handler, viewClass ?? view) ? ['GET'] : undefined,
@@ -148,15 +149,6 @@ function moduleExtendedBy({ file, facts, evaluator, frame }: Call): CodeFile | u
     if (is(module, 'module')) return module.file;
   }
   return undefined;
-}
-
-/** What `reverse` calls it by, with and without the namespace of its module. */
-function aliasesOf(call: Call, { evaluator, file }: Tracer): string[] | undefined {
-  const name = plainText(call.argument('name', 3));
-  const namespace = file.exports.has('app_name')
-    ? plainText(evaluator.member({ kind: 'module', file }, 'app_name'))
-    : undefined;
-  return name === undefined ? undefined : [name, ...(namespace ? [`${namespace}:${name}`] : [])];
 }
 
 /** A class view's one route serves every method, but a GET request does not run its `post`. */

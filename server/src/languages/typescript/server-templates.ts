@@ -2,10 +2,9 @@ import { NAMED_ROUTE } from '../../model/surface';
 import { SourceLines } from '../source-lines';
 
 const COMMENT = /\{#[^]*?#\}|\{%-?\s*comment\b[^]*?\bendcomment\s*-?%\}/g;
-const ROUTE_BY_NAME =
-  /\{%-?\s*url\s+["']([\w:.-]+)["'](?:(?!\bas\b)[^%])*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
-/** The attributes whose URL is read as a link's or a request's. */
-const OPENS_TARGET = /(?<![\w-])(href|(form)?action|hx-\w+)\s*=\s*["']?$/i;
+const ROUTE_BY_NAME = /\{%-?\s*url\s+["']([\w:.-]+)["'][^%]*%\}|\{\{-?\s*url_for\(\s*["']([\w.-]+)["'][^}]*\}\}/g;
+/** The attributes whose URL is read as a link's or a request's. One that is glued to a tag of the template is not. */
+const OPENS_TARGET = /(?<![\w}-])(href|(form)?action|hx-\w+)\s*=\s*["']?$/i;
 const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
 /** Of Django and Jinja, of EJS, and of Handlebars. */
 const PART = /(?:\{%-?\s*(?:extends|include|import|from)\s+|<%-\s*include\(\s*)["']([^"'\n]+)["']|\{\{>\s*([\w/-]+)/g;
