@@ -10,6 +10,7 @@ import { collectionHelpers } from './collection-helpers';
 import { computedCalls } from './computed-calls';
 import { django } from './django';
 import { drizzle } from './drizzle';
+import { electron } from './electron';
 import { emitters } from './emitters';
 import { environment } from './environment';
 import { environmentSchemas } from './environment-schemas';
@@ -116,6 +117,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   pythonValues,
   signals,
   emitters,
+  electron,
   kafka,
   graphql,
   uiRouters,

@@ -47,7 +47,7 @@ const listening: Framework = {
   onCall(call, tracer) {
     readSocketMiddleware(call, tracer);
     const callee = emitterMethod(call);
-    if (!callee) return guessOnUntyped(call, tracer);
+    if (!callee) return guessByName(call, tracer);
     const isEmit = EMITS.test(callee.name ?? '');
     if (LIFECYCLE.test(plainText(call.at(0)) ?? '')) return;
     const event = { entry: 'event' as const, channel: channelOf(callee, isEmit, tracer) };
@@ -68,13 +68,18 @@ const listening: Framework = {
 
 export const emitters = [listening, unimportedSockets];
 
-/** An emitter that is handed around untyped. What it sends or hears counts only where the other end has that name too. */
-function guessOnUntyped(call: Call, tracer: Tracer): void {
-  const isEmit = EMITS.test(call.name ?? '');
-  const holder = isEmit || LISTENS.test(call.name ?? '') ? holderOf(call) : undefined;
-  if (call.depth > 0 || !NAMED_LIKE_BUS.test(holder ?? '')) return;
+/**
+ * An emitter that is handed around untyped, or that the project wrote itself. What it sends or hears counts only where
+ * the other end has that name too.
+ */
+function guessByName(call: Call, tracer: Tracer): void {
+  const { name: method = '' } = call;
+  const isEmit = EMITS.test(method) || method === 'publish';
+  if (call.depth > 0 || !(isEmit || LISTENS.test(method) || method === 'subscribe')) return;
   const callee = known(call.callee);
-  if (is(callee, 'function') || is(callee, 'external')) return;
+  const ownClass = is(callee, 'function') ? callee.file.scope(callee.scope).owner.split('.')[0] : undefined;
+  const isBus = [holderOf(call), ownClass].some((it) => NAMED_LIKE_BUS.test(it ?? ''));
+  if (!isBus || is(callee, 'external')) return;
   for (const name of plainTextsIn(call.at(0)).filter((it) => !LIFECYCLE.test(it))) {
     const guess = { entry: 'event', name, isGuess: true, needsMatch: true } as const;
     if (isEmit) addSend(tracer, call, guess);

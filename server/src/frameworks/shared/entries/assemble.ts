@@ -1,5 +1,5 @@
 import type { Edge } from '../../../model/graph';
-import { type NodeId, surfaceId } from '../../../model/ids';
+import { lineKeyOf, type NodeId, surfaceId } from '../../../model/ids';
 import { addToList } from '../../../model/list-map';
 import { NODE_KINDS } from '../../../model/node-kinds';
 import type { Entry, Guard, Send, Surface } from '../../../model/surface';
@@ -30,10 +30,11 @@ export function assembleEntries(input: AssemblyInput): {
   // A wrapper that is handed its handler also reports the entry without one.
   const rank = ({ handler, isAuxiliary, needsMatch }: EntryFinding): number =>
     handler ? Number(isAuxiliary === true || needsMatch === true) : 2;
-  const sent = findingsOf<SendFinding>(input, 'send');
+  const sent = withoutNeedlessGuesses(findingsOf<SendFinding>(input, 'send'));
+  const handled = withoutNeedlessGuesses(findingsOf<EntryFinding>(input, 'entry'));
   const sentTo = new Set(sent.map(({ entry, name }) => `${entry} ${name}`));
   const counts = ({ entry, name, needsMatch }: EntryFinding): boolean => !needsMatch || sentTo.has(`${entry} ${name}`);
-  const all = withoutLessInformed(findingsOf<EntryFinding>(input, 'entry').filter(counts)).sort(
+  const all = withoutLessInformed(handled.filter(counts)).sort(
     (a, b) => rank(a) - rank(b) || compareLocations(a.at, b.at),
   );
   const byId = new Map<NodeId, EntryFinding[]>();
@@ -47,6 +48,13 @@ export function assembleEntries(input: AssemblyInput): {
     sends,
     edges: [...joined.flatMap(handlerEdges), ...edges],
   };
+}
+
+/** A wrapper that was followed to its library is also guessed at by its name. */
+function withoutNeedlessGuesses<T extends SendFinding | EntryFinding>(findings: readonly T[]): T[] {
+  const placeOf = ({ entry, name, at }: T): string => `${entry} ${name} ${lineKeyOf(at)}`;
+  const followed = new Set(findings.filter(({ needsMatch }) => !needsMatch).map(placeOf));
+  return findings.filter((it) => !it.needsMatch || !followed.has(placeOf(it)));
 }
 
 function joinEntry(id: NodeId, findings: EntryFinding[], globalGuards: GlobalGuardFinding[]): Joined {

@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { questionsAbout } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+
+describe('events', () => {
+  const box = useSandbox();
+
+  it('of a bus that the project wrote are inferred, where both ends name them', async () => {
+    const { entries, callers } = await questionsAbout(box, {
+      'bus.ts': `
+        export class EventBus {
+          private readonly listeners = new Map<string, Function[]>();
+
+          on(name: string, listener: Function) {
+            this.listeners.set(name, [...(this.listeners.get(name) ?? []), listener]);
+          }
+
+          publish(name: string) {
+            for (const listener of this.listeners.get(name) ?? []) listener();
+          }
+        }
+
+        export const studio = new EventBus();
+      `,
+      'alarm.ts': `
+        import { studio } from './bus';
+
+        studio.on('kiln.hot', function ring() {});
+        studio.on('kiln.cold', function relax() {});
+      `,
+      'sensor.ts': `
+        import { studio } from './bus';
+
+        export const report = () => studio.publish('kiln.hot');
+      `,
+    });
+    assert.deepEqual(await entries('event'), ['kiln.hot']);
+    assert.deepEqual(await callers('event:kiln.hot'), ['sensor.ts:3?']);
+  });
+
+  it("cross between Electron's processes", async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': manifest('electron'),
+      'main.ts': `
+        import { BrowserWindow, ipcMain } from 'electron';
+
+        const window = new BrowserWindow();
+
+        ipcMain.handle('kiln:fire', () => window.webContents.send('kiln:fired'));
+      `,
+      'preload.ts': `
+        import { ipcRenderer } from 'electron';
+
+        export const fire = () => ipcRenderer.invoke('kiln:fire');
+        ipcRenderer.on('kiln:fired', () => alert('Done'));
+      `,
+    });
+    assert.deepEqual(await callers('event:kiln:fire'), ['preload.ts:3']);
+    assert.deepEqual(await callers('event:kiln:fired'), ['main.ts:5']);
+  });
+});
