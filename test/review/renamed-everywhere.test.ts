@@ -8,10 +8,12 @@ const FILES = {
   'firings.js': `
     const running = new Map();
 
-    exports.getSession = function getSession(id) {
+    function getSession(id) {
       const found = running.get(id);
       return found && { ...found, minutes: Math.round(found.seconds / 60) };
-    };
+    }
+
+    module.exports = { getSession };
   `,
   'server.js': `
     const app = require('express')();

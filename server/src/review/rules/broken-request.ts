@@ -20,6 +20,7 @@ import {
 import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { editedCalls } from './edited-calls';
 import { newCalls } from './new-calls';
 import { newRerouting } from './rerouting';
 import { urlEdits } from './url-edits';
@@ -38,8 +39,14 @@ export const brokenRequest: Rule = (change) => {
   const ofOldCalls = [...strandedCalls(change), ...callsOfUnregistered(change), ...linksToOldNamespace(change)].map(
     ([entry, calls]) => lostRoute(change, entry, calls),
   );
-  const reported = new Set(ofOldCalls.flatMap(({ affected }) => affected.map(lineKeyOf)));
-  return [...ofOldCalls, ...newCalls(change, reported)];
+  const linesOf = (findings: ReviewFinding[]): Set<string> =>
+    new Set(findings.flatMap(({ affected }) => affected.map(lineKeyOf)));
+  const ofNewCalls = newCalls(change, linesOf(ofOldCalls));
+  const sure = [...ofOldCalls, ...ofNewCalls.filter(({ severity }) => severity === 'error')];
+  // What a call asked for before its edit tells more than a doubt about it as a new one.
+  const found = [...sure, ...editedCalls(change, linesOf(sure))];
+  const reported = linesOf(found);
+  return [...found, ...ofNewCalls.filter((it) => !reported.has(lineKeyOf(it)))];
 };
 
 function askedBy(finding: Asking): string {

@@ -20,6 +20,10 @@ export interface Check {
 /** The new name of each symbol that was renamed, by its old one. */
 export type Renames = ReadonlyMap<string | undefined, string | undefined>;
 
+export const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
+
+const WRITING = /(?<![a-z])(write|edit|change|update|create|add|delete|remove)(?![a-z])/i;
+const READING = /(?<![a-z])(read|view|list)(?![a-z])/i;
 const ANY_OF = /^(Roles|restrictTo|(allow|authori[sz]e)\w*Roles|allowed_\w+|\w*AnyRole|roles_accepted)$/;
 
 export class CheckReader {
@@ -75,6 +79,14 @@ export function admitsMore(wider: Check, check: Check): boolean {
   const listsRoles =
     wider.guard.name === check.guard.name && wider.isArgument && check.isArgument && ANY_OF.test(check.guard.name);
   return listsRoles === true && check.key.split(' ').every((it) => roles.includes(it));
+}
+
+/** One guard is now told a plain role for a privileged one, or the right to read for the right to write the same thing. */
+export function isLesserArgument(lesser: Check, check: Check): boolean {
+  if (!lesser.isArgument || !check.isArgument || lesser.guard.name !== check.guard.name) return false;
+  const isSameThing = lesser.key.replace(READING, '') === check.key.replace(WRITING, '');
+  const onlyReads = isSameThing && READING.test(lesser.key) && WRITING.test(check.key);
+  return onlyReads || (PRIVILEGE.test(check.key) && !PRIVILEGE.test(lesser.key));
 }
 
 /** Who must have `user.isAdmin` must have `user` too. */

@@ -8,10 +8,18 @@ import type { ReviewFinding } from '../../model/review';
 import { type Entry, type Guard } from '../../model/surface';
 import { type Change, type Rule, verdict } from '../change';
 import { droppedAskers, handsOnCaller } from './access-tests';
-import { admitsMore, type Check, CheckReader, implies, isTurnedOver, nameOf, type Renames } from './guard-checks';
+import {
+  admitsMore,
+  type Check,
+  CheckReader,
+  implies,
+  isLesserArgument,
+  isTurnedOver,
+  nameOf,
+  PRIVILEGE,
+  type Renames,
+} from './guard-checks';
 import { isDefinedAnew, mayHaveMoved, stillRefuses, unreadMiddleware, whereNamedAnew } from './guard-doubts';
-
-const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
 
 export const lostGuard: Rule = async (change) => {
   const { before, after, comparison } = change;
@@ -101,7 +109,9 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
   const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
   const isReworded = lost.every(isKept) && gained.some(isInside) && lost.some(isInside);
-  const isOrdered = replacements.length === 0 || isWidened || (isDemoted && !lost.every(isInside) && !isReworded);
+  const asksForLess = lost.every((check) => gained.some((it) => isLesserArgument(it, check)));
+  const isOrdered =
+    replacements.length === 0 || isWidened || asksForLess || (isDemoted && !lost.every(isInside) && !isReworded);
   const guards = has.map(({ guard }) => guard);
   if (!isOrdered) return verdict(message, 'the old and the new check cannot be ordered');
   const isRenamed = gained.some((check) => check.isArgument && !isWidened && isDefinedAnew(change, check));
