@@ -65,7 +65,11 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const ofMethod = (method: FunctionValue | undefined): Guard[] =>
     method ? [...guardsAmong(tracer, appliedBy(decoratorsOf(method))), ...guardsOfDecorators(tracer, method)] : [];
   const serving = action ? [action] : servingMethods(tracer, view);
-  const ofEach = serving.map((id) => ofMethod(functionOf(tracer, id)));
+  const ofEach = serving.map((id) => {
+    const method = functionOf(tracer, id);
+    // The checks in an action's body are read with it as the route's handler.
+    return [...ofMethod(method), ...(action ? [] : guardsOfHandler(tracer, method))];
+  });
   // A route that serves every method is guarded only if each of them is.
   const ofMethods = ofEach.every((it) => it.length > 0)
     ? ofEach.flat()

@@ -96,6 +96,8 @@ const RUNTIME: Record<string, Rule> = {
   'posixpath:join': joinedPath,
   'urllib:parse.urljoin': joinedUrl,
   'urllib:urljoin': joinedUrl,
+  'werkzeug:urls.url_join': joinedUrl,
+  'werkzeug:url_join': joinedUrl,
   'path:join': joinedPath,
   'path:resolve': joinedPath,
   'path:posix.join': joinedPath,

@@ -5,6 +5,9 @@ export const GIVES_SESSION =
   /(^|\.)(auth|getAuth|getToken|get(Server)?(Auth)?Session|(get)?[cC]urrentUser|auth\.getUser|validateRequest)$/;
 /** With no argument, these can only mean the caller. */
 const GIVES_CALLER = /^get_?((current|auth\w*|logged_?in|session)_?)?user(_?id)?$/i;
+/** A token for another purpose, as for a new password, is named after that. */
+const REDEEMS_TOKEN =
+  /(verify|validate|check)_?(auth|access|api|session|bearer)_?(token|key)$|user_?(from|by|for)_?(api_?key|token)$/i;
 const CALLER = new RegExp(
   [
     /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id)?|current_?user|auth|account)/,
@@ -41,9 +44,8 @@ export function isCaller(file: CodeFile, expr: Expr | undefined, depth = 0): boo
   if (typeof expr === 'number') return isCaller(file, file.code.bindings[expr]?.value, depth + 1);
   if (expr.kind === 'call') {
     const { callee, args } = file.code.calls[expr.index] as CallFact;
-    return (
-      GIVES_SESSION.test(path) || (args.length === 0 && GIVES_CALLER.test(path)) || isCaller(file, callee, depth + 1)
-    );
+    const asksForCaller = args.length === 0 && GIVES_CALLER.test(path);
+    return GIVES_SESSION.test(path) || REDEEMS_TOKEN.test(path) || asksForCaller || isCaller(file, callee, depth + 1);
   }
   return expr.kind === 'member' && STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
 }

@@ -58,7 +58,7 @@ export function appliedDecorator(
 
 function routerOfDecorator(library: RouterLibrary, call: Call, tracer: Tracer): Router | undefined {
   const name = methodNameOf(call);
-  if (!PYTHON_VERBS.includes(name) && !/^((api_)?route|api_operation|websocket)$/.test(name)) return undefined;
+  if (!PYTHON_VERBS.includes(name) && !/^((api_)?route|api_operation|websocket|resource)$/.test(name)) return undefined;
   return calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0];
 }
 
