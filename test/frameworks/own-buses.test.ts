@@ -39,6 +39,42 @@ describe('events', () => {
     assert.deepEqual(await callers('event:kiln.hot'), ['sensor.ts:3?']);
   });
 
+  it('go from a script to a Python server over Socket.IO, and back', async () => {
+    const { entries, callers } = await questionsAbout(box, {
+      'requirements.txt': 'flask\nflask-socketio\n',
+      'server.py': `
+        from flask_login import login_required
+        from flask_socketio import SocketIO, emit
+
+        socketio = SocketIO()
+
+        @socketio.on('fire')
+        @login_required
+        def start_firing(data):
+            emit('fired', data)
+
+        @socketio.event
+        def cool(data):
+            pass
+
+        @socketio.on('connect')
+        def greet():
+            pass
+      `,
+      'web/kiln.js': `
+        import { io } from 'socket.io-client';
+
+        const socket = io();
+
+        socket.emit('fire');
+        socket.on('fired', () => alert('Done'));
+      `,
+    });
+    assert.deepEqual(await entries('event'), ['cool', 'fire +login_required', 'fired']);
+    assert.deepEqual(await callers('event:fire'), ['web/kiln.js:5']);
+    assert.deepEqual(await callers('event:fired'), ['server.py:9']);
+  });
+
   it("cross between Electron's processes", async () => {
     const { callers } = await questionsAbout(box, {
       'package.json': manifest('electron'),

@@ -19,6 +19,7 @@ import { writtenName } from '../shared/routing/handlers';
 import { handlerNamedBy } from '../shared/rules/rule-values';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { plainTextsIn } from '../shared/values';
+import { pythonSockets } from './python-sockets';
 import { namespaceOf, readSocketMiddleware, unimportedSockets } from './sockets';
 
 const EMITTER_PACKAGE = /^(events|eventemitter[23]|mitt|emittery|tiny-emitter|nanoevents|socket\.io(-client)?)$/;
@@ -66,7 +67,7 @@ const listening: Framework = {
   },
 };
 
-export const emitters = [listening, unimportedSockets];
+export const emitters = [listening, unimportedSockets, pythonSockets];
 
 /**
  * An emitter that is handed around untyped, or that the project wrote itself. What it sends or hears counts only where

@@ -27,8 +27,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
   },
   event: {
     npm: 'nats mqtt @google-cloud/pubsub @azure/service-bus redux-saga',
-    python: `pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream aiokafka kafka-python confluent-kafka
-      python-socketio flask-socketio`,
+    python: `pika aio-pika nats-py paho-mqtt google-cloud-pubsub faststream aiokafka kafka-python confluent-kafka`,
   },
   table: {
     npm: `@mikro-orm/core bookshelf objection waterline @adonisjs/lucid @typegoose/typegoose dynamoose electrodb
