@@ -37,7 +37,23 @@ describe('review: code that is followed only in part', () => {
     ]);
   });
 
-  it('misses a check whose refusal was swallowed only where work goes on after it', async () => {
+  it('warns of an import from a module that also makes names as it runs', async () => {
+    const { findings } = await reviewable(box, {
+      'forms.py': `
+        def to_text(value):
+            return value.strip()
+
+        for name in ('kiln', 'glaze'):
+            globals()[name] = name
+      `,
+      'window.py': 'from forms import to_text\n',
+    });
+    assert.deepEqual(await findings({ 'forms.py': ['to_text', 'as_text'] }), [
+      'warning broken-reference to_text @ window.py',
+    ]);
+  });
+
+  it('counts a check whose refusal is swallowed, unless work goes on after it', async () => {
     const { findings } = await reviewable(box, {
       'package.json': manifest('express'),
       'server.js': `

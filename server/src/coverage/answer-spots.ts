@@ -4,9 +4,10 @@ import type { CodeGraph, GraphNode } from '../graph/questions/code-graph';
 import { isBuiltInMethod } from '../graph/questions/namesakes';
 import { unresolvedCallsOf } from '../graph/questions/uses';
 import { serves } from '../graph/route-matching';
-import { isScript, semanticsOf } from '../languages/file-kinds';
+import { isScript, isTestPath, semanticsOf } from '../languages/file-kinds';
+import { folderOf } from '../model/dependencies';
 import type { SymbolNode, UnresolvedCall } from '../model/graph';
-import { type FileKey, keyOf, type NodeId, symbolId } from '../model/ids';
+import { type FileKey, keyOf, type Location, type NodeId, symbolId } from '../model/ids';
 import { isSurfaceKind, NODE_KINDS, traitsOf } from '../model/node-kinds';
 import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
@@ -67,7 +68,8 @@ function unseenSenders(text: IndexedText, graph: CodeGraph, nodes: readonly Grap
   const routes = kinds.includes('route') ? index.surface().nodes.route.filter(({ id }) => ids.has(id)) : [];
   const isSettled = settledByCallers(graph, () => true);
   const isOpen = ({ from }: Gap): boolean => !isSettled(from);
-  const mayReach = (gap: Gap): boolean => routes.some((route) => serves(route, gap.method) && !isOutbound(gap, route));
+  const mayReach = (gap: Gap): boolean =>
+    routes.some((route) => serves(route, gap.method) && !isOutbound(index, gap, route));
   return [
     ...unreadFrameworks(
       text,
@@ -80,9 +82,13 @@ function unseenSenders(text: IndexedText, graph: CodeGraph, nodes: readonly Grap
   ];
 }
 
-/** A server's call to an unknown URL, such as a webhook's, goes elsewhere. */
-function isOutbound(gap: Gap, route: Route): boolean {
-  return isSameServer(gap, route) || (gap.repo === route.repo && !isScript(gap.path) && !isScript(route.path));
+/** A server's call to an unknown URL, such as a webhook's, goes elsewhere. That of a client in its package does not. */
+function isOutbound(index: ProjectIndex, gap: Gap, route: Route): boolean {
+  if (isSameServer(gap, route)) return true;
+  if (gap.repo !== route.repo || isScript(gap.path) || isScript(route.path)) return false;
+  const isBeside = ({ repo, path }: Location): boolean =>
+    repo === gap.repo && folderOf(path) === folderOf(gap.path) && !isTestPath(path);
+  return !index.surface().requests.some((it) => it.routes.length > 0 && isBeside(it));
 }
 
 /** Requests that matched no route, but end as one of these does. */

@@ -14,6 +14,7 @@ export interface Match {
 /** Such a segment, as `{?}.create`, fits a literal one partly. */
 const HAS_KNOWN_WORD = /\}[.:]\w|\w[.:]\{/;
 const OPTIONAL = /^\{\w+\?\}$/;
+const REST = /^(\*|\{[\w-]+\*\})$/;
 /** How well one segment fits: a literal beats a parameter, as it does in routers. */
 const Fit = { none: -1, guessed: 0, rest: 1, partly: 2, parameter: 3, mixed: 4, literal: 5 } as const;
 
@@ -60,10 +61,22 @@ export class RouteMatcher {
     return best && { routes: best.routes, isCertain: !isSuffix && !isGuess };
   }
 
+  /** Where a pattern goes on after a rest parameter, each of those in turn takes the segments that are left over. */
   private fits(pattern: string[], path: string[]): number[] | undefined {
+    const plain = this.fitsOneByOne(pattern, path);
+    const surplus = path.length - pattern.length;
+    for (let at = 0; !plain && surplus !== 0 && surplus >= -1 && at < pattern.length - 1; at++) {
+      if (!REST.test(pattern[at] ?? '')) continue;
+      const fits = this.fitsOneByOne(pattern, path.toSpliced(at, surplus + 1, UNKNOWN_PART));
+      if (fits) return fits;
+    }
+    return plain;
+  }
+
+  private fitsOneByOne(pattern: string[], path: string[]): number[] | undefined {
     const fits: number[] = [];
     for (const [at, segment] of pattern.entries()) {
-      if (/^(\*|\{[\w-]+\*\})$/.test(segment)) return [...fits, Fit.rest];
+      if (at === pattern.length - 1 && REST.test(segment)) return [...fits, Fit.rest];
       const actual = path[at];
       if (actual === undefined) return pattern.slice(at).every((it) => OPTIONAL.test(it)) ? fits : undefined;
       const fit = this.fit(segment, actual);
@@ -74,6 +87,7 @@ export class RouteMatcher {
   }
 
   private fit(segment: string, actual: string): number {
+    if (REST.test(segment)) return Fit.rest;
     if (!segment.includes('{')) {
       if (segment === actual) return Fit.literal;
       if (!actual.includes(UNKNOWN_PART) || !this.expression(actual).test(segment)) return Fit.none;

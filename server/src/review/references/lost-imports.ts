@@ -79,13 +79,17 @@ export function lostExports(change: Change, { file, evaluator }: Tracer): LostUs
     if (typeof expr !== 'object' || expr?.kind !== 'import' || (expr.name ?? '=') === '=') return [];
     const { name = '', index } = expr;
     const module = importedModule(evaluator, file, index);
-    if (!is(module, 'module') || !module.file || exportStatus(after, evaluator, module, name) !== 'absent') return [];
+    if (!is(module, 'module') || !module.file) return [];
+    const status = exportStatus(after, evaluator, module, name);
+    const mayBeGone = status === 'unknown' && moduleMember(evaluator, module, name) === undefined && change.onlyRemoves;
+    if (status !== 'absent' && !mayBeGone) return [];
     const old = before.tracer(change.fileBefore(module.file.key));
     if (!old || exportStatus(before, old.evaluator, { ...module, file: old.file }, name) !== 'present') return [];
     return [
       {
         ...whatBecameOf(change, name, module.file.path),
         at: locationOf(file.key, file.code.imports[index]?.line ?? 1),
+        doubt: mayBeGone ? 'not all names of that module are seen' : undefined,
       },
     ];
   });

@@ -35,12 +35,11 @@ function majorityOf(pathsByPrefix: Map<string, Set<string>>): string | undefined
   return [...pathsByPrefix].find(([, paths]) => isAgreed(paths))?.[0] || undefined;
 }
 
-/** `/api` for `{?}/users/{?}` and `/api/users/{id}`. Undefined unless the route ends in exactly the URL's path. */
+/** `/api/{}` for `{?}/users` and `/api/{team}/users`. Undefined unless the route ends in exactly the URL's path. */
 export function prefixBefore(url: string, { pattern }: Route): string | undefined {
   const path = routeShape(pathOf(url)).replace(/\/$/, '');
   const shape = routeShape(pattern).replace(/\/$/, '');
-  const prefix = shape.slice(0, -path.length);
-  return path !== '' && shape.endsWith(path) && !prefix.includes('{') ? prefix : undefined;
+  return path !== '' && shape.endsWith(path) ? shape.slice(0, -path.length) : undefined;
 }
 
 /** What follows a URL's unknown base. */

@@ -79,13 +79,16 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
 }
 
 /** A Python package may hold its server's client too, so there only a loose match is taken for another service's URL. */
-export function goesElsewhere(call: Location, url: string, { routes }: Match): boolean {
+export function goesElsewhere(call: Location, url: string, { routes }: Match, agreedBase?: string): boolean {
   const isInPackage = (route: Route): boolean =>
     isNeverInBrowser(call.path) &&
     !isTestPath(call.path) &&
     isNeverInBrowser(route.path) &&
     topFolderOf(call) === topFolderOf(route);
-  const isLoose = (route: Route): boolean => prefixBefore(url.replace(/(?<=\w)\{\?\}$/, ''), route) === undefined;
+  const isLoose = (route: Route): boolean => {
+    const prefix = prefixBefore(url.replace(/(?<=\w)\{\?\}$/, ''), route);
+    return prefix === undefined || (prefix.includes('{') && prefix !== agreedBase);
+  };
   return routes.every((route) => isSameServer(call, route) || (isInPackage(route) && isLoose(route)));
 }
 

@@ -39,7 +39,7 @@ export function resolveRequests(
     const agreedBase = hasUnknownBase && !match?.isCertain ? agreedBaseOf(at) : undefined;
     const underBase = agreedBase === undefined ? undefined : matchOf(finding, agreedBase + pathOf(url));
     const found = preferOwn(underBase?.isCertain ? underBase : match, at.repo);
-    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, url, found);
+    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, url, found, agreedBase);
     return { finding, url, match: isOutbound ? undefined : found };
   });
 }
