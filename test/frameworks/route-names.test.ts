@@ -73,6 +73,22 @@ describe("the names of REST framework's routes", () => {
     assert.deepEqual(await callers('DELETE /kilns/{pk}/start_firing'), ['studio/test_kilns.py:5']);
   });
 
+  it('are read where reverse is imported from one of two places', async () => {
+    const { callers } = await questionsAbout(box, {
+      ...FILES,
+      'studio/mail.py': `
+        try:
+            from django.urls import reverse
+        except ImportError:
+            from django.core.urlresolvers import reverse
+
+        def link():
+            return reverse('kiln-cold')
+      `,
+    });
+    assert.ok((await callers('GET /kilns/idle')).includes('studio/mail.py:7'));
+  });
+
   it('are read where a template keeps the URL, or writes the attribute under a condition', async () => {
     const { callers } = await questionsAbout(box, FILES);
     assert.deepEqual(await callers('GET /kilns'), ['studio/templates/home.html:2']);

@@ -1,4 +1,5 @@
 import type { Semantics } from '../languages/language';
+import { remembered } from '../model/list-map';
 import type { PackageInfo } from '../model/project';
 import type { CodeFile, CodeSource } from './api';
 import type { Framework } from './framework';
@@ -9,22 +10,26 @@ import { projectRules } from './project-rules';
 export class ActiveFrameworks {
   private readonly byRepository = new Map<string, Set<Framework>>();
   private readonly byPackage = new Map<string, Framework[]>();
+  private readonly homes = new Map<string, string[]>();
   private readonly lists = new Map<string, Framework[]>();
   private readonly packages: readonly PackageInfo[];
   private readonly candidates: readonly Framework[];
+  private readonly all: Set<Framework>;
 
   constructor({ packages, rules }: Pick<CodeSource, 'packages' | 'rules'>) {
     this.packages = packages;
     this.candidates = rules.length > 0 ? [...FRAMEWORKS, projectRules] : FRAMEWORKS;
+    this.all = new Set(this.candidates);
   }
 
   /** Files that have the same frameworks get the same list, so that what is made from it can be kept. */
   of(file: CodeFile): readonly Framework[] {
     const { repo, semantics, code } = file;
-    const declared = this.declaredIn(repo, semantics);
+    const isDescribed = this.homesIn(repo, semantics).some((home) => file.path.startsWith(home));
+    const declared = isDescribed ? this.declaredIn(repo, semantics) : this.all;
     const imported = code.imports.flatMap(({ specifier }) => this.activatedBy(semantics.packageOf(specifier)));
     const added = new Set(imported.filter((it) => !declared.has(it)));
-    const key = `${repo} ${semantics.name} ${Array.from(added, (it) => this.candidates.indexOf(it)).join()}`;
+    const key = `${repo} ${isDescribed} ${semantics.name} ${Array.from(added, (it) => this.candidates.indexOf(it)).join()}`;
     let active = this.lists.get(key);
     if (!active) {
       active = this.candidates.filter((it) => speaks(it, semantics) && (declared.has(it) || added.has(it)));
@@ -37,6 +42,15 @@ export class ActiveFrameworks {
     let frameworks = this.byPackage.get(name);
     if (!frameworks) this.byPackage.set(name, (frameworks = this.candidates.filter((it) => names(it, [name]))));
     return frameworks;
+  }
+
+  /** The folders that a manifest speaks for. One in `docs/` says nothing of the code beside that folder. */
+  private homesIn(repo: string, { ecosystem }: Semantics): string[] {
+    return remembered(this.homes, `${ecosystem} ${repo}`, () =>
+      this.packages
+        .filter((it) => it.repo === repo && it.ecosystem === ecosystem)
+        .map(({ path }) => path.replace(/(requirements\/)?[^/]*$/, '')),
+    );
   }
 
   private declaredIn(repo: string, { ecosystem }: Semantics): Set<Framework> {

@@ -14,8 +14,8 @@ export interface Framework extends Observer, LibraryKnowledge {
   name: string;
   language: Semantics['name'] | 'any';
   /**
-   * It is active in a repository that declares one of these packages, or that has no manifest of that language at all,
-   * and in any file that imports one. Without a list it is always active.
+   * It is active in a repository that declares one of these packages, in a file that has no manifest of its language
+   * above it, and in any file that imports one. Without a list it is always active.
    */
   packages?: readonly (string | RegExp)[];
   /** Others are not shown tests. */

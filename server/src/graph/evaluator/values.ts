@@ -148,6 +148,9 @@ function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (is(a, 'function') && is(b, 'function'))
     return a.closure === b.closure && a.scope === b.scope && a.self === b.self && a.boundBy === b.boundBy;
+  // A name that is imported from one of two places in a library, whichever its version has.
+  if (is(a, 'external') && is(b, 'external'))
+    return a.package === b.package && a.path === b.path && a.path === a.name && !a.heir && !a.added && !b.added;
   return is(a, 'instance') && is(b, 'instance') && a.class.facts === b.class.facts && a.creation === b.creation;
 }
 

@@ -3,6 +3,25 @@ import { manifest } from '../tools/indexed';
 import { questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
 
+describe('a job', () => {
+  const box = useSandbox();
+
+  it('is found although the only manifest is that of the documentation', async () => {
+    const { entries } = await questionsAbout(box, {
+      'docs/requirements.txt': 'sphinx\n',
+      'queueing.py': 'import celery\n\napp = celery.Celery()\n',
+      'kilns.py': `
+        from queueing import app
+
+        @app.task(name='fire')
+        def fire():
+            pass
+      `,
+    });
+    assert.deepEqual(await entries('job'), ['fire']);
+  });
+});
+
 describe('events', () => {
   const box = useSandbox();
 
