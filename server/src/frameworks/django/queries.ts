@@ -29,6 +29,7 @@ import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
 import { readGenericView, savedModels } from './generic-views';
 import { readOwnSave } from './hooks';
+import { linkInheritedAction, writesOfInheritedAction } from './inherited-actions';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel, tableOf } from './models';
 import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
@@ -92,7 +93,8 @@ function usesOf(call: Call, tracer: Tracer): Use[] {
     const rows = [...rowsOf(call), ...(method === 'save' ? savedModels(call.evaluator, call.receiver) : [])];
     if (rows.length > 0) return rows.map((it) => ({ ref: classId(it), access }));
   }
-  if (call.receiver === undefined || !endsChain(call, tracer)) return [];
+  const ofView = writesOfInheritedAction(call);
+  if (ofView.length > 0 || call.receiver === undefined || !endsChain(call, tracer)) return ofView;
   const chain = chainOf(call);
   const methods = chain.map(methodOf);
   const joined = methods.some((it) => WRITES.has(it)) ? chain.flatMap(joinTableOf) : [];
@@ -214,6 +216,7 @@ export const djangoQueries: Framework = {
   ...queries,
   onCall(call, tracer) {
     queries.onCall(call, tracer);
+    linkInheritedAction(call, tracer);
     if (changesUnknownRow(call, tracer)) addGap(tracer, call, { kind: 'row' });
   },
 };
