@@ -97,3 +97,8 @@ export function appLabel(evaluator: Evaluator, model: ClassValue): string {
   });
   return labels?.find(Boolean) ?? parts[end - 1] ?? model.file.repo;
 }
+
+/** The names of the library classes that a class derives from. */
+export function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
+  return externalBases(evaluator, value).map(({ parent }) => parent?.name ?? '');
+}

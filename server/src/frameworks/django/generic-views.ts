@@ -1,30 +1,28 @@
 import {
-  type Call,
   choice,
   classMember,
   type ClassValue,
   declaredMember,
   type Evaluator,
-  externalBases,
-  type ExternalValue,
   instanceOf,
   is,
-  known,
   returnTypeOf,
   stepsOf,
-  symbolOf,
   type Tracer,
   type Value,
 } from '../api';
-import type { Framework } from '../framework';
-import type { UseFinding } from '../shared/tables/findings';
-import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
+import type { Use, UseFinding } from '../shared/tables/findings';
+import { classesOf, classId } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
-import { firstCallOf } from '../shared/values';
 import { addRendering } from '../template-functions/rendering';
-import { appLabel } from './classes';
+import { appLabel, baseNames, modelBases } from './classes';
+import { userModel } from './relations';
+import { joinsSavedBy, savedModels } from './saving';
 
-const WRITING_VIEW = /^ModelViewSet$|(Create|Update|Destroy|Delete)\w*(View|ModelMixin)$/;
+const PASSWORD_VIEW = /^Password(Change|ResetConfirm)View$/;
+const WRITING_VIEW = new RegExp(
+  `^ModelViewSet$|(Create|Update|Destroy|Delete)\\w*(View|ModelMixin)$|${PASSWORD_VIEW.source}`,
+);
 const READING_VIEW = /^(List|Detail|Update|Delete)View$/;
 /** With the model's name, they make that of the template which a view renders by default. */
 const TEMPLATE_SUFFIXES: Partial<Record<string, string>> = {
@@ -35,26 +33,8 @@ const TEMPLATE_SUFFIXES: Partial<Record<string, string>> = {
   DeleteView: 'confirm_delete',
 };
 
-function baseNames(evaluator: Evaluator, value: ClassValue): string[] {
-  return externalBases(evaluator, value).map(({ parent }) => parent?.name ?? '');
-}
-
 export function isWritingView(evaluator: Evaluator, view: ClassValue): boolean {
   return baseNames(evaluator, view).some((name) => WRITING_VIEW.test(name));
-}
-
-/** The model that a `ModelForm` or a `ModelSerializer` saves. */
-export function savedModels(evaluator: Evaluator, value: Value | undefined): ClassValue[] {
-  const declared = classesOf(value)
-    .filter((it) => baseNames(evaluator, it).some((name) => /Model(Form|Serializer)$/.test(name)))
-    .flatMap((it) => metaModelsOf(evaluator, it));
-  return [...declared, ...externalsOf(value).flatMap(modelOfFormFactory)];
-}
-
-/** An inline form set is told the parent's model first. */
-function modelOfFormFactory(form: ExternalValue): ClassValue[] {
-  const factory = firstCallOf(form, /^(modelform|modelformset|inlineformset)_factory$/);
-  return classesOf(factory?.argument('model', factory.name === 'inlineformset_factory' ? 1 : 0));
 }
 
 /** A view sets `queryset`, or returns it from a `get_queryset` of its own; and so for its form and serializer. */
@@ -71,7 +51,15 @@ export function modelOfView(evaluator: Evaluator, view: ClassValue): ClassValue 
     ...savedModels(evaluator, attribute('serializer_class')),
     ...savedModels(evaluator, attribute('form_class')),
   ];
-  return model ?? queriedModel(attribute('queryset'), view);
+  return model ?? queriedModel(attribute('queryset'), view) ?? modelOfOwnLookup(evaluator, view);
+}
+
+/** A view that names no model may still find its row, or be Django's own for a password. */
+function modelOfOwnLookup(evaluator: Evaluator, view: ClassValue): ClassValue | undefined {
+  if (baseNames(evaluator, view).some((name) => PASSWORD_VIEW.test(name))) return userModel(evaluator);
+  const lookup = evaluator.ownMember(instanceOf(view), 'get_object');
+  const found = is(lookup, 'function') ? classesOf(returnTypeOf(evaluator, lookup)) : [];
+  return found.find((it) => modelBases(evaluator, it).length > 0);
 }
 
 /** The model whose manager a query set starts from. A view's own inherited members start from the view. */
@@ -80,17 +68,6 @@ export function queriedModel(query: Value, view?: ClassValue): ClassValue | unde
     .flatMap(stepsOf)
     .flatMap(({ heir }) => (is(heir, 'class') ? [heir] : []));
   return heirs.find(({ facts }) => facts !== view?.facts);
-}
-
-/** The library's `save` calls a serializer's own `create` or `update`. */
-function linkSaving(call: Call, tracer: Tracer): void {
-  const { name, receiver, evaluator, facts, file } = call;
-  if (name !== 'save' || call.depth > 0 || savedModels(evaluator, receiver).length === 0) return;
-  for (const hook of ['create', 'update']) {
-    const target = symbolOf(known(evaluator.member(receiver, hook)));
-    if (target)
-      tracer.links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
-  }
 }
 
 /** A generic view queries its model in the library's code, so the use is put down to the class. */
@@ -116,11 +93,10 @@ export function readGenericView(view: ClassValue, tracer: Tracer): void {
     const method = access === 'reads' ? undefined : saves ? 'save' : 'delete';
     tracer.emit<UseFinding>({ kind: 'table-use', ...site, ref: classId(model), access, method, certainty: 'inferred' });
   }
+  for (const use of saves ? joinsSavedByView(evaluator, view) : [])
+    tracer.emit<UseFinding>({ kind: 'table-use', ...site, ...use });
 }
 
-export const djangoSerializers: Framework = {
-  name: 'django serializers',
-  language: 'python',
-  packages: ['djangorestframework', 'rest_framework'],
-  onCall: linkSaving,
-};
+export function joinsSavedByView(evaluator: Evaluator, view: ClassValue): Use[] {
+  return ['serializer_class', 'form_class'].flatMap((it) => joinsSavedBy(evaluator, settingOf(evaluator, view, it)));
+}

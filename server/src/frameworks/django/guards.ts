@@ -19,7 +19,7 @@ import {
 import { callsIn, functionOf } from '../shared/functions';
 import { addGuardGap } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
-import { isGuardName } from '../shared/guards/guard-names';
+import { isGuardName, letsAnyoneRead } from '../shared/guards/guard-names';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
@@ -34,6 +34,20 @@ type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups'>;
 const REST_DEFAULTS = 'django rest framework';
 /** Django's own mark, and those of the packages that did the job before it. */
 const EXEMPTS_FROM_LOGIN = /^(login_not_required|login_exempt|public|StrongholdPublicMixin|LoginNotRequiredMixin)$/;
+
+/** A view's methods that every request passes, and those that only some do. */
+const BEFORE_EACH_METHOD = ['setup', 'dispatch', 'initial', 'check_permissions'];
+const ON_SOME_REQUESTS = [
+  'get_object',
+  'get_queryset',
+  'form_valid',
+  'perform_create',
+  'perform_update',
+  'perform_destroy',
+];
+/** Django's own views that come with that decorator. */
+const SIGNED_IN_VIEW = /\bPasswordChange(Done)?View\b/;
+const LOGIN_REQUIRED: Guard = { name: 'login_required' };
 
 /** The guards that a settings module puts on every view. */
 export function readSettings(tracer: Tracer, setting: (name: string) => Value | undefined): void {
@@ -51,6 +65,7 @@ export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
   const [permissions] = decorators.flatMap((it) => callNamed(it, 'permission_classes') ?? []);
   const isRest = decorators.some((it) => callNamed(it, 'api_view'));
   const guards = [...guardsOfView(tracer, view), ...permissionGuards(tracer, permissions?.at(0))];
+  if (is(view, 'external') && SIGNED_IN_VIEW.test(view.path)) guards.push(LOGIN_REQUIRED);
   return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
 }
 
@@ -65,11 +80,14 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const ofMethod = (method: FunctionValue | undefined): Guard[] =>
     method ? [...guardsAmong(tracer, appliedBy(decoratorsOf(method))), ...guardsOfDecorators(tracer, method)] : [];
   const serving = action ? [action] : servingMethods(tracer, view);
-  const ofEach = serving.map((id) => {
-    const method = functionOf(tracer, id);
-    // The checks in an action's body are read with it as the route's handler.
-    return [...ofMethod(method), ...(action ? [] : guardsOfHandler(tracer, method))];
-  });
+  const checksIn = (id: NodeId | undefined): Guard[] => guardsOfHandler(tracer, functionOf(tracer, id));
+  // The checks in an action's body are read with it as the route's handler.
+  const ofEach = serving.map((id) => [...ofMethod(functionOf(tracer, id)), ...(action ? [] : checksIn(id))]);
+  const hooks = action ? [] : ON_SOME_REQUESTS.flatMap((name) => viewMethod(view, name, tracer) ?? []);
+  const ofHooks = hooks.flatMap((id) => checksIn(id).map((it): Guard => ({ ...it, isUnlisted: true, onlyFor: id })));
+  const servesGet = (): boolean =>
+    viewMethod(view, 'get', tracer) !== undefined ||
+    bases.some(({ parent }) => /List|Retrieve/.test(parent?.name ?? ''));
   // A route that serves every method is guarded only if each of them is.
   const ofMethods = ofEach.every((it) => it.length > 0)
     ? ofEach.flat()
@@ -100,14 +118,21 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     ...guardsAmong(tracer, onClass),
     ...ofMethod(dispatch),
     ...ofMethods,
-    ...guardsOfHandler(tracer, dispatch),
-    ...permissionGuards(tracer, permissions),
+    ...BEFORE_EACH_METHOD.flatMap((name) => checksIn(viewMethod(view, name, tracer))),
+    ...ofHooks,
+    ...(bases.some(({ parent }) => SIGNED_IN_VIEW.test(parent?.name ?? '')) ? [LOGIN_REQUIRED] : []),
+    ...permissionGuards(tracer, permissions).map((it) => (action || !servesGet() ? it : unlessReadOnly(it))),
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
   const isOpen = bases.some(({ parent }) => parent?.name === 'ObtainAuthToken');
   const marks = [onClass, appliedBy(decoratorsOf(dispatch)), ...bases];
   const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
   return { guards, guardGroups: groupsOf(isRest, choosesItself, marks) };
+}
+
+/** A route that serves every method is open where anyone may read it. */
+function unlessReadOnly(guard: Guard): Guard {
+  return letsAnyoneRead(guard) ? { ...guard, isUnlisted: true } : guard;
 }
 
 function servingMethods(tracer: Tracer, view: ClassValue): NodeId[] {

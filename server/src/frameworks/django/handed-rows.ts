@@ -11,11 +11,13 @@ import {
   withMembers,
 } from '../api';
 import type { Framework } from '../framework';
+import { decoratorCallsOf } from '../shared/functions';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf } from '../shared/tables/reading/classes';
 import { externalsOf } from '../shared/tables/reading/values';
-import { modelOfView, queriedModel, savedModels, settingOf } from './generic-views';
+import { modelOfView, queriedModel, settingOf } from './generic-views';
 import { rowRelatedTo } from './relations';
+import { savedModels } from './saving';
 
 /** The methods of a serializer whose first parameter is its row. `get_…` fills a `SerializerMethodField`. */
 const SERIALIZER_HOOK = /^(update|to_representation|get_\w+)$/;
@@ -54,7 +56,8 @@ export const handedRows: Framework = {
       return undefined;
     const holder = is(call.callee, 'external') ? holderOf(call) : undefined;
     if (!is(holder, 'instance')) return undefined;
-    if (name === 'get_serializer' || name === 'get_form') return madeFor(evaluator, holder.class, name.slice(4));
+    if (name === 'get_serializer') return serializerOfAction(call) ?? madeFor(evaluator, holder.class, 'serializer');
+    if (name === 'get_form') return madeFor(evaluator, holder.class, 'form');
     if (name === 'get_object') return rowOf(modelOfView(evaluator, holder.class));
     if (name === 'get_queryset') return externalsOf(classMember(evaluator, holder.class, 'queryset')).find(isQuery);
     return name.endsWith('_queryset') ? call.at(0) : savedRow(evaluator, holder);
@@ -84,6 +87,13 @@ function holderOf({ facts, evaluator, frame, receiver }: Call): Value | undefine
   const written = objectOf(facts.callee);
   const isSuper = typeof written === 'object' && written?.kind === 'super';
   return isSuper ? evaluator.evaluate({ ...written, kind: 'this' }, frame) : receiver;
+}
+
+/** `@action(serializer_class=…)` on the method that makes this call. */
+function serializerOfAction(call: Call): Value | undefined {
+  const { file, facts, frame } = call;
+  const decorators = decoratorCallsOf(call, file.scope(facts.scope).decorators, frame);
+  return decorators.flatMap((it) => classesOf(it.argument('serializer_class'))).map(instanceOf)[0];
 }
 
 /** A view's form or serializer. An editing view that names only its model makes a form for it. */

@@ -2,7 +2,7 @@ import { type Call, type ClassValue, instanceOf, is, known, symbolOf, type Trace
 import type { Use } from '../shared/tables/findings';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
-import { isWritingView, modelOfView, settingOf } from './generic-views';
+import { isWritingView, joinsSavedByView, modelOfView, settingOf } from './generic-views';
 
 /** What each of REST framework's writing methods runs in turn: on the view, and on its serializer. */
 const ACTIONS: Partial<Record<string, { hooks: string[]; saves?: string }>> = {
@@ -30,11 +30,10 @@ function viewHandingOver(call: Call): ClassValue | undefined {
 export function writesOfInheritedAction(call: Call): Use[] {
   const view = viewHandingOver(call);
   const model = view && modelOfView(call.evaluator, view);
-  if (!model) return [];
-  const deletes = call.name?.endsWith('destroy') || undefined;
-  return [
-    { ref: classId(model), access: 'writes', method: deletes ? 'delete' : 'save', deletes, certainty: 'inferred' },
-  ];
+  if (!view || !model) return [];
+  const write: Use = { ref: classId(model), access: 'writes', certainty: 'inferred' };
+  if (call.name?.endsWith('destroy')) return [{ ...write, method: 'delete', deletes: true }];
+  return [{ ...write, method: 'save' }, ...joinsSavedByView(call.evaluator, view)];
 }
 
 /** Links the call to the project's hooks that the library's method runs. */

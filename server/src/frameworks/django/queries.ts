@@ -27,19 +27,21 @@ import { externalsOf } from '../shared/tables/reading/values';
 import { callNamed } from '../shared/values';
 import { modelBases } from './classes';
 import { joinedByLookups, readFieldLists } from './field-lists';
-import { readGenericView, savedModels } from './generic-views';
+import { readGenericView } from './generic-views';
 import { readOwnSave } from './hooks';
 import { linkInheritedAction, writesOfInheritedAction } from './inherited-actions';
 import { callsInManagerMethod, querySetMethod } from './managers';
 import { readModel, tableOf } from './models';
 import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
+import { joinsSavedBy, savedModels } from './saving';
 
-const WRITES = words('create update delete save bulk_create bulk_update get_or_create update_or_create');
+const WRITES = words(`create update delete save bulk_create bulk_update get_or_create update_or_create create_user
+  create_superuser`);
 const LINKS = words('add remove set clear');
 const READS =
   words(`all filter exclude get first last latest earliest count exists aggregate annotate values values_list
   order_by select_related prefetch_related only defer distinct in_bulk iterator select_for_update`);
-const ONE_ROW = words('get first last latest earliest create');
+const ONE_ROW = words('get first last latest earliest create create_user create_superuser');
 
 /** `aget` and `asave` are `get` and `save` for async code. */
 function methodOf({ name = '' }: Call): string {
@@ -84,14 +86,25 @@ function rowsOf(call: Call): ClassValue[] {
   return [call.receiver, ...heirs].flatMap((it) => modelsIn(call, it));
 }
 
+/** `row.photo.save(name, content)` and `row.photo.delete()` save the row too, unless they are told not to. */
+function rowsHoldingFile(call: Call): ClassValue[] {
+  const isFile = externalsOf(call.receiver).some(({ path }) => /(File|Image)Field\(\)$/.test(path));
+  const row = isFile && call.argument('save') !== false ? objectOf(objectOf(call.facts.callee)) : undefined;
+  return row === undefined ? [] : modelsIn(call, call.evaluator.evaluate(row, call.frame));
+}
+
 function usesOf(call: Call, tracer: Tracer): Use[] {
   const method = methodOf(call);
   if (/^a?get_(object|list)_or_404$/.test(method))
     return modelsIn(call, call.at(0)).map((it) => ({ ref: classId(it), access: 'reads' }));
   if (method === 'save' || method === 'delete' || method === 'refresh_from_db') {
     const access = method === 'refresh_from_db' ? 'reads' : 'writes';
-    const rows = [...rowsOf(call), ...(method === 'save' ? savedModels(call.evaluator, call.receiver) : [])];
-    if (rows.length > 0) return rows.map((it) => ({ ref: classId(it), access }));
+    const saver = method === 'save' ? call.receiver : undefined;
+    const rows = [...rowsOf(call), ...savedModels(call.evaluator, saver)];
+    const joins = call.argument('commit', 0) === false ? [] : joinsSavedBy(call.evaluator, saver);
+    if (rows.length > 0) return [...rows.map((it): Use => ({ ref: classId(it), access })), ...joins];
+    const [owner] = rowsHoldingFile(call);
+    if (owner) return [{ ref: classId(owner), access, method: 'save', deletes: undefined }];
   }
   const ofView = writesOfInheritedAction(call);
   if (ofView.length > 0 || call.receiver === undefined || !endsChain(call, tracer)) return ofView;

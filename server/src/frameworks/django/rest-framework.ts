@@ -1,6 +1,7 @@
 import type { NodeId } from '../../model/ids';
 import { type Call, type ExternalValue, is, keysOf, known, plainText, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import type { MountFinding } from '../shared/routing/findings';
 import { namesIn } from '../shared/routing/handlers';
 import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
 import { keyword } from '../shared/routing/python-routers';
@@ -19,6 +20,7 @@ export const djangoRest: Framework = {
   packages: ['djangorestframework', 'rest_framework'],
 
   onCall(call, tracer) {
+    if (call.name === 'extend' && call.receiverName === 'registry') return mergeRouters(call, tracer);
     const callee = call.name === 'register' ? known(call.callee) : undefined;
     const creation = is(callee, 'external') ? creationOf(callee) : undefined;
     const viewSet = creation && known(call.argument('viewset', 1) ?? null);
@@ -45,6 +47,18 @@ export const djangoRest: Framework = {
     }
   },
 };
+
+/** `router.registry.extend(other.registry)`. */
+function mergeRouters(call: Call, tracer: Tracer): void {
+  const [parent, child] = [call.receiver, call.at(0)].map((it) => (is(it, 'external') ? creationOf(it) : undefined));
+  if (!parent || !child) return;
+  tracer.emit<MountFinding>({
+    kind: 'mount',
+    parent: tracer.identify(parent),
+    child: tracer.identify(child),
+    prefix: '',
+  });
+}
 
 /** With drf-extensions, what `register` returns registers below that view set's detail route. */
 function registeredPath(call: Call): string {

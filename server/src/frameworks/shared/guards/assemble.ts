@@ -2,6 +2,7 @@ import type { Guard } from '../../../model/surface';
 import type { EndpointFinding, GlobalGuardFinding } from '../routing/findings';
 import { patternCovers } from '../routing/patterns';
 import { withoutRepeats } from './describe';
+import { letsAnyoneRead } from './guard-names';
 import { guardsThatPick } from './picking/assemble';
 
 /** A handler here refuses wrong credentials, and needs no sign-in. */
@@ -36,7 +37,7 @@ export function guardsOfRoute(
     guardsThatPick([...global, ...inherited, ...own, ...checks], { ...endpoint, pattern, mayEndInSlash }),
   );
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
-  return onlyReads ? all.filter(({ name }) => !/(Or(Anon)?|\| \w*)ReadOnly$/.test(name)) : all;
+  return onlyReads ? all.filter((it) => !letsAnyoneRead(it)) : all;
 }
 
 /** `passport.authenticate('local')`, and Nest's `AuthGuard('local')` or `LocalAuthGuard`. */

@@ -57,6 +57,7 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
   const isMiddleware =
     (GUARD_MODULE.test(value.module) && !/^(sign|decode|verify)/.test(value.path)) ||
     SIGNATURE_CHECK.test(`${value.package} ${value.path}`) ||
+    (value.module === 'starlette.authentication' && value.path.startsWith('requires')) ||
     (value.package === 'fastapi_users' && value.path.endsWith('.current_user()'));
   return (
     !letsThrough(value) &&
@@ -94,4 +95,9 @@ export function isHarmlessMiddleware(name: string): boolean {
   const does =
     /json|urlencoded|raw|text|pars|body|cookie|helmet|compress|log|morgan|pino|static|favicon|upload|multer|cache|etag|timeout|valid|header|sentry|trac|metric|i18n|override|slash|^(AllowAny|flash|(express)?session|passport\.(initialize|session))$/i;
   return isOtherRefusal(name) || does.test(name);
+}
+
+/** REST framework's `IsAuthenticatedOrReadOnly`, and its kin. */
+export function letsAnyoneRead({ name }: { name: string }): boolean {
+  return /(Or(Anon)?|\| \w*)ReadOnly$/.test(name);
 }
