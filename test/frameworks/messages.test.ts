@@ -94,6 +94,23 @@ describe('events', () => {
     assert.deepEqual(await callers('event:fired'), ['server.py:9']);
   });
 
+  it("of NestJS's microservices may be named by a command", async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': manifest('@nestjs/microservices'),
+      'kilns.ts': `
+        import { ClientProxy, MessagePattern } from '@nestjs/microservices';
+
+        export class Kilns {
+          @MessagePattern({ cmd: 'fire' })
+          fire() {}
+        }
+
+        export const ask = (client: ClientProxy) => client.send({ cmd: 'fire' }, {});
+      `,
+    });
+    assert.deepEqual(await callers('event:fire'), ['kilns.ts:8']);
+  });
+
   it("cross between Electron's processes", async () => {
     const { callers } = await questionsAbout(box, {
       'package.json': manifest('electron'),

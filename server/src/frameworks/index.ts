@@ -46,6 +46,7 @@ import { pageScripts } from './page-scripts';
 import { passport } from './passport';
 import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
+import { signInAdapters } from './prisma/sign-in-adapters';
 import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
 import { pythonValues } from './python-values';
@@ -101,6 +102,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   kysely,
   prisma,
   prismaCollections,
+  signInAdapters,
   sequelize,
   mongoose,
   drizzle,

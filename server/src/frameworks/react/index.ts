@@ -8,6 +8,7 @@ import {
   type Evaluator,
   is,
   known,
+  objectOf,
   symbolOf,
   type Tracer,
   UNKNOWN,
@@ -24,6 +25,7 @@ export const react: Framework = {
   onElement: linkProvided,
   libraryResult(call, { name, package: from }) {
     if (name === 'useMemo') return callBack(call, call.at(0), []);
+    if (name === 'useRef' && is(call.at(0), 'external')) return objectOf([['current', call.at(0) ?? UNKNOWN]]);
     return name === 'useContext' || (name === 'use' && from === 'react') ? contextValue(call) : undefined;
   },
 };

@@ -12,11 +12,11 @@ import {
 } from '../api';
 import type { Use, UseFinding } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
-import { objectOf } from '../shared/tables/reading/chains';
+import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classId } from '../shared/tables/reading/classes';
 import { entriesOf } from '../shared/tables/reading/values';
 import { tableOf } from './mapping';
-import { relationshipOf } from './relationships';
+import { relatedRows, relationshipOf } from './relationships';
 
 /** A model's method that takes new values, often by names that only run time knows. */
 const FILLS_ROW = /^(sqlmodel_update|update(_from\w*)?|populate|patch)$/;
@@ -85,7 +85,7 @@ export function readFieldsSet(tracer: Tracer): void {
 
 /** `setattr(row, name, value)`, `form.populate_obj(row)`, `schema.load(data, instance=row)`, `row.update(values)`, and `row.related.append(other)`. */
 export function changesByCall(call: Call): Use[] {
-  const { name = '', evaluator, facts, frame } = call;
+  const { name = '', evaluator } = call;
   const rowsIn = (value: Value | undefined): InstanceValue[] =>
     optionsOf(value ?? null)
       .filter((it) => is(it, 'instance'))
@@ -100,11 +100,15 @@ export function changesByCall(call: Call): Use[] {
     if (made.length > 0)
       return made.map((row) => ({ ref: classId(row.class), access: 'writes', certainty: 'inferred' }));
   }
-  const collection = CHANGES_COLLECTION.test(name) ? objectOf(facts.callee) : undefined;
+  // A dynamic relationship is a query: `pot.lids.filter_by(…).delete()`.
+  const isOnQuery = name === 'delete' || name === 'update';
+  const first = isOnQuery ? (chainOf(call)[0] ?? call) : call;
+  const collection = isOnQuery || CHANGES_COLLECTION.test(name) ? objectOf(first.facts.callee) : undefined;
   if (typeof collection !== 'object' || collection?.kind !== 'member') return [];
-  return rowsIn(evaluator.evaluate(collection.object, frame))
+  const access = isOnQuery ? 'writes' : 'links';
+  return rowsIn(evaluator.evaluate(collection.object, first.frame))
     .filter((row) => isRelationship(evaluator, row, collection.name))
-    .map((row) => ({ ref: classId(row.class), via: [collection.name], access: 'links', fields: [] }));
+    .map((row) => ({ ref: classId(row.class), via: [collection.name], access, fields: [] }));
 }
 
 function filledBy(call: Call): Value | undefined {
@@ -116,5 +120,6 @@ function filledBy(call: Call): Value | undefined {
 
 function isRelationship(evaluator: Evaluator, row: InstanceValue, name: string): boolean {
   const declared = declaredMember(evaluator, row, name);
-  return declared !== undefined && relationshipOf(evaluator, declared) !== undefined;
+  // Another model's `backref` may have made it.
+  return (declared ? relationshipOf(evaluator, declared) : relatedRows(evaluator, row, name)) !== undefined;
 }

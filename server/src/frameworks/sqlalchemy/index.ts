@@ -42,8 +42,10 @@ const CHANGES = words(
 );
 const SESSION_NAME = /^(db|\w*session|sess|s)$/i;
 const SAVES_ROW = words('add add_all merge delete');
-const ONE_ROW = words('first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404');
+const ONE_ROW = words(`first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404
+  one_or_404`);
 
+const TAKES_STATEMENT = /^(exec|execute|scalars?|(first|one)_or_404)$/;
 const RUNS_QUERY = /^(execute|exec|scalars|query)$/;
 
 /** Stands for a session of no declared type. */
@@ -166,7 +168,7 @@ function rowOfSchema({ receiver, evaluator }: Call): Value | undefined {
 /** One of the rows that a chain selects. */
 function rowOf(call: Call): Value | undefined {
   const links = chainOf(call).flatMap((link) => {
-    const statement = /^(exec|execute|scalars?)$/.test(link.name ?? '') ? externalsOf(link.at(0))[0]?.call : undefined;
+    const statement = TAKES_STATEMENT.test(link.name ?? '') ? externalsOf(link.at(0))[0]?.call : undefined;
     return statement ? chainOf(statement) : [link];
   });
   const selecting = links.filter((link) => /^(select|query|get\w*)$/.test(link.name ?? ''));

@@ -15,8 +15,9 @@ import {
 import { type Ref, type RelationFinding, tableRef, type Use } from '../shared/tables/findings';
 import { objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, type Field } from '../shared/tables/reading/classes';
-import { fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
+import { type FieldCall, fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
 import { externalsOf } from '../shared/tables/reading/values';
+import { callNamed } from '../shared/values';
 import { madeBy, tableCall } from './mapping';
 
 const RELATIONSHIP = /^[Rr]elationship$/;
@@ -38,17 +39,26 @@ export function readRelationship(tracer: Tracer, owner: ClassValue, field: Field
   const call = relationshipOf(tracer.evaluator, field);
   const to = call && targetOf(call, member.typeText);
   if (!call || !to) return;
-  const deletesWithOwner = /\b(all|delete)\b(?!-)/.test(plainText(call.argument('cascade')) ?? '');
-  tracer.emit<RelationFinding>({
-    kind: 'model-relation',
-    repo: owner.file.repo,
-    from: classId(owner),
-    name: member.name,
-    to,
-    join: joinTableOf(call),
-    saves: true,
-    cascades: deletesWithOwner || call.argument('cascade_delete') === true || undefined,
-  });
+  const relation = { kind: 'model-relation', repo: owner.file.repo, join: joinTableOf(call), saves: true } as const;
+  const from = classId(owner);
+  tracer.emit<RelationFinding>({ ...relation, from, name: member.name, to, cascades: deletesWithOwner(call) });
+  const backref = backrefOf(call);
+  if (!backref) return;
+  const cascades = backref.options && deletesWithOwner(backref.options);
+  tracer.emit<RelationFinding>({ ...relation, from: to, name: backref.name, to: from, cascades });
+}
+
+function deletesWithOwner(options: Call): true | undefined {
+  const cascades = /\b(all|delete)\b(?!-)/.test(plainText(options.argument('cascade')) ?? '');
+  return cascades || options.argument('cascade_delete') === true || undefined;
+}
+
+/** The other end of a relationship: `backref='lids'`, or `backref=backref('lids', cascade='all')`. */
+function backrefOf(relationship: Call): { name: string; options?: Call } | undefined {
+  const given = relationship.argument('backref');
+  const options = callNamed(given, 'backref');
+  const name = plainText(options ? options.argument('name', 0) : given);
+  return name === undefined ? undefined : { name, options };
 }
 
 /** `join(Post.tags)`, `selectinload(Post.tags)` and `Post.tags.any()`. */
@@ -90,11 +100,16 @@ export function relatedRows(evaluator: Evaluator, row: InstanceValue, name: stri
 
 function withBackref(evaluator: Evaluator, model: ClassValue, name: string): ClassValue | undefined {
   if (/^(_|query$|metadata$)/.test(name)) return undefined;
-  const found = fieldCalls(evaluator, RELATIONSHIP).find(
-    ({ facts: { args, keywords } }) =>
-      args[0] === model.facts.name && keywords?.some(([key, value]) => key === 'backref' && value === name),
-  );
-  return found?.owner();
+  const makesBackref = ({ facts: { args, keywords = [] }, member, owner }: FieldCall): boolean => {
+    const isOnModel = typeof args[0] !== 'string' || args[0] === model.facts.name;
+    if (!isOnModel || !keywords.some(([key]) => key === 'backref')) return false;
+    const field = declaredMember(evaluator, owner(), member.name);
+    const call = field && relationshipOf(evaluator, field);
+    const target = call && targetOf(call, member.typeText);
+    const isTarget = target === classId(model) || target === registeredName(model.facts.name);
+    return call !== undefined && isTarget && backrefOf(call)?.name === name;
+  };
+  return fieldCalls(evaluator, RELATIONSHIP).find(makesBackref)?.owner();
 }
 
 /** The first argument, or else the class in `Mapped[list["Loan"]]`. */

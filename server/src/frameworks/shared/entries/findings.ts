@@ -92,6 +92,8 @@ export function handledNames(tracer: Tracer, call: Call, entry: SurfaceKind, giv
 
 /** An environment variable in a name is the same at both ends, and stands there as `{NAME}`. */
 export function entryNamesIn(value: Value | undefined): string[] {
-  const texts = flattened(value).flatMap((it) => (typeof it === 'string' || is(it, 'unknown') ? textsOf(it) : []));
+  // NestJS's microservices name a message as `{ cmd: 'fire' }` too.
+  const names = flattened(value).flatMap((it) => (is(it, 'object') ? flattened(it.get('cmd')) : it));
+  const texts = names.flatMap((it) => (typeof it === 'string' || is(it, 'unknown') ? textsOf(it) : []));
   return texts.filter((it) => !it.includes(HOLE)).map((it) => fillHoles(it, (variable) => `{${variable}}`));
 }
