@@ -1,5 +1,6 @@
 import { instanceFrom, is, type Value } from '../api';
 import type { Framework } from '../framework';
+import { awilix } from './awilix';
 import { contextObjects } from './context-objects';
 import { handedObjects } from './handed-objects';
 
@@ -44,4 +45,4 @@ function providedBy(provider: Value): Value | undefined {
   return /(Factory|Singleton)$/.test(made?.name ?? '') ? instanceFrom(made?.at(0)) : undefined;
 }
 
-export const injection: Framework[] = [containers, providers, handedObjects, contextObjects];
+export const injection: Framework[] = [containers, providers, awilix, handedObjects, contextObjects];

@@ -2,6 +2,8 @@ import {
   type Call,
   definitionOf,
   type ExternalValue,
+  type FunctionValue,
+  instanceOf,
   is,
   itemsOf,
   plainText,
@@ -129,7 +131,16 @@ function schemaMethod(object: ExternalValue, name: string): Value | undefined {
       schema?.added?.get(`${group}.${name}`) ?? option(all, name) ?? registeredOn(schema?.call, group, name);
     if (is(method, 'function')) return { ...method, self: object };
   }
-  return undefined;
+  const loaded = schema?.call && loadedOn(schema.call, name);
+  return loaded && { ...loaded, self: object };
+}
+
+/** `schema.loadClass(Kiln)` takes that class's methods, static or not. */
+function loadedOn(schema: Call, name: string): FunctionValue | undefined {
+  const classes = callsOn(schema, 'loadClass').flatMap((call) => classesOf(call.at(0)));
+  return classes
+    .flatMap((it) => [it, instanceOf(it)].map((holder) => schema.evaluator.ownMember(holder, name)))
+    .find((it) => is(it, 'function'));
 }
 
 /** `schema.static('purge', run)`, or `schema.method({ purge })`. */

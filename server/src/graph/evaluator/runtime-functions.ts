@@ -98,6 +98,8 @@ const RUNTIME: Record<string, Rule> = {
   'urllib:urljoin': joinedUrl,
   'werkzeug:urls.url_join': joinedUrl,
   'werkzeug:url_join': joinedUrl,
+  'util:format': formatted,
+  'pg-format:': formatted,
   'path:join': joinedPath,
   'path:resolve': joinedPath,
   'path:posix.join': joinedPath,
@@ -128,6 +130,18 @@ function proxied(call: Call): Value | undefined {
 }
 
 /** A path from the root replaces the base's, and any other replaces its last segment. */
+/** `%s` and its kin stand for the next argument. pg-format's `%L` is a value, as a statement's `?` is. */
+function formatted(call: Call): Value | undefined {
+  const template = call.at(0);
+  if (typeof template !== 'string') return undefined;
+  let position = 0;
+  return template.replace(/%[sdiIL%]/g, (mark) => {
+    if (mark === '%%') return '%';
+    const given = call.at(++position);
+    return mark === '%L' ? '?' : typeof given === 'string' ? given : HOLE;
+  });
+}
+
 function joinedUrl({ args: [base, relative] }: Call): Value | undefined {
   if (typeof relative !== 'string') return undefined;
   if (/^https?:/.test(relative)) return relative;
