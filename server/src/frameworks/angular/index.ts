@@ -4,6 +4,7 @@ import type { Framework } from '../framework';
 import { decoratorCallsOf } from '../shared/functions';
 import { option } from '../shared/values';
 import { register } from '../template-functions';
+import { linkTemplate } from './templates';
 
 /** `app-gauge` or `[appTip]`, alone or on one kind of element. */
 const SELECTOR = /^\w*\[(\w+)\]$|^([\w-]+)$/;
@@ -20,6 +21,7 @@ export const angular: Framework = {
       const setting = (key: string): string => plainText(option(tracer.evaluator, decorator.at(0), key)) ?? '';
       if (decorator.name === 'Pipe') register(tracer, setting('name'), id && `${id}.transform`);
       if (decorator.name !== 'Component' && decorator.name !== 'Directive') continue;
+      if (decorator.name === 'Component') linkTemplate(tracer, value, decorator);
       for (const selector of setting('selector').split(',')) {
         const [, attribute, element = attribute] = SELECTOR.exec(selector.trim()) ?? [];
         if (element) register(tracer, element, id);

@@ -60,13 +60,16 @@ export const contextObjects: Framework = {
 export function attach(tracer: Tracer, name: string, value: Value, depth = 0): void {
   const { evaluator } = tracer;
   const present = known(value);
-  const symbol = is(present, 'function') ? symbolOf(present) : undefined;
-  if (symbol) tracer.emit<Attached>({ kind: 'attached', name, symbol });
+  if (is(present, 'function')) attachSymbol(tracer, name, symbolOf(present));
   if (depth === MAX_NESTING) return;
   const members = is(present, 'instance')
     ? [...layersOf(evaluator, present)].flatMap((layer) => layer.class.facts.members.map((it) => it.name))
     : evaluator.keys(present);
   for (const member of members) attach(tracer, `${name}.${member}`, evaluator.member(present, member), depth + 1);
+}
+
+export function attachSymbol(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
+  if (symbol) tracer.emit<Attached>({ kind: 'attached', name, symbol });
 }
 
 /** The same for an object's own methods alone. */

@@ -1,20 +1,20 @@
 import { type Call, callBack, type ExternalValue, is, known, stepsOf, symbolOf, UNKNOWN, type Value } from '../api';
 import type { Framework } from '../framework';
 import { option } from '../shared/values';
+import { ngrx } from './ngrx';
+import { mappedNames, vuex } from './vuex';
 
 const MAX_MIDDLEWARE = 5;
 
 /** What the hooks of Zustand and Pinia hand out, so that a call of an action finds it. */
-export const stores: Framework = {
+const hooks: Framework = {
   name: 'stores',
   language: 'javascript',
   packages: ['zustand', 'pinia', '@pinia/nuxt'],
-  /** An action that a selector picks is often only handed to a button. */
   onCall(call, tracer) {
-    const isSelection = call.depth === 0 && is(call.callee, 'external') && call.callee.package === 'zustand';
-    const action = isSelection && is(call.result, 'function') ? symbolOf(call.result) : undefined;
     const { owner, scope, line } = call.facts;
-    if (action) tracer.links.push(['references', owner ?? call.file.scope(scope).owner, action, line, 'static']);
+    for (const action of call.depth === 0 ? actionsPickedBy(call).flatMap((it) => symbolOf(it) ?? []) : [])
+      tracer.links.push(['references', owner ?? call.file.scope(scope).owner, action, line, 'static']);
   },
   libraryResult(call, callee) {
     if (callee.package === 'zustand') return zustandResult(call, callee);
@@ -22,6 +22,18 @@ export const stores: Framework = {
     return callee.package === 'pinia' && callee.path === 'defineStore()' ? piniaStore(call, callee.call) : undefined;
   },
 };
+
+export const stores: Framework[] = [hooks, vuex, ngrx];
+
+/** An action that a selector or `mapActions` picks is often only handed to a button. */
+function actionsPickedBy(call: Call): Value[] {
+  const { callee, evaluator } = call;
+  if (!is(callee, 'external')) return [];
+  if (callee.package === 'zustand') return is(call.result, 'function') ? [call.result] : [];
+  const useStore = callee.package === 'pinia' && callee.path === 'mapActions' ? call.at(0) : undefined;
+  const store = is(useStore, 'external') ? piniaStore(call, useStore.call) : undefined;
+  return store === undefined ? [] : mappedNames(call).map((name) => evaluator.member(store, name));
+}
 
 function zustandResult(call: Call, callee: ExternalValue): Value | undefined {
   const makers = stepsOf(callee).flatMap((step) => step.call ?? []);

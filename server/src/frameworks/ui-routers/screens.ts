@@ -21,7 +21,8 @@ import { noteDeclaration } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
 import { finishPattern, fromColonSyntax, fromTanStackSyntax } from '../shared/routing/patterns';
-import { flattened, option, plainTextsIn, textsIn } from '../shared/values';
+import { entriesOf } from '../shared/tables/reading/values';
+import { callNamed, flattened, option, plainTextsIn, textsIn } from '../shared/values';
 
 const ROUTERS = /^(react-router(-dom)?|vue-router|@angular\/router|@solidjs\/router|wouter|@tanstack\/\w+-router)$/;
 const TAKES_ROUTES = /^(create(Browser|Hash|Memory)?Router|useRoutes|provideRouter|forRoot|addRoute|VueRouter)$/;
@@ -36,13 +37,15 @@ const MAX_COMPONENTS = 60;
 interface Parent {
   path: string;
   guards: Guard[];
+  /** Their layouts, loaders and resolvers. */
+  runs: NodeId[];
   depth: number;
   /** The path of the route that renders these, in a `<Routes>` of their own. Even a leading slash starts there. */
   base: string;
   trace?: string;
 }
 
-const ROOT: Parent = { path: '', guards: [], depth: 0, base: '' };
+const ROOT: Parent = { path: '', guards: [], runs: [], depth: 0, base: '' };
 
 /** The screens of routers that are configured in code, as objects or as `<Route>` elements. */
 export const screens: Framework = {
@@ -56,9 +59,11 @@ export const screens: Framework = {
     const fileRoute = /^create(Lazy)?FileRoute\(\)$/.test(callee.path) ? callee.call : undefined;
     if (fileRoute) {
       const path = fromTanStackSyntax(plainTextsIn(fileRoute.at(0)).join());
-      const component = option(call.evaluator, call.at(0), 'component') ?? null;
       if (!/\/_[^/]*$/.test(plainTextsIn(fileRoute.at(0)).join()))
-        readRoute(tracer, call, objectOf(Object.entries({ path, component })), ROOT);
+        readRoute(tracer, call, tanStackRoute(call, path), ROOT);
+    } else if (callee.path === 'createRoute') {
+      const hasPath = option(call.evaluator, call.at(0), 'path') !== undefined;
+      if (hasPath) readRoute(tracer, call, tanStackRoute(call, fromTanStackSyntax(pathOfCreated(call))), ROOT);
     } else if (TAKES_ROUTES.test(callee.name ?? call.name ?? '')) {
       const given = option(call.evaluator, is(call.at(0), 'object') ? call.at(0) : null, 'routes') ?? call.at(0);
       noteDeclaration(tracer, call, 'screen', !isMadeAtRunTime(given));
@@ -70,6 +75,19 @@ export const screens: Framework = {
     if (isRouteElement(element)) readElement(tracer, element, ROOT);
   },
 };
+
+function tanStackRoute(call: Call, path: string): ObjectValue {
+  const given = ['component', 'loader'].map((key) => [key, option(call.evaluator, call.at(0), key) ?? null] as const);
+  return objectOf([...given, ['path', path]]);
+}
+
+/** TanStack's routes in code name their parent. */
+function pathOfCreated(route: Call, depth = 0): string {
+  const setting = (key: string): Value | undefined => option(route.evaluator, route.at(0), key);
+  const parent = callNamed(known(callBack(route, setting('getParentRoute'), [])), 'createRoute');
+  const above = parent && depth < MAX_NESTING ? pathOfCreated(parent, depth + 1) : '';
+  return `${above}/${plainTextsIn(setting('path')).join()}`;
+}
 
 function readElement(tracer: Tracer, element: Call, outer: Parent): void {
   const around: Call[] = [];
@@ -136,19 +154,29 @@ function below(parent: Parent, route: ObjectValue): Parent {
     ...parent,
     path: own.startsWith('/') ? parent.base + own : `${parent.path.replace(/\/\*$/, '')}/${own.replace('**', '*')}`,
     guards: [...parent.guards, ...named.filter((it) => GUARD_NAME.test(it)).map((name) => ({ name })), ...declared],
+    runs: [...parent.runs, ...codeRunFor(route)],
     depth: parent.depth + 1,
   };
 }
 
+/** A function that is no symbol is left out: the one that holds it names every page. */
+function codeRunFor(route: ObjectValue): NodeId[] {
+  const resolvers = entriesOf(route.get('resolve')).map(([, resolver]) => resolver);
+  return [route.get('loader'), route.get('action'), ...resolvers].flatMap((it) => handlerOf(it) ?? []);
+}
+
 function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Parent): void {
   const own = below(parent, route);
-  const children = [route.get('children'), loaded(call, route.get('loadChildren'))];
-  for (const routes of children) readRoutes(tracer, call, routes, own);
-
   const components = [
     ...flattened(route.get('element')).reverse(),
+    ...flattened(loaded(call, option(call.evaluator, route.get('components'), 'default'), 'component')),
     ...['Component', 'component', 'loadComponent', 'lazy'].flatMap((it) => loaded(call, route.get(it), it) ?? []),
   ];
+  const { handler, at = tracer.locate(call.file, call.facts.line) } = pageAmong(tracer, components);
+  const aroundChildren = { ...own, runs: handler ? [...own.runs, handler] : own.runs };
+  for (const routes of [route.get('children'), loaded(call, route.get('loadChildren'))])
+    readRoutes(tracer, call, routes, aroundChildren);
+
   const isAddressed = textsIn(route.get('path')).length > 0 || route.get('index') === true;
   const isRedirect = components.some((it) => is(it, 'external') && /^(Navigate|Redirect)$/.test(it.name ?? ''));
   if (!isAddressed || isRedirect || components.every((it) => it === null)) return;
@@ -156,11 +184,11 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
     const outer = { ...own, base: own.path.slice(0, -2), trace: own.trace ?? tracer.identify(call) };
     for (const element of routesRenderedBy(tracer, components)) readElement(tracer, element, outer);
   }
-  const { handler, at = tracer.locate(call.file, call.facts.line) } = pageAmong(tracer, components);
   const aliases = plainTextsIn(route.get('name'));
   const screen = {
     name: finishPattern(own.path).pattern,
     guards: own.guards,
+    runs: own.runs.length > 0 ? own.runs : undefined,
     trace: own.trace,
     aliases: aliases.length ? aliases : undefined,
   };

@@ -1,9 +1,14 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, callBack, known, optionsOf, type Value } from '../api';
+import { dependsOn } from '../../model/dependencies';
+import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
+import { type Call, callBack, type CodeFile, is, known, optionsOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 
 /** The options whose members a component has as its own. */
 const HOLDER = /(?:^|\.)(?:methods|computed)\.([\w$]+)$/;
+/** The options that Vue, its router or Nuxt calls. */
+const RUN_BY_VUE =
+  /^(default\.)?(setup|data|created|(un)?mounted|updated|(de)?activated|destroyed|before[A-Z]\w+|asyncData|fetch|watch\..+)$/;
 
 /** In the options API, a template's names and `this.NAME` lead to the component's methods and computed values. */
 export const vue: Framework = {
@@ -15,10 +20,14 @@ export const vue: Framework = {
     return name === 'value' && call?.name === 'computed' ? computedValue(call) : undefined;
   },
 
-  onFile({ file, links }) {
+  onFile(tracer) {
+    const { file, links } = tracer;
     if (!file.path.endsWith('.vue')) return;
-    const { scopes, calls, references } = file.code;
-    const members = new Map(scopes.map(({ owner }) => [HOLDER.exec(owner)?.[1], owner]));
+    const { calls, references } = file.code;
+    const parts = [...mixinsOf(tracer), file].flatMap(functionsIn);
+    const members = new Map(parts.map(({ name, id }) => [HOLDER.exec(name)?.[1], id]));
+    for (const { id } of parts.filter(({ name }) => RUN_BY_VUE.test(name)))
+      links.push(['references', MODULE_SYMBOL, id, 1, 'static']);
     const uses = [
       ...calls.map((call) => ({ ...call, kind: 'calls' as const, value: call.callee })),
       ...references.map((reference) => ({ ...reference, kind: 'references' as const })),
@@ -26,10 +35,24 @@ export const vue: Framework = {
     for (const { kind, value, scope, owner = file.scope(scope).owner, line } of uses) {
       const name = memberNamedBy(value, scope);
       const member = name && members.get(name);
-      if (member) links.push([kind, owner, file.idOf(member), line, 'static']);
+      if (member) links.push([kind, owner, member, line, 'static']);
     }
   },
 };
+
+function functionsIn(file: CodeFile): { name: string; id: NodeId }[] {
+  return file.code.scopes.flatMap(({ named, owner }) => (named ? { name: owner, id: file.idOf(owner) } : []));
+}
+
+/** The mixins that it imports, by their paths. Their members and hooks are the component's too. */
+function mixinsOf(tracer: Tracer): CodeFile[] {
+  const { evaluator, file } = tracer;
+  const imports = file.code.imports.filter(({ specifier }) => /mixin/i.test(specifier));
+  const modules = imports.map(({ specifier }) => tracer.importModule(file, specifier));
+  const files = modules.flatMap((it) => (is(it, 'module') ? (it.file ?? []) : []));
+  for (const { key } of files) evaluator.dependOn(dependsOn.layout(key));
+  return files;
+}
 
 /** Only a text is handed on, such as a URL. */
 function computedValue(call: Call): Value | undefined {

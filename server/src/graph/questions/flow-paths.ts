@@ -33,7 +33,7 @@ export class FlowPaths {
     const role = this.graph.traitsOf(id)?.role;
     if (role === 'resource') return (['write', 'read'] as const).flatMap((access) => this.into(id, access));
     const above = this.fromOrigins([[id, []]]);
-    const below = role === 'entry' ? this.fromEntry(id) : this.down(id, true);
+    const below = role === 'entry' ? this.fromEntry(id, true) : this.down(id, true);
     const fromServer = above.filter(([first]) => !first || !this.graph.traitsOf(first.from)?.isClient);
     const headsOf = (tail: Path): Path[] =>
       tail.some((edge) => flowOf(edge) === 'sends' && !this.isRelayed(edge)) ? fromServer : above;
@@ -101,14 +101,15 @@ export class FlowPaths {
     );
   }
 
-  private fromEntry(entry: NodeId): Path[] {
+  /** A screen's own requests count where it is asked about, and not where a link only leads to it. */
+  private fromEntry(entry: NodeId, crossesRequests = !this.graph.traitsOf(entry)?.isClient): Path[] {
     const { graph, serversPassed } = this;
     // A server may call itself, or another that calls back.
     if (serversPassed.includes(entry)) return [];
     this.entered.add(entry);
     return remembered(this.belowEntry, `${serversPassed.length} ${entry}`, () => {
       serversPassed.push(entry);
-      const paths = this.down(entry, !graph.traitsOf(entry)?.isClient);
+      const paths = this.down(entry, crossesRequests);
       serversPassed.pop();
       if (paths.length > 0) return paths;
       return graph.outgoing(entry).flatMap((edge) => (flowOf(edge) === 'enters' ? [[edge]] : []));
