@@ -148,6 +148,22 @@ describe('the trace of a screen', () => {
     ]);
   });
 
+  it("goes through the layouts of Nuxt and SvelteKit, and on through a server's own request", async () => {
+    const files = {
+      'nuxt/package.json': manifest('nuxt'),
+      'nuxt/pages/studio.vue': '<template><h1>Studio</h1></template>',
+      'nuxt/layouts/default.vue': "<script setup>$fetch('/api/order', { method: 'POST' })</script>",
+      'nuxt/server/api/order.post.ts': `
+        export default defineEventHandler((event) => event.$fetch('/api/clays', { method: 'POST' }));
+      `,
+      'kit/package.json': manifest('@sveltejs/kit'),
+      'kit/src/routes/+layout.svelte': "<script>fetch('/api/kilns', { method: 'POST' })</script>",
+      'kit/src/routes/shop/+page.svelte': '<h1>Shop</h1>',
+    };
+    assert.deepEqual(await writtenBy('/studio', [], files), ['clays']);
+    assert.deepEqual(await writtenBy('/shop', [], files), ['kilns']);
+  });
+
   it("goes through the loader of a route in TanStack's code, and not into the screens that it links to", async () => {
     const files = {
       'web/routes.tsx': `

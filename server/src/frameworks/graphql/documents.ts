@@ -34,7 +34,10 @@ function plainDocumentsOf({ file, facts, evaluator, frame, depth }: Call): strin
     if (typeof expr === 'number') return documentsIn(file.code.bindings[expr]?.value ?? null, steps + 1);
     if (expr.kind === 'template') return documentsIn(expr.parts[0] ?? null, MAX_STEPS).length > 0 ? [expr] : [];
     const query = expr.kind === 'object' ? expr.properties.find(([key]) => key === 'query') : undefined;
-    return query ? documentsIn(query[1], steps + 1) : [];
+    // There, a query may also go without its keyword.
+    const isShorthand = typeof query?.[1] === 'string' && query[1].trimStart().startsWith('{');
+    if (!query) return [];
+    return isShorthand ? [query[1]] : documentsIn(query[1], steps + 1);
   };
   const given = depth === 0 ? [facts.args[0] ?? null, ...(facts.keywords ?? []).map(([, value]) => value)] : [];
   return given.flatMap((it) => documentsIn(it, 0)).flatMap((it) => textsIn(evaluator.evaluate(it, frame)));

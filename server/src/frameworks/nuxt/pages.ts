@@ -1,5 +1,6 @@
+import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
-import { codeFileAt, is, known, plainText, type Tracer, type Value } from '../api';
+import { type CodeFile, codeFileAt, is, known, plainText, type Tracer, type Value } from '../api';
 import { folderSetting, placeIn } from '../shared/applications';
 import { guardsAmong } from '../shared/guards/layers';
 import { addFileScreen, patternOfPlace } from '../shared/routing/file-routes';
@@ -28,14 +29,26 @@ export function readPage(tracer: Tracer): void {
   // Nuxt names `/users/{id}` `users-id`.
   const aliases = [plainText(option(evaluator, meta, 'name')) ?? page.match(/[\w-]+/g)?.join('-') ?? 'index'];
   const guards = guardsOfPage(tracer, plainTextsIn(option(evaluator, meta, 'middleware')));
-  addFileScreen(tracer, 'nuxt', pathsIn('path')[0] ?? page, { aliases, guards });
-  for (const path of pathsIn('alias')) addFileScreen(tracer, 'nuxt', path, { guards });
+  const runs = layoutOf(tracer, option(evaluator, meta, 'layout'));
+  addFileScreen(tracer, 'nuxt', pathsIn('path')[0] ?? page, { aliases, guards, runs });
+  for (const path of pathsIn('alias')) addFileScreen(tracer, 'nuxt', path, { guards, runs });
+}
+
+/** The folder that holds `pages/`, empty or with a `/` at its end. */
+function homeOf({ path }: CodeFile): string {
+  return path.replace(/(^|\/)pages\/.*/, '$1');
+}
+
+function layoutOf({ file, evaluator }: Tracer, setting: Value | undefined): NodeId[] {
+  const name = setting === undefined ? 'default' : plainText(setting);
+  const layout = name && codeFileAt(evaluator, file.repo, `${homeOf(file)}layouts/${name}.vue`);
+  return layout ? [layout.idOf(MODULE_SYMBOL)] : [];
 }
 
 /** The route middleware of these names, as far as its code or its name says that it keeps strangers out. */
 function guardsOfPage(tracer: Tracer, names: string[]): Guard[] {
   const { file, evaluator } = tracer;
-  const home = file.path.replace(/(^|\/)pages\/.*/, '$1');
+  const home = homeOf(file);
   return names.flatMap((name) => {
     const own = ['ts', 'js']
       .map((it) => codeFileAt(evaluator, file.repo, `${home}middleware/${name}.${it}`))

@@ -19,6 +19,7 @@ import { remoteFunctions } from './remote-functions';
 const PACKAGE = '@sveltejs/kit';
 const SVELTEKIT = { name: 'svelte', packages: [PACKAGE] };
 const LAYOUT_FILES = ['+layout.server.ts', '+layout.server.js', '+layout.ts', '+layout.js'];
+const ROUTES_FOLDER = /^(.*?\/)?routes\//;
 const HOOKS_FILE = /\/hooks\.server\.[jt]s$/;
 const framework = 'sveltekit';
 const guardGroups = [framework];
@@ -69,8 +70,9 @@ function pathOfRoute(tracer: Tracer): string | undefined {
 }
 
 function addPage(tracer: Tracer, path: string): void {
-  const layouts = layoutsAround(tracer, /^(.*?\/)?routes\//, LAYOUT_FILES, 'load');
-  const runs = layouts.flatMap(({ handler }) => handler ?? []);
+  const layouts = layoutsAround(tracer, ROUTES_FOLDER, LAYOUT_FILES, 'load');
+  const shown = layoutsAround(tracer, ROUTES_FOLDER, ['+layout.svelte'], 'default');
+  const runs = [...layouts, ...shown].flatMap(({ handler }) => handler ?? []);
   addFileScreen(tracer, framework, path, { guards: guardsOfParts(tracer, layouts), runs });
 }
 

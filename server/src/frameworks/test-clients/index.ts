@@ -1,6 +1,6 @@
 import { isTestPath } from '../../languages/file-kinds';
 import { NAMED_ROUTE } from '../../model/surface';
-import { type Call, is, known } from '../api';
+import { type Call, is, known, plainText } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, type Request } from '../shared/requests/findings';
 import { addLink } from '../shared/requests/links';
@@ -37,6 +37,9 @@ function requestOf(call: Call): Request | undefined {
   const callee = known(call.callee);
   const isMock = is(callee, 'external') && MOCKS.test(callee.package) && !/test_?client/i.test(callee.path);
   if (isMock || is(call.at(call.count - 1), 'function')) return undefined;
+  const verb = name === 'request' ? plainText(call.at(0))?.toLowerCase() : undefined;
+  if (verb !== undefined && VERB.test(verb))
+    return typeof call.at(1) === 'string' ? { url: call.at(1), method: verb } : undefined;
   const first = call.argument('url', 0);
   const url = option(evaluator, first, 'url') ?? first;
   if (typeof url !== 'string' || !(url.includes('/') || url.startsWith(NAMED_ROUTE))) return undefined;

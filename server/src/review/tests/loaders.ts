@@ -30,7 +30,7 @@ export function runningAsProgram(
   });
   return scripts.flatMap((script) => {
     const { path } = splitFileKey(script);
-    const ending = new RegExp(`['"\`/]${escapePattern(path.split('/').slice(-2).join('/'))}['"\` ]`);
+    const ending = new RegExp(`['"\`/ ]${escapePattern(path.split('/').slice(-2).join('/'))}['"\` ]`);
     const naming =
       text.index.file(script)?.role === 'source' ? testsSpelling(text, tests, searchNameOf(path), ending) : [];
     return naming.map((key) => ({ key, rank: RANK.named, reason: `It may run ${path}.` }));

@@ -4,6 +4,7 @@ import { orphanedEdges } from '../../changes/orphans';
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type Affected, findImpact } from '../../graph/questions/impact';
 import { isTestPath, semanticsOf } from '../../languages/file-kinds';
+import { leavesEntry } from '../../model/edge-kinds';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, type NodeId, splitFileKey, symbolId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -106,17 +107,20 @@ function namingSymbols(index: ProjectIndex, key: FileKey): NodeId[] {
   return semanticsOf(key) ? [] : index.filesUsing(key).flatMap((user) => index.symbolsIn(user).map(({ id }) => id));
 }
 
-/** A member that nothing calls is a framework's to call, or is read as a value: whatever uses its holder may reach it. */
+/** A member that no code calls is a framework's to call, or is read as a value: whatever uses its holder may reach it. */
 function usersOfOwner(graph: CodeGraph, id: NodeId): Edge[] {
   const symbol = graph.index.symbol(id);
-  const isUsed = (): boolean => graph.incoming(id).some(({ from }) => from !== id);
-  if (symbol?.parent === undefined || (symbol.kind !== 'property' && isUsed())) return [];
+  const users = symbol?.parent === undefined || symbol.kind === 'property' ? [] : graph.incoming(id);
+  const entries = users.filter(leavesEntry);
+  if (symbol?.parent === undefined || users.some((it) => it.from !== id && !entries.includes(it))) return [];
   const owner = symbolId(keyOf(symbol), symbol.parent);
   const { kind, path = '' } = graph.index.symbol(owner) ?? {};
   // Playwright's fixtures are members of the `test` that they extend.
   const holds = kind === 'class' || (kind === 'constant' && isTestPath(path));
   const edges = holds ? [...graph.incoming(owner), ...edgeToOuterClass(graph, owner)] : [];
-  return edges.map((edge) => ({ ...edge, certainty: 'inferred' }));
+  // Apart from its own routes, a view's method is only run by a test that makes the view itself.
+  const mayRun = (edge: Edge): boolean => entries.length === 0 || isTestPath(edge.path);
+  return edges.filter(mayRun).map((edge) => ({ ...edge, certainty: 'inferred' }));
 }
 
 /** A test's client may follow a handler's redirect. */
