@@ -13,6 +13,7 @@ import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import { columnSpellings } from './column-spellings';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { fileSpellings, nodeSpellings, symbolSpellings } from './spellings';
@@ -47,6 +48,7 @@ export function blindSpotsOfUsers(
       .flatMap((symbol) => unresolvedCallsOf(graph, [symbol.id]).filter(mayCall(index, symbol)))
       .map(unresolvedSpot),
     ...spelled,
+    ...columnSpellings(text, graph, targets),
   ];
 }
 

@@ -1,8 +1,8 @@
 import type { Expr } from '../../model/code-facts';
-import { type Call, classMember, type ClassValue, declaredMember, externalBases, type Tracer } from '../api';
+import { type Call, classMember, type ClassValue, declaredMember, externalBases, is, type Tracer } from '../api';
 import { decoratorCallsOf } from '../shared/functions';
 import type { Ref, Use, UseFinding } from '../shared/tables/findings';
-import { classesOf, classId } from '../shared/tables/reading/classes';
+import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { plainTextsIn } from '../shared/values';
 import { modelBases } from './classes';
 import { modelOfView } from './generic-views';
@@ -25,7 +25,11 @@ export function readFieldLists(holder: ClassValue, tracer: Tracer): void {
     const lists = owner.facts.members.filter(({ name, kind }) => kind === 'field' && LISTS_FIELDS.test(name));
     const model = lists.length > 0 ? modelOf(owner, holder, tracer) : undefined;
     for (const { value = null, line, symbol } of model ? lists : []) {
-      const written = plainTextsIn(evaluator.evaluate(value, owner.closure)).map((it) => it.replace(/^\W|__.*/g, ''));
+      const listed = evaluator.evaluate(value, owner.closure);
+      // A filter set may give each field its lookups.
+      const written = (is(listed, 'object') ? listed.keys() : plainTextsIn(listed)).map((it) =>
+        it.replace(/^\W|__.*/g, ''),
+      );
       // What the class declares itself stands in for the model's field.
       const fields = written.filter((name) => name && !declaredMember(evaluator, holder, name));
       const site = { ...tracer.locate(owner.file, line), from: owner.file.idOf(symbol ?? owner.facts.symbol) };
@@ -39,6 +43,28 @@ export function readFieldLists(holder: ClassValue, tracer: Tracer): void {
           isPartial: true,
         });
     }
+  }
+}
+
+/** `title = CharField(source='name')` in a serializer, and `field_name` in a filter set. */
+export function readFieldSources(holder: ClassValue, tracer: Tracer): void {
+  const { evaluator } = tracer;
+  const { file, facts } = holder;
+  for (const { value, line, symbol = facts.symbol } of facts.members) {
+    const call = typeof value === 'object' && value?.kind === 'call' ? file.code.calls[value.index] : undefined;
+    const [, source] = call?.keywords?.find(([key]) => key === 'source' || key === 'field_name') ?? [];
+    const [model] = typeof source === 'string' ? metaModelsOf(evaluator, holder) : [];
+    if (typeof source !== 'string' || !model) continue;
+    const site = { ...tracer.locate(file, line), from: file.idOf(symbol) };
+    const fields = source.split(/\.|__/, 1);
+    tracer.emit<UseFinding>({
+      kind: 'table-use',
+      ...site,
+      ref: classId(model),
+      access: 'reads',
+      fields,
+      isPartial: true,
+    });
   }
 }
 

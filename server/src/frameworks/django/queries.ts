@@ -26,7 +26,7 @@ import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
 import { callNamed } from '../shared/values';
 import { modelBases } from './classes';
-import { joinedByLookups, readFieldLists } from './field-lists';
+import { joinedByLookups, readFieldLists, readFieldSources } from './field-lists';
 import { readGenericView } from './generic-views';
 import { readOwnSave } from './hooks';
 import { linkInheritedAction, writesOfInheritedAction } from './inherited-actions';
@@ -225,6 +225,7 @@ export const djangoQueries: Framework = {
     if (modelBases(tracer.evaluator, value).length > 0) readOwnSave(value, tracer);
     readGenericView(value, tracer);
     readFieldLists(value, tracer);
+    readFieldSources(value, tracer);
   },
   ...queries,
   onCall(call, tracer) {

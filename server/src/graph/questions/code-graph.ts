@@ -28,7 +28,7 @@ export class CodeGraph {
   /** With `column`, a table's readers and writers are only those that may touch it. */
   constructor(
     readonly index: ProjectIndex,
-    private readonly column?: string,
+    readonly column?: string,
   ) {
     this.hierarchy = new Hierarchy(index);
   }

@@ -3,7 +3,7 @@ export const CLAUSE =
   /^(where|data|select|orderBy|order|group|omit|attributes|columns|create|update|set|values|defaults|fields|update_fields|by|distinct|having|cursor|_(min|max|sum|avg)|AND|OR|NOT|\$(set|setOnInsert|unset|push|pull|addToSet|and|or|inc|match))$/;
 /** Functions whose arguments are more of the query, or name a column in text. */
 export const TAKES_NAMES =
-  /^((and|or)_?|F|Sum|Avg|Min|Max|Count|col|create|build|Lower|Upper|Length|Coalesce|Concat|Cast|Case|Trunc\w*|Extract[A-Z]\w*)$/;
+  /^((and|or)_?|F|SearchVector|Sum|Avg|Min|Max|Count|col|create|build|Lower|Upper|Length|Coalesce|Concat|Cast|Case|Trunc\w*|Extract[A-Z]\w*)$/;
 /** Django's methods whose keywords give new names to expressions. */
 export const GIVES_ALIASES = /^a?(annotate|aggregate|alias)$/;
 /** The keys of an object that these are given name their results: `select({ total: sum })`. */
