@@ -25,7 +25,7 @@ const FILES = {
   'web/gauge.ts': `
     import { Component } from '@angular/core';
 
-    @Component({ selector: 'app-gauge', template: '<button (click)="tare()"></button>' })
+    @Component({ selector: 'app-gauge', template: '<button [action]="tare"></button>' })
     export class Gauge {
       tare() {}
     }

@@ -1,6 +1,6 @@
-import { type Call, HOLE, keysOf, type Tracer } from '../api';
+import { type Call, HOLE, keysOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import { placeIn } from '../shared/applications';
+import { folderSetting, placeIn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
@@ -13,7 +13,7 @@ import {
 } from '../shared/routing/exported-handlers';
 import { addFileScreen, patternOfPlace, readFileMiddleware } from '../shared/routing/file-routes';
 import { handlerOf } from '../shared/routing/handlers';
-import { plainTextsIn } from '../shared/values';
+import { option, plainTextsIn } from '../shared/values';
 import { remoteFunctions } from './remote-functions';
 
 const PACKAGE = '@sveltejs/kit';
@@ -65,7 +65,13 @@ export const sveltekit: Framework[] = [files, remoteFunctions];
 
 /** The path of the folder that the traced file lies in. */
 function pathOfRoute(tracer: Tracer): string | undefined {
-  const place = tracer.file.path.includes('/routes/') ? placeIn(tracer, SVELTEKIT, () => ['src/routes/']) : undefined;
+  const foldersOf = (config: Value): string[] => {
+    const folders = option(tracer.evaluator, option(tracer.evaluator, config, 'kit'), 'files') ?? null;
+    const source = folderSetting(tracer, folders, 'src') ?? 'src/';
+    return [folderSetting(tracer, folders, 'routes') ?? `${source}routes/`];
+  };
+  const mayBeRoute = /\/routes\/|\/\+[^/]*$/.test(tracer.file.path);
+  const place = mayBeRoute ? placeIn(tracer, SVELTEKIT, foldersOf) : undefined;
   return place && patternOfPlace(place.inside.replace(/[^/]*$/, ''));
 }
 

@@ -1,7 +1,8 @@
+import type { Expr } from '../../model/code-facts';
 import type { Edge } from '../../model/graph';
 import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
-import { type Call, is, known, plainText, type Site, symbolOf, type Tracer, type Value } from '../api';
+import { type Call, type CodeFile, is, known, plainText, type Site, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { findingsOf } from '../shared/assembly-input';
 import { handlerOf } from '../shared/routing/handlers';
@@ -27,12 +28,10 @@ export const templateFunctions: Framework = {
 
   onFile(tracer) {
     const { file } = tracer;
-    for (const [name, line] of file.code.templateCalls ?? [])
-      tracer.emit<TemplateUse>({
-        kind: 'template-call',
-        name,
-        at: { ...tracer.locate(file, line), from: file.idOf(MODULE_SYMBOL) },
-      });
+    for (const [name, line] of file.code.templateCalls ?? []) {
+      const at = { ...tracer.locate(file, line), from: file.idOf(ownerOfMarkup(file, line)) };
+      tracer.emit<TemplateUse>({ kind: 'template-call', name, at });
+    }
   },
 
   onDecorated(target, tracer) {
@@ -64,6 +63,13 @@ export const templateFunctions: Framework = {
     });
   },
 };
+
+/** Markup in a class's decorator is that component's template. */
+function ownerOfMarkup({ code }: CodeFile, line: number): string {
+  const beginsAbove = (decorator: Expr): boolean =>
+    typeof decorator === 'object' && decorator?.kind === 'call' && (code.calls[decorator.index]?.line ?? 0) <= line;
+  return code.classes.find((it) => it.line >= line && it.decorators.some(beginsAbove))?.symbol ?? MODULE_SYMBOL;
+}
 
 function isRegistration(value: Value): boolean {
   return (

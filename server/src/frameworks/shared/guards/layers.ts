@@ -32,7 +32,11 @@ function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
   const { value, expr, frame } = mention;
   const made =
     typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
-  const guard = describeGuard(writtenName(frame, expr) ?? namesIn(value)[0] ?? INLINE, value, made);
+  const guard = describeGuard(
+    writtenName(frame, expr)?.replace(/\.bind$/, '') ?? namesIn(value)[0] ?? INLINE,
+    value,
+    made,
+  );
   const isLenient = is(value, 'function') && letsStrangersIn(tracer, value);
   return [isLenient ? { ...guard, isUnlisted: true } : picking(tracer, guard, value)];
 }

@@ -6,6 +6,7 @@ import {
   type CodeFile,
   declarationOf,
   enter,
+  type FunctionValue,
   is,
   isFunctionAt,
   known,
@@ -59,26 +60,35 @@ function handlersIn(argument: Value): Value[] {
   return argument.keys().flatMap((key) => (HANDLER_OPTION.test(key) ? flattened(argument.get(key)) : []));
 }
 
-function isRoutingCall(call: Call | undefined): boolean {
-  const path = call?.facts.args[0];
-  return (
-    typeof path === 'string' &&
-    path.startsWith('/') &&
-    (VERBS.has(call?.name ?? '') || /^(route|use)$/.test(call?.name ?? ''))
-  );
+function isRoutingCall(file: CodeFile, { callee, args: [path] }: CallFact): boolean {
+  const name = file.lastNameOf(callee) ?? '';
+  return typeof path === 'string' && path.startsWith('/') && (VERBS.has(name) || name === 'route' || name === 'use');
+}
+
+/** Whether the function around this one registers routes, each with a path and code. */
+function isAmongRoutes({ file, scope }: FunctionValue): boolean {
+  const siblings = file.scope(file.scope(scope).parent).calls.map((index) => file.code.calls[index] as CallFact);
+  return siblings.some((call) => call.args.length > 1 && isRoutingCall(file, call) && !isData(call.args.at(-1)));
+}
+
+/** A client's call ends in a body or in options. */
+function isData(argument: Expr | undefined): boolean {
+  return typeof argument === 'string' || (typeof argument === 'object' && argument?.kind === 'object');
 }
 
 /** The call that made a handler. A function that sets up routes does not wrap the handlers that are written in it. */
 export function wrapperOf(handler: Value): Call | undefined {
   // An application that an adapter is given does not stand for the last of its routes.
-  if (is(handler, 'external')) return isRoutingCall(handler.call) ? undefined : handler.call;
+  if (is(handler, 'external'))
+    return handler.call && isRoutingCall(handler.call.file, handler.call.facts) ? undefined : handler.call;
   if (!is(handler, 'function') || !handler.closure.args) return undefined;
   const { file, scope } = handler;
   const taker = file.code.calls[file.scope(scope).callback?.call ?? -1]?.callee;
   const isWrittenInRoute = typeof taker === 'object' && taker?.kind === 'member' && VERBS.has(taker.name);
   const { caller } = handler.closure;
   // A plugin is called by its library, and returns nothing.
-  const onlySetsUp = isWrittenInRoute || is(caller?.callee, 'external') || caller?.result === null;
+  const isPlugin = is(caller?.callee, 'external') || caller?.result === null;
+  const onlySetsUp = isWrittenInRoute || isPlugin || (scope > 0 && isAmongRoutes(handler));
   return onlySetsUp ? undefined : caller;
 }
 
