@@ -24,6 +24,24 @@ describe('routes that are not settled', () => {
     assert.deepEqual(await spotsOf({ 'routes.ts': routes }), ['group.get 3']);
   });
 
+  it("are said where a function makes Django's patterns and no list takes them", async () => {
+    const urls = `
+      from django.urls import path
+
+      def shelf(request): ...
+
+      def listed():
+          return [path("pots/", shelf)]
+
+      def for_plugins():
+          return [path("tubs/", shelf), path("lids/", shelf)]
+
+      urlpatterns = listed()
+    `;
+    const files = { 'requirements.txt': 'django', 'shop/settings.py': 'ROOT_URLCONF = "shop.urls"' };
+    assert.deepEqual(await spotsOf({ ...files, 'shop/urls.py': urls }), ['path 1']);
+  });
+
   it('do not pass for calls on an unknown router where two have one name', async () => {
     const unmounted = "require('express').Router().get('/', (req, res) => res.end());";
     assert.deepEqual(await spotsOf({ 'pots.js': unmounted, 'tubs.js': unmounted }), ['GET /{?} 1']);

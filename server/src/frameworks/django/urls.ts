@@ -1,6 +1,7 @@
 import type { NodeId } from '../../model/ids';
 import { type Call, type CodeFile, is, known, optionsOf, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import { guardsAround } from '../shared/guards/layers';
 import type { MountFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
@@ -44,6 +45,8 @@ export const djangoUrls: Framework = {
   },
 
   onCall(call, tracer) {
+    // The assembly drops the gap where a list of patterns led here.
+    if (isPatternInFunction(call)) addGap(tracer, call, { kind: 'route' });
     const include = /^(re_)?path$/.test(call.name ?? '') ? callNamed(call.argument('view', 1), 'include') : undefined;
     const extended = include && isComputed(includedBy(include.at(0))) ? moduleExtendedBy(call) : undefined;
     const [route] = extended ? routesOf(call) : [];
@@ -52,6 +55,15 @@ export const djangoUrls: Framework = {
     tracer.emit<MountFinding>({ kind: 'mount', parent: moduleId(extended), child: familyOf(tracer, 'django'), prefix });
   },
 };
+
+/** `path()` with a view of the project, in a function such as a site's `get_urls`. */
+function isPatternInFunction(call: Call): boolean {
+  if (call.depth > 0 || call.facts.scope === 0 || !/^(re_)?path$/.test(call.name ?? '')) return false;
+  const callee = known(call.callee);
+  const view = known(call.argument('view', 1) ?? null);
+  const isMount = callNamed(view, 'include') !== undefined || is(view, 'array');
+  return is(callee, 'external') && callee.package === 'django' && !isMount;
+}
 
 function moduleId(file: CodeFile): string {
   return `${file.key} urlpatterns`;
