@@ -1,5 +1,6 @@
 import {
   type Call,
+  type ClassValue,
   definitionOf,
   type ExternalValue,
   type FunctionValue,
@@ -15,7 +16,7 @@ import type { Framework } from '../framework';
 import { noteDeclaration } from '../shared/gaps';
 import { handedValues } from '../shared/handed-values';
 import type { ModelFinding, Ref, Use } from '../shared/tables/findings';
-import { words } from '../shared/tables/naming';
+import { modelNamedByType, words } from '../shared/tables/naming';
 import { chainOf, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, injectedWith } from '../shared/tables/reading/classes';
 import { followingFactories, namingCallOf } from '../shared/tables/reading/model-factories';
@@ -52,10 +53,16 @@ function emitModel(
     ...(schema.class ? tracer.locate(schema.class.file, schema.class.facts.line) : here),
     framework: 'mongoose',
     table: collection ?? schema.collection ?? collectionName(name),
-    refs: [mongooseRef(name), ...(schema.class ? [classId(schema.class)] : [])],
+    refs: [mongooseRef(name), ...new Set([...classesOf(schema.class), ...documentTypesOf(call, value)].map(classId))],
     symbol,
     columns: schema.columns,
   });
+}
+
+/** The interfaces in `model<Pot>(…)` and `new Schema<Pot>(…)`, which code then declares its documents with. */
+function documentTypesOf(model: Call, schema: Value | undefined): ClassValue[] {
+  const makers = [model, ...externalsOf(schema).flatMap(({ call }) => call ?? [])];
+  return makers.flatMap(({ typeArgs: [type] }) => classesOf(type));
 }
 
 function readModelCall(call: Call, tracer: Tracer): void {
@@ -86,9 +93,15 @@ function modelsBehind(value: Value | undefined): Ref[] {
           : step.parent?.name === 'models'
             ? step.name
             : undefined;
-      const typed = classesOf(step.typeArgs?.[0]).filter(({ facts }) => !facts.isInterface);
-      return name ? [mongooseRef(name)] : typed.map(classId);
+      return name ? [mongooseRef(name)] : [step.typeArgs?.[0], step.heir].flatMap(classesOf).map(classId);
     });
+}
+
+/** The same for the object of a call, whose type may join an interface with `Document`. */
+function modelsCalledOn({ callee, receiver }: Call): Ref[] {
+  const refs = modelsBehind(callee);
+  const isOfMongoose = externalsOf(callee).some((it) => MONGOOSE.test(it.package));
+  return [...new Set(refs.length === 0 && isOfMongoose ? classesOf(receiver).map(classId) : refs)];
 }
 
 /** `User` of `connection.models.User.find()` or `connection.model('User').find()`, where the connection is a parameter of no type. */
@@ -109,12 +122,18 @@ function usesOf(call: Call): Use[] {
   const registered = isOpaque(call) ? registeredName(call) : undefined;
   if (registered)
     return [{ ref: mongooseRef(registered), access: READS.has(name) ? 'reads' : 'writes', certainty: 'inferred' }];
-  const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsBehind(call.callee);
+  const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsCalledOn(call);
   if (name === 'populate') return refs.flatMap((ref) => joinedBy(call, ref));
   const via = name === 'save' ? populatedPathOf(call) : undefined;
   if (via) return refs.map((ref) => ({ ref, access: 'writes', via }));
   const joined = name === 'aggregate' ? refs.flatMap((ref) => joinedBy(call, ref)) : [];
-  return [...refs.map((ref): Use => ({ ref, access: READS.has(name) ? 'reads' : 'writes' })), ...joined];
+  const access = READS.has(name) ? 'reads' : 'writes';
+  return [...refs.map((ref): Use => ({ ref, byDefault: namesakeOf(ref), access })), ...joined];
+}
+
+function namesakeOf(type: Ref): Ref | undefined {
+  const name = modelNamedByType(type);
+  return name && mongooseRef(name);
 }
 
 /** A function that the schema gives its documents or its model, with that as its `this`. */

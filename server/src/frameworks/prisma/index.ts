@@ -21,6 +21,8 @@ import { entriesOf, externalsOf, isOpaque, option } from '../shared/tables/readi
 import { addedMethod } from './extensions';
 import { prismaModels, prismaRef } from './models';
 
+/** What a parameter may be declared as: `Prisma.PotDelegate`. */
+const DELEGATE_TYPE = /(\w+)Delegate<>$/;
 const READS = words(
   'findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany count aggregate groupBy findRaw aggregateRaw',
 );
@@ -113,7 +115,7 @@ function modelsOf(call: Call): string[] {
     const keys = optionsOf(call.evaluator.evaluate(delegate.key, call.frame));
     return keys.flatMap((key) => plainText(key) ?? []);
   }
-  return externalsOf(call.receiver).flatMap(({ name }) => name ?? []);
+  return externalsOf(call.receiver).flatMap(({ name, path }) => name ?? DELEGATE_TYPE.exec(path)?.[1] ?? []);
 }
 
 function usesOf(call: Call): Use[] {

@@ -13,8 +13,8 @@ import {
 
 type Definition = Omit<DefinitionFinding, 'kind'> & { isJoin?: boolean };
 
-function refsOf({ name, symbol }: Definition): Ref[] {
-  return symbol ? [symbol, sequelizeRef(name)] : [sequelizeRef(name)];
+function refsOf({ name, symbol, rowType }: Definition): Ref[] {
+  return [symbol, sequelizeRef(name), rowType].filter((it) => it !== undefined);
 }
 
 /** Models, once the connection's defaults and the associations, which other files may hold, have had their say. */

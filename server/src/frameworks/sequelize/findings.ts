@@ -2,6 +2,7 @@ import { pluralize, singularize } from 'inflection';
 import type { Location, NodeId } from '../../model/ids';
 import { plainText, type Value } from '../api';
 import { type ModelColumn, type Ref, tableRef } from '../shared/tables/findings';
+import { modelNamedByType } from '../shared/tables/naming';
 import { flag, option, textOption } from '../shared/tables/reading/values';
 
 export function sequelizeRef(modelName: string): Ref {
@@ -55,6 +56,8 @@ export interface DefinitionFinding extends Location {
   kind: 'sequelize-model';
   name: string;
   symbol?: NodeId;
+  /** The interface in `define<PotRow>(…)`. */
+  rowType?: NodeId;
   attributes: Attribute[];
   options: ModelOptions;
 }
@@ -82,8 +85,10 @@ export interface AssociationFinding extends Location {
   timestamps?: boolean;
 }
 
-/** For a model that is known only by its name. */
+/** For a model that is known only by its name, or by that of its type. */
 export function defaultTableOf(ref: Ref): Ref | undefined {
+  const namesake = modelNamedByType(ref);
+  if (namesake) return sequelizeRef(namesake);
   const prefix = sequelizeRef('');
   return ref.startsWith(prefix) ? tableRef(pluralize(ref.slice(prefix.length))) : undefined;
 }

@@ -41,6 +41,7 @@ const WRITES = words(`create bulkCreate update upsert destroy restore increment 
   findCreateFind`);
 const GIVES_ROWS = words('findAll findOne findByPk findById findOrCreate findAndCountAll create build');
 const ASSOCIATION_GETTER = /^get(?!DataValue)[A-Z]\w*$/;
+const MODEL_TYPE = /\bModel(Static|Ctor)<>$/;
 const MAX_NESTING = 5;
 /** Stands for the models that are known only by their names. */
 const GUESSED_MODELS = externalMember(externalRoot('', 'sequelize'), 'models');
@@ -49,7 +50,7 @@ const GUESSED_MODELS = externalMember(externalRoot('', 'sequelize'), 'models');
 function subjectOf(call: Call): Ref | undefined {
   for (const callee of externalsOf(call.callee)) {
     for (let step: typeof callee | undefined = callee; step; step = step.parent) {
-      const [heir] = classesOf(step.heir);
+      const [heir] = classesOf(step.heir ?? (MODEL_TYPE.test(step.path) ? step.typeArgs?.[0] : undefined));
       if (heir) return SEQUELIZE.test(step.package) ? classId(heir) : undefined;
       const ref = modelRef(step);
       if (ref) return ref;

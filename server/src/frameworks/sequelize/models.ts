@@ -89,7 +89,8 @@ function emitDefinition(call: Call, tracer: Tracer, name: string, position: numb
   const attributes = entriesOf(given).map(([key, value]) => attributeOf(key, value, place));
   for (const attribute of attributes) attribute.virtual ||= virtual.includes(attribute.name);
   const options = readOptions(call.at(position + 1));
-  tracer.emit<DefinitionFinding>({ kind: 'sequelize-model', ...place, name, symbol, attributes, options });
+  const [rowType] = symbol ? [] : classesOf(call.typeArgs[0]).map(classId);
+  tracer.emit<DefinitionFinding>({ kind: 'sequelize-model', ...place, name, symbol, rowType, attributes, options });
 }
 
 export function associationOptions(options: Value | undefined): Partial<AssociationFinding> {

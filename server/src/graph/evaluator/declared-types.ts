@@ -32,6 +32,7 @@ export function withDeclaredType(evaluator: Evaluator, value: Value, declared: V
   return mapKnown(present, (option) => {
     // A function's type only describes what is passed.
     if (is(option, 'external') && is(type, 'function') && option.package !== '') return option;
+    if (is(option, 'external') && option.call && joinsTypeOf(type, option.package)) return option;
     if (is(option, 'external')) return is(type, 'external') && saysMore(option, type) ? option : type;
     if (is(option, 'object')) return is(type, 'external') && type.package ? option : overlay(evaluator, option, type);
     if (is(option, 'array') && is(type, 'array') && type.rest !== undefined)
@@ -40,14 +41,23 @@ export function withDeclaredType(evaluator: Evaluator, value: Value, declared: V
   });
 }
 
+/** `typeof Model & { new (): Row }` adds only a shape to a library's own type. */
+function joinsTypeOf(type: Value, library: string): boolean {
+  const parts = optionsOf(type);
+  const isOfLibrary = (part: Value): boolean => is(part, 'external') && part.package === library;
+  return parts.length > 1 && parts.some(isOfLibrary) && parts.every((it) => isOfLibrary(it) || is(it, 'object'));
+}
+
 function withArguments(value: InstanceValue, type: InstanceValue): Value {
   return type.typeArgs && !value.typeArgs ? { ...value, typeArgs: type.typeArgs } : value;
 }
 
 function saysMore(value: ExternalValue, type: ExternalValue): boolean {
   if (value.package === '' || value.package === 'contextvars') return false;
+  // What one library only carries for another, as a request does a row, is told even by an interface.
+  const isCarried = !value.call && type.package !== '' && value.package !== type.package;
   const namesOurs = type.typeArgs?.some((arg) =>
-    optionsOf(arg).some((it) => is(it, 'instance') && !it.class.facts.isInterface),
+    optionsOf(arg).some((it) => is(it, 'instance') && (isCarried || !it.class.facts.isInterface)),
   );
   return !namesOurs || (value.package === type.package && value.call !== undefined);
 }

@@ -22,3 +22,10 @@ export function lowerFirst(name: string): string {
 export function words(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
 }
+
+/** A type that no model was given is mostly named after one: `IPot`, `PotDocument`, `PotInstance`. */
+export function modelNamedByType(typeId: string): string | undefined {
+  const [, type = ''] = /#(\w+)$/.exec(typeId) ?? [];
+  const name = type.replace(/^I(?=[A-Z][a-z])|(?<=\w)(Doc|Document|Interface|Instance|Model)$/g, '');
+  return name === type ? undefined : name;
+}
