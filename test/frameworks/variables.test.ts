@@ -28,6 +28,30 @@ describe('the readers of an environment variable', () => {
     assert.deepEqual(await callers('env:RAIN'), ['settings.ts:11', 'settings.ts:13', 'settings.ts:6']);
   });
 
+  it('include a test for its presence, and the libraries that know its name', async () => {
+    const { callers } = await questionsAbout(box, {
+      'settings.py': `
+        import os
+        import dj_database_url
+        import environ
+
+        env = environ.Env(RAIN=(bool, False))
+        is_wet = "RAIN" in os.environ
+        main = env.db()
+        copy = dj_database_url.config()
+        other = env.db("OTHER_URL")
+      `,
+      'settings.js': `
+        const convict = require('convict');
+
+        exports.config = convict({ weather: { rain: { default: false, env: 'RAIN' } } });
+        exports.isWet = 'RAIN' in process.env;
+      `,
+    });
+    assert.deepEqual(await callers('env:RAIN'), ['settings.js:3', 'settings.js:4', 'settings.py:5', 'settings.py:6']);
+    assert.deepEqual(await callers('env:DATABASE_URL'), ['settings.py:7', 'settings.py:8']);
+  });
+
   it("include the fields of Pydantic's settings, and the code that reads those", async () => {
     const { callers } = await questionsAbout(box, {
       'settings.py': `

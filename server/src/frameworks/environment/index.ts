@@ -5,6 +5,7 @@ import { callsIn } from '../shared/functions';
 import { writtenName } from '../shared/routing/handlers';
 import { plainTextsIn } from '../shared/values';
 import { addVariable } from '../shared/variables';
+import { variablesOfLibrary } from './libraries';
 import { readSettingsClass, readSettingsUses } from './settings-classes';
 
 const VARIABLE = /^[A-Z][A-Z\d_]+$/;
@@ -37,6 +38,7 @@ export const environment: Framework = {
       for (const name of names.filter((it) => VARIABLE.test(it)))
         addVariable(tracer, name, tracer.siteOf(call), isGuess);
     };
+    add(variablesOfLibrary(call));
     // Click's and Typer's options name theirs.
     if (call.facts.keywords?.some(([key]) => key === 'envvar')) add(plainTextsIn(call.argument('envvar')));
     if (/^(getenv|get|pop|setdefault)$/.test(call.name ?? '') && readsDirectly(call))

@@ -8,6 +8,7 @@ import { comprehension } from './loops';
 import { percentFormat, stringParts } from './strings';
 import type { Walk } from './walk';
 
+const ENVIRON = /^(?:os\.)?environ$/;
 const REQUEST_MAPPING = /^(session|headers|cookies|COOKIES|META)$/;
 const PERMISSION_CLASS = /^(Is|Has|Can|Allow|TokenHas)[A-Z]|[a-z]Permissions?$/;
 const MAX_COMPARED = 6;
@@ -126,11 +127,15 @@ function mayDeclareMembers(walk: Walk, holder: Expr): boolean {
 
 /** `os.environ['NAME']`, and the same with a key that is worked out. */
 function noteVariable(walk: Walk, node: Syntax, read: Expr): Expr {
-  if (!/^(?:os\.)?environ$/.test(walk.textOf(child(node, 'value')))) return read;
+  if (!ENVIRON.test(walk.textOf(child(node, 'value')))) return read;
   const name = /^["'](\w+)["']$/.exec(walk.textOf(child(node, 'subscript')))?.[1];
-  if (name) (walk.code.variables ??= []).push({ name, owner: walk.place.owner, line: walk.lineOf(node) });
+  if (name) addVariable(walk, name, node);
   else if (typeof read === 'object' && read?.kind === 'index') walk.addVariableKey(read.key, node);
   return read;
+}
+
+function addVariable(walk: Walk, name: string, node: Syntax): void {
+  (walk.code.variables ??= []).push({ name, owner: walk.place.owner, line: walk.lineOf(node) });
 }
 
 /** An expression whose value is handed on, so that a function named in it is referenced. */
@@ -215,6 +220,7 @@ function comparison(walk: Walk, node: Syntax): Expr {
   const operator = child(node, 'operators')?.type;
   if (operands.length !== 2) return null;
   if (operator === 'in' || operator === 'not in') {
+    if (typeof left === 'string' && ENVIRON.test(walk.textOf(parts(node)[1]))) addVariable(walk, left, node);
     // `"user" in session` reads as `session["user"]`.
     const asksForKey = typeof left === 'string' && REQUEST_MAPPING.test(lastNameIn(walk.code, right));
     const isIn: Expr = asksForKey ? { kind: 'index', object: right, key: left } : amongTexts(left, right);

@@ -189,6 +189,9 @@ function binary(walk: Walk, node: ts.BinaryExpression, naming: Naming | undefine
       return orderTest(walk, operator, left, right);
     case Kind.CommaToken:
       return right;
+    case Kind.InKeyword:
+      noteVariable(walk, right, left, node);
+      return null;
     default:
       return null;
   }
