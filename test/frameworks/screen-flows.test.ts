@@ -183,4 +183,20 @@ describe('the trace of a screen', () => {
     };
     assert.deepEqual(await writtenBy('/studio/{wheelId}', ['@tanstack/react-router'], files), ['pots']);
   });
+
+  it('goes through the loaders above a page of Remix', async () => {
+    const page = (table) => `
+      import { post } from '../../web/api';
+
+      export const loader = () => post('${table}');
+      export default () => <main />;
+    `;
+    const files = {
+      'app/routes/studio.tsx': page('clays'),
+      'app/routes/studio.wheel.tsx': page('pots'),
+      'app/routes/studio_.shop.tsx': page('kilns'),
+    };
+    assert.deepEqual(await writtenBy('/studio/wheel', ['@remix-run/react'], files), ['clays', 'pots']);
+    assert.deepEqual(await writtenBy('/studio/shop', ['@remix-run/react'], files), ['kilns']);
+  });
 });

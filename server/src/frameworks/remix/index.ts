@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { CallFact } from '../../model/code-facts';
 import { dependsOn as dependencyOn, folderOf } from '../../model/dependencies';
-import { type Guard, NAMED_ROUTE } from '../../model/surface';
+import { NAMED_ROUTE } from '../../model/surface';
 import {
   type CodeFile,
   codeFileAt,
@@ -24,7 +24,7 @@ import { fromColonSyntax } from '../shared/routing/patterns';
 import { flattened, option, plainTextsIn } from '../shared/values';
 import { configuredRoutes } from './config-helpers';
 import { autoRoute, type FileRoute, flatRoute } from './flat-routes';
-import { guardsOfFlatParents, guardsOfModule } from './middleware';
+import { flatParentsOf, guardsOfModule } from './parents';
 
 const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes'];
 const AUTO_ROUTER = 'react-router-auto-routes';
@@ -33,6 +33,13 @@ const ROOT = /\/root\.[jt]sx$/;
 const REACT_ROUTER = { name: 'react-router', packages: ['react-router'] };
 const MAX_NESTING = 8;
 const guardGroups = ['remix'];
+
+/** What lies above a route. */
+interface Parent {
+  path: string;
+  /** Outermost first. */
+  modules: CodeFile[];
+}
 
 /** Remix, and React Router as a framework: a module's `loader` and `action` are routes, and its component a screen. */
 export const remix: Framework = {
@@ -45,7 +52,7 @@ export const remix: Framework = {
   onFile(tracer) {
     const { file, evaluator } = tracer;
     if (/(^|\/)routes\.[cm]?[jt]s$/.test(file.path))
-      readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), { path: '', guards: [] }, 0);
+      readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), { path: '', modules: [] }, 0);
     const appFolders = (config: Value): string[] => [folderSetting(tracer, config, 'appDirectory') ?? 'app/'];
     const root = ROOT.test(file.path) ? placeIn(tracer, REACT_ROUTER, appFolders) : undefined;
     if (root && !root.inside.includes('/')) readFileMiddleware(tracer, 'remix', root.home, 'middleware');
@@ -53,7 +60,7 @@ export const remix: Framework = {
     if (place === undefined) return;
     const uses = (router: string): boolean => dependsOn(tracer, file.repo, home, router);
     const found = uses(AUTO_ROUTER) ? autoRoute(place) : FLAT_ROUTERS.some(uses) && flatRoute(place);
-    if (found) readModule(tracer, file, found, guardsOfFlatParents(tracer, `${home}app/routes/`, place));
+    if (found) readModule(tracer, file, found, flatParentsOf(tracer, `${home}app/routes/`, place));
   },
 
   onCall(call, tracer) {
@@ -77,12 +84,7 @@ export const remix: Framework = {
   },
 };
 
-function readConfig(
-  tracer: Tracer,
-  routes: Value | undefined,
-  parent: { path: string; guards: Guard[] },
-  depth: number,
-): void {
+function readConfig(tracer: Tracer, routes: Value | undefined, parent: Parent, depth: number): void {
   for (const route of depth < MAX_NESTING ? flattened(routes).filter((it) => is(it, 'object')) : []) {
     const own = plainText(route.get('path'));
     const path = `${parent.path}/${fromColonSyntax(own?.replace(/(?<=^|\/)([\w-]+\?)(?=\/|$)/g, ':$1') ?? '')}`;
@@ -92,14 +94,14 @@ function readConfig(
       specifier === undefined ? undefined : tracer.importModule(tracer.file, `./${posix.normalize(specifier)}`);
     const isLayout = own === undefined && route.get('index') !== true;
     const file = is(module, 'module') ? module.file : undefined;
-    if (file) readModule(tracer, file, { path, layout: isLayout ? 'pathless' : undefined }, parent.guards);
-    const guards = [...parent.guards, ...(file ? guardsOfModule(tracer, file) : [])];
-    readConfig(tracer, route.get('children'), { path, guards }, depth + 1);
+    if (file) readModule(tracer, file, { path, layout: isLayout ? 'pathless' : undefined }, parent.modules);
+    const modules = file ? [...parent.modules, file] : parent.modules;
+    readConfig(tracer, route.get('children'), { path, modules }, depth + 1);
   }
 }
 
 /** `flatRoutes()`. The files of `app/routes` say so themselves. */
-function readFlatFolder(tracer: Tracer, route: ObjectValue, parent: { path: string; guards: Guard[] }): void {
+function readFlatFolder(tracer: Tracer, route: ObjectValue, parent: Parent): void {
   const { file, evaluator } = tracer;
   const name = plainText(route.get('folder'));
   const folder = posix.join(folderOf(file.path), name ?? '');
@@ -109,8 +111,8 @@ function readFlatFolder(tracer: Tracer, route: ObjectValue, parent: { path: stri
     const place = path.slice(folder.length + 1).replace(/\.\w+$/, '');
     const [found, module] = [flatRoute(place), codeFileAt(evaluator, file.repo, path)];
     if (!found || !module) continue;
-    const guards = [...parent.guards, ...guardsOfFlatParents(tracer, `${folder}/`, place)];
-    readModule(tracer, module, { ...found, path: parent.path + found.path }, guards);
+    const parents = [...parent.modules, ...flatParentsOf(tracer, `${folder}/`, place)];
+    readModule(tracer, module, { ...found, path: parent.path + found.path }, parents);
   }
 }
 
@@ -131,13 +133,17 @@ function sharedFormsOf(tracer: Tracer, page: CodeFile): string[] {
   });
 }
 
-function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute, inherited: Guard[]): void {
+function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute, parents: CodeFile[]): void {
   if (layout === 'pathless') return;
   const place = { framework: 'remix', path, aliases: [file.key], guardGroups };
   const [page, loader, action] = ['default', 'loader', 'action'].map((name) => exportedHandler(tracer, name, file));
-  const middleware = [...inherited, ...guardsOfModule(tracer, file)];
+  const middleware = [...parents, file].flatMap((it) => guardsOfModule(tracer, it));
   for (const exported of [page, loader, action]) exported?.guards.unshift(...middleware);
-  addExportedScreen(tracer, page, { framework: 'remix', path, guardGroups, isAuxiliary: layout && true });
+  // The loaders above a page run when it is shown, but they do not stand before its own loader and action.
+  const around = parents.flatMap((it) =>
+    ['loader', 'default'].flatMap((name) => exportedHandler(tracer, name, it) ?? []),
+  );
+  addExportedScreen(tracer, page, { framework: 'remix', path, guardGroups, isAuxiliary: layout && true }, around);
   if (page) addExportedScreen(tracer, loader, { framework: 'remix', path, isAuxiliary: true });
   addExportedRoute(tracer, loader, { ...place, method: 'GET' });
   if (!action) return;

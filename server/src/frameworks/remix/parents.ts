@@ -11,12 +11,9 @@ export function guardsOfModule(tracer: Tracer, file: CodeFile): Guard[] {
 }
 
 /** Among flat routes, `account.orders` is a child of `account`. `folder` ends with `/`. */
-export function guardsOfFlatParents(tracer: Tracer, folder: string, place: string): Guard[] {
+export function flatParentsOf(tracer: Tracer, folder: string, place: string): CodeFile[] {
   const segments = place.replace(/\/.*/, '').split('.');
   const parents = segments.slice(1).map((_, at) => segments.slice(0, at + 1).join('.'));
   const paths = parents.flatMap((name) => EXTENSIONS.flatMap((it) => [`${name}.${it}`, `${name}/route.${it}`]));
-  return paths.flatMap((path) => {
-    const file = codeFileAt(tracer.evaluator, tracer.file.repo, folder + path);
-    return file ? guardsOfModule(tracer, file) : [];
-  });
+  return paths.flatMap((path) => codeFileAt(tracer.evaluator, tracer.file.repo, folder + path) ?? []);
 }
