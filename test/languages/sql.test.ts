@@ -68,6 +68,33 @@ describe('SQL', () => {
     assert.deepEqual(uses('select * from unnest(x), (select 1 from a) t for update'), ['reads a']);
   });
 
+  for (const [text, expected] of [
+    ['COPY beds (id) TO STDOUT', ['reads beds']],
+    ['COPY beds (id) FROM STDIN', ['writes beds']],
+    ['COPY (SELECT id FROM beds) TO STDOUT', ['reads beds']],
+    ['UPDATE beds b JOIN plants p ON p.bed = b.id SET p.wet = 1', ['writes plants', 'reads beds', 'reads plants']],
+    ['UPDATE beds, plants SET beds.wet = plants.wet', ['writes beds', 'reads plants']],
+    ['UPDATE LOW_PRIORITY IGNORE beds SET wet = 1', ['writes beds']],
+    ['UPDATE beds SET place.row = 1', ['writes beds']],
+    ['UPDATE b SET wet = 1 FROM dbo.beds b', ['writes dbo.beds', 'reads dbo.beds']],
+    ['DELETE TOP (10) FROM beds', ['writes beds']],
+    ['DELETE QUICK FROM beds', ['writes beds']],
+    ['DELETE beds WHERE id = 1', ['writes beds']],
+    ['DELETE p FROM beds b JOIN plants p ON p.bed = b.id', ['writes plants', 'reads beds', 'reads plants']],
+    ['INSERT beds SET wet = 1', ['writes beds']],
+    ['INSERT IGNORE beds (id) VALUES (1)', ['writes beds']],
+    ["LOAD DATA INFILE 'beds.csv' INTO TABLE beds", ['writes beds']],
+    [
+      'IF dry THEN UPDATE beds SET wet = 1; ELSIF gone THEN DELETE FROM plants; END IF',
+      ['writes beds', 'writes plants'],
+    ],
+    ['MERGE INTO beds USING plans ON true WHEN MATCHED THEN UPDATE SET wet = 1', ['writes beds', 'reads plans']],
+    ['Delete this bed?', []],
+    ['Insert a plant here', []],
+  ]) {
+    it(`reads the tables of "${text}"`, () => assert.deepEqual(uses(text), expected));
+  }
+
   it('keeps a combining accent in a name', () => {
     assert.deepEqual(steps('create table cafe\u0301 ()'), ['1 create cafe\u0301']);
   });

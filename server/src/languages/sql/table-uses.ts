@@ -1,12 +1,13 @@
-import type { Access, TableUse } from '../../model/schema-facts';
+import type { TableUse } from '../../model/schema-facts';
+import { deletedTables, insertedTables, MODIFIER, tableList, usesAs, usesOfUpdate } from './targets';
 import { Reader, tokenize, withoutComments, type Token } from './tokens';
 
 const STATEMENT =
-  /\bselect\b[^]*\bfrom\b|\b(?:insert|replace|merge)\b[\w\s]{0,20}\binto\b|\bupdate\b[^]*\bset\b|\bdelete\b[^]*\bfrom\b|^\s*(?:truncate|copy|alter\s+table)\b/i;
+  /\bselect\b[^]*\bfrom\b|\b(?:insert|replace|merge)\b[\w\s]{0,20}\binto\b|\bupdate\b[^]*\bset\b|\bdelete\b[^]*\bfrom\b|^\s*(?:truncate|copy|alter\s+table|load\s+data|insert|delete)\b/i;
+/** After these, `UPDATE` or `DELETE` names an event or a lock, and begins no statement. */
+const BEFORE_CLAUSE = /^(FOR|KEY|ON|BEFORE|AFTER|OF|OR|GRANT|,)$/;
 /** Functions whose arguments hold a `FROM` that names no table. */
 const FROM_FUNCTION = /^(EXTRACT|SUBSTRING|TRIM|OVERLAY|POSITION)$/;
-const AFTER_TABLE =
-  /^(WHERE|JOIN|INNER|LEFT|RIGHT|FULL|CROSS|NATURAL|ON|USING|GROUP|ORDER|LIMIT|HAVING|UNION|EXCEPT|INTERSECT|SET|RETURNING|WINDOW|FOR|ARRAY|PREWHERE|SELECT|FROM)$/;
 
 /** A cheap test, to spare other text the tokenizer. */
 function looksLikeSql(text: string): boolean {
@@ -25,33 +26,49 @@ function commonTableNames(tokens: Token[]): Set<string> {
   return names;
 }
 
-/** `a x, b AS y`: subqueries are passed over here, since the scan comes to them by itself. */
-function tableList(reader: Reader): string[] {
-  const tables: string[] = [];
-  do {
-    reader.takeAny('ONLY', 'LATERAL');
-    const name = reader.group() ? undefined : reader.qualifiedName();
-    if (name && !reader.group()) tables.push(name);
-    reader.take('AS');
-    if (!AFTER_TABLE.test(reader.key())) reader.name();
-  } while (reader.take(','));
-  return tables;
+function usesOfCopy(reader: Reader): TableUse[] {
+  const table = reader.qualifiedName();
+  reader.group();
+  return table ? [{ table, access: reader.key() === 'TO' ? 'reads' : 'writes' }] : [];
 }
 
-function written(reader: Reader, key: string, before: string): string[] {
-  if (key === 'INTO' || (key === 'COPY' && before === '')) {
-    reader.take('TABLE');
-    return [reader.qualifiedName() ?? ''];
+/** The uses that a keyword begins, with `reader` just behind it. */
+function usesAfter(key: string, before: string, reader: Reader): TableUse[] {
+  const isClause = BEFORE_CLAUSE.test(before) || reader.key() === 'SET';
+  switch (key) {
+    case 'FROM':
+    case 'USING':
+    case 'JOIN':
+      return /^(DISTINCT|ARRAY)$/.test(before) ? [] : usesAs('reads', tableList(reader));
+    case 'INTO':
+      reader.take('TABLE');
+      return usesAs('writes', [reader.qualifiedName() ?? '']);
+    case 'INSERT':
+      return isClause ? [] : usesAs('writes', insertedTables(reader));
+    case 'UPDATE':
+      return isClause ? [] : usesOfUpdate(reader);
+    case 'DELETE':
+      return isClause ? [] : usesAs('writes', deletedTables(reader));
+    case 'TRUNCATE':
+      reader.take('TABLE');
+      return usesAs('writes', tableList(reader));
+    case 'ALTER':
+      return reader.take('TABLE') ? usesAs('writes', [reader.qualifiedName() ?? '']) : [];
+    case 'COPY':
+      return before === '' ? usesOfCopy(reader) : [];
+    default:
+      return [];
   }
-  if (key === 'TRUNCATE') {
-    reader.take('TABLE');
-    return tableList(reader);
-  }
-  if (key === 'ALTER' && reader.take('TABLE')) return [reader.qualifiedName() ?? ''];
-  if (key !== 'UPDATE' || /^(FOR|DO|KEY|ON|THEN)$/.test(before)) return [];
-  if (reader.take('OR')) reader.at++;
-  reader.takeAny('IGNORE', 'LOW_PRIORITY');
-  return tableList(reader);
+}
+
+/** A `FROM` that names what is deleted, or the file that is copied. */
+function readsNothing(tokens: Token[], at: number): boolean {
+  let start = at - 1;
+  if (tokens[start]?.key === ')' && tokens[start - 3]?.key === 'TOP') start -= 4;
+  while (MODIFIER.test(tokens[start]?.key ?? '')) start--;
+  if (tokens[start]?.key === 'DELETE') return true;
+  const source = tokens[at + 1];
+  return tokens[0]?.key === 'COPY' && (source?.kind === 'string' || /^(STDIN|PROGRAM)$/.test(source?.key ?? ''));
 }
 
 /** The tables that SQL text reads and writes, each once. An unknown part of the text may stand as any symbol. */
@@ -62,25 +79,17 @@ export function tableUses(text: string): TableUse[] {
 export function usesOfTokens(tokens: Token[]): TableUse[] {
   const common = commonTableNames(tokens);
   const uses = new Map<string, TableUse>();
-  const note = (tables: string[], access: Access): void => {
-    for (const table of tables) {
-      const isCommon = access === 'reads' && common.has(table.toLowerCase());
-      if (table && !isCommon) uses.set(`${access} ${table}`, { table, access });
-    }
-  };
   const callers: string[] = [];
   tokens.forEach(({ key }, at) => {
     const before = tokens[at - 1]?.key ?? '';
-    const reader = new Reader(tokens, at + 1);
     if (key === '(') callers.push(before);
-    else if (key === ')') callers.pop();
-    else if (before === '.') return;
-    else if (key === 'FROM' && before === 'DELETE') note(tableList(reader), 'writes');
-    else if (key === 'FROM' && (before === 'DISTINCT' || FROM_FUNCTION.test(callers.at(-1) ?? ''))) return;
-    else if (key === 'FROM' || key === 'USING' || (key === 'JOIN' && before !== 'ARRAY')) {
-      const deletesAlias = key === 'FROM' && tokens[at - 2]?.key === 'DELETE';
-      note(tableList(reader), deletesAlias ? 'writes' : 'reads');
-    } else note(written(reader, key, before), 'writes');
+    if (key === ')') callers.pop();
+    if (before === '.') return;
+    if (key === 'FROM' && (FROM_FUNCTION.test(callers.at(-1) ?? '') || readsNothing(tokens, at))) return;
+    for (const { table, access } of usesAfter(key, before, new Reader(tokens, at + 1))) {
+      const isCommon = access === 'reads' && common.has(table.toLowerCase());
+      if (table && !isCommon) uses.set(`${access} ${table}`, { table, access });
+    }
   });
   return [...uses.values()];
 }
