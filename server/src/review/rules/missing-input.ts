@@ -1,4 +1,3 @@
-import { type InputField, inputsOf, mutationsBy, sentBy } from '../../frameworks/shared/shapes/inputs';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { insertedBy } from '../../frameworks/shared/tables/reading/inserts';
 import type { Edge } from '../../model/graph';
@@ -9,7 +8,8 @@ import type { Column, Entry, Table } from '../../model/surface';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
-import { bodyHandlerOf, type Client, clientsOf, tracerOfHandler } from '../requests';
+import { clientsOf } from '../requests';
+import { misfitFields } from './body-fields';
 import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
 import { unsentQuery } from './unsent-query';
@@ -22,6 +22,8 @@ interface Lack {
   at: Location;
   /** The name that it had, and that is still given. */
   formerly?: string;
+  /** What is given for it, as JSON, where that is refused. */
+  refused?: string;
 }
 
 /** In a column's declaration: the database or the ORM fills it. */
@@ -34,25 +36,41 @@ const MAX_DECLARATION_LINES = 8;
 export const missingInput: Rule = (change) => {
   const groups = new Map<string, Lack[]>();
   for (const lack of [...inRequests(change), ...inActions(change), ...inInserts(change)])
-    addToList(groups, `${lack.requirer} ${lack.subject}`, lack);
+    addToList(groups, `${lack.requirer} ${lack.subject} ${lack.refused}`, lack);
   return Array.from(groups.values(), (lacks): ReviewFinding => {
-    const { subject, requirer, at, formerly } = lacks[0] as Lack;
+    const lack = lacks[0] as Lack;
     const affected = placesOf(lacks.map((it) => it.at));
-    const places = count(affected.length, 'place');
-    const message = formerly
-      ? `${requirer} takes ${subject} instead of ${formerly}, which is still given in ${places}.`
-      : `${requirer} requires ${subject}, which is not given in ${places}.`;
+    const words = wordsFor(lack, count(affected.length, 'place'));
     return {
       rule: 'missing-input',
       severity: 'warning',
-      subject,
-      ...placeOnly(at),
-      message,
-      remedy: formerly ? 'Rename it there, or accept both names.' : 'Give it there, or give it a default.',
+      subject: lack.subject,
+      ...placeOnly(lack.at),
+      ...words,
       affected,
     };
   });
 };
+
+function wordsFor(
+  { subject, requirer, formerly, refused }: Lack,
+  places: string,
+): Pick<ReviewFinding, 'message' | 'remedy'> {
+  if (refused !== undefined)
+    return {
+      message: `${requirer} refuses ${refused} for ${subject}, which is given in ${places}.`,
+      remedy: 'Give a value that its schema takes, or let it take this one.',
+    };
+  if (formerly !== undefined)
+    return {
+      message: `${requirer} takes ${subject} instead of ${formerly}, which is still given in ${places}.`,
+      remedy: 'Rename it there, or accept both names.',
+    };
+  return {
+    message: `${requirer} requires ${subject}, which is not given in ${places}.`,
+    remedy: 'Give it there, or give it a default.',
+  };
+}
 
 /** Those that the same file did not have already. */
 function newAmong(change: Change, now: Lack[], old: () => Lack[]): Lack[] {
@@ -74,8 +92,8 @@ function inRequests(change: Change): Lack[] {
     const lacksOf = (state: Inspector, it: Entry): Lack[] => {
       const clients = clientsOf(state, it);
       const senders = clients.map(({ at }) => at);
-      const inQueries = unsentQuery(state, it, clients).map((lack) => ({ ...lack, requirer: it.name }));
-      return [...unsentFields(state, it, clients), ...unsentByForms(state, it, senders), ...inQueries];
+      const inCalls = [...misfitFields(state, it, clients), ...unsentQuery(state, it, clients)];
+      return [...inCalls.map((lack) => ({ ...lack, requirer: it.name })), ...unsentByForms(state, it, senders)];
     };
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];
     return [
@@ -95,28 +113,6 @@ function inActions(change: Change): Lack[] {
     return action.kind === 'action' && isConcerned()
       ? newAmong(change, lacksOf(after, action), () => lacksOf(before, was))
       : [];
-  });
-}
-
-function unsentFields(state: Inspector, route: Entry, clients: readonly Client[]): Lack[] {
-  const bodies = clients.flatMap(({ at, callIndex, isProcedure }) => {
-    const call = state.callsAt(at).find(({ index }) => index === callIndex);
-    const senders = call ? [call, ...mutationsBy(call)] : [];
-    return senders.flatMap((sender) => {
-      const keys = sentBy(sender, isProcedure);
-      return keys
-        ? { at: { ...at, line: sender === call ? at.line : sender.facts.line }, keys: new Set(keys.map(plainField)) }
-        : [];
-    });
-  });
-  const tracer = bodies.length > 0 ? tracerOfHandler(state, route) : undefined;
-  const fields = tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
-  return bodies.flatMap(({ at, keys }) => {
-    const isSent = ({ names }: InputField): boolean => names.some((name) => keys.has(plainField(name)));
-    // A schema of several fields that has none in common is probably another body's.
-    const isOfThisBody = keys.size === 0 || fields.length === 1 || fields.some(isSent);
-    const unsent = isOfThisBody ? fields.filter((it) => it.isRequired && !isSent(it)) : [];
-    return unsent.map(({ names: [subject = ''] }) => ({ subject, requirer: route.name, at }));
   });
 }
 

@@ -1,6 +1,6 @@
 import { callsIn, functionOf } from '../../frameworks/shared/functions';
 import { writtenName } from '../../frameworks/shared/routing/handlers';
-import { schemaFields } from '../../frameworks/shared/shapes/object-schemas';
+import { requiredFields } from '../../frameworks/shared/shapes/object-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { fillHoles, textsOf } from '../../graph/evaluator/text';
@@ -44,9 +44,7 @@ function requiredBy(state: Inspector, route: Entry): string[] {
     .callsAt(route)
     .flatMap(({ args }) => args.flatMap((it) => (is(it, 'external') && it.call?.at(0) === 'query' ? [it.call] : [])));
   const schemas = [...parsed.map((it) => it.receiver), ...validators.map((it) => it.at(1))];
-  return schemas.flatMap((schema) =>
-    [...schemaFields(schema)].flatMap(([name, isRequired]) => (isRequired ? name : [])),
-  );
+  return schemas.flatMap(requiredFields);
 }
 
 /** `parse(req.query)`, or `parse(Object.fromEntries(url.searchParams))`. */

@@ -8,6 +8,7 @@ import {
   is,
   known,
   type Layer,
+  type ObjectValue,
   plainText,
   stepsOf,
   type Tracer,
@@ -18,17 +19,17 @@ import { absentIn } from '../guards/lenient';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
+import { annotatedValues, validatedValues } from './field-values';
 import { loadedBy } from './marshmallow';
 import { unwrapped } from './replies';
-import { isSchema, schemaFields } from './object-schemas';
+import { isSchema, requiredFields, type SchemaField, schemaFields } from './object-schemas';
 import { fieldsValidatedBy } from './serializers';
 import { fieldCallOf, isClosed, isModelBase, membersOf, namesOf } from './shape';
 
 /** A field that a route's schema knows. */
-export interface InputField {
+export interface InputField extends SchemaField {
   /** Any of them will do. */
   names: string[];
-  isRequired: boolean;
 }
 
 const VALIDATES = /^((safe)?parse|validate)(a?sync)?$/i;
@@ -61,7 +62,7 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   const found = [...parsed, ...declared].map((it) => schemaFields(it)).filter(({ size }) => size > 0);
   const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
-    ...schemas.map((fields) => Array.from(fields, ([name, isRequired]) => ({ names: [name], isRequired }))),
+    ...schemas.map((fields) => Array.from(fields, ([name, field]) => ({ names: [name], ...field }))),
     ...(handler ? bodyModels(tracer, handler) : []),
     ...(handler
       ? callsIn(tracer, handler)
@@ -121,8 +122,7 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
 
 /** The fields without which `schema.parse(value)` fails. Empty for any other call. */
 export function demandedBy({ name = '', receiver }: Call): string[] {
-  const fields = /^(safe)?parse(async)?$/i.test(name) ? [...schemaFields(receiver)] : [];
-  return fields.flatMap(([field, isRequired]) => (isRequired ? field : []));
+  return /^(safe)?parse(async)?$/i.test(name) ? requiredFields(receiver) : [];
 }
 
 function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): InputField[][] {
@@ -139,6 +139,7 @@ function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): In
       fields.map(({ member, layer }) => ({
         names: namesOf(evaluator, member, layer),
         isRequired: isDto ? isValidated(member, layer) : lacksDefault(evaluator, member, layer),
+        values: (isDto ? validatedValues : annotatedValues)(evaluator, member, layer),
       })),
     ];
   });
@@ -173,8 +174,8 @@ export function mutationsBy(hook: Call): Call[] {
   });
 }
 
-/** The keys of a request's body, where it is a literal that has no others. */
-export function sentBy(call: Call, isProcedure: boolean): string[] | undefined {
+/** A request's body, where it is a literal that has no other keys than it shows. */
+export function sentBy(call: Call, isProcedure: boolean): ObjectValue | undefined {
   const settings = call.args.flatMap((it) =>
     is(it, 'object')
       ? ['body', 'json', 'data'].filter((name) => it.keys().includes(name)).map((name) => it.get(name))
@@ -183,5 +184,5 @@ export function sentBy(call: Call, isProcedure: boolean): string[] | undefined {
   const positional = isProcedure ? call.at(0) : /^\$?(post|put|patch)$/i.test(call.name ?? '') ? call.at(1) : undefined;
   const isHookSetting = isProcedure && /Mutation|mutationOptions/.test(call.name ?? '');
   const body = unwrapped(call.argument('json') ?? (isProcedure ? undefined : settings[0]) ?? positional);
-  return is(body, 'object') && isClosed(body) && !isHookSetting ? call.evaluator.keys(body) : undefined;
+  return is(body, 'object') && isClosed(body) && !isHookSetting ? body : undefined;
 }

@@ -1,5 +1,12 @@
 import { type Call, type ExternalValue, is, itemsOf, known, plainText, stepsOf, type Value } from '../../api';
 import { plainTextsIn } from '../values';
+import { allTexts, type FieldValues, listedTexts } from './field-values';
+
+export interface SchemaField {
+  isRequired: boolean;
+  /** Absent where they are not known. */
+  values?: FieldValues;
+}
 
 const ADDS_FIELDS = /^((strict|loose)O|o)bject$|^((safeE|e)xtend|keys|shape|append)$/;
 /** With one of these a field may be left out, whatever else is said of it. */
@@ -7,17 +14,18 @@ const FILLS_IN =
   /^(default|prefault|catch|failover|fallback|ensure|when|any|unknown|undefined|void|preprocess|custom|lazy)$/;
 const LOOSENS = /^((exactO|o)ptional|nullish|notRequired)$/;
 const DEMANDS = /^(required|nonoptional|nonOptional|exist|defined)$/;
+/** With one of these a field takes other values than its first step says. */
+const WIDENS = /^(or|catch|allow|empty|insensitive|lowercase|uppercase|trim|transform|when|array)$/;
 const MAX_DEPTH = 4;
 
 export function isSchema(value: Value): value is ExternalValue {
   return is(value, 'external') && /zod|joi|celebrate|yup|valibot/.test(value.package);
 }
 
-/** Each field of an object schema, and whether it is required. */
-export function schemaFields(schema: Value | undefined, depth = 0): Map<string, boolean> {
-  const fields = new Map<string, boolean>();
+export function schemaFields(schema: Value | undefined, depth = 0): Map<string, SchemaField> {
+  const fields = new Map<string, SchemaField>();
   const include = (other: Value | undefined): void => {
-    for (const [name, isRequired] of schemaFields(other, depth + 1)) fields.set(name, isRequired);
+    for (const [name, field] of schemaFields(other, depth + 1)) fields.set(name, field);
   };
   for (const { method, call, library } of depth < MAX_DEPTH ? callsThatMake(schema) : []) {
     // Valibot has functions that take the schema, where the others have methods.
@@ -26,19 +34,42 @@ export function schemaFields(schema: Value | undefined, depth = 0): Map<string, 
     const given = call.at(wraps ? 1 : 0);
     const keys = is(given, 'object') ? given.keys() : plainTextsIn(given);
     if (ADDS_FIELDS.test(method))
-      for (const key of keys) fields.set(key, isRequired(call.evaluator.member(given, key), depth));
+      for (const key of keys) fields.set(key, fieldOf(call.evaluator.member(given, key), depth));
     else if (/^(merge|and|concat)$/.test(method)) include(given);
     else if (/^(array|or|catch|fork)$/.test(method)) fields.clear();
-    for (const name of fields.keys()) {
+    for (const [name, field] of fields) {
       const isMeant = keys.length === 0 || keys.includes(name);
-      if (method === 'partial' && isMeant) fields.set(name, false);
+      if (method === 'partial' && isMeant) field.isRequired = false;
       // To Joi and Yup, it is the object itself that is required.
-      if (method === 'required' && isMeant && demandsByDefault(library)) fields.set(name, true);
+      if (method === 'required' && isMeant && demandsByDefault(library)) field.isRequired = true;
       if ((method === 'omit' && keys.includes(name)) || (method === 'pick' && !keys.includes(name)))
         fields.delete(name);
     }
   }
   return fields;
+}
+
+export function requiredFields(schema: Value | undefined): string[] {
+  return [...schemaFields(schema)].flatMap(([name, field]) => (field.isRequired ? name : []));
+}
+
+function fieldOf(schema: Value | undefined, depth: number): SchemaField {
+  return { isRequired: isRequired(schema, depth), values: valuesOf(schema, depth) };
+}
+
+function valuesOf(field: Value | undefined, depth: number): FieldValues | undefined {
+  const steps = depth < MAX_DEPTH ? callsThatMake(field) : [];
+  const [first] = steps;
+  if (!first || steps.some(({ method }) => WIDENS.test(method))) return undefined;
+  const { method, call, library } = first;
+  const listings = steps.filter((it) => /^(enum|nativeEnum|picklist|oneOf|literal|valid)$/.test(it.method));
+  const [listing] = listings;
+  if (listing)
+    return listings.length > 1 ? undefined : (listedTexts(listing.call.at(0)) ?? allTexts(listing.call.args));
+  if (/^(optional|nullish|nullable|pipe)$/.test(method)) return valuesOf(call.at(0), depth + 1);
+  // Joi and Yup convert what they are given, and so does `z.coerce`.
+  const converts = !demandsByDefault(library) || call.receiverName === 'coerce';
+  return !converts && (method === 'string' || method === 'number' || method === 'boolean') ? method : undefined;
 }
 
 function isRequired(field: Value | undefined, depth: number): boolean {
