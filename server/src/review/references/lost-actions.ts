@@ -2,8 +2,7 @@ import { keyOf } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import type { Change } from '../change';
 import type { LostUse } from './lost-imports';
-
-const OF_BROWSER = /^\s*['"]use client['"]/m;
+import { OF_BROWSER } from './server-components';
 
 /** Without its `'use server'`, a function that a client component calls would be run in the browser. */
 export function lostActions({ after, comparison }: Change): LostUse[] {

@@ -26,6 +26,7 @@ import { lostPrismaNames } from '../references/prisma-names';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
+import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
 import { lostInTemplates } from '../references/template-names';
 import { vanishedNames } from '../references/vanished-names';
@@ -73,6 +74,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostMigrationParents(change),
     ...lostProviders(change),
     ...lostActions(change),
+    ...hooksOnServer(change),
     ...lostPrismaNames(change),
   ];
   for (const use of [...imports, ...members, ...calls, ...names])
