@@ -9,6 +9,7 @@ import { compareLocations } from '../text/order';
 import { blindSpotsOfChange } from './blind-spots';
 import type { Change, Rule } from './change';
 import { withAlikeGathered } from './gather';
+import { lostLayers } from './lost-layers';
 import { brokenReference } from './rules/broken-reference';
 import { brokenRequest } from './rules/broken-request';
 import { configuredRequests } from './rules/configured-requests';
@@ -16,6 +17,7 @@ import { documentRules } from './rules/documents';
 import { droppedColumn } from './rules/dropped-column';
 import { leftBehind } from './rules/left-behind';
 import { lostGuard } from './rules/lost-guard';
+import { migrationForks } from './rules/migration-forks';
 import { missingInput } from './rules/missing-input';
 import { missingMigration } from './rules/missing-migration';
 import { missingPayload } from './rules/missing-payload';
@@ -30,13 +32,16 @@ import { removedGraphqlField } from './rules/removed-graphql-field';
 import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, unknownColumn } from './rules/sql-names';
+import { trailingSlashes } from './rules/trailing-slashes';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { unhandledJobNames } from './rules/unhandled-job-names';
 import { unloadedEntries } from './rules/unloaded-entries';
+import { unmigratedEnums } from './rules/unmigrated-enums';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
 import { spelledFields } from './spelled-fields';
 import { spelledKeys } from './spelled-keys';
+import { spelledValues } from './spelled-values';
 import { type SelectedTest, selectTests } from './tests/select';
 
 /** In the application's own terms. */
@@ -62,6 +67,7 @@ const RULES: readonly Rule[] = [
   brokenRequest,
   refusedMethods,
   shadowedRoute,
+  trailingSlashes,
   brokenReference,
   droppedColumn,
   droppedRoutine,
@@ -76,6 +82,8 @@ const RULES: readonly Rule[] = [
   missingInput,
   missingPayload,
   missingMigration,
+  unmigratedEnums,
+  migrationForks,
   unguardedEntry,
   removedEntry,
   unloadedEntries,
@@ -108,6 +116,8 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
       ...spelledColumns(change, found),
       ...spelledFields(change, found),
       ...spelledKeys(change, found),
+      ...spelledValues(change),
+      ...lostLayers(change),
     ]),
   };
 }

@@ -30,8 +30,9 @@ export const djangoRest: Framework = {
     const middleware = namesIn(attribute(viewSet, 'permission_classes', tracer));
     const prefix = registeredPath(call);
     const basename = plainText(call.argument('basename', 2)) ?? defaultBasename(viewSet, tracer);
+    const slash = keyword(creation, 'trailing_slash') === false ? '' : '/';
     for (const { method, path, handler, name } of viewSetRoutes(viewSet, tracer)) {
-      const full = `${parentPath(creation)}${prefix}/${path}`;
+      const full = `${parentPath(creation)}${prefix}/${path}`.replace(/\/?$/, slash);
       addEndpoint(tracer, {
         framework: 'django',
         router,

@@ -51,7 +51,7 @@ export const missingMigration: Rule = (change) => {
   ];
 };
 
-function findingAt(place: Location, subject: string, message: string): ReviewFinding {
+export function findingAt(place: Location, subject: string, message: string): ReviewFinding {
   const remedy = 'Add the migration.';
   return {
     rule: 'missing-migration',

@@ -1,0 +1,40 @@
+import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
+import { isScript } from '../languages/file-kinds';
+import { addToList } from '../model/list-map';
+import { asRoute, type Entry, isRoute } from '../model/surface';
+import { count } from '../text/plural';
+import type { Change } from './change';
+
+const ADDS_INTERCEPTOR = /\binterceptors\.(request|response)\.use\(/;
+
+/** What a middleware or an interceptor does to a request is not followed, so nor is what breaks without it. */
+export function lostLayers(change: Change): BlindSpot[] {
+  return [...lostMiddleware(change), ...lostInterceptors(change)];
+}
+
+function lostMiddleware({ keptEntries }: Change): BlindSpot[] {
+  const routesByName = new Map<string, Entry[]>();
+  for (const [was, route] of keptEntries) {
+    if (!isRoute(route)) continue;
+    // Where another has come, it was probably renamed or replaced.
+    if (route.middleware.some((name) => !asRoute(was).middleware.includes(name))) continue;
+    const lost = asRoute(was).middleware.filter((name) => !route.middleware.includes(name));
+    const isGuard = (name: string): boolean => was.guards.some((it) => it.startsWith(name));
+    for (const name of lost.filter((it) => !isGuard(it))) addToList(routesByName, name, route);
+  }
+  return Array.from(routesByName, ([name, routes]) => {
+    const message = `${name} no longer runs before ${count(routes.length, 'route')}. Read whether what it did is needed.`;
+    return blindSpot('use', name, routes[0] as Entry, message, routes.length);
+  });
+}
+
+function lostInterceptors(change: Change): BlindSpot[] {
+  const { before, after } = change;
+  const scripts = change.written.filter(isScript);
+  const old = scripts.flatMap((key) => before.linesMatching(change.fileBefore(key), ADDS_INTERCEPTOR));
+  const now = scripts.flatMap((key) => after.linesMatching(key, ADDS_INTERCEPTOR));
+  const lost = now.length < old.length ? old.find(({ text }) => !now.some((it) => it.text === text)) : undefined;
+  const at = lost && change.placeNow(lost);
+  const message = "An interceptor is gone. Read whether this client's callers rely on what it did.";
+  return at ? [blindSpot('request', 'interceptor', at, message)] : [];
+}
