@@ -64,6 +64,28 @@ describe('incremental indexing', () => {
     assert.deepEqual(await counts(), [0, 0]);
   });
 
+  it('links again after an edit of a manifest only if it can change a link', async () => {
+    const manifest = (fields) => JSON.stringify({ name: 'pots', main: 'a.js', dependencies: { ms: '1' }, ...fields });
+    const engine = await indexed(box, {
+      'package.json': manifest({}),
+      'a.js': 'export function fire() {}',
+      'b.js': 'export function fire() {}',
+      'pages/api/kiln.js': "import { fire } from 'pots';\nexport default () => fire();",
+    });
+    const linkedAfter = async (fields) => {
+      writeFiles(engine.project.root, { 'package.json': manifest(fields) });
+      const { linked } = await engine.run('refresh', {});
+      const incremental = await everything(engine);
+      await engine.update({ rebuild: true });
+      assert.deepEqual(incremental, await everything(engine));
+      return linked;
+    };
+    assert.equal(await linkedAfter({ version: '2.0.0', scripts: { test: 'mocha' } }), 0);
+    assert.equal(await linkedAfter({ dependencies: { clsx: '2', ms: '2' } }), 0);
+    assert.equal(await linkedAfter({ main: 'b.js' }), 3);
+    assert.equal(await linkedAfter({ main: 'b.js', dependencies: { next: '15' } }), 3);
+  });
+
   it('reads an ignored barrel for its exports, and sees it change, without indexing it', async () => {
     const barrel = (base: string) => `export * from '../cart';\nexport const BASE = '${base}';`;
     const engine = await initialized(

@@ -67,6 +67,11 @@ export class ActiveFrameworks {
   }
 }
 
+/** Whether declaring a package can change what a framework finds. */
+export function isKnownPackage(name: string): boolean {
+  return FRAMEWORKS.some((it) => names(it, [name.toLowerCase()]));
+}
+
 function speaks({ language }: Framework, { name }: Semantics): boolean {
   return language === 'any' || language === name;
 }

@@ -49,7 +49,7 @@ export class ImportResolver {
   }
 }
 
-/** Files whose content or presence can change how any import resolves. */
+/** Files, besides manifests, whose content or presence can change how any import resolves. */
 export function affectsResolution(path: string): boolean {
-  return /(^|\/)([tj]sconfig[^/]*|package)\.json$/.test(path) || declaresAliases(path);
+  return /(^|\/)[tj]sconfig[^/]*\.json$/.test(path) || declaresAliases(path);
 }

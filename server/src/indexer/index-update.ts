@@ -15,6 +15,7 @@ import { type FileChanges, linkSettingsOf } from './file-changes';
 import type { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
+import { affectLinks } from './manifest-changes';
 import { isPlainText, type ParsedFile, type ParseJob } from './parse-file';
 import { ParsePool } from './parse-pool';
 import { projectCode } from './project-code';
@@ -126,7 +127,8 @@ export class IndexUpdate {
     const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
     if (draft.putIfChanged(documentId.packages, packages)) {
       this.changedParts.add('packages');
-      this.linksEverything = true;
+      this.linksEverything ||= affectLinks(this.base?.get<PackageInfo[]>(documentId.packages) ?? [], packages);
+      surface.needsAssembly();
     }
     if (this.linksEverything) {
       this.inputs = {};

@@ -1,7 +1,8 @@
 import type { CodeSource } from '../graph/codebase';
+import { isScript } from '../languages/file-kinds';
 import type { CodeFacts } from '../model/code-facts';
 import type { Parser } from '../model/facts';
-import { type FileKey, fileKey } from '../model/ids';
+import { type FileKey, fileKey, keyOf } from '../model/ids';
 import type { PackageInfo, Project } from '../model/project';
 import { readProjectFile } from '../project/read-file';
 import { documentId, type IndexMeta } from '../store/index-layout';
@@ -19,16 +20,19 @@ interface Parts {
   pool: ParsePool;
   /** Absent if no script is to be linked. */
   parser: Parser | undefined;
-  /** Gains the files that are read as text. Any change to one of them links everything again. */
+  /** Gains the other files that are read as text. Any change to one of them links everything again. */
   inputs: IndexMeta['inputs'];
   contents: FileChanges['contents'];
 }
 
 /** The draft, as the linker reads it. */
 export function projectCode({ project, draft, packages, pool, parser, inputs, contents }: Parts): CodeSource {
+  // The update judges the edit of a manifest, and whoever reads an indexed script depends on its layout.
+  const manifests = new Set(packages.map(keyOf));
+  const isWatched = (key: FileKey): boolean => manifests.has(key) || (isScript(key) && draft.file(key) !== undefined);
   const read = (repo: string, path: string): string | undefined => {
     const key = fileKey(repo, path);
-    inputs[key] ??= inputStamp(project, key);
+    if (!isWatched(key)) inputs[key] ??= inputStamp(project, key);
     const bytes = contents?.get(key);
     return contents?.has(key) ? bytes && decodeText(bytes) : readProjectFile(project, repo, path);
   };

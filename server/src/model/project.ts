@@ -87,12 +87,17 @@ export interface GitState {
 }
 
 /** A package that a repository declares in a `package.json`, `pyproject.toml` or requirements file. */
+/** All that import resolution reads of a `package.json`, besides its name. */
+export const RESOLVING_FIELDS = ['source', 'module', 'main', 'types', 'exports', 'imports'] as const;
+
 export interface PackageInfo {
   repo: string;
   /** The manifest, relative to the repository. */
   path: string;
   ecosystem: 'npm' | 'python';
   name?: string;
+  /** A hash of its `RESOLVING_FIELDS`. */
+  entryPoints?: string;
   /** Every declared dependency, with the manifest's line that names it. */
   dependencies: { name: string; range: string; line: number }[];
 }

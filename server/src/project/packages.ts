@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import type { PackageInfo } from '../model/project';
+import { type PackageInfo, RESOLVING_FIELDS } from '../model/project';
+import { hashOf } from '../text/hash';
 import { lineCounter } from '../text/line-counter';
 import { redactSecrets } from '../text/redact';
 import { parsePythonManifest } from './python-packages';
@@ -23,11 +24,14 @@ export async function parseManifest(repo: string, path: string, text: string): P
     // A range may be a URL with a token in it.
     if (!dependencies.has(name)) dependencies.set(name, { name, range: redactSecrets(range), line });
   }
-  return { repo, path, ecosystem, ...(parsed.name && { name: parsed.name }), dependencies: [...dependencies.values()] };
+  const { name, ...rest } = parsed;
+  return { repo, path, ecosystem, ...(name && { name }), ...rest, dependencies: [...dependencies.values()] };
 }
 
-async function parsePackageJson(text: string): Promise<Pick<PackageInfo, 'name' | 'dependencies'> | undefined> {
-  const { findNodeAtLocation, parseTree } = await import('jsonc-parser');
+async function parsePackageJson(
+  text: string,
+): Promise<Pick<PackageInfo, 'name' | 'entryPoints' | 'dependencies'> | undefined> {
+  const { findNodeAtLocation, parse, parseTree } = await import('jsonc-parser');
   const tree = parseTree(text, [], { allowTrailingComma: true });
   if (tree?.type !== 'object') return undefined;
   const lineAt = lineCounter(text);
@@ -37,7 +41,9 @@ async function parsePackageJson(text: string): Promise<Pick<PackageInfo, 'name' 
       return name && range !== undefined ? [{ name, range, line: lineAt(property.offset) }] : [];
     },
   );
-  return { name: stringOf(findNodeAtLocation(tree, ['name'])), dependencies };
+  const fields = parse(text, [], { allowTrailingComma: true }) as Record<string, unknown>;
+  const entryPoints = hashOf(JSON.stringify(RESOLVING_FIELDS.map((field) => fields[field])));
+  return { name: stringOf(findNodeAtLocation(tree, ['name'])), entryPoints, dependencies };
 }
 
 function stringOf(node: Node | undefined): string | undefined {

@@ -13,7 +13,10 @@ export interface ApplicationKind {
   packages: string[];
 }
 
-/** Whether the manifest in `home`, a folder that is empty or ends with `/`, declares a dependency. */
+/**
+ * Whether the manifest in `home`, a folder that is empty or ends with `/`, declares a dependency. That must be among
+ * some framework's `packages`, since no file is linked again when another one comes or goes.
+ */
 export function dependsOn({ evaluator }: Tracer, repo: string, home: string, dependency: string): boolean {
   return evaluator.codebase.source.packages.some(
     (it) =>

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
 import type { FileKey } from '../../model/ids';
+import type { RESOLVING_FIELDS } from '../../model/project';
 import type { FileTree } from '../file-tree';
 import type { ModuleResolver, ResolvedModule } from '../language';
 import { Aliases } from './aliases';
-import { type CompilerPaths, inRootDirs, type Json, mapPaths, readJson, Tsconfigs } from './tsconfig';
+import { type CompilerPaths, inRootDirs, mapPaths, readJson, Tsconfigs } from './tsconfig';
 
 const EXTENSIONS = [
   '.ts',
@@ -35,11 +36,14 @@ const CONDITIONS = [['source'], ['development', 'import'], ['import', 'node'], [
 const OUTPUT_FOLDER = /^(?:dist|build|lib|out|es|esm|cjs)(?:\/(?:types|esm|cjs|es|src))?\//;
 const SAMPLE_PACKAGE = /(^|\/)(__)?(fixtures?|examples?|templates?|mocks?)(__)?\//;
 
+/** A change to any other field links no file again. */
+type Manifest = Partial<Record<(typeof RESOLVING_FIELDS)[number], unknown>>;
+
 /** Resolves the imports of TypeScript and JavaScript as the compiler does, against the indexed files. */
 export class NodeResolver implements ModuleResolver {
   private readonly tsconfigs: Tsconfigs;
   private readonly aliases: Aliases;
-  private readonly manifests = new Map<string, Json | undefined>();
+  private readonly manifests = new Map<string, Manifest | undefined>();
   private readonly answers = new Map<string, { key: FileKey | undefined; probes: string[] }>();
 
   constructor(private readonly tree: FileTree) {
@@ -197,7 +201,7 @@ export class NodeResolver implements ModuleResolver {
     return best?.folder;
   }
 
-  private manifest(folder: string): Json | undefined {
+  private manifest(folder: string): Manifest | undefined {
     if (!this.manifests.has(folder)) {
       const file = `${folder}/package.json`;
       this.manifests.set(folder, this.tree.keyAt(file) ? readJson(this.tree, file) : undefined);
@@ -206,7 +210,11 @@ export class NodeResolver implements ModuleResolver {
   }
 }
 
-function targetsOf(lookUp: typeof exportsOf | typeof importsOf, manifest: Json | undefined, entry: string): string[] {
+function targetsOf(
+  lookUp: typeof exportsOf | typeof importsOf,
+  manifest: Manifest | undefined,
+  entry: string,
+): string[] {
   return CONDITIONS.flatMap((conditions): string[] => {
     try {
       return lookUp({ name: '', ...manifest } as Package, entry, { conditions, unsafe: true }) ?? [];
