@@ -77,6 +77,17 @@ describe('DocumentStore', () => {
     assert.ok(fs.statSync(box.path('index/journal')).size < 15_000);
   });
 
+  it('answers its thousandth lookup in the journal as it did the first', () => {
+    const store = open();
+    store.replace([document('a', 1), document('b', 1), document('é', 1)]);
+    const reader = store.commit({
+      put: [{ ...document('a', 2), keys: KEYS, weights: [5, 4, 3, 2, 1] }],
+      remove: ['é'],
+    });
+    const first = contents(reader);
+    for (let round = 0; round < 200; round++) assert.deepEqual(contents(reader), first);
+  });
+
   it('gives a state that once was, or none, whatever byte is garbled or cut off', () => {
     const store = open();
     const older = contents(store.replace([document('a', 1), document('b', 1)]));

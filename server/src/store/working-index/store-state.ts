@@ -1,7 +1,11 @@
 import type { DocumentReader, Posting } from '../../model/document-store';
+import { addToList } from '../../model/list-map';
 import { applyRecord, HEADER_BYTES, type JournalHeader, type Overlay, RECORD_HEAD_BYTES } from './journal';
 import { needleFor } from './recent-document';
 import type { Snapshot } from './snapshot';
+
+/** By then, asking each recent document has cost as much as a table of all their keys. */
+const LOOKUPS_BEFORE_INVERTING = 256;
 
 /** How much of a journal a state has taken in. */
 interface JournalPosition {
@@ -14,6 +18,8 @@ interface JournalPosition {
 /** A snapshot with a journal's records laid over it. It never changes. */
 export class StoreState implements DocumentReader {
   readonly version: string;
+  private lookups = 0;
+  private inverted: Map<string, Posting[]> | undefined;
 
   constructor(
     readonly header: JournalHeader,
@@ -49,12 +55,25 @@ export class StoreState implements DocumentReader {
   lookup(key: string): Posting[] {
     if (this.overlay.size === 0) return this.snapshot.lookup(key);
     const postings = this.snapshot.lookup(key).filter(({ id }) => !this.overlay.has(id));
-    const settled = postings.length;
+    const recent = this.recentPostings(key);
+    return recent.length > 0 ? [...postings, ...recent].sort((a, b) => (a.id < b.id ? -1 : 1)) : postings;
+  }
+
+  private recentPostings(key: string): Posting[] {
+    if (++this.lookups > LOOKUPS_BEFORE_INVERTING) return (this.inverted ??= this.invertedOverlay()).get(key) ?? [];
+    const postings: Posting[] = [];
     const needle = needleFor(key);
     for (const [id, document] of this.overlay) {
       const weight = document?.weightOf(key, needle);
       if (weight !== undefined) postings.push({ id, weight });
     }
-    return postings.length > settled ? postings.sort((a, b) => (a.id < b.id ? -1 : 1)) : postings;
+    return postings;
+  }
+
+  private invertedOverlay(): Map<string, Posting[]> {
+    const postings = new Map<string, Posting[]>();
+    for (const [id, document] of this.overlay)
+      for (const [key, weight] of document?.weights() ?? []) addToList(postings, key, { id, weight });
+    return postings;
   }
 }
