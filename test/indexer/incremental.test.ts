@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { applyEdits } from '../review/reviewing';
 import { indexed, initialized } from '../tools/indexed';
 import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
 import { PATHS, START, VERSIONS } from '../tools/versions';
@@ -47,6 +48,34 @@ describe('incremental indexing', () => {
     }
   }).timeout(120_000);
 
+  it('equals a fresh index however barrels come, go and pass each other on', async () => {
+    const [modules, names] = [
+      ['a', 'b', 'c', 'ignored'],
+      ['p', 'q'],
+    ];
+    const [module, name] = [fc.constantFrom(...modules), fc.constantFrom(...names)];
+    const line = fc.oneof(
+      module.map((from) => `export * from './${from}';`),
+      fc.tuple(name, module).map(([it, from]) => `export { ${it} } from './${from}';`),
+      fc.tuple(name, fc.nat(9)).map(([it, version]) => `export const ${it} = '/v${version}';`),
+    );
+    const edit = fc.tuple(module, fc.option(fc.array(line, { maxLength: 3 }).map((lines) => lines.join('\n'))));
+    const users = modules.flatMap((from) =>
+      names.map((it) => [`use-${from}-${it}.ts`, `import { ${it} } from './${from}';\nfetch('/api' + ${it});`]),
+    );
+    const engine = await initialized(box.gitProject({ '.gitignore': 'ignored.ts', ...Object.fromEntries(users) }));
+    const { root } = engine.project;
+    for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 2 }), { seed: 5, numRuns: 150 })) {
+      for (const [file, text] of edits) {
+        if (text === null) fs.rmSync(join(root, `${file}.ts`), { force: true });
+        else writeFiles(root, { [`${file}.ts`]: text });
+      }
+      const incremental = await everything(engine);
+      await engine.update({ rebuild: true });
+      assert.deepEqual(incremental, await everything(engine), JSON.stringify(edits));
+    }
+  });
+
   it('parses only what changed, and links only what read it', async () => {
     const engine = await indexed(box, {
       'lib.ts': 'export function a() {}\nexport function b() {}',
@@ -62,6 +91,27 @@ describe('incremental indexing', () => {
     assert.deepEqual(await counts(), [1, 2]);
     fs.utimesSync(join(engine.project.root, 'lib.ts'), 1, 1);
     assert.deepEqual(await counts(), [0, 0]);
+  });
+
+  it('links only those that can mean a new file', async () => {
+    const engine = await indexed(box, {
+      'lib/index.ts': "export * from './clay';",
+      'lib/clay.ts': 'export function wedge() {}',
+      'uses-clay.ts': "import { wedge } from './lib';\nwedge();",
+      'uses-kiln.ts': "import { fire } from './lib';\nfire();",
+      'uses-glaze.ts': "import { dip } from './glaze';\ndip();",
+    });
+    const linkedAfter = async (edits) => {
+      applyEdits(engine.project.root, edits);
+      return (await engine.run('refresh', {})).linked;
+    };
+    const callers = async (target) => (await engine.run('callers', { target })).items.map(({ path }) => path);
+    assert.equal(await linkedAfter({ 'glaze.ts': 'export function dip() {}' }), 2);
+    assert.deepEqual(await callers('dip'), ['uses-glaze.ts']);
+    const barrel = "export * from './clay';\nexport * from './kiln';";
+    assert.equal(await linkedAfter({ 'lib/kiln.ts': 'export function fire() {}', 'lib/index.ts': barrel }), 3);
+    assert.deepEqual(await callers('fire'), ['uses-kiln.ts']);
+    assert.equal(await linkedAfter({ 'lib/kiln.ts': null, 'lib/index.ts': "export * from './clay';" }), 2);
   });
 
   it('links again after an edit of a manifest only if it can change a link', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type FileKey, fileKey, splitFileKey } from '../model/ids';
+import { type FileKey, fileKey, keyOf, splitFileKey } from '../model/ids';
 import type { Project, SkippedFile } from '../model/project';
 import { pathWithin, statIfPresent } from '../platform/files';
 import { type ScanListing, type ScannedFile, scanProject } from '../project/scan';
@@ -56,6 +56,8 @@ export async function findChanges(project: Project, documents: IndexDocuments | 
   });
   const present = stillThere === entries.size ? undefined : new Set(files.map(({ repo, path }) => fileKey(repo, path)));
   const meta = documents?.meta;
+  // The update judges these itself.
+  const added = new Set(meta && touched.map(keyOf).filter((key) => !entries.has(key)));
   return {
     touched,
     removed: present ? [...entries.keys()].filter((key) => !present.has(key)) : [],
@@ -63,7 +65,7 @@ export async function findChanges(project: Project, documents: IndexDocuments | 
     skipped: JSON.stringify(skipped) === documents?.reader.get(documentId.skipped) ? undefined : skipped,
     settingsChanged:
       meta?.settings !== linkSettingsOf(project) ||
-      Object.entries(meta.inputs).some(([key, stamp]) => inputStamp(project, key) !== stamp),
+      Object.entries(meta.inputs).some(([key, stamp]) => !added.has(key) && inputStamp(project, key) !== stamp),
   };
 }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { Codebase } from '../graph/codebase';
 import { affectsResolution } from '../graph/import-resolver';
 import { isScript, isTestPath } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
@@ -12,7 +13,7 @@ import type { IndexDocuments } from '../store/index-documents';
 import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
 import { compareText } from '../text/order';
 import { type FileChanges, linkSettingsOf } from './file-changes';
-import type { Draft } from './draft';
+import { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
 import { affectLinks } from './manifest-changes';
@@ -99,6 +100,8 @@ export class IndexUpdate {
     if (!documents) return;
     const isIndexed = entry.skipped === undefined;
     const before = wasIndexed ? this.base?.readOnce<CodeFacts>(documentId.code(key)) : undefined;
+    // It was looked for on disk, for an import that led nowhere. From now on its importers depend on it in the index.
+    if (isIndexed && isScript(key)) delete this.inputs[key];
     this.dropContent(key, isIndexed ? ['schema', 'checked'] : FILE_PARTS);
     for (const document of documents) draft.put(document);
     if (draft.json(documentId.schema(key)) !== undefined) this.surface.needsAssembly();
@@ -134,7 +137,7 @@ export class IndexUpdate {
       this.inputs = {};
       surface.needsAssembly();
     }
-    const outdated = this.linksEverything ? draft.fileKeys() : [...(this.invalidation?.files ?? [])];
+    const outdated = this.linksEverything ? draft.fileKeys() : this.outdatedFiles(packages, pool);
     const parsed = outdated.filter((key) => this.changes.linksOnly?.has(key) ?? true);
     const keys = [...parsed.sort(), ...pool.pendingKeys.filter(isScript)];
     const parser = keys.some(isScript) ? await parserFor('typescript') : undefined;
@@ -153,6 +156,15 @@ export class IndexUpdate {
     this.counts.linked = linked;
     if (importsChanged) this.changedParts.add('imports');
     if (surface.finish(packages)) this.changedParts.add('surface');
+  }
+
+  private outdatedFiles(packages: readonly PackageInfo[], pool: ParsePool): FileKey[] {
+    const { project, base, invalidation } = this;
+    if (!base || !invalidation) return [];
+    const { contents } = this.changes;
+    const codeIn = (draft: Draft): Codebase =>
+      new Codebase(projectCode({ project, draft, packages, pool, parser: undefined, inputs: {}, contents }));
+    return invalidation.outdatedFiles(codeIn(new Draft(base)), codeIn(this.draft));
   }
 
   private nextMeta(signature: string): IndexMeta {

@@ -1,20 +1,28 @@
-import { semanticsOf } from '../languages/file-kinds';
-import { changedNames, dependsOn, keysOfPresence } from '../model/dependencies';
+import type { Codebase } from '../graph/codebase';
+import { isScript, semanticsOf } from '../languages/file-kinds';
 import type { CodeFacts } from '../model/code-facts';
+import { changedNames, dependsOn, keysOfPresence } from '../model/dependencies';
 import type { FileKey } from '../model/ids';
 import type { IndexDocuments } from '../store/index-documents';
+import { changedReexports, type CodeStates, keptImportLeadsElsewhere } from './import-changes';
 
 /** Collects the files whose links a set of changes may affect, from the dependencies that the linker noted. */
 export class Invalidation {
-  readonly files = new Set<FileKey>();
+  private readonly files = new Set<FileKey>();
   private readonly seen = new Set<string>();
+  private readonly editedScripts = new Set<FileKey>();
+  /** Those that looked for a file which has come or gone. */
+  private readonly importers = new Set<FileKey>();
+  /** The scripts whose `export *` lines were edited. */
+  private readonly barrels = new Set<FileKey>();
 
   constructor(private readonly base: IndexDocuments) {}
 
   appearedOrVanished(key: FileKey): void {
-    this.wholly(key);
-    // An import of theirs may now lead elsewhere, and so may everything that was read through it.
-    for (const presence of keysOfPresence(key)) for (const importer of this.mark(presence)) this.wholly(importer);
+    this.files.add(key);
+    this.markUsers(key);
+    for (const presence of keysOfPresence(key))
+      for (const importer of this.mark(presence)) this.importers.add(importer);
   }
 
   edited(key: FileKey, before: CodeFacts | undefined, after: CodeFacts | undefined): void {
@@ -22,7 +30,9 @@ export class Invalidation {
     if (!before || !after) return this.wholly(key);
     this.mark(dependsOn.layout(key));
     const names = changedNames(before, after);
-    if (names.includes('=') || names.includes('*')) return this.wholly(key);
+    if (names.includes('=') || (names.includes('*') && !isScript(key))) return this.wholly(key);
+    if (isScript(key)) this.editedScripts.add(key);
+    if (names.includes('*')) this.barrels.add(key);
     for (const name of names) this.mark(dependsOn.name(key, name));
 
     const [old, now] = [new Set(before.exports.map(([name]) => name)), new Set(after.exports.map(([name]) => name))];
@@ -34,12 +44,32 @@ export class Invalidation {
     }
   }
 
+  /** Call it once all changes are known: only then can imports be resolved. */
+  outdatedFiles(before: Codebase, after: Codebase): FileKey[] {
+    const states = { before, after };
+    for (const key of this.importers) {
+      // A new file mostly comes with the lines that import it, and those are judged as any other edit.
+      if (!this.editedScripts.has(key) || keptImportLeadsElsewhere(states, key)) this.wholly(key);
+    }
+    for (const key of this.barrels)
+      for (const barrel of [key, ...this.barrelsAbove(key)]) this.markReexports(states, barrel);
+    return [...this.files];
+  }
+
+  private markReexports(states: CodeStates, barrel: FileKey): void {
+    const names = changedReexports(states, barrel);
+    if (!names) this.wholly(barrel);
+    for (const name of names ?? []) this.mark(dependsOn.name(barrel, name));
+  }
+
   private wholly(key: FileKey): void {
     this.files.add(key);
-    for (const file of [key, ...this.barrelsAbove(key)]) {
-      this.mark(dependsOn.file(file));
-      this.mark(dependsOn.layout(file));
-    }
+    for (const file of [key, ...this.barrelsAbove(key)]) this.markUsers(file);
+  }
+
+  private markUsers(key: FileKey): void {
+    this.mark(dependsOn.file(key));
+    this.mark(dependsOn.layout(key));
   }
 
   private barrelsAbove(key: FileKey): FileKey[] {

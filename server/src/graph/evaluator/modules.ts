@@ -1,6 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import type { CodeFile } from '../code-file';
 import { dependsOn } from '../../model/dependencies';
+import type { FileKey } from '../../model/ids';
 import type { Resolution } from '../import-resolver';
 import type { Evaluator } from './evaluator';
 import { externalRoot, is, type ModuleValue, UNKNOWN, type Value } from './values';
@@ -24,6 +25,16 @@ function dependOnImportsOf(evaluator: Evaluator, file: CodeFile): void {
     for (const index of barrel.code.imports.keys())
       for (const probe of codebase.resolveImport(barrel, index).probes) evaluator.dependOn(probe);
   }
+}
+
+/** A barrel stands in for an ignored one that it passes on. */
+export function dependOnReexport(evaluator: Evaluator, key: FileKey): void {
+  const { codebase } = evaluator;
+  evaluator.dependOn(dependsOn.reexport(key));
+  const ignored = codebase.isIndexed(key) ? undefined : codebase.file(key);
+  if (!ignored) return;
+  dependOnImportsOf(evaluator, ignored);
+  for (const target of codebase.barrelTargets(ignored)) evaluator.dependOn(dependsOn.reexport(target.key));
 }
 
 export function importedModule(evaluator: Evaluator, file: CodeFile, index: number): Value {

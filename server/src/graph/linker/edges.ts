@@ -1,5 +1,4 @@
 import type { Expr, ReferenceFact } from '../../model/code-facts';
-import { dependsOn } from '../../model/dependencies';
 import type { CallTraits, Certainty } from '../../model/graph';
 import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -8,7 +7,7 @@ import type { Call } from '../evaluator/call';
 import { declaredMember, instanceOf, layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import type { Frame } from '../evaluator/frame';
-import { importValue } from '../evaluator/modules';
+import { dependOnReexport, importValue } from '../evaluator/modules';
 import { is, known, optionsOf, type Value } from '../evaluator/values';
 import { declarationOf, symbolOf } from './declarations';
 import type { FileLinks, Link, LinkKind } from './file-links';
@@ -100,7 +99,7 @@ export class EdgeFinder {
       for (const probe of probes) evaluator.dependOn(probe);
       if (key === undefined || key === file.key) return;
       this.add('imports', '', key, line, 'static');
-      if (file.code.reexports.includes(index)) evaluator.dependOn(dependsOn.reexport(key));
+      if (file.code.reexports.includes(index)) dependOnReexport(evaluator, key);
     });
     // `from package import module` imports that module's file too.
     for (const { value } of evaluator.codebase.resolver.hasSubmodules(file.semantics) ? file.code.bindings : []) {
