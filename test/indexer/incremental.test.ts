@@ -17,6 +17,16 @@ const everything = async (engine) => {
   ];
 };
 
+/** How many files are linked after the edits, which must leave the index as a fresh one is. */
+async function linkedAfter(engine, edits) {
+  applyEdits(engine.project.root, edits);
+  const { linked } = await engine.run('refresh', {});
+  const incremental = await everything(engine);
+  await engine.update({ rebuild: true });
+  assert.deepEqual(incremental, await everything(engine), JSON.stringify(edits));
+  return linked;
+}
+
 describe('incremental indexing', () => {
   const box = useSandbox();
 
@@ -101,17 +111,25 @@ describe('incremental indexing', () => {
       'uses-kiln.ts': "import { fire } from './lib';\nfire();",
       'uses-glaze.ts': "import { dip } from './glaze';\ndip();",
     });
-    const linkedAfter = async (edits) => {
-      applyEdits(engine.project.root, edits);
-      return (await engine.run('refresh', {})).linked;
-    };
     const callers = async (target) => (await engine.run('callers', { target })).items.map(({ path }) => path);
-    assert.equal(await linkedAfter({ 'glaze.ts': 'export function dip() {}' }), 2);
+    assert.equal(await linkedAfter(engine, { 'glaze.ts': 'export function dip() {}' }), 2);
     assert.deepEqual(await callers('dip'), ['uses-glaze.ts']);
     const barrel = "export * from './clay';\nexport * from './kiln';";
-    assert.equal(await linkedAfter({ 'lib/kiln.ts': 'export function fire() {}', 'lib/index.ts': barrel }), 3);
+    assert.equal(await linkedAfter(engine, { 'lib/kiln.ts': 'export function fire() {}', 'lib/index.ts': barrel }), 3);
     assert.deepEqual(await callers('fire'), ['uses-kiln.ts']);
-    assert.equal(await linkedAfter({ 'lib/kiln.ts': null, 'lib/index.ts': "export * from './clay';" }), 2);
+    assert.equal(await linkedAfter(engine, { 'lib/kiln.ts': null, 'lib/index.ts': "export * from './clay';" }), 2);
+  });
+
+  it('links those that name a model in text only for a new file where models stand', async () => {
+    const engine = await indexed(box, {
+      'requirements.txt': 'django',
+      'shop/views.py': `from django.apps import apps\n\ndef pots():\n    return apps.get_model("shop", "Pot").objects.all()`,
+    });
+    assert.equal(await linkedAfter(engine, { 'shop/glaze.py': 'def dip(): pass' }), 1);
+    assert.equal(
+      await linkedAfter(engine, { 'shop/models.py': 'from django.db import models\nclass Pot(models.Model): pass' }),
+      2,
+    );
   });
 
   it('links again after an edit of a manifest only if it can change a link', async () => {
@@ -122,18 +140,11 @@ describe('incremental indexing', () => {
       'b.js': 'export function fire() {}',
       'pages/api/kiln.js': "import { fire } from 'pots';\nexport default () => fire();",
     });
-    const linkedAfter = async (fields) => {
-      writeFiles(engine.project.root, { 'package.json': manifest(fields) });
-      const { linked } = await engine.run('refresh', {});
-      const incremental = await everything(engine);
-      await engine.update({ rebuild: true });
-      assert.deepEqual(incremental, await everything(engine));
-      return linked;
-    };
-    assert.equal(await linkedAfter({ version: '2.0.0', scripts: { test: 'mocha' } }), 0);
-    assert.equal(await linkedAfter({ dependencies: { clsx: '2', ms: '2' } }), 0);
-    assert.equal(await linkedAfter({ main: 'b.js' }), 3);
-    assert.equal(await linkedAfter({ main: 'b.js', dependencies: { next: '15' } }), 3);
+    const linkedWith = (fields) => linkedAfter(engine, { 'package.json': manifest(fields) });
+    assert.equal(await linkedWith({ version: '2.0.0', scripts: { test: 'mocha' } }), 0);
+    assert.equal(await linkedWith({ dependencies: { clsx: '2', ms: '2' } }), 0);
+    assert.equal(await linkedWith({ main: 'b.js' }), 3);
+    assert.equal(await linkedWith({ main: 'b.js', dependencies: { next: '15' } }), 3);
   });
 
   it('reads an ignored barrel for its exports, and sees it change, without indexing it', async () => {

@@ -1,8 +1,9 @@
+import { listingsWith } from '../frameworks/shared/files-named';
 import type { Codebase } from '../graph/codebase';
 import { isScript, semanticsOf } from '../languages/file-kinds';
 import type { CodeFacts } from '../model/code-facts';
-import { changedNames, dependsOn, keysOfPresence } from '../model/dependencies';
-import type { FileKey } from '../model/ids';
+import { changedNames, dependsOn, foldersAbove, keysOfPresence } from '../model/dependencies';
+import { type FileKey, splitFileKey } from '../model/ids';
 import type { IndexDocuments } from '../store/index-documents';
 import { changedReexports, type CodeStates, keptImportLeadsElsewhere } from './import-changes';
 
@@ -21,6 +22,9 @@ export class Invalidation {
   appearedOrVanished(key: FileKey): void {
     this.files.add(key);
     this.markUsers(key);
+    const { repo, path } = splitFileKey(key);
+    for (const folder of foldersAbove(path)) this.mark(dependsOn.folder(repo, folder));
+    for (const listing of listingsWith(key)) this.mark(listing);
     for (const presence of keysOfPresence(key))
       for (const importer of this.mark(presence)) this.importers.add(importer);
   }

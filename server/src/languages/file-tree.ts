@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { type FileKey, fileKey, splitFileKey } from '../model/ids';
 import type { PackageInfo, Repository } from '../model/project';
-import { dependsOn, folderOf } from '../model/dependencies';
+import { dependsOn, foldersAbove } from '../model/dependencies';
 
 /** What import resolution may ask about the project. */
 export interface ProjectFiles {
@@ -81,7 +81,7 @@ export class FileTree {
   holdsAny(absolute: string, extension: string, probes: string[]): boolean {
     const place = this.locate(absolute);
     if (!place) return false;
-    probes.push(dependsOn.folder(place.repo, place.path));
+    probes.push(dependsOn.namespace(place.repo, place.path));
     const folders = this.holders.get(extension) ?? this.foldersHolding(extension);
     this.holders.set(extension, folders);
     return folders.has(fileKey(place.repo, place.path));
@@ -96,7 +96,7 @@ export class FileTree {
     const folders = new Set<string>();
     for (const key of this.files.keys((it) => it.endsWith(extension))) {
       const { repo, path } = splitFileKey(key);
-      for (let folder = path; folder !== '';) folders.add(fileKey(repo, (folder = folderOf(folder))));
+      for (const folder of foldersAbove(path)) folders.add(fileKey(repo, folder));
     }
     return folders;
   }

@@ -19,6 +19,10 @@ export const dependsOn = {
   module: (repo: string, path: string): string => `module:${repo}:${path}`,
   /** Which files lie anywhere below this folder. */
   folder: (repo: string, path: string): string => `folder:${repo}:${path}`,
+  /** Which files of a repository have a path of some kind. */
+  listing: (repo: string, kind: string): string => `listing:${repo}:${kind}`,
+  /** Whether this folder is a package without a file of its own. */
+  namespace: (repo: string, path: string): string => `namespace:${repo}:${path}`,
 };
 
 /** Stands, among a file's names, for the list of what it imports. */
@@ -30,14 +34,18 @@ function withoutExtension(path: string): string {
   return path.replace(/(\.d)?\.[^./]+$/, '');
 }
 
-/** The keys that adding or deleting a file affects. */
+/** The keys under which an import may lead elsewhere once a file is added or deleted. */
 export function keysOfPresence(key: FileKey): string[] {
   const { repo, path } = splitFileKey(key);
   const stem = withoutExtension(path);
   const keys = [dependsOn.module(repo, stem), dependsOn.module(repo, path)];
   if (/(^|\/)(index|__init__)$/.test(stem)) keys.push(dependsOn.module(repo, folderOf(stem)));
-  for (let folder = path; folder !== '';) keys.push(dependsOn.folder(repo, (folder = folderOf(folder))));
-  return keys;
+  return [...keys, ...foldersAbove(path).map((folder) => dependsOn.namespace(repo, folder))];
+}
+
+/** Nearest first, up to the repository's root. */
+export function foldersAbove(path: string): string[] {
+  return path === '' ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
 }
 
 /** The top-level names whose meaning differs between two versions of a file. */

@@ -4,7 +4,6 @@ import { filesNamed } from '../shared/files-named';
 import { BUILT_IN_USER, rowRelatedTo, userModel } from './relations';
 
 const REQUEST = /(^|\.)(request|(Http)?Request<>)$/;
-const SETS_UP_REQUEST = /(^|\/)(\w*middlewares?|decorators)(\/\w+)?\.py$/;
 /** Django's and REST framework's own, and what is written in capitals. */
 const OF_EVERY_REQUEST = /^(_|get_|is_|build_|[A-Z]+$|(method|path|body|session|headers|data|query_params|auth)$)/;
 
@@ -40,6 +39,6 @@ function filesOfDecorators(evaluator: Evaluator, { file, scope, parent }: Frame)
 }
 
 function attachedObject(evaluator: Evaluator, name: string, view: Frame | undefined): Value | undefined {
-  const files = [...(view ? filesOfDecorators(evaluator, view) : []), ...filesNamed(evaluator, SETS_UP_REQUEST)];
+  const files = [...(view ? filesOfDecorators(evaluator, view) : []), ...filesNamed(evaluator, 'middleware')];
   return files.map((file) => attachedBy(evaluator, file, name)).find((it) => it !== undefined);
 }

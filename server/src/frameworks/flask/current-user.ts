@@ -8,8 +8,6 @@ import { modelFiles } from '../shared/tables/reading/model-files';
 
 const PACKAGES = /^flask[-_](login|security|security[-_]too|httpauth|user|jwt[-_]extended)$/;
 const LOADER = /^(user_loader|user_lookup_loader|request_loader|verify_token|verify_password)$/;
-const HOLDS_LOADER =
-  /(^|\/)(\w*auth\w*|extensions|security|jwt|login|app|models?|users?)(\/\w+)?\.py$|^\w+\/__init__\.py$/;
 
 /** `current_user` is a row of the model that has the library's `UserMixin`, or what the project's loader gives. */
 export const currentUser: Framework = {
@@ -29,7 +27,7 @@ function userOf(evaluator: Evaluator): Value | undefined {
 }
 
 function userByLoader(evaluator: Evaluator): Value | undefined {
-  for (const file of filesNamed(evaluator, HOLDS_LOADER)) {
+  for (const file of filesNamed(evaluator, 'userLoaders')) {
     evaluator.dependOn(dependsOn.layout(file.key));
     const closure = evaluator.moduleFrame(file);
     const isLoader = ({ decorators = [] }: ScopeFact): boolean =>

@@ -2,11 +2,8 @@ import { languageOf } from '../../languages/file-kinds';
 import { TOP_NAMES } from '../../model/dependencies';
 import { type CodeFile, type Evaluator, is, known, type Value } from '../api';
 import type { Framework } from '../framework';
-import { filesNamed } from '../shared/files-named';
+import { filesNamed, USUAL_PATHS } from '../shared/files-named';
 
-/** What a server hands to browsers as it is, less the copies of libraries. */
-const SERVED_SCRIPT =
-  /^(?!.*(?:(?:^|\/)(?:libs?|vendors?|plugins|bower_components)\/|\.min\.js$))(?:.*\/)?(?:static|public|assets|www|wwwroot|js)\/.*\.js$/;
 /** A script may hold a stand-in for one of these, which its users do not mean. */
 const PROVIDED = /^(\$|_|jQuery|axios|fetch|io|console|JSON|URL|Promise|Map|Set|XMLHttpRequest|WebSocket)$/;
 const MAX_SCRIPTS = 300;
@@ -20,7 +17,7 @@ export const pageScripts: Framework = {
   language: 'javascript',
 
   globalValue({ evaluator, file }, name) {
-    const isOfPage = languageOf(file.path) === 'html' || (isClassic(file) && SERVED_SCRIPT.test(file.path));
+    const isOfPage = languageOf(file.path) === 'html' || (isClassic(file) && USUAL_PATHS.servedScripts.test(file.path));
     if (!isOfPage || PROVIDED.test(name) || file.semantics.builtInNames.test(name)) return undefined;
     // Which page loads which script is not read, so a name counts only where one script declares it.
     const [script, ...rivals] = servedScripts(evaluator).filter((it) => topNamesOf(it).has(name));
@@ -43,7 +40,7 @@ function isSettled(value: Value): boolean {
 function servedScripts(evaluator: Evaluator): CodeFile[] {
   let scripts = scriptsByEvaluator.get(evaluator);
   if (!scripts) {
-    const served = filesNamed(evaluator, SERVED_SCRIPT, MAX_SCRIPTS);
+    const served = filesNamed(evaluator, 'servedScripts', MAX_SCRIPTS);
     for (const script of served) evaluator.dependOnName(script, TOP_NAMES);
     scriptsByEvaluator.set(evaluator, (scripts = served.filter(isClassic)));
   }

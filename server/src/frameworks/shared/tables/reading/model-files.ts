@@ -3,11 +3,9 @@ import { dependsOn } from '../../../../model/dependencies';
 import { type ClassValue, type CodeFile, type Evaluator, is } from '../../../api';
 import { filesNamed } from '../../files-named';
 
-const MODEL_PATH = /(^|\/|_)(models?|entities|orm|db|database|tables|users?)(\/.*)?\.py$|(^|\/)app\.py$/;
-
 /** Where Python's ORMs, which let models name each other in text, usually have them. */
 export function modelFiles(evaluator: Evaluator): CodeFile[] {
-  return filesNamed(evaluator, MODEL_PATH);
+  return filesNamed(evaluator, 'models');
 }
 
 /** The class that `from` means by a name in text: its own, or else the only one among the model files that `fits`. */
