@@ -147,6 +147,16 @@ describe('incremental indexing', () => {
     assert.equal(await linkedWith({ main: 'b.js', dependencies: { next: '15' } }), 3);
   });
 
+  it("links again for a dependency of Python's that hides a folder", async () => {
+    const engine = await indexed(box, {
+      'requirements.txt': 'arrow',
+      'glaze/mix.py': 'def dip(): pass',
+      'main.py': 'from glaze import mix\nmix.dip()',
+    });
+    assert.equal(await linkedAfter(engine, { 'requirements.txt': 'arrow==2\nrich' }), 0);
+    assert.equal(await linkedAfter(engine, { 'requirements.txt': 'arrow\nglaze' }), 2);
+  });
+
   it('reads an ignored barrel for its exports, and sees it change, without indexing it', async () => {
     const barrel = (base: string) => `export * from '../cart';\nexport const BASE = '${base}';`;
     const engine = await initialized(

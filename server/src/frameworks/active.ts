@@ -69,7 +69,7 @@ export class ActiveFrameworks {
 
 /** Whether declaring a package can change what a framework finds. */
 export function isKnownPackage(name: string): boolean {
-  return FRAMEWORKS.some((it) => names(it, [name.toLowerCase()]));
+  return FRAMEWORKS.some((it) => names(it, [name]));
 }
 
 function speaks({ language }: Framework, { name }: Semantics): boolean {

@@ -130,7 +130,8 @@ export class IndexUpdate {
     const packages = [...this.packages].sort(([a], [b]) => compareText(a, b)).map(([, info]) => info);
     if (draft.putIfChanged(documentId.packages, packages)) {
       this.changedParts.add('packages');
-      this.linksEverything ||= affectLinks(this.base?.get<PackageInfo[]>(documentId.packages) ?? [], packages);
+      const before = this.base?.get<PackageInfo[]>(documentId.packages) ?? [];
+      this.linksEverything ||= affectLinks(before, packages, draft.fileKeys());
       surface.needsAssembly();
     }
     if (this.linksEverything) {
