@@ -199,4 +199,20 @@ describe('the trace of a screen', () => {
     assert.deepEqual(await writtenBy('/studio/wheel', ['@remix-run/react'], files), ['clays', 'pots']);
     assert.deepEqual(await writtenBy('/studio/shop', ['@remix-run/react'], files), ['kilns']);
   });
+
+  it("starts under each of a Vue route's aliases too", async () => {
+    const { entries } = await questionsAbout(box, {
+      'package.json': manifest('vue-router'),
+      'Studio.vue': '<template><main /></template>',
+      'router.js': `
+        import { createRouter } from 'vue-router';
+        import Studio from './Studio.vue';
+
+        export default createRouter({
+          routes: [{ path: '/studio', alias: '/atelier', component: Studio, meta: { requiresAuth: true } }],
+        });
+      `,
+    });
+    assert.deepEqual(await entries('screen'), ['/atelier +requiresAuth', '/studio +requiresAuth']);
+  });
 });

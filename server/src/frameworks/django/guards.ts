@@ -19,7 +19,7 @@ import {
 import { callsIn, functionOf } from '../shared/functions';
 import { addGuardGap } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
-import { isGuardName, letsAnyoneRead } from '../shared/guards/guard-names';
+import { isGuardName } from '../shared/guards/guard-names';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsAmong, guardsOfDecorators, guardsOfView } from '../shared/guards/layers';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
@@ -29,7 +29,7 @@ import { PYTHON_VERBS, viewMethod } from '../shared/routing/python-routers';
 import { callNamed, option, plainTextsIn } from '../shared/values';
 import { LOGIN_MIDDLEWARE, readMiddleware } from './middleware';
 
-type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups'>;
+type Guards = Pick<EndpointFinding, 'guards' | 'guardGroups' | 'servesGet'>;
 
 const REST_DEFAULTS = 'django rest framework';
 /** Django's own mark, and those of the packages that did the job before it. */
@@ -63,10 +63,12 @@ export function guardsOfFunctionView(tracer: Tracer, view: Value): Guards {
   const handler = functionOf(tracer, handlerOf(view));
   const decorators = handler ? tracer.evaluateAll(handler.file.scope(handler.scope).decorators, handler.closure) : [];
   const [permissions] = decorators.flatMap((it) => callNamed(it, 'permission_classes') ?? []);
-  const isRest = decorators.some((it) => callNamed(it, 'api_view'));
+  const [apiView] = decorators.flatMap((it) => callNamed(it, 'api_view') ?? []);
+  const methods = plainTextsIn(apiView?.argument('http_method_names', 0));
+  const servesGet = (apiView && (methods.length === 0 || methods.some((it) => /^get$/i.test(it)))) || undefined;
   const guards = [...guardsOfView(tracer, view), ...permissionGuards(tracer, permissions?.at(0))];
   if (is(view, 'external') && SIGNED_IN_VIEW.test(view.path)) guards.push(LOGIN_REQUIRED);
-  return { guards, guardGroups: groupsOf(isRest, permissions !== undefined, decorators) };
+  return { guards, servesGet, guardGroups: groupsOf(apiView !== undefined, permissions !== undefined, decorators) };
 }
 
 /** `action` is the method that serves the route, where that is known, and `asView` the call that may override attributes. */
@@ -85,7 +87,7 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
   const ofEach = serving.map((id) => [...ofMethod(functionOf(tracer, id)), ...(action ? [] : checksIn(id))]);
   const hooks = action ? [] : ON_SOME_REQUESTS.flatMap((name) => viewMethod(view, name, tracer) ?? []);
   const ofHooks = hooks.flatMap((id) => checksIn(id).map((it): Guard => ({ ...it, isUnlisted: true, onlyFor: id })));
-  const servesGet = (): boolean =>
+  const hasGet =
     viewMethod(view, 'get', tracer) !== undefined ||
     bases.some(({ parent }) => /List|Retrieve/.test(parent?.name ?? ''));
   // A route that serves every method is guarded only if each of them is.
@@ -121,18 +123,14 @@ export function guardsOfClassView(tracer: Tracer, view: ClassValue, action?: Nod
     ...BEFORE_EACH_METHOD.flatMap((name) => checksIn(viewMethod(view, name, tracer))),
     ...ofHooks,
     ...(bases.some(({ parent }) => SIGNED_IN_VIEW.test(parent?.name ?? '')) ? [LOGIN_REQUIRED] : []),
-    ...permissionGuards(tracer, permissions).map((it) => (action || !servesGet() ? it : unlessReadOnly(it))),
+    ...permissionGuards(tracer, permissions),
   ];
   const isRest = bases.some((it) => it.package === 'rest_framework');
   const isOpen = bases.some(({ parent }) => parent?.name === 'ObtainAuthToken');
   const marks = [onClass, appliedBy(decoratorsOf(dispatch)), ...bases];
   const choosesItself = permissions !== undefined || isOpen || replacesDefaults;
-  return { guards, guardGroups: groupsOf(isRest, choosesItself, marks) };
-}
-
-/** A route that serves every method is open where anyone may read it. */
-function unlessReadOnly(guard: Guard): Guard {
-  return letsAnyoneRead(guard) ? { ...guard, isUnlisted: true } : guard;
+  const servesGet = (isRest && hasGet && !action) || undefined;
+  return { guards, servesGet, guardGroups: groupsOf(isRest, choosesItself, marks) };
 }
 
 function servingMethods(tracer: Tracer, view: ClassValue): NodeId[] {

@@ -136,6 +136,7 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
         : readSharedHandler(tracer, view, { at, handler }),
       middleware,
       aliases: aliasesOf(plainText(call.argument('name', 3)), tracer),
+      servesGet: own.servesGet,
       guardGroups: isExemptWhereListed(view) ? [] : own.guardGroups,
       guards: [...guardsAround(tracer, view), ...(own.guards ?? [])],
       readOnlyFor: method === 'ANY' && isNotForGet(handler, viewClass ?? view) ? ['GET'] : undefined,

@@ -141,7 +141,14 @@ function routeOf(element: Call): ObjectValue {
 
 function readRoutes(tracer: Tracer, call: Call, routes: Value | undefined, parent: Parent): void {
   for (const route of parent.depth < MAX_NESTING ? flattened(routes) : [])
-    if (is(route, 'object')) readRoute(tracer, call, route, parent);
+    if (is(route, 'object')) for (const it of [route, ...aliasesOf(route)]) readRoute(tracer, call, it, parent);
+}
+
+/** Vue's `alias` shows a route under further paths. Its name still means the first. */
+function aliasesOf(route: ObjectValue): ObjectValue[] {
+  const paths = plainTextsIn(route.get('alias'));
+  const shared = paths.length > 0 ? entriesOf(route).filter(([key]) => key !== 'path' && key !== 'name') : [];
+  return paths.map((path) => objectOf([...shared, ['path', path]]));
 }
 
 function below(parent: Parent, route: ObjectValue): Parent {

@@ -37,7 +37,10 @@ export function guardsOfRoute(
     guardsThatPick([...global, ...inherited, ...own, ...checks], { ...endpoint, pattern, mayEndInSlash }),
   );
   const onlyReads = ['GET', 'HEAD', 'OPTIONS'].includes(endpoint.method);
-  return onlyReads ? all.filter((it) => !letsAnyoneRead(it)) : all;
+  if (onlyReads) return all.filter((it) => !letsAnyoneRead(it));
+  // A route that serves every method is open where anyone may read it.
+  const isReadable = endpoint.method === 'ANY' && endpoint.servesGet;
+  return all.map((it): Guard => (isReadable && letsAnyoneRead(it) ? { ...it, isUnlisted: true } : it));
 }
 
 /** `passport.authenticate('local')`, and Nest's `AuthGuard('local')` or `LocalAuthGuard`. */

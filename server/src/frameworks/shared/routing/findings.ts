@@ -66,6 +66,8 @@ export interface EndpointFinding extends Traced {
   checks?: Guard[];
   /** The groups of `GlobalGuardFinding` that it has not opted out of. */
   guardGroups?: string[];
+  /** Its method is `ANY`, and GET is known to be among those that it serves. */
+  servesGet?: true;
   /** The guards of its routers do not hold for it. */
   liftsGuards?: boolean;
   /** A document says so. It only counts where the code does not. */
