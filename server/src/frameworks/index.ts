@@ -47,6 +47,7 @@ import { passport } from './passport';
 import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
 import { signInAdapters } from './prisma/sign-in-adapters';
+import { pydantic } from './pydantic';
 import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
 import { pythonValues } from './python-values';
@@ -139,6 +140,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   rtkQuery,
   namedRoutes,
   testClients,
+  pydantic,
   pytest,
   vue,
   stores,
