@@ -22,6 +22,7 @@ import { words } from '../shared/tables/naming';
 import { chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
+import { readLazyLoads } from '../shared/tables/reading/lazy-loads';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
 import { callNamed } from '../shared/values';
@@ -220,6 +221,9 @@ export const djangoQueries: Framework = {
   libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
   resultOf: (call) => resultOf(call) ?? registeredModel(call),
   inheritedMember: relatedRow,
+  onFile(tracer) {
+    readLazyLoads(tracer, ({ member }, row) => relatedTo(tracer.evaluator, row.class, member.name)?.isMany === false);
+  },
   onClass(value, tracer) {
     readModel(value, tracer);
     if (modelBases(tracer.evaluator, value).length > 0) readOwnSave(value, tracer);

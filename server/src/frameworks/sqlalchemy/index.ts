@@ -26,6 +26,7 @@ import { words } from '../shared/tables/naming';
 import { chainAround, chainOf, endsChain, objectOf } from '../shared/tables/reading/chains';
 import { classesOf, classId, metaModelsOf } from '../shared/tables/reading/classes';
 import { handedClasses } from '../shared/tables/reading/handed';
+import { readLazyLoads } from '../shared/tables/reading/lazy-loads';
 import { followingFactories } from '../shared/tables/reading/model-factories';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { entriesOf, externalsOf, isOpaque } from '../shared/tables/reading/values';
@@ -33,7 +34,7 @@ import { changesByCall, linkedByConstructor, readChangedRows, readFieldsSet } fr
 import { listenedRow, readListener } from './events';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
-import { readsAlongRelationship, relatedRows } from './relationships';
+import { readsAlongRelationship, relatedRows, relationshipOf } from './relationships';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
@@ -224,6 +225,7 @@ export const sqlalchemy: Framework = {
   onFile(tracer) {
     readChangedRows(tracer);
     readFieldsSet(tracer);
+    readLazyLoads(tracer, (field) => relationshipOf(tracer.evaluator, field) !== undefined);
   },
   onClass(value, tracer) {
     // A migration's own models are snapshots of the past.
