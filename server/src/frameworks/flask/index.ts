@@ -21,6 +21,7 @@ import {
   type RouterLibrary,
 } from '../shared/routing/python-routers';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
+import { entriesOf } from '../shared/tables/reading/values';
 import { textsIn } from '../shared/values';
 import { currentUser } from './current-user';
 import { addHook } from './hooks';
@@ -76,6 +77,7 @@ const routes: Framework = {
     const isApi = is(callee, 'external') && callee.name === 'Api' && LIBRARY.packages.test(callee.package);
     const [api] = isApi ? pythonRoutersOf(LIBRARY, call.result, tracer) : [];
     if (api) return attach(call, api, tracer);
+    if (name === 'DispatcherMiddleware') return dispatch(call, tracer);
     const applied = appliedDecorator(LIBRARY, call, tracer);
     if (applied) return addTarget(applied.call, applied.router, call.at(0), pathsOf(applied.call), tracer);
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
@@ -105,6 +107,14 @@ function endpointNames(call: Call, { creation }: Router, { file, scope }: Functi
 function attach(call: Call, api: Router, tracer: Tracer): void {
   for (const parent of pythonRoutersOf(LIBRARY, call.argument('app', 0), tracer))
     addMount(tracer, call, parent, api, { prefix: '' });
+}
+
+/** Werkzeug's `DispatcherMiddleware(default, {'/admin': other})` serves whole applications below prefixes. */
+function dispatch(call: Call, tracer: Tracer): void {
+  const dispatcher: Router = { id: tracer.identify(call), framework: LIBRARY.name, base: '', isRoot: true };
+  for (const [prefix, application] of entriesOf(call.argument('mounts', 1)))
+    for (const child of pythonRoutersOf(LIBRARY, application, tracer))
+      addMount(tracer, call, dispatcher, child, { prefix, isApart: true });
 }
 
 /** A prefix that is given here stands instead of the blueprint's own. */

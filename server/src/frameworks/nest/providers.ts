@@ -14,7 +14,7 @@ import type { Framework } from '../framework';
 import { addAttachedCall, attachMethods } from '../injection/context-objects';
 import { decoratorCallsOf } from '../shared/functions';
 import { objectsWithKey } from '../shared/literals';
-import { injectedWith } from '../shared/tables/reading/classes';
+import { injectedAs, injectedWith } from '../shared/tables/reading/classes';
 
 const CQRS = '@nestjs/cqrs';
 
@@ -44,6 +44,8 @@ export const nestProviders: Framework = {
 
   onCall(call, tracer) {
     if (call.depth > 0 || call.name === undefined) return;
+    const ofFunction = tokenOf(injectedAs(call, call.facts.callee, 'Inject'));
+    if (ofFunction !== undefined) return addAttachedCall(tracer, call, [ofFunction]);
     const message = messageOf(call);
     const token = tokenOf(message ?? injectedWith(call, 'Inject') ?? abstractClassOf(call));
     const method = message && call.name !== 'execute' ? 'handle' : call.name;

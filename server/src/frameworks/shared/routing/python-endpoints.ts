@@ -161,12 +161,16 @@ export function addView(
     (verb) => (allowed.length === 0 || allowed.includes(verb)) && viewMethod(view, verb, tracer),
   );
   const listed = ['decorators', 'method_decorators'].map((name) => tracer.evaluator.ownMember(view, name));
-  const shared = listed.flatMap((it) => (is(it, 'array') ? guardsAmong(tracer, it) : []));
+  // Flask-RESTful also takes a list for each verb.
+  const listedFor = (verb: string): Guard[] =>
+    listed
+      .map((it) => (is(it, 'object') ? it.get(verb) : it))
+      .flatMap((it) => (is(it, 'array') ? guardsAmong(tracer, it) : []));
   for (const verb of served) {
     const handler = viewMethod(view, verb, tracer);
     const method = functionOf(tracer, handler);
     if (method && onlyRefusesMethod(method)) continue;
-    const guards = [...around, ...shared, ...guardsOfView(tracer, method)];
+    const guards = [...around, ...listedFor(verb), ...guardsOfView(tracer, method)];
     const code = tracer.evaluator.member(instanceOf(view), verb);
     addEndpoints(tracer, call, router, { methods: [verb], paths, handler, code, guards });
   }

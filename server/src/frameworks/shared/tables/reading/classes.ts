@@ -88,9 +88,12 @@ export function placeOf(tracer: Tracer, { member, layer }: Field): Location {
 
 /** The first argument of the decorator that injects `this.field`, where that is what `call` is made on. */
 export function injectedWith(call: Call, decorator: string): Value | undefined {
-  const { evaluator, frame } = call;
   const { callee, form } = call.facts;
-  const field = form === 'new' ? callee : objectOf(callee);
+  return injectedAs(call, form === 'new' ? callee : objectOf(callee), decorator);
+}
+
+/** The same for any `this.field` of a call. */
+export function injectedAs({ evaluator, frame }: Call, field: Expr | undefined, decorator: string): Value | undefined {
   const self = objectOf(field);
   if (typeof self !== 'object' || self?.kind !== 'this' || typeof field !== 'object' || field?.kind !== 'member')
     return undefined;
