@@ -1,15 +1,19 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { isScript } from '../languages/file-kinds';
+import type { SymbolNode } from '../model/graph';
 import { addToList } from '../model/list-map';
 import { asRoute, type Entry, isRoute } from '../model/surface';
 import { count } from '../text/plural';
 import type { Change } from './change';
+import type { Inspector } from './inspector';
 
+const REMEDY = 'Read whether what it did is needed.';
+const DOTTED_NAME = /(?<=['"])\w+(\.\w+)+(?=['"])/g;
 const ADDS_INTERCEPTOR = /\binterceptors\.(request|response)\.use\(/;
 
 /** What a middleware or an interceptor does to a request is not followed, so nor is what breaks without it. */
 export function lostLayers(change: Change): BlindSpot[] {
-  return [...lostMiddleware(change), ...lostInterceptors(change)];
+  return [...lostMiddleware(change), ...lostDjangoMiddleware(change), ...lostInterceptors(change)];
 }
 
 function lostMiddleware({ keptEntries }: Change): BlindSpot[] {
@@ -23,8 +27,20 @@ function lostMiddleware({ keptEntries }: Change): BlindSpot[] {
     for (const name of lost.filter((it) => !isGuard(it))) addToList(routesByName, name, route);
   }
   return Array.from(routesByName, ([name, routes]) => {
-    const message = `${name} no longer runs before ${count(routes.length, 'route')}. Read whether what it did is needed.`;
+    const message = `${name} no longer runs before ${count(routes.length, 'route')}. ${REMEDY}`;
     return blindSpot('use', name, routes[0] as Entry, message, routes.length);
+  });
+}
+
+function lostDjangoMiddleware(change: Change): BlindSpot[] {
+  const { before, after, comparison } = change;
+  const listedIn = (state: Inspector, setting: SymbolNode): string[] =>
+    state.linesOf(setting).flatMap((line) => line.replace(/#.*/, '').match(DOTTED_NAME) ?? []);
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    if (!old || now?.name !== 'MIDDLEWARE') return [];
+    const [had, has] = [listedIn(before, old), listedIn(after, now)];
+    const lost = has.every((name) => had.includes(name)) ? had.filter((name) => !has.includes(name)) : [];
+    return lost.map((name) => blindSpot('use', name, now, `${name} no longer runs. ${REMEDY}`));
   });
 }
 

@@ -13,7 +13,7 @@ import type { LostUse } from './lost-imports';
 
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
-const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send|kiq)$/;
+const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -88,7 +88,11 @@ function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parame
 
 /** What is wrong with a call's arguments, as the end of a sentence. */
 export function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
-  const { args, keywords = [], form } = call.name?.startsWith('apply_async') ? argumentsOfTask(call.facts) : call.facts;
+  const {
+    args,
+    keywords = [],
+    form,
+  } = /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
   const given = args.length - Number(isUnbound(call));
@@ -109,8 +113,10 @@ export function faultOf(call: Call, parameters: readonly ParameterFact[]): strin
   return missing && !named.includes(null) ? `lacks ${missing.name || 'an argument'}` : undefined;
 }
 
-/** Celery's `apply_async(args, kwargs)` as a call of the task. What is no literal is spread. */
-function argumentsOfTask({ args, keywords = [] }: CallFact): Pick<CallFact, 'args' | 'keywords' | 'form'> {
+/** Celery's `apply_async(args, kwargs)` or `send_task(name, args, kwargs)` as a call of the task. What is no literal is spread. */
+function argumentsOfTask(call: Call): Pick<CallFact, 'args' | 'keywords' | 'form'> {
+  const { keywords = [] } = call.facts;
+  const args = call.facts.args.slice(call.name === 'send_task' ? 1 : 0);
   const [list, mapping] = ['args', 'kwargs'].map(
     (name, at) => keywords.find(([key]) => key === name || key === null)?.[1] ?? args[at],
   );

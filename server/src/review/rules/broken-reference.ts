@@ -26,6 +26,7 @@ import { lostPrismaNames } from '../references/prisma-names';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
+import { renamedVariables } from '../references/renamed-variables';
 import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
 import { lostInTemplates } from '../references/template-names';
@@ -76,6 +77,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostActions(change),
     ...hooksOnServer(change),
     ...lostPrismaNames(change),
+    ...renamedVariables(change),
   ];
   for (const use of [...imports, ...members, ...calls, ...names])
     addToList(groups, `${use.subject}\n${use.problem}`, use);

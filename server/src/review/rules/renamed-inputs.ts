@@ -13,10 +13,12 @@ export interface RenamedInput {
   at: Location;
 }
 
-const PART = String.raw`(?:body|query|form|args|GET|POST|json|searchParams|query_params|formData|request\.data)`;
+const PART = String.raw`(?:body|query|form|files|args|GET|POST|FILES|json|searchParams|query_params|formData|request\.data)`;
 const TAKEN = new RegExp(String.raw`\b${PART}(?:\.get\w*\(['"]|\[['"]|\??\.(?!\w+\())(\w+)`, 'g');
 const DESTRUCTURED = new RegExp(String.raw`\{([^{}]*)\}\s*=\s*(?:await )?\w+\.${PART}\b`, 'g');
 const PLAIN_PARAMETER = /[(,]\s*(\w+): (?:Optional\[|Annotated\[)?(?:str|int|float|bool|UUID|UploadFile)\b/g;
+/** Multer's, also through NestJS. */
+const UPLOADED = /(?:\.(?:single|array)|\bFiles?Interceptor)\(['"](\w+)/g;
 /** A request's body and query are mostly put together just above it. */
 const LINES_AROUND = { above: 15, below: 12 };
 
@@ -48,6 +50,7 @@ export function namesTaken(state: Inspector, route: Entry): Set<string> {
   const names = [
     ...found(text, TAKEN),
     ...found(text, /@(?:Query|Body)\(['"](\w+)/g),
+    ...found(`${state.lineAt(route)}\n${text}`, UPLOADED),
     ...found(text, DESTRUCTURED).flatMap((list) => found(list, /(?:^|,)\s*(\w+)/g)),
     ...found(signature ?? '', PLAIN_PARAMETER).filter((name) => !route.name.includes(`{${name}`)),
     ...(tracer ? inputsOf(tracer, route.handler, state.callsAt(route)) : []).flatMap((field) => field.names),

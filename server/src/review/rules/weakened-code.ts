@@ -16,6 +16,7 @@ import type { Inspector } from '../inspector';
 import { type AccessTest, accessTestsOf } from './access-tests';
 
 const MAX_QUOTE = 80;
+const ROWS_OF_CALLER = /\brequest\.user\.\w+\.(all|filter|get|values|order_by)\(/;
 const ASKS_FOR_RIGHTS = /admin|owner|super|staff|access|perm|role|member|polic|scope|can/i;
 
 /** The columns by which a query keeps to one caller's rows. */
@@ -89,8 +90,9 @@ async function lostTests({ before, after }: Change, old: SymbolNode, now: Symbol
 
 /** A view of Django picked its rows by who asks, and now takes them straight from a model. */
 function losesCaller({ before, after }: Change, old: SymbolNode, now: SymbolNode): boolean {
-  if (!/^get_(queryset|object)$/.test(now.name)) return false;
   const [was, text] = [before.linesOf(old).join('\n'), after.linesOf(now).slice(1).join('\n')];
+  if (!/^get_(queryset|object)$/.test(now.name))
+    return ROWS_OF_CALLER.test(was) && text.includes('.objects') && !text.includes('user');
   return was.includes('request.user') && text.includes('.objects') && !/request|super\(|self\.\w+\(/.test(text);
 }
 

@@ -4,10 +4,12 @@ import { drizzleRefs } from '../../drizzle/tables';
 import { prismaRef } from '../../prisma/models';
 import { sqlOf, UNKNOWN_NAME } from '../../sql/texts';
 import { firstCallOf, option } from '../values';
+import { allTexts } from './field-values';
 import { isClosed, ITEM, listShape, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
 const KEEPS_ITEMS = /^(slice|filter|sort|toSorted|reverse|all|execute)$/;
 const PICKS_ITEM = /^(at|find|get)$/;
+const MONGOOSE_QUERY = /\.(find|findOne|findById)\(\)(?:\.(?:sort|skip|limit|select|populate|lean|exec)\(\))*$/;
 const DRIZZLE_SELECT = /\.(from|where|orderBy|groupBy|limit|offset|\w+Join)\(\)$/;
 
 /** The shape of what a query gives. Undefined for any other value of a library. */
@@ -17,7 +19,15 @@ export function queriedBy(value: ExternalValue | undefined): ReplyShape | undefi
   const list = !call && name === '0' ? parent : PICKS_ITEM.test(call?.name ?? '') ? parent?.parent : undefined;
   const item = queriedBy(list)?.fields.get(ITEM);
   const kept = KEEPS_ITEMS.test(call?.name ?? '') ? queriedBy(parent?.parent) : undefined;
-  return selectedBySql(value) ?? item ?? kept ?? selectedByPrisma(value) ?? selectedByDrizzle(value) ?? listedBy(value);
+  return (
+    selectedBySql(value) ??
+    item ??
+    kept ??
+    selectedByPrisma(value) ??
+    selectedByDrizzle(value) ??
+    selectedByMongoose(value) ??
+    listedBy(value)
+  );
 }
 
 /** A row with the keys of `select: { … }`, or of its like. */
@@ -64,11 +74,26 @@ function selectedByDrizzle(rows: ExternalValue): ReplyShape | undefined {
   return call.name === 'findMany' ? listShape(row) : row;
 }
 
+/** `find().select('name email')`, or the same as a second argument. What is populated comes along. */
+function selectedByMongoose(query: ExternalValue): ReplyShape | undefined {
+  const finder = query.package === 'mongoose' ? MONGOOSE_QUERY.exec(query.path)?.[1] : undefined;
+  const calls = finder ? stepsOf(query).flatMap(({ call }) => call ?? []) : [];
+  const given = (method: string | undefined, position: number): Value[] =>
+    calls.flatMap((call) => (call.name === method ? [call.at(position) ?? null] : [])).filter((it) => it !== null);
+  const selections = [...given('select', 0), ...given(finder, 1)];
+  const texts = allTexts([...selections, ...given('populate', 0)]);
+  const names = selections.length > 0 ? texts?.join(' ').trim().split(/\s+/) : undefined;
+  // With `-` or `+`, it names what differs from the whole document.
+  if (!names?.every((name) => /^\w/.test(name))) return undefined;
+  const row = shapeWith(['_id', ...names].map((name) => [name.replace(/\..*/, ''), shapeWith([], 1)]));
+  return finder === 'find' ? listShape(row) : row;
+}
+
 /** A query that gives a list, of rows whose fields it does not name. */
 function listedBy({ package: library, path }: ExternalValue): ReplyShape | undefined {
   const isList =
     (library === 'sequelize' && path.endsWith('.findAll()')) ||
-    (library === 'mongoose' && /\.find\(\)(\.(sort|skip|limit|select|populate|lean|exec)\(\))*$/.test(path));
+    (library === 'mongoose' && MONGOOSE_QUERY.exec(path)?.[1] === 'find');
   return isList ? shapeWith([[ITEM, shapeWith([], 1)]]) : undefined;
 }
 
