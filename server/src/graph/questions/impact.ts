@@ -7,6 +7,7 @@ import { entriesOf } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
+import { edgesFromRoutesBehind } from './outer-middleware';
 import { labelOf, type Use, useOf } from './uses';
 
 /** Something that a change reaches, located where it touches the previous link of the chain. */
@@ -122,10 +123,13 @@ function dependents(graph: CodeGraph, id: NodeId, reach: Reach): Edge[] {
     return !graph.onlyRegisters(edge);
   };
   const overriding = (isChanged ? graph.hierarchy.overriding(id) : []).flatMap((member) => index.symbol(member) ?? []);
+  const incoming = graph.incoming(id);
+  const linked = new Set(incoming.map(({ from }) => from));
   return [
-    ...graph.incoming(id).filter(matters),
+    ...incoming.filter(matters),
     ...graph.namesakes.edgesTo(id),
     ...edgeFromParent(graph, id),
+    ...edgesFromRoutesBehind(graph, id).filter(({ from }) => !linked.has(from)),
     ...overriding.map(({ id: from, repo, path, line }): Edge => ({
       kind: 'inherits',
       from,
