@@ -1,4 +1,5 @@
 import type { IndexedText } from '../../changes/indexed-text';
+import { isScript } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
 import { type FileKey, MODULE_SYMBOL, type NodeId, splitFileKey, splitSymbolId } from '../../model/ids';
 import type { ProjectIndex } from '../../model/project-index';
@@ -18,16 +19,33 @@ export function loadingWhole(index: ProjectIndex, key: FileKey): TestPick[] {
     .map((user) => ({ key: user, rank: RANK.named, reason }));
 }
 
+/**
+ * Tests that import a script whose top-level code is reached, as where it sets up an application. In Python that is mostly
+ * a registry which nearly every test imports.
+ */
+export function runningTopLevel(index: ProjectIndex, reached: readonly NodeId[]): TestPick[] {
+  return withReachedTopLevel(reached)
+    .filter(isScript)
+    .flatMap((key) => {
+      const reason = `It imports ${splitFileKey(key).path}, whose top-level code reaches the change.`;
+      return index.filesUsing(key).map((user) => ({ key: user, rank: RANK.beside, reason }));
+    });
+}
+
+function withReachedTopLevel(reached: readonly NodeId[]): FileKey[] {
+  return reached.flatMap((id) => {
+    const { key, qualifiedName } = splitSymbolId(id) ?? {};
+    return key !== undefined && qualifiedName === MODULE_SYMBOL ? key : [];
+  });
+}
+
 /** Tests that name, by the end of its path, a script whose top-level code is reached. */
 export function runningAsProgram(
   text: IndexedText,
   tests: readonly IndexedFile[],
   reached: readonly NodeId[],
 ): TestPick[] {
-  const scripts = reached.flatMap((id) => {
-    const { key, qualifiedName } = splitSymbolId(id) ?? {};
-    return key !== undefined && qualifiedName === MODULE_SYMBOL && text.index.filesUsing(key).length === 0 ? key : [];
-  });
+  const scripts = withReachedTopLevel(reached).filter((key) => text.index.filesUsing(key).length === 0);
   return scripts.flatMap((script) => {
     const { path } = splitFileKey(script);
     const ending = new RegExp(`['"\`/ ]${escapePattern(path.split('/').slice(-2).join('/'))}['"\` ]`);

@@ -15,8 +15,9 @@ import { commandsFor } from './commands';
 import { dispatchedByName } from './dotted-names';
 import { byConvention, changesForAll, isRunnable, namedAfter } from './conventions';
 import { openingAdmin } from './django-admin';
-import { loadingWhole, runningAsProgram } from './loaders';
+import { loadingWhole, runningAsProgram, runningTopLevel } from './loaders';
 import { RANK, type TestPick } from './picks';
+import { spellingModels, spellingPaths } from './spelled-targets';
 
 export interface SelectedTest {
   repo: string;
@@ -70,8 +71,10 @@ export function selectTests(
       ...openingAdmin(text, tests, key),
     ]),
     ...subjects.flatMap((key) => loadingWhole(index, key)),
+    ...runningTopLevel(index, affected),
     ...runningAsProgram(text, tests, affected),
     ...dispatchedByName(text, graph, tests, affected),
+    ...[spellingPaths, spellingModels].flatMap((pick) => pick(text, tests, new Set(affected))),
     ...(comparison ? importersOfRemoved(comparison) : []),
     ...everything.flatMap(({ covers, reason }) =>
       tests.filter(covers).map(({ key }) => ({ key, rank: RANK.all, reason })),

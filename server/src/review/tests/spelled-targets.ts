@@ -1,0 +1,59 @@
+import type { IndexedText } from '../../changes/indexed-text';
+import { RouteMatcher } from '../../graph/route-matching';
+import type { IndexedFile } from '../../model/graph';
+import type { NodeId } from '../../model/ids';
+import { UNKNOWN_PART } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
+import { testsSpelling } from './conventions';
+import { RANK, type TestPick } from './picks';
+
+const QUOTED_PATH = /(?<=['"`])\/[^'"`\s?#]*/g;
+const INTERPOLATION = /\$?\{[^}]*\}|%[sd]/g;
+/** Each costs a search of the text. */
+const MAX_MODELS = 40;
+
+/** A table of cases hands its paths to the request as a variable, which makes no link. */
+export function spellingPaths(
+  text: IndexedText,
+  tests: readonly IndexedFile[],
+  reached: ReadonlySet<NodeId>,
+): TestPick[] {
+  const routes = text.index.surface().nodes.route;
+  const words = routes.flatMap(({ id, pattern }) =>
+    reached.has(id) ? (pattern.match(/(?<=\/)[\w-]+/g)?.at(-1) ?? []) : [],
+  );
+  const spelling = new Set([...new Set(words)].flatMap((word) => text.filesWith(word)).map(({ key }) => key));
+  const matcher = new RouteMatcher(routes);
+  const hasCases = (content: string): boolean => /parametrize|\.each\b|subTest|\bfor\b|\.forEach\(/.test(content);
+  return tests.flatMap(({ key }) => {
+    const content = spelling.has(key) ? (text.read(key) ?? '') : '';
+    const paths = new Set(hasCases(content) ? content.match(QUOTED_PATH) : []);
+    const meant = [...paths].flatMap(
+      (path) => matcher.match(undefined, path.replace(INTERPOLATION, UNKNOWN_PART))?.routes ?? [],
+    );
+    const route = meant.find(({ id }) => reached.has(id));
+    return route ? { key, rank: RANK.beside, reason: `It spells the path ${route.pattern}.` } : [];
+  });
+}
+
+/** Factories of Django's rows, such as `baker.make("shop.Order")`, take a model's label. */
+export function spellingModels(
+  text: IndexedText,
+  tests: readonly IndexedFile[],
+  reached: ReadonlySet<NodeId>,
+): TestPick[] {
+  const sources = text.index.surface().nodes.table.flatMap((table) => table.sources);
+  const models = sources.flatMap(({ framework, symbol = '' }) =>
+    framework === 'django' && (reached.has(symbol) || reached.has(`${symbol}.save`))
+      ? (text.index.symbol(symbol)?.name ?? [])
+      : [],
+  );
+  return models.slice(0, MAX_MODELS).flatMap((name) => {
+    const label = new RegExp(String.raw`['"]\w+\.${escapePattern(name)}['"]`);
+    return testsSpelling(text, tests, name, label).map((key) => ({
+      key,
+      rank: RANK.beside,
+      reason: `It names the model ${name}.`,
+    }));
+  });
+}
