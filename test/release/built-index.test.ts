@@ -19,7 +19,7 @@ const CONTENT_OF_LAYOUT = {
   17: 'f262bcaf05dbd7b8',
   18: '96214835f860a1a2',
   19: '96214835f860a1a2',
-  20: '96214835f860a1a2',
+  20: '25b9704d76bd3d82',
 };
 
 const SYNTAX = {

@@ -61,9 +61,10 @@ function reasonOfHolder(
   return hasForeignBase || isHandedOver ? `it may know ${owner.name}` : undefined;
 }
 
-/** Where a chain of users ends in code that a library runs, tests may go on from there. */
+/** Where a chain of users ends in code that a library runs, entries and tests may lie beyond it. */
 export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: readonly NodeId[]): BlindSpot[] {
-  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0);
+  const hooks = new Set(graph.index.surface().hooks.map(({ code }) => code));
+  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0 && !hooks.has(id));
   const isSource = (symbol: SymbolNode): boolean => text.index.file(keyOf(symbol))?.role === 'source';
   const symbols = unused.flatMap((id) => text.index.symbol(id) ?? []).filter(isSource);
   const events = unused.flatMap((id) => graph.node(id) ?? []).filter(({ kind }) => kind === 'event');

@@ -26,8 +26,8 @@ const SCREEN_KINDS = SURFACE_KINDS.filter((kind) => NODE_KINDS[kind].isClient);
 export const ASSEMBLIES: Record<SurfaceSection, Assembly> = {
   routes: {
     assemble(input) {
-      const { routes, guards, edges } = assembleRoutes(input, FRAMEWORKS);
-      return { nodes: routes, guards: withAny(guards), edges };
+      const { routes, guards, hooks, edges } = assembleRoutes(input, FRAMEWORKS);
+      return { nodes: routes, guards: withAny(guards), hooks, edges };
     },
   },
   entries: {

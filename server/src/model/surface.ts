@@ -131,6 +131,19 @@ export type SurfaceNodes = { route: Route[]; table: Table[] } & Record<
 >;
 
 /** What the frameworks read off the linked code. */
+/** Code that runs around the requests for many entries. It has no edge, since its tables would be on every trace. */
+export interface RequestHook {
+  code: NodeId;
+  repo: string;
+  framework: string;
+  /** Only for the routes at and below this pattern. */
+  prefix?: string;
+  /** Only for the routes that have this among their middleware. */
+  listedAs?: string;
+  /** Only for entries whose file lies below this folder, which ends with `/`. */
+  folder?: string;
+}
+
 export interface Surface {
   nodes: SurfaceNodes;
   requests: ClientRequest[];
@@ -139,6 +152,7 @@ export interface Surface {
   edges: Edge[];
   /** For each entry that has any. */
   guards: [entry: NodeId, guards: Guard[]][];
+  hooks: RequestHook[];
   gaps: Gap[];
   /** The `call` of each of the project's rules that names something which the code uses. */
   matchedRules: string[];

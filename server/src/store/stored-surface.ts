@@ -15,7 +15,7 @@ export type MovedLines = [assembled: number, now: number][];
 
 type Documents = Pick<IndexDocuments, 'get' | 'filesWith'>;
 
-const LISTS = ['requests', 'sends', 'edges', 'guards', 'gaps', 'matchedRules'] as const;
+const LISTS = ['requests', 'sends', 'edges', 'guards', 'hooks', 'gaps', 'matchedRules'] as const;
 
 /** Every list that a section could have, with the id of its document. */
 export function sectionDocuments(section: SurfaceSection, assembled: Assembled): [id: string, list: unknown[]][] {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { blindSpotsOfUsers } from '../../coverage/answer-spots';
 import { completenessOf } from '../../coverage/blind-spot';
+import { blindSpotsOfEnds } from '../../coverage/unseen-callers';
 import type { CodeGraph } from '../../graph/questions/code-graph';
 import { type Ending, findImpact } from '../../graph/questions/impact';
 import { labelOf } from '../../graph/questions/uses';
@@ -37,14 +38,11 @@ export const impact = defineOperation({
       endings.entries.filter((it) => it.kind === kind),
     );
     const unresolved = unresolvedAbout(graph, nodes);
-    const completeness = completenessOf(
-      blindSpotsOfUsers(
-        text,
-        graph,
-        nodes,
-        items.map(({ id }) => id),
-      ),
-    );
+    const reached = items.map(({ id }) => id);
+    const completeness = completenessOf([
+      ...blindSpotsOfUsers(text, graph, nodes, reached),
+      ...blindSpotsOfEnds(text, graph, reached),
+    ]);
     const byDepth: number[] = [];
     for (const item of items) byDepth[item.depth - 1] = (byDepth[item.depth - 1] ?? 0) + 1;
     const isListed =

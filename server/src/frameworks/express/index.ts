@@ -21,10 +21,13 @@ import {
 import { VERBS } from '../shared/routing/node-verbs';
 import { codeRunBy, wrapperCodeOf } from '../shared/routing/own-middleware';
 import { addGuardsFor, endsInGuard, onlyGuards, WILDCARD } from '../shared/routing/path-guards';
+import { addRequestHooks, behind } from '../shared/routing/request-hooks';
 import { addEndpoints, addMount, anyRouterLike } from '../shared/routing/routers';
 import { maySetUpRoutes } from '../shared/routing/setup-calls';
 import { flattened, option, plainTextsIn } from '../shared/values';
 import { readRegistration } from './registries';
+
+const ADDS_HOOK = /^(addHook|setErrorHandler|onError)$/;
 
 /** Express's way of routing, which Koa, Hono, Fastify and many others share: verbs that take a path, and `use`. */
 export const express: Framework = {
@@ -38,6 +41,8 @@ export const express: Framework = {
     if (hasComputedVerb(call, tracer)) noteDeclaration(tracer, call, 'route', name !== '');
     if (name === 'param' && call.count === 2) return readLoader(call, tracer);
     if (name === 'register' || name === 'redirect') return readKoaRoute(call, tracer);
+    for (const router of ADDS_HOOK.test(name) ? receiversOf(call, tracer) : [])
+      addRequestHooks(tracer, call.args, behind(router));
     if (!VERBS.has(name) && name !== 'use' && name !== 'prefix' && !isQueryRoute(call)) return;
     for (const router of receiversOf(call, tracer)) {
       if (name === 'use') use(call, router, tracer);
@@ -199,6 +204,8 @@ function use(call: Call, router: NodeRouter, tracer: Tracer): void {
     guards.push(...own.map((it) => (exclusion ? { ...it, picks: all([exclusion, it.picks ?? true]) } : it)));
   }
   if (first && call.count > 1 && !router.isForeign && guards.length === 0) noteMounted(tracer, call);
+  for (const prefix of router.isForeign ? [] : prefixes)
+    addRequestHooks(tracer, call.args.slice(first), behind(router, prefix));
   // What runs for the whole application would put its tables on every trace.
   const runs = router.isRoot && !first ? [] : codeRunBy(call.evaluator, call.args.slice(first));
   if (mountsRouter || before.length + guards.length + runs.length === 0 || router.isForeign) return;

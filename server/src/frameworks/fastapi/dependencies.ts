@@ -21,6 +21,7 @@ import { guardsOfHandler } from '../shared/guards/judge';
 import { guardsWritten } from '../shared/guards/layers';
 import { namesIn } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
+import { addRequestHooks } from '../shared/routing/request-hooks';
 import { keyword } from '../shared/routing/python-routers';
 import { callNamed, flattened, plainTextsIn } from '../shared/values';
 
@@ -28,6 +29,14 @@ import { callNamed, flattened, plainTextsIn } from '../shared/values';
 export function dependenciesOfCall(call: Call, tracer: Tracer): { middleware: string[]; guards: Guard[] } {
   const given = dependenciesGivenTo(call);
   return { middleware: dependenciesOf(given), guards: guardsOfDependencies(tracer, given) };
+}
+
+/** The `dependencies` of an application, a router or a mount run for all that is below it. */
+export function addSharedDependencies(call: Call, tracer: Tracer): void {
+  for (const dependency of flattened(dependenciesGivenTo(call))) {
+    const code = callNamed(dependency, 'Depends', 'Security')?.at(0);
+    for (const listedAs of namesIn(code)) addRequestHooks(tracer, [code], { framework: 'fastapi', listedAs });
+  }
 }
 
 /** A call's `dependencies`. A variable among them is often annotated with the type that it injects, which is not its own. */

@@ -22,9 +22,11 @@ import {
   pythonRoutersOf,
   type RouterLibrary,
 } from '../shared/routing/python-routers';
+import { addRequestHooks, behind } from '../shared/routing/request-hooks';
 import { addEndpoints, addMount, type Router } from '../shared/routing/routers';
 import { callNamed, flattened, textsIn } from '../shared/values';
 import {
+  addSharedDependencies,
   codeOfDependencies,
   dependenciesOfCall,
   guardsOfParameters,
@@ -46,7 +48,7 @@ const LIBRARY: RouterLibrary = {
 };
 
 const SETUP_METHOD =
-  /^(include_router|generate_and_include_versioned_routers|mount|add_middleware|add_(api_)?(websocket_)?route)$/;
+  /^(include_router|generate_and_include_versioned_routers|mount|add_middleware|add_exception_handler|add_(api_)?(websocket_)?route)$/;
 
 export const fastapi: Framework = {
   name: 'fastapi',
@@ -57,8 +59,10 @@ export const fastapi: Framework = {
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const call of decoratorCallsOf(tracer, decorators, handler.closure)) {
-      const application = call.name === 'middleware' && calledRouter(LIBRARY, call, tracer);
-      if (application) addMiddleware(tracer, application, handler);
+      const application =
+        /^(middleware|exception_handler)$/.test(call.name ?? '') && calledRouter(LIBRARY, call, tracer);
+      if (application && call.name === 'middleware') addMiddleware(tracer, application, handler);
+      else if (application) addRequestHooks(tracer, [handler], behind(application));
     }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const given = dependenciesOfCall(call, tracer);
@@ -94,6 +98,7 @@ export const fastapi: Framework = {
     const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'add_middleware') addMiddlewareClass(tracer, router, call);
+    else if (name === 'add_exception_handler') addRequestHooks(tracer, [call.argument('handler', 1)], behind(router));
     else if (name === 'mount') {
       const applications = pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer);
       include(call, router, applications, keyword(call, 'path', 0), tracer);
@@ -112,6 +117,7 @@ function addEndpoint(call: Call, router: Router, endpoint: Value | undefined, tr
 
 /** Starlette's `routes=[Route(…), Mount(…)]` and `middleware=[Middleware(…)]`. */
 function readListed(creation: Call, tracer: Tracer): void {
+  addSharedDependencies(creation, tracer);
   const [routes, middleware] = [keyword(creation, 'routes'), keyword(creation, 'middleware')];
   for (const router of (routes ?? middleware) === undefined ? [] : pythonRoutersOf(LIBRARY, creation.result, tracer)) {
     addListed(router, routes, tracer);
@@ -136,6 +142,7 @@ function addListed(router: Router, routes: Value | undefined, tracer: Tracer): v
 function include(call: Call, parent: Router, children: Router[], path: Value | undefined, tracer: Tracer): void {
   const [prefix = ''] = textsIn(path).map(fromConverterSyntax);
   const { middleware, guards } = dependenciesOfCall(call, tracer);
+  addSharedDependencies(call, tracer);
   const isApart = call.name?.toLowerCase() === 'mount' || undefined;
   for (const child of children) addMount(tracer, call, parent, child, { prefix, middleware, guards, isApart });
 }

@@ -2,11 +2,13 @@ import type { Guard } from '../../model/surface';
 import { type Call, type FunctionValue, instanceOf, is, known, type Tracer, type Value } from '../api';
 import { guardsAmong } from '../shared/guards/layers';
 import type { MiddlewareFinding } from '../shared/routing/findings';
+import { addRequestHooks, behind } from '../shared/routing/request-hooks';
 import type { Router } from '../shared/routing/routers';
 import { flattened } from '../shared/values';
 
 /** Middleware runs for all that its application serves, wherever it is added. */
 export function addMiddleware(tracer: Tracer, router: Router, code: FunctionValue, name?: string): void {
+  addRequestHooks(tracer, [code], behind(router));
   const guards = guardsAmong(tracer, code).map((it): Guard => ({ ...it, name: name ?? it.name }));
   const [first] = guards;
   if (!first) return;

@@ -41,8 +41,9 @@ const LIBRARY: RouterLibrary = {
   }),
 };
 
-const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource|before_(app_)?request)$/;
-const HOOK = /^before_(app_)?request$/;
+const SETUP_METHOD = /^(register_blueprint|add_namespace|init_app|add_url_rule|add_resource)$/;
+const HOOK =
+  /^((before|after|teardown)_(app_)?request|(app_)?(errorhandler|context_processor)|register_error_handler)$/;
 
 const routes: Framework = {
   name: 'flask',
@@ -53,9 +54,14 @@ const routes: Framework = {
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const decorator of decorators) {
-      if (typeof decorator !== 'object' || decorator?.kind !== 'member' || !HOOK.test(decorator.name)) continue;
-      const holder = tracer.evaluator.evaluate(decorator.object, handler.closure);
-      addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer, decorator.name);
+      // `errorhandler` is called with what it handles.
+      const registrar =
+        typeof decorator === 'object' && decorator?.kind === 'call'
+          ? handler.file.code.calls[decorator.index]?.callee
+          : decorator;
+      if (typeof registrar !== 'object' || registrar?.kind !== 'member' || !HOOK.test(registrar.name)) continue;
+      const holder = tracer.evaluator.evaluate(registrar.object, handler.closure);
+      addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer, registrar.name);
     }
     for (const { call, router } of routeDecorators(LIBRARY, handler, decorators, tracer)) {
       const guards = guardsOfDecorators(tracer, handler, call);
@@ -80,11 +86,11 @@ const routes: Framework = {
     if (name === 'DispatcherMiddleware') return dispatch(call, tracer);
     const applied = appliedDecorator(LIBRARY, call, tracer);
     if (applied) return addTarget(applied.call, applied.router, call.at(0), pathsOf(applied.call), tracer);
-    const router = SETUP_METHOD.test(name) && calledRouter(LIBRARY, call, tracer);
+    const router = (SETUP_METHOD.test(name) || HOOK.test(name)) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'init_app') attach(call, router, tracer);
     else if (HOOK.test(name)) {
-      const hook = known(call.at(0) ?? null);
+      const hook = known(call.args.at(-1) ?? null);
       if (is(hook, 'function')) addHook([router], hook, tracer, name);
     } else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
     else if (name === 'add_resource') {

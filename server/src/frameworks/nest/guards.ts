@@ -22,6 +22,7 @@ import { absentIn } from '../shared/guards/lenient';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
+import { addRequestHooks } from '../shared/routing/request-hooks';
 import { ancestry, classesOf } from '../shared/tables/reading/classes';
 import { flattened, plainTextsIn } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
@@ -127,15 +128,19 @@ function demandOf(call: Call): Guard[] {
 export function readGlobalGuards(tracer: Tracer): void {
   for (const provider of providersIn(tracer)) {
     const token = provider.get('provide');
-    if ((is(token, 'external') ? token.name : token) !== 'APP_GUARD') continue;
-    addGlobalGuards(
-      tracer,
-      ['useClass', 'useExisting', 'useValue'].flatMap((it) => provider.get(it) ?? []),
-    );
+    const role = plainText(is(token, 'external') ? token.name : token) ?? '';
+    const provided = (): Value[] => ['useClass', 'useExisting', 'useValue'].flatMap((it) => provider.get(it) ?? []);
+    if (role === 'APP_GUARD') addGlobalGuards(tracer, provided());
+    else if (/^APP_(INTERCEPTOR|FILTER|PIPE)$/.test(role)) addGlobalHooks(tracer, provided());
   }
 }
 
+export function addGlobalHooks(tracer: Tracer, values: Value[]): void {
+  addRequestHooks(tracer, values, { framework: 'nest', folder: applicationFolder(tracer) });
+}
+
 export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
+  addGlobalHooks(tracer, values);
   for (const guard of values) {
     const key = keyAwaitedBy(tracer, guard);
     const group = key !== undefined ? groupOfKey(key) : mayBeLifted(tracer, guard) ? 'nest' : UNCONDITIONAL;
@@ -145,6 +150,7 @@ export function addGlobalGuards(tracer: Tracer, values: Value[]): void {
 
 /** `app.use(…)`, which the underlying server runs before Nest's own guards. */
 export function addServerMiddleware(tracer: Tracer, call: Call): void {
+  addGlobalHooks(tracer, call.args);
   const paths = plainTextsIn(call.at(0));
   const guards = guardsWritten(tracer, call.facts.args.slice(paths.length > 0 ? 1 : 0), call.frame);
   const only = paths.length > 0 ? paths.map((path) => `${fromColonSyntax(path)}/*`) : undefined;
@@ -154,10 +160,13 @@ export function addServerMiddleware(tracer: Tracer, call: Call): void {
 }
 
 function addForApplication(tracer: Tracer, finding: Pick<GlobalGuardFinding, 'group' | 'guards' | 'only'>): void {
-  const { repo, path } = tracer.file;
-  // In a repository of several applications, each has its own `src`.
-  const folder = /^(.*\/)src\//.exec(path)?.[1];
-  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', repo, folder, ...finding });
+  const place = { repo: tracer.file.repo, folder: applicationFolder(tracer) };
+  tracer.emit<GlobalGuardFinding>({ kind: 'global-guard', ...place, ...finding });
+}
+
+/** In a repository of several applications, each has its own `src`. */
+function applicationFolder({ file }: Tracer): string | undefined {
+  return /^(.*\/)src\//.exec(file.path)?.[1];
 }
 
 function groupOfKey(key: string): string {

@@ -24,7 +24,7 @@ import { readApplication, settingOf, versionsOf } from './application';
 import { nestEndpoints } from './assembly';
 import { decoratorCalls, named } from './decorators';
 import type { NestModule, NestModulePrefix, NestRoute } from './findings';
-import { addGlobalGuards, addServerMiddleware, guardsOfMethod, readGlobalGuards } from './guards';
+import { addGlobalGuards, addGlobalHooks, addServerMiddleware, guardsOfMethod, readGlobalGuards } from './guards';
 import { nestMessages } from './messages';
 import { readMiddleware } from './middleware';
 import { nestProviders } from './providers';
@@ -56,6 +56,7 @@ const controllers: Framework = {
     if (!is(callee, 'external') || !/^(@nestjs\/|nest-router$)/.test(callee.package)) return;
     if (/^RouterModule\.(register|forRoutes)$/.test(callee.path)) modulePrefixes(call.at(0), '', tracer, 0);
     else if (callee.name === 'useGlobalGuards') addGlobalGuards(tracer, call.args);
+    else if (callee.name?.startsWith('useGlobal')) addGlobalHooks(tracer, call.args);
     else if (callee.name === 'use' && callee.package === '@nestjs/core') addServerMiddleware(tracer, call);
     else readApplication(call, callee, tracer);
   },

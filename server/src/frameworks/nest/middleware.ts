@@ -5,11 +5,13 @@ import { fromColonSyntax, patternCovers } from '../shared/routing/patterns';
 import { chainOf } from '../shared/tables/reading/chains';
 import { flattened, option, textsIn } from '../shared/values';
 import type { NestMiddleware, NestRoute, NestTarget } from './findings';
+import { addGlobalHooks } from './guards';
 
 /** A module's `consumer.apply(Middleware).exclude(…).forRoutes(…)`. */
 export function readMiddleware(call: Call, tracer: Tracer): void {
   const chain = call.name === 'forRoutes' ? chainOf(call) : [];
   const argumentsOf = (name: string): Value[] => chain.flatMap((link) => (link.name === name ? link.args : []));
+  addGlobalHooks(tracer, argumentsOf('apply'));
   const guards = argumentsOf('apply').flatMap((it) => guardsAmong(tracer, it));
   if (guards.length === 0) return;
   const [targets, excluded] = [targetsIn(call, argumentsOf('forRoutes')), targetsIn(call, argumentsOf('exclude'))];

@@ -9,6 +9,7 @@ import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
 import { builderCalls } from '../shared/routing/procedures';
+import { addRequestHooks } from '../shared/routing/request-hooks';
 import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
 import { readSharedHandler } from '../shared/routing/shared-handlers';
 import { callNamed, option, textsIn } from '../shared/values';
@@ -144,6 +145,7 @@ function adapter(call: Call, callee: ExternalValue, tracer: Tracer): void {
   const setting = (name: string): Value | undefined => option(call.evaluator, call.at(0), name);
   const procedures = setting('router');
   if (procedures === undefined) return;
+  addRequestHooks(tracer, ['createContext', 'onError'].map(setting), { framework: 'trpc' });
   const parent: Router = { id: tracer.identify(call), framework: 'trpc', base: '' };
   // Express's adapter is middleware, and gets its path from the `use` that takes it.
   if (callee.name === 'createExpressMiddleware') return mountProcedures(tracer, call, parent, '', procedures);

@@ -7,7 +7,7 @@ import { entriesOf } from '../../model/surface';
 import { compareLocations } from '../../text/order';
 import type { CodeGraph } from './code-graph';
 import { edgeFromParent, edgesToChildren } from './containment';
-import { edgesFromRoutesBehind } from './outer-middleware';
+import { edgesFromEntriesBehind } from './request-hooks';
 import { labelOf, type Use, useOf } from './uses';
 
 /** Something that a change reaches, located where it touches the previous link of the chain. */
@@ -129,7 +129,7 @@ function dependents(graph: CodeGraph, id: NodeId, reach: Reach): Edge[] {
     ...incoming.filter(matters),
     ...graph.namesakes.edgesTo(id),
     ...edgeFromParent(graph, id),
-    ...edgesFromRoutesBehind(graph, id).filter(({ from }) => !linked.has(from)),
+    ...edgesFromEntriesBehind(graph, id).filter(({ from }) => !linked.has(from)),
     ...overriding.map(({ id: from, repo, path, line }): Edge => ({
       kind: 'inherits',
       from,

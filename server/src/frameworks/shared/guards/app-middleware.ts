@@ -2,6 +2,7 @@ import type { RequestTest } from '../../../model/surface';
 import { is, known, type Tracer, type Value } from '../../api';
 import { addGuardGap } from '../gaps';
 import type { GlobalGuardFinding } from '../routing/findings';
+import { addRequestHooks } from '../routing/request-hooks';
 import { describeGuard } from './describe';
 import { guardsAmong, guardsAround } from './layers';
 import { blindTo } from './picking/assemble';
@@ -25,6 +26,7 @@ export function addAppMiddleware(
   tracer: Tracer,
   { name, value, refused, runsFor = true, basePath = '', ...reach }: AppMiddleware,
 ): void {
+  addRequestHooks(tracer, [value], { framework: reach.group, folder: reach.folder });
   if (refused === undefined && !canRefuse(tracer, value)) return;
   if (!isSettled(all([runsFor, refused ?? true]))) addGuardGap(tracer, name);
   const described = describeGuard(name, value);

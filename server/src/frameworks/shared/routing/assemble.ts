@@ -14,6 +14,7 @@ import type { EndpointFinding, GlobalGuardFinding, MiddlewareFinding, StrategyFi
 import { middlewareFor } from './middleware-paths';
 import { Mounts, type Placement } from './mounts';
 import { finishPattern } from './patterns';
+import { assembleHooks } from './request-hooks';
 
 const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], narrower: [], isServed: true }];
 
@@ -21,7 +22,7 @@ const AT_ROOT: Placement[] = [{ prefix: '', middleware: [], guards: [], narrower
 export function assembleRoutes(
   input: AssemblyInput,
   frameworks: readonly Framework[],
-): { routes: Route[]; guards: Surface['guards']; edges: Edge[]; bySharedHandler: Map<string, NodeId[]> } {
+): Pick<Surface, 'guards' | 'hooks' | 'edges'> & { routes: Route[]; bySharedHandler: Map<string, NodeId[]> } {
   const mounts = new Mounts(input);
   const globalGuards = findingsOf<GlobalGuardFinding>(input, 'global-guard');
   const found = withoutLessInformed(findingsOf<EndpointFinding>(input, 'endpoint'), ({ router }) =>
@@ -101,6 +102,7 @@ export function assembleRoutes(
       (a, b) => compareText(a.repo, b.repo) || compareText(a.pattern, b.pattern) || compareText(a.method, b.method),
     ),
     guards: Array.from(routes.values(), (route) => [route.id, guardsByRoute.get(route) ?? []]),
+    hooks: assembleHooks(input, mounts),
     edges: [...edges.values()],
     bySharedHandler,
   };
