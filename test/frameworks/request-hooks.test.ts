@@ -102,6 +102,50 @@ const APPLICATIONS = {
       app.register_blueprint(shed)
     `,
   },
+  "REST framework's permission": {
+    'requirements.txt': 'django\ndjangorestframework',
+    'garden/settings.py': 'ROOT_URLCONF = "garden.urls"',
+    'garden/urls.py': `
+      from django.urls import path
+      from rest_framework import generics, permissions
+
+      def count(): pass
+
+      class IsGardener(permissions.BasePermission):
+          def has_permission(self, request, view):
+              return count()
+
+      class Tools(generics.ListAPIView):
+          permission_classes = [IsGardener]
+
+      class Beds(generics.ListAPIView):
+          pass
+
+      urlpatterns = [path("shed/tools/", Tools.as_view()), path("beds/", Beds.as_view())]
+    `,
+  },
+  'a serializer inside another': {
+    'requirements.txt': 'django\ndjangorestframework',
+    'garden/settings.py': 'ROOT_URLCONF = "garden.urls"',
+    'garden/urls.py': `
+      from django.urls import path
+      from rest_framework import generics, serializers
+
+      def count(): pass
+
+      class Blade(serializers.Serializer):
+          def get_nicks(self, blade):
+              return count()
+
+      class Tool(serializers.Serializer):
+          blade = Blade()
+
+      class Tools(generics.ListAPIView):
+          serializer_class = Tool
+
+      urlpatterns = [path("shed/tools/", Tools.as_view())]
+    `,
+  },
   "Django's middleware": {
     'requirements.txt': 'django',
     'garden/settings.py': `
@@ -152,5 +196,28 @@ describe('the impact of code that runs around requests', () => {
     });
     const { blindSpots } = await engine.run('impact', { target: 'count' });
     assert.match(blindSpots[0].message, /A library may call on_opening/);
+  });
+
+  it('is incomplete where it ends at a function that a setting names, or that a library was given', async () => {
+    const { engine } = await questionsAbout(box, {
+      'settings.py': 'ON_ERROR = "garden.errors.report"',
+      'garden/errors.py': `
+        def count(): pass
+
+        def report():
+            count()
+      `,
+      'sockets.js': `
+        import { Server } from 'socket.io';
+
+        function greet() {}
+
+        const io = new Server();
+        io.use((socket, next) => next(greet()));
+      `,
+    });
+    const spotsOf = async (target) => (await engine.run('impact', { target })).blindSpots.map(({ path }) => path);
+    assert.deepEqual(await spotsOf('count'), ['settings.py']);
+    assert.deepEqual(await spotsOf('greet'), ['sockets.js']);
   });
 });

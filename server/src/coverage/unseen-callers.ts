@@ -1,5 +1,6 @@
 import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
+import { edgesFromEntriesBehind } from '../graph/questions/request-hooks';
 import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
 import { keyOf, type NodeId, symbolId } from '../model/ids';
@@ -63,13 +64,23 @@ function reasonOfHolder(
 
 /** Where a chain of users ends in code that a library runs, entries and tests may lie beyond it. */
 export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: readonly NodeId[]): BlindSpot[] {
-  const hooks = new Set(graph.index.surface().hooks.map(({ code }) => code));
-  const unused = [...new Set(reached)].filter((id) => graph.incoming(id).length === 0 && !hooks.has(id));
+  const isUnused = (id: NodeId): boolean => graph.incoming(id).length + edgesFromEntriesBehind(graph, id).length === 0;
+  const unused = [...new Set(reached)].filter(isUnused);
   const isSource = (symbol: SymbolNode): boolean => text.index.file(keyOf(symbol))?.role === 'source';
   const symbols = unused.flatMap((id) => text.index.symbol(id) ?? []).filter(isSource);
   const events = unused.flatMap((id) => graph.node(id) ?? []).filter(({ kind }) => kind === 'event');
   return [
-    ...symbols.slice(0, MAX_ENDS).flatMap((symbol) => unseenCallers(text, graph, symbol)),
+    ...symbols.slice(0, MAX_ENDS).flatMap((symbol) => spotsOfEnd(text, graph, symbol)),
     ...events.map((it) => blindSpot('use', it.name, it, `A library may send ${it.name}. Read when it does.`)),
   ];
+}
+
+function spotsOfEnd(text: IndexedText, graph: CodeGraph, symbol: SymbolNode): BlindSpot[] {
+  const { kind, name, parent, path } = symbol;
+  if (kind === 'handler' && parent === undefined)
+    return [blindSpot('use', name, symbol, `A library may call the function in ${name}. Read when it does.`)];
+  const unseen = unseenCallers(text, graph, symbol);
+  // Python's settings name functions in text.
+  const mayBeSpelled = unseen.length === 0 && kind === 'function' && languageOf(path) === 'python';
+  return mayBeSpelled ? symbolSpellings(text, symbol) : unseen;
 }

@@ -43,6 +43,7 @@ const RUNS_GIVEN =
 const RUNS_UNSEEN = /^(worker_threads Worker|child_process fork|effect run(Promise|Sync|Fork)\w*)$/;
 /** By package and path: it hands a value to whichever code listens. */
 const HANDS_TO_LISTENERS = /^(rxjs Subject(\(\)|<>)\.next|(queue|asyncio) \w*Queue\(\)\.put(_nowait)?)$/;
+const MAX_NESTING = 3;
 const SAVING_METHODS = ['save', 'create', 'update'];
 const NAMES_FORM = /^(serializer|form)_class$/;
 
@@ -101,7 +102,7 @@ function handsToListeners({ file, name }: Call, callee: ExternalValue): boolean 
   return !isInBrowser && HANDS_TO_LISTENERS.test(`${callee.package} ${callee.path}`);
 }
 
-function linkHooks(tracer: Tracer, site: Site, made: InstanceValue): void {
+function linkHooks(tracer: Tracer, site: Site, made: InstanceValue, depth = 0): void {
   const { evaluator } = tracer;
   const bases = externalBases(evaluator, made).filter(({ parent }) => RUNNING_BASE.test(parent?.name ?? ''));
   const hooks = RUN_BY_BASE.filter(([module]) => bases.some((it) => module.test(it.module)));
@@ -109,6 +110,11 @@ function linkHooks(tracer: Tracer, site: Site, made: InstanceValue): void {
   for (const { name } of members.filter((it) => hooks.some(([, methods]) => methods.test(it.name)))) {
     const target = symbolOf(evaluator.ownMember(made, name));
     if (target) addHandedCall(tracer, site, target);
+  }
+  // A serializer runs those that it has as fields.
+  for (const { name } of depth < MAX_NESTING ? members.filter(({ kind, value }) => kind === 'field' && value) : []) {
+    const nested = known(evaluator.ownMember(made, name) ?? null);
+    if (is(nested, 'instance')) linkHooks(tracer, site, nested, depth + 1);
   }
 }
 
