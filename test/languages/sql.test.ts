@@ -91,7 +91,7 @@ describe('SQL', () => {
     ['MERGE INTO beds USING plans ON true WHEN MATCHED THEN UPDATE SET wet = 1', ['writes beds', 'reads plans']],
     ['Delete this bed?', []],
     ['Insert a plant here', []],
-  ]) {
+  ] as const) {
     it(`reads the tables of "${text}"`, () => assert.deepEqual(uses(text), expected));
   }
 
