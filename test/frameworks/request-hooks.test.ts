@@ -207,6 +207,11 @@ describe('the impact of code that runs around requests', () => {
         def report():
             count()
       `,
+      'plugins/dusk.js': `
+        function lock() {}
+
+        export default definePlugin((app) => app.hook('close', () => lock()));
+      `,
       'sockets.js': `
         import { Server } from 'socket.io';
 
@@ -218,6 +223,7 @@ describe('the impact of code that runs around requests', () => {
     });
     const spotsOf = async (target) => (await engine.run('impact', { target })).blindSpots.map(({ path }) => path);
     assert.deepEqual(await spotsOf('count'), ['settings.py']);
+    assert.deepEqual(await spotsOf('lock'), ['plugins/dusk.js']);
     assert.deepEqual(await spotsOf('greet'), ['sockets.js']);
   });
 });

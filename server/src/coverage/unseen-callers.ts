@@ -16,7 +16,7 @@ const PLAIN_DECORATOR =
   /(^|\.)((static|class|abstract)method|\w*property|setter|\w*contextmanager|\w*cache|overload|override|deprecated|wraps|atomic|filter|\w+_tag)$/;
 /** What the routers that go by files call in a module. */
 const CONVENTIONAL_EXPORT =
-  /^(default|generate(Metadata|Viewport|Static\w+|Sitemaps|ImageMetadata)|get(Static\w+|ServerSideProps)|meta|links|headers|handle\w*)$/;
+  /^(default|generate(Metadata|Viewport|Static\w+|Sitemaps|ImageMetadata)|get(Static\w+|ServerSideProps)|meta|links|headers|handle\w*|onRequestError)$/;
 
 /** For a function that nothing is known to call, why something still may. */
 export function unseenCallers(text: IndexedText, graph: CodeGraph, symbol: SymbolNode): BlindSpot[] {
@@ -77,8 +77,9 @@ export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: r
 
 function spotsOfEnd(text: IndexedText, graph: CodeGraph, symbol: SymbolNode): BlindSpot[] {
   const { kind, name, parent, path } = symbol;
-  if (kind === 'handler' && parent === undefined)
-    return [blindSpot('use', name, symbol, `A library may call the function in ${name}. Read when it does.`)];
+  const isDefaultOfUnimported = name === 'default' && graph.index.filesUsing(keyOf(symbol)).length === 0;
+  if (parent === undefined && (kind === 'handler' || isDefaultOfUnimported))
+    return [blindSpot('use', name, symbol, 'A library may run this code. Read when it does.')];
   const unseen = unseenCallers(text, graph, symbol);
   // Python's settings name functions in text.
   const mayBeSpelled = unseen.length === 0 && kind === 'function' && languageOf(path) === 'python';
