@@ -68,4 +68,9 @@ export class CodeFile {
     }
     return this.children[index] ?? [];
   }
+
+  /** `app.route` for both `app.route` and `app.route('/')`. */
+  withoutCall(expr: Expr | undefined): Expr | undefined {
+    return typeof expr === 'object' && expr?.kind === 'call' ? this.code.calls[expr.index]?.callee : expr;
+  }
 }

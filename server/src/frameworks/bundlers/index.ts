@@ -43,14 +43,15 @@ const platformFiles: Framework = {
   onCall: linkOtherPlatforms,
 };
 
-function linkOtherPlatforms({ callee, depth, facts }: Call, { evaluator, file, links }: Tracer): void {
+function linkOtherPlatforms(call: Call, tracer: Tracer): void {
+  const { callee, depth, evaluator, file } = call;
   if (depth > 0 || !is(callee, 'function') || callee.file === file) return;
   const { repo, path } = callee.file;
   const { owner } = callee.file.scope(callee.scope);
   for (const other of PLATFORMS.map((it) => path.replace(PLATFORM_SUFFIX, `.${it}`)).filter((it) => it !== path)) {
     const twin = codeFileAt(evaluator, repo, other);
     const target = twin && symbolOf(evaluator.member({ kind: 'module', file: twin }, owner));
-    if (target) links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
+    if (target) tracer.mayRun(call, target);
   }
 }
 

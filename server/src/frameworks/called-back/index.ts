@@ -82,10 +82,7 @@ export const calledBack: Framework = {
   onDecorated(target, tracer) {
     const { file, scope, closure } = target;
     for (const decorator of file.scope(scope).decorators ?? []) {
-      const written =
-        typeof decorator === 'object' && decorator?.kind === 'call'
-          ? file.code.calls[decorator.index]?.callee
-          : decorator;
+      const written = file.withoutCall(decorator);
       const holder = target.file.lastNameOf(written) === 'register' ? objectOf(written) : undefined;
       const generic = known(tracer.evaluator.evaluate(holder ?? null, closure));
       const [from, to] = [symbolOf(generic), symbolOf(target)];

@@ -40,7 +40,7 @@ export function writesOfInheritedAction(call: Call): Use[] {
 export function linkInheritedAction(call: Call, tracer: Tracer): void {
   const view = call.depth === 0 ? viewHandingOver(call) : undefined;
   if (!view) return;
-  const { evaluator, facts, file } = call;
+  const { evaluator } = call;
   const { hooks = [], saves } = ACTIONS[call.name ?? ''] ?? {};
   const serializers = classesOf(settingOf(evaluator, view, 'serializer_class'));
   const methodOf = (owner: ClassValue, name: string): Value => evaluator.ownMember(instanceOf(owner), name) ?? null;
@@ -48,6 +48,5 @@ export function linkInheritedAction(call: Call, tracer: Tracer): void {
     ...hooks.map((hook) => methodOf(view, hook)),
     ...(saves === undefined ? [] : serializers.map((serializer) => methodOf(serializer, saves))),
   ];
-  for (const target of methods.flatMap((it) => symbolOf(it) ?? []))
-    tracer.links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
+  for (const target of methods.flatMap((it) => symbolOf(it) ?? [])) tracer.mayRun(call, target);
 }

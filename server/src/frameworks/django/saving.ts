@@ -68,14 +68,13 @@ function isOnlyShown(evaluator: Evaluator, saver: ClassValue, name: string): boo
 
 /** The library's `save` calls a serializer's own `create` or `update`. */
 function linkSaving(call: Call, tracer: Tracer): void {
-  const { name, receiver, evaluator, facts, file } = call;
+  const { name, receiver, evaluator } = call;
   if (name !== 'save' || call.depth > 0 || receiver === undefined) return;
   const isSerializer = (it: ClassValue): boolean =>
     baseNames(evaluator, it).some((base) => base.endsWith('Serializer'));
   for (const hook of classesOf(receiver).some(isSerializer) ? ['create', 'update'] : []) {
     const target = symbolOf(known(evaluator.member(receiver, hook)));
-    if (target)
-      tracer.links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
+    if (target) tracer.mayRun(call, target);
   }
 }
 

@@ -4,7 +4,6 @@ import {
   type Call,
   type ClassValue,
   declaredMember,
-  externalBases,
   instanceOf,
   type Layer,
   layersOf,
@@ -18,6 +17,7 @@ import { writtenName } from '../shared/routing/handlers';
 import { fromRegularExpression } from '../shared/routing/patterns';
 import { keyword, viewMethod } from '../shared/routing/python-routers';
 import { callNamed, plainTextsIn } from '../shared/values';
+import { baseNames } from './classes';
 import { actionHandlers } from './views';
 
 /** One route of a view set, below the prefix that it is registered under. */
@@ -78,7 +78,7 @@ export function viewSetRoutes(view: ClassValue, tracer: Tracer): ViewSetRoute[] 
 }
 
 function standardRoutes(view: ClassValue, detail: string, tracer: Tracer): ViewSetRoute[] {
-  const bases = externalBases(tracer.evaluator, view).map(({ parent }) => parent?.name ?? '');
+  const bases = baseNames(tracer.evaluator, view);
   return ACTIONS.flatMap(({ name, method, isDetail, providers }) => {
     const isServed = viewMethod(view, name, tracer) || bases.some((it) => providers.test(it));
     const place = isDetail ? { path: detail, name: 'detail' } : { path: '', name: 'list' };

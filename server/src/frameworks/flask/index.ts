@@ -54,11 +54,7 @@ const routes: Framework = {
   onDecorated(handler, tracer) {
     const { decorators = [] } = handler.file.scope(handler.scope);
     for (const decorator of decorators) {
-      // `errorhandler` is called with what it handles.
-      const registrar =
-        typeof decorator === 'object' && decorator?.kind === 'call'
-          ? handler.file.code.calls[decorator.index]?.callee
-          : decorator;
+      const registrar = handler.file.withoutCall(decorator);
       if (typeof registrar !== 'object' || registrar?.kind !== 'member' || !HOOK.test(registrar.name)) continue;
       const holder = tracer.evaluator.evaluate(registrar.object, handler.closure);
       addHook(pythonRoutersOf(LIBRARY, holder, tracer), handler, tracer, registrar.name);

@@ -58,8 +58,7 @@ function writtenAs(file: CodeFile, expr: Expr, aliases = 0): Expr {
 /** The name of the member of `this`, or of the outer function's parameter, that a part of a URL comes from. */
 function settingIn({ file, scope }: FunctionValue, part: Expr): string | undefined {
   const written = writtenAs(file, part);
-  const named =
-    typeof written === 'object' && written?.kind === 'call' ? file.code.calls[written.index]?.callee : written;
+  const named = file.withoutCall(written);
   let root = named;
   while (objectOf(root) !== undefined) root = objectOf(root);
   const origin = typeof root === 'number' ? file.code.bindings[root]?.value : root;

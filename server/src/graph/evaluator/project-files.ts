@@ -1,5 +1,6 @@
 import { dependsOn } from '../../model/dependencies';
 import { fileKey } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { CodeFile } from '../code-file';
 import type { Codebase } from '../codebase';
 import type { Evaluator } from './evaluator';
@@ -10,15 +11,11 @@ const listings = new WeakMap<Codebase, Map<string, string[]>>();
 export function pathsUnder(evaluator: Evaluator, repo: string, folder: string): readonly string[] {
   const { codebase } = evaluator;
   evaluator.dependOn(dependsOn.folder(repo, folder));
-  const byPrefix = listings.get(codebase) ?? new Map<string, string[]>();
-  listings.set(codebase, byPrefix);
-  const prefix = fileKey(repo, folder && `${folder}/`);
-  let paths = byPrefix.get(prefix);
-  if (!paths) {
+  const byPrefix = remembered(listings, codebase, () => new Map<string, string[]>());
+  return remembered(byPrefix, fileKey(repo, folder && `${folder}/`), (prefix) => {
     const keys = codebase.source.keys((key) => key.startsWith(prefix)).sort();
-    byPrefix.set(prefix, (paths = keys.map((key) => key.slice(repo.length + 1))));
-  }
-  return paths;
+    return keys.map((key) => key.slice(repo.length + 1));
+  });
 }
 
 /** Undefined where the project has no code at this path. */

@@ -87,6 +87,11 @@ export class Tracer {
     return { ...this.locate(file, facts.line), from: symbolId(file.key, facts.owner ?? file.scope(facts.scope).owner) };
   }
 
+  /** Links a call of the traced file to code that it may run in a way which only its framework knows. */
+  mayRun({ file, facts }: Call, target: NodeId): void {
+    this.links.push(['calls', facts.owner ?? file.scope(facts.scope).owner, target, facts.line, 'inferred']);
+  }
+
   /** The outermost call of those that were followed to get to `call`; `call` itself if there were none. */
   originOf(call: Call): Call {
     return call.frame.caller ? this.originOf(call.frame.caller) : call;

@@ -57,6 +57,7 @@ export function selectTests(
         })
       : { items: [] };
   const affected = [...nodes, ...items.map(({ id }) => id)];
+  const reached = new Set(affected);
   const everything = comparison ? changesForAll(text, comparison) : [];
   const picks: TestPick[] = [
     ...[...changed, ...subjects].map((key) => ({
@@ -74,7 +75,8 @@ export function selectTests(
     ...runningTopLevel(index, affected),
     ...runningAsProgram(text, tests, affected),
     ...dispatchedByName(text, graph, tests, affected),
-    ...[spellingPaths, spellingModels].flatMap((pick) => pick(text, tests, new Set(affected))),
+    ...spellingPaths(text, tests, reached),
+    ...spellingModels(text, tests, reached),
     ...(comparison ? importersOfRemoved(comparison) : []),
     ...everything.flatMap(({ covers, reason }) =>
       tests.filter(covers).map(({ key }) => ({ key, rank: RANK.all, reason })),

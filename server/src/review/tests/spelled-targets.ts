@@ -2,11 +2,13 @@ import type { IndexedText } from '../../changes/indexed-text';
 import { RouteMatcher } from '../../graph/route-matching';
 import type { IndexedFile } from '../../model/graph';
 import type { NodeId } from '../../model/ids';
-import { UNKNOWN_PART } from '../../model/surface';
+import { type Route, UNKNOWN_PART } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import { testsSpelling } from './conventions';
 import { RANK, type TestPick } from './picks';
 
+const HAS_CASES = /parametrize|\.each\b|subTest|\bfor\b|\.forEach\(/;
+const SEGMENT = /(?<=\/)[\w-]+/g;
 const QUOTED_PATH = /(?<=['"`])\/[^'"`\s?#]*/g;
 const INTERPOLATION = /\$?\{[^}]*\}|%[sd]/g;
 /** Each costs a search of the text. */
@@ -19,19 +21,15 @@ export function spellingPaths(
   reached: ReadonlySet<NodeId>,
 ): TestPick[] {
   const routes = text.index.surface().nodes.route;
-  const words = routes.flatMap(({ id, pattern }) =>
-    reached.has(id) ? (pattern.match(/(?<=\/)[\w-]+/g)?.at(-1) ?? []) : [],
-  );
-  const spelling = new Set([...new Set(words)].flatMap((word) => text.filesWith(word)).map(({ key }) => key));
+  const lastWords = routes.flatMap(({ id, pattern }) => (reached.has(id) && pattern.match(SEGMENT)?.at(-1)) || []);
+  const spelling = new Set([...new Set(lastWords)].flatMap((word) => text.filesWith(word)).map(({ key }) => key));
   const matcher = new RouteMatcher(routes);
-  const hasCases = (content: string): boolean => /parametrize|\.each\b|subTest|\bfor\b|\.forEach\(/.test(content);
+  const routesAt = (path: string): Route[] =>
+    matcher.match(undefined, path.replace(INTERPOLATION, UNKNOWN_PART))?.routes ?? [];
   return tests.flatMap(({ key }) => {
     const content = spelling.has(key) ? (text.read(key) ?? '') : '';
-    const paths = new Set(hasCases(content) ? content.match(QUOTED_PATH) : []);
-    const meant = [...paths].flatMap(
-      (path) => matcher.match(undefined, path.replace(INTERPOLATION, UNKNOWN_PART))?.routes ?? [],
-    );
-    const route = meant.find(({ id }) => reached.has(id));
+    const paths = new Set(HAS_CASES.test(content) ? content.match(QUOTED_PATH) : []);
+    const route = [...paths].flatMap(routesAt).find(({ id }) => reached.has(id));
     return route ? { key, rank: RANK.beside, reason: `It spells the path ${route.pattern}.` } : [];
   });
 }

@@ -1,5 +1,6 @@
 import type { CallFact, MemberFact } from '../../../../model/code-facts';
 import { dependsOn } from '../../../../model/dependencies';
+import { remembered } from '../../../../model/list-map';
 import { type ClassValue, type CodeFile, type Evaluator, is } from '../../../api';
 import { filesNamed } from '../../files-named';
 
@@ -39,10 +40,10 @@ const fieldsByEvaluator = new WeakMap<Evaluator, Map<RegExp, FieldCall[]>>();
 
 /** All such fields of the model files, told by their text alone. They give the other end of a relation. */
 export function fieldCalls(evaluator: Evaluator, names: RegExp): FieldCall[] {
-  const byNames = fieldsByEvaluator.get(evaluator) ?? new Map<RegExp, FieldCall[]>();
-  const fields = byNames.get(names) ?? modelFiles(evaluator).flatMap((file) => fieldCallsIn(evaluator, file, names));
-  fieldsByEvaluator.set(evaluator, byNames.set(names, fields));
-  return fields;
+  const byNames = remembered(fieldsByEvaluator, evaluator, () => new Map<RegExp, FieldCall[]>());
+  return remembered(byNames, names, () =>
+    modelFiles(evaluator).flatMap((file) => fieldCallsIn(evaluator, file, names)),
+  );
 }
 
 function fieldCallsIn(evaluator: Evaluator, file: CodeFile, names: RegExp): FieldCall[] {
