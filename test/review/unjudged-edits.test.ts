@@ -41,4 +41,28 @@ describe('an edit whose effect is not followed', () => {
       'interceptor @ client.js',
     ]);
   });
+
+  it('is one where a global interceptor is taken out, but not where it is renamed', async () => {
+    const { change, engine } = await reviewable(box, {
+      'package.json': manifest('@nestjs/common', '@nestjs/core'),
+      'main.ts': `
+        import { NestFactory } from '@nestjs/core';
+
+        class Envelope {
+          intercept(context, next) {
+            return next.handle();
+          }
+        }
+
+        const app = await NestFactory.create(Garden);
+        app.useGlobalInterceptors(new Envelope());
+      `,
+    });
+    const spots = async (...edit) => {
+      change({ 'main.ts': edit });
+      return (await engine.run('review', {})).blindSpots.map(({ name }) => name);
+    };
+    assert.deepEqual(await spots('app.useGlobalInterceptors(new Envelope());', ''), ['Envelope']);
+    assert.deepEqual(await spots('Envelope', 'Wrapping'), []);
+  });
 });

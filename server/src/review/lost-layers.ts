@@ -1,7 +1,9 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { isScript } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
+import { keyOf, type NodeId, symbolId } from '../model/ids';
 import { addToList } from '../model/list-map';
+import type { ProjectIndex } from '../model/project-index';
 import { asRoute, type Entry, isRoute } from '../model/surface';
 import { count } from '../text/plural';
 import type { Change } from './change';
@@ -13,7 +15,30 @@ const ADDS_INTERCEPTOR = /\binterceptors\.(request|response)\.use\(/;
 
 /** What a middleware or an interceptor does to a request is not followed, so nor is what breaks without it. */
 export function lostLayers(change: Change): BlindSpot[] {
-  return [...lostMiddleware(change), ...lostDjangoMiddleware(change), ...lostInterceptors(change)];
+  const byName = [...lostMiddleware(change), ...lostDjangoMiddleware(change)];
+  const isSaid = ({ name }: BlindSpot): boolean => byName.some((it) => it.name.split('.').includes(name));
+  return [...byName, ...lostHooks(change).filter((it) => !isSaid(it)), ...lostInterceptors(change)];
+}
+
+/** The project's own code that ran around requests. A lost guard is a finding. */
+function lostHooks(change: Change): BlindSpot[] {
+  const { before, after } = change;
+  const codeIn = ({ index }: Inspector): Set<NodeId> =>
+    new Set(index.surface().hooks.map(({ code }) => holderOf(index, code)));
+  const [had, has] = [codeIn(before), codeIn(after)];
+  const guarding = before.index.surface().guards.flatMap(([, guards]) => guards.flatMap(({ code }) => code ?? []));
+  const lost = has.size < had.size ? [...had].filter((id) => !has.has(change.symbolNow(id))) : [];
+  return lost.flatMap((id) => {
+    const symbol = guarding.some((it) => holderOf(before.index, it) === id) ? undefined : before.index.symbol(id);
+    const at = symbol && change.placeNow(symbol);
+    return at ? blindSpot('use', symbol.name, at, `${symbol.name} no longer runs around requests. ${REMEDY}`) : [];
+  });
+}
+
+/** A method stands for its class. */
+function holderOf(index: ProjectIndex, id: NodeId): NodeId {
+  const symbol = index.symbol(id);
+  return symbol?.kind === 'method' && symbol.parent !== undefined ? symbolId(keyOf(symbol), symbol.parent) : id;
 }
 
 function lostMiddleware({ keptEntries }: Change): BlindSpot[] {
