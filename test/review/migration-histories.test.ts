@@ -62,4 +62,20 @@ describe('a history of migrations', () => {
     const migration = { 'prisma/migrations/2_shade/migration.sql': `ALTER TYPE "Light" ADD VALUE 'shade';` };
     assert.deepEqual(await findings({ ...schema, ...migration }), []);
   });
+
+  it("has to make each value of Drizzle's enums", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('drizzle-orm'),
+      'schema.ts': `
+        import { pgEnum } from 'drizzle-orm/pg-core';
+
+        export const light = pgEnum('light', ['sun']);
+      `,
+      'drizzle/0000_start.sql': `CREATE TYPE "light" AS ENUM('sun');`,
+    });
+    const schema = { 'schema.ts': ["'sun'", "'sun', 'shade'"] };
+    assert.deepEqual(await findings(schema), ['warning missing-migration light.shade @ schema.ts']);
+    const migration = { 'drizzle/0001_shade.sql': `ALTER TYPE "light" ADD VALUE 'shade';` };
+    assert.deepEqual(await findings({ ...schema, ...migration }), []);
+  });
 });

@@ -116,4 +116,28 @@ describe('a value that a client sends', () => {
     assert.deepEqual(await findings({ 'beds.ts': ["'shade'", "'dark'"] }), WARNING);
     assert.deepEqual(await findings({ 'beds.ts': ["'sun'", "'noon'"] }), []);
   });
+
+  it("is reported once a serializer's choices refuse it", async () => {
+    const { findings } = await reviewable(box, {
+      'requirements.txt': 'django\ndjangorestframework',
+      'garden/settings.py': 'ROOT_URLCONF = "garden.urls"',
+      'garden/urls.py': `
+        from django.urls import path
+        from rest_framework import serializers
+
+        class Bed(serializers.Serializer):
+            light = serializers.ChoiceField(choices=["sun", "shade"])
+
+        def plant(request):
+            Bed(data=request.data).is_valid()
+
+        urlpatterns = [path("beds", plant)]
+      `,
+      'client.js': CLIENT,
+    });
+    const instead = (choice) => findings({ 'garden/urls.py': ['"shade"', choice] });
+    assert.deepEqual(await instead('("dark", "shade")'), WARNING);
+    assert.deepEqual(await instead('("shade", "Dark")'), []);
+    assert.deepEqual(await instead('("Dim", ["shade"])'), []);
+  });
 });

@@ -20,6 +20,15 @@ export function listedTexts(list: Value | undefined): string[] | undefined {
   return is(list, 'array') && list.rest === undefined ? allTexts(list.items) : undefined;
 }
 
+/** Django's choices, each a value alone or with its label. */
+export function choicesIn(list: Value | undefined): string[] | undefined {
+  const isWhole = is(list, 'array') && list.rest === undefined;
+  // A named group has a list where a label would stand.
+  const valueOf = (item: Value): Value | undefined =>
+    is(item, 'array') && !is(item.items[1], 'array') ? item.items[0] : item;
+  return isWhole ? allTexts(list.items.map(valueOf)) : undefined;
+}
+
 export function allTexts(values: readonly (Value | undefined)[]): string[] | undefined {
   const texts = values.flatMap((it) => (typeof it === 'string' ? (plainText(it) ?? []) : []));
   return texts.length > 0 && texts.length === values.length ? texts : undefined;

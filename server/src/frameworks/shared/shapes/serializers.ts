@@ -22,6 +22,8 @@ import { viewMethod } from '../routing/python-routers';
 import { classId } from '../tables/reading/classes';
 import { entriesOf } from '../tables/reading/values';
 import { option, plainTextsIn } from '../values';
+import { choicesIn } from './field-values';
+import type { InputField } from './inputs';
 import { isClosed, listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
 const MAX_NESTING = 3;
@@ -119,7 +121,7 @@ function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth =
 }
 
 /** The declared fields of the serializer that a call such as `OrderSerializer(data=request.data)` makes. */
-export function fieldsValidatedBy(call: Call): { names: string[]; isRequired: boolean }[] {
+export function fieldsValidatedBy(call: Call): InputField[] {
   const { callee, evaluator } = call;
   const validates = call.facts.keywords?.some(([key]) => key === 'data') && call.argument('partial') === undefined;
   if (!validates || !is(callee, 'class') || !isSerializer(evaluator, callee)) return [];
@@ -130,6 +132,7 @@ export function fieldsValidatedBy(call: Call): { names: string[]; isRequired: bo
   return declaredFields(evaluator, callee).map(({ name, call: made }) => ({
     names: [name],
     isRequired: !isOptional(made),
+    values: made.name === 'ChoiceField' ? choicesIn(made.argument('choices', 0)) : undefined,
   }));
 }
 
