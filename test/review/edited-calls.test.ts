@@ -94,4 +94,20 @@ describe('review: the argument of a guard', () => {
       'warning lost-guard POST /setup @ server.js',
     ]);
   });
+
+  it('is sound where middleware puts a leading parameter before it, and doubtful where it led to the root', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('next'),
+      'app/[variant]/kilns/page.tsx': 'export default () => <main />;',
+      'app/page.tsx': `
+        import Link from 'next/link';
+
+        export default () => <Link href="/">Go</Link>;
+      `,
+    });
+    assert.deepEqual(await findings({ 'app/page.tsx': ['"/"', '"/kilns"'] }), []);
+    assert.deepEqual(await findings({ 'app/page.tsx': ['"/"', '"/ovens"'] }), [
+      'warning broken-request /ovens @ app/page.tsx',
+    ]);
+  });
 });

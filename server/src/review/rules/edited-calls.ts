@@ -3,6 +3,7 @@ import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
 import { matchAlias } from '../../frameworks/shared/requests/matching';
 import { fillHoles } from '../../graph/evaluator/text';
+import { RouteMatcher } from '../../graph/route-matching';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, lineKeyOf, placeOnly, splitSymbolId } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
@@ -10,6 +11,8 @@ import { entriesByUrl, NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../model
 import { wordsOf } from '../../text/words';
 import { type Change, placesOf, verdict } from '../change';
 import type { Inspector } from '../inspector';
+
+const LEADING_PARAMETER = /^\/\{\w+\}(?=\/)/;
 
 type Asking = RequestFinding | LinkFinding;
 
@@ -26,7 +29,7 @@ export function editedCalls(change: Change, reported: ReadonlySet<string>): Revi
   return change.written.flatMap((key) => {
     const [had, has] = [old.callsIn(change.fileBefore(key)), now.callsIn(key)];
     const replaced = withoutKept(had, has).filter((it) => old.isAnswered(it));
-    const lost = withoutKept(has, had).filter((it) => !now.isAnswered(it) && !reported.has(lineKeyOf(it.asking.at)));
+    const lost = withoutKept(has, had).filter((it) => !now.mayBeAnswered(it) && !reported.has(lineKeyOf(it.asking.at)));
     return lost.flatMap((call) => {
       const earlier = replaced.find(({ asking }) => isEditOf(change, call.asking, asking));
       return earlier ? findingFor(change, call, earlier) : [];
@@ -36,9 +39,15 @@ export function editedCalls(change: Change, reported: ReadonlySet<string>): Revi
 
 class CallReader {
   private readonly routes: Route[];
+  /** Middleware mostly fills in a leading parameter, such as the locale. */
+  private readonly belowParameter: RouteMatcher;
 
   constructor(private readonly state: Inspector) {
     this.routes = entriesByUrl(state.index.surface());
+    const nested = this.routes.filter(({ pattern }) => LEADING_PARAMETER.test(pattern));
+    this.belowParameter = new RouteMatcher(
+      nested.map((it) => ({ ...it, pattern: it.pattern.replace(LEADING_PARAMETER, '') })),
+    );
   }
 
   callsIn(key: FileKey): Reaching[] {
@@ -51,6 +60,11 @@ class CallReader {
       );
       return { asking, reached };
     });
+  }
+
+  mayBeAnswered(call: Reaching): boolean {
+    const isLink = call.asking.kind === 'link';
+    return this.isAnswered(call) || (isLink && this.belowParameter.match('GET', urlOf(call.asking)) !== undefined);
   }
 
   /** What serves every path, as the page of a single-page application does, answers nothing in particular. */
@@ -115,5 +129,5 @@ function doubtAbout({ after, written }: Change, asking: Asking, earlier: Reachin
   const [first, firstBefore] = [asking, earlier.asking].map(
     (it) => wordsOf(urlOf(it).replace(NAMED_ROUTE, ''))[0] ?? '',
   );
-  return first?.startsWith(firstBefore ?? '') ? undefined : 'a library or another server may answer it';
+  return firstBefore && first?.startsWith(firstBefore) ? undefined : 'a library or another server may answer it';
 }
