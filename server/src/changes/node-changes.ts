@@ -44,7 +44,8 @@ function compareKind(before: ProjectIndex, after: ProjectIndex, kind: SurfaceKin
     }
     added.delete(later);
     const current = contentOf(after, later);
-    const parts = compareParts(was.parts, current.parts);
+    // A table without columns has only lost their description.
+    const parts = kind === 'table' && current.parts.size === 0 ? [] : compareParts(was.parts, current.parts);
     if (!kept || parts.length > 0 || !isDeepStrictEqual(was.essence, current.essence))
       changes.push({ change: kept ? 'changed' : 'renamed', kind, before: earlier, after: later, parts });
   }

@@ -95,6 +95,8 @@ export function lostExports(change: Change, { file, evaluator }: Tracer): LostUs
   });
 }
 
+const ASSIGNS_EXPORT = /^(module\.)?exports\.\w+\s*=/m;
+
 export type Presence = 'present' | 'absent' | 'unknown';
 
 export function exportStatus(state: Inspector, evaluator: Evaluator, module: ModuleValue, name: string): Presence {
@@ -103,6 +105,8 @@ export function exportStatus(state: Inspector, evaluator: Evaluator, module: Mod
   if (findExport(evaluator, file, name, true)) return 'present';
   const member = moduleMember(evaluator, module, name);
   if (member !== undefined) return is(member, 'unknown') || is(member, 'external') ? 'unknown' : 'present';
+  // The default import of a CommonJS module is its `exports`.
+  if (name === 'default' && state.linesMatching(file.key, ASSIGNS_EXPORT).length > 0) return 'present';
   const barrels = [file, ...state.codebase.barrelTargets(file)];
   const isOpen = (it: CodeFile): boolean =>
     it.exports.has('__getattr__') ||
