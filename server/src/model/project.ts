@@ -86,10 +86,10 @@ export interface GitState {
   baseBranch?: string;
 }
 
-/** A package that a repository declares in a `package.json`, `pyproject.toml` or requirements file. */
 /** All that import resolution reads of a `package.json`, besides its name. */
 export const RESOLVING_FIELDS = ['source', 'module', 'main', 'types', 'exports', 'imports'] as const;
 
+/** A package that a repository declares in a `package.json`, `pyproject.toml` or requirements file. */
 export interface PackageInfo {
   repo: string;
   /** The manifest, relative to the repository. */

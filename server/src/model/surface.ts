@@ -130,7 +130,6 @@ export type SurfaceNodes = { route: Route[]; table: Table[] } & Record<
   Entry[]
 >;
 
-/** What the frameworks read off the linked code. */
 /** Code that runs around the requests for many entries. It has no edge, since its tables would be on every trace. */
 export interface RequestHook {
   code: NodeId;
@@ -144,6 +143,7 @@ export interface RequestHook {
   folder?: string;
 }
 
+/** What the frameworks read off the linked code. */
 export interface Surface {
   nodes: SurfaceNodes;
   requests: ClientRequest[];

@@ -31,7 +31,7 @@ export async function parseManifest(repo: string, path: string, text: string): P
 async function parsePackageJson(
   text: string,
 ): Promise<Pick<PackageInfo, 'name' | 'entryPoints' | 'dependencies'> | undefined> {
-  const { findNodeAtLocation, parse, parseTree } = await import('jsonc-parser');
+  const { findNodeAtLocation, getNodeValue, parseTree } = await import('jsonc-parser');
   const tree = parseTree(text, [], { allowTrailingComma: true });
   if (tree?.type !== 'object') return undefined;
   const lineAt = lineCounter(text);
@@ -41,7 +41,7 @@ async function parsePackageJson(
       return name && range !== undefined ? [{ name, range, line: lineAt(property.offset) }] : [];
     },
   );
-  const fields = parse(text, [], { allowTrailingComma: true }) as Record<string, unknown>;
+  const fields = getNodeValue(tree) as Record<string, unknown>;
   const entryPoints = hashOf(JSON.stringify(RESOLVING_FIELDS.map((field) => fields[field])));
   return { name: stringOf(findNodeAtLocation(tree, ['name'])), entryPoints, dependencies };
 }

@@ -26,8 +26,9 @@ function lostHooks(change: Change): BlindSpot[] {
   const codeIn = ({ index }: Inspector): Set<NodeId> =>
     new Set(index.surface().hooks.map(({ code }) => holderOf(index, code)));
   const [had, has] = [codeIn(before), codeIn(after)];
+  if (has.size >= had.size) return [];
   const guarding = before.index.surface().guards.flatMap(([, guards]) => guards.flatMap(({ code }) => code ?? []));
-  const lost = has.size < had.size ? [...had].filter((id) => !has.has(change.symbolNow(id))) : [];
+  const lost = [...had].filter((id) => !has.has(change.symbolNow(id)));
   return lost.flatMap((id) => {
     const symbol = guarding.some((it) => holderOf(before.index, it) === id) ? undefined : before.index.symbol(id);
     const at = symbol && change.placeNow(symbol);

@@ -1,9 +1,9 @@
 import type { NodeId } from '../../model/ids';
-import { instanceOf, is, itemsOf, known, layersOf, type Tracer, type Value } from '../api';
+import { is, itemsOf, known, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addHandedCall } from '../injection/handed-objects';
 import { writtenName } from '../shared/routing/handlers';
-import { classesOf } from '../shared/tables/reading/classes';
+import { ancestry, classesOf } from '../shared/tables/reading/classes';
 
 const VALIDATOR = /(^|\.)((field_|model_|root_)?validator)$/;
 const VALIDATES = /^(model_validate(_json|_strings)?|parse_(obj|raw)|from_orm)$/;
@@ -33,7 +33,7 @@ export const pydantic: Framework = {
 };
 
 function validatorsOf({ evaluator }: Tracer, model: Value): NodeId[] {
-  const layers = classesOf(model).flatMap((it) => [...layersOf(evaluator, instanceOf(it))]);
+  const layers = classesOf(model).flatMap((it) => ancestry(evaluator, it));
   return layers.flatMap(({ class: owner }) =>
     owner.facts.members.flatMap(({ symbol, decorators = [] }) => {
       const isValidator = decorators.some((it) => VALIDATOR.test(writtenName(owner, it) ?? ''));

@@ -124,12 +124,11 @@ function dependents(graph: CodeGraph, id: NodeId, reach: Reach): Edge[] {
   };
   const overriding = (isChanged ? graph.hierarchy.overriding(id) : []).flatMap((member) => index.symbol(member) ?? []);
   const incoming = graph.incoming(id);
-  const linked = new Set(incoming.map(({ from }) => from));
   return [
     ...incoming.filter(matters),
     ...graph.namesakes.edgesTo(id),
     ...edgeFromParent(graph, id),
-    ...edgesFromEntriesBehind(graph, id).filter(({ from }) => !linked.has(from)),
+    ...edgesFromEntriesBehind(graph, id).filter(({ from }) => !incoming.some((it) => it.from === from)),
     ...overriding.map(({ id: from, repo, path, line }): Edge => ({
       kind: 'inherits',
       from,

@@ -1,3 +1,4 @@
+import { assignmentsAt } from './targets';
 import { Reader, type Token, tokenize, withoutComments } from './tokens';
 
 /** A `*` after one of these stands for all columns. */
@@ -82,9 +83,7 @@ function filledColumns(tokens: Token[], table: string): string[] {
   const verb = reader.take('INSERT', 'INTO') ? 'insert' : reader.take('UPDATE') ? 'update' : undefined;
   if (!verb || reader.qualifiedName()?.replace(/.*\./, '').toLowerCase() !== table) return [];
   if (verb === 'insert') return reader.key(1) === 'SELECT' ? [] : reader.names();
-  const start = reader.take('SET') ? reader.at : tokens.length;
-  while (!reader.done && !/^(WHERE|FROM|RETURNING|;)$/.test(reader.key())) reader.skip();
-  const assignments = new Reader(tokens.slice(start, reader.at)).items();
+  const assignments = reader.take('SET') ? assignmentsAt(reader) : [];
   return assignments.flatMap((it) => (it.key(1) === '=' ? (it.name() ?? []) : []));
 }
 

@@ -54,10 +54,14 @@ function skipModifiers(reader: Reader): void {
 /** What stands before the dot of each assigned column; undefined for a column alone. */
 function assignedQualifiers(reader: Reader): (string | undefined)[] {
   while (!reader.done && !reader.take('SET')) reader.skip();
+  return assignmentsAt(reader).map((it) => (it.key(1) === '.' ? it.name() : undefined));
+}
+
+/** The items of a `SET`, with `reader` just behind that word. */
+export function assignmentsAt(reader: Reader): Reader[] {
   const start = reader.at;
   while (!reader.done && !/^(WHERE|FROM|RETURNING|;)$/.test(reader.key())) reader.skip();
-  const assignments = new Reader(reader.tokens.slice(start, reader.at)).items();
-  return assignments.map((it) => (it.key(1) === '.' ? it.name() : undefined));
+  return new Reader(reader.tokens.slice(start, reader.at)).items();
 }
 
 /** MySQL says in `SET` which of the joined tables change, and SQL Server may name its target by an alias. */

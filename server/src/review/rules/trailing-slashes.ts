@@ -20,8 +20,10 @@ export const trailingSlashes: Rule = (change) => {
     if (!STRICT_FRAMEWORKS.includes(route.framework)) return [];
     const isCalledAnew = (): boolean => after.graph.incoming(route.id).some((it) => written.includes(keyOf(it)));
     if (!change.touches(route) && !isCalledAnew()) return [];
+    const misfits = misfitCalls(after, route);
+    if (misfits.length === 0) return [];
     const known = misfitCalls(before, was).map((it) => change.fileNow(keyOf(it)));
-    const affected = placesOf(misfitCalls(after, route).filter((it) => !known.includes(keyOf(it))));
+    const affected = placesOf(misfits.filter((it) => !known.includes(keyOf(it))));
     const [first] = affected;
     if (!first || after.sourceLinesWith('strict_slashes', /strict_slashes\s*=\s*False/).length > 0) return [];
     const hasSlash = endsInSlash(after, route);
