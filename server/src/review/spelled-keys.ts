@@ -8,7 +8,8 @@ import type { Change } from './change';
 const DEFINES_STATE =
   /\b(defineStore|createSlice|configureStore|combineReducers|createStore|Vuex\.Store)\b[(<]|\bruntimeConfig:|\bjwt\w*\.sign(Async)?\(/;
 /** Such code reaches the state without importing its file. */
-const READS_STATE = /Selector\b|\bgetState\b|\buseRuntimeConfig\b|\$(store|config)\b|\breq(uest)?\.user\b|\bjwt/i;
+const READS_STATE =
+  /Selector\b|\bgetState\b|\buseRuntimeConfig\b|\$(store|config)\b|\breq(uest)?\.user\b|\b(jwt|Jwt|JWT)/;
 const KEY = /(?<=[{,]\s{0,40})[a-z]\w*(?=\s*[:(,}])/g;
 
 /** A library puts the keys of a store, a token or Nuxt's settings on an object of its own, so their readers have no link. */
