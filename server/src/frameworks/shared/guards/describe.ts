@@ -7,6 +7,7 @@ import { namesIn, writtenName } from '../routing/handlers';
 import { flattened, plainTextsIn } from '../values';
 
 const MAX_NESTING = 3;
+const PERMISSION_CLASS = /Permission|Policy|Role/;
 
 /** A guard as a review compares it: with the code that makes its checks, and what it was told to ask for. */
 export function describeGuard(name: string, value: Value | undefined, given?: Call): Guard {
@@ -62,7 +63,9 @@ function wordsGivenTo(call: Call): string[] {
     if (typeof expr === 'object' && expr.kind === 'array') return expr.items.flatMap(inner);
     if (typeof expr === 'object' && expr.kind === 'object') return expr.properties.flatMap(ofProperty(inner));
     if (typeof expr === 'object' && !/^(member|spread|conditional)$/.test(expr.kind)) return [];
-    const texts = plainTextsIn(call.evaluator.evaluate(expr, frame));
+    const value = call.evaluator.evaluate(expr, frame);
+    if (is(value, 'class') && PERMISSION_CLASS.test(value.facts.name)) return [value.facts.name];
+    const texts = plainTextsIn(value);
     const isConstant =
       typeof expr === 'object' && expr.kind === 'member' && /(^|\.)[A-Z]/.test(writtenName(frame, expr) ?? '');
     return texts.length === 0 && isConstant ? [expr.name] : texts.filter((it) => /^[\w.:*-]{1,60}$/.test(it));

@@ -11,10 +11,12 @@ import {
   truthOf,
   type Value,
 } from '../../api';
+import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { isOtherRefusal } from './guard-names';
 
 export const STATUS_FIELDS = ['status', 'statusCode', 'status_code', 'code'];
+const REFUSING_CONSTANT = /^(HTTP_40[13]_)?(UNAUTHORIZED|FORBIDDEN)$/;
 const SETTING = /^(process\.env|os\.environ|env|config|settings|flags|features)\./i;
 
 /** An error that its class or a constant gives a refusing status: `new NotMember()`, `new ApiError(errors.signIn)`. */
@@ -31,7 +33,9 @@ export function makesRefusingError(call: Call): boolean {
 function hasRefusingStatus(evaluator: Evaluator, value: Value | undefined): boolean {
   const holds = is(value, 'object') || is(value, 'instance');
   const statuses = holds ? STATUS_FIELDS.map((name) => known(evaluator.member(value, name))) : [value];
-  return statuses.some((it) => REFUSING_STATUS.includes(it as number));
+  return statuses.some((it) =>
+    is(it, 'external') ? REFUSING_CONSTANT.test(it.name ?? '') : REFUSING_STATUS.includes(it as number),
+  );
 }
 
 /**
@@ -40,8 +44,9 @@ function hasRefusingStatus(evaluator: Evaluator, value: Value | undefined): bool
  */
 export function callsForNobody(evaluator: Evaluator, target: FunctionValue): number[] {
   const { file, scope, closure } = target;
-  const isRuledOut = (when: Expr): boolean =>
-    closure.args !== undefined && truthOf(evaluator.evaluate(when, enter(target, undefined))) === false;
+  const isRuledOut = (when: Expr, inScope = scope): boolean =>
+    closure.args !== undefined &&
+    truthOf(evaluator.evaluate(when, enter(target, undefined).frameOf(inScope))) === false;
   const { returns, calls } = file.scope(scope);
   const replies = returns
     .filter(({ when }, at) => when !== undefined && ((at === 0 && readsOnlySettings(file, when)) || isRuledOut(when)))
@@ -52,7 +57,14 @@ export function callsForNobody(evaluator: Evaluator, target: FunctionValue): num
     const isError = /^[A-Z]|^abort$/.test(writtenName({ file }, { kind: 'call', index }) ?? '');
     return (isError && returnsBefore === 0 && readsOnlySettings(file, when)) || isRuledOut(when);
   });
-  return [...replies, ...others];
+  const innerScopes = closure.args ? scopesWithin(file, scope).slice(1) : [];
+  const inCallbacks = innerScopes.flatMap((inner) =>
+    file.scope(inner).calls.filter((index) => {
+      const when = file.code.calls[index]?.reach?.when;
+      return when !== undefined && isRuledOut(when, inner);
+    }),
+  );
+  return [...replies, ...others, ...inCallbacks];
 }
 
 function readsOnlySettings(file: CodeFile, test: Expr): boolean {

@@ -1,5 +1,6 @@
 import { type Call, type ExternalValue, is, type Value } from '../../api';
 import { option, plainTextsIn } from '../values';
+import { goesOnWithoutUser } from './lenient';
 
 /** Names that say by themselves that a caller can be turned away. They stand in where there is no body to read. */
 const GUARD_NAME = new RegExp(
@@ -66,12 +67,14 @@ export function isLibraryGuard(value: ExternalValue, written: string | undefined
   );
 }
 
-function letsThrough({ call, package: library }: ExternalValue): boolean {
+/** Whether a library's guard was told to pass a stranger on. */
+export function letsThrough({ call, package: library }: ExternalValue): boolean {
   const setting = (name: string): Value | undefined =>
     call && (call.argument(name) ?? option(call.evaluator, call.at(0), name));
   // These strategies of Passport pass a stranger on.
   const isLenientStrategy =
     library === 'passport' && plainTextsIn(call?.at(0)).some((it) => /^(anonymous|session)$/.test(it));
+  if (library === 'passport' && call && goesOnWithoutUser(call)) return true;
   return (
     isLenientStrategy ||
     ['optional', 'passthrough', 'allow_anon'].some((it) => setting(it) === true) ||

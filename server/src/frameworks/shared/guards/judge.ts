@@ -23,7 +23,14 @@ import { flattened, isUntraced } from '../values';
 import { describeGuard, withoutRepeats } from './describe';
 import { callsForNobody } from './evaluated-refusals';
 import { letsNoStrangerPass } from './gates';
-import { isGuardingMiddlewareName, isGuardName, isLibraryGuard, isOtherRefusal, onlyReadsSession } from './guard-names';
+import {
+  isGuardingMiddlewareName,
+  isGuardName,
+  isLibraryGuard,
+  isOtherRefusal,
+  letsThrough,
+  onlyReadsSession,
+} from './guard-names';
 import { onlyWordsRefusal, readsSession, refusesItself } from './refusals';
 
 const MAX_DEPTH = 3;
@@ -111,10 +118,21 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 /** With `isInHandler`, a refusal need not leave the function that makes the call. */
 export function callsGuard(tracer: Tracer, call: Call, depth: number, isInHandler = false): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
-  if (is(call.callee, 'class') || /^is/i.test(call.name ?? '')) return isRuledGuard(tracer, calleeOf(call));
+  if (is(call.callee, 'class') || /^is/i.test(call.name ?? ''))
+    return isRuledGuard(tracer, calleeOf(call)) || (!isSwallowed(call) && refusesWhenMade(tracer, call));
   const isCaught = isSwallowed(call) && !(isInHandler && skipsAllWork(call));
-  const stopsNobody = optsOut(call) || onlyReadsSession(call) || isCaught || isLeftRunning(call);
+  const isLenient = is(call.callee, 'external') && is(call.result, 'external') && letsThrough(call.result);
+  const stopsNobody = isLenient || optsOut(call) || onlyReadsSession(call) || isCaught || isLeftRunning(call);
   return !stopsNobody && isGuard(tracer, calleeOf(call), depth);
+}
+
+/** A permission class whose constructor is given the request, and raises for it. */
+function refusesWhenMade({ evaluator }: Tracer, call: Call): boolean {
+  const { callee, facts, file } = call;
+  const given = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
+  if (!is(callee, 'class') || !given.some((it) => file.lastNameOf(it) === 'request')) return false;
+  const constructor = evaluator.ownMember(call.result, '__init__');
+  return is(constructor, 'function') && refusesItself(evaluator, constructor);
 }
 
 /** The handler is done before an async check that nobody awaits. */

@@ -24,6 +24,8 @@ import { picking } from './picking/picked-requests';
 
 const MAX_WRAPPERS = 4;
 const COMPOSES = /\b(defineHandler(\(\))?|composeHandlers)$/;
+/** A wrapper that only hands errors on, so that the guard is what it is given. */
+const ONLY_CATCHES = /async|catch|^wrap$/i;
 /** What a function that is written in place goes by. */
 const INLINE = 'inline middleware';
 
@@ -32,6 +34,9 @@ function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
   const { value, expr, frame } = mention;
   const made =
     typeof expr === 'object' && expr?.kind === 'call' ? tracer.evaluator.callAt(frame, expr.index) : undefined;
+  const wrapped =
+    made?.count === 1 && ONLY_CATCHES.test(made.name ?? '') ? guardsWritten(tracer, made.facts.args, frame) : [];
+  if (wrapped.length > 0) return wrapped;
   const guard = describeGuard(
     writtenName(frame, expr)?.replace(/\.bind$/, '') ?? namesIn(value)[0] ?? INLINE,
     value,
@@ -89,8 +94,11 @@ export function guardsOfArguments(tracer: Tracer, call: Call, start: number, han
   return [...guardsWritten(tracer, written.filter(isMiddleware), call.frame), ...guardsAround(tracer, handler)];
 }
 
+/** One wrapper, such as `asyncHandler`, may make both a route's middleware and its handler. */
 function isSameValue(a: Value, b: Value | undefined): boolean {
-  return a === b || (is(b, 'function') && isFunctionAt(a, b));
+  if (!is(a, 'function') || !is(b, 'function')) return a === b;
+  const [makerOfA, makerOfB] = [a.closure.caller, b.closure.caller];
+  return isFunctionAt(a, b) && makerOfA?.file === makerOfB?.file && makerOfA?.index === makerOfB?.index;
 }
 
 /** The wrappers that a handler was put in, such as `withAuth(handler)`, as far as they can refuse. */

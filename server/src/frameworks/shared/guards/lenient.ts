@@ -1,5 +1,14 @@
-import type { Expr } from '../../../model/code-facts';
-import { type CodeFile, enter, type FunctionValue, isUnsetVariable, type Tracer } from '../../api';
+import type { CallFact, Expr } from '../../../model/code-facts';
+import {
+  type Call,
+  type CodeFile,
+  enter,
+  type FunctionValue,
+  is,
+  isUnsetVariable,
+  type Tracer,
+  truthOf,
+} from '../../api';
 import { writtenName } from '../routing/handlers';
 
 const CREDENTIAL =
@@ -17,6 +26,27 @@ export function letsStrangersIn(tracer: Tracer, middleware: FunctionValue): bool
     // `if (!process.env.KEY) return next()` holds until that variable is set.
     return absent.some((it) => isUnsetVariable(tracer.evaluator.evaluate(it, enter(middleware, undefined))));
   });
+}
+
+/** Given a callback, Passport refuses nobody itself. This tells one that calls `next` and never asks for its user. */
+export function goesOnWithoutUser({ args, evaluator }: Call): boolean {
+  const callback = args.at(-1);
+  if (!is(callback, 'function')) return false;
+  const { file, scope } = callback;
+  const { parameters, returns, calls } = file.scope(scope);
+  const made = calls.map((index) => file.code.calls[index] as CallFact);
+  const asksForUser = (test: Expr | undefined): boolean => {
+    if (typeof test === 'number') return file.code.bindings[test]?.name === parameters[1]?.name;
+    if (typeof test !== 'object' || test === null) return false;
+    return test.kind === 'not'
+      ? asksForUser(test.value)
+      : test.kind === 'binary' && [test.left, test.right].some(asksForUser);
+  };
+  const conditions = [...returns.map(({ when }) => when), ...made.map(({ reach }) => reach?.when)].filter(asksForUser);
+  const isRuledOut = (when: Expr = null): boolean =>
+    truthOf(evaluator.evaluate(when, enter(callback, undefined))) === false;
+  const goesOn = made.some(({ callee, args: given }) => file.lastNameOf(callee) === 'next' && given.length === 0);
+  return goesOn && conditions.every(isRuledOut);
 }
 
 /** `next()`, or the `None` of a dependency or a hook. In JavaScript a bare return often follows the refusal. */
