@@ -22,7 +22,7 @@ export { isEnvironment, itemOf, keysOf } from '../graph/evaluator/members';
 export { exportNames, findExport, moduleNamed } from '../graph/evaluator/modules';
 export { decoratedWith, enclosingCall } from '../graph/evaluator/parameters';
 export { codeFileAt, pathsUnder } from '../graph/evaluator/project-files';
-export { instanceFrom, loadedModule } from '../graph/evaluator/runtime-functions';
+export { instanceFrom, loadedModule, moduleAtPath } from '../graph/evaluator/runtime-functions';
 export { REPOSITORY_ROOT } from '../graph/evaluator/scoped-names';
 export { fillHoles, HOLE, holeFor, joinTexts, plainText, textsOf } from '../graph/evaluator/text';
 export {

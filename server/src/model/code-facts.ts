@@ -60,6 +60,8 @@ export interface CodeDetails {
   /** Every member that is read, and every name that the file does not declare. */
   mentions: ReferenceFact[];
   branches: BranchFact[];
+  /** What is assigned to a member of `this` or of a store's state. */
+  stored?: [name: string, value: Expr, scope: number][];
   /** By the call of each use of a component, the object of all its props. */
   props?: Map<number, Expr>;
 }

@@ -2,6 +2,7 @@ import {
   arrayOf,
   type Call,
   type ClassValue,
+  declaredMember,
   definitionOf,
   instanceOf,
   is,
@@ -222,7 +223,12 @@ export const djangoQueries: Framework = {
   resultOf: (call) => resultOf(call) ?? registeredModel(call),
   inheritedMember: relatedRow,
   onFile(tracer) {
-    readLazyLoads(tracer, ({ member }, row) => relatedTo(tracer.evaluator, row.class, member.name)?.isMany === false);
+    readLazyLoads(
+      tracer,
+      (row, name) =>
+        declaredMember(tracer.evaluator, row, name) !== undefined &&
+        relatedTo(tracer.evaluator, row.class, name)?.isMany === false,
+    );
   },
   onClass(value, tracer) {
     readModel(value, tracer);

@@ -19,7 +19,7 @@ export const graphqlDocuments: Framework = {
   onCall(call, tracer) {
     const isTagged = call.name === 'gql' || call.name === 'graphql';
     const texts = isTagged ? textsIn(call.at(0)) : plainDocumentsOf(call);
-    const documents = texts.flatMap((text) => parsed(fillHoles(text, () => '')) ?? []);
+    const documents = texts.flatMap((text) => parsedDocument(fillHoles(text, () => '')) ?? []);
     // Plain text may as well be meant for somebody else's server.
     const needsMatch = isTagged ? undefined : true;
     for (const name of documents.flatMap(rootFieldsOf)) addSend(tracer, call, { entry: 'graphql', name, needsMatch });
@@ -43,8 +43,8 @@ function plainDocumentsOf({ file, facts, evaluator, frame, depth }: Call): strin
   return given.flatMap((it) => documentsIn(it, 0)).flatMap((it) => textsIn(evaluator.evaluate(it, frame)));
 }
 
-/** Undefined for a schema, or for a document of which too much is unknown. */
-function parsed(text: string): DocumentNode | undefined {
+/** Undefined for a document of which too much is unknown. */
+export function parsedDocument(text: string): DocumentNode | undefined {
   try {
     return parse(text);
   } catch {

@@ -1,4 +1,5 @@
 import { MODULE_SYMBOL } from '../../model/ids';
+import { UNKNOWN_FRAMEWORK } from '../../model/surface';
 import {
   type Call,
   type ClassValue,
@@ -86,7 +87,7 @@ export const pythonTasks: Framework = {
     if (is(callee, 'external') && PACKAGES.test(callee.package) && TASK_ARGUMENT.has(callee.name ?? ''))
       readEnqueue(call, callee, tracer);
     else if (call.depth === 0 && ONLY_QUEUES.test(call.name ?? '') && !is(callee, 'function') && !isSignature(call))
-      addGap(tracer, call, { kind: 'send', method: 'job' });
+      readUnknownTask(call, tracer);
   },
 
   /** A wrapper that is told its task, or the task's name. */
@@ -105,6 +106,16 @@ function readAppliedDecorator(call: Call, decorator: ExternalValue, tracer: Trac
   const names = handledNames(tracer, call, 'job', given ?? dottedName(handler, tracer));
   for (const name of names)
     addEntry(tracer, call, { entry: 'job', name, framework: decorator.package, handler: symbolOf(handler) });
+}
+
+/** A decorator that cannot be read has made a task of a function, if that is queued like one. */
+function readUnknownTask(call: Call, tracer: Tracer): void {
+  const task = known(call.receiver ?? null);
+  if (!is(task, 'function') || !task.file.scope(task.scope).decorators?.length)
+    return addGap(tracer, call, { kind: 'send', method: 'job' });
+  const job = { entry: 'job', name: dottedName(task, tracer), isGuess: true } as const;
+  addEntry(tracer, call, { ...job, framework: UNKNOWN_FRAMEWORK, handler: symbolOf(task) });
+  addSend(tracer, call, job);
 }
 
 function takesTask({ callee }: Call): boolean {

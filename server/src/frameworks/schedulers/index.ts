@@ -13,4 +13,8 @@ export const schedulers = [
     { call: 'apscheduler#add_job', handles: { kind: 'job', name: '$id', handler: '$1' } },
     { call: 'apscheduler#scheduled_job', handles: { kind: 'job', name: '$id' } },
   ]),
+  frameworkOfRules({ name: 'schedule', language: 'python' }, [
+    { call: 'schedule#do', handles: { kind: 'job', handler: '$1' } },
+    { call: 'schedule#repeat', handles: { kind: 'job' } },
+  ]),
 ];

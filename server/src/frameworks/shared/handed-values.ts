@@ -33,7 +33,8 @@ export function handedValues(call: Call): Value[] {
 
 /** The receiver of `super().update()` is the base class, and its object is what counts. */
 export function objectOfMethod({ callee, receiver }: Call): Value | undefined {
-  return is(callee, 'function') && is(callee.self, 'instance') ? callee.self : receiver;
+  const self = is(callee, 'function') ? callee.self : undefined;
+  return is(self, 'instance') ? self : (receiver ?? self);
 }
 
 function argumentsOf(call: Call | undefined): Value[] {

@@ -34,7 +34,7 @@ import { changesByCall, linkedByConstructor, readChangedRows, readFieldsSet } fr
 import { listenedRow, readListener } from './events';
 import { SQLALCHEMY, tableCall, tableOf } from './mapping';
 import { readMappedClass, readTable } from './models';
-import { readsAlongRelationship, relatedRows, relationshipOf } from './relationships';
+import { isRelationship, readsAlongRelationship, relatedRows } from './relationships';
 
 const SELECTS = words('select query select_from join outerjoin join_from get get_one get_or_404');
 const CHANGES = words(
@@ -46,6 +46,7 @@ const SAVES_ROW = words('add add_all merge delete');
 const ONE_ROW = words(`first one one_or_none scalar scalar_one scalar_one_or_none get get_one get_or_404 first_or_404
   one_or_404`);
 
+const MODEL_VARIABLE = /^(?=[a-z_]+$).*(model|class|_cls|entity|table)$/;
 const TAKES_STATEMENT = /^(exec|execute|scalars?|(first|one)_or_404)$/;
 const RUNS_QUERY = /^(execute|exec|scalars|query)$/;
 
@@ -181,8 +182,20 @@ function rowOf(call: Call): Value | undefined {
   return model && instanceOf(model);
 }
 
+/** `session.query(model)`, where the model is looked up at run time. */
+function takesUnknownModel(call: Call): boolean {
+  const [given] = call.facts.args;
+  if (typeof given !== 'number' || !MODEL_VARIABLE.test(call.file.lastNameOf(given) ?? '')) return false;
+  return (
+    /^(query|select|get|insert|update|delete)$/.test(nameOf(call)) &&
+    isSession(call) &&
+    modelsIn(call, given).length === 0
+  );
+}
+
 const queries = queryObserver({
   usesOf,
+  isQuery: takesUnknownModel,
   refsOf: (value, { evaluator }) =>
     is(value, 'class') && tableOf(evaluator, value) !== undefined ? [classId(value)] : [],
   picksColumns: (chain) =>
@@ -225,7 +238,7 @@ export const sqlalchemy: Framework = {
   onFile(tracer) {
     readChangedRows(tracer);
     readFieldsSet(tracer);
-    readLazyLoads(tracer, (field) => relationshipOf(tracer.evaluator, field) !== undefined);
+    readLazyLoads(tracer, (row, name) => isRelationship(tracer.evaluator, row, name));
   },
   onClass(value, tracer) {
     // A migration's own models are snapshots of the past.

@@ -18,7 +18,7 @@ import { classesOf, classId, type Field } from '../shared/tables/reading/classes
 import { type FieldCall, fieldCalls, modelNamed } from '../shared/tables/reading/model-files';
 import { externalsOf } from '../shared/tables/reading/values';
 import { callNamed } from '../shared/values';
-import { madeBy, tableCall } from './mapping';
+import { madeBy, tableCall, tableOf } from './mapping';
 
 const RELATIONSHIP = /^[Rr]elationship$/;
 const TAKES_RELATIONSHIP = /^((outer)?join|(joined|selectin|subquery|immediate)load|contains_eager)$/;
@@ -96,6 +96,13 @@ export function relatedRows(evaluator: Evaluator, row: InstanceValue, name: stri
     declaredMember(evaluator, row, `${name}_id`) !== undefined ||
     !name.endsWith('s');
   return isOne ? instanceOf(model) : arrayOf([], instanceOf(model));
+}
+
+/** By a field of the row's model, or by another model's `backref`. */
+export function isRelationship(evaluator: Evaluator, row: InstanceValue, name: string): boolean {
+  const field = declaredMember(evaluator, row, name);
+  if (field) return relationshipOf(evaluator, field) !== undefined;
+  return tableOf(evaluator, row.class) !== undefined && withBackref(evaluator, row.class, name) !== undefined;
 }
 
 function withBackref(evaluator: Evaluator, model: ClassValue, name: string): ClassValue | undefined {

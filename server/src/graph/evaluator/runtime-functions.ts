@@ -129,7 +129,6 @@ function proxied(call: Call): Value | undefined {
   });
 }
 
-/** A path from the root replaces the base's, and any other replaces its last segment. */
 /** `%s` and its kin stand for the next argument. pg-format's `%L` is a value, as a statement's `?` is. */
 function formatted(call: Call): Value | undefined {
   const template = call.at(0);
@@ -142,6 +141,7 @@ function formatted(call: Call): Value | undefined {
   });
 }
 
+/** A path from the root replaces the base's, and any other replaces its last segment. */
 function joinedUrl({ args: [base, relative] }: Call): Value | undefined {
   if (typeof relative !== 'string') return undefined;
   if (/^https?:/.test(relative)) return relative;
@@ -157,7 +157,11 @@ function importedModule({ evaluator, file, args: [name] }: Call): Value | undefi
 }
 
 /** The project's file that a computed path names. */
-export function loadedModule({ evaluator, file, args: [given] }: Call): ModuleValue | undefined {
+export function loadedModule(call: Call): ModuleValue | undefined {
+  return moduleAtPath(call, call.at(0));
+}
+
+export function moduleAtPath({ evaluator, file }: Call, given: Value | undefined): ModuleValue | undefined {
   const path = plainText(given)?.replace(/^file:\/\//, '');
   if (path === undefined) return undefined;
   const folder = posix.dirname(`${REPOSITORY_ROOT}/${file.path}`);

@@ -2,9 +2,9 @@ import { REQUEST_PART } from '../../model/code-facts';
 import type { Call } from '../evaluator/call';
 import { type ExternalValue, is, known, optionsOf, stepsOf, type Value } from '../evaluator/values';
 
-/** Modules of the two runtimes whose objects never hand back one of the project's. */
+/** Modules of the two runtimes, and HTTP clients, whose objects never hand back one of the project's. */
 const KEEPS_TO_ITSELF =
-  /^(node:)?(crypto|zlib|child_process|path|os|hashlib|hmac|re|datetime|decimal|logging|pathlib|subprocess|urllib|uuid)\b(?!-)/;
+  /^(node:)?(crypto|zlib|child_process|path|os|hashlib|hmac|re|datetime|decimal|logging|pathlib|subprocess|urllib|uuid|axios|ky|got|httpx|requests)\b(?!-)/;
 const DICTIONARY_NAME =
   /(^|_)(context|ctx|kwargs|params|data|headers|options|dict|attrs|defaults|env|extra|payload|ret|state)$/;
 const PYTHON_COLLECTION = /^(dict|set|frozenset|list|defaultdict|OrderedDict|Counter|deque)(\(\)|<>)$/i;

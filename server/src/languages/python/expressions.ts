@@ -203,6 +203,8 @@ function arithmetic(walk: Walk, node: Syntax, target: string | undefined): Expr 
   const operands = [left, ...chain.reverse()].map((operand) => expression(walk, operand, target));
   const [first, second = null] = operands;
   if (operator === '+') return { kind: 'template', parts: operands };
+  // Only a type is joined with `None`.
+  if (operator === '|' && child(node, 'right')?.type === 'none') return { kind: 'choice', options: operands };
   if (operands.some((it) => isPermission(walk, it))) {
     if (operator === '&') return { kind: 'array', items: operands };
     if (operator === '|') return { kind: 'choice', options: operands };

@@ -10,6 +10,7 @@ import { dottedName, nameOf, textOf, unwrap } from './syntax';
 import type { Walk } from './walk';
 
 const LOCATION = /^((window|document)\.location(\.href)?|location\.href)$/;
+const STATE_HOLDER = /^(state|draft|self|vm|that|\$scope|\w*[sS]tore)$/;
 const Kind = ts.SyntaxKind;
 
 export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
@@ -25,8 +26,11 @@ export function assignment(walk: Walk, node: ts.BinaryExpression): Expr {
 }
 
 function assignVariable(walk: Walk, name: string, node: ts.BinaryExpression): Expr {
-  const right = walk.passedValue(node.right, { target: name });
   const declared = walk.names.declared(name);
+  // `let queue; if (…) queue = { add() {} }` declares its methods as an initializer would.
+  const isTopLevel = walk.function === 0 && declared !== undefined && walk.bindingAt(declared).symbol !== undefined;
+  const prefix = isTopLevel && ts.isObjectLiteralExpression(node.right) ? name : undefined;
+  const right = walk.passedValue(node.right, { target: name, prefix });
   if (declared === undefined) return right;
   const left = walk.names.current(declared);
   const operator = node.operatorToken.kind;
@@ -82,6 +86,9 @@ function noteAttached(walk: Walk, { expression, name }: ts.PropertyAccessExpress
   const holderName = nameOf(ts.isPropertyAccessExpression(holder) ? holder.name : holder) ?? '';
   if (typeof value !== 'string' && value !== null && CONTEXT_OBJECT.test(holderName))
     (walk.code.attached ??= []).push([textOf(name), value, walk.scope]);
+  const { details } = walk.code;
+  if (details && (holder.kind === Kind.ThisKeyword || STATE_HOLDER.test(holderName)))
+    (details.stored ??= []).push([textOf(name), value, walk.scope]);
   return value;
 }
 

@@ -5,6 +5,8 @@ export type Dialect = 'vue' | 'braces' | 'html';
 export interface Snippet {
   code: string;
   offset: number;
+  /** The variables that it declares, as a list of patterns. The first is its value, or in a loop each item of that. */
+  declares?: { patterns: string; isLoop: boolean };
 }
 
 export interface Attribute {
@@ -25,8 +27,10 @@ const BOUND_NAME = /^(?:v-bind:|:|\[(?:attr\.)?)([\w-]+)/;
 const CODE_NAME = /^(?:v-(?!slot)|x-|[@(*[]|on[a-z]+$)/;
 const EJS_TAG = /<%[^]*?%>/g;
 /** What a block or a loop puts around its expression. */
-const BLOCK_HEAD = /^\s*(?:[#:@](?:else if|\w+)|\.\.\.)|^\s*(?:let\s+)?(?:\([^)]*\)|\{[^}]*\}|\w+)\s+(?:in|of)\s/;
-const BLOCK_TAIL = /\s(?:as|then)\s[^]*$/;
+const BLOCK_HEAD = /^\s*(?:[#:@](?:else if|\w+)|\.\.\.)|^\s*(?:let\s+)?(?:\(([^)]*)\)|(\{[^}]*\}|\w+))\s+(?:in|of)\s/;
+const BLOCK_TAIL = /\s(?:as|then)\s([^(]*)[^]*$/;
+/** Angular's `user$ | async as user`, and `@if (user(); as user)`. */
+const ASYNC_PIPE = /\|\s*async\b(?:\s+as\s+(\w+))?|;\s*as\s+(\w+)/;
 
 /** The opening tags and the pieces of script in a template, in order. Comments, scripts and styles are passed over. */
 export function* scanMarkup(text: string, dialect: Dialect): Generator<Tag | Snippet> {
@@ -51,9 +55,14 @@ export function* scanMarkup(text: string, dialect: Dialect): Generator<Tag | Sni
 }
 
 function snippetOf(code: string, offset: number): Snippet {
-  const head = BLOCK_HEAD.exec(code)?.[0] ?? '';
+  const [head = '', inParentheses, items = inParentheses] = BLOCK_HEAD.exec(code) ?? [];
   const rest = code.slice(head.length);
-  return { code: head.includes('#') ? rest.replace(BLOCK_TAIL, '') : rest, offset: offset + head.length };
+  const tail = head.includes('#') ? BLOCK_TAIL : ASYNC_PIPE;
+  const [, alias, otherAlias = alias] = tail.exec(rest) ?? [];
+  const patterns = items ?? otherAlias;
+  const declares =
+    patterns === undefined ? undefined : { patterns, isLoop: items !== undefined || head.includes('each') };
+  return { code: rest.replace(tail, ''), offset: offset + head.length, declares };
 }
 
 const MAX_SNIPPET = 20_000;

@@ -5,7 +5,9 @@ import { ts } from './compiler';
 import { addElement } from './elements';
 import { textExpr } from './literals';
 import { type Attribute, type Dialect, scanMarkup, type Snippet, type Tag } from './markup-scanner';
+import { bindPattern, declaredNames } from './patterns';
 import { SourceText } from './source-text';
+import { textOf } from './syntax';
 import type { Walk } from './walk';
 
 const MAX_FORM = 10_000;
@@ -26,10 +28,12 @@ export class MarkupWalk {
   }
 
   all(): void {
-    for (const piece of scanMarkup(this.text, this.dialect)) {
-      if ('code' in piece) this.snippet(piece);
-      else this.tag(piece, piece.attributes);
-    }
+    this.walk.names.inBlock(() => {
+      for (const piece of scanMarkup(this.text, this.dialect)) {
+        if ('code' in piece) this.snippet(piece);
+        else this.tag(piece, piece.attributes.toSorted(declaringFirst));
+      }
+    });
   }
 
   /** Only these attributes, for a template whose names are not those of the file around it. */
@@ -88,9 +92,36 @@ export class MarkupWalk {
     return exprs.length === 1 ? (exprs[0] ?? null) : { kind: 'template', parts: ['', ...exprs] };
   }
 
-  private snippet({ code, offset }: Snippet, use: 'expression' | 'passedValue' = 'passedValue'): Expr {
-    // A page has no names of its own to use, so only calls and paths are worth a parse.
-    if (this.dialect === 'html' && !/[(/]/.test(code)) return null;
+  private snippet(snippet: Snippet, use: 'expression' | 'passedValue' = 'passedValue'): Expr {
+    const { code, declares } = snippet;
+    // A page has no names of its own to use, so only calls and paths are worth a parse. A review also asks what is read.
+    if (this.dialect === 'html' && !declares && !/[(/]/.test(code)) {
+      if (this.walk.code.details && /\w\??\.\w/.test(code) && !/=>|[^=!<>]=[^=]|`/.test(code))
+        this.expressionOf(snippet, use);
+      return null;
+    }
+    const value = this.expressionOf(snippet, use);
+    if (declares)
+      this.declare(declares.patterns, declares.isLoop ? { kind: 'item', of: value } : value, snippet.offset);
+    return value;
+  }
+
+  /** Where a block ends is not known, so its variables last until they are declared again, and hide none of the script's. */
+  private declare(patterns: string, first: Expr, offset: number): void {
+    const { walk } = this;
+    const text = `let [${patterns}]`;
+    const [statement] = ts.createSourceFile('snippet.ts', text, ts.ScriptTarget.Latest).statements;
+    const list =
+      statement && ts.isVariableStatement(statement) ? statement.declarationList.declarations[0]?.name : undefined;
+    const [element] = list && ts.isArrayBindingPattern(list) ? list.elements : [];
+    if (!element || !ts.isBindingElement(element)) return;
+    const names = declaredNames(element.name).map(textOf);
+    for (const name of names) walk.names.forget(name);
+    if (names.some((name) => walk.names.declared(name) !== undefined)) return;
+    walk.inMarkup(new SourceText(text, this.lines.lineAt(offset)), () => bindPattern(walk, element.name, first));
+  }
+
+  private expressionOf({ code, offset }: Snippet, use: 'expression' | 'passedValue'): Expr {
     const text = /^\s*\{/.test(code) ? `(${code})` : code;
     const { statements } = ts.createSourceFile('snippet.tsx', text, ts.ScriptTarget.Latest);
     const values = this.walk.inMarkup(new SourceText(text, this.lines.lineAt(offset)), () =>
@@ -98,4 +129,11 @@ export class MarkupWalk {
     );
     return values[0] ?? null;
   }
+}
+
+/** The other attributes of a tag see the variables of its loop. */
+function declaringFirst(a: Attribute, b: Attribute): number {
+  const declares = ({ parts: [part] }: Attribute): number =>
+    Number(typeof part === 'object' && part?.declares !== undefined);
+  return declares(b) - declares(a);
 }

@@ -56,6 +56,11 @@ export class Names {
     return index;
   }
 
+  /** Takes a name out of the innermost block, so that it can be declared there anew. */
+  forget(name: string): void {
+    this.blocks.at(-1)?.delete(name);
+  }
+
   declared(name: string): number | undefined {
     for (let depth = this.blocks.length - 1; depth >= 0; depth--) {
       const index = this.blocks[depth]?.get(name);

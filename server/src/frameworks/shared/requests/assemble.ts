@@ -13,6 +13,12 @@ import { resolveRequests } from './resolve';
 
 const BASE_URL = /^(https?:|\{\?\})|\/(api|v\d+)\/?$/;
 
+interface Matched {
+  request: ClientRequest;
+  match?: Match;
+  isGuess?: boolean;
+}
+
 /** Matches each request to the routes that it reaches, in any repository. */
 export function assembleRequests(
   input: AssemblyInput,
@@ -20,7 +26,7 @@ export function assembleRequests(
   frameworks: readonly Framework[],
 ): { requests: ClientRequest[]; edges: Edge[] } {
   const findings = innermostNamers(withBasesInPlace(findingsOf<RequestFinding>(input, 'request')));
-  const byCall = new Map<string, { request: ClientRequest; match?: Match; isGuess?: boolean }[]>();
+  const byCall = new Map<string, Matched[]>();
   for (const { finding, url, match } of resolveRequests(findings, input, routes, frameworks)) {
     const { at, method, isGuess } = finding;
     // The front end's own pages, and files, are requested by their paths too.
@@ -38,7 +44,8 @@ export function assembleRequests(
       all.filter((it) => it.match),
       all.filter((it) => !it.isGuess),
     ];
-    for (const { request, match, isGuess } of tiers.find((tier) => tier.length > 0) ?? []) {
+    const meant = tiers.find((tier) => tier.length > 0) ?? [];
+    for (const { request, match, isGuess } of meant.filter((it) => !lacksParameter(it, meant))) {
       const { repo, path, line, from, method, url } = request;
       const site = lineKeyOf(request);
       if (!isTestPath(path)) requests.set(`${site} ${method} ${request.routes.join() || url}`, request);
@@ -48,6 +55,18 @@ export function assembleRequests(
     }
   }
   return { requests: [...requests.values()].sort(compareLocations), edges: [...edges.values()].sort(compareLocations) };
+}
+
+/** Where `/files/{?}/preview` is built with its id left out, the word `preview` is taken for the id of `/files/{id}`. */
+function lacksParameter({ request: { url }, match }: Matched, ofSameCall: readonly Matched[]): boolean {
+  const isShortened = ({ request: other }: Matched): boolean =>
+    other.url !== url && other.url.replace(`/${UNKNOWN_PART}/`, '/') === url;
+  const lastWord = /[\w-]+(?=\/?$)/.exec(url)?.[0];
+  return (
+    lastWord !== undefined &&
+    ofSameCall.some(isShortened) &&
+    match?.routes.every(({ pattern }) => !pattern.endsWith(lastWord)) === true
+  );
 }
 
 /** `new Client(baseUrl)` only completes the requests that the client's own code names, so they stay there. */

@@ -68,7 +68,11 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
   if (start < 0) return undefined;
   const name = url.slice(start + NAMED_ROUTE.length).replace(/\{\?\}$/, '');
   const named = (alias: string): Route[] => routes.filter((it) => it.aliases?.includes(alias) && serves(it, method));
-  const exact = named(name);
+  const exact =
+    [name, name.replace(/^.*:/, '')]
+      .filter((it) => it === name || it.includes('.'))
+      .map(named)
+      .find(({ length }) => length > 0) ?? [];
   // A blueprint's name is known, where Django's namespaces may be given from outside.
   const isOfOtherBlueprint = ({ aliases = [] }: Route): boolean =>
     /\w\./.test(name) &&

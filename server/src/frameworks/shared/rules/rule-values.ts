@@ -1,5 +1,17 @@
 import type { NodeId } from '../../../model/ids';
-import { arrayOf, type Call, choice, is, itemsOf, joinTexts, known, stepsOf, type Value } from '../../api';
+import {
+  arrayOf,
+  type Call,
+  choice,
+  is,
+  itemsOf,
+  joinTexts,
+  known,
+  moduleAtPath,
+  optionsOf,
+  stepsOf,
+  type Value,
+} from '../../api';
 import { handlerAt, handlerOf } from '../routing/handlers';
 
 const REFERENCE = /\$(\d+|[A-Za-z_]\w*)((?:\.[\w$]+)*)/g;
@@ -38,7 +50,9 @@ function argumentOf(name: string, call: Call): Value | undefined {
 }
 
 function creationOf({ receiver }: Call): Call | undefined {
-  const object = known(receiver ?? null);
+  // A stand-in may take the place of a library's object, as where no broker is configured.
+  const object =
+    optionsOf(receiver ?? null).find((it) => is(it, 'external') && it.package !== '') ?? known(receiver ?? null);
   if (is(object, 'instance')) return object.creation;
   return is(object, 'external') ? stepsOf(object).findLast(({ call }) => call)?.call : undefined;
 }
@@ -48,7 +62,13 @@ export function handlerNamedBy(template: string | undefined, call: Call): { hand
   const reference = template === '$last' ? `$${countWithoutOptions(call)}` : template;
   const position = Number(/^\$(\d+)$/.exec(reference ?? '')?.[1]) - 1;
   const declared = position < call.facts.args.length ? handlerAt(call, position) : undefined;
-  return declared ? { handler: declared } : handlerOrOwner(valueOf(reference, call));
+  return declared ? { handler: declared } : handlerOrOwner(exportedBy(valueOf(reference, call), call));
+}
+
+/** A processor that runs in a process of its own is given by its file's path. */
+function exportedBy(given: Value | undefined, call: Call): Value | undefined {
+  const module = moduleAtPath(call, given);
+  return module ? call.evaluator.member(module, 'default') : given;
 }
 
 /** Options may follow the handler. */

@@ -1,4 +1,5 @@
 import { splitFileKey } from '../../../../model/ids';
+import { remembered } from '../../../../model/list-map';
 import { compareLocations, compareText } from '../../../../text/order';
 import { type AssemblyInput, findingsOf } from '../../assembly-input';
 import type { RevisionFinding, StepsFinding } from '../findings';
@@ -33,14 +34,19 @@ export function replayed(input: AssemblyInput, counts: (steps: StepsFinding) => 
   const ordered = scripts
     .filter(({ path, steps }) => steps.length > 0 && !isUndoing(path))
     .map((script) => ({ script, key: replayKey(pathOf(script)) }))
-    .sort((a, b) => compareText(a.key, b.key) || compareLocations(a.script, b.script));
+    .sort((a, b) => compareText(a.key, b.key) || compareLocations(a.script, b.script))
+    .map(({ script }) => script);
   const histories = new Map<string, Replay>();
-  for (const { script } of ordered) {
+  const run = (script: Script, startingPoints: Replay[]): void => {
     const name = `${script.repo}:${historyOf(pathOf(script))}`;
-    const replay = histories.get(name) ?? new Replay();
-    histories.set(name, replay);
-    replay.run(script);
-  }
+    remembered(histories, name, () => new Replay(startingPoints)).run(script);
+  };
+  // Migrations may alter the tables that a schema file, or code outside their folder, has created.
+  for (const script of ordered.filter((it) => !isMigration(pathOf(it)))) run(script, []);
+  const schemas = [...histories];
+  const schemasOf = (repo: string): Replay[] =>
+    schemas.flatMap(([name, it]) => (name.startsWith(`${repo}:`) ? it : []));
+  for (const script of ordered.filter((it) => isMigration(pathOf(it)))) run(script, schemasOf(script.repo));
   return [...histories.values()].flatMap(({ tables }) => tables);
 }
 

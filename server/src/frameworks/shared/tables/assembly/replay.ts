@@ -27,6 +27,9 @@ export class Replay {
   private readonly byName = new Map<string, ReplayedTable>();
   private readonly constraints = new Map<string, { column: Column; traits: ColumnTraits }[]>();
 
+  /** A table that it alters without having it is taken over from the one of these that has it. */
+  constructor(private readonly startingPoints: readonly Replay[] = []) {}
+
   get tables(): ReplayedTable[] {
     return [...this.byName.values()];
   }
@@ -34,7 +37,8 @@ export class Replay {
   run(script: Script): void {
     for (const step of script.steps) {
       const place = { repo: script.repo, path: script.path, line: step.line };
-      const table = this.byName.get(this.keyOf(step.table));
+      const isAlteration = step.op !== 'create' && step.op !== 'drop';
+      const table = this.byName.get(this.keyOf(step.table)) ?? (isAlteration ? this.takeOver(step.table) : undefined);
       if (step.op === 'create' && !(table && step.ifMissing)) {
         const inherited = (step.like ?? []).flatMap((name) => this.byName.get(this.keyOf(name))?.columns ?? []);
         const columns = inherited.map((column) => ({ ...column }));
@@ -46,6 +50,16 @@ export class Replay {
         });
       } else if (table) this.change(table, step, place);
     }
+  }
+
+  private takeOver(name: string): ReplayedTable | undefined {
+    const [holder, ...others] = this.startingPoints.filter((it) => it.byName.has(it.keyOf(name)));
+    if (!holder || others.length > 0) return undefined;
+    const key = holder.keyOf(name);
+    const table = holder.byName.get(key) as ReplayedTable;
+    holder.byName.delete(key);
+    this.byName.set(key, table);
+    return table;
   }
 
   /** A name without a schema also finds the table in another, as the search path would. */

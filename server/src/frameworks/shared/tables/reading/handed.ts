@@ -21,7 +21,11 @@ export function handedClasses(call: Call, isModel: (value: ClassValue) => boolea
   const rows = call.args.flatMap((it, at) =>
     is(it, 'instance') && parameters[at]?.type === undefined ? it.class : [],
   );
-  return [...given, ...heirs, ...rows].filter(isModel).map(classId);
+  // `or_404(Order.by_id, id)`
+  const ofMethods = call.args.flatMap((it) =>
+    is(it, 'function') && is(it.self, 'class') && isInheritedBy(it.self, it) ? it.self : [],
+  );
+  return [...given, ...heirs, ...rows, ...ofMethods].filter(isModel).map(classId);
 }
 
 /** Any text may be a table's name, so texts count only for a function, a class or a factory that queries by one. */

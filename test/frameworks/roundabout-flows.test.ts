@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { questionsAbout } from '../tools/questions';
+import { useSandbox } from '../tools/sandbox';
+
+describe('a roundabout flow', () => {
+  const box = useSandbox();
+
+  it("passes a queue that has a stand-in, to a processor's file", async () => {
+    const { callers, tablesReached } = await questionsAbout(box, {
+      'package.json': manifest('bull', 'pg'),
+      'schema.sql': 'CREATE TABLE visits (id int);',
+      'count.js': `
+        const db = new (require('pg').Pool)();
+        module.exports = function count() { return db.query('INSERT INTO visits VALUES (1)'); };
+      `,
+      'queue.js': `
+        const Queue = require('bull');
+        let visits;
+        if (process.env.REDIS) {
+          visits = new Queue('visits');
+          visits.process(4, require('path').join(__dirname, 'count.js'));
+        } else {
+          visits = { add() {} };
+        }
+        module.exports = { visits };
+      `,
+      'door.js': "exports.enter = () => require('./queue').visits.add({});",
+    });
+    assert.deepEqual(await callers('job:visits'), ['door.js:1']);
+    assert.deepEqual(await callers('visits.add'), ['door.js:1?']);
+    assert.deepEqual(await tablesReached('enter'), ['write visits']);
+  });
+
+  it('does not take the word after an id that may be left out for that id', async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': manifest('express'),
+      'server.js': `
+        const app = require('express')();
+        app.get('/books/:id', (req, res) => res.end());
+        app.get('/books/:id/cover', (req, res) => res.end());
+      `,
+      'client.js': `
+        const urlOf = (id, part) => (id ? '/books/' + id + '/' + part : '/books/' + part);
+        export const cover = (id) => fetch(urlOf(id, 'cover'));
+      `,
+    });
+    assert.deepEqual(await callers('GET /books/{id}/cover'), ['client.js:2']);
+    assert.deepEqual(await callers('GET /books/{id}'), []);
+  });
+
+  it('finds the table of a schema file as the migrations beside it leave it', async () => {
+    const { engine } = await questionsAbout(box, {
+      'db/schema.sql': 'CREATE TABLE books (id int, name text);',
+      'migrations/1_title.sql': 'ALTER TABLE books RENAME COLUMN name TO title;',
+    });
+    const { items } = await engine.run('tables', {});
+    assert.deepEqual(
+      items.map(({ name, columns }) => [name, ...columns.map((it) => it.name)]),
+      [['books', 'id', 'title']],
+    );
+  });
+
+  const PYTHON = {
+    'requirements.txt': 'flask-sqlalchemy\nrq\nschedule\n',
+    'models.py': `
+      from flask_sqlalchemy import SQLAlchemy
+
+      db = SQLAlchemy()
+
+      class ById:
+          @classmethod
+          def by_id(cls, id):
+              return cls.query.get(id)
+
+      class Shelf(db.Model):
+          id = db.Column(db.Integer, primary_key=True)
+          books = db.relationship("Book", backref="shelf")
+
+      class Book(ById, db.Model):
+          id = db.Column(db.Integer, primary_key=True)
+          shelf_id = db.Column(db.ForeignKey("shelf.id"))
+    `,
+    'work.py': `
+      import schedule
+      from models import Book, db
+      from elsewhere import background, model_named
+
+      def or_404(find, id):
+          return find(id)
+
+      def show(id):
+          return or_404(Book.by_id, id)
+
+      def place(book: Book):
+          return book.shelf
+
+      @background("slow")
+      def purge():
+          Book.query.delete()
+
+      def tidy():
+          purge.delay()
+
+      def search(name):
+          model = model_named(name)
+          return db.session.query(model).all()
+
+      schedule.every().day.do(tidy)
+    `,
+  };
+
+  it('passes a method that is handed on, a backref, and a task under an unknown decorator', async () => {
+    const { entries, tablesReached } = await questionsAbout(box, PYTHON);
+    assert.deepEqual(await tablesReached('show'), ['read book']);
+    assert.deepEqual(await tablesReached('place'), ['read shelf']);
+    assert.deepEqual(await entries('job'), ['tidy', 'work.purge']);
+    assert.deepEqual(await tablesReached('job:tidy'), ['write book']);
+  });
+
+  it('says that a model is looked up at run time', async () => {
+    const { engine } = await questionsAbout(box, PYTHON);
+    const { blindSpots } = await engine.run('trace', { target: 'search' });
+    assert.deepEqual(
+      blindSpots.map(({ kind, line }) => `${kind} ${line}`),
+      ['query 23'],
+    );
+  });
+});
