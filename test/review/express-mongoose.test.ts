@@ -138,8 +138,16 @@ describe('a review of an application of Express and Mongoose', () => {
     assert.match(finding, /^warning orphan-job .* @ audit.js$/);
   });
 
+  it("follows a field into a slice's state", async () => {
+    const { findings } = await reviewable(box, FILES);
+    assert.deepEqual(await findings({ 'seeds.js': ['packets:', 'bags:'] }), [
+      'error removed-field packets @ web/slice.js',
+    ]);
+  });
+
   it('gives no all-clear for a field that is spelled past a store', async () => {
-    const app = await reviewable(box, FILES);
+    const slice = FILES['web/slice.js'].replace('(state) => state.figures.packets', '(figures) => figures.packets');
+    const app = await reviewable(box, { ...FILES, 'web/slice.js': slice });
     app.change({ 'seeds.js': ['packets:', 'bags:'] });
     const { items, blindSpots } = await app.engine.run('review', {});
     assert.deepEqual([items, blindSpots.map(({ name, path }) => `${name} ${path}`)], [[], ['packets web/slice.js']]);

@@ -60,7 +60,8 @@ export class IndexedText {
   /** The lines of a file that match, but for those that are only a comment. */
   linesMatching(key: FileKey, pattern: RegExp): Spelling[] {
     const whole = this.read(key) ?? '';
-    return (pattern.test(whole) ? whole.split('\n') : []).flatMap((text, at) =>
+    const inAnyLine = pattern.multiline ? pattern : new RegExp(pattern, `${pattern.flags}m`);
+    return (inAnyLine.test(whole) ? whole.split('\n') : []).flatMap((text, at) =>
       pattern.test(text) && !/^\s*(\/\/|\/?\*|#|--|<!--)/.test(text) ? { ...locationOf(key, at + 1), text } : [],
     );
   }

@@ -13,9 +13,10 @@ import { findImpact } from '../graph/questions/impact';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
 import { tokensOf } from '../text/words';
 import type { Inspector } from './inspector';
+import { repliesStoredIn, StoreReader, STORES, templatesOf, usersOfStore } from './stored-replies';
 
 /** How far from a request its reply is looked for. */
-export const READER_DEPTH = 5;
+const READER_DEPTH = 5;
 /** Through how many functions and components a reply is followed once it is handed on. */
 const MAX_HANDOVERS = 3;
 /** A schema from another file may name them. */
@@ -24,6 +25,8 @@ const USES_SCHEMA = /[sS]chema\.(safeP|p)arse\b/;
 /** A read of a field, with the fields that lead to it from the request's result. */
 export interface ReplyRead extends Location {
   fields: string[];
+  /** Only the name of a store's field ties it to the reply. */
+  isByName?: boolean;
 }
 
 /** Finds where fields of some names are read from the reply of a route or of a database. */
@@ -46,13 +49,32 @@ export class ReplyReaders {
     given: LibraryKnowledge = {},
   ): Promise<ReplyRead[]> {
     const { state } = this;
-    const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
-    const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
     const reads: ReplyRead[] = [];
-    for (const key of new Set(places.filter((it) => !state.isTest(it)).map(keyOf))) {
+    for (const key of filesReached(state, sources)) {
       const tracer = this.leadsToReader(key, MAX_HANDOVERS) && state.tracerKnowing(key, [given, probing(isSource)]);
       if (tracer)
         reads.push(...(await this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), MAX_HANDOVERS)));
+    }
+    return reads;
+  }
+
+  /** The reads of the same replies once they are kept in a field of a component or a store. */
+  async fromStores(sources: readonly NodeId[], isSource: (call: Call) => boolean): Promise<ReplyRead[]> {
+    const { state } = this;
+    const reads: ReplyRead[] = [];
+    for (const key of filesReached(state, sources).filter((it) => STORES.test(state.read(it) ?? ''))) {
+      const own = [key, ...templatesOf(state, key)];
+      const others = usersOfStore(state, key).flatMap((it) => [it, ...templatesOf(state, it)]);
+      const readers = [...new Set([...own, ...others])].filter((it) => this.leadsToReader(it, 1));
+      const tracer = readers.length > 0 && state.tracerKnowing(key, [probing(isSource)]);
+      const stored = tracer ? repliesStoredIn(tracer, await state.detailsOf(key)) : new Map();
+      for (const reader of stored.size > 0 ? readers : []) {
+        const plain = state.tracerKnowing(reader, [probing(() => false)]);
+        if (!plain) continue;
+        const evaluator = new StoreReader(plain.evaluator, stored);
+        const found = await this.within(evaluator, evaluator.moduleFrame(plain.file), MAX_HANDOVERS);
+        reads.push(...found.map((it) => (own.includes(reader) ? it : { ...it, isByName: true })));
+      }
     }
     return reads;
   }
@@ -119,6 +141,14 @@ export class ReplyReaders {
     }
     return this.spelling.get(key) === true;
   }
+}
+
+/** Those of the sources and of the code that uses them, with their templates. */
+export function filesReached(state: Inspector, sources: readonly NodeId[]): FileKey[] {
+  const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
+  const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
+  const scripts = new Set(places.filter((it) => !state.isTest(it)).map(keyOf));
+  return [...new Set([...scripts].flatMap((key) => [key, ...templatesOf(state, key)]))];
 }
 
 /** The function that a call runs, also inside a library's wrapper such as `memo(Card)`. */

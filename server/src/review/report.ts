@@ -15,8 +15,11 @@ import { brokenRequest } from './rules/broken-request';
 import { configuredRequests } from './rules/configured-requests';
 import { documentRules } from './rules/documents';
 import { droppedColumn } from './rules/dropped-column';
+import { exposedFields } from './rules/exposed-fields';
+import { misfitGraphqlArguments } from './rules/graphql-arguments';
 import { leftBehind } from './rules/left-behind';
 import { lostGuard } from './rules/lost-guard';
+import { lostStatuses } from './rules/lost-statuses';
 import { migrationForks } from './rules/migration-forks';
 import { missingInput } from './rules/missing-input';
 import { missingMigration } from './rules/missing-migration';
@@ -35,7 +38,7 @@ import { droppedRoutine, unknownColumn } from './rules/sql-names';
 import { trailingSlashes } from './rules/trailing-slashes';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { unhandledJobNames } from './rules/unhandled-job-names';
-import { unloadedEntries } from './rules/unloaded-entries';
+import { unloadedEntries, unstartedWorkers } from './rules/unloaded-entries';
 import { unmigratedEnums } from './rules/unmigrated-enums';
 import { weakenedCode } from './rules/weakened-code';
 import { spelledColumns } from './spelled-columns';
@@ -68,6 +71,7 @@ const RULES: readonly Rule[] = [
   refusedMethods,
   shadowedRoute,
   trailingSlashes,
+  lostStatuses,
   brokenReference,
   droppedColumn,
   droppedRoutine,
@@ -87,6 +91,9 @@ const RULES: readonly Rule[] = [
   unguardedEntry,
   removedEntry,
   unloadedEntries,
+  unstartedWorkers,
+  exposedFields,
+  misfitGraphqlArguments,
   configuredRequests,
   recordRules,
   documentRules,

@@ -1,23 +1,52 @@
-import type { BlindSpot } from '../coverage/blind-spot';
+import { singularize } from 'inflection';
+import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { spelledSpot } from '../coverage/spellings';
+import { plainField } from '../frameworks/shared/shapes/shape';
 import { accessOf } from '../model/edge-kinds';
 import { keyOf, lineKeyOf, type Location } from '../model/ids';
 import type { ReviewFinding } from '../model/review';
 import type { Table } from '../model/surface';
-import { wholeWord } from '../text/patterns';
+import { escapePattern, wholeWord } from '../text/patterns';
 import type { Change } from './change';
 import { databaseOf } from './database';
-import { changedTables, droppedFields, isDropped, mayDropColumns, readsByName } from './dropped-fields';
+import {
+  changedTables,
+  type DroppedField,
+  droppedFields,
+  isDropped,
+  mayDropColumns,
+  readsByName,
+} from './dropped-fields';
+
+const HOLDS_FIELDS = /^(class|constant)$/;
+/** What the names of a model's schemas add to its own. */
+const SCHEMA_WORD =
+  /^([cC]reate|[uU]pdate|[iI]nsert|[nN]ew)|(Base|Create|Update|Read|Public|Out|In|InDB|Response|Model|Form|Input|Body|Schema|Dto|DTO)+$/g;
 
 /** Lines that still spell a dropped column, and that no finding accounts for. */
 export function spelledColumns(change: Change, findings: readonly ReviewFinding[]): BlindSpot[] {
   if (!mayDropColumns(change)) return [];
   const reported = new Set(findings.flatMap((it) => [it, ...it.affected]).map(lineKeyOf));
-  const asMembers = droppedFields(change).flatMap((dropped) =>
-    readsByName(change, dropped).map((at) => spelledSpot('query', dropped.field, at)),
-  );
+  const asMembers = droppedFields(change).flatMap((dropped) => [
+    ...readsByName(change, dropped).map((at) => spelledSpot('query', dropped.field, at)),
+    ...inSchemas(change, dropped),
+  ]);
   const spots = new Map([...asMembers, ...inQueryingCode(change)].map((it) => [lineKeyOf(it), it]));
   return [...spots].flatMap(([line, spot]) => (reported.has(line) ? [] : spot));
+}
+
+/** A schema that is named for a model is mostly filled from its rows, or spread into them, with no field named. */
+function inSchemas({ after }: Change, { table, field }: DroppedField): BlindSpot[] {
+  const model = plainField(singularize(table.name));
+  const declarations = after.sourceLinesWith(field, new RegExp(String.raw`^\s+${escapePattern(field)}[?!]?:\s`));
+  return declarations.flatMap((at) => {
+    const holder = after.index
+      .symbolsIn(keyOf(at))
+      .find((it) => !it.parent && HOLDS_FIELDS.test(it.kind) && it.line <= at.line && at.line <= it.endLine);
+    if (!holder || plainField(holder.name.replace(SCHEMA_WORD, '')) !== model) return [];
+    const message = `${holder.name} still has ${field}, which ${table.name} has lost. Read whether rows fill it, or it fills them.`;
+    return blindSpot('query', field, at, message);
+  });
 }
 
 function inQueryingCode(change: Change): BlindSpot[] {

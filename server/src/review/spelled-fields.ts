@@ -1,15 +1,15 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { plainField } from '../frameworks/shared/shapes/shape';
-import { findImpact } from '../graph/questions/impact';
 import { type FileKey, keyOf, type Location } from '../model/ids';
 import type { ReviewFinding } from '../model/review';
 import { isRoute } from '../model/surface';
 import type { Change } from './change';
 import type { Inspector } from './inspector';
-import { READER_DEPTH } from './reply-readers';
+import { filesReached } from './reply-readers';
 import { type Client, clientsOf } from './requests';
 import { lostReplyFields } from './rules/removed-field';
 import { namesTaken } from './rules/renamed-inputs';
+import { usersOfStore } from './stored-replies';
 
 const MEMBER = /(?<=\w\??\.|\]\??\.|\)\??\.)\w+(?![\w(])/g;
 const KEY = /(?<=[{,]\s*)\w+(?=\s*[:,}])|(?<=name=["'])\w+/g;
@@ -51,12 +51,15 @@ function spellings(
 ): { name: string; at: Location }[] {
   if (names.length === 0) return [];
   const starts = clients.map(({ at }) => at);
-  const { items } = findImpact(
-    state.graph,
+  const reached = filesReached(
+    state,
     starts.map(({ from }) => from),
-    { maxDepth: READER_DEPTH },
   );
-  const files = new Set<FileKey>([...starts, ...items].filter((it) => !state.isTest(it)).map(keyOf));
+  const files = new Set<FileKey>([
+    ...starts.map(keyOf),
+    ...reached,
+    ...starts.flatMap((at) => usersOfStore(state, keyOf(at))),
+  ]);
   return [...files].flatMap((key) =>
     state.linesMatching(key, /\w/).flatMap((at) => {
       const name = at.text.match(pattern)?.find((it) => names.includes(plainField(it)));

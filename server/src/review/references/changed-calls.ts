@@ -96,9 +96,11 @@ export function unawaitedCalls({ before, after, comparison }: Change): LostUse[]
       .filter(({ kind, certainty }) => kind === 'calls' && certainty === 'static');
     return calls.flatMap((at): LostUse[] => {
       const lines = after.read(keyOf(at))?.split('\n') ?? [];
-      const line = lines[at.line - 1] ?? '';
-      const usesResult =
-        !/^\s*[\w.$]+\(|<[A-Z]/.test(line) || after.codebase.file(keyOf(at))?.semantics.checksArguments;
+      const isPython = at.path.endsWith('.py');
+      const written = lines[at.line - 1] ?? '';
+      // A promise that is returned is waited for. A coroutine is not.
+      const line = isPython ? written.replace(/^\s*return\b/, '') : written;
+      const usesResult = isPython || !/^\s*[\w.$]+\(|<[A-Z]/.test(line);
       const isInList = /[[(,]\s*$/.test(lines[at.line - 2] ?? '');
       if (!usesResult || isInList || TAKES_PROMISE.test(line.replaceAll(now.name, ''))) return [];
       const problem = `${now.qualifiedName} is now async, and a call does not await it.`;

@@ -28,6 +28,28 @@ export function lostAssets(change: Change): LostUse[] {
   });
 }
 
+/** Code that is loaded by a path which is put together, as a worker's is: `join(__dirname, 'resize.js')`. */
+export function lostWorkers(change: Change): LostUse[] {
+  const { before, after } = change;
+  const removed = change.files.filter((file) => file.change === 'removed');
+  return removed.flatMap((file) => {
+    const loaders = before.index.edgesTo(keyOf(file)).filter(({ certainty }) => certainty === 'inferred');
+    const naming = new RegExp(
+      String.raw`\b(__dirname|import\.meta)\b.*['"/]${escapePattern(posix.basename(file.path))}['"]`,
+    );
+    const unedited = [...new Set(loaders.map(keyOf))].filter((key) => !change.written.includes(key));
+    return unedited
+      .flatMap((key) => after.linesMatching(key, naming))
+      .map((at) => ({
+        subject: file.path,
+        problem: `${file.path} ${fateOfFile(change, file)}, but is still loaded by its path.`,
+        remedy: 'Restore it, or change the path where it is used.',
+        at,
+        doubt: 'a build may make it',
+      }));
+  });
+}
+
 function removedAssets({ after, files }: Change): FileChange[] {
   return files.filter((file) => {
     const language = languageOf(file.path);

@@ -1,6 +1,6 @@
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { Call } from '../../graph/evaluator/call';
-import { type FunctionValue, is, known } from '../../graph/evaluator/values';
+import { type FunctionValue, is, known, type Value } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
 import type { CallFact, ParameterFact } from '../../model/code-facts';
@@ -14,6 +14,8 @@ import type { LostUse } from './lost-imports';
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
 const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
+/** These call their first argument with all the others. */
+const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -31,10 +33,11 @@ export function misfitCalls(change: Change): LostUse[] {
     return edges.flatMap((edge) => {
       const calls = edge.certainty === 'static' ? after.callsAt(edge) : [];
       return calls
-        .filter((call) => (isTask ? PASSES_ARGUMENTS.test(call.name ?? '') : symbolOf(known(call.callee)) === edge.to))
+        .filter((call) => (isTask ? PASSES_ARGUMENTS.test(call.name ?? '') : symbolOf(functionRunBy(call)) === edge.to))
         .flatMap((call): LostUse[] => {
           const fault = faultOf(call, takes);
-          if (!fault || faultOf(call, was)) return [];
+          if (!fault) return inOldOrder(change, call, now, [was, takes], edge);
+          if (faultOf(call, was)) return [];
           const isEnforced =
             call.file.semantics.checksArguments ||
             [call.file.path, now.path].every((path) => TYPESCRIPT_FILE.test(path));
@@ -43,7 +46,7 @@ export function misfitCalls(change: Change): LostUse[] {
           return [
             {
               subject: now.qualifiedName,
-              problem: `${now.qualifiedName} now takes (${takes.map(({ name }) => name || '…').join(', ')}), and a call ${fault}.`,
+              problem: `${now.qualifiedName} now takes (${namesOf(takes)}), and a call ${fault}.`,
               remedy: 'Change the call, or keep the old parameters working.',
               at: edge,
               doubt: isEnforced ? undefined : 'JavaScript does not check arguments',
@@ -52,6 +55,41 @@ export function misfitCalls(change: Change): LostUse[] {
         });
     });
   });
+}
+
+/** No compiler sees that two parameters of one type have changed places under a call that was left as it is. */
+function inOldOrder(
+  { before, after }: Change,
+  call: Call,
+  called: SymbolNode,
+  [was, takes]: [ParameterFact[], ParameterFact[]],
+  at: Edge,
+): LostUse[] {
+  const given = was.slice(0, argumentsOf(call).args.length);
+  const moved = given.find(
+    ({ name }, position) => name !== '' && name !== takes[position]?.name && takes.some((it) => it.name === name),
+  );
+  const textOf = (state: Inspector): string => (state.read(keyOf(at)) ?? '').replace(/\s+/g, '');
+  const written = (after.read(keyOf(at)) ?? '')
+    .split('\n')
+    .slice(at.line - 1, at.line + call.facts.args.length)
+    .join('')
+    .replace(/\s+/g, '');
+  const [statement = written] = /^.*?\)/.exec(written) ?? [];
+  if (!moved || call.facts.form === 'jsx' || !textOf(before).includes(statement)) return [];
+  return [
+    {
+      subject: called.qualifiedName,
+      problem: `${called.qualifiedName} now takes (${namesOf(takes)}), and a call still passes ${moved.name} in its old place.`,
+      remedy: 'Change the call, or keep the old order.',
+      at,
+      doubt: 'the call may have been wrong before',
+    },
+  ];
+}
+
+function namesOf(parameters: readonly ParameterFact[]): string {
+  return parameters.map(({ name }) => name || '…').join(', ');
 }
 
 /** Where a decorated function is queued as a job. */
@@ -88,11 +126,7 @@ function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parame
 
 /** What is wrong with a call's arguments, as the end of a sentence. */
 export function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
-  const {
-    args,
-    keywords = [],
-    form,
-  } = /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
+  const { args, keywords = [], form } = argumentsOf(call);
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
   const given = args.length - Number(isUnbound(call));
@@ -111,6 +145,19 @@ export function faultOf(call: Call, parameters: readonly ParameterFact[]): strin
   const isRequired = (it: ParameterFact): boolean => !it.rest && !it.optional && it.default === undefined;
   const missing = parameters.find((it) => isRequired(it) && !filled.includes(it) && !named.includes(it.name));
   return missing && !named.includes(null) ? `lacks ${missing.name || 'an argument'}` : undefined;
+}
+
+function functionRunBy(call: Call): Value {
+  return known(forwardsArguments(call) ? (call.at(0) ?? null) : call.callee);
+}
+
+function forwardsArguments({ name = '', callee }: Call): boolean {
+  return FORWARDS_ARGUMENTS.test(name) && !is(known(callee), 'function');
+}
+
+function argumentsOf(call: Call): Pick<CallFact, 'args' | 'keywords' | 'form'> {
+  if (forwardsArguments(call)) return { ...call.facts, args: call.facts.args.slice(1) };
+  return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
 }
 
 /** Celery's `apply_async(args, kwargs)` or `send_task(name, args, kwargs)` as a call of the task. What is no literal is spread. */

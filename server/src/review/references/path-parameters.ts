@@ -80,8 +80,10 @@ function parametersOf({ name }: Entry): string[] {
 
 /** `req.params.id`, `const { id } = await params`, `c.req.param('id')` and `@Param('id')`. */
 function readsOf(state: Inspector, entry: Entry, handler: SymbolNode, name: string): LostUse[] {
+  // The pages router of Next.js has them among the query.
+  const holder = /(^|\/)pages\/.*\[/.test(entry.path) ? '(params|query)' : 'params';
   const read = new RegExp(
-    String.raw`\bparams\)?\??\.${name}\b|[{,]\s*${name}\s*[,}][^=]*=\s*(await )?[\w.]*\b(params|useParams)\b|([pP]aram|paramMap\.get)\((\w+, )?['"]${name}['"]`,
+    String.raw`\b${holder}\)?\??\.${name}\b|[{,]\s*${name}\s*[,}][^=]*=\s*(await )?[\w.]*\b(${holder}|useParams)\b|([pP]aram|paramMap\.get)\((\w+, )?['"]${name}['"]`,
   );
   const at = state.linesOf(handler).findIndex((line) => read.test(line));
   if (at < 0) return [];

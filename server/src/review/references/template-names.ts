@@ -22,6 +22,8 @@ export function lostInTemplates(change: Change): LostUse[] {
     ...lostContext(change),
     ...lostAssignedContext(change),
     ...lostModelMethods(change),
+    ...lostAttributes(change),
+    ...lostListedFields(change),
     ...lostFilters(change),
     ...lostSelectors(change),
   ];
@@ -44,6 +46,67 @@ function lostModelMethods(change: Change): LostUse[] {
     if (!models.has(model) || after.index.symbolsNamed(old.name).some(({ name }) => name === old.name)) return [];
     const loss = { ...whatBecameOf(change, old.name, old.parent), doubt: NAMED_ALIKE };
     return readsInTemplates(after, model, old.name).map((at) => ({ ...loss, at }));
+  });
+}
+
+/** What a Python class's constructor set under a telling name, which no code spells any more. */
+function lostAttributes({ before, after, comparison }: Change): LostUse[] {
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    if (old?.name !== '__init__' || !now) return [];
+    const set = before.linesOf(old).flatMap((line) => /^\s*self\.(\w+)\s*[:=]/.exec(line)?.[1] ?? []);
+    const isGone = (name: string): boolean =>
+      !after
+        .filesWith(name)
+        .some(
+          ({ key, role }) => role === 'source' && key.endsWith('.py') && wholeWord(name).test(after.read(key) ?? ''),
+        );
+    const lost = [...new Set(set)].filter(
+      (name) => wordsOf(name).length > 1 && !after.linesOf(now).join().includes(name) && isGone(name),
+    );
+    return lost.flatMap((name) => {
+      const read = new RegExp(String.raw`${IN_TAG}\w\.${name}\b`);
+      const pages = after.filesWith(name).filter(({ language }) => language === 'html');
+      const loss = {
+        subject: name,
+        problem: `${now.parent} no longer has ${name}, which a template still reads.`,
+        remedy: 'Restore it, or change the template.',
+      };
+      return pages
+        .flatMap(({ key }) => after.linesMatching(key, read))
+        .map((at) => ({ ...loss, at, doubt: 'it may be read from another object' }));
+    });
+  });
+}
+
+/** A field that has left the `Meta.fields` of a form, and that the templates of its views still show. */
+function lostListedFields({ before, after, comparison }: Change): LostUse[] {
+  return comparison.symbols.flatMap(({ before: old, after: now }) => {
+    const className = /^(\w+Form)\.Meta\.fields$/.exec(now?.qualifiedName ?? '')?.[1];
+    const form = now && className ? after.index.symbol(symbolId(keyOf(now), className)) : undefined;
+    if (!old || !form || !/=\s*[[(]/.test(after.linesOf(now as SymbolNode)[0] ?? '')) return [];
+    const listed = Array.from(
+      before
+        .linesOf(old)
+        .join()
+        .matchAll(/['"](\w+)['"]/g),
+      ([, name = '']) => name,
+    );
+    const lost = listed.filter((name) => !after.linesOf(form).some((line) => wholeWord(name).test(line)));
+    const views = after.graph.incoming(form.id).flatMap(({ from }) => [from, from.replace(/\.\w+$/, '')]);
+    const pages = new Set(
+      views.flatMap((id) => renderingsBy(after, id)).flatMap(({ to }) => splitSymbolId(to)?.key ?? []),
+    );
+    return lost.flatMap((name) => {
+      const shown = new RegExp(String.raw`${IN_TAG}\bform\.${name}\b`);
+      const loss = {
+        subject: name,
+        problem: `${form.name} no longer has ${name}, which a template still shows.`,
+        remedy: 'List it again, or change the template.',
+      };
+      return [...pages]
+        .flatMap((key) => after.linesMatching(key, shown))
+        .map((at) => ({ ...loss, at, doubt: 'it may be a field of another form' }));
+    });
   });
 }
 

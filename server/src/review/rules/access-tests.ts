@@ -31,7 +31,10 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
   const statements = lines.filter(
     (line) => CHECKING_CALL.test(line) || (/^assert\b/.test(line) && asksForAccess(line)),
   );
-  const branches = lines.some(asksForAccess) ? (await state.detailsOf(keyOf(symbol))).branches : [];
+  const verdicts = verdictsIn(state, symbol, lines);
+  const asks = (text: string): boolean =>
+    asksForAccess(text) || verdicts.some((name) => testsAbsenceOf(name).test(text));
+  const branches = lines.some(asks) ? (await state.detailsOf(keyOf(symbol))).branches : [];
   const own = branches.filter(({ line, endLine }) => line >= symbol.line && endLine <= symbol.endLine);
   const tests = own.flatMap(({ line, endLine }) => {
     const upToBody = lines.slice(0, line - symbol.line + 1);
@@ -39,9 +42,26 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
     const body = lines.slice(line - symbol.line, endLine - symbol.line + 1);
     const isEarlyExit = body.length <= 6 && body.some((it) => LEAVES.test(it));
     const isRefusal = body.some(spellsRefusal);
-    return isEarlyExit && asksForAccess(head) ? { text: head, isRefusal } : [];
+    return isEarlyExit && asks(head) ? { text: head, isRefusal } : [];
   });
   return [...tests, ...statements.map((text) => ({ text, isRefusal: false }))];
+}
+
+/** The variables that hold what a guard gave, where that guard answers the request itself and then only returns. */
+function verdictsIn(state: Inspector, symbol: SymbolNode, lines: readonly string[]): string[] {
+  return lines.flatMap((line, offset) => {
+    const name = /^(?:const|let) (\w+) = .*\b(res|reply|response)\b/.exec(line)?.[1];
+    const edges =
+      name === undefined ? [] : state.index.edgesFrom(symbol.id).filter((it) => it.line === symbol.line + offset);
+    const bodies = edges.flatMap(({ to }) => state.index.symbol(to) ?? []).map((it) => state.linesOf(it));
+    const repliesAndReturns = (body: string[]): boolean =>
+      body.some(spellsRefusal) && !body.some((it) => /\bthrow\b/.test(it));
+    return name !== undefined && bodies.some(repliesAndReturns) ? name : [];
+  });
+}
+
+function testsAbsenceOf(variable: string): RegExp {
+  return new RegExp(String.raw`\bif \((!${variable}\b|${variable} ===? (null|false|undefined))`);
 }
 
 export function spellsRefusal(line: string): boolean {

@@ -1,11 +1,12 @@
 import { refuses } from '../../frameworks/shared/shapes/field-values';
-import { type InputField, inputsOf, mutationsBy, sentBy } from '../../frameworks/shared/shapes/inputs';
+import { type InputField, inputsOf } from '../../frameworks/shared/shapes/inputs';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import { optionsOf, type Value } from '../../graph/evaluator/values';
 import type { Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import type { Inspector } from '../inspector';
 import { bodyHandlerOf, type Client, tracerOfHandler } from '../requests';
+import { bodiesOf, type SentBody } from '../sent-bodies';
 
 interface Body {
   at: Location;
@@ -22,9 +23,9 @@ interface Misfit {
 
 /** The fields of a route's schema that a client's literal body lacks, or gives a value for that is refused. */
 export function misfitFields(state: Inspector, route: Entry, clients: readonly Client[]): Misfit[] {
-  const bodies = clients.flatMap((client) => bodiesOf(state, client));
-  const tracer = bodies.length > 0 ? tracerOfHandler(state, route) : undefined;
+  const tracer = clients.length > 0 ? tracerOfHandler(state, route) : undefined;
   const fields = tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
+  const bodies = fields.length > 0 ? clients.flatMap((client) => bodiesOf(state, client)).map(fieldsGiven) : [];
   return bodies.flatMap((body) => {
     // A schema of several fields that has none in common is probably another body's.
     const isOfThisBody =
@@ -33,14 +34,8 @@ export function misfitFields(state: Inspector, route: Entry, clients: readonly C
   });
 }
 
-function bodiesOf(state: Inspector, { at, callIndex, isProcedure }: Client): Body[] {
-  const call = state.callsAt(at).find(({ index }) => index === callIndex);
-  return (call ? [call, ...mutationsBy(call)] : []).flatMap((sender) => {
-    const body = sentBy(sender, isProcedure);
-    if (!body) return [];
-    const given = new Map(sender.evaluator.keys(body).map((key) => [plainField(key), body.get(key) ?? null]));
-    return { at: { ...at, line: sender === call ? at.line : sender.facts.line }, given };
-  });
+function fieldsGiven({ at, body, sender }: SentBody): Body {
+  return { at, given: new Map(sender.evaluator.keys(body).map((key) => [plainField(key), body.get(key) ?? null])) };
 }
 
 function valueFor({ names }: InputField, { given }: Body): Value | undefined {

@@ -13,7 +13,7 @@ import { lostDeclaredKeys } from '../references/declared-keys';
 import { lostDjangoWiring } from '../references/django-wiring';
 import { withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
-import { lostAssets } from '../references/lost-assets';
+import { lostAssets, lostWorkers } from '../references/lost-assets';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { type LostMember, lostMembers } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
@@ -62,7 +62,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostQuotedNames(change),
     ...lostDeclaredKeys(change),
     ...lostDataKeys(change),
-    ...lostAssets(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
+    ...[...lostAssets(change), ...lostWorkers(change)].filter(({ at }) => !imported.has(lineKeyOf(at))),
     ...lostPackageExports(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
     ...misfitAttributes(change),
     ...lostInTemplates(change),

@@ -79,7 +79,7 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     const isAskedAt = (place: Edge): boolean =>
       askings(after, keyOf(place)).some((it) => it.at.line === place.line && asked.has(askedBy(it)));
     if (after.graph.incoming(route.id).some((it) => it.certainty === 'static' && isAskedAt(it))) continue;
-    const ofNeighbours = routesOfNeighbours(before, edge, onLine);
+    const ofNeighbours = routesOfNeighbours(before, edge, route, onLine);
     for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
       // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.
       const isGuess = (it: Edge): boolean =>
@@ -100,12 +100,23 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
   return stranded;
 }
 
-/** Where a line has several calls: the routes that it asks for besides that of the edge. */
-function routesOfNeighbours(state: Inspector, edge: Edge, onLine: Asking[]): Set<NodeId> {
-  const calls = new Set(onLine.flatMap((it) => (it.kind === 'request' ? startOfChain(it.trace) : [])));
-  const requests = calls.size > 1 ? state.index.surface().requests : [];
-  const others = requests.filter((it) => lineKeyOf(it) === lineKeyOf(edge) && !it.routes.includes(edge.to));
-  return new Set(others.flatMap(({ routes }) => routes));
+/** Where a line has several calls, or one that asks for several things: the routes that it reaches besides `route`. */
+function routesOfNeighbours(state: Inspector, edge: Edge, route: Route, onLine: Asking[]): Set<NodeId> {
+  const asked = onLine.filter((it) => it.kind === 'request');
+  const isOneCall = new Set(asked.map(({ trace }) => startOfChain(trace))).size === 1;
+  const requests = asked.length > 1 ? state.index.surface().requests : [];
+  const others = requests.filter((it) => lineKeyOf(it) === lineKeyOf(edge) && !it.routes.includes(route.id));
+  // One call may spell a special case of what a route with a parameter serves.
+  const mayCover = (other: Route): boolean =>
+    isOneCall && other.method === route.method && other.pattern.includes('{') && literalsOf(other) < literalsOf(route);
+  const covering =
+    others.length > 0
+      ? state.index
+          .surface()
+          .nodes.route.filter(mayCover)
+          .map(({ id }) => id)
+      : [];
+  return new Set(others.flatMap(({ routes }) => routes).filter((id) => !covering.includes(id)));
 }
 
 /** A NestJS controller that no module registers any more keeps its paths in the map. */

@@ -81,10 +81,12 @@ function newAmong(change: Change, now: Lack[], old: () => Lack[]): Lack[] {
 }
 
 function inRequests(change: Change): Lack[] {
-  const { before, after, written } = change;
-  const called = new Set(
-    after.index.surface().requests.flatMap((it) => (written.includes(keyOf(it)) ? it.routes : [])),
-  );
+  const { before, after, comparison, written } = change;
+  // An edited function may hand a body to the one that makes the request.
+  const edited = comparison.symbols.flatMap((it) => it.after?.id ?? []);
+  const callees = new Set(edited.flatMap((id) => after.graph.outgoing(id).map(({ to }) => to)));
+  const requests = after.index.surface().requests.filter((it) => written.includes(keyOf(it)) || callees.has(it.from));
+  const called = new Set(requests.flatMap(({ routes }) => routes));
   const old = new Map(change.keptEntries.map(([was, now]) => [now.id, was]));
   return after.index.surface().nodes.route.flatMap((route) => {
     if (!called.has(route.id) && !change.touches(route)) return [];

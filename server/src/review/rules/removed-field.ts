@@ -7,7 +7,7 @@ import { type Entry, isRoute, type Route } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
 import { replyIn } from '../replies';
-import { ReplyReaders } from '../reply-readers';
+import { type ReplyRead, ReplyReaders } from '../reply-readers';
 import { type Client, clientsOf } from '../requests';
 import { doubtAboutField } from './field-doubts';
 
@@ -114,18 +114,22 @@ async function lostReads(
   if (names.size === 0) return [];
   const isRequest = ({ file, index }: Call): boolean =>
     clients.some(({ at, callIndex }) => callIndex === index && keyOf(at) === file.key);
-  const reads = new Map<string, (Loss & Location)[]>();
+  const reads = new Map<string, (Loss & Omit<ReplyRead, 'fields'>)[]>();
   const page = route.framework === 'remix' ? [symbolId(keyOf(route), MODULE_SYMBOL)] : [];
   const sources = [route.id, ...page, ...clients.map(({ at }) => at.from)];
   const readers = new ReplyReaders(change.after, names);
-  for (const { fields, ...place } of await readers.of(sources, isRequest, pagePropsOf(route))) {
+  const direct = await readers.of(sources, isRequest, pagePropsOf(route));
+  for (const { fields, ...place } of [...direct, ...(await readers.fromStores(sources, isRequest))]) {
     const loss = lossAlong(insideEnvelopes(fields, old), old, now);
     if (loss && !isReadAnew(fields, old, now)) addToList(reads, loss.field, { ...loss, ...place });
   }
   return Array.from(reads, ([field, places]): ReviewFinding => {
     const affected = placesOf(places);
     const isOpen = places.some((it) => it.isInOpenShape);
-    const doubt = doubtAboutField(change, route, clients, field, isOpen);
+    const byName = places.every((it) => it.isByName)
+      ? 'it is read from a field of a store that is known only by its name'
+      : undefined;
+    const doubt = doubtAboutField(change, route, clients, field, isOpen) ?? byName;
     const lost =
       LIST_MEMBERS.includes(field) && !change.before.handlerText(route).includes(`${field}:`)
         ? `a list with ${field}`

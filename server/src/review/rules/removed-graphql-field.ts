@@ -2,13 +2,17 @@ import { type FileKey, keyOf, type Location, locationOf } from '../../model/ids'
 import type { ReviewFinding } from '../../model/review';
 import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule } from '../change';
+import { graphqlIn, lineOfOffset } from '../graphql-texts';
 import type { Inspector } from '../inspector';
 
 const OBJECT_TYPE = /\b(?:type|interface)\s+(\w+)(?:\s+implements[\w\s&,]+)?(?:\s*@\w+(?:\([^)]*\))?)*\s*\{([^}]*)\}/g;
 const FIELD = /(\w+)\s*:/g;
 const ROOT_TYPE = /^(Query|Mutation|Subscription)$/;
-const SCHEMA_FILE = /\.(graphqls?|gql)$/;
-const TEMPLATE = /(?:\b(?:gql|graphql)\(?\s*`|`#graphql)([^`]*)`/g;
+/** NestJS and TypeGraphQL: the name among the decorator's options, or else the member's. */
+const DECORATED =
+  /@(?:Field|ResolveField|FieldResolver)\(((?:[^()]|\([^()]*\))*)\)\s*(?:@\w+\((?:[^()]|\([^()]*\))*\)\s*)*(?:(?:public|readonly|async|get|declare) )*(\w+)/g;
+const GIVEN_NAME = /(?:^\s*|\bname:\s*)['"](\w+)['"]/;
+const INPUT_CLASS = /@(?:InputType|ArgsType)\([^]*?\n\}/g;
 
 /** A field of a type that the schema's text no longer has anywhere, and that a document still selects. */
 export const removedGraphqlField: Rule = (change) => {
@@ -31,22 +35,16 @@ export const removedGraphqlField: Rule = (change) => {
     });
 };
 
-/** The GraphQL in a file, each part with its offset. */
-function graphqlIn(state: Inspector, key: FileKey): [text: string, offset: number][] {
-  const text = state.read(key) ?? '';
-  if (SCHEMA_FILE.test(key)) return [[text, 0]];
-  return Array.from(text.matchAll(TEMPLATE), ({ 0: whole, 1: inner = '', index }) => [
-    inner,
-    index + whole.length - inner.length - 1,
-  ]);
-}
-
 function fieldsIn(state: Inspector, key: FileKey): string[] {
   const types = graphqlIn(state, key).flatMap(([text]) => [...text.matchAll(OBJECT_TYPE)]);
   const bodies = types.flatMap(([, name = '', body = '']) =>
     ROOT_TYPE.test(name) ? [] : body.replace(/\([^)]*\)|#.*/g, ''),
   );
-  return bodies.flatMap((body) => Array.from(body.matchAll(FIELD), ([, name = '']) => name));
+  const decorated = (state.read(key) ?? '').replace(INPUT_CLASS, '').matchAll(DECORATED);
+  return [
+    ...bodies.flatMap((body) => Array.from(body.matchAll(FIELD), ([, name = '']) => name)),
+    ...Array.from(decorated, ([, options = '', member = '']) => GIVEN_NAME.exec(options)?.[1] ?? member),
+  ];
 }
 
 function selectionsOf({ after }: Change, name: string): Location[] {
@@ -62,7 +60,7 @@ function selectionsOf({ after }: Change, name: string): Location[] {
   return files.flatMap(({ key }) =>
     graphqlIn(after, key).flatMap(([text, offset]) => {
       const at = /^\s*(query|mutation|subscription|fragment|\{)/.test(text) ? text.search(selected) : -1;
-      return at < 0 ? [] : locationOf(key, (after.read(key) ?? '').slice(0, offset + at).split('\n').length);
+      return at < 0 ? [] : locationOf(key, lineOfOffset(after, key, offset + at));
     }),
   );
 }

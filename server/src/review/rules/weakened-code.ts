@@ -28,7 +28,9 @@ export const weakenedCode: Rule = async (change) => {
   const { after, comparison } = change;
   const findings: ReviewFinding[] = [];
   for (const { before: old, after: now } of comparison.symbols) {
-    if (!old || !now || !/^(function|method|handler)$/.test(now.kind) || after.isTest(now)) continue;
+    if (!old || !now || after.isTest(now)) continue;
+    // A builder makes a constant of a procedure or an action.
+    if (!/^(function|method|handler)$/.test(now.kind) && !(now.kind === 'constant' && after.scopeOf(now))) continue;
     if (losesCaller(change, old, now)) {
       findings.push(findingFor(change, now, ['the caller from its query'], false));
       continue;

@@ -40,15 +40,14 @@ const REQUEST_PARTS = ['body', 'query', 'params', 'headers', 'file'];
 /** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Valibot's, Pydantic's, or a class with validators. */
 export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registration: readonly Call[]): InputField[] {
   const handler = functionOf(tracer, handlerId);
-  const parsed = (handler ? callsIn(tracer, handler) : []).flatMap((call) => {
-    if (!/pars|valid|^attempt$/i.test(call.name ?? '')) return [];
-    if (!VALIDATES.test(call.name ?? '')) return call.args.map((it) => schemaIn(call, it));
-    const isOfOtherInput = call.facts.args.some((it) => OTHER_INPUT.test(writtenName(call, it) ?? ''));
-    // Valibot's `parse`, and a project's own `validate`, are given the schema.
-    return isOfOtherInput ? [] : [call.receiver, ...call.args.map((it) => schemaIn(call, it))];
-  });
+  const calls = handler ? callsIn(tracer, handler) : [];
+  const own = schemasCheckedIn(calls);
+  // A handler may leave the check to the function that it hands its body to.
+  const handedTo = (call: Call): Call[] => (is(call.callee, 'function') ? callsIn(tracer, call.callee, call) : []);
+  const parsed = own.some((it) => schemaFields(it).size > 0)
+    ? own
+    : calls.filter(takesBody).flatMap((it) => schemasOfBodyIn(handedTo(it), it));
   const declared = registration.flatMap(ownChainOf).flatMap((call) => {
-    if (call.name === 'input') return [call.at(0)];
     if (call.name === 'openapi') return [describedBody(call)];
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
@@ -59,19 +58,54 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
         : [];
     });
   });
-  const found = [...parsed, ...declared].map((it) => schemaFields(it)).filter(({ size }) => size > 0);
+  // tRPC holds one input to all the schemas of a procedure.
+  const inputs = registration.flatMap(ownChainOf).filter(({ name }) => name === 'input');
+  const ofProcedure = new Map(inputs.flatMap((call) => [...schemaFields(call.at(0))]));
+  const found = [ofProcedure, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(({ size }) => size > 0);
   const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, field]) => ({ names: [name], ...field }))),
     ...(handler ? bodyModels(tracer, handler) : []),
-    ...(handler
-      ? callsIn(tracer, handler)
-          .flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)])
-          .filter(({ length }) => length > 0)
-      : []),
+    ...calls.flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)]).filter(({ length }) => length > 0),
   ];
   if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
+}
+
+function schemasCheckedIn(calls: readonly Call[]): (Value | undefined)[] {
+  const checks = calls.filter(({ name = '' }) => /pars|valid|^attempt$/i.test(name));
+  // A handler may also hold its reply, or a row, to a schema.
+  const ofBody = checks.filter((call) => isSchema(known(call.receiver ?? null)) && takesBody(call));
+  return (ofBody.length > 0 ? ofBody : checks).flatMap((call) => {
+    if (!VALIDATES.test(call.name ?? '')) return call.args.map((it) => schemaIn(call, it));
+    const isOfOtherInput = call.facts.args.some((it) => OTHER_INPUT.test(writtenName(call, it) ?? ''));
+    // Valibot's `parse`, and a project's own `validate`, are given the schema.
+    return isOfOtherInput ? [] : [call.receiver, ...call.args.map((it) => schemaIn(call, it))];
+  });
+}
+
+/** Those that a function holds the very parameter to for which its `caller` gives the body. */
+function schemasOfBodyIn(calls: readonly Call[], caller: Call): (Value | undefined)[] {
+  const position = caller.facts.args.findIndex((it) => isBody(caller, it));
+  const takesParameter = ({
+    file,
+    facts: {
+      args: [given],
+    },
+  }: Call): boolean => {
+    const value = typeof given === 'number' ? file.code.bindings[given]?.value : undefined;
+    return typeof value === 'object' && value?.kind === 'parameter' && value.index === position;
+  };
+  return schemasCheckedIn(calls.filter(takesParameter));
+}
+
+function takesBody(call: Call): boolean {
+  return call.facts.args.some((it) => isBody(call, it));
+}
+
+function isBody(call: Call, given: Expr): boolean {
+  const definition = typeof given === 'number' ? call.file.code.bindings[given]?.value : undefined;
+  return [given, definition].some((it) => /body$|^(req|request|c\.req)\.json$/i.test(writtenName(call, it) ?? ''));
 }
 
 /** The calls before one of `openapi` register other routes. */

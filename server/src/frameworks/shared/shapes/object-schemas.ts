@@ -1,11 +1,16 @@
 import { type Call, type ExternalValue, is, itemsOf, known, plainText, stepsOf, type Value } from '../../api';
 import { plainTextsIn } from '../values';
 import { allTexts, type FieldValues, listedTexts } from './field-values';
+import { isClosed, listShape, type ReplyShape, shapeWith } from './shape';
 
 export interface SchemaField {
   isRequired: boolean;
   /** Absent where they are not known. */
   values?: FieldValues;
+}
+
+interface DeclaredField extends SchemaField {
+  schema: Value | undefined;
 }
 
 const ADDS_FIELDS = /^((strict|loose)O|o)bject$|^((safeE|e)xtend|keys|shape|append)$/;
@@ -16,16 +21,47 @@ const LOOSENS = /^((exactO|o)ptional|nullish|notRequired)$/;
 const DEMANDS = /^(required|nonoptional|nonOptional|exist|defined)$/;
 /** With one of these a field takes other values than its first step says. */
 const WIDENS = /^(or|catch|allow|empty|insensitive|lowercase|uppercase|trim|transform|when|array)$/;
+/** After any other step than these, what a schema gives may have more keys than it names. */
+const TAKES_FIELDS = /^(object|strictObject|extend|safeExtend|pick|omit)$/;
+const KEEPS_FIELDS =
+  /^(array|partial|required|strict|strip|optional|null(able|ish)|describe|meta|openapi|readonly|refine|superRefine|min|max)$/;
 const MAX_DEPTH = 4;
 
 export function isSchema(value: Value): value is ExternalValue {
   return is(value, 'external') && /zod|joi|celebrate|yup|valibot/.test(value.package);
 }
 
-export function schemaFields(schema: Value | undefined, depth = 0): Map<string, SchemaField> {
-  const fields = new Map<string, SchemaField>();
+export function schemaFields(schema: Value | undefined): Map<string, SchemaField> {
+  return new Map(
+    Array.from(declaredFields(schema, 0), ([name, { isRequired, values }]) => [name, { isRequired, values }]),
+  );
+}
+
+/** What a schema of zod's lets through: it strips the keys that it does not name. */
+export function shapeOfSchema(schema: Value | undefined, depth = 0): ReplyShape {
+  const steps = depth < MAX_DEPTH ? callsThatMake(schema) : [];
+  const [first] = steps;
+  if (first?.library !== 'zod' || !steps.every(keepsToFields)) return shapeWith([], 1);
+  if (first.method === 'array') return listShape(shapeOfSchema(first.call.at(0), depth + 1));
+  const listing = steps.find(({ method }) => method === 'array');
+  if (listing) return listShape(shapeOfSchema(listing.call.receiver, depth + 1));
+  const fields = Array.from(declaredFields(schema, depth), ([name, field]): [string, ReplyShape] => [
+    name,
+    shapeOfSchema(field.schema, depth + 1),
+  ]);
+  return shapeWith(fields, Number(fields.length === 0));
+}
+
+function keepsToFields({ method, call }: { method: string; call: Call }): boolean {
+  const given = call.at(0);
+  if (method === 'merge') return callsThatMake(given).length > 0 && callsThatMake(given).every(keepsToFields);
+  return TAKES_FIELDS.test(method) ? is(given, 'object') && isClosed(given) : KEEPS_FIELDS.test(method);
+}
+
+function declaredFields(schema: Value | undefined, depth: number): Map<string, DeclaredField> {
+  const fields = new Map<string, DeclaredField>();
   const include = (other: Value | undefined): void => {
-    for (const [name, field] of schemaFields(other, depth + 1)) fields.set(name, field);
+    for (const [name, field] of declaredFields(other, depth + 1)) fields.set(name, field);
   };
   for (const { method, call, library } of depth < MAX_DEPTH ? callsThatMake(schema) : []) {
     // Valibot has functions that take the schema, where the others have methods.
@@ -53,8 +89,8 @@ export function requiredFields(schema: Value | undefined): string[] {
   return [...schemaFields(schema)].flatMap(([name, field]) => (field.isRequired ? name : []));
 }
 
-function fieldOf(schema: Value | undefined, depth: number): SchemaField {
-  return { isRequired: isRequired(schema, depth), values: valuesOf(schema, depth) };
+function fieldOf(schema: Value | undefined, depth: number): DeclaredField {
+  return { schema, isRequired: isRequired(schema, depth), values: valuesOf(schema, depth) };
 }
 
 function valuesOf(field: Value | undefined, depth: number): FieldValues | undefined {

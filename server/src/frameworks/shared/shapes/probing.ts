@@ -36,10 +36,12 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
   return {
     resultOf(call) {
       if (isRequest(call)) return probeFor(call);
-      const { name = '' } = call;
+      const { name = '', evaluator } = call;
       if (QUERY_HOOK.test(name)) return queryResult(call);
       if (name === 'useState') return stateResult(call);
       if (name === 'ref' || name === 'shallowRef') return refResult(call);
+      if (name === 'toSignal') return signalOf(evaluator, probeIn(call.at(0)));
+      if (/^use(App)?Selector$/.test(name)) return probeIn(callBack(call, call.at(0), [UNKNOWN]));
       if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
       if (name === 'flatMap') return flatMapped(call);
       if (HANDS_BACK.test(name)) return name.endsWith('Options') ? call.at(0) : probeIn(call.at(0));
@@ -87,7 +89,12 @@ function fulfilledAction(evaluator: Evaluator, frame: Frame): Value | undefined 
   return payload === undefined ? undefined : objectOf([['payload', payload]]);
 }
 
-function probeIn(value: Value | undefined): Value | undefined {
+/** A signal is called for its value. */
+export function signalOf(evaluator: Evaluator, held: Value | undefined): Value | undefined {
+  return held === undefined ? undefined : evaluator.member(held, 'unwrap');
+}
+
+export function probeIn(value: Value | undefined): Value | undefined {
   return optionsOf(value ?? null).find(isProbe);
 }
 
@@ -130,19 +137,22 @@ function givenToCallback(evaluator: Evaluator, frame: Frame, isRequest: (call: C
 
 /** For a function among the options of a query hook, of `subscribe` or of the request. */
 function givenToOption(evaluator: Evaluator, frame: Frame, isRequest: (call: Call) => boolean): Value | undefined {
-  const keyIn = (options: Expr): Expr | undefined =>
-    typeof options === 'object' && options?.kind === 'object'
-      ? options.properties.find(
-          ([, it]) => typeof it === 'object' && it?.kind === 'function' && it.scope === frame.scope,
-        )?.[0]
-      : undefined;
+  const keyIn = (given: Expr): Expr | undefined => {
+    // An object that has methods is a binding, for their `this`.
+    const options = typeof given === 'number' ? frame.file.code.bindings[given]?.value : given;
+    const properties = typeof options === 'object' && options?.kind === 'object' ? options.properties : [];
+    return properties.find(
+      ([, it]) => typeof it === 'object' && it?.kind === 'function' && it.scope === frame.scope,
+    )?.[0];
+  };
   const taker = callWith(evaluator, frame, (it) => {
     const key = keyIn(it);
     return typeof key === 'string' && TAKES_REPLY.test(key);
   });
   if (!taker) return undefined;
   if (taker.name === 'subscribe') return streamIn(taker.receiver);
-  return isRequest(taker) ? taker.result : fetchedBy(taker);
+  // It is given the reply itself, whose `url` or `status` is not the transport's.
+  return isRequest(taker) ? evaluator.member(taker.result, 'data') : fetchedBy(taker);
 }
 
 /** The call beside a function that has such an argument. */
@@ -185,8 +195,7 @@ function refResult({ file, frame, evaluator, index }: Call): Value | undefined {
   const held = assigned
     .map(([, value, scope]) => probeIn(evaluator.evaluate(value, frame.frameOf(scope))))
     .find(Boolean);
-  if (held === undefined) return undefined;
-  return { kind: 'object', keys: () => [], get: (name) => (name === 'value' ? held : evaluator.member(held, name)) };
+  return is(held, 'external') ? { ...held, added: objectOf([['value', held]]) } : undefined;
 }
 
 /** What the setter is given, in a call or as a promise's callback. */

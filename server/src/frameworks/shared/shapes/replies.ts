@@ -1,14 +1,17 @@
+import type { Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import { escapePattern } from '../../../text/patterns';
 import {
   arrayOf,
   type Call,
   callBack,
+  type CodeFile,
   enclosingCall,
   enter,
   type FunctionValue,
   invoke,
   is,
+  known,
   type LibraryKnowledge,
   optionsOf,
   symbolOf,
@@ -21,8 +24,9 @@ import { writtenName } from '../routing/handlers';
 import { PYTHON_VERBS, viewMethod } from '../routing/python-routers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
+import { shapeOfSchema } from './object-schemas';
 import { listingsOf, shapeOfView } from './serializers';
-import { isClosed, ITEM, listShape, plainField, type ReplyShape, shapeWith, unionOf } from './shape';
+import { ITEM, listShape, plainField, type ReplyShape, unionOf } from './shape';
 import { shapeOf } from './value-shapes';
 
 const REPLIES = /(^|\.)(json|jsonify|(Json|JSON|ORJSON)?Response)$|^data$|^(res|reply|response)\b.*\.(send|end)$/;
@@ -150,11 +154,10 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   const keywords = decoratorCallsOf(tracer, file.scope(scope).decorators, closure).flatMap(
     ({ facts }) => facts.keywords ?? [],
   );
-  const model = keywords.find(([key]) => key === 'response_model' || key === 'response')?.[1];
-  if (model === undefined) return undefined;
-  const isList =
-    typeof model === 'object' && model?.kind === 'index' && /^list$/i.test(writtenName({ file }, model.object) ?? '');
-  const value = evaluator.evaluate(isList ? model.key : model, closure);
+  const written = keywords.find(([key]) => key === 'response_model' || key === 'response')?.[1];
+  if (written === undefined) return undefined;
+  const { model, isList } = modelIn(file, written);
+  const value = known(evaluator.evaluate(model, closure));
   if (value === null) return undefined;
   const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
   const listed = (setting: string): string[] =>
@@ -165,6 +168,20 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   return isList ? listShape(shape) : shape;
 }
 
+/** `Order` of `list[Order]`, of `Optional[Order]`, or of Ninja's `{200: Order, 404: Error}`. */
+function modelIn(file: CodeFile, type: Expr): { model: Expr; isList?: true } {
+  if (typeof type === 'object' && type?.kind === 'object') {
+    const successes = type.properties.filter(
+      ([status]) => typeof status === 'object' && status?.kind === 'constant' && Number(status.value) < 300,
+    );
+    return successes.length === 1 ? modelIn(file, successes[0]?.[1] ?? null) : { model: type };
+  }
+  if (typeof type !== 'object' || type?.kind !== 'index') return { model: type };
+  const generic = file.lastNameOf(type.object) ?? '';
+  if (generic === 'Optional') return modelIn(file, type.key);
+  return /^(list|Sequence)$/i.test(generic) ? { ...modelIn(file, type.key), isList: true } : { model: type };
+}
+
 /** A procedure's `output` schema strips what it does not name. */
 function declaredOutput({ evaluator }: Tracer, handler: FunctionValue): ReplyShape | undefined {
   const builder = enclosingCall(evaluator, enter(handler, undefined));
@@ -173,12 +190,8 @@ function declaredOutput({ evaluator }: Tracer, handler: FunctionValue): ReplySha
     chainOf(builder)
       .find(({ name }) => name === 'output')
       ?.at(0);
-  const fields = callNamed(schema, 'object')?.at(0);
-  if (!is(fields, 'object')) return undefined;
-  return shapeWith(
-    fields.keys().map((name) => [name, shapeWith([], 1)]),
-    Number(!isClosed(fields)),
-  );
+  const shape = shapeOfSchema(schema);
+  return shape.fields.size > 0 ? shape : undefined;
 }
 
 /** A view of Django REST framework answers with one object of its serializer, a list of them, or a page. */

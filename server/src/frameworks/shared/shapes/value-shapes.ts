@@ -15,6 +15,7 @@ import {
 import { decoratorCallsOf } from '../functions';
 import { callNamed, flattened, option } from '../values';
 import { dumpedBy } from './marshmallow';
+import { shapeOfSchema } from './object-schemas';
 import { queriedBy } from './query-shapes';
 import { serializedIn } from './serializers';
 import {
@@ -111,10 +112,9 @@ function copiesArgument(evaluator: Evaluator, instance: InstanceValue): boolean 
 
 /** What `pick(row, names)` and an object schema's `parse` let through. */
 function filteredBy({ call, package: library }: ExternalValue): ReplyShape | undefined {
-  const schema = library === 'zod' && call?.name === 'parse' ? callNamed(call.receiver, 'object')?.at(0) : undefined;
+  if (library === 'zod' && /^parse(Async)?$/.test(call?.name ?? '')) return shapeOfSchema(call?.receiver);
   const picked = /^(lodash|es-toolkit|remeda|radash)/.test(library) && call?.name === 'pick' ? call.args.slice(1) : [];
-  const names =
-    is(schema, 'object') && isClosed(schema) ? schema.keys() : picked.flatMap((it) => flattened(it)).map(plainText);
+  const names = picked.flatMap((it) => flattened(it)).map(plainText);
   const fields = names.flatMap((name): [string, ReplyShape][] =>
     name === undefined ? [] : [[name, shapeWith([], 1)]],
   );

@@ -1,0 +1,83 @@
+import { callsIn } from '../frameworks/shared/functions';
+import { mutationsBy, sentBy } from '../frameworks/shared/shapes/inputs';
+import { option } from '../frameworks/shared/values';
+import type { Call } from '../graph/evaluator/call';
+import { type FunctionValue, is, known, type ObjectValue, optionsOf } from '../graph/evaluator/values';
+import { findImpact } from '../graph/questions/impact';
+import { keyOf, type Location, locationOf, type NodeId } from '../model/ids';
+import type { Inspector } from './inspector';
+import type { Client } from './requests';
+
+/** Through how many functions a body is followed on its way to a request. */
+const MAX_HANDOVERS = 3;
+
+/** A literal that a request sends, and the call that is given it. */
+export interface SentBody {
+  at: Location;
+  body: ObjectValue;
+  sender: Call;
+}
+
+/** The literal bodies of a request: its own, or else those that the callers of its function hand down. */
+export function bodiesOf(state: Inspector, client: Client): SentBody[] {
+  const request = state.callsAt(client.at).find(({ index }) => index === client.callIndex);
+  if (!request) return [];
+  const own = [request, ...mutationsBy(request)].flatMap((sender) => {
+    const body = sentBy(sender, client.isProcedure);
+    return body
+      ? { at: { ...client.at, line: sender === request ? client.at.line : sender.facts.line }, body, sender }
+      : [];
+  });
+  return own.length > 0 ? own : handedDown(state, client, request);
+}
+
+function handedDown(state: Inspector, { at, isProcedure }: Client, request: Call): SentBody[] {
+  const { items } = findImpact(state.graph, [at.from], { maxDepth: MAX_HANDOVERS });
+  const users = items.filter((it) => !state.isTest(it));
+  const leading = new Set([at.from, ...users.map(({ id }) => id)]);
+  const givers = [...new Set([at, ...users].map(keyOf))].flatMap((key) => {
+    const { file, evaluator } = state.tracer(key) ?? {};
+    const calls =
+      file && evaluator ? file.code.calls.map((_, index) => evaluator.callAt(evaluator.moduleFrame(file), index)) : [];
+    return calls.filter(givesLiteral);
+  });
+  const found = givers.flatMap((sender) =>
+    chainsTo(request, [sender], leading).flatMap((chain) => {
+      const body = sentBy(chain.at(-1) as Call, isProcedure);
+      return body ? { at: locationOf(sender.file.key, sender.facts.line), body, sender, chain } : [];
+    }),
+  );
+  // Where a call on the way settles the body by itself, it is the one to mend.
+  return found.filter(({ chain }) => !chain.slice(1).some((call) => found.some((it) => isSameCall(it.sender, call))));
+}
+
+/** In place, or in a variable. */
+function givesLiteral({ file, facts }: Call): boolean {
+  const written = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
+  const values = written.map((it) => (typeof it === 'number' ? file.code.bindings[it]?.value : it));
+  return facts.form !== 'jsx' && values.some((it) => typeof it === 'object' && it?.kind === 'object');
+}
+
+/** The ways from the last call of a chain down to the request, through the symbols that lead there. */
+function chainsTo(request: Call, chain: Call[], leading: ReadonlySet<NodeId>): Call[][] {
+  const last = chain.at(-1) as Call;
+  if (isSameCall(last, request)) return [chain];
+  const callees = chain.length > MAX_HANDOVERS ? [] : functionsRunBy(last);
+  return callees
+    .filter(({ file, scope }) => scope > 0 && leading.has(file.idOf(file.scope(scope).owner)))
+    .flatMap((callee) => callsIn(last, callee, last))
+    .flatMap((call) => chainsTo(request, [...chain, call], leading));
+}
+
+/** A mutation's `mutate` runs the function of its hook. */
+function functionsRunBy({ callee, evaluator }: Call): FunctionValue[] {
+  return optionsOf(callee).flatMap((it) => {
+    const hook = is(it, 'external') && /^mutate(Async)?$/.test(it.name ?? '') ? it.parent?.call : undefined;
+    const run = hook ? known(option(evaluator, hook.at(0), 'mutationFn') ?? hook.at(0) ?? null) : it;
+    return is(run, 'function') ? run : [];
+  });
+}
+
+function isSameCall(a: Call, b: Call): boolean {
+  return a.file === b.file && a.index === b.index;
+}

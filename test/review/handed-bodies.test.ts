@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { reviewable } from './reviewing';
+
+const SERVER = {
+  'package.json': manifest('express', 'zod', 'axios', '@tanstack/react-query'),
+  'schemas.js': `
+    import { z } from 'zod';
+    export const NewBed = z.object({ name: z.string() });
+    export const Bed = NewBed.extend({ id: z.number(), light: z.string() });
+  `,
+  'server.js': `
+    import express from 'express';
+    import { Bed, NewBed } from './schemas';
+    import { rename } from './rename';
+    const app = express();
+    app.post('/beds', (req, res) => {
+      const bed = NewBed.parse(req.body);
+      res.status(201).json(Bed.parse(dig(bed)));
+    });
+    app.get('/beds', (req, res) => res.json(Bed.array().parse(all())));
+    app.put('/beds/:id', (req, res) => res.json(rename(req.params.id, req.body)));
+  `,
+  'rename.js': `
+    import { NewBed } from './schemas';
+    export const rename = (id, given) => save(id, NewBed.parse(given));
+  `,
+};
+const NEEDS_SOIL = { 'schemas.js': ['name: z.string()', 'name: z.string(), soil: z.string()'] };
+
+describe('a body that is handed to its request', () => {
+  const box = useSandbox();
+  const API = `
+    import axios from 'axios';
+    import { useMutation } from '@tanstack/react-query';
+    export const addBed = (bed) => axios.post('/beds', { ...bed });
+    export const addNamed = (options) => addBed({ name: options.title });
+    export const useRename = () => useMutation({ mutationFn: (bed) => axios.put('/beds/1', bed) });
+  `;
+  const withPage = (page) => reviewable(box, { ...SERVER, 'api.js': API, 'page.js': page });
+
+  it('is judged at the call that settles it, and only there', async () => {
+    const { findings } = await withPage(`
+      import { addNamed } from './api';
+      export const save = () => addNamed({ title: 'Herbs' });
+    `);
+    assert.deepEqual(await findings(NEEDS_SOIL), ['warning missing-input soil @ api.js']);
+  });
+
+  it("is followed through another file's mutation, to a schema in the handler's helper", async () => {
+    const { findings } = await withPage(`
+      import { useRename } from './api';
+      export function Page() {
+        const { mutate: rename } = useRename();
+        return () => rename({ name: 'Herbs' });
+      }
+    `);
+    assert.ok((await findings(NEEDS_SOIL)).includes('warning missing-input soil @ page.js'));
+  });
+
+  it('is judged when only the caller is edited, unless it is no literal', async () => {
+    const { findings } = await withPage(`
+      import { addBed } from './api';
+      export const save = (form) => addBed({ name: 'Herbs' });
+    `);
+    assert.deepEqual(await findings({ 'page.js': ["name: 'Herbs'", ''] }), ['warning missing-input name @ page.js']);
+    assert.deepEqual(await findings({ 'page.js': ["name: 'Herbs'", '...form'] }), []);
+  });
+});
+
+describe('a reply', () => {
+  const box = useSandbox();
+  const CLIENT = `
+    export async function lights() {
+      const beds = await (await fetch('/beds')).json();
+      return beds.map((bed) => bed.light);
+    }
+    export async function add(form) {
+      const response = await fetch('/beds', { method: 'POST', body: form });
+      return response.status === 201;
+    }
+  `;
+
+  it('has only the fields of the schema that it is parsed by', async () => {
+    const { findings } = await reviewable(box, { ...SERVER, 'client.js': CLIENT });
+    assert.deepEqual(await findings({ 'schemas.js': [', light: z.string()', ''] }), [
+      'error removed-field light @ client.js',
+    ]);
+    assert.deepEqual(await findings({ 'schemas.js': [', light: z.string() })', ' }).passthrough()'] }), []);
+  });
+
+  it('keeps the status that a client tests for', async () => {
+    const { findings } = await reviewable(box, { ...SERVER, 'client.js': CLIENT });
+    const plain = { 'server.js': ['res.status(201)', 'res'] };
+    assert.deepEqual(await findings(plain), ['warning broken-request POST /beds @ client.js']);
+    assert.deepEqual(await findings({ ...plain, 'client.js': ['201', '200'] }), []);
+  });
+
+  for (const model of ['Optional[Bed]', 'Bed | None'])
+    it(`has the fields of a response model that is ${model}`, async () => {
+      const { findings } = await reviewable(box, {
+        'requirements.txt': 'fastapi\n',
+        'main.py': `
+          from typing import Optional
+          from fastapi import FastAPI
+          from pydantic import BaseModel
+
+          app = FastAPI()
+
+          class Bed(BaseModel):
+              id: int
+              light: str
+
+          @app.get("/bed", response_model=${model})
+          def bed():
+              return first()
+        `,
+        'client.js': "export const light = async () => (await (await fetch('/bed')).json()).light;",
+      });
+      assert.deepEqual(await findings({ 'main.py': ['    light: str\n', ''] }), [
+        'error removed-field light @ client.js',
+      ]);
+    });
+});

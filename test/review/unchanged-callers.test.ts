@@ -1,0 +1,128 @@
+import assert from 'node:assert/strict';
+import { manifest } from '../tools/indexed';
+import { useSandbox } from '../tools/sandbox';
+import { reviewable } from './reviewing';
+
+describe('code that an edit leaves behind', () => {
+  const box = useSandbox();
+
+  const PAGES = {
+    'package.json': manifest('next'),
+    'lib/sign-in.ts': `
+      export function userOf(req, res) {
+        if (req.session.user) return req.session.user;
+        res.status(401).json({});
+        return null;
+      }
+    `,
+    'lib/beds.ts': 'export const water = (userId: number, bedId: number) => [userId, bedId];',
+    'pages/api/beds/[id].ts': `
+      import { water } from '../../../lib/beds';
+      import { userOf } from '../../../lib/sign-in';
+      export default function handler(req, res) {
+        const user = userOf(req, res);
+        if (!user) return;
+        res.json(water(user?.id, Number(req.query.id)));
+      }
+    `,
+  };
+  const HANDLER = 'pages/api/beds/[id].ts';
+
+  it('passes arguments in their old order', async () => {
+    const { findings } = await reviewable(box, PAGES);
+    const swapped = { 'lib/beds.ts': ['userId: number, bedId: number', 'bedId: number, userId: number'] };
+    assert.deepEqual(await findings(swapped), [`warning broken-reference water @ ${HANDLER}`]);
+    const adapted = { [HANDLER]: ['user?.id, Number(req.query.id)', 'Number(req.query.id), user?.id'] };
+    assert.deepEqual(await findings({ ...swapped, ...adapted }), []);
+  });
+
+  it("reads a parameter of Next's pages from the query", async () => {
+    const { findings } = await reviewable(box, PAGES);
+    const moved = 'pages/api/beds/[bedId].ts';
+    assert.deepEqual(await findings({ [HANDLER]: null, [moved]: PAGES[HANDLER] }), [
+      `error broken-reference id @ ${moved}`,
+    ]);
+  });
+
+  it('goes on after a guard has answered', async () => {
+    const { findings } = await reviewable(box, PAGES);
+    assert.deepEqual(await findings({ [HANDLER]: ['  if (!user) return;\n', ''] }), [
+      `error lost-guard ANY /api/beds/{id} @ ${HANDLER}`,
+    ]);
+  });
+
+  it('asks for a lost route as one of two', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('express'),
+      'server.js': `
+        const app = require('express')();
+        app.post('/beds/cover', (req, res) => res.end());
+        app.post('/beds/uncover', (req, res) => res.end());
+      `,
+      'client.js':
+        "export const toggle = (isOpen) => fetch(isOpen ? '/beds/cover' : '/beds/uncover', { method: 'POST' });",
+    });
+    assert.deepEqual(await findings({ 'server.js': ['/uncover', '/open'] }), [
+      'error broken-request POST /beds/uncover @ client.js',
+    ]);
+  });
+
+  it('loads a worker by its path', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('express'),
+      'start.js': "const run = require(require('path').join(__dirname, 'resize.js'));",
+      'resize.js': 'module.exports = function resize() {};',
+    });
+    assert.deepEqual(await findings({ 'resize.js': null }), ['warning broken-reference resize.js @ start.js']);
+  });
+
+  const PYTHON = {
+    'requirements.txt': 'fastapi\nsqlalchemy\n',
+    'beds.py': `
+      from pydantic import BaseModel
+      from sqlalchemy import Column, Integer, Text
+      from sqlalchemy.orm import declarative_base
+
+      class Bed(declarative_base()):
+          __tablename__ = "beds"
+          id = Column(Integer, primary_key=True)
+          light = Column(Text)
+
+      class BedRead(BaseModel):
+          light: str
+
+      def water(bed):
+          return bed
+
+      def weed(bed):
+          return bed
+    `,
+    'views.py': `
+      from beds import water, weed
+
+      async def view(tasks):
+          tasks.add_task(weed, 1)
+          return water(1)
+    `,
+  };
+
+  it('returns a coroutine, or queues a function with too few arguments', async () => {
+    const { findings } = await reviewable(box, PYTHON);
+    assert.deepEqual(await findings({ 'beds.py': ['def water', 'async def water'] }), [
+      'warning broken-reference water @ views.py',
+    ]);
+    assert.deepEqual(await findings({ 'beds.py': ['weed(bed)', 'weed(bed, tool)'] }), [
+      'error broken-reference weed @ views.py',
+    ]);
+  });
+
+  it("is a blind spot where a model's schema keeps a dropped column", async () => {
+    const { change, engine } = await reviewable(box, PYTHON);
+    change({ 'beds.py': ['light = Column', 'shade = Column'] });
+    const { blindSpots } = await engine.run('review', {});
+    assert.deepEqual(
+      blindSpots.map(({ path, line }) => `${path}:${line}`),
+      ['beds.py:11'],
+    );
+  });
+});
