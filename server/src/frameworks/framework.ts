@@ -27,5 +27,5 @@ export interface Framework extends Observer, LibraryKnowledge {
   /** The same for models, which may also come from schema files. */
   assembleModels?(input: AssemblyInput): { models: Model[]; relations?: Relation[] };
   /** The routes that a request reaches, if its `protocol` is this framework's name. */
-  matchRequest?(routes: readonly Route[], method: string | undefined, name: string): Route[];
+  matchRequest?(routes: readonly Route[], method: string | undefined, name: string, input: AssemblyInput): Route[];
 }

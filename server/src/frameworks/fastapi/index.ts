@@ -112,7 +112,7 @@ export const fastapi: Framework = {
 function addEndpoint(call: Call, router: Router, endpoint: Value | undefined, tracer: Tracer): void {
   const handler = functionOf(tracer, handlerOf(endpoint));
   const guards = [...dependenciesOfCall(call, tracer).guards, ...(handler ? guardsOfParameters(tracer, handler) : [])];
-  addTarget(call, router, endpoint, pathsOf(call), tracer, guards);
+  addTarget(call, router, endpoint, pathsOf(call), tracer, { guards });
 }
 
 /** Starlette's `routes=[Route(…), Mount(…)]` and `middleware=[Middleware(…)]`. */

@@ -1,10 +1,12 @@
-import { type Call, type FunctionValue, is, known, plainText, symbolOf, type Tracer } from '../api';
+import { type Call, is, known, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
+import { handlerOf } from '../shared/routing/handlers';
 import { fromConverterSyntax } from '../shared/routing/patterns';
 import {
   addTarget,
   appliedDecorator,
+  asViewIn,
   classViewsAndSetup,
   methodsOf,
   otherDecorators,
@@ -81,28 +83,43 @@ const routes: Framework = {
     if (api) return attach(call, api, tracer);
     if (name === 'DispatcherMiddleware') return dispatch(call, tracer);
     const applied = appliedDecorator(LIBRARY, call, tracer);
-    if (applied) return addTarget(applied.call, applied.router, call.at(0), pathsOf(applied.call), tracer);
+    if (applied) return addNamedTarget(applied.call, applied.router, call.at(0), pathsOf(applied.call), tracer);
     const router = (SETUP_METHOD.test(name) || HOOK.test(name)) && calledRouter(LIBRARY, call, tracer);
     if (!router) return;
     if (name === 'init_app') attach(call, router, tracer);
     else if (HOOK.test(name)) {
       const hook = known(call.args.at(-1) ?? null);
       if (is(hook, 'function')) addHook([router], hook, tracer, name);
-    } else if (name === 'add_url_rule') addTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
+    } else if (name === 'add_url_rule')
+      addNamedTarget(call, router, call.argument('view_func', 2), pathsOf(call), tracer);
     else if (name === 'add_resource') {
       const paths = call.args.slice(1).flatMap(textsIn).map(fromConverterSyntax);
-      addTarget(call, router, call.at(0), paths, tracer);
+      addNamedTarget(call, router, call.at(0), paths, tracer);
     } else register(call, router, tracer);
   },
 };
 
 export const flask: Framework[] = [routes, currentUser];
 
+function addNamedTarget(call: Call, router: Router, view: Value | undefined, paths: string[], tracer: Tracer): void {
+  addTarget(call, router, view, paths, tracer, { aliases: endpointNames(call, router, known(view ?? null)) });
+}
+
 /** What `url_for` calls a view by. */
-function endpointNames(call: Call, { creation }: Router, { file, scope }: FunctionValue): string[] {
-  const own = plainText(keyword(call, 'endpoint')) ?? file.scope(scope).owner.replace(/.*\./, '');
+function endpointNames(call: Call, { creation }: Router, view: Value): string[] | undefined {
+  const own =
+    plainText(keyword(call, 'endpoint', call.name === 'add_url_rule' ? 1 : undefined)) ?? defaultEndpoint(view);
   const blueprint = creation?.name?.endsWith('Blueprint') ? plainText(creation.argument('name', 0)) : undefined;
+  if (own === undefined) return undefined;
   return blueprint === undefined ? [own] : [`${blueprint}.${own}`, own];
+}
+
+/** A function's name, the one that `as_view` is given, or that of a resource's class in lower case. */
+function defaultEndpoint(view: Value): string | undefined {
+  const made = asViewIn(view)?.call;
+  if (made) return plainText(made.argument('name', 0));
+  if (is(view, 'class')) return view.facts.name.toLowerCase();
+  return handlerOf(view)?.replace(/.*[#.]/, '');
 }
 
 /** `Api(blueprint)` puts its resources on what it is given. */

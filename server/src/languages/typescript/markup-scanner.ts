@@ -93,7 +93,9 @@ function readAttributes(text: string, start: number, dialect: Dialect): { attrib
     const isQuoted = text[at] === '"' || text[at] === "'";
     const end = endOfValue(text, at, dialect);
     const offset = at + Number(isQuoted);
-    const attribute = attributeOf(name, text.slice(offset, end - Number(isQuoted)), offset, dialect);
+    const written = text.slice(offset, end - Number(isQuoted));
+    const shorthand = name === '' && dialect === 'braces' ? /^\{(\w+)\}/.exec(written)?.[1] : undefined;
+    const attribute = attributeOf(shorthand ?? name, written, offset, dialect);
     attributes.push({ ...attribute, parts: [...directiveOf(name, at, dialect), ...attribute.parts] });
     at = Math.max(end, at + 1);
   }

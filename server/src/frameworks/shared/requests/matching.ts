@@ -2,7 +2,6 @@ import { isNeverInBrowser, isTestPath } from '../../../languages/file-kinds';
 import type { Location } from '../../../model/ids';
 import { NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { type Match, type RouteMatcher, serves } from '../../api';
-import type { Framework } from '../../framework';
 import { prefixBefore, topFolderOf } from './agreed-bases';
 
 /** Hosts that stand for the project's own servers, in development or inside a cluster. */
@@ -36,16 +35,6 @@ export function matchUrl(matcher: RouteMatcher, method: string | undefined, url:
 
 function guessed(match: Match | undefined): Match | undefined {
   return match && { ...match, isCertain: false };
-}
-
-export function matchByProtocol(
-  framework: Framework | undefined,
-  routes: readonly Route[],
-  method: string | undefined,
-  name: string,
-): Match | undefined {
-  const found = framework?.matchRequest?.(routes, method, name);
-  return found?.length ? { routes: found, isCertain: true } : undefined;
 }
 
 /** Where several repositories serve one path, a repository's own client most likely calls its own server. */

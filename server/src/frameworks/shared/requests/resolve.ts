@@ -7,7 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { agreedBases, pathOf } from './agreed-bases';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { goesElsewhere, matchAlias, matchByProtocol, matchUrl, preferOwn, preferUnder } from './matching';
+import { goesElsewhere, matchAlias, matchUrl, preferOwn, preferUnder } from './matching';
 import { rewriteMatcher } from './rewrites';
 
 interface ResolvedRequest {
@@ -55,7 +55,8 @@ function requestMatcher(
   const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
     if (protocol) {
       const framework = frameworks.find(({ name }) => name === protocol);
-      return preferUnder(matchByProtocol(framework, routes, method, url), endpoint);
+      const found = framework?.matchRequest?.(routes, method, url, input) ?? [];
+      return found.length > 0 ? preferUnder({ routes: found, isCertain: true }, endpoint) : undefined;
     }
     if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
     const full = isGuess ? UNKNOWN_PART + url : url;

@@ -16,7 +16,7 @@ import {
   type Value,
 } from '../../api';
 import type { Framework } from '../../framework';
-import { callsIn, functionOf } from '../functions';
+import { callsIn, functionOf, seenAlone } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import { guardsAmong, guardsAround, guardsOfDecorators, guardsOfView } from '../guards/layers';
 import { plainTextsIn, textsIn } from '../values';
@@ -86,21 +86,29 @@ export function addTarget(
   target: Value | undefined,
   paths: string[],
   tracer: Tracer,
-  guards: Guard[] = [],
+  { guards = [], aliases }: Pick<Endpoints, 'guards' | 'aliases'> = {},
 ): void {
   const value = known(target ?? null);
   // A router's subclass passes on what its own decorator was given, and that is read where it is used.
   if (is(call.receiver, 'instance') && !call.receiver.creation && paths.every((it) => it === HOLE)) return;
   const made = asViewIn(value);
   const view = made?.parent?.heir ?? value;
-  if (is(view, 'class')) return addView(call, router, view, paths, tracer, made && guardsAround(tracer, value));
+  // A helper that is told the path stands for all of its callers' routes.
+  const teller = pathsOf(seenAlone(call)).every((it) => it === HOLE) ? call.frame.caller : undefined;
+  if (is(view, 'class'))
+    return addView(call, router, view, paths, tracer, {
+      guards: made && guardsAround(tracer, value),
+      aliases,
+      declaredBy: teller,
+    });
   const endpoints = {
     methods: methodsOf(call),
     paths,
     handler: handlerOf(value),
     code: value,
     guards: [...guards, ...guardsOfView(tracer, value)],
-    declaredBy: ownDecorator(tracer, call, value),
+    aliases,
+    declaredBy: ownDecorator(tracer, call, value) ?? teller,
   };
   addEndpoints(
     tracer,
@@ -154,7 +162,7 @@ export function addView(
   view: ClassValue,
   paths: string[],
   tracer: Tracer,
-  around: Guard[] = [],
+  { guards: around = [], ...naming }: Pick<Endpoints, 'guards' | 'aliases' | 'declaredBy'> = {},
 ): void {
   const allowed = plainTextsIn(keyword(call, 'methods')).map((method) => method.toLowerCase());
   const served = PYTHON_VERBS.filter(
@@ -172,10 +180,10 @@ export function addView(
     if (method && onlyRefusesMethod(method)) continue;
     const guards = [...around, ...listedFor(verb), ...guardsOfView(tracer, method)];
     const code = tracer.evaluator.member(instanceOf(view), verb);
-    addEndpoints(tracer, call, router, { methods: [verb], paths, handler, code, guards });
+    addEndpoints(tracer, call, router, { methods: [verb], paths, handler, code, guards, ...naming });
   }
   if (served.length === 0)
-    addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view) });
+    addEndpoints(tracer, call, router, { methods: methodsOf(call), paths, handler: symbolOf(view), ...naming });
 }
 
 /** A base class's stand-in, which answers 405. */

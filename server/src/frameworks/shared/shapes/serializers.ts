@@ -21,7 +21,7 @@ import { functionOf } from '../functions';
 import { viewMethod } from '../routing/python-routers';
 import { classId } from '../tables/reading/classes';
 import { entriesOf } from '../tables/reading/values';
-import { option, plainTextsIn } from '../values';
+import { callNamed, flattened, option, plainTextsIn } from '../values';
 import { choicesIn } from './field-values';
 import type { InputField } from './inputs';
 import { isClosed, listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
@@ -138,14 +138,30 @@ export function fieldsValidatedBy(call: Call): InputField[] {
 
 /** The fields without which a form of Django's that a call binds to the request is not valid. */
 export function requiredByForm({ callee, evaluator, count }: Call): string[] {
-  const bases = is(callee, 'class') && count > 0 ? externalBases(evaluator, callee) : [];
-  if (!is(callee, 'class') || !bases.some((it) => it.package === 'django' && it.path.includes('Form'))) return [];
-  const isRequired = ({ call }: DeclaredField): boolean =>
+  if (!is(callee, 'class') || declaredMember(evaluator, callee, '__init__')) return [];
+  const libraries = externalBases(evaluator, callee).flatMap((it) => (it.path.includes('Form') ? it.package : []));
+  const isRequired = libraries.some((it) => it.includes('wtf'))
+    ? hasRequiringValidator
+    : count > 0 && libraries.includes('django') && isRequiredByDefault;
+  return isRequired
+    ? declaredFields(evaluator, callee)
+        .filter(isRequired)
+        .map(({ name }) => name)
+    : [];
+}
+
+function isRequiredByDefault({ call }: DeclaredField): boolean {
+  return (
     /(?<!Boolean|File|Image)Field$/.test(call.name ?? '') &&
     (call.argument('required') ?? true) === true &&
-    call.argument('disabled') === undefined;
-  const fields = declaredMember(evaluator, callee, '__init__') ? [] : declaredFields(evaluator, callee);
-  return fields.filter(isRequired).map(({ name }) => name);
+    call.argument('disabled') === undefined
+  );
+}
+
+/** WTForms. Its hidden fields come with `hidden_tag()`. */
+function hasRequiringValidator({ call }: DeclaredField): boolean {
+  const validators = flattened(call.argument('validators', 1));
+  return call.name !== 'HiddenField' && validators.some((it) => callNamed(it, 'DataRequired', 'InputRequired'));
 }
 
 function isSerializer(evaluator: Evaluator, value: ClassValue): boolean {
