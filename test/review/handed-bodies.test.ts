@@ -59,6 +59,19 @@ describe('a body that is handed to its request', () => {
     assert.ok((await findings(NEEDS_SOIL)).includes('warning missing-input soil @ page.js'));
   });
 
+  it('is followed through a hook that is told the URL', async () => {
+    const { findings } = await withPage(`
+      import axios from 'axios';
+      import { useMutation } from '@tanstack/react-query';
+      const usePost = (path) => ({ ...useMutation({ mutationFn: (body) => axios.post(path, body) }), toast });
+      export function Page() {
+        const { mutateAsync } = usePost('/beds');
+        return () => mutateAsync({ name: 'Herbs' });
+      }
+    `);
+    assert.ok((await findings(NEEDS_SOIL)).some((it) => it.includes('page.js')));
+  });
+
   it('is judged when only the caller is edited, unless it is no literal', async () => {
     const { findings } = await withPage(`
       import { addBed } from './api';
@@ -122,4 +135,53 @@ describe('a reply', () => {
         'error removed-field light @ client.js',
       ]);
     });
+
+  it('is followed through a context, and through a query that is a prop', async () => {
+    const { findings } = await reviewable(box, {
+      ...SERVER,
+      'beds.jsx': `
+        import { createContext, useContext } from 'react';
+        import { useQuery } from '@tanstack/react-query';
+        import { Grid } from './grid';
+
+        const BedsContext = createContext(null);
+        export const useBeds = () => useContext(BedsContext);
+
+        export function Beds() {
+          const query = useQuery({ queryFn: async () => (await fetch('/beds')).json() });
+          return <BedsContext.Provider value={query.data}><Grid query={query} /></BedsContext.Provider>;
+        }
+      `,
+      'grid.jsx': 'export const Grid = ({ query }) => query.data.map((bed) => bed.light);',
+      'legend.jsx': `
+        import { useBeds } from './beds';
+        export const Legend = () => useBeds().map((bed) => bed.light);
+      `,
+    });
+    assert.deepEqual(await findings({ 'schemas.js': [', light: z.string()', ''] }), [
+      'error removed-field light @ grid.jsx, legend.jsx',
+    ]);
+  });
+
+  it("is followed from SvelteKit's load into a component, and from an action's failure", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('@sveltejs/kit', 'svelte'),
+      'src/routes/+page.server.js': `
+        export const load = () => ({ beds: [{ id: 1, light: 'sun' }] });
+        export const actions = { default: (event) => (event.ok ? { saved: true } : fail(400, { noName: true })) };
+      `,
+      'src/routes/+page.svelte': `
+        <script>
+          import Bed from './Bed.svelte';
+          let { data, form } = $props();
+        </script>
+        {#each data.beds as bed}<Bed {bed} />{/each}
+        {#if form?.noName}!{/if}
+      `,
+      'src/routes/Bed.svelte': '<script>let { bed } = $props();</script>{bed.light}',
+    });
+    const edited = (...edit) => findings({ 'src/routes/+page.server.js': edit });
+    assert.deepEqual(await edited(", light: 'sun'", ''), ['warning removed-field light @ src/routes/Bed.svelte']);
+    assert.deepEqual(await edited('noName', 'unnamed'), ['error removed-field noName @ src/routes/+page.svelte']);
+  });
 });

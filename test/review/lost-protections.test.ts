@@ -113,4 +113,26 @@ describe('a loss that no caller notices', () => {
       `error broken-request ANY /edit @ ${PAGE}`,
     ]);
   });
+
+  it("is that of the test of a guard's verdict", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('next'),
+      'lib.js': `
+        export function parseRequest(request) {
+          return { error: request.user ? undefined : () => Response.json({}, { status: 401 }) };
+        }
+      `,
+      'app/beds/route.js': `
+        import { parseRequest } from '../../lib';
+        export function GET(request) {
+          const { error } = parseRequest(request);
+          if (error) return error();
+          return Response.json([]);
+        }
+      `,
+    });
+    assert.deepEqual(await findings({ 'app/beds/route.js': ['  if (error) return error();\n', ''] }), [
+      'error lost-guard GET /beds @ app/beds/route.js',
+    ]);
+  });
 });

@@ -125,4 +125,30 @@ describe('code that an edit leaves behind', () => {
       ['beds.py:11'],
     );
   });
+
+  it('inserts rows without a new column that no code spells', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('@prisma/client'),
+      'schema.prisma': 'model Bed {\n  id Int @id\n}\n',
+      'beds.js': `
+        import { PrismaClient } from '@prisma/client';
+        export const dig = (body) => new PrismaClient().bed.create({ data: body });
+      `,
+    });
+    const withSoil = (type) => ({ 'schema.prisma': ['@id\n', `@id\n  soil ${type}\n`] });
+    assert.deepEqual(await findings(withSoil('String')), ['warning missing-input Bed.soil @ beds.js']);
+    assert.deepEqual(await findings(withSoil('String?')), []);
+    assert.deepEqual(await findings({ ...withSoil('String'), 'form.js': "export const FIELDS = ['soil'];" }), []);
+  });
+
+  it('shows a component that Nuxt imported by its path', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('nuxt'),
+      'components/bed/Row.vue': '<template><li /></template>',
+      'pages/index.vue': '<template><BedRow /></template>',
+    });
+    assert.deepEqual(await findings({ 'components/bed/Row.vue': null }), [
+      'warning broken-reference BedRow @ pages/index.vue',
+    ]);
+  });
 });

@@ -3,12 +3,21 @@ import { demandedBy } from '../frameworks/shared/shapes/inputs';
 import { probing } from '../frameworks/shared/shapes/probing';
 import { fieldsLeadingTo, givenProps } from '../frameworks/shared/shapes/reply-reads';
 import { plainField } from '../frameworks/shared/shapes/shape';
+import type { CodeFile } from '../graph/code-file';
 import type { Call } from '../graph/evaluator/call';
 import type { Evaluator } from '../graph/evaluator/evaluator';
 import { argumentList, type Frame } from '../graph/evaluator/frame';
 import { enter } from '../graph/evaluator/invoke';
 import type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
-import { type FunctionValue, is, isProbe, known, optionsOf, type Value } from '../graph/evaluator/values';
+import {
+  type FunctionValue,
+  is,
+  isProbe,
+  known,
+  type ObjectValue,
+  optionsOf,
+  type Value,
+} from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
 import { tokensOf } from '../text/words';
@@ -19,6 +28,7 @@ import { repliesStoredIn, StoreReader, STORES, templatesOf, usersOfStore } from 
 const READER_DEPTH = 5;
 /** Through how many functions and components a reply is followed once it is handed on. */
 const MAX_HANDOVERS = 3;
+const HANDS_DOWN = /\b(create|use)Context\b/;
 /** A schema from another file may name them. */
 const USES_SCHEMA = /[sS]chema\.(safeP|p)arse\b/;
 
@@ -96,7 +106,7 @@ export class ReplyReaders {
       if (!callee || !this.leadsToReader(callee.file.key, handovers - 1)) continue;
       const given = props?.get(index);
       const args = given === undefined ? call.args : [evaluator.evaluate(given, call.frame)];
-      if (args.some(holdsReply)) reads.push(...(await this.inside(callee, args, call, handovers - 1)));
+      if (args.some((it) => holdsReply(it))) reads.push(...(await this.inside(callee, args, call, handovers - 1)));
     }
     return reads;
   }
@@ -113,8 +123,13 @@ export class ReplyReaders {
     if (callee.scope !== 0) return this.within(call.evaluator, enter(callee, argumentList(args), call), handovers);
     // A component that is a whole file has no parameters.
     const [props] = args;
-    const tracer = is(props, 'object') && this.state.tracerKnowing(callee.file.key, [givenProps(callee.file, props)]);
-    return tracer ? this.within(tracer.evaluator, tracer.evaluator.moduleFrame(tracer.file), handovers) : [];
+    return is(props, 'object') ? this.ofComponent(callee.file, props, handovers) : [];
+  }
+
+  /** The reads in a component of Vue, Svelte or Astro whose props hold the reply. */
+  async ofComponent(file: CodeFile, props: ObjectValue, handovers = MAX_HANDOVERS): Promise<ReplyRead[]> {
+    const tracer = this.state.tracerKnowing(file.key, [givenProps(file, props)]);
+    return tracer ? this.within(tracer.evaluator, tracer.evaluator.moduleFrame(file), handovers) : [];
   }
 
   /** Whether a file spells one of the names, or calls into one that does. It spares parsing the others again. */
@@ -147,7 +162,12 @@ export class ReplyReaders {
 export function filesReached(state: Inspector, sources: readonly NodeId[]): FileKey[] {
   const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
   const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
-  const scripts = new Set(places.filter((it) => !state.isTest(it)).map(keyOf));
+  const own = [...new Set(places.map(keyOf))];
+  // What a provider hands down is read by the users of its context, or of a hook that gives that context.
+  const usersOf = (key: FileKey): FileKey[] =>
+    HANDS_DOWN.test(state.read(key) ?? '') ? state.index.filesUsing(key) : [];
+  const consumers = own.flatMap(usersOf).flatMap((key) => [key, ...usersOf(key)]);
+  const scripts = new Set([...own, ...consumers].filter((key) => state.index.file(key)?.role !== 'test'));
   return [...new Set([...scripts].flatMap((key) => [key, ...templatesOf(state, key)]))];
 }
 
@@ -158,7 +178,8 @@ function receiverOf(call: Call): FunctionValue | undefined {
   return is(inner, 'function') ? inner : undefined;
 }
 
-function holdsReply(argument: Value): boolean {
-  const values = is(argument, 'object') ? argument.keys().map((key) => argument.get(key) ?? null) : [argument];
-  return values.some((value) => optionsOf(value).some(isProbe));
+/** Also as the `data` of a query that is a prop. */
+function holdsReply(value: Value, depth = 0): boolean {
+  if (!is(value, 'object')) return optionsOf(value).some(isProbe);
+  return depth < 2 && value.keys().some((key) => holdsReply(value.get(key) ?? null, depth + 1));
 }

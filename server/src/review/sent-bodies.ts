@@ -2,14 +2,16 @@ import { callsIn } from '../frameworks/shared/functions';
 import { mutationsBy, sentBy } from '../frameworks/shared/shapes/inputs';
 import { option } from '../frameworks/shared/values';
 import type { Call } from '../graph/evaluator/call';
-import { type FunctionValue, is, known, type ObjectValue, optionsOf } from '../graph/evaluator/values';
+import { type FunctionValue, is, known, type ObjectValue, optionsOf, type Value } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
+import type { Expr } from '../model/code-facts';
 import { keyOf, type Location, locationOf, type NodeId } from '../model/ids';
 import type { Inspector } from './inspector';
 import type { Client } from './requests';
 
 /** Through how many functions a body is followed on its way to a request. */
 const MAX_HANDOVERS = 3;
+const MUTATE = /^mutate(Async)?$/;
 
 /** A literal that a request sends, and the call that is given it. */
 export interface SentBody {
@@ -28,7 +30,42 @@ export function bodiesOf(state: Inspector, client: Client): SentBody[] {
       ? { at: { ...client.at, line: sender === request ? client.at.line : sender.facts.line }, body, sender }
       : [];
   });
-  return own.length > 0 ? own : handedDown(state, client, request);
+  const settled = own.length > 0 ? own : throughOwnHook(request);
+  return settled.length > 0 ? settled : handedDown(state, client, request);
+}
+
+/** `const { mutate } = useUpdate('/posts')`: the project's hook is told the URL, and `mutate` the body. */
+function throughOwnHook(hook: Call): SentBody[] {
+  const { file, evaluator, frame, callee } = hook;
+  const made = is(callee, 'function')
+    ? callsIn(hook, callee, hook).find(({ name }) => name === 'useMutation')
+    : undefined;
+  const mutation = made && mutationOf(made);
+  if (!is(mutation, 'function')) return [];
+  // By the text, since such a hook often spreads the library's result into one of its own.
+  const definitionOf = (expr: Expr | undefined): Expr | undefined =>
+    typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+  const isMutateOfHook = (expr: Expr): boolean => {
+    const method = definitionOf(expr);
+    const holder =
+      typeof method === 'object' && method?.kind === 'member' && MUTATE.test(method.name)
+        ? definitionOf(method.object)
+        : undefined;
+    return typeof holder === 'object' && holder?.kind === 'call' && holder.index === hook.index;
+  };
+  return file.code.calls.flatMap((facts, index) => {
+    const sender = isMutateOfHook(facts.callee) ? evaluator.callAt(frame, index) : undefined;
+    const body =
+      sender &&
+      callsIn(sender, mutation, sender)
+        .map((call) => sentBy(call, false))
+        .find(Boolean);
+    return sender && body ? { at: locationOf(file.key, facts.line), body, sender } : [];
+  });
+}
+
+function mutationOf(hook: Call): Value {
+  return known(option(hook.evaluator, hook.at(0), 'mutationFn') ?? hook.at(0) ?? null);
 }
 
 function handedDown(state: Inspector, { at, isProcedure }: Client, request: Call): SentBody[] {
@@ -70,10 +107,10 @@ function chainsTo(request: Call, chain: Call[], leading: ReadonlySet<NodeId>): C
 }
 
 /** A mutation's `mutate` runs the function of its hook. */
-function functionsRunBy({ callee, evaluator }: Call): FunctionValue[] {
+function functionsRunBy({ callee }: Call): FunctionValue[] {
   return optionsOf(callee).flatMap((it) => {
-    const hook = is(it, 'external') && /^mutate(Async)?$/.test(it.name ?? '') ? it.parent?.call : undefined;
-    const run = hook ? known(option(evaluator, hook.at(0), 'mutationFn') ?? hook.at(0) ?? null) : it;
+    const hook = is(it, 'external') && MUTATE.test(it.name ?? '') ? it.parent?.call : undefined;
+    const run = hook ? mutationOf(hook) : it;
     return is(run, 'function') ? run : [];
   });
 }

@@ -3,14 +3,23 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { isClosed } from '../../frameworks/shared/shapes/shape';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { is, known } from '../../graph/evaluator/values';
+import { symbolOf } from '../../graph/linker/declarations';
 import { isScript, languageOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode } from '../../model/graph';
-import { type FileKey, keyOf, type Location, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
+import {
+  type FileKey,
+  keyOf,
+  type Location,
+  MODULE_SYMBOL,
+  type NodeId,
+  splitSymbolId,
+  symbolId,
+} from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import { type LostUse, whatBecameOf } from './lost-imports';
+import { fateOfFile, type LostUse, whatBecameOf } from './lost-imports';
 
 export const NAMED_ALIKE = "the template's variable is only named like the model";
 
@@ -26,6 +35,7 @@ export function lostInTemplates(change: Change): LostUse[] {
     ...lostListedFields(change),
     ...lostFilters(change),
     ...lostSelectors(change),
+    ...lostComponents(change),
   ];
 }
 
@@ -150,6 +160,33 @@ function lostSelectors(change: Change): LostUse[] {
     at,
     doubt: 'a package or an input may have that name',
   }));
+}
+
+/** A component that is imported automatically goes by its file's path. */
+function lostComponents(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const removed = comparison.files.filter((it) => it.change === 'removed' && it.path.endsWith('.vue'));
+  return removed.flatMap((file) => {
+    const uses = before.index.edgesTo(symbolId(keyOf(file), MODULE_SYMBOL)).filter(({ kind }) => kind === 'calls');
+    return uses.flatMap((use) => {
+      const onLine = before
+        .callsAt(use)
+        .filter((call) => symbolOf(known(call.callee)) === use.to)
+        .map(({ name }) => name);
+      const isLinked = ({ name, at }: TemplateUse): boolean =>
+        after.callsAt(at).some((call) => call.name === name && symbolOf(known(call.callee)));
+      const stranded = after
+        .findingsIn<TemplateUse>(change.fileNow(keyOf(use)), 'template-call')
+        .filter((it) => onLine.includes(it.name) && !isLinked(it));
+      return stranded.map(({ name, at }) => ({
+        subject: name,
+        problem: `${file.path} ${fateOfFile(change, file)}, but is still used as ${name}.`,
+        remedy: 'Restore it, or change the tag.',
+        at,
+        doubt: 'a package may have a component of that name',
+      }));
+    });
+  });
 }
 
 function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {

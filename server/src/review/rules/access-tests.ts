@@ -19,6 +19,7 @@ const BELONGING =
 const CALLER = /\b(\w*user|session|auth|ctx|actor|viewer|me)\b\??[.\s:)]/i;
 const GIVES_CALLER =
   /([(,:]\s*|\w=)([\w.]+\.)?(\w*[uU]ser|session|viewer|actor)(_?[iI]d|\??\.id|\[[^\]]*\])?\s*([,)}]|$)|\buser\.\w+\.(all|filter|get)\(/;
+const VERDICT = /err|denied|response|user|session|auth|^ok$/i;
 const DIFFERS = /!=| not in | is not |!.*\.(includes|has|some)\(/;
 const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
 /** Such a call may refuse with any error, which reading its code does not tell from a failed validation. */
@@ -32,8 +33,7 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
     (line) => CHECKING_CALL.test(line) || (/^assert\b/.test(line) && asksForAccess(line)),
   );
   const verdicts = verdictsIn(state, symbol, lines);
-  const asks = (text: string): boolean =>
-    asksForAccess(text) || verdicts.some((name) => testsAbsenceOf(name).test(text));
+  const asks = (text: string): boolean => asksForAccess(text) || verdicts.some((name) => testOf(name).test(text));
   const branches = lines.some(asks) ? (await state.detailsOf(keyOf(symbol))).branches : [];
   const own = branches.filter(({ line, endLine }) => line >= symbol.line && endLine <= symbol.endLine);
   const tests = own.flatMap(({ line, endLine }) => {
@@ -47,21 +47,21 @@ export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promi
   return [...tests, ...statements.map((text) => ({ text, isRefusal: false }))];
 }
 
-/** The variables that hold what a guard gave, where that guard answers the request itself and then only returns. */
+/** The variables that hold what a guard gave, where that guard throws nothing, and so leaves it to its caller to stop. */
 function verdictsIn(state: Inspector, symbol: SymbolNode, lines: readonly string[]): string[] {
-  return lines.flatMap((line, offset) => {
-    const name = /^(?:const|let) (\w+) = .*\b(res|reply|response)\b/.exec(line)?.[1];
-    const edges =
-      name === undefined ? [] : state.index.edgesFrom(symbol.id).filter((it) => it.line === symbol.line + offset);
-    const bodies = edges.flatMap(({ to }) => state.index.symbol(to) ?? []).map((it) => state.linesOf(it));
-    const repliesAndReturns = (body: string[]): boolean =>
-      body.some(spellsRefusal) && !body.some((it) => /\bthrow\b/.test(it));
-    return name !== undefined && bodies.some(repliesAndReturns) ? name : [];
+  const onlyReports = (body: string[]): boolean => body.some(spellsRefusal) && !body.some((it) => /\bthrow\b/.test(it));
+  return state.index.edgesFrom(symbol.id).flatMap(({ kind, to, line }) => {
+    const declared =
+      kind === 'calls' ? /^(?:const|let) ([^=]+) = /.exec(lines[line - symbol.line] ?? '')?.[1] : undefined;
+    const callee = declared === undefined ? undefined : state.index.symbol(to);
+    const names = callee && onlyReports(state.linesOf(callee)) ? (declared?.match(/\w+/g) ?? []) : [];
+    return names.length > 1 ? names.filter((name) => VERDICT.test(name)) : names;
   });
 }
 
-function testsAbsenceOf(variable: string): RegExp {
-  return new RegExp(String.raw`\bif \((!${variable}\b|${variable} ===? (null|false|undefined))`);
+/** `if (!user)` or `if (error)`, with nothing else asked. */
+function testOf(variable: string): RegExp {
+  return new RegExp(String.raw`\bif \((!?${variable}|${variable} ===? (null|false|undefined))\)`);
 }
 
 export function spellsRefusal(line: string): boolean {

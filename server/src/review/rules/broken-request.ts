@@ -3,6 +3,7 @@ import { registeredHandlers } from '../../frameworks/nest/assembly';
 import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
 import { startOfChain } from '../../frameworks/shared/traces';
+import { OWN_PAGE } from '../../frameworks/template-functions/rendering';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -80,15 +81,21 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
       askings(after, keyOf(place)).some((it) => it.at.line === place.line && asked.has(askedBy(it)));
     if (after.graph.incoming(route.id).some((it) => it.certainty === 'static' && isAskedAt(it))) continue;
     const ofNeighbours = routesOfNeighbours(before, edge, route, onLine);
-    for (const { at } of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
+    for (const asking of askings(after, change.fileNow(keyOf(edge))).filter((it) => asked.has(askedBy(it)))) {
+      const { at } = asking;
       // Where a parameter's route is gone, a literal beside it is only a guess at what the unknown part may be.
       const isGuess = (it: Edge): boolean =>
         it.certainty !== edge.certainty && literalsOf(now.get(it.to) as Route) > literalsOf(route);
       const edges = (reachedAt.get(lineKeyOf(at)) ?? []).filter((it) => !isGuess(it) && !ofNeighbours.has(it.to));
       const reached = edges.flatMap((it) => now.get(it.to) ?? []);
-      const isAnswered = reached.some(
-        (it) => literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static'),
-      );
+      const isAsGood = (it: Route): boolean =>
+        literalsOf(it) >= literalsOf(route) && (it.certainty === 'static' || route.certainty !== 'static');
+      // A form that posts to its own page goes wherever that page is shown now.
+      const followsPage =
+        asking.kind === 'request' &&
+        asking.protocol === OWN_PAGE &&
+        (reached.length > 0 || !isStillShown(after, route));
+      const isAnswered = followsPage || reached.some((it) => asking.url.includes(NAMED_ROUTE) || isAsGood(it));
       // A call whose URL varies was meant for the route with a parameter too, and the literal one was a special case.
       const reachedBoth = before.graph
         .outgoing(edge.from)
@@ -98,6 +105,12 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
     }
   }
   return stranded;
+}
+
+/** Whether only a route's method is gone, and the page at its path is not. */
+function isStillShown({ index }: Inspector, route: Route): boolean {
+  const atPath = index.surface().nodes.route.filter(({ pattern }) => pattern === route.pattern);
+  return atPath.length > 0 && atPath.every(({ method }) => method === 'GET');
 }
 
 /** Where a line has several calls, or one that asks for several things: the routes that it reaches besides `route`. */

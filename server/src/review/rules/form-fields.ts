@@ -8,9 +8,12 @@ import { tracerOfHandler } from '../requests';
 
 const SUBSCRIPT = /\brequest\.(?:form|POST)\[['"]([\w-]+)['"]\]/g;
 const FROM_FORM_DATA = /\b(?:formData|data|form)\.get\(['"]([\w-]+)['"]\)(?! \?\?| \|\|)/g;
-const TAKES_WHOLE_FORM = /\b(parseWithZod|superValidate)\(|\bfromEntries\([^)]*formData|\(request\.POST\)/i;
+const TAKES_WHOLE_FORM =
+  /\b(parseWithZod|superValidate)\(|\bfromEntries\([^)]*formData|\(request\.POST\b|\bvalidate_on_submit\(/i;
 /** Conform's `{...getInputProps(fields.title)}` gives an input its name. */
 const CONFORM_PROPS = /\{\.\.\.get\w+Props\((?:fields\.(\w+))?/g;
+/** `{{ form.title }}` or `{{ render_field(form.title) }}` shows one field of a server's form. */
+const FIELD_TAG = /\{[{%][^}]*?\bform\.(?!as_|visible_fields|hidden_fields|render)(\w+)[^}]*\}\}?/g;
 const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
 
 /** The fields that a handler takes with no fallback, and that none of its forms has. One handler may serve several. */
@@ -43,7 +46,8 @@ function requiredBySchema(state: Inspector, entry: Entry, handler: string): stri
 function fieldsOfForm(state: Inspector, at: Location): string[] | undefined {
   const lines = state.read(keyOf(at))?.split('\n') ?? [];
   const [written] = /^.*<form\b[^]*?<\/form/i.exec(lines.slice(at.line - 1).join('\n')) ?? [];
-  const form = written?.replace(CONFORM_PROPS, (_props, name?: string) => (name ? `name="${name}" ` : ''));
+  const asInput = (_written: string, name?: string): string => (name ? `name="${name}" ` : '');
+  const form = written?.replace(CONFORM_PROPS, asInput).replace(FIELD_TAG, asInput);
   if (form === undefined || MAY_ADD_FIELDS.test(form) || !/\bmethod=["']?post|\baction=\{/i.test(form))
     return undefined;
   return Array.from(form.matchAll(/\bname=["']?([\w-]+)/g), ([, name = '']) => name);

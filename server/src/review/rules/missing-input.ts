@@ -5,6 +5,7 @@ import { keyOf, type Location, type NodeId, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Column, Entry, Table } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
@@ -29,6 +30,7 @@ interface Lack {
 /** In a column's declaration: the database or the ORM fills it. */
 const FILLS_ITSELF =
   /default|serial|auto|generated|identity|updatedAt|DateColumn|(Char|Text|Slug|Email|URL|File|Image)Field/i;
+const MAY_INSERT = /\b(insert|create|upsert|add|save)\w*\s*(\(|into\b)/i;
 /** A blank line, or one that is not indented. */
 const END_OF_MODEL = /\n(\s*\n|\S)[^]*/;
 const MAX_DECLARATION_LINES = 8;
@@ -37,6 +39,9 @@ export const missingInput: Rule = (change) => {
   const groups = new Map<string, Lack[]>();
   for (const lack of [...inRequests(change), ...inActions(change), ...inInserts(change)])
     addToList(groups, `${lack.requirer} ${lack.subject} ${lack.refused}`, lack);
+  const reported = new Set(Array.from(groups.values(), ([lack]) => lack?.subject));
+  for (const lack of unspelledColumns(change).filter(({ subject }) => !reported.has(subject)))
+    addToList(groups, lack.subject, lack);
   return Array.from(groups.values(), (lacks): ReviewFinding => {
     const lack = lacks[0] as Lack;
     const affected = placesOf(lacks.map((it) => it.at));
@@ -142,8 +147,34 @@ function inInserts(change: Change): Lack[] {
   return [...ids].flatMap((id) => newAmong(change, lacksIn(after, id), () => lacksIn(before, id)));
 }
 
+/** A new column that needs a value, and that no code spells. Whatever an insert is given, it cannot hold that one. */
+function unspelledColumns({ after, comparison }: Change): Lack[] {
+  return comparison.nodes.flatMap(({ change: what, after: node, parts }) => {
+    const table = what === 'changed' ? after.index.surface().nodes.table.find(({ id }) => id === node?.id) : undefined;
+    const added =
+      table?.columns.filter(({ name }) => parts.some((it) => it.change === 'added' && it.name === name)) ?? [];
+    if (!table || parts.some((it) => it.change === 'removed')) return [];
+    const isSpelled = (column: Column): boolean => {
+      const word = column.name.replace(/_?id$/i, '') || column.name;
+      const lines = after.sourceLinesWith(word, new RegExp(escapePattern(word).replaceAll('_', '_?'), 'i'));
+      return lines.some((at) => keyOf(at) !== keyOf(column) || at.line !== column.line);
+    };
+    const inserts = (): Edge[] =>
+      after.graph
+        .incoming(table.id)
+        .filter((it) => it.kind === 'writes' && !after.isTest(it) && MAY_INSERT.test(after.lineAt(it) ?? ''));
+    return added
+      .filter((column) => needsValue(after, table, column) && !isSpelled(column))
+      .flatMap(({ name }) => inserts().map((at) => ({ subject: `${table.name}.${name}`, requirer: 'The table', at })));
+  });
+}
+
+function needsValue(state: Inspector, table: Table, column: Column): boolean {
+  return column.nullable === false && !column.primary && !fillsItself(state, table, column);
+}
+
 function unsetColumns(state: Inspector, table: Table): Lack[] {
-  const required = table.columns.filter((it) => it.nullable === false && !it.primary && !fillsItself(state, table, it));
+  const required = table.columns.filter((it) => needsValue(state, table, it));
   const writes =
     required.length > 0
       ? state.graph.incoming(table.id).filter((it) => it.kind === 'writes' && it.certainty === 'static')

@@ -145,7 +145,7 @@ async function lostReads(
   });
 }
 
-function knownLength(fields: readonly string[], shape: ReplyShape): number {
+export function knownLength(fields: readonly string[], shape: ReplyShape): number {
   const inner = shape.fields.get(plainField(fields[0] ?? ''));
   return inner ? 1 + knownLength(fields.slice(1), inner) : 0;
 }

@@ -1,20 +1,25 @@
 import { posix } from 'node:path';
 import { plainField, type ReplyShape, unionOf } from '../../frameworks/shared/shapes/shape';
-import { is, known } from '../../graph/evaluator/values';
+import { externalRoot, is, known, objectOf, PROBE } from '../../graph/evaluator/values';
 import { type FileKey, keyOf, type Location, locationOf, symbolId } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
 import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { replyIn } from '../replies';
-import { lostNames } from './removed-field';
+import { type ReplyRead, ReplyReaders } from '../reply-readers';
+import { knownLength, lostNames } from './removed-field';
 
 const LOADER = /\/\+(page|layout)(\.server)?\.[jt]s$/;
 const MEMBER = /(\w+)\??\.(?=(\w+))/g;
 const REMEDY = 'Return the field again, or change what reads it.';
 const NEXT_LOADER = /\bexport (?:const|(?:async )?function) (get(?:ServerSide|Static)Props)\b/;
 
-export const removedPageField: Rule = (change) => [...ofSvelteKit(change), ...ofFormActions(change), ...ofNext(change)];
+export const removedPageField: Rule = async (change) => {
+  const findings = [...ofFormActions(change), ...ofNext(change)];
+  for (const key of change.written.filter((it) => LOADER.test(it))) findings.push(...(await ofSvelteKit(change, key)));
+  return findings;
+};
 
 /** A prop that a page of Next.js takes, and that its `getServerSideProps` no longer gives. */
 function ofNext({ before, after, written }: Change): ReviewFinding[] {
@@ -44,34 +49,46 @@ function ofNext({ before, after, written }: Change): ReviewFinding[] {
 }
 
 /** A field that a SvelteKit page reads from `data`, and that a `load` of its own or above it no longer returns. */
-function ofSvelteKit({ before, after, written }: Change): ReviewFinding[] {
-  return written
-    .filter((key) => LOADER.test(key))
-    .flatMap((key) => {
-      const [old, now] = [before, after].map((state) => replyIn(state, symbolId(key, 'load')));
-      if (!old || !now || now.unknownParts > 0) return [];
-      const lost = lostNames(old, now);
-      const reads = pagesGiven(after, key).flatMap((page) => after.linesMatching(page, /\w\??\.\w/));
-      const members = reads.flatMap((at) =>
-        Array.from(at.text.matchAll(MEMBER), ([, holder, name = '']) => ({ holder, name, at })),
-      );
-      const isOfReply = ({ holder, name }: { holder?: string; name: string }): boolean =>
-        lost.includes(plainField(name)) && (holder === 'data') === old.fields.has(plainField(name));
-      const stale = members.filter(isOfReply);
-      return [...new Set(stale.map(({ name }) => name))].map((subject): ReviewFinding => {
-        const affected = placesOf(stale.filter(({ name }) => name === subject).map(({ at }) => at));
-        const mayBeOther = old.fields.has(plainField(subject)) ? undefined : 'it may be read from another object';
-        const doubt = isSpelledAround(after, key, subject) ? 'another load may give it' : mayBeOther;
-        return {
-          rule: 'removed-field',
-          subject,
-          ...(affected[0] as Location),
-          ...verdict(`The page's load no longer returns ${subject}, which is still read.`, doubt),
-          remedy: REMEDY,
-          affected,
-        };
-      });
-    });
+async function ofSvelteKit({ before, after }: Change, key: FileKey): Promise<ReviewFinding[]> {
+  const [old, now] = [before, after].map((state) => replyIn(state, symbolId(key, 'load')));
+  if (!old || !now || now.unknownParts > 0) return [];
+  const lost = lostNames(old, now);
+  const reads = pagesGiven(after, key).flatMap((page) => after.linesMatching(page, /\w\??\.\w/));
+  const members = reads.flatMap((at) =>
+    Array.from(at.text.matchAll(MEMBER), ([, holder, name = '']) => ({ holder, name, at })),
+  );
+  const isOfReply = ({ holder, name }: { holder?: string; name: string }): boolean =>
+    lost.includes(plainField(name)) && (holder === 'data') === old.fields.has(plainField(name));
+  const stale = [...members.filter(isOfReply), ...(await handedOn(after, key, old, lost))];
+  return [...new Set(stale.map(({ name }) => name))].map((subject): ReviewFinding => {
+    const affected = placesOf(stale.filter(({ name }) => name === subject).map(({ at }) => at));
+    const mayBeOther = old.fields.has(plainField(subject)) ? undefined : 'it may be read from another object';
+    const doubt = isSpelledAround(after, key, subject) ? 'another load may give it' : mayBeOther;
+    return {
+      rule: 'removed-field',
+      subject,
+      ...(affected[0] as Location),
+      ...verdict(`The page's load no longer returns ${subject}, which is still read.`, doubt),
+      remedy: REMEDY,
+      affected,
+    };
+  });
+}
+
+/** The reads of lost fields in the components that a page hands its data to. */
+async function handedOn(
+  state: Inspector,
+  loader: FileKey,
+  old: ReplyShape,
+  lost: string[],
+): Promise<{ name: string; at: Location }[]> {
+  const readers = new ReplyReaders(state, new Set(lost));
+  const pages = lost.length > 0 ? pagesGiven(state, loader).flatMap((key) => state.codebase.file(key) ?? []) : [];
+  const reads: ReplyRead[] = [];
+  for (const page of pages)
+    reads.push(...(await readers.ofComponent(page, objectOf([['data', externalRoot(PROBE, PROBE)]]))));
+  const wasThere = (fields: string[]): boolean => knownLength(fields, old) === fields.length;
+  return reads.filter(({ fields }) => wasThere(fields)).map(({ fields, ...at }) => ({ name: fields.at(-1) ?? '', at }));
 }
 
 /** A field that a SvelteKit page reads from `form`, and that none of its actions returns any more. */
@@ -80,13 +97,15 @@ function ofFormActions({ before, after, written }: Change): ReviewFinding[] {
     .filter((key) => /\/\+page\.server\.[jt]s$/.test(key))
     .flatMap((key) => {
       const [old, now] = [replyOfActions(before, key), replyOfActions(after, key)];
-      const failures =
-        after
+      const [oldFailures = '', failures = ''] = [before, after].map((it) =>
+        it
           .read(key)
           ?.match(/\bfail\([^;]*/g)
-          ?.join() ?? '';
-      const isLost = (name: string): boolean =>
-        old.fields.has(plainField(name)) && !now.fields.has(plainField(name)) && !wholeWord(name).test(failures);
+          ?.join(),
+      );
+      const isGiven = (name: string, reply: ReplyShape, failing: string): boolean =>
+        reply.fields.has(plainField(name)) || wholeWord(name).test(failing);
+      const isLost = (name: string): boolean => isGiven(name, old, oldFailures) && !isGiven(name, now, failures);
       const page = key.replace(LOADER, '/+page.svelte');
       const reads = after
         .linesMatching(page, /\bform\??\./)
