@@ -126,4 +126,48 @@ describe('a roundabout flow', () => {
       ['query 23'],
     );
   });
+
+  it('passes a view that is told its handlers, and says that it picks one from a table', async () => {
+    const { engine, tablesReached } = await questionsAbout(box, {
+      'requirements.txt': 'django\n',
+      'settings.py': 'ROOT_URLCONF = "urls"',
+      'shop/models.py': `
+        from django.db import models
+
+        class Draft(models.Model):
+            pass
+      `,
+      'urls.py': `
+        from django.urls import path
+        from shop.models import Draft
+
+        def dispatch(request, **kwargs):
+            return kwargs[request.method](request)
+
+        def save(request):
+            Draft.objects.create()
+
+        urlpatterns = [path("drafts", dispatch, {"POST": save})]
+      `,
+    });
+    assert.deepEqual(await tablesReached('ANY /drafts'), ['write shop_draft']);
+    assert.equal((await engine.run('trace', { target: 'dispatch' })).complete, false);
+  });
+
+  it("passes a static method of a model that is taken from Sequelize's registry", async () => {
+    const { tablesReached } = await questionsAbout(box, {
+      'package.json': manifest('sequelize'),
+      'loan.js': `
+        const { Model, Sequelize } = require('sequelize');
+        const sequelize = new Sequelize();
+        class Loan extends Model {
+          static ofReader(id) { return this.findAll({ where: { id } }); }
+        }
+        Loan.init({}, { sequelize, modelName: 'loan' });
+        module.exports = sequelize;
+      `,
+      'list.js': "exports.list = (id) => require('./loan').models.loan.ofReader(id);",
+    });
+    assert.deepEqual(await tablesReached('list'), ['read loans']);
+  });
 });

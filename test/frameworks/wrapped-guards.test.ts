@@ -62,4 +62,18 @@ describe('a guard inside other code', () => {
     });
     assert.deepEqual(await entries(), ['GET /loans +Needs']);
   });
+
+  it('is seen in a method that is named like a question, but is handed the next step', async () => {
+    const { entries } = await questionsAbout(box, {
+      'package.json': manifest('express'),
+      'app.js': `
+        const auth = { isAuthenticated: (req, res, next) => (req.user ? next() : res.sendStatus(401)) };
+        function gate(req, res, next) {
+          auth.isAuthenticated(req, res, next);
+        }
+        require('express')().get('/loans', gate, function list() {});
+      `,
+    });
+    assert.deepEqual(await entries(), ['GET /loans +gate']);
+  });
 });

@@ -27,6 +27,7 @@ export const computedCalls: Framework = {
       const holder = holderOf(object, pick.object, call);
       const isCalled = !isKnown || is(evaluator.member(object, plainText(call.at(1)) ?? ''), 'function');
       if (holder && isCalled) addGap(tracer, call, { kind: 'use', holder });
+      else if (!holder && !isKnown && picksFromUnknown(call, object)) addGap(tracer, call, { kind: 'use' });
     }
   },
 };
@@ -41,6 +42,12 @@ function callsLookedUp(call: Call): boolean {
   const isLookup = written.kind === 'call' && call.evaluator.callAt(call.frame, written.index).name === 'get';
   const isItem = written.kind === 'parameter' && written.index === 0 && goesThroughList(file, written.scope);
   return (isLookup || isItem) && !optionsOf(call.callee).some((it) => is(it, 'function') || is(it, 'class'));
+}
+
+/** `handlers[kind](request)`, where not even the table is known. */
+function picksFromUnknown({ name, callee, count, facts }: Call, table: Value): boolean {
+  const isRun = name !== 'getattr' && facts.form !== 'new' && count > 0;
+  return isRun && is(table, 'unknown') && optionsOf(callee).every((it) => is(it, 'unknown'));
 }
 
 /** `getattr(row, field)`, where nothing calls what it gives. */

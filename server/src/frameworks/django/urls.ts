@@ -10,6 +10,7 @@ import { asViewIn } from '../shared/routing/python-endpoints';
 import { isPickedAtRunTime } from '../shared/routing/python-routers';
 import { addEndpoint, familyOf } from '../shared/routing/routers';
 import { readSharedHandler, readSharedMethod } from '../shared/routing/shared-handlers';
+import { codeInside } from '../shared/held-code';
 import { callNamed, flattened, textsIn } from '../shared/values';
 import { guardsOfClassView, guardsOfFunctionView, isExemptWhereListed, readSettings } from './guards';
 import { restRouterId, viewEndpoints } from './rest-framework';
@@ -135,6 +136,7 @@ function addView(tracer: Tracer, call: Call, path: string, depth: number): void 
         ? readSharedMethod(tracer, viewClass, { at, handler })
         : readSharedHandler(tracer, view, { at, handler }),
       middleware,
+      mayRun: codeInside(call.argument('kwargs', 2)),
       aliases: aliasesOf(plainText(call.argument('name', 3)), tracer),
       servesGet: own.servesGet,
       guardGroups: isExemptWhereListed(view) ? [] : own.guardGroups,

@@ -184,6 +184,7 @@ export const mongoose: Framework = {
   language: 'javascript',
   packages: [MONGOOSE],
   libraryMember: ({ object }, name) => schemaMethod(object, name),
+  isProxy: ({ package: from, path }) => MONGOOSE.test(from) && /\bmodels\.\w+\.\w+$/.test(path),
   ...queries,
   follows: followingFactories(/^model$/, queries.follows),
   onCall(call, tracer) {

@@ -101,7 +101,7 @@ export const pythonTasks: Framework = {
 /** `app.task(send)`, or `app.task(name='send')(send)`. */
 function readAppliedDecorator(call: Call, decorator: ExternalValue, tracer: Tracer): void {
   const handler = call.at(0);
-  if (!is(handler, 'function')) return;
+  if (!is(handler, 'function') || standsForAnother(handler)) return;
   const given = keyword(decorator.call ?? call, 'name');
   const names = handledNames(tracer, call, 'job', given ?? dottedName(handler, tracer));
   for (const name of names)

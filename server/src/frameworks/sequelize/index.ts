@@ -201,6 +201,7 @@ export const sequelize: Framework = {
   follows: followingFactories(/^define$/, queries.follows),
   assembleModels: sequelizeModels,
   absentMember: registeredModel,
+  isProxy: ({ package: from, path }) => SEQUELIZE.test(from) && /\.models\.\w+\.\w+$/.test(path),
   libraryMember: ({ object }, name) => addedToModel(object, name),
   parameterValue: ({ evaluator, frame }, index) => (index === 0 ? hookedRow(evaluator, frame) : undefined),
   onClass(value, tracer) {

@@ -118,7 +118,8 @@ function canRefuse(tracer: Tracer, target: FunctionValue, depth: number): boolea
 /** With `isInHandler`, a refusal need not leave the function that makes the call. */
 export function callsGuard(tracer: Tracer, call: Call, depth: number, isInHandler = false): boolean {
   // To make an object is not to run it, and `request.user.is_authenticated()` only asks.
-  if (is(call.callee, 'class') || /^is/i.test(call.name ?? ''))
+  const onlyAsks = /^is/i.test(call.name ?? '') && !call.facts.args.some((it) => call.file.lastNameOf(it) === 'next');
+  if (is(call.callee, 'class') || onlyAsks)
     return isRuledGuard(tracer, calleeOf(call)) || (!isSwallowed(call) && refusesWhenMade(tracer, call));
   const isCaught = isSwallowed(call) && !(isInHandler && skipsAllWork(call));
   const isLenient = is(call.callee, 'external') && is(call.result, 'external') && letsThrough(call.result);

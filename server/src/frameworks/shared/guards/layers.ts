@@ -3,6 +3,7 @@ import type { Guard } from '../../../model/surface';
 import {
   arrayOf,
   type Call,
+  definitionOf,
   type Frame,
   type FunctionValue,
   is,
@@ -40,10 +41,18 @@ function guardNamed(tracer: Tracer, mention: Mention): Guard[] {
   const guard = describeGuard(
     writtenName(frame, expr)?.replace(/\.bind$/, '') ?? namesIn(value)[0] ?? INLINE,
     value,
-    made,
+    made ?? (is(value, 'instance') && !value.creation ? makerOf(tracer, mention) : undefined),
   );
   const isLenient = is(value, 'function') && letsStrangersIn(tracer, value);
   return [isLenient ? { ...guard, isUnlisted: true } : picking(tracer, guard, value)];
+}
+
+/** The call in `canWrite = Authenticator(scopes)`, whose declared result hides how the object was made. */
+function makerOf({ evaluator }: Tracer, { expr = null, frame }: Mention): Call | undefined {
+  const held = definitionOf(evaluator, expr, frame);
+  return typeof held.expr === 'object' && held.expr?.kind === 'call'
+    ? evaluator.callAt(held.frame, held.expr.index)
+    : undefined;
 }
 
 /** The guards among expressions such as decorators, each of which may be a list. */

@@ -1,5 +1,5 @@
 import type { Expr, Property } from '../../../../model/code-facts';
-import type { Call, Value } from '../../../api';
+import { type Call, is, type Value } from '../../../api';
 import { writtenName } from '../../routing/handlers';
 import type { Ref, Use } from '../findings';
 import { objectOf } from './chains';
@@ -164,8 +164,24 @@ export class QueryFields {
       this.readCallback(expr.scope, call, depth);
     else if (expr.kind === 'function' && !isValue && call.name === 'map')
       for (const { value } of call.file.scope(expr.scope).returns) inner(value);
+    else if (expr.kind === 'parameter' && !isValue) this.readGiven(expr, call, depth + 1);
     else if (expr.kind === 'call') this.readCall(call.evaluator.callAt(call.frame, expr.index), isValue, depth + 1);
     else if (expr.kind !== 'constant') this.isOpen ||= !isValue;
+  }
+
+  /** In a generic wrapper that was followed, the object that its caller gives names the columns. */
+  private readGiven({ scope, index }: { scope: number; index: number }, call: Call, depth: number): void {
+    this.isOpen = true;
+    const { caller, args } = call.frame.frameOf(scope);
+    const { parameters } = call.file.scope(scope);
+    if (!caller || args !== caller) return;
+    const { keywords = [] } = caller.facts;
+    const { name, rest } = parameters[index] ?? {};
+    const isLeftOver = ([key]: Property): boolean => !parameters.some((it) => it.name === key);
+    if (rest === 'keywords') return this.readProperties(keywords.filter(isLeftOver), caller, false, depth);
+    const given = keywords.find(([key]) => key === name)?.[1] ?? caller.facts.args[index];
+    if (given !== undefined && !rest && is(caller.evaluator.evaluate(given, caller.frame), 'object'))
+      this.read(given, caller, false, depth);
   }
 
   /** `where: (user, { eq }) => eq(user.email, address)`. */
