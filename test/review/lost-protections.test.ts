@@ -135,4 +135,38 @@ describe('a loss that no caller notices', () => {
       'error lost-guard GET /beds @ app/beds/route.js',
     ]);
   });
+
+  it("is that of the right to write, in a service's check or in a dependency's scopes", async () => {
+    const { findings } = await reviewable(box, {
+      'beds.js': `
+        export function dig(ability) {
+          ForbiddenError.from(ability).throwUnlessCan('create', 'beds');
+        }
+      `,
+      'requirements.txt': 'fastapi\n',
+      'main.py': `
+        from fastapi import Depends, FastAPI, HTTPException
+
+        app = FastAPI()
+
+        class Check:
+            def __call__(self, request):
+                raise HTTPException(403)
+
+        def needs(scopes) -> Check:
+            return made_for(scopes)
+
+        can_read = needs(["beds:read"])
+        can_write = needs(["beds:write"])
+
+        @app.post("/beds")
+        def dig(caller=Depends(can_write)):
+            pass
+      `,
+    });
+    assert.deepEqual(await findings({ 'beds.js': ["'create'", "'read'"] }), ['warning lost-guard dig @ beds.js']);
+    assert.deepEqual(await findings({ 'main.py': ['Depends(can_write', 'Depends(can_read'] }), [
+      'warning lost-guard POST /beds @ main.py',
+    ]);
+  });
 });

@@ -151,4 +151,49 @@ describe('code that an edit leaves behind', () => {
       'warning broken-reference BedRow @ pages/index.vue',
     ]);
   });
+
+  it("gives a generic repository a dropped column, or a queue's wrapper a renamed argument", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('knex'),
+      'migrations/1.sql': 'CREATE TABLE beds (id int, light text);',
+      'beds.js': `
+        const db = require('knex')({ client: 'pg' });
+        const repository = (table) => ({ create: (row) => db(table).insert(row) });
+        const beds = repository('beds');
+        exports.dig = () => beds.create({ light: 'sun' });
+      `,
+      'requirements.txt': 'celery\n',
+      'jobs.py': `
+        from celery import current_app, shared_task
+
+        @shared_task(name="water")
+        def water(bed_id):
+            pass
+
+        def enqueue(name, *args, **kwargs):
+            current_app.send_task(name, args, kwargs)
+
+        def morning():
+            enqueue("water", bed_id=1)
+      `,
+    });
+    assert.deepEqual(await findings({ 'migrations/2.sql': 'ALTER TABLE beds DROP COLUMN light;' }), [
+      'error dropped-column beds.light @ beds.js',
+    ]);
+    assert.deepEqual(await findings({ 'jobs.py': ['water(bed_id)', 'water(id)'] }), [
+      'error broken-reference water @ jobs.py',
+    ]);
+  });
+
+  it('reads a lost field through a request that is only inferred', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('express'),
+      'server.js':
+        "require('express')().get(basePath() + '/api/beds', (req, res) => res.json({ id: 1, light: 'sun' }));",
+      'client.js': "export const light = async () => (await (await fetch('/api/beds')).json()).light;",
+    });
+    assert.deepEqual(await findings({ 'server.js': [", light: 'sun'", ''] }), [
+      'warning removed-field light @ client.js',
+    ]);
+  });
 });

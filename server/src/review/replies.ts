@@ -1,8 +1,26 @@
+import { serializedByRoute } from '../frameworks/shared/shapes/json-schemas';
 import { mappedRows, replyOf } from '../frameworks/shared/shapes/replies';
 import { type ReplyShape, shapeWith } from '../frameworks/shared/shapes/shape';
 import { type FileKey, type NodeId, splitFileKey, splitSymbolId } from '../model/ids';
+import type { Entry } from '../model/surface';
 import { databaseOf } from './database';
 import type { Inspector } from './inspector';
+
+/** What a route answers with: what its handler gives, as far as the route's schema lets that through. */
+export function replyOfRoute(state: Inspector, route: Entry): ReplyShape | undefined {
+  const given = replyIn(state, route.handler);
+  const written = route.framework === 'fastify' ? serializedByRoute(state.callsAt(route)) : undefined;
+  return written && given ? commonTo(written, given) : (written ?? given);
+}
+
+function commonTo(written: ReplyShape, given: ReplyShape): ReplyShape {
+  const fields = [...written.fields].flatMap(([name, inner]): [string, ReplyShape][] => {
+    const own = given.fields.get(name);
+    if (own) return [[name, commonTo(inner, own)]];
+    return given.unknownParts > 0 || given.fields.size === 0 ? [[name, inner]] : [];
+  });
+  return written.unknownParts > 0 && written.fields.size === 0 ? given : shapeWith(fields, written.unknownParts);
+}
 
 /** What a handler answers with in one state. Undefined where its code is not at hand. */
 export function replyIn(state: Inspector, handler: NodeId | undefined): ReplyShape | undefined {

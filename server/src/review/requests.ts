@@ -1,21 +1,36 @@
 import type { RequestFinding } from '../frameworks/shared/requests/findings';
 import { startOfChain } from '../frameworks/shared/traces';
 import type { Site, Tracer } from '../graph/linker/tracer';
+import type { Edge } from '../model/graph';
 import { keyOf, type NodeId, splitSymbolId } from '../model/ids';
 import type { Entry } from '../model/surface';
 import type { Inspector } from './inspector';
 
-/** A request that surely reaches a route, with the call that names its URL. */
+/** A request that reaches a route, with the call that names its URL. */
 export interface Client {
   at: Site;
   callIndex: number;
   isProcedure: boolean;
+  isInferred?: boolean;
 }
 
+/** Those that surely reach it. */
 export function clientsOf(state: Inspector, route: Entry): Client[] {
+  return clientsAlong(state, route, ({ certainty }) => certainty === 'static');
+}
+
+/** Where none surely does, as under a base that is not known: those that are inferred to reach it and no other. */
+export function likelyClientsOf(state: Inspector, route: Entry): Client[] {
+  const sure = clientsOf(state, route);
+  const reachesNoOther = ({ from, line }: Edge): boolean =>
+    state.graph.outgoing(from).every((it) => it.kind !== 'requests' || it.line !== line || it.to === route.id);
+  return sure.length > 0 ? sure : clientsAlong(state, route, reachesNoOther).map((it) => ({ ...it, isInferred: true }));
+}
+
+function clientsAlong(state: Inspector, route: Entry, counts: (request: Edge) => boolean): Client[] {
   const edges = state.graph
     .incoming(route.id)
-    .filter((it) => it.kind === 'requests' && it.certainty === 'static' && !state.isTest(it));
+    .filter((it) => it.kind === 'requests' && !state.isTest(it) && counts(it));
   return edges.flatMap((edge) => {
     const found = state
       .findingsIn<RequestFinding>(keyOf(edge), 'request')

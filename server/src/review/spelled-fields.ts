@@ -6,7 +6,7 @@ import { isRoute } from '../model/surface';
 import type { Change } from './change';
 import type { Inspector } from './inspector';
 import { filesReached } from './reply-readers';
-import { type Client, clientsOf } from './requests';
+import { type Client, likelyClientsOf } from './requests';
 import { lostReplyFields } from './rules/removed-field';
 import { namesTaken } from './rules/renamed-inputs';
 import { usersOfStore } from './stored-replies';
@@ -30,7 +30,7 @@ export function spelledFields(change: Change, findings: readonly ReviewFinding[]
     );
   });
   const sent = change.keptEntries.flatMap(([was, route]) => {
-    const clients = isRoute(route) && change.touches(route) ? clientsOf(after, route) : [];
+    const clients = isRoute(route) && change.touches(route) ? likelyClientsOf(after, route) : [];
     const isReported = findings.some(({ rule, message }) => rule === 'missing-input' && message.startsWith(route.name));
     if (clients.length === 0 || isReported) return [];
     const [had, has] = [namesTaken(before, was), namesTaken(after, route)];

@@ -1,5 +1,5 @@
 import { functionOf } from '../frameworks/shared/functions';
-import { probeIn, signalOf } from '../frameworks/shared/shapes/probing';
+import { probeIn, callableFor } from '../frameworks/shared/shapes/probing';
 import type { CodeFile } from '../graph/code-file';
 import type { Call } from '../graph/evaluator/call';
 import { callBack } from '../graph/evaluator/built-ins';
@@ -51,7 +51,7 @@ function storedBy(call: Call): [string, Value][] {
   const given = is(last, 'function') ? known(callBack(call, last, [UNKNOWN])) : last;
   if (is(given, 'object')) return given.keys().map((key) => [key, given.get(key) ?? null]);
   return receiverName && name === 'set' && call.count === 1
-    ? [[receiverName, signalOf(evaluator, probeIn(given)) ?? null]]
+    ? [[receiverName, callableFor(evaluator, probeIn(given)) ?? null]]
     : [];
 }
 

@@ -30,53 +30,64 @@ export function misfitCalls(change: Change): LostUse[] {
     const isConstructor = now.name === 'constructor' || now.name === '__init__';
     const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
     const edges = isTask ? queueings : [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
-    return edges.flatMap((edge) => {
-      const calls = edge.certainty === 'static' ? after.callsAt(edge) : [];
-      return calls
-        .filter((call) => (isTask ? PASSES_ARGUMENTS.test(call.name ?? '') : symbolOf(functionRunBy(call)) === edge.to))
-        .flatMap((call): LostUse[] => {
-          const fault = faultOf(call, takes);
-          if (!fault) return inOldOrder(change, call, now, [was, takes], edge);
-          if (faultOf(call, was)) return [];
-          const isEnforced =
-            call.file.semantics.checksArguments ||
-            [call.file.path, now.path].every((path) => TYPESCRIPT_FILE.test(path));
-          // JavaScript leaves trailing parameters out freely; one that was put before others shifts the arguments.
-          if (!isEnforced && was.every(({ name }, at) => at >= takes.length || name === takes[at]?.name)) return [];
-          return [
-            {
-              subject: now.qualifiedName,
-              problem: `${now.qualifiedName} now takes (${namesOf(takes)}), and a call ${fault}.`,
-              remedy: 'Change the call, or keep the old parameters working.',
-              at: edge,
-              doubt: isEnforced ? undefined : 'JavaScript does not check arguments',
-            },
-          ];
-        });
+    const isMeant = (call: Call, { to }: Edge): boolean =>
+      isTask ? PASSES_ARGUMENTS.test(call.name ?? '') || queuesByName(call) : symbolOf(functionRunBy(call)) === to;
+    return edges.flatMap((at) => {
+      const calls = at.certainty === 'static' || isTask ? after.callsAt(at).filter((call) => isMeant(call, at)) : [];
+      return calls.flatMap((call) =>
+        misfitOf(change, { call, given: argumentsOf(call, isTask), at, called: now, was, takes }),
+      );
     });
   });
 }
 
+type GivenArguments = Pick<CallFact, 'args' | 'keywords' | 'form'>;
+
+/** A call of a function whose parameters have changed. */
+interface ChangedCall {
+  call: Call;
+  given: GivenArguments;
+  at: Edge;
+  called: SymbolNode;
+  was: ParameterFact[];
+  takes: ParameterFact[];
+}
+
+function misfitOf(change: Change, changed: ChangedCall): LostUse[] {
+  const { call, given, at, called, was, takes } = changed;
+  const fault = faultOf(call, takes, given);
+  if (!fault) return inOldOrder(change, changed);
+  if (faultOf(call, was, given)) return [];
+  const isEnforced =
+    call.file.semantics.checksArguments || [call.file.path, called.path].every((path) => TYPESCRIPT_FILE.test(path));
+  // JavaScript leaves trailing parameters out freely; one that was put before others shifts the arguments.
+  if (!isEnforced && was.every(({ name }, position) => position >= takes.length || name === takes[position]?.name))
+    return [];
+  const isInferred = at.certainty === 'static' ? undefined : 'the call was only inferred to reach it';
+  return [
+    {
+      subject: called.qualifiedName,
+      problem: `${called.qualifiedName} now takes (${namesOf(takes)}), and a call ${fault}.`,
+      remedy: 'Change the call, or keep the old parameters working.',
+      at,
+      doubt: isEnforced ? isInferred : 'JavaScript does not check arguments',
+    },
+  ];
+}
+
 /** No compiler sees that two parameters of one type have changed places under a call that was left as it is. */
-function inOldOrder(
-  { before, after }: Change,
-  call: Call,
-  called: SymbolNode,
-  [was, takes]: [ParameterFact[], ParameterFact[]],
-  at: Edge,
-): LostUse[] {
-  const given = was.slice(0, argumentsOf(call).args.length);
-  const moved = given.find(
-    ({ name }, position) => name !== '' && name !== takes[position]?.name && takes.some((it) => it.name === name),
-  );
-  const textOf = (state: Inspector): string => (state.read(keyOf(at)) ?? '').replace(/\s+/g, '');
-  const written = (after.read(keyOf(at)) ?? '')
-    .split('\n')
-    .slice(at.line - 1, at.line + call.facts.args.length)
-    .join('')
-    .replace(/\s+/g, '');
-  const [statement = written] = /^.*?\)/.exec(written) ?? [];
-  if (!moved || call.facts.form === 'jsx' || !textOf(before).includes(statement)) return [];
+function inOldOrder({ before, after }: Change, { given, at, called, was, takes }: ChangedCall): LostUse[] {
+  const hasMoved = ({ name }: ParameterFact, position: number): boolean =>
+    name !== '' && name !== takes[position]?.name && takes.some((it) => it.name === name);
+  const moved = given.form === 'jsx' ? undefined : was.slice(0, given.args.length).find(hasMoved);
+  if (!moved) return [];
+  const unspaced = (text = ''): string => text.replace(/\s+/g, '');
+  const lines = after
+    .read(keyOf(at))
+    ?.split('\n')
+    .slice(at.line - 1, at.line + given.args.length);
+  const [statement = ''] = /^[^;]*/.exec(unspaced(lines?.join(''))) ?? [];
+  if (!unspaced(before.read(keyOf(at))).includes(statement)) return [];
   return [
     {
       subject: called.qualifiedName,
@@ -125,8 +136,11 @@ function isTypedByContext({ path, qualifiedName, signature }: SymbolNode, parame
 }
 
 /** What is wrong with a call's arguments, as the end of a sentence. */
-export function faultOf(call: Call, parameters: readonly ParameterFact[]): string | undefined {
-  const { args, keywords = [], form } = argumentsOf(call);
+export function faultOf(
+  call: Call,
+  parameters: readonly ParameterFact[],
+  { args, keywords = [], form }: GivenArguments = call.facts,
+): string | undefined {
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
   const given = args.length - Number(isUnbound(call));
@@ -151,17 +165,25 @@ function functionRunBy(call: Call): Value {
   return known(forwardsArguments(call) ? (call.at(0) ?? null) : call.callee);
 }
 
+/** The project's own `enqueue(name, *args, **kwargs)`. */
+function queuesByName({ callee }: Call): boolean {
+  if (!is(callee, 'function')) return false;
+  const { owner, parameters } = callee.file.scope(callee.scope);
+  return /queue/.test(owner) && parameters.map(({ rest }) => rest ?? 'name').join() === 'name,positional,keywords';
+}
+
 function forwardsArguments({ name = '', callee }: Call): boolean {
   return FORWARDS_ARGUMENTS.test(name) && !is(known(callee), 'function');
 }
 
-function argumentsOf(call: Call): Pick<CallFact, 'args' | 'keywords' | 'form'> {
-  if (forwardsArguments(call)) return { ...call.facts, args: call.facts.args.slice(1) };
+function argumentsOf(call: Call, isTask: boolean): GivenArguments {
+  if (forwardsArguments(call) || (isTask && queuesByName(call)))
+    return { ...call.facts, args: call.facts.args.slice(1) };
   return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
 }
 
 /** Celery's `apply_async(args, kwargs)` or `send_task(name, args, kwargs)` as a call of the task. What is no literal is spread. */
-function argumentsOfTask(call: Call): Pick<CallFact, 'args' | 'keywords' | 'form'> {
+function argumentsOfTask(call: Call): GivenArguments {
   const { keywords = [] } = call.facts;
   const args = call.facts.args.slice(call.name === 'send_task' ? 1 : 0);
   const [list, mapping] = ['args', 'kwargs'].map(

@@ -22,6 +22,7 @@ export function doubtAboutField(
   const name = escapePattern(field);
   const assigned = new RegExp(String.raw`(\[['"]${name}['"]\]|\.${name})\s*=[^=]|${REWRITES_BODY.source}`);
   return (
+    (clients.some(({ isInferred }) => isInferred) ? 'a call was only inferred to reach the route' : undefined) ??
     whoReshapes(change, clients) ??
     mayComeFromElsewhere(change, below, isOpen ? wholeWord(field) : assigned) ??
     (isOpen ? (whoStillSets(change, route, below, field) ?? whoSpreadsMore(change, below)) : undefined)

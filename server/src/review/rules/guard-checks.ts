@@ -84,9 +84,12 @@ export function admitsMore(wider: Check, check: Check): boolean {
 /** One guard is now told a plain role for a privileged one, or the right to read for the right to write the same thing. */
 export function isLesserArgument(lesser: Check, check: Check): boolean {
   if (!lesser.isArgument || !check.isArgument || lesser.guard.name !== check.guard.name) return false;
-  const isSameThing = lesser.key.replace(READING, '') === check.key.replace(WRITING, '');
-  const onlyReads = isSameThing && READING.test(lesser.key) && WRITING.test(check.key);
-  return onlyReads || (PRIVILEGE.test(check.key) && !PRIVILEGE.test(lesser.key));
+  return asksToReadInstead(lesser.key, check.key) || (PRIVILEGE.test(check.key) && !PRIVILEGE.test(lesser.key));
+}
+
+/** Two texts differ only in that one names the right to read where the other names the right to write. */
+export function asksToReadInstead(lesser: string, text: string): boolean {
+  return READING.test(lesser) && WRITING.test(text) && lesser.replace(READING, '') === text.replace(WRITING, '');
 }
 
 /** Who must have `user.isAdmin` must have `user` too. */

@@ -9,7 +9,7 @@ import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
-import { clientsOf } from '../requests';
+import { likelyClientsOf } from '../requests';
 import { misfitFields } from './body-fields';
 import { fieldsUnsentBy } from './form-fields';
 import { renamedInputs } from './renamed-inputs';
@@ -97,7 +97,7 @@ function inRequests(change: Change): Lack[] {
     if (!called.has(route.id) && !change.touches(route)) return [];
     const was = old.get(route.id);
     const lacksOf = (state: Inspector, it: Entry): Lack[] => {
-      const clients = clientsOf(state, it);
+      const clients = likelyClientsOf(state, it);
       const senders = clients.map(({ at }) => at);
       const inCalls = [...misfitFields(state, it, clients), ...unsentQuery(state, it, clients)];
       return [...inCalls.map((lack) => ({ ...lack, requirer: it.name })), ...unsentByForms(state, it, senders)];

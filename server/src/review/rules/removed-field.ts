@@ -6,9 +6,9 @@ import type { ReviewFinding } from '../../model/review';
 import { type Entry, isRoute, type Route } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
-import { replyIn } from '../replies';
+import { replyOfRoute } from '../replies';
 import { type ReplyRead, ReplyReaders } from '../reply-readers';
-import { type Client, clientsOf } from '../requests';
+import { type Client, likelyClientsOf } from '../requests';
 import { doubtAboutField } from './field-doubts';
 
 /** What clients and hooks put around a reply. */
@@ -64,9 +64,9 @@ function findCalledReplies(change: Change): CalledReply[] {
   );
   const layouts = layoutLoadersOf(change).map((it): [Entry, Route] => [it, it]);
   return [...touched, ...layouts].flatMap(([was, route]) => {
-    const clients = [...clientsOf(change.after, route), ...pageHooksOf(change.after, route)];
-    const old = clients.length > 0 || route.framework === 'remix' ? replyIn(change.before, was.handler) : undefined;
-    const now = old && replyIn(change.after, route.handler);
+    const clients = [...likelyClientsOf(change.after, route), ...pageHooksOf(change.after, route)];
+    const old = clients.length > 0 || route.framework === 'remix' ? replyOfRoute(change.before, was) : undefined;
+    const now = old && replyOfRoute(change.after, route);
     return old && now ? { route, clients, old: withListMembers(old), now: withListMembers(now) } : [];
   });
 }

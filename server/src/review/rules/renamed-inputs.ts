@@ -4,7 +4,7 @@ import { keyOf, type Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import { clientsOf, tracerOfHandler } from '../requests';
+import { likelyClientsOf, tracerOfHandler } from '../requests';
 
 export interface RenamedInput {
   old: string;
@@ -25,7 +25,7 @@ const LINES_AROUND = { above: 15, below: 12 };
 /** An input that a route may do without is renamed with no error: the route just never gets it. */
 export function renamedInputs(change: Change, was: Entry, route: Entry): RenamedInput[] {
   const { before, after } = change;
-  const clients = clientsOf(after, route);
+  const clients = likelyClientsOf(after, route);
   if (clients.length === 0) return [];
   const [had, has] = [namesTaken(before, was), namesTaken(after, route)];
   const stillSpelled = quotedWords(after.handlerText(route));

@@ -1,6 +1,6 @@
 import { callsIn, functionOf } from '../../frameworks/shared/functions';
 import { writtenName } from '../../frameworks/shared/routing/handlers';
-import { requiredFields } from '../../frameworks/shared/shapes/object-schemas';
+import { fieldsOfAnySchema, routeSchemaIn } from '../../frameworks/shared/shapes/json-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { fillHoles, textsOf } from '../../graph/evaluator/text';
@@ -44,7 +44,9 @@ function requiredBy(state: Inspector, route: Entry): string[] {
     .callsAt(route)
     .flatMap(({ args }) => args.flatMap((it) => (is(it, 'external') && it.call?.at(0) === 'query' ? [it.call] : [])));
   const schemas = [...parsed.map((it) => it.receiver), ...validators.map((it) => it.at(1))];
-  return schemas.flatMap(requiredFields);
+  const ofRoute = ['querystring', 'query'].map((part) => routeSchemaIn(state.callsAt(route), part));
+  const fields = [...schemas, ...ofRoute].flatMap((it) => [...fieldsOfAnySchema(it)]);
+  return fields.flatMap(([name, { isRequired }]) => (isRequired ? name : []));
 }
 
 /** `parse(req.query)`, or `parse(Object.fromEntries(url.searchParams))`. */

@@ -14,6 +14,7 @@ import { clip } from '../../text/shorten';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { type AccessTest, accessTestsOf } from './access-tests';
+import { asksToReadInstead } from './guard-checks';
 
 const MAX_QUOTE = 80;
 const ROWS_OF_CALLER = /\brequest\.user\.\w+\.(all|filter|get|values|order_by)\(/;
@@ -35,7 +36,9 @@ export const weakenedCode: Rule = async (change) => {
       findings.push(findingFor(change, now, ['the caller from its query'], false));
       continue;
     }
-    if (!onlyLosesCode(change, old, now)) continue;
+    const lessened = await lessenedChecks(change, old, now);
+    if (lessened.length > 0) findings.push(findingFor(change, now, lessened, false));
+    if (lessened.length > 0 || !onlyLosesCode(change, old, now)) continue;
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
     const tests = checks.length > 0 ? [] : await lostTests(change, old, now);
     const lost = [...checks, ...tests, ...lostFilters(change, old, now)];
@@ -88,6 +91,21 @@ async function lostTests({ before, after }: Change, old: SymbolNode, now: Symbol
   const gone = has.length < had.length ? had.filter(({ text }) => !code.includes(unspaced(text))) : [];
   // What was read as a guard is judged with the entries that have it.
   return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
+}
+
+/** A check that asked for the right to change something, and now reads the same with the right to see it. */
+async function lessenedChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode): Promise<string[]> {
+  const lines = after.linesOf(now).map((line) => line.trim());
+  const lessened = before
+    .linesOf(old)
+    .map((line) => line.trim())
+    .filter((line) => !lines.includes(line) && lines.some((it) => asksToReadInstead(it, line)));
+  // What was read as a guard is judged with the entries that have it.
+  const guards = lessened.length > 0 && after.graph.isHandler(now.id) ? guardsOf(before, old) : [];
+  const tests = lessened.length > 0 ? await accessTestsOf(before, old) : [];
+  const isCheck = (line: string): boolean =>
+    tests.some(({ text }) => text.includes(line)) && !guards.some((name) => line.includes(`${name}(`));
+  return lessened.filter(isCheck).map((line) => `the check ${clip(redactSecrets(line), MAX_QUOTE)}`);
 }
 
 /** A view of Django picked its rows by who asks, and now takes them straight from a model. */

@@ -20,6 +20,7 @@ import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
 import { annotatedValues, validatedValues } from './field-values';
+import { fieldsOfAnySchema, routeSchemaIn } from './json-schemas';
 import { loadedBy } from './marshmallow';
 import { unwrapped } from './replies';
 import { isSchema, requiredFields, type SchemaField, schemaFields } from './object-schemas';
@@ -61,7 +62,10 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   // tRPC holds one input to all the schemas of a procedure.
   const inputs = registration.flatMap(ownChainOf).filter(({ name }) => name === 'input');
   const ofProcedure = new Map(inputs.flatMap((call) => [...schemaFields(call.at(0))]));
-  const found = [ofProcedure, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(({ size }) => size > 0);
+  const ofRoute = fieldsOfAnySchema(routeSchemaIn(registration, 'body'));
+  const found = [ofProcedure, ofRoute, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(
+    ({ size }) => size > 0,
+  );
   const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, field]) => ({ names: [name], ...field }))),

@@ -40,7 +40,7 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       if (QUERY_HOOK.test(name)) return queryResult(call);
       if (name === 'useState') return stateResult(call);
       if (name === 'ref' || name === 'shallowRef') return refResult(call);
-      if (name === 'toSignal') return signalOf(evaluator, probeIn(call.at(0)));
+      if (name === 'toSignal') return callableFor(evaluator, probeIn(call.at(0)));
       if (/^use(App)?Selector$/.test(name)) return probeIn(callBack(call, call.at(0), [UNKNOWN]));
       if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
       if (name === 'flatMap') return flatMapped(call);
@@ -89,8 +89,8 @@ function fulfilledAction(evaluator: Evaluator, frame: Frame): Value | undefined 
   return payload === undefined ? undefined : objectOf([['payload', payload]]);
 }
 
-/** A signal is called for its value. */
-export function signalOf(evaluator: Evaluator, held: Value | undefined): Value | undefined {
+/** What gives this part of a reply when it is called, as a signal does. */
+export function callableFor(evaluator: Evaluator, held: Value | undefined): Value | undefined {
   return held === undefined ? undefined : evaluator.member(held, 'unwrap');
 }
 
@@ -182,7 +182,11 @@ function queryResult(hook: Call): Value | undefined {
   const fetched = fetchedBy(hook);
   const [reshape] = [...settingsOf(hook, 'select'), ...settingsOf(hook, 'transform')];
   const data = fetched && reshape !== undefined ? probeIn(callBack(hook, reshape, [fetched])) : fetched;
-  return data === undefined ? undefined : objectOf([['data', data]]);
+  if (data === undefined) return undefined;
+  return objectOf([
+    ['data', data],
+    ['mutateAsync', callableFor(hook.evaluator, data) ?? UNKNOWN],
+  ]);
 }
 
 /** What is put into a ref. A template leaves out its `value`. */
