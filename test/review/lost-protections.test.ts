@@ -28,6 +28,7 @@ describe('a loss that no caller notices', () => {
     ]);
     assert.deepEqual(await findings({ 'serializers.py': [READ_ONLY, 'read_only_fields = ["owner"]'] }), []);
     assert.deepEqual(await findings({ 'serializers.py': [', "owner"', ''] }), []);
+    assert.deepEqual(await findings({ 'serializers.py': [READ_ONLY, 'read_only_fields = fields'] }), []);
     assert.deepEqual(await findings({ 'user.js': [', select: false', ''] }), ['warning lost-guard password @ user.js']);
   });
 

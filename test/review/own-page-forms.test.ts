@@ -52,6 +52,7 @@ describe("a class view of Flask's", () => {
     const { findings } = await reviewable(box, FILES);
     const errors = async (...edit) => (await findings({ 'app.py': edit })).filter((it) => it.startsWith('error'));
     assert.deepEqual(await errors('/beds/new', '/dig'), []);
+    assert.deepEqual(await errors('render_template("new.html"', 'show(PAGE'), []);
     assert.deepEqual(await errors('"new_bed"', '"dig"'), ['error broken-request GET /beds/new @ templates/index.html']);
     assert.deepEqual(await errors('def post', 'def save'), [
       'error broken-request POST /beds/new @ templates/form.html',

@@ -118,7 +118,8 @@ function readFlatFolder(tracer: Tracer, route: ObjectValue, parent: Parent): voi
 
 function postsToOwnRoute(file: CodeFile, facts: CallFact): boolean {
   const tag = typeof facts.callee === 'string' ? facts.callee : writtenName({ file }, facts.callee);
-  return facts.form === 'jsx' && /(^|\.)form$/i.test(tag ?? '') && !hasAttribute(facts, 'action');
+  const isInScript = facts.form === 'jsx' && /\.[jt]sx?$/.test(file.path);
+  return isInScript && /(^|\.)form$/i.test(tag ?? '') && !hasAttribute(facts, 'action');
 }
 
 /** The files of the components that a page imports, whose forms post to whichever page shows them. */

@@ -17,7 +17,7 @@ const PROTECTIONS: Protection[] = [
   {
     written: [
       /\bread_only_fields\s*=\s*[[(]([^\])]*)/g,
-      /^\s*(\w+) = [\w.]+\([^)]*\bread_only=True/gm,
+      /^\s*(\w+) = [\w.]*(?:(?:ReadOnly|Hidden|SerializerMethod|StringRelated)Field\(|\((?:[^()]|\([^()]*\))*\bread_only=True)/gm,
       /['"](\w+)['"]:\s*\{[^}]*['"]read_only['"]:\s*True/g,
     ],
     sensitive: /^(owner|user|author|created_by|organi[sz]ation|tenant|roles?|groups|is_(staff|superuser|admin))(_id)?$/,
@@ -27,7 +27,7 @@ const PROTECTIONS: Protection[] = [
     written: [
       /\b(\w+):\s*\{[^{}]*\bselect:\s*false/g,
       /@(?:Exclude\(|(?:Column|Prop)\([^)]*\bselect:\s*false)[^)]*\)\s*(?:@\w+\([^)]*\)\s*)*(?:public |readonly )*(\w+)/g,
-      /^\s*(\w+) = [\w.]+\([^)]*\b(?:write|load)_only=True/gm,
+      /^\s*(\w+) = [\w.]+\((?:[^()]|\([^()]*\))*\b(?:write|load)_only=True/gm,
       /['"](\w+)['"]:\s*\{[^}]*['"]write_only['"]:\s*True/g,
     ],
     sensitive: /password|secret|token|hash|salt|api_?key|private_?key/i,
@@ -35,10 +35,14 @@ const PROTECTIONS: Protection[] = [
   },
 ];
 
+const COMPUTED_LIST = /\bread_only_fields\s*=\s*[[(]?[\w*]/;
+
 /** A field that says who owns a row and becomes writable, or a secret that becomes readable. */
 export const exposedFields: Rule = (change) => {
   const { before, after, written } = change;
-  const sources = written.filter((key) => after.index.file(key)?.role === 'source');
+  const sources = written.filter(
+    (key) => after.index.file(key)?.role === 'source' && !change.gains(key, COMPUTED_LIST),
+  );
   return sources.flatMap((key) =>
     PROTECTIONS.flatMap((protection) => {
       const [had, has] = [protectedIn(before, change.fileBefore(key), protection), protectedIn(after, key, protection)];

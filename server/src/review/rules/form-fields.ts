@@ -13,7 +13,7 @@ const TAKES_WHOLE_FORM =
 /** Conform's `{...getInputProps(fields.title)}` gives an input its name. */
 const CONFORM_PROPS = /\{\.\.\.get\w+Props\((?:fields\.(\w+))?/g;
 /** `{{ form.title }}` or `{{ render_field(form.title) }}` shows one field of a server's form. */
-const FIELD_TAG = /\{[{%][^}]*?\bform\.(?!as_|visible_fields|hidden_fields|render)(\w+)[^}]*\}\}?/g;
+const FIELD_TAG = /\{(?!%-?\s*include)[{%][^}]*?\bform\.(?!as_|visible_fields|hidden_fields|render)(\w+)[^}]*\}\}?/g;
 const MAY_ADD_FIELDS = /name=\{|\{\.\.\.|\{%-?\s*(include|block|call)|\{[{%][^}]*(form|field)|name=["'][^"']*\{/i;
 
 /** The fields that a handler takes with no fallback, and that none of its forms has. One handler may serve several. */
