@@ -170,4 +170,27 @@ describe('a roundabout flow', () => {
     });
     assert.deepEqual(await tablesReached('list'), ['read loans']);
   });
+
+  it("passes the rows that an entity's constructor is given, where they cascade", async () => {
+    const { tablesReached } = await questionsAbout(box, {
+      'package.json': manifest('typeorm'),
+      'loans.ts': `
+        import { DataSource, Entity, OneToMany, PrimaryColumn } from 'typeorm';
+
+        @Entity()
+        class Fee {
+          @PrimaryColumn() id: number;
+        }
+
+        @Entity()
+        class Loan {
+          @PrimaryColumn() id: number;
+          @OneToMany(() => Fee, 'loan', { cascade: true }) fees: Fee[];
+        }
+
+        export const lend = (db: DataSource) => db.getRepository(Loan).save(new Loan({ fees: [new Fee()] }));
+      `,
+    });
+    assert.deepEqual(await tablesReached('lend'), ['write fee', 'write loan']);
+  });
 });

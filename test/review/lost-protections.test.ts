@@ -170,4 +170,23 @@ describe('a loss that no caller notices', () => {
       'warning lost-guard POST /beds @ main.py',
     ]);
   });
+
+  it('is that of a variable which an inclusion tag gave its template', async () => {
+    const { findings } = await reviewable(box, {
+      'requirements.txt': 'django\n',
+      'templatetags/cards.py': `
+        from django import template
+
+        register = template.Library()
+
+        @register.inclusion_tag("card.html")
+        def card(bed):
+            return {"bed": bed}
+      `,
+      'templates/card.html': '{{ bed.name }}',
+    });
+    assert.deepEqual(await findings({ 'templatetags/cards.py': ['"bed":', '"row":'] }), [
+      'warning broken-reference bed @ templates/card.html',
+    ]);
+  });
 });

@@ -19,6 +19,7 @@ import { exposedFields } from './rules/exposed-fields';
 import { misfitGraphqlArguments } from './rules/graphql-arguments';
 import { leftBehind } from './rules/left-behind';
 import { lostGuard } from './rules/lost-guard';
+import { lostIntents } from './rules/lost-intents';
 import { lostStatuses } from './rules/lost-statuses';
 import { migrationForks } from './rules/migration-forks';
 import { missingInput } from './rules/missing-input';
@@ -72,6 +73,7 @@ const RULES: readonly Rule[] = [
   shadowedRoute,
   trailingSlashes,
   lostStatuses,
+  lostIntents,
   brokenReference,
   droppedColumn,
   droppedRoutine,

@@ -23,7 +23,7 @@ const PASSWORD_VIEW = /^Password(Change|ResetConfirm)View$/;
 const WRITING_VIEW = new RegExp(
   `^ModelViewSet$|(Create|Update|Destroy|Delete)\\w*(View|ModelMixin)$|${PASSWORD_VIEW.source}`,
 );
-const READING_VIEW = /^(List|Detail|Update|Delete)View$/;
+const READING_VIEW = /^(List|Detail|Update|Delete|Filter|SingleTable|\w*Archive(Index)?|DateDetail)View$/;
 /** With the model's name, they make that of the template which a view renders by default. */
 const TEMPLATE_SUFFIXES: Partial<Record<string, string>> = {
   ListView: 'list',

@@ -1,4 +1,14 @@
-import { type Call, is, known, plainText, symbolOf, type Tracer, type Value } from '../api';
+import {
+  type Call,
+  type ClassValue,
+  externalBases,
+  is,
+  known,
+  plainText,
+  symbolOf,
+  type Tracer,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { guardsAmong, guardsOfDecorators } from '../shared/guards/layers';
 import { handlerOf } from '../shared/routing/handlers';
@@ -78,7 +88,7 @@ const routes: Framework = {
   },
   onCall(call, tracer) {
     const { name = '', callee } = call;
-    const isApi = is(callee, 'external') && callee.name === 'Api' && LIBRARY.packages.test(callee.package);
+    const isApi = is(callee, 'external') ? callee.name === 'Api' : is(callee, 'class') && extendsApi(callee, tracer);
     const [api] = isApi ? pythonRoutersOf(LIBRARY, call.result, tracer) : [];
     if (api) return attach(call, api, tracer);
     if (name === 'DispatcherMiddleware') return dispatch(call, tracer);
@@ -120,6 +130,12 @@ function defaultEndpoint(view: Value): string | undefined {
   if (made) return plainText(made.argument('name', 0));
   if (is(view, 'class')) return view.facts.name.toLowerCase();
   return handlerOf(view)?.replace(/.*[#.]/, '');
+}
+
+function extendsApi(subclass: ClassValue, { evaluator }: Tracer): boolean {
+  return (
+    subclass.facts.extends.length > 0 && externalBases(evaluator, subclass).some(({ parent }) => parent?.name === 'Api')
+  );
 }
 
 /** `Api(blueprint)` puts its resources on what it is given. */

@@ -24,7 +24,7 @@ import { fromColonSyntax } from '../shared/routing/patterns';
 import { flattened, option, plainTextsIn } from '../shared/values';
 import { configuredRoutes } from './config-helpers';
 import { autoRoute, type FileRoute, flatRoute } from './flat-routes';
-import { flatParentsOf, guardsOfModule } from './parents';
+import { flatParentsOf, guardsOfModule, rootAbove } from './parents';
 
 const FLAT_ROUTERS = ['@remix-run/react', '@react-router/fs-routes', 'remix-flat-routes'];
 const AUTO_ROUTER = 'react-router-auto-routes';
@@ -141,7 +141,7 @@ function readModule(tracer: Tracer, file: CodeFile, { path, layout }: FileRoute,
   const middleware = [...parents, file].flatMap((it) => guardsOfModule(tracer, it));
   for (const exported of [page, loader, action]) exported?.guards.unshift(...middleware);
   // The loaders above a page run when it is shown, but they do not stand before its own loader and action.
-  const around = parents.flatMap((it) =>
+  const around = [...rootAbove(tracer, file), ...parents].flatMap((it) =>
     ['loader', 'default'].flatMap((name) => exportedHandler(tracer, name, it) ?? []),
   );
   addExportedScreen(tracer, page, { framework: 'remix', path, guardGroups, isAuxiliary: layout && true }, around);

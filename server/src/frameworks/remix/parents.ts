@@ -17,3 +17,9 @@ export function flatParentsOf(tracer: Tracer, folder: string, place: string): Co
   const paths = parents.flatMap((name) => EXTENSIONS.flatMap((it) => [`${name}.${it}`, `${name}/route.${it}`]));
   return paths.flatMap((path) => codeFileAt(tracer.evaluator, tracer.file.repo, folder + path) ?? []);
 }
+
+/** `app/root.tsx` is the parent of every route, although no configuration names it. */
+export function rootAbove({ evaluator }: Tracer, { repo, path }: CodeFile): CodeFile[] {
+  const app = /^(.*\/)?app\//.exec(path)?.[0];
+  return app === undefined ? [] : ['tsx', 'jsx'].flatMap((it) => codeFileAt(evaluator, repo, `${app}root.${it}`) ?? []);
+}

@@ -87,11 +87,12 @@ export function savedWith(call: Call, ref: Ref): Use[] {
   });
 }
 
-/** Those of a literal, of what `create` was given, and those that are assigned. */
+/** Those of a literal, of what `create` or a constructor was given, and those that are assigned. */
 function propertiesGivenTo({ evaluator, file, frame }: Call, row: Expr): [string, Value][] {
   const { expr, frame: home } = definitionOf(evaluator, row, frame);
   const maker = typeof expr === 'object' && expr?.kind === 'call' ? evaluator.callAt(home, expr.index) : undefined;
-  const literal = maker?.name === 'create' ? maker.args.at(-1) : evaluator.evaluate(row, frame);
+  const literal =
+    maker?.name === 'create' || maker?.facts.form === 'new' ? maker.args.at(-1) : evaluator.evaluate(row, frame);
   const assigned = typeof row === 'number' ? (file.code.bindings[row]?.members ?? []) : [];
   return [
     ...entriesOf(literal),

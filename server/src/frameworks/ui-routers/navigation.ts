@@ -1,9 +1,9 @@
 import { METHOD_OVERRIDE } from '../../model/code-facts';
 import { type Call, choice, type ExternalValue, is, joinTexts, known, optionsOf, type Value } from '../api';
 import type { Framework } from '../framework';
-import { attribute, tagOf } from '../shared/elements';
+import { attribute, hasAttribute, tagOf } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
-import { addLink } from '../shared/requests/links';
+import { addLink, addRelativeLink } from '../shared/requests/links';
 
 /** By the last steps from the import. */
 const NAVIGATES =
@@ -20,6 +20,8 @@ export const navigation: Framework = {
       const target = attribute(element, name);
       if (target !== undefined && !/^(link|script)$/.test(tagOf(element))) addLink(tracer, element, joined(target));
     }
+    if (hasAttribute(element.facts, 'to') && isOfReactRouter(element.callee))
+      addRelativeLink(tracer, element, attribute(element, 'to'));
     for (const method of HTMX_METHODS) {
       const url = attribute(element, `hx-${method}`);
       if (url !== undefined) addRequest(tracer, element, { url, method });
@@ -37,9 +39,15 @@ export const navigation: Framework = {
 
   onCall(call, tracer) {
     const callee = known(call.callee);
-    if (is(callee, 'external') && navigates(callee)) addLink(tracer, call, joined(targetOf(call)));
+    if (!is(callee, 'external') || !navigates(callee)) return;
+    addLink(tracer, call, joined(targetOf(call)));
+    if (isOfReactRouter(callee) && callee.path === 'useNavigate()') addRelativeLink(tracer, call, call.at(0));
   },
 };
+
+function isOfReactRouter(value: Value): boolean {
+  return is(value, 'external') && /^(react-router(-dom)?|@remix-run\/react)$/.test(value.package);
+}
 
 function urlsIn(attributeValue: Value | undefined): string[] {
   return optionsOf(attributeValue ?? null).filter((it) => typeof it === 'string');

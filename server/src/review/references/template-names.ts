@@ -1,38 +1,25 @@
 import { IN_TAG } from '../../coverage/markup-spellings';
 import { findingsOf } from '../../frameworks/shared/assembly-input';
-import { isClosed } from '../../frameworks/shared/shapes/shape';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
-import { is, known } from '../../graph/evaluator/values';
+import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { isScript, languageOf } from '../../languages/file-kinds';
-import type { Edge, SymbolNode } from '../../model/graph';
-import {
-  type FileKey,
-  keyOf,
-  type Location,
-  MODULE_SYMBOL,
-  type NodeId,
-  splitSymbolId,
-  symbolId,
-} from '../../model/ids';
+import { keyOf, type Location, MODULE_SYMBOL, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { fateOfFile, type LostUse, whatBecameOf } from './lost-imports';
+import { lostFromViews } from './template-context';
 
 export const NAMED_ALIKE = "the template's variable is only named like the model";
-
-const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
 
 /** What a template needs of the code. */
 export function lostInTemplates(change: Change): LostUse[] {
   return [
-    ...lostContext(change),
-    ...lostAssignedContext(change),
+    ...lostFromViews(change),
     ...lostModelMethods(change),
     ...lostAttributes(change),
-    ...lostListedFields(change),
     ...lostFilters(change),
     ...lostSelectors(change),
     ...lostComponents(change),
@@ -42,7 +29,8 @@ export function lostInTemplates(change: Change): LostUse[] {
 /** A template is handed its rows under names alone, so `{{ order.total }}` is only likely to mean the model's. */
 export function readsInTemplates(state: Inspector, model: NodeId, member: string): Location[] {
   const row = wordsOf(splitSymbolId(model)?.qualifiedName ?? '').at(-1) ?? '';
-  const read = new RegExp(String.raw`${IN_TAG}${escapePattern(row)}\.${escapePattern(member)}\b`);
+  const name = escapePattern(member);
+  const read = new RegExp(String.raw`${IN_TAG}${escapePattern(row)}\.(${name}|get_${name}_display)\b`);
   const pages = state.filesWith(member).filter(({ language }) => language === 'html');
   return pages.flatMap(({ key }) => state.linesMatching(key, read));
 }
@@ -84,38 +72,6 @@ function lostAttributes({ before, after, comparison }: Change): LostUse[] {
       return pages
         .flatMap(({ key }) => after.linesMatching(key, read))
         .map((at) => ({ ...loss, at, doubt: 'it may be read from another object' }));
-    });
-  });
-}
-
-/** A field that has left the `Meta.fields` of a form, and that the templates of its views still show. */
-function lostListedFields({ before, after, comparison }: Change): LostUse[] {
-  return comparison.symbols.flatMap(({ before: old, after: now }) => {
-    const className = /^(\w+Form)\.Meta\.fields$/.exec(now?.qualifiedName ?? '')?.[1];
-    const form = now && className ? after.index.symbol(symbolId(keyOf(now), className)) : undefined;
-    if (!old || !form || !/=\s*[[(]/.test(after.linesOf(now as SymbolNode)[0] ?? '')) return [];
-    const listed = Array.from(
-      before
-        .linesOf(old)
-        .join()
-        .matchAll(/['"](\w+)['"]/g),
-      ([, name = '']) => name,
-    );
-    const lost = listed.filter((name) => !after.linesOf(form).some((line) => wholeWord(name).test(line)));
-    const views = after.graph.incoming(form.id).flatMap(({ from }) => [from, from.replace(/\.\w+$/, '')]);
-    const pages = new Set(
-      views.flatMap((id) => renderingsBy(after, id)).flatMap(({ to }) => splitSymbolId(to)?.key ?? []),
-    );
-    return lost.flatMap((name) => {
-      const shown = new RegExp(String.raw`${IN_TAG}\bform\.${name}\b`);
-      const loss = {
-        subject: name,
-        problem: `${form.name} no longer has ${name}, which a template still shows.`,
-        remedy: 'List it again, or change the template.',
-      };
-      return [...pages]
-        .flatMap((key) => after.linesMatching(key, shown))
-        .map((at) => ({ ...loss, at, doubt: 'it may be a field of another form' }));
     });
   });
 }
@@ -187,73 +143,4 @@ function lostComponents(change: Change): LostUse[] {
       }));
     });
   });
-}
-
-function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {
-  return graph.outgoing(id).filter(({ kind }) => kind === 'renders');
-}
-
-/** A variable that a view gave its template under one name, and now gives under another or not at all. */
-function lostContext(change: Change): LostUse[] {
-  const { before, after, comparison } = change;
-  return comparison.symbols.flatMap(({ before: old, after: now }) => {
-    if (!old || !now) return [];
-    const [had, has] = [renderingsBy(before, old.id), renderingsBy(after, now.id)];
-    return [...new Set(has.map(({ to }) => to))].flatMap((template) => {
-      const given = (state: Inspector, edges: Edge[]): (string[] | undefined)[] =>
-        edges.filter(({ to }) => to === template).map((edge) => contextAt(state, edge));
-      const kept = given(after, has);
-      if (kept.includes(undefined)) return [];
-      const lost = new Set(
-        given(before, had).flatMap((names) => names?.filter((it) => !kept.flat().includes(it)) ?? []),
-      );
-      return [...lost].flatMap((name) => stillRead(after, now, template, name));
-    });
-  });
-}
-
-/** A view also names its variables in `context_object_name`, and as keys that it assigns one by one. */
-function lostAssignedContext({ before, after, comparison }: Change): LostUse[] {
-  return comparison.symbols.flatMap(({ change: what, before: old, after: now }) => {
-    if (what !== 'changed' || !old || !now || !now.path.endsWith('.py')) return [];
-    const isOfClass = /^(context_object_name|get_context_data)$/.test(now.name);
-    const view = isOfClass ? after.index.symbol(symbolId(keyOf(now), now.parent ?? '')) : now;
-    const given = before.linesOf(old).flatMap((line) => GIVES_VARIABLE.exec(line)?.[1] ?? []);
-    const lost = view ? given.filter((name) => !after.linesOf(view).some((it) => quotedOrKeyword(name).test(it))) : [];
-    const templates = view ? renderingsBy(after, view.id) : [];
-    return templates.flatMap(({ to }) => lost.flatMap((name) => stillRead(after, now, to, name)));
-  });
-}
-
-function quotedOrKeyword(name: string): RegExp {
-  return new RegExp(`['"]${name}['"]|\\b${name}=`);
-}
-
-function stillRead(state: Inspector, view: SymbolNode, template: NodeId, name: string): LostUse[] {
-  return readsOfVariable(state, splitSymbolId(template)?.key ?? '', name).map((at) => ({
-    subject: name,
-    problem: `${view.qualifiedName} no longer gives ${name} to ${at.path}, which still reads it.`,
-    remedy: 'Give it again, or change the template.',
-    at,
-    doubt: 'it may reach the template in another way',
-  }));
-}
-
-/** Undefined unless all of its names are known. */
-function contextAt(state: Inspector, place: Location): string[] | undefined {
-  const call = state.callsAt(place).findLast(({ name = '' }) => /render|Response|^view$/.test(name));
-  if (!call) return undefined;
-  const afterName = call.args.slice(call.args.findIndex((it) => typeof it === 'string') + 1);
-  const contexts = [...afterName.slice(0, 1), ...(call.keywords ? [call.argument('context') ?? call.keywords] : [])];
-  const names = contexts
-    .map(known)
-    .map((it) => (is(it, 'object') && isClosed(it) ? call.evaluator.keys(it) : undefined));
-  return names.includes(undefined) ? undefined : (names.flat() as string[]);
-}
-
-function readsOfVariable(state: Inspector, key: FileKey, name: string): Location[] {
-  const word = escapePattern(name);
-  const declares = new RegExp(String.raw`\b(for|set|with|as|const|let|var|macro)\s+(\w+,\s*)?${word}\b`);
-  const reads = new RegExp(String.raw`${IN_TAG}(?<![\w.'"|/-])(?<!block )${word}\b(?!\s*=[^=]|['":/])`);
-  return state.linesMatching(key, declares).length > 0 ? [] : state.linesMatching(key, reads);
 }

@@ -1,8 +1,19 @@
+import { posix } from 'node:path';
 import type { Edge } from '../../../model/graph';
 import { NODE_KINDS } from '../../../model/node-kinds';
 import { asRoute, type Entry, NAMED_ROUTE, type Route, UNKNOWN_PART } from '../../../model/surface';
 import { compareLocations } from '../../../text/order';
-import { type Call, fillHoles, is, type Match, RouteMatcher, type Site, type Tracer, type Value } from '../../api';
+import {
+  type Call,
+  fillHoles,
+  HOLE,
+  is,
+  type Match,
+  RouteMatcher,
+  type Site,
+  type Tracer,
+  type Value,
+} from '../../api';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { plainTextsIn, textsIn } from '../values';
 import { matchAlias, preferOwn } from './matching';
@@ -25,6 +36,19 @@ export function addLink(tracer: Tracer, call: Call, target: Value | undefined): 
       tracer.emit<LinkFinding>({ kind: 'link', url, at: tracer.siteOf(tracer.originOf(call)) });
 }
 
+/** React Router counts `edit` and `..` from the path of the screen whose component has the link. */
+export function addRelativeLink(tracer: Tracer, call: Call, target: Value | undefined): void {
+  for (const url of textsIn(target).map((it) => it.replace(/[?#][^]*$/, '')))
+    if (call.depth === 0 && /^[\w.][^:]*$/.test(url))
+      tracer.emit<LinkFinding>({ kind: 'link', url, at: tracer.siteOf(call) });
+}
+
+function fromRoot({ url, at }: LinkFinding, screens: readonly Route[]): string | undefined {
+  if (url.startsWith('/') || url.startsWith(NAMED_ROUTE)) return url;
+  const [own, ...others] = screens.filter(({ handler }) => `${at.from}.`.startsWith(`${handler}.`));
+  return own && others.length === 0 ? posix.join(own.pattern.replace(/\{[^}]*\}/g, HOLE), url) : undefined;
+}
+
 export function assembleLinks(input: AssemblyInput, routes: readonly Route[], entries: readonly Entry[]): Edge[] {
   const screens = entries.filter(({ kind }) => NODE_KINDS[kind].isClient).map(asRoute);
   const targets = [...screens, ...routes];
@@ -34,7 +58,9 @@ export function assembleLinks(input: AssemblyInput, routes: readonly Route[], en
   const matchRewritten = rewriteMatcher(input, matchPath);
   const matches = new Map<string, Match | undefined>();
   const edges = new Map<string, Edge>();
-  for (const { url, at } of findingsOf<LinkFinding>(input, 'link')) {
+  for (const link of findingsOf<LinkFinding>(input, 'link')) {
+    const [url, { at }] = [fromRoot(link, screens), link];
+    if (url === undefined) continue;
     const path = fillHoles(url, () => UNKNOWN_PART).replace(/(?<=[^/])\{\?\}$/, '');
     const mayBeAnything = path.startsWith(`/${UNKNOWN_PART}`) && !/\w/.test(path);
     if (!matches.has(path) && !mayBeAnything)

@@ -24,6 +24,7 @@ import { fieldsOfAnySchema, routeSchemaIn } from './json-schemas';
 import { loadedBy } from './marshmallow';
 import { unwrapped } from './replies';
 import { isSchema, requiredFields, type SchemaField, schemaFields } from './object-schemas';
+import { parsedArguments } from './restful';
 import { fieldsValidatedBy } from './serializers';
 import { fieldCallOf, isClosed, isModelBase, membersOf, namesOf } from './shape';
 
@@ -70,7 +71,9 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, field]) => ({ names: [name], ...field }))),
     ...(handler ? bodyModels(tracer, handler) : []),
-    ...calls.flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)]).filter(({ length }) => length > 0),
+    ...[parsedArguments(calls), ...calls.flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)])].filter(
+      ({ length }) => length > 0,
+    ),
   ];
   if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
@@ -219,7 +222,13 @@ export function sentBy(call: Call, isProcedure: boolean): ObjectValue | undefine
       ? ['body', 'json', 'data'].filter((name) => it.keys().includes(name)).map((name) => it.get(name))
       : [],
   );
-  const positional = isProcedure ? call.at(0) : /^\$?(post|put|patch)$/i.test(call.name ?? '') ? call.at(1) : undefined;
+  // Remix's `submit(fields, options)` takes the body first.
+  const positional =
+    isProcedure || call.name === 'submit'
+      ? call.at(0)
+      : /^\$?(post|put|patch)$/i.test(call.name ?? '')
+        ? call.at(1)
+        : undefined;
   const isHookSetting = isProcedure && /Mutation|mutationOptions/.test(call.name ?? '');
   const body = unwrapped(call.argument('json') ?? (isProcedure ? undefined : settings[0]) ?? positional);
   return is(body, 'object') && isClosed(body) && !isHookSetting ? body : undefined;

@@ -5,6 +5,7 @@ import {
   arrayOf,
   type Call,
   callBack,
+  choice,
   type CodeFile,
   enclosingCall,
   enter,
@@ -25,6 +26,7 @@ import { PYTHON_VERBS, viewMethod } from '../routing/python-routers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option, plainTextsIn } from '../values';
 import { shapeOfSchema } from './object-schemas';
+import { marshalledBy } from './restful';
 import { listingsOf, shapeOfView } from './serializers';
 import { ITEM, listShape, plainField, type ReplyShape, unionOf } from './shape';
 import { shapeOf } from './value-shapes';
@@ -64,7 +66,7 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   const { evaluator } = tracer;
   const handler = functionOf(tracer, handlerId);
   if (!handler || VIEW_HOOK.test(handlerId)) return serializedBy(tracer, handlerId);
-  const declared = declaredModel(tracer, handler) ?? declaredOutput(tracer, handler);
+  const declared = declaredModel(tracer, handler) ?? declaredOutput(tracer, handler) ?? marshalledBy(tracer, handler);
   const calls = callsIn(tracer, handler);
   const sent = calls.filter(isReply);
   const bodies = [
@@ -75,10 +77,20 @@ export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefin
   if (declared) return unionOf([declared, ...bodies.map((value) => shapeOf(evaluator, value))]);
   const byHelpers = calls.filter((call) => !isReply(call)).flatMap(repliesOfHelper);
   if (sent.length + bodies.length + byHelpers.length === 0)
-    return shapeOf(evaluator, calls.some(mayBeOwnReply) ? UNKNOWN : invoke(evaluator, handler));
+    return shapeOf(evaluator, calls.some(mayBeOwnReply) ? UNKNOWN : withoutStatus(invoke(evaluator, handler)));
   // What a helper wraps the body in, the client's own helper may take off again unseen.
   const isOpen = byHelpers.length > 0 || sent.some((call) => isFilledElsewhere(call, calls));
   return unionOf([...bodies, ...byHelpers, ...(isOpen ? [UNKNOWN] : [])].map((value) => shapeOf(evaluator, value)));
+}
+
+/** Flask's `return body, 201`. A failure's body is no reply. */
+function withoutStatus(returned: Value): Value {
+  const bodies = optionsOf(returned).flatMap((it) => {
+    const [body = null, status] = is(it, 'array') && it.rest === undefined ? it.items : [];
+    if (typeof status !== 'number' || status < 200 || typeof body === 'number') return [it];
+    return status < 400 ? [body] : [];
+  });
+  return choice(bodies);
 }
 
 function isReply(call: Call): boolean {
