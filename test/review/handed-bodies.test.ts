@@ -33,12 +33,11 @@ describe('a body that is handed to its request', () => {
   const box = useSandbox();
   const API = `
     import axios from 'axios';
-    import { useMutation } from '@tanstack/react-query';
     export const addBed = (bed) => axios.post('/beds', { ...bed });
     export const addNamed = (options) => addBed({ name: options.title });
-    export const useRename = () => useMutation({ mutationFn: (bed) => axios.put('/beds/1', bed) });
   `;
-  const withPage = (page) => reviewable(box, { ...SERVER, 'api.js': API, 'page.js': page });
+  const withForm = (page) => reviewable(box, { ...SERVER, 'page.js': `import axios from 'axios';\n${page}` });
+  const withPage = (page, api = API) => reviewable(box, { ...SERVER, 'api.js': api, 'page.js': page });
 
   it('is judged at the call that settles it, and only there', async () => {
     const { findings } = await withPage(`
@@ -49,14 +48,20 @@ describe('a body that is handed to its request', () => {
   });
 
   it("is followed through another file's mutation, to a schema in the handler's helper", async () => {
-    const { findings } = await withPage(`
+    const api = `
+      import axios from 'axios';
+      import { useMutation } from '@tanstack/react-query';
+      export const useRename = () => useMutation({ mutationFn: (bed) => axios.put('/beds/1', bed) });
+    `;
+    const page = `
       import { useRename } from './api';
       export function Page() {
         const { mutate: rename } = useRename();
         return () => rename({ name: 'Herbs' });
       }
-    `);
-    assert.ok((await findings(NEEDS_SOIL)).includes('warning missing-input soil @ page.js'));
+    `;
+    const { findings } = await withPage(page, api);
+    assert.deepEqual(await findings(NEEDS_SOIL), ['warning missing-input soil @ page.js']);
   });
 
   it('is followed through a hook that is told the URL', async () => {
@@ -70,6 +75,27 @@ describe('a body that is handed to its request', () => {
       }
     `);
     assert.ok((await findings(NEEDS_SOIL)).some((it) => it.includes('page.js')));
+  });
+
+  it('lacks a field that is required inside one of its objects', async () => {
+    const nested = await withForm(
+      "export const save = () => axios.post('/beds', { name: 'Herbs', size: { width: 1 } });",
+    );
+    const sized = {
+      'schemas.js': ['name: z.string()', 'name: z.string(), size: z.object({ width: z.number(), depth: z.number() })'],
+    };
+    assert.deepEqual(await nested.findings(sized), ['warning missing-input depth @ page.js']);
+  });
+
+  it("lacks a field that none of a form's code spells", async () => {
+    const form = await withForm(
+      "export const Form = () => [register('name'), handleSubmit((data) => axios.post('/beds', data))];",
+    );
+    assert.deepEqual(await form.findings(NEEDS_SOIL), ['warning missing-input soil @ page.js']);
+    assert.deepEqual(
+      await form.findings({ ...NEEDS_SOIL, 'page.js': ["register('name')", "register('name'), register('soil')"] }),
+      [],
+    );
   });
 
   it('is judged when only the caller is edited, unless it is no literal', async () => {
@@ -183,5 +209,43 @@ describe('a reply', () => {
     const edited = (...edit) => findings({ 'src/routes/+page.server.js': edit });
     assert.deepEqual(await edited(", light: 'sun'", ''), ['warning removed-field light @ src/routes/Bed.svelte']);
     assert.deepEqual(await edited('noName', 'unnamed'), ['error removed-field noName @ src/routes/+page.svelte']);
+  });
+
+  const spotsWith = async (files) => {
+    const { change, engine } = await reviewable(box, {
+      'package.json': manifest('express', 'react'),
+      'server.js': "require('express')().get('/bed', (req, res) => res.json({ id: 1, light: 'sun' }));",
+      ...files,
+    });
+    change({ 'server.js': [", light: 'sun'", ''] });
+    const { blindSpots } = await engine.run('review', {});
+    return blindSpots.filter(({ name }) => name === 'light').map(({ path }) => path);
+  };
+
+  it('is a blind spot past a provider', async () => {
+    const provided = {
+      'context.jsx': `
+        import { createContext, useContext } from 'react';
+        const Context = createContext();
+        export const useBed = () => useContext(Context);
+        export const BedProvider = (props) => <Context.Provider value={props} />;
+      `,
+      'page.jsx': `
+        import { BedProvider } from './context';
+        export const Page = async () => <BedProvider bed={await (await fetch('/bed')).json()} />;
+      `,
+      'legend.jsx': `
+        import { useBed } from './context';
+        export const Legend = () => useBed().bed.light;
+      `,
+    };
+    assert.deepEqual(await spotsWith(provided), ['legend.jsx']);
+  });
+
+  it('is a blind spot where the URL of a request is not known', async () => {
+    const unknown = {
+      'page.js': 'export const show = async (el) => (await (await fetch(el.dataset.url)).json()).light;',
+    };
+    assert.deepEqual(await spotsWith(unknown), ['page.js']);
   });
 });

@@ -189,4 +189,20 @@ describe('a loss that no caller notices', () => {
       'warning broken-reference bed @ templates/card.html',
     ]);
   });
+
+  it("is that of every use of the caller's id in a function that queries", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('@prisma/client'),
+      'schema.prisma': 'model Bed {\n  id Int @id\n}\n',
+      'beds.js': `
+        import { PrismaClient } from '@prisma/client';
+        export function bedsOf(userId) {
+          return new PrismaClient().bed.findMany({ where: visibleTo(userId) });
+        }
+      `,
+    });
+    assert.deepEqual(await findings({ 'beds.js': ['{ where: visibleTo(userId) }', ''] }), [
+      'warning lost-guard bedsOf @ beds.js',
+    ]);
+  });
 });

@@ -29,6 +29,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
     `What ${name} declares is decided at run time, and is not listed. Read it there, or describe its wrapper under rules: in ai-context.yaml.`,
   mount: (name) =>
     `${name} is mounted here, and is not known. Its routes are missing, or are listed without this path. Read where it is set.`,
+  base: (name) => `This application is served below ${name}. Its paths are listed without that: put it before them.`,
   guard: (name) =>
     `${name} can refuse a request, but picks the paths in its own code. Read it: some of these may be guarded, and others open.`,
   use: () => 'What is called here is picked at run time. Read the code to see which.',
@@ -38,6 +39,7 @@ const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   route: 'route',
   guard: 'route',
   mount: 'route',
+  base: 'route',
   request: 'request',
   query: 'query',
   schema: 'query',
@@ -77,7 +79,7 @@ export function routeSpots(index: ProjectIndex): BlindSpot[] {
     if (route.pattern.includes(UNKNOWN_PART) && route.framework !== UNKNOWN_FRAMEWORK)
       addToList(byFile, fileKey(route.repo, route.path), route);
   const partial = Array.from(byFile.values(), (routes) => partialRouteSpot(routes[0] as Route, routes.length));
-  return [...partial, ...gapSpots(index, 'route'), ...gapSpots(index, 'mount')];
+  return [...partial, ...(['route', 'mount', 'base'] as const).flatMap((kind) => gapSpots(index, kind))];
 }
 
 export function partialRouteSpot(route: Route, count = 1): BlindSpot {

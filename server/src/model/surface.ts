@@ -114,7 +114,18 @@ export const UNKNOWN_FRAMEWORK = 'unknown';
  */
 export interface Gap extends Location {
   kind:
-    'route' | 'request' | 'query' | 'use' | 'guard' | 'import' | 'schema' | 'row' | 'send' | 'declaration' | 'mount';
+    | 'route'
+    | 'request'
+    | 'query'
+    | 'use'
+    | 'guard'
+    | 'import'
+    | 'schema'
+    | 'row'
+    | 'send'
+    | 'declaration'
+    | 'mount'
+    | 'base';
   from: NodeId;
   /** The callee, as it is written. */
   name: string;

@@ -166,7 +166,9 @@ export function filesReached(state: Inspector, sources: readonly NodeId[]): File
   // What a provider hands down is read by the users of its context, or of a hook that gives that context.
   const usersOf = (key: FileKey): FileKey[] =>
     HANDS_DOWN.test(state.read(key) ?? '') ? state.index.filesUsing(key) : [];
-  const consumers = own.flatMap(usersOf).flatMap((key) => [key, ...usersOf(key)]);
+  const shown = sources.flatMap((id) => state.graph.outgoing(id)).filter(({ to }) => to.endsWith('Provider'));
+  const providing = [...own, ...shown.flatMap(({ to }) => splitSymbolId(to)?.key ?? [])];
+  const consumers = providing.flatMap(usersOf).flatMap((key) => [key, ...usersOf(key)]);
   const scripts = new Set([...own, ...consumers].filter((key) => state.index.file(key)?.role !== 'test'));
   return [...new Set([...scripts].flatMap((key) => [key, ...templatesOf(state, key)]))];
 }

@@ -13,11 +13,10 @@ import type { Client } from './requests';
 const MAX_HANDOVERS = 3;
 const MUTATE = /^mutate(Async)?$/;
 
-/** A literal that a request sends, and the call that is given it. */
+/** A literal that a request sends, at the call that is given it. */
 export interface SentBody {
   at: Location;
   body: ObjectValue;
-  sender: Call;
 }
 
 /** The literal bodies of a request: its own, or else those that the callers of its function hand down. */
@@ -26,9 +25,7 @@ export function bodiesOf(state: Inspector, client: Client): SentBody[] {
   if (!request) return [];
   const own = [request, ...mutationsBy(request)].flatMap((sender) => {
     const body = sentBy(sender, client.isProcedure);
-    return body
-      ? { at: { ...client.at, line: sender === request ? client.at.line : sender.facts.line }, body, sender }
-      : [];
+    return body ? { at: { ...client.at, line: sender === request ? client.at.line : sender.facts.line }, body } : [];
   });
   const settled = own.length > 0 ? own : throughOwnHook(request);
   return settled.length > 0 ? settled : handedDown(state, client, request);
@@ -60,7 +57,7 @@ function throughOwnHook(hook: Call): SentBody[] {
       callsIn(sender, mutation, sender)
         .map((call) => sentBy(call, false))
         .find(Boolean);
-    return sender && body ? { at: locationOf(file.key, facts.line), body, sender } : [];
+    return sender && body ? { at: locationOf(file.key, facts.line), body } : [];
   });
 }
 

@@ -1,13 +1,15 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { plainField } from '../frameworks/shared/shapes/shape';
+import { isScript } from '../languages/file-kinds';
 import { type FileKey, keyOf, type Location } from '../model/ids';
 import type { ReviewFinding } from '../model/review';
-import { isRoute } from '../model/surface';
+import { type Entry, isRoute } from '../model/surface';
 import type { Change } from './change';
 import type { Inspector } from './inspector';
+import { replyOfRoute } from './replies';
 import { filesReached } from './reply-readers';
 import { type Client, likelyClientsOf } from './requests';
-import { lostReplyFields } from './rules/removed-field';
+import { lostNames, lostReplyFields } from './rules/removed-field';
 import { namesTaken } from './rules/renamed-inputs';
 import { usersOfStore } from './stored-replies';
 
@@ -20,14 +22,7 @@ export function spelledFields(change: Change, findings: readonly ReviewFinding[]
   const reported = findings.flatMap(({ rule, subject }) => (rule === 'removed-field' ? plainField(subject) : []));
   const read = lostReplyFields(change).flatMap(({ route, clients, names }) => {
     const unreported = names.filter((it) => !reported.includes(it));
-    return spellings(after, clients, unreported, MEMBER).map(({ name, at }) =>
-      blindSpot(
-        'request',
-        name,
-        at,
-        `${route.name} no longer returns ${name}. Read whether this line has it from there.`,
-      ),
-    );
+    return spellings(after, clients, unreported, MEMBER).map(({ name, at }) => lostFieldSpot(route, name, at));
   });
   const sent = change.keptEntries.flatMap(([was, route]) => {
     const clients = isRoute(route) && change.touches(route) ? likelyClientsOf(after, route) : [];
@@ -39,7 +34,31 @@ export function spelledFields(change: Change, findings: readonly ReviewFinding[]
       blindSpot('request', name, at, `${route.name} no longer takes ${name}. Read whether this line sends it there.`),
     );
   });
-  return [...read, ...sent];
+  return [...read, ...sent, ...besideUnknownRequests(change)];
+}
+
+/** A route with no known client may be the one that a request with an unknown URL goes to. */
+function besideUnknownRequests(change: Change): BlindSpot[] {
+  const { before, after } = change;
+  const files = new Set(
+    after.index.surface().gaps.flatMap((gap) => (gap.kind === 'request' && isScript(gap.path) ? keyOf(gap) : [])),
+  );
+  return (files.size > 0 ? change.keptEntries : []).flatMap(([was, route]) => {
+    const isEdited = isRoute(route) && change.touches(route) && before.handlerText(was) !== after.handlerText(route);
+    if (!isEdited || likelyClientsOf(after, route).length > 0) return [];
+    const [old, now] = [replyOfRoute(before, was), replyOfRoute(after, route)];
+    const lost = old && now ? lostNames(old, now) : [];
+    return spelledIn(after, files, lost, MEMBER).map(({ name, at }) => lostFieldSpot(route, name, at));
+  });
+}
+
+function lostFieldSpot(route: Entry, name: string, at: Location): BlindSpot {
+  return blindSpot(
+    'request',
+    name,
+    at,
+    `${route.name} no longer returns ${name}. Read whether this line has it from there.`,
+  );
 }
 
 /** In the clients' files, and in those of the code that uses them. */
@@ -60,7 +79,16 @@ function spellings(
     ...reached,
     ...starts.flatMap((at) => usersOfStore(state, keyOf(at))),
   ]);
-  return [...files].flatMap((key) =>
+  return spelledIn(state, files, names, pattern);
+}
+
+function spelledIn(
+  state: Inspector,
+  files: ReadonlySet<FileKey>,
+  names: string[],
+  pattern: RegExp,
+): { name: string; at: Location }[] {
+  return (names.length > 0 ? [...files] : []).flatMap((key) =>
     state.linesMatching(key, /\w/).flatMap((at) => {
       const name = at.text.match(pattern)?.find((it) => names.includes(plainField(it)));
       return name === undefined ? [] : { name, at };

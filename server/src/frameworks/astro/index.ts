@@ -1,6 +1,6 @@
 import { plainText } from '../api';
 import type { Framework } from '../framework';
-import { folderSetting, placeIn } from '../shared/applications';
+import { folderSetting, noteBasePath, placeIn } from '../shared/applications';
 import { addMethodExports } from '../shared/routing/exported-handlers';
 import { addFileScreen, fileNamedBy, patternOfPlace, readFileMiddleware } from '../shared/routing/file-routes';
 import { option } from '../shared/values';
@@ -15,6 +15,7 @@ const pages: Framework = {
   language: 'javascript',
   packages: ['astro'],
   onFile(tracer) {
+    noteBasePath(tracer, ASTRO, ['base']);
     if (!/\/(pages\/|middleware)/.test(tracer.file.path)) return;
     const { home = '', inside = '' } =
       placeIn(tracer, ASTRO, (config) => [folderSetting(tracer, config, 'srcDir') ?? 'src/', 'src/']) ?? {};

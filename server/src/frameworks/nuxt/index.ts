@@ -1,10 +1,11 @@
 import type { Framework } from '../framework';
+import { noteBasePath } from '../shared/applications';
 import { addSend } from '../shared/entries/findings';
 import { isRequest, PATH } from '../shared/guards/picking/request-parts';
 import { plainTextsIn } from '../shared/values';
 import { autoImported } from './auto-imports';
 import { readPage } from './pages';
-import { readAddedHandler, readServerFile } from './server';
+import { NUXT, readAddedHandler, readServerFile } from './server';
 
 export const nuxt: Framework = {
   name: 'nuxt',
@@ -21,6 +22,7 @@ export const nuxt: Framework = {
   },
 
   onFile(tracer) {
+    noteBasePath(tracer, NUXT, ['app', 'baseURL']);
     readPage(tracer);
     readServerFile(tracer);
   },

@@ -14,7 +14,7 @@ import {
   type Value,
 } from '../api';
 import type { Framework } from '../framework';
-import { dependsOn, folderSetting, placeIn } from '../shared/applications';
+import { dependsOn, folderSetting, noteBasePath, placeIn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
 import { addExportedRoute, addExportedScreen, exportedHandler, METHODS } from '../shared/routing/exported-handlers';
@@ -51,6 +51,7 @@ export const remix: Framework = {
 
   onFile(tracer) {
     const { file, evaluator } = tracer;
+    noteBasePath(tracer, REACT_ROUTER, ['basename']);
     if (/(^|\/)routes\.[cm]?[jt]s$/.test(file.path))
       readConfig(tracer, evaluator.member({ kind: 'module', file }, 'default'), { path: '', modules: [] }, 0);
     const appFolders = (config: Value): string[] => [folderSetting(tracer, config, 'appDirectory') ?? 'app/'];

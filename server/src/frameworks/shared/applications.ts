@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { folderOf } from '../../model/dependencies';
 import { fileKey } from '../../model/ids';
 import { invoke, is, known, plainText, type Tracer, type Value } from '../api';
-import { option } from './values';
+import { addGapAt } from './gaps';
+import { option, plainTextsIn } from './values';
 
 const CONFIG_EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts'];
 const MAX_WRAPPERS = 6;
@@ -39,6 +40,18 @@ export function configOf(
   if (!file) return packages.some((it) => dependsOn(tracer, repo, home, it)) ? null : undefined;
   evaluator.moduleFrame(file);
   return unwrapped(tracer, evaluator.member({ kind: 'module', file }, 'default'), 0);
+}
+
+/** Where the traced file is an application's configuration, says if the setting at `keys` puts all its paths below a base. */
+export function noteBasePath(tracer: Tracer, kind: ApplicationKind, keys: readonly string[]): void {
+  const { file, evaluator } = tracer;
+  const { dir, name } = posix.parse(file.path);
+  if (name !== `${kind.name}.config`) return;
+  const setting = keys.reduce(
+    (holder, key) => option(evaluator, holder, key),
+    configOf(tracer, dir && `${dir}/`, kind),
+  );
+  for (const base of plainTextsIn(setting).filter((it) => /\w/.test(it))) addGapAt(tracer, 'base', base, file, 1);
 }
 
 /** Plugins wrap the configuration, and it may be a function of the build phase. */

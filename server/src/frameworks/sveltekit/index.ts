@@ -1,6 +1,6 @@
 import { type Call, HOLE, keysOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
-import { folderSetting, placeIn } from '../shared/applications';
+import { folderSetting, noteBasePath, placeIn } from '../shared/applications';
 import { attribute, hasAttribute } from '../shared/elements';
 import { addEntry, addSend } from '../shared/entries/findings';
 import { guardsAround } from '../shared/guards/layers';
@@ -38,6 +38,7 @@ const files: Framework = {
   },
 
   onFile(tracer) {
+    noteBasePath(tracer, SVELTEKIT, ['kit', 'paths', 'base']);
     const hooks = HOOKS_FILE.test(tracer.file.path) ? placeIn(tracer, SVELTEKIT, () => ['src/']) : undefined;
     if (hooks && !hooks.inside.includes('/')) readFileMiddleware(tracer, framework, hooks.home, 'handle');
     const path = pathOfRoute(tracer);

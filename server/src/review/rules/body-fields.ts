@@ -1,12 +1,14 @@
 import { refuses } from '../../frameworks/shared/shapes/field-values';
 import { type InputField, inputsOf } from '../../frameworks/shared/shapes/inputs';
-import { plainField } from '../../frameworks/shared/shapes/shape';
-import { optionsOf, type Value } from '../../graph/evaluator/values';
-import type { Location } from '../../model/ids';
+import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
+import { is, type ObjectValue, optionsOf, type Value } from '../../graph/evaluator/values';
+import { keyOf, type Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
+import { tokensOf } from '../../text/words';
 import type { Inspector } from '../inspector';
+import { filesReached } from '../reply-readers';
 import { bodyHandlerOf, type Client, tracerOfHandler } from '../requests';
-import { bodiesOf, type SentBody } from '../sent-bodies';
+import { bodiesOf } from '../sent-bodies';
 
 interface Body {
   at: Location;
@@ -23,36 +25,76 @@ interface Misfit {
 
 /** The fields of a route's schema that a client's literal body lacks, or gives a value for that is refused. */
 export function misfitFields(state: Inspector, route: Entry, clients: readonly Client[]): Misfit[] {
-  const tracer = clients.length > 0 ? tracerOfHandler(state, route) : undefined;
-  const fields = tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
-  const bodies = fields.length > 0 ? clients.flatMap((client) => bodiesOf(state, client)).map(fieldsGiven) : [];
+  const fields = clients.length > 0 ? inputsOfRoute(state, route) : [];
+  const sent = fields.length > 0 ? clients.flatMap((client) => bodiesOf(state, client)) : [];
+  const bodies = sent.map(fieldsGiven);
   return bodies.flatMap((body) => {
     // A schema of several fields that has none in common is probably another body's.
     const isOfThisBody =
       body.given.size === 0 || fields.length === 1 || fields.some((it) => valueFor(it, body) !== undefined);
-    return isOfThisBody ? fields.flatMap((field) => misfitOf(field, body) ?? []) : [];
+    return isOfThisBody ? fields.flatMap((field) => misfitsOf(field, body)) : [];
   });
 }
 
-function fieldsGiven({ at, body, sender }: SentBody): Body {
-  return { at, given: new Map(sender.evaluator.keys(body).map((key) => [plainField(key), body.get(key) ?? null])) };
+function fieldsGiven({ at, body }: { at: Location; body: ObjectValue }): Body {
+  const keys = [...body.keys(), ...(body.added?.keys() ?? [])];
+  return { at, given: new Map(keys.map((key) => [plainField(key), body.get(key) ?? null])) };
 }
 
 function valueFor({ names }: InputField, { given }: Body): Value | undefined {
   return names.map((name) => given.get(plainField(name))).find((it) => it !== undefined);
 }
 
-function misfitOf(field: InputField, body: Body): Misfit | undefined {
+function misfitsOf(field: InputField, body: Body): Misfit[] {
   const {
     names: [subject = ''],
     isRequired,
     values,
+    inner = [],
   } = field;
   const value = valueFor(field, body);
-  if (value === undefined) return isRequired ? { subject, at: body.at } : undefined;
+  if (value === undefined) return isRequired ? [{ subject, at: body.at }] : [];
+  if (is(value, 'object') && isClosed(value)) {
+    const part = fieldsGiven({ at: body.at, body: value });
+    return [...inner].flatMap(([name, it]) => misfitsOf({ ...it, names: [name] }, part));
+  }
   const options = optionsOf(value);
   // Beside what is not known, a literal is mostly a variable's first value, which is never sent.
   const isLiteral = options.every((it) => typeof it !== 'object');
   const refused = values && isLiteral ? options.find((it) => refuses(values, it)) : undefined;
-  return refused === undefined ? undefined : { subject, at: body.at, refused: JSON.stringify(refused) };
+  return refused === undefined ? [] : [{ subject, at: body.at, refused: JSON.stringify(refused) }];
+}
+
+/**
+ * A required field that nothing on the way to a request spells, nor any file that this code imports. A form or a store
+ * hides what a body holds, but cannot make up a name.
+ */
+export function unspelledFields(state: Inspector, route: Entry, clients: readonly Client[]): Misfit[] {
+  const required = (clients.length > 0 ? inputsOfRoute(state, route) : []).flatMap(requiredNames);
+  const senders = required.length > 0 ? clients.filter((it) => bodiesOf(state, it).length === 0) : [];
+  const reached = [
+    ...senders.map(({ at }) => keyOf(at)),
+    ...filesReached(
+      state,
+      senders.map(({ at }) => at.from),
+    ),
+  ];
+  const imported = reached.flatMap((key) => state.index.importsOf(key).map(([target]) => target));
+  const words = new Set(
+    [...new Set([...reached, ...imported])].flatMap((key) => tokensOf(state.read(key) ?? '').map(plainField)),
+  );
+  const isSpelled = (names: string[]): boolean => names.some((name) => words.has(plainField(name)));
+  // Where none of them is spelled, the body is made somewhere else altogether.
+  const unspelled = required.some(isSpelled) ? required.filter((names) => !isSpelled(names)) : [];
+  return unspelled.flatMap(([subject = '']) => senders.map(({ at }) => ({ subject, at })));
+}
+
+function requiredNames({ names, isRequired, inner = new Map() }: InputField): string[][] {
+  const below = [...inner].flatMap(([name, it]) => requiredNames({ ...it, names: [name] }));
+  return isRequired ? [names, ...below] : [];
+}
+
+function inputsOfRoute(state: Inspector, route: Entry): InputField[] {
+  const tracer = tracerOfHandler(state, route);
+  return tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
 }

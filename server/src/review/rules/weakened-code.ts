@@ -4,11 +4,13 @@ import { plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { FlowPaths } from '../../graph/questions/flow-paths';
 import { isScript } from '../../languages/file-kinds';
+import { accessOf } from '../../model/edge-kinds';
 import type { SymbolNode } from '../../model/graph';
 import { keyOf, placeOnly } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf } from '../../model/surface';
+import { wholeWord } from '../../text/patterns';
 import { redactSecrets } from '../../text/redact';
 import { clip } from '../../text/shorten';
 import { type Change, placesOf, type Rule, verdict } from '../change';
@@ -41,7 +43,9 @@ export const weakenedCode: Rule = async (change) => {
     if (lessened.length > 0 || !onlyLosesCode(change, old, now)) continue;
     const checks = after.graph.isHandler(now.id) ? [] : lostChecks(change, old, now);
     const tests = checks.length > 0 ? [] : await lostTests(change, old, now);
-    const lost = [...checks, ...tests, ...lostFilters(change, old, now)];
+    const filters = lostFilters(change, old, now);
+    const told = [...checks, ...tests, ...filters];
+    const lost = told.length > 0 ? told : unusedCallerIds(change, old, now);
     if (lost.length > 0)
       findings.push(findingFor(change, now, lost, tests.length > 0 && isAllThatChanged(change, old, now)));
   }
@@ -140,6 +144,19 @@ function lostChecks({ before, after }: Change, old: SymbolNode, now: SymbolNode)
   const had = isGuardCode(before, old) ? [] : guardsOf(before, old);
   const has = had.length > 0 ? guardsOf(after, now) : [];
   return had.filter((name) => !has.includes(name)).map((name) => (name === OWN_CHECK ? 'its refusal' : name));
+}
+
+/** A function that queries is still told who asks, and no longer does anything with that. */
+function unusedCallerIds({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {
+  if (!after.graph.outgoing(now.id).some(accessOf)) return [];
+  const mentions = (state: Inspector, symbol: SymbolNode, name: string): number =>
+    state.linesOf(symbol).join('\n').split(wholeWord(name)).length - 1;
+  const ids = [...new Set(now.signature.match(/\w+/g))].filter((name) => OWNER.test(name) && /id$/i.test(name));
+  const isUnused = (name: string): boolean =>
+    mentions(after, now, name) === now.signature.split(wholeWord(name)).length - 1;
+  return ids
+    .filter((name) => isUnused(name) && mentions(before, old, name) > mentions(after, now, name))
+    .map((name) => `its use of ${name}`);
 }
 
 function lostFilters({ before, after }: Change, old: SymbolNode, now: SymbolNode): string[] {

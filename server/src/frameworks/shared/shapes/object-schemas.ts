@@ -7,6 +7,8 @@ export interface SchemaField {
   isRequired: boolean;
   /** Absent where they are not known. */
   values?: FieldValues;
+  /** Those of an object that it holds. */
+  inner?: Map<string, SchemaField>;
 }
 
 interface DeclaredField extends SchemaField {
@@ -31,10 +33,14 @@ export function isSchema(value: Value): value is ExternalValue {
   return is(value, 'external') && /zod|joi|celebrate|yup|valibot/.test(value.package);
 }
 
-export function schemaFields(schema: Value | undefined): Map<string, SchemaField> {
-  return new Map(
-    Array.from(declaredFields(schema, 0), ([name, { isRequired, values }]) => [name, { isRequired, values }]),
-  );
+export function schemaFields(schema: Value | undefined, depth = 0): Map<string, SchemaField> {
+  const fields = Array.from(declaredFields(schema, depth), ([name, field]): [string, SchemaField] => {
+    const { isRequired, values } = field;
+    const isFilledIn = callsThatMake(field.schema).some(({ method }) => FILLS_IN.test(method));
+    const inner = isFilledIn ? undefined : schemaFields(field.schema, depth + 1);
+    return [name, { isRequired, values, inner: inner?.size ? inner : undefined }];
+  });
+  return new Map(fields);
 }
 
 /** What a schema of zod's lets through: it strips the keys that it does not name. */
