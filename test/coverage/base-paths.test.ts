@@ -13,10 +13,7 @@ describe('the base path of an application', () => {
   const box = useSandbox();
 
   for (const [library, [name, settingsFor]] of Object.entries(SETTINGS))
-    for (const [base, spots] of [
-      ['/garden', ['/garden']],
-      ['/', []],
-    ])
+    for (const [base, spots] of Object.entries({ '/garden': ['/garden'], '/': [] }))
       it(`is ${spots.length > 0 ? 'a' : 'no'} blind spot of the routes where ${name} has ${base}`, async () => {
         const engine = await indexed(box, {
           'web/package.json': manifest(library),

@@ -3,29 +3,23 @@ import { manifest } from '../tools/indexed';
 import { useSandbox } from '../tools/sandbox';
 import { reviewable } from './reviewing';
 
-const SPELLINGS = {
-  'JSON Schema': {
-    object: (required, optional = []) =>
-      JSON.stringify({
-        type: 'object',
-        required,
-        properties: Object.fromEntries([...required, ...optional].map((name) => [name, { type: 'string' }])),
-      }),
+const listed = (names: string[], type: string) => names.map((name) => `${name}: ${type},`).join(' ');
+
+const SPELLINGS: Record<string, (required: string[], optional?: string[]) => string> = {
+  'JSON Schema': (required, optional = []) => {
+    const properties = listed([...required, ...optional], "{ type: 'string' }");
+    return `{ type: 'object', required: ${JSON.stringify(required)}, properties: { ${properties} } }`;
   },
-  TypeBox: {
-    object: (required, optional = []) =>
-      `Type.Object({ ${[...required.map((it) => `${it}: Type.String()`), ...optional.map((it) => `${it}: Type.Optional(Type.String())`)]} })`,
-  },
-  zod: {
-    object: (required, optional = []) =>
-      `z.object({ ${[...required.map((it) => `${it}: z.string()`), ...optional.map((it) => `${it}: z.string().optional()`)]} })`,
-  },
+  TypeBox: (required, optional = []) =>
+    `Type.Object({ ${listed(required, 'Type.String()')} ${listed(optional, 'Type.Optional(Type.String())')} })`,
+  zod: (required, optional = []) =>
+    `z.object({ ${listed(required, 'z.string()')} ${listed(optional, 'z.string().optional()')} })`,
 };
 
 describe("the schema of a route of Fastify's", () => {
   const box = useSandbox();
 
-  for (const [library, { object }] of Object.entries(SPELLINGS))
+  for (const [library, object] of Object.entries(SPELLINGS))
     it(`is read in ${library}`, async () => {
       const usual = { body: object(['name']), querystring: object([], ['site']), reply: object(['id', 'light']) };
       const server = ({ body, querystring, reply }) => ({
