@@ -147,6 +147,25 @@ describe('incremental indexing', () => {
     assert.equal(await linkedWith({ main: 'b.js', dependencies: { next: '15' } }), 3);
   });
 
+  it('links again only those who import a subpath of `exports` that has come, gone or changed', async () => {
+    const manifest = (subpaths) => JSON.stringify({ name: 'pots', exports: { '.': './a.js', ...subpaths } });
+    const engine = await indexed(box, {
+      'package.json': manifest({}),
+      'a.js': 'export function fire() {}',
+      'b.js': 'export function fire() {}',
+      'barrel.js': "export * from 'pots/kiln';",
+      'direct.js': "import { fire } from 'pots/kiln';\nfire();",
+      'indirect.js': "import { fire } from './barrel';\nfire();",
+      'whole.js': "import { fire } from 'pots';\nfire();",
+    });
+    const linkedWith = (subpaths) => linkedAfter(engine, { 'package.json': manifest(subpaths) });
+    assert.equal(await linkedWith({ './glaze': './a.js' }), 0);
+    assert.equal(await linkedWith({ './kiln': './a.js' }), 3);
+    assert.equal(await linkedWith({ './kiln': { import: './b.js' } }), 3);
+    assert.equal(await linkedWith({}), 3);
+    assert.equal(await linkedWith({ './*': './b.js' }), 6);
+  });
+
   it("links again for a dependency of Python's that hides a folder", async () => {
     const engine = await indexed(box, {
       'requirements.txt': 'arrow',

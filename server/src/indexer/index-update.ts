@@ -16,7 +16,7 @@ import { type FileChanges, linkSettingsOf } from './file-changes';
 import { Draft } from './draft';
 import { Invalidation } from './invalidation';
 import { linkFiles } from './link-files';
-import { affectLinks } from './manifest-changes';
+import { affectLinks, changedSubpaths } from './manifest-changes';
 import { isPlainText, type ParsedFile, type ParseJob } from './parse-file';
 import { ParsePool } from './parse-pool';
 import { projectCode } from './project-code';
@@ -132,6 +132,7 @@ export class IndexUpdate {
       this.changedParts.add('packages');
       const before = this.base?.get<PackageInfo[]>(documentId.packages) ?? [];
       this.linksEverything ||= affectLinks(before, packages, draft.fileKeys());
+      for (const subpath of changedSubpaths(before, packages)) this.invalidation?.leadsElsewhere(subpath);
       surface.needsAssembly();
     }
     if (this.linksEverything) {

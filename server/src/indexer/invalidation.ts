@@ -48,6 +48,11 @@ export class Invalidation {
     }
   }
 
+  /** The imports that were resolved under this dependency key may name other files now. */
+  leadsElsewhere(dependency: string): void {
+    for (const importer of this.mark(dependency)) this.wholly(importer);
+  }
+
   /** Call it once all changes are known: only then can imports be resolved. */
   outdatedFiles(before: Codebase, after: Codebase): FileKey[] {
     const states = { before, after };

@@ -17,6 +17,8 @@ export const dependsOn = {
   reexport: (key: FileKey): string => `reexport:${key}`,
   /** Whether a module exists at this path, which has no extension. */
   module: (repo: string, path: string): string => `module:${repo}:${path}`,
+  /** Where a manifest's `exports` lead one subpath, listed or not. */
+  subpath: (manifest: FileKey, subpath: string): string => `subpath:${manifest}#${subpath}`,
   /** Which files lie anywhere below this folder. */
   folder: (repo: string, path: string): string => `folder:${repo}:${path}`,
   /** Which files of a repository have a path of some kind. */

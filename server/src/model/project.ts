@@ -96,8 +96,10 @@ export interface PackageInfo {
   path: string;
   ecosystem: 'npm' | 'python';
   name?: string;
-  /** A hash of its `RESOLVING_FIELDS`. */
+  /** A hash of its `RESOLVING_FIELDS`, without `subpaths`. */
   entryPoints?: string;
+  /** A hash of each entry of `exports` that serves one specifier, such as `./server`. */
+  subpaths?: Record<string, string>;
   /** Every declared dependency, with the manifest's line that names it. */
   dependencies: { name: string; range: string; line: number }[];
 }

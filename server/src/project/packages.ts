@@ -7,6 +7,7 @@ import { parsePythonManifest } from './python-packages';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:[\w.-]+[-_])?requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/i;
+const EXACT_SUBPATH = /^\.\/[^*]*[^*/]$/;
 const NPM_SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 export function isManifest(path: string): boolean {
@@ -30,7 +31,7 @@ export async function parseManifest(repo: string, path: string, text: string): P
 
 async function parsePackageJson(
   text: string,
-): Promise<Pick<PackageInfo, 'name' | 'entryPoints' | 'dependencies'> | undefined> {
+): Promise<Pick<PackageInfo, 'name' | 'entryPoints' | 'subpaths' | 'dependencies'> | undefined> {
   const { findNodeAtLocation, getNodeValue, parseTree } = await import('jsonc-parser');
   const tree = parseTree(text, [], { allowTrailingComma: true });
   if (tree?.type !== 'object') return undefined;
@@ -42,8 +43,21 @@ async function parsePackageJson(
     },
   );
   const fields = getNodeValue(tree) as Record<string, unknown>;
-  const entryPoints = hashOf(JSON.stringify(RESOLVING_FIELDS.map((field) => fields[field])));
-  return { name: stringOf(findNodeAtLocation(tree, ['name'])), entryPoints, dependencies };
+  return { name: stringOf(findNodeAtLocation(tree, ['name'])), ...entryPointsOf(fields), dependencies };
+}
+
+function entryPointsOf(fields: Record<string, unknown>): Pick<PackageInfo, 'entryPoints' | 'subpaths'> {
+  const hashOfFields = (values: typeof fields): string =>
+    hashOf(JSON.stringify(RESOLVING_FIELDS.map((field) => values[field])));
+  const entries = Object.entries(fields.exports ?? {});
+  const isBySubpath = typeof fields.exports === 'object' && entries.every(([key]) => key.startsWith('.'));
+  if (!isBySubpath) return { entryPoints: hashOfFields(fields) };
+  const exact = entries.filter(([key]) => EXACT_SUBPATH.test(key));
+  const others = entries.filter(([key]) => !EXACT_SUBPATH.test(key));
+  return {
+    entryPoints: hashOfFields({ ...fields, exports: others }),
+    subpaths: Object.fromEntries(exact.map(([key, target]) => [key, hashOf(JSON.stringify(target))])),
+  };
 }
 
 function stringOf(node: Node | undefined): string | undefined {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
+import { dependsOn } from '../../model/dependencies';
 import type { FileKey } from '../../model/ids';
 import type { RESOLVING_FIELDS } from '../../model/project';
 import type { FileTree } from '../file-tree';
@@ -141,6 +142,8 @@ export class NodeResolver implements ModuleResolver {
     const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const home = this.workspaceFolder(name, folder);
     if (home === undefined) return undefined;
+    const manifest = this.tree.keyAt(`${home}/package.json`);
+    if (manifest && subpath) probes.push(dependsOn.subpath(manifest, `.${subpath}`));
     return this.remembered(`${home}\n${subpath}`, probes, (own) => this.entryOf(home, `.${subpath}`, own));
   }
 

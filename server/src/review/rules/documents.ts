@@ -96,7 +96,18 @@ function fateOf(change: Change, document: FileKey, reference: Reference): string
 function mayHaveLostName({ before, comparison }: Change, text: string): boolean {
   const name = text.slice(text.lastIndexOf('.') + 1);
   if (comparison.nodes.some(({ kind }) => kind === 'table')) return true;
-  return [...before.index.contents.keys()].some((key) => before.read(key)?.includes(name));
+  const replaced = wordsOfReplacedFiles(before);
+  return (name.match(WORD) ?? []).every((word) => replaced.has(word));
+}
+
+const WORD = /[\p{L}\p{N}_$]+/gu;
+const wordsByState = new WeakMap<Inspector, Set<string>>();
+
+function wordsOfReplacedFiles(state: Inspector): Set<string> {
+  const wordsIn = (key: FileKey): string[] => state.read(key)?.match(WORD) ?? [];
+  const words = wordsByState.get(state) ?? new Set([...state.index.contents.keys()].flatMap(wordsIn));
+  wordsByState.set(state, words);
+  return words;
 }
 
 function pathsMeant(written: string, document: FileKey): FileKey[] {
