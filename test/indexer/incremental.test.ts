@@ -166,6 +166,44 @@ describe('incremental indexing', () => {
     assert.equal(await linkedWith({ './*': './b.js' }), 6);
   });
 
+  it('links everything again after an edit of a configuration only if its paths have changed', async () => {
+    const tsconfig = (file, options = {}) =>
+      JSON.stringify({ compilerOptions: { paths: { '@kiln': [file] }, ...options } });
+    const vite = (file, port) =>
+      `export default { server: { port: ${port} }, resolve: { alias: { kiln: '${file}' } } };`;
+    const engine = await indexed(box, {
+      'tsconfig.json': '{ "extends": "./tsconfig.paths.json" }',
+      'tsconfig.paths.json': tsconfig('./a.js'),
+      'vite.config.js': vite('./a.js', 80),
+      'a.js': 'export function fire() {}',
+      'b.js': 'export function fire() {}',
+      'main.js': "import { fire } from '@kiln';\nimport * as kiln from 'kiln';\nfire();\nkiln.fire();",
+    });
+    assert.equal(await linkedAfter(engine, { 'tsconfig.paths.json': tsconfig('./a.js', { strict: true }) }), 0);
+    assert.equal(await linkedAfter(engine, { 'vite.config.js': vite('./a.js', 8080) }), 1);
+    assert.equal(await linkedAfter(engine, { 'tsconfig.paths.json': tsconfig('./b.js') }), 4);
+    assert.equal(await linkedAfter(engine, { 'vite.config.js': vite('./b.js', 8080) }), 4);
+    assert.equal(await linkedAfter(engine, { 'tsconfig.json': '{}' }), 4);
+  });
+
+  it("follows an edit of the folders in a framework's configuration", async () => {
+    const nuxt = (settings) => ({ 'nuxt.config.ts': `export default defineNuxtConfig({ ${settings} });` });
+    const engine = await indexed(box, {
+      ...nuxt(''),
+      'package.json': JSON.stringify({ dependencies: { nuxt: '3' } }),
+      'kiln/api/fire.ts': 'export default defineEventHandler(() => 1);',
+      'shop/pages/pots.vue': '<template><p>Pots</p></template>',
+    });
+    const entriesAfter = async (settings) => {
+      await linkedAfter(engine, nuxt(settings));
+      const { route, screen } = (await engine.index()).surface().nodes;
+      return [...route, ...screen].map(({ name }) => name);
+    };
+    assert.deepEqual(await entriesAfter("serverDir: 'kiln'"), ['ANY /api/fire']);
+    assert.deepEqual(await entriesAfter("srcDir: 'shop'"), ['/pots']);
+    assert.deepEqual(await entriesAfter(''), []);
+  });
+
   it("links again for a dependency of Python's that hides a folder", async () => {
     const engine = await indexed(box, {
       'requirements.txt': 'arrow',

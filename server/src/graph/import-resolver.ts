@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { semanticsOf } from '../languages/file-kinds';
 import { FileTree, type ProjectFiles } from '../languages/file-tree';
 import type { ModuleResolver, ResolvedModule, Semantics } from '../languages/language';
-import { declaresAliases } from '../languages/typescript/aliases';
 import type { FileKey } from '../model/ids';
 
 export interface Resolution extends ResolvedModule {
@@ -47,9 +46,4 @@ export class ImportResolver {
     this.resolvers.set(semantics, resolver);
     return resolver;
   }
-}
-
-/** Files, besides manifests, whose content or presence can change how any import resolves. */
-export function affectsResolution(path: string): boolean {
-  return /(^|\/)[tj]sconfig[^/]*\.json$/.test(path) || declaresAliases(path);
 }

@@ -1,16 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { Codebase } from '../graph/codebase';
-import { affectsResolution } from '../graph/import-resolver';
 import { isScript, isTestPath } from '../languages/file-kinds';
 import { parserFor } from '../languages/parsers';
 import type { CodeFacts } from '../model/code-facts';
-import { type FileKey, fileKey, splitFileKey } from '../model/ids';
+import { type FileKey, fileKey } from '../model/ids';
 import type { CallOptions } from '../model/progress';
 import type { PackageInfo, Project } from '../model/project';
 import { asBulkWork } from '../platform/engine-tuning';
 import type { ScannedFile } from '../project/scan';
 import type { IndexDocuments } from '../store/index-documents';
-import { documentId, FILE_PARTS, type FilePart, type IndexMeta, type IndexPart } from '../store/index-layout';
+import {
+  documentId,
+  FILE_PARTS,
+  type FileEntry,
+  type FilePart,
+  type IndexMeta,
+  type IndexPart,
+} from '../store/index-layout';
 import { compareText } from '../text/order';
 import { type FileChanges, linkSettingsOf } from './file-changes';
 import { Draft } from './draft';
@@ -121,8 +127,8 @@ export class IndexUpdate {
     }
     this.packages.delete(key);
     this.changedParts.add('files').add('symbols');
-    const { path } = splitFileKey(key);
-    if (affectsResolution(path) || key in this.inputs) this.linksEverything = true;
+    if (key in this.inputs || resolverSettingsIn(this.base?.entry(key)) !== resolverSettingsIn(this.draft.file(key)))
+      this.linksEverything = true;
   }
 
   private async link(pool: ParsePool, call: CallOptions): Promise<void> {
@@ -189,6 +195,10 @@ export class IndexUpdate {
       updatedAt: before && this.changedParts.size === 0 ? before.updatedAt : new Date().toISOString(),
     };
   }
+}
+
+function resolverSettingsIn(entry: FileEntry | undefined): string | undefined {
+  return entry?.skipped === undefined ? entry?.resolverSettings : undefined;
 }
 
 /** As the linker needs them: scripts, then tests, which nothing imports. Other files even out the threads at the end. */

@@ -11,6 +11,7 @@ import {
 } from '../languages/file-kinds';
 import { textFingerprint } from '../languages/located-syntax';
 import { hasParser, parserFor } from '../languages/parsers';
+import { affectsResolution, resolverSettingsOf } from '../languages/typescript/resolver-settings';
 import type { StoredDocument } from '../model/document-store';
 import { messageOf } from '../model/errors';
 import type { FileFacts, Parser } from '../model/facts';
@@ -118,6 +119,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   entry.lines = lineCount(text);
   if (hasParser(language) && text.includes('<<<<<<< ') && CONFLICT.test(text)) entry.inConflict = true;
   if (mayBeCommand(path)) entry.language = languageOfCommand(text) ?? language;
+  if (affectsResolution(path)) entry.resolverSettings = resolverSettingsOf(path, text);
   entry.role = roleOf(path, entry.language, text);
   return isPlainScript(path) && isMinified(text, entry.lines) ? skip(MINIFIED) : { entry, text };
 }

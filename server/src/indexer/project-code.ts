@@ -27,9 +27,12 @@ interface Parts {
 
 /** The draft, as the linker reads it. */
 export function projectCode({ project, draft, packages, pool, parser, inputs, contents }: Parts): CodeSource {
-  // The update judges the edit of a manifest, and whoever reads an indexed script depends on its layout.
+  // The update judges the edit of a manifest or of resolver settings. Whoever reads a script depends on its layout.
   const manifests = new Set(packages.map(keyOf));
-  const isWatched = (key: FileKey): boolean => manifests.has(key) || (isScript(key) && draft.file(key) !== undefined);
+  const isWatched = (key: FileKey): boolean => {
+    const entry = draft.file(key);
+    return manifests.has(key) || (entry !== undefined && (isScript(key) || entry.resolverSettings !== undefined));
+  };
   const read = (repo: string, path: string): string | undefined => {
     const key = fileKey(repo, path);
     if (!isWatched(key)) inputs[key] ??= inputStamp(project, key);

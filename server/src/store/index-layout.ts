@@ -71,6 +71,8 @@ export interface Stamp {
 export interface FileEntry extends IndexedFile, Stamp {
   /** Why it is not indexed. It stays listed so that it is not tried again until it changes. */
   skipped?: string;
+  /** For a `tsconfig.json` or a bundler's configuration, a hash of what import resolution reads of it. */
+  resolverSettings?: string;
 }
 
 export type IndexPart = 'paths' | 'files' | 'symbols' | 'imports' | 'surface' | 'packages';

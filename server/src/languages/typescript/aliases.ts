@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isJsonObject } from '../../platform/state-format';
 import type { FileTree } from '../file-tree';
-import { type CompilerPaths, readJson } from './tsconfig';
+import { type CompilerPaths, parseJson, readJson } from './tsconfig';
 
 const BUNDLER_CONFIGS = ['vite', 'vitest', 'webpack', 'svelte', 'nuxt', 'vue', 'astro'].flatMap((tool) =>
   ['ts', 'js', 'mts', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`),
@@ -14,6 +14,11 @@ const ALIAS =
 
 export function declaresAliases(path: string): boolean {
   return [...BUNDLER_CONFIGS, ...IMPORT_MAPS].includes(posix.basename(path));
+}
+
+/** All that is read of a file that `declaresAliases`. */
+export function aliasSettingsIn(path: string, text: string): unknown {
+  return IMPORT_MAPS.includes(posix.basename(path)) ? parseJson(text)?.imports : text.match(ALIAS_BLOCK);
 }
 
 /** The aliases of bundlers and import maps. A configuration is never run, so only those written plainly are found. */

@@ -14,14 +14,30 @@ export interface CompilerPaths {
 }
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
+const PATH_OPTIONS = ['baseUrl', 'paths', 'outDir', 'rootDir', 'rootDirs', 'moduleSuffixes'] as const;
 const MAX_EXTENDS = 10;
 
 export type Json = Record<string, unknown>;
 
 export function readJson(tree: FileTree, file: string): Json | undefined {
   const text = tree.read(file);
-  const json: unknown = text === undefined ? undefined : parse(text, [], { allowTrailingComma: true });
+  return text === undefined ? undefined : parseJson(text);
+}
+
+export function parseJson(text: string): Json | undefined {
+  const json: unknown = parse(text, [], { allowTrailingComma: true });
   return isJsonObject(json) ? json : undefined;
+}
+
+/** All that is read of a `tsconfig.json`. */
+export function pathSettingsIn(text: string): unknown {
+  const json = parseJson(text);
+  const options = optionsIn(json);
+  return [json?.extends, json?.references, PATH_OPTIONS.map((name) => options[name])];
+}
+
+function optionsIn(json: Json | undefined): Partial<Record<(typeof PATH_OPTIONS)[number], unknown>> {
+  return isJsonObject(json?.compilerOptions) ? json.compilerOptions : {};
 }
 
 function stringsOf(value: unknown): string[] {
@@ -57,7 +73,7 @@ export class Tsconfigs {
       const found = this.findBase(base, folder);
       if (found) Object.assign(options, this.load(found, depth + 1));
     }
-    const own = isJsonObject(json.compilerOptions) ? json.compilerOptions : {};
+    const own = optionsIn(json);
     const absolute = (value: string): string =>
       value.startsWith('${') ? value : posix.resolve(folder, slashed(value));
     if (own.rootDirs) options.rootDirs = stringsOf(own.rootDirs).map(absolute);
