@@ -1,8 +1,9 @@
 import type { CodeSource } from '../graph/codebase';
 import { isScript } from '../languages/file-kinds';
+import { affectsResolution } from '../languages/typescript/resolver-settings';
 import type { CodeFacts } from '../model/code-facts';
 import type { Parser } from '../model/facts';
-import { type FileKey, fileKey, keyOf } from '../model/ids';
+import { type FileKey, fileKey, keyOf, splitFileKey } from '../model/ids';
 import type { PackageInfo, Project } from '../model/project';
 import { readProjectFile } from '../project/read-file';
 import { documentId, type IndexMeta } from '../store/index-layout';
@@ -27,21 +28,21 @@ interface Parts {
 
 /** The draft, as the linker reads it. */
 export function projectCode({ project, draft, packages, pool, parser, inputs, contents }: Parts): CodeSource {
+  const has = (key: FileKey): boolean => {
+    pool.need(key);
+    return draft.file(key) !== undefined;
+  };
   // The update judges the edit of a manifest or of resolver settings. Whoever reads a script depends on its layout.
   const manifests = new Set(packages.map(keyOf));
-  const isWatched = (key: FileKey): boolean => {
-    const entry = draft.file(key);
-    return manifests.has(key) || (entry !== undefined && (isScript(key) || entry.resolverSettings !== undefined));
-  };
+  const isWatched = (key: FileKey): boolean =>
+    isScript(key)
+      ? draft.file(key) !== undefined
+      : manifests.has(key) || (affectsResolution(splitFileKey(key).path) && has(key));
   const read = (repo: string, path: string): string | undefined => {
     const key = fileKey(repo, path);
     if (!isWatched(key)) inputs[key] ??= inputStamp(project, key);
     const bytes = contents?.get(key);
     return contents?.has(key) ? bytes && decodeText(bytes) : readProjectFile(project, repo, path);
-  };
-  const has = (key: FileKey): boolean => {
-    pool.need(key);
-    return draft.file(key) !== undefined;
   };
   const borrowed = parser && new BorrowedFiles(parser, read);
   let candidates: FileKey[] | undefined;
