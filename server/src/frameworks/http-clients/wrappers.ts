@@ -8,6 +8,7 @@ import { isConfiguredSender, SENDER } from './senders';
 
 export const REQUEST_VERB = /^\$?(get|post|put|patch|delete|del|head|options)$/i;
 const SUPPLIED_SENDER = /^\$?(api|http|request|client|(\w+F|f)etch(er)?)$/;
+const SAGA = /redux-saga/;
 /** For one call that names a URL. */
 const MAX_FOLLOWED = 30;
 const URL_FIELDS = ['url', 'path', 'endpoint', 'uri'];
@@ -45,12 +46,22 @@ export const requestWrappers: Framework = {
   },
 };
 
-/** `send.call(this, url)`, and redux-saga's `call(send, url)`. */
+/** `send.call(this, url)`, and redux-saga's `call(send, url)` and `call([api, api.get], url)`. */
 function followCalled(call: Call, tracer: Tracer): void {
-  const [first, ...given] = call.args;
-  const target = is(call.receiver, 'function') ? call.receiver : is(call.callee, 'external') ? first : undefined;
-  if (is(target, 'function') && given.some((it) => typeof it === 'string' && isUrlLike(it)))
-    tracer.run(target, given, call);
+  const [, ...given] = call.args;
+  if (is(call.receiver, 'function')) {
+    if (given.some((it) => typeof it === 'string' && isUrlLike(it))) tracer.run(call.receiver, given, call);
+    return;
+  }
+  const [first, ...args] = call.facts.args;
+  if (first !== undefined && is(call.callee, 'external') && SAGA.test(call.callee.module))
+    tracer.showAs(call, calledByEffect(first), args);
+}
+
+function calledByEffect(given: Expr): Expr {
+  if (typeof given !== 'object' || given?.kind !== 'array') return given;
+  const [context = null, method = null] = given.items;
+  return typeof method === 'string' ? { kind: 'member', object: context, name: method } : method;
 }
 
 /** An interface's `post(url, data)` says what it is, wherever its implementation comes from. */

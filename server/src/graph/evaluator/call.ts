@@ -9,7 +9,6 @@ import { is, UNKNOWN, type Value } from './values';
 /** One call in one frame. Its parts are evaluated when first asked for. */
 export class Call implements Arguments {
   readonly file: CodeFile;
-  readonly facts: CallFact;
   /** How many calls lead here from the scope where evaluation began. */
   readonly depth: number;
   private nameValue: string | null | undefined;
@@ -24,9 +23,9 @@ export class Call implements Arguments {
     readonly evaluator: Evaluator,
     readonly frame: Frame,
     readonly index: number,
+    readonly facts: CallFact = frame.file.code.calls[index] as CallFact,
   ) {
     this.file = frame.file;
-    this.facts = frame.file.code.calls[index] as CallFact;
     this.depth = frame.caller ? frame.caller.depth + 1 : 0;
   }
 

@@ -2,7 +2,7 @@ import type { CallFact, Expr } from '../../model/code-facts';
 import { dependsOn } from '../../model/dependencies';
 import { fileKey, type Location, type NodeId, symbolId } from '../../model/ids';
 import type { CodeFile } from '../code-file';
-import type { Call } from '../evaluator/call';
+import { Call } from '../evaluator/call';
 import { layersOf } from '../evaluator/classes';
 import type { Evaluator } from '../evaluator/evaluator';
 import { argumentList, Frame } from '../evaluator/frame';
@@ -112,6 +112,11 @@ export class Tracer {
   /** Traces a function that a library calls back, such as a plugin, with the arguments that it would get. */
   run(target: FunctionValue, args: Value[], caller: Call, round?: string): void {
     if (caller.depth < MAX_FOLLOWED_DEPTH) this.trace(enter(target, argumentList(args), caller, round), false);
+  }
+
+  /** Shows the observers the call that a library makes in place of `call`, as if it were written there. */
+  showAs({ frame, index, facts }: Call, callee: Expr, args: Expr[]): void {
+    this.show(new Call(this.evaluator, frame, index, { ...facts, callee, args }));
   }
 
   /** See `Observer.onSharedHandler`. */
