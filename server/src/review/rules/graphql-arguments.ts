@@ -1,14 +1,14 @@
-import type { FieldNode, InputValueDefinitionNode } from 'graphql';
+import type { InputValueDefinitionNode } from 'graphql';
 import { Kind } from 'graphql/language/kinds';
 import { parsedDocument } from '../../frameworks/graphql/documents';
 import { decoratorCallsOf, functionOf } from '../../frameworks/shared/functions';
 import { option } from '../../frameworks/shared/values';
 import { plainText } from '../../graph/evaluator/text';
-import { type FileKey, keyOf, type Location, locationOf } from '../../model/ids';
+import { type FileKey, keyOf, type Location } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
 import type { Entry } from '../../model/surface';
 import { placesOf, type Rule } from '../change';
-import { graphqlIn, lineOfOffset } from '../graphql-texts';
+import { graphqlIn, type Selection, selectionsIn } from '../graphql-texts';
 import type { Inspector } from '../inspector';
 import { tracerOfHandler } from '../requests';
 
@@ -54,7 +54,7 @@ function misfitsOf(state: Inspector, entry: Entry): Misfit[] {
   const taken = senders.length > 0 ? (decoratedArguments(state, entry) ?? declaredArguments(state, entry)) : undefined;
   if (!taken) return [];
   return [...new Set(senders.map(keyOf))].flatMap((key) =>
-    selectionsIn(state, key, entry).flatMap(({ field, at }): Misfit[] => {
+    selectionsOf(state, key, entry).flatMap(({ field, at }): Misfit[] => {
       const given = (field.arguments ?? []).map(({ name }) => name.value);
       const missing = [...taken].flatMap(([name, isRequired]) => (isRequired && !given.includes(name) ? name : []));
       return [
@@ -65,21 +65,10 @@ function misfitsOf(state: Inspector, entry: Entry): Misfit[] {
   );
 }
 
-function selectionsIn(state: Inspector, key: FileKey, entry: Entry): { field: FieldNode; at: Location }[] {
-  return graphqlIn(state, key).flatMap(([text, offset]) => {
-    // Fragments are put in as `${PARTS}`. Blanks keep the offsets.
-    const { definitions = [] } = parsedDocument(text.replace(/\$\{[^}]*\}/g, (it) => ' '.repeat(it.length))) ?? {};
-    const operations = definitions.filter((it) => it.kind === Kind.OPERATION_DEFINITION);
-    return operations.flatMap(({ operation, selectionSet }) =>
-      selectionSet.selections.flatMap((field) => {
-        const isMeant =
-          field.kind === Kind.FIELD && `${operation}.${field.name.value}`.toLowerCase() === entry.name.toLowerCase();
-        return isMeant
-          ? { field, at: locationOf(key, lineOfOffset(state, key, offset + (field.loc?.start ?? 0))) }
-          : [];
-      }),
-    );
-  });
+function selectionsOf(state: Inspector, key: FileKey, entry: Entry): Selection[] {
+  const isMeant = ({ field, within }: Selection): boolean =>
+    `${within.operation}.${field.name.value}`.toLowerCase() === entry.name.toLowerCase();
+  return selectionsIn(state, key).filter(isMeant);
 }
 
 /** By NestJS's `@Args` or TypeGraphQL's `@Arg`. Undefined for another resolver, or where a class holds the arguments. */
