@@ -203,4 +203,16 @@ describe('a review of what data, markup and settings name', () => {
       ['farmName @ pages/index.vue', 'jars @ pages/index.vue'],
     );
   });
+
+  it("goes by the keys of Svelte's props, and not by their local names", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('svelte'),
+      'Hive.svelte': '<script>let { queen } = $props();</script>\n<p>{queen}</p>',
+      'Apiary.svelte': '<script>import Hive from "./Hive.svelte";</script>\n<Hive queen="old" />',
+    });
+    assert.deepEqual(await findings({ 'Hive.svelte': ['{ queen }', '{ mother: queen }'] }), [
+      'warning broken-reference queen @ Apiary.svelte',
+    ]);
+    assert.deepEqual(await findings({ 'Hive.svelte': ['{ queen }', '{ queen: mother }', '{queen}', '{mother}'] }), []);
+  });
 });

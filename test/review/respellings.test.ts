@@ -125,6 +125,21 @@ describe('a review of code that is written anew', () => {
     assert.deepEqual(await naming(')'), ['error broken-reference garden_bed.crops @ garden/queries.py']);
   });
 
+  it('finds a relation that a template still reads', async () => {
+    const { findings } = await reviewable(box, {
+      ...DJANGO,
+      'garden/queries.py': '',
+      'garden/templates/bed.html': '{% for crop in bed.crops.all %}{% endfor %}',
+      'garden/templates/detail.html': '{{ object.crops.count }}',
+      'garden/templates/season.html': '{{ season.crops }}',
+    });
+    const naming = (code) => findings({ 'garden/models.py': ['related_name="crops"', code] });
+    assert.deepEqual(await naming('related_name="plants"'), [
+      'warning broken-reference garden_bed.crops @ garden/templates/bed.html, garden/templates/detail.html',
+    ]);
+    assert.deepEqual(await naming('related_name="%(class)ss"'), []);
+  });
+
   it("doubts a column that a library's base may bring", async () => {
     const { findings } = await reviewable(box, DJANGO);
     const declaring = (code) =>

@@ -13,6 +13,7 @@ const ATTRIBUTE =
 /** The element takes these, whether or not the component names them. */
 const OF_ELEMENT = /^(class|style|id|key|ref|slot|role|click|(v|data|aria)-.*)$/;
 const TAKES_ANY = /\$attrs|useAttrs|\$\$(rest)?[pP]rops|\.\.\.(rest|props)|\bextends\b|\bmixins\b/;
+const SVELTE_PROPS = /\b(?:let|const)\s*\{([^{}]*)\}(?:\s*:[^=]+)?\s*=\s*\$props\(/;
 const MAX_TAG_LINES = 40;
 
 /** Markup that gives a component a prop or an event which it has lost, or lacks a prop which it now requires. */
@@ -24,7 +25,7 @@ export function misfitAttributes(change: Change): LostUse[] {
 function lostBy(change: Change, component: FileKey): LostUse[] {
   const { before, after } = change;
   if (TAKES_ANY.test(after.read(component) ?? '')) return [];
-  const [had, has] = [namesIn(before.read(change.fileBefore(component))), namesIn(after.read(component))];
+  const [had, has] = [offeredBy(before.read(change.fileBefore(component))), offeredBy(after.read(component))];
   const isLost = (name: string): boolean =>
     !OF_ELEMENT.test(name) && had.has(componentNameOf(name)) && !has.has(componentNameOf(name));
   return usesOf(after, component).flatMap((at) =>
@@ -70,6 +71,13 @@ function requiredProps(text: string): string[] {
 
 function usesOf({ index, graph }: Inspector, component: FileKey): Location[] {
   return index.symbolsIn(component).flatMap(({ id }) => graph.incoming(id));
+}
+
+/** Where Svelte's `$props()` is taken apart, its keys are all the props. Elsewhere any word may be one. */
+function offeredBy(component = ''): Set<string> {
+  const pattern = SVELTE_PROPS.exec(component)?.[1];
+  if (pattern === undefined || /\.\.\.|createEventDispatcher|\bon:/.test(component)) return namesIn(component);
+  return namesIn(pattern.replace(/:\s*\w+/g, ''));
 }
 
 function namesIn(text = ''): Set<string> {

@@ -1,14 +1,16 @@
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
-import type { RelationFinding, UseFinding } from '../../frameworks/shared/tables/findings';
+import type { Ref, RelationFinding, UseFinding } from '../../frameworks/shared/tables/findings';
 import type { FileKey } from '../../model/ids';
+import type { Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
+import { managersInTemplates, readsInTemplates } from './template-names';
 
-/** Queries that still go along a relation which its model no longer has under that name. */
+/** Queries and templates that still go along a relation which its model no longer has under that name. */
 export function lostRelations(change: Change): LostUse[] {
   const { before, after, written } = change;
   const namesIn = (state: Inspector, key: FileKey): string[] =>
@@ -23,8 +25,8 @@ export function lostRelations(change: Change): LostUse[] {
     const [name] = use.via ?? [];
     const [table] = name === undefined ? [] : now.catalog.find(use.ref, use.repo, use.path);
     if (name === undefined || !table || !hasRelation(old, use, name) || hasRelation(now, use, name)) return [];
-    const isMemberNow = table.sources.some(({ symbol }) => symbol && after.index.symbol(`${symbol}.${name}`));
-    if (isMemberNow || now.catalog.columnsNamed(table, [name]).some((it) => !/_?id$/i.test(it))) return [];
+    if (isMemberOf(after, table, name) || now.catalog.columnsNamed(table, [name]).some((it) => !/_?id$/i.test(it)))
+      return [];
     return [
       {
         subject: `${table.name}.${name}`,
@@ -35,7 +37,30 @@ export function lostRelations(change: Change): LostUse[] {
       },
     ];
   });
-  return [...inQueries, ...lostCounterparts(after, old, now)];
+  return [...inQueries, ...inTemplates(after, old, now), ...lostCounterparts(after, old, now)];
+}
+
+/** A template shows nothing for `order.lines.all` once the relation is gone, and no error either. */
+function inTemplates(state: Inspector, old: Database, now: Database): LostUse[] {
+  return old.relations.flatMap(({ from: ref, name, repo }) => {
+    const [[was], [table]] = [old.catalog.find(ref, repo), now.catalog.find(ref, repo)];
+    const isColumn = was && old.catalog.columnsNamed(was, [name]).length > 0;
+    if (!table || isColumn || hasRelation(now, { ref, repo }, name) || isMemberOf(state, table, name)) return [];
+    const models = table.sources.flatMap(({ symbol }) => symbol ?? []);
+    const onNamedRows = models.flatMap((model) => readsInTemplates(state, model, name));
+    const asManager = now.relations.some((it) => it.name === name) ? [] : managersInTemplates(state, name);
+    return [...onNamedRows, ...asManager].map((at) => ({
+      subject: `${table.name}.${name}`,
+      problem: `${table.name} no longer has the relation ${name}, which a template still reads.`,
+      remedy: 'Change the template, or keep the old name.',
+      at,
+      doubt: 'it may be read from another object',
+    }));
+  });
+}
+
+function isMemberOf({ index }: Inspector, { sources }: Table, name: string): boolean {
+  return sources.some(({ symbol }) => symbol && index.symbol(`${symbol}.${name}`));
 }
 
 /** SQLAlchemy's `back_populates` names the relation on the other model. */
@@ -81,7 +106,11 @@ export function lostModelNames(change: Change): LostUse[] {
   });
 }
 
-function hasRelation({ catalog, relations }: Database, { ref, repo, path }: UseFinding, name: string): boolean {
+function hasRelation(
+  { catalog, relations }: Database,
+  { ref, repo, path }: { ref: Ref; repo: string; path?: string },
+  name: string,
+): boolean {
   const tables = catalog.find(ref, repo, path);
   return relations.some(
     (it) =>

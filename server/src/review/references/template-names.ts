@@ -31,7 +31,17 @@ export function readsInTemplates(state: Inspector, model: NodeId, member: string
   const row = wordsOf(splitSymbolId(model)?.qualifiedName ?? '').at(-1) ?? '';
   const name = escapePattern(member);
   const read = new RegExp(String.raw`${IN_TAG}${escapePattern(row)}\.(${name}|get_${name}_display)\b`);
-  const pages = state.filesWith(member).filter(({ language }) => language === 'html');
+  return templateLinesWith(state, member, read);
+}
+
+/** `object.lines.count`, whatever the variable is called. */
+export function managersInTemplates(state: Inspector, relation: string): Location[] {
+  const read = new RegExp(String.raw`${IN_TAG}\w\.${escapePattern(relation)}\.(all|count|exists|first|last)\b`);
+  return templateLinesWith(state, relation, read);
+}
+
+function templateLinesWith(state: Inspector, word: string, read: RegExp): Location[] {
+  const pages = state.filesWith(word).filter(({ language }) => language === 'html');
   return pages.flatMap(({ key }) => state.linesMatching(key, read));
 }
 
@@ -63,15 +73,16 @@ function lostAttributes({ before, after, comparison }: Change): LostUse[] {
     );
     return lost.flatMap((name) => {
       const read = new RegExp(String.raw`${IN_TAG}\w\.${name}\b`);
-      const pages = after.filesWith(name).filter(({ language }) => language === 'html');
       const loss = {
         subject: name,
         problem: `${now.parent} no longer has ${name}, which a template still reads.`,
         remedy: 'Restore it, or change the template.',
       };
-      return pages
-        .flatMap(({ key }) => after.linesMatching(key, read))
-        .map((at) => ({ ...loss, at, doubt: 'it may be read from another object' }));
+      return templateLinesWith(after, name, read).map((at) => ({
+        ...loss,
+        at,
+        doubt: 'it may be read from another object',
+      }));
     });
   });
 }
