@@ -248,4 +248,14 @@ describe('a reply', () => {
     };
     assert.deepEqual(await spotsWith(unknown), ['page.js']);
   });
+
+  it("is no blind spot far from such a request, or in a library's copy", async () => {
+    const request = 'export const load = (el) => fetch(el.dataset.url);';
+    const reader = 'export const lamp = (room) => room.light;';
+    const elsewhere = {
+      'page.js': [request, ...Array(40).fill('// Room.'), reader].join('\n'),
+      'editor.js': [request, reader, `export const icons = '${'icon '.repeat(100)}';`].join('\n'),
+    };
+    assert.deepEqual(await spotsWith(elsewhere), []);
+  });
 });

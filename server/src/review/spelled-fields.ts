@@ -1,5 +1,5 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
-import { plainField } from '../frameworks/shared/shapes/shape';
+import { plainField, type ReplyShape } from '../frameworks/shared/shapes/shape';
 import { isScript } from '../languages/file-kinds';
 import { type FileKey, keyOf, type Location } from '../model/ids';
 import type { ReviewFinding } from '../model/review';
@@ -9,12 +9,15 @@ import type { Inspector } from './inspector';
 import { replyOfRoute } from './replies';
 import { filesReached } from './reply-readers';
 import { type Client, likelyClientsOf } from './requests';
-import { lostNames, lostReplyFields } from './rules/removed-field';
+import { lostReplyFields } from './rules/removed-field';
 import { namesTaken } from './rules/renamed-inputs';
 import { usersOfStore } from './stored-replies';
 
 const MEMBER = /(?<=\w\??\.|\]\??\.|\)\??\.)\w+(?![\w(])/g;
 const KEY = /(?<=[{,]\s*)\w+(?=\s*[:,}])|(?<=name=["'])\w+/g;
+const LINES_AFTER_REQUEST = 30;
+/** The mark of a library's copy, which spells any name somewhere. */
+const PACKED_LINE = /^.{400}/m;
 
 /** A store or a form's state ends the way along which fields are followed. Past it, only their spelling is left. */
 export function spelledFields(change: Change, findings: readonly ReviewFinding[]): BlindSpot[] {
@@ -40,15 +43,28 @@ export function spelledFields(change: Change, findings: readonly ReviewFinding[]
 /** A route with no known client may be the one that a request with an unknown URL goes to. */
 function besideUnknownRequests(change: Change): BlindSpot[] {
   const { before, after } = change;
-  const files = new Set(
-    after.index.surface().gaps.flatMap((gap) => (gap.kind === 'request' && isScript(gap.path) ? keyOf(gap) : [])),
-  );
-  return (files.size > 0 ? change.keptEntries : []).flatMap(([was, route]) => {
+  const requests = after.index.surface().gaps.filter((gap) => gap.kind === 'request' && isScript(gap.path));
+  const isBelowRequest = (at: Location): boolean =>
+    requests.some((it) => keyOf(it) === keyOf(at) && at.line >= it.line && at.line <= it.line + LINES_AFTER_REQUEST);
+  const isHandWritten = (key: FileKey): boolean => !PACKED_LINE.test(after.read(key) ?? '');
+  return (requests.length > 0 ? change.keptEntries : []).flatMap(([was, route]) => {
     const isEdited = isRoute(route) && change.touches(route) && before.handlerText(was) !== after.handlerText(route);
     if (!isEdited || likelyClientsOf(after, route).length > 0) return [];
     const [old, now] = [replyOfRoute(before, was), replyOfRoute(after, route)];
-    const lost = old && now ? lostNames(old, now) : [];
-    return spelledIn(after, files, lost, MEMBER).map(({ name, at }) => lostFieldSpot(route, name, at));
+    const lost = old && now ? surelyLostNames(old, now) : [];
+    const files = lost.length > 0 ? [...new Set(requests.map(keyOf))].filter(isHandWritten) : [];
+    return spelledIn(after, new Set(files), lost, MEMBER)
+      .filter(({ at }) => isBelowRequest(at))
+      .map(({ name, at }) => lostFieldSpot(route, name, at));
+  });
+}
+
+/** Not those that an unknown part may hold. */
+function surelyLostNames(old: ReplyShape, now: ReplyShape): string[] {
+  return [...old.fields].flatMap(([name, inner]) => {
+    const kept = now.fields.get(name);
+    if (kept) return surelyLostNames(inner, kept);
+    return now.unknownParts === 0 ? name : [];
   });
 }
 
@@ -57,7 +73,7 @@ function lostFieldSpot(route: Entry, name: string, at: Location): BlindSpot {
     'request',
     name,
     at,
-    `${route.name} no longer returns ${name}. Read whether this line has it from there.`,
+    `${route.name} may no longer return ${name}. Read whether this line has it from there.`,
   );
 }
 
