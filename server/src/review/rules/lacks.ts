@@ -4,7 +4,7 @@ import type { Change } from '../change';
 /** Something that is required, and a place that does not give it. */
 export interface Lack {
   subject: string;
-  /** The route, or `An insert`. */
+  /** The route, or `The table`. */
   requirer: string;
   at: Location;
   /** The name that it had, and that is still given. */
