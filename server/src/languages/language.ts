@@ -37,6 +37,8 @@ export interface Semantics {
   builtInNames: RegExp;
   /** A call must fill every parameter, and may pass no more. Otherwise only a compiler would object. */
   checksArguments?: true;
+  /** A call of an async function runs nothing until it is awaited, also where its result is returned or dropped. */
+  hasCoroutines?: true;
   /** The member of a class that holds its name. */
   classNameMember: string;
   /** Whether `this.x = ...` makes a field of the class's own in this file, although a base declares it. */

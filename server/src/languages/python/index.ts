@@ -17,6 +17,7 @@ export const python: Language = {
     builtInNames:
       /^(open|print|input|range|zip|map|filter|str|bytes|int|list|dict|set|type|object|super|next|round|format|id|hash|all|any|min|max|sum|len|tuple|frozenset|bool|float|sorted|reversed|enumerate|iter|vars|isinstance|issubclass|(get|set|has)attr|property|(static|class)method|Exception|__\w+__|_|KeyboardInterrupt|Stop(Async)?Iteration|(Arithmetic|Assertion|Attribute|BrokenPipe|Connection\w*|Environment|EOF|File(Exists|NotFound)|Import|Index|Interrupted|IO|Key|Lookup|Memory|ModuleNotFound|Name|NotImplemented|OS|Overflow|Permission|Recursion|Runtime|Syntax|System|Timeout|Type|Unicode\w*|Value)Error)$/,
     checksArguments: true,
+    hasCoroutines: true,
     classNameMember: '__name__',
     callMember: '__call__',
     assignmentDeclaresField: () => true,

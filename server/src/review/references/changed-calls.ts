@@ -6,6 +6,7 @@ import type { Call } from '../../graph/evaluator/call';
 import { declaredMember, externalBases, instanceOf } from '../../graph/evaluator/classes';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
+import { semanticsOf } from '../../languages/file-kinds';
 import type { ParameterFact } from '../../model/code-facts';
 import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, type NodeId } from '../../model/ids';
@@ -96,11 +97,11 @@ export function unawaitedCalls({ before, after, comparison }: Change): LostUse[]
       .filter(({ kind, certainty }) => kind === 'calls' && certainty === 'static');
     return calls.flatMap((at): LostUse[] => {
       const lines = after.read(keyOf(at))?.split('\n') ?? [];
-      const isPython = at.path.endsWith('.py');
+      const isCoroutine = semanticsOf(at.path)?.hasCoroutines === true;
       const written = lines[at.line - 1] ?? '';
       // A promise that is returned is waited for. A coroutine is not.
-      const line = isPython ? written.replace(/^\s*return\b/, '') : written;
-      const usesResult = isPython || !/^\s*[\w.$]+\(|<[A-Z]/.test(line);
+      const line = isCoroutine ? written.replace(/^\s*return\b/, '') : written;
+      const usesResult = isCoroutine || !/^\s*[\w.$]+\(|<[A-Z]/.test(line);
       const isInList = /[[(,]\s*$/.test(lines[at.line - 2] ?? '');
       if (!usesResult || isInList || TAKES_PROMISE.test(line.replaceAll(now.name, ''))) return [];
       const problem = `${now.qualifiedName} is now async, and a call does not await it.`;
