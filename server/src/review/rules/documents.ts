@@ -4,7 +4,7 @@ import { documentsToCheck } from '../../knowledge/documents/instruction-files';
 import { type Reference, referencesIn } from '../../knowledge/documents/references';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, fileKey, keyOf, type Location, locationOf, splitFileKey } from '../../model/ids';
-import { addToList } from '../../model/list-map';
+import { addToList, remembered } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { entriesByUrl, type Table, UNKNOWN_PART } from '../../model/surface';
 import { parseJsonObject } from '../../platform/state-format';
@@ -105,9 +105,7 @@ const wordsByState = new WeakMap<Inspector, Set<string>>();
 
 function wordsOfReplacedFiles(state: Inspector): Set<string> {
   const wordsIn = (key: FileKey): string[] => state.read(key)?.match(WORD) ?? [];
-  const words = wordsByState.get(state) ?? new Set([...state.index.contents.keys()].flatMap(wordsIn));
-  wordsByState.set(state, words);
-  return words;
+  return remembered(wordsByState, state, () => new Set([...state.index.contents.keys()].flatMap(wordsIn)));
 }
 
 function pathsMeant(written: string, document: FileKey): FileKey[] {

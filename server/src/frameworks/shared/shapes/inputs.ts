@@ -49,7 +49,8 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   const parsed = own.some((it) => schemaFields(it).size > 0)
     ? own
     : calls.filter(takesBody).flatMap((it) => schemasOfBodyIn(handedTo(it), it));
-  const declared = registration.flatMap(ownChainOf).flatMap((call) => {
+  const chain = registration.flatMap(ownChainOf);
+  const declared = chain.flatMap((call) => {
     if (call.name === 'openapi') return [describedBody(call)];
     return call.args.flatMap((it) => {
       const maker = is(it, 'external') ? it.call : is(it, 'function') ? it.closure.caller : undefined;
@@ -61,7 +62,7 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
     });
   });
   // tRPC holds one input to all the schemas of a procedure.
-  const inputs = registration.flatMap(ownChainOf).filter(({ name }) => name === 'input');
+  const inputs = chain.filter(({ name }) => name === 'input');
   const ofProcedure = new Map(inputs.flatMap((call) => [...schemaFields(call.at(0))]));
   const ofRoute = fieldsOfAnySchema(routeSchemaIn(registration, 'body'));
   const found = [ofProcedure, ofRoute, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(

@@ -60,7 +60,10 @@ export function shapeOfSchema(schema: Value | undefined, depth = 0): ReplyShape 
 
 function keepsToFields({ method, call }: { method: string; call: Call }): boolean {
   const given = call.at(0);
-  if (method === 'merge') return callsThatMake(given).length > 0 && callsThatMake(given).every(keepsToFields);
+  if (method === 'merge') {
+    const steps = callsThatMake(given);
+    return steps.length > 0 && steps.every(keepsToFields);
+  }
   return TAKES_FIELDS.test(method) ? is(given, 'object') && isClosed(given) : KEEPS_FIELDS.test(method);
 }
 
