@@ -87,7 +87,7 @@ describe('a document of GraphQL', () => {
     const without = (field) => findings({ 'schema.graphql': [`light: ${field},`, ''] });
     assert.deepEqual(await without('Int'), ['error removed-field light @ web/bed.graphql']);
     assert.deepEqual(await without('Boolean'), ['error removed-field light @ web/lamp.graphql']);
-    assert.deepEqual(await without('Float'), ['warning removed-field light @ web/plot.graphql']);
+    assert.deepEqual(await without('Float'), ['error removed-field light @ web/plot.graphql']);
     assert.deepEqual(await without('String'), []);
   });
 
@@ -124,5 +124,147 @@ describe('a document of GraphQL', () => {
     const removal = ['@Field() light: string;', ''];
     assert.deepEqual(await findings({ 'beds.ts': removal }), ['error removed-field light @ web/bed.graphql']);
     assert.deepEqual(await findings({ 'beds.ts': [...removal, 'size: number', 'light: string'] }), []);
+  });
+
+  it('is held against the fields that Pothos builds, even beside a print of the schema', async () => {
+    const { findings } = await reviewable(box, {
+      ...DOCUMENT,
+      'package.json': manifest('@pothos/core'),
+      'printed.graphql': 'type Query { bed(id: ID!): Bed }\ntype Bed { light: String, plantCount: Int }',
+      'builder.ts': `
+        import SchemaBuilder from '@pothos/core';
+
+        export const builder = new SchemaBuilder({});
+        export const Shape = builder.objectRef('Bed');
+      `,
+      'beds.ts': `
+        import { builder, Shape } from './builder';
+
+        Shape.implement({
+          fields: (t) => ({
+            light: t.exposeString('light'),
+          }),
+        });
+
+        builder.objectField(Shape, 'plantCount', (t) => t.int({ resolve: () => 0 }));
+
+        builder.queryFields((t) => ({
+          bed: t.field({ type: Shape, args: { id: t.arg.id({ required: true }) }, resolve: () => null }),
+        }));
+      `,
+    });
+    const edited = (...edit) => findings({ 'beds.ts': edit });
+    assert.deepEqual(await edited('light: t', 'sun: t'), ['error removed-field light @ web/bed.graphql']);
+    assert.deepEqual(await edited("'plantCount'", "'plants'"), ['error removed-field plantCount @ web/bed.graphql']);
+    assert.deepEqual(await edited('{ id:', '{ site: t.arg.id({ required: true }), id:'), [
+      'warning missing-input site @ web/bed.graphql',
+    ]);
+    assert.deepEqual(await edited('{ id:', '{ site: t.arg.id(), id:'), []);
+    assert.deepEqual(await edited("light: t.exposeString('light')", '...columnsOf(t)'), []);
+  });
+
+  it('is held against the classes of graphql-js', async () => {
+    const { findings } = await reviewable(box, {
+      ...DOCUMENT,
+      'package.json': manifest('graphql'),
+      'schema.js': `
+        import { GraphQLID, GraphQLInt, GraphQLList, GraphQLNonNull, GraphQLObjectType } from 'graphql';
+
+        const bed = new GraphQLObjectType({
+          name: 'Bed',
+          fields: () => ({ light: { type: GraphQLInt }, plantCount: { type: GraphQLInt } }),
+        });
+
+        export const query = new GraphQLObjectType({
+          name: 'RootQueryType',
+          fields: {
+            bed: { type: new GraphQLList(bed), args: { id: { type: GraphQLID } }, resolve() {} },
+          },
+        });
+      `,
+    });
+    const edited = (...edit) => findings({ 'schema.js': edit });
+    assert.deepEqual(await edited('light:', 'sun:'), ['error removed-field light @ web/bed.graphql']);
+    assert.deepEqual(await edited('{ id:', '{ site: { type: new GraphQLNonNull(GraphQLID) }, id:'), [
+      'warning missing-input site @ web/bed.graphql',
+    ]);
+  });
+
+  it("is held against Strawberry's classes", async () => {
+    const { findings } = await reviewable(box, {
+      ...DOCUMENT,
+      'requirements.txt': 'strawberry-graphql',
+      'schema.py': `
+        import strawberry
+
+
+        @strawberry.type
+        class Bed:
+            light: str
+
+            @strawberry.field
+            def plant_count(self) -> int:
+                return 0
+
+
+        @strawberry.type
+        class Query:
+            @strawberry.field
+            def bed(self, info, id: strawberry.ID) -> list[Bed] | None:
+                return None
+      `,
+    });
+    const edited = (...edit) => findings({ 'schema.py': edit });
+    assert.deepEqual(await edited('plant_count', 'plants'), ['error removed-field plantCount @ web/bed.graphql']);
+    assert.deepEqual(await edited('light: str', 'sun: str'), ['error removed-field light @ web/bed.graphql']);
+    assert.deepEqual(await edited('light: str', 'sun: str = strawberry.field(name="light")'), []);
+    assert.deepEqual(await edited(' id:', ' key:'), ['warning missing-input id @ web/bed.graphql']);
+  });
+
+  it("is held against Graphene's classes, and the fields that they list of a model", async () => {
+    const { findings } = await reviewable(box, {
+      ...DOCUMENT,
+      'requirements.txt': 'graphene-django',
+      'schema.py': `
+        import graphene
+        from graphene_django import DjangoObjectType
+
+
+        class BedType(DjangoObjectType):
+            plant_count = graphene.Int()
+
+            class Meta:
+                fields = ("id", "light")
+
+
+        class Query(graphene.ObjectType):
+            bed = graphene.Field(BedType, id=graphene.ID(required=True))
+      `,
+    });
+    const edited = (...edit) => findings({ 'schema.py': edit });
+    assert.deepEqual(await edited('"light"', '"sun"'), ['error removed-field light @ web/bed.graphql']);
+    assert.deepEqual(await edited('("id", "light")', '"__all__"'), []);
+    assert.deepEqual(await edited('id=', 'site=graphene.ID(required=True), id='), [
+      'warning missing-input site @ web/bed.graphql',
+    ]);
+  });
+
+  it('is checked when it is edited itself, but for what the client answers', async () => {
+    const { findings } = await reviewable(box, {
+      ...DOCUMENT,
+      'package.json': manifest('graphql'),
+      'schema.graphql': 'type Query { bed(id: ID!): Bed }\ntype Bed { light: String, plantCount: Int }',
+      'resolvers.js': 'export const resolvers = { Query: { bed() {} } };',
+      'web/parts.graphql': 'fragment Parts on Bed { light }',
+    });
+    const edited = (...edit) => findings({ 'web/bed.graphql': edit });
+    assert.deepEqual(await edited('light', 'shade'), ['warning removed-field shade @ web/bed.graphql']);
+    assert.deepEqual(await edited('light', 'shade @client __typename'), []);
+    assert.deepEqual(await findings({ 'schema.graphql': [': Bed }\ntype Bed', ': Plot }\ntype Plot'] }), [
+      'error removed-field Bed @ web/parts.graphql',
+    ]);
+    assert.deepEqual(await findings({ 'schema.graphql': ['bed(', 'plot('] }), [
+      'error removed-field bed @ web/bed.graphql',
+    ]);
   });
 });

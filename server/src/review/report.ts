@@ -16,7 +16,7 @@ import { configuredRequests } from './rules/configured-requests';
 import { documentRules } from './rules/documents';
 import { droppedColumn } from './rules/dropped-column';
 import { exposedFields } from './rules/exposed-fields';
-import { misfitGraphqlArguments } from './rules/graphql-arguments';
+import { misfitGraphqlDocuments } from './rules/graphql-documents';
 import { leftBehind } from './rules/left-behind';
 import { lostGuard } from './rules/lost-guard';
 import { lostIntents } from './rules/lost-intents';
@@ -32,7 +32,6 @@ import { recordRules } from './rules/records';
 import { refusedMethods } from './rules/refused-methods';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
-import { removedGraphqlField } from './rules/removed-graphql-field';
 import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, unknownColumn } from './rules/sql-names';
@@ -80,7 +79,7 @@ const RULES: readonly Rule[] = [
   unknownColumn,
   removedField,
   removedPageField,
-  removedGraphqlField,
+  misfitGraphqlDocuments,
   orphanJob,
   unhandledJobNames,
   lostGuard,
@@ -95,7 +94,6 @@ const RULES: readonly Rule[] = [
   unloadedEntries,
   unstartedWorkers,
   exposedFields,
-  misfitGraphqlArguments,
   configuredRequests,
   recordRules,
   documentRules,

@@ -21,9 +21,8 @@ import { guardsAround } from '../shared/guards/layers';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
-
-const POTHOS_METHOD = /^(query|mutation|subscription)(Type|Fields|Field)$/;
-const ROOT_TYPE = /^(?:Root)?(Query|Mutation|Subscription)(?:Root|Type)?$/;
+import { nameOfObjectType, POTHOS_ROOT } from './schema/built';
+import { isRootType } from './schema/types';
 
 /** Schemas that are built in code, with Pothos or with the classes of graphql-js. */
 export const schemaBuilders: Framework = {
@@ -32,7 +31,7 @@ export const schemaBuilders: Framework = {
   packages: ['@pothos/core', 'graphql'],
 
   onCall(call, tracer) {
-    const isBuilding = call.name === 'GraphQLObjectType' || POTHOS_METHOD.test(call.name ?? '');
+    const isBuilding = call.name === 'GraphQLObjectType' || POTHOS_ROOT.test(call.name ?? '');
     const callee = isBuilding ? known(call.callee) : undefined;
     if (!is(callee, 'external')) return;
     if (callee.package === '@pothos/core') readPothosCall(tracer, call, callee);
@@ -42,8 +41,8 @@ export const schemaBuilders: Framework = {
 
 function readObjectType(tracer: Tracer, call: Call): void {
   const { evaluator } = tracer;
-  const [, type] = ROOT_TYPE.exec(plainText(option(evaluator, call.at(0), 'name')) ?? '') ?? [];
-  if (!type) return;
+  const type = nameOfObjectType(call) ?? '';
+  if (!isRootType(type)) return;
   const given = option(evaluator, call.at(0), 'fields') ?? null;
   const fields = is(given, 'function') ? callBack(call, given, []) : given;
   for (const name of keysOf(evaluator, fields))
@@ -52,7 +51,7 @@ function readObjectType(tracer: Tracer, call: Call): void {
 
 function readPothosCall(tracer: Tracer, call: Call, method: ExternalValue): void {
   const { evaluator } = tracer;
-  const [, operation = '', form] = POTHOS_METHOD.exec(call.name ?? '') ?? [];
+  const [, operation = '', form] = POTHOS_ROOT.exec(call.name ?? '') ?? [];
   const type = operation.charAt(0).toUpperCase() + operation.slice(1);
   const built = (thunk: Value | undefined): Value => callBack(call, thunk, [externalStep(method, '=>', {})]);
   const ofType = form === 'Type' ? scopesIn(call, call.at(0)) : [];

@@ -6,10 +6,10 @@ import { type Call, fillHoles } from '../api';
 import type { Framework } from '../framework';
 import { addSend } from '../shared/entries/findings';
 import { textsIn } from '../shared/values';
+import { isRootType, ROOT_TYPES } from './schema/types';
 
 const BEGINS_DOCUMENT = /^\s*(#graphql|(query|mutation|subscription)\b[\w ]*[({])/;
 const MAX_STEPS = 3;
-const ROOT_TYPES = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
 
 /** A document calls the root fields that it selects. */
 export const graphqlDocuments: Framework = {
@@ -61,8 +61,6 @@ function rootFieldsOf({ definitions }: DocumentNode): string[] {
   return definitions.flatMap((it) => {
     if (it.kind === Kind.OPERATION_DEFINITION) return fieldsIn(ROOT_TYPES[it.operation], it.selectionSet);
     const type = it.kind === Kind.FRAGMENT_DEFINITION ? it.typeCondition.name.value : '';
-    return it.kind === Kind.FRAGMENT_DEFINITION && Object.values(ROOT_TYPES).includes(type)
-      ? fieldsIn(type, it.selectionSet)
-      : [];
+    return it.kind === Kind.FRAGMENT_DEFINITION && isRootType(type) ? fieldsIn(type, it.selectionSet) : [];
   });
 }

@@ -1,39 +1,24 @@
 import type { MemberFact } from '../../model/code-facts';
-import {
-  type ClassValue,
-  declaredMember,
-  type ExternalValue,
-  is,
-  known,
-  plainText,
-  symbolOf,
-  type Tracer,
-} from '../api';
+import { type ClassValue, declaredMember, type ExternalValue, is, symbolOf, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry } from '../shared/entries/findings';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
+import { fieldMakerOf, fieldNameOf, PYTHON_PACKAGES, rootTypeOf } from './schema/python';
 
-const PACKAGES = /^(strawberry|graphene)([-_](graphql|django))*$/;
-
-/** Strawberry and Graphene, whose root types are classes. They spell a member in camel case. */
+/** Strawberry and Graphene, whose root types are classes. */
 export const pythonResolvers: Framework = {
   name: 'graphql',
   language: 'python',
-  packages: [PACKAGES],
+  packages: [PYTHON_PACKAGES],
 
   onClass(root, tracer) {
-    const type = /(Quer|Mutation|Subscription)(y|ies|s)?$/.exec(root.facts.name)?.[1]?.replace('Quer', 'Query');
-    // A Graphene mutation is a class of its own, whose members are its result.
-    if (type === undefined || declaredMember(tracer.evaluator, root, 'mutate')) return;
+    const type = rootTypeOf(tracer.evaluator, root);
+    if (type === undefined) return;
     for (const member of root.facts.members) {
-      const exprs = member.kind === 'field' ? [member.value ?? null] : member.decorators;
-      const field = tracer
-        .evaluateAll(exprs, root.closure)
-        .map(known)
-        .find((it) => is(it, 'external') && PACKAGES.test(it.package));
-      if (is(field, 'external')) addField(tracer, root, type, member, field);
+      const maker = fieldMakerOf(tracer.evaluator, root, member);
+      if (maker) addField(tracer, root, type, member, maker);
     }
   },
 };
@@ -57,8 +42,7 @@ function addField(
     symbolNamed(root, `resolve_${member.name}`) ??
     handlerOf(call && keyword(call, 'resolver')) ??
     (mutation && (symbolNamed(mutation, 'mutate') ?? symbolOf(mutation)));
-  const camelCase = member.name.replace(/(?<=[^_])_([a-z\d])/g, (_, letter: string) => letter.toUpperCase());
-  const name = `${type}.${plainText(call && keyword(call, 'name')) ?? camelCase}`;
+  const name = `${type}.${fieldNameOf(member.name, call)}`;
   const guards = describeGuards(call && keyword(call, 'permission_classes'));
   addEntry(tracer, call, { entry: 'graphql', name, framework: 'graphql', handler, guards });
 }

@@ -1,0 +1,48 @@
+import { type ClassValue, type Evaluator, is, keysOf, known, type Value } from '../../api';
+
+export const ROOT_TYPES = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
+
+/** Whether each is required, by its name. */
+export type Arguments = Map<string, boolean>;
+
+export interface SchemaField {
+  name: string;
+  /** Without list and null marks. Absent where it is not known. */
+  type?: string;
+  /** Absent where they are not all known. */
+  args?: Arguments;
+}
+
+/** What one declaration says of an object type or an interface. Several may add to one type. */
+export interface TypePart {
+  name: string;
+  fields: SchemaField[];
+  /** The interfaces whose fields it has without repeating them. */
+  interfaces?: string[];
+  /** It has further fields that cannot be read. */
+  isOpen?: boolean;
+  /** It only adds to a type, or resolves a field, that the schema's text defines. */
+  isAddition?: boolean;
+}
+
+export function isRootType(name: string): boolean {
+  return Object.values(ROOT_TYPES).includes(name);
+}
+
+/** Undefined unless the value is an object whose every key is known. */
+export function entriesIn(evaluator: Evaluator, value: Value | undefined): [string, Value][] | undefined {
+  const object = known(value ?? null);
+  const isClosed = is(object, 'object') && object.get('') === undefined;
+  return isClosed ? keysOf(evaluator, object).map((key) => [key, evaluator.member(object, key)]) : undefined;
+}
+
+/** The class of a declared type, or of the items of a list. */
+export function classIn(value: Value | undefined): ClassValue | undefined {
+  const type = known(value ?? null);
+  if (is(type, 'array')) return classIn(type.items[0] ?? type.rest);
+  if (is(type, 'choice')) {
+    const [only, ...others] = type.options.flatMap((it) => classIn(it) ?? []);
+    return others.length === 0 ? only : undefined;
+  }
+  return is(type, 'instance') ? type.class : is(type, 'class') ? type : undefined;
+}

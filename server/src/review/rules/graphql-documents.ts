@@ -1,0 +1,118 @@
+import { isRootType } from '../../frameworks/graphql/schema/types';
+import { keyOf } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import type { ReviewFinding } from '../../model/review';
+import { type Change, placesOf, type Rule, verdict } from '../change';
+import { Schema, typesDeclaredBy } from '../graphql/schema';
+import { type Selection, selectionsIn } from '../graphql/selections';
+import { textsIn, textsOfProject } from '../graphql/texts';
+import type { Inspector } from '../inspector';
+
+/** A selection for which a server refuses the whole document. */
+interface Misfit extends Selection {
+  lack: 'type' | 'field' | 'required argument' | 'argument';
+  /** The name of what is lacking. */
+  subject: string;
+}
+
+interface Validation {
+  schema: Schema;
+  /** Equal ones together. */
+  misfits: Map<string, Misfit[]>;
+}
+
+/** Holds every document against the schema, before the change and after it. */
+export const misfitGraphqlDocuments: Rule = (change) => {
+  if (!concernsGraphql(change)) return [];
+  const now = validate(change.after);
+  if (now.misfits.size === 0) return [];
+  const was = validate(change.before);
+  return [...now.misfits].flatMap(([key, equals]) => {
+    const [misfit] = equals as [Misfit];
+    const affected = placesOf(equals.map(({ at }) => at));
+    const problem = was.misfits.has(key) ? undefined : problemOf(change, was.schema, misfit);
+    return problem ? [{ ...problem, subject: misfit.subject, ...misfit.at, affected }] : [];
+  });
+};
+
+function concernsGraphql({ before, after, comparison }: Change): boolean {
+  if (after.index.surface().nodes.graphql.length === 0) return false;
+  const keys = comparison.files.map(keyOf);
+  const hasGraphql = (state: Inspector): boolean =>
+    keys.some(
+      (key) =>
+        textsIn(state, key).length > 0 ||
+        typesDeclaredBy(state, key).length > 0 ||
+        // A base class, or one that holds arguments, declares no type of its own.
+        state.linesMatching(key, /@Field\(/).length > 0,
+    );
+  return hasGraphql(after) || hasGraphql(before);
+}
+
+function validate(state: Inspector): Validation {
+  const texts = textsOfProject(state);
+  const schema = new Schema(state, texts);
+  const misfits = new Map<string, Misfit[]>();
+  for (const selection of texts.flatMap((text) => selectionsIn(schema, text)))
+    for (const it of misfitsOf(schema, selection))
+      addToList(misfits, `${it.type}.${it.name} ${it.lack} ${it.subject}`, it);
+  return { schema, misfits };
+}
+
+function misfitsOf(schema: Schema, selection: Selection): Misfit[] {
+  const { type, name, args: given } = selection;
+  if (!schema.has(type)) return [{ ...selection, name: '', lack: 'type', subject: type }];
+  const field = schema.field(type, name);
+  if (!field) return schema.isClosed(type) ? [{ ...selection, lack: 'field', subject: name }] : [];
+  const { args: taken } = field;
+  if (!taken) return [];
+  const missing = [...taken.keys()].filter((it) => taken.get(it) && !given.includes(it));
+  return [
+    ...missing.map((subject): Misfit => ({ ...selection, lack: 'required argument', subject })),
+    ...given.filter((it) => !taken.has(it)).map((subject): Misfit => ({ ...selection, lack: 'argument', subject })),
+  ];
+}
+
+type Problem = Pick<ReviewFinding, 'rule' | 'severity' | 'message' | 'remedy'>;
+
+function problemOf({ after }: Change, earlier: Schema, { type, name, lack, subject }: Misfit): Problem | undefined {
+  if (lack === 'type') return earlier.has(type) && !isRootType(type) ? lostType(after, type) : undefined;
+  if (lack === 'field')
+    return earlier.field(type, name) ? lostField(after, type, name) : unknownField(after, type, name);
+  const message =
+    lack === 'argument'
+      ? `${type}.${name} does not take ${subject}, which a document gives.`
+      : `${type}.${name} requires ${subject}, which a document does not give.`;
+  const remedy = 'Change the documents, or let the field take them as they are.';
+  return { rule: 'missing-input', severity: 'warning', message, remedy };
+}
+
+function lostType({ index }: Inspector, type: string): Problem {
+  const doubt = index.symbolsNamed(type).some(({ kind }) => kind === 'class')
+    ? 'a class still has that name'
+    : undefined;
+  const message = `The schema no longer has the type ${type}, whose fields are still selected.`;
+  return { rule: 'removed-field', ...verdict(message, doubt), remedy: 'Restore the type, or change the documents.' };
+}
+
+function lostField(after: Inspector, type: string, name: string): Problem | undefined {
+  const hasResolver = after.index.surface().nodes.graphql.some((entry) => entry.name === `${type}.${name}`);
+  // An entry that is gone is a broken request.
+  if (isRootType(type) && !hasResolver) return undefined;
+  const hasPlugin = after.filesWith('graphql').some(({ path }) => path.endsWith('nest-cli.json'));
+  const doubt = hasPlugin && isDeclaredInCode(after, name) ? "NestJS's plugin may add it" : undefined;
+  const message = `${type} no longer has the field ${name}, which is still selected.`;
+  return { rule: 'removed-field', ...verdict(message, doubt), remedy: 'Restore the field, or change the documents.' };
+}
+
+/** A root field may well be asked of another server, and a name that code declares may be a field that is not read. */
+function unknownField(after: Inspector, type: string, name: string): Problem | undefined {
+  if (isRootType(type) || isDeclaredInCode(after, name)) return undefined;
+  const message = `${type} has no field ${name}, which a document now selects.`;
+  const remedy = 'Add the field, or correct the document.';
+  return { rule: 'removed-field', ...verdict(message, 'the document may be meant for another server'), remedy };
+}
+
+function isDeclaredInCode({ index }: Inspector, name: string): boolean {
+  return index.symbolsNamed(name).some(({ parent }) => parent !== undefined);
+}
