@@ -72,10 +72,13 @@ describe('middleware whose refusal is in doubt', () => {
       app.post('/enter', passport.authenticate('local'), loans);
       app.get('/loans', passport.authenticate('jwt'), loans);
       app.get('/with-google', passport.authenticate('google'), loans);
+      const withSlack = (request, response, next) => passport.authenticate('slack')(request, response, next);
+      app.get('/with-slack', withSlack);
     `;
     assert.deepEqual(await entriesOf(box, app(routes)), [
       'GET /loans → loans [passport.authenticate]',
       'GET /with-google → loans',
+      'GET /with-slack → default.withSlack',
       'POST /enter → loans',
     ]);
   });

@@ -96,4 +96,42 @@ describe('a GraphQL schema that is built in code', () => {
       'Mutation.waive → waive [own check]',
     ]);
   });
+
+  it('is guarded by what a resolver asks of its context', async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('graphql'),
+      'resolvers.js': `
+        function checkStaff(member) {
+          if (!member?.staff) throw new Error('You must be a librarian to do that.');
+        }
+
+        function lend(root, args, { userInfo }) {
+          if (!userInfo?.id) return { success: false };
+        }
+
+        function waive(root, args, { member }) {
+          try {
+            checkStaff(member);
+          } catch {
+            return false;
+          }
+          return clearFines(args.card);
+        }
+
+        function browse(root, args, { member }) {
+          try {
+            checkStaff(member);
+          } catch {}
+          return listShelves();
+        }
+
+        export const resolvers = { Mutation: { lend, waive, browse } };
+      `,
+    });
+    assert.deepEqual(entries, [
+      'Mutation.browse → browse',
+      'Mutation.lend → lend [own check]',
+      'Mutation.waive → waive [checkStaff]',
+    ]);
+  });
 });

@@ -61,4 +61,22 @@ describe('a request', () => {
       );
     });
   });
+
+  it("to an unknown host does not reach its own server's route by that route's end", async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': '{ "dependencies": { "express": "5" } }',
+      'server/app.js': `
+        import express from 'express';
+
+        express().get('/api/kilns/:id/log', (request, response) => response.end());
+      `,
+      'server/workers.js': `
+        export const logOf = (worker, id) => fetch(\`http://\${worker.host}/kilns/\${id}/log\`);
+      `,
+      'web/kilns.js': `
+        export const logOf = (host, id) => fetch(\`http://\${host}/kilns/\${id}/log\`);
+      `,
+    });
+    assert.deepEqual(await callers('GET /api/kilns/{id}/log'), ['web/kilns.js:1?']);
+  });
 });

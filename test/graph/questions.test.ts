@@ -71,6 +71,11 @@ describe('questions', () => {
     assert.match((await engine.run('trace', { target: 'Buy', mermaid: true })).mermaid, /n\d ==>\|writes\| n\d/);
   });
 
+  it('takes a table by its bare name, where no code has that', async () => {
+    const asked = async (target) => chains(await engine.run('trace', { target }));
+    assert.deepEqual(await asked('orders'), await asked('table:orders'));
+  });
+
   it("gives a route's callers, and lists the candidates of an ambiguous name", async () => {
     assert.deepEqual(places((await engine.run('callers', { target: 'POST /orders' })).items), ['web:buy.tsx:2']);
     await assert.rejects(

@@ -21,6 +21,7 @@ const CONTENT_OF_LAYOUT = {
   19: '96214835f860a1a2',
   20: '25b9704d76bd3d82',
   21: '25b9704d76bd3d82',
+  22: '25b9704d76bd3d82',
 };
 
 const SYNTAX = {

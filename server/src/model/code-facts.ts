@@ -37,7 +37,7 @@ export interface CodeFacts {
   /** For each `try`, where the calls of its body begin, and where those of its handlers begin and end. */
   catches?: [tried: number, start: number, end: number][];
   /** The calls of each `try` whose handler at most logs what was thrown. */
-  swallowed?: [start: number, end: number][];
+  swallowed?: [start: number, end: number, thenReturns?: true][];
   /** Checks that are called as statements, with no `await`. */
   unawaited?: number[];
   /** The calls of each `if` that sends a reply, and then lets its function go on. */

@@ -15,7 +15,8 @@ const MAX_CANDIDATES_SHOWN = 15;
 /** Reads a TARGET as users type it, or a node's id. */
 export function resolveTarget(index: ProjectIndex, written: string, readPath: PathReader = () => []): Target {
   const text = written.trim();
-  const found = findTargets(index, text, readPath);
+  const asWritten = findTargets(index, text, readPath);
+  const found = asWritten.length > 0 ? asWritten : findWithoutKind(index, text);
   const [only] = found;
   if (only && found.length === 1) return only;
   if (!only) {
@@ -39,6 +40,11 @@ export function findTargets(index: ProjectIndex, text: string, readPath: PathRea
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** An entry or a table whose `KIND:` was left out. */
+function findWithoutKind(index: ProjectIndex, name: string): Target[] {
+  return SURFACE_KINDS.flatMap((kind) => findTargets(index, `${kind}:${name}`));
 }
 
 function findAsSpelled(index: ProjectIndex, text: string, readPath: PathReader): Target[] {

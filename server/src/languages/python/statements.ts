@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
-import { swallowsError } from '../swallowing';
+import { noteIfSwallowed } from '../swallowing';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { noteUnawaited } from '../check-calls';
 import { assignment, assignTo, augmentedAssignment } from './assignments';
@@ -101,7 +101,7 @@ function tryStatement(walk: Walk, node: Syntax): void {
     if (part.type !== 'except_clause') continue;
     if (code.calls.length > start) (code.catches ??= []).push([tried, start, code.calls.length]);
     const text = walk.textOf(part);
-    if (CATCHES_REFUSALS.test(text) && swallowsError(text)) (code.swallowed ??= []).push([tried, start]);
+    if (CATCHES_REFUSALS.test(text)) noteIfSwallowed(code, text, [tried, start]);
   }
 }
 

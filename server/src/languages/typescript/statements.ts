@@ -1,7 +1,7 @@
 import type { Expr } from '../../model/code-facts';
 import type { LineRange } from '../../model/graph';
 import { noteMethodArm } from '../method-arms';
-import { swallowsError } from '../swallowing';
+import { noteIfSwallowed } from '../swallowing';
 import { classExpr } from './classes';
 import { keysExpr } from './calls';
 import { ts } from './compiler';
@@ -178,8 +178,7 @@ function tryStatement(walk: Walk, { tryBlock, catchClause, finallyBlock }: ts.Tr
   const start = code.calls.length;
   if (catchClause) statement(walk, catchClause);
   if (code.calls.length > start) (code.catches ??= []).push([tried, start, code.calls.length]);
-  if (catchClause && swallowsError(walk.source.text.slice(catchClause.pos, catchClause.end)))
-    (code.swallowed ??= []).push([tried, start]);
+  if (catchClause) noteIfSwallowed(code, walk.source.text.slice(catchClause.pos, catchClause.end), [tried, start]);
   if (finallyBlock) statement(walk, finallyBlock);
 }
 

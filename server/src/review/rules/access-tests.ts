@@ -13,7 +13,7 @@ export interface AccessTest {
 }
 
 const STANDING =
-  /\b(is_?(admin|staff|superuser|owner|member)|has_?(perms?|permissions?|role|access)\w*)\b|\b(user|session|member\w*)\??\.(roles?|admin|permissions)\b/i;
+  /\b(is_?(admin|staff|superuser|owner|member)|has_?(perms?|permissions?|role|access)\w*)\b|\b(user(_?info)?|viewer|session|member\w*)\??\.(roles?|admin|permissions)\b/i;
 const BELONGING =
   /(owner|author|creator|user|member|tenant|org|organization|team|workspace|account)_?ids?\b|\.(owner|author|user|members)\b/i;
 const CALLER = /\b(\w*user|session|auth|ctx|actor|viewer|me)\b\??[.\s:)]/i;

@@ -25,7 +25,7 @@ export function guardsOfRoute(
   globalGuards: GlobalGuardFinding[],
 ): Guard[] {
   const global = globalGuardsOf(endpoint, pattern, globalGuards);
-  const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []);
+  const checks = signsIn(pattern) ? [] : (endpoint.checks ?? []).filter((it) => !isWayIn(it));
   const refusesNobody = (it: Guard): boolean => isWayIn(it) || (it.isAboutObject === true && !/\{\w/.test(pattern));
   const own = (endpoint.guards ?? [])
     // A check that only some members fail is a guard where a route asks for it, but guards no whole application.

@@ -10,7 +10,7 @@ const REDEEMS_TOKEN =
   /(verify|validate|check)_?(auth|access|api|session|bearer)_?(token|key)$|user_?(from|by|for)_?(api_?key|token)$/i;
 const CALLER = new RegExp(
   [
-    /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id)?|current_?user|auth|account)/,
+    /(req|request|ctx|context|locals|state|session|g|c|c\.var)\.(user(_?id|_?info)?|current_?user|viewer|me|auth|account)/,
     /current_?user|(locals|c|c\.var)\.session|(req|request|ctx)\.isAuthenticated/,
     /session\.((is_?)?(logged_?in|authenticated|admin)|username|uid|role|passport)/,
   ]
@@ -34,6 +34,7 @@ const CREDENTIAL =
 const OTHER_TOKEN = /csrf|xsrf|captcha|refresh|reset/i;
 const FROM_REQUEST = /(^|\.)(headers?|query|args|GET|META)\./;
 const SECRET = /(SECRET|KEY|TOKEN)$|^(config|settings|env)\..*([sS]ecret|Key|Token)$/;
+const CONTEXT_POSITION = 2;
 const MAX_STEPS = 8;
 
 /** Whether a value is the signed-in caller, their standing or their credential: something that a stranger lacks. */
@@ -47,7 +48,14 @@ export function isCaller(file: CodeFile, expr: Expr | undefined, depth = 0): boo
     const asksForCaller = args.length === 0 && GIVES_CALLER.test(path);
     return GIVES_SESSION.test(path) || REDEEMS_TOKEN.test(path) || asksForCaller || isCaller(file, callee, depth + 1);
   }
-  return expr.kind === 'member' && STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
+  if (expr.kind !== 'member') return false;
+  if (isResolverContext(expr.object)) return CALLER.test(`context.${expr.name}`);
+  return STANDING.test(expr.name) && isCaller(file, expr.object, depth + 1);
+}
+
+/** A GraphQL resolver takes its context apart where it gets it: `(root, args, { user }) => ...`. */
+function isResolverContext(expr: Expr): boolean {
+  return typeof expr === 'object' && expr?.kind === 'parameter' && expr.index === CONTEXT_POSITION;
 }
 
 /** Whether what came with the request is held against a setting. */

@@ -146,11 +146,14 @@ function isSwallowed({ file, index }: Call): boolean {
   return file.code.swallowed?.some(([start, end]) => start <= index && index < end) ?? false;
 }
 
-/** The rest of its function's work lies in the same `try`, so a refusal that is swallowed still ends it. */
+/** A refusal that is swallowed still ends its function: that returns then, or has the rest of its work in the `try`. */
 function skipsAllWork({ file, index, facts }: Call): boolean {
-  const [start, end] = file.code.swallowed?.findLast(([from, to]) => from <= index && index < to) ?? [0, 0];
+  const [start, end, thenReturns] = file.code.swallowed?.findLast(([from, to]) => from <= index && index < to) ?? [
+    0, 0,
+  ];
   const [, , endOfCatch = end] = file.code.catches?.find(([tried, first]) => tried === start && first === end) ?? [];
   const later = file.scope(facts.scope).calls.filter((at) => at > index);
+  if (thenReturns && later.some((at) => at >= endOfCatch)) return true;
   return later.some((at) => at < end) && later.every((at) => at < endOfCatch);
 }
 

@@ -14,7 +14,7 @@ const REFUSAL =
   /unauthori[sz]ed|unauthenticated|forbidden|(permission|access)_?denied|not_?(authenticated|authori[sz]ed|logged_?in)|no_?permission|auth(entication|ori[sz]ation)?_?(error|failed|failure|exception|required)|invalid_?(token|credentials)(error|exception)|redirect_?to_?(log|sign)_?in|^HTTP_40[13]/i;
 /** What a plain error says where there is no status to give, as in a GraphQL resolver or a server action. */
 const REFUSING_MESSAGE =
-  /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\bplease (log|sign) ?in\b|\bno (active |valid )?session\b|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
+  /\b(must|need to|have to) be (logged|signed|authenticated|an? (\w+ )?(admin|owner))|^you must be an? \w+ (of|to)\b|\bonly \w+ your own\b|\bnot (logged in|signed in|authenticated|authori[sz]ed)|\b(do not|don't) have (the )?(\w+ )?(permission|access)|\bplease (log|sign) ?in\b|\bno (active |valid )?session\b|\b(access|permission) denied|\b(authentication|login|admin access) (is )?required|^(unauthori[sz]ed|forbidden)\b/i;
 /** What a page with no error status says. It may well ask to sign in after a success, so that is not enough. */
 const REFUSING_PAGE = /\bnot (authori[sz]ed|logged in)\b|\baccess denied\b|\b(log|sign) ?in to (view|access|see)\b/i;
 const SENDS_TEXT = /^(send|text|end|\w*Response)$/;

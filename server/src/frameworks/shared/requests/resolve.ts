@@ -10,6 +10,8 @@ import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
 import { goesElsewhere, matchAlias, matchUrl, preferOwn, preferUnder } from './matching';
 import { rewriteMatcher } from './rewrites';
 
+const UNKNOWN_HOST = /^\w+:\/\/\{\?\}/;
+
 interface ResolvedRequest {
   finding: RequestFinding;
   url: string;
@@ -39,7 +41,8 @@ export function resolveRequests(
     const agreedBase = hasUnknownBase && !match?.isCertain ? agreedBaseOf(at) : undefined;
     const underBase = agreedBase === undefined ? undefined : matchOf(finding, agreedBase + pathOf(url));
     const found = preferOwn(underBase?.isCertain ? underBase : match, at.repo);
-    const isOutbound = url.startsWith(UNKNOWN_PART) && found !== undefined && goesElsewhere(at, url, found, agreedBase);
+    const hasUnknownOrigin = url.startsWith(UNKNOWN_PART) || (UNKNOWN_HOST.test(url) && !found?.isCertain);
+    const isOutbound = hasUnknownOrigin && found !== undefined && goesElsewhere(at, url, found, agreedBase);
     return { finding, url, match: isOutbound ? undefined : found };
   });
 }
