@@ -79,4 +79,23 @@ describe('a request', () => {
     });
     assert.deepEqual(await callers('GET /api/kilns/{id}/log'), ['web/kilns.js:1?']);
   });
+
+  it("takes an unknown base for a tenant's prefix, where that explains its first word", async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': '{ "dependencies": { "express": "5" } }',
+      'server/app.js': `
+        import express from 'express';
+
+        const app = express();
+        app.get('/:studio/kilns/count', (request, response) => response.end());
+        app.get('/:studio/reports/kilns/count', (request, response) => response.end());
+      `,
+      'web/kilns.js': `
+        export const report = (base) => fetch(\`\${base}/reports/kilns/count\`);
+        export const count = (base) => fetch(\`\${base}/north/kilns/count\`);
+      `,
+    });
+    assert.deepEqual(await callers('GET /{studio}/reports/kilns/count'), ['web/kilns.js:1?']);
+    assert.deepEqual(await callers('GET /{studio}/kilns/count'), ['web/kilns.js:2']);
+  });
 });

@@ -99,4 +99,19 @@ export const drop = (id) => Vue.axios.delete('notes/' + id);`,
     });
     assert.match(JSON.stringify((await engine.run('callers', { target: 'User.greet' })).unresolved), /"line":4/);
   });
+
+  it("what Express's `use` is given is a route, if it answers and has no next step", async () => {
+    const routes = await routesOf(box, {
+      'package.json': manifest('express'),
+      'app.js': `
+        import express from 'express';
+
+        const app = express();
+        app.use('/health', (request, response) => response.send('well'));
+        app.use('/notes', (request, response, next) => (request.user ? next() : response.sendStatus(401)));
+        app.use('/api', (request, response) => response.status(404).json({}));
+      `,
+    });
+    assert.deepEqual(routes, ['ANY /health']);
+  });
 });

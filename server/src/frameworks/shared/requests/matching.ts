@@ -21,7 +21,7 @@ export function matchUrl(matcher: RouteMatcher, method: string | undefined, url:
   // What follows a path without a slash is most likely its query.
   const paths = [...new Set([path.replace(/(?<=[^/])\{\?\}$/, ''), path])];
   const attempts: (() => Match | undefined)[] = [
-    ...paths.map((it) => () => matcher.match(method, it)),
+    ...paths.map((it) => () => (hasUnknownBase ? matchBelowBase(matcher, method, it) : matcher.match(method, it))),
     ...(hasUnknownBase ? paths.map((it) => () => matcher.match(method, it, true)) : []),
     // Development servers often proxy `/api` to a back end that knows nothing of it.
     () => guessed(path.startsWith('/api/') ? matcher.match(method, (paths[0] ?? '').slice(4)) : undefined),
@@ -31,6 +31,15 @@ export function matchUrl(matcher: RouteMatcher, method: string | undefined, url:
     if (match && match.routes.length <= MAX_GUESSED_ROUTES) return match;
   }
   return undefined;
+}
+
+/** An unknown base may end in a tenant's id. A path's first word then belongs to a longer route, not to that parameter. */
+function matchBelowBase(matcher: RouteMatcher, method: string | undefined, path: string): Match | undefined {
+  const whole = matcher.match(method, path);
+  const takesWordAsParameter =
+    /^\/?\w/.test(path) && whole?.routes.every(({ pattern }) => /^\/\{\w+\}\//.test(pattern));
+  const byEnd = takesWordAsParameter ? matcher.match(method, path, true) : undefined;
+  return byEnd?.routes.every((route) => !whole?.routes.includes(route)) ? byEnd : whole;
 }
 
 function guessed(match: Match | undefined): Match | undefined {
