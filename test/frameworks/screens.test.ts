@@ -47,4 +47,39 @@ describe("React Router's screens", () => {
       '/desk/{branch}/loans → Loans',
     ]);
   });
+
+  it("follows Angular's modules, loaded late or at the start", async () => {
+    const feature = (name, path) => `
+      import { NgModule } from '@angular/core';
+      import { RouterModule } from '@angular/router';
+
+      class ${name}Page {}
+
+      @NgModule({ imports: [RouterModule.forChild([{ path: '${path}', component: ${name}Page }])] })
+      class Routing {}
+
+      @NgModule({ imports: [Routing] })
+      export class ${name}Module {}
+    `;
+    const entries = await entriesOf(box, {
+      'package.json': manifest('@angular/core', '@angular/router'),
+      'kiln.ts': feature('Kiln', ':id'),
+      'help.ts': feature('Help', 'help'),
+      'app.ts': `
+        import { NgModule } from '@angular/core';
+        import { RouterModule } from '@angular/router';
+        import { HelpModule } from './help';
+
+        class SignedIn {}
+
+        const routes = [
+          { path: 'kilns', canActivate: [SignedIn], loadChildren: () => import('./kiln').then((it) => it.KilnModule) },
+        ];
+
+        @NgModule({ imports: [HelpModule, RouterModule.forRoot(routes)], bootstrap: [] })
+        export class AppModule {}
+      `,
+    });
+    assert.deepEqual(entries, ['/help → HelpPage', '/kilns/{id} → KilnPage [SignedIn]']);
+  });
 });

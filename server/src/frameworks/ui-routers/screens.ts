@@ -16,13 +16,14 @@ import {
 import type { Framework } from '../framework';
 import { attribute, tagOf } from '../shared/elements';
 import type { EntryFinding } from '../shared/entries/findings';
-import { callsIn, functionOf, seenAlone } from '../shared/functions';
+import { callsIn, decoratorCallsOf, functionOf, seenAlone } from '../shared/functions';
 import { noteDeclaration } from '../shared/gaps';
 import { describeGuards } from '../shared/guards/describe';
 import { handlerOf, namesIn } from '../shared/routing/handlers';
 import { finishPattern, fromColonSyntax, fromTanStackSyntax } from '../shared/routing/patterns';
 import { entriesOf } from '../shared/tables/reading/values';
 import { callNamed, flattened, option, plainTextsIn, textsIn } from '../shared/values';
+import { childRoutesOf, moduleOptionsOf } from './angular-modules';
 
 const ROUTERS = /^(react-router(-dom)?|vue-router|@angular\/router|@solidjs\/router|wouter|@tanstack\/\w+-router)$/;
 const TAKES_ROUTES = /^(create(Browser|Hash|Memory)?Router|useRoutes|provideRouter|forRoot|addRoute|VueRouter)$/;
@@ -69,6 +70,12 @@ export const screens: Framework = {
       noteDeclaration(tracer, call, 'screen', !isMadeAtRunTime(given));
       readRoutes(tracer, call, plainRoutes(call) ?? call.at(0), ROOT);
     }
+  },
+
+  onClass(module, tracer) {
+    const isOfApplication = option(tracer.evaluator, moduleOptionsOf(tracer, module), 'bootstrap') !== undefined;
+    const [decorator] = isOfApplication ? decoratorCallsOf(tracer, module.facts.decorators, module.closure) : [];
+    if (decorator) readRoutes(tracer, decorator, module, ROOT);
   },
 
   onElement(element, tracer) {
@@ -140,7 +147,8 @@ function routeOf(element: Call): ObjectValue {
 }
 
 function readRoutes(tracer: Tracer, call: Call, routes: Value | undefined, parent: Parent): void {
-  for (const route of parent.depth < MAX_NESTING ? flattened(routes) : [])
+  const listed = is(routes, 'class') ? childRoutesOf(tracer, routes) : flattened(routes);
+  for (const route of parent.depth < MAX_NESTING ? listed : [])
     if (is(route, 'object')) for (const it of [route, ...aliasesOf(route)]) readRoute(tracer, call, it, parent);
 }
 
@@ -181,8 +189,9 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
   ];
   const { handler, at = tracer.locate(call.file, call.facts.line) } = pageAmong(tracer, components);
   const aroundChildren = { ...own, runs: handler ? [...own.runs, handler] : own.runs };
-  for (const routes of [route.get('children'), loaded(call, route.get('loadChildren'))])
-    readRoutes(tracer, call, routes, aroundChildren);
+  const lazyChildren = loaded(call, route.get('loadChildren'));
+  if (is(lazyChildren, 'unknown') || typeof lazyChildren === 'string') noteDeclaration(tracer, call, 'screen', false);
+  for (const routes of [route.get('children'), lazyChildren]) readRoutes(tracer, call, routes, aroundChildren);
 
   const isAddressed = textsIn(route.get('path')).length > 0 || route.get('index') === true;
   const isRedirect = components.some((it) => is(it, 'external') && /^(Navigate|Redirect)$/.test(it.name ?? ''));
