@@ -50,6 +50,11 @@ export class CodeFile {
     return lastNameIn(this.code, expr ?? null) || undefined;
   }
 
+  /** What a variable is given where it is declared. Any other expression is itself. */
+  boundTo(expr: Expr | undefined): Expr | undefined {
+    return typeof expr === 'number' ? this.code.bindings[expr]?.value : expr;
+  }
+
   /** For a call in a `catch`, the range of the calls in its `try`. */
   triedBefore(call: number): [first: number, end: number] | undefined {
     const around = this.code.catches?.find(([, start, end]) => start <= call && call < end);

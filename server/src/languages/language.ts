@@ -35,6 +35,8 @@ export interface Semantics {
   moduleVariables: ReadonlyMap<string, 'file' | 'folder' | 'exports' | 'module' | 'meta'>;
   /** The runtime's names that a project may hide with its own, beyond those that Node.js has too. */
   builtInNames: RegExp;
+  /** `builtInNames` are all that a module can name without declaring them. Otherwise a page or a runner adds more. */
+  hasNoOtherGlobals?: true;
   /** A call must fill every parameter, and may pass no more. Otherwise only a compiler would object. */
   checksArguments?: true;
   /** A call of an async function runs nothing until it is awaited, also where its result is returned or dropped. */

@@ -1,4 +1,5 @@
 import type { Language } from '../language';
+import { BUILT_IN_NAMES } from './built-in-names';
 import { PythonResolver } from './resolver';
 
 export const python: Language = {
@@ -14,8 +15,8 @@ export const python: Language = {
     packageOf: (specifier) => /^\.*[^.]*/.exec(specifier)?.[0] ?? specifier,
     createResolver: (tree) => new PythonResolver(tree),
     moduleVariables: new Map([['__file__', 'file']]),
-    builtInNames:
-      /^(open|print|input|range|zip|map|filter|str|bytes|int|list|dict|set|type|object|super|next|round|format|id|hash|all|any|min|max|sum|len|tuple|frozenset|bool|float|sorted|reversed|enumerate|iter|vars|isinstance|issubclass|(get|set|has)attr|property|(static|class)method|Exception|__\w+__|_|KeyboardInterrupt|Stop(Async)?Iteration|(Arithmetic|Assertion|Attribute|BrokenPipe|Connection\w*|Environment|EOF|File(Exists|NotFound)|Import|Index|Interrupted|IO|Key|Lookup|Memory|ModuleNotFound|Name|NotImplemented|OS|Overflow|Permission|Recursion|Runtime|Syntax|System|Timeout|Type|Unicode\w*|Value)Error)$/,
+    builtInNames: BUILT_IN_NAMES,
+    hasNoOtherGlobals: true,
     checksArguments: true,
     hasCoroutines: true,
     classNameMember: '__name__',

@@ -1,4 +1,5 @@
 import { parentsOfChanged } from '../../changes/changed-nodes';
+import type { Call } from '../../graph/evaluator/call';
 import { externalBases, instanceOf, layersOf } from '../../graph/evaluator/classes';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
@@ -15,11 +16,14 @@ export function unimplementedMethods({ before, after, comparison }: Change): Los
     const [left] = abstractIn(after, id);
     if (left === undefined || abstractIn(before, id).length > 0) return [];
     const name = after.index.symbol(id)?.name;
+    // A parameter that is declared as `type[Base]` stands for its heirs.
+    const makesIt = (call: Call): boolean =>
+      call.file.lastNameOf(call.facts.callee) === name && symbolOf(known(call.callee)) === id;
     const makings = after.index
       .edgesTo(id)
       // A test may show that it cannot be made.
       .filter((edge) => !after.isTest(edge))
-      .filter((edge) => edge.kind === 'calls' && after.callsAt(edge).some((it) => symbolOf(known(it.callee)) === id));
+      .filter((edge) => edge.kind === 'calls' && after.callsAt(edge).some(makesIt));
     return makings.map((at) => ({
       subject: `${name}.${left}`,
       problem: `${name} does not implement the abstract method ${left}, but is still instantiated.`,

@@ -65,7 +65,7 @@ function versionsAskedOf({ index }: Inspector, name: string): string[] {
 }
 
 /** Whether a line is the first of a `try` block, as an optional import is. */
-function isTried(state: Inspector, key: FileKey, line: number): boolean {
+export function isTried(state: Inspector, key: FileKey, line: number): boolean {
   const above = (state.read(key) ?? '').split('\n').slice(0, line - 1);
   const statement = above.findLast((text) => !/^\s*(\/\/|#|$)/.test(text)) ?? '';
   return /\btry\s*[{:]\s*$/.test(statement);

@@ -68,7 +68,7 @@ function doubtAboutKey({ holder, name, isCalled }: Mention, earlier: readonly Me
 }
 
 /** Past a cast to `any`, or where the code asks first, an object may well differ from its declared type. */
-function isReadLoosely(state: Inspector, key: FileKey, { written, name }: Mention): boolean {
+export function isReadLoosely(state: Inspector, key: FileKey, { written, name }: Mention): boolean {
   const variable = escapePattern(written.split('.')[0] ?? '');
   const isCast = String.raw`\b${variable}( = [\w.]+)? as any\b|\b${variable}: any\b`;
   const isAskedFor = String.raw`\bhasattr\(.*['"]${escapePattern(name)}['"]`;
@@ -127,6 +127,6 @@ function formerHomeOf({ comparison }: Change, name: string): string | undefined 
   return comparison.symbols.find(({ before }) => before?.qualifiedName === name)?.before?.path;
 }
 
-function isBuiltIn({ semantics }: CodeFile, name: string): boolean {
+export function isBuiltIn({ semantics }: CodeFile, name: string): boolean {
   return semantics.builtInNames.test(name) || (semantics.name === 'javascript' && name in globalThis);
 }

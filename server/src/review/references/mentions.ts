@@ -6,7 +6,7 @@ import type { Frame } from '../../graph/evaluator/frame';
 import { type ClassValue, is, known, optionsOf, UNKNOWN, type Value } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
-import type { Expr } from '../../model/code-facts';
+import type { Expr, ReferenceFact } from '../../model/code-facts';
 import type { FileKey, NodeId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import type { Inspector } from '../inspector';
@@ -31,12 +31,19 @@ const PLAIN_BASE =
 
 export async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<string>): Promise<Mention[]> {
   const tracer = state.tracer(key);
-  if (!tracer || state.index.outline(key)?.errorLine !== undefined) return [];
+  if (!tracer) return [];
+  const { mentions } = await state.detailsOf(key);
+  const named = mentions.filter(({ value }) => names.has(tracer.file.lastNameOf(value) ?? ''));
+  return lookUp(state, tracer, named);
+}
+
+/** Whether each of these members and undeclared names leads anywhere. */
+export function lookUp(state: Inspector, tracer: Tracer, references: readonly ReferenceFact[]): Mention[] {
   const { file, evaluator } = tracer;
+  if (references.length === 0 || state.index.outline(file.key)?.errorLine !== undefined) return [];
   const callees = new Set(file.code.calls.map(({ callee, line }) => `${line} ${writtenName(tracer, callee)}`));
-  return (await state.detailsOf(key)).mentions.flatMap(({ value, scope, line }): Mention[] => {
-    if (typeof value !== 'object' || (value?.kind !== 'member' && value?.kind !== 'global') || !names.has(value.name))
-      return [];
+  return references.flatMap(({ value, scope, line }): Mention[] => {
+    if (typeof value !== 'object' || (value?.kind !== 'member' && value?.kind !== 'global')) return [];
     const frame = evaluator.moduleFrame(file).frameOf(scope);
     const [written = '', { name }] = [writtenName(tracer, value), value];
     const mention = { written, name, line, isCalled: callees.has(`${line} ${written}`) };

@@ -11,6 +11,7 @@ import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
 import { lostDjangoWiring } from '../references/django-wiring';
+import { inventedNames } from '../references/invented-names';
 import { withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
@@ -79,7 +80,9 @@ export const brokenReference: Rule = async (change) => {
     ...lostPrismaNames(change),
     ...renamedVariables(change),
   ];
-  for (const use of [...imports, ...members, ...calls, ...names])
+  const broken = [...imports, ...members, ...calls, ...names];
+  const reported = new Set(broken.map(({ at }) => lineKeyOf(at)));
+  for (const use of [...broken, ...inventedNames(change).filter(({ at }) => !reported.has(lineKeyOf(at)))])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {
     const { subject, problem, remedy, at, doubt } = uses.find((it) => it.doubt === undefined) ?? (uses[0] as LostUse);
