@@ -36,14 +36,7 @@ export class RouteMatcher {
       const hasUnknownPrefix = segments[0] === UNKNOWN_PART;
       const own = hasUnknownPrefix ? segments.slice(1) : isSuffix ? segments.slice(-wanted.length) : segments;
       const fits = this.fits(own, hasUnknownPrefix ? wanted.slice(Math.max(0, wanted.length - own.length)) : wanted);
-      // A route that takes everything says nothing about this request.
-      if (
-        !fits ||
-        (wanted.length > 0 &&
-          !fits.some((fit) => fit >= Fit.mixed) &&
-          (isSuffix || hasUnknownPrefix || fits[0] !== Fit.parameter))
-      )
-        continue;
+      if (!fits || (wanted.length > 0 && !isTelling(fits, isSuffix || hasUnknownPrefix))) continue;
       if (hasUnknownPrefix) fits.unshift(Fit.guessed);
       const order = best ? compareFits(fits, best.fits) : 1;
       if (order > 0) best = { routes: [route], fits };
@@ -106,6 +99,12 @@ export class RouteMatcher {
     }
     return expression;
   }
+}
+
+/** A route that takes everything says nothing about a request, nor does one whose every word had to be guessed. */
+function isTelling(fits: number[], hasLooseStart: boolean): boolean {
+  if (fits.some((fit) => fit >= Fit.mixed)) return true;
+  return !hasLooseStart && fits[0] === Fit.parameter && !fits.includes(Fit.guessed);
 }
 
 /** A WebSocket and a plain request never meet. */

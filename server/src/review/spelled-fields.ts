@@ -1,5 +1,5 @@
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
-import { plainField, type ReplyShape } from '../frameworks/shared/shapes/shape';
+import { plainField } from '../frameworks/shared/shapes/shape';
 import { isScript } from '../languages/file-kinds';
 import { type FileKey, keyOf, type Location } from '../model/ids';
 import type { ReviewFinding } from '../model/review';
@@ -11,6 +11,7 @@ import { filesReached } from './reply-readers';
 import { type Client, likelyClientsOf } from './requests';
 import { lostReplyFields } from './rules/removed-field';
 import { namesTaken } from './rules/renamed-inputs';
+import { surelyLostNames } from './shape-changes';
 import { usersOfStore } from './stored-replies';
 
 const MEMBER = /(?<=\w\??\.|\]\??\.|\)\??\.)\w+(?![\w(])/g;
@@ -56,15 +57,6 @@ function besideUnknownRequests(change: Change): BlindSpot[] {
     return spelledIn(after, new Set(files), lost, MEMBER)
       .filter(({ at }) => isBelowRequest(at))
       .map(({ name, at }) => lostFieldSpot(route, name, at));
-  });
-}
-
-/** Not those that an unknown part may hold. */
-function surelyLostNames(old: ReplyShape, now: ReplyShape): string[] {
-  return [...old.fields].flatMap(([name, inner]) => {
-    const kept = now.fields.get(name);
-    if (kept) return surelyLostNames(inner, kept);
-    return now.unknownParts === 0 ? name : [];
   });
 }
 

@@ -136,6 +136,11 @@ function namesakeOf(type: Ref): Ref | undefined {
   return name && mongooseRef(name);
 }
 
+/** A schema keeps what it was made from, which another may spread into its own. */
+function definitionGivenTo(schema: ExternalValue): Value | undefined {
+  return MONGOOSE.test(schema.package) && schema.call?.name === 'Schema' ? schema.call.at(0) : undefined;
+}
+
 /** A function that the schema gives its documents or its model, with that as its `this`. */
 function schemaMethod(object: ExternalValue, name: string): Value | undefined {
   if (!MONGOOSE.test(object.package) || READS.has(name) || WRITES.has(name)) return undefined;
@@ -183,7 +188,7 @@ export const mongoose: Framework = {
   name: 'mongoose',
   language: 'javascript',
   packages: [MONGOOSE],
-  libraryMember: ({ object }, name) => schemaMethod(object, name),
+  libraryMember: ({ object }, name) => (name === 'obj' ? definitionGivenTo(object) : schemaMethod(object, name)),
   isProxy: ({ package: from, path }) => MONGOOSE.test(from) && /\bmodels\.\w+\.\w+$/.test(path),
   ...queries,
   follows: followingFactories(/^model$/, queries.follows),

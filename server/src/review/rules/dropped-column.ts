@@ -135,12 +135,7 @@ function inQueries(change: Change): Naming[] {
         (it) => it.name === field && now.catalog.find(it.from, it.repo).some((table) => after.includes(table)),
       );
     return (use.fields ?? []).flatMap((field) => {
-      const named = ({ catalog }: Database, table: Table): Column[] =>
-        table.columns.filter(({ name }) =>
-          use.qualified
-            ? name.toLowerCase() === field.toLowerCase()
-            : catalog.columnsNamed(table, [field]).includes(name),
-        );
+      const named = (database: Database, table: Table): Column[] => columnsMeant(database, table, use, field);
       const lost = before.flatMap((table) => named(old, table).map((column) => ({ table, column, at: use, doubt })));
       if (lost.length === 0 || isRelation(field)) return [];
       const unmapped = use.qualified ? [] : lost.filter((it) => hasLeftModel(change.after, it.table, it.column));
@@ -153,6 +148,14 @@ function inQueries(change: Change): Naming[] {
         : lost;
     });
   });
+}
+
+function columnsMeant({ catalog }: Database, table: Table, { qualified }: UseFinding, field: string): Column[] {
+  if (qualified) return table.columns.filter(({ name }) => name.toLowerCase() === field.toLowerCase());
+  // A document's fields have one spelling, where an ORM may turn a name into another case.
+  const isCollection = table.sources.every(({ framework }) => framework === 'mongoose');
+  const names = isCollection ? [field] : catalog.columnsNamed(table, [field]);
+  return table.columns.filter(({ name }) => names.includes(name));
 }
 
 /** These ORMs have a place in a query for each model's fields. */

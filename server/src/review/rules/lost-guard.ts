@@ -39,6 +39,7 @@ export const lostGuard: Rule = async (change) => {
     const isSame = isDeepStrictEqual(had, has) && !had.some(isEdited);
     // A router that is no longer mounted has lost its guards, but serves nobody.
     if (entry.certainty === 'inferred' && was.certainty === 'static') continue;
+    if (has.some((guard) => hasLostItsCode(change, guard, had))) continue;
     let loss: Loss | undefined;
     for (const [passed, passes] of isSame ? [] : guardsByMethod(change, had, has))
       loss ??= lossOf(change, entry, await readOld.checksOf(passed), await readNow.checksOf(passes));
@@ -62,6 +63,14 @@ export const lostGuard: Rule = async (change) => {
 };
 
 type Loss = Pick<ReviewFinding, 'severity' | 'message'>;
+
+/** A guard that is still named, but whose code has gone by another name, lets nobody in: it is a broken reference. */
+function hasLostItsCode(change: Change, { name, code }: Guard, had: readonly Guard[]): boolean {
+  const isGone = (id: NodeId): boolean => id.endsWith(name.replace(/.*\./, '')) && !change.after.index.symbol(id);
+  const wasRenamed = (id: NodeId): boolean =>
+    isGone(id) && change.comparison.symbols.some((it) => it.change === 'renamed' && it.before?.id === id);
+  return code === undefined && had.some((it) => it.name === name && it.code?.some(wasRenamed));
+}
 
 /** A check in a handler may be recognized by the name of what it calls, which a renaming does not take away. */
 function onlyRenames({ before, after }: Change, was: Entry, entry: Entry, renames: Renames): boolean {

@@ -9,6 +9,7 @@ import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
 import { replyOfRoute } from '../replies';
 import { type ReplyRead, ReplyReaders } from '../reply-readers';
 import { type Client, likelyClientsOf } from '../requests';
+import { isRespelled, knownLength, lostNames, respelledNames } from '../shape-changes';
 import { doubtAboutField } from './field-doubts';
 
 /** What clients and hooks put around a reply. */
@@ -79,31 +80,6 @@ function withListMembers(whole: ReplyShape): ReplyShape {
   return { ...whole, fields: shapeWith([...members, ...inner]).fields };
 }
 
-/** The names, anywhere in a shape, that the other shape does not have in the same place. */
-export function lostNames(old: ReplyShape, now: ReplyShape | undefined): string[] {
-  return [...old.fields].flatMap(([name, inner]) => [
-    ...(now?.fields.has(name) ? [] : [name]),
-    ...lostNames(inner, now?.fields.get(name)),
-  ]);
-}
-
-/** The names, anywhere in a shape, whose key has changed from one case to another. */
-function respelledNames(old: ReplyShape, now: ReplyShape): string[] {
-  const own = (old.keys ?? []).filter((key) => isRespelled(key, old, now)).map(plainField);
-  const inner = [...old.fields].flatMap(([name, was]) => {
-    const kept = now.fields.get(name);
-    return kept ? respelledNames(was, kept) : [];
-  });
-  return [...own, ...inner];
-}
-
-/** Whoever reads `user_name` as the server wrote it converts no keys, and so misses `userName`. */
-function isRespelled(key: string, { keys: had = [] }: ReplyShape, { keys: has = [] }: ReplyShape): boolean {
-  // A row that is spread in gives its keys in the plain form, which says nothing of their case.
-  const isOtherCase = (it: string): boolean => plainField(it) === plainField(key) && it !== plainField(it);
-  return had.includes(key) && !has.includes(key) && has.some(isOtherCase);
-}
-
 async function lostReads(
   change: Change,
   route: Route,
@@ -143,11 +119,6 @@ async function lostReads(
       affected,
     };
   });
-}
-
-export function knownLength(fields: readonly string[], shape: ReplyShape): number {
-  const inner = shape.fields.get(plainField(fields[0] ?? ''));
-  return inner ? 1 + knownLength(fields.slice(1), inner) : 0;
 }
 
 /** The part of a read that lies in the reply: of the ways to drop envelopes, the one that fits the shape best. */

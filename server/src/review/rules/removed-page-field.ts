@@ -8,7 +8,7 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { replyIn } from '../replies';
 import { type ReplyRead, ReplyReaders } from '../reply-readers';
-import { knownLength, lostNames } from './removed-field';
+import { knownLength, lostNames, surelyLostNames } from '../shape-changes';
 
 const LOADER = /\/\+(page|layout)(\.server)?\.[jt]s$/;
 const MEMBER = /(\w+)\??\.(?=(\w+))/g;
@@ -60,7 +60,10 @@ async function ofSvelteKit({ before, after }: Change, key: FileKey): Promise<Rev
   const isOfReply = ({ holder, name }: { holder?: string; name: string }): boolean =>
     lost.includes(plainField(name)) && (holder === 'data') === old.fields.has(plainField(name));
   const stale = [...members.filter(isOfReply), ...(await handedOn(after, key, old, lost))];
-  return [...new Set(stale.map(({ name }) => name))].map((subject): ReviewFinding => {
+  const names = [...new Set(stale.map(({ name }) => name))];
+  // What lay inside a lost field only counts where no read of that field was found.
+  const outermost = names.filter((name) => surelyLostNames(old, now).includes(plainField(name)));
+  return (outermost.length > 0 ? outermost : names).map((subject): ReviewFinding => {
     const affected = placesOf(stale.filter(({ name }) => name === subject).map(({ at }) => at));
     const mayBeOther = old.fields.has(plainField(subject)) ? undefined : 'it may be read from another object';
     const doubt = isSpelledAround(after, key, subject) ? 'another load may give it' : mayBeOther;

@@ -14,6 +14,7 @@ const FILLS_ITSELF =
 const MAY_INSERT = /\b(insert|create|upsert|add|save)\w*\s*(\(|into\b)/i;
 /** A blank line, or one that is not indented. */
 const END_OF_MODEL = /\n(\s*\n|\S)[^]*/;
+const VALUE_OF_KEY = String.raw`(\{(?:[^{}]|\{[^{}]*\})*\}|(?:[^,()]|\((?:[^()]|\([^()]*\))*\))*)`;
 const MAX_DECLARATION_LINES = 8;
 
 /** The columns that need a value which an insert does not give. */
@@ -85,18 +86,23 @@ function lacksOfTable(state: Inspector, table: Table): Lack[] {
   });
 }
 
-/** Read off the declaration's text, up to the next column's. */
-function fillsItself(state: Inspector, { columns }: Table, column: Column): boolean {
-  const next = columns.filter((it) => it.path === column.path && it.line > column.line).map(({ line }) => line);
-  const end = Math.min(column.line + MAX_DECLARATION_LINES, ...next);
-  const text =
-    state
-      .read(keyOf(column))
-      ?.split('\n')
-      .slice(column.line - 1, end - 1)
-      .join('\n')
-      .replace(END_OF_MODEL, '') ?? '';
-  const at = Math.max(0, text.indexOf(column.name));
-  const own = column.path.endsWith('.sql') ? text.slice(at).split(/,(?![^(]*\))/)[0] : text;
-  return FILLS_ITSELF.test(own ?? '');
+function fillsItself(state: Inspector, table: Table, column: Column): boolean {
+  return FILLS_ITSELF.test(declarationOf(state, table, column));
+}
+
+/** A column's text, up to the next column's. */
+function declarationOf(state: Inspector, { columns }: Table, column: Column): string {
+  const lines = (state.read(keyOf(column)) ?? '').split('\n').slice(column.line - 1);
+  const neighbours = columns.filter((it) => it !== column && it.path === column.path).map(({ line }) => line);
+  // Columns that share a place are the keys of one object.
+  const asKey = new RegExp(String.raw`\b${escapePattern(column.name)}['"]?\s*:\s*${VALUE_OF_KEY}`);
+  const keyed = neighbours.includes(column.line) ? asKey.exec(lines.join('\n'))?.[0] : undefined;
+  if (keyed !== undefined) return keyed;
+  const next = Math.min(column.line + MAX_DECLARATION_LINES, ...neighbours.filter((line) => line > column.line));
+  const text = lines
+    .slice(0, next - column.line)
+    .join('\n')
+    .replace(END_OF_MODEL, '');
+  if (!column.path.endsWith('.sql')) return text;
+  return text.slice(Math.max(0, text.indexOf(column.name))).split(/,(?![^(]*\))/)[0] ?? '';
 }

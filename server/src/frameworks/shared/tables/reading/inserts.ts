@@ -9,9 +9,18 @@ export function insertedBy(call: Call): string[] | undefined {
   if (listed !== undefined) return listed.match(/\w+/g) ?? [];
   const chain = chainAround(call);
   if (chain.some(({ name = '' }) => /^(update|where|filter)/.test(name))) return undefined;
+  if (call.name === 'save') return savedBy(call, chain);
   const last = chain.findLast(({ name = '' }) => /^(create|insert|values|upsert)$/.test(name));
   const given = last?.keywords ?? last?.at(0);
   const holder = last?.name === 'upsert' ? 'create' : 'data';
   const row = is(given, 'object') && given.keys().includes(holder) ? given.get(holder) : given;
   return is(row, 'object') && isClosed(row) ? call.evaluator.keys(row) : undefined;
+}
+
+/** `new Kiln({ name }).save()`, with the fields that are set in between. */
+function savedBy({ evaluator, receiver }: Call, chain: readonly Call[]): string[] | undefined {
+  const [made, next] = chain.slice(-2);
+  const row = next && made?.facts.form === 'new' ? made.at(0) : undefined;
+  const setLater = is(receiver, 'external') ? (receiver.added?.keys() ?? []) : [];
+  return is(row, 'object') && isClosed(row) ? [...evaluator.keys(row), ...setLater] : undefined;
 }
