@@ -35,7 +35,7 @@ const FILES = {
   `,
   'web/search.js': "export const search = () => fetch('/search?words=blue');",
   'api.py': `
-    from fastapi import FastAPI
+    from fastapi import FastAPI, Query
 
     app = FastAPI()
 

@@ -55,7 +55,13 @@ describe("a field that is dropped under Django's queries", () => {
 
   it('is only a warning where an annotation takes its place', async () => {
     const { findings } = await reviewable(box, FILES);
-    const manager = 'def with_name(crops):\n    return crops.annotate(name=F("bed__name"))';
+    const manager = `
+      from django.db.models import F
+
+
+      def with_name(crops):
+          return crops.annotate(name=F("bed__name"))
+    `;
     assert.deepEqual(await findings({ ...DROP, 'garden/managers.py': manager }), [
       'warning dropped-column garden_crop.name @ garden/queries.py',
     ]);

@@ -11,6 +11,7 @@ describe('a name that a change writes and nothing declares', () => {
       'package.json': manifest(),
       'glazes.js': `
         export function mix() {}
+        export function stirWell() {}
 
         export class Batch {
           weigh() {}
@@ -37,6 +38,7 @@ describe('a name that a change writes and nothing declares', () => {
     assert.deepEqual(await edited('kilns.fire', 'kilns.heat'), ['warning broken-reference heat @ studio.js']);
     assert.deepEqual(await edited('.weigh', '.measure'), ['warning broken-reference measure @ studio.js']);
     assert.deepEqual(await edited("'./kilns'", "'./ovens'"), ['warning broken-reference ./ovens @ studio.js']);
+    assert.deepEqual(await edited('glazes.mix', 'stirWell'), ['warning broken-reference stirWell @ studio.js']);
     assert.deepEqual(await edited('kilns.fire();', "import('./glazes.js').then(() => gtag('fired'));"), []);
     assert.deepEqual(await edited('const kilns', "import './routes.gen';\nconst kilns"), []);
   });

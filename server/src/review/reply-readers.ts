@@ -20,6 +20,7 @@ import {
 } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
+import { remembered } from '../model/list-map';
 import { tokensOf } from '../text/words';
 import type { Inspector } from './inspector';
 import { repliesStoredIn, StoreReader, STORES, templatesOf, usersOfStore } from './stored-replies';
@@ -31,6 +32,9 @@ const MAX_HANDOVERS = 3;
 const HANDS_DOWN = /\b(create|use)Context\b/;
 /** A schema from another file may name them. */
 const USES_SCHEMA = /[sS]chema\.(safeP|p)arse\b/;
+
+/** Several rules ask for the same sources. */
+const reachedByState = new WeakMap<Inspector, Map<string, FileKey[]>>();
 
 /** A read of a field, with the fields that lead to it from the request's result. */
 export interface ReplyRead extends Location {
@@ -160,6 +164,11 @@ export class ReplyReaders {
 
 /** Those of the sources and of the code that uses them, with their templates. */
 export function filesReached(state: Inspector, sources: readonly NodeId[]): FileKey[] {
+  const known = remembered(reachedByState, state, () => new Map<string, FileKey[]>());
+  return remembered(known, sources.join('\n'), () => findFilesReached(state, sources));
+}
+
+function findFilesReached(state: Inspector, sources: readonly NodeId[]): FileKey[] {
   const { items } = findImpact(state.graph, sources, { maxDepth: READER_DEPTH });
   const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
   const own = [...new Set(places.map(keyOf))];

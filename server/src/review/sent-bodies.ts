@@ -1,5 +1,5 @@
 import { callsIn } from '../frameworks/shared/functions';
-import { mutationsBy, sentBy } from '../frameworks/shared/shapes/inputs';
+import { mutationsBy, sentBy } from '../frameworks/shared/shapes/sent';
 import { option } from '../frameworks/shared/values';
 import type { Call } from '../graph/evaluator/call';
 import { type FunctionValue, is, known, type ObjectValue, optionsOf, type Value } from '../graph/evaluator/values';
@@ -40,13 +40,11 @@ function throughOwnHook(hook: Call): SentBody[] {
   const mutation = made && mutationOf(made);
   if (!is(mutation, 'function')) return [];
   // By the text, since such a hook often spreads the library's result into one of its own.
-  const definitionOf = (expr: Expr | undefined): Expr | undefined =>
-    typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
   const isMutateOfHook = (expr: Expr): boolean => {
-    const method = definitionOf(expr);
+    const method = file.boundTo(expr);
     const holder =
       typeof method === 'object' && method?.kind === 'member' && MUTATE.test(method.name)
-        ? definitionOf(method.object)
+        ? file.boundTo(method.object)
         : undefined;
     return typeof holder === 'object' && holder?.kind === 'call' && holder.index === hook.index;
   };
@@ -88,7 +86,7 @@ function handedDown(state: Inspector, { at, isProcedure }: Client, request: Call
 /** In place, or in a variable. */
 function givesLiteral({ file, facts }: Call): boolean {
   const written = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
-  const values = written.map((it) => (typeof it === 'number' ? file.code.bindings[it]?.value : it));
+  const values = written.map((it) => file.boundTo(it));
   return facts.form !== 'jsx' && values.some((it) => typeof it === 'object' && it?.kind === 'object');
 }
 

@@ -67,7 +67,7 @@ function goesThroughList(file: CodeFile, scope: number): boolean {
 }
 
 function pickOf({ file, facts: { callee, args } }: Call): { object: Expr; key: Expr } | undefined {
-  const written = typeof callee === 'number' ? file.code.bindings[callee]?.value : callee;
+  const written = file.boundTo(callee);
   if (typeof written !== 'object' || written === null) return undefined;
   if (written.kind === 'index') return written;
   const [object = null, key = null] = args;

@@ -61,7 +61,7 @@ function settingIn({ file, scope }: FunctionValue, part: Expr): string | undefin
   const named = file.withoutCall(written);
   let root = named;
   while (objectOf(root) !== undefined) root = objectOf(root);
-  const origin = typeof root === 'number' ? file.code.bindings[root]?.value : root;
+  const origin = file.boundTo(root);
   if (typeof origin !== 'object' || origin === null) return undefined;
   const isOuterParameter = origin.kind === 'parameter' && !scopesWithin(file, scope).includes(origin.scope);
   return origin.kind === 'this' || isOuterParameter ? file.lastNameOf(named) : undefined;

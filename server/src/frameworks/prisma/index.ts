@@ -155,7 +155,7 @@ function usesOfMethod(call: Call, name: string, models: string[]): Use[] {
 const takesName: TakesName = ({ callee }, file) => {
   const name = file.lastNameOf(callee) ?? '';
   const delegate = READS.has(name) || WRITES.has(name) ? objectOf(callee) : undefined;
-  const written = typeof delegate === 'number' ? file.code.bindings[delegate]?.value : delegate;
+  const written = file.boundTo(delegate);
   const holder = objectOf(written);
   return (
     (typeof written === 'object' && written?.kind === 'index') ||

@@ -88,7 +88,7 @@ function isDrizzleTag({ callee, facts }: Call): boolean {
 
 /** A template, written in place or kept in a variable, that has a hole where a table stands. */
 const takesName: TakesName = ({ args: [first] }, file) => {
-  const text = typeof first === 'number' ? file.code.bindings[first]?.value : first;
+  const text = file.boundTo(first);
   const parts = typeof text === 'object' && text?.kind === 'template' ? text.parts.slice(0, -1) : [];
   return parts.some((part) => typeof part === 'string' && BEFORE_TABLE.test(part));
 };

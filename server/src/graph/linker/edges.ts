@@ -124,7 +124,7 @@ export class EdgeFinder {
     }
     // `const store: Store = { save() {} }` implements the interface as a class would.
     for (const { symbol, type, value, scope } of this.file.code.bindings) {
-      const literal = typeof value === 'number' ? this.file.code.bindings[value]?.value : value;
+      const literal = this.file.boundTo(value);
       if (symbol === undefined || type === undefined || typeof literal !== 'object' || literal?.kind !== 'object')
         continue;
       const method = this.file.code.scopes.find(({ named, owner }) => named && owner.startsWith(`${symbol}.`));

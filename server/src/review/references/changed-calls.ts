@@ -1,6 +1,6 @@
 import { parentsOfChanged } from '../../changes/changed-nodes';
 import { isDataclass } from '../../frameworks/shared/python-classes';
-import { lacksDefault } from '../../frameworks/shared/shapes/inputs';
+import { lacksDefault } from '../../frameworks/shared/shapes/input-models';
 import { membersOf, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { declaredMember, externalBases, instanceOf } from '../../graph/evaluator/classes';

@@ -6,12 +6,14 @@ import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import { isScript } from '../../languages/file-kinds';
 import type { Expr, ReferenceFact } from '../../model/code-facts';
+import type { SymbolNode } from '../../model/graph';
 import { keyOf, locationOf } from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
+import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { exportStatus, isTried, type LostUse } from './lost-imports';
-import { isBuiltIn, isReadLoosely } from './lost-members';
+import { hasAutoImports, isBuiltIn, isReadLoosely } from './lost-members';
 import { classOf, lookUp, type Mention } from './mentions';
 
 /** With what stands in the code for it. */
@@ -95,7 +97,8 @@ function problemsOf(state: Inspector, file: CodeFile, mention: Mention): Invente
   ];
   if (is(holder, 'module')) return holder.file ? lackedBy(state, holder.file, name, use) : [];
   if (holder === null) {
-    if (!file.semantics.hasNoOtherGlobals || isBuiltIn(file, name)) return [];
+    const mustBeImported = file.semantics.hasNoOtherGlobals || isExportedElsewhere(state, file, name);
+    if (!mustBeImported || isBuiltIn(file, name)) return [];
     return warning(`${name} is called, but is neither declared nor imported.`, 'it may be set at run time');
   }
   const owner = isCalled && isOfExactClass(file, mention) ? classOf(holder) : undefined;
@@ -113,7 +116,8 @@ function problemsOf(state: Inspector, file: CodeFile, mention: Mention): Invente
 function isOfExactClass({ code }: CodeFile, { holder, written }: Mention): boolean {
   const [variable] = written.split('.');
   const isLocal = code.bindings.some(({ name, scope }) => name === variable && scope > 0);
-  const isOwn = /^(this|self|cls)\.\w+$/.test(written);
+  // `this` and `self` are not spelled.
+  const isOwn = variable === written;
   return isOwn || (!isLocal && (!is(holder, 'instance') || holder.creation !== undefined));
 }
 
@@ -131,6 +135,14 @@ function lackedBy(
   return [
     { ...use, subject: name, problem: `${module.path} has no ${name}, which is now used.`, remedy: REMEDY, doubt },
   ];
+}
+
+/** A module that calls such a name has most likely forgotten its import. */
+function isExportedElsewhere({ index }: Inspector, file: CodeFile, name: string): boolean {
+  const isModule = file.code.imports.length > 0 && index.file(file.key)?.role === 'source';
+  const isTelling = wordsOf(name).length > 1 && !/^[A-Z]/.test(name);
+  const isExport = (it: SymbolNode): boolean => it.name === name && it.parent === undefined && it.exported === true;
+  return isModule && isTelling && !hasAutoImports(index) && index.symbolsNamed(name).some(isExport);
 }
 
 function isDeclaredAnywhere({ index }: Inspector, name: string): boolean {

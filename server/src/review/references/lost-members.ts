@@ -106,12 +106,9 @@ function lostName(change: Change, at: Location, { name, presence }: Mention, ear
   const declarations = isScriptFile
     ? change.after.index.symbolsNamed(name).filter((it) => it.name === name && it.parent === undefined)
     : [];
-  const hasAutoImports = change.after.index
-    .packages()
-    .some((it) => it.dependencies.some((dependency) => /nuxt|auto-?import|unplugin/.test(dependency.name)));
   const putOnWindow = new RegExp(String.raw`\b(window|globalThis|self)\.${escapePattern(name)}\s*=[^=]`);
   const mayBeGlobal =
-    declarations.some(({ exported }) => !exported || hasAutoImports) ||
+    declarations.some(({ exported }) => !exported || hasAutoImports(change.after.index)) ||
     change.written.some((key) => change.gains(key, putOnWindow));
   return [
     {
@@ -121,6 +118,12 @@ function lostName(change: Change, at: Location, { name, presence }: Mention, ear
       doubt: mayBeGlobal ? 'it may be global, or imported automatically' : undefined,
     },
   ];
+}
+
+export function hasAutoImports(index: Inspector['index']): boolean {
+  return index
+    .packages()
+    .some(({ dependencies }) => dependencies.some(({ name }) => /nuxt|auto-?import|unplugin/.test(name)));
 }
 
 function formerHomeOf({ comparison }: Change, name: string): string | undefined {

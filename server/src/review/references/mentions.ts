@@ -81,7 +81,7 @@ function isTopLevel(file: CodeFile, expr: Expr): boolean {
 
 /** What a call gave, such as a hook's object, whose keys its callers pick by name. */
 function isResult(file: CodeFile, expr: Expr): boolean {
-  const made = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+  const made = file.boundTo(expr);
   return typeof made === 'object' && made?.kind === 'call';
 }
 

@@ -1,5 +1,6 @@
 import { refuses } from '../../frameworks/shared/shapes/field-values';
-import { type InputField, inputsOf } from '../../frameworks/shared/shapes/inputs';
+import { inputsOf } from '../../frameworks/shared/shapes/inputs';
+import type { InputField } from '../../frameworks/shared/shapes/object-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
 import { is, type ObjectValue, optionsOf, type Value } from '../../graph/evaluator/values';
 import { keyOf, type Location } from '../../model/ids';
@@ -23,11 +24,17 @@ interface Misfit {
   refused?: string;
 }
 
-/** The fields of a route's schema that a client's literal body lacks, or gives a value for that is refused. */
+/** What a route's schema asks of a body, and its clients do not give. */
 export function misfitFields(state: Inspector, route: Entry, clients: readonly Client[]): Misfit[] {
   const fields = clients.length > 0 ? inputsOfRoute(state, route) : [];
-  const sent = fields.length > 0 ? clients.flatMap((client) => bodiesOf(state, client)) : [];
-  const bodies = sent.map(fieldsGiven);
+  if (fields.length === 0) return [];
+  const sent = clients.map((client) => bodiesOf(state, client));
+  const withoutLiteral = clients.filter((_, at) => sent[at]?.length === 0);
+  return [...inLiterals(fields, sent.flat().map(fieldsGiven)), ...unspelledFields(state, fields, withoutLiteral)];
+}
+
+/** The fields that a literal body lacks, or gives a value for that is refused. */
+function inLiterals(fields: readonly InputField[], bodies: readonly Body[]): Misfit[] {
   return bodies.flatMap((body) => {
     // A schema of several fields that has none in common is probably another body's.
     const isOfThisBody =
@@ -69,9 +76,9 @@ function misfitsOf(field: InputField, body: Body): Misfit[] {
  * A required field that nothing on the way to a request spells, nor any file that this code imports. A form or a store
  * hides what a body holds, but cannot make up a name.
  */
-export function unspelledFields(state: Inspector, route: Entry, clients: readonly Client[]): Misfit[] {
-  const required = (clients.length > 0 ? inputsOfRoute(state, route) : []).flatMap(requiredNames);
-  const senders = required.length > 0 ? clients.filter((it) => bodiesOf(state, it).length === 0) : [];
+function unspelledFields(state: Inspector, fields: readonly InputField[], senders: readonly Client[]): Misfit[] {
+  const required = fields.flatMap(requiredNames);
+  if (required.length === 0 || senders.length === 0) return [];
   const reached = [
     ...senders.map(({ at }) => keyOf(at)),
     ...filesReached(

@@ -6,7 +6,7 @@ import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 import type { Inspector } from '../inspector';
 import { likelyClientsOf } from '../requests';
-import { misfitFields, unspelledFields } from './body-fields';
+import { misfitFields } from './body-fields';
 import { fieldsUnsentBy } from './form-fields';
 import { type Lack, newAmong } from './lacks';
 import { renamedInputs } from './renamed-inputs';
@@ -66,7 +66,7 @@ function inRequests(change: Change): Lack[] {
     const lacksOf = (state: Inspector, it: Entry): Lack[] => {
       const clients = likelyClientsOf(state, it);
       const senders = clients.map(({ at }) => at);
-      const inCalls = [misfitFields, unspelledFields, unsentQuery].flatMap((find) => find(state, it, clients));
+      const inCalls = [misfitFields, unsentQuery].flatMap((find) => find(state, it, clients));
       return [...inCalls.map((lack) => ({ ...lack, requirer: it.name })), ...unsentByForms(state, it, senders)];
     };
     const renamed = was && change.touches(route) ? renamedInputs(change, was, route) : [];

@@ -1,38 +1,17 @@
-import type { Expr, MemberFact } from '../../../model/code-facts';
+import type { Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
-import {
-  type Call,
-  type Evaluator,
-  externalBases,
-  type FunctionValue,
-  is,
-  known,
-  type Layer,
-  type ObjectValue,
-  plainText,
-  stepsOf,
-  type Tracer,
-  type Value,
-} from '../../api';
+import { type Call, type FunctionValue, is, known, plainText, stepsOf, type Tracer, type Value } from '../../api';
 import { callsIn, functionOf } from '../functions';
 import { absentIn } from '../guards/lenient';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
-import { annotatedValues, validatedValues } from './field-values';
+import { bodyModels } from './input-models';
 import { fieldsOfAnySchema, routeSchemaIn } from './json-schemas';
 import { loadedBy } from './marshmallow';
-import { unwrapped } from './replies';
-import { isSchema, requiredFields, type SchemaField, schemaFields } from './object-schemas';
+import { isSchema, requiredFields, type InputField, schemaFields } from './object-schemas';
 import { parsedArguments } from './restful';
 import { fieldsValidatedBy } from './serializers';
-import { fieldCallOf, isClosed, isModelBase, membersOf, namesOf } from './shape';
-
-/** A field that a route's schema knows. */
-export interface InputField extends SchemaField {
-  /** Any of them will do. */
-  names: string[];
-}
 
 const VALIDATES = /^((safe)?parse|validate)(a?sync)?$/i;
 const OTHER_INPUT = /param|query|env|header/i;
@@ -145,12 +124,10 @@ function bodyOf(schema: Value): Value | undefined {
 
 /** `const { name } = req.body; if (!name) return …`, and the other fields that are taken from the same body. */
 function checkedByHand({ file, scope }: FunctionValue): InputField[] {
-  const definitionOf = (expr: Expr | undefined): Expr | undefined =>
-    typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
   const fieldIn = (expr: Expr | undefined): string[] => {
-    const read = definitionOf(expr);
+    const read = file.boundTo(expr);
     if (typeof read !== 'object' || read?.kind !== 'member') return [];
-    return REQUEST_BODY.test(writtenName({ file }, definitionOf(read.object)) ?? '') ? [read.name] : [];
+    return REQUEST_BODY.test(writtenName({ file }, file.boundTo(read.object)) ?? '') ? [read.name] : [];
   };
   const { returns, calls } = file.scope(scope);
   const throwing = calls
@@ -165,72 +142,4 @@ function checkedByHand({ file, scope }: FunctionValue): InputField[] {
 /** The fields without which `schema.parse(value)` fails. Empty for any other call. */
 export function demandedBy({ name = '', receiver }: Call): string[] {
   return /^(safe)?parse(async)?$/i.test(name) ? requiredFields(receiver) : [];
-}
-
-function bodyModels(tracer: Tracer, { file, scope, closure }: FunctionValue): InputField[][] {
-  const { evaluator } = tracer;
-  return file.scope(scope).parameters.flatMap(({ type, decorators = [], default: fallback }) => {
-    const model = known(evaluator.evaluate(type ?? null, closure));
-    if (!is(model, 'instance') || fallback !== undefined) return [];
-    const isDto = decorators.some((it) => writtenName({ file }, it) === 'Body');
-    if (!isDto && !externalBases(evaluator, model).some(isModelBase)) return [];
-    const fields = membersOf(evaluator, model).filter(
-      ({ member }) => member.kind === 'field' && (isDto || (member.type !== undefined && !member.name.startsWith('_'))),
-    );
-    return [
-      fields.map(({ member, layer }) => ({
-        names: namesOf(evaluator, member, layer),
-        isRequired: isDto ? isValidated(member, layer) : lacksDefault(evaluator, member, layer),
-        values: (isDto ? validatedValues : annotatedValues)(evaluator, member, layer),
-      })),
-    ];
-  });
-}
-
-function isValidated({ decorators = [], value }: MemberFact, { class: owner }: Layer): boolean {
-  const names = decorators.map((it) => writtenName(owner, it) ?? '');
-  return (
-    value === undefined &&
-    names.some((it) => it.startsWith('Is')) &&
-    !names.some((it) => /Optional|ValidateIf/.test(it))
-  );
-}
-
-export function lacksDefault(evaluator: Evaluator, member: MemberFact, layer: Layer): boolean {
-  const { value, typeText = '' } = member;
-  if (/\b(ClassVar\b|default(_factory)?\s*=)/.test(typeText)) return false;
-  const field = fieldCallOf(evaluator, member, layer);
-  const isGivenPlainly = value !== undefined && !callNamed(evaluator.evaluate(value, layer.frame), 'Field');
-  const hasDefault = field?.facts.keywords?.some(([key]) => key === 'default' || key === 'default_factory');
-  return !isGivenPlainly && !hasDefault && (field?.facts.args[0] ?? null) === null;
-}
-
-/** The calls of `mutate` on what a hook such as `useMutation()` gave, which bring the input. */
-export function mutationsBy(hook: Call): Call[] {
-  const { file, evaluator } = hook;
-  const calls = /Mutation|mutationOptions/.test(hook.name ?? '') ? file.code.calls.keys() : [];
-  return Array.from(calls, (index) => evaluator.callAt(hook.frame, index)).filter(({ callee }) => {
-    const made = is(callee, 'external') && /^mutate(Async)?$/.test(callee.name ?? '') ? callee.parent?.call : undefined;
-    const options = made?.at(0);
-    return made === hook || (is(options, 'external') && options.call === hook);
-  });
-}
-
-/** A request's body, where it is a literal that has no other keys than it shows. */
-export function sentBy(call: Call, isProcedure: boolean): ObjectValue | undefined {
-  const settings = call.args.flatMap((it) =>
-    is(it, 'object')
-      ? ['body', 'json', 'data'].filter((name) => it.keys().includes(name)).map((name) => it.get(name))
-      : [],
-  );
-  // Remix's `submit(fields, options)` takes the body first.
-  const positional =
-    isProcedure || call.name === 'submit'
-      ? call.at(0)
-      : /^\$?(post|put|patch)$/i.test(call.name ?? '')
-        ? call.at(1)
-        : undefined;
-  const isHookSetting = isProcedure && /Mutation|mutationOptions/.test(call.name ?? '');
-  const body = unwrapped(call.argument('json') ?? (isProcedure ? undefined : settings[0]) ?? positional);
-  return is(body, 'object') && isClosed(body) && !isHookSetting ? body : undefined;
 }

@@ -9,8 +9,8 @@ import {
   plainText,
 } from '../../api';
 import { writtenName } from '../routing/handlers';
-import type { InputField } from './inputs';
 import { declaredFields } from './serializers';
+import type { InputField } from './object-schemas';
 import { listShape, type ReplyShape, shapeWith } from './shape';
 
 /** With one of these, a schema's fields are up to its own code. */

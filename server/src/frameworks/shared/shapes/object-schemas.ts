@@ -11,6 +11,12 @@ export interface SchemaField {
   inner?: Map<string, SchemaField>;
 }
 
+/** A field that a route's schema knows. */
+export interface InputField extends SchemaField {
+  /** Any of them will do. */
+  names: string[];
+}
+
 interface DeclaredField extends SchemaField {
   schema: Value | undefined;
 }

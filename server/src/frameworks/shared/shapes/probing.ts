@@ -139,7 +139,7 @@ function givenToCallback(evaluator: Evaluator, frame: Frame, isRequest: (call: C
 function givenToOption(evaluator: Evaluator, frame: Frame, isRequest: (call: Call) => boolean): Value | undefined {
   const keyIn = (given: Expr): Expr | undefined => {
     // An object that has methods is a binding, for their `this`.
-    const options = typeof given === 'number' ? frame.file.code.bindings[given]?.value : given;
+    const options = frame.file.boundTo(given);
     const properties = typeof options === 'object' && options?.kind === 'object' ? options.properties : [];
     return properties.find(
       ([, it]) => typeof it === 'object' && it?.kind === 'function' && it.scope === frame.scope,

@@ -1,7 +1,7 @@
 import { type Call, type FunctionValue, is, known, plainText, type Tracer, type Value } from '../../api';
 import { decoratorCallsOf } from '../functions';
 import { callNamed } from '../values';
-import type { InputField } from './inputs';
+import type { InputField } from './object-schemas';
 import { isClosed, listShape, type ReplyShape, shapeWith, unionOf } from './shape';
 
 const MAX_DEPTH = 4;

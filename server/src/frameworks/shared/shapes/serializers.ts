@@ -23,7 +23,7 @@ import { classId } from '../tables/reading/classes';
 import { entriesOf } from '../tables/reading/values';
 import { callNamed, flattened, option, plainTextsIn } from '../values';
 import { choicesIn } from './field-values';
-import type { InputField } from './inputs';
+import type { InputField } from './object-schemas';
 import { isClosed, listShape, membersOf, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
 const MAX_NESTING = 3;

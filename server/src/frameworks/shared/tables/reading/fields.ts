@@ -193,7 +193,7 @@ export class QueryFields {
   }
 
   private isCallbackRow(expr: Expr, { file }: Call): boolean {
-    const value = typeof expr === 'number' ? file.code.bindings[expr]?.value : expr;
+    const value = file.boundTo(expr);
     return (
       typeof value === 'object' && value?.kind === 'parameter' && value.index === 0 && this.callbacks.has(value.scope)
     );
