@@ -86,4 +86,11 @@ describe('a change to an application of Express and Mongoose', () => {
       'error broken-reference needsRole @ server/app.js',
     ]);
   });
+
+  it('finds a field that a new query makes up', async () => {
+    const { findings } = await reviewable(box, FILES);
+    assert.deepEqual(await findings({ 'server/app.js': ['batch: 1', 'batch: 1, size: 2, volume: { $gt: 1 }'] }), [
+      'warning dropped-column jars.volume @ server/app.js',
+    ]);
+  });
 });

@@ -50,7 +50,8 @@ function besideUnknownRequests(change: Change): BlindSpot[] {
   const isHandWritten = (key: FileKey): boolean => !PACKED_LINE.test(after.read(key) ?? '');
   return (requests.length > 0 ? change.keptEntries : []).flatMap(([was, route]) => {
     const isEdited = isRoute(route) && change.touches(route) && before.handlerText(was) !== after.handlerText(route);
-    if (!isEdited || likelyClientsOf(after, route).length > 0) return [];
+    // A script may send a form to its `action`.
+    if (!isEdited || likelyClientsOf(after, route).some(({ at }) => isScript(at.path))) return [];
     const [old, now] = [replyOfRoute(before, was), replyOfRoute(after, route)];
     const lost = old && now ? surelyLostNames(old, now) : [];
     const files = lost.length > 0 ? [...new Set(requests.map(keyOf))].filter(isHandWritten) : [];

@@ -20,7 +20,7 @@ function lostFormFields(change: Change): LostUse[] {
     // A base class or the model may have it too.
     if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
     if (after.linesOf(form).some((line) => new RegExp(`fields\\[|source=|\\b${old.name} =`).test(line))) return [];
-    const taken = new RegExp(String.raw`\b(cleaned|validated)_data(\[|\.get\()['"]${old.name}['"]`);
+    const taken = new RegExp(String.raw`\b((cleaned|validated)_|form\.)data(\[|\.get\()['"]${old.name}['"]`);
     const users = [form, ...after.graph.incoming(form.id).flatMap(({ from }) => after.index.symbol(from) ?? [])];
     return users.flatMap((user) => {
       const hasOtherForm = after

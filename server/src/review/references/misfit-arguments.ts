@@ -3,7 +3,7 @@ import type { Call } from '../../graph/evaluator/call';
 import { type FunctionValue, is, known, type Value } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
-import type { CallFact, ParameterFact } from '../../model/code-facts';
+import type { CallFact, ParameterFact, Property } from '../../model/code-facts';
 import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, symbolId } from '../../model/ids';
 import { count } from '../../text/plural';
@@ -15,7 +15,9 @@ import type { LostUse } from './lost-imports';
 const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
 const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
 /** These call their first argument with all the others. */
-const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool)$/;
+const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool|async_task|AsyncTask)$/;
+/** What Django Q keeps to itself. */
+const QUEUE_OPTION = /^(q_options|hook|group|save|timeout|ack_failure|sync|cached|broker|cluster|task_name)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -31,7 +33,9 @@ export function misfitCalls(change: Change): LostUse[] {
     const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
     const edges = isTask ? queueings : [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
     const isMeant = (call: Call, { to }: Edge): boolean =>
-      isTask ? PASSES_ARGUMENTS.test(call.name ?? '') || queuesByName(call) : symbolOf(functionRunBy(call)) === to;
+      isTask
+        ? PASSES_ARGUMENTS.test(call.name ?? '') || queuesByName(call) || forwardsArguments(call)
+        : symbolOf(functionRunBy(call)) === to;
     return edges.flatMap((at) => {
       const calls = at.certainty === 'static' || isTask ? after.callsAt(at).filter((call) => isMeant(call, at)) : [];
       return calls.flatMap((call) =>
@@ -99,7 +103,7 @@ function inOldOrder({ before, after }: Change, { given, at, called, was, takes }
   ];
 }
 
-function namesOf(parameters: readonly ParameterFact[]): string {
+export function namesOf(parameters: readonly ParameterFact[]): string {
   return parameters.map(({ name }) => name || '…').join(', ');
 }
 
@@ -112,13 +116,13 @@ function queueingsOf({ graph }: Inspector, { id, path }: SymbolNode): Edge[] {
 }
 
 /** Undefined for anything but a function that is called as it is declared. */
-function parametersOf(state: Inspector, symbol: SymbolNode, isTask: boolean): ParameterFact[] | undefined {
+export function parametersOf(state: Inspector, symbol: SymbolNode, isTask: boolean): ParameterFact[] | undefined {
   const tracer = state.tracer(keyOf(symbol));
   const scope = tracer?.file.code.scopes.find(({ named, owner }) => named && owner === symbol.qualifiedName);
   if (!tracer || !scope || symbol.kind === 'class' || symbol.kind === 'module') return undefined;
   // A task that is bound to itself is not given that.
   if (isTask)
-    return scope.decorators?.length === 1
+    return (scope.decorators?.length ?? 0) <= 1
       ? scope.parameters.filter(({ name }, at) => at > 0 || name !== 'self')
       : undefined;
   const isWrapped =
@@ -177,8 +181,10 @@ function forwardsArguments({ name = '', callee }: Call): boolean {
 }
 
 function argumentsOf(call: Call, isTask: boolean): GivenArguments {
+  const { args, keywords = [] } = call.facts;
+  const isOption = ([key]: Property): boolean => /async_?task/i.test(call.name ?? '') && QUEUE_OPTION.test(String(key));
   if (forwardsArguments(call) || (isTask && queuesByName(call)))
-    return { ...call.facts, args: call.facts.args.slice(1) };
+    return { args: args.slice(1), keywords: keywords.filter((it) => !isOption(it)) };
   return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
 }
 

@@ -15,7 +15,7 @@ const remedy = 'Use one name in the path and in its handler.';
 /** Handlers that no longer agree with their path on what its parameters are called. */
 export function misnamedParameters(change: Change): LostUse[] {
   return change.keptEntries.flatMap(([was, entry]) => {
-    if (!entry.name.includes('{') || entry.name.includes(UNKNOWN_PART)) return [];
+    if (![was, entry].some(({ name }) => name.includes('{')) || !isKnownAsFar(was, entry)) return [];
     const handlers: [NodeId | undefined, NodeId | undefined][] = [
       [was.handler, entry.handler],
       ...verbMethodsOf(change.after, entry).map((id): [NodeId, NodeId] => [id, id]),
@@ -59,7 +59,7 @@ export function linksLackingParameters(change: Change): LostUse[] {
     const route = what === 'changed' ? undefined : after.index.surface().nodes.route.find(({ id }) => id === node?.id);
     const alias = route && PASSES_ALL.test(route.framework) ? route.aliases?.at(-1) : undefined;
     const old = alias === undefined ? [] : named(before, alias);
-    if (!route || old.length === 0 || [...old, route].some(({ name }) => name.includes(UNKNOWN_PART))) return [];
+    if (!route || old.length === 0 || !old.every((it) => isKnownAsFar(it, route))) return [];
     const most = Math.max(...old.map((it) => parametersOf(it).length));
     if (named(after, alias ?? '').some((it) => parametersOf(it).length <= most)) return [];
     const gained = parametersOf(route).filter((name) => !old.some((it) => parametersOf(it).includes(name)));
@@ -72,6 +72,12 @@ export function linksLackingParameters(change: Change): LostUse[] {
       return { subject: gained.join(', '), problem, remedy: 'Give it there.', at: link, doubt };
     });
   });
+}
+
+/** An unknown prefix hides the same in both states, as that of a reusable application does. */
+function isKnownAsFar(was: Entry, entry: Entry): boolean {
+  const [old, now] = [was, entry].map(({ name }) => name.lastIndexOf(UNKNOWN_PART));
+  return old === now && was.name.slice(0, Math.max(0, old ?? 0)) === entry.name.slice(0, Math.max(0, now ?? 0));
 }
 
 function parametersOf({ name }: Entry): string[] {

@@ -9,6 +9,7 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
+const RENDERS = /render|Response|^view$|^inclusion_tag$/;
 const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
 
 /** What a view handed to its template, and the template still reads. */
@@ -100,7 +101,8 @@ function stillRead(state: Inspector, view: SymbolNode, template: NodeId, name: s
 
 /** Undefined unless all of its names are known. */
 function contextAt(state: Inspector, place: Location): string[] | undefined {
-  const call = state.callsAt(place).findLast(({ name = '' }) => /render|Response|^view$|^inclusion_tag$/.test(name));
+  const calls = state.callsAt(place);
+  const call = calls.findLast(({ name = '' }) => RENDERS.test(name)) ?? calls.map(renderingOf).find(Boolean);
   if (!call) return undefined;
   const afterName = call.args.slice(call.args.findIndex((it) => typeof it === 'string') + 1);
   const given = [...afterName.slice(0, 1), ...(call.keywords ? [call.argument('context') ?? call.keywords] : [])];
@@ -109,6 +111,16 @@ function contextAt(state: Inspector, place: Location): string[] | undefined {
     .map(known)
     .map((it) => (is(it, 'object') && isClosed(it) ? call.evaluator.keys(it) : undefined));
   return names.includes(undefined) ? undefined : (names.flat() as string[]);
+}
+
+/** The one `template.render(context)` of what `get_template` gave. */
+function renderingOf(loading: Call): Call | undefined {
+  const { file, evaluator, frame, facts, index } = loading;
+  const calls = file.scope(facts.scope).calls.map((at) => evaluator.callAt(frame, at));
+  const [only, ...others] = calls.filter(
+    ({ name, receiver }) => name === 'render' && is(receiver, 'external') && receiver.call?.index === index,
+  );
+  return others.length === 0 ? only : undefined;
 }
 
 function returnedByDecorated({ file, index, evaluator, frame }: Call): Value {

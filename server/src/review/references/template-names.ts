@@ -3,7 +3,7 @@ import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Registration, TemplateUse } from '../../frameworks/template-functions';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
-import { isScript, languageOf } from '../../languages/file-kinds';
+import { isScript } from '../../languages/file-kinds';
 import { keyOf, type Location, MODULE_SYMBOL, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
@@ -11,6 +11,7 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { fateOfFile, type LostUse, whatBecameOf } from './lost-imports';
 import { lostFromViews } from './template-context';
+import { brokenFilters } from './template-filters';
 
 export const NAMED_ALIKE = "the template's variable is only named like the model";
 
@@ -20,7 +21,7 @@ export function lostInTemplates(change: Change): LostUse[] {
     ...lostFromViews(change),
     ...lostModelMethods(change),
     ...lostAttributes(change),
-    ...lostFilters(change),
+    ...brokenFilters(change),
     ...lostSelectors(change),
     ...lostComponents(change),
   ];
@@ -84,30 +85,6 @@ function lostAttributes({ before, after, comparison }: Change): LostUse[] {
         doubt: 'it may be read from another object',
       }));
     });
-  });
-}
-
-/** A filter or a tag that was the project's own. */
-function lostFilters(change: Change): LostUse[] {
-  const { before, after, comparison } = change;
-  const removed = comparison.edges.removed.filter(({ kind, path }) => kind === 'calls' && languageOf(path) === 'html');
-  return removed.flatMap((edge) => {
-    const code = before.index.symbol(edge.to);
-    if (!code?.path.endsWith('.py')) return [];
-    const key = change.fileNow(keyOf(edge));
-    const isLinked = ({ at }: TemplateUse): boolean =>
-      after.graph
-        .outgoing(at.from)
-        .some(({ to, line }) => line === at.line && after.index.symbol(to)?.name === code.name);
-    const uses = after
-      .findingsIn<TemplateUse>(key, 'template-call')
-      .filter((it) => it.name === code.name && !isLinked(it));
-    if (uses.length === 0) return [];
-    const isStillSpelled = change.written.some(
-      (it) => it.endsWith('.py') && wholeWord(code.name).test(after.read(it) ?? ''),
-    );
-    const doubt = isStillSpelled || change.written.includes(key) ? 'it may come from elsewhere now' : undefined;
-    return uses.map(({ at }) => ({ ...whatBecameOf(change, code.name, code.path), at, doubt }));
   });
 }
 

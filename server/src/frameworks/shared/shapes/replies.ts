@@ -94,6 +94,7 @@ function withoutStatus(returned: Value): Value {
 }
 
 function isReply(call: Call): boolean {
+  if (call.name === 'HttpResponse') return callNamed(call.at(0), 'dumps') !== undefined;
   return (
     (call.count > 0 || keywordBodyOf(call) !== undefined) && REPLIES.test(writtenName(call, call.facts.callee) ?? '')
   );

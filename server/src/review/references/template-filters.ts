@@ -1,0 +1,111 @@
+import { findingsOf } from '../../frameworks/shared/assembly-input';
+import type { Registration, TemplateUse } from '../../frameworks/template-functions';
+import { languageOf } from '../../languages/file-kinds';
+import type { ParameterFact } from '../../model/code-facts';
+import type { SymbolNode } from '../../model/graph';
+import { keyOf, splitSymbolId } from '../../model/ids';
+import { addToList } from '../../model/list-map';
+import { escapePattern, wholeWord } from '../../text/patterns';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import { type LostUse, whatBecameOf } from './lost-imports';
+
+/** A template's use of a filter or a tag of the project's own. */
+interface FilterUse extends TemplateUse {
+  code: SymbolNode;
+}
+
+const TAG_LIBRARY = /(?:^|\/)templatetags\/(\w+)\.py$/;
+/** Django passes these itself. */
+const GIVEN_BY_DJANGO = /^(context|autoescape|content)$/;
+const ARGUMENT = /(?:"[^"]*"|'[^']*'|\S)+/g;
+
+/** Filters and tags that are gone, not loaded, or given other arguments than they take. */
+export function brokenFilters(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const isConcerned = comparison.files.some(
+    (file) => languageOf(file.path) === 'html' || before.findingsIn(keyOf(file), 'template-function').length > 0,
+  );
+  if (!isConcerned) return [];
+  const [had, has] = [filterUsesOf(before), filterUsesOf(after)];
+  const isEdited = ({ at, code }: FilterUse): boolean => [at, code].some((it) => change.written.includes(keyOf(it)));
+  const faults = has.filter(isEdited).flatMap((use) => faultsOf(after, use));
+  const known = had
+    .filter((use) => faults.some(({ subject }) => subject === use.name))
+    .flatMap((use) => faultsOf(before, use));
+  const isNew = ({ problem, at }: LostUse): boolean =>
+    !known.some((it) => it.problem === problem && it.at.path === at.path);
+  return [...lostFilters(change, had), ...faults.filter(isNew)];
+}
+
+function registeredIn(state: Inspector): Map<string, SymbolNode[]> {
+  const byName = new Map<string, SymbolNode[]>();
+  for (const { name, symbol } of findingsOf<Registration>(state.assemblyInput, 'template-function')) {
+    const code = splitSymbolId(symbol)?.key.endsWith('.py') ? state.index.symbol(symbol) : undefined;
+    if (code) addToList(byName, name, code);
+  }
+  return byName;
+}
+
+/** Only of names that one function has. */
+function filterUsesOf(state: Inspector): FilterUse[] {
+  const registered = registeredIn(state);
+  return findingsOf<TemplateUse>(state.assemblyInput, 'template-call').flatMap((use) => {
+    const [code, ...others] = registered.get(use.name) ?? [];
+    return code?.repo === use.at.repo && others.length === 0 ? [{ ...use, code }] : [];
+  });
+}
+
+function lostFilters(change: Change, had: readonly FilterUse[]): LostUse[] {
+  const { after, written } = change;
+  const registered = registeredIn(after);
+  const lost = new Map(had.flatMap(({ name, code }) => (registered.has(name) ? [] : [[name, code]])));
+  return findingsOf<TemplateUse>(after.assemblyInput, 'template-call').flatMap(({ name, at }) => {
+    const code = lost.get(name);
+    if (code?.repo !== at.repo) return [];
+    const isStillSpelled = written.some((key) => key.endsWith('.py') && wholeWord(name).test(after.read(key) ?? ''));
+    const doubt = isStillSpelled || written.includes(keyOf(at)) ? 'it may come from elsewhere now' : undefined;
+    return [{ ...whatBecameOf(change, name, code.path), at, doubt }];
+  });
+}
+
+/** Only Django's libraries are loaded, and spell their arguments so. */
+function faultsOf(state: Inspector, use: FilterUse): LostUse[] {
+  const { name: subject, at, code } = use;
+  const library = TAG_LIBRARY.exec(code.path)?.[1];
+  if (library === undefined) return [];
+  if (!isLoaded(state, use, library)) {
+    const problem = `${subject} is used by a template that does not load ${library}.`;
+    const doubt = 'Django or another library may have that name';
+    return [{ subject, problem, remedy: `Add {% load ${library} %}.`, at, doubt }];
+  }
+  const takes = argumentsTakenBy(state, code);
+  const given = argumentsGivenAt(state.lineAt(at) ?? '', subject);
+  if (!takes || given === undefined) return [];
+  const least = takes.filter((it) => it.default === undefined).length;
+  if (given >= least && given <= takes.length) return [];
+  const problem = `${subject} takes (${takes.map(({ name }) => name).join(', ')}), and a template gives it ${given}.`;
+  return [{ subject, problem, remedy: 'Change the template, or the parameters.', at }];
+}
+
+function isLoaded(state: Inspector, { at }: FilterUse, library: string): boolean {
+  const loads = new RegExp(String.raw`\{%\s*load\s([^%]*\s)?${library}[\s%]`);
+  const isBuiltIn = state.sourceLinesWith(library, new RegExp(String.raw`\.templatetags\.${library}['"]`)).length > 0;
+  return isBuiltIn || loads.test(state.read(keyOf(at)) ?? '');
+}
+
+/** Undefined for a function that parses its own tag, takes any number, or has a further decorator. */
+function argumentsTakenBy(state: Inspector, code: SymbolNode): ParameterFact[] | undefined {
+  const { parameters = [], decorators = [] } = state.scopeOf(code) ?? {};
+  const isOpen = decorators.length !== 1 || parameters.some(({ name, rest }) => rest || name === 'parser');
+  return isOpen ? undefined : parameters.filter(({ name }) => !GIVEN_BY_DJANGO.test(name));
+}
+
+/** A filter is given the value before it too. Undefined where the line does not hold the whole use. */
+function argumentsGivenAt(line: string, name: string): number | undefined {
+  const word = escapePattern(name);
+  const asFilter = new RegExp(String.raw`\|\s*${word}\b(:)?`).exec(line);
+  if (asFilter) return asFilter[1] ? 2 : 1;
+  const asTag = new RegExp(String.raw`\{%\s*${word}\b(.*?)(\sas\s+\w+)?\s*%\}`).exec(line);
+  return asTag ? (asTag[1]?.match(ARGUMENT)?.length ?? 0) : undefined;
+}
