@@ -121,4 +121,25 @@ describe('a slip in a reusable application of Django', () => {
       `warning broken-reference season @ ${PAGE}`,
     ]);
   });
+
+  it('is found in a new link by name', async () => {
+    const { findings } = await reviewable(box, FILES);
+    const linking = (link) => findings({ [PAGE]: ['<p>', `<a href="${link}"></a><p>`] });
+    assert.deepEqual(await linking("{% url 'hive' %}"), [`warning broken-reference hive_id @ ${PAGE}`]);
+    assert.deepEqual(await linking("{% url 'hive' id=1 %}"), [`warning broken-reference hive_id @ ${PAGE}`]);
+    assert.deepEqual(await linking("{% url 'hive' colony.pk %}"), []);
+  });
+
+  it('is found in what a context processor gives to all templates', async () => {
+    const { findings } = await reviewable(box, {
+      ...FILES,
+      'bees/context_processors.py': `
+        def calendar(request):
+            return dict(today=None)
+      `,
+    });
+    assert.deepEqual(await findings({ 'bees/context_processors.py': ['today', 'day'] }), [
+      `warning broken-reference today @ ${PAGE}`,
+    ]);
+  });
 });

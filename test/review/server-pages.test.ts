@@ -13,6 +13,7 @@ const DJANGO = {
 
     class Tool(models.Model):
         name = models.CharField()
+        owner = models.CharField()
 
         def short_label(self):
             return self.name[:3]

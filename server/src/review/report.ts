@@ -34,9 +34,10 @@ import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedPageField } from './rules/removed-page-field';
 import { shadowedRoute } from './rules/shadowed-route';
-import { droppedRoutine, unknownColumn } from './rules/sql-names';
+import { droppedRoutine } from './rules/sql-names';
 import { trailingSlashes } from './rules/trailing-slashes';
 import { unguardedEntry } from './rules/unguarded-entry';
+import { unknownColumns } from './rules/unknown-columns';
 import { unhandledJobNames } from './rules/unhandled-job-names';
 import { unloadedEntries, unstartedWorkers } from './rules/unloaded-entries';
 import { unmigratedEnums } from './rules/unmigrated-enums';
@@ -76,7 +77,7 @@ const RULES: readonly Rule[] = [
   brokenReference,
   droppedColumn,
   droppedRoutine,
-  unknownColumn,
+  unknownColumns,
   removedField,
   removedPageField,
   misfitGraphqlDocuments,

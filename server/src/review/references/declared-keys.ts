@@ -1,14 +1,21 @@
+import { isScript } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
 import { keyOf, splitFileKey, symbolId } from '../../model/ids';
 import type { Change } from '../change';
 import { type LostUse, whatBecameOf } from './lost-imports';
 
+const SCHEMA_ID = /\$id:\s*['"]([\w-]+)['"]/g;
 const SETS_CONFIG =
   /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=[^=]|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=[^=]|,)/gm;
 
 /** Keys that a form, a schema or the settings declare, and that code takes from the result. */
 export function lostDeclaredKeys(change: Change): LostUse[] {
-  return [...lostFormFields(change), ...lostSchemaVariables(change), ...lostConfigKeys(change)];
+  return [
+    ...lostFormFields(change),
+    ...lostSchemaVariables(change),
+    ...lostConfigKeys(change),
+    ...lostSchemaIds(change),
+  ];
 }
 
 /** `form.cleaned_data["email"]`, in the form or in code that uses it. */
@@ -72,5 +79,25 @@ function lostConfigKeys(change: Change): LostUse[] {
         const loss = { ...whatBecameOf(change, name, splitFileKey(key).path), doubt: 'a library or a file may set it' };
         return reads.map((at) => ({ ...loss, at }));
       });
+    });
+}
+
+/** Fastify does not start while a route refers to a schema that was not added. */
+function lostSchemaIds(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  const idsIn = (text = ''): string[] => Array.from(text.matchAll(SCHEMA_ID), ([, id = '']) => id);
+  return comparison.files
+    .filter(({ path }) => isScript(path))
+    .flatMap((file) => {
+      const kept = idsIn(after.read(keyOf(file)));
+      const isLost = (id: string): boolean =>
+        !kept.includes(id) && !after.filesWith(id).some(({ key }) => idsIn(after.read(key)).includes(id));
+      return idsIn(before.read(keyOf(file)))
+        .filter(isLost)
+        .flatMap((id) => {
+          const references = after.sourceLinesWith(id, new RegExp(String.raw`(\$ref:\s*|\bRef\()['"]${id}['"#]`));
+          const loss = { ...whatBecameOf(change, id, file.path), doubt: 'its id may be worked out at run time' };
+          return references.map((at) => ({ ...loss, at }));
+        });
     });
 }

@@ -80,7 +80,7 @@ function isKnownAsFar(was: Entry, entry: Entry): boolean {
   return old === now && was.name.slice(0, Math.max(0, old ?? 0)) === entry.name.slice(0, Math.max(0, now ?? 0));
 }
 
-function parametersOf({ name }: Entry): string[] {
+export function parametersOf({ name }: Entry): string[] {
   return Array.from(name.matchAll(/\{(\w+)/g), ([, parameter = '']) => parameter);
 }
 

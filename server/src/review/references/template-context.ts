@@ -3,18 +3,72 @@ import { isClosed } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
 import { is, known, optionsOf, UNKNOWN, type Value } from '../../graph/evaluator/values';
 import type { Edge, SymbolNode } from '../../model/graph';
-import { type FileKey, keyOf, type Location, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
+import {
+  type FileKey,
+  keyOf,
+  type Location,
+  type NodeId,
+  splitFileKey,
+  splitSymbolId,
+  symbolId,
+} from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
+const SETS_GLOBAL = /\.(?:globals|filters|tests)\[['"](\w+)['"]\]\s*=[^=]/g;
 const RENDERS = /render|Response|^view$|^inclusion_tag$/;
 const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
 
 /** What a view handed to its template, and the template still reads. */
 export function lostFromViews(change: Change): LostUse[] {
-  return [...lostContext(change), ...lostAssignedContext(change), ...lostListedFields(change)];
+  return [...lostContext(change), ...lostAssignedContext(change), ...lostListedFields(change), ...lostGlobals(change)];
+}
+
+/** What every template was given: by a context processor, or as a global or a filter of Jinja's environment. */
+function lostGlobals(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  return written
+    .filter((key) => key.endsWith('.py'))
+    .flatMap((key) => {
+      const had = globalsGivenBy(before, change.fileBefore(key));
+      const isStillGiven = (name: string): boolean =>
+        written.some((it) => it.endsWith('.py') && quotedOrKeyword(name).test(after.read(it) ?? ''));
+      return had
+        .filter((name) => !isStillGiven(name))
+        .flatMap((name) => {
+          const pages = after.filesWith(name).filter(({ language }) => language === 'html');
+          const asFilter = new RegExp(String.raw`${IN_TAG}\|\s*${name}\b`);
+          const reads = pages.flatMap((it) => [
+            ...readsOfVariable(after, it.key, name),
+            ...after.linesMatching(it.key, asFilter),
+          ]);
+          return reads.map((at) => ({
+            subject: name,
+            problem: `${splitFileKey(key).path} no longer gives ${name} to all templates, and one still reads it.`,
+            remedy: 'Give it again, or change the template.',
+            at,
+            doubt: 'it may reach the template in another way',
+          }));
+        });
+    });
+}
+
+function globalsGivenBy(state: Inspector, key: FileKey): string[] {
+  const text = state.read(key) ?? '';
+  const assigned = Array.from(text.matchAll(SETS_GLOBAL), ([, name = '']) => name);
+  const { file, evaluator } = (/context_processor/.test(key + text) && state.tracer(key)) || {};
+  if (!file || !evaluator) return assigned;
+  const returned = file.code.scopes.flatMap(({ parent, named, decorators = [] }, scope) => {
+    const isDecorated = decorators.some((it) => file.lastNameOf(it)?.endsWith('context_processor'));
+    const isProcessor = isDecorated || (named && parent === 0 && key.includes('context_processors'));
+    const result = isProcessor
+      ? evaluator.invoke({ kind: 'function', file, scope, closure: evaluator.moduleFrame(file) })
+      : null;
+    return optionsOf(result).flatMap((it) => (is(it, 'object') ? evaluator.keys(it) : []));
+  });
+  return [...assigned, ...returned];
 }
 
 /** A field that has left the `Meta.fields` of a form, and that the templates of its views still show. */

@@ -21,6 +21,7 @@ import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { lostMigrationParents } from '../references/migration-parents';
 import { misfitCalls } from '../references/misfit-arguments';
+import { misfilledLinks } from '../references/named-links';
 import { misfitNewCalls } from '../references/new-arguments';
 import { lostPackageExports } from '../references/package-exports';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
@@ -83,7 +84,7 @@ export const brokenReference: Rule = async (change) => {
   ];
   const broken = [...imports, ...members, ...calls, ...names];
   const reported = new Set(broken.map(({ at }) => lineKeyOf(at)));
-  const slips = [...inventedNames(change), ...misfitNewCalls(change)];
+  const slips = [...inventedNames(change), ...misfitNewCalls(change), ...misfilledLinks(change)];
   for (const use of [...broken, ...slips.filter(({ at }) => !reported.has(lineKeyOf(at)))])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {

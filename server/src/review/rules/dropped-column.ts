@@ -25,17 +25,10 @@ import {
   onTables,
 } from './row-readers';
 import { inRoutines } from './sql-names';
-import { unknownColumns } from './unknown-columns';
 
 const ADDS_FIELDS = /\.(plugin|add_to_class|contribute_to_class)\(|^\s*\.\.\./m;
 
 export const droppedColumn: Rule = async (change) => {
-  const dropped = await stillNamed(change);
-  const isReported = ({ subject }: ReviewFinding): boolean => dropped.some((it) => it.subject === subject);
-  return [...dropped, ...unknownColumns(change).filter((it) => !isReported(it))];
-};
-
-async function stillNamed(change: Change): Promise<ReviewFinding[]> {
   if (!mayDropColumns(change)) return [];
   const groups = new Map<string, Naming[]>();
   for (const naming of [
@@ -66,7 +59,7 @@ async function stillNamed(change: Change): Promise<ReviewFinding[]> {
       affected,
     };
   });
-}
+};
 
 /** SQLAlchemy's `ForeignKey("users.id")`. */
 function inForeignKeys({ before, after, comparison }: Change): Naming[] {

@@ -1,18 +1,14 @@
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import { tableRef, type UseFinding } from '../../frameworks/shared/tables/findings';
-import { UNKNOWN_NAME } from '../../frameworks/sql/texts';
-import { type FileKey, placeOnly } from '../../model/ids';
+import { placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Table } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf, isMadeAtRunTime } from '../database';
-import type { Inspector } from '../inspector';
+import { databaseOf } from '../database';
 import type { Naming } from './row-readers';
 
 const DROPS_ROUTINE = /\bdrop\s+(materialized\s+)?(view|function|procedure)\b/i;
-/** Every table has them, and no schema lists them. */
-const SYSTEM_COLUMN = /^(rowid|oid|ctid|xmin|xmax|tableoid|rank)$/i;
 
 /** What the database's own functions, views and triggers still name of a table that has changed. */
 export function inRoutines({ before, after }: Change): Naming[] {
@@ -56,46 +52,6 @@ export const droppedRoutine: Rule = ({ before, after, written }) => {
     };
   });
 };
-
-/** New SQL text that names a column which its table never had. */
-export const unknownColumn: Rule = (change) => {
-  const { before, after } = change;
-  const namedIn = (state: Inspector, key: FileKey): [string, UseFinding][] =>
-    state
-      .findingsIn<UseFinding>(key, 'table-use')
-      .flatMap((use) => (use.certainty ? [] : (use.qualified ?? [])).map((name): [string, UseFinding] => [name, use]));
-  return change.written.flatMap((key) => {
-    const earlier = new Set(namedIn(before, change.fileBefore(key)).map(([name, { ref }]) => `${ref} ${name}`));
-    const fresh = namedIn(after, key).filter(([name, { ref }]) => !earlier.has(`${ref} ${name}`));
-    return fresh.flatMap(([name, use]): ReviewFinding[] => {
-      const tables = [after, before].flatMap((state) => state.index.surface().nodes.table);
-      const named = tables.filter((it) => tableRef(it.name) === use.ref && it.repo === use.repo);
-      const [table] = named;
-      if (!table || named.some((it) => mayHave(it, name)) || after.isTest(use)) return [];
-      const subject = `${table.name}.${name}`;
-      const judged = verdict(
-        `The column ${subject} is named, but no model or migration has it.`,
-        'it may be made in a way that is not read',
-      );
-      return [
-        {
-          rule: 'dropped-column',
-          subject,
-          ...placeOnly(use),
-          ...judged,
-          remedy: 'Correct the name, or add the column.',
-          affected: [placeOnly(use)],
-        },
-      ];
-    });
-  });
-};
-
-function mayHave(table: Table, name: string): boolean {
-  const isOpen = table.columns.length === 0 || isMadeAtRunTime(table) || name.includes(UNKNOWN_NAME);
-  // SQLite's text search takes its commands in a column that is named for the table.
-  return isOpen || SYSTEM_COLUMN.test(name) || name === table.name || hasColumn(table, name);
-}
 
 function hasColumn({ columns }: Table, name: string): boolean {
   return columns.some((it) => it.name.toLowerCase() === name.toLowerCase());

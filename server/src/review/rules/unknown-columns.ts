@@ -1,19 +1,20 @@
 import type { Database } from '../../frameworks/shared/tables/assemble';
-import type { UseFinding } from '../../frameworks/shared/tables/findings';
+import { tableRef, type UseFinding } from '../../frameworks/shared/tables/findings';
 import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { chainAround } from '../../frameworks/shared/tables/reading/chains';
 import { option, plainTextsIn } from '../../frameworks/shared/values';
+import { UNKNOWN_NAME } from '../../frameworks/sql/texts';
 import type { Call } from '../../graph/evaluator/call';
 import { declaredMember, externalBases } from '../../graph/evaluator/classes';
 import { is } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Expr, Property } from '../../model/code-facts';
-import { type FileKey, keyOf, type Location, placeOnly } from '../../model/ids';
+import { type FileKey, keyOf, type Location } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Table } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
-import { type Change, placesOf, verdict } from '../change';
+import { type Change, placesOf, type Rule, verdict } from '../change';
 import { databaseOf, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
 
@@ -28,32 +29,40 @@ const TAKES_FIELDS =
   /^(a?(filter|exclude|get|create|update|get_or_create|update_or_create)|filter_by|find|findOne\w*|(count|delete|update)(Documents|One|Many)|exists)$/;
 const CLAUSE = /^(where|data)$/;
 const NO_FIELD = /^(pk|id|(create_)?defaults|\$.*|AND|OR|NOT)$/;
+/** Every table has them, and no schema lists them. */
+const SYSTEM_COLUMN = /^(rowid|oid|ctid|xmin|xmax|tableoid|rank)$/i;
 
-/** Columns that a query of the change names, and that its table never had. */
-export function unknownColumns(change: Change): ReviewFinding[] {
-  const { before, after, written } = change;
+/** Columns that the change names, and that their table never had. */
+export const unknownColumns: Rule = (change) => {
+  const sources = change.written.filter((key) => change.after.index.file(key)?.role !== 'test');
   const bySubject = new Map<string, UnknownColumn[]>();
-  for (const key of written.filter((it) => after.index.file(it)?.role === 'source' && !isMigration(it))) {
-    const oldText = before.read(change.fileBefore(key)) ?? '';
-    const isNewLine = ({ at }: UnknownColumn): boolean => !oldText.includes(after.lineAt(at)?.trim() ?? '');
-    const unknown = unknownIn(after, key).filter(isNewLine);
-    const known = unknown.length > 0 ? unknownIn(before, change.fileBefore(key)).map(subjectOf) : [];
-    for (const it of unknown) if (!known.includes(subjectOf(it))) addToList(bySubject, subjectOf(it), it);
-  }
-  return Array.from(bySubject, ([subject, all]) => {
-    const [{ table, name, at }] = all as [UnknownColumn];
+  for (const column of sources.flatMap((key) => newlyNamedIn(change, key)))
+    addToList(bySubject, subjectOf(column), column);
+  return Array.from(bySubject, ([subject, all]): ReviewFinding => {
+    const affected = placesOf(all.map(({ at }) => at));
+    const message = `The column ${subject} is named, but no model or migration has it.`;
     return {
       rule: 'dropped-column',
       subject,
-      ...placeOnly(at),
-      ...verdict(
-        `${table.name} has no column ${name}, which is now named.`,
-        'it may be made in a way that is not read',
-      ),
+      ...(affected[0] as Location),
+      ...verdict(message, 'it may be made in a way that is not read'),
       remedy: 'Correct the name, or add the column.',
-      affected: placesOf(all.map((it) => it.at)),
+      affected,
     };
   });
+};
+
+function newlyNamedIn(change: Change, key: FileKey): UnknownColumn[] {
+  const { before, after } = change;
+  const unknown = unknownIn(after, key);
+  if (unknown.length === 0) return [];
+  const known = unknownIn(before, change.fileBefore(key)).map(subjectOf);
+  // What the table had is reported as dropped.
+  const wasThere = ({ table, name }: UnknownColumn): boolean => {
+    const old = databaseOf(before);
+    return old.catalog.find(tableRef(table.name), table.repo).some((it) => mayHave(old, it, name));
+  };
+  return unknown.filter((it) => !known.includes(subjectOf(it)) && !wasThere(it));
 }
 
 function subjectOf({ table, name }: UnknownColumn): string {
@@ -68,16 +77,26 @@ function inQueries(state: Inspector, key: FileKey): UnknownColumn[] {
   const all = state.findingsIn<UseFinding>(key, 'table-use');
   const uses = all.filter(({ fields, via, certainty }) => fields?.length && !via?.length && certainty === undefined);
   return uses.flatMap((use) => {
-    const database = databaseOf(state);
-    const [table, ...others] = database.catalog.find(use.ref, use.repo, use.path);
+    const [table, ...others] = databaseOf(state).catalog.find(use.ref, use.repo, use.path);
     if (!table || others.length > 0 || table.columns.length === 0 || isMadeAtRunTime(table)) return [];
-    const lacking = (use.qualified ?? use.fields ?? []).filter((name) => !mayHave(database, table, name));
-    // Of a query that is built, any word counts among its fields.
-    const named = use.qualified || lacking.length === 0 ? lacking : state.callsAt(use).flatMap(fieldsNamedBy);
-    return lacking
-      .filter((name) => named.includes(name) && !isDeclaredElsewhere(state, table, name))
-      .map((name) => ({ table, name, at: use }));
+    const names = use.qualified
+      ? use.qualified.filter((name) => lacksInSql(table, name))
+      : fieldsLacking(state, use, table);
+    return names.map((name) => ({ table, name, at: use }));
   });
+}
+
+function lacksInSql({ name: table, columns }: Table, name: string): boolean {
+  // SQLite's text search takes its commands in a column that is named for the table.
+  const isSpecial = name.includes(UNKNOWN_NAME) || SYSTEM_COLUMN.test(name) || name === table;
+  return !isSpecial && !columns.some((it) => it.name.toLowerCase() === name.toLowerCase());
+}
+
+/** Any word of a built query counts among its `fields`, so only those in a field's place are taken. */
+function fieldsLacking(state: Inspector, use: UseFinding, table: Table): string[] {
+  const lacking = (use.fields ?? []).filter((name) => !mayHave(databaseOf(state), table, name));
+  const named = lacking.length > 0 && !isMigration(use.path) ? state.callsAt(use).flatMap(fieldsNamedBy) : [];
+  return lacking.filter((name) => named.includes(name) && !isDeclaredElsewhere(state, table, name));
 }
 
 /** The `Meta.fields` of a form or a serializer, which may also name its own members and the model's. */

@@ -56,6 +56,8 @@ export function assembleLinks(input: AssemblyInput, routes: readonly Route[], en
   const matchPath = (path: string): Match | undefined =>
     amongScreens.match('GET', path) ?? amongRoutes.match('GET', path);
   const matchRewritten = rewriteMatcher(input, matchPath);
+  const matchLink = (path: string): Match | undefined =>
+    path.includes(NAMED_ROUTE) ? matchAlias(targets, 'GET', path) : (matchPath(path) ?? matchRewritten(path));
   const matches = new Map<string, Match | undefined>();
   const edges = new Map<string, Edge>();
   for (const link of findingsOf<LinkFinding>(input, 'link')) {
@@ -63,8 +65,7 @@ export function assembleLinks(input: AssemblyInput, routes: readonly Route[], en
     if (url === undefined) continue;
     const path = fillHoles(url, () => UNKNOWN_PART).replace(/(?<=[^/])\{\?\}$/, '');
     const mayBeAnything = path.startsWith(`/${UNKNOWN_PART}`) && !/\w/.test(path);
-    if (!matches.has(path) && !mayBeAnything)
-      matches.set(path, matchAlias(targets, 'GET', path) ?? matchPath(path) ?? matchRewritten(path));
+    if (!matches.has(path) && !mayBeAnything) matches.set(path, matchLink(path));
     const match = preferOwn(matches.get(path), at.repo);
     for (const { id: to } of match?.isCertain ? match.routes : []) {
       const certainty = match?.routes.length === 1 ? 'static' : 'inferred';

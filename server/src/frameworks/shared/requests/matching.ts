@@ -48,16 +48,14 @@ function guessed(match: Match | undefined): Match | undefined {
 
 /** Where several repositories serve one path, a repository's own client most likely calls its own server. */
 export function preferOwn(match: Match | undefined, repo: string): Match | undefined {
-  return preferring(match, (route) => route.repo === repo);
+  const own = match?.routes.filter((route) => route.repo === repo) ?? [];
+  return match && own.length > 0 ? { ...match, routes: own } : match;
 }
 
-export function preferUnder(match: Match | undefined, endpoint: string | undefined): Match | undefined {
-  return endpoint ? preferring(match, ({ pattern }) => pattern.includes(`${endpoint}/`)) : match;
-}
-
-function preferring(match: Match | undefined, isPreferred: (route: Route) => boolean): Match | undefined {
-  const preferred = match?.routes.filter(isPreferred) ?? [];
-  return match && preferred.length > 0 ? { ...match, routes: preferred } : match;
+/** The routes that a client with this endpoint can reach. One that no route lies under tells nothing. */
+export function routesUnder(routes: readonly Route[], endpoint: string | undefined): readonly Route[] {
+  const under = endpoint ? routes.filter(({ pattern }) => pattern.includes(`${endpoint}/`)) : [];
+  return under.length > 0 ? under : routes;
 }
 
 /** For a URL that names its route. A namespace before the name is only used to choose among namesakes. */

@@ -7,7 +7,7 @@ import type { Framework } from '../../framework';
 import { type AssemblyInput, findingsOf } from '../assembly-input';
 import { agreedBases, pathOf } from './agreed-bases';
 import { type BaseUrlFinding, joinUrl, type RequestFinding } from './findings';
-import { goesElsewhere, matchAlias, matchUrl, preferOwn, preferUnder } from './matching';
+import { goesElsewhere, matchAlias, matchUrl, preferOwn, routesUnder } from './matching';
 import { rewriteMatcher } from './rewrites';
 
 const UNKNOWN_HOST = /^\w+:\/\/\{\?\}/;
@@ -58,8 +58,8 @@ function requestMatcher(
   const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
     if (protocol) {
       const framework = frameworks.find(({ name }) => name === protocol);
-      const found = framework?.matchRequest?.(routes, method, url, input) ?? [];
-      return found.length > 0 ? preferUnder({ routes: found, isCertain: true }, endpoint) : undefined;
+      const found = framework?.matchRequest?.(routesUnder(routes, endpoint), method, url, input) ?? [];
+      return found.length > 0 ? { routes: found, isCertain: true } : undefined;
     }
     if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
     const full = isGuess ? UNKNOWN_PART + url : url;

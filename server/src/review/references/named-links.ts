@@ -1,0 +1,64 @@
+import type { Edge } from '../../model/graph';
+import { type FileKey, keyOf } from '../../model/ids';
+import type { Route } from '../../model/surface';
+import type { Change } from '../change';
+import type { Inspector } from '../inspector';
+import type { LostUse } from './lost-imports';
+import { parametersOf } from './path-parameters';
+
+/** What a link by name gives for its path's parameters. */
+interface Given {
+  positional: number;
+  named: string[];
+}
+
+const TEXT = /"[^"]*"|'[^']*'/g;
+
+/** Links by a route's name that the change writes, and that do not fill that route's path. */
+export function misfilledLinks(change: Change): LostUse[] {
+  const { before, after } = change;
+  const routes = after.index.surface().nodes.route.filter(({ framework }) => /^(django|flask)$/.test(framework));
+  const byId = new Map(routes.map((route) => [route.id, route]));
+  const linksIn = (key: FileKey): Edge[] =>
+    after.index.surface().edges.filter((it) => byId.has(it.to) && it.certainty === 'static' && keyOf(it) === key);
+  return (routes.length > 0 ? change.written : []).flatMap((key) => {
+    const oldText = before.read(change.fileBefore(key)) ?? '';
+    return linksIn(key).flatMap((link) => {
+      const route = byId.get(link.to) as Route;
+      const alias = route.aliases?.at(-1);
+      const line = after.lineAt(link) ?? '';
+      const hasNamesake = routes.some((it) => it.aliases?.at(-1) === alias && it.pattern !== route.pattern);
+      const given =
+        alias === undefined || hasNamesake || oldText.includes(line.trim()) ? undefined : givenOn(line, alias);
+      return given && !after.isTest(link) && !hasOptionalGroup(after, route) ? faultsOf(route, given, link) : [];
+    });
+  });
+}
+
+/** A regular expression's `(?P<part>…)?` stands in the pattern like any parameter. */
+function hasOptionalGroup(state: Inspector, route: Route): boolean {
+  return [route.line, route.line + 1].some((line) => state.lineAt({ ...route, line })?.includes(')?'));
+}
+
+function faultsOf(route: Route, { positional, named }: Given, at: Edge): LostUse[] {
+  const required = parametersOf(route).filter((name) => !route.pattern.includes(`{${name}?`));
+  const missing = positional > 0 ? required.slice(positional) : required.filter((name) => !named.includes(name));
+  if (missing.length === 0) return [];
+  const subject = missing.join(', ');
+  const problem = `${route.name} takes ${subject}, which a new link to it does not give.`;
+  return [{ subject, problem, remedy: 'Give it there.', at, doubt: 'a default may fill it in' }];
+}
+
+/** Undefined unless the line holds the whole link, with nothing spread into it. */
+function givenOn(line: string, alias: string): Given | undefined {
+  const name = String.raw`['"](?:[\w:.-]*[:.])?${alias.replace(/.*[:.]/, '')}['"]`;
+  const inTag = new RegExp(String.raw`\{%\s*url\s+${name}(.*?)(?:\sas\s+\w+)?\s*%\}`).exec(line)?.[1];
+  if (inTag !== undefined) {
+    const words = inTag.replace(TEXT, 'text').split(/\s+/).filter(Boolean);
+    const named = words.flatMap((word) => /^(\w+)=/.exec(word)?.[1] ?? []);
+    return { positional: words.length - named.length, named };
+  }
+  const inCall = new RegExp(String.raw`\b(?:url_for|reverse\w*)\(${name}((?:[^()]|\([^()]*\))*)\)`).exec(line)?.[1];
+  if (inCall === undefined || /\*|\bargs=|kwargs=[^{]|^,\s*\w+\s*(,|$)/.test(inCall)) return undefined;
+  return { positional: 0, named: Array.from(inCall.matchAll(/(\w+)(?:=|['"]\s*:)/g), ([, it = '']) => it) };
+}
