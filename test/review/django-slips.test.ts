@@ -88,6 +88,10 @@ describe('a slip in a reusable application of Django', () => {
     const inView = (...edit) => findings({ 'bees/views.py': edit });
     assert.deepEqual(await inView('pk=', 'label__iexact='), ['warning dropped-column bees_hive.label @ bees/views.py']);
     assert.deepEqual(await inView('pk=hive_id', 'name__iexact="a", frames__isnull=True'), []);
+    for (const slip of ['Hive.objects.order_by("-age")', 'Hive(age=1)', 'Hive.age.field'])
+      assert.deepEqual(await inView('weigh_later(hive_id)', slip), [
+        'warning dropped-column bees_hive.age @ bees/views.py',
+      ]);
     assert.deepEqual(await inView('later(hive_id)', 'later(hive=hive_id)'), [
       'warning broken-reference weigh_later @ bees/views.py',
     ]);
@@ -103,6 +107,9 @@ describe('a slip in a reusable application of Django', () => {
     const { findings } = await reviewable(box, FILES);
     assert.deepEqual(await findings({ 'bees/urls.py': ['hive_id', 'number'] }), [
       'error broken-reference hive @ bees/views.py',
+    ]);
+    assert.deepEqual(await findings({ 'bees/urls.py': ['hives/', 'boxes/'] }), [
+      'warning removed-entry ANY /{?}/hives/{hive_id} @ bees/urls.py',
     ]);
     assert.deepEqual(await findings({ 'bees/views.py': ['"colony"', '"hive"'] }), [
       `warning broken-reference colony @ ${PAGE}`,

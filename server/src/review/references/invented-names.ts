@@ -95,7 +95,10 @@ function problemsOf(state: Inspector, file: CodeFile, mention: Mention): Invente
   const warning = (problem: string, doubt: string): Invented[] => [
     { ...use, subject: name, problem, remedy: REMEDY, doubt },
   ];
-  if (is(holder, 'module')) return holder.file ? lackedBy(state, holder.file, name, use) : [];
+  if (is(holder, 'module')) {
+    const doubt = state.isTest(use.at) ? 'a test may name it only for another version' : undefined;
+    return holder.file ? lackedBy(state, holder.file, name, { ...use, doubt }) : [];
+  }
   if (holder === null) {
     const mustBeImported = file.semantics.hasNoOtherGlobals || isExportedElsewhere(state, file, name);
     if (!mustBeImported || isBuiltIn(file, name)) return [];

@@ -28,9 +28,11 @@ function misfitsIn(state: Inspector, key: FileKey): LostUse[] {
     const call = evaluator.callAt(evaluator.moduleFrame(file), index);
     const callee = known(call.callee);
     const called = is(callee, 'function') ? state.index.symbol(symbolOf(callee) ?? '') : undefined;
-    // A variable may hold another function, and an heir may override a method.
-    if (!called || called.name !== file.lastNameOf(facts.callee) || state.index.symbolsNamed(called.name).length > 1)
-      return [];
+    // A variable may hold another function, and an object may be of an heir that overrides the method.
+    if (!called || called.name !== file.lastNameOf(facts.callee)) return [];
+    // `__new__` is given its class by hand.
+    if (called.name === '__new__') return [];
+    if (is(call.receiver, 'instance') && state.index.symbolsNamed(called.name).length > 1) return [];
     const takes = parametersOf(state, called, false);
     const fault = takes && faultOf(call, takes);
     if (!fault) return [];
