@@ -18,10 +18,16 @@ import type { CodeDetails, CodeFacts, ScopeFact } from '../model/code-facts';
 import type { Parser } from '../model/facts';
 import type { FileRole, SymbolNode } from '../model/graph';
 import { type FileKey, fileKey, keyOf, type Location, type NodeId } from '../model/ids';
+import { remembered } from '../model/list-map';
 import type { Project } from '../model/project';
 import type { Entry } from '../model/surface';
 import { documentId } from '../store/index-layout';
 import type { IndexReader } from '../store/index-reader';
+
+/** By a file's key and hash. */
+type ParsedAgain = Map<string, CodeDetails | undefined>;
+
+const NO_DETAILS: CodeDetails = { mentions: [], branches: [] };
 
 /** Evaluates the code of one state of the index, for the few files that a review looks at closely. */
 export class Inspector extends IndexedText {
@@ -29,10 +35,14 @@ export class Inspector extends IndexedText {
   readonly codebase: Codebase;
   private readonly frameworks: ActiveFrameworks;
   private readonly tracers = new Map<FileKey, Tracer | undefined>();
-  private readonly details = new Map<FileKey, CodeDetails | undefined>();
   private input: AssemblyInput | undefined;
 
-  private constructor(project: Project, index: IndexReader, scriptParser: Parser | undefined) {
+  private constructor(
+    project: Project,
+    index: IndexReader,
+    scriptParser: Parser | undefined,
+    private readonly parsed: ParsedAgain,
+  ) {
     super(project, index);
     const read = (repo: string, path: string): string | undefined => this.read(fileKey(repo, path));
     const borrowed = scriptParser && new BorrowedFiles(scriptParser, read);
@@ -56,9 +66,12 @@ export class Inspector extends IndexedText {
     this.frameworks = new ActiveFrameworks(source);
   }
 
-  static async of(project: Project, index: IndexReader): Promise<Inspector> {
-    const hasScripts = index.files().some(({ path }) => isScript(path));
-    return new Inspector(project, index, hasScripts ? await parserFor('typescript') : undefined);
+  /** They share the parses of the files that are the same in both. */
+  static async ofBoth(project: Project, before: IndexReader, after: IndexReader): Promise<[Inspector, Inspector]> {
+    const hasScripts = [before, after].some((index) => index.files().some(({ path }) => isScript(path)));
+    const scriptParser = hasScripts ? await parserFor('typescript') : undefined;
+    const parsed: ParsedAgain = new Map();
+    return [new Inspector(project, before, scriptParser, parsed), new Inspector(project, after, scriptParser, parsed)];
   }
 
   /** Undefined for a file without linked code. */
@@ -106,16 +119,15 @@ export class Inspector extends IndexedText {
 
   /** Parses the file again. Its bindings, scopes and calls are numbered as in the stored facts. */
   async detailsOf(key: FileKey): Promise<CodeDetails> {
-    if (!this.details.has(key)) {
-      const [file, text] = [this.index.file(key), this.read(key)];
-      const parser = file && this.codebase.file(key) && (await parserFor(file.language));
-      const code =
-        file && parser && text !== undefined ? parser.parse(file.path, text, { withDetails: true }).code : undefined;
+    const [file, stored] = [this.index.file(key), this.codebase.file(key)];
+    const parser = file && stored && (await parserFor(file.language));
+    if (!file || !parser) return NO_DETAILS;
+    const details = remembered(this.parsed, `${key} ${file.hash}`, () => {
+      const { code } = parser.parse(file.path, this.read(key) ?? '', { withDetails: true });
       // The file may have been saved again since it was indexed.
-      const isAsIndexed = code?.bindings.length === this.codebase.file(key)?.code.bindings.length;
-      this.details.set(key, isAsIndexed ? code?.details : undefined);
-    }
-    return this.details.get(key) ?? { mentions: [], branches: [] };
+      return code?.bindings.length === stored.code.bindings.length ? code.details : undefined;
+    });
+    return details ?? NO_DETAILS;
   }
 
   findingsIn<T extends Finding>(key: FileKey, ...kinds: T['kind'][]): T[] {

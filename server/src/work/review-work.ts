@@ -39,7 +39,7 @@ export async function reviewWork(
   const after = heads ? await indexAt(project, index, heads, call) : index.withoutChecked();
   const strayPaths = baseline ? [] : violations(await checkDiff(project, scope, bases, heads), scope.length > 0);
   const comparison = compare(before, after);
-  const change = new Change(await Inspector.of(project, before), await Inspector.of(project, after), comparison, {
+  const change = new Change(...(await Inspector.ofBoth(project, before, after)), comparison, {
     state,
     strayPaths,
   });

@@ -1,22 +1,19 @@
-import { semanticsOf } from '../../languages/file-kinds';
-import { type FileKey, keyOf, lineKeyOf, placeOnly } from '../../model/ids';
+import { lineKeyOf, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
-import { wholeWord } from '../../text/patterns';
-import { termsOf } from '../../text/words';
-import { type Change, placesOf, type Rule, verdict } from '../change';
+import { placesOf, type Rule, verdict } from '../change';
 import { unimplementedMethods } from '../references/abstract-methods';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { misfitAttributes } from '../references/component-attributes';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
+import { allLostMembers, dependentFiles } from '../references/dependents';
 import { lostDjangoWiring } from '../references/django-wiring';
 import { inventedNames } from '../references/invented-names';
 import { withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
-import { type LostMember, lostMembers } from '../references/lost-members';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { lostMigrationParents } from '../references/migration-parents';
@@ -33,12 +30,6 @@ import { renamedVariables } from '../references/renamed-variables';
 import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
 import { lostInTemplates } from '../references/template-names';
-import { vanishedNames } from '../references/vanished-names';
-
-/** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
-const MAX_SPELLING_FILES = 60;
-
-const membersByChange = new WeakMap<Change, Promise<LostMember[]>>();
 
 export const brokenReference: Rule = async (change) => {
   const { after } = change;
@@ -93,40 +84,3 @@ export const brokenReference: Rule = async (change) => {
     return { rule: 'broken-reference', subject, ...placeOnly(at), ...verdict(problem, doubt), remedy, affected };
   });
 };
-
-/** The changed files, those that imported one, also through barrels, and those that have lost an edge. */
-function dependentFiles(change: Change): FileKey[] {
-  const { before, after, comparison } = change;
-  const changed = new Set(comparison.files.map(keyOf));
-  const users = new Set([...changed, ...comparison.edges.removed.map(keyOf)]);
-  for (const key of changed) {
-    for (const user of before.index.filesUsing(key)) {
-      users.add(user);
-      const { reexports = [], calls = [] } = before.codebase.file(user)?.code ?? {};
-      if (reexports.length > 0 || calls.length === 0) changed.add(user);
-    }
-  }
-  return [...new Set([...users].map((key) => change.fileNow(key)))].filter((key) => after.index.file(key));
-}
-
-/** Those of models are for the rule on columns to judge. */
-export function allLostMembers(change: Change): Promise<LostMember[]> {
-  const found = membersByChange.get(change) ?? findLostMembers(change);
-  membersByChange.set(change, found);
-  return found;
-}
-
-async function findLostMembers(change: Change): Promise<LostMember[]> {
-  const { after } = change;
-  const dependent = new Set(dependentFiles(change));
-  const namesByFile = new Map<FileKey, string[]>();
-  for (const name of vanishedNames(change)) {
-    const spelling = termsOf(name).length > 0 ? after.filesWith(name).map(({ key }) => key) : [...dependent];
-    const keys = spelling.length > MAX_SPELLING_FILES ? spelling.filter((key) => dependent.has(key)) : spelling;
-    const word = wholeWord(name);
-    for (const key of keys) if (semanticsOf(key) && word.test(after.read(key) ?? '')) addToList(namesByFile, key, name);
-  }
-  const lost: LostMember[] = [];
-  for (const [key, names] of namesByFile) lost.push(...(await lostMembers(change, key, new Set(names))));
-  return lost;
-}

@@ -13,10 +13,10 @@ import type { Change } from '../change';
 import { databaseOf } from '../database';
 import { droppedFields, isDropped, readsByName } from '../dropped-fields';
 import type { Inspector } from '../inspector';
+import { allLostMembers } from '../references/dependents';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
 import { namedOnTable } from '../table-members';
-import { allLostMembers } from './broken-reference';
 
 /** A place that names a table or a column which is gone. */
 export interface Naming {

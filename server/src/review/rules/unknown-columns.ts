@@ -7,7 +7,7 @@ import { databaseOf } from '../database';
 import type { Inspector } from '../inspector';
 import { onModels } from '../unknown-columns/in-models';
 import { inQueries } from '../unknown-columns/in-queries';
-import type { UnknownColumn } from '../unknown-columns/lacks';
+import { isAnnotated, type UnknownColumn } from '../unknown-columns/lacks';
 
 /** Columns that the change names, and that their table never had. */
 export const unknownColumns: Rule = (change) => {
@@ -34,16 +34,17 @@ function newlyNamedIn(change: Change, key: FileKey): UnknownColumn[] {
   const unknown = unknownIn(after, key);
   if (unknown.length === 0) return [];
   const known = unknownIn(before, change.fileBefore(key)).map(subjectOf);
-  // What the table had is reported as dropped.
-  const wasThere = ({ table, name }: UnknownColumn): boolean => {
-    const { catalog } = databaseOf(before);
-    const isMember = table.sources.some(({ symbol }) => before.index.symbol(`${symbol}.${name}`));
-    return (
-      isMember ||
-      catalog.find(tableRef(table.name), table.repo).some((it) => catalog.columnsNamed(it, [name]).length > 0)
-    );
-  };
-  return unknown.filter((it) => !known.includes(subjectOf(it)) && !wasThere(it));
+  return unknown.filter((it) => !known.includes(subjectOf(it)) && !wasThere(before, it));
+}
+
+/** Other rules report what is lost. */
+function wasThere(before: Inspector, { table, name }: UnknownColumn): boolean {
+  const { catalog } = databaseOf(before);
+  const isColumn = catalog
+    .find(tableRef(table.name), table.repo)
+    .some((it) => catalog.columnsNamed(it, [name]).length > 0);
+  const isMember = table.sources.some(({ symbol }) => before.index.symbol(`${symbol}.${name}`));
+  return isColumn || isMember || isAnnotated(before, name);
 }
 
 function subjectOf({ table, name }: UnknownColumn): string {

@@ -31,7 +31,7 @@ function mayDeclare(state: Inspector, source: Table['sources'][number], name: st
   return declaredMember(model.evaluator, instanceOf(model.value), name) !== undefined;
 }
 
-function isAnnotated(state: Inspector, name: string): boolean {
+export function isAnnotated(state: Inspector, name: string): boolean {
   const annotation = new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
   return state.sourceLinesWith(name, annotation).length > 0;
 }
