@@ -93,4 +93,23 @@ describe('a change to an application of Express and Mongoose', () => {
       'warning dropped-column jars.volume @ server/app.js',
     ]);
   });
+
+  it('names a lost guard without the password that it was given', async () => {
+    const guard = "basicAuth('potter', 'daisy9meadow'), ";
+    const { change, engine } = await reviewable(box, {
+      'package.json': manifest('express', 'basic-auth-connect'),
+      'app.js': `
+        const app = require('express')();
+        const basicAuth = require('basic-auth-connect');
+
+        app.get('/jars', ${guard}(request, response) => response.end());
+      `,
+    });
+    change({ 'app.js': [guard, ''] });
+    const { items } = await engine.run('review', {});
+    assert.deepEqual(
+      items.map(({ message }) => message),
+      ['GET /jars has lost basicAuth, basicAuth(potter).'],
+    );
+  });
 });

@@ -267,4 +267,15 @@ describe('a document of GraphQL', () => {
       'error removed-field bed @ web/bed.graphql',
     ]);
   });
+
+  it('need not exist for a resolver to be found without its field', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('graphql'),
+      'schema.graphql': 'type Query { beds: [String] }',
+      'resolvers.js': 'export const resolvers = { Query: { beds() {} } };',
+    });
+    assert.deepEqual(await findings({ 'schema.graphql': ['beds', 'plots'] }), [
+      'warning broken-reference Query.beds @ resolvers.js',
+    ]);
+  });
 });

@@ -7,12 +7,13 @@ import { isName, isPlaceholder, isSecretValue, looksMadeUp } from './secrets/val
 export const REDACTED = '[redacted]';
 
 /** Raise it when more is recognized as a secret. What is already stored is then cleaned again. */
-export const REDACTION_VERSION = 2;
+export const REDACTION_VERSION = 3;
 
 /** Files whose values need no quotes. */
 const DATA_FILE = /\.(?:ya?ml|ini|cfg|conf|cnf|properties|service)(?:\.(?:example|sample|dist|template|j2))?$/i;
 /** What nearly all text fails, in one pass. Every token holds a long unbroken run. */
-const WORTH_A_LOOK = /pass|pwd|secret|token|credential|key|salt|cookie|curl|mysql|bearer|basic|identified|:\/\//i;
+const WORTH_A_LOOK =
+  /pass|pwd|secret|token|credential|key|salt|cookie|curl|mysql|bearer|basic|auth|login|identified|:\/\//i;
 const NAMES_A_SECRET = new RegExp(`${SECRET_WORD}|(?:api|access|secret) key|identified`, 'i');
 const LONG_RUN = /[\w-]{15}/;
 

@@ -1,7 +1,8 @@
 import { isRootType } from '../../frameworks/graphql/schema/types';
-import { keyOf } from '../../model/ids';
+import { keyOf, placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
+import type { Entry } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { Schema, typesDeclaredBy } from '../graphql/schema';
 import { type Selection, selectionsIn } from '../graphql/selections';
@@ -25,15 +26,43 @@ interface Validation {
 export const misfitGraphqlDocuments: Rule = (change) => {
   if (!concernsGraphql(change)) return [];
   const now = validate(change.after);
-  if (now.misfits.size === 0) return [];
+  const undeclared = change.after.index.surface().nodes.graphql.filter((entry) => !isDeclared(now.schema, entry));
+  if (now.misfits.size + undeclared.length === 0) return [];
   const was = validate(change.before);
-  return [...now.misfits].flatMap(([key, equals]) => {
+  const ofDocuments = [...now.misfits].flatMap(([key, equals]) => {
     const [misfit] = equals as [Misfit];
     const affected = placesOf(equals.map(({ at }) => at));
     const problem = was.misfits.has(key) ? undefined : problemOf(change, was.schema, misfit);
     return problem ? [{ ...problem, subject: misfit.subject, ...misfit.at, affected }] : [];
   });
+  const isReported = ({ name }: Entry): boolean => ofDocuments.some(({ subject }) => name.endsWith(`.${subject}`));
+  const strays = undeclared.filter(
+    (entry) => was.schema.isClosed(typeOf(entry)) && isDeclared(was.schema, entry) && !isReported(entry),
+  );
+  return [...ofDocuments, ...strays.map(strayResolver)];
 };
+
+function typeOf({ name }: Entry): string {
+  return name.slice(0, name.indexOf('.'));
+}
+
+/** True also where the root type is not wholly read. */
+function isDeclared(schema: Schema, entry: Entry): boolean {
+  const type = typeOf(entry);
+  return !schema.isClosed(type) || schema.field(type, entry.name.slice(type.length + 1)) !== undefined;
+}
+
+/** Most servers refuse to start with a resolver for a field that their schema lacks. */
+function strayResolver(entry: Entry): ReviewFinding {
+  return {
+    rule: 'broken-reference',
+    subject: entry.name,
+    ...placeOnly(entry),
+    ...verdict(`The schema no longer has ${entry.name}, which still has a resolver.`, 'the server may allow that'),
+    remedy: 'Restore the field, or remove its resolver.',
+    affected: [placeOnly(entry)],
+  };
+}
 
 function concernsGraphql({ before, after, comparison }: Change): boolean {
   if (after.index.surface().nodes.graphql.length === 0) return false;

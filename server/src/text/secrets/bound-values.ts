@@ -40,13 +40,16 @@ const ELEMENT_TEXT =
   /(?:<\/\w+|["']?(?: [^<>\n]{0,100})?)>\s{0,80}(?:<(?:value|string)>\s{0,80})?(?:<!\[CDATA\[)?([^\s<>\]]{4,2000})(?:\]\]>)?\s{0,80}<\//dy;
 const NEXT_ARGUMENT = /\\?["'`]\s{0,8}(?:,\s{0,80}(?:default\w*\s*[=:]\s*)?|\)?\s*\{\s{0,80})/y;
 const KEYED_CALL = /(?:get|set|put|env|config|header|append|define|fetch|\.str)\w*\(\s*\\?["'`]$/i;
+/** `basicAuth('user', 'value')`, `auth=('user', 'value')` and `smtp.login('user', 'value')`. */
+const AFTER_USER =
+  /(?:(?:basic|digest)_?auth\w{0,20}|auth ?[=:] ?|\.auth|\.login)[([]\s{0,40}(?:["'][^"'\n]{1,100}["']|[\w.]{1,100}),\s{0,40}["']([^\s"']{4,200})["']\s{0,40}[)\]]/dgi;
 
 /** The ways in which code and data tie a value to a name. */
 const BINDINGS: ((mention: Mention) => Candidate[])[] = [assigned, paired, inElement, passedBeside, passedToSetter];
 
 /** The values that are secrets by what they are assigned to or paired with, in order and not overlapping. */
 export function boundSecrets(text: string, isData: boolean): TextRange[] {
-  const found: TextRange[] = [];
+  const found = passwordsAfterUsers(text);
   const hints = new RegExp(HINT);
   for (let hint; (hint = hints.exec(text));) {
     const start = startOfName(text, hint.index);
@@ -62,6 +65,12 @@ export function boundSecrets(text: string, isData: boolean): TextRange[] {
   for (const range of found.sort((a, b) => a.start - b.start))
     if (range.start >= (apart.at(-1)?.end ?? 0)) apart.push(range);
   return apart;
+}
+
+/** No name speaks of these: their place in a pair does. */
+function passwordsAfterUsers(text: string): TextRange[] {
+  const values = Array.from(text.matchAll(AFTER_USER)).flatMap((match) => groupOf(match));
+  return values.filter(({ start, end }) => isSecretValue(text.slice(start, end), 'password'));
 }
 
 function startOfName(text: string, at: number): number {
