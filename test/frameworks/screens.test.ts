@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { entriesOf, manifest } from '../tools/indexed';
+import { questionsAbout } from '../tools/questions';
 import { useSandbox } from '../tools/sandbox';
 
 describe("React Router's screens", () => {
@@ -47,8 +48,12 @@ describe("React Router's screens", () => {
       '/desk/{branch}/loans → Loans',
     ]);
   });
+});
 
-  it("follows Angular's modules, loaded late or at the start", async () => {
+describe("Angular's screens", () => {
+  const box = useSandbox();
+
+  it('come from its modules, loaded late or at the start', async () => {
     const feature = (name, path) => `
       import { NgModule } from '@angular/core';
       import { RouterModule } from '@angular/router';
@@ -81,5 +86,21 @@ describe("React Router's screens", () => {
       `,
     });
     assert.deepEqual(entries, ['/help → HelpPage', '/kilns/{id} → KilnPage [SignedIn]']);
+  });
+
+  it('are reached by its router without a first slash, unless that is told where to start', async () => {
+    const { callers } = await questionsAbout(box, {
+      'package.json': manifest('@angular/router'),
+      'app.ts': `
+        import { provideRouter, Router } from '@angular/router';
+
+        class KilnPage {}
+        provideRouter([{ path: 'kilns/:id', component: KilnPage }]);
+
+        export const open = (router: Router, id) => router.navigate(['kilns/' + id]);
+        export const below = (router: Router, here) => router.navigate(['kilns', 1], { relativeTo: here });
+      `,
+    });
+    assert.deepEqual(await callers('screen:/kilns/{id}'), ['app.ts:6']);
   });
 });

@@ -20,6 +20,8 @@ const MAX_FILES = 150;
 const MAX_FILES_FOR_PATTERN = 1500;
 /** Formats in which a platform or a tool may name code. */
 const NAMES_CODE = new Set(['json', 'yaml', 'toml', 'xml', 'shell', 'terraform', 'text']);
+/** The dots of Python's module names are no members. */
+const IMPORTS_MODULE = /^\s*(from [\w.]+ import|import [\w.]+\s*(as \w+\s*)?$)/;
 const IMPORTS = /^\s*(import|export|from)\b|\brequire\(|^\s*(type )?[\w$]+( as [\w$]+)?,?$|^\s*['"]\w+['"],$/;
 
 /** The last line of defence: places that spell a symbol's name, and that no edge explains. */
@@ -69,7 +71,7 @@ function memberSpellings(text: IndexedText, symbol: SymbolNode): Location[] {
   );
   return [...keys]
     .flatMap((key) => text.linesMatching(key, readOrDestructured))
-    .filter((it) => !linked.has(lineKeyOf(it)));
+    .filter((it) => !linked.has(lineKeyOf(it)) && !IMPORTS_MODULE.test(it.text));
 }
 
 /** A script may be started by its path: as a child process, by a manifest, by a container or by a page. */

@@ -4,6 +4,7 @@ import type { Framework } from '../framework';
 import { attribute, hasAttribute, tagOf } from '../shared/elements';
 import { addRequest } from '../shared/requests/findings';
 import { addLink, addRelativeLink } from '../shared/requests/links';
+import { option, textsIn } from '../shared/values';
 
 /** By the last steps from the import. */
 const NAVIGATES =
@@ -40,10 +41,23 @@ export const navigation: Framework = {
   onCall(call, tracer) {
     const callee = known(call.callee);
     if (!is(callee, 'external') || !navigates(callee)) return;
-    addLink(tracer, call, joined(targetOf(call)));
+    const target = joined(targetOf(call));
+    addLink(tracer, call, startsAtRoot(call, callee) ? fromRoot(target) : target);
     if (isOfReactRouter(callee) && callee.path === 'useNavigate()') addRelativeLink(tracer, call, call.at(0));
   },
 };
+
+/** Angular's router needs no slash for that, unless it is told where to start. */
+function startsAtRoot(call: Call, callee: ExternalValue): boolean {
+  return (
+    callee.package === '@angular/router' &&
+    (call.count < 2 || option(call.evaluator, call.at(1), 'relativeTo') === undefined)
+  );
+}
+
+function fromRoot(target: Value | undefined): Value {
+  return choice(textsIn(target).map((path) => (/^\w/.test(path) ? `/${path}` : path)));
+}
 
 function isOfReactRouter(value: Value): boolean {
   return is(value, 'external') && /^(react-router(-dom)?|@remix-run\/react)$/.test(value.package);
