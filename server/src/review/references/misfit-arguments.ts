@@ -182,7 +182,8 @@ function forwardsArguments({ name = '', callee }: Call): boolean {
 
 function argumentsOf(call: Call, isTask: boolean): GivenArguments {
   const { args, keywords = [] } = call.facts;
-  const isOption = ([key]: Property): boolean => /async_?task/i.test(call.name ?? '') && QUEUE_OPTION.test(String(key));
+  const isOption = ([key]: Property): boolean =>
+    /async_?task/i.test(call.name ?? '') && typeof key === 'string' && QUEUE_OPTION.test(key);
   if (forwardsArguments(call) || (isTask && queuesByName(call)))
     return { args: args.slice(1), keywords: keywords.filter((it) => !isOption(it)) };
   return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;

@@ -13,7 +13,6 @@ import { lacksField, type UnknownColumn } from './lacks';
 /** The methods whose keywords, or whose first object's keys, are the fields of one model. */
 const TAKES_FIELDS =
   /^(a?(filter|exclude|get|create|update|get_or_create|update_or_create)|filter_by|find|findOne\w*|(count|delete|update)(Documents|One|Many)|exists)$/;
-const CLAUSE = /^(where|data)$/;
 const TAKES_NAMES = /^(order_by|values|values_list|only|defer)$/;
 /** Every table has them, and no schema lists them. */
 const SYSTEM_COLUMN = /^(rowid|oid|ctid|xmin|xmax|tableoid|rank)$/i;
@@ -49,7 +48,9 @@ function fieldsNamedBy(call: Call): string[] {
     typeof expr === 'object' && expr?.kind === 'object' ? expr.properties : [];
   return chainAround(call).flatMap(({ name = '', facts: { args, keywords = [] } }) => {
     const options = propertiesOf(args[0]);
-    const clauses = options.filter(([key]) => CLAUSE.test(String(key))).flatMap(([, value]) => propertiesOf(value));
+    const clauses = options
+      .filter(([key]) => key === 'where' || key === 'data')
+      .flatMap(([, value]) => propertiesOf(value));
     const own = clauses.length > 0 ? clauses : TAKES_FIELDS.test(name) ? [...keywords, ...options] : [];
     const written = [...own.map(([key]) => key), ...(TAKES_NAMES.test(name) ? args : [])];
     return written.flatMap((it) => (typeof it === 'string' ? it.replace(/^-|(?<=\w)__.*/g, '') : []));
