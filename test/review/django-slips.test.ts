@@ -123,6 +123,7 @@ describe('a slip in a reusable application of Django', () => {
     assert.deepEqual(await inTags(', digits=0', ''), [`error broken-reference grams @ ${PAGE}`]);
     assert.deepEqual(await inTags('context, day', 'context, day, place'), [`error broken-reference season @ ${PAGE}`]);
     assert.deepEqual(await inTags('context, day', 'context, day, place=None'), []);
+    assert.deepEqual(await inTags('value', 'content'), []);
     assert.deepEqual(await findings({ [PAGE]: ['{% load honey %}', ''] }), [
       `warning broken-reference grams @ ${PAGE}`,
       `warning broken-reference season @ ${PAGE}`,

@@ -161,6 +161,8 @@ describe('a document of GraphQL', () => {
     ]);
     assert.deepEqual(await edited('{ id:', '{ site: t.arg.id(), id:'), []);
     assert.deepEqual(await edited("light: t.exposeString('light')", '...columnsOf(t)'), []);
+    const moved = { 'beds.ts': ["light: t.exposeString('light'),", ''], 'more.ts': "exposeAll('Bed', ['light']);" };
+    assert.deepEqual(await findings(moved), ['warning removed-field light @ web/bed.graphql']);
   });
 
   it('is held against the classes of graphql-js', async () => {

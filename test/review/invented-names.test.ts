@@ -71,6 +71,9 @@ describe('a name that a change writes and nothing declares', () => {
     assert.deepEqual(await findings({ 'studio/work.py': ['import mix', 'import mix, sieve'] }), [
       'error broken-reference sieve @ studio/work.py',
     ]);
+    assert.deepEqual(await findings({ 'studio/work.py': ['from .glazes', 'from . import _version\nfrom .glazes'] }), [
+      'warning broken-reference _version @ studio/work.py',
+    ]);
     assert.deepEqual(await findings({ 'studio/work.py': ['mix()', 'blend(abs(1), repr(2))'] }), [
       'warning broken-reference blend @ studio/work.py',
     ]);

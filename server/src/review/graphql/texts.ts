@@ -20,6 +20,14 @@ const HOLE = /\$\{[^}]*\}/g;
 const MARKING_WORDS = ['gql', 'graphql', 'buildSchema', 'typeDefs'];
 
 export function textsIn(state: Inspector, key: FileKey): GraphqlText[] {
+  return partsOf(state, key).flatMap(({ document, ...part }) => (document ? [{ ...part, document }] : []));
+}
+
+export function hasUnparsedText(state: Inspector, key: FileKey): boolean {
+  return partsOf(state, key).some(({ document }) => !document);
+}
+
+function partsOf(state: Inspector, key: FileKey): (Omit<GraphqlText, 'document'> & { document?: DocumentNode })[] {
   const whole = state.read(key) ?? '';
   const parts = GRAPHQL_FILE.test(key)
     ? [{ text: whole, end: whole.length }]
@@ -27,13 +35,13 @@ export function textsIn(state: Inspector, key: FileKey): GraphqlText[] {
         text,
         end: index + match.length - quote.length,
       }));
-  return parts.flatMap(({ text, end }) => {
+  return parts.map(({ text, end }) => ({
+    key,
     // Blanks keep the offsets.
-    const document = parsedDocument(text.replace(HOLE, (it) => it.replace(/./g, ' ')));
-    const linesBefore = whole.slice(0, end - text.length).split('\n').length - 1;
-    const holes = Array.from(text.matchAll(HOLE), ({ index }) => index);
-    return document ? [{ key, document, linesBefore, holes }] : [];
-  });
+    document: parsedDocument(text.replace(HOLE, (it) => it.replace(/./g, ' '))),
+    linesBefore: whole.slice(0, end - text.length).split('\n').length - 1,
+    holes: Array.from(text.matchAll(HOLE), ({ index }) => index),
+  }));
 }
 
 /** All that are no tests. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CodeFile } from '../../graph/code-file';
 import { importedModule } from '../../graph/evaluator/modules';
-import { is } from '../../graph/evaluator/values';
+import { is, type ModuleValue } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import { isScript } from '../../languages/file-kinds';
@@ -66,12 +66,12 @@ function missingExports(state: Inspector, { file, evaluator }: Tracer): Invented
     if (typeof value !== 'object' || value?.kind !== 'import' || /^(=|default|)$/.test(value.name ?? '')) return [];
     const { name = '', index } = value;
     const module = importedModule(evaluator, file, index);
-    if (!is(module, 'module') || !module.file || exportStatus(state, evaluator, module, name) !== 'absent') return [];
+    if (!is(module, 'module') || exportStatus(state, evaluator, module, name) !== 'absent') return [];
     const { specifier = '', line = 1 } = file.code.imports[index] ?? {};
     const at = locationOf(file.key, line);
     // `types` or `email` may be the project's file, or a library's module.
     const doubt = /^\w+$/.test(specifier) ? 'a library may have a module of that name' : undefined;
-    return isTried(state, file.key, at.line) ? [] : lackedBy(state, module.file, name, { written: name, at, doubt });
+    return isTried(state, file.key, at.line) ? [] : lackedBy(state, module, name, { written: name, at, doubt });
   });
 }
 
@@ -97,7 +97,7 @@ function problemsOf(state: Inspector, file: CodeFile, mention: Mention): Invente
   ];
   if (is(holder, 'module')) {
     const doubt = state.isTest(use.at) ? 'a test may name it only for another version' : undefined;
-    return holder.file ? lackedBy(state, holder.file, name, { ...use, doubt }) : [];
+    return lackedBy(state, holder, name, { ...use, doubt });
   }
   if (holder === null) {
     const mustBeImported = file.semantics.hasNoOtherGlobals || isExportedElsewhere(state, file, name);
@@ -126,15 +126,22 @@ function isOfExactClass({ code }: CodeFile, { holder, written }: Mention): boole
 
 function lackedBy(
   state: Inspector,
-  module: CodeFile,
+  { file: module, folder }: ModuleValue,
   name: string,
   use: Pick<Invented, 'written' | 'at' | 'doubt'>,
 ): Invented[] {
+  if (!module) return [];
   const text = state.read(module.key) ?? '';
   // Any code may add to such a module's exports, often from the files beside it.
   const isOpen = COMMON_JS.test(text);
   if (isOpen && isDeclaredAnywhere(state, name)) return [];
-  const doubt = isOpen || wholeWord(name).test(text) ? 'it may be exported in a way that is not read' : use.doubt;
+  // A package also has the modules that are compiled or generated into its folder.
+  const mayBeBuilt = folder !== undefined || (state.index.file(module.key)?.role ?? 'generated') === 'generated';
+  const doubts = [
+    (isOpen || wholeWord(name).test(text)) && 'it may be exported in a way that is not read',
+    mayBeBuilt && 'a build may make it',
+  ];
+  const doubt = doubts.find((it) => typeof it === 'string') ?? use.doubt;
   return [
     { ...use, subject: name, problem: `${module.path} has no ${name}, which is now used.`, remedy: REMEDY, doubt },
   ];

@@ -1,6 +1,7 @@
 import type { Edge } from '../../model/graph';
-import { type FileKey, keyOf } from '../../model/ids';
+import { keyOf } from '../../model/ids';
 import type { Route } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
@@ -17,21 +18,19 @@ const TEXT = /"[^"]*"|'[^']*'/g;
 /** Links by a route's name that the change writes, and that do not fill that route's path. */
 export function misfilledLinks(change: Change): LostUse[] {
   const { before, after } = change;
-  const routes = after.index.surface().nodes.route.filter(({ framework }) => /^(django|flask)$/.test(framework));
+  const { nodes, edges } = after.index.surface();
+  const routes = nodes.route.filter(({ framework }) => /^(django|flask)$/.test(framework));
   const byId = new Map(routes.map((route) => [route.id, route]));
-  const linksIn = (key: FileKey): Edge[] =>
-    after.index.surface().edges.filter((it) => byId.has(it.to) && it.certainty === 'static' && keyOf(it) === key);
-  return (routes.length > 0 ? change.written : []).flatMap((key) => {
-    const oldText = before.read(change.fileBefore(key)) ?? '';
-    return linksIn(key).flatMap((link) => {
-      const route = byId.get(link.to) as Route;
-      const alias = route.aliases?.at(-1);
-      const line = after.lineAt(link) ?? '';
-      const hasNamesake = routes.some((it) => it.aliases?.at(-1) === alias && it.pattern !== route.pattern);
-      const given =
-        alias === undefined || hasNamesake || oldText.includes(line.trim()) ? undefined : givenOn(line, alias);
-      return given && !after.isTest(link) && !hasOptionalGroup(after, route) ? faultsOf(route, given, link) : [];
-    });
+  const written = new Set(change.written);
+  return edges.flatMap((link) => {
+    const route = link.certainty === 'static' && written.has(keyOf(link)) ? byId.get(link.to) : undefined;
+    const alias = route?.aliases?.at(-1);
+    if (!route || alias === undefined || after.isTest(link) || hasOptionalGroup(after, route)) return [];
+    const line = after.lineAt(link) ?? '';
+    const isOld = before.read(change.fileBefore(keyOf(link)))?.includes(line.trim());
+    const hasNamesake = routes.some((it) => it.aliases?.at(-1) === alias && it.pattern !== route.pattern);
+    const given = isOld || hasNamesake ? undefined : givenOn(line, alias);
+    return given ? faultsOf(route, given, link) : [];
   });
 }
 
@@ -51,7 +50,7 @@ function faultsOf(route: Route, { positional, named }: Given, at: Edge): LostUse
 
 /** Undefined unless the line holds the whole link, with nothing spread into it. */
 function givenOn(line: string, alias: string): Given | undefined {
-  const name = String.raw`['"](?:[\w:.-]*[:.])?${alias.replace(/.*[:.]/, '')}['"]`;
+  const name = String.raw`['"](?:[\w:.-]*[:.])?${escapePattern(alias.replace(/.*[:.]/, ''))}['"]`;
   const inTag = new RegExp(String.raw`\{%\s*url\s+${name}(.*?)(?:\sas\s+\w+)?\s*%\}`).exec(line)?.[1];
   if (inTag !== undefined) {
     const words = inTag.replace(TEXT, 'text').split(/\s+/).filter(Boolean);

@@ -76,8 +76,8 @@ export function linksLackingParameters(change: Change): LostUse[] {
 
 /** An unknown prefix hides the same in both states, as that of a reusable application does. */
 function isKnownAsFar(was: Entry, entry: Entry): boolean {
-  const [old, now] = [was, entry].map(({ name }) => name.lastIndexOf(UNKNOWN_PART));
-  return old === now && was.name.slice(0, Math.max(0, old ?? 0)) === entry.name.slice(0, Math.max(0, now ?? 0));
+  const upToUnknown = ({ name }: Entry): string => name.slice(0, name.lastIndexOf(UNKNOWN_PART) + 1);
+  return upToUnknown(was) === upToUnknown(entry);
 }
 
 export function parametersOf({ name }: Entry): string[] {

@@ -16,8 +16,12 @@ interface FilterUse extends TemplateUse {
 }
 
 const TAG_LIBRARY = /(?:^|\/)templatetags\/(\w+)\.py$/;
-/** Django passes these itself. */
-const GIVEN_BY_DJANGO = /^(context|autoescape|content)$/;
+/** The parameters that Django fills in itself, by what the decorator must say for that. */
+const GIVEN_BY_DJANGO = new Map([
+  ['context', 'takes_context'],
+  ['autoescape', 'needs_autoescape'],
+  ['content', 'simple_block_tag'],
+]);
 const ARGUMENT = /(?:"[^"]*"|'[^']*'|\S)+/g;
 
 /** Filters and tags that are gone, not loaded, or given other arguments than they take. */
@@ -98,7 +102,15 @@ function isLoaded(state: Inspector, { at }: FilterUse, library: string): boolean
 function argumentsTakenBy(state: Inspector, code: SymbolNode): ParameterFact[] | undefined {
   const { parameters = [], decorators = [] } = state.scopeOf(code) ?? {};
   const isOpen = decorators.length !== 1 || parameters.some(({ name, rest }) => rest || name === 'parser');
-  return isOpen ? undefined : parameters.filter(({ name }) => !GIVEN_BY_DJANGO.test(name));
+  const [decoration = ''] = state
+    .linesOf(code)
+    .join('\n')
+    .split(/\bdef /);
+  const isGiven = ({ name }: ParameterFact): boolean => {
+    const setting = GIVEN_BY_DJANGO.get(name);
+    return setting !== undefined && decoration.includes(setting);
+  };
+  return isOpen ? undefined : parameters.filter((it) => !isGiven(it));
 }
 
 /** A filter is given the value before it too. Undefined where the line does not hold the whole use. */

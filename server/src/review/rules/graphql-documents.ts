@@ -1,12 +1,13 @@
 import { isRootType } from '../../frameworks/graphql/schema/types';
-import { keyOf, placeOnly } from '../../model/ids';
+import { type FileKey, keyOf, placeOnly, splitFileKey } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import type { Entry } from '../../model/surface';
+import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { Schema, typesDeclaredBy } from '../graphql/schema';
 import { type Selection, selectionsIn } from '../graphql/selections';
-import { textsIn, textsOfProject } from '../graphql/texts';
+import { hasUnparsedText, textsIn, textsOfProject } from '../graphql/texts';
 import type { Inspector } from '../inspector';
 
 /** A selection for which a server refuses the whole document. */
@@ -104,10 +105,10 @@ function misfitsOf(schema: Schema, selection: Selection): Misfit[] {
 
 type Problem = Pick<ReviewFinding, 'rule' | 'severity' | 'message' | 'remedy'>;
 
-function problemOf({ after }: Change, earlier: Schema, { type, name, lack, subject }: Misfit): Problem | undefined {
-  if (lack === 'type') return earlier.has(type) && !isRootType(type) ? lostType(after, type) : undefined;
+function problemOf(change: Change, earlier: Schema, { type, name, lack, subject }: Misfit): Problem | undefined {
+  if (lack === 'type') return earlier.has(type) && !isRootType(type) ? lostType(change, type) : undefined;
   if (lack === 'field')
-    return earlier.field(type, name) ? lostField(after, type, name) : unknownField(after, type, name);
+    return earlier.field(type, name) ? lostField(change, type, name) : unknownField(change.after, type, name);
   const message =
     lack === 'argument'
       ? `${type}.${name} does not take ${subject}, which a document gives.`
@@ -116,22 +117,32 @@ function problemOf({ after }: Change, earlier: Schema, { type, name, lack, subje
   return { rule: 'missing-input', severity: 'warning', message, remedy };
 }
 
-function lostType({ index }: Inspector, type: string): Problem {
-  const doubt = index.symbolsNamed(type).some(({ kind }) => kind === 'class')
-    ? 'a class still has that name'
-    : undefined;
+function lostType(change: Change, type: string): Problem {
+  const isClass = change.after.index.symbolsNamed(type).some(({ kind }) => kind === 'class');
+  const doubt = isClass ? 'a class still has that name' : doubtAboutLoss(change, type);
   const message = `The schema no longer has the type ${type}, whose fields are still selected.`;
   return { rule: 'removed-field', ...verdict(message, doubt), remedy: 'Restore the type, or change the documents.' };
 }
 
-function lostField(after: Inspector, type: string, name: string): Problem | undefined {
+function lostField(change: Change, type: string, name: string): Problem | undefined {
+  const { after } = change;
   const hasResolver = after.index.surface().nodes.graphql.some((entry) => entry.name === `${type}.${name}`);
   // An entry that is gone is a broken request.
   if (isRootType(type) && !hasResolver) return undefined;
   const hasPlugin = after.filesWith('graphql').some(({ path }) => path.endsWith('nest-cli.json'));
-  const doubt = hasPlugin && isDeclaredInCode(after, name) ? "NestJS's plugin may add it" : undefined;
+  const doubt =
+    hasPlugin && isDeclaredInCode(after, name) ? "NestJS's plugin may add it" : doubtAboutLoss(change, name);
   const message = `${type} no longer has the field ${name}, which is still selected.`;
   return { rule: 'removed-field', ...verdict(message, doubt), remedy: 'Restore the field, or change the documents.' };
+}
+
+/** It may have moved to where the schema is not read. */
+function doubtAboutLoss(change: Change, name: string): string | undefined {
+  const { after, written } = change;
+  const mayDeclare = (key: FileKey): boolean =>
+    hasUnparsedText(after, key) || (textsIn(after, key).length === 0 && change.gains(key, wholeWord(name)));
+  const key = written.find((it) => after.index.file(it)?.role === 'source' && mayDeclare(it));
+  return key && `${splitFileKey(key).path} may declare it in a way that is not read`;
 }
 
 /** A root field may well be asked of another server, and a name that code declares may be a field that is not read. */

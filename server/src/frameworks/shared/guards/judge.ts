@@ -148,9 +148,8 @@ function isSwallowed({ file, index }: Call): boolean {
 
 /** A refusal that is swallowed still ends its function: that returns then, or has the rest of its work in the `try`. */
 function skipsAllWork({ file, index, facts }: Call): boolean {
-  const [start, end, thenReturns] = file.code.swallowed?.findLast(([from, to]) => from <= index && index < to) ?? [
-    0, 0,
-  ];
+  const tried = file.code.swallowed?.findLast(([from, to]) => from <= index && index < to);
+  const [start, end, thenReturns] = tried ?? [0, 0];
   const [, , endOfCatch = end] = file.code.catches?.find(([tried, first]) => tried === start && first === end) ?? [];
   const later = file.scope(facts.scope).calls.filter((at) => at > index);
   if (thenReturns && later.some((at) => at >= endOfCatch)) return true;

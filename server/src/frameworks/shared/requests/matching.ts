@@ -52,10 +52,15 @@ export function preferOwn(match: Match | undefined, repo: string): Match | undef
   return match && own.length > 0 ? { ...match, routes: own } : match;
 }
 
-/** The routes that a client with this endpoint can reach. One that no route lies under tells nothing. */
-export function routesUnder(routes: readonly Route[], endpoint: string | undefined): readonly Route[] {
-  const under = endpoint ? routes.filter(({ pattern }) => pattern.includes(`${endpoint}/`)) : [];
-  return under.length > 0 ? under : routes;
+/** The routes that a client with this endpoint may reach. One that none of its protocol's lies under tells nothing. */
+export function routesUnder(
+  routes: readonly Route[],
+  protocol: string,
+  endpoint: string | undefined,
+): readonly Route[] {
+  const isUnder = ({ pattern }: Route): boolean => pattern.includes(`${endpoint}/`);
+  const isTelling = endpoint !== undefined && routes.some((it) => it.framework === protocol && isUnder(it));
+  return isTelling ? routes.filter((it) => isUnder(it) || it.pattern.includes(UNKNOWN_PART)) : routes;
 }
 
 /** For a URL that names its route. A namespace before the name is only used to choose among namesakes. */

@@ -58,7 +58,7 @@ function requestMatcher(
   const matchOf = ({ method, protocol, endpoint, isGuess }: RequestFinding, url: string): Match | undefined => {
     if (protocol) {
       const framework = frameworks.find(({ name }) => name === protocol);
-      const found = framework?.matchRequest?.(routesUnder(routes, endpoint), method, url, input) ?? [];
+      const found = framework?.matchRequest?.(routesUnder(routes, protocol, endpoint), method, url, input) ?? [];
       return found.length > 0 ? { routes: found, isCertain: true } : undefined;
     }
     if (url.includes(NAMED_ROUTE)) return matchAlias(routes, method, url);
