@@ -93,4 +93,20 @@ describe('a name that is registered in one place and looked up in another', () =
       'error broken-request GET /rpc/web/loans.list @ client.ts',
     ]);
   });
+
+  it("is the view that Express's engine renders", async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('express', 'ejs'),
+      'app.js': `
+        const app = require('express')();
+
+        app.get('/loans', (request, response) => response.render('loans'));
+      `,
+      'views/loans.ejs': '<h1>Loans</h1>',
+      'views/fines.ejs': '<h1>Fines</h1>',
+    });
+    const rendering = (name) => findings({ 'app.js': ["render('loans')", `render('${name}')`] });
+    assert.deepEqual(await rendering('lendings'), ['warning broken-reference lendings @ app.js']);
+    assert.deepEqual(await rendering('fines'), []);
+  });
 });

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Rendering } from '../../frameworks/template-functions/rendering';
-import { templateNameOf } from '../../languages/file-kinds';
+import { isScript, templateNameOf } from '../../languages/file-kinds';
 import { type FileKey, keyOf, type Location, MODULE_SYMBOL, splitFileKey, symbolId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
@@ -16,23 +16,40 @@ export function lostTemplateParts(change: Change): LostUse[] {
   const removed = change.comparison.files.filter(({ change: what }) => what === 'removed').map(keyOf);
   return [
     ...removed.flatMap((key) => [...stillRendered(change, key), ...stillLoaded(change.after, key)]),
+    ...change.written.filter(isScript).flatMap((key) => unknownViews(change, key)),
     ...change.written.filter((key) => templateNameOf(splitFileKey(key).path)).flatMap((key) => lostBlocks(change, key)),
   ];
+}
+
+function isServed({ graph }: Inspector, { at }: Rendering): boolean {
+  return graph.outgoing(at.from).some(({ kind, line }) => kind === 'renders' && line === at.line);
+}
+
+/** A view that a script newly renders and no file answers, in a project whose views are found. */
+function unknownViews(change: Change, key: FileKey): LostUse[] {
+  const { before, after } = change;
+  const earlier = before.findingsIn<Rendering>(change.fileBefore(key), 'rendering').map(({ name }) => name);
+  const fresh = after.findingsIn<Rendering>(key, 'rendering').filter(({ name }) => !earlier.includes(name));
+  const unserved = fresh.filter((it) => !isServed(after, it) && !after.isTest(it.at));
+  const findsViews = unserved.length > 0 && before.index.surface().edges.some(({ kind }) => kind === 'renders');
+  return (findsViews ? unserved : []).map(({ name, at }) => {
+    const subject = name.replace(/\.\*$/, '');
+    const problem = `There is no template ${subject}.`;
+    return { subject, problem, remedy: 'Add it, or correct the name.', at, doubt: 'a package may bring it' };
+  });
 }
 
 function stillRendered(change: Change, removed: FileKey): LostUse[] {
   const { before, after } = change;
   const { path } = splitFileKey(removed);
   const loss = { subject: path, problem: `${path} is gone, but is still rendered.`, remedy: REMEDY };
-  const isServed = ({ at }: Rendering): boolean =>
-    after.graph.outgoing(at.from).some(({ kind, line }) => kind === 'renders' && line === at.line);
   return before.graph.incoming(symbolId(removed, MODULE_SYMBOL)).flatMap((edge) => {
     // Where the name of a template of Django or Jinja is spelled, it is found as text.
     const isSpelled = before.read(keyOf(edge))?.includes(templateNameOf(path) ?? '\0');
     if (edge.kind !== 'renders' || edge.certainty !== 'static' || isSpelled) return [];
     const name = before.findingsIn<Rendering>(keyOf(edge), 'rendering').find(({ at }) => at.line === edge.line)?.name;
     const now = after.findingsIn<Rendering>(change.fileNow(keyOf(edge)), 'rendering');
-    const unserved = now.filter((it) => it.name === name && !isServed(it));
+    const unserved = now.filter((it) => it.name === name && !isServed(after, it));
     const mayBeTold = unserved.length > 0 && change.written.some((key) => change.gains(key, /template_name/));
     return unserved.map(({ at }) => ({ ...loss, at, doubt: mayBeTold ? 'its view may be told another' : undefined }));
   });
