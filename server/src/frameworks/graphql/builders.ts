@@ -22,7 +22,7 @@ import { guardsOfHandler } from '../shared/guards/judge';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
 import { nameOfObjectType, POTHOS_ROOT } from './schema/built';
-import { isRootType } from './schema/types';
+import { isRootType, ROOT_TYPES } from './schema/types';
 
 /** Schemas that are built in code, with Pothos or with the classes of graphql-js. */
 export const schemaBuilders: Framework = {
@@ -51,8 +51,8 @@ function readObjectType(tracer: Tracer, call: Call): void {
 
 function readPothosCall(tracer: Tracer, call: Call, method: ExternalValue): void {
   const { evaluator } = tracer;
-  const [, operation = '', form] = POTHOS_ROOT.exec(call.name ?? '') ?? [];
-  const type = operation.charAt(0).toUpperCase() + operation.slice(1);
+  const [, operation, form] = POTHOS_ROOT.exec(call.name ?? '') ?? [];
+  const type = ROOT_TYPES[operation as keyof typeof ROOT_TYPES];
   const built = (thunk: Value | undefined): Value => callBack(call, thunk, [externalStep(method, '=>', {})]);
   const ofType = form === 'Type' ? scopesIn(call, call.at(0)) : [];
 

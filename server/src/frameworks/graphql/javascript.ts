@@ -11,8 +11,8 @@ import { guardsAround, guardsWritten } from '../shared/guards/layers';
 import { objectsWithKey } from '../shared/literals';
 import { handlerOf } from '../shared/routing/handlers';
 import { option } from '../shared/values';
+import { isRootType, ROOT_TYPES } from './schema/types';
 
-const ROOT_TYPES = ['Query', 'Mutation', 'Subscription'];
 const GUARDING_DIRECTIVE = /^@\w*(auth(?!or\b)|privilege|permission|role|scope|policy)\w*/i;
 const DECORATING = /^(@nestjs\/graphql|type-graphql)$/;
 
@@ -23,7 +23,7 @@ export const javascriptResolvers: Framework = {
   packages: [/graphql|apollo|^mercurius$/],
 
   onFile(tracer) {
-    for (const map of objectsWithKey(tracer, ROOT_TYPES)) readMap(tracer, map);
+    for (const map of objectsWithKey(tracer, Object.values(ROOT_TYPES))) readMap(tracer, map);
   },
 
   onCall(call, tracer) {
@@ -43,7 +43,7 @@ export const javascriptResolvers: Framework = {
     for (const member of facts.members) {
       for (const { callee, args, evaluator } of decoratorCallsOf(tracer, member.decorators, closure)) {
         const type = is(callee, 'external') && DECORATING.test(callee.package) ? (callee.name ?? '') : '';
-        if (!ROOT_TYPES.includes(type) || member.symbol === undefined) continue;
+        if (!isRootType(type) || member.symbol === undefined) continue;
         const given = args.map((it) => plainText(option(evaluator, it, 'name') ?? it)).find(Boolean);
         const guards = [...guardsIn(facts.decorators), ...guardsIn(member.decorators)];
         const name = `${type}.${given ?? member.name}`;
@@ -69,7 +69,7 @@ function guardsOfDirective(text = ''): Guard[] {
 
 function readMap(tracer: Tracer, map: Value): void {
   const { evaluator } = tracer;
-  for (const type of ROOT_TYPES) {
+  for (const type of Object.values(ROOT_TYPES)) {
     const fields = option(evaluator, map, type) ?? null;
     for (const field of keysOf(evaluator, fields)) {
       const value = evaluator.member(fields, field);

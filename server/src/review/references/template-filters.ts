@@ -15,6 +15,9 @@ interface FilterUse extends TemplateUse {
   code: SymbolNode;
 }
 
+/** The functions, by the name under which templates know them. */
+type Registered = Map<string, SymbolNode[]>;
+
 const TAG_LIBRARY = /(?:^|\/)templatetags\/(\w+)\.py$/;
 /** The parameters that Django fills in itself, by what the decorator must say for that. */
 const GIVEN_BY_DJANGO = new Map([
@@ -31,7 +34,8 @@ export function brokenFilters(change: Change): LostUse[] {
     (file) => languageOf(file.path) === 'html' || before.findingsIn(keyOf(file), 'template-function').length > 0,
   );
   if (!isConcerned) return [];
-  const [had, has] = [filterUsesOf(before), filterUsesOf(after)];
+  const registered = registeredIn(after);
+  const [had, has] = [filterUsesOf(before, registeredIn(before)), filterUsesOf(after, registered)];
   const isEdited = ({ at, code }: FilterUse): boolean => [at, code].some((it) => change.written.includes(keyOf(it)));
   const faults = has.filter(isEdited).flatMap((use) => faultsOf(after, use));
   const known = had
@@ -39,11 +43,11 @@ export function brokenFilters(change: Change): LostUse[] {
     .flatMap((use) => faultsOf(before, use));
   const isNew = ({ problem, at }: LostUse): boolean =>
     !known.some((it) => it.problem === problem && it.at.path === at.path);
-  return [...lostFilters(change, had), ...faults.filter(isNew)];
+  return [...lostFilters(change, had, registered), ...faults.filter(isNew)];
 }
 
-function registeredIn(state: Inspector): Map<string, SymbolNode[]> {
-  const byName = new Map<string, SymbolNode[]>();
+function registeredIn(state: Inspector): Registered {
+  const byName: Registered = new Map();
   for (const { name, symbol } of findingsOf<Registration>(state.assemblyInput, 'template-function')) {
     const code = splitSymbolId(symbol)?.key.endsWith('.py') ? state.index.symbol(symbol) : undefined;
     if (code) addToList(byName, name, code);
@@ -52,17 +56,15 @@ function registeredIn(state: Inspector): Map<string, SymbolNode[]> {
 }
 
 /** Only of names that one function has. */
-function filterUsesOf(state: Inspector): FilterUse[] {
-  const registered = registeredIn(state);
+function filterUsesOf(state: Inspector, registered: Registered): FilterUse[] {
   return findingsOf<TemplateUse>(state.assemblyInput, 'template-call').flatMap((use) => {
     const [code, ...others] = registered.get(use.name) ?? [];
     return code?.repo === use.at.repo && others.length === 0 ? [{ ...use, code }] : [];
   });
 }
 
-function lostFilters(change: Change, had: readonly FilterUse[]): LostUse[] {
+function lostFilters(change: Change, had: readonly FilterUse[], registered: Registered): LostUse[] {
   const { after, written } = change;
-  const registered = registeredIn(after);
   const lost = new Map(had.flatMap(({ name, code }) => (registered.has(name) ? [] : [[name, code]])));
   return findingsOf<TemplateUse>(after.assemblyInput, 'template-call').flatMap(({ name, at }) => {
     const code = lost.get(name);

@@ -10,8 +10,9 @@ import {
   plainText,
   type Value,
 } from '../../api';
+import { isClosed } from '../../shared/shapes/shape';
 import { callNamed, flattened, option } from '../../shared/values';
-import { type Arguments, entriesIn, ROOT_TYPES, type SchemaField, type TypePart } from './types';
+import { type Arguments, ROOT_TYPES, type SchemaField, type TypePart } from './types';
 
 export const POTHOS_ROOT = /^(query|mutation|subscription)(Type|Fields|Field)$/;
 const POTHOS_TYPE = /^(implement|(object|interface)Type|(prisma|drizzle|loadable|simple)(Object|Node|Interface)|node)$/;
@@ -113,7 +114,7 @@ function partOf(
   fieldOf: (name: string, value: Value) => SchemaField,
 ): TypePart {
   const fields = keysOf(evaluator, declared).map((key) => fieldOf(key, evaluator.member(declared, key)));
-  return { name, fields, isOpen: entriesIn(evaluator, declared) === undefined };
+  return { name, fields, isOpen: !hasOnlyKnownKeys(declared) };
 }
 
 function argumentsIn(
@@ -123,8 +124,12 @@ function argumentsIn(
 ): Arguments | undefined {
   const declared = is(options, 'object') ? options.get('args') : undefined;
   if (declared === undefined) return new Map();
-  const entries = entriesIn(evaluator, declared);
-  return entries && new Map(entries.map(([name, argument]) => [name, isRequired(argument)]));
+  if (!hasOnlyKnownKeys(declared)) return undefined;
+  return new Map(keysOf(evaluator, declared).map((name) => [name, isRequired(evaluator.member(declared, name))]));
+}
+
+function hasOnlyKnownKeys(value: Value): boolean {
+  return is(value, 'object') && isClosed(value);
 }
 
 function hasDefault(evaluator: Evaluator, settings: Value | undefined): boolean {

@@ -1,4 +1,4 @@
-import { type ClassValue, type Evaluator, is, keysOf, known, type Value } from '../../api';
+import { type ClassValue, is, known, type Value } from '../../api';
 
 export const ROOT_TYPES = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
 
@@ -27,13 +27,6 @@ export interface TypePart {
 
 export function isRootType(name: string): boolean {
   return Object.values(ROOT_TYPES).includes(name);
-}
-
-/** Undefined unless the value is an object whose every key is known. */
-export function entriesIn(evaluator: Evaluator, value: Value | undefined): [string, Value][] | undefined {
-  const object = known(value ?? null);
-  const isClosed = is(object, 'object') && object.get('') === undefined;
-  return isClosed ? keysOf(evaluator, object).map((key) => [key, evaluator.member(object, key)]) : undefined;
 }
 
 /** The class of a declared type, or of the items of a list. */
