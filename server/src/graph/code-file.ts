@@ -1,7 +1,7 @@
 import { languageNamed } from '../languages';
 import { semanticsOf } from '../languages/file-kinds';
 import type { Semantics } from '../languages/language';
-import { type CodeFacts, type Expr, type ScopeFact, lastNameIn } from '../model/code-facts';
+import { type CodeFacts, type Expr, type ReferenceFact, type ScopeFact, lastNameIn } from '../model/code-facts';
 import { dependsOn } from '../model/dependencies';
 import { type FileKey, type NodeId, splitFileKey, symbolId } from '../model/ids';
 
@@ -53,6 +53,11 @@ export class CodeFile {
   /** What a variable is given where it is declared. Any other expression is itself. */
   boundTo(expr: Expr | undefined): Expr | undefined {
     return typeof expr === 'number' ? this.code.bindings[expr]?.value : expr;
+  }
+
+  /** What each call names, with its place. */
+  callees(): ReferenceFact[] {
+    return this.code.calls.map(({ callee: value, scope, line }) => ({ value, scope, line }));
   }
 
   /** For a call in a `catch`, the range of the calls in its `try`. */

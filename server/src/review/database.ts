@@ -3,6 +3,7 @@ import { assembleDatabase, type Database } from '../frameworks/shared/tables/ass
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import { semanticsOf } from '../languages/file-kinds';
 import type { Column, Table } from '../model/surface';
+import { escapePattern } from '../text/patterns';
 import type { Inspector } from './inspector';
 
 const databases = new WeakMap<Inspector, Database>();
@@ -29,4 +30,14 @@ export function hasLeftModel({ index }: Inspector, table: Table, column: Column)
   );
   const isOnlyDdl = ({ path }: Column): boolean => isMigration(path) || path.endsWith('.sql');
   return hasModel === true && !isOnlyDdl(column) && kept !== undefined && isOnlyDdl(kept);
+}
+
+/** In any letter case, as SQL names it. */
+export function hasColumn({ columns }: Table, name: string): boolean {
+  return columns.some((it) => it.name.toLowerCase() === name.toLowerCase());
+}
+
+/** Matches where a query set gives rows that name: `total=Sum(…)`. */
+export function annotationOf(name: string): RegExp {
+  return new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
 }

@@ -5,7 +5,7 @@ import { is, type ModuleValue } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import { isScript } from '../../languages/file-kinds';
-import type { Expr, ReferenceFact } from '../../model/code-facts';
+import type { Expr } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
 import { keyOf, locationOf } from '../../model/ids';
 import { escapePattern, wholeWord } from '../../text/patterns';
@@ -77,9 +77,9 @@ function missingExports(state: Inspector, { file, evaluator }: Tracer): Invented
 
 function missingMembers(state: Inspector, tracer: Tracer): Invented[] {
   const { file } = tracer;
-  const { calls, references } = file.code;
+  const { references } = file.code;
   const unlinked = new Set(state.index.unresolvedIn(file.key).map(({ line, name }) => `${line} ${name}`));
-  const called = calls.map(({ callee: value, scope, line }): ReferenceFact => ({ value, scope, line }));
+  const called = file.callees();
   const candidates = [
     ...called.filter(({ value, line }) => unlinked.has(`${line} ${file.lastNameOf(value)}`) || isUndeclared(value)),
     ...[...called, ...references].filter(({ value }) => isMemberOfImport(file, value)),

@@ -28,10 +28,11 @@ function misfitsIn(state: Inspector, key: FileKey): LostUse[] {
     const call = evaluator.callAt(evaluator.moduleFrame(file), index);
     const callee = known(call.callee);
     const called = is(callee, 'function') ? state.index.symbol(symbolOf(callee) ?? '') : undefined;
-    // A variable may hold another function, and an object may be of an heir that overrides the method.
+    // A variable may hold another function.
     if (!called || called.name !== file.lastNameOf(facts.callee)) return [];
     // `__new__` is given its class by hand.
     if (called.name === '__new__') return [];
+    // An object may be of an heir that overrides the method.
     if (is(call.receiver, 'instance') && state.index.symbolsNamed(called.name).length > 1) return [];
     const takes = parametersOf(state, called, false);
     const fault = takes && faultOf(call, takes);

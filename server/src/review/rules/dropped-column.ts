@@ -9,7 +9,7 @@ import type { Column, Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf, hasLeftModel, isMadeAtRunTime } from '../database';
+import { annotationOf, databaseOf, hasLeftModel, isMadeAtRunTime } from '../database';
 import { mayDropColumns } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import {
@@ -90,7 +90,7 @@ function unreadPartOf(change: Change, { sources }: Table): string | undefined {
 
 /** What a column held may now be worked out by a query set, anywhere before the code that names it. */
 function annotationFor(change: Change, { name }: Column): string | undefined {
-  const givesExpression = new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
+  const givesExpression = annotationOf(name);
   const key = change.written.find(
     (it) => change.after.read(it)?.includes('.annotate(') && change.gains(it, givesExpression),
   );

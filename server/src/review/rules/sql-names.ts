@@ -3,9 +3,8 @@ import { tableRef, type UseFinding } from '../../frameworks/shared/tables/findin
 import { placeOnly } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
-import type { Table } from '../../model/surface';
 import { type Change, placesOf, type Rule, verdict } from '../change';
-import { databaseOf } from '../database';
+import { databaseOf, hasColumn } from '../database';
 import type { Naming } from './row-readers';
 
 const DROPS_ROUTINE = /\bdrop\s+(materialized\s+)?(view|function|procedure)\b/i;
@@ -52,7 +51,3 @@ export const droppedRoutine: Rule = ({ before, after, written }) => {
     };
   });
 };
-
-function hasColumn({ columns }: Table, name: string): boolean {
-  return columns.some((it) => it.name.toLowerCase() === name.toLowerCase());
-}

@@ -43,9 +43,8 @@ function tableOf({ index }: Inspector, evaluator: Evaluator, model: ClassValue):
 
 /** `Hive.name`, and `cls.name` in a class method. */
 function membersOfClasses({ file, evaluator }: Tracer): Asked[] {
-  const { reads = [], references, calls } = file.code;
-  const called = calls.map(({ callee: value, scope, line }) => ({ value, scope, line }));
-  return [...reads, ...references, ...called].flatMap(({ value, scope, line }) => {
+  const { reads = [], references } = file.code;
+  return [...reads, ...references, ...file.callees()].flatMap(({ value, scope, line }) => {
     if (typeof value !== 'object' || value?.kind !== 'member') return [];
     const model = known(evaluator.evaluate(value.object, evaluator.moduleFrame(file).frameOf(scope)));
     const isInvented =

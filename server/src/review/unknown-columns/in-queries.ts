@@ -6,7 +6,7 @@ import type { Call } from '../../graph/evaluator/call';
 import type { Expr, Property } from '../../model/code-facts';
 import type { FileKey } from '../../model/ids';
 import type { Table } from '../../model/surface';
-import { databaseOf, isMadeAtRunTime } from '../database';
+import { databaseOf, hasColumn, isMadeAtRunTime } from '../database';
 import type { Inspector } from '../inspector';
 import { lacksField, type UnknownColumn } from './lacks';
 
@@ -30,10 +30,10 @@ export function inQueries(state: Inspector, key: FileKey): UnknownColumn[] {
   });
 }
 
-function lacksInSql({ name: table, columns }: Table, name: string): boolean {
+function lacksInSql(table: Table, name: string): boolean {
   // SQLite's text search takes its commands in a column that is named for the table.
-  const isSpecial = name.includes(UNKNOWN_NAME) || SYSTEM_COLUMN.test(name) || name === table;
-  return !isSpecial && !columns.some((it) => it.name.toLowerCase() === name.toLowerCase());
+  const isSpecial = name.includes(UNKNOWN_NAME) || SYSTEM_COLUMN.test(name) || name === table.name;
+  return !isSpecial && !hasColumn(table, name);
 }
 
 /** Any word of a built query counts among its `fields`, so only those in a field's place are taken. */

@@ -2,8 +2,8 @@ import { isMigration } from '../../frameworks/shared/tables/migrations/paths';
 import { declaredMember, instanceOf } from '../../graph/evaluator/classes';
 import { keyOf, type Location } from '../../model/ids';
 import type { Table } from '../../model/surface';
-import { escapePattern, wholeWord } from '../../text/patterns';
-import { databaseOf } from '../database';
+import { wholeWord } from '../../text/patterns';
+import { annotationOf, databaseOf } from '../database';
 import type { Inspector } from '../inspector';
 
 export interface UnknownColumn {
@@ -32,6 +32,5 @@ function mayDeclare(state: Inspector, source: Table['sources'][number], name: st
 }
 
 export function isAnnotated(state: Inspector, name: string): boolean {
-  const annotation = new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
-  return state.sourceLinesWith(name, annotation).length > 0;
+  return state.sourceLinesWith(name, annotationOf(name)).length > 0;
 }
