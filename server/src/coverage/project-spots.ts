@@ -4,6 +4,7 @@ import type { IndexedFile } from '../model/graph';
 import type { SurfaceKind } from '../model/node-kinds';
 import { bareServers } from './bare-servers';
 import { type BlindSpot, merged } from './blind-spot';
+import { builtOnlyPackages, unfoundTables } from './empty-maps';
 import { gapSpots, partialScreenSpots, routeSpots, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { languageSpots, skippedSpots } from './unread-files';
@@ -29,6 +30,8 @@ export function allBlindSpots(text: IndexedText): BlindSpot[] {
     ...skippedSpots(text),
     ...routeSpots(index),
     ...bareServers(text),
+    ...builtOnlyPackages(text),
+    ...unfoundTables(index),
     ...partialScreenSpots(index),
     ...(['request', 'schema', 'use', 'declaration'] as const).flatMap((kind) => gapSpots(index, kind)),
     ...(['query', 'send'] as const).flatMap((kind) => gapSpots(index, kind, ({ from }) => !isSettled(from))),
@@ -43,10 +46,11 @@ export function blindSpotsOfList(text: IndexedText, kinds: readonly SurfaceKind[
   return [
     ...unreadFrameworks(text, kinds),
     ...unnamedDeclarations(index, kinds),
+    ...builtOnlyPackages(text),
     ...languageSpots(index.files().filter(mayDeclare)),
     ...patterns.flatMap((pattern) => skippedSpots(text, pattern)),
     ...(kinds.includes('route') ? [...routeSpots(index), ...bareServers(text)] : []),
     ...(kinds.includes('screen') ? partialScreenSpots(index) : []),
-    ...(kinds.includes('table') ? gapSpots(index, 'schema') : []),
+    ...(kinds.includes('table') ? [...gapSpots(index, 'schema'), ...unfoundTables(index)] : []),
   ];
 }

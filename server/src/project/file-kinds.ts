@@ -49,6 +49,7 @@ export function isSecretFolder(path: string): boolean {
 const TOOL_FOLDER =
   /^(?:node_modules|bower_components|jspm_packages|__pycache__|__pypackages__|site-packages|.+\.egg-info|\.(?:git|hg|svn|jj|next|nuxt|output|svelte-kit|astro|angular|expo|docusaurus|turbo|nx|vercel|netlify|wrangler|serverless|sst|terraform|gradle|idea|history|cache|parcel-cache|yarn|pnpm-store|venv|tox|nox|nyc_output|vscode-test|dart_tool|(?:mypy|pytest|ruff)_cache))$/i;
 const OUTPUT_FOLDER = /^(?:dist|build|out|target|coverage|htmlcov|storybook-static|vendors?|third[-_]party|pods)$/i;
+const ALSO_DJANGO_APP = /^(?:vendors?|target|pods)$/i;
 const PACKAGE_MARK =
   /^(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|go\.mod|cargo\.toml|composer\.json|gemfile|podfile|pom\.xml|build\.gradle(?:\.kts)?)$/i;
 
@@ -59,11 +60,12 @@ export function isToolFolder(name: string): boolean {
 
 /**
  * `build` or `vendor` is output at the top of a repository or a package, and among static assets.
- * Anywhere else it is a name like any other: a route, say.
+ * Anywhere else it is a name like any other: a route, say. So is a shop's `vendor` beside Django's `manage.py`.
  */
 export function isOutputFolder(path: string, namesBeside: () => readonly string[]): boolean {
   const parts = path.split('/');
-  if (!OUTPUT_FOLDER.test(parts.at(-1) ?? '')) return false;
+  const name = parts.at(-1) ?? '';
+  if (!OUTPUT_FOLDER.test(name) || (ALSO_DJANGO_APP.test(name) && namesBeside().includes('manage.py'))) return false;
   if (parts.length === 1 || /^(?:public|static|wwwroot)$/i.test(parts.at(-2) ?? '')) return true;
   return namesBeside().some(marksPackage);
 }

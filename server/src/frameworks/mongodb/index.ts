@@ -1,34 +1,29 @@
-import {
-  type Call,
-  externalMember,
-  externalRoot,
-  externalStep,
-  is,
-  known,
-  plainText,
-  stepsOf,
-  type Value,
-} from '../api';
+import { type Call, externalMember, externalRoot, externalStep, known, plainText, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { handedValues } from '../shared/handed-values';
 import { writtenName } from '../shared/routing/handlers';
 import { type ModelFinding, type Ref, tableRef, type Use } from '../shared/tables/findings';
 import { isMigrationScript } from '../shared/tables/migrations/paths';
+import { objectOf } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
-import { isOpaque } from '../shared/tables/reading/values';
+import { externalsOf, isOpaque } from '../shared/tables/reading/values';
 
 /** Mongoose's connection hands out the driver's collections. */
 const DRIVERS = ['mongodb', 'mongoose'];
 const GUESSED_COLLECTION = externalMember(externalRoot('mongodb', 'mongodb'), 'collection');
 const READS = /^(find(One)?|aggregate|count(Documents)?|estimatedDocumentCount|distinct|watch)$/;
-const WRITES = /^((insert|update|delete)(One|Many)|replaceOne|bulkWrite|findOneAnd\w+)$/;
+/** With the names that the driver had before version 5. */
+const WRITES = /^((insert|update)(One|Many)?|delete(One|Many)|remove|save|replaceOne|bulkWrite|find(One)?And\w+)$/;
+/** What the object is called on which an application keeps its collections: `req.app.db.orders`. */
+const KEEPS_COLLECTIONS = /^(db|database|mongo(db)?|collections|models)$/i;
+/** The driver's database, and the servers whose requests carry it. */
+const HANDS_ON = /^(mongodb|express|koa|@koa\/router|koa-router|fastify|hono)$/;
 
 /** The call that gave a collection, for that collection or one of its methods. */
 function namingOf(value: Value): Call | undefined {
-  const present = known(value);
-  if (!is(present, 'external') || !DRIVERS.includes(present.package)) return undefined;
-  const naming = stepsOf(present).findLast((step) => step.call)?.call;
+  const ofDriver = externalsOf(known(value)).find((it) => DRIVERS.includes(it.package));
+  const naming = ofDriver && stepsOf(ofDriver).findLast((step) => step.call)?.call;
   return naming?.name === 'collection' ? naming : undefined;
 }
 
@@ -42,10 +37,20 @@ function accessOf({ name = '' }: Call): Use['access'] | undefined {
 
 function usesOf(call: Call): Use[] {
   const access = accessOf(call);
-  const collection = access && collectionOf(call.callee);
+  if (!access) return [];
   const naming = namingOf(call.callee);
-  const certainty = naming && !is(known(naming.callee), 'external') ? 'inferred' : undefined;
-  return access && collection ? [{ ref: tableRef(collection), access, certainty }] : [];
+  const collection = naming ? plainText(naming.at(0)) : keptCollection(call);
+  const isSure = naming !== undefined && externalsOf(known(naming.callee)).length > 0;
+  return collection ? [{ ref: tableRef(collection), access, certainty: isSure ? undefined : 'inferred' }] : [];
+}
+
+/** `orders` for `db.orders.find()`, where nothing is known of `db`. The assembly drops a name that no collection has. */
+function keptCollection(call: Call): string | undefined {
+  const collection = objectOf(call.facts.callee);
+  const holder = objectOf(collection);
+  if (!KEEPS_COLLECTIONS.test(call.file.lastNameOf(holder ?? null) ?? '')) return undefined;
+  const isOfNoOrm = isOpaque(call) || externalsOf(known(call.callee)).some((it) => HANDS_ON.test(it.package));
+  return isOfNoOrm ? call.file.lastNameOf(collection ?? null) : undefined;
 }
 
 /** The database is mostly kept in a variable that is set once it has connected, and tells nothing of its type. */
