@@ -66,6 +66,7 @@ import { edgeFunctions } from './supabase/functions';
 import { sveltekit } from './sveltekit';
 import { tanstackStart } from './tanstack-start';
 import { templateFunctions } from './template-functions';
+import { templateHelpers } from './template-functions/helpers';
 import { templateRendering } from './template-functions/rendering';
 import { testClients } from './test-clients';
 import { tornado } from './tornado';
@@ -126,6 +127,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   uiRouters,
   angular,
   globalElements,
+  templateHelpers,
   pageScripts,
   templateFunctions,
   templateRendering,

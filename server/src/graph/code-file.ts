@@ -55,6 +55,15 @@ export class CodeFile {
     return typeof expr === 'number' ? this.code.bindings[expr]?.value : expr;
   }
 
+  /** What an expression may come to, through its variables and whichever way its conditions go. */
+  originsOf(expr: Expr | undefined, seen = new Set<number>()): Expr[] {
+    const originsOfAll = (all: (Expr | undefined)[]): Expr[] => all.flatMap((it) => this.originsOf(it, seen));
+    if (typeof expr === 'number') return seen.has(expr) ? [] : this.originsOf(this.boundTo(expr), seen.add(expr));
+    if (typeof expr !== 'object' || expr === null) return expr === undefined ? [] : [expr];
+    if (expr.kind === 'conditional') return originsOfAll([expr.yes, expr.no]);
+    return expr.kind === 'choice' ? originsOfAll(expr.options) : [expr];
+  }
+
   /** What each call names, with its place. */
   callees(): ReferenceFact[] {
     return this.code.calls.map(({ callee: value, scope, line }) => ({ value, scope, line }));

@@ -294,3 +294,8 @@ export function lastNameIn({ bindings }: CodeFacts, expr: Expr): string {
   if (typeof expr === 'number') return bindings[expr]?.name ?? '';
   return typeof expr === 'object' && expr !== null && 'name' in expr ? (expr.name ?? '') : '';
 }
+
+/** The positional arguments, and then the values of the keywords. */
+export function argumentsIn({ args, keywords }: CallFact): Expr[] {
+  return keywords ? [...args, ...keywords.map(([, value]) => value)] : args;
+}

@@ -4,7 +4,7 @@ import { option } from '../frameworks/shared/values';
 import type { Call } from '../graph/evaluator/call';
 import { type FunctionValue, is, known, type ObjectValue, optionsOf, type Value } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
-import type { Expr } from '../model/code-facts';
+import { argumentsIn, type Expr } from '../model/code-facts';
 import { keyOf, type Location, locationOf, type NodeId } from '../model/ids';
 import type { Inspector } from './inspector';
 import type { Client } from './requests';
@@ -85,7 +85,7 @@ function handedDown(state: Inspector, { at, isProcedure }: Client, request: Call
 
 /** In place, or in a variable. */
 function givesLiteral({ file, facts }: Call): boolean {
-  const written = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
+  const written = argumentsIn(facts);
   const values = written.map((it) => file.boundTo(it));
   return facts.form !== 'jsx' && values.some((it) => typeof it === 'object' && it?.kind === 'object');
 }

@@ -1,3 +1,4 @@
+import type { Expr } from '../../model/code-facts';
 import {
   arrayOf,
   type Call,
@@ -43,6 +44,7 @@ const LINKS = words('add remove set clear');
 const READS =
   words(`all filter exclude get first last latest earliest count exists aggregate annotate values values_list
   order_by select_related prefetch_related only defer distinct in_bulk iterator select_for_update`);
+const MANAGER = /objects|manager/;
 const ONE_ROW = words('get first last latest earliest create create_user create_superuser');
 
 /** `aget` and `asave` are `get` and `save` for async code. */
@@ -57,15 +59,29 @@ function modelsIn(call: Call, value: Value | undefined): ClassValue[] {
 
 /** `Check.objects.…` is about that model, and `check.pings.…` about one of its relations. */
 function managerOf(first: Call): { model: ClassValue; via?: string[] }[] {
-  const manager = objectOf(first.facts.callee);
+  const manager = managerWrittenIn(first);
   const name = first.file.lastNameOf(manager);
   const holder = objectOf(manager);
-  if (!name || holder === undefined) return [];
+  const kept = MANAGER.test(name ?? '') ? [] : keptManagersOf(first);
+  if (!name || holder === undefined || kept.length > 0) return kept.map((model) => ({ model }));
   return optionsOf(first.evaluator.evaluate(holder, first.frame)).flatMap((owner) => {
-    const isManager = is(owner, 'class') && (/objects|manager/.test(name) || READS.has(methodOf(first)));
+    const isManager = is(owner, 'class') && (MANAGER.test(name) || READS.has(methodOf(first)));
     if (!isManager && !is(owner, 'instance')) return [];
     return modelsIn(first, owner).map((model) => ({ model, via: isManager ? undefined : [name] }));
   });
+}
+
+/** Also through a variable that begins as one: `checks = Check.objects`. */
+function managerWrittenIn({ file, facts }: Call): Expr | undefined {
+  const receiver = objectOf(facts.callee);
+  const values = file.originsOf(receiver);
+  return values.find((it) => objectOf(it) !== undefined && MANAGER.test(file.lastNameOf(it) ?? '')) ?? receiver;
+}
+
+/** The models whose default manager is kept in an attribute: `queryset = Check.objects`. */
+function keptManagersOf(first: Call): ClassValue[] {
+  const managers = externalsOf(first.receiver).filter(({ name = '' }) => MANAGER.test(name));
+  return managers.flatMap(({ heir }) => (is(heir, 'class') ? modelsIn(first, heir) : []));
 }
 
 /** `Post.tags.through.objects.…` writes the join table of that field. */

@@ -3,6 +3,7 @@ import { graphileWorker } from './graphile-worker';
 import { inngest } from './inngest';
 import { ownJobs } from './own-jobs';
 import { ownQueues } from './own-queues';
+import { strayQueues } from './stray-queues';
 
 /** Queues whose calls name their job outright. */
 export const jobQueues = [
@@ -52,4 +53,5 @@ export const jobQueues = [
   ...graphileWorker,
   ownJobs,
   ownQueues,
+  strayQueues,
 ];

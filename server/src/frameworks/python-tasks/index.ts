@@ -108,13 +108,13 @@ function readAppliedDecorator(call: Call, decorator: ExternalValue, tracer: Trac
     addEntry(tracer, call, { entry: 'job', name, framework: decorator.package, handler: symbolOf(handler) });
 }
 
-/** A decorator that cannot be read has made a task of a function, if that is queued like one. */
+/** A decorator that cannot be read has made a task of a function, if that is queued like one. With none, nothing has. */
 function readUnknownTask(call: Call, tracer: Tracer): void {
   const task = known(call.receiver ?? null);
-  if (!is(task, 'function') || !task.file.scope(task.scope).decorators?.length)
-    return addGap(tracer, call, { kind: 'send', method: 'job' });
+  if (!is(task, 'function')) return addGap(tracer, call, { kind: 'send', method: 'job' });
   const job = { entry: 'job', name: dottedName(task, tracer), isGuess: true } as const;
-  addEntry(tracer, call, { ...job, framework: UNKNOWN_FRAMEWORK, handler: symbolOf(task) });
+  if (task.file.scope(task.scope).decorators?.length)
+    addEntry(tracer, call, { ...job, framework: UNKNOWN_FRAMEWORK, handler: symbolOf(task) });
   addSend(tracer, call, job);
 }
 

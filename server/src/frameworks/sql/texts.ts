@@ -1,4 +1,4 @@
-import type { Expr } from '../../model/code-facts';
+import { argumentsIn, type Expr } from '../../model/code-facts';
 import { type Call, type CodeFile, fillHoles, is, itemsOf, optionsOf, plainText, type Value } from '../api';
 import { writtenName } from '../shared/routing/handlers';
 import { option } from '../shared/tables/reading/values';
@@ -43,7 +43,7 @@ function textsGivenTo(call: Call): string[] {
   if (position !== undefined) return textsIn(call.at(position) ?? call.keywords);
   if (RUNS_SQL.test(name) && !COMMON_NAME.test(name)) return [call.at(0), call.at(1), call.keywords].flatMap(textsIn);
   if (ONLY_SHOWS.test(name)) return [];
-  const given = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
+  const given = argumentsIn(facts);
   const texts = given
     .filter((expr) => maySpellSql(call.file, expr, 0))
     .flatMap((expr) => textsIn(call.evaluator.evaluate(expr, call.frame)));

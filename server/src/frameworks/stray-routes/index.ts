@@ -9,6 +9,7 @@ import { handlerOf, writtenName } from '../shared/routing/handlers';
 import { NODE_ROUTER_PACKAGES } from '../shared/routing/node-routers';
 import { passesOn } from '../shared/routing/own-middleware';
 import { methodsOf } from '../shared/routing/python-endpoints';
+import { chainOf } from '../shared/tables/reading/chains';
 import { flattened, option } from '../shared/values';
 import { readDecoratedController } from './decorated-controllers';
 import { addLikelyRoute } from './likely-route';
@@ -46,7 +47,13 @@ export const strayRoutes: Framework = {
     addGap(tracer, call, { kind: 'route' });
     const [first] = parameters;
     if (REQUEST_PARAMETER.test(first?.name ?? '') && call.name !== 'route')
-      addRouteOf(tracer, call, handler, [call.name ?? ''], guardsOfArguments(tracer, call, 1, handler));
+      addRouteOf(
+        tracer,
+        call,
+        handler,
+        [call.name ?? ''],
+        [...guardsOfRouter(tracer, call), ...guardsOfArguments(tracer, call, 1, handler)],
+      );
   },
   onClass: readDecoratedController,
   onDecorated(handler, tracer) {
@@ -57,6 +64,12 @@ export const strayRoutes: Framework = {
     }
   },
 };
+
+/** What the unknown router was made with: `groups.create(requireAdmin)`. */
+function guardsOfRouter(tracer: Tracer, registration: Call): Guard[] {
+  const maker = chainOf(registration).findLast(({ name = '' }) => !REGISTERS.test(name));
+  return maker ? guardsOfArguments(tracer, maker, 0, undefined) : [];
+}
 
 function addRouteOf(tracer: Tracer, call: Call, handler: FunctionValue, methods: string[], guards: Guard[]): void {
   addLikelyRoute(tracer, call, { methods, path: plainText(call.at(0)) ?? '', handler: handlerOf(handler), guards });

@@ -13,6 +13,8 @@ export interface Registration {
   kind: 'template-function';
   name: string;
   symbol: NodeId;
+  /** A filter, a tag or a helper of a server's templates, and no component. */
+  isHelper?: true;
 }
 
 export interface TemplateUse {
@@ -38,14 +40,15 @@ export const templateFunctions: Framework = {
     const { decorators, owner } = target.file.scope(target.scope);
     for (const decorator of tracer.evaluateAll(decorators, target.closure).map(known)) {
       const call = is(decorator, 'external') ? decorator.call : undefined;
-      if (isRegistration(call?.callee ?? decorator)) register(tracer, nameGivenTo(call) ?? owner, symbolOf(target));
+      if (isRegistration(call?.callee ?? decorator))
+        registerHelper(tracer, nameGivenTo(call) ?? owner, symbolOf(target));
     }
   },
 
   onCall(call, tracer) {
     if (!REGISTERS.test(call.name ?? '') || !isRegistration(call.callee)) return;
     const symbol = call.args.map((it) => handlerOf(it)).find(Boolean);
-    register(tracer, nameGivenTo(call) ?? symbol?.replace(/.*#/, '') ?? '', symbol);
+    registerHelper(tracer, nameGivenTo(call) ?? symbol?.replace(/.*#/, '') ?? '', symbol);
   },
 
   assembleEdges(input) {
@@ -87,4 +90,8 @@ function nameGivenTo(call: Call | undefined): string | undefined {
 
 export function register(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
   if (symbol) tracer.emit<Registration>({ kind: 'template-function', name, symbol });
+}
+
+export function registerHelper(tracer: Tracer, name: string, symbol: NodeId | undefined): void {
+  if (symbol) tracer.emit<Registration>({ kind: 'template-function', name, symbol, isHelper: true });
 }

@@ -8,7 +8,9 @@ const OPENS_TARGET = /(?<![\w}-])(href|(form)?action|hx-\w+)\s*=\s*["']?$/i;
 const TAG = /\{[{%]-?\s*(\w*)[^]*?[%}]\}|<%[^]*?%>/g;
 /** Of Django and Jinja, of EJS, and of Handlebars. */
 const PART = /(?:\{%-?\s*(?:extends|include|import|from)\s+|<%-\s*include\(\s*)["']([^"'\n]+)["']|\{\{>\s*([\w/-]+)/g;
-const USED_NAME = /\|\s*(\w+)|(?<![.\w])(\w+)(?=\()/g;
+/** A filter, a function, or a helper of Handlebars, which its arguments follow. */
+const USED_NAME =
+  /\|\s*(\w+)|(?<![.\w])(\w+)(?=\()|(?:^\{\{[{~#]* ?|[ =]\()(\w+) (?!(?:if|or|and|is|in|not) )(?=["'\w@.(])/g;
 
 /** What a Django or Jinja template names: a filter, a tag, a global or another template. */
 export interface TemplateCall {
@@ -47,7 +49,7 @@ export function withoutTemplateTags(script: string): string {
 export function templateCallsIn(text: string): TemplateCall[] {
   return [...text.matchAll(TAG)].flatMap(({ 0: tag, 1: first, index }) => [
     ...(first && tag.startsWith('{%') ? [{ name: first, offset: index }] : []),
-    ...Array.from(tag.matchAll(USED_NAME), (it) => ({ name: it[1] ?? it[2] ?? '', offset: index + it.index })),
+    ...Array.from(tag.matchAll(USED_NAME), (it) => ({ name: it[1] ?? it[2] ?? it[3] ?? '', offset: index + it.index })),
   ]);
 }
 

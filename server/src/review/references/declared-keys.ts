@@ -5,6 +5,7 @@ import type { Change } from '../change';
 import { type LostUse, whatBecameOf } from './lost-imports';
 
 const SCHEMA_ID = /\$id:\s*['"]([\w-]+)['"]/g;
+const DECLARES_MORE = /fields\[[^\]]*\]\s*=[^=]|fields\.update\(|source=/;
 const SETS_CONFIG =
   /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=[^=]|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=[^=]|,)/gm;
 
@@ -26,10 +27,14 @@ function lostFormFields(change: Change): LostUse[] {
     const form = isField && what !== 'changed' ? after.index.symbol(symbolId(keyOf(old), old.parent ?? '')) : undefined;
     // A base class or the model may have it too.
     if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
-    if (after.linesOf(form).some((line) => new RegExp(`fields\\[|source=|\\b${old.name} =`).test(line))) return [];
+    if (after.linesOf(form).some((line) => DECLARES_MORE.test(line) || line.startsWith(`    ${old.name} =`))) return [];
     const taken = new RegExp(String.raw`\b((cleaned|validated)_|form\.)data(\[|\.get\()['"]${old.name}['"]`);
     const users = [form, ...after.graph.incoming(form.id).flatMap(({ from }) => after.index.symbol(from) ?? [])];
-    return users.flatMap((user) => {
+    const loss = whatBecameOf(change, old.name, form.name);
+    // The data is often handed whole to a function beside the view.
+    const handedOn = new RegExp(String.raw`\b(form_)?data\[['"]${old.name}['"]\]`);
+    const inHelpers = [...new Set(users.map(keyOf))].flatMap((key) => after.linesMatching(key, handedOn));
+    const inUsers = users.flatMap((user) => {
       const hasOtherForm = after
         .linesOf(user)
         .some((line) => /\b[A-Z]\w*(Form|Serializer)\(/.test(line) && !line.includes(form.name));
@@ -37,8 +42,9 @@ function lostFormFields(change: Change): LostUse[] {
       const lines = after
         .linesMatching(keyOf(user), taken)
         .filter(({ line }) => user.line <= line && line <= user.endLine);
-      return lines.map((at) => ({ ...whatBecameOf(change, old.name, form.name), at, doubt }));
+      return lines.map((at) => ({ ...loss, at, doubt }));
     });
+    return inUsers.length > 0 ? inUsers : inHelpers.map((at) => ({ ...loss, at, doubt: 'it may be other data' }));
   });
 }
 

@@ -34,7 +34,8 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
     const owner = classOf(holder);
     const isUnresolved = (): boolean =>
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
-    if (is(holder, 'unknown') || (is(holder, 'external') && isUnresolved()))
+    const isFromLibrary = optionsOf(holder).every((it) => is(it, 'external'));
+    if (is(holder, 'unknown') || (isFromLibrary && isUnresolved()))
       return same.length > 0 ? onUntyped(change, at, name) : [];
     const isOpen = isOnOpenObject(mention);
     // The same spelling may stand for several objects in one file, and one of them was as open before.

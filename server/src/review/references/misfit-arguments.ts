@@ -27,8 +27,9 @@ export function misfitCalls(change: Change): LostUse[] {
     if (!old || !now || old.signature === now.signature) return [];
     const queueings = queueingsOf(after, now);
     const isTask = queueings.length > 0;
-    const [was, takes] = [parametersOf(before, old, isTask), parametersOf(after, now, isTask)];
-    if (!was || !takes) return [];
+    const [was, takes] = [declaredParameters(before, old, isTask), declaredParameters(after, now, isTask)];
+    const wrappers = isTask ? [] : wrappersOf(after, now);
+    if (!was || !takes || (!isTask && wrappers.join() !== wrappersOf(before, old).join())) return [];
     const isConstructor = now.name === 'constructor' || now.name === '__init__';
     const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
     const edges = isTask ? queueings : [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
@@ -39,7 +40,7 @@ export function misfitCalls(change: Change): LostUse[] {
     return edges.flatMap((at) => {
       const calls = at.certainty === 'static' || isTask ? after.callsAt(at).filter((call) => isMeant(call, at)) : [];
       return calls.flatMap((call) =>
-        misfitOf(change, { call, given: argumentsOf(call, isTask), at, called: now, was, takes }),
+        misfitOf(change, { call, given: argumentsOf(call, isTask), at, called: now, was, takes, wrapper: wrappers[0] }),
       );
     });
   });
@@ -55,10 +56,12 @@ interface ChangedCall {
   called: SymbolNode;
   was: ParameterFact[];
   takes: ParameterFact[];
+  /** A decorator that may change the arguments on their way. */
+  wrapper: string | undefined;
 }
 
 function misfitOf(change: Change, changed: ChangedCall): LostUse[] {
-  const { call, given, at, called, was, takes } = changed;
+  const { call, given, at, called, was, takes, wrapper } = changed;
   const fault = faultOf(call, takes, given);
   if (!fault) return inOldOrder(change, changed);
   if (faultOf(call, was, given)) return [];
@@ -68,13 +71,14 @@ function misfitOf(change: Change, changed: ChangedCall): LostUse[] {
   if (!isEnforced && was.every(({ name }, position) => position >= takes.length || name === takes[position]?.name))
     return [];
   const isInferred = at.certainty === 'static' ? undefined : 'the call was only inferred to reach it';
+  const byWrapper = wrapper && `${wrapper} may change the arguments`;
   return [
     {
       subject: called.qualifiedName,
       problem: `${called.qualifiedName} now takes (${namesOf(takes)}), and a call ${fault}.`,
       remedy: 'Change the call, or keep the old parameters working.',
       at,
-      doubt: isEnforced ? isInferred : 'JavaScript does not check arguments',
+      doubt: isEnforced ? (isInferred ?? byWrapper) : 'JavaScript does not check arguments',
     },
   ];
 }
@@ -116,7 +120,17 @@ function queueingsOf({ graph }: Inspector, { id, path }: SymbolNode): Edge[] {
 }
 
 /** Undefined for anything but a function that is called as it is declared. */
-export function parametersOf(state: Inspector, symbol: SymbolNode, isTask: boolean): ParameterFact[] | undefined {
+export function parametersOf(state: Inspector, symbol: SymbolNode): ParameterFact[] | undefined {
+  return wrappersOf(state, symbol).length > 0 ? undefined : declaredParameters(state, symbol, false);
+}
+
+function wrappersOf(state: Inspector, symbol: SymbolNode): string[] {
+  const file = state.codebase.file(keyOf(symbol));
+  const names = file ? (state.scopeOf(symbol)?.decorators ?? []).map((it) => writtenName({ file }, it)) : [];
+  return names.map((name) => name ?? 'its decorator').filter((name) => !PLAIN_DECORATOR.test(name));
+}
+
+function declaredParameters(state: Inspector, symbol: SymbolNode, isTask: boolean): ParameterFact[] | undefined {
   const tracer = state.tracer(keyOf(symbol));
   const scope = tracer?.file.code.scopes.find(({ named, owner }) => named && owner === symbol.qualifiedName);
   if (!tracer || !scope || symbol.kind === 'class' || symbol.kind === 'module') return undefined;
@@ -125,9 +139,7 @@ export function parametersOf(state: Inspector, symbol: SymbolNode, isTask: boole
     return (scope.decorators?.length ?? 0) <= 1
       ? scope.parameters.filter(({ name }, at) => at > 0 || name !== 'self')
       : undefined;
-  const isWrapped =
-    scope.callback !== undefined ||
-    scope.decorators?.some((it) => !PLAIN_DECORATOR.test(writtenName(tracer, it) ?? ''));
+  const isWrapped = scope.callback !== undefined;
   const isRetyped = tracer.file.code.bindings.some((it) => it.symbol === symbol.qualifiedName && it.type !== undefined);
   return isWrapped || isRetyped || isTypedByContext(symbol, scope.parameters) ? undefined : scope.parameters;
 }

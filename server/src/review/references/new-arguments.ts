@@ -34,7 +34,7 @@ function misfitsIn(state: Inspector, key: FileKey): LostUse[] {
     if (called.name === '__new__') return [];
     // An object may be of an heir that overrides the method.
     if (is(call.receiver, 'instance') && state.index.symbolsNamed(called.name).length > 1) return [];
-    const takes = parametersOf(state, called, false);
+    const takes = parametersOf(state, called);
     const fault = takes && faultOf(call, takes);
     if (!fault) return [];
     return [

@@ -3,7 +3,7 @@ import type { Registration, TemplateUse } from '../../frameworks/template-functi
 import { languageOf } from '../../languages/file-kinds';
 import type { ParameterFact } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, splitSymbolId } from '../../model/ids';
+import { keyOf } from '../../model/ids';
 import { addToList } from '../../model/list-map';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import type { Change } from '../change';
@@ -48,8 +48,8 @@ export function brokenFilters(change: Change): LostUse[] {
 
 function registeredIn(state: Inspector): Registered {
   const byName: Registered = new Map();
-  for (const { name, symbol } of findingsOf<Registration>(state.assemblyInput, 'template-function')) {
-    const code = splitSymbolId(symbol)?.key.endsWith('.py') ? state.index.symbol(symbol) : undefined;
+  for (const { name, symbol, isHelper } of findingsOf<Registration>(state.assemblyInput, 'template-function')) {
+    const code = isHelper && state.index.symbol(symbol);
     if (code) addToList(byName, name, code);
   }
   return byName;
@@ -69,7 +69,9 @@ function lostFilters(change: Change, had: readonly FilterUse[], registered: Regi
   return findingsOf<TemplateUse>(after.assemblyInput, 'template-call').flatMap(({ name, at }) => {
     const code = lost.get(name);
     if (code?.repo !== at.repo) return [];
-    const isStillSpelled = written.some((key) => key.endsWith('.py') && wholeWord(name).test(after.read(key) ?? ''));
+    const isStillSpelled = written.some(
+      (key) => languageOf(key) === languageOf(code.path) && wholeWord(name).test(after.read(key) ?? ''),
+    );
     const doubt = isStillSpelled || written.includes(keyOf(at)) ? 'it may come from elsewhere now' : undefined;
     return [{ ...whatBecameOf(change, name, code.path), at, doubt }];
   });

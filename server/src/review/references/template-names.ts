@@ -95,7 +95,7 @@ function lostSelectors(change: Change): LostUse[] {
   const had = scripts.flatMap((key) => before.findingsIn<Registration>(key, 'template-function'));
   if (had.length === 0) return [];
   const kept = new Set(findingsOf<Registration>(after.assemblyInput, 'template-function').map(({ name }) => name));
-  const lost = new Set(had.flatMap(({ name }) => (kept.has(name) ? [] : name)));
+  const lost = new Set(had.flatMap(({ name, isHelper }) => (isHelper || kept.has(name) ? [] : name)));
   const uses = findingsOf<TemplateUse>(after.assemblyInput, 'template-call').filter(({ name }) => lost.has(name));
   return uses.map(({ name, at }) => ({
     subject: name,

@@ -5,6 +5,7 @@ import { placesOf, type Rule, verdict } from '../change';
 import { unimplementedMethods } from '../references/abstract-methods';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { misfitAttributes } from '../references/component-attributes';
+import { lostContextKeys } from '../references/context-keys';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
 import { allLostMembers, dependentFiles } from '../references/dependents';
@@ -75,7 +76,12 @@ export const brokenReference: Rule = async (change) => {
   ];
   const broken = [...imports, ...members, ...calls, ...names];
   const reported = new Set(broken.map(({ at }) => lineKeyOf(at)));
-  const slips = [...inventedNames(change), ...misfitNewCalls(change), ...misfilledLinks(change)];
+  const slips = [
+    ...lostContextKeys(change),
+    ...inventedNames(change),
+    ...misfitNewCalls(change),
+    ...misfilledLinks(change),
+  ];
   for (const use of [...broken, ...slips.filter(({ at }) => !reported.has(lineKeyOf(at)))])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
   return Array.from(groups.values(), (uses): ReviewFinding => {

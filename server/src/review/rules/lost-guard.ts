@@ -149,7 +149,9 @@ function lostWhole(change: Change, entry: Entry, had: readonly Guard[], has: rea
   const message = `${spellingOf(entry)} has lost ${lost.map(({ name }) => name).join(', ')}.`;
   return verdict(
     message,
-    isDemoted && !isSwapped ? mayHaveMoved(change, entry, has) : 'its other guards may check the same',
+    (isDemoted && !isSwapped) || has.length === 0
+      ? mayHaveMoved(change, entry, has)
+      : 'its other guards may check the same',
   );
 }
 

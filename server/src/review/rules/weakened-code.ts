@@ -1,5 +1,6 @@
 import { functionOf } from '../../frameworks/shared/functions';
 import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge';
+import { guardsOfDecorators } from '../../frameworks/shared/guards/layers';
 import { plainField } from '../../frameworks/shared/shapes/shape';
 import type { UseFinding } from '../../frameworks/shared/tables/findings';
 import { FlowPaths } from '../../graph/questions/flow-paths';
@@ -126,7 +127,8 @@ function isGuardCode({ index }: Inspector, { id }: SymbolNode): boolean {
 
 function guardsOf(state: Inspector, symbol: SymbolNode): string[] {
   const tracer = state.tracer(keyOf(symbol));
-  return tracer ? guardsOfHandler(tracer, functionOf(tracer, symbol.id)).map(({ name }) => name) : [];
+  const code = tracer && functionOf(tracer, symbol.id);
+  return code ? [...guardsOfDecorators(tracer, code), ...guardsOfHandler(tracer, code)].map(({ name }) => name) : [];
 }
 
 /** Code that calls something new may have handed the check to it. */

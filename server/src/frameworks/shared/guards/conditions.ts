@@ -1,4 +1,11 @@
-import type { Binding, BranchFact, CallFact, CodeDetails, Expr } from '../../../model/code-facts';
+import {
+  type Binding,
+  type BranchFact,
+  type CallFact,
+  type CodeDetails,
+  type Expr,
+  NEXT_STEP,
+} from '../../../model/code-facts';
 import type { CodeFile } from '../../api';
 import { writtenName } from '../routing/handlers';
 import { passesAmong } from './gates';
@@ -76,7 +83,10 @@ export function onlyPassesOn(file: CodeFile, { branches }: CodeDetails, symbol: 
     !/^(get\w*|switchTo\w+)$/.test(file.lastNameOf(file.code.calls[at]?.callee) ?? '');
   if (verdicts.length > 0) return verdicts.every(({ value }) => isTrue(value)) && !calls.some(mayThrow);
   const hasBranch = branches.some(({ scope }) => isOf(file, scope, symbol));
-  return !hasBranch && calls.length === 1 && passesAmong(file, calls).length === 1;
+  // A function that is handed `next` may keep it.
+  const isHandedNext = (at: number): boolean =>
+    file.code.calls[at]?.args.some((it) => NEXT_STEP.test(file.lastNameOf(it) ?? '')) ?? false;
+  return !hasBranch && calls.length === 1 && passesAmong(file, calls).length === 1 && !calls.some(isHandedNext);
 }
 
 function isOf(file: CodeFile, scope: number, symbol: string): boolean {

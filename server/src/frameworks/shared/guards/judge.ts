@@ -1,4 +1,4 @@
-import { type Expr, REQUEST_NAME } from '../../../model/code-facts';
+import { argumentsIn, type Expr, REQUEST_NAME } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
 import type { Guard } from '../../../model/surface';
 import {
@@ -130,8 +130,7 @@ export function callsGuard(tracer: Tracer, call: Call, depth: number, isInHandle
 /** A permission class whose constructor is given the request, and raises for it. */
 function refusesWhenMade({ evaluator }: Tracer, call: Call): boolean {
   const { callee, facts, file } = call;
-  const given = [...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)];
-  if (!is(callee, 'class') || !given.some((it) => file.lastNameOf(it) === 'request')) return false;
+  if (!is(callee, 'class') || !argumentsIn(facts).some((it) => file.lastNameOf(it) === 'request')) return false;
   const constructor = evaluator.ownMember(call.result, '__init__');
   return is(constructor, 'function') && refusesItself(evaluator, constructor);
 }
@@ -170,7 +169,7 @@ function isHandedRequest(call: Call): boolean {
   const { file, facts } = call;
   const isRequest = (argument: Expr): boolean =>
     typeof argument === 'number' && REQUEST_NAME.test(file.code.bindings[argument]?.name ?? '');
-  return facts.args.some(isRequest) && optionsOf(call.callee).some((it) => is(it, 'function'));
+  return argumentsIn(facts).some(isRequest) && optionsOf(call.callee).some((it) => is(it, 'function'));
 }
 
 /** A helper that reads the session, words a refusal, or opens with a check by its very name: `await requireAuth()`. */

@@ -1,4 +1,4 @@
-import { type Binding, type CallFact, type Expr, REFUSING_STATUS } from '../../../model/code-facts';
+import { argumentsIn, type Binding, type CallFact, type Expr, REFUSING_STATUS } from '../../../model/code-facts';
 import { isWithin, type LineRange } from '../../../model/graph';
 import { type Call, type CodeFile, type Evaluator, type FunctionValue, is, type Value } from '../../api';
 import { scopesWithin } from '../functions';
@@ -60,8 +60,9 @@ export function namesRefusal(name: string): boolean {
   return REFUSAL.test(name);
 }
 
-export function isRefusingCall(file: CodeFile, { callee, args, keywords = [] }: CallFact): boolean {
-  const given = [...args, ...keywords.map(([, value]) => value)];
+export function isRefusingCall(file: CodeFile, call: CallFact): boolean {
+  const { callee, args } = call;
+  const given = argumentsIn(call);
   if (/redirect|^navigateTo$/i.test(writtenName({ file }, callee) ?? ''))
     return given.some((it) => leadsToSignIn(file, it, 0));
   if (makesError(file, callee) && given.some(saysRefusal)) return true;

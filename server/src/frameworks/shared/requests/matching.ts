@@ -79,8 +79,18 @@ export function matchAlias(routes: readonly Route[], method: string | undefined,
     /\w\./.test(name) &&
     aliases.some((it) => it.includes('.')) &&
     !aliases.some((it) => it.includes('.') && name.endsWith(`.${it}`));
-  const found = exact.length > 0 ? exact : named(name.replace(/^.*[:.]/, '')).filter((it) => !isOfOtherBlueprint(it));
+  const namesakes = named(name.replace(/^.*[:.]/, '')).filter((it) => !isOfOtherBlueprint(it));
+  const found = exact.length > 0 ? exact : ofNamespace(routes, namesakes, name.split(':').at(-2));
   return found.length > 0 && found.length <= MAX_GUESSED_ROUTES ? { routes: found, isCertain: true } : undefined;
+}
+
+/** A namespace that is given from outside is mostly the name of the application's folder. */
+function ofNamespace(all: readonly Route[], namesakes: Route[], namespace: string | undefined): Route[] {
+  const isInFolder = ({ path, aliases }: Route): boolean =>
+    aliases !== undefined && path.split('/').at(-2) === namespace;
+  return namespace !== undefined && namesakes.length > 1 && all.some(isInFolder)
+    ? namesakes.filter(isInFolder)
+    : namesakes;
 }
 
 /** A Python package may hold its server's client too, so there only a loose match is taken for another service's URL. */

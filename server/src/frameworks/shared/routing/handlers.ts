@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { CallFact, Expr } from '../../../model/code-facts';
+import { argumentsIn, type CallFact, type Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import {
   type Call,
@@ -149,6 +149,6 @@ export function namesIn(value: Value | undefined): string[] {
 export function refusesMethod(file: CodeFile, call: CallFact | undefined): boolean {
   const is405 = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'constant' && it.value === 405;
   if (!call) return false;
-  const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
+  const given = argumentsIn(call);
   return given.some(is405) || /(Method|Response)NotAllowed/i.test(writtenName({ file }, call.callee) ?? '');
 }

@@ -1,4 +1,4 @@
-import type { Expr } from '../../../model/code-facts';
+import { argumentsIn, type Expr } from '../../../model/code-facts';
 import type { CallRule } from '../../../model/rules';
 import {
   type Call,
@@ -120,7 +120,5 @@ function passesOnName({ file, facts }: Call): boolean {
       expr.kind === 'template' ? expr.parts : expr.kind === 'object' ? expr.properties.map(([, it]) => it) : [];
     return expr.kind === 'parameter' || expr.kind === 'this' || parts.some((it) => holds(it, depth));
   };
-  return [objectOf(facts.callee), ...facts.args, ...(facts.keywords ?? []).map(([, value]) => value)].some((it) =>
-    holds(it, 0),
-  );
+  return [objectOf(facts.callee), ...argumentsIn(facts)].some((it) => holds(it, 0));
 }

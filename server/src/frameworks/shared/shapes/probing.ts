@@ -45,7 +45,9 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
       if (name === 'flatMap') return flatMapped(call);
       if (HANDS_BACK.test(name)) return name.endsWith('Options') ? call.at(0) : probeIn(call.at(0));
-      const receiver = /^(then|catch|finally|toPromise|pipe)$/.test(name) ? streamIn(call.receiver) : undefined;
+      const receiver = /^(then|catch|finally|done|fail|always|toPromise|pipe)$/.test(name)
+        ? streamIn(call.receiver)
+        : undefined;
       if (!receiver) return undefined;
       if (name === 'pipe') return piped(call, call.count);
       return name === 'then' ? callBack(call, call.at(0), [receiver]) : receiver;
@@ -126,10 +128,10 @@ function piped(pipe: Call, operators: number): Value {
 function givenToCallback(evaluator: Evaluator, frame: Frame, isRequest: (call: Call) => boolean): Value | undefined {
   const taker = enclosingCall(evaluator, frame);
   if (!taker) return undefined;
-  if (/^(\$|jQuery)\./.test(writtenName(taker, taker.facts.callee) ?? ''))
-    return isRequest(taker) ? taker.result : undefined;
   const isFirst = frame.file.scope(frame.scope).callback?.position === 0;
   if (/^(subscribe|done)$/.test(taker.name ?? '')) return isFirst ? streamIn(taker.receiver) : undefined;
+  if (/^(\$|jQuery)\./.test(writtenName(taker, taker.facts.callee) ?? ''))
+    return isRequest(taker) ? taker.result : undefined;
   const isTaker = (it: Expr): boolean => typeof it === 'object' && it?.kind === 'call' && it.index === taker.index;
   const pipe = /^(tap|filter|\w*[mM]ap)$/.test(taker.name ?? '') ? callWith(evaluator, frame, isTaker) : undefined;
   return pipe?.name === 'pipe' ? probeIn(piped(pipe, pipe.facts.args.findIndex(isTaker))) : undefined;
