@@ -2,7 +2,7 @@ import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
 import { FlowPaths, MAX_SERVERS } from '../graph/questions/flow-paths';
 import { labelOf } from '../graph/questions/uses';
-import { flowOf } from '../model/edge-kinds';
+import { accessOf, flowOf } from '../model/edge-kinds';
 import type { Edge } from '../model/graph';
 import { type NodeId, splitSymbolId } from '../model/ids';
 import { isSurfaceKind, traitsOf } from '../model/node-kinds';
@@ -40,6 +40,7 @@ export function blindSpotsOfFlow(
     isSurfaceKind(method) && index.surface().nodes[method].length > 0;
   const mayPickMore = ({ holder }: Gap): boolean =>
     holder === undefined || reach.isSuspect || reach.wouldGrowByMembersOf(holder);
+  const isUnexplained = ({ from }: Gap): boolean => !graph.outgoing(from).some((edge) => accessOf(edge) === 'write');
   const unhandled = index.surface().sends.filter(({ from, entries }) => below.has(from) && entries.length === 0);
   return [
     ...unreadStores(text, files),
@@ -56,6 +57,7 @@ export function blindSpotsOfFlow(
     ...gapSpots(index, 'schema', isBelow),
     // A generic repository's write is counted at the caller that names the model.
     ...gapSpots(index, 'row', (gap) => isBelow(gap) && !(reach.writes && isSettled(gap.from))),
+    ...gapSpots(index, 'write', (gap) => isBelow(gap) && isUnexplained(gap) && !isSettled(gap.from)),
     ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
     ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),

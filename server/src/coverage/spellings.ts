@@ -146,6 +146,9 @@ function spellingFor({
   if (traits?.matchedBy !== 'url')
     return { word: name, pattern: new RegExp(`['"\`]${escapePattern(name)}['"\`]`), kind: 'use' };
   const segments = name.split('/').slice(1);
+  // A procedure of tRPC may be called through a proxy of the project's own.
+  const procedure = name.includes('trpc') ? /\/(\w+(\.\w+)+)$/.exec(name)?.[1] : undefined;
+  if (procedure) return { word: procedure, pattern: new RegExp(`\\.${escapePattern(procedure)}\\(`), kind: 'request' };
   const word = segments
     .slice(-2)
     .filter((it) => !it.includes('{'))

@@ -5,6 +5,7 @@ import { type FileKey, keyOf, type Location, type NodeId } from '../model/ids';
 import { NODE_KINDS } from '../model/node-kinds';
 import type { PackageInfo } from '../model/project';
 import type { ProjectIndex } from '../model/project-index';
+import type { Gap } from '../model/surface';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { controllersWithoutRoutes } from './controllers';
 import { ROUTE_RULE, ruleAdvice } from './gap-spots';
@@ -52,8 +53,9 @@ export function unreadSenders(text: IndexedText, code: readonly NodeId[]): Blind
 /** A server's database may come to any code on a context. One in the browser is only reached by an import. */
 export function unreadStores(text: IndexedText, files: readonly FileKey[]): BlindSpot[] {
   const spots = unreadFrameworks(text, ['table']);
-  const inBrowser = files.length > 0 ? spots.filter(({ name }) => BROWSER_STORE.test(name)) : [];
-  return [...spots.filter((spot) => !inBrowser.includes(spot)), ...importedNear(text.index, inBrowser, files)];
+  const inBrowser = spots.filter(({ name }) => BROWSER_STORE.test(name));
+  const imported = inBrowser.filter(({ name }) => importsOf(text.index, name).length > 0);
+  return [...spots.filter(({ name }) => !BROWSER_STORE.test(name)), ...importedNear(text.index, imported, files)];
 }
 
 function importedNear(index: ProjectIndex, spots: BlindSpot[], files: readonly FileKey[]): BlindSpot[] {
@@ -61,9 +63,13 @@ function importedNear(index: ProjectIndex, spots: BlindSpot[], files: readonly F
     index.edgesIn(key).flatMap(({ kind, to }) => (kind === 'imports' ? to : []));
   const near = new Set(spots.length > 0 ? [...files, ...files.flatMap(imported)] : []);
   return spots.filter(({ name }) => {
-    const importers = index.surface().gaps.filter((gap) => gap.kind === 'import' && gap.name === name);
+    const importers = importsOf(index, name);
     return importers.length === 0 || importers.some((gap) => near.has(keyOf(gap)));
   });
+}
+
+function importsOf(index: ProjectIndex, name: string): Gap[] {
+  return index.surface().gaps.filter((gap) => gap.kind === 'import' && gap.name === name);
 }
 
 /** Those that a manifest declares, and then the unread ones that the code imports. */

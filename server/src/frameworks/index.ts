@@ -31,6 +31,7 @@ import { kafka } from './kafka';
 import { knex } from './knex';
 import { kysely } from './kysely';
 import { migrationCalls } from './migration-calls';
+import { libraryWrites } from './library-writes';
 import { mongodb } from './mongodb';
 import { pymongo } from './mongodb/python';
 import { mongoose } from './mongoose';
@@ -113,6 +114,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   alembic,
   django,
   namedRows,
+  libraryWrites,
   bullmq,
   jobQueues,
   schedulers,

@@ -122,7 +122,9 @@ function usesOf(call: Call): Use[] {
   const registered = isOpaque(call) ? registeredName(call) : undefined;
   if (registered)
     return [{ ref: mongooseRef(registered), access: READS.has(name) ? 'reads' : 'writes', certainty: 'inferred' }];
-  const refs = injected.length > 0 ? injected.map(mongooseRef) : modelsCalledOn(call);
+  // The caller of an inherited method knows the model by its type.
+  const typed = injected.length === 0 || call.depth > 0 ? modelsCalledOn(call) : [];
+  const refs = [...injected.map(mongooseRef), ...typed];
   if (name === 'populate') return refs.flatMap((ref) => joinedBy(call, ref));
   const via = name === 'save' ? populatedPathOf(call) : undefined;
   if (via) return refs.map((ref) => ({ ref, access: 'writes', via }));
@@ -182,7 +184,14 @@ function handed(call: Call): Ref[] {
   return handedValues(call).flatMap(externalsOf).filter(isModel).flatMap(modelsBehind);
 }
 
-const queries = queryObserver({ usesOf, handed });
+/** On something that is declared to be a model. */
+function isQuery({ name = '', callee }: Call): boolean {
+  const isOnModel = ({ package: from, path }: ExternalValue): boolean =>
+    MONGOOSE.test(from) && path.endsWith(`Model<>.${name}`);
+  return (READS.has(name) || WRITES.has(name)) && externalsOf(callee).some(isOnModel);
+}
+
+const queries = queryObserver({ usesOf, handed, isQuery });
 
 export const mongoose: Framework = {
   name: 'mongoose',

@@ -59,7 +59,7 @@ function typeArgumentsOf(object: Value | undefined): Value[] {
   return types.map((it) => (is(it, 'instance') ? it.class : it));
 }
 
-/** Getters and static members, for an inherited method. */
+/** Getters and fields, for an inherited method. */
 function setBySubclass(call: Call): Value[] {
   const { callee, evaluator } = call;
   const object = objectOfMethod(call);
@@ -68,10 +68,7 @@ function setBySubclass(call: Call): Value[] {
   if (!isInheritedBy(own, callee)) return [];
   return ancestry(evaluator, own)
     .flatMap((layer) => layer.class.facts.members)
-    .filter(
-      ({ kind, name, static: isStatic }) =>
-        (kind === 'getter' || (kind === 'field' && (isStatic || object === own))) && NAMES_SUBJECT.test(name),
-    )
+    .filter(({ kind, name }) => (kind === 'getter' || kind === 'field') && NAMES_SUBJECT.test(name))
     .map(({ name, static: isStatic }) => evaluator.member(isStatic ? own : object, name));
 }
 

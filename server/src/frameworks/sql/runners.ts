@@ -3,8 +3,9 @@ import { type Call, type CodeFile, enter, type FunctionValue, is, known } from '
 import { scopesWithin } from '../shared/functions';
 
 const DRIVER =
-  /^(pg|pg-promise|mysql2?|mariadb|mssql|sqlite3?|better-sqlite3|(node|bun):sqlite|@libsql\/client|@neondatabase\/serverless|@planetscale\/database|psycopg2?|asyncpg|aiosqlite|pymysql|aiomysql|MySQLdb|duckdb)$/;
-const TAKES_SQL = /^(query|exec|execute(many|script)?|prepare|fetch(row|val)?|none|one|oneOrNone|many|manyOrNone|any)$/;
+  /^(pg|pg-promise|mysql2?|mariadb|mssql|sqlite3?|better-sqlite3|(node|bun):sqlite|@libsql\/client|@neondatabase\/serverless|@planetscale\/database|psycopg2?|asyncpg|aiosqlite|pymysql|aiomysql|MySQLdb|duckdb|sequelize|typeorm|@prisma\/client)$/;
+const TAKES_SQL =
+  /^(query|exec|execute(many|script)?|prepare|fetch(row|val)?|none|one|oneOrNone|many|manyOrNone|any|\$\w+RawUnsafe)$/;
 const MAX_WRAPPERS = 3;
 
 /** A call whose first argument is a parameter of the function around it. */
