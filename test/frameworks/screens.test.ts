@@ -6,6 +6,30 @@ import { useSandbox } from '../tools/sandbox';
 describe("React Router's screens", () => {
   const box = useSandbox();
 
+  it("are read from a tree of objects that the project's own function renders", async () => {
+    const entries = await entriesOf(box, {
+      'package.json': manifest('react', 'react-router-dom'),
+      'app.jsx': `
+        import { Route, Routes } from 'react-router-dom';
+
+        const Hives = () => null;
+        const Hive = () => null;
+        const tree = [{ path: 'hives', element: <Hives />, children: [{ path: ':id', element: <Hive /> }] }];
+
+        function renderRoutes(routes = []) {
+          return routes.map(({ path, element, children }) => (
+            <Route path={path} element={element}>
+              {renderRoutes(children)}
+            </Route>
+          ));
+        }
+
+        export const App = () => <Routes>{renderRoutes(tree)}</Routes>;
+      `,
+    });
+    assert.deepEqual(entries, ['/hives → Hives', '/hives/{id} → Hive']);
+  });
+
   it('stand below the route that renders their own Routes', async () => {
     const entries = await entriesOf(box, {
       'package.json': manifest('react', 'react-router-dom'),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { changedNodes } from '../changes/changed-nodes';
 import type { Comparison, FileChange } from '../changes/compare';
 import { type Completeness, completenessOf } from '../coverage/blind-spot';
@@ -130,14 +131,20 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
   };
 }
 
-/** An entry whose callers are broken needs no second finding for being gone, and one lost guard is found by two rules. */
+/**
+ * An entry whose callers are broken needs no second finding for being gone. One lost guard is found by two rules, and one
+ * lost field for each route of its handler.
+ */
 function withoutEchoes(findings: ReviewFinding[]): ReviewFinding[] {
   const broken = new Set(
     findings.flatMap(({ rule, subject }) => (rule === 'broken-request' || rule === 'orphan-job' ? subject : [])),
   );
+  const saysSame = (a: ReviewFinding, b: ReviewFinding): boolean =>
+    a.rule === b.rule &&
+    a.subject === b.subject &&
+    (a.rule === 'lost-guard' || isDeepStrictEqual(a.affected, b.affected));
   const isRepeat = (finding: ReviewFinding): boolean =>
-    finding.rule === 'lost-guard' &&
-    findings.find(({ rule, subject }) => rule === finding.rule && subject === finding.subject) !== finding;
+    /^(lost-guard|removed-field)$/.test(finding.rule) && findings.find((it) => saysSame(it, finding)) !== finding;
   return findings.filter((it) => !isRepeat(it) && (it.rule !== 'removed-entry' || !broken.has(it.subject)));
 }
 

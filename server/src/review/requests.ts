@@ -19,11 +19,13 @@ export function clientsOf(state: Inspector, route: Entry): Client[] {
   return clientsAlong(state, route, ({ certainty }) => certainty === 'static');
 }
 
-/** Where none surely does, as under a base that is not known: those that are inferred to reach it and no other. */
+/** Where none surely does, as under a base that is not known: those that are inferred to reach its handler and no other. */
 export function likelyClientsOf(state: Inspector, route: Entry): Client[] {
   const sure = clientsOf(state, route);
+  const isSame = (id: NodeId): boolean =>
+    id === route.id || state.graph.outgoing(id).some(({ kind, to }) => kind === 'handles' && to === route.handler);
   const reachesNoOther = ({ from, line }: Edge): boolean =>
-    state.graph.outgoing(from).every((it) => it.kind !== 'requests' || it.line !== line || it.to === route.id);
+    state.graph.outgoing(from).every((it) => it.kind !== 'requests' || it.line !== line || isSame(it.to));
   return sure.length > 0 ? sure : clientsAlong(state, route, reachesNoOther).map((it) => ({ ...it, isInferred: true }));
 }
 

@@ -1,4 +1,4 @@
-import { type ExternalValue, is, known } from '../api';
+import { type Call, type ExternalValue, is, known } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, membersBefore } from '../shared/requests/findings';
 import { firstCallOf, flattened, option, textsIn } from '../shared/values';
@@ -39,5 +39,12 @@ function endpointOf(callee: ExternalValue): string | undefined {
     is(link, 'external') ? (option(evaluator, link.call?.at(0), 'url') ?? []) : [],
   );
   const [url] = urls.flatMap((it) => textsIn(it));
-  return url && /(?<!\/)(\/[\w-]+)+$/.exec(url)?.[0];
+  return url ? /(?<!\/)(\/[\w-]+)+$/.exec(url)?.[0] : endpointByType(creation);
+}
+
+/** `/admin` for `createTRPCReact<AdminRouter>()`, whose link is given later. It counts only if a router is served there. */
+function endpointByType({ file, facts }: Call): string | undefined {
+  const [type] = facts.typeArgs ?? [];
+  const name = typeof type === 'object' && type?.kind === 'instance' ? file.lastNameOf(type.of) : undefined;
+  return name?.endsWith('Router') ? `/${name.replace(/Router$/, '').toLowerCase()}` : undefined;
 }

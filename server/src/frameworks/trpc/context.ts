@@ -34,5 +34,5 @@ export function contextOf(
   const isTelling = (it: Value): boolean =>
     it !== null && it !== UNKNOWN && !(is(it, 'external') && it.package === '@trpc/server');
   const get = (member: string): Value => layers.map((it) => evaluator.member(it, member)).find(isTelling) ?? UNKNOWN;
-  return { kind: 'object', get, keys: () => [] };
+  return { kind: 'object', get, keys: () => [...new Set(passed.flatMap((it) => evaluator.keys(it)))] };
 }

@@ -4,6 +4,7 @@ import type { Guard } from '../../model/surface';
 import {
   type Call,
   callBack,
+  type FunctionValue,
   is,
   known,
   objectOf,
@@ -27,6 +28,7 @@ import { childRoutesOf, moduleOptionsOf } from './angular-modules';
 
 const ROUTERS = /^(react-router(-dom)?|vue-router|@angular\/router|@solidjs\/router|wouter|@tanstack\/\w+-router)$/;
 const TAKES_ROUTES = /^(create(Browser|Hash|Memory)?Router|useRoutes|provideRouter|forRoot|addRoute|VueRouter)$/;
+const RENDERS_ROUTES = /^[a-z]\w*Route(s|List|Tree|Elements)?$/;
 const ANGULAR_GUARDS = ['canActivate', 'canActivateChild', 'canMatch', 'canLoad'];
 /** A component around a page, or an entry of a Vue route's `meta`, that keeps strangers out. */
 const GUARD_NAME =
@@ -56,6 +58,7 @@ export const screens: Framework = {
 
   onCall(call, tracer) {
     const callee = known(call.callee);
+    if (is(callee, 'function')) return readRendered(tracer, call, callee);
     if (!is(callee, 'external') || !ROUTERS.test(callee.package)) return;
     const fileRoute = /^create(Lazy)?FileRoute\(\)$/.test(callee.path) ? callee.call : undefined;
     if (fileRoute) {
@@ -82,6 +85,17 @@ export const screens: Framework = {
     if (isRouteElement(element)) readElement(tracer, element, ROOT);
   },
 };
+
+/** `renderRoutes(config)`: the project's own function turns a tree of route objects into elements. */
+function readRendered(tracer: Tracer, call: Call, renderer: FunctionValue): void {
+  const routes = RENDERS_ROUTES.test(call.name ?? '') && call.depth === 0 ? call.at(0) : undefined;
+  if (!flattened(routes).some((it) => is(it, 'object'))) return;
+  // Each element, read alone, gives a screen of no known path, which these replace.
+  for (const element of callsIn(tracer, renderer).filter((it) => it.facts.form === 'jsx' && isRouteElement(it))) {
+    const trace = [call, seenAlone(element)].map((it) => tracer.identify(it)).join('>');
+    readRoutes(tracer, call, routes, { ...ROOT, trace });
+  }
+}
 
 function tanStackRoute(call: Call, path: string): ObjectValue {
   const given = ['component', 'loader'].map((key) => [key, option(call.evaluator, call.at(0), key) ?? null] as const);

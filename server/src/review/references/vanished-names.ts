@@ -8,7 +8,8 @@ import type { Inspector } from '../inspector';
 export function vanishedNames(change: Change): Set<string> {
   const { before, after, comparison } = change;
   const declared = (state: Inspector, key: FileKey): string[] => {
-    const code = state.codebase.file(key)?.code;
+    const file = state.codebase.file(key);
+    const code = file?.code;
     const keysOf = (holder: string, value: Expr | undefined): string[] => {
       if (typeof value !== 'object' || value === null) return [];
       if (value.kind === 'call') {
@@ -31,6 +32,10 @@ export function vanishedNames(change: Change): Set<string> {
         scope === 0 ? members.map(([member]) => `${name}.${member}`) : [],
       ),
       ...functions.flatMap(({ owner, returns }) => returns.flatMap(({ value }) => keysOf(owner, value))),
+      // What middleware adds to a context: `next({ ctx: { orders } })`.
+      ...(code?.calls ?? []).flatMap(({ callee, args }) =>
+        file?.lastNameOf(callee) === 'next' ? keysOf('next', args[0]) : [],
+      ),
       ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
     ];
   };
