@@ -121,7 +121,7 @@ function readSource(file: FileToParse, before: FileEntry | undefined): Source | 
   if (mayBeCommand(path)) entry.language = languageOfCommand(text) ?? language;
   if (affectsResolution(path)) entry.resolverSettings = resolverSettingsOf(path, text);
   entry.role = roleOf(path, entry.language, text);
-  return isPlainScript(path) && isMinified(text, entry.lines) ? skip(MINIFIED) : { entry, text };
+  return isPlainScript(path) && isMinified(entry, text) ? skip(MINIFIED) : { entry, text };
 }
 
 function parse(source: Source): void {

@@ -25,7 +25,7 @@ export function noteConditions(code: CodeFacts, conditions: readonly Expr[], { r
   const index = code.calls.length - 1;
   const call = code.calls[index];
   if (!call || (conditions.length === 0 && returns.length === 0)) return;
-  if (!mayDecideOnRequest(code, call)) return;
+  if (!mayDecideOnRequest(code, call) && !appliesDecorator(code, call)) return;
   call.reach = { when: conditions.length > 0 ? conditions.reduce(both) : undefined, returnsBefore: returns.length };
 }
 
@@ -38,6 +38,12 @@ function mayDecideOnRequest(code: CodeFacts, { callee, args, keywords, scope }: 
       ? passesOn(lastNameIn(code, it)) || REQUEST_NAME.test(lastNameIn(code, it))
       : holdsRefusingStatus(it);
   return args.some(isTelling) || keywords?.some(([, value]) => holdsRefusingStatus(value)) === true;
+}
+
+/** `Column(options)(target, key)` */
+function appliesDecorator(code: CodeFacts, { callee, args: [first] }: CallFact): boolean {
+  const isCurried = typeof callee === 'object' && callee?.kind === 'call';
+  return isCurried && typeof first === 'number' && /^(target|object|proto(type)?)$/.test(lastNameIn(code, first));
 }
 
 function holdsRefusingStatus(expr: Expr): boolean {

@@ -112,9 +112,9 @@ export function searchableText({ path, language }: IndexedFile, text: string): s
 }
 
 /** A drawing's outline or embedded data makes long lines too, but is no code. */
-export function isMinified(text: string, lines: number): boolean {
+export function isMinified({ path, lines }: { path: string; lines: number }, text: string): boolean {
   const isDense = ({ length }: string): boolean => length > 20_000 && length / lines > 2000;
-  return isDense(text) && isDense(text.replace(DATA_LITERAL, ''));
+  return /\.min\.[cm]?js$/i.test(path) || (isDense(text) && isDense(text.replace(DATA_LITERAL, '')));
 }
 
 /** Code of which only the outline is read. */

@@ -225,7 +225,7 @@ export interface CallFact {
   line: number;
   /**
    * The condition under which it is reached, and how many of its function's returns come first. Only for a call that
-   * may check or refuse a request, pass it on, or mount a router.
+   * may check or refuse a request, pass it on, mount a router, or apply a decorator.
    */
   reach?: { when?: Expr; returnsBefore: number };
   /** The symbol that makes the call, where that is not the scope's owner: a constant or a field being initialized. */

@@ -17,7 +17,7 @@ import type { Inspector } from './inspector';
 export type StoredReplies = Map<string, Value>;
 
 /** What a file must spell to keep anything. */
-export const STORES = /\w\.\w+\s*=[^=>]|\b(set|setState|patchState|commit|next)\(|\$patch\(/;
+export const STORES = /\w\.\w+\s*=(?![=>])|\b(set|setState|patchState|commit|next)\(|\$patch\(/;
 const IS_STORE = /(store|slice|state|reducer|service)[^/]*\/?[^/]*$/i;
 const STATE_NAME = /^(props|s|vm|self|that)$|[sS]tate|[sS]tore|[sS]ervice|getters|^use[A-Z]/;
 const MERGES_STATE = /^(set|setState|patchState|\$patch)$/;

@@ -1,14 +1,13 @@
-import { type Call, type ExternalValue, is, type Value } from '../api';
-import { flattened } from '../shared/values';
+import type { Expr } from '../../model/code-facts';
+import type { Call, ExternalValue, Frame, Tracer } from '../api';
+import { appliedDecorators } from '../shared/applied-decorators';
 
-/** Nest's own decorators among these, also inside `applyDecorators`. */
-export function decoratorCalls(values: Value[]): ExternalValue[] {
-  return values
-    .flatMap((value) => flattened(value))
-    .flatMap((value) => {
-      if (!is(value, 'external') || value.package !== '@nestjs/common' || !value.call) return [];
-      return value.parent?.name === 'applyDecorators' ? decoratorCalls(value.call.args) : [value];
-    });
+/** Nest's own decorators that these come down to. */
+export function decoratorCalls(tracer: Tracer, decorators: Expr[] | undefined, frame: Frame): ExternalValue[] {
+  return tracer
+    .evaluateAll(decorators, frame)
+    .flatMap((it) => appliedDecorators(tracer.evaluator, it))
+    .filter((it) => it.package === '@nestjs/common' && it.call);
 }
 
 export function named(decorators: ExternalValue[], ...names: string[]): Call[] {

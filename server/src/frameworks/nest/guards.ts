@@ -48,8 +48,8 @@ export function guardsOfMethod(
   member: MemberFact,
   frame: Frame,
 ): Pick<EndpointFinding, 'guards' | 'guardGroups'> {
-  const onClass = decoratorCalls(tracer.evaluateAll(controller.facts.decorators, controller.closure));
-  const onMethod = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
+  const onClass = decoratorCalls(tracer, controller.facts.decorators, controller.closure);
+  const onMethod = decoratorCalls(tracer, member.decorators, frame);
   const guardsIn = (decorators: ExternalValue[], isLifted: (guard: Value) => boolean): Guard[] => {
     const given = named(decorators, 'UseGuards').flatMap(({ args }) => args.flatMap(flattened));
     return guardsGiven(given.filter((it) => !isLifted(it)));

@@ -43,7 +43,7 @@ const controllers: Framework = {
   onFile: readGlobalGuards,
 
   onClass(value, tracer) {
-    const decorators = decoratorCalls(tracer.evaluateAll(value.facts.decorators, value.closure));
+    const decorators = decoratorCalls(tracer, value.facts.decorators, value.closure);
     const [controller] = named(decorators, 'Controller');
     if (controller) readController(value, controller, decorators, tracer);
     const [module] = named(decorators, 'Module');
@@ -105,7 +105,7 @@ function readController(value: ClassValue, controller: Call, classDecorators: Ex
     for (const member of owner.facts.members) {
       if (member.static || seen.has(member.name)) continue;
       seen.add(member.name);
-      const decorators = decoratorCalls(tracer.evaluateAll(member.decorators, frame));
+      const decorators = decoratorCalls(tracer, member.decorators, frame);
       const verb = decorators.find(({ parent }) => VERB_DECORATOR.test(parent?.name ?? ''));
       if (!verb?.call) continue;
       const name = verb.parent?.name ?? '';

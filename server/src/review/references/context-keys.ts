@@ -16,7 +16,7 @@ const HOLDERS = [
   'db',
   'g',
 ];
-const ASSIGNS = String.raw`\s*(?:\?\?|\|\|)?=[^=]`;
+const ASSIGNS = String.raw`\s*(?:\?\?|\|\|)?=(?!=)`;
 
 /** What was put on a request, its session or the application, is set nowhere now, and is still read. */
 export function lostContextKeys(change: Change): LostUse[] {

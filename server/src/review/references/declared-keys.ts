@@ -5,9 +5,9 @@ import type { Change } from '../change';
 import { type LostUse, whatBecameOf } from './lost-imports';
 
 const SCHEMA_ID = /\$id:\s*['"]([\w-]+)['"]/g;
-const DECLARES_MORE = /fields\[[^\]]*\]\s*=[^=]|fields\.update\(|source=/;
+const DECLARES_MORE = /fields\[[^\]]*\]\s*=(?!=)|fields\.update\(|source=/;
 const SETS_CONFIG =
-  /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=[^=]|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=[^=]|,)/gm;
+  /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=(?!=)|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=(?!=)|,)/gm;
 
 /** Keys that a form, a schema or the settings declare, and that code takes from the result. */
 export function lostDeclaredKeys(change: Change): LostUse[] {

@@ -106,7 +106,8 @@ function problemsOf(state: Inspector, file: CodeFile, mention: Mention): Invente
   }
   const owner = isCalled && isOfExactClass(file, mention) ? classOf(holder) : undefined;
   if (!owner || owner.facts.isInterface || owner.facts.decorators.length > 0 || owner.facts.keywords?.length) return [];
-  const isSetOutside = state.sourceLinesWith(name, new RegExp(String.raw`\.${escapePattern(name)}\s*=[^=]`)).length > 0;
+  const isSetOutside =
+    state.sourceLinesWith(name, new RegExp(String.raw`\.${escapePattern(name)}\s*=(?!=)`)).length > 0;
   // A class may count on its heirs, and on their other bases.
   const hasHeirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '').length > 0;
   // A comprehension is read as a call of `map`.

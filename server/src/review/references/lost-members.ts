@@ -107,7 +107,7 @@ function lostName(change: Change, at: Location, { name, presence }: Mention, ear
   const declarations = isScriptFile
     ? change.after.index.symbolsNamed(name).filter((it) => it.name === name && it.parent === undefined)
     : [];
-  const putOnWindow = new RegExp(String.raw`\b(window|globalThis|self)\.${escapePattern(name)}\s*=[^=]`);
+  const putOnWindow = new RegExp(String.raw`\b(window|globalThis|self)\.${escapePattern(name)}\s*=(?!=)`);
   const mayBeGlobal =
     declarations.some(({ exported }) => !exported || hasAutoImports(change.after.index)) ||
     change.written.some((key) => change.gains(key, putOnWindow));

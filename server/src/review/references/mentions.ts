@@ -118,7 +118,7 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
   );
   const isDynamic = layers.some(({ facts }) => facts.members.some((it) => it.name === '__getattr__'));
   const heirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '');
-  const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(name)}\s*=[^=]`);
+  const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(name)}\s*=(?!=)`);
   const isAssignedIn = (type: NodeId): boolean => {
     const symbol = state.index.symbol(type);
     return symbol !== undefined && state.linesOf(symbol).some((line) => assigns.test(line));

@@ -17,9 +17,9 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
-const SETS_GLOBAL = /\.(?:globals|filters|tests)\[['"](\w+)['"]\]\s*=[^=]/g;
+const SETS_GLOBAL = /\.(?:globals|filters|tests)\[['"](\w+)['"]\]\s*=(?!=)/g;
 const RENDERS = /render|Response|^view$|^inclusion_tag$/;
-const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=[^=]))['"](\w+)['"]/;
+const GIVES_VARIABLE = /^\s*(?:context_object_name\s*=\s*|\w+\[(?=[^\]]*\]\s*=(?!=)))['"](\w+)['"]/;
 
 /** What a view handed to its template, and the template still reads. */
 export function lostFromViews(change: Change): LostUse[] {
@@ -187,6 +187,6 @@ function returnedByDecorated({ file, index, evaluator, frame }: Call): Value {
 function readsOfVariable(state: Inspector, key: FileKey, name: string): Location[] {
   const word = escapePattern(name);
   const declares = new RegExp(String.raw`\b(for|set|with|as|const|let|var|macro)\s+(\w+,\s*)?${word}\b`);
-  const reads = new RegExp(String.raw`${IN_TAG}(?<![\w.'"|/-])(?<!block )${word}\b(?!\s*=[^=]|['":/])`);
+  const reads = new RegExp(String.raw`${IN_TAG}(?<![\w.'"|/-])(?<!block )${word}\b(?!\s*=(?!=)|['":/])`);
   return state.linesMatching(key, declares).length > 0 ? [] : state.linesMatching(key, reads);
 }

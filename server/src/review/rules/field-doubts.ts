@@ -20,7 +20,7 @@ export function doubtAboutField(
 ): string | undefined {
   const below = new FlowPaths(change.after.graph).nodesAround([route.id], 'down');
   const name = escapePattern(field);
-  const assigned = new RegExp(String.raw`(\[['"]${name}['"]\]|\.${name})\s*=[^=]|${REWRITES_BODY.source}`);
+  const assigned = new RegExp(String.raw`(\[['"]${name}['"]\]|\.${name})\s*=(?!=)|${REWRITES_BODY.source}`);
   return (
     (clients.some(({ isInferred }) => isInferred) ? 'a call was only inferred to reach the route' : undefined) ??
     whoReshapes(change, clients) ??

@@ -122,7 +122,7 @@ export function inAssignments(change: Change): Naming[] {
     return writers.flatMap(({ from, columns }) => {
       // Where the map did not see the column set, the row's variable must be named for its table.
       const row = columns?.includes(column.name) ? '\\w' : `${escapePattern(stemsOf(table.name).at(-1) ?? '')}\\w*`;
-      const assigns = new RegExp(String.raw`${row}\.${escapePattern(field)}\s*[-+]?=[^=]`, 'i');
+      const assigns = new RegExp(String.raw`${row}\.${escapePattern(field)}\s*[-+]?=(?!=)`, 'i');
       const [was, writer] = [before.index.symbol(from), after.index.symbol(change.symbolNow(from))];
       if (!was || !writer || after.isTest(writer)) return [];
       const written = after.graph.outgoing(writer.id).flatMap((it) => (it.kind === 'writes' ? (it.columns ?? []) : []));

@@ -123,7 +123,7 @@ function isFilledElsewhere(reply: Call, calls: readonly Call[]): boolean {
       !/log|debug/i.test(writtenName(call, call.facts.callee) ?? ''),
   );
   const text = evaluator.codebase.source.read(file.repo, file.path) ?? '';
-  return isGiven || new RegExp(String.raw`\b${escapePattern(name)}(\[[^\]]+\]\s*=[^=]|\.update\()`).test(text);
+  return isGiven || new RegExp(String.raw`\b${escapePattern(name)}(\[[^\]]+\]\s*=(?!=)|\.update\()`).test(text);
 }
 
 /** The bodies that a helper such as `success(res, body)` answers with. */

@@ -15,9 +15,10 @@ import {
   type Tracer,
   type Value,
 } from '../../../api';
+import { appliedDecorators } from '../../applied-decorators';
 import { PARENT_RELATION, type RelationFinding } from '../findings';
 import { objectOf } from './chains';
-import { externalsOf, libraryName } from './values';
+import { libraryName } from './values';
 
 export function classId({ file, facts }: ClassValue): NodeId {
   return symbolId(file.key, facts.symbol);
@@ -53,7 +54,7 @@ export function decoratorsOf(
   frame: Frame,
   library: RegExp,
 ): Decorators {
-  const found = (exprs ?? []).flatMap((expr) => externalsOf(evaluator.evaluate(expr, frame)));
+  const found = (exprs ?? []).flatMap((expr) => appliedDecorators(evaluator, evaluator.evaluate(expr, frame)));
   return new Map(found.filter((it) => library.test(it.package)).map((it) => [libraryName(it) ?? '', it.call]));
 }
 
