@@ -1,3 +1,4 @@
+import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
 import { withNested } from '../graph/questions/containment';
 import { isBuiltInMethod } from '../graph/questions/namesakes';
@@ -53,5 +54,29 @@ export function holderSpots(graph: CodeGraph, reach: Reach): BlindSpot[] {
       edge,
       `${holder.name} was given code that writes a table, and may run it here. Read how it is made.`,
     );
+  });
+}
+
+const SETS_GLOBAL = /\b(?:global|globalThis)\.(\w+)\s*=(?!=)/;
+
+/** Where a trace that falls short uses what another file has put on `global`, which is not linked. */
+export function globalSpots(text: IndexedText, reach: Reach): BlindSpot[] {
+  const code = reach.isSuspect ? [...reach.below].flatMap((id) => text.index.symbol(id) ?? []) : [];
+  if (code.length === 0 || text.index.surface().nodes.table.length === 0) return [];
+  const settings = text
+    .filesWith('global')
+    .filter(({ role }) => role === 'source')
+    .flatMap((file) => text.linesMatching(file.key, SETS_GLOBAL));
+  return settings.flatMap((setting) => {
+    const name = SETS_GLOBAL.exec(setting.text)?.[1] ?? '';
+    const isUse = new RegExp(String.raw`(?:(?<![.\w])|\b(?:global|globalThis)\.)${name}(\.\w+)*\(`);
+    const isDeclaration = new RegExp(String.raw`\b(const|let|var|import|function|class)\b[^=;(]*\b${name}\b`);
+    const user = code
+      .filter((it) => it.repo === setting.repo && keyOf(it) !== keyOf(setting))
+      .find(
+        (it) => text.linesOf(it).some((line) => isUse.test(line)) && !isDeclaration.test(text.read(keyOf(it)) ?? ''),
+      );
+    const message = `${name} is put on the global object at ${setting.path}:${setting.line}, and is not followed. Read it there.`;
+    return user && !(name in globalThis) ? blindSpot('use', name, user, message) : [];
   });
 }

@@ -9,7 +9,7 @@ import { isSurfaceKind, traitsOf } from '../model/node-kinds';
 import type { Gap } from '../model/surface';
 import { blindSpotsOfUsers } from './answer-spots';
 import { type BlindSpot, blindSpot } from './blind-spot';
-import { holderSpots, unimplementedSpots } from './dead-ends';
+import { globalSpots, holderSpots, unimplementedSpots } from './dead-ends';
 import { gapSpots, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { openCallSpots } from './open-calls';
@@ -61,6 +61,7 @@ export function blindSpotsOfFlow(
     ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
     ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),
+    ...globalSpots(text, reach),
     ...openCallSpots(graph, reach, isSettled),
     ...flow.unfollowedRequests().map((request) => unfollowedSpot(graph, request)),
   ];

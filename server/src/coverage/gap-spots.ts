@@ -23,7 +23,8 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
   schema: (name) =>
     `${name} is queried here, but no model or migration describes it. Add the folder or the repository that holds its schema.`,
   row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
-  write: (name) => `The table that ${name} writes is not known. Give what it is called on the type of a model.`,
+  write: (name) =>
+    `The table that ${name} writes is not known. Read it, or give what it is called on the type of a model.`,
   send: (name) =>
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
   declaration: (name) =>

@@ -47,7 +47,6 @@ import { pageScripts } from './page-scripts';
 import { passport } from './passport';
 import { prisma } from './prisma';
 import { prismaCollections } from './prisma/collections';
-import { signInAdapters } from './prisma/sign-in-adapters';
 import { pydantic } from './pydantic';
 import { pytest } from './pytest';
 import { pythonTasks } from './python-tasks';
@@ -59,6 +58,7 @@ import { schedulers } from './schedulers';
 import { sequelize } from './sequelize';
 import { signals } from './signals';
 import { sql } from './sql';
+import { signIn } from './sign-in';
 import { sqlalchemy } from './sqlalchemy';
 import { stores } from './stores';
 import { strayRoutes } from './stray-routes';
@@ -105,7 +105,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   kysely,
   prisma,
   prismaCollections,
-  signInAdapters,
+  signIn,
   sequelize,
   mongoose,
   drizzle,

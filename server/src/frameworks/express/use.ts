@@ -36,6 +36,15 @@ export function use(call: Call, router: NodeRouter, tracer: Tracer): void {
   // Express takes the path of a mount off the request.
   const guardsBelow = (prefix: string): Guard[] =>
     router.framework === 'express' ? blindTo(prefix, guards) : [...guards];
+  const mount = (child: NodeRouter, path = ''): void => {
+    for (const prefix of prefixes)
+      addMount(tracer, call, router, child, {
+        prefix: `${prefix}/${path}`,
+        middleware: [...before],
+        guards: guardsBelow(prefix),
+        fallsThrough: true,
+      });
+  };
   let mountsRouter = false;
   for (let position = first; position < call.count; position++) {
     const given = call.at(position);
@@ -47,20 +56,13 @@ export function use(call: Call, router: NodeRouter, tracer: Tracer): void {
     const mounted = flattened(given).flatMap((value) => mountedIn(value, tracer, 0));
     if (mounted.length === 0 && isImportedByComputedName(call.file, call.facts.args[position]))
       mounted.push({ child: anyRouterLike(tracer, router), path: '' });
-    for (const { child, path } of mounted) {
-      for (const prefix of prefixes)
-        addMount(tracer, call, router, child, {
-          prefix: `${prefix}/${path}`,
-          middleware: [...before],
-          guards: guardsBelow(prefix),
-          fallsThrough: true,
-        });
-    }
+    for (const { child, path } of mounted) mount(child, path);
     const name = writtenName(call, call.facts.args[position]);
     if (mounted.some(({ child }) => !child.isForeign)) mountsRouter = true;
     else if (name !== undefined && !/(^|\.)(routes|allowedMethods)$/.test(name)) before.push(name);
     const own = mountsRouter ? [] : guardsWritten(tracer, call.facts.args.slice(position, position + 1), call.frame);
     guards.push(...own.map((it) => (exclusion ? { ...it, picks: all([exclusion, it.picks ?? true]) } : it)));
+    for (const child of mounted.length === 0 ? routersCalledBy(given, tracer) : []) mount(child);
   }
   if (first && call.count > 1 && !router.isForeign && guards.length === 0) noteMounted(tracer, call);
   for (const prefix of router.isForeign ? [] : prefixes)
@@ -99,6 +101,18 @@ function routersMadeBy(value: Value | undefined, tracer: Tracer): NodeRouter[] {
   const made = is(value, 'function') ? invoke(evaluator, value) : value;
   const routers = nodeRoutersOf(is(made, 'module') ? evaluator.member(made, 'default') : made, tracer);
   return routers.filter(({ isForeign }) => !isForeign);
+}
+
+/** `(request, response, next) => router(request, response, next)` */
+function routersCalledBy(middleware: Value | undefined, tracer: Tracer): NodeRouter[] {
+  if (!is(middleware, 'function')) return [];
+  const [request, , next] = middleware.file.scope(middleware.scope).parameters;
+  const handingOn = (next ? callsIn(tracer, middleware) : []).filter(
+    ({ file, facts: { args } }) => args.length === 3 && file.lastNameOf(args[0]) === request?.name,
+  );
+  return handingOn
+    .flatMap((it) => nodeRoutersOf(it.name === 'handle' ? it.receiver : it.callee, tracer))
+    .filter(({ isForeign }) => !isForeign);
 }
 
 /** The routers in an argument of `use`, also inside `koa-mount`, `koa-compose` and a lazy loader. */

@@ -1,0 +1,34 @@
+import { MODULE_SYMBOL } from '../../model/ids';
+import type { Framework } from '../framework';
+import { exportedHandler } from '../shared/routing/exported-handlers';
+import { tablesOfAdapter, tablesOfAuthJs } from './auth-js';
+import { readClientCall, readServerCall, tablesOfBetterAuth, tablesSetUpBy } from './better-auth';
+import { addUses } from './models';
+
+const ROUTE_FILE = /(^|\/)api\/(.*\/)?\[/;
+
+/** Auth.js and Better Auth keep their rows in the project's database, and no query of the project's names them. */
+export const signIn: Framework = {
+  name: 'sign-in libraries',
+  language: 'javascript',
+  packages: ['better-auth', 'next-auth', /^@(auth|next-auth)\//],
+
+  onFile(tracer) {
+    for (const name of ROUTE_FILE.test(tracer.file.path) ? ['GET', 'POST', 'default'] : []) {
+      const exported = exportedHandler(tracer, name);
+      if (!exported?.handler) continue;
+      const { value, at, handler } = exported;
+      addUses(tracer, { ...at, from: handler }, 'writes', [...tablesOfAuthJs(value), ...tablesOfBetterAuth(value)]);
+    }
+  },
+
+  onCall(call, tracer) {
+    if (call.depth > 0) return;
+    const tables = [...tablesOfAdapter(call), ...tablesSetUpBy(call)];
+    // The settings are named wherever a session is read, which would put these writes on every trace.
+    const site = { ...tracer.siteOf(call), from: call.file.idOf(MODULE_SYMBOL) };
+    for (const access of ['reads', 'writes'] as const) addUses(tracer, site, access, tables);
+    readServerCall(call, tracer);
+    readClientCall(call, tracer);
+  },
+};
