@@ -32,6 +32,7 @@ import { knex } from './knex';
 import { kysely } from './kysely';
 import { migrationCalls } from './migration-calls';
 import { libraryWrites } from './library-writes';
+import { modelHelpers } from './library-writes/model-helpers';
 import { mongodb } from './mongodb';
 import { pymongo } from './mongodb/python';
 import { mongoose } from './mongoose';
@@ -115,6 +116,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   django,
   namedRows,
   libraryWrites,
+  modelHelpers,
   bullmq,
   jobQueues,
   schedulers,

@@ -239,6 +239,9 @@ describe('flows to the tables of Python applications', () => {
       },
       { kind: 'route' },
     );
-    assert.deepEqual(flows, ['ANY /close writes desk_loan', 'ANY /leave writes desk_member']);
+    assert.deepEqual(flows, [
+      'ANY /close writes desk_loan',
+      'ANY /leave writes desk_member, desk_member_groups, desk_member_user_permissions',
+    ]);
   });
 });

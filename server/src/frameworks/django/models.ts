@@ -98,8 +98,19 @@ function reverseName({ name, label, defaultRelatedName }: Owner, given: string |
   return written.replace(/%\((class|model_name)\)s/g, name).replaceAll('%(app_label)s', label);
 }
 
+/** Relations with no column and no table of their own: `GenericRelation`, and django-taggit's manager. */
+function emitLooseRelation(tracer: Tracer, owner: Owner, { member, layer }: Field): void {
+  const call = externalsOf(tracer.evaluator.evaluate(member.value ?? null, layer.frame))[0]?.call;
+  const through = call?.name?.endsWith('TaggableManager') ? call.argument('through') : undefined;
+  const related = call?.name === 'GenericRelation' ? call.argument('to', 0) : through;
+  if (related === undefined) return;
+  const relation = { repo: tracer.file.repo, from: owner.ref, name: member.name, to: targetOf(related, owner).ref };
+  tracer.emit<RelationFinding>({ kind: 'model-relation', ...relation, cascades: true });
+}
+
 function columnsOf(tracer: Tracer, owner: Owner, field: Field): ModelColumn[] {
   const found = fieldOf(tracer, field);
+  if (!found) emitLooseRelation(tracer, owner, field);
   if (!found || found.type === 'CompositePrimaryKey') return [];
   const { call, type } = found;
   const { name } = field.member;
@@ -213,6 +224,10 @@ export function readModel(value: ClassValue, tracer: Tracer): void {
     ['groups', 'auth.group'],
     ['user_permissions', 'auth.permission'],
   ] as const) {
-    if (!isDeclared(field)) emitJoinTable(tracer, place, `${owner.table}_${field}`, owner, targetOf(target, owner));
+    if (isDeclared(field)) continue;
+    const [table, related] = [`${owner.table}_${field}`, targetOf(target, owner)];
+    emitJoinTable(tracer, place, table, owner, related);
+    const relation = { repo: tracer.file.repo, from: symbol, name: field, to: related.ref, join: tableRef(table) };
+    tracer.emit<RelationFinding>({ kind: 'model-relation', ...relation });
   }
 }

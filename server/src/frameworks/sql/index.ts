@@ -3,7 +3,7 @@ import { routinesCalled, routinesOfTokens } from '../../languages/sql/routines';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
 import { tokenize } from '../../languages/sql/tokens';
-import { type Call, is, plainText, stepsOf } from '../api';
+import { type Call, is, plainText, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { bareName, routineRef, tableRef, type Use } from '../shared/tables/findings';
@@ -70,7 +70,17 @@ function hasUnknownTable(text: string): boolean {
 
 /** A driver is given text of which not even the beginning is known. A wrapper's parameter is judged at its callers. */
 function runsUnknownText(call: Call, statements: string[]): boolean {
-  const position = positionOfSql(call);
+  const clause = /^(exec(ute)?|scalars?)$/.test(call.name ?? '') ? textClauseIn(call.at(0)) : undefined;
+  return clause ? isUnknownAt(clause, 0, sqlOf(clause)) : isUnknownAt(call, positionOfSql(call), statements);
+}
+
+/** SQLAlchemy's `text()`, which may also hold a mere part of a statement. */
+function textClauseIn(statement: Value | undefined): Call | undefined {
+  const steps = externalsOf(statement).flatMap(stepsOf);
+  return steps.find((it) => /^sql(alchemy|model)$/.test(it.package) && it.call?.name === 'text')?.call;
+}
+
+function isUnknownAt(call: Call, position: number | undefined, statements: string[]): boolean {
   if (position === undefined || position >= call.count || parameterIn(call.file, call.facts.args[position]))
     return false;
   const makers = externalsOf(call.at(position))
