@@ -23,7 +23,7 @@ import { REQUEST_VERB } from './wrappers';
 const GLOBAL_SENDERS =
   /^(fetch|(.*=>\.)?\$fetch(\.raw)?|useFetch|useLazyFetch|EventSource|(\$fetch\.create|useRequestFetch|createUseFetch)\(\))$/;
 const CLIENT_PACKAGES =
-  /^(axios|redaxios|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry|apisauce|umi-request|request(-promise(-native|-any)?)?|@cypress\/request|postman-request|axios-hooks|@better-fetch\/fetch)$/;
+  /^(axios|redaxios|xior|@nestjs\/axios|ky|ky-universal|got|ofetch|superagent|undici|openapi-fetch|@hey-api\/client-.*|(node|cross|isomorphic|whatwg)-(un)?fetch|unfetch|fetch-retry|apisauce|umi-request|request(-promise(-native|-any)?)?|@cypress\/request|postman-request|axios-hooks|@better-fetch\/fetch)$/;
 const STREAMS = /^(@microsoft\/fetch-event-source fetchEventSource|eventsource (EventSource)?)$/;
 const MAKES_CLIENT = /^(create|extend|createClient|createFetch|defaults)$/;
 const BASE_OPTIONS = ['baseURL', 'baseUrl', 'prefixUrl', 'prefix'];

@@ -38,7 +38,10 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
       google-cloud-firestore`,
   },
-  request: { npm: 'needle alova @zodios/core @elysiajs/eden', python: 'uplink' },
+  request: {
+    npm: 'needle alova @zodios/core @elysiajs/eden up-fetch @refinedev/core react-admin ember-data',
+    python: 'uplink',
+  },
 };
 
 const HIDDEN_BY_PACKAGE = new Map<string, Hidden[]>();

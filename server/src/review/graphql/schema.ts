@@ -7,7 +7,7 @@ import { addToList } from '../../model/list-map';
 import type { Inspector } from '../inspector';
 import type { GraphqlText } from './texts';
 
-/** The object types of a project's GraphQL schemas, as far as they can be read. */
+/** The types of a project's GraphQL schemas, as far as they can be read. */
 export class Schema {
   private readonly parts = new Map<string, TypePart[]>();
 
@@ -32,7 +32,22 @@ export class Schema {
       const [first, ...others] = values.filter((it) => it !== undefined);
       return others.every((it) => isDeepStrictEqual(it, first)) ? first : undefined;
     };
-    return all[0] && { name, type: agreed(all.map((it) => it.type)), args: agreed(all.map((it) => it.args)) };
+    const traitOf = <K extends keyof SchemaField>(trait: K): SchemaField[K] | undefined =>
+      agreed(all.map((it) => it[trait]));
+    return (
+      all[0] && {
+        name,
+        type: traitOf('type'),
+        args: traitOf('args'),
+        argumentTypes: traitOf('argumentTypes'),
+        isRequired: traitOf('isRequired'),
+      }
+    );
+  }
+
+  fieldsOf(type: string): SchemaField[] {
+    const names = new Set(this.partsOf(type).flatMap(({ fields }) => fields.map(({ name }) => name)));
+    return [...names].flatMap((name) => this.field(type, name) ?? []);
   }
 
   /** Whether all the fields of a type are known. */

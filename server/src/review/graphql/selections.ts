@@ -1,4 +1,4 @@
-import type { FieldNode, SelectionSetNode } from 'graphql';
+import type { ArgumentNode, FieldNode, SelectionSetNode } from 'graphql';
 import { Kind } from 'graphql/language/kinds';
 import { ROOT_TYPES } from '../../frameworks/graphql/schema/types';
 import { type Location, locationOf } from '../../model/ids';
@@ -9,8 +9,7 @@ import type { GraphqlText } from './texts';
 export interface Selection {
   type: string;
   name: string;
-  /** The names of the arguments that it gives. */
-  args: string[];
+  args: readonly ArgumentNode[];
   at: Location;
 }
 
@@ -21,8 +20,10 @@ export function selectionsIn(schema: Schema, { key, document, linesBefore }: Gra
     const isAnsweredLocally = name.startsWith('__') || node.directives?.some((it) => it.name.value === 'client');
     if (isAnsweredLocally) return [];
     const at = locationOf(key, linesBefore + (node.loc?.startToken.line ?? 1));
-    const args = (node.arguments ?? []).map((it) => it.name.value);
-    return [{ type, name, args, at }, ...ofSet(schema.field(type, name)?.type, node.selectionSet)];
+    return [
+      { type, name, args: node.arguments ?? [], at },
+      ...ofSet(schema.field(type, name)?.type, node.selectionSet),
+    ];
   };
   const ofSet = (type: string | undefined, set: SelectionSetNode | undefined): Selection[] =>
     (set?.selections ?? []).flatMap((node) => {

@@ -1,7 +1,7 @@
 import { findingsOf } from '../../frameworks/shared/assembly-input';
 import type { Database } from '../../frameworks/shared/tables/assemble';
 import type { Ref, RelationFinding, UseFinding } from '../../frameworks/shared/tables/findings';
-import type { FileKey } from '../../model/ids';
+import { type FileKey, keyOf, lineKeyOf } from '../../model/ids';
 import type { Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
@@ -37,7 +37,35 @@ export function lostRelations(change: Change): LostUse[] {
       },
     ];
   });
-  return [...inQueries, ...inTemplates(after, old, now), ...lostCounterparts(after, old, now)];
+  const reported = new Set(inQueries.map(({ at }) => lineKeyOf(at)));
+  const onRows = stillOnRows(change, old, now).filter(({ at }) => !reported.has(lineKeyOf(at)));
+  return [...inQueries, ...onRows, ...inTemplates(after, old, now), ...lostCounterparts(after, old, now)];
+}
+
+/** A backref is no member of its class, so only the old map knows the lines that read or set it on a row. */
+function stillOnRows(change: Change, old: Database, now: Database): LostUse[] {
+  const { before, after } = change;
+  return findingsOf<UseFinding>(old.input, 'table-use').flatMap((use) => {
+    const [table] = now.catalog.find(use.ref, use.repo, use.path);
+    const isLost = (name: string): boolean =>
+      hasRelation(old, use, name) && !hasRelation(now, use, name) && !!table && !isMemberOf(after, table, name);
+    const [was] = old.catalog.find(use.ref, use.repo, use.path);
+    const name = [use.via?.[0] ?? [], use.fields ?? []].flat().find(isLost);
+    // The loss of a member is found as that of any other.
+    if (!name || !table || !was || isMemberOf(before, was, name)) return [];
+    const spelling = new RegExp(String.raw`\.${escapePattern(name)}\b|[(,\s]${escapePattern(name)}=`);
+    const written = before.lineAt(use)?.trim();
+    const kept = after
+      .linesMatching(change.fileNow(keyOf(use)), spelling)
+      .filter(({ text }) => text.trim() === written);
+    return kept.map((at) => ({
+      subject: `${table.name}.${name}`,
+      problem: `${table.name} no longer has the relation ${name}, which is still used on its rows.`,
+      remedy: 'Change that code, or keep the old name.',
+      at,
+      doubt: 'the row was only inferred to be of that model',
+    }));
+  });
 }
 
 /** A template shows nothing for `order.lines.all` once the relation is gone, and no error either. */

@@ -17,6 +17,7 @@ import { lostAssets, lostWorkers } from '../references/lost-assets';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
+import { unpairedMetadataKeys } from '../references/metadata-keys';
 import { lostMigrationParents } from '../references/migration-parents';
 import { misfitCalls } from '../references/misfit-arguments';
 import { misfilledLinks } from '../references/named-links';
@@ -69,6 +70,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostDjangoWiring(change),
     ...lostMigrationParents(change),
     ...lostProviders(change),
+    ...unpairedMetadataKeys(change),
     ...lostActions(change),
     ...hooksOnServer(change),
     ...lostPrismaNames(change),

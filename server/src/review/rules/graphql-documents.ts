@@ -7,8 +7,9 @@ import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import { Schema, typesDeclaredBy } from '../graphql/schema';
 import { type Selection, selectionsIn } from '../graphql/selections';
-import { hasUnparsedText, textsIn, textsOfProject } from '../graphql/texts';
+import { type GraphqlText, hasUnparsedText, textsIn, textsOfProject } from '../graphql/texts';
 import type { Inspector } from '../inspector';
+import { misfitInputs } from './graphql-inputs';
 
 /** A selection for which a server refuses the whole document. */
 interface Misfit extends Selection {
@@ -19,6 +20,7 @@ interface Misfit extends Selection {
 
 interface Validation {
   schema: Schema;
+  texts: GraphqlText[];
   /** Equal ones together. */
   misfits: Map<string, Misfit[]>;
 }
@@ -28,7 +30,6 @@ export const misfitGraphqlDocuments: Rule = (change) => {
   if (!concernsGraphql(change)) return [];
   const now = validate(change.after);
   const undeclared = change.after.index.surface().nodes.graphql.filter((entry) => !isDeclared(now.schema, entry));
-  if (now.misfits.size + undeclared.length === 0) return [];
   const was = validate(change.before);
   const ofDocuments = [...now.misfits].flatMap(([key, equals]) => {
     const [misfit] = equals as [Misfit];
@@ -40,7 +41,9 @@ export const misfitGraphqlDocuments: Rule = (change) => {
   const strays = undeclared.filter(
     (entry) => was.schema.isClosed(typeOf(entry)) && isDeclared(was.schema, entry) && !isReported(entry),
   );
-  return [...ofDocuments, ...strays.map(strayResolver)];
+  const doubtAbout = (name: string): string | undefined => doubtAboutLoss(change, name);
+  const ofInputs = misfitInputs(change, now.texts, { was: was.schema, now: now.schema, doubtAbout });
+  return [...ofDocuments, ...ofInputs, ...strays.map(strayResolver)];
 };
 
 function typeOf({ name }: Entry): string {
@@ -86,11 +89,12 @@ function validate(state: Inspector): Validation {
   for (const selection of texts.flatMap((text) => selectionsIn(schema, text)))
     for (const it of misfitsOf(schema, selection))
       addToList(misfits, `${it.type}.${it.name} ${it.lack} ${it.subject}`, it);
-  return { schema, misfits };
+  return { schema, texts, misfits };
 }
 
 function misfitsOf(schema: Schema, selection: Selection): Misfit[] {
-  const { type, name, args: given } = selection;
+  const { type, name } = selection;
+  const given = selection.args.map((it) => it.name.value);
   if (!schema.has(type)) return [{ ...selection, name: '', lack: 'type', subject: type }];
   const field = schema.field(type, name);
   if (!field) return schema.isClosed(type) ? [{ ...selection, lack: 'field', subject: name }] : [];

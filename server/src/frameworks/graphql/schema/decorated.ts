@@ -16,7 +16,7 @@ import { option } from '../../shared/values';
 import { type Arguments, classIn, isRootType, type SchemaField, type TypePart } from './types';
 
 const FIELD = /^(Field|ResolveField|FieldResolver|Query|Mutation|Subscription)$/;
-const OUTPUT_TYPE = /^(ObjectType|InterfaceType)$/;
+const TYPE = /^(ObjectType|InterfaceType|InputType)$/;
 
 /** A member with the decorator that makes it a field. */
 interface Decorated {
@@ -28,16 +28,16 @@ interface Decorated {
 /** What a class adds to the schema under the decorators of NestJS and TypeGraphQL. */
 export function typesOfDecoratedClass(evaluator: Evaluator, declared: ClassValue): TypePart[] {
   const members = decoratedMembers(evaluator, declared);
-  const output = classDecorator(evaluator, declared, OUTPUT_TYPE);
+  const marked = classDecorator(evaluator, declared, TYPE);
   const resolver = classDecorator(evaluator, declared, /^Resolver$/);
-  const own = output ? typeNameOf(evaluator, declared) : resolver && resolvedTypeOf(resolver);
+  const own = marked ? typeNameOf(evaluator, declared) : resolver && resolvedTypeOf(resolver);
   const parts = members.flatMap((it): TypePart[] => {
     const kind = it.decorator.name ?? '';
     const name = isRootType(kind) ? kind : own;
     return name === undefined ? [] : [{ name, fields: [fieldOf(it)], isAddition: !typeThunkOf(it.decorator) }];
   });
-  if (!output || own === undefined) return parts;
-  const implemented = calledBack(output, settingOf(output, 'implements'));
+  if (!marked || own === undefined) return parts;
+  const implemented = calledBack(marked, settingOf(marked, 'implements'));
   const interfaces = (is(implemented, 'array') ? implemented.items : [implemented]).flatMap(
     (it) => typeNameOf(evaluator, it) ?? [],
   );
@@ -67,31 +67,43 @@ function fieldOf(decorated: Decorated): SchemaField {
   const { evaluator } = decorator;
   const thunk = typeThunkOf(decorator);
   const type = thunk ? calledBack(decorator, thunk) : evaluator.evaluate(member.type ?? null, owner.closure);
-  return { name: givenName(decorator) ?? member.name, type: typeNameOf(evaluator, type), args: argumentsOf(decorated) };
+  return {
+    name: givenName(decorator) ?? member.name,
+    type: typeNameOf(evaluator, type),
+    ...argumentsOf(decorated),
+    isRequired: isRequired(decorator) && member.value === undefined,
+  };
 }
 
 function typeThunkOf({ args }: Call): Value | undefined {
   return args.find((it) => is(it, 'function'));
 }
 
-function argumentsOf({ member: { value }, owner, decorator: { evaluator } }: Decorated): Arguments | undefined {
+function argumentsOf({
+  member: { value },
+  owner,
+  decorator: { evaluator },
+}: Decorated): Pick<SchemaField, 'args' | 'argumentTypes'> {
   const isMethod = typeof value === 'object' && value?.kind === 'function';
   const args: Arguments = new Map();
+  const argumentTypes = new Map<string, string>();
   for (const parameter of isMethod ? owner.file.scope(value.scope).parameters : []) {
     const decorator = decoratorNamed(evaluator, parameter.decorators, owner.closure, /^Args?$/);
     if (!decorator) continue;
     const name = givenName(decorator);
+    const holder = classIn(evaluator.evaluate(parameter.type ?? null, owner.closure));
     if (name !== undefined) {
+      const type = typeNameOf(evaluator, holder);
+      if (type) argumentTypes.set(name, type);
       args.set(name, isRequired(decorator) && parameter.default === undefined);
       continue;
     }
     // Without a name, the fields of its class are the arguments.
-    const holder = classIn(evaluator.evaluate(parameter.type ?? null, owner.closure));
-    if (!holder || hasUnreadBase(evaluator, holder)) return undefined;
+    if (!holder || hasUnreadBase(evaluator, holder)) return {};
     for (const { member, decorator: field } of decoratedMembers(evaluator, holder))
       args.set(givenName(field) ?? member.name, isRequired(field) && member.value === undefined);
   }
-  return args;
+  return { args, argumentTypes };
 }
 
 function isRequired(decorator: Call): boolean {
@@ -106,7 +118,7 @@ function resolvedTypeOf(resolver: Call): string | undefined {
 
 function typeNameOf(evaluator: Evaluator, type: Value | undefined): string | undefined {
   const declared = classIn(type);
-  const decorator = declared && classDecorator(evaluator, declared, OUTPUT_TYPE);
+  const decorator = declared && classDecorator(evaluator, declared, TYPE);
   return decorator && (givenName(decorator) ?? declared.facts.name);
 }
 

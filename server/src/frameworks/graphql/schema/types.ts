@@ -11,9 +11,13 @@ export interface SchemaField {
   type?: string;
   /** Absent where they are not all known. */
   args?: Arguments;
+  /** The types of the arguments, as far as they are known. */
+  argumentTypes?: Map<string, string>;
+  /** Of an input type: it must be given. */
+  isRequired?: boolean;
 }
 
-/** What one declaration says of an object type or an interface. Several may add to one type. */
+/** What one declaration says of a type; an enum's values are its fields. Several may add to one type. */
 export interface TypePart {
   name: string;
   fields: SchemaField[];
