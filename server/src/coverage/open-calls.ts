@@ -59,11 +59,13 @@ export function openCallSpots(graph: CodeGraph, reach: Reach, isSettled: (caller
 }
 
 /** A framework has read the call as a query. */
-function isExplained(graph: CodeGraph, { name, from, line }: UnresolvedCall): boolean {
+function isExplained(graph: CodeGraph, { name, from, line, receiver }: UnresolvedCall): boolean {
   const explains = (edge: Edge): boolean => {
     if (name === 'commit') return accessOf(edge) === 'write';
     if (name === 'execute') return accessOf(edge) !== undefined;
-    if (edge.line !== line) return false;
+    // In a chain, the table is named on the line above.
+    const isChained = (receiver === '' || receiver === 'from') && edge.line === line - 1 && accessOf(edge) === 'write';
+    if (edge.line !== line) return isChained;
     // The query that gives the row may stand on the line that saves it.
     return /^(save|delete)$/.test(name) ? accessOf(edge) === 'write' : accessOf(edge) !== undefined;
   };

@@ -19,7 +19,7 @@ const REMEDY: Partial<Record<Hidden, string>> = {
 };
 const SENDING_CALL =
   /\b(\w*(publish|send|enqueue|emit|dispatch|submit|trigger|produce|schedule|defer|signal|workflow|job)\w*|(?<!(session|db)\.)add|kiq|delay|push|put|start)\(/i;
-const BROWSER_STORE = /^(dexie|pouchdb|@instantdb\/react)$/;
+const BROWSER_STORE = /^(dexie|pouchdb|@instantdb\/react|ra-supabase(-core)?|@refinedev\/supabase)$/;
 
 interface UsedPackage extends Location {
   name: string;

@@ -1,5 +1,6 @@
 import { type Call, is, plainText } from '../api';
 import type { Framework } from '../framework';
+import { addGap } from '../shared/gaps';
 import { routineRef, tableRef, type Use } from '../shared/tables/findings';
 import { chainAround } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
@@ -8,6 +9,8 @@ import { queryObserver } from '../shared/tables/reading/uses';
 const NAMES_TABLE = /^(from_?|table)$/;
 /** `crops!inner(id, name)`, with what it lists up to any table inside it. */
 const EMBEDDED = /(\w+)(?:!\w+)*\s*\((?=([^()]*)\)|)/g;
+/** These write the platform's own `auth.users`, on which a trigger mostly fills a table of the project's. */
+const CHANGES_USER = /^(sign_?up|(create|delete)_?user|invite_?user_?by_?email|update_?user(_?by_?id)?)$/i;
 const OPERATION = /^(select|insert|upsert|update|delete)$/;
 
 /** The client mostly comes out of a project's own factory, so the shape of the chain tells: `from('users').select()`. */
@@ -39,14 +42,21 @@ function usesOf(call: Call): Use[] {
 
 const takesName = computedNameOf(NAMES_TABLE);
 
+const queries = queryObserver({
+  usesOf,
+  isQuery: (call) => operationAfter(call) !== undefined,
+  handed: (call) => handedNames(call, takesName).map(tableRef),
+  picksColumns: (chain) => !chain.some(({ name, count }) => name === 'delete' || (name === 'select' && count === 0)),
+});
+
 export const supabase: Framework = {
   name: 'supabase',
   language: 'any',
   packages: [/supabase/],
-  ...queryObserver({
-    usesOf,
-    isQuery: (call) => operationAfter(call) !== undefined,
-    handed: (call) => handedNames(call, takesName).map(tableRef),
-    picksColumns: (chain) => !chain.some(({ name, count }) => name === 'delete' || (name === 'select' && count === 0)),
-  }),
+  ...queries,
+  onCall(call, tracer) {
+    queries.onCall(call, tracer);
+    const changesUser = CHANGES_USER.test(call.name ?? '') && /^(auth|admin)$/.test(call.receiverName ?? '');
+    if (changesUser && call.depth === 0) addGap(tracer, call, { kind: 'write' });
+  },
 };

@@ -18,7 +18,10 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless
       django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug grpcio`,
   },
-  screen: { npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter', python: 'streamlit dash' },
+  screen: {
+    npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter react-admin ra-core',
+    python: 'streamlit dash',
+  },
   graphql: { npm: 'nexus', python: 'ariadne' },
   job: {
     npm: `bee-queue kue node-resque bree faktory-worker @temporalio/worker sqs-consumer @upstash/qstash @upstash/workflow
@@ -34,12 +37,12 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       @aws-sdk/lib-dynamodb @google-cloud/firestore firebase/firestore firebase-admin/firestore
       convex payload edgedb zapatos think-model redbean-node
       nedb @seald-io/nedb nedb-promises lowdb rethinkdb rethinkdbdash pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
-      surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie`,
+      surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie ra-supabase ra-supabase-core @refinedev/supabase`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
       google-cloud-firestore`,
   },
   request: {
-    npm: 'needle alova @zodios/core @elysiajs/eden up-fetch @refinedev/core react-admin ember-data',
+    npm: 'needle alova @zodios/core @elysiajs/eden up-fetch @refinedev/core react-admin ra-core ember-data',
     python: 'uplink',
   },
 };

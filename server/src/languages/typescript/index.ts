@@ -1,11 +1,15 @@
 import type { Language, Semantics } from '../language';
 import { NodeResolver } from './resolver';
 
+/** What may stand before a package's name, in Deno and in a browser's module. */
+const REGISTRY =
+  /^((node|npm|jsr):|https:\/\/(esm\.(sh|run)(\/v\d+)?|deno\.land\/x|cdn\.skypack\.dev|unpkg\.com|cdn\.jsdelivr\.net\/npm)\/)/;
+
 const semantics: Semantics = {
   name: 'javascript',
   ecosystem: 'npm',
   packageOf(specifier) {
-    const bare = specifier.replace(/^(node|npm|jsr):/, '');
+    const bare = specifier.replace(REGISTRY, '').replace(/^@hono\/hono\b/, 'hono');
     return bare.startsWith('.') ? bare : (/^(@[^/]+\/)?[^/@]*/.exec(bare)?.[0] ?? bare) || bare;
   },
   createResolver: (tree) => new NodeResolver(tree),
