@@ -69,6 +69,10 @@ export interface Routine {
   name: string;
   line: number;
   isDropped?: true;
+  /** It is dropped only under this name, and lives on under that. */
+  renamedTo?: string;
+  /** Those of a function that have a name. */
+  parameters?: { name: string; isRequired: boolean }[];
   /** With the names in each statement that may be columns. */
   uses: (TableUse & { names: string[] })[];
   /** The routines that it may call. */

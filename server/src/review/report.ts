@@ -34,8 +34,9 @@ import { refusedMethods } from './rules/refused-methods';
 import { removedEntry } from './rules/removed-entry';
 import { removedField } from './rules/removed-field';
 import { removedPageField } from './rules/removed-page-field';
+import { lostRowSecurity } from './rules/row-security';
 import { shadowedRoute } from './rules/shadowed-route';
-import { droppedRoutine } from './rules/sql-names';
+import { droppedRoutine, misfitRoutineCalls, unknownSqlNames } from './rules/sql-names';
 import { trailingSlashes } from './rules/trailing-slashes';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { unknownColumns } from './rules/unknown-columns';
@@ -78,6 +79,8 @@ const RULES: readonly Rule[] = [
   brokenReference,
   droppedColumn,
   droppedRoutine,
+  misfitRoutineCalls,
+  unknownSqlNames,
   unknownColumns,
   removedField,
   removedPageField,
@@ -85,6 +88,7 @@ const RULES: readonly Rule[] = [
   orphanJob,
   unhandledJobNames,
   lostGuard,
+  lostRowSecurity,
   weakenedCode,
   missingInput,
   missingPayload,

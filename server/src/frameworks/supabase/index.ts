@@ -5,6 +5,7 @@ import { routineRef, tableRef, type Use } from '../shared/tables/findings';
 import { chainAround } from '../shared/tables/reading/chains';
 import { computedNameOf, handedNames } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
+import { entriesOf } from '../shared/tables/reading/values';
 
 const NAMES_TABLE = /^(from_?|table)$/;
 /** `crops!inner(id, name)`, with what it lists up to any table inside it. */
@@ -23,7 +24,10 @@ function operationAfter(call: Call): string | undefined {
 
 function usesOf(call: Call): Use[] {
   const routine = call.name === 'rpc' && !is(call.callee, 'function') ? plainText(call.at(0)) : undefined;
-  if (routine) return [{ ref: routineRef(routine), access: 'reads' }];
+  if (routine)
+    return [
+      { ref: routineRef(routine), access: 'reads', placed: entriesOf(call.at(1)).map(([name]) => name), fields: [] },
+    ];
   const operation = operationAfter(call);
   const table = operation && plainText(call.at(0));
   if (!table) return [];

@@ -9,16 +9,26 @@ const KIND = /^(VIEW|FUNCTION|PROCEDURE|TRIGGER)$/;
 const MAX_MODIFIERS = 8;
 const BEFORE_CALL = /^(CALL|PERFORM|FUNCTION|PROCEDURE|EXEC)$/;
 
-/** The views, functions, procedures and triggers that SQL creates or drops, in order. */
+/** The views, functions, procedures and triggers that SQL creates, renames or drops, in order. */
 export function routinesOfTokens(all: Token[]): Routine[] {
   const tokens = forwardTokens(all);
-  const starts = tokens.flatMap(({ key }, at) => (key === 'CREATE' || key === 'DROP' ? at : []));
+  const starts = tokens.flatMap((_, at) => (startsRoutine(tokens, at) ? at : []));
   return starts.flatMap((start, order) => readRoutine(new Reader(tokens.slice(start, starts[order + 1]))) ?? []);
+}
+
+function startsRoutine(tokens: Token[], at: number): boolean {
+  const { key } = tokens[at] as Token;
+  return (
+    key === 'CREATE' ||
+    key === 'DROP' ||
+    (key === 'ALTER' && /^(VIEW|FUNCTION|PROCEDURE)$/.test(tokens[at + 1]?.key ?? ''))
+  );
 }
 
 function readRoutine(reader: Reader): Routine | undefined {
   const { line } = reader;
-  const isDropped = reader.key() === 'DROP' || undefined;
+  const verb = reader.key();
+  const isDropped = verb === 'DROP' || undefined;
   const head = reader.tokens.slice(0, MAX_MODIFIERS);
   const at = head.findIndex(({ key }) => KIND.test(key) || /^(TABLE|INDEX|;)$/.test(key));
   const kind = head[at]?.key ?? '';
@@ -27,11 +37,19 @@ function readRoutine(reader: Reader): Routine | undefined {
   if (reader.take('IF')) reader.at += reader.key() === 'NOT' ? 2 : 1;
   const written = reader.qualifiedName()?.replace(/.*\./, '').toLowerCase();
   if (!written) return undefined;
+  if (verb === 'ALTER') {
+    reader.group();
+    const renamedTo = reader.take('RENAME', 'TO') ? reader.name()?.toLowerCase() : undefined;
+    return renamedTo === undefined
+      ? undefined
+      : { name: written, line, isDropped: true, renamedTo, uses: [], calls: [] };
+  }
   const firedBy = kind === 'TRIGGER' ? readEvents(reader) : undefined;
   // A trigger often has its function's name, and its own only among the triggers of one table.
   const name = firedBy ? `${written} on ${firedBy.table}` : written;
   const body = isDropped ? [] : bodyOf(reader.tokens.slice(reader.at));
-  const variables = variablesOf(reader.group()?.tokens ?? [], body);
+  const signature = reader.group();
+  const variables = variablesOf(signature?.tokens ?? [], body);
   const uses = statementsOf(body).flatMap((statement) =>
     usesOfTokens(statement)
       .filter(({ table }) => !fillsVariable(statement, table))
@@ -40,7 +58,17 @@ function readRoutine(reader: Reader): Routine | undefined {
         names: columnUsesOfTokens(statement, use.table).names.filter((it) => !variables.has(it)),
       })),
   );
-  return { name, line, isDropped, uses, calls: routinesCalled(body), firedBy };
+  const parameters = kind === 'FUNCTION' && !isDropped ? signature?.items().flatMap(parameterIn) : undefined;
+  return { name, line, isDropped, uses, calls: routinesCalled(body), firedBy, parameters };
+}
+
+function parameterIn(reader: Reader): NonNullable<Routine['parameters']> {
+  if (reader.take('OUT')) return [];
+  reader.takeAny('IN', 'INOUT', 'VARIADIC');
+  const name = reader.name();
+  const isRequired = !reader.tokens.some(({ key }) => key === 'DEFAULT' || key === '=');
+  // A single word is a type.
+  return name === undefined || reader.done ? [] : [{ name, isRequired }];
 }
 
 function readEvents(reader: Reader): Routine['firedBy'] {

@@ -144,7 +144,7 @@ export interface Use {
   ownsQuery?: true;
   /** The names in the query that may be columns, or the properties that stand for them. */
   fields?: string[];
-  /** Those of `fields` that a builder is given together with their table. */
+  /** Those of `fields` that a builder is given together with their table. For a routine, the arguments that are named. */
   placed?: string[];
   /** Only for SQL text, whose names are the database's own: those of `fields` that are surely this table's. */
   qualified?: string[];

@@ -27,6 +27,8 @@ export class Routines {
     scripts.sort((a, b) => compareText(replayKey(a.path), replayKey(b.path)) || compareLocations(a, b));
     for (const { routines, repo, path, line } of scripts) {
       for (const routine of routines) {
+        const renamed = this.byName.get(routine.name);
+        if (renamed && routine.renamedTo) this.byName.set(routine.renamedTo, { ...renamed, name: routine.renamedTo });
         // In code, it stands at the call that is given its text.
         if (routine.isDropped) this.byName.delete(routine.name);
         else this.byName.set(routine.name, { ...routine, repo, path, line: line || routine.line });
