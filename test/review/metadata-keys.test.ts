@@ -23,4 +23,22 @@ describe('a key of metadata', () => {
     assert.deepEqual(await findings({ 'guard.ts': renamed }), ['warning broken-reference roles @ roles.ts']);
     assert.deepEqual(await findings({ 'roles.ts': renamed, 'guard.ts': renamed }), []);
   });
+
+  it('may be a constant', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('@nestjs/common'),
+      'roles.ts': `
+        export const ROLES = 'roles';
+        export const Roles = (...roles) => SetMetadata(ROLES, roles);
+      `,
+      'guard.ts': `
+        import { ROLES } from './roles';
+
+        export const rolesOf = (reflector, context) => reflector.get(ROLES, context.getHandler());
+      `,
+    });
+    assert.deepEqual(await findings({ 'roles.ts': ['(ROLES,', "('ranks',"] }), [
+      'warning broken-reference ROLES @ guard.ts',
+    ]);
+  });
 });

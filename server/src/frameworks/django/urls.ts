@@ -5,7 +5,7 @@ import { addGap } from '../shared/gaps';
 import { guardsAround } from '../shared/guards/layers';
 import type { MountFinding, RouterFinding } from '../shared/routing/findings';
 import { handlerOf, writtenName } from '../shared/routing/handlers';
-import { fromConverterSyntax, fromRegularExpression } from '../shared/routing/patterns';
+import { fromConverterSyntax, fromRegularExpression, pathsOfRegularExpression } from '../shared/routing/patterns';
 import { asViewIn } from '../shared/routing/python-endpoints';
 import { isPickedAtRunTime } from '../shared/routing/python-routers';
 import { addEndpoint, familyOf } from '../shared/routing/routers';
@@ -84,8 +84,9 @@ function addPatterns(tracer: Tracer, patterns: Value | undefined, prefix: string
     for (const inner of wrapper?.args ?? []) addPatterns(tracer, inner, prefix, depth + 1);
     const call = callNamed(pattern, 'path', 're_path', 'url');
     if (!call || !is(pattern, 'external')) continue;
-    const convert = pattern.parent?.name === 'path' ? fromConverterSyntax : fromRegularExpression;
-    for (const route of routesOf(call)) addView(tracer, call, prefix + convert(route), depth);
+    const isPlain = pattern.parent?.name === 'path';
+    const paths = routesOf(call).flatMap((it) => (isPlain ? fromConverterSyntax(it) : pathsOfRegularExpression(it)));
+    for (const path of paths) addView(tracer, call, prefix + path, depth);
   }
 }
 

@@ -5,13 +5,14 @@ import { type FileKey, splitFileKey } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
+import { SETTINGS_SCRIPT, settingsIn } from './script-settings';
 
 const CATALOG = /(^|\/)(locales?|i18n|l10n|langs?|translations?|messages)\/.*\.(json|ya?ml)$/;
 const DEFAULT_SETTINGS = /(^|\/)config\/defaults?\.(json|ya?ml)$/;
 /** i18next picks among these by a count. */
 const PLURAL_FORM = /_(zero|one|two|few|many|other|plural)$/;
 const LOOKUP =
-  /(?:(?:\$?\bt|\$_|\btranslate|\binstant|\b__|[cC]onfig\w*\.get(?:<[^(]*>)?)\(\s*|\b(?:i18nKey|keypath)=)['"`](?:\w+:)?([^'"`\n]+)|['"]([\w.-]+)['"] \| trans/g;
+  /(?:(?:\$?\bt|\$_|\btranslate|\binstant|\b__|[cC]onfig\w*\.get(?:OrThrow)?(?:<[^(]*>)?)\(\s*|\b(?:i18nKey|keypath)=)['"`](?:\w+:)?([^'"`\n]+)|['"]([\w.-]+)['"] \| trans/g;
 /** next-intl takes the first part of a key once, for all look-ups of a component. */
 const OPENS_SCOPE = /\b(?:use|get)Translations\(\s*['"]([\w.]+)['"]/g;
 
@@ -20,7 +21,7 @@ export function lostDataKeys(change: Change): LostUse[] {
   const { before, after, written } = change;
   const files = written.filter((key) => {
     const { path } = splitFileKey(key);
-    return (CATALOG.test(path) && isEnglish(path)) || DEFAULT_SETTINGS.test(path);
+    return (CATALOG.test(path) && isEnglish(path)) || DEFAULT_SETTINGS.test(path) || SETTINGS_SCRIPT.test(path);
   });
   const keysNow = new Map(files.map((file) => [file, keysIn(after, file)]));
   const kept = new Set([...keysNow.values()].flatMap((keys) => keys ?? []));
@@ -45,6 +46,7 @@ export function lostDataKeys(change: Change): LostUse[] {
 
 /** Each key by its dotted path. JSON is YAML too. Undefined where the file holds no mapping, or is broken. */
 function keysIn(state: Inspector, file: FileKey): string[] | undefined {
+  if (semanticsOf(file)) return settingsIn(state, file);
   const text = state.read(file) ?? '';
   const { contents, errors } = parseDocument(file.endsWith('.json') ? stripComments(text, ' ') : text, {
     uniqueKeys: false,

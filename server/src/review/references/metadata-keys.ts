@@ -6,7 +6,7 @@ import type { LostUse } from './lost-imports';
 const SETS = String.raw`\b(?:SetMetadata|defineMetadata)(?:<.*?>)?\(\s*`;
 const READS = String.raw`(?:[rR]eflector\.get\w*|\bget(?:Own)?Metadata)(?:<.*?>)?\(\s*`;
 
-/** A decorator and a guard meet at a key in quotes. With one side renamed, the guard finds nothing, and mostly lets all in. */
+/** A decorator and a guard meet at a key, in quotes or as a constant. With one side renamed, the guard finds nothing, and mostly lets all in. */
 export function unpairedMetadataKeys(change: Change): LostUse[] {
   return [
     ...leftAlone(change, SETS, READS, 'is still read, but no decorator sets it any more'),
@@ -16,13 +16,14 @@ export function unpairedMetadataKeys(change: Change): LostUse[] {
 
 function leftAlone({ before, after, comparison }: Change, lostSide: string, keptSide: string, fate: string): LostUse[] {
   const keysIn = (text = ''): string[] =>
-    Array.from(text.matchAll(new RegExp(String.raw`${lostSide}['"]([\w:-]+)['"]`, 'g')), ([, key = '']) => key);
+    Array.from(text.matchAll(new RegExp(String.raw`${lostSide}['"]?([\w:-]+)['"]?,`, 'g')), ([, key = '']) => key);
   const scripts = comparison.files.filter((file) => isScript(file.path) && !before.isTest(file));
   return [...new Set(scripts.flatMap((file) => keysIn(before.read(keyOf(file)))))].flatMap((name) => {
-    const quoted = `['"]${name}['"]`;
-    const kept = after.sourceLinesWith(name, new RegExp(keptSide + quoted));
+    const [quoted, given] = [`['"]${name}['"]`, `['"]?${name}['"]?,`];
+    const kept = after.sourceLinesWith(name, new RegExp(keptSide + given));
     // It may have become a constant.
-    const isPaired = after.sourceLinesWith(name, new RegExp(String.raw`(${lostSide}|=\s*|^\s*)${quoted}`)).length > 0;
+    const isPaired =
+      after.sourceLinesWith(name, new RegExp(String.raw`(${lostSide}|^\s*)${given}|=\s*${quoted}`)).length > 0;
     return (isPaired ? [] : kept).map((at) => ({
       subject: name,
       problem: `The metadata ${name} ${fate}.`,

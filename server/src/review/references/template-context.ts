@@ -103,7 +103,7 @@ function lostListedFields({ before, after, comparison }: Change): LostUse[] {
   });
 }
 
-function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {
+export function renderingsBy({ graph }: Inspector, id: NodeId): Edge[] {
   return graph.outgoing(id).filter(({ kind }) => kind === 'renders');
 }
 
@@ -139,18 +139,22 @@ function lostAssignedContext({ before, after, comparison }: Change): LostUse[] {
   });
 }
 
-function quotedOrKeyword(name: string): RegExp {
+export function quotedOrKeyword(name: string): RegExp {
   return new RegExp(`['"]${name}['"]|\\b${name}=`);
 }
 
-function stillRead(state: Inspector, view: SymbolNode, template: NodeId, name: string): LostUse[] {
-  return readsOfVariable(state, splitSymbolId(template)?.key ?? '', name).map((at) => ({
+export function stillRead(state: Inspector, view: SymbolNode, template: NodeId, name: string): LostUse[] {
+  return readsOfVariable(state, splitSymbolId(template)?.key ?? '', name).map((at) => noLongerGiven(view, name, at));
+}
+
+export function noLongerGiven(view: SymbolNode, name: string, at: Location): LostUse {
+  return {
     subject: name,
     problem: `${view.qualifiedName} no longer gives ${name} to ${at.path}, which still reads it.`,
     remedy: 'Give it again, or change the template.',
     at,
     doubt: 'it may reach the template in another way',
-  }));
+  };
 }
 
 /** Undefined unless all of its names are known. */

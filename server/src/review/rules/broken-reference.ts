@@ -31,6 +31,7 @@ import { renamedOptions } from '../references/renamed-options';
 import { renamedVariables } from '../references/renamed-variables';
 import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
+import { lostTemplateKeys } from '../references/template-keys';
 import { lostInTemplates } from '../references/template-names';
 
 export const brokenReference: Rule = async (change) => {
@@ -62,6 +63,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostPackageExports(change).filter(({ at }) => !imported.has(lineKeyOf(at))),
     ...misfitAttributes(change),
     ...lostInTemplates(change),
+    ...lostTemplateKeys(change),
     ...lostTemplateParts(change),
     ...misnamedParameters(change),
     ...linksLackingParameters(change),

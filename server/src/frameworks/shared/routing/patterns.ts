@@ -62,6 +62,18 @@ export function fromRegularExpression(source: string): string {
   return path;
 }
 
+/** The same without the groups that may be left out, and with them where one holds a parameter. */
+export function pathsOfRegularExpression(source: string): string[] {
+  const start = source.indexOf('(?:');
+  const end = closingOf(source, start);
+  const hasOptionalParameter =
+    start >= 0 && source.charAt(end + 1) === '?' && source.slice(start, end).includes('(?P<');
+  const whole = hasOptionalParameter
+    ? pathsOfRegularExpression(source.slice(0, start) + source.slice(start + 3, end) + source.slice(end + 2))
+    : [];
+  return [...new Set([fromRegularExpression(source), ...whole])];
+}
+
 /** `(?:$|/(.*))` may be left out, and `(?:json|xml)` is one part with several values. */
 function fromUnnamedGroup(group: string): string {
   if (/^\$?\||\|\$?$/.test(group)) return '';
