@@ -36,4 +36,29 @@ describe("a library's guard", () => {
       'GET /open/session',
     ]);
   });
+
+  it("may check a webhook's signature, or be a step of an action", async () => {
+    const ask = await questionsAbout(box, {
+      'package.json': manifest('next'),
+      'app/api/hooks/route.ts': `
+        import { verifyWebhook } from '@clerk/nextjs/webhooks';
+        import { Webhooks } from '@polar-sh/nextjs';
+
+        export const POST = (request) => verifyWebhook(request);
+        export const PUT = Webhooks({ onOrderPaid: () => {} });
+      `,
+      'app/actions.ts': `
+        'use server';
+        import { createServerAction, createServerActionProcedure } from 'zsa';
+
+        const signedIn = createServerActionProcedure().handler(async () => {
+          if (!(await auth()).userId) throw new Error('Not authenticated');
+        });
+        export const harvest = signedIn.createServerAction().handler(() => {});
+        export const greet = createServerAction().handler(() => {});
+      `,
+    });
+    assert.deepEqual(await ask.entries('route'), ['POST /api/hooks +verifyWebhook', 'PUT /api/hooks +Webhooks']);
+    assert.deepEqual(await ask.entries('action'), ['greet', 'harvest +signedIn']);
+  });
 });

@@ -10,6 +10,7 @@ import { CONFIG_FILES } from '../project/config';
 import { escapePattern, wholeWord } from '../text/patterns';
 import { searchNameOf } from '../text/search-fields';
 import { wordsOf } from '../text/words';
+import { settingsAskingFor } from './asking-settings';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { markupSpellings } from './markup-spellings';
 import { languageSpots, skippedSpots } from './unread-files';
@@ -122,7 +123,10 @@ export function nodeSpellings(text: IndexedText, graph: CodeGraph, node: GraphNo
   const matching = files.filter(({ key }) => text.linesMatching(key, pattern).length > 0);
   const mayUse = ({ key, path, language }: IndexedFile): boolean =>
     !explained.has(key) && (semanticsOf(path) !== undefined || language === 'shell');
-  const lines = matching.filter(mayUse).flatMap(({ key }) => text.linesMatching(key, pattern));
+  const inCode = matching.filter(mayUse).flatMap(({ key }) => text.linesMatching(key, pattern));
+  const route = surface.nodes.route.find(({ id }) => id === node.id);
+  const inSettings = route ? settingsAskingFor(text, route.pattern) : [];
+  const lines = [...inCode, ...inSettings.filter((it) => languageOf(it.path) !== 'shell')];
   return [
     ...languageSpots(matching),
     ...lines.map((it) => spelledSpot(kind, word, it)),

@@ -11,6 +11,7 @@ import {
   symbolOf,
   type Tracer,
 } from '../api';
+import { codeOfAgent, RUNS_AGENT } from './agents';
 import { isWritingView } from '../django/generic-views';
 import type { Framework } from '../framework';
 import { addHandedCall } from '../injection/handed-objects';
@@ -40,7 +41,8 @@ const RUNS_HELD =
 const RUNS_GIVEN =
   /^(@tanstack\/\w+-query (use\w*(Quer(y|ies)|Mutation)|\w*[fF]etch\w*Query|ensureQueryData)|jotai use\w*Atom\w*|@?xstate\S* (createActor|useMachine)|ai (stream|generate)Text)$/;
 /** It runs a script, or an effect with services, that the call does not show. */
-const RUNS_UNSEEN = /^(worker_threads Worker|child_process fork|effect run(Promise|Sync|Fork)\w*)$/;
+const RUNS_UNSEEN =
+  /^(worker_threads Worker|child_process fork|effect run(Promise|Sync|Fork)\w*|(@openai\/)?agents run(_sync|_streamed)?)$/;
 /** By package and path: it hands a value to whichever code listens. */
 const HANDS_TO_LISTENERS = /^(rxjs Subject(\(\)|<>)\.next|(queue|asyncio) \w*Queue\(\)\.put(_nowait)?)$/;
 const MAX_NESTING = 3;
@@ -56,9 +58,14 @@ export const calledBack: Framework = {
     const { callee } = call;
     const made = call.depth === 0 && is(callee, 'class') && callee.facts.extends.length > 0 ? call.result : undefined;
     if (is(made, 'instance')) linkHooks(tracer, tracer.siteOf(call), made);
+    const tool = call.depth === 0 && /^a?invoke$/.test(call.name ?? '') ? call.receiver : undefined;
+    const invoked = is(tool, 'function') ? symbolOf(tool) : undefined;
+    if (invoked) addHandedCall(tracer, tracer.siteOf(call), invoked);
     if (!is(callee, 'external') || call.depth > 0) return;
     if (RUNS_HELD.test(`${callee.package} ${callee.name}`))
       for (const code of codeHeldBy(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
+    else if (RUNS_AGENT.test(`${callee.package} ${callee.name}`))
+      for (const code of codeOfAgent(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
     else if (RUNS_GIVEN.test(`${callee.package} ${callee.name}`)) linkGiven(tracer, call);
     else if (RUNS_UNSEEN.test(`${callee.package} ${callee.name}`) || handsToListeners(call, callee))
       addGap(tracer, call, { kind: 'use' });

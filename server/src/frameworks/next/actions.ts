@@ -1,7 +1,7 @@
 import { type Expr, USE_SERVER } from '../../model/code-facts';
 import { type NodeId, splitSymbolId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
-import { declarationOf, type Frame, is, type Tracer } from '../api';
+import { type Call, declarationOf, type ExternalValue, type Frame, is, type Tracer } from '../api';
 import type { Framework } from '../framework';
 import { addEntry, type SendFinding } from '../shared/entries/findings';
 import { guardsWritten } from '../shared/guards/layers';
@@ -25,7 +25,7 @@ export const serverActions: Framework = {
         const declared = splitSymbolId(exported?.handler ?? '')?.qualifiedName;
         if (!exported?.handler) continue;
         // A client such as next-safe-action's builds an action as tRPC does a procedure.
-        const middleware = is(exported.value, 'external') ? builderCalls(exported.value, 'use') : [];
+        const middleware = is(exported.value, 'external') ? middlewareOf(exported.value) : [];
         const guards = middleware.flatMap((call) => guardsWritten(tracer, call.facts.args, call.frame));
         add(name === 'default' ? (declared ?? name) : name, exported.handler, [...exported.guards, ...guards]);
       }
@@ -47,6 +47,11 @@ export const serverActions: Framework = {
     }
   },
 };
+
+/** zsa calls each step before the last one a handler too. */
+function middlewareOf(action: ExternalValue): Call[] {
+  return [...builderCalls(action, 'use'), ...builderCalls(action, 'handler').filter((it) => it !== action.call)];
+}
 
 function ownName(qualifiedName: string): string {
   return qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);

@@ -5,7 +5,7 @@ import { goesOnWithoutUser } from './lenient';
 /** Names that say by themselves that a caller can be turned away. They stand in where there is no body to read. */
 const GUARD_NAME = new RegExp(
   [
-    /^(fresh|staff)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
+    /^(fresh|staff|access|refresh)?(login|auth|jwt|token|roles?|permissions?|admin|member|superuser)(required|accepted)(mixin)?$/,
     /^userpassestest(mixin)?$|^is(authenticated|admin)|^django(model|object)permissions|^hasapikey$|^tokenhas/,
     /^(requires?|ensure|assert|mustbe)(auth|login|logged|signed|user|admin|role|permission|scope|session|apikey)/,
     /^(requires?|ensure|assert)\w*(owner|ownership|access)$/,
@@ -23,7 +23,7 @@ const GUARD_MODULE =
   /^(express-jwt|koa-jwt|hono\/(jwt|jwk|bearer-auth|basic-auth)|express-basic-auth|koa-basic-auth|express-oauth2-jwt-bearer|connect-ensure-login|next-auth\/middleware)$/;
 /** These throw unless a webhook was signed with the shared key. */
 const SIGNATURE_CHECK =
-  /^stripe .*(constructEvent(Async)?|construct_event)$|^svix .*\.verify$|^@upstash\/qstash verifySignature/;
+  /^stripe .*(constructEvent(Async)?|construct_event)$|^(svix|standardwebhooks) .*\.verify$|^@upstash\/qstash verifySignature|^@clerk\/\S+ verifyWebhook|^@polar-sh\/\S+ (Webhooks|validateEvent)/;
 const ONLY_LOOKS = /^(load|attach|populate|set|inject|init|parse|extract|try|maybe|get|log|refresh)|loader|context/;
 /** These refuse requests too, but not for who sent them. */
 const OTHER_REFUSAL =
