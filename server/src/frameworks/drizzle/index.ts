@@ -36,6 +36,8 @@ function usesOf(call: Call): Use[] {
   const name = call.name ?? '';
   if (name === 'sql') return templateUses(call);
   if (is(call.callee, 'function')) return [];
+  const guessed = guessedByName(call);
+  if (guessed) return [guessed];
   if (WRITES_TABLE.test(name)) return drizzleRefs(call.at(0)).map((ref) => ({ ref, access: 'writes' }));
   if (READS_TABLE.test(name))
     return [...drizzleRefs(call.at(0)).map((ref): Use => ({ ref, access: 'reads' })), ...usesBehind(call.at(0))];
@@ -44,6 +46,18 @@ function usesOf(call: Call): Use[] {
   const { expr: table } = definitionOf(call.evaluator, objectOf(call.facts.callee) ?? null, call.frame);
   const isRelational = /^_?query$/.test(call.file.lastNameOf(objectOf(table)) ?? '');
   return isRelational ? related(`drizzle:${call.file.lastNameOf(table)}`, call.at(0), []) : [];
+}
+
+/** `db.insert(schema.todos)`, where a build makes the module that `schema` comes from. */
+function guessedByName(call: Call): Use | undefined {
+  const { name = '', file, facts } = call;
+  const isWrite = WRITES_TABLE.test(name) && /^(db|tx|trx)$/.test(call.receiverName ?? '');
+  const [table] = facts.args;
+  if (!(isWrite || READS_TABLE.test(name)) || !/^(schema|tables)$/.test(file.lastNameOf(objectOf(table)) ?? ''))
+    return undefined;
+  if (drizzleRefs(call.at(0)).length > 0 || externalsOf(call.at(0)).some((it) => it.package === 'drizzle-orm'))
+    return undefined;
+  return { ref: `drizzle:${file.lastNameOf(table)}`, access: isWrite ? 'writes' : 'reads', certainty: 'inferred' };
 }
 
 /** Those of a view, a subquery or a prepared statement, which is often made at the top of another file. */

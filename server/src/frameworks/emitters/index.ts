@@ -75,12 +75,14 @@ export const emitters = [listening, unimportedSockets, pythonSockets];
  */
 function guessByName(call: Call, tracer: Tracer): void {
   const { name: method = '' } = call;
-  const isEmit = EMITS.test(method) || method === 'publish';
-  if (call.depth > 0 || !(isEmit || LISTENS.test(method) || method === 'subscribe')) return;
+  const isEmit = EMITS.test(method) || /^(publish|callHook)$/.test(method);
+  if (call.depth > 0 || !(isEmit || LISTENS.test(method) || /^(subscribe|hook)$/.test(method))) return;
   const callee = known(call.callee);
   const ownClass = is(callee, 'function') ? callee.file.scope(callee.scope).owner.split('.')[0] : undefined;
   const isBus = [holderOf(call), ownClass].some((it) => NAMED_LIKE_BUS.test(it ?? ''));
-  if (!isBus || is(callee, 'external')) return;
+  // Nitro and Nuxt have `hookable` under this name.
+  const isHookable = /hook$/i.test(method) && holderOf(call) === 'hooks';
+  if (!isHookable && (!isBus || is(callee, 'external'))) return;
   for (const name of plainTextsIn(call.at(0)).filter((it) => !LIFECYCLE.test(it))) {
     const guess = { entry: 'event', name, isGuess: true, needsMatch: true } as const;
     if (isEmit) addSend(tracer, call, guess);

@@ -3,7 +3,7 @@ import { routinesCalled, routinesOfTokens } from '../../languages/sql/routines';
 import { schemaSteps } from '../../languages/sql/schema-steps';
 import { tableUses } from '../../languages/sql/table-uses';
 import { tokenize } from '../../languages/sql/tokens';
-import { type Call, is, plainText, stepsOf, type Value } from '../api';
+import { type Call, is, stepsOf, type Value } from '../api';
 import type { Framework } from '../framework';
 import { addGap } from '../shared/gaps';
 import { bareName, routineRef, tableRef, type Use } from '../shared/tables/findings';
@@ -12,11 +12,10 @@ import { emitRoutines, emitSteps } from '../shared/tables/migrations/steps';
 import { handedNames, type TakesName } from '../shared/tables/reading/handed';
 import { queryObserver } from '../shared/tables/reading/uses';
 import { externalsOf } from '../shared/tables/reading/values';
+import { usesByName } from './named-tables';
 import { parameterIn, positionOfSql } from './runners';
 import { beginsStatement, RUNS_SQL, sqlOf, UNKNOWN_NAME } from './texts';
 
-/** The bulk loads of asyncpg and pandas take a table's name. */
-const LOADS_TABLE = /^(copy_(records_)?to_table|to_sql)$/;
 const RUNS_STATEMENT = /^(run|get|all|iterate|execute)$/;
 const BEFORE_TABLE = /\b(from|into|update|join)\s+["`]?$/i;
 const CHANGES_SCHEMA = /\b(create|alter|drop|rename)\s+(\w+\s+){0,2}(table|index)\b/i;
@@ -31,8 +30,8 @@ function preparationOf(call: Call): Call | undefined {
 }
 
 function usesOf(runner: Call): Use[] {
-  const loaded = LOADS_TABLE.test(runner.name ?? '') ? plainText(runner.at(0)) : undefined;
-  if (loaded !== undefined) return [{ ref: tableRef(loaded), access: 'writes' }];
+  const named = usesByName(runner);
+  if (named.length > 0) return named;
   const call = preparationOf(runner) ?? runner;
   const statements = sqlOf(call).filter((text) => !CHANGES_SCHEMA.test(text) || /\b(update|delete)\b/i.test(text));
   if (statements.length === 0) return [];
@@ -111,7 +110,8 @@ export const sql: Framework = {
   language: 'any',
   ...queries,
   onCall(call, tracer) {
-    if (call.facts.args.length === 0 && !call.facts.keywords && !preparationOf(call)) return;
+    if (call.facts.args.length === 0 && !call.facts.keywords && !preparationOf(call) && usesByName(call).length === 0)
+      return;
     queries.onCall(call, tracer);
     if (call.depth > 0) return;
     const statements = sqlOf(call);

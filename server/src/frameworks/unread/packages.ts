@@ -13,10 +13,11 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       @keystone-6/core @medusajs/framework @redwoodjs/api @solidjs/start @builder.io/qwik-city
       thinkjs itty-router firebase-functions @azure/functions convex resourcejs express-restify-mongoose
       @nestjsx/crud @dataui/crud encore.dev honox hyper-express express-zod-api @zodios/express telefunc waku rwsdk
-      @analogjs/router @marko/run @oak/oak blitz @effect/platform @grpc/grpc-js @connectrpc/connect-node`,
+      @analogjs/router @marko/run @oak/oak blitz @effect/platform @grpc/grpc-js @connectrpc/connect-node adminjs`,
     python: `aiohttp.web sanic falcon bottle pyramid cherrypy litestar starlite blacksheep connexion robyn chalice
       django-tastypie flask-appbuilder pecan web.py azure-functions fastapi-crudrouter fastapi-users flask-restless
-      django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug grpcio`,
+      django-ninja-extra flask-classful python-fasthtml django-bolt esmerald hug grpcio flask-admin sqladmin
+      starlette-admin`,
   },
   screen: {
     npm: 'ember-source @solidjs/router @react-navigation/native expo-router wouter react-admin ra-core',
@@ -39,7 +40,7 @@ const UNREAD: Partial<Record<Hidden, Record<PackageInfo['ecosystem'], string>>> 
       nedb @seald-io/nedb nedb-promises lowdb rethinkdb rethinkdbdash pouchdb nano couchbase prisma/contract-builder @zenstackhq/orm orchid-orm pocketbase appwrite node-appwrite
       surrealdb gel monk papr @instantdb/react @rocicorp/zero dexie ra-supabase ra-supabase-core @refinedev/supabase`,
     python: `peewee tortoise-orm pony ormar piccolo mongoengine beanie odmantic pynamodb sqlobject tinydb
-      google-cloud-firestore`,
+      google-cloud-firestore dataset sqlite-utils aiosql pugsql pypika`,
   },
   request: {
     npm: 'needle alova @zodios/core @elysiajs/eden up-fetch @refinedev/core react-admin ra-core ember-data',
