@@ -20,7 +20,7 @@ import { callsIn } from '../shared/functions';
 import { guardsAround } from '../shared/guards/layers';
 import { guardsOfHandler } from '../shared/guards/judge';
 import { handlerOf } from '../shared/routing/handlers';
-import { option } from '../shared/values';
+import { calledBack, option } from '../shared/values';
 import { nameOfObjectType, POTHOS_ROOT } from './schema/built';
 import { isRootType, ROOT_TYPES } from './schema/types';
 
@@ -43,8 +43,7 @@ function readObjectType(tracer: Tracer, call: Call): void {
   const { evaluator } = tracer;
   const type = nameOfObjectType(call) ?? '';
   if (!isRootType(type)) return;
-  const given = option(evaluator, call.at(0), 'fields') ?? null;
-  const fields = is(given, 'function') ? callBack(call, given, []) : given;
+  const fields = calledBack(call, option(evaluator, call.at(0), 'fields')) ?? null;
   for (const name of keysOf(evaluator, fields))
     addField(tracer, call, `${type}.${name}`, evaluator.member(fields, name), []);
 }

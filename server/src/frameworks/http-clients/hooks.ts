@@ -1,17 +1,6 @@
-import {
-  type Call,
-  callBack,
-  choice,
-  type ExternalValue,
-  is,
-  joinTexts,
-  optionsOf,
-  stepsOf,
-  UNKNOWN,
-  type Value,
-} from '../api';
+import { type Call, choice, type ExternalValue, is, joinTexts, optionsOf, stepsOf, UNKNOWN, type Value } from '../api';
 import type { Request } from '../shared/requests/findings';
-import { firstCallOf, option, textsIn } from '../shared/values';
+import { calledBack, firstCallOf, option, textsIn } from '../shared/values';
 
 /** Where the AI SDK's hooks post, unless they are told. */
 const AI_ENDPOINTS: Record<string, string | undefined> = { useChat: '/api/chat', useCompletion: '/api/completion' };
@@ -28,7 +17,7 @@ export function hookRequest(call: Call, hook: ExternalValue): Request | undefine
 }
 
 function resultOrSelf(call: Call, value: Value | undefined): Value {
-  return is(value, 'function') ? callBack(call, value, [UNKNOWN, UNKNOWN]) : (value ?? null);
+  return calledBack(call, value, [UNKNOWN, UNKNOWN]) ?? null;
 }
 
 /** A key is a URL, a list that begins with one, or a function that gives either. A mutation's fetcher picks the method. */

@@ -1,6 +1,5 @@
 import {
   type Call,
-  callBack,
   type ExternalValue,
   is,
   known,
@@ -13,7 +12,7 @@ import {
 } from '../api';
 import type { Framework } from '../framework';
 import { addRequest, type BaseUrlFinding, joinUrl, type Request } from '../shared/requests/findings';
-import { callNamed, firstCallOf, option, textsIn } from '../shared/values';
+import { calledBack, callNamed, firstCallOf, option, textsIn } from '../shared/values';
 import { hookRequest, wretchRequest } from './hooks';
 import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
@@ -156,7 +155,7 @@ function oazapftsRequest(call: Call, sender: ExternalValue, tracer: Tracer): Req
 function withOptions(call: Call, base: Value | undefined, position = 1): Request {
   // Nuxt's `useFetch` also takes a function that gives the URL, or a computed value.
   const given = callNamed(call.at(0), 'computed')?.at(0) ?? call.at(0);
-  const made = is(given, 'function') ? callBack(call, given, []) : given;
+  const made = calledBack(call, given);
   // Interceptors that the options are passed through leave them a choice with the unknown.
   const first = is(made, 'choice') && is(known(made), 'object') ? known(made) : made;
   const options = is(first, 'object') ? first : call.at(position);

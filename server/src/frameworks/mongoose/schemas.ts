@@ -1,9 +1,9 @@
-import { dependsOn } from '../../model/dependencies';
 import type { Location } from '../../model/ids';
 import { type Call, type ClassValue, is, plainText, type Tracer, type Value } from '../api';
 import type { ModelColumn, Ref } from '../shared/tables/findings';
 import { ancestry, classesOf, decoratedFields, decoratorsOf, placeOf } from '../shared/tables/reading/classes';
 import { entriesOf, externalsOf, libraryName, option, textOption } from '../shared/tables/reading/values';
+import { callsBeside } from '../shared/values';
 
 export const MONGOOSE = /^(mongoose|@nestjs\/mongoose)$/;
 const MAX_NESTING = 6;
@@ -56,9 +56,7 @@ function timestampFields(timestamps: Value | undefined, place: Location): ModelC
 
 /** The calls that the schema's own file makes on it: `schema.add()`, `schema.set()`. */
 export function callsOn(made: Call, method: string): Call[] {
-  made.evaluator.dependOn(dependsOn.layout(made.file.key));
-  const calls = made.file.scope(made.frame.scope).calls.map((index) => made.evaluator.callAt(made.frame, index));
-  return calls.filter((call) => call.name === method && externalsOf(call.receiver)[0]?.call === made);
+  return callsBeside(made).filter(({ name }) => name === method);
 }
 
 function classFields(tracer: Tracer, value: ClassValue): ModelColumn[] {

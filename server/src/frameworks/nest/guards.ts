@@ -20,11 +20,11 @@ import { isOtherRefusal } from '../shared/guards/guard-names';
 import { guardsWritten } from '../shared/guards/layers';
 import { absentIn } from '../shared/guards/lenient';
 import type { EndpointFinding, GlobalGuardFinding } from '../shared/routing/findings';
-import { writtenName } from '../shared/routing/handlers';
+import { namesIn, writtenName } from '../shared/routing/handlers';
 import { fromColonSyntax } from '../shared/routing/patterns';
 import { addRequestHooks } from '../shared/routing/request-hooks';
 import { ancestry, classesOf } from '../shared/tables/reading/classes';
-import { flattened, plainTextsIn } from '../shared/values';
+import { callNamed, flattened, plainTextsIn } from '../shared/values';
 import { decoratorCalls, named } from './decorators';
 import { providersIn } from './providers';
 import { sparing } from './spared-requests';
@@ -38,7 +38,32 @@ const UNCONDITIONAL = 'nest unconditional';
 
 /** To Nest all of these are guards, but a rate limit or a switch is none to us. */
 function guardsGiven(values: Value[]): Guard[] {
-  return values.flatMap(describeGuards).filter(({ name }) => !isOtherRefusal(name) && !ASKS_NOBODY.test(name));
+  return values.map(withoutMixin).flatMap(describeGuards).filter(asksWhoCalls);
+}
+
+function asksWhoCalls({ name }: Guard): boolean {
+  return !isOtherRefusal(name) && !ASKS_NOBODY.test(name);
+}
+
+/** `mixin` only makes a class injectable. */
+function withoutMixin(guard: Value): Value {
+  return callNamed(guard, 'mixin')?.at(0) ?? guard;
+}
+
+/** Whatever stands there is a guard. One that is unknown, or known only as a `Type<CanActivate>`, goes by its spelling. */
+function guardsUsedBy(use: Call, isLifted: (guard: Value) => boolean): Guard[] {
+  const { evaluator, frame } = use;
+  const isUnread = (it: Value): boolean =>
+    namesIn(it).length === 0 || (is(it, 'external') && it.package === '@nestjs/common');
+  return use.facts.args.flatMap((arg) => {
+    const expr = typeof arg === 'object' && arg?.kind === 'spread' ? arg.value : arg;
+    const given = flattened(evaluator.evaluate(expr, frame)).map(withoutMixin);
+    const holding = given.filter((it) => !isLifted(it));
+    const name = writtenName(use, expr);
+    if (name === undefined || holding.length === 0 || !given.every(isUnread)) return guardsGiven(holding);
+    const factory = typeof expr === 'object' && expr?.kind === 'call' ? evaluator.callAt(frame, expr.index) : undefined;
+    return [describeGuard(name, undefined, factory)].filter(asksWhoCalls);
+  });
 }
 
 /** The guards of a controller's method, and whether the global ones hold for it. */
@@ -50,10 +75,8 @@ export function guardsOfMethod(
 ): Pick<EndpointFinding, 'guards' | 'guardGroups'> {
   const onClass = decoratorCalls(tracer, controller.facts.decorators, controller.closure);
   const onMethod = decoratorCalls(tracer, member.decorators, frame);
-  const guardsIn = (decorators: ExternalValue[], isLifted: (guard: Value) => boolean): Guard[] => {
-    const given = named(decorators, 'UseGuards').flatMap(({ args }) => args.flatMap(flattened));
-    return guardsGiven(given.filter((it) => !isLifted(it)));
-  };
+  const guardsIn = (decorators: ExternalValue[], isLifted: (guard: Value) => boolean): Guard[] =>
+    named(decorators, 'UseGuards').flatMap((use) => guardsUsedBy(use, isLifted));
   const optsOut = (decorators: ExternalValue[], written: (string | undefined)[]): boolean => {
     const keys = named(decorators, 'SetMetadata').map((call) =>
       call.at(1) === false ? undefined : plainText(call.at(0)),

@@ -1,5 +1,7 @@
+import { dependsOn } from '../../model/dependencies';
 import {
   type Call,
+  callBack,
   type Evaluator,
   type ExternalValue,
   is,
@@ -19,6 +21,11 @@ export function option(evaluator: Evaluator, options: Value | undefined, name: s
     (it) => is(it, 'object') || is(it, 'instance') || is(it, 'class') || is(it, 'module'),
   );
   return (isReadable ? evaluator.member(holder, name) : undefined) ?? undefined;
+}
+
+/** A setting that a library takes either as it is or as a function that gives it. */
+export function calledBack(call: Call, value: Value | undefined, args: Value[] = []): Value | undefined {
+  return is(value, 'function') ? callBack(call, value, args) : value;
 }
 
 /** The value itself, or the items of a list, however deeply nested. */
@@ -50,6 +57,14 @@ export function callNamed(value: Value | undefined, ...names: string[]): Call | 
 /** The first call on the way to a library's value, such as the one that made a client. `maker` tests its callee's name. */
 export function firstCallOf(value: ExternalValue, maker?: RegExp): Call | undefined {
   return stepsOf(value).find(({ call, parent }) => call && (!maker || maker.test(parent?.name ?? '')))?.call;
+}
+
+/** The methods that the statements beside a library's call run on its result: `schema.add(…)`, `graph.add_node(…)`. */
+export function callsBeside(made: Call): Call[] {
+  const { evaluator, file, frame, facts } = made;
+  evaluator.dependOn(dependsOn.layout(file.key));
+  const calls = file.scope(facts.scope).calls.map((index) => evaluator.callAt(frame, index));
+  return calls.filter(({ receiver }) => optionsOf(receiver ?? null).find((it) => is(it, 'external'))?.call === made);
 }
 
 /** The name that a library function goes by. A default export takes that of its module: `lodash/debounce`. */

@@ -4,6 +4,8 @@ import { OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { namesRefusal } from '../../frameworks/shared/guards/refusals';
 import { type NodeId, splitSymbolId } from '../../model/ids';
 import type { Guard } from '../../model/surface';
+import { redactSecrets } from '../../text/redact';
+import { shorten } from '../../text/shorten';
 import type { Inspector } from '../inspector';
 
 /** One thing that an entry asks of its callers. */
@@ -14,12 +16,16 @@ export interface Check {
   isArgument?: boolean;
   /** Nothing was read in the guard, and its name stands in. */
   isOnlyName?: true;
+  /** With `isOnlyName`, the keys of the tests whose result it returns. */
+  verdicts?: string[];
+  wording?: string;
   refusesIfSo?: boolean;
 }
 
 /** The new name of each symbol that was renamed, by its old one. */
 export type Renames = ReadonlyMap<string | undefined, string | undefined>;
 
+const MAX_QUOTE = 80;
 export const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
 
 const WRITING = /(?<![a-z])(write|edit|change|update|create|add|delete|remove)(?![a-z])/i;
@@ -43,13 +49,17 @@ export class CheckReader {
     const checks: Check[] = [];
     for (const guard of guards) {
       const name = guard.name.split('.').at(-1) ?? '';
-      const conditions: Condition[] = [];
-      for (const id of guard.code ?? []) conditions.push(...(await this.conditionsOf(id)));
+      const read: Condition[] = [];
+      for (const id of guard.code ?? []) read.push(...(await this.conditionsOf(id)));
+      const conditions = read.filter(({ isOnlyVerdict }) => !isOnlyVerdict);
+      const verdicts = read.filter(({ isOnlyVerdict }) => isOnlyVerdict).map(({ words }) => keyFor(words));
       // A helper such as `forbidden()` only words the refusal.
       const wordsRefusal = namesRefusal(name) && guards.some((it) => it.name === OWN_CHECK);
       if (conditions.length === 0 && !wordsRefusal && !(await this.isHollow(guard)))
-        checks.push({ key: keyFor([onlyAsksForSignIn(name) ? 'signed in' : name]), guard, isOnlyName: true });
-      checks.push(...conditions.map(({ words, refusesIfSo }) => ({ key: keyFor(words), guard, refusesIfSo })));
+        checks.push({ key: keyFor([onlyAsksForSignIn(name) ? 'signed in' : name]), guard, isOnlyName: true, verdicts });
+      checks.push(
+        ...conditions.map(({ words, wording, refusesIfSo }) => ({ key: keyFor(words), guard, wording, refusesIfSo })),
+      );
       if (guard.args) checks.push({ key: keyFor(guard.args), guard, isArgument: true });
     }
     return checks;
@@ -94,6 +104,7 @@ export function asksToReadInstead(lesser: string, text: string): boolean {
 
 /** Who must have `user.isAdmin` must have `user` too. */
 export function implies(stricter: Check, check: Check): boolean {
+  if (stricter.verdicts?.includes(check.key)) return true;
   const words = stricter.key.split(' ');
   const areAlike =
     stricter.guard.name === check.guard.name && [stricter, check].every((it) => it.refusesIfSo === false);
@@ -111,8 +122,14 @@ export function isTurnedOver({ key, refusesIfSo }: Check, had: Check[], has: Che
   );
 }
 
-export function nameOf({ key, guard, isArgument }: Check, others: Check[]): string {
+export function nameOf({ key, guard, isArgument, wording }: Check, others: Check[]): string {
   if (isArgument) return `${guard.name}(${key})`;
-  if (guard.name === OWN_CHECK) return key === OWN_CHECK ? 'its own check' : `its own check of ${key}`;
-  return others.some((it) => it.guard.name === guard.name) ? `the check of ${key} in ${guard.name}` : guard.name;
+  const quoted = wording === undefined ? '' : ` (${quote(wording)})`;
+  if (guard.name === OWN_CHECK) return `its own check${quoted}`;
+  const isPart = wording !== undefined && others.some((it) => it.guard.name === guard.name);
+  return isPart ? `the check${quoted} in ${guard.name}` : guard.name;
+}
+
+export function quote(code: string): string {
+  return shorten(redactSecrets(code), MAX_QUOTE);
 }

@@ -12,14 +12,11 @@ import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf } from '../../model/surface';
 import { wholeWord } from '../../text/patterns';
-import { redactSecrets } from '../../text/redact';
-import { clip } from '../../text/shorten';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 import { type AccessTest, accessTestsOf } from './access-tests';
-import { asksToReadInstead } from './guard-checks';
+import { asksToReadInstead, quote } from './guard-checks';
 
-const MAX_QUOTE = 80;
 const ROWS_OF_CALLER = /\brequest\.user\.\w+\.(all|filter|get|values|order_by)\(/;
 const ASKS_FOR_RIGHTS = /admin|owner|super|staff|access|perm|role|member|polic|scope|can/i;
 
@@ -95,7 +92,7 @@ async function lostTests({ before, after }: Change, old: SymbolNode, now: Symbol
   const code = unspaced(after.linesOf(now).join(''));
   const gone = has.length < had.length ? had.filter(({ text }) => !code.includes(unspaced(text))) : [];
   // What was read as a guard is judged with the entries that have it.
-  return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${clip(redactSecrets(text), MAX_QUOTE)}`);
+  return gone.filter((it) => !isLostGuard(it)).map(({ text }) => `the check ${quote(text)}`);
 }
 
 /** A check that asked for the right to change something, and now reads the same with the right to see it. */
@@ -110,7 +107,7 @@ async function lessenedChecks({ before, after }: Change, old: SymbolNode, now: S
   const tests = lessened.length > 0 ? await accessTestsOf(before, old) : [];
   const isCheck = (line: string): boolean =>
     tests.some(({ text }) => text.includes(line)) && !guards.some((name) => line.includes(`${name}(`));
-  return lessened.filter(isCheck).map((line) => `the check ${clip(redactSecrets(line), MAX_QUOTE)}`);
+  return lessened.filter(isCheck).map((line) => `the check ${quote(line)}`);
 }
 
 /** A view of Django picked its rows by who asks, and now takes them straight from a model. */

@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../../api';
 import { isClosed } from '../../shared/shapes/shape';
-import { callNamed, flattened, option } from '../../shared/values';
+import { calledBack, callNamed, flattened, option } from '../../shared/values';
 import { type Arguments, ROOT_TYPES, type SchemaField, type TypePart } from './types';
 
 export const POTHOS_ROOT = /^(query|mutation|subscription)(Type|Fields|Field)$/;
@@ -91,7 +91,7 @@ function objectTypeParts(call: Call): TypePart[] {
     type: unwrappedName(option(evaluator, options, 'type')),
     args: is(options, 'object') ? argumentsIn(evaluator, options, isRequired) : undefined,
   });
-  return [partOf(evaluator, name, is(given, 'function') ? callBack(call, given, []) : given, fieldOf)];
+  return [partOf(evaluator, name, calledBack(call, given) ?? null, fieldOf)];
 }
 
 /** The schema takes its roots by any name, and these are the usual ones. */

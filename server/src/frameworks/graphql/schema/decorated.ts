@@ -1,7 +1,6 @@
 import type { Expr, MemberFact } from '../../../model/code-facts';
 import {
   type Call,
-  callBack,
   type ClassValue,
   type Evaluator,
   type Frame,
@@ -12,7 +11,7 @@ import {
   type Value,
 } from '../../api';
 import { decoratorCallsOf } from '../../shared/functions';
-import { option } from '../../shared/values';
+import { calledBack, option } from '../../shared/values';
 import { type Arguments, classIn, isRootType, type SchemaField, type TypePart } from './types';
 
 const FIELD = /^(Field|ResolveField|FieldResolver|Query|Mutation|Subscription)$/;
@@ -129,10 +128,6 @@ function givenName(decorator: Call): string | undefined {
 function settingOf({ args, evaluator }: Call, name: string): Value | undefined {
   const options = args.find((it) => is(it, 'object'));
   return option(evaluator, options, name);
-}
-
-function calledBack(call: Call, value: Value | undefined): Value | undefined {
-  return is(value, 'function') ? callBack(call, value, []) : value;
 }
 
 function classDecorator(evaluator: Evaluator, { facts, closure }: ClassValue, names: RegExp): Call | undefined {

@@ -11,11 +11,16 @@ import { writtenName } from '../routing/handlers';
 import { passesAmong } from './gates';
 import { isRefusingCall } from './refusals';
 import { truthForStrangers } from './strangers';
+import { wordingOf } from './wording';
 
 /** One reason for which a caller is turned away. */
 export interface Condition {
   /** The sorted names and literals that its test is made of. */
   words: string[];
+  /** The test that holds for those who are refused. */
+  wording: string;
+  /** It is only what a guard returns, and no branch of that guard refuses. */
+  isOnlyVerdict?: boolean;
   /** Whether it refuses where what it names is there, or is equal. Undefined for a test of several parts. */
   refusesIfSo?: boolean;
 }
@@ -57,18 +62,17 @@ export function conditionsOf(file: CodeFile, { branches }: CodeDetails, text: st
     ...own.filter(refuses).map(({ test }) => test),
     ...returned.flatMap(({ value }) => refusingTests(file, value)),
   ];
-  // Where there is no such test, the guard goes by its name.
-  if (tests.length > 0) {
-    const passing = own.filter((branch, at) => !refuses(branch, at) && returns(branch));
-    const givesVerdict =
-      symbol.endsWith('Guard') || scopes.some(({ owner }, scope) => isOwn(scope) && VERDICT_METHOD.test(owner));
-    const verdicts = givesVerdict ? returned.map(({ value }) => value).filter(isTest) : [];
-    tests.push(...refusedAfter(file, passing, own), ...verdicts.map((value): Expr => ({ kind: 'not', value })));
-  }
+  const isOnlyVerdict = tests.length === 0;
+  const passing = isOnlyVerdict ? [] : own.filter((branch, at) => !refuses(branch, at) && returns(branch));
+  const givesVerdict =
+    symbol.endsWith('Guard') || scopes.some(({ owner }, scope) => isOwn(scope) && VERDICT_METHOD.test(owner));
+  const verdicts = givesVerdict ? returned.map(({ value }) => value).filter(isTest) : [];
+  tests.push(...refusedAfter(file, passing, own), ...verdicts.map((value): Expr => ({ kind: 'not', value })));
   let unknown = 0;
   return tests
     .flatMap((test) => alternativesOf(file, test, true, 0))
-    .map((it) => (it.words.length > 0 ? it : { words: [`test ${++unknown}`] }));
+    .map((it) => (it.words.length > 0 ? it : { words: [`test ${++unknown}`], wording: it.wording }))
+    .map((it) => ({ ...it, isOnlyVerdict }));
 }
 
 /** Whether a symbol's code does nothing but let the request go on. */
@@ -150,6 +154,7 @@ function alternativesOf(file: CodeFile, test: Expr, isTrue: boolean, depth: numb
   return [
     {
       words: [...new Set(wordsIn(file, test, 0))].sort(),
+      wording: wordingOf(file, isTrue ? test : { kind: 'not', value: test }),
       refusesIfSo: affirms === undefined ? undefined : affirms === isTrue,
     },
   ];

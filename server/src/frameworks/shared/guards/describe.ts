@@ -44,7 +44,7 @@ function codeOf(value: Value, depth: number): NodeId[] {
 }
 
 function makerOf(value: Value): Call | undefined {
-  if (is(value, 'function')) return value.closure.caller;
+  if (is(value, 'function') || is(value, 'class')) return value.closure.caller;
   return is(value, 'instance') ? value.creation : is(value, 'external') ? value.call : undefined;
 }
 

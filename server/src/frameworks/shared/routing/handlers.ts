@@ -128,7 +128,7 @@ export function middlewareNames(call: Call, start: number, end: number): string[
 /** A name for middleware of which only the value is at hand. */
 function valueName(value: Value): string | undefined {
   const present = known(value);
-  if (is(present, 'class')) return present.facts.name;
+  if (is(present, 'class')) return present.closure.caller?.name ?? present.facts.name;
   if (is(present, 'instance')) return present.class.facts.name;
   if (is(present, 'external')) return present.name ?? present.parent?.name;
   if (!is(present, 'function')) return undefined;
