@@ -19,7 +19,8 @@ export function spelledKeys(change: Change, findings: readonly ReviewFinding[]):
   return change.written.filter(isScript).flatMap((store) => {
     const [old = '', now = ''] = [before.read(change.fileBefore(store)), after.read(store)];
     const keys = DEFINES_STATE.test(old) ? new Set(old.match(KEY)) : [];
-    const lost = [...keys].filter((name) => !reported.has(name) && !wholeWord(name).test(now));
+    const besideReads = now.replace(/\.\w+\b(?!\s*=[^=])/g, '');
+    const lost = [...keys].filter((name) => !reported.has(name) && !wholeWord(name).test(besideReads));
     return lost.flatMap((name) => {
       const importers = after.index.filesUsing(store);
       const reads = after.sourceLinesWith(name, new RegExp(String.raw`[\w)]\??\.${name}\b`));

@@ -12,7 +12,6 @@ export function lostProviders(change: Change): LostUse[] {
   if (!written.some((key) => after.findingsIn<NestModule>(key, 'nest-module').length > 0)) return [];
   const old = findingsOf<NestModule>(before.assemblyInput, 'nest-module');
   const modules = findingsOf<NestModule>(after.assemblyInput, 'nest-module');
-  const hasShrunk = (key: FileKey): boolean => (after.read(key)?.length ?? 0) < (before.read(key)?.length ?? 0);
   return modules.flatMap((module) => {
     const was = old.find(({ id }) => id === module.id);
     return [...module.controllers, ...module.providers].flatMap((id) => {
@@ -30,9 +29,15 @@ export function lostProviders(change: Change): LostUse[] {
           problem: `${labelOf(after.graph, module.id)} no longer has ${needed}, which one of its classes is injected with.`,
           remedy: 'Provide it there, or import a module that exports it.',
           at: user,
-          doubt: change.onlyRemoves && written.every(hasShrunk) ? undefined : 'a dynamic module may provide it',
+          doubt: doubtOfProviding(change),
         };
       });
     });
   });
+}
+
+/** What a dynamic module provides is not read, and any text that was added may be one. */
+export function doubtOfProviding({ before, after, written, onlyRemoves }: Change): string | undefined {
+  const hasShrunk = (key: FileKey): boolean => (after.read(key)?.length ?? 0) < (before.read(key)?.length ?? 0);
+  return onlyRemoves && written.every(hasShrunk) ? undefined : 'a dynamic module may provide it';
 }

@@ -14,6 +14,7 @@ import { inventedNames } from '../references/invented-names';
 import { withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
+import { lostBusHandlers } from '../references/lost-bus-handlers';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
@@ -72,6 +73,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostDjangoWiring(change),
     ...lostMigrationParents(change),
     ...lostProviders(change),
+    ...lostBusHandlers(change),
     ...unpairedMetadataKeys(change),
     ...lostActions(change),
     ...hooksOnServer(change),

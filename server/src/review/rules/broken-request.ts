@@ -21,6 +21,7 @@ import {
 import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { cacheCallsOfLostProcedures } from './cached-procedures';
 import { editedCalls } from './edited-calls';
 import { newCalls } from './new-calls';
 import { newRerouting } from './rerouting';
@@ -104,6 +105,8 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
       if (!isAnswered) addToList(stranded, route, { at, isCertain, fallsTo: reached[0] });
     }
   }
+  for (const [{ id }, places] of cacheCallsOfLostProcedures(change))
+    for (const at of places) addToList(stranded, old.get(id) as Route, { at, isCertain: true });
   return stranded;
 }
 

@@ -5,6 +5,7 @@ import type { EntryFinding } from '../entries/findings';
 import { functionOf } from '../functions';
 import { guardsOfHandler } from '../guards/judge';
 import { guardsAround } from '../guards/layers';
+import { guardsOfUploads } from '../guards/upload-routes';
 import { codeHeldBy } from '../held-code';
 import type { EndpointFinding } from './findings';
 import { handlerOf } from './handlers';
@@ -31,7 +32,8 @@ export function exportedHandler(tracer: Tracer, name: string, file = tracer.file
   const found = findExport(evaluator, file, name, false);
   const handler =
     handlerOf(value) ?? (found && declarationOf(evaluator, found.value, evaluator.moduleFrame(found.file)));
-  return { value, handler, at: tracer.locate(file, lineOfExport(file, name)), guards: guardsAround(tracer, value) };
+  const guards = [...guardsAround(tracer, value), ...guardsOfUploads(tracer, value)];
+  return { value, handler, at: tracer.locate(file, lineOfExport(file, name)), guards };
 }
 
 type Route = Pick<EndpointFinding, 'framework' | 'method' | 'path' | 'guardGroups' | 'aliases'>;
