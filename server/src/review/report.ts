@@ -49,6 +49,7 @@ import { spelledFields } from './spelled-fields';
 import { spelledKeys } from './spelled-keys';
 import { spelledValues } from './spelled-values';
 import { type SelectedTest, selectTests } from './tests/select';
+import { oneSidedTexts } from './texts/agreed-texts';
 
 /** In the application's own terms. */
 export interface ApplicationChange {
@@ -130,6 +131,7 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
       ...spelledFields(change, found),
       ...spelledKeys(change, found),
       ...spelledValues(change),
+      ...oneSidedTexts(change, found),
       ...lostLayers(change),
     ]),
   };

@@ -34,6 +34,8 @@ import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
 import { lostTemplateKeys } from '../references/template-keys';
 import { lostInTemplates } from '../references/template-names';
+import { oneSidedKeys } from '../texts/agreed-texts';
+import { unknownFiles } from '../texts/unknown-files';
 
 export const brokenReference: Rule = async (change) => {
   const { after } = change;
@@ -87,6 +89,8 @@ export const brokenReference: Rule = async (change) => {
     ...inventedNames(change),
     ...misfitNewCalls(change),
     ...misfilledLinks(change),
+    ...oneSidedKeys(change),
+    ...unknownFiles(change),
   ];
   for (const use of [...broken, ...slips.filter(({ at }) => !reported.has(lineKeyOf(at)))])
     addToList(groups, `${use.subject}\n${use.problem}`, use);
