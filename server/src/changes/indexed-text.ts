@@ -19,6 +19,7 @@ const MAX_BYTES = 32 * MAX_FILE_BYTES;
 /** The text of the files in one state of the index, today's or a past one. */
 export class IndexedText {
   private readonly texts = new Map<FileKey, string | undefined>();
+  private readonly splitTexts = new Map<FileKey, readonly string[]>();
   private readonly holders = new Map<string, Set<FileKey>>();
 
   constructor(
@@ -39,12 +40,17 @@ export class IndexedText {
     return this.texts.get(key);
   }
 
+  /** None for a file that is not there. */
+  linesIn(key: FileKey): readonly string[] {
+    return remembered(this.splitTexts, key, () => this.read(key)?.split('\n') ?? []);
+  }
+
   lineAt(place: Location): string | undefined {
-    return this.read(keyOf(place))?.split('\n')[place.line - 1];
+    return this.linesIn(keyOf(place))[place.line - 1];
   }
 
   linesOf(symbol: SymbolNode): string[] {
-    return (this.read(keyOf(symbol)) ?? '').split('\n').slice(symbol.line - 1, symbol.endLine);
+    return this.linesIn(keyOf(symbol)).slice(symbol.line - 1, symbol.endLine);
   }
 
   /** The files that may spell a name, by the search index alone. */
@@ -61,7 +67,7 @@ export class IndexedText {
   linesMatching(key: FileKey, pattern: RegExp): Spelling[] {
     const whole = this.read(key) ?? '';
     const inAnyLine = pattern.multiline ? pattern : new RegExp(pattern, `${pattern.flags}m`);
-    return (inAnyLine.test(whole) ? whole.split('\n') : []).flatMap((text, at) =>
+    return (inAnyLine.test(whole) ? this.linesIn(key) : []).flatMap((text, at) =>
       pattern.test(text) && !/^\s*(\/\/|\/?\*|#|--|<!--)/.test(text) ? { ...locationOf(key, at + 1), text } : [],
     );
   }

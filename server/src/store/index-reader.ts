@@ -84,9 +84,9 @@ export class IndexReader implements ProjectIndex {
 
   symbolsNamed(name: string): SymbolNode[] {
     const wanted = name.toLowerCase();
-    return this.documents
-      .filesWith(lookupKey.symbol(name))
-      .flatMap((key) => this.symbolsIn(key).filter((symbol) => symbol.name.toLowerCase() === wanted));
+    const isNamed = (symbol: SymbolNode): boolean =>
+      symbol.name.length === name.length && symbol.name.toLowerCase() === wanted;
+    return this.documents.filesWith(lookupKey.symbol(name)).flatMap((key) => this.symbolsIn(key).filter(isNamed));
   }
 
   filesWithShape(shape: string): FileKey[] {

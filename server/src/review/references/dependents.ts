@@ -1,9 +1,7 @@
 import type { CodeFile } from '../../graph/code-file';
 import { semanticsOf } from '../../languages/file-kinds';
-import type { Binding } from '../../model/code-facts';
 import { type FileKey, keyOf } from '../../model/ids';
 import { addToList } from '../../model/list-map';
-import { escapePattern, wholeWord } from '../../text/patterns';
 import { termsOf } from '../../text/words';
 import type { Change } from '../change';
 import { hasAutoImports, type LostMember, lostMembers } from './lost-members';
@@ -11,6 +9,9 @@ import { vanishedNames } from './vanished-names';
 
 /** Beyond the files that link to the change, a name is looked for only if at most this many spell it. */
 const MAX_SPELLING_FILES = 60;
+const WORD = /[\w$]+/g;
+const IS_WORD = /^[\w$]+$/;
+const MEMBER = /\.\s*(#?[\p{ID_Continue}$]+)|\[['"`]([^'"`\n]+)/gu;
 
 const membersByChange = new WeakMap<Change, Promise<LostMember[]>>();
 
@@ -43,29 +44,39 @@ async function findLostMembers(change: Change): Promise<LostMember[]> {
   for (const name of vanishedNames(change)) {
     const spelling = termsOf(name).length > 0 ? after.filesWith(name).map(({ key }) => key) : [...dependent];
     const keys = spelling.length > MAX_SPELLING_FILES ? spelling.filter((key) => dependent.has(key)) : spelling;
-    const word = wholeWord(name);
-    const spelled = keys.filter((key) => semanticsOf(key) && word.test(after.read(key) ?? ''));
-    for (const key of spelled) if (mayMention(change, key, name)) addToList(namesByFile, key, name);
+    for (const key of keys) if (semanticsOf(key)) addToList(namesByFile, key, name);
   }
   const lost: LostMember[] = [];
-  for (const [key, names] of namesByFile) lost.push(...(await lostMembers(change, key, new Set(names))));
+  for (const [key, names] of namesByFile) {
+    const mentioned = mayBeMentioned(change, key, names);
+    if (mentioned.length > 0) lost.push(...(await lostMembers(change, key, new Set(mentioned))));
+  }
   return lost;
 }
 
-/** It spares parsing again the many files that have the word only in a comment, a text or a name of their own. */
-function mayMention(change: Change, key: FileKey, name: string): boolean {
+/** It spares parsing again the many files that have a word only in a comment, a text or a name of their own. */
+function mayBeMentioned(change: Change, key: FileKey, names: readonly string[]): string[] {
   const { before, after, written } = change;
-  const file = after.codebase.file(key);
-  if (!file) return false;
+  const text = after.read(key) ?? '';
+  const words = new Set(text.match(WORD));
+  const spelled = names.filter((name) => (IS_WORD.test(name) ? words.has(name) : text.includes(name)));
+  const file = spelled.length > 0 ? after.codebase.file(key) : undefined;
+  if (!file) return [];
   // Star imports, automatic imports and a page's other scripts bring names that a file does not declare.
   const hasOutsideNames =
     file.semantics.hasStarImports || file.code.imports.length === 0 || hasAutoImports(after.index);
-  const declares = (it: CodeFile | undefined): boolean =>
-    it?.code.bindings.some((binding) => binding.scope === 0 && binding.name === name) ?? false;
-  const wasItsOwn = written.includes(key) && declares(before.codebase.file(change.fileBefore(key)));
-  if (!declares(file) && (hasOutsideNames || wasItsOwn)) return true;
-  const isTakenApart = ({ value }: Binding): boolean =>
-    file.lastNameOf(typeof value === 'object' ? value : null) === name;
-  const asMember = new RegExp(String.raw`(\.\s*|\[['"\`])${escapePattern(name)}(?![\w$])`);
-  return asMember.test(after.read(key) ?? '') || file.code.bindings.some(isTakenApart);
+  const declared = topLevelNames(file);
+  const wereItsOwn = topLevelNames(written.includes(key) ? before.codebase.file(change.fileBefore(key)) : undefined);
+  const takenApart = file.code.bindings.map(({ value }) => file.lastNameOf(typeof value === 'object' ? value : null));
+  const members = new Set([
+    ...Array.from(text.matchAll(MEMBER), ([, dotted, quoted]) => dotted ?? quoted),
+    ...takenApart,
+  ]);
+  return spelled.filter(
+    (name) => members.has(name) || (!declared.has(name) && (hasOutsideNames || wereItsOwn.has(name))),
+  );
+}
+
+function topLevelNames(file: CodeFile | undefined): Set<string> {
+  return new Set(file?.code.bindings.flatMap(({ scope, name }) => (scope === 0 ? name : [])));
 }

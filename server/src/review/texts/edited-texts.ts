@@ -24,16 +24,15 @@ export function editedTexts(change: Change): EditedText[] {
   const { before, after, written } = change;
   const code = written.filter((key) => after.index.file(key)?.role === 'source' && semanticsOf(splitFileKey(key).path));
   return code.flatMap((key) => {
-    const had = before.read(change.fileBefore(key))?.split('\n');
-    const has = after.read(key)?.split('\n') ?? [];
-    const replaced = had ? replacedLines(had, has) : [];
+    const [had, has] = [before.linesIn(change.fileBefore(key)), after.linesIn(key)];
+    const replaced = had.length > 0 ? replacedLines(had, has) : [];
     return replaced.flatMap(([old, at]) => differences(old, { ...locationOf(key, at + 1), text: has[at] ?? '' }));
   });
 }
 
 /** Each old line with the position of the one that stands in its place, and differs only in its texts. */
-function replacedLines(had: string[], has: string[]): [old: string, at: number][] {
-  const trimmed = (lines: string[]): string[] => lines.map((line) => line.trim());
+function replacedLines(had: readonly string[], has: readonly string[]): [old: string, at: number][] {
+  const trimmed = (lines: readonly string[]): string[] => lines.map((line) => line.trim());
   const hunks = diffArrays(trimmed(had), trimmed(has), { maxEditLength: MAX_EDITS }) ?? [];
   const pairs: [string, number][] = [];
   let [removed, at]: [string[], number] = [[], 0];
