@@ -38,6 +38,7 @@ import { lostRowSecurity } from './rules/row-security';
 import { shadowedRoute } from './rules/shadowed-route';
 import { droppedRoutine, misfitRoutineCalls, unknownSqlNames } from './rules/sql-names';
 import { trailingSlashes } from './rules/trailing-slashes';
+import { unconditionalWrites } from './rules/unconditional-writes';
 import { unguardedEntry } from './rules/unguarded-entry';
 import { unknownColumns } from './rules/unknown-columns';
 import { unhandledJobNames } from './rules/unhandled-job-names';
@@ -91,6 +92,7 @@ const RULES: readonly Rule[] = [
   lostGuard,
   lostRowSecurity,
   weakenedCode,
+  unconditionalWrites,
   missingInput,
   missingPayload,
   missingMigration,

@@ -15,7 +15,7 @@ export function edgesFromEntriesBehind(graph: CodeGraph, id: NodeId): Edge[] {
   const hooks = index.surface().hooks.filter(({ code }) => code === id);
   const byGuard = remembered(entriesByGuard, graph, guardedEntries);
   // A guard's code may be a whole class.
-  const guarded = [id, id.replace(/(?<=#.*)\.\w+$/, '')].flatMap((it) => byGuard.get(it) ?? []);
+  const guarded = [id, id.replace(/(#.*)\.\w+$/, '$1')].flatMap((it) => byGuard.get(it) ?? []);
   const entries = hooks.length + guarded.length > 0 ? entriesOf(index.surface()) : [];
   return entries
     .filter((entry) => guarded.includes(entry.id) || hooks.some((hook) => runsAround(hook, entry)))

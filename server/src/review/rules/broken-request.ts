@@ -21,6 +21,7 @@ import {
 import { escapePattern } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
+import { unservedPaths } from '../texts/unserved-paths';
 import { cacheCallsOfLostProcedures } from './cached-procedures';
 import { editedCalls } from './edited-calls';
 import { newCalls } from './new-calls';
@@ -48,7 +49,8 @@ export const brokenRequest: Rule = (change) => {
   // What a call asked for before its edit tells more than a doubt about it as a new one.
   const found = [...sure, ...editedCalls(change, linesOf(sure))];
   const reported = linesOf(found);
-  return [...found, ...ofNewCalls.filter((it) => !reported.has(lineKeyOf(it)))];
+  const ofRequests = [...found, ...ofNewCalls.filter((it) => !reported.has(lineKeyOf(it)))];
+  return [...ofRequests, ...unservedPaths(change, linesOf(ofRequests))];
 };
 
 function askedBy(finding: Asking): string {

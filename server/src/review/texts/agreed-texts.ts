@@ -34,9 +34,10 @@ const OWN_HEADER = /^x-(?!forwarded|real-ip)/i;
 const ASKS =
   /(\b(_*get\w*|has\w*|read\w*|pop|remove\w*|del(ete\w*)?|clear\w*|is_?[A-Za-z]+|includes|querySelector\w*|header|exists|[hlsz](get\w*|members|range\w*|pop|ismember)|b?[lr]pop)|\$)(<.*>)?\(\s*(\w+,\s*)?f?$|\b(invalidate|revalidate|refetch|updateTag)\w*\(.*$|[=!]==?\s*$|\bcase\s+$|cookies\??\.$/;
 const IS_SUBSCRIPT = /[\w)\]]\??\.?\[$/;
-const KEY = /^[a-z][\w:./-]{3,}$/i;
+const KEY = /^[a-z][\w:./-]{2,}$/i;
 /** Made of several words, and so seldom spelled twice by chance. */
 const COMPOUND = /[a-z\d][_:./-][a-z]|[a-z][A-Z]|[A-Z]_[A-Z]/;
+const ANY_FIELD = /^(type|name|id|key|value|kind|mode|size|variant|color|method|align|position|placement|layout)$/;
 /** A text that is spelled more often than this has other meanings too. */
 const MAX_PLACES = 12;
 
@@ -62,7 +63,9 @@ export function oneSidedTexts(change: Change, findings: readonly ReviewFinding[]
   const reported = new Set(findings.flatMap(({ affected }) => affected.map(lineKeyOf)));
   return disagreements(change).flatMap(({ old, now, edited, others }) => {
     const message = `"${old}" is now "${now}" in ${edited.at.path}:${edited.at.line}. Read whether this line must follow.`;
-    const unreported = COMPOUND.test(old) ? others.filter(({ at }) => !reported.has(lineKeyOf(at))) : [];
+    const isOfSameField = (side: Side): boolean => fieldOf(side) !== undefined && fieldOf(side) === fieldOf(edited);
+    const tied = COMPOUND.test(old) ? others : others.filter(isOfSameField);
+    const unreported = tied.filter(({ at }) => !reported.has(lineKeyOf(at)));
     return unreported.map(({ at }) => blindSpot('use', old, at, message));
   });
 }
@@ -112,4 +115,10 @@ function asks({ lead, tail }: Side): boolean {
 
 function channelOf(text: string, { lead }: Side): string | undefined {
   return OWN_HEADER.test(text) ? 'header' : Object.keys(CHANNELS).find((name) => CHANNELS[name]?.test(lead));
+}
+
+/** `plan` of `plan: 'pro'` and of `team.plan === 'pro'`. One such as `type` is any object's. */
+function fieldOf({ lead }: Side): string | undefined {
+  const name = /(\w+)['"]?\]?\s*(:|[=!]?==?)\s*$/.exec(lead)?.[1];
+  return name !== undefined && ANY_FIELD.test(name) ? undefined : name;
 }
