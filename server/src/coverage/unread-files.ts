@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { IndexedText } from '../changes/indexed-text';
 import { languageNamed } from '../languages';
+import { hasHashedName } from '../languages/built-code';
 import { isUnlinkedCode, languageOf } from '../languages/file-kinds';
 import { hasParser } from '../languages/parsers';
 import type { IndexedFile } from '../model/graph';
 import { fileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
-import { MINIFIED } from '../project/file-kinds';
+import { MINIFIED, TOO_LARGE } from '../project/file-kinds';
 import { NOT_CHECKED_OUT } from '../project/sparse-checkout';
 import { type BlindSpot, blindSpot } from './blind-spot';
 
@@ -30,7 +31,7 @@ export function languageSpots(files: readonly IndexedFile[]): BlindSpot[] {
 }
 
 /**
- * Code that was skipped, or not wholly linked. With `pattern`, only files whose text matches; a minified file is then
+ * Code that was skipped, or not wholly linked. With `pattern`, only files whose text matches; a built file is then
  * taken for a copy of code that is indexed.
  */
 export function skippedSpots(text: IndexedText, pattern?: RegExp): BlindSpot[] {
@@ -40,7 +41,8 @@ export function skippedSpots(text: IndexedText, pattern?: RegExp): BlindSpot[] {
       const message = `${path} is not read: ${reason}. \`git sparse-checkout add\` brings it in.`;
       return blindSpot('file', path, { repo, path, line: 1 }, message);
     }
-    if (!hasParser(languageOf(path)) || (pattern && reason === MINIFIED)) return [];
+    const isBuilt = reason === MINIFIED || (reason === TOO_LARGE && hasHashedName(path));
+    if (!hasParser(languageOf(path)) || (pattern && isBuilt)) return [];
     const content = pattern && text.read(fileKey(repo, path));
     if (content !== undefined && !pattern?.test(content)) return [];
     const message = `${path} is not wholly read: ${reason}. Search its text, or name it under exclude: in ai-context.yaml.`;

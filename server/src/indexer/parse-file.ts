@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { isMinified } from '../languages/built-code';
 import {
-  isMinified,
   isPlainScript,
   isScript,
   languageOf,

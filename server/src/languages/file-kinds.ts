@@ -41,8 +41,6 @@ const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yam
 const GENERATED_PATH = /(^|\/)(__generated__|generated|__snapshots__)\/|\.(gen|generated|min|pb)\.\w+$|\.(map|snap)$/i;
 const GENERATED_HEADER = /@generated|(auto-?|code )generated|generated (by|from)\b.*\n?.*do not (edit|modify)/i;
 
-const DATA_LITERAL = /["'`][\w\s.,:;+/=-]{200,}/g;
-
 const MAX_SEARCHED_DATA = 32_000;
 
 let languages: Map<string, string> | undefined;
@@ -109,12 +107,6 @@ export function searchableText({ path, language }: IndexedFile, text: string): s
   return isBulk && text.length > MAX_SEARCHED_DATA
     ? text.slice(0, text.lastIndexOf('\n', MAX_SEARCHED_DATA) + 1)
     : text;
-}
-
-/** A drawing's outline or embedded data makes long lines too, but is no code. */
-export function isMinified({ path, lines }: { path: string; lines: number }, text: string): boolean {
-  const isDense = ({ length }: string): boolean => length > 20_000 && length / lines > 2000;
-  return /\.min\.[cm]?js$/i.test(path) || (isDense(text) && isDense(text.replace(DATA_LITERAL, '')));
 }
 
 /** Code of which only the outline is read. */
