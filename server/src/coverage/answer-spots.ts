@@ -16,13 +16,11 @@ import { type BlindSpot, blindSpot } from './blind-spot';
 import { columnSpellings } from './column-spellings';
 import { gapSpots, partialRouteSpot, unresolvedSpot } from './gap-spots';
 import { settledByCallers } from './generic-code';
+import { searchedUpToLimit } from './search-limit';
 import { fileSpellings, nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
 import { unseenCallers } from './unseen-callers';
-
-/** A change to more nodes than this is not searched for each one's name. */
-const MAX_SEARCHED = 40;
 
 /** What could use `targets` unseen. With `reached`, also what could use the nodes that are known to depend on them. */
 export function blindSpotsOfUsers(
@@ -35,7 +33,7 @@ export function blindSpotsOfUsers(
   const own = targets.flatMap((id) => graph.node(id) ?? []);
   const nodes = [...own, ...[...new Set(reached)].flatMap((id) => graph.node(id) ?? [])];
   const symbols = nodes.flatMap(({ id }) => index.symbol(id) ?? []);
-  const spelled = own.slice(0, MAX_SEARCHED).flatMap((node) => {
+  const spelled = searchedUpToLimit(own, (node) => {
     const symbol = index.symbol(node.id);
     if (symbol) return [...symbolSpellings(text, symbol), ...unseenCallers(text, graph, symbol)];
     return traitsOf(node.kind) ? nodeSpellings(text, graph, node) : fileSpellings(text, keyOf(node));

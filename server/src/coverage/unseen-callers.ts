@@ -5,10 +5,9 @@ import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
 import { keyOf, type NodeId, symbolId } from '../model/ids';
 import { type BlindSpot, blindSpot } from './blind-spot';
+import { searchedUpToLimit } from './search-limit';
 import { symbolSpellings } from './spellings';
 
-/** Each may cost a search of the text. */
-const MAX_ENDS = 40;
 const HAS_BASE = /\b(extends|implements)\b|^class \w+\((?!object\)|ABC\)|\))/;
 const DECORATOR = /^\s*@([\w.]+)/;
 /** These register nothing. A template's filters are linked, so one without users has none. */
@@ -70,7 +69,7 @@ export function blindSpotsOfEnds(text: IndexedText, graph: CodeGraph, reached: r
   const symbols = unused.flatMap((id) => text.index.symbol(id) ?? []).filter(isSource);
   const events = unused.flatMap((id) => graph.node(id) ?? []).filter(({ kind }) => kind === 'event');
   return [
-    ...symbols.slice(0, MAX_ENDS).flatMap((symbol) => spotsOfEnd(text, graph, symbol)),
+    ...searchedUpToLimit(symbols, (symbol) => spotsOfEnd(text, graph, symbol)),
     ...events.map((it) => blindSpot('use', it.name, it, `A library may send ${it.name}. Read when it does.`)),
   ];
 }

@@ -3,6 +3,7 @@ import { blindSpotsOfUsers } from '../coverage/answer-spots';
 import { bareServers } from '../coverage/bare-servers';
 import { type BlindSpot, blindSpot } from '../coverage/blind-spot';
 import { gapSpots, routeSpots } from '../coverage/gap-spots';
+import { NOT_SEARCHED } from '../coverage/search-limit';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
 import { unreadFrameworks } from '../coverage/unread-frameworks';
 import { OWN_CHECK } from '../frameworks/shared/guards/judge';
@@ -48,7 +49,7 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
   ];
 }
 
-/** What is no longer there as its users knew it. */
+/** What is no longer there as its users knew it. Entries and tables come first, since only so many are searched for. */
 function takenAway(change: Change): NodeId[] {
   const { before, comparison } = change;
   const parentOf = (symbol: SymbolNode): NodeId => symbolId(keyOf(symbol), symbol.parent ?? '');
@@ -62,11 +63,12 @@ function takenAway(change: Change): NodeId[] {
     const losesColumn = kind === 'table' && parts.some((it) => it.change === 'removed');
     return old && (what !== 'changed' || losesColumn) ? old.id : [];
   });
-  return [...symbols.filter((it) => it.kind !== 'handler' && !before.isTest(it)).map(({ id }) => id), ...nodes];
+  return [...nodes, ...symbols.filter((it) => it.kind !== 'handler' && !before.isTest(it)).map(({ id }) => id)];
 }
 
 /** A spot of the old state, at the nearest line that still has its name. Undefined where the change has dealt with it. */
 function spotNow({ after, written }: Change, spot: BlindSpot): BlindSpot | undefined {
+  if (spot.name === NOT_SEARCHED) return spot;
   const key = keyOf(spot);
   if (after.read(key) === undefined) return undefined;
   if (spot.kind !== 'use' || !written.includes(key)) return spot;
