@@ -22,7 +22,6 @@ import type { ReviewFinding } from '../model/review';
 import { entriesOf, type Entry } from '../model/surface';
 import { compareLocations } from '../text/order';
 import type { Inspector } from './inspector';
-import { type EditedText, editedTexts } from './texts/edited-texts';
 
 /** One way in which a change can break something. */
 export type Rule = (change: Change) => ReviewFinding[] | Promise<ReviewFinding[]>;
@@ -42,7 +41,6 @@ export class Change {
   private readonly origins: Map<FileKey, FileKey>;
   private readonly symbolMoves: Map<NodeId, NodeId>;
   private kept: [before: Entry, after: Entry][] | undefined;
-  private edited: EditedText[] | undefined;
   private reached: Set<NodeId> | undefined;
 
   constructor(
@@ -69,10 +67,6 @@ export class Change {
 
   get project(): Project {
     return this.after.project;
-  }
-
-  get editedTexts(): EditedText[] {
-    return (this.edited ??= editedTexts(this));
   }
 
   fileNow(old: FileKey): FileKey {

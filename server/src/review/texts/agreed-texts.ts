@@ -1,12 +1,13 @@
 import { type BlindSpot, blindSpot } from '../../coverage/blind-spot';
 import { lineKeyOf } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { ReviewFinding } from '../../model/review';
 import { escapePattern } from '../../text/patterns';
 import { redactSecrets } from '../../text/redact';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from '../references/lost-imports';
-import type { EditedText } from './edited-texts';
+import { type EditedText, editedTexts } from './edited-texts';
 
 /** One place that spells a text, which either asks for it or gives it. */
 type Side = Pick<EditedText, 'at' | 'lead' | 'tail'>;
@@ -41,6 +42,8 @@ const ANY_FIELD = /^(type|name|id|key|value|kind|mode|size|variant|color|method|
 /** A text that is spelled more often than this has other meanings too. */
 const MAX_PLACES = 12;
 
+const disagreementsByChange = new WeakMap<Change, Disagreement[]>();
+
 /** Where both sides use one kind of store, the other side now finds nothing there. */
 export function oneSidedKeys(change: Change): LostUse[] {
   return disagreements(change).flatMap(({ old, now, edited, others }) => {
@@ -71,8 +74,12 @@ export function oneSidedTexts(change: Change, findings: readonly ReviewFinding[]
 }
 
 function disagreements(change: Change): Disagreement[] {
-  const { before, after, editedTexts } = change;
-  return editedTexts.flatMap((edited) => {
+  return remembered(disagreementsByChange, change, findDisagreements);
+}
+
+function findDisagreements(change: Change): Disagreement[] {
+  const { before, after } = change;
+  return editedTexts(change).flatMap((edited) => {
     const [old, now] = [fixedStartOf(edited.old), fixedStartOf(edited.now)];
     const isSame = OWN_HEADER.test(old) ? old.toLowerCase() === now.toLowerCase() : old === now;
     const mayBeSecret = redactSecrets(edited.at.text) !== edited.at.text;
@@ -80,7 +87,7 @@ function disagreements(change: Change): Disagreement[] {
     const left = sidesOf(after, old);
     const others = left.length > MAX_PLACES ? [] : left.filter((side) => asks(side) !== asks(edited));
     // The line may have turned to another text that is agreed on.
-    const hasNewSide = (): boolean => sidesOf(before, now).some((side) => asks(side) !== asks(edited));
+    const hasNewSide = (): boolean => isAnswered(before, now, edited);
     const isStillServed = left.some((side) => asks(side) === asks(edited)) && isAnswered(after, now, edited);
     return others.length === 0 || isStillServed || hasNewSide() ? [] : { old, now, edited, others };
   });

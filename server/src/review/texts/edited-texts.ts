@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { Spelling } from '../../changes/indexed-text';
 import { semanticsOf } from '../../languages/file-kinds';
 import { locationOf, splitFileKey } from '../../model/ids';
+import { remembered } from '../../model/list-map';
 import type { Change } from '../change';
 
 /** A text in quotes that was replaced, on a line that is otherwise as it was. */
@@ -20,7 +21,13 @@ const IS_COMMENT = /^(\/\/|\/?\*|#|<!--)/;
 /** In a file with more lines edited than this, none is paired with its old self. */
 const MAX_EDITS = 300;
 
+const editsByChange = new WeakMap<Change, EditedText[]>();
+
 export function editedTexts(change: Change): EditedText[] {
+  return remembered(editsByChange, change, findEditedTexts);
+}
+
+function findEditedTexts(change: Change): EditedText[] {
   const { before, after, written } = change;
   const code = written.filter((key) => after.index.file(key)?.role === 'source' && semanticsOf(splitFileKey(key).path));
   return code.flatMap((key) => {

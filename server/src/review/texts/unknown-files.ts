@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from '../references/lost-imports';
+import { editedTexts } from './edited-texts';
 
 const FILE_NAME = /^(?:[.~@]*\/)*([\w/.@-]*\w\.[a-z]\w{1,7})$/i;
 /** Tools look for such files in other projects than their own. */
@@ -10,8 +11,9 @@ const ANY_PROJECTS =
 const WRITES = /write|save|out(put|file|dir)|dest|download|attachment|dump/i;
 
 /** A line that named a file of the project now names one of the same type that is nowhere. */
-export function unknownFiles({ before, after, editedTexts }: Change): LostUse[] {
-  return editedTexts.flatMap(({ old, now, at }) => {
+export function unknownFiles(change: Change): LostUse[] {
+  const { before, after } = change;
+  return editedTexts(change).flatMap(({ old, now, at }) => {
     const [was, name] = [FILE_NAME.exec(old)?.[1], FILE_NAME.exec(now)?.[1]];
     if (!was || !name || posix.extname(was) !== posix.extname(name)) return [];
     if (ANY_PROJECTS.test(was) || WRITES.test(at.text)) return [];

@@ -3,14 +3,16 @@ import { lineKeyOf, placeOnly } from '../../model/ids';
 import type { ReviewFinding } from '../../model/review';
 import { entriesByUrl, type Route, UNKNOWN_PART } from '../../model/surface';
 import { type Change, placesOf, verdict } from '../change';
+import { editedTexts } from './edited-texts';
 
 const PLACEHOLDER = /\$?\{[^}]*\}|%[sd]/g;
 /** After the application's own origin, where that is a variable. */
 const PATH = /^(?:\{\?\})?(\/[\w/{}?.-]*?)(?:[?#](?!\}).*)?$/;
 
 /** A URL in a mail, a redirect or a provider's options is no request of the map's. One led to an entry, and now leads to none. */
-export function unservedPaths({ before, after, editedTexts }: Change, reported: ReadonlySet<string>): ReviewFinding[] {
-  const edits = editedTexts
+export function unservedPaths(change: Change, reported: ReadonlySet<string>): ReviewFinding[] {
+  const { before, after } = change;
+  const edits = editedTexts(change)
     .map(({ old, now, at }) => ({ old: pathIn(old), now: pathIn(now), at }))
     .filter(({ old, now, at }) => old !== now && /\w/.test(old) && /\w/.test(now) && !reported.has(lineKeyOf(at)));
   if (edits.length === 0) return [];
