@@ -61,6 +61,17 @@ describe('a roundabout flow', () => {
     );
   });
 
+  it("lets a module's migrations alter the one table of that name in another's", async () => {
+    const { engine } = await questionsAbout(box, {
+      'awards/migrations/1.sql': 'ALTER TABLE books ADD prize text; ALTER TABLE notes ADD jury text;',
+      'catalog/migrations/1.sql': 'CREATE TABLE books (id int); CREATE TABLE notes (id int);',
+      'desk/migrations/1.sql': 'CREATE TABLE notes (id int); DROP TABLE IF EXISTS books;',
+    });
+    const { items } = await engine.run('tables', {});
+    const columns = items.flatMap(({ name, columns: all }) => all.map((it) => `${name}.${it.name}`));
+    assert.deepEqual([...new Set(columns)], ['books.id', 'books.prize', 'notes.id']);
+  });
+
   const PYTHON = {
     'requirements.txt': 'flask-sqlalchemy\nrq\nschedule\n',
     'models.py': `

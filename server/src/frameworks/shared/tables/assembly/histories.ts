@@ -44,10 +44,17 @@ export function replayed(input: AssemblyInput, counts: (steps: StepsFinding) => 
   // Migrations may alter the tables that a schema file, or code outside their folder, has created.
   for (const script of ordered.filter((it) => !isMigration(pathOf(it)))) run(script, []);
   const schemas = [...histories];
-  const schemasOf = (repo: string): Replay[] =>
-    schemas.flatMap(([name, it]) => (name.startsWith(`${repo}:`) ? it : []));
-  for (const script of ordered.filter((it) => isMigration(pathOf(it)))) run(script, schemasOf(script.repo));
+  for (const script of ordered.filter((it) => isMigration(pathOf(it)))) run(script, inRepository(schemas, script.repo));
+  const migrations = [...histories].slice(schemas.length);
+  for (const repo of new Set(ordered.map((it) => it.repo))) {
+    const neighbours = inRepository(migrations, repo);
+    for (const history of neighbours) history.alterTablesOf(neighbours);
+  }
   return [...histories.values()].flatMap(({ tables }) => tables);
+}
+
+function inRepository(histories: readonly [name: string, history: Replay][], repo: string): Replay[] {
+  return histories.flatMap(([name, history]) => (name.startsWith(`${repo}:`) ? history : []));
 }
 
 /** For each revision, the path that it would have in a folder of numbered migrations. */

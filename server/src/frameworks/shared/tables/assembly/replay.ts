@@ -22,10 +22,12 @@ function isSame(a: string | undefined, b: string): boolean {
   return a?.toLowerCase() === b.toLowerCase();
 }
 
-/** A database that migrations are applied to. Steps on a table that it does not have are passed over. */
+/** A database that migrations are applied to. Alterations of a table that it does not have are put aside. */
 export class Replay {
   private readonly byName = new Map<string, ReplayedTable>();
   private readonly constraints = new Map<string, { column: Column; traits: ColumnTraits }[]>();
+  private readonly created = new Set<string>();
+  private readonly putAside: { step: SchemaStep; place: Location }[] = [];
 
   /** A table that it alters without having it is taken over from the one of these that has it. */
   constructor(private readonly startingPoints: readonly Replay[] = []) {}
@@ -40,6 +42,7 @@ export class Replay {
       const isAlteration = step.op !== 'create' && step.op !== 'drop';
       const table = this.byName.get(this.keyOf(step.table)) ?? (isAlteration ? this.takeOver(step.table) : undefined);
       if (step.op === 'create' && !(table && step.ifMissing)) {
+        this.created.add(exactKey(step.table));
         const inherited = (step.like ?? []).flatMap((name) => this.byName.get(this.keyOf(name))?.columns ?? []);
         const columns = inherited.map((column) => ({ ...column }));
         this.byName.set(exactKey(step.table), {
@@ -49,12 +52,27 @@ export class Replay {
           columns,
         });
       } else if (table) this.change(table, step, place);
+      else if (isAlteration) this.putAside.push({ step, place });
     }
   }
 
+  /** Where each module has migrations of its own, one may alter a table that another has created. */
+  alterTablesOf(neighbours: readonly Replay[]): void {
+    for (const { step, place } of this.putAside) {
+      const holder = this.created.has(exactKey(step.table)) ? undefined : Replay.onlyHolder(neighbours, step.table);
+      const table = holder?.byName.get(holder.keyOf(step.table));
+      if (table) holder?.change(table, step, place);
+    }
+  }
+
+  private static onlyHolder(replays: readonly Replay[], name: string): Replay | undefined {
+    const [holder, ...others] = replays.filter((it) => it.byName.has(it.keyOf(name)));
+    return others.length === 0 ? holder : undefined;
+  }
+
   private takeOver(name: string): ReplayedTable | undefined {
-    const [holder, ...others] = this.startingPoints.filter((it) => it.byName.has(it.keyOf(name)));
-    if (!holder || others.length > 0) return undefined;
+    const holder = Replay.onlyHolder(this.startingPoints, name);
+    if (!holder) return undefined;
     const key = holder.keyOf(name);
     const table = holder.byName.get(key) as ReplayedTable;
     holder.byName.delete(key);
