@@ -43,10 +43,12 @@ const JAVASCRIPT = {
     'a proxy': 'const can = new Proxy({ pour: water }, {});\nconst go = () => can.pour();',
     'a method named in brackets':
       "class Can {\n  pour() {\n    water();\n  }\n  all() {\n    [1].map(this['pour']);\n  }\n}\nconst go = () => new Can().all();",
-  },
-  doubted: {
     "a library's queue":
       "import fastq from 'fastq';\nconst chores = fastq.promise(water, 1);\nconst go = () => chores.push(1);",
+  },
+  doubted: {
+    "an unknown library's queue":
+      "import lineUp from 'line-up';\nconst chores = lineUp(water, 1);\nconst go = () => chores.push(1);",
     'a map that is filled elsewhere':
       "const chores = new Map();\nchores.set('water', water);\nconst go = (name) => chores.get(name)();",
     'a list of hooks': 'const go = (hooks) => hooks.forEach((hook) => hook());',

@@ -59,8 +59,8 @@ export function tableNameOf(value: Value | undefined): string | undefined {
 }
 
 export function drizzleRefs(value: Value | undefined): Ref[] {
-  const name = tableNameOf(value);
-  return name ? [tableRef(name)] : [];
+  const names = externalsOf(value).flatMap((it) => tableNameOf(it) ?? []);
+  return [...new Set(names)].map(tableRef);
 }
 
 function targetOf(column: Value | undefined): ModelColumn['target'] {

@@ -82,7 +82,7 @@ function guessByName(call: Call, tracer: Tracer): void {
   const isBus = [holderOf(call), ownClass].some((it) => NAMED_LIKE_BUS.test(it ?? ''));
   // Nitro and Nuxt have `hookable` under this name.
   const isHookable = /hook$/i.test(method) && holderOf(call) === 'hooks';
-  if (!isHookable && (!isBus || is(callee, 'external'))) return;
+  if (!isHookable && (!isBus || is(callee, 'external') || call.alternatives.length > 0)) return;
   for (const name of plainTextsIn(call.at(0)).filter((it) => !LIFECYCLE.test(it))) {
     const guess = { entry: 'event', name, isGuess: true, needsMatch: true } as const;
     if (isEmit) addSend(tracer, call, guess);

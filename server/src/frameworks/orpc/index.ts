@@ -14,8 +14,8 @@ import type { Framework } from '../framework';
 import { guardsWritten } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import { handlerAt } from '../shared/routing/handlers';
-import { builderCalls, proceduresOf } from '../shared/routing/procedures';
-import { addEndpoint } from '../shared/routing/routers';
+import { builderCalls, leastGuarded, proceduresOf } from '../shared/routing/procedures';
+import { addEndpoint, type Endpoint } from '../shared/routing/routers';
 import { option, textsIn } from '../shared/values';
 
 const CLIENT_CALL =
@@ -40,12 +40,12 @@ export const orpc: Framework = {
 function serve(call: Call, { path: handlerKind, parent }: ExternalValue, tracer: Tracer): void {
   const { evaluator } = call;
   const [prefix = ''] = textsIn(option(evaluator, call.args.at(-1), 'prefix'));
-  for (const [keys, procedure] of proceduresOf(evaluator, parent?.call?.at(0))) {
+  const endpoints = proceduresOf(evaluator, parent?.call?.at(0)).flatMap(([keys, procedure]): Endpoint | [] => {
     const [resolver] = builderCalls(procedure, 'handler');
-    if (!resolver) continue;
+    if (!resolver) return [];
     const route = handlerKind.startsWith('OpenAPI') ? routeOf(evaluator, procedure) : undefined;
     const setting = (name: string): string | undefined => plainText(option(evaluator, route, name));
-    addEndpoint(tracer, {
+    return {
       framework: 'orpc',
       method: setting('method') ?? 'POST',
       path: prefix + (setting('path')?.replace(/\{\+(\w+)\}/, '{$1*}') ?? `/${keys.join('/')}`),
@@ -54,8 +54,9 @@ function serve(call: Call, { path: handlerKind, parent }: ExternalValue, tracer:
       middleware: [],
       guards: builderCalls(procedure, 'use').flatMap((use) => guardsWritten(tracer, use.facts.args, use.frame)),
       aliases: [keys.join('.')],
-    });
-  }
+    };
+  });
+  for (const endpoint of leastGuarded(endpoints)) addEndpoint(tracer, endpoint);
 }
 
 /** A procedure's own `route(...)`, or that of the part of the contract which it implements. */

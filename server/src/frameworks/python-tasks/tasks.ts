@@ -1,4 +1,13 @@
-import { type ExternalValue, type FunctionValue, is, known, plainText, type Tracer, type Value } from '../api';
+import {
+  type ExternalValue,
+  type FunctionValue,
+  is,
+  known,
+  optionsOf,
+  plainText,
+  type Tracer,
+  type Value,
+} from '../api';
 import { callsIn, decoratorCallsOf, scopesWithin } from '../shared/functions';
 import { writtenName } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
@@ -14,8 +23,8 @@ export function taskOf(target: FunctionValue, tracer: Tracer): { name: string; f
   const { decorators, owner } = target.file.scope(target.scope);
   for (const decorator of decorators ?? []) {
     const value = known(tracer.evaluator.evaluate(decorator, target.closure));
-    const library = is(value, 'function') ? taskDecoratorIn(value, tracer) : value;
-    if (!is(library, 'external') || !isTaskDecorator(library)) continue;
+    const library = is(value, 'function') ? taskDecoratorIn(value, tracer) : taskDecoratorAmong([value]);
+    if (!library) continue;
     const [call] = is(value, 'function') ? decoratorCallsOf(tracer, [decorator], target.closure) : [library.call];
     const given = call && plainText(keyword(call, 'name') ?? keyword(call, 'actor_name'));
     const framework = library.package;
@@ -25,15 +34,20 @@ export function taskOf(target: FunctionValue, tracer: Tracer): { name: string; f
 }
 
 /** The library's decorator that one of the project's own applies, by a call or to the function that it puts around. */
-function taskDecoratorIn(decorator: FunctionValue, tracer: Tracer): Value | undefined {
+function taskDecoratorIn(decorator: FunctionValue, tracer: Tracer): ExternalValue | undefined {
   const { file, scope, closure } = decorator;
   return tracer.remember(`task decorator ${file.key} ${scope}`, () => {
     const written = scopesWithin(file, scope).flatMap((it) => file.scope(it).decorators ?? []);
     const called = callsIn(tracer, decorator).flatMap((it) => (TASK_DECORATOR.test(it.name ?? '') ? [it.callee] : []));
-    return [...called, ...tracer.evaluateAll(written, closure)]
-      .map(known)
-      .find((it) => is(it, 'external') && isTaskDecorator(it));
+    return taskDecoratorAmong([...called, ...tracer.evaluateAll(written, closure)]);
   });
+}
+
+function taskDecoratorAmong(values: readonly Value[]): ExternalValue | undefined {
+  return values
+    .flatMap(optionsOf)
+    .filter((it) => is(it, 'external'))
+    .find(isTaskDecorator);
 }
 
 /** Under `@wraps`, a function takes the name of the one that it is put around. */

@@ -61,9 +61,9 @@ export function decoratorCallsOf(
   decorators: readonly Expr[] | undefined,
   frame: Frame,
 ): Call[] {
-  return (decorators ?? []).flatMap((it) =>
-    typeof it === 'object' && it?.kind === 'call' ? evaluator.callAt(frame, it.index) : [],
-  );
+  return (decorators ?? [])
+    .flatMap((it) => (typeof it === 'object' && it?.kind === 'call' ? evaluator.callAt(frame, it.index) : []))
+    .flatMap((call) => (call.alternatives.length > 0 ? call.alternatives : call));
 }
 
 /** For a call of an inherited method: what the subclasses tell it, through their fields and their constructors. */

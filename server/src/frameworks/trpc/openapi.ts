@@ -2,8 +2,8 @@ import { is, plainText } from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
 import { handlerAt } from '../shared/routing/handlers';
-import { builderCalls, proceduresOf } from '../shared/routing/procedures';
-import { addEndpoint } from '../shared/routing/routers';
+import { builderCalls, leastGuarded, proceduresOf } from '../shared/routing/procedures';
+import { addEndpoint, type Endpoint } from '../shared/routing/routers';
 import { option, textsIn } from '../shared/values';
 import { guardsOfProcedure } from './routers';
 
@@ -21,21 +21,30 @@ export const trpcOpenApi: Framework = {
     const router = callee.name === 'createOpenApiExpressMiddleware' ? tracer.identify(call) : undefined;
     const endpoints = textsIn(option(evaluator, call.at(0), 'endpoint'));
     const ofFile = nextPathOf(tracer, call.file)?.path.replace(/\/\{[^/]*\}$/, '') ?? '';
-    for (const [, procedure] of proceduresOf(evaluator, option(evaluator, call.at(0), 'router'))) {
+    const procedures = proceduresOf(evaluator, option(evaluator, call.at(0), 'router'));
+    const routes = procedures.flatMap(([, procedure]): Endpoint[] => {
       const meta = builderCalls(procedure, 'meta')
         .map((it) => option(evaluator, it.at(0), 'openapi'))
         .at(-1);
       const [method, path] = ['method', 'path'].map((it) => plainText(option(evaluator, meta, it)));
       const resolver = procedure.call;
-      if (!method || !path || !resolver || option(evaluator, meta, 'enabled') === false) continue;
+      if (!method || !path || !resolver || option(evaluator, meta, 'enabled') === false) return [];
       const at = tracer.locate(resolver.file, resolver.facts.line);
       const handling = {
         handler: handlerAt(resolver, 0),
         middleware: [],
         guards: guardsOfProcedure(procedure, resolver, tracer),
       };
-      for (const prefix of endpoints.length > 0 ? endpoints : [ofFile])
-        addEndpoint(tracer, { framework: 'trpc openapi', router, method, path: prefix + path, at, ...handling });
-    }
+      const prefixes = endpoints.length > 0 ? endpoints : [ofFile];
+      return prefixes.map((prefix) => ({
+        framework: 'trpc openapi',
+        router,
+        method,
+        path: prefix + path,
+        at,
+        ...handling,
+      }));
+    });
+    for (const route of leastGuarded(routes)) addEndpoint(tracer, route);
   },
 };

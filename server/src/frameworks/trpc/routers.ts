@@ -1,16 +1,28 @@
 import type { Guard, Route } from '../../model/surface';
-import { type Call, callBack, type ExternalValue, is, keysOf, known, type Tracer, UNKNOWN, type Value } from '../api';
+import {
+  type Call,
+  callBack,
+  type ExternalValue,
+  is,
+  keysOf,
+  known,
+  optionsOf,
+  type Tracer,
+  UNKNOWN,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { nextPathOf } from '../next';
+import { noteMount } from '../shared/gaps';
 import { underOneName } from '../shared/guards/describe';
 import { guardsWritten } from '../shared/guards/layers';
 import { addRequest } from '../shared/requests/findings';
 import type { MountFinding } from '../shared/routing/findings';
 import { handlerAt, writtenName } from '../shared/routing/handlers';
 import { codeRunBy } from '../shared/routing/own-middleware';
-import { builderCalls } from '../shared/routing/procedures';
+import { builderCalls, leastGuarded } from '../shared/routing/procedures';
 import { addRequestHooks } from '../shared/routing/request-hooks';
-import { addEndpoint, addMount, type Router } from '../shared/routing/routers';
+import { addEndpoint, addMount, type Endpoint, type Router } from '../shared/routing/routers';
 import { readSharedHandler } from '../shared/routing/shared-handlers';
 import { callNamed, option, textsIn } from '../shared/values';
 import { contextOf } from './context';
@@ -34,7 +46,7 @@ export const trpcRouters: Framework = {
     if (!is(callee, 'external') || !/^(@trpc\/server|@hono\/trpc-server)$/.test(callee.package)) return;
     const called = /createCaller(?:Factory\(\))?\(\)\.([\w.]+)$/.exec(callee.path)?.[1];
     if (called !== undefined) addRequest(tracer, call, { url: called, method: UNKNOWN, protocol: 'trpc' });
-    else if (callee.name === 'router') addProcedures(tracer, tracer.identify(call), '', call.at(0), 0);
+    else if (callee.name === 'router') addRouter(tracer, call);
     else if (callee.name === 'mergeRouters')
       for (const part of call.args) addChild(tracer, tracer.identify(call), '', part);
     else if (callee.module !== '@trpc/server' && !callee.module.endsWith('/ws')) adapter(call, callee, tracer);
@@ -79,30 +91,52 @@ function addChild(tracer: Tracer, parent: string, prefix: string, value: Value):
   return child !== undefined;
 }
 
-function addProcedures(tracer: Tracer, router: string, prefix: string, record: Value | undefined, depth: number): void {
+function addRouter(tracer: Tracer, call: Call): void {
+  const unknown = addMembers(tracer, tracer.identify(call), '', call.at(0), 0);
+  noteMount(tracer, call, unknown[0] ?? '', unknown.length === 0);
+}
+
+/** Returns the names of the members that are neither a procedure nor a router that is known. */
+function addMembers(
+  tracer: Tracer,
+  router: string,
+  prefix: string,
+  record: Value | undefined,
+  depth: number,
+): string[] {
   const { evaluator } = tracer;
-  for (const name of depth < MAX_NESTING ? keysOf(evaluator, record ?? null) : []) {
-    const value = known(evaluator.member(record, name));
-    if (addChild(tracer, router, `${prefix}${name}.`, value)) continue;
-    if (is(value, 'object') || is(value, 'module'))
-      addProcedures(tracer, router, `${prefix}${name}.`, value, depth + 1);
-    const method = is(value, 'external') ? METHODS[value.parent?.name ?? ''] : undefined;
-    if (!is(value, 'external') || !value.call || typeof method !== 'string') continue;
-    const at = tracer.locate(value.call.file, value.call.facts.line);
-    const handler = handlerAt(value.call, 0);
-    addEndpoint(tracer, {
-      framework: 'trpc',
-      router,
-      method,
-      path: prefix + name,
-      at,
-      handler,
-      sharedHandlers: readSharedHandler(tracer, value.call.at(0), { at, handler }),
-      middleware: middlewareOf(value, value.call),
-      runs: codeRunBy(evaluator, ownMiddlewareOf(value, value.call)),
-      guards: guardsOfProcedure(value, value.call, tracer),
-    });
-  }
+  const names = depth < MAX_NESTING ? keysOf(evaluator, record ?? null) : [];
+  return names.flatMap((name) => {
+    const path = prefix + name;
+    const member = evaluator.member(record, name);
+    const alternatives = optionsOf(known(member));
+    const procedures = alternatives.flatMap((it) => endpointOf(tracer, router, path, it) ?? []);
+    for (const endpoint of leastGuarded(procedures)) addEndpoint(tracer, endpoint);
+    const children = alternatives.filter((it) => addChild(tracer, router, `${path}.`, it));
+    const records = alternatives.filter((it) => is(it, 'object') || is(it, 'module'));
+    const isKnown = member === null || procedures.length + children.length + records.length > 0;
+    return isKnown ? records.flatMap((it) => addMembers(tracer, router, `${path}.`, it, depth + 1)) : path;
+  });
+}
+
+function endpointOf(tracer: Tracer, router: string, path: string, procedure: Value): Endpoint | undefined {
+  if (!is(procedure, 'external')) return undefined;
+  const [method, resolver] = [METHODS[procedure.parent?.name ?? ''], procedure.call];
+  if (!resolver || typeof method !== 'string') return undefined;
+  const at = tracer.locate(resolver.file, resolver.facts.line);
+  const handler = handlerAt(resolver, 0);
+  return {
+    framework: 'trpc',
+    router,
+    method,
+    path,
+    at,
+    handler,
+    sharedHandlers: readSharedHandler(tracer, resolver.at(0), { at, handler }),
+    middleware: middlewareOf(procedure, resolver),
+    runs: codeRunBy(tracer.evaluator, ownMiddlewareOf(procedure, resolver)),
+    guards: guardsOfProcedure(procedure, resolver, tracer),
+  };
 }
 
 /** The base procedure's name, such as `protectedProcedure`, says more than the middleware inside it. */

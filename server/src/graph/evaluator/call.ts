@@ -4,7 +4,7 @@ import type { Evaluator } from './evaluator';
 import type { Arguments, Frame } from './frame';
 import { resultOf } from './invoke';
 import { objectValue } from './literals';
-import { is, UNKNOWN, type Value } from './values';
+import { is, known, optionsOf, UNKNOWN, type Value } from './values';
 
 /** One call in one frame. Its parts are evaluated when first asked for. */
 export class Call implements Arguments {
@@ -64,6 +64,19 @@ export class Call implements Arguments {
   get callee(): Value {
     if (this.calleeValue === undefined) this.calleeValue = this.evaluator.evaluate(this.facts.callee, this.frame);
     return this.calleeValue;
+  }
+
+  /** Where a condition picks the library's object that is called, this call on each of them. */
+  get alternatives(): Call[] {
+    if (!is(this.callee, 'choice')) return [];
+    const callees = optionsOf(known(this.callee));
+    if (!callees.every((callee) => is(callee, 'external'))) return [];
+    return callees.map((callee) => {
+      const call = new Call(this.evaluator, this.frame, this.index, this.facts);
+      call.calleeValue = callee;
+      call.receiverValue = callee.parent;
+      return call;
+    });
   }
 
   get result(): Value {

@@ -44,6 +44,7 @@ export class Tracer {
   private readonly followed = new Set<Call | InstanceValue>();
   private readonly memory = new Map<unknown, unknown>();
   private budget: number;
+  private emitted = 0;
   /** The observers that are shown the code being traced. */
   private audience: Audience;
 
@@ -68,6 +69,7 @@ export class Tracer {
 
   /** Reports a finding; an equal one is reported once. */
   emit<T extends Finding>(finding: T): void {
+    this.emitted++;
     this.findings.set(JSON.stringify(finding), finding);
   }
 
@@ -185,7 +187,13 @@ export class Tracer {
 
   private show(call: Call): void {
     const { audience } = this;
-    for (const hook of call.facts.form === 'jsx' ? audience.onElement : audience.onCall) hook(call, this);
+    const { alternatives } = call;
+    for (const hook of call.facts.form === 'jsx' ? audience.onElement : audience.onCall) {
+      const emitted = this.emitted;
+      hook(call, this);
+      // Many observers know no choice. The others need the call itself, which is the one that its chain holds.
+      if (alternatives.length > 0 && this.emitted === emitted) for (const each of alternatives) hook(each, this);
+    }
     const isOurs = optionsOf(call.callee).some((callee) => is(callee, 'function') || is(callee, 'class'));
     if (!isOurs || call.facts.form === 'super') return;
     const alone: Observer[] = [];

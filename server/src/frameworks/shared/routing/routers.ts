@@ -75,6 +75,8 @@ export function addMount(
   });
 }
 
+export type Endpoint = Omit<EndpointFinding, 'kind' | 'checks' | 'skips'>;
+
 export interface Endpoints {
   methods: string[];
   paths: string[];
@@ -125,7 +127,7 @@ export function addEndpoints(
 }
 
 /** Reports one endpoint, with the checks that its handler makes. */
-export function addEndpoint(tracer: Tracer, endpoint: Omit<EndpointFinding, 'kind' | 'checks' | 'skips'>): void {
+export function addEndpoint(tracer: Tracer, endpoint: Endpoint): void {
   const handler = functionOf(tracer, endpoint.handler);
   const skips = handler && linesSkippedBy(endpoint.method, handler, tracer);
   const made = guardsOfHandler(tracer, handler, skips);
