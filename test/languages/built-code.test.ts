@@ -21,6 +21,11 @@ describe("a bundler's chunks that are committed", () => {
         r(window);
       `,
       'site/assets/412.0a1b2c3d4e5f60718293.chunk.js': '(self.webpackChunkshop ||= []).push([[412], {}]);',
+      'site/bundles/7.js': '/*! A licence. */\n"use strict";(self["webpackChunk"] ||= []).push([[7], {}]);',
+      'site/bundles/desk.js':
+        '(function(){function need(id){var e=new Error(id);throw e.code="MODULE_NOT_FOUND",e}})();',
+      'src/load.js':
+        "export function load(error) {\n  return error.code === 'MODULE_NOT_FOUND' || self.webpackChunk;\n}",
       'migrations/1700000000-AddUsers.js': 'export function up() {}',
       'src/use-authHook.js': "import { t as translate } from './i18n.js';\nexport const label = translate('in');",
       'src/shop-settings.js': 'function translate() {}\nexport { translate as t };',
@@ -30,6 +35,8 @@ describe("a bundler's chunks that are committed", () => {
       'site/assets/412.0a1b2c3d4e5f60718293.chunk.js: minified code',
       'site/assets/index-C-7hWm2p.mjs: minified code',
       'site/assets/shelf-Bq3_xK9d.js: minified code',
+      'site/bundles/7.js: minified code',
+      'site/bundles/desk.js: minified code',
     ]);
   });
 

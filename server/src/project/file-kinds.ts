@@ -28,7 +28,7 @@ const FOLDER_OF_SECRETS = /(?:^|\/)[._]?(?:secrets?|credentials?|passwords)\//i;
 const DATA_FILE =
   /^\.?[^.]+$|\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|config|properties|txt|[ct]sv|xml|plist|enc|dat|xlsx?|local|old|orig)$/i;
 const PROJECT_FILE = /^(?:package\.json|[tj]sconfig.*\.json|project\.json|pyproject\.toml|requirements.*\.txt)$/i;
-/** The text of a mail or a page about passwords. */
+/** The text of a mail or a page about passwords or signing in. */
 const WORDING = /(?:^|\/)(?:templates\/.*\.txt|(?:locales?|i18n|translations)\/.*\.(?:json|ya?ml|properties))$/i;
 const SQL_DUMP = /(?:dump|backup)s?(?:[^a-z][^/]*)?\.sql$|(?:^|\/)(?:dump|backup)s?\/[^/]+\.sql$/i;
 const MIGRATION = /migrat|(?:^|\/)(?:v?\d+_[^/]*)?(?:create|add|alter|drop)[-_][^/]*$/i;
@@ -36,7 +36,8 @@ const MIGRATION = /migrat|(?:^|\/)(?:v?\d+_[^/]*)?(?:create|add|alter|drop)[-_][
 /** Whether a file is never opened. Source code is not, whatever it is called: `reset-password.service.ts`. */
 export function isSecretPath(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  if (SECRET_FOLDER.test(path) || SECRET_FILE.test(name) || /(?:^|\/)\.docker\/config\.json$/i.test(path)) return true;
+  if (SECRET_FOLDER.test(path) || /(?:^|\/)\.docker\/config\.json$/i.test(path)) return true;
+  if (SECRET_FILE.test(name)) return !(name.toLowerCase() === 'auth.json' && WORDING.test(path));
   if (WORDING.test(path)) return false;
   if (DATA_FILE.test(name)) return !PROJECT_FILE.test(name) && (SECRET_WORD.test(name) || FOLDER_OF_SECRETS.test(path));
   return SQL_DUMP.test(path) && !MIGRATION.test(path);
