@@ -136,15 +136,16 @@ export function whatBecameOf({ comparison }: Change, name: string, holder: strin
       problem: `${holder} no longer has ${name}, which is still used.`,
       remedy: 'Restore it, or change its users.',
     };
+  const midSentence = holder.replace(/^The /, 'the ');
   return now.name === name
     ? {
         subject,
-        problem: `${name} has moved to ${now.path}, but is still taken from ${holder}.`,
+        problem: `${name} has moved to ${now.path}, but is still taken from ${midSentence}.`,
         remedy: `Take it from ${now.path}.`,
       }
     : {
         subject,
-        problem: `${name} of ${holder} is now ${now.name}, but the old name is still used.`,
+        problem: `${name} of ${midSentence} is now ${now.name}, but the old name is still used.`,
         remedy: `Use ${now.name}.`,
       };
 }

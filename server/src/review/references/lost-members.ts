@@ -3,7 +3,7 @@ import { is, optionsOf } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
 import { isScript, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
-import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
+import { type FileKey, keyOf, type Location, locationOf, type NodeId, symbolId } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
@@ -80,13 +80,22 @@ export function isReadLoosely(state: Inspector, key: FileKey, { written, name }:
 function onUntyped(change: Change, at: Location, name: string): LostMember[] {
   const namesakes = ({ index }: Inspector): SymbolNode[] => index.symbolsNamed(name).filter((it) => it.name === name);
   const old = namesakes(change.before).find(
-    (it) => it.repo === at.repo && semanticsOf(it.path) === semanticsOf(at.path),
+    (it) =>
+      it.repo === at.repo &&
+      semanticsOf(it.path) === semanticsOf(at.path) &&
+      (change.wasRenamed(it) || !isOfType(change.before, it)),
   );
   if (!old || wordsOf(name).length < 2 || namesakes(change.after).length > 0) return [];
   // A field's name may live on in data, such as a reply's, while a method's cannot.
   const isTelling = old.kind === 'method' || (old.kind === 'function' && old.exported) || change.wasRenamed(old);
   if (!isTelling || change.before.isTest(old)) return [];
   return [{ ...whatBecameOf(change, name, old.parent ?? old.path), name, at, doubt: 'the object has no known type' }];
+}
+
+/** A type may only describe a library's object, which keeps its members whatever the type says. */
+function isOfType({ index }: Inspector, member: SymbolNode): boolean {
+  const owner = index.symbol(symbolId(keyOf(member), member.parent ?? ''));
+  return owner?.kind === 'interface' || owner?.kind === 'type';
 }
 
 /** A name that the file declared or imported, and now leaves to the runtime. */
