@@ -11,6 +11,7 @@ export interface ColumnTraits {
   type?: string;
   primary?: boolean;
   nullable?: boolean;
+  hasDefault?: boolean;
   unique?: boolean;
   references?: { table: string; column?: string };
   /** Its row is deleted with the row that it references. */

@@ -72,6 +72,8 @@ export interface Column extends Location {
   type?: string;
   primary?: boolean;
   nullable?: boolean;
+  /** Known of SQL and of Drizzle. */
+  hasDefault?: boolean;
   unique?: boolean;
   references?: { table: string; column?: string };
   /** Its row is deleted with the row that it references. */

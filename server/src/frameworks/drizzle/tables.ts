@@ -23,6 +23,7 @@ import { camelCase, snakeCase } from '../shared/tables/naming';
 import { namingCallOf } from '../shared/tables/reading/model-factories';
 import { cascadesBy, entriesOf, externalsOf, option, unwrapped } from '../shared/tables/reading/values';
 
+const GIVES_VALUE = /^\$?(default|onUpdate|generated)/;
 const DRIZZLE = 'drizzle-orm';
 const MAKES_TABLE =
   /(?:^|\.)(?:\w+Table|\w+TableCreator\(\)|\w+Schema\(\)\.table|(?:snake|camel)Case\.table)(?:\.withRLS)?$/;
@@ -96,6 +97,7 @@ function columnOf(tracer: Tracer, table: Call, key: string, value: Value): Model
     type: first?.name,
     primary: primary || undefined,
     nullable: !primary && !modifier('notNull'),
+    hasDefault: calls.some((it) => GIVES_VALUE.test(it.name ?? '')) || undefined,
     unique: modifier('unique') ? true : undefined,
     cascades: cascadesBy(option(modifier('references')?.at(1), 'onDelete')),
     target: targetOf(unwrapped(tracer.evaluator, modifier('references')?.at(0))),

@@ -45,6 +45,8 @@ function rename(reader: Reader): SchemaChange[] {
 function alteredTraits(reader: Reader): ColumnTraits | undefined {
   if (reader.take('SET', 'NOT', 'NULL')) return { nullable: false };
   if (reader.take('DROP', 'NOT', 'NULL')) return { nullable: true };
+  if (reader.take('SET', 'DEFAULT')) return { hasDefault: true };
+  if (reader.take('DROP', 'DEFAULT')) return { hasDefault: false };
   if (reader.take('TYPE') || reader.take('SET', 'DATA', 'TYPE')) return { type: readType(reader) };
   return /^(SET|DROP|ADD|RESET|RESTART)$/.test(reader.key()) ? undefined : readTraits(reader);
 }

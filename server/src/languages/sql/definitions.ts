@@ -27,6 +27,7 @@ export function readTraits(reader: Reader): ColumnTraits {
   while (!reader.done) {
     if (reader.take('NOT', 'NULL')) traits.nullable = false;
     else if (reader.take('PRIMARY', 'KEY')) Object.assign(traits, { primary: true, nullable: false });
+    else if (reader.take('DEFAULT')) traits.hasDefault = true;
     else if (reader.take('UNIQUE')) traits.unique = true;
     else if (reader.take('REFERENCES')) traits.references = readReferences(reader)(0);
     else if (reader.take('ON', 'DELETE', 'CASCADE')) traits.cascades = true;

@@ -64,7 +64,7 @@ function unspelledColumns({ after, comparison }: Change): Lack[] {
 }
 
 function needsValue(state: Inspector, table: Table, column: Column): boolean {
-  return column.nullable === false && !column.primary && !fillsItself(state, table, column);
+  return column.nullable === false && !column.primary && !column.hasDefault && !fillsItself(state, table, column);
 }
 
 function lacksOfTable(state: Inspector, table: Table): Lack[] {
