@@ -116,7 +116,7 @@ function sidesOf(state: Inspector, text: string): Side[] {
 
 function asks({ lead, tail }: Side): boolean {
   const isAssigned = /^\]\s*=[^=]/.test(tail);
-  const setsHeader = /header\($/.test(lead) && tail.startsWith(',');
+  const setsHeader = lead.endsWith('header(') && tail.startsWith(',');
   return IS_SUBSCRIPT.test(lead) ? !isAssigned : (ASKS.test(lead) && !setsHeader) || /^\s*([=!]=|in\s)/.test(tail);
 }
 
