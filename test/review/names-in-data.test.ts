@@ -47,7 +47,11 @@ const VUE = {
 const OF_VUE: Case[] = [
   ['a served image', { 'public/bee.png': null }, [`warning broken-reference public/bee.png @ ${PAGE}`]],
   ["a style's image", { 'src/comb.svg': null }, ['warning broken-reference src/comb.svg @ src/theme.css']],
-  ['an image with its use', { 'public/bee.png': null, [PAGE]: ['/bee.png', '/wasp.png'] }, []],
+  [
+    'an image with its use',
+    { 'public/bee.png': null, 'public/wasp.png': 'wasp', [PAGE]: ['/bee.png', '/wasp.png'] },
+    [],
+  ],
   ['a translation', { 'src/locales/en.json': ['title', 'heading'] }, [`warning broken-reference hive.title @ ${PAGE}`]],
   ['one plural form', { 'src/locales/en.json': ['"jar_one": "A jar", ', ''] }, []],
   ['an unused translation', { 'src/locales/en.json': [', "spare": "Spare"', ''] }, []],
