@@ -9,6 +9,7 @@ import { folderOf } from '../model/dependencies';
 import type { SymbolNode, UnresolvedCall } from '../model/graph';
 import { type FileKey, keyOf, type Location, type NodeId, symbolId } from '../model/ids';
 import { isSurfaceKind, NODE_KINDS, traitsOf } from '../model/node-kinds';
+import { ownerSymbol } from '../model/owner-symbol';
 import type { ProjectIndex } from '../model/project-index';
 import { type Gap, type Route, UNKNOWN_PART } from '../model/surface';
 import { wordsOf } from '../text/words';
@@ -53,7 +54,7 @@ export function blindSpotsOfUsers(
 /** A common name says little, so its call must then stand in a file that knows the symbol's. */
 function mayCall(index: ProjectIndex, symbol: SymbolNode): (call: UnresolvedCall) => boolean {
   const home = keyOf(symbol);
-  const owner = symbol.parent === undefined ? undefined : index.symbol(symbolId(home, symbol.parent));
+  const owner = ownerSymbol(index, symbol);
   const isLocal = owner?.kind === 'function' || owner?.kind === 'method';
   const isMember = owner !== undefined && !isLocal && !isBuiltInMethod(symbol.name);
   const isTelling = isMember || wordsOf(symbol.name).length > 1;

@@ -3,7 +3,8 @@ import type { CodeGraph } from '../graph/questions/code-graph';
 import { withNested } from '../graph/questions/containment';
 import { isBuiltInMethod } from '../graph/questions/namesakes';
 import type { Edge, SymbolNode } from '../model/graph';
-import { keyOf, symbolId } from '../model/ids';
+import { keyOf } from '../model/ids';
+import { ownerSymbol } from '../model/owner-symbol';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import type { Reach } from './reach';
 
@@ -15,7 +16,7 @@ export function unimplementedSpots(graph: CodeGraph, reach: Reach): BlindSpot[] 
     !isBuiltInMethod(member.name) &&
     graph.namesakes.candidatesFor({ ...member, from: member.id }).some(({ id }) => reach.wouldGrowBy(id));
   const isDeclaredOnly = (member: SymbolNode): boolean => {
-    const owner = member.parent === undefined ? undefined : graph.index.symbol(symbolId(keyOf(member), member.parent));
+    const owner = ownerSymbol(graph.index, member);
     return (
       owner !== undefined &&
       (owner.kind === 'interface' || (owner.kind === 'class' && DECLARES_ONLY.test(owner.signature)))

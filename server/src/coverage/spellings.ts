@@ -5,6 +5,7 @@ import { languageOf, semanticsOf, templateNameOf } from '../languages/file-kinds
 import type { IndexedFile, SymbolNode } from '../model/graph';
 import { type FileKey, keyOf, lineKeyOf, type Location, symbolId } from '../model/ids';
 import { traitsOf } from '../model/node-kinds';
+import { ownerSymbol } from '../model/owner-symbol';
 import { entriesByUrl } from '../model/surface';
 import { CONFIG_FILES } from '../project/config';
 import { escapePattern, wholeWord } from '../text/patterns';
@@ -49,7 +50,7 @@ export function symbolSpellings(text: IndexedText, symbol: SymbolNode): BlindSpo
     const pattern = isOnlyOne ? word : new RegExp(`['"][\\w.]*${qualified.source}['"]`);
     return text.linesMatching(file.key, pattern).filter((it) => !IMPORTS.test(it.text) && !isInSentence(it.text, name));
   });
-  const owner = index.symbol(symbolId(home, symbol.parent ?? ''));
+  const owner = ownerSymbol(index, symbol);
   const asMember = symbol.kind === 'property' || owner?.kind === 'interface' ? memberSpellings(text, symbol) : [];
   const places = [...spelled, ...asMember, ...markupSpellings(text, symbol, spelling)];
   return [...places.map((it) => spelledSpot('use', name, it)), ...skippedSpots(text, word)];

@@ -3,7 +3,8 @@ import type { CodeGraph } from '../graph/questions/code-graph';
 import { edgesFromEntriesBehind } from '../graph/questions/request-hooks';
 import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
-import { keyOf, type NodeId, symbolId } from '../model/ids';
+import { keyOf, type NodeId } from '../model/ids';
+import { ownerSymbol } from '../model/owner-symbol';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { searchedUpToLimit } from './search-limit';
 import { symbolSpellings } from './spellings';
@@ -20,7 +21,7 @@ const CONVENTIONAL_EXPORT =
 /** For a function that nothing is known to call, why something still may. */
 export function unseenCallers(text: IndexedText, graph: CodeGraph, symbol: SymbolNode): BlindSpot[] {
   if (!/^(function|method)$/.test(symbol.kind) || graph.incoming(symbol.id).length > 0) return [];
-  const owner = symbol.parent === undefined ? undefined : text.index.symbol(symbolId(keyOf(symbol), symbol.parent));
+  const owner = ownerSymbol(text.index, symbol);
   const spelled = owner?.kind === 'class' ? symbolSpellings(text, owner) : [];
   if (spelled.length > 0) return spelled;
   const reason = ownReason(text, symbol) ?? reasonOfHolder(graph, symbol, owner);

@@ -1,16 +1,8 @@
-import {
-  type ExternalValue,
-  type FunctionValue,
-  is,
-  known,
-  optionsOf,
-  plainText,
-  type Tracer,
-  type Value,
-} from '../api';
+import { type ExternalValue, type FunctionValue, is, known, plainText, type Tracer } from '../api';
 import { callsIn, decoratorCallsOf, scopesWithin } from '../shared/functions';
 import { writtenName } from '../shared/routing/handlers';
 import { keyword } from '../shared/routing/python-routers';
+import { externalsOf } from '../shared/tables/reading/values';
 
 export const PACKAGES = /^(celery|dramatiq|huey|taskiq|procrastinate|rq|django[-_](rq|q2?|tasks)|django)$/;
 const TASK_DECORATOR = /^(shared_task|(db_)?(periodic_)?task|actor|job)$/;
@@ -23,7 +15,7 @@ export function taskOf(target: FunctionValue, tracer: Tracer): { name: string; f
   const { decorators, owner } = target.file.scope(target.scope);
   for (const decorator of decorators ?? []) {
     const value = known(tracer.evaluator.evaluate(decorator, target.closure));
-    const library = is(value, 'function') ? taskDecoratorIn(value, tracer) : taskDecoratorAmong([value]);
+    const library = is(value, 'function') ? taskDecoratorIn(value, tracer) : externalsOf(value).find(isTaskDecorator);
     if (!library) continue;
     const [call] = is(value, 'function') ? decoratorCallsOf(tracer, [decorator], target.closure) : [library.call];
     const given = call && plainText(keyword(call, 'name') ?? keyword(call, 'actor_name'));
@@ -39,15 +31,8 @@ function taskDecoratorIn(decorator: FunctionValue, tracer: Tracer): ExternalValu
   return tracer.remember(`task decorator ${file.key} ${scope}`, () => {
     const written = scopesWithin(file, scope).flatMap((it) => file.scope(it).decorators ?? []);
     const called = callsIn(tracer, decorator).flatMap((it) => (TASK_DECORATOR.test(it.name ?? '') ? [it.callee] : []));
-    return taskDecoratorAmong([...called, ...tracer.evaluateAll(written, closure)]);
+    return [...called, ...tracer.evaluateAll(written, closure)].flatMap(externalsOf).find(isTaskDecorator);
   });
-}
-
-function taskDecoratorAmong(values: readonly Value[]): ExternalValue | undefined {
-  return values
-    .flatMap(optionsOf)
-    .filter((it) => is(it, 'external'))
-    .find(isTaskDecorator);
 }
 
 /** Under `@wraps`, a function takes the name of the one that it is put around. */

@@ -61,9 +61,12 @@ export function decoratorCallsOf(
   decorators: readonly Expr[] | undefined,
   frame: Frame,
 ): Call[] {
-  return (decorators ?? [])
-    .flatMap((it) => (typeof it === 'object' && it?.kind === 'call' ? evaluator.callAt(frame, it.index) : []))
-    .flatMap((call) => (call.alternatives.length > 0 ? call.alternatives : call));
+  return (decorators ?? []).flatMap((it) => {
+    if (typeof it !== 'object' || it?.kind !== 'call') return [];
+    const call = evaluator.callAt(frame, it.index);
+    const { alternatives } = call;
+    return alternatives.length > 0 ? alternatives : call;
+  });
 }
 
 /** For a call of an inherited method: what the subclasses tell it, through their fields and their constructors. */

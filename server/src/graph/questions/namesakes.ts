@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { isComponentFile, semanticsOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../../model/graph';
-import { keyOf, type NodeId, splitSymbolId, symbolId } from '../../model/ids';
+import { keyOf, type NodeId, splitSymbolId } from '../../model/ids';
 import { addToList, remembered } from '../../model/list-map';
+import { ownerSymbol } from '../../model/owner-symbol';
 import { stemsOf, wordsOf } from '../../text/words';
 import type { CodeGraph } from './code-graph';
 
@@ -98,7 +99,7 @@ export class Namesakes {
   private canBeCalledFromOutside(symbol: SymbolNode): boolean {
     const { index } = this.graph;
     if (!isCallable(symbol) || index.file(keyOf(symbol))?.role === 'test') return false;
-    const owner = symbol.parent === undefined ? undefined : index.symbol(symbolId(keyOf(symbol), symbol.parent));
+    const owner = ownerSymbol(index, symbol);
     return owner?.kind !== 'interface' && owner?.kind !== 'type';
   }
 }

@@ -1,6 +1,7 @@
 import { isScript } from '../../languages/file-kinds';
 import type { IndexedFile } from '../../model/graph';
-import { keyOf, splitFileKey, symbolId } from '../../model/ids';
+import { keyOf, splitFileKey } from '../../model/ids';
+import { ownerSymbol } from '../../model/owner-symbol';
 import type { Change } from '../change';
 import { type LostUse, whatBecameOf } from './lost-imports';
 
@@ -24,7 +25,7 @@ function lostFormFields(change: Change): LostUse[] {
   const { before, after, comparison } = change;
   return comparison.symbols.flatMap(({ change: what, before: old }) => {
     const isField = old?.parent !== undefined && /= (forms|serializers)\.\w+Field\(/.test(before.linesOf(old)[0] ?? '');
-    const form = isField && what !== 'changed' ? after.index.symbol(symbolId(keyOf(old), old.parent ?? '')) : undefined;
+    const form = isField && what !== 'changed' ? ownerSymbol(after.index, old) : undefined;
     // A base class or the model may have it too.
     if (!old || !form || !/\((forms\.Form|serializers\.Serializer)\)/.test(form.signature)) return [];
     if (after.linesOf(form).some((line) => DECLARES_MORE.test(line) || line.startsWith(`    ${old.name} =`))) return [];

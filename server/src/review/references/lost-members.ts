@@ -3,7 +3,8 @@ import { is, optionsOf } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
 import { isScript, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
-import { type FileKey, keyOf, type Location, locationOf, type NodeId, symbolId } from '../../model/ids';
+import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
+import { ownerSymbol } from '../../model/owner-symbol';
 import { escapePattern } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
@@ -94,7 +95,7 @@ function onUntyped(change: Change, at: Location, name: string): LostMember[] {
 
 /** A type may only describe a library's object, which keeps its members whatever the type says. */
 function isOfType({ index }: Inspector, member: SymbolNode): boolean {
-  const owner = index.symbol(symbolId(keyOf(member), member.parent ?? ''));
+  const owner = ownerSymbol(index, member);
   return owner?.kind === 'interface' || owner?.kind === 'type';
 }
 

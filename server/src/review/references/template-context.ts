@@ -12,6 +12,7 @@ import {
   splitSymbolId,
   symbolId,
 } from '../../model/ids';
+import { ownerSymbol } from '../../model/owner-symbol';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -131,7 +132,7 @@ function lostAssignedContext({ before, after, comparison }: Change): LostUse[] {
   return comparison.symbols.flatMap(({ change: what, before: old, after: now }) => {
     if (what !== 'changed' || !old || !now || !now.path.endsWith('.py')) return [];
     const isOfClass = /^(context_object_name|get_context_data)$/.test(now.name);
-    const view = isOfClass ? after.index.symbol(symbolId(keyOf(now), now.parent ?? '')) : now;
+    const view = isOfClass ? ownerSymbol(after.index, now) : now;
     const given = before.linesOf(old).flatMap((line) => GIVES_VARIABLE.exec(line)?.[1] ?? []);
     const lost = view ? given.filter((name) => !after.linesOf(view).some((it) => quotedOrKeyword(name).test(it))) : [];
     const templates = view ? renderingsBy(after, view.id) : [];

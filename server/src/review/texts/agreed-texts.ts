@@ -66,8 +66,8 @@ export function oneSidedTexts(change: Change, findings: readonly ReviewFinding[]
   const reported = new Set(findings.flatMap(({ affected }) => affected.map(lineKeyOf)));
   return disagreements(change).flatMap(({ old, now, edited, others }) => {
     const message = `"${old}" is now "${now}" in ${edited.at.path}:${edited.at.line}. Read whether this line must follow.`;
-    const isOfSameField = (side: Side): boolean => fieldOf(side) !== undefined && fieldOf(side) === fieldOf(edited);
-    const tied = COMPOUND.test(old) ? others : others.filter(isOfSameField);
+    const field = fieldOf(edited);
+    const tied = COMPOUND.test(old) ? others : others.filter((side) => field !== undefined && fieldOf(side) === field);
     const unreported = tied.filter(({ at }) => !reported.has(lineKeyOf(at)));
     return unreported.map(({ at }) => blindSpot('use', old, at, message));
   });
@@ -86,10 +86,10 @@ function findDisagreements(change: Change): Disagreement[] {
     if (isSame || !KEY.test(old) || now === '' || mayBeSecret) return [];
     const left = sidesOf(after, old);
     const others = left.length > MAX_PLACES ? [] : left.filter((side) => asks(side) !== asks(edited));
+    if (others.length === 0) return [];
     // The line may have turned to another text that is agreed on.
-    const hasNewSide = (): boolean => isAnswered(before, now, edited);
     const isStillServed = left.some((side) => asks(side) === asks(edited)) && isAnswered(after, now, edited);
-    return others.length === 0 || isStillServed || hasNewSide() ? [] : { old, now, edited, others };
+    return isStillServed || isAnswered(before, now, edited) ? [] : { old, now, edited, others };
   });
 }
 

@@ -17,18 +17,18 @@ export function unknownFiles(change: Change): LostUse[] {
     const [was, name] = [FILE_NAME.exec(old)?.[1], FILE_NAME.exec(now)?.[1]];
     if (!was || !name || posix.extname(was) !== posix.extname(name)) return [];
     if (ANY_PROJECTS.test(was) || WRITES.test(at.text)) return [];
-    const has = (state: Inspector, ending: string): boolean => pathsOf(state).some((it) => it.endsWith(`/${ending}`));
-    if (!has(before, was) || has(after, name)) return [];
-    if (mayBeOfLibrary(after, name)) return [];
+    if (!pathsOf(before).some((it) => it.endsWith(`/${was}`))) return [];
+    const paths = pathsOf(after);
+    if (paths.some((it) => it.endsWith(`/${name}`)) || mayBeOfLibrary(paths, name)) return [];
     const problem = `There is no file ${name}, which is now named in place of ${was}.`;
     return { subject: name, problem, remedy: 'Add it, or correct the name.', at, doubt: 'a build may make it' };
   });
 }
 
 /** A library's templates and static files lie in a folder of its name, which the project does not have. */
-function mayBeOfLibrary(state: Inspector, name: string): boolean {
+function mayBeOfLibrary(paths: readonly string[], name: string): boolean {
   const [folder, ...rest] = name.split('/');
-  return rest.length > 0 && !pathsOf(state).some((path) => path.includes(`/${folder}/`));
+  return rest.length > 0 && !paths.some((path) => path.includes(`/${folder}/`));
 }
 
 function pathsOf({ index }: Inspector): string[] {
