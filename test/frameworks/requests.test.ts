@@ -26,6 +26,17 @@ describe('requests', () => {
     );
   }
 
+  it("takes a library's function around a path to add a base", () =>
+    assertRequests(
+      'client.js',
+      `import { withBasePath } from '@acme/paths';
+      import urlJoin from 'url-join';
+      export const list = () => fetch(withBasePath('/api/users?page=1')); // → GET /api/users
+      export const show = (id) => fetch(withBasePath(\`/api/users/\${id}\`)); // → GET /api/users/{id}
+      export const logo = () => fetch(withBasePath('/logo.svg')); // → no route
+      export const me = () => fetch(urlJoin(process.env.ORIGIN, '/api/', '/users/me')); // → GET /api/users/me`,
+    ));
+
   it('takes the URL from the copy that an interceptor returns', () =>
     assertRequests(
       'client.js',

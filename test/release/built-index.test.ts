@@ -22,6 +22,7 @@ const CONTENT_OF_LAYOUT = {
   20: '25b9704d76bd3d82',
   21: '25b9704d76bd3d82',
   22: '25b9704d76bd3d82',
+  23: '25b9704d76bd3d82',
 };
 
 const SYNTAX = {

@@ -7,6 +7,7 @@ import { hasParser } from '../languages/parsers';
 import type { IndexedFile } from '../model/graph';
 import { fileKey } from '../model/ids';
 import { addToList } from '../model/list-map';
+import type { SkippedFile } from '../model/project';
 import { MINIFIED, TOO_LARGE } from '../project/file-kinds';
 import { NOT_CHECKED_OUT } from '../project/sparse-checkout';
 import { type BlindSpot, blindSpot } from './blind-spot';
@@ -35,17 +36,37 @@ export function languageSpots(files: readonly IndexedFile[]): BlindSpot[] {
  * taken for a copy of code that is indexed.
  */
 export function skippedSpots(text: IndexedText, pattern?: RegExp): BlindSpot[] {
-  return text.index.skipped().flatMap(({ repo, path, reason }) => {
-    const mayBeCode = hasParser(languageOf(path)) || !posix.extname(path);
-    if (reason === NOT_CHECKED_OUT && mayBeCode) {
-      const message = `${path} is not read: ${reason}. \`git sparse-checkout add\` brings it in.`;
-      return blindSpot('file', path, { repo, path, line: 1 }, message);
-    }
-    const isBuilt = reason === MINIFIED || (reason === TOO_LARGE && hasHashedName(path));
-    if (!hasParser(languageOf(path)) || (pattern && isBuilt)) return [];
-    const content = pattern && text.read(fileKey(repo, path));
-    if (content !== undefined && !pattern?.test(content)) return [];
-    const message = `${path} is not wholly read: ${reason}. Search its text, or name it under exclude: in ai-context.yaml.`;
-    return blindSpot('file', path, { repo, path, line: 1 }, message);
-  });
+  const skipped = text.index.skipped().filter(({ path }) => hasParser(languageOf(path)) || !posix.extname(path));
+  const others = skipped.filter((file) => !isBuilt(file));
+  return [
+    ...others.flatMap((file) => skippedSpot(text, file, pattern)),
+    ...(pattern ? [] : builtSpots(skipped.filter(isBuilt))),
+  ];
+}
+
+function isBuilt({ path, reason }: SkippedFile): boolean {
+  return hasParser(languageOf(path)) && (reason === MINIFIED || (reason === TOO_LARGE && hasHashedName(path)));
+}
+
+/** One for each folder, since a build writes hundreds. */
+function builtSpots(files: readonly SkippedFile[]): BlindSpot[] {
+  const byFolder = new Map<string, SkippedFile[]>();
+  for (const file of files) addToList(byFolder, fileKey(file.repo, posix.dirname(file.path)), file);
+  return Array.from(byFolder.values(), (all) => partlyReadSpot(all[0] as SkippedFile, all.length));
+}
+
+function skippedSpot(text: IndexedText, file: SkippedFile, pattern?: RegExp): BlindSpot[] {
+  const { repo, path, reason } = file;
+  if (reason === NOT_CHECKED_OUT) {
+    const message = `${path} is not read: ${reason}. \`git sparse-checkout add\` brings it in.`;
+    return [blindSpot('file', path, { repo, path, line: 1 }, message)];
+  }
+  if (!hasParser(languageOf(path))) return [];
+  const content = pattern && text.read(fileKey(repo, path));
+  return content !== undefined && !pattern?.test(content) ? [] : [partlyReadSpot(file)];
+}
+
+function partlyReadSpot({ repo, path, reason }: SkippedFile, count?: number): BlindSpot {
+  const message = `${path} is not wholly read: ${reason}. Search its text, or name it under exclude: in ai-context.yaml.`;
+  return blindSpot('file', path, { repo, path, line: 1 }, message, count);
 }

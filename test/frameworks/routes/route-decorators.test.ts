@@ -20,6 +20,35 @@ async function routesIn(box, files) {
 describe("a project's route decorator that registers a wrapper", () => {
   const box = useSandbox();
 
+  it("declares no route itself where it is a router's subclass that calls its base", async () => {
+    const routes = await routesIn(box, {
+      'requirements.txt': 'fastapi',
+      'app.py': `
+    import fastapi
+
+    class SlashRouter(fastapi.APIRouter):
+        def api_route(self, path, **options):
+            add_plain = super().api_route(path, **options)
+            add_slashed = super().api_route(path + "/", **options)
+
+            def decorate(view):
+                add_slashed(view)
+                return add_plain(view)
+            return decorate
+
+    router = SlashRouter()
+
+    @router.get("/kilns")
+    def kilns():
+        return []
+
+    app = fastapi.FastAPI()
+    app.include_router(router)
+    `,
+    });
+    assert.deepEqual(routes, ['GET /kilns kilns']);
+  });
+
   it("gives Flask's routes to the views that it stands on", async () => {
     const routes = await routesIn(box, {
       'requirements.txt': 'flask',

@@ -25,11 +25,15 @@ function resolved(base: string, origin: string, path: string): string {
 
 export function urlByLibrary(call: Call, callee: ExternalValue): Value | undefined {
   const name = `${callee.package} ${callee.path}`;
-  if (/^(url-join |ufo joinURL)$/.test(name)) return choice(joinTexts(call.args, '/'));
+  if (/^(url-join |ufo joinURL)$/.test(name)) return choice(joinTexts(call.args, '/').map(withSingleSlashes));
   if (KEEPS_PATH.test(name)) return call.at(0);
   if (name === 'path-to-regexp compile()') return callee.call?.at(0);
   if (FORMATS.test(name)) return formatted(call);
   return name === 'query-string stringifyUrl' ? option(call.evaluator, call.at(0), 'url') : undefined;
+}
+
+function withSingleSlashes(url: string): string {
+  return url.replace(/(?<=[^:/])\/{2,}/g, '/');
 }
 
 function formatted({ args: [format, ...values] }: Call): Value | undefined {

@@ -1,4 +1,4 @@
-import { type Expr, REFUSING_STATUS } from '../../../model/code-facts';
+import { type CallFact, type Expr, REFUSING_STATUS } from '../../../model/code-facts';
 import {
   type Call,
   type CodeFile,
@@ -12,12 +12,12 @@ import {
   type Value,
 } from '../../api';
 import { scopesWithin } from '../functions';
-import { writtenName } from '../routing/handlers';
 import { isOtherRefusal } from './guard-names';
+import { isDecidedBySettings } from './settings';
 
 export const STATUS_FIELDS = ['status', 'statusCode', 'status_code', 'code'];
 const REFUSING_CONSTANT = /^(HTTP_40[13]_)?(UNAUTHORIZED|FORBIDDEN)$/;
-const SETTING = /^(process\.env|os\.environ|env|config|settings|flags|features)\./i;
+const MAKES_REPLY = /^[A-Z]|^(abort|error|status|sendStatus|code|throw)$/;
 
 /** An error that its class or a constant gives a refusing status: `new NotMember()`, `new ApiError(errors.signIn)`. */
 export function makesRefusingError(call: Call): boolean {
@@ -40,38 +40,48 @@ function hasRefusingStatus(evaluator: Evaluator, value: Value | undefined): bool
 
 /**
  * The checks and refusals that do not depend on who is asking: the arguments of the function's factory rule them out, or
- * a setting alone decides them before anything is returned.
+ * settings alone decide them.
  */
 export function callsForNobody(evaluator: Evaluator, target: FunctionValue): number[] {
   const { file, scope, closure } = target;
   const isRuledOut = (when: Expr, inScope = scope): boolean =>
     closure.args !== undefined &&
     truthOf(evaluator.evaluate(when, enter(target, undefined).frameOf(inScope))) === false;
-  const { returns, calls } = file.scope(scope);
+  const { returns } = file.scope(scope);
   const replies = returns
-    .filter(({ when }, at) => when !== undefined && ((at === 0 && readsOnlySettings(file, when)) || isRuledOut(when)))
+    .filter(({ when }) => when !== undefined && isRuledOut(when))
     .flatMap(({ value }) => callsChainedIn(file, value));
-  const others = calls.filter((index) => {
-    const { when, returnsBefore } = file.code.calls[index]?.reach ?? {};
-    if (when === undefined) return false;
-    const isError = /^[A-Z]|^abort$/.test(writtenName({ file }, { kind: 'call', index }) ?? '');
-    return (isError && returnsBefore === 0 && readsOnlySettings(file, when)) || isRuledOut(when);
-  });
-  const innerScopes = closure.args ? scopesWithin(file, scope).slice(1) : [];
-  const inCallbacks = innerScopes.flatMap((inner) =>
+  const others = scopesWithin(file, scope).flatMap((inner) =>
     file.scope(inner).calls.filter((index) => {
       const when = file.code.calls[index]?.reach?.when;
       return when !== undefined && isRuledOut(when, inner);
     }),
   );
-  return [...replies, ...others, ...inCallbacks];
+  return [...replies, ...others, ...scopesWithin(file, scope).flatMap((inner) => repliesToAllAlike(file, inner))];
 }
 
-function readsOnlySettings(file: CodeFile, test: Expr): boolean {
-  if (typeof test !== 'object' || test === null) return typeof test === 'string';
-  if (test.kind === 'not') return readsOnlySettings(file, test.value);
-  if (test.kind === 'binary') return [test.left, test.right].every((it) => readsOnlySettings(file, it));
-  return test.kind === 'constant' || (test.kind === 'member' && SETTING.test(writtenName({ file }, test) ?? ''));
+/** A check that a setting switches on is none of these: it still asks who is calling. */
+function repliesToAllAlike(file: CodeFile, scope: number): number[] {
+  const { returns, calls } = file.scope(scope);
+  const returned = returns.filter((_, at) => returnsForAllAlike(file, scope, at));
+  const others = calls.filter((index) => {
+    const { callee, reach } = file.code.calls[index] as CallFact;
+    if (!reach || !MAKES_REPLY.test(file.lastNameOf(callee) ?? '')) return false;
+    return !file.triedBefore(index) && isDecidedBySettings(file, scope, reach);
+  });
+  return [...returned.flatMap(({ value }) => callsChainedIn(file, value)), ...others];
+}
+
+/** Whether settings alone decide a function's return. In a `catch`, what was tried decides too. */
+export function returnsForAllAlike(file: CodeFile, scope: number, at: number): boolean {
+  const { returns, calls } = file.scope(scope);
+  const { when, value = null } = returns[at] ?? {};
+  if (!isDecidedBySettings(file, scope, { when, returnsBefore: at })) return false;
+  const parts = typeof value === 'object' && value?.kind === 'array' ? value.items : [value];
+  const made = parts.flatMap((it) => callsChainedIn(file, it));
+  // Only calls show where a `catch` is, so a reply that makes none may be in any.
+  const mayBeInCatch = file.code.catches?.some(([tried]) => calls.includes(tried));
+  return made.length > 0 ? !made.some((index) => file.triedBefore(index)) : !mayBeInCatch;
 }
 
 function callsChainedIn(file: CodeFile, expr: Expr | undefined): number[] {

@@ -4,7 +4,7 @@ import { type Call, type CodeFile, type Evaluator, type FunctionValue, is, type 
 import { scopesWithin } from '../functions';
 import { writtenName } from '../routing/handlers';
 import { GIVES_SESSION } from './caller-values';
-import { callsForNobody, makesRefusingError, STATUS_FIELDS } from './evaluated-refusals';
+import { callsForNobody, makesRefusingError, returnsForAllAlike, STATUS_FIELDS } from './evaluated-refusals';
 import { isOtherRefusal } from './guard-names';
 import { givesOtherReason, namesOtherReason } from './other-reasons';
 import { turnsStrangersAway } from './strangers';
@@ -137,7 +137,10 @@ export function refusesItself(evaluator: Evaluator, target: FunctionValue, skips
   };
   const makesRefusal = (index: number): boolean => {
     const facts = file.scope(index);
-    return facts.calls.some(refusesAt) || facts.returns.some(({ value }) => returnsRefusal(file, value));
+    return (
+      facts.calls.some(refusesAt) ||
+      facts.returns.some(({ value }, at) => returnsRefusal(file, value) && !returnsForAllAlike(file, index, at))
+    );
   };
   const setsStatus = ({ scope: own, members }: Binding): boolean =>
     members !== undefined &&

@@ -1,4 +1,14 @@
-import { type Call, type ExternalValue, fillHoles, HOLE, type Site, stepsOf, type Tracer, type Value } from '../../api';
+import {
+  type Call,
+  type ExternalValue,
+  fillHoles,
+  HOLE,
+  is,
+  type Site,
+  stepsOf,
+  type Tracer,
+  type Value,
+} from '../../api';
 import { addGap } from '../gaps';
 import { httpMethod } from '../routing/routers';
 import { plainTextsIn, textsIn } from '../values';
@@ -47,7 +57,7 @@ export interface Request extends Pick<
 const MAX_URL = 300;
 
 export function addRequest(tracer: Tracer, call: Call, { url, method, base, ...rest }: Request): void {
-  const urls = textsIn(base ?? '').flatMap((prefix) => textsIn(url).map((path) => joinUrl(prefix, path)));
+  const urls = textsIn(base ?? '').flatMap((prefix) => urlsIn(url).map((path) => joinUrl(prefix, path)));
   const written = method === undefined || method === null ? ['GET'] : plainTextsIn(method).map(httpMethod);
   const origin = tracer.originOf(call);
   const telling = [...new Set(urls.map(withoutQuery))].filter(isTelling);
@@ -60,6 +70,13 @@ export function addRequest(tracer: Tracer, call: Call, { url, method, base, ...r
       tracer.emit<RequestFinding>({ kind: 'request', method: name, url: full, ...rest, ...place });
     }
   }
+}
+
+/** A library's function that is handed a path and gives a URL, as `withBasePath('/api/a')`, most likely adds a base. */
+function urlsIn(url: Value | undefined): string[] {
+  const handed = is(url, 'external') && url.package !== '' ? textsIn(url.call?.at(0)) : [];
+  const paths = handed.filter((it) => /^\/\w/.test(it));
+  return paths.length > 0 ? paths.map((path) => HOLE + path) : textsIn(url);
 }
 
 function isTelling(url: string): boolean {

@@ -59,7 +59,15 @@ export function appliedDecorator(
 function routerOfDecorator(library: RouterLibrary, call: Call, tracer: Tracer): Router | undefined {
   const name = methodNameOf(call);
   if (!PYTHON_VERBS.includes(name) && !/^((api_)?route|api_operation|websocket|resource)$/.test(name)) return undefined;
+  if (handsOverToBase(call)) return undefined;
   return calledRouter(library, call, tracer) ?? pythonRoutersOf(library, call.receiver, tracer)[0];
+}
+
+/** A router's subclass that overrides `api_route` declares no route by calling its base's, unless a caller gave it one. */
+function handsOverToBase({ file, facts: { callee, scope }, frame }: Call): boolean {
+  if (typeof callee !== 'object' || callee?.kind !== 'member' || frame.args) return false;
+  const isSuper = typeof callee.object === 'object' && callee.object?.kind === 'super';
+  return isSuper && file.scope(scope).owner.endsWith(`.${callee.name}`);
 }
 
 /** Also where `getattr` picked it. */
