@@ -37,6 +37,18 @@ describe('requests', () => {
       export const me = () => fetch(urlJoin(process.env.ORIGIN, '/api/', '/users/me')); // → GET /api/users/me`,
     ));
 
+  it("reads Node's own client, but for a proxy's request", () =>
+    assertRequests(
+      'client.js',
+      `const http = require('node:http');
+      const https = require('https');
+      exports.list = (done) => http.get('http://localhost:3000/api/users', done); // → GET /api/users
+      exports.add = (done) => http.request({ port: 3000, path: '/api/users', method: 'POST' }, done); // → POST /api/users
+      exports.remove = (id) => http.request(\`\${process.env.ORIGIN}/api/users/\${id}\`, { method: 'DELETE' }); // → DELETE /api/users/{id}
+      exports.other = (done) => https.get({ hostname: 'api.github.com', path: '/api/users' }, done);
+      exports.proxy = (req) => http.request({ port: 3001, path: req.url });`,
+    ));
+
   it('takes the URL from the copy that an interceptor returns', () =>
     assertRequests(
       'client.js',

@@ -86,7 +86,7 @@ const BREAKS: [Edits, string][] = [
   [{ 'shop/views.py': ['def sorted_pots', 'def ordered'] }, 'error broken-reference sorted_pots @ shop/views.py'],
   [{ 'src/schema.ts': ['rank:', 'place:'] }, 'error broken-reference rank @ src/pots.ts'],
   [{ 'prisma/schema.prisma': ['label ', 'words '] }, 'error broken-reference label @ src/jars.ts'],
-  [{ 'src/glazer.js': ['applyGlaze', 'coat'] }, 'warning broken-reference applyGlaze @ src/studio.js'],
+  [{ 'src/glazer.js': ['applyGlaze', 'coat'] }, 'error broken-reference applyGlaze @ src/studio.js'],
   [{ 'src/glazer.js': ['this.checkStudioAccess(user);', ''] }, 'warning lost-guard Glazer.remove @ src/glazer.js'],
 ];
 const HARMLESS: Edits[] = [

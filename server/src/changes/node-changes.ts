@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { routeShape } from '../graph/route-matching';
-import { splitSymbolId } from '../model/ids';
+import { type NodeId, splitSymbolId } from '../model/ids';
 import { NODE_KINDS, SURFACE_KINDS, type SurfaceKind } from '../model/node-kinds';
 import type { ProjectIndex } from '../model/project-index';
 import type { Entry, SurfaceNode, Table } from '../model/surface';
@@ -18,6 +18,7 @@ export interface NodeChange {
 /** What makes a node the same under another name, and its named parts with what each is. */
 interface Content {
   essence: unknown;
+  handler?: NodeId;
   parts: Map<string, unknown>;
 }
 
@@ -36,7 +37,9 @@ function compareKind(before: ProjectIndex, after: ProjectIndex, kind: SurfaceKin
     if (kept && isUntouched(before, after, earlier, kept)) continue;
     const was = contentOf(before, earlier);
     const isSame = ({ essence }: Content): boolean => essence !== undefined && isDeepStrictEqual(essence, was.essence);
-    const twins = kept ? [] : [...added].filter(([, content]) => isSame(content));
+    // A decorator holds a route's path, and is part of its handler's shape.
+    const hasSameHandler = ({ handler }: Content): boolean => handler !== undefined && handler === was.handler;
+    const twins = kept ? [] : [...added].filter(([, content]) => isSame(content) || hasSameHandler(content));
     const later = kept ?? (twins.length === 1 ? twins[0]?.[0] : undefined);
     if (!later) {
       changes.push({ change: 'removed', kind, before: earlier, parts: [] });
@@ -65,7 +68,11 @@ function contentOf(index: ProjectIndex, node: SurfaceNode): Content {
   if (NODE_KINDS[node.kind].role === 'entry') {
     const { handler, guards } = node as Entry;
     const symbol = index.symbol(handler ?? '');
-    return { essence: symbol?.shape, parts: new Map(guards.map((guard) => [guard, true])) };
+    return {
+      essence: symbol?.shape,
+      handler: symbol?.kind === 'module' ? undefined : symbol?.id,
+      parts: new Map(guards.map((guard) => [guard, true])),
+    };
   }
   const { columns = [] } = node as Partial<Table>;
   const parts = new Map(columns.map(({ name, repo: _repo, path: _path, line: _line, ...traits }) => [name, traits]));

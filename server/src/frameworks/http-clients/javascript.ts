@@ -16,6 +16,7 @@ import { calledBack, callNamed, firstCallOf, option, textsIn } from '../shared/v
 import { hookRequest, wretchRequest } from './hooks';
 import { intercepted } from './interceptors';
 import { isJquery, jqueryRequest } from './jquery';
+import { isNodeSender, nodeRequest } from './node-http';
 import { builtUrl, urlByLibrary } from './url-builders';
 import { REQUEST_VERB } from './wrappers';
 
@@ -62,6 +63,7 @@ function requestOf(call: Call, callee: ExternalValue, tracer: Tracer): Request |
   const ofHook = hookRequest(call, callee);
   if (ofHook) return ofHook;
   if (isJquery(callee)) return jqueryRequest(call, name);
+  if (isNodeSender(callee)) return nodeRequest(call);
   if (callee.package === '') {
     if (path === 'WebSocket') return { url: call.at(0), method: 'WS' };
     if (path === 'navigator.sendBeacon') return { url: call.at(0), method: 'POST' };

@@ -80,11 +80,10 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
   const call = enclosingCall(evaluator, frame);
   if (!call || !callback) return (index === 0 && decoratedWith(frame)) || UNKNOWN;
   const { name = '', receiver } = call;
-  // Python's comprehensions read as `map`, and its own `map` and `filter` take the items second.
-  if (frame.file.semantics.hasDictionaries && callback.position === 0 && /^(map|flatMap|filter)$/.test(name)) {
-    const item = itemInLoop(evaluator, known(receiver ?? call.at(1) ?? UNKNOWN));
-    if (index === 0 && item !== UNKNOWN) return item;
-  }
+  const iterable =
+    frame.file.semantics.hasDictionaries && index === 0 ? iterableOf(call, callback.position) : undefined;
+  const iterated = iterable === undefined ? UNKNOWN : itemInLoop(evaluator, known(iterable));
+  if (iterated !== UNKNOWN) return iterated;
   if (receiver !== undefined && callback.position === 0) {
     const item = callbackItem(known(receiver), name, index);
     if (item !== undefined) return item;
@@ -95,6 +94,13 @@ function contextualValue(evaluator: Evaluator, frame: Frame, index: number): Val
       is(call.result, 'external') && call.result.call === call ? call.result : externalStep(callee, '()', { call });
     return externalStep(called, '=>', { parameter: { argument: callback.position, index } });
   });
+}
+
+/** What a built-in of Python hands to its callback item by item. Comprehensions read as `map`. */
+function iterableOf(call: Call, position: number): Value | undefined {
+  const { name = '', receiver } = call;
+  if (position === 0) return /^(map|flatMap|filter|sort)$/.test(name) ? (receiver ?? call.at(1)) : undefined;
+  return position === 1 && /^(sorted|min|max|groupby)$/.test(name) ? call.at(0) : undefined;
 }
 
 /** For the function that `@factory(...)` returns: the function below that decorator. */

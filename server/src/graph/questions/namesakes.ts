@@ -66,7 +66,7 @@ export class Namesakes {
     // A component's client often has the method names of the server behind it.
     if (receiver === undefined || receiver === 'super' || isComponentFile(call.path)) return undefined;
     const candidates = this.candidatesFor(call).filter(({ id }) => !this.graph.isHandler(id));
-    const isTelling = wordsOf(name).length > 1 && !COMMON_NAME.test(name);
+    const isTelling = isTellingName(name);
     // `config.get()` may be a dictionary's, while `orderRepository.get()` is not.
     const isTellingReceiver = wordsOf(receiver).length > 1 || /^_?[A-Z]/.test(receiver) || !isBuiltInMethod(name);
     const [alike, ...otherAlike] = candidates.filter((it) => this.isNamedLikeHolder(receiver, it));
@@ -102,6 +102,10 @@ export class Namesakes {
     const owner = ownerSymbol(index, symbol);
     return owner?.kind !== 'interface' && owner?.kind !== 'type';
   }
+}
+
+export function isTellingName(name: string): boolean {
+  return wordsOf(name).length > 1 && !COMMON_NAME.test(name);
 }
 
 function isCallable({ kind }: SymbolNode): boolean {

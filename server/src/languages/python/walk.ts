@@ -111,7 +111,8 @@ export class Walk {
     const index = this.code.calls.push({ ...call, scope, owner: this.ownerOverride() }) - 1;
     this.scopeAt(scope).calls.push(index);
     noteConditions(this.code, this.place.conditions, this.scopeAt(this.place.function));
-    call.args.forEach((argument, position) => {
+    const sortKeys = (call.keywords ?? []).flatMap(([name, value]) => (name === 'key' ? [value] : []));
+    [...call.args, ...sortKeys].forEach((argument, position) => {
       if (typeof argument === 'object' && argument?.kind === 'function') {
         this.scopeAt(argument.scope).callback = { call: index, position };
       }

@@ -25,10 +25,10 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   const wasRenamed = change.wasRenamed(old);
   const doubtful = { ...member, doubt: "a library's base class may have one of that name" };
   if (!isModel(change, ofModel)) {
-    const isOurs = old.kind === 'method' && wordsOf(name).length > 1 && !LIKE_A_LIBRARYS.test(name);
+    const isTelling = old.kind === 'method' && wordsOf(name).length > 1;
     // An override that is deleted leaves the library's method, while one that is renamed was meant to be called.
-    if (wasRenamed) return [isOurs ? member : doubtful];
-    return isOurs ? [doubtful] : [];
+    if (wasRenamed) return [isTelling ? member : doubtful];
+    return isTelling && !LIKE_A_LIBRARYS.test(name) ? [doubtful] : [];
   }
   // A model's other fields are for the rules on columns and relations to judge.
   if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) || RELATION.test(lines.join()) ? [member] : [];

@@ -1,7 +1,8 @@
 import type { CodeFile } from '../../graph/code-file';
 import { is, optionsOf } from '../../graph/evaluator/values';
 import { declarationOf, symbolOf } from '../../graph/linker/declarations';
-import { isScript, semanticsOf } from '../../languages/file-kinds';
+import { isTellingName } from '../../graph/questions/namesakes';
+import { isComponentFile, isScript, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
 import { ownerSymbol } from '../../model/owner-symbol';
@@ -10,7 +11,7 @@ import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import { type LostUse, whatBecameOf } from './lost-imports';
-import { classOf, type Mention, mentionsIn } from './mentions';
+import { classOf, lacksMember, type Mention, mentionsIn } from './mentions';
 
 export interface LostMember extends LostUse {
   name: string;
@@ -37,7 +38,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     const isFromLibrary = optionsOf(holder).every((it) => is(it, 'external'));
     if (is(holder, 'unknown') || (isFromLibrary && isUnresolved()))
-      return same.length > 0 ? onUntyped(change, at, name) : [];
+      return same.length > 0 ? onUntyped(change, at, mention) : [];
     const isOpen = isOnOpenObject(mention);
     // The same spelling may stand for several objects in one file, and one of them was as open before.
     if (isOpen && same.some(isOnOpenObject)) return [];
@@ -78,7 +79,8 @@ export function isReadLoosely(state: Inspector, key: FileKey, { written, name }:
 }
 
 /** A telling name on an object of no known type, where the only member of that name is gone. */
-function onUntyped(change: Change, at: Location, name: string): LostMember[] {
+function onUntyped(change: Change, at: Location, mention: Mention): LostMember[] {
+  const { name } = mention;
   const namesakes = ({ index }: Inspector): SymbolNode[] => index.symbolsNamed(name).filter((it) => it.name === name);
   const old = namesakes(change.before).find(
     (it) =>
@@ -90,7 +92,27 @@ function onUntyped(change: Change, at: Location, name: string): LostMember[] {
   // A field's name may live on in data, such as a reply's, while a method's cannot.
   const isTelling = old.kind === 'method' || (old.kind === 'function' && old.exported) || change.wasRenamed(old);
   if (!isTelling || change.before.isTest(old)) return [];
-  return [{ ...whatBecameOf(change, name, old.parent ?? old.path), name, at, doubt: 'the object has no known type' }];
+  const isSure = namesakes(change.before).length === 1 && isCallOnItsClass(change, at, mention, old);
+  const doubt = isSure ? undefined : 'the object has no known type';
+  return [{ ...whatBecameOf(change, name, old.parent ?? old.path), name, at, doubt }];
+}
+
+/**
+ * `userHandler.checkPassword()`: the object is named after the class, which has lost the method. Inside that class, such an
+ * object is rather what it wraps, and in a component a client of it.
+ */
+function isCallOnItsClass(
+  change: Change,
+  at: Location,
+  { written, holder, isCalled }: Mention,
+  method: SymbolNode,
+): boolean {
+  const owner = ownerSymbol(change.before.index, method);
+  if (!owner || !isCalled || !is(holder, 'unknown') || !isTellingName(method.name)) return false;
+  if (change.fileNow(keyOf(owner)) === keyOf(at) || isComponentFile(at.path)) return false;
+  const [ofObject, ofClass] = [wordsOf(written.split('.').at(-2) ?? ''), wordsOf(owner.name)];
+  const isNamedAlike = ofClass.slice(-Math.max(ofObject.length, 2)).join() === ofObject.join();
+  return isNamedAlike && lacksMember(change.after, change.symbolNow(owner.id), method.name);
 }
 
 /** A type may only describe a library's object, which keeps its members whatever the type says. */

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { CodeFile } from '../../graph/code-file';
 import { declaredMember, instanceOf, layersOf } from '../../graph/evaluator/classes';
@@ -8,6 +9,7 @@ import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import type { Expr, ReferenceFact } from '../../model/code-facts';
 import type { FileKey, NodeId } from '../../model/ids';
+import type { Table } from '../../model/surface';
 import { escapePattern } from '../../text/patterns';
 import type { Inspector } from '../inspector';
 import { exportStatus, type Presence } from './lost-imports';
@@ -107,14 +109,12 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
     return memberStatus(state, evaluator, holder.type, name) === 'present' ? 'present' : 'unknown';
   }
   if (!is(holder, 'instance') && !is(holder, 'class')) return 'unknown';
-  if (declaredMember(evaluator, holder, name)) return 'present';
   const owner = classOf(holder) as ClassValue;
+  const declared = declaredMember(evaluator, holder, name);
+  if (declared) return declared.member.symbol === undefined && isLoadedBare(state, owner) ? 'unknown' : 'present';
   const layers = [...layersOf(evaluator, instanceOf(owner))].map((layer) => layer.class);
   const hasUnknownBase = layers.some(({ facts, closure }) =>
-    facts.extends.some((base) => {
-      const value = evaluator.evaluate(base, closure);
-      return !classOf(value) && !(is(value, 'external') && PLAIN_BASE.test(value.name ?? value.parent?.name ?? ''));
-    }),
+    facts.extends.some((base) => mayInherit(evaluator.evaluate(base, closure), name)),
   );
   const isDynamic = layers.some(({ facts }) => facts.members.some((it) => it.name === '__getattr__'));
   const heirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '');
@@ -131,4 +131,25 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
   const isAssignedInBulk = /Object\.assign\(this|setattr\(self|__dict__/.test(state.read(owner.file.key) ?? '');
   const isUnsure = hasUnknownBase || isDynamic || isOfRelative || isAssignedInBulk;
   return isUnsure || state.index.outline(owner.file.key)?.errorLine !== undefined ? 'unknown' : 'absent';
+}
+
+/** Whether a base that the project does not declare may have this member. */
+function mayInherit(base: Value, name: string): boolean {
+  if (!is(base, 'external')) return !classOf(base);
+  if (/^(node:)?events$/.test(base.module)) return name in new EventEmitter() || name in EventEmitter;
+  return !PLAIN_BASE.test(base.name ?? base.parent?.name ?? '');
+}
+
+/** SQLAlchemy loads a row without running its constructor, so the row lacks what only methods put on it. */
+function isLoadedBare(state: Inspector, model: ClassValue): boolean {
+  const id = symbolOf(model);
+  const isMapped = ({ sources }: Table): boolean =>
+    sources.some((it) => it.symbol === id && it.framework === 'sqlalchemy');
+  return state.index.surface().nodes.table.some(isMapped) && !state.read(model.file.key)?.includes('reconstructor');
+}
+
+/** Whether a class is still there, and certainly has no member of this name. */
+export function lacksMember(state: Inspector, type: NodeId, name: string): boolean {
+  const found = state.classOf(type);
+  return found !== undefined && memberStatus(state, found.evaluator, instanceOf(found.value), name) === 'absent';
 }

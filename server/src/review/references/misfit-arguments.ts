@@ -37,13 +37,19 @@ export function misfitCalls(change: Change): LostUse[] {
       isTask
         ? PASSES_ARGUMENTS.test(call.name ?? '') || queuesByName(call) || forwardsArguments(call)
         : symbolOf(functionRunBy(call)) === to;
-    return edges.flatMap((at) => {
-      const calls = at.certainty === 'static' || isTask ? after.callsAt(at).filter((call) => isMeant(call, at)) : [];
-      return calls.flatMap((call) =>
-        misfitOf(change, { call, given: argumentsOf(call, isTask), at, called: now, was, takes, wrapper: wrappers[0] }),
-      );
-    });
+    const linked = edges
+      .filter(({ certainty }) => certainty === 'static' || isTask)
+      .flatMap((at) => after.callsAt(at).flatMap((call) => (isMeant(call, at) ? { call, at } : [])));
+    return [...linked, ...(isTask ? [] : guessedCalls(after, now))].flatMap(({ call, at }) =>
+      misfitOf(change, { call, given: argumentsOf(call, isTask), at, called: now, was, takes, wrapper: wrappers[0] }),
+    );
   });
+}
+
+/** Calls on an object of no known type, which only this method's name fits. */
+function guessedCalls(state: Inspector, { id, name, path }: SymbolNode): { call: Call; at: Edge }[] {
+  const edges = semanticsOf(path)?.checksArguments ? state.graph.namesakes.edgesTo(id) : [];
+  return edges.flatMap((at) => state.callsAt(at).flatMap((call) => (call.name === name ? { call, at } : [])));
 }
 
 type GivenArguments = Pick<CallFact, 'args' | 'keywords' | 'form'>;

@@ -5,6 +5,7 @@ import type { ReviewFinding } from '../../model/review';
 import type { Entry } from '../../model/surface';
 import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
+import { type FieldResolver, fieldResolversIn } from '../graphql/resolvers';
 import { Schema, typesDeclaredBy } from '../graphql/schema';
 import { type Selection, selectionsIn } from '../graphql/selections';
 import { type GraphqlText, hasUnparsedText, textsIn, textsOfProject } from '../graphql/texts';
@@ -43,8 +44,31 @@ export const misfitGraphqlDocuments: Rule = (change) => {
   );
   const doubtAbout = (name: string): string | undefined => doubtAboutLoss(change, name);
   const ofInputs = misfitInputs(change, now.texts, { was: was.schema, now: now.schema, doubtAbout });
-  return [...ofDocuments, ...ofInputs, ...strays.map(strayResolver)];
+  return [
+    ...ofDocuments,
+    ...ofInputs,
+    ...strays.map(strayResolver),
+    ...renamedResolvers(change, was.schema, now.schema),
+  ];
 };
+
+/** A resolver has taken a name that the schema lacks, and its field is left without one. */
+function renamedResolvers({ before, after, written }: Change, earlier: Schema, schema: Schema): ReviewFinding[] {
+  const was = written.flatMap((key) => fieldResolversIn(before, key, earlier));
+  const now = written.flatMap((key) => fieldResolversIn(after, key, schema));
+  const isAmong = (all: FieldResolver[], { type, field }: FieldResolver): boolean =>
+    all.some((it) => it.type === type && it.field === field);
+  const lost = was.filter((it) => schema.field(it.type, it.field) && !isAmong(now, it));
+  const strays = now.filter((it) => !schema.field(it.type, it.field) && !isAmong(was, it));
+  return strays.flatMap(({ type, field, at }): ReviewFinding[] => {
+    const left = lost.find((it) => it.type === type);
+    if (!left) return [];
+    const subject = `${type}.${left.field}`;
+    const message = `${subject} has lost its resolver, and the schema has no ${type}.${field} for the new one.`;
+    const remedy = 'Give the resolver and the field the same name.';
+    return [{ rule: 'broken-reference', subject, ...at, ...verdict(message, undefined), remedy, affected: [at] }];
+  });
+}
 
 function typeOf({ name }: Entry): string {
   return name.slice(0, name.indexOf('.'));
@@ -76,6 +100,7 @@ function concernsGraphql({ before, after, comparison }: Change): boolean {
       (key) =>
         textsIn(state, key).length > 0 ||
         typesDeclaredBy(state, key).length > 0 ||
+        /resolver/i.test(key) ||
         // A base class, or one that holds arguments, declares no type of its own.
         state.linesMatching(key, /@Field\(/).length > 0,
     );
