@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { join } from 'node:path';
-import { readHead, runGit } from '../../server/src/platform/git';
+import { delimiter, join } from 'node:path';
+import { objectIdFrom, readHead, runGit } from '../../server/src/platform/git';
 import { branchPolicyWarning, readGitState } from '../../server/src/project/git-state';
 import { commitAll, git, useSandbox, writeFiles } from '../tools/sandbox';
 
@@ -30,6 +30,33 @@ describe('git', () => {
     assert.ok(!fs.existsSync(marker));
     git(root, 'status');
     assert.ok(fs.existsSync(marker), 'plain git does run it');
+  });
+
+  /** Runs `job` with a shell script in git's place. */
+  async function withGitAs<T>(script: string, job: (folder: string) => Promise<T>) {
+    const folder = box.path('bin');
+    writeFiles(folder, { git: `#!/bin/sh\n${script}\n` });
+    fs.chmodSync(join(folder, 'git'), 0o755);
+    const { PATH } = process.env;
+    process.env.PATH = `${folder}${delimiter}${PATH}`;
+    try {
+      return await job(folder);
+    } finally {
+      process.env.PATH = PATH;
+    }
+  }
+
+  it('waits for output that arrives after the exit, as it does on a busy machine', async () => {
+    const printed = await withGitAs('echo a.txt; (sleep 0.3; echo b.txt) &', (folder) => runGit(folder, 'ls-files'));
+    assert.equal(printed, 'a.txt\nb.txt\n');
+  });
+
+  it('takes a command that was killed neither for a success nor for an unknown ref', async () => {
+    const script = 'case "$*" in *--git-dir*) echo .git ;; *) kill -9 $$ ;; esac';
+    await withGitAs(script, async (folder) => {
+      await assert.rejects(runGit(folder, 'ls-files'), /stopped before its end/);
+      await assert.rejects(objectIdFrom(folder, 'merge-base', ['HEAD', 'HEAD']), /stopped before its end/);
+    });
   });
 
   it('ignores an inherited GIT_DIR', async () => {

@@ -50,8 +50,11 @@ export type GitCommand = keyof typeof COMMANDS;
 const FILTERED: readonly GitCommand[] = ['blame', 'diff', 'status'];
 const SILENCE_LIMIT_MS = 60_000;
 
+const STOPPED = 'it was stopped before its end';
+
 const REMEDIES: [sign: RegExp, remedy: string][] = [
   [/dubious ownership|unsafe repository/, 'If you trust it, name it in `git config --global --add safe.directory`.'],
+  [new RegExp(STOPPED), 'It may have run out of memory or time: try again.'],
   [/index file|bad index/, "Git's own index is damaged: delete .git/index and run `git reset`."],
   [
     /promisor|lazy fetch/,
@@ -79,7 +82,8 @@ export async function objectIdFrom(
   command: GitCommand,
   args: readonly string[],
 ): Promise<string | undefined> {
-  const printed = await runGit(root, command, args).catch(async () => {
+  const printed = await runGit(root, command, args).catch(async (error: unknown) => {
+    if (messageOf(error).includes(STOPPED)) throw error;
     // Git fails alike for an unknown ref and for a repository that it will not open. This fails only for the second.
     await runGit(root, 'rev-parse', ['--git-dir']);
     return '';
@@ -145,5 +149,8 @@ async function openGit(root: string, settings: string[]): Promise<SimpleGit> {
     allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
     allowEnvironment: Object.keys(environment).filter((name) => name.startsWith('GIT_')),
     timeout: { block: SILENCE_LIMIT_MS },
+    // By default it stops reading 50 ms after git's exit, and takes a death by a signal for a success.
+    completion: { onClose: true, onExit: false },
+    errors: (error, { exitCode }) => (exitCode === null ? Buffer.from(`fatal: ${STOPPED}`) : error),
   }).env(environment);
 }
