@@ -41,13 +41,14 @@ export function blindSpotsOfUsers(
   });
   return [
     ...languageSpots([...new Set(own.flatMap((node) => (traitsOf(node.kind) ? [] : (index.file(keyOf(node)) ?? []))))]),
-    ...unseenSenders(text, graph, nodes),
-    ...gapSpots(index, 'use', (gap) => symbols.some((symbol) => mayPick(graph, gap, symbol))),
     ...symbols
       .flatMap((symbol) => unresolvedCallsOf(graph, [symbol.id]).filter(mayCall(index, symbol)))
       .map(unresolvedSpot),
     ...spelled,
     ...columnSpellings(text, graph, targets),
+    // Text shows only the first few, so those that would stand in any such answer come last.
+    ...gapSpots(index, 'use', (gap) => symbols.some((symbol) => mayPick(graph, gap, symbol))),
+    ...unseenSenders(text, graph, nodes),
   ];
 }
 

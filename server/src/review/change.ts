@@ -82,15 +82,19 @@ export class Change {
     return this.symbolMoves.get(old) ?? symbolId(this.fileNow(key), qualifiedName);
   }
 
-  /** Also for a field, which is too short to be followed by its content: its line now stands under another name. */
   wasRenamed(old: SymbolNode): boolean {
+    return this.renamedTo(old) !== undefined;
+  }
+
+  /** Also for a field, which is too short to be followed by its content: its line now stands under another name. */
+  renamedTo(old: SymbolNode): SymbolNode | undefined {
     const textOf = (state: Inspector, symbol: SymbolNode): string =>
       state.linesOf(symbol).join('\n').replace(symbol.name, '');
-    return this.comparison.symbols.some(({ change, before, after }) => {
+    return this.comparison.symbols.find(({ change, before, after }) => {
       if (change === 'renamed') return before?.id === old.id;
       const isSibling = change === 'added' && after?.path === old.path && after.parent === old.parent;
       return isSibling && textOf(this.after, after) === textOf(this.before, old);
-    });
+    })?.after;
   }
 
   /** Where something that is gone is reported: at its old line, as far as its file is still there. */

@@ -16,6 +16,6 @@ export function withAlikeGathered(findings: readonly ReviewFinding[]): ReviewFin
     const [first] = alike;
     if (!first || alike.length <= MAX_ALIKE) return alike;
     const message = `${first.subject}, like ${alike.length - 1} more entries,${first.message.slice(first.subject.length)}`;
-    return { ...first, message, affected: placesOf(alike) };
+    return { ...first, message, affected: placesOf([...alike, ...alike.flatMap(({ affected }) => affected)]) };
   });
 }

@@ -1,6 +1,6 @@
 import { arrayOf, type Call, enclosingCall, is, itemOf, known, type Value } from '../api';
 import type { Framework } from '../framework';
-import { functionName } from '../shared/values';
+import { calledBack, functionName } from '../shared/values';
 
 const LIBRARIES =
   /^(lodash(-es|\.\w+)?|underscore|remeda|es-toolkit|radash|bluebird|async|p-(map|each-series|map-series|filter))$/;
@@ -9,16 +9,18 @@ const SAME_ITEMS =
 const ONE_ITEM = /^(first|head|last|find|findLast|sample|maxBy|minBy)$/;
 const GOES_THROUGH = /^(map(Series|Limit)?|flatMap|each(Series|Limit)?|forEach|filter|find|some|every|p-.*)$/;
 
-/** What the common helpers for lists give, so that a call on one of the items can be linked. */
+/** What the common helpers for lists and objects give, so that a call on one of the items can be linked. */
 export const collectionHelpers: Framework = {
   name: 'collection helpers',
   language: 'javascript',
   packages: [LIBRARIES],
 
   libraryResult(call, callee) {
-    const item = LIBRARIES.test(callee.package) ? itemGivenTo(call) : undefined;
-    if (item === undefined) return undefined;
+    if (!LIBRARIES.test(callee.package)) return undefined;
     const name = functionName(callee) ?? '';
+    if (name === 'mapValues') return withMappedValues(call);
+    const item = itemGivenTo(call);
+    if (item === undefined) return undefined;
     const list = arrayOf([], item);
     if (SAME_ITEMS.test(name)) return list;
     if (ONE_ITEM.test(name)) return item;
@@ -39,6 +41,16 @@ export const collectionHelpers: Framework = {
 function itemGivenTo(call: Call): Value | undefined {
   const item = known(itemOf(call.at(0) ?? null));
   return is(item, 'unknown') ? undefined : item;
+}
+
+function withMappedValues(call: Call): Value | undefined {
+  const [object, mapper] = call.args;
+  if (!is(object, 'object') || !is(mapper, 'function')) return undefined;
+  const get = (key: string): Value | undefined => {
+    const value = object.get(key);
+    return value === undefined ? undefined : calledBack(call, mapper, [value, key]);
+  };
+  return { kind: 'object', get, keys: () => object.keys() };
 }
 
 function underAnyKey(value: Value): Value {

@@ -113,9 +113,6 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
   const declared = declaredMember(evaluator, holder, name);
   if (declared) return declared.member.symbol === undefined && isLoadedBare(state, owner) ? 'unknown' : 'present';
   const layers = [...layersOf(evaluator, instanceOf(owner))].map((layer) => layer.class);
-  const hasUnknownBase = layers.some(({ facts, closure }) =>
-    facts.extends.some((base) => mayInherit(evaluator.evaluate(base, closure), name)),
-  );
   const isDynamic = layers.some(({ facts }) => facts.members.some((it) => it.name === '__getattr__'));
   const heirs = state.graph.hierarchy.descendants(symbolOf(owner) ?? '');
   const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(name)}\s*=(?!=)`);
@@ -129,12 +126,18 @@ function memberStatus(state: Inspector, evaluator: Evaluator, holder: Value, nam
     heirs.some((it) => state.index.symbol(`${it}.${name}`)) ||
     [...layers.flatMap((it) => symbolOf(it) ?? []), ...heirs].some(isAssignedIn);
   const isAssignedInBulk = /Object\.assign\(this|setattr\(self|__dict__/.test(state.read(owner.file.key) ?? '');
-  const isUnsure = hasUnknownBase || isDynamic || isOfRelative || isAssignedInBulk;
+  const isUnsure = mayInheritFromLibrary(evaluator, owner, name) || isDynamic || isOfRelative || isAssignedInBulk;
   return isUnsure || state.index.outline(owner.file.key)?.errorLine !== undefined ? 'unknown' : 'absent';
 }
 
 /** Whether a base that the project does not declare may have this member. */
-function mayInherit(base: Value, name: string): boolean {
+export function mayInheritFromLibrary(evaluator: Evaluator, owner: ClassValue, name: string): boolean {
+  return [...layersOf(evaluator, instanceOf(owner))].some(({ class: { facts, closure } }) =>
+    facts.extends.some((base) => isUnreadBaseWith(evaluator.evaluate(base, closure), name)),
+  );
+}
+
+function isUnreadBaseWith(base: Value, name: string): boolean {
   if (!is(base, 'external')) return !classOf(base);
   if (/^(node:)?events$/.test(base.module)) return name in new EventEmitter() || name in EventEmitter;
   return !PLAIN_BASE.test(base.name ?? base.parent?.name ?? '');

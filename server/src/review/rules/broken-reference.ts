@@ -16,6 +16,7 @@ import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
 import { lostBusHandlers } from '../references/lost-bus-handlers';
 import { lostExports, lostFiles, type LostUse } from '../references/lost-imports';
+import { lostOverrides } from '../references/lost-overrides';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
 import { unpairedMetadataKeys } from '../references/metadata-keys';
@@ -53,6 +54,7 @@ export const brokenReference: Rule = async (change) => {
     ...misfitCalls(change),
     ...misfitConstructions(change),
     ...unimplementedMethods(change),
+    ...lostOverrides(change),
     ...unawaitedCalls(change),
     ...awaitedPlainCalls(change),
     ...(await renamedOptions(change)),

@@ -1,9 +1,14 @@
 import { routeShape } from '../../graph/route-matching';
-import { placeOnly } from '../../model/ids';
+import { semanticsOf } from '../../languages/file-kinds';
+import { lineKeyOf, type Location, placeOnly } from '../../model/ids';
 import { NODE_KINDS, spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
-import { type Entry, UNKNOWN_PART } from '../../model/surface';
-import type { Change, Rule } from '../change';
+import { entriesByUrl, type Entry, type Route, UNKNOWN_PART } from '../../model/surface';
+import { escapePattern } from '../../text/patterns';
+import { count } from '../../text/plural';
+import { type Change, placesOf, type Rule } from '../change';
+
+const COMMENT = /^\s*(\/\/|\*|#)/;
 
 /** Entries that are gone. The report leaves out those for which it has a broken caller to show. */
 export const removedEntry: Rule = (change) =>
@@ -15,18 +20,36 @@ export const removedEntry: Rule = (change) =>
     const subject = spellingOf(before);
     const fate = after ? `is now ${after.name}` : 'is gone';
     const outside = kind === 'job' ? 'a queue may still hold some' : 'one outside the project may be';
+    const spelled = kind === 'route' ? placesOf(linesStillSpelling(change, before as Route)) : [];
+    const left =
+      spelled.length > 0
+        ? `No call is linked to it, but its path is still spelled in ${count(spelled.length, 'place')}.`
+        : `No known caller is left, but ${outside}.`;
     return [
       {
         rule: 'removed-entry',
         severity: 'warning',
         subject,
         ...placeOnly(after ?? change.placeNow(before) ?? before),
-        message: `${subject} ${fate}. No known caller is left, but ${outside}.`,
-        remedy: 'Keep the old one for a while if others rely on it.',
-        affected: [],
+        message: `${subject} ${fate}. ${left}`,
+        remedy: spelled.length > 0 ? 'Read those lines.' : 'Keep the old one for a while if others rely on it.',
+        affected: spelled,
       },
     ];
   });
+
+/** Texts in code that are the whole of a path which nothing serves any more, as in a table of URLs or a redirect. */
+function linesStillSpelling({ after }: Change, { pattern }: Route): Location[] {
+  const segments = pattern.split('/').slice(1);
+  const words = segments.filter((it) => !it.includes('{'));
+  if (words.length < 2 || pattern.includes(UNKNOWN_PART)) return [];
+  const isServed = entriesByUrl(after.index.surface()).some((it) => routeShape(it.pattern) === routeShape(pattern));
+  if (isServed) return [];
+  const path = segments.map((it) => (it.includes('{') ? '[$:{][^/\\s]*' : escapePattern(it))).join('/');
+  const lines = after.sourceLinesWith(words.at(-1) ?? '', new RegExp(`['"\`}]/${path}/?['"\`?]`));
+  const linked = new Set(after.index.surface().edges.map(lineKeyOf));
+  return lines.filter((at) => semanticsOf(at.path) && !linked.has(lineKeyOf(at)) && !COMMENT.test(at.text));
+}
 
 /** A route under an unknown prefix is gone if none ends as it did. Otherwise its prefix may only have become known. */
 function isLostBelowPrefix({ after }: Change, { kind, name }: Entry): boolean {
