@@ -97,6 +97,14 @@ export class Change {
     })?.after;
   }
 
+  /** Whether the file had this line before, wherever. */
+  isUnedited(place: Location): boolean {
+    const key = keyOf(place);
+    const line = this.after.read(key)?.split('\n')[place.line - 1]?.trim();
+    const earlier = this.before.read(this.fileBefore(key))?.split('\n');
+    return earlier?.some((it) => it.trim() === line) ?? false;
+  }
+
   /** Where something that is gone is reported: at its old line, as far as its file is still there. */
   placeNow(old: Location): Location | undefined {
     const file = this.after.index.file(this.fileNow(keyOf(old)));

@@ -19,10 +19,12 @@ import { lostExports, lostFiles, type LostUse } from '../references/lost-imports
 import { lostOverrides } from '../references/lost-overrides';
 import { lostProviders } from '../references/lost-providers';
 import { lostModelNames, lostRelations } from '../references/lost-relations';
+import { misusedMembers } from '../references/member-kinds';
 import { unpairedMetadataKeys } from '../references/metadata-keys';
 import { lostMigrationParents } from '../references/migration-parents';
 import { misfitCalls } from '../references/misfit-arguments';
 import { misfilledLinks } from '../references/named-links';
+import { narrowOverrides } from '../references/narrow-overrides';
 import { misfitNewCalls } from '../references/new-arguments';
 import { lostPackageExports } from '../references/package-exports';
 import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
@@ -31,10 +33,14 @@ import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
 import { renamedVariables } from '../references/renamed-variables';
+import { misreadResults } from '../references/result-shapes';
+import { lostRowProperties } from '../references/row-properties';
 import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
 import { lostTemplateKeys } from '../references/template-keys';
 import { lostInTemplates } from '../references/template-names';
+import { validatorsOfLostFields } from '../references/validated-fields';
+import { misusedValues } from '../references/value-kinds';
 import { oneSidedKeys } from '../texts/agreed-texts';
 import { unknownFiles } from '../texts/unknown-files';
 
@@ -48,6 +54,10 @@ export const brokenReference: Rule = async (change) => {
   const members = [
     ...lost.flatMap((it) => (it.ofModel ? withLibraryBase(change, it) : it)),
     ...renamedFields(change, lost),
+    ...(await misusedMembers(change)),
+    ...(await misusedValues(change)),
+    ...lostRowProperties(change),
+    ...validatorsOfLostFields(change),
   ];
   const groups = new Map<string, LostUse[]>();
   const calls = [
@@ -55,9 +65,11 @@ export const brokenReference: Rule = async (change) => {
     ...misfitConstructions(change),
     ...unimplementedMethods(change),
     ...lostOverrides(change),
+    ...narrowOverrides(change),
     ...unawaitedCalls(change),
     ...awaitedPlainCalls(change),
     ...(await renamedOptions(change)),
+    ...(await misreadResults(change)),
   ];
   const imported = new Set(imports.map(({ at }) => lineKeyOf(at)));
   const names = [

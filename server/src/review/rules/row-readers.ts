@@ -16,6 +16,7 @@ import type { Inspector } from '../inspector';
 import { allLostMembers } from '../references/dependents';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
 import { ReplyReaders } from '../reply-readers';
+import { schemaFieldsOver } from '../row-schemas';
 import { namedOnTable } from '../table-members';
 
 /** A place that names a table or a column which is gone. */
@@ -182,6 +183,38 @@ function computedDoubt({ before, after }: Change, column: Column, field: string)
 
 function givesWholeRows({ name = '', receiver }: Call): boolean {
   return GIVES_ROWS.test(name) || (name === 'from' && callNamed(receiver, 'select')?.count === 0);
+}
+
+export function inSchemas(change: Change): Naming[] {
+  return droppedFields(change).flatMap(({ table, column, field, model }) =>
+    (model ? schemaFieldsOver(change, change.symbolNow(model), field) : []).map((it) => ({ table, column, ...it })),
+  );
+}
+
+/** SQLAlchemy's `order_by="Member.joined_at"`, which it evaluates when the first query runs. */
+export function inRelationships(change: Change): Naming[] {
+  const { after } = change;
+  return droppedFields(change).flatMap(({ table, column, field, model = '' }) => {
+    const name = after.index.symbol(change.symbolNow(model))?.name;
+    if (name === undefined || !column.path.endsWith('.py')) return [];
+    const option = String.raw`\b(order_by|primaryjoin|secondaryjoin|foreign_keys|remote_side)=\[?['"][^'"]*`;
+    const naming = new RegExp(String.raw`${option}\b${escapePattern(`${name}.${field}`)}\b`);
+    return after.sourceLinesWith(field, naming).map((at) => ({ table, column, at }));
+  });
+}
+
+/** REST framework's `source="buyer.name"`, where only a relation to that table has this name. */
+export function inSerializerSources(change: Change): Naming[] {
+  const { catalog, relations } = databaseOf(change.before);
+  return droppedFields(change).flatMap(({ table, column, field }) => {
+    if (!column.path.endsWith('.py')) return [];
+    const source = new RegExp(String.raw`\bsource=['"](?:\w+\.)*(\w+)\.${escapePattern(field)}['"]`);
+    return change.after.sourceLinesWith(field, source).flatMap((at) => {
+      const named = relations.filter(({ name }) => name === source.exec(at.text)?.[1]);
+      const leadsThere = named.length > 0 && named.every(({ to, repo }) => catalog.find(to, repo).includes(table));
+      return leadsThere ? { table, column, at } : [];
+    });
+  });
 }
 
 export function inTemplates(change: Change): Naming[] {
