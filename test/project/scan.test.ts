@@ -19,6 +19,7 @@ const SOURCE = [
   'constructor/a.ts',
   'db/migrations/2_add_password_backup.sql',
   'locales/en/auth.json',
+  'messages/pt-BR/auth.json',
   'packages/build/package.json',
   'packages/secrets/package.json',
   'src/env.ts',

@@ -1,4 +1,4 @@
-import { alembic } from './alembic';
+import { alembic, alembicRevisions } from './alembic';
 import { angular } from './angular';
 import { astro } from './astro';
 import { bullmq } from './bullmq';
@@ -113,6 +113,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   typeorm,
   sqlalchemy,
   alembic,
+  alembicRevisions,
   django,
   namedRows,
   libraryWrites,

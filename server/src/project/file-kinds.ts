@@ -29,7 +29,8 @@ const DATA_FILE =
   /^\.?[^.]+$|\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|config|properties|txt|[ct]sv|xml|plist|enc|dat|xlsx?|local|old|orig)$/i;
 const PROJECT_FILE = /^(?:package\.json|[tj]sconfig.*\.json|project\.json|pyproject\.toml|requirements.*\.txt)$/i;
 /** The text of a mail or a page about passwords or signing in. */
-const WORDING = /(?:^|\/)(?:templates\/.*\.txt|(?:locales?|i18n|translations)\/.*\.(?:json|ya?ml|properties))$/i;
+const WORDING =
+  /(?:^|\/)(?:templates\/.*\.txt|(?:locales?|i18n|translations|(?:messages|langs?)(?=\/[a-z]{2}(?:[-_]\w+)?\/))\/.*\.(?:json|ya?ml|properties))$/i;
 const SQL_DUMP = /(?:dump|backup)s?(?:[^a-z][^/]*)?\.sql$|(?:^|\/)(?:dump|backup)s?\/[^/]+\.sql$/i;
 const MIGRATION = /migrat|(?:^|\/)(?:v?\d+_[^/]*)?(?:create|add|alter|drop)[-_][^/]*$/i;
 

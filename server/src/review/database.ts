@@ -39,5 +39,6 @@ export function hasColumn({ columns }: Table, name: string): boolean {
 
 /** Matches where a query set gives rows that name: `total=Sum(…)`. */
 export function annotationOf(name: string): RegExp {
-  return new RegExp(String.raw`\b${escapePattern(name)}=(\w+\.)?[A-Z]\w*\(`);
+  const escaped = escapePattern(name);
+  return new RegExp(String.raw`\b${escaped}=(\w+\.)?[A-Z]\w*\(|\.label\(['"]${escaped}['"]`);
 }

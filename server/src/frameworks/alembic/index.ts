@@ -42,6 +42,21 @@ export const alembic: Framework = {
   name: 'alembic',
   language: 'python',
   packages: ['alembic'],
+  onCall(call, tracer) {
+    const callee = call.depth === 0 ? externalsOf(call.callee).find((it) => it.package === 'alembic') : undefined;
+    if (!callee) return;
+    const batch = callee.parent?.call?.name === 'batch_alter_table' ? callee.parent.call : undefined;
+    const table = plainText((batch ?? call).argument('table_name', 0));
+    if (!table) return;
+    const steps = changesOf(call, batch ? 0 : 1, tracer).map((change) => ({ ...change, table, line: call.facts.line }));
+    emitSteps(tracer, call, 'alembic', steps);
+  },
+};
+
+/** Always active: a merge imports nothing, and a project may have Alembic only through Flask-Migrate. */
+export const alembicRevisions: Framework = {
+  name: 'alembic revisions',
+  language: 'python',
   onFile(tracer) {
     const { file, evaluator } = tracer;
     if (!file.exports.has('down_revision')) return;
@@ -54,14 +69,5 @@ export const alembic: Framework = {
       id,
       after: texts('down_revision'),
     });
-  },
-  onCall(call, tracer) {
-    const callee = call.depth === 0 ? externalsOf(call.callee).find((it) => it.package === 'alembic') : undefined;
-    if (!callee) return;
-    const batch = callee.parent?.call?.name === 'batch_alter_table' ? callee.parent.call : undefined;
-    const table = plainText((batch ?? call).argument('table_name', 0));
-    if (!table) return;
-    const steps = changesOf(call, batch ? 0 : 1, tracer).map((change) => ({ ...change, table, line: call.facts.line }));
-    emitSteps(tracer, call, 'alembic', steps);
   },
 };

@@ -42,7 +42,11 @@ export function modelBases(evaluator: Evaluator, value: ClassValue): string[] {
   const declaresField = ({ class: { facts, closure } }: Layer): boolean =>
     facts.members.some(
       ({ kind, value: expr = null, symbol }) =>
-        kind === 'field' && symbol !== undefined && externalsOf(evaluator.evaluate(expr, closure)).some(isModelField),
+        kind === 'field' &&
+        symbol !== undefined &&
+        typeof expr === 'object' &&
+        expr?.kind === 'call' &&
+        externalsOf(evaluator.evaluate(expr, closure)).some(isModelField),
     );
   return ancestry(evaluator, value).some(declaresField) ? ['Model'] : [];
 }

@@ -10,6 +10,7 @@ import {
   arrayOf,
   choice,
   externalStep,
+  optionsOf,
   type ExternalValue,
   is,
   itemsOf,
@@ -86,7 +87,10 @@ const RUNTIME: Record<string, Rule> = {
   ':dict': (call) => call.keywords ?? fromPairs(call) ?? call.at(0),
   ':Object.fromEntries': fromPairs,
   ':getattr': (call) => {
-    const member = indexOf(call.evaluator, call.at(0) ?? UNKNOWN, call.at(1) ?? UNKNOWN);
+    const holder = call.at(0) ?? UNKNOWN;
+    const found = indexOf(call.evaluator, holder, call.at(1) ?? UNKNOWN);
+    // `Model[key]` is still that class, while its attribute is not.
+    const member = is(found, 'class') && optionsOf(holder).includes(found) ? UNKNOWN : found;
     return member === null || member === UNKNOWN ? (call.at(2) ?? member) : member;
   },
   'typing:cast': (call) => instanceFrom(call.at(0)) ?? call.at(1),

@@ -46,12 +46,17 @@ function readBases(walk: Walk, node: Syntax, facts: ClassFact): void {
   for (const base of parts(child(node, 'superclasses'))) {
     const keyword = keywordOf(walk, base);
     if (keyword) keywords.push(keyword);
-    else
-      facts.extends.push(
-        base.type === 'subscript' ? typeExpr(walk, base) : { kind: 'instance', of: walk.expression(base) },
-      );
+    else facts.extends.push(baseOf(walk, base));
   }
   if (keywords.length > 0) facts.keywords = keywords;
+}
+
+/** As a type, `list[Pot]` stands for its items, which a class that extends it does not inherit from. */
+function baseOf(walk: Walk, base: Syntax): Expr {
+  if (base.type !== 'subscript') return { kind: 'instance', of: walk.expression(base) };
+  const type = typeExpr(walk, base);
+  const isCollection = typeof type === 'object' && type?.kind === 'list';
+  return isCollection ? { kind: 'instance', of: walk.expression(child(base, 'value') ?? base) } : type;
 }
 
 export function classDefinition(walk: Walk, node: Syntax, whole: Syntax): void {

@@ -75,7 +75,11 @@ export function expression(walk: Walk, node: Syntax | undefined, target?: string
       return walk.textOf(node).startsWith('~') ? { kind: 'choice', options: [null, operand] } : null;
     }
     case 'conditional_expression': {
-      const [yes = null, test = null, no = null] = parts(node).map((part) => expression(walk, part, target));
+      // The test runs first, and may bind a name.
+      const [first, second, third] = parts(node);
+      const [test = null, yes = null, no = null] = [second, first, third].map(
+        (part) => part && expression(walk, part, target),
+      );
       return { kind: 'conditional', test, yes, no };
     }
     case 'named_expression': {

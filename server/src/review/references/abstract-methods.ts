@@ -1,6 +1,6 @@
 import { parentsOfChanged } from '../../changes/changed-nodes';
 import type { Call } from '../../graph/evaluator/call';
-import { externalBases, instanceOf, layersOf } from '../../graph/evaluator/classes';
+import { externalBases, instanceOf, type Layer, layersOf } from '../../graph/evaluator/classes';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { NodeId } from '../../model/ids';
@@ -38,11 +38,17 @@ function abstractIn(state: Inspector, id: NodeId): string[] {
   const { evaluator, value } = state.classOf(id) ?? {};
   const bases = evaluator && value ? externalBases(evaluator, value).map(({ parent }) => parent?.name) : [];
   if (!evaluator || !value || !bases.includes('ABC') || bases.some((it) => it !== 'ABC' && it !== 'Generic')) return [];
-  const members = Array.from(layersOf(evaluator, instanceOf(value)), ({ class: { file, facts } }) =>
-    facts.members.map(({ name, decorators = [] }) => ({
+  // A metaclass of the project's own may add them.
+  const hasMetaclass = ({ class: { facts } }: Layer): boolean =>
+    facts.keywords?.some(([key]) => key === 'metaclass') ?? false;
+  if ([...layersOf(evaluator, instanceOf(value))].some(hasMetaclass)) return [];
+  const members = Array.from(layersOf(evaluator, instanceOf(value)), ({ class: layer }) => {
+    // The decorator means nothing in a base that does not itself descend from ABC.
+    const isEnforced = externalBases(evaluator, layer).some(({ parent }) => parent?.name === 'ABC');
+    return layer.facts.members.map(({ name, decorators = [] }) => ({
       name,
-      isAbstract: decorators.some((it) => file.lastNameOf(it) === 'abstractmethod'),
-    })),
-  ).flat();
+      isAbstract: isEnforced && decorators.some((it) => layer.file.lastNameOf(it) === 'abstractmethod'),
+    }));
+  }).flat();
   return members.flatMap(({ name }) => (members.every((it) => it.name !== name || it.isAbstract) ? name : []));
 }

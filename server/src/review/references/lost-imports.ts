@@ -64,10 +64,10 @@ function versionsAskedOf({ index }: Inspector, name: string): string[] {
     .flatMap(({ dependencies }) => dependencies.flatMap((it) => (it.name === name ? it.range : [])));
 }
 
-/** Whether a line is the first of a `try` block, as an optional import is. */
+/** Whether only imports stand between a `try` and a line, as with an optional import. */
 export function isTried(state: Inspector, key: FileKey, line: number): boolean {
   const above = (state.read(key) ?? '').split('\n').slice(0, line - 1);
-  const statement = above.findLast((text) => !/^\s*(\/\/|#|$)/.test(text)) ?? '';
+  const statement = above.findLast((text) => !/^\s*(\/\/|#|$|import |from \S+ import )/.test(text)) ?? '';
   return /\btry\s*[{:]\s*$/.test(statement);
 }
 
@@ -112,8 +112,19 @@ export function exportStatus(state: Inspector, evaluator: Evaluator, module: Mod
     it.exports.has('__getattr__') ||
     state.index.outline(it.key)?.errorLine !== undefined ||
     it.code.reexports.some((at) => state.codebase.resolveImport(it, at).key === undefined) ||
-    /\bglobals\(\)|exports\[|(assign|defineProperty)\((module\.)?exports/.test(state.read(it.key) ?? '');
-  return barrels.some(isOpen) ? 'unknown' : 'absent';
+    /\bglobals\(\)|sys\.modules\[__name__\]|exports\[|(assign|defineProperty)\((module\.)?exports/.test(
+      state.read(it.key) ?? '',
+    );
+  return barrels.some(isOpen) || hasUnreadSubmodule(state, file, name) ? 'unknown' : 'absent';
+}
+
+/** A package of Python may have a module that is compiled, or too large to be read. */
+function hasUnreadSubmodule({ index }: Inspector, { repo, path }: CodeFile, name: string): boolean {
+  if (!path.endsWith('__init__.py')) return false;
+  const stem = path.replace('__init__.py', `${name}.`);
+  const isModule = (file: Pick<Location, 'repo' | 'path'>): boolean =>
+    file.repo === repo && file.path.startsWith(stem) && /\.(pyx?|so|pyd)$/.test(file.path);
+  return index.skipped().some(isModule) || index.files().some(isModule);
 }
 
 /** Of a file that is no longer at its path. */

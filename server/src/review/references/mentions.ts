@@ -27,9 +27,17 @@ export interface Mention {
   declaredIn?: string;
 }
 
-/** Base classes that give an object no members of a project's choosing. */
-const PLAIN_BASE =
-  /^(object|Generic|ABC|Protocol|BaseModel|BaseSettings|(Str|Int)?Enum|NamedTuple|(Text|Integer)Choices)$/;
+const OF_PYDANTIC =
+  /^(model_\w+|parse_\w+|schema(_json)?|dict|json|copy|construct|validate|from_orm|update_forward_refs)$/;
+/** Base classes that give an object no members of a project's choosing, with those that they have. */
+const PLAIN_BASES: [base: RegExp, members: RegExp][] = [
+  [/^(object|Generic|Protocol)$/, /^$/],
+  [/^ABC$/, /^register$/],
+  [/^(BaseModel|BaseSettings)$/, OF_PYDANTIC],
+  [/^(Str|Int)?Enum$/, /^(name|value)$/],
+  [/^(Text|Integer)Choices$/, /^(names?|values?|labels?|choices)$/],
+  [/^NamedTuple$/, /^(_\w+|count|index)$/],
+];
 
 export async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<string>): Promise<Mention[]> {
   const tracer = state.tracer(key);
@@ -140,7 +148,8 @@ export function mayInheritFromLibrary(evaluator: Evaluator, owner: ClassValue, n
 function isUnreadBaseWith(base: Value, name: string): boolean {
   if (!is(base, 'external')) return !classOf(base);
   if (/^(node:)?events$/.test(base.module)) return name in new EventEmitter() || name in EventEmitter;
-  return !PLAIN_BASE.test(base.name ?? base.parent?.name ?? '');
+  const [, members] = PLAIN_BASES.find(([plain]) => plain.test(base.name ?? base.parent?.name ?? '')) ?? [];
+  return members?.test(name) ?? true;
 }
 
 /** SQLAlchemy loads a row without running its constructor, so the row lacks what only methods put on it. */

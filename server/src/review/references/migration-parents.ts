@@ -6,7 +6,7 @@ import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
-export const DJANGO_MIGRATION = /^(?:.*\/)?(?<app>\w+)\/migrations\/(?<name>\d\w*)\.py$/;
+export const DJANGO_MIGRATION = /^(?:.*\/)?(?<app>\w+)\/migrations\/(?<name>\d[\w-]*)\.py$/;
 
 /** Migrations that follow one which is not there. None of their project can then be run. */
 export function lostMigrationParents(change: Change): LostUse[] {

@@ -165,7 +165,7 @@ export function faultOf(
 ): string | undefined {
   if (form === 'jsx' || form === 'tag' || args.some((it) => typeof it === 'object' && it?.kind === 'spread'))
     return undefined;
-  const given = args.length - Number(isUnbound(call));
+  const given = Math.max(0, args.length - Number(isUnbound(call)));
   const firstRest = parameters.findIndex(({ rest, isKeywordOnly }) => rest ?? isKeywordOnly);
   const positional = firstRest < 0 ? parameters : parameters.slice(0, firstRest);
   if (given > positional.length && parameters[firstRest]?.rest !== 'positional')

@@ -67,6 +67,8 @@ function lostSettings(change: Change): LostUse[] {
   const { after, comparison } = change;
   return comparison.symbols.flatMap(({ change: what, before: old }) => {
     if (!old || what === 'changed' || old.kind !== 'constant' || !/settings.*\.py$/.test(old.path)) return [];
+    // An application's own module of settings only reads Django's.
+    if (/\bgetattr\(\s*settings\b/.test(change.before.linesOf(old).join('\n'))) return [];
     const spelling = after.filesWith(old.name).filter(({ role }) => role === 'source');
     const isSet = ({ key, path }: IndexedFile): boolean =>
       /settings|conf/.test(path) &&

@@ -15,7 +15,7 @@ interface Migration {
 
 /** A branch that is meant to be one, and a squashed migration, stand beside the others. */
 const STANDS_APART = /^\s*(branch_labels\b.*=\s*[(['"]|replaces\s*=)/m;
-const QUOTED_NAME = /(?<=['"])\d\w*(?=['"])/g;
+const QUOTED_NAME = /(?<=['"])\d[\w-]*(?=['"])/g;
 
 /** Two migrations that follow the same one, as two merged branches leave them. Neither Django nor Alembic then runs any. */
 export const migrationForks: Rule = ({ before, after, comparison }) => {

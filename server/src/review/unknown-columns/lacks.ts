@@ -12,7 +12,7 @@ export interface UnknownColumn {
   at: Location;
 }
 
-const NO_FIELD = /^(pk|id|(create_)?defaults|\$.*|AND|OR|NOT)$/;
+const NO_FIELD = /^(pk|id|(create_)?defaults|synchronize_session|\$.*|AND|OR|NOT)$/;
 
 /** Whether a name is nothing that a table's model offers: no column, relation, member or annotation. */
 export function lacksField(state: Inspector, table: Table, name: string): boolean {

@@ -87,6 +87,9 @@ export function assembleRoutes(
     // Alternative handlers of one route each get an edge; the route is listed once.
     const listed = routes.get(id);
     if (!listed || isOpenNamesake(route, listed, input.packages)) routes.set(id, route);
+    // Each branch of a setting may give the path a name of its own.
+    if (listed?.aliases && route.aliases)
+      listed.aliases = route.aliases = [...new Set([...listed.aliases, ...route.aliases])];
     const { readOnlyFor, skips, runs = [], mayRun = [], sharedHandlers = [] } = endpoints.get(route) ?? {};
     for (const name of sharedHandlers) addToList(bySharedHandler, name, id);
     const sure = runs.flatMap((it) => (splitSymbolId(it) ? it : strategiesNamed(it, repo)));
