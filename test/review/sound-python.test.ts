@@ -53,6 +53,20 @@ describe('new code in Python that is sound', () => {
     assert.deepEqual(found, []);
   });
 
+  it('may pass what a decorator of a module about caching takes', async () => {
+    const found = await findingsOn(`
+      import cache_tools
+
+      @cache_tools.memoized(key='glazes')
+      def glazes(studio):
+          return []
+
+      def fresh_glazes():
+          return glazes('north', force=True)
+    `);
+    assert.deepEqual(found, []);
+  });
+
   it('may leave an abstract method of a base that does not descend from ABC', async () => {
     const found = await findingsOn(`
       from abc import ABC, abstractmethod

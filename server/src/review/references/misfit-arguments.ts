@@ -12,7 +12,8 @@ import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
 /** Decorators that leave a function's parameters as they are. */
-const PLAIN_DECORATOR = /(static|class|abstract)method$|cache|atomic$|contextmanager$|override$|final$/;
+const PLAIN_DECORATOR =
+  /(static|class|abstract)method$|(^|\.)(a?lru_)?cached?$|atomic$|contextmanager$|override$|final$/;
 const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
 /** These call their first argument with all the others. */
 const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool|async_task|AsyncTask)$/;

@@ -77,6 +77,7 @@ function lacksOfTable(state: Inspector, table: Table): Lack[] {
     const given = state.callsAt(edge).map(insertedBy).find(Boolean)?.map(plainField);
     // Another table's insert may stand on the same line.
     if (!given || !edge.columns?.some((name) => given.includes(plainField(name)))) return [];
+    if (isMeantForOther(state, edge, given)) return [];
     const isGiven = ({ name, references }: Column): boolean =>
       edge.columns?.includes(name) === true ||
       given.some((it) => plainField(name) === it || (references && plainField(name).startsWith(it)));
@@ -86,8 +87,21 @@ function lacksOfTable(state: Inspector, table: Table): Lack[] {
   });
 }
 
+/** Where a condition picks the table, the values are for the one that has the most of them. */
+function isMeantForOther({ graph }: Inspector, insert: Edge, given: string[]): boolean {
+  const fitOf = ({ columns = [] }: Edge): number => columns.filter((name) => given.includes(plainField(name))).length;
+  const alternatives = graph
+    .outgoing(insert.from)
+    .filter(({ kind, line }) => kind === 'writes' && line === insert.line);
+  return alternatives.some((it) => fitOf(it) > fitOf(insert));
+}
+
 function fillsItself(state: Inspector, table: Table, column: Column): boolean {
-  return FILLS_ITSELF.test(declarationOf(state, table, column));
+  // A model's own `save` may set it.
+  const assigns = new RegExp(String.raw`\b(self|this)\.${escapePattern(column.name)}\s*=(?!=)`);
+  const saves = table.sources.flatMap(({ symbol }) => state.index.symbol(`${symbol}.save`) ?? []);
+  const isSetOnSave = saves.some((save) => state.linesOf(save).some((line) => assigns.test(line)));
+  return isSetOnSave || FILLS_ITSELF.test(declarationOf(state, table, column));
 }
 
 /** A column's text, up to the next column's. */
