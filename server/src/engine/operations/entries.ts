@@ -52,7 +52,7 @@ export const entries = defineOperation({
       );
     const spots = [
       ...blindSpotsOfList(text, kind ? [kind] : ENTRY_KINDS),
-      ...(uncalled ? unseenCallers(text) : []),
+      ...(uncalled ? unseenCallers(text, wanted) : []),
       ...(unguarded ? guardSpots(text.index) : []),
     ];
     const completeness = completenessOf(spots);

@@ -28,7 +28,7 @@ export const routes = defineOperation({
     );
     const spots = [
       ...blindSpotsOfList(text, ['route']),
-      ...(uncalled ? unseenCallers(text) : []),
+      ...(uncalled ? unseenCallers(text, wanted) : []),
       ...(unguarded ? guardSpots(text.index) : []),
     ];
     return { ...pageOf(wanted, paging), ...completenessOf(spots) };

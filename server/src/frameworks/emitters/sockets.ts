@@ -1,3 +1,4 @@
+import { isComponentFile } from '../../languages/file-kinds';
 import {
   type Call,
   externalRoot,
@@ -10,6 +11,7 @@ import {
   type Tracer,
 } from '../api';
 import type { Framework } from '../framework';
+import { addSend } from '../shared/entries/findings';
 import { guardsWritten } from '../shared/guards/layers';
 import type { GlobalGuardFinding } from '../shared/routing/findings';
 import { writtenName } from '../shared/routing/handlers';
@@ -34,6 +36,12 @@ export const unimportedSockets: Framework = {
       /^io(\.connect)?$/.test(writtenName(call, call.facts.callee) ?? '');
     const isGlobal = connects && is(call.callee, 'external') && call.callee.package === '';
     return isGlobal ? externalStep(CLIENT, '()', { call }) : undefined;
+  },
+  /** A server hands its connections around under any name. Such a send counts only where a client listens for it. */
+  onCall(call, tracer) {
+    const isUntyped = call.name === 'emit' && call.receiver !== undefined && is(known(call.callee), 'unknown');
+    const name = isUntyped && call.depth === 0 && !isComponentFile(call.file.path) ? plainText(call.at(0)) : undefined;
+    if (name) addSend(tracer, call, { entry: 'event', name, channel: 'client', isGuess: true, needsMatch: true });
   },
 };
 
