@@ -38,6 +38,8 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
       if (isRequest(call)) return probeFor(call);
       const { name = '', evaluator } = call;
       if (QUERY_HOOK.test(name)) return queryResult(call);
+      if (/^use(Suspense)?Queries$/.test(name)) return queriesResult(call);
+      if (/^(fetchQuery|ensureQueryData)$/.test(name)) return fetchedBy(call);
       if (name === 'useState') return stateResult(call);
       if (name === 'ref' || name === 'shallowRef') return refResult(call);
       if (name === 'toSignal') return callableFor(evaluator, probeIn(call.at(0)));
@@ -167,28 +169,36 @@ function callWith(
   return parent && index !== undefined ? evaluator.callAt(parent, index) : undefined;
 }
 
-function settingsOf(hook: Call, name: string): Value[] {
-  return hook.args.flatMap((it) =>
+function settingsOf(hook: Call, name: string, given: readonly Value[]): Value[] {
+  return given.flatMap((it) =>
     is(it, 'object') && it.keys().includes(name) ? [option(hook.evaluator, it, name) ?? null] : [],
   );
 }
 
-function fetchedBy(hook: Call): Value | undefined {
-  const fetcher = [...settingsOf(hook, 'queryFn'), ...settingsOf(hook, 'mutationFn'), ...hook.args].find((it) =>
-    is(it, 'function'),
-  );
+/** `given` describes the query: the hook's arguments, or one of its list. */
+function fetchedBy(hook: Call, given: readonly Value[] = hook.args): Value | undefined {
+  const fetchers = [...settingsOf(hook, 'queryFn', given), ...settingsOf(hook, 'mutationFn', given), ...given];
+  const fetcher = fetchers.find((it) => is(it, 'function'));
   return probeIn(callBack(hook, fetcher, []));
 }
 
-function queryResult(hook: Call): Value | undefined {
-  const fetched = fetchedBy(hook);
-  const [reshape] = [...settingsOf(hook, 'select'), ...settingsOf(hook, 'transform')];
+function queryResult(hook: Call, given: readonly Value[] = hook.args): Value | undefined {
+  const fetched = fetchedBy(hook, given);
+  const [reshape] = [...settingsOf(hook, 'select', given), ...settingsOf(hook, 'transform', given)];
   const data = fetched && reshape !== undefined ? probeIn(callBack(hook, reshape, [fetched])) : fetched;
   if (data === undefined) return undefined;
   return objectOf([
     ['data', data],
     ['mutateAsync', callableFor(hook.evaluator, data) ?? UNKNOWN],
   ]);
+}
+
+/** A result for each of `queries`, unless `combine` makes something else of them. */
+function queriesResult(hook: Call): Value | undefined {
+  const [queries] = settingsOf(hook, 'queries', hook.args);
+  if (!is(queries, 'array') || settingsOf(hook, 'combine', hook.args).length > 0) return undefined;
+  const resultOf = (query: Value): Value => queryResult(hook, [query]) ?? UNKNOWN;
+  return arrayOf(queries.items.map(resultOf), queries.rest === undefined ? undefined : resultOf(queries.rest));
 }
 
 /** What is put into a ref. A template leaves out its `value`. */
