@@ -33,7 +33,7 @@ export function replyIn(state: Inspector, handler: NodeId | undefined): ReplySha
 }
 
 /** A whole row has a field for each column of its table. */
-function withColumns(state: Inspector, key: FileKey, shape: ReplyShape): ReplyShape {
+export function withColumns(state: Inspector, key: FileKey, shape: ReplyShape): ReplyShape {
   const { fields, rowsOf = [] } = shape;
   const { repo, path } = splitFileKey(key);
   const columns = rowsOf.flatMap(({ ref, except = [] }) => {

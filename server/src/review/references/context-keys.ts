@@ -1,7 +1,7 @@
 import type { Spelling } from '../../changes/indexed-text';
 import { semanticsOf } from '../../languages/file-kinds';
-import { REQUEST_PART } from '../../model/code-facts';
-import { fileKey } from '../../model/ids';
+import { type Expr, REQUEST_PART } from '../../model/code-facts';
+import { type FileKey, fileKey, keyOf, splitFileKey } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
@@ -41,6 +41,40 @@ export function lostContextKeys(change: Change): LostUse[] {
         );
       }),
     );
+}
+
+/** `req.user.teamId`, where the literal that middleware puts there has lost that key. */
+export function lostAttachedKeys(change: Change): LostUse[] {
+  const { before, after, written } = change;
+  return written.flatMap((key) => {
+    const kept = attachedLiterals(after, key);
+    return [...attachedLiterals(before, change.fileBefore(key))].flatMap(([holder, had]) => {
+      const lost = had.filter((name) => kept.get(holder)?.includes(name) === false);
+      const setters =
+        lost.length > 0 ? after.sourceLinesWith(holder, new RegExp(String.raw`\.${holder}${ASSIGNS}`)) : [];
+      if (setters.some((at) => keyOf(at) !== key)) return [];
+      return lost.flatMap((name) =>
+        readsOfUnset(after, String.raw`(?:req|request|ctx|locals|state)\.${holder}`, name).map((at) => ({
+          subject: name,
+          problem: `${splitFileKey(key).path} no longer gives ${holder} the key ${name}, which is still read.`,
+          remedy: 'Give it again, or change what reads it.',
+          at,
+          doubt: 'other code may add it',
+        })),
+      );
+    });
+  });
+}
+
+/** The keys of what a file puts on a request, by its name there, where that is always a literal without a spread. */
+function attachedLiterals(state: Inspector, key: FileKey): Map<string, string[]> {
+  const keys = new Map<string, Expr[]>();
+  for (const [name, value] of state.codebase.file(key)?.code.attached ?? []) {
+    const own = typeof value === 'object' && value?.kind === 'object' ? value.properties.map(([it]) => it) : [null];
+    keys.set(name, [...(keys.get(name) ?? []), ...own]);
+  }
+  const isWord = (it: Expr): it is string => typeof it === 'string' && /^\w+$/.test(it);
+  return new Map([...keys].flatMap(([name, all]) => (isWord(name) && all.every(isWord) ? [[name, all]] : [])));
 }
 
 /** The holder as it is written, by each key. */

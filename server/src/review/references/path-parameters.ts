@@ -1,7 +1,7 @@
 import { writtenName } from '../../frameworks/shared/routing/handlers';
 import type { ScopeFact } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, locationOf, type NodeId } from '../../model/ids';
+import { keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
 import { type Entry, isRoute, type Route, UNKNOWN_PART } from '../../model/surface';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -25,6 +25,26 @@ export function misnamedParameters(change: Change): LostUse[] {
       const isEdited = now && (was.name !== entry.name || change.written.includes(keyOf(now)));
       return old && isEdited ? disagreements(change, [was, entry], [old, now]) : [];
     });
+  });
+}
+
+/** `router.param('order', load)` no longer runs for a route that calls its parameter something else. */
+export function skippedLoaders(change: Change): LostUse[] {
+  return change.keptEntries.flatMap(([was, entry]) => {
+    const lost = parametersOf(was).filter((name) => !parametersOf(entry).includes(name));
+    const gained = parametersOf(entry).filter((name) => !parametersOf(was).includes(name));
+    const loadersOf = (name: string): Location[] =>
+      change.after.linesMatching(keyOf(entry), new RegExp(String.raw`\.param\(['"]${name}['"],`));
+    if (gained.length !== lost.length || gained.some((name) => loadersOf(name).length > 0)) return [];
+    return lost.flatMap((name) =>
+      loadersOf(name).map((at) => ({
+        subject: name,
+        problem: `${entry.name} no longer has the parameter ${name}, so its loader does not run there.`,
+        remedy: 'Use one name in the path and in its loader.',
+        at,
+        doubt: 'its handler may no longer need that',
+      })),
+    );
   });
 }
 

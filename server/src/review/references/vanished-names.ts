@@ -1,3 +1,4 @@
+import type { CodeFile } from '../../graph/code-file';
 import type { Expr } from '../../model/code-facts';
 import { type FileKey, keyOf } from '../../model/ids';
 import { searchNameOf } from '../../text/search-fields';
@@ -36,6 +37,7 @@ export function vanishedNames(change: Change): Set<string> {
       ...(code?.calls ?? []).flatMap(({ callee, args }) =>
         file?.lastNameOf(callee) === 'next' ? keysOf('next', args[0]) : [],
       ),
+      ...(file ? providedValues(file) : []).flatMap((value) => keysOf('provided', value)),
       ...(code?.classes ?? []).flatMap(({ symbol, members }) => members.map(({ name }) => `${symbol}.${name}`)),
     ];
   };
@@ -55,4 +57,19 @@ export function vanishedNames(change: Change): Set<string> {
       .map((name) => name.slice(name.lastIndexOf('.') + 1))
       .filter((name) => /^[\w$#]+$/.test(name)),
   );
+}
+
+/** What a file's providers hand down through a context of React's, also where `useMemo` makes it. */
+function providedValues(file: CodeFile): (Expr | undefined)[] {
+  const providers = file.code.calls.filter(
+    ({ form, callee }) => form === 'jsx' && /(Provider|Context)$/.test(file.lastNameOf(callee) ?? ''),
+  );
+  return providers.flatMap(({ args: [props] }) => {
+    const given = typeof props === 'object' && props?.kind === 'object' ? props.properties : [];
+    const value = file.boundTo(given.find(([name]) => name === 'value')?.[1]);
+    const [maker] =
+      typeof value === 'object' && value?.kind === 'call' ? (file.code.calls[value.index]?.args ?? []) : [];
+    const isMemoized = typeof maker === 'object' && maker?.kind === 'function';
+    return isMemoized ? file.scope(maker.scope).returns.map((it) => it.value) : [value];
+  });
 }

@@ -5,7 +5,7 @@ import { placesOf, type Rule, verdict } from '../change';
 import { unimplementedMethods } from '../references/abstract-methods';
 import { awaitedPlainCalls, misfitConstructions, unawaitedCalls } from '../references/changed-calls';
 import { misfitAttributes } from '../references/component-attributes';
-import { lostContextKeys } from '../references/context-keys';
+import { lostAttachedKeys, lostContextKeys } from '../references/context-keys';
 import { lostDataKeys } from '../references/data-keys';
 import { lostDeclaredKeys } from '../references/declared-keys';
 import { allLostMembers, dependentFiles } from '../references/dependents';
@@ -25,9 +25,10 @@ import { lostMigrationParents } from '../references/migration-parents';
 import { misfitCalls } from '../references/misfit-arguments';
 import { misfilledLinks } from '../references/named-links';
 import { narrowOverrides } from '../references/narrow-overrides';
+import { narrowedQueries } from '../references/narrowed-queries';
 import { misfitNewCalls } from '../references/new-arguments';
 import { lostPackageExports } from '../references/package-exports';
-import { linksLackingParameters, misnamedParameters } from '../references/path-parameters';
+import { linksLackingParameters, misnamedParameters, skippedLoaders } from '../references/path-parameters';
 import { lostPrismaNames } from '../references/prisma-names';
 import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
@@ -57,6 +58,7 @@ export const brokenReference: Rule = async (change) => {
     ...(await misusedMembers(change)),
     ...(await misusedValues(change)),
     ...lostRowProperties(change),
+    ...(await narrowedQueries(change)),
     ...validatorsOfLostFields(change),
   ];
   const groups = new Map<string, LostUse[]>();
@@ -83,6 +85,7 @@ export const brokenReference: Rule = async (change) => {
     ...lostTemplateKeys(change),
     ...lostTemplateParts(change),
     ...misnamedParameters(change),
+    ...skippedLoaders(change),
     ...linksLackingParameters(change),
     ...lostRelations(change),
     ...lostModelNames(change),
@@ -100,6 +103,7 @@ export const brokenReference: Rule = async (change) => {
   const reported = new Set(broken.map(({ at }) => lineKeyOf(at)));
   const slips = [
     ...lostContextKeys(change),
+    ...lostAttachedKeys(change),
     ...inventedNames(change),
     ...misfitNewCalls(change),
     ...misfilledLinks(change),
