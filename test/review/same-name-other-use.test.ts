@@ -152,3 +152,73 @@ describe('a name that stays, for something that must be used differently', () =>
     });
   }
 });
+
+describe('a CommonJS export that is put into an object', () => {
+  const box = useSandbox();
+
+  const FILES = {
+    'package.json': manifest('express'),
+    'kiln.js': `
+      class Kiln {
+        static find() {}
+      }
+
+      module.exports = Kiln;
+    `,
+    'builds.js': "const Kiln = require('./kiln');\n\nexports.build = () => new Kiln();\n",
+    'finds.js': "const Kiln = require('./kiln');\n\nexports.find = () => Kiln.find();\n",
+  };
+  const WRAPPED = ['= Kiln', '= { Kiln }'];
+
+  it('breaks those that still take the whole for it', async () => {
+    const { findings } = await reviewable(box, FILES);
+    assert.deepEqual(await findings({ 'kiln.js': WRAPPED }), [
+      'error broken-reference Kiln @ builds.js',
+      'error broken-reference find @ finds.js',
+    ]);
+    const takenApart = ['const Kiln', 'const { Kiln }'];
+    assert.deepEqual(await findings({ 'kiln.js': WRAPPED, 'builds.js': takenApart, 'finds.js': takenApart }), []);
+  });
+});
+
+describe("Python's enums, named tuples and errors", () => {
+  const box = useSandbox();
+
+  const FILES = {
+    'ware.py': `
+      import enum
+      from typing import NamedTuple
+
+      class Stage(enum.Enum):
+          BISQUE = 1
+
+      class Size(NamedTuple):
+          width: int
+
+      class Cracked(Exception):
+          def __init__(self, shard_count):
+              self.shard_count = shard_count
+    `,
+    'studio.py': `
+      from ware import Cracked, Size, Stage
+
+      def inspect(stage):
+          try:
+              match stage:
+                  case Stage.BISQUE:
+                      return Size(3)
+          except Cracked as error:
+              return error.shard_count
+    `,
+  };
+
+  it('are held to the cases, calls and handlers that use them', async () => {
+    const { findings } = await reviewable(box, FILES);
+    const edits = ['BISQUE', 'FIRED', 'width: int', 'width: int\n    height: int', 'self.shard_count', 'self.shards'];
+    assert.deepEqual((await findings({ 'ware.py': edits })).sort(), [
+      'error broken-reference BISQUE @ studio.py',
+      'error broken-reference Size @ studio.py',
+      'error broken-reference shard_count @ studio.py',
+    ]);
+  });
+});

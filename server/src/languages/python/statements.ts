@@ -163,7 +163,19 @@ function bindAlias(walk: Walk, node: Syntax): void {
 function bindCaptures(walk: Walk, node: Syntax): void {
   if (node.type === 'identifier') return assignTo(walk, node, null);
   const inner = parts(node);
-  if (node.type === 'dotted_name' && inner.length > 1) return;
+  if (node.type === 'dotted_name' && inner.length > 1) return readDottedName(walk, node);
+  if (node.type === 'class_pattern' && inner[0]) readDottedName(walk, inner[0]);
   const hasLabel = node.type === 'class_pattern' || node.type === 'keyword_pattern';
   for (const part of inner.slice(hasLabel ? 1 : 0)) bindCaptures(walk, part);
+}
+
+/** The constant or the class that a `case` compares with. */
+function readDottedName(walk: Walk, node: Syntax): void {
+  const [root, ...names] = parts(node);
+  let value = walk.expression(root);
+  for (const name of names) {
+    value = { kind: 'member', object: value, name: walk.textOf(name) };
+    walk.noteMention(value, name);
+  }
+  if (names.length > 0) walk.addRead(value, node);
 }

@@ -26,7 +26,7 @@ interface GeneratedConstructor {
   isLenient: boolean;
 }
 
-/** Calls of a dataclass or of a Pydantic model that its fields no longer allow. */
+/** Calls of a dataclass, a named tuple or a Pydantic model that its fields no longer allow. */
 export function misfitConstructions(change: Change): LostUse[] {
   const { before, after, comparison } = change;
   return [...new Set(parentsOfChanged(comparison))].flatMap((id) => {
@@ -66,7 +66,7 @@ function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | und
   if (!evaluator || !value?.file.semantics.checksArguments) return undefined;
   const bases = externalBases(evaluator, value).map(({ parent }) => parent?.name);
   const isLenient = bases.length > 0 && bases.every((it) => it === 'BaseModel');
-  const isGenerated = isLenient || (bases.length === 0 && isDataclass(value));
+  const isGenerated = isLenient || (bases.length === 0 ? isDataclass(value) : bases.join() === 'NamedTuple');
   if (!isGenerated || declaredMember(evaluator, value, '__init__')) return undefined;
   const fields = membersOf(evaluator, instanceOf(value)).filter(
     ({ member }) => member.kind === 'field' && member.typeText !== undefined && !member.typeText.endsWith('KW_ONLY'),

@@ -29,6 +29,7 @@ export interface Mention {
 
 const OF_PYDANTIC =
   /^(model_\w+|parse_\w+|schema(_json)?|dict|json|copy|construct|validate|from_orm|update_forward_refs)$/;
+const OF_ANY_ERROR = /^(args|with_traceback|add_note|name|message|stack|cause|code|captureStackTrace)$/;
 /** Base classes that give an object no members of a project's choosing, with those that they have. */
 const PLAIN_BASES: [base: RegExp, members: RegExp][] = [
   [/^(object|Generic|Protocol)$/, /^$/],
@@ -148,6 +149,7 @@ export function mayInheritFromLibrary(evaluator: Evaluator, owner: ClassValue, n
 function isUnreadBaseWith(base: Value, name: string): boolean {
   if (!is(base, 'external')) return !classOf(base);
   if (/^(node:)?events$/.test(base.module)) return name in new EventEmitter() || name in EventEmitter;
+  if (base.package === '' && /^(Exception|(Value|Runtime)?Error)\b/.test(base.path)) return OF_ANY_ERROR.test(name);
   const [, members] = PLAIN_BASES.find(([plain]) => plain.test(base.name ?? base.parent?.name ?? '')) ?? [];
   return members?.test(name) ?? true;
 }

@@ -42,6 +42,7 @@ import { lostTemplateKeys } from '../references/template-keys';
 import { lostInTemplates } from '../references/template-names';
 import { validatorsOfLostFields } from '../references/validated-fields';
 import { misusedValues } from '../references/value-kinds';
+import { wrappedExports } from '../references/wrapped-exports';
 import { oneSidedKeys } from '../texts/agreed-texts';
 import { unknownFiles } from '../texts/unknown-files';
 
@@ -57,6 +58,7 @@ export const brokenReference: Rule = async (change) => {
     ...renamedFields(change, lost),
     ...(await misusedMembers(change)),
     ...(await misusedValues(change)),
+    ...wrappedExports(change),
     ...lostRowProperties(change),
     ...(await narrowedQueries(change)),
     ...validatorsOfLostFields(change),
