@@ -71,8 +71,16 @@ describe('a name that is used without being called', () => {
         def local():
             from shop.schemas import Order as Late
             return Late.LIMIT
+        def many(*orders: Order): ...
       `,
     });
-    assert.deepEqual(await callers('Order'), ['views.py:12', 'views.py:5', 'views.py:6', 'views.py:7', 'views.py:9']);
+    assert.deepEqual(await callers('Order'), [
+      'views.py:12',
+      'views.py:13',
+      'views.py:5',
+      'views.py:6',
+      'views.py:7',
+      'views.py:9',
+    ]);
   });
 });

@@ -49,6 +49,17 @@ describe('the tests to run', () => {
     assert.deepEqual(await testsOf('report'), ['first.test.ts', 'second.test.ts']);
   });
 
+  it('include that of the last of many models', async () => {
+    const names = Array.from({ length: 45 }, (_, at) => `Bed${at + 10}`);
+    const models = names.map((name) => `class ${name}(models.Model):\n    def save(self):\n        stamp()\n`);
+    const testsOf = await picker({
+      'requirements.txt': 'django\npytest',
+      'garden/models.py': ['from django.db import models\n', 'def stamp(): pass\n', ...models].join('\n'),
+      'tests/test_last.py': `def test_one(baker): baker.make("garden.${names.at(-1)}")`,
+    });
+    assert.deepEqual(await testsOf('stamp'), ['tests/test_last.py']);
+  });
+
   it("include those that make a row by its model's label", async () => {
     const testsOf = await picker({
       'requirements.txt': 'django\npytest',

@@ -30,8 +30,8 @@ export interface ProjectIndex {
   edgesFrom(id: NodeId): Edge[];
   edgesTo(id: NodeId): Edge[];
   /** The files that hold an edge to a node. It costs far less than the edges. */
-  filesUsing(id: NodeId): FileKey[];
-  unresolvedCalls(name: string): UnresolvedCall[];
+  filesUsing(id: NodeId): readonly FileKey[];
+  unresolvedCalls(name: string): readonly UnresolvedCall[];
   unresolvedIn(key: FileKey): UnresolvedCall[];
   surface(): Surface;
   /** The files that hold a search term, with its weight in each. */

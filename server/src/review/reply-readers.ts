@@ -173,7 +173,7 @@ function findFilesReached(state: Inspector, sources: readonly NodeId[]): FileKey
   const places = [...sources.flatMap((id) => state.index.symbol(id) ?? []), ...items];
   const own = [...new Set(places.map(keyOf))];
   // What a provider hands down is read by the users of its context, or of a hook that gives that context.
-  const usersOf = (key: FileKey): FileKey[] =>
+  const usersOf = (key: FileKey): readonly FileKey[] =>
     HANDS_DOWN.test(state.read(key) ?? '') ? state.index.filesUsing(key) : [];
   const shown = sources.flatMap((id) => state.graph.outgoing(id)).filter(({ to }) => to.endsWith('Provider'));
   const providing = [...own, ...shown.flatMap(({ to }) => splitSymbolId(to)?.key ?? [])];

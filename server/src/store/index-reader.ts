@@ -3,6 +3,7 @@ import type { Outline } from '../model/facts';
 import type { Edge, IndexedFile, SymbolNode, UnresolvedCall } from '../model/graph';
 import { type FileKey, type NodeId, splitFileKey, splitSymbolId, symbolId } from '../model/ids';
 import type { PackageInfo, SkippedFile } from '../model/project';
+import { remembered } from '../model/list-map';
 import type { ProjectIndex } from '../model/project-index';
 import type { Surface } from '../model/surface';
 import { compareText } from '../text/order';
@@ -15,6 +16,8 @@ export class IndexReader implements ProjectIndex {
   readonly version: string;
   private readonly symbols = new Map<FileKey, SymbolNode[]>();
   private readonly edges = new Map<FileKey, Edge[]>();
+  private readonly users = new Map<NodeId, readonly FileKey[]>();
+  private readonly unresolved = new Map<string, readonly UnresolvedCall[]>();
   private storedSurface: Surface | undefined;
 
   constructor(
@@ -113,12 +116,14 @@ export class IndexReader implements ProjectIndex {
     return this.filesUsing(id).flatMap((key) => this.edgesWhere(key, (link) => link[2] === id));
   }
 
-  filesUsing(id: NodeId): FileKey[] {
-    return [...new Set(this.documents.filesWith(lookupKey.target(id)))].sort();
+  filesUsing(id: NodeId): readonly FileKey[] {
+    return remembered(this.users, id, () => [...new Set(this.documents.filesWith(lookupKey.target(id)))].sort());
   }
 
-  unresolvedCalls(name: string): UnresolvedCall[] {
-    return this.documents.filesWith(lookupKey.unresolved(name)).flatMap((key) => this.unresolvedIn(key, name));
+  unresolvedCalls(name: string): readonly UnresolvedCall[] {
+    return remembered(this.unresolved, name, () =>
+      this.documents.filesWith(lookupKey.unresolved(name)).flatMap((key) => this.unresolvedIn(key, name)),
+    );
   }
 
   unresolvedIn(key: FileKey, only?: string): UnresolvedCall[] {

@@ -18,7 +18,13 @@ function readParameter(walk: Walk, node: Syntax): ParameterFact {
         : undefined;
   const parameter: ParameterFact = { name, default: value && walk.passedValue(value, name), rest };
   const annotation = child(node, 'type');
-  if (annotation && !rest) walk.later(() => (parameter.type = typeExpr(walk, annotation)));
+  if (annotation) {
+    walk.later(() => {
+      // That of `*args` is a use of its names, but the type of each item.
+      const type = typeExpr(walk, annotation);
+      if (!rest) parameter.type = type;
+    });
+  }
   return parameter;
 }
 

@@ -7,9 +7,6 @@ import { escapePattern } from '../../text/patterns';
 import { searchNameOf } from '../../text/search-fields';
 import { RANK, type TestPick } from './picks';
 
-/** Each costs a search of the text. */
-const MAX_SEARCHED = 40;
-
 /**
  * Python loads much by a dotted name in a string, such as `"shop.transports.Drum"`. No chain leads on from there, so the
  * tests of the package that holds it stand in.
@@ -30,7 +27,6 @@ export function dispatchedByName(
   const ends = [...new Set(outermost)].filter(isUnused).flatMap((id) => index.symbol(id) ?? []);
   return ends
     .filter((symbol) => index.file(keyOf(symbol))?.role === 'source')
-    .slice(0, MAX_SEARCHED)
     .filter((symbol) => isNamedInString(text, symbol))
     .flatMap((symbol) => {
       const reason = `It lies beside ${symbol.name}, which is loaded by its dotted name.`;

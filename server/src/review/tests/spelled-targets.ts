@@ -11,8 +11,6 @@ const HAS_CASES = /parametrize|\.each\b|subTest|\bfor\b|\.forEach\(/;
 const SEGMENT = /(?<=\/)[\w-]+/g;
 const QUOTED_PATH = /(?<=['"`])\/[^'"`\s?#]*/g;
 const INTERPOLATION = /\$?\{[^}]*\}|%[sd]/g;
-/** Each costs a search of the text. */
-const MAX_MODELS = 40;
 
 /** A table of cases hands its paths to the request as a variable, which makes no link. */
 export function spellingPaths(
@@ -46,7 +44,7 @@ export function spellingModels(
       ? (text.index.symbol(symbol)?.name ?? [])
       : [],
   );
-  return models.slice(0, MAX_MODELS).flatMap((name) => {
+  return models.flatMap((name) => {
     const label = new RegExp(String.raw`['"]\w+\.${escapePattern(name)}['"]`);
     return testsSpelling(text, tests, name, label).map((key) => ({
       key,
