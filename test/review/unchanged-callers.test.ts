@@ -116,14 +116,11 @@ describe('code that an edit leaves behind', () => {
     ]);
   });
 
-  it("is a blind spot where a model's schema keeps a dropped column", async () => {
-    const { change, engine } = await reviewable(box, PYTHON);
-    change({ 'beds.py': ['light = Column', 'shade = Column'] });
-    const { blindSpots } = await engine.run('review', {});
-    assert.deepEqual(
-      blindSpots.map(({ path, line }) => `${path}:${line}`),
-      ['beds.py:11'],
-    );
+  it("is a warning where a model's schema keeps a dropped column", async () => {
+    const { findings } = await reviewable(box, PYTHON);
+    assert.deepEqual(await findings({ 'beds.py': ['light = Column', 'shade = Column'] }), [
+      'warning dropped-column beds.light @ beds.py',
+    ]);
   });
 
   it('inserts rows without a new column that no code spells', async () => {

@@ -10,6 +10,7 @@ const CONSTRUCTORS = new Set(['constructor', '__init__']);
 export class Hierarchy {
   private readonly below = new Map<NodeId, NodeId[]>();
   private readonly above = new Map<NodeId, NodeId[]>();
+  private readonly bases = new Map<NodeId, NodeId[]>();
   private readonly protocolsByMethod = new Map<string, SymbolNode[]>();
   private readonly implementations = new Map<string, NodeId[]>();
 
@@ -71,9 +72,13 @@ export class Hierarchy {
   }
 
   private ancestors(type: NodeId): NodeId[] {
-    return closure(this.above, type, (id) => [
-      ...inherited(this.index.edgesFrom(id)).map(({ to }) => to),
-      ...protocolsOf(this.index, id, this.protocolsByMethod),
+    return closure(this.above, type, (id) => this.basesOf(id));
+  }
+
+  private basesOf(type: NodeId): NodeId[] {
+    return remembered(this.bases, type, () => [
+      ...inherited(this.index.edgesFrom(type)).map(({ to }) => to),
+      ...protocolsOf(this.index, type, this.protocolsByMethod),
     ]);
   }
 }
