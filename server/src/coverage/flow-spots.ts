@@ -58,6 +58,7 @@ export function blindSpotsOfFlow(
     // A generic repository's write is counted at the caller that names the model.
     ...gapSpots(index, 'row', (gap) => isBelow(gap) && !(reach.writes && isSettled(gap.from))),
     ...gapSpots(index, 'write', (gap) => isBelow(gap) && isUnexplained(gap) && !isSettled(gap.from)),
+    ...gapSpots(index, 'commit', (gap) => isBelow(gap) && reach.isSuspect && !reach.writes),
     ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
     ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),

@@ -25,6 +25,7 @@ const MESSAGES: Record<Unsettled, (name: string) => string> = {
   row: (name) => `The model of the row that ${name} is given is not known. Give that variable a type.`,
   write: (name) =>
     `The table that ${name} writes is not known. Read it, or give what it is called on the type of a model.`,
+  commit: (name) => `${name} saves changes, but none is seen. Read which rows the code before it sets.`,
   send: (name) =>
     `The job or event that ${name} sends is not known. If a wrapper is told its name, add { call: WRAPPER, sends: { kind: job, name: $1 } } under rules: in ai-context.yaml.`,
   declaration: (name) =>
@@ -47,6 +48,7 @@ const SPOT_KINDS: Record<Unsettled, BlindSpot['kind']> = {
   schema: 'query',
   row: 'query',
   write: 'query',
+  commit: 'query',
   use: 'use',
   send: 'use',
   declaration: 'use',

@@ -113,7 +113,7 @@ export const UNKNOWN_FRAMEWORK = 'unknown';
 /**
  * A place where the code does not settle a route's router, a request's URL, a query's table, a callee, a guard's reach,
  * a saved row's model, a job's name or what is mounted. Also an import of a framework that is not read, a query of a table that nothing describes,
- * and each write through an ORM, which counts where its code has no known write.
+ * and each write through an ORM, which counts where its code has no known write, or each commit, which counts where its trace has none.
  */
 export interface Gap extends Location {
   kind:
@@ -126,6 +126,7 @@ export interface Gap extends Location {
     | 'schema'
     | 'row'
     | 'write'
+    | 'commit'
     | 'send'
     | 'declaration'
     | 'mount'

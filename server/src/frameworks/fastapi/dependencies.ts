@@ -5,14 +5,16 @@ import {
   type ClassValue,
   definitionOf,
   type Evaluator,
-  returnTypeOf,
   type Frame,
   type FunctionValue,
   instanceOf,
   is,
   known,
   layersOf,
+  optionsOf,
+  returnTypeOf,
   type Tracer,
+  UNKNOWN,
   type Value,
 } from '../api';
 import { annotationsOf } from '../shared/annotations';
@@ -77,8 +79,11 @@ export function injectedValue(
   const { type, default: given } = frame.file.scope(frame.scope).parameters[index] ?? {};
   if (type !== undefined || typeof given !== 'object' || given?.kind !== 'call') return undefined;
   const dependency = callNamed(evaluator.evaluate(given, frame), 'Depends', 'Security')?.at(0);
-  const value = dependency === undefined ? undefined : known(returnTypeOf(evaluator, dependency));
-  return is(value, 'instance') ? value : undefined;
+  if (dependency === undefined) return undefined;
+  const value = known(returnTypeOf(evaluator, dependency));
+  if (optionsOf(value).some((it) => is(it, 'instance'))) return value;
+  // Left to its default, the parameter would pass for the library's own object, on which no call is missed.
+  return is(value, 'external') ? undefined : UNKNOWN;
 }
 
 const MAX_NESTING = 4;

@@ -253,5 +253,6 @@ export const sqlalchemy: Framework = {
     if (!isMigrationScript(tracer.file)) readTable(call, tracer);
     queries.onCall(call, tracer);
     if (savesUnknownRow(call, tracer)) addGap(tracer, call, { kind: 'row' });
+    else if (call.name === 'commit' && call.depth === 0 && isSession(call)) addGap(tracer, call, { kind: 'commit' });
   },
 };

@@ -35,10 +35,11 @@ export function parameterValue(evaluator: Evaluator, frame: Frame, index: number
   const fallback = parameter.default === undefined ? undefined : evaluator.evaluate(parameter.default, frame);
   if (frame.args) return fallback === undefined ? null : withDeclaredType(evaluator, fallback, type);
 
-  const given =
-    evaluator.libraries.parameterValue({ evaluator, frame }, index) ?? contextualValue(evaluator, frame, index);
+  const injected = evaluator.libraries.parameterValue({ evaluator, frame }, index);
+  const given = injected ?? contextualValue(evaluator, frame, index);
   if (given !== UNKNOWN) return withDeclaredType(evaluator, given, type);
   if (known(type) !== UNKNOWN) return type;
+  if (injected === UNKNOWN) return UNKNOWN;
   // Some caller may pass anything; a default only tells what kind of thing it is, or a path that is usually meant.
   const isTelling =
     is(fallback, 'instance') || is(fallback, 'external') || (typeof fallback === 'string' && fallback.startsWith('/'));
