@@ -21,7 +21,7 @@ import { searchedUpToLimit } from './search-limit';
 import { fileSpellings, nodeSpellings, symbolSpellings } from './spellings';
 import { languageSpots } from './unread-files';
 import { unreadFrameworks } from './unread-frameworks';
-import { unseenCallers } from './unseen-callers';
+import { callsThroughInterfaces, unseenCallers } from './unseen-callers';
 
 /** What could use `targets` unseen. With `reached`, also what could use the nodes that are known to depend on them. */
 export function blindSpotsOfUsers(
@@ -44,6 +44,7 @@ export function blindSpotsOfUsers(
     ...symbols
       .flatMap((symbol) => unresolvedCallsOf(graph, [symbol.id]).filter(mayCall(index, symbol)))
       .map(unresolvedSpot),
+    ...symbols.flatMap((symbol) => callsThroughInterfaces(graph, symbol)),
     ...spelled,
     ...columnSpellings(text, graph, targets),
     // Text shows only the first few, so those that would stand in any such answer come last.

@@ -1,5 +1,6 @@
 import type { IndexedText } from '../changes/indexed-text';
 import type { CodeGraph } from '../graph/questions/code-graph';
+import { isTellingName } from '../graph/questions/namesakes';
 import { edgesFromEntriesBehind } from '../graph/questions/request-hooks';
 import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
@@ -27,6 +28,25 @@ export function unseenCallers(text: IndexedText, graph: CodeGraph, symbol: Symbo
   const reason = ownReason(text, symbol) ?? reasonOfHolder(graph, symbol, owner);
   const message = `A library may call ${symbol.name}, since ${reason}. Read how it is used there.`;
   return reason === undefined ? [] : [blindSpot('use', symbol.name, symbol, message)];
+}
+
+/** A class fits an interface of TypeScript without naming it, so the calls of one that nothing implements may be its own. */
+export function callsThroughInterfaces(graph: CodeGraph, method: SymbolNode): BlindSpot[] {
+  const { index, hierarchy, namesakes } = graph;
+  if (method.kind !== 'method' || ownerSymbol(index, method)?.kind !== 'class') return [];
+  const mayStandForIt = (member: SymbolNode): boolean => {
+    const owner = ownerSymbol(index, member);
+    if (member.name !== method.name || (owner?.kind !== 'interface' && owner?.kind !== 'type')) return false;
+    const isLikely = isTellingName(method.name) || namesakes.isNamedLikeHolder(owner.name, method);
+    return isLikely && member.repo === method.repo && hierarchy.overriding(member.id).length === 0;
+  };
+  return index
+    .symbolsNamed(method.name)
+    .filter(mayStandForIt)
+    .flatMap((member) => {
+      const message = `This uses ${member.qualifiedName}, which nothing is seen to implement. Name the interface where it is implemented.`;
+      return index.edgesTo(member.id).map((at) => blindSpot('use', method.name, at, message));
+    });
 }
 
 function ownReason(text: IndexedText, symbol: SymbolNode): string | undefined {
