@@ -52,6 +52,27 @@ describe('a method that is called on a parameter', () => {
     ]);
   });
 
+  it("is a warning on what a library's call gave, where its name is long", async () => {
+    const { findings } = await reviewable(box, {
+      'kilns.py': `
+        class Kiln:
+            @property
+            def peak_heat_limit(self):
+                return 1200
+      `,
+      'studio.py': `
+        import registry
+
+        def limit(name):
+            found = registry.lookup(name)
+            return found.peak_heat_limit
+      `,
+    });
+    assert.deepEqual(await findings({ 'kilns.py': ['peak_heat_limit', 'top_heat'] }), [
+      'warning broken-reference peak_heat_limit @ studio.py',
+    ]);
+  });
+
   it('is held to its parameters in Python, as a warning', async () => {
     const { findings } = await reviewable(box, {
       'kilns.py': `

@@ -13,6 +13,8 @@ import type { Inspector } from '../inspector';
 import { type LostUse, whatBecameOf } from './lost-imports';
 import { classOf, lacksMember, type Mention, mentionsIn } from './mentions';
 
+const WORDS_OF_LONG_NAME = 3;
+
 export interface LostMember extends LostUse {
   name: string;
   /** Set where it was a field of this class, and a library's base class might have one like it. */
@@ -37,7 +39,7 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
     const isUnresolved = (): boolean =>
       after.index.unresolvedIn(key).some((it) => it.line === line && it.name === name);
     const isFromLibrary = optionsOf(holder).every((it) => is(it, 'external'));
-    if (is(holder, 'unknown') || (isFromLibrary && isUnresolved()))
+    if (is(holder, 'unknown') || (isFromLibrary && (isUnresolved() || mayBeHandedBack(change, mention))))
       return same.length > 0 ? onUntyped(change, at, mention) : [];
     const isOpen = isOnOpenObject(mention);
     // The same spelling may stand for several objects in one file, and one of them was as open before.
@@ -59,6 +61,13 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       },
     ];
   });
+}
+
+/** A library's call may give one of our objects, as `datamodel.get(id)` gives a row. A long name that we renamed tells so. */
+function mayBeHandedBack(change: Change, { holder, name }: Mention): boolean {
+  const isResult = optionsOf(holder).every((it) => is(it, 'external') && it.call !== undefined);
+  if (!isResult || wordsOf(name).length < WORDS_OF_LONG_NAME) return false;
+  return change.before.index.symbolsNamed(name).some((it) => it.name === name && change.wasRenamed(it));
 }
 
 function isOnOpenObject({ presence, holder }: Mention): boolean {
