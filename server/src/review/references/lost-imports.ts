@@ -18,6 +18,8 @@ export interface LostUse {
   doubt?: string;
 }
 
+export type ReferenceCheck = (change: Change) => LostUse[] | Promise<LostUse[]>;
+
 /** The imports of a file that led to a file of the project, and now lead nowhere. */
 export function lostFiles(change: Change, file: CodeFile): LostUse[] {
   const { before, after } = change;

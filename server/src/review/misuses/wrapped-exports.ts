@@ -3,7 +3,7 @@ import type { Expr } from '../../model/code-facts';
 import { type FileKey, type Location, locationOf } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
+import type { LostUse } from '../references/lost-imports';
 
 /** `module.exports = router` is now `module.exports = { router }`, and a `require` still takes the whole for the part. */
 export function wrappedExports(change: Change): LostUse[] {

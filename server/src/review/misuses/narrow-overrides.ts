@@ -5,8 +5,8 @@ import type { SymbolNode } from '../../model/graph';
 import { keyOf, symbolId } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
-import { faultOf, namesOf, parametersOf } from './misfit-arguments';
+import type { LostUse } from '../references/lost-imports';
+import { faultOf, namesOf, parametersOf } from '../references/misfit-arguments';
 
 /** Overrides in Python that do not take what the calls of their base's method now pass. */
 export function narrowOverrides(change: Change): LostUse[] {

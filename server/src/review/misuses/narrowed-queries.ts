@@ -14,7 +14,7 @@ import { droppedFields, mayDropColumns } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import { withColumns } from '../replies';
 import { ReplyReaders } from '../reply-readers';
-import type { LostUse } from './lost-imports';
+import type { LostUse } from '../references/lost-imports';
 
 interface Query {
   call: Call;

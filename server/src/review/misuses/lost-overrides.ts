@@ -2,8 +2,8 @@ import type { SymbolNode } from '../../model/graph';
 import { keyOf, type NodeId, symbolId } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
-import { mayInheritFromLibrary } from './mentions';
+import type { LostUse } from '../references/lost-imports';
+import { mayInheritFromLibrary } from '../references/mentions';
 
 /** A method and its override, of which only one is renamed. Every call still works, and runs the base's code. */
 export function lostOverrides(change: Change): LostUse[] {

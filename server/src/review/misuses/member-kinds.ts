@@ -4,8 +4,8 @@ import type { MemberFact } from '../../model/code-facts';
 import { keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
-import { type Mention, mentionsIn } from './mentions';
+import type { LostUse } from '../references/lost-imports';
+import { type Mention, mentionsIn } from '../references/mentions';
 
 /** A way in which a member keeps its name, and must be used differently. */
 interface Turn {

@@ -8,8 +8,8 @@ import type { SymbolNode } from '../../model/graph';
 import { keyOf, locationOf } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
-import { parametersOf } from './misfit-arguments';
+import type { LostUse } from '../references/lost-imports';
+import { parametersOf } from '../references/misfit-arguments';
 
 /** What each of a function's returns spells out. */
 type ResultShape = { kind: 'tuple'; length: number } | { kind: 'object'; keys: string[] };

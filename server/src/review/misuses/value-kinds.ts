@@ -6,9 +6,9 @@ import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf } from '../../model/ids';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
-import type { LostUse } from './lost-imports';
-import { lookUp } from './mentions';
-import { parametersOf } from './misfit-arguments';
+import type { LostUse } from '../references/lost-imports';
+import { lookUp } from '../references/mentions';
+import { parametersOf } from '../references/misfit-arguments';
 
 /** What every function has, and what Python's caches add. */
 const OF_ANY_FUNCTION = /^(__\w+__|call|apply|bind|name|length|prototype|toString|cache_\w+|mock\w*)$/;
