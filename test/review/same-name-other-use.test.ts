@@ -47,8 +47,9 @@ const PYTHON = {
         heat = kiln.peak_heat
         shelves = kiln.shelf_count()
         maker, serial = split_code('a-1')
+        last = split_code('a-1')[1]
         pots = find_pots(shelf)
-        return heat, shelves, maker, serial, len(pots)
+        return heat, shelves, maker, serial, last, len(pots)
   `,
 };
 
@@ -128,6 +129,13 @@ const SCRIPT_HARMLESS: Edits[] = [
   { 'kiln.js': AS_PAGE, 'studio.js': ['const pots = listPots(store)', 'const { items: pots } = listPots(store)'] },
   { 'kiln.js': ['function maxShelves() {\n  return 4;\n}', 'const maxShelves = () => 4;'] },
   { 'kiln.js': ['[false, () => true]', '[false, () => true, 3]'] },
+  {
+    'kiln.js': [
+      'export const settings = { cone: 6 };',
+      'export function settings() {}\nObject.assign(settings, load());',
+    ],
+  },
+  { 'kiln.js': ['function maxShelves() {\n  return 4;\n}', 'const maxShelves = new Proxy({}, { apply: () => 4 });'] },
 ];
 
 describe('a name that stays, for something that must be used differently', () => {

@@ -81,6 +81,16 @@ describe("Pydantic's models", () => {
     assert.deepEqual(await findings({ 'models.py': ['label =', 'title ='], 'schemas.py': aliased }), []);
   });
 
+  it('may be given a lost property by the handler', async () => {
+    const { findings } = await reviewable(box, FASTAPI);
+    const counted =
+      'found = db.query(Shelf).all()\n    for shelf in found:\n        shelf.pot_count = shelf.size\n    return found';
+    assert.deepEqual(
+      await findings({ 'models.py': ['pot_count', 'size'], 'main.py': ['return db.query(Shelf).all()', counted] }),
+      [],
+    );
+  });
+
   it('need the fields that their validators name', async () => {
     const { findings } = await reviewable(box, FASTAPI);
     assert.deepEqual(await findings({ 'schemas.py': ['remark: str', 'note: str'] }), [

@@ -5,6 +5,7 @@ import { declaredMember } from '../graph/evaluator/classes';
 import type { Edge, SymbolNode } from '../model/graph';
 import { keyOf, type Location, type NodeId } from '../model/ids';
 import { ownerSymbol } from '../model/owner-symbol';
+import { escapePattern } from '../text/patterns';
 import { wordsOf } from '../text/words';
 import type { Change } from './change';
 import type { Inspector } from './inspector';
@@ -15,6 +16,9 @@ const READS_ATTRIBUTES = /^(model_validate|from_orm)$/;
 /** The fields of Pydantic's models that are filled from an attribute which a model of the database has lost. */
 export function schemaFieldsOver(change: Change, model: NodeId, name: string): { at: Location; doubt?: string }[] {
   const { after } = change;
+  // A handler may now put it on its rows.
+  const assigns = new RegExp(String.raw`\.${escapePattern(name)}\s*=(?!=)`);
+  if (change.written.some((key) => change.gains(key, assigns))) return [];
   const fields = after.index.symbolsNamed(name).filter((it) => it.name === name && it.path.endsWith('.py'));
   return fields.flatMap((field) => {
     const owner = ownerSymbol(after.index, field);

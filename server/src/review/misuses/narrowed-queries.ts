@@ -10,6 +10,7 @@ import type { SymbolNode } from '../../model/graph';
 import { keyOf, type Location } from '../../model/ids';
 import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
+import { databaseOf } from '../database';
 import { droppedFields, mayDropColumns } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import { withColumns } from '../replies';
@@ -48,7 +49,11 @@ function queriesIn(state: Inspector, symbol: SymbolNode): Query[] {
 }
 
 async function readsOfLost(change: Change, asker: SymbolNode, was: Query, { call, row }: Query): Promise<LostUse[]> {
-  const isOpen = row.unknownParts > (row.rowsOf?.length ?? 0);
+  const { repo, path } = asker;
+  const known = (row.rowsOf ?? []).filter(
+    ({ ref }) => databaseOf(change.after).catalog.find(ref, repo, path).length > 0,
+  );
+  const isOpen = row.unknownParts > known.length;
   const lost = isOpen ? [] : [...was.row.fields.keys()].filter((name) => !row.fields.has(name));
   if (lost.length === 0) return [];
   // Another rule reports a column that is gone.

@@ -21,6 +21,8 @@ interface Misuse {
   doubt?: string;
 }
 
+/** `first, self.last = split(name)`, with no star and no subscript. */
+const UNPACKING = /^\s*([\w.]+(?:, *[\w.]+)+) = (?!.*\)\[)/;
 const LIST_MEMBER = /^(length|map|flatMap|filter|forEach|find|findIndex|some|every|reduce|slice|sort|includes|join)$/;
 
 /** Unedited callers of a function that now returns an object for a list, or a tuple of another length. */
@@ -86,8 +88,8 @@ function misunpackings(call: Call, length: number, wasOne: boolean): Misuse[] {
   if (!file.semantics.checksArguments) return [];
   const { line } = facts;
   const text = evaluator.codebase.source.read(file.repo, file.path)?.split('\n')[line - 1] ?? '';
-  const names = unpackedNames(call);
-  if (names > 1) return names === length || /^[^=]*\*/.test(text) ? [] : [{ line, fault: `unpacks ${names}` }];
+  const names = isTakenApart(call) ? UNPACKING.exec(text)?.[1]?.split(',').length : undefined;
+  if (names !== undefined) return names === length ? [] : [{ line, fault: `unpacks ${names}` }];
   const isKeptWhole = file.code.bindings.some((_, binding) => isResultOf(file, binding, call));
   return wasOne && isKeptWhole ? [{ line, fault: 'takes one', doubt: 'it may take them apart later' }] : [];
 }
@@ -102,17 +104,15 @@ function hasGainedCompany({ before, after }: Change, old: SymbolNode, now: Symbo
   return namesIn(before, old, (it) => [it]).some((name) => items.includes(name));
 }
 
-/** How many names take the result apart by position. */
-function unpackedNames({ file, index }: Call): number {
-  const positions = file.code.bindings.flatMap(({ value }) => {
-    if (typeof value !== 'object' || (value?.kind !== 'index' && value?.kind !== 'member')) return [];
+/** Whether a variable takes a part of the result by its position. */
+function isTakenApart({ file, index }: Call): boolean {
+  return file.code.bindings.some(({ value }) => {
+    if (typeof value !== 'object' || (value?.kind !== 'index' && value?.kind !== 'member')) return false;
     const { object } = value;
-    if (typeof object !== 'object' || object?.kind !== 'call' || object.index !== index) return [];
-    const key = value.kind === 'member' ? value.name : value.key;
-    const position = Number(typeof key === 'object' && key?.kind === 'constant' ? key.value : key);
-    return key !== null && typeof key !== 'number' && Number.isInteger(position) ? position : [];
+    if (typeof object !== 'object' || object?.kind !== 'call' || object.index !== index) return false;
+    if (value.kind === 'member') return /^\d+$/.test(value.name);
+    return typeof value.key === 'object' && value.key?.kind === 'constant';
   });
-  return Math.max(-1, ...positions) + 1;
 }
 
 async function usesAsList(state: Inspector, call: Call, keys: readonly string[]): Promise<Misuse[]> {
@@ -128,7 +128,7 @@ async function usesAsList(state: Inspector, call: Call, keys: readonly string[])
       isListMember(value.name) &&
       isResultOf(file, value.object, call),
   );
-  const lines = [...members.map(({ line }) => line), ...(unpackedNames(call) > 0 ? [facts.line] : [])];
+  const lines = [...members.map(({ line }) => line), ...(isTakenApart(call) ? [facts.line] : [])];
   return lines.map((line) => ({ line, fault: 'takes it for a list', doubt }));
 }
 

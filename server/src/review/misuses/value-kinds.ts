@@ -4,6 +4,7 @@ import { symbolOf } from '../../graph/linker/declarations';
 import type { Expr } from '../../model/code-facts';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from '../references/lost-imports';
@@ -27,10 +28,10 @@ export async function misusedValues(change: Change): Promise<LostUse[]> {
     const users = (): FileKey[] => [
       ...new Set(before.graph.incoming(old.id).map((edge) => change.fileNow(keyOf(edge)))),
     ];
-    if (!isCallable(old) && now.kind === 'function' && parametersOf(after, now)) {
+    if (!isCallable(old) && now.kind === 'function' && isBareFunction(after, now)) {
       const reads = await memberReads(after, now, users());
       report(now, reads, 'is now a function, but is still used as an object', 'Call it first.');
-    } else if (isCallable(old) && !isCallable(now)) {
+    } else if (isCallable(old) && isLiteral(after, now)) {
       report(now, callsOfData(after, now, users()), 'is no longer callable, but is still called', 'Use it as a value.');
     } else if (hasBecomeFactory(change, old, now)) {
       const problem = 'now takes options and returns the wrapper, but is still handed the function directly';
@@ -42,6 +43,21 @@ export async function misusedValues(change: Change): Promise<LostUse[]> {
 
 function isCallable({ kind }: SymbolNode): boolean {
   return kind === 'function' || kind === 'class';
+}
+
+/** Nothing wraps it, or gives it members in bulk. */
+function isBareFunction(state: Inspector, symbol: SymbolNode): boolean {
+  const addsMembers = new RegExp(
+    String.raw`(\b(assign|definePropert\w+|setattr)\(\s*|\bnamespace )${escapePattern(symbol.name)}\b`,
+  );
+  return parametersOf(state, symbol) !== undefined && !addsMembers.test(state.read(keyOf(symbol)) ?? '');
+}
+
+function isLiteral({ codebase }: Inspector, symbol: SymbolNode): boolean {
+  const binding = codebase.file(keyOf(symbol))?.code.bindings.find((it) => it.symbol === symbol.qualifiedName);
+  const { value = null, assigned } = binding ?? {};
+  if (assigned || value === null || typeof value === 'number') return false;
+  return typeof value === 'string' || /^(constant|array|object)$/.test(value.kind);
 }
 
 async function memberReads(state: Inspector, { id }: SymbolNode, users: FileKey[]): Promise<Location[]> {
