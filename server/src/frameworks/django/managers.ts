@@ -9,6 +9,7 @@ import {
   type Value,
 } from '../api';
 import { callsIn } from '../shared/functions';
+import { firstCallOf } from '../shared/values';
 
 const MANAGER_BASE = /(Manager|QuerySet)$/;
 
@@ -27,6 +28,13 @@ export function querySetMethod(
     if (is(method, 'function')) return method;
   }
   return undefined;
+}
+
+/** The same on a manager that extends `Manager.from_queryset(…)`. `inherited` is what that base has by this name. */
+export function copiedMethod(evaluator: Evaluator, inherited: ExternalValue, name: string): Value | undefined {
+  const querySet = firstCallOf(inherited, /^from_queryset$/)?.at(0);
+  const method = is(querySet, 'class') ? evaluator.ownMember(instanceOf(querySet), name) : undefined;
+  return is(method, 'function') ? method : undefined;
 }
 
 /** The calls inside a manager's or a query set's own method, if that is what `call` calls. */

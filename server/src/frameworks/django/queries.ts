@@ -33,7 +33,7 @@ import { joinedByLookups, readFieldLists, readFieldSources } from './field-lists
 import { readGenericView } from './generic-views';
 import { readOwnSave } from './hooks';
 import { linkInheritedAction, writesOfInheritedAction } from './inherited-actions';
-import { callsInManagerMethod, querySetMethod } from './managers';
+import { callsInManagerMethod, copiedMethod, querySetMethod } from './managers';
 import { readModel, tableOf } from './models';
 import { BUILT_IN_USER, modelLabelled, relatedTo, rowRelatedTo } from './relations';
 import { joinsSavedBy, savedModels } from './saving';
@@ -179,7 +179,7 @@ function rowOf(query: Call): Value | undefined {
 }
 
 /** `check.project` is a row too. */
-const relatedRow: Framework['inheritedMember'] = ({ evaluator, instance, declared }, name) => {
+const relatedRow: NonNullable<Framework['inheritedMember']> = ({ evaluator, instance, declared }, name) => {
   const isRow = /^(django|mptt|model_utils)/.test(declared.package) && modelBases(evaluator, instance.class).length > 0;
   return isRow ? rowRelatedTo(evaluator, instance.class, name) : undefined;
 };
@@ -237,7 +237,7 @@ export const djangoQueries: Framework = {
   libraryMember: (use, name) => querySetMethod(use, name) ?? describedModel(use, name),
   libraryItem: ({ call }) => (call && READS.has(methodOf(call)) ? rowOf(call) : undefined),
   resultOf: (call) => resultOf(call) ?? registeredModel(call),
-  inheritedMember: relatedRow,
+  inheritedMember: (use, name) => copiedMethod(use.evaluator, use.declared, name) ?? relatedRow(use, name),
   onFile(tracer) {
     readLazyLoads(
       tracer,

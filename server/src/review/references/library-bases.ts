@@ -1,13 +1,18 @@
+import type { Spelling } from '../../changes/indexed-text';
 import type { SymbolNode } from '../../model/graph';
-import type { NodeId } from '../../model/ids';
+import { keyOf, type NodeId } from '../../model/ids';
+import { ownerSymbol } from '../../model/owner-symbol';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
-import type { LostUse } from './lost-imports';
+import type { Inspector } from '../inspector';
+import { type LostUse, whatBecameOf } from './lost-imports';
 import type { LostMember } from './lost-members';
 
 /** What the base classes of ORMs, their users and their managers are known to have. */
 const OF_ANY_MODEL =
   /^(__|_(id|doc|meta|state|(default|base)_manager)$|get_\w+_(display|permissions)$|get_(next|previous)_by_|(a?save|a?delete|clean|full_clean|refresh_from_db|validate|update|destroy|remove|reload|restore|create|init|query|get|set|dict|json|copy|toJSON|get_(id|username|full_name|short_name|queryset|by_natural_key|or_create)|(set|check)_password|has_perms?|has_module_perms|is_(active|anonymous|authenticated)|email_user|natural_key|create_(super)?user)$)/;
+const OF_ANY_QUERY_SET =
+  /^a?(all|none|filter|exclude|count|exists|first|last|latest|earliest|order_by|values\w*|bulk_\w+|update_or_create)$/;
 /** Trees, mixins and associations add many such names. */
 const LIKE_A_LIBRARYS = /^(find|get_|set_|check_|has_|is_|model_|(get|set|add|has|count|create|remove)[A-Z])/;
 const RELATION = /@((One|Many)To(One|Many)|BelongsTo(Many)?|Has(One|Many))\(/;
@@ -19,9 +24,8 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   const { ofModel = '', name } = member;
   const old = before.index.symbolsNamed(name).find((it) => it.name === name && isOwnedBy(change, it, ofModel));
   const hasHeir = after.graph.hierarchy.descendants(ofModel).some((id) => after.index.symbol(`${id}.${name}`));
-  if (!old || hasHeir || OF_ANY_MODEL.test(name)) return [];
+  if (!old || hasHeir || mayOverride(before, old)) return [];
   const lines = before.linesOf(old);
-  if (lines.some((line) => /\bsuper\b/.test(line) && line.includes(name))) return [];
   const wasRenamed = change.wasRenamed(old);
   const doubtful = { ...member, doubt: "a library's base class may have one of that name" };
   if (!isModel(change, ofModel)) {
@@ -33,6 +37,27 @@ export function withLibraryBase(change: Change, member: LostMember): LostUse[] {
   // A model's other fields are for the rules on columns and relations to judge.
   if (!before.scopeOf(old)) return /^[A-Z\d_]+$/.test(name) || RELATION.test(lines.join()) ? [member] : [];
   return [wasRenamed || !LIKE_A_LIBRARYS.test(name) ? member : doubtful];
+}
+
+/** Django copies a query set's methods to its managers and to each `filter()`, so no class shows that one is gone. */
+export function lostQuerySetMethods(change: Change): LostUse[] {
+  const { before, after, comparison } = change;
+  return comparison.symbols.flatMap(({ change: what, before: old }) => {
+    const owner = old?.kind === 'method' && what !== 'changed' ? ownerSymbol(before.index, old) : undefined;
+    if (!old || !owner || !/QuerySet\b.*\)/.test(owner.signature) || mayOverride(before, old)) return [];
+    if (OF_ANY_QUERY_SET.test(old.name) || after.index.symbolsNamed(old.name).some(({ name }) => name === old.name))
+      return [];
+    const callers = before.index.edgesTo(old.id).filter(({ certainty }) => certainty === 'static');
+    const isCaller = (at: Spelling): boolean =>
+      callers.some((edge) => change.fileNow(keyOf(edge)) === keyOf(at)) && change.isUnedited(at);
+    const calls = after.sourceLinesWith(old.name, new RegExp(String.raw`\.${old.name}\(`)).filter(isCaller);
+    return calls.map((at) => ({ ...whatBecameOf(change, old.name, owner.name), at }));
+  });
+}
+
+function mayOverride(state: Inspector, member: SymbolNode): boolean {
+  const callsBase = state.linesOf(member).some((line) => /\bsuper\b/.test(line) && line.includes(member.name));
+  return callsBase || OF_ANY_MODEL.test(member.name);
 }
 
 function isOwnedBy(change: Change, method: SymbolNode, type: NodeId): boolean {

@@ -12,7 +12,7 @@ import { lostDeclaredKeys } from '../references/declared-keys';
 import { allLostMembers, dependentFiles } from '../references/dependents';
 import { lostDjangoWiring } from '../references/django-wiring';
 import { inventedNames } from '../references/invented-names';
-import { withLibraryBase } from '../references/library-bases';
+import { lostQuerySetMethods, withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
 import { lostBusHandlers } from '../references/lost-bus-handlers';
@@ -31,6 +31,7 @@ import { lostQuotedNames } from '../references/quoted-names';
 import { renamedFields } from '../references/renamed-fields';
 import { renamedOptions } from '../references/renamed-options';
 import { renamedVariables } from '../references/renamed-variables';
+import { lostRouteNames } from '../references/route-names';
 import { lostRowProperties } from '../references/row-properties';
 import { hooksOnServer } from '../references/server-components';
 import { lostTemplateParts } from '../references/template-files';
@@ -40,7 +41,7 @@ import { validatorsOfLostFields } from '../references/validated-fields';
 import { oneSidedKeys } from '../texts/agreed-texts';
 import { unknownFiles } from '../texts/unknown-files';
 
-const OF_MEMBERS: ReferenceCheck[] = [lostMembers, lostRowProperties, validatorsOfLostFields];
+const OF_MEMBERS: ReferenceCheck[] = [lostMembers, lostQuerySetMethods, lostRowProperties, validatorsOfLostFields];
 const OF_CALLS: ReferenceCheck[] = [
   misfitCalls,
   misfitConstructions,
@@ -61,6 +62,7 @@ const OF_NAMES: ReferenceCheck[] = [
   misnamedParameters,
   skippedLoaders,
   linksLackingParameters,
+  lostRouteNames,
   lostRelations,
   lostModelNames,
   lostDjangoWiring,
