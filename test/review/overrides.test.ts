@@ -78,3 +78,47 @@ describe('a method and its override', () => {
     assert.deepEqual(await findings({ 'exporter.py': ['def format_row(', delegating] }), []);
   });
 });
+
+describe("a method that is deleted from a class with a library's base", () => {
+  const box = useSandbox();
+
+  it('leaves a blind spot where it is still called, unless it called the base', async () => {
+    const { change, engine } = await reviewable(box, {
+      'kilns.py': `
+        from controllers import Device
+
+        class Kiln(Device):
+            def vent(self):
+                return 'open'
+
+            def stop(self):
+                return super().stop()
+
+            def heat(self):
+                return 1200
+      `,
+      'studio.py': `
+        from kilns import Kiln
+
+        def cool():
+            kiln = Kiln()
+            kiln.vent()
+            kiln.stop()
+      `,
+    });
+    change({
+      'kilns.py': [
+        "    def vent(self):\n        return 'open'\n",
+        '',
+        '    def stop(self):\n        return super().stop()\n',
+        '',
+      ],
+    });
+    const { items, blindSpots } = await engine.run('review', {});
+    assert.deepEqual(items, []);
+    assert.deepEqual(
+      blindSpots.map(({ name, path, line }) => `${name} ${path}:${line}`),
+      ['vent studio.py:5'],
+    );
+  });
+});

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { changedNodes } from '../changes/changed-nodes';
 import type { Comparison, FileChange } from '../changes/compare';
+import { strandedUses } from './stranded-uses';
 import { type Completeness, completenessOf } from '../coverage/blind-spot';
 import { routeShape } from '../graph/route-matching';
 import { NODE_KINDS, type SurfaceKind } from '../model/node-kinds';
@@ -128,6 +129,7 @@ export async function reviewChange(change: Change, call: CallOptions): Promise<R
     commands,
     runAll,
     ...completenessOf([
+      ...strandedUses(change, found),
       ...blindSpotsOfChange(change),
       ...spelledColumns(change, found),
       ...spelledFields(change, found),

@@ -55,7 +55,8 @@ export function lostQuerySetMethods(change: Change): LostUse[] {
   });
 }
 
-function mayOverride(state: Inspector, member: SymbolNode): boolean {
+/** By its name or its call of `super`. A library's then takes its place. */
+export function mayOverride(state: Inspector, member: SymbolNode): boolean {
   const callsBase = state.linesOf(member).some((line) => /\bsuper\b/.test(line) && line.includes(member.name));
   return callsBase || OF_ANY_MODEL.test(member.name);
 }
