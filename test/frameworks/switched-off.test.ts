@@ -100,7 +100,7 @@ describe('a refusal under a setting', () => {
     ]);
   });
 
-  it('is no guard in scripts either, unless the request changes the variable', async () => {
+  it('is no guard in scripts either, unless a check has failed or the request changes the variable', async () => {
     const routes = `
         const frozen = process.env.FROZEN === 'true';
 
@@ -115,6 +115,11 @@ describe('a refusal under a setting', () => {
           }
           res.end();
         });
+        app.post('/caught', (req, res) => {
+          req.verified.then(() => res.end()).catch(() => {
+            if (serverConfig.strict) res.sendStatus(401);
+          });
+        });
         app.post('/keys', (req, res) => {
           let passes = !process.env.KEY;
           req.body.keys.forEach((key) => {
@@ -124,6 +129,11 @@ describe('a refusal under a setting', () => {
           res.end();
         });
     `;
-    assert.deepEqual(await expressEntries(routes), ['POST /demo', 'POST /join', 'POST /keys +own check']);
+    assert.deepEqual(await expressEntries(routes), [
+      'POST /caught +own check',
+      'POST /demo',
+      'POST /join',
+      'POST /keys +own check',
+    ]);
   });
 });

@@ -135,6 +135,28 @@ describe('new code in Python that is sound', () => {
   });
 });
 
+describe("a form of Django's that keeps a model's field", () => {
+  const box = useSandbox();
+
+  it('is no model', async () => {
+    const { engine } = await reviewable(box, {
+      'requirements.txt': 'django\n',
+      'shop/forms.py': `
+        from django import forms
+        from django.db import models
+
+        class PotForm(forms.Form):
+            source = None
+
+            def describe(self):
+                field = models.CharField()
+                self.source = field
+      `,
+    });
+    assert.deepEqual((await engine.run('tables', {})).items, []);
+  });
+});
+
 describe('a new migration', () => {
   const box = useSandbox();
 

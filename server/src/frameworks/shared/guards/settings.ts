@@ -15,9 +15,16 @@ type Reach = NonNullable<CallFact['reach']>;
 
 /** Whether the application's settings alone decide that a place is reached, so that all callers fare alike there. */
 export function isDecidedBySettings(file: CodeFile, scope: number, { when, returnsBefore }: Reach): boolean {
-  if (when === undefined || !readsOnlySettings(file, when)) return false;
+  if (when === undefined || !readsOnlySettings(file, when) || handlesFailure(file, scope)) return false;
   const earlier = file.scope(scope).returns.slice(0, returnsBefore);
   return earlier.every((it) => it.when !== undefined && (readsOnlySettings(file, it.when) || areApart(it.when, when)));
+}
+
+/** What a promise's `catch` is given runs only for those whom a check has failed. */
+function handlesFailure(file: CodeFile, scope: number): boolean {
+  const { callback } = file.scope(scope);
+  const taker = callback && file.lastNameOf(file.code.calls[callback.call]?.callee);
+  return taker === 'catch' || (taker === 'then' && callback?.position === 1);
 }
 
 /** Whether `later` is under the `else` of an `if` that `earlier` is under. */
