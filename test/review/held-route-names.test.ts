@@ -85,6 +85,37 @@ describe("a route's name that a setting holds", () => {
   });
 });
 
+describe("a route's name in FastAPI", () => {
+  const box = useSandbox();
+
+  it('is that of its function, unless it is given one', async () => {
+    const { findings } = await reviewable(box, {
+      'requirements.txt': 'fastapi\njinja2\n',
+      'main.py': `
+        from fastapi import FastAPI, Request
+
+        app = FastAPI()
+
+        @app.get('/pots/{id}')
+        def show_pot(id: int):
+            return {}
+
+        @app.get('/kilns', name='kilns')
+        def list_kilns(request: Request):
+            return request.url_for('show_pot', id=1)
+      `,
+      'templates/menu.html': `<a href="{{ url_for('kilns') }}">Kilns</a>\n`,
+    });
+    assert.deepEqual(await findings({ 'main.py': ['def show_pot', 'def read_pot'] }), [
+      'error broken-request GET /pots/{id} @ main.py',
+    ]);
+    assert.deepEqual(await findings({ 'main.py': ["name='kilns'", "name='ovens'"] }), [
+      'error broken-request GET /kilns @ templates/menu.html',
+    ]);
+    assert.deepEqual(await findings({ 'main.py': ['def list_kilns', 'def all_kilns'] }), []);
+  });
+});
+
 describe('a manager that extends one made from a query set', () => {
   const box = useSandbox();
 

@@ -1,4 +1,4 @@
-import { type Call, symbolOf, type Tracer, type Value } from '../api';
+import { type Call, type FunctionValue, plainText, symbolOf, type Tracer, type Value } from '../api';
 import type { Framework } from '../framework';
 import { decoratorCallsOf, functionOf } from '../shared/functions';
 import { guardsOfDecorators } from '../shared/guards/layers';
@@ -86,6 +86,7 @@ export const fastapi: Framework = {
         middleware,
         runs: codeOfDependencies(tracer, call, view),
         guards,
+        aliases: routeNames(call, view),
       };
       addEndpoints(tracer, call, router, throughWrapper(tracer, call, handler, endpoints));
     }
@@ -112,7 +113,13 @@ export const fastapi: Framework = {
 function addEndpoint(call: Call, router: Router, endpoint: Value | undefined, tracer: Tracer): void {
   const handler = functionOf(tracer, handlerOf(endpoint));
   const guards = [...dependenciesOfCall(call, tracer).guards, ...(handler ? guardsOfParameters(tracer, handler) : [])];
-  addTarget(call, router, endpoint, pathsOf(call), tracer, { guards });
+  addTarget(call, router, endpoint, pathsOf(call), tracer, { guards, aliases: routeNames(call, handler) });
+}
+
+/** What `url_for` knows a route by. */
+function routeNames(call: Call, handler: FunctionValue | undefined): string[] | undefined {
+  const name = plainText(keyword(call, 'name')) ?? handler?.file.scope(handler.scope).owner.split('.').at(-1);
+  return name === undefined ? undefined : [name];
 }
 
 /** Starlette's `routes=[Route(…), Mount(…)]` and `middleware=[Middleware(…)]`. */
@@ -130,7 +137,7 @@ function addListed(router: Router, routes: Value | undefined, tracer: Tracer): v
     const call = callNamed(route, 'Route', 'WebSocketRoute', 'Mount');
     if (!call) continue;
     if (call.name !== 'Mount') {
-      addTarget(call, router, call.argument('endpoint', 1), pathsOf(call), tracer);
+      addEndpoint(call, router, call.argument('endpoint', 1), tracer);
       continue;
     }
     include(call, router, pythonRoutersOf(LIBRARY, call.argument('app', 1), tracer), keyword(call, 'path', 0), tracer);

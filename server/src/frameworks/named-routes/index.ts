@@ -4,12 +4,12 @@ import type { Framework } from '../framework';
 import { addLink } from '../shared/requests/links';
 import { plainTextsIn } from '../shared/values';
 
-const PACKAGES = /^(django|rest_framework|flask)$/;
-const GIVES_URL = /^(reverse(_lazy)?|url_for)$/;
+const PACKAGES = /^(django|rest_framework|flask|fastapi|starlette)$/;
+const GIVES_URL = /^(reverse(_lazy)?|url_(path_)?for)$/;
 /** The REST framework's fields that hold a URL, and `RedirectView`. */
 const POINTS_AT_VIEW = /Hyperlinked\w*Field$|^as_view$/;
 
-/** Django's `reverse` and Flask's `url_for`, which link to a route by its name. */
+/** Django's `reverse` and the `url_for` of Flask and Starlette, which link to a route by its name. */
 export const namedRoutes: Framework = {
   name: 'named routes',
   language: 'python',
