@@ -5,7 +5,7 @@ import { reviewable } from './reviewing';
 const DJANGO = {
   'requirements.txt': 'django\n',
   'shop/__init__.py': '',
-  'shop/settings.py': "ROOT_URLCONF = 'shop.root'\nLOGIN_URL = 'shop:enter'\n",
+  'shop/settings.py': "ROOT_URLCONF = 'shop.root'\nLOGIN_URL = 'shop:enter'\nKILN_URL = 'enter'\n",
   'shop/root.py': `
     from django.urls import include, path
 
@@ -55,7 +55,7 @@ describe("a route's name that a setting holds", () => {
       'error broken-reference shop:enter @ shop/settings.py',
     ]);
     assert.deepEqual(
-      await findings({ 'shop/urls.py': ['enter', 'login'], 'shop/settings.py': ['enter', 'login'] }),
+      await findings({ 'shop/urls.py': ['enter', 'login'], 'shop/settings.py': ['shop:enter', 'shop:login'] }),
       [],
     );
   });

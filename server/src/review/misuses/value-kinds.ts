@@ -101,7 +101,7 @@ function hasBecomeFactory({ before, after }: Change, old: SymbolNode, now: Symbo
 /** Where it is called with a function, or stands as a bare decorator. */
 function applications(state: Inspector, { id, name }: SymbolNode): Location[] {
   const wraps = (call: Call): boolean => symbolOf(known(call.callee)) === id && is(call.at(0), 'function');
-  const bare = new RegExp(String.raw`^\s*@(\w+\.)*${name}\s*$`, 'm');
+  const bare = new RegExp(String.raw`^\s*@(\w+\.)*${escapePattern(name)}\s*$`, 'm');
   const edges = state.index.edgesTo(id).filter(({ certainty }) => certainty === 'static');
   const decorators = [...new Set(edges.map(keyOf))].flatMap((key) => state.linesMatching(key, bare));
   return [...edges.filter((edge) => state.callsAt(edge).some(wraps)), ...decorators];
