@@ -5,7 +5,7 @@ import { edgesFromEntriesBehind } from '../graph/questions/request-hooks';
 import { languageOf } from '../languages/file-kinds';
 import type { SymbolNode } from '../model/graph';
 import { keyOf, type NodeId } from '../model/ids';
-import { ownerSymbol } from '../model/owner-symbol';
+import { isMemberOfType, ownerSymbol } from '../model/owner-symbol';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { searchedUpToLimit } from './search-limit';
 import { symbolSpellings } from './spellings';
@@ -35,9 +35,9 @@ export function callsThroughInterfaces(graph: CodeGraph, method: SymbolNode): Bl
   const { index, hierarchy, namesakes } = graph;
   if (method.kind !== 'method' || ownerSymbol(index, method)?.kind !== 'class') return [];
   const mayStandForIt = (member: SymbolNode): boolean => {
-    const owner = ownerSymbol(index, member);
-    if (member.name !== method.name || (owner?.kind !== 'interface' && owner?.kind !== 'type')) return false;
-    const isLikely = isTellingName(method.name) || namesakes.isNamedLikeHolder(owner.name, method);
+    if (member.name !== method.name || !isMemberOfType(index, member)) return false;
+    const isLikely =
+      isTellingName(method.name) || namesakes.isNamedLikeHolder(ownerSymbol(index, member)?.name ?? '', method);
     return isLikely && member.repo === method.repo && hierarchy.overriding(member.id).length === 0;
   };
   return index

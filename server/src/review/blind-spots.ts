@@ -7,8 +7,8 @@ import { NOT_SEARCHED } from '../coverage/search-limit';
 import { languageSpots, skippedSpots } from '../coverage/unread-files';
 import { unreadFrameworks } from '../coverage/unread-frameworks';
 import { OWN_CHECK } from '../frameworks/shared/guards/judge';
-import type { SymbolNode } from '../model/graph';
-import { keyOf, type Location, locationOf, type NodeId, splitFileKey, symbolId } from '../model/ids';
+import { keyOf, type Location, locationOf, type NodeId, splitFileKey } from '../model/ids';
+import { ownerIdOf } from '../model/owner-symbol';
 import { wholeWord } from '../text/patterns';
 import type { Change } from './change';
 
@@ -52,10 +52,9 @@ export function blindSpotsOfChange(change: Change): BlindSpot[] {
 /** What is no longer there as its users knew it. Entries and tables come first, since only so many are searched for. */
 function takenAway(change: Change): NodeId[] {
   const { before, comparison } = change;
-  const parentOf = (symbol: SymbolNode): NodeId => symbolId(keyOf(symbol), symbol.parent ?? '');
   const isIntact = ({ change: what, before: old, after: now }: SymbolChange): boolean => {
     if (!old || !now || old.signature !== now.signature) return false;
-    const goesWithClass = old.parent !== undefined && change.symbolNow(parentOf(old)) === parentOf(now);
+    const goesWithClass = old.parent !== undefined && change.symbolNow(ownerIdOf(old)) === ownerIdOf(now);
     return what === 'changed' || (what === 'moved' && goesWithClass);
   };
   const symbols = comparison.symbols.flatMap((it) => (isIntact(it) ? [] : (it.before ?? [])));
@@ -85,7 +84,7 @@ function editedGuards({ after, comparison }: Change): BlindSpot[] {
     if (change !== 'changed' || !now) return [];
     const spot = (role: string): BlindSpot =>
       blindSpot('use', now.name, now, `${now.qualifiedName} ${role} has changed. Read whom it lets in now.`);
-    if (code.has(now.id) || code.has(symbolId(keyOf(now), now.parent ?? ''))) return spot('is a guard, and its code');
+    if (code.has(now.id) || code.has(ownerIdOf(now))) return spot('is a guard, and its code');
     const isList = /^(constant|variable)$/.test(now.kind) && /\[|Set\(/.test(after.linesOf(now)[0] ?? '');
     return isList && after.index.edgesTo(now.id).some(({ from }) => code.has(from))
       ? spot('is read by a guard, and')

@@ -99,10 +99,9 @@ export class Change {
 
   /** Whether the file had this line before, wherever. */
   isUnedited(place: Location): boolean {
-    const key = keyOf(place);
-    const line = this.after.read(key)?.split('\n')[place.line - 1]?.trim();
-    const earlier = this.before.read(this.fileBefore(key))?.split('\n');
-    return earlier?.some((it) => it.trim() === line) ?? false;
+    const line = this.after.lineAt(place)?.trim();
+    const earlier = this.fileBefore(keyOf(place));
+    return this.before.read(earlier) !== undefined && this.before.linesIn(earlier).some((it) => it.trim() === line);
   }
 
   /** Where something that is gone is reported: at its old line, as far as its file is still there. */
@@ -129,6 +128,12 @@ export class Change {
       });
     }
     return this.kept;
+  }
+
+  /** The classes of Python in which a member changed, with their heirs. */
+  get changedPythonClasses(): NodeId[] {
+    const changed = parentsOfChanged(this.comparison).filter((id) => id.includes('.py#'));
+    return [...new Set(changed.flatMap((id) => [id, ...this.after.graph.hierarchy.descendants(id)]))];
   }
 
   /** Whether an entry lies in a changed file, or its handler depends closely on changed code. */

@@ -2,6 +2,7 @@ import { FRAMEWORKS } from '../frameworks';
 import { assembleDatabase, type Database } from '../frameworks/shared/tables/assemble';
 import { isMigration } from '../frameworks/shared/tables/migrations/paths';
 import { semanticsOf } from '../languages/file-kinds';
+import type { NodeId } from '../model/ids';
 import type { Column, Table } from '../model/surface';
 import { escapePattern } from '../text/patterns';
 import type { Inspector } from './inspector';
@@ -41,4 +42,8 @@ export function hasColumn({ columns }: Table, name: string): boolean {
 export function annotationOf(name: string): RegExp {
   const escaped = escapePattern(name);
   return new RegExp(String.raw`\b${escaped}=(\w+\.)?[A-Z]\w*\(|\.label\(['"]${escaped}['"]`);
+}
+
+export function tableOfModel({ index }: Inspector, model: NodeId | undefined): Table | undefined {
+  return index.surface().nodes.table.find(({ sources }) => sources.some(({ symbol }) => symbol === model));
 }

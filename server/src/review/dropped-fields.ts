@@ -1,6 +1,7 @@
 import type { Spelling } from '../changes/indexed-text';
 import { semanticsOf } from '../languages/file-kinds';
 import { keyOf, type NodeId } from '../model/ids';
+import { remembered } from '../model/list-map';
 import type { Column, Table } from '../model/surface';
 import { escapePattern } from '../text/patterns';
 import { wordsOf } from '../text/words';
@@ -14,6 +15,9 @@ export interface DroppedField {
   field: string;
   model?: NodeId;
 }
+
+/** A dozen checks ask for them. */
+const fieldsByChange = new WeakMap<Change, DroppedField[]>();
 
 export function isDropped({ after, comparison }: Change, table: Table, column: Column): boolean {
   const parts = comparison.nodes.find(({ before }) => before?.id === table.id)?.parts ?? [];
@@ -47,6 +51,10 @@ export function changedTables({ before, after, comparison, written }: Change): {
 
 /** The columns that are gone from a table or its model, but for those in whose place the model has a property. */
 export function droppedFields(change: Change): DroppedField[] {
+  return remembered(fieldsByChange, change, findDroppedFields);
+}
+
+function findDroppedFields(change: Change): DroppedField[] {
   const { before, after } = change;
   const [old, now] = [databaseOf(before).catalog, databaseOf(after).catalog];
   return changedTables(change).flatMap(({ table, kept }) => {

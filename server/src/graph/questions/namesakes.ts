@@ -3,7 +3,7 @@ import { isComponentFile, semanticsOf } from '../../languages/file-kinds';
 import type { Edge, SymbolNode, UnresolvedCall } from '../../model/graph';
 import { keyOf, type NodeId, splitSymbolId } from '../../model/ids';
 import { addToList, remembered } from '../../model/list-map';
-import { ownerSymbol } from '../../model/owner-symbol';
+import { isMemberOfType } from '../../model/owner-symbol';
 import { stemsOf, wordsOf } from '../../text/words';
 import type { CodeGraph } from './code-graph';
 
@@ -99,8 +99,7 @@ export class Namesakes {
   private canBeCalledFromOutside(symbol: SymbolNode): boolean {
     const { index } = this.graph;
     if (!isCallable(symbol) || index.file(keyOf(symbol))?.role === 'test') return false;
-    const owner = ownerSymbol(index, symbol);
-    return owner?.kind !== 'interface' && owner?.kind !== 'type';
+    return !isMemberOfType(index, symbol);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, type NodeId, symbolId } from '../../model/ids';
+import type { NodeId } from '../../model/ids';
+import { ownerIdOf } from '../../model/owner-symbol';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from '../references/lost-imports';
@@ -28,7 +29,7 @@ export function lostOverrides(change: Change): LostUse[] {
 function leftBehind(state: Inspector, override: SymbolNode, base: SymbolNode): LostUse[] {
   const { hierarchy } = state.graph;
   const isAlone = hierarchy.overridden(override.id).length === 0 && !hasMember(state, override, base.name);
-  if (!isAlone || !hierarchy.isRelated(classIdOf(override), classIdOf(base)) || !isCalled(state, base)) return [];
+  if (!isAlone || !hierarchy.isRelated(ownerIdOf(override), ownerIdOf(base)) || !isCalled(state, base)) return [];
   const problem = `${override.qualifiedName} no longer overrides anything, since its base's method is now ${base.name}.`;
   const remedy = `Rename it to ${base.name} too.`;
   return [{ subject: override.qualifiedName, problem, remedy, at: override, doubt: otherUseOf(state, override) }];
@@ -36,7 +37,7 @@ function leftBehind(state: Inspector, override: SymbolNode, base: SymbolNode): L
 
 function otherUseOf(state: Inspector, method: SymbolNode): string | undefined {
   if (isCalled(state, method)) return 'it is still called by its own name';
-  const owner = state.classOf(classIdOf(method));
+  const owner = state.classOf(ownerIdOf(method));
   const mayBeHook = !owner || mayInheritFromLibrary(owner.evaluator, owner.value, method.name);
   return mayBeHook ? "a library's base class may call it" : undefined;
 }
@@ -54,9 +55,5 @@ function isCalled({ graph, index }: Inspector, { id, name }: SymbolNode): boolea
 
 /** Whether the class of `sibling` declares this name itself. */
 function hasMember({ index }: Inspector, sibling: SymbolNode, name: string): boolean {
-  return index.symbol(`${classIdOf(sibling)}.${name}`) !== undefined;
-}
-
-function classIdOf(method: SymbolNode): NodeId {
-  return symbolId(keyOf(method), method.parent ?? '');
+  return index.symbol(`${ownerIdOf(sibling)}.${name}`) !== undefined;
 }

@@ -2,7 +2,7 @@ import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, symbolId } from '../../model/ids';
+import { ownerIdOf } from '../../model/owner-symbol';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from '../references/lost-imports';
@@ -32,7 +32,7 @@ export function narrowOverrides(change: Change): LostUse[] {
 function faultOfCalls(state: Inspector, base: SymbolNode, override: SymbolNode): string | undefined {
   const [ofBase, ofOverride] = [parametersOf(state, base), parametersOf(state, override)];
   if (!ofBase || !ofOverride) return undefined;
-  const heir = symbolId(keyOf(override), override.parent ?? '');
+  const heir = ownerIdOf(override);
   // Dispatch tells which calls may reach the override: not one through `super()`, or on another heir.
   const reaching = state.graph.incoming(override.id).filter(({ from }) => !from.startsWith(`${heir}.`));
   const calls = reaching.flatMap((edge) => state.callsAt(edge)).filter((it) => symbolOf(known(it.callee)) === base.id);

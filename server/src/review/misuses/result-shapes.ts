@@ -39,7 +39,9 @@ export async function misreadResults(change: Change): Promise<LostUse[]> {
     const wasOne = shape.kind === 'tuple' && shape.length > 1 && hasGainedCompany(change, old, now);
     for (const call of callsOf(after, now)) {
       const misuses =
-        shape.kind === 'tuple' ? misunpackings(call, shape.length, wasOne) : await usesAsList(after, call, shape.keys);
+        shape.kind === 'tuple'
+          ? misunpackings(after, call, shape.length, wasOne)
+          : await usesAsList(after, call, shape.keys);
       for (const { line, fault, doubt } of misuses) {
         const at = locationOf(call.file.key, line);
         const problem = `${now.qualifiedName} now returns ${describe(shape)}, but a caller still ${fault}.`;
@@ -83,11 +85,11 @@ function callsOf(state: Inspector, { id }: SymbolNode): Call[] {
 }
 
 /** Python wants a name for each value. */
-function misunpackings(call: Call, length: number, wasOne: boolean): Misuse[] {
-  const { file, evaluator, facts } = call;
+function misunpackings(state: Inspector, call: Call, length: number, wasOne: boolean): Misuse[] {
+  const { file, facts } = call;
   if (!file.semantics.checksArguments) return [];
   const { line } = facts;
-  const text = evaluator.codebase.source.read(file.repo, file.path)?.split('\n')[line - 1] ?? '';
+  const text = state.lineAt(locationOf(file.key, line)) ?? '';
   const names = isTakenApart(call) ? UNPACKING.exec(text)?.[1]?.split(',').length : undefined;
   if (names !== undefined) return names === length ? [] : [{ line, fault: `unpacks ${names}` }];
   const isKeptWhole = file.code.bindings.some((_, binding) => isResultOf(file, binding, call));

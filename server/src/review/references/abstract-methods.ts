@@ -1,6 +1,5 @@
-import { parentsOfChanged } from '../../changes/changed-nodes';
 import type { Call } from '../../graph/evaluator/call';
-import { externalBases, instanceOf, type Layer, layersOf } from '../../graph/evaluator/classes';
+import { externalBases, instanceOf, layersOf } from '../../graph/evaluator/classes';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import type { NodeId } from '../../model/ids';
@@ -9,10 +8,8 @@ import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
 
 /** Python refuses to make an object of a class that leaves an abstract method of its base. */
-export function unimplementedMethods({ before, after, comparison }: Change): LostUse[] {
-  const changed = parentsOfChanged(comparison).filter((id) => id.includes('.py#'));
-  const classes = new Set(changed.flatMap((id) => [id, ...after.graph.hierarchy.descendants(id)]));
-  return [...classes].flatMap((id) => {
+export function unimplementedMethods({ before, after, changedPythonClasses }: Change): LostUse[] {
+  return changedPythonClasses.flatMap((id) => {
     const [left] = abstractIn(after, id);
     if (left === undefined || abstractIn(before, id).length > 0) return [];
     const name = after.index.symbol(id)?.name;
@@ -38,17 +35,16 @@ function abstractIn(state: Inspector, id: NodeId): string[] {
   const { evaluator, value } = state.classOf(id) ?? {};
   const bases = evaluator && value ? externalBases(evaluator, value).map(({ parent }) => parent?.name) : [];
   if (!evaluator || !value || !bases.includes('ABC') || bases.some((it) => it !== 'ABC' && it !== 'Generic')) return [];
+  const layers = Array.from(layersOf(evaluator, instanceOf(value)), (layer) => layer.class);
   // A metaclass of the project's own may add them.
-  const hasMetaclass = ({ class: { facts } }: Layer): boolean =>
-    facts.keywords?.some(([key]) => key === 'metaclass') ?? false;
-  if ([...layersOf(evaluator, instanceOf(value))].some(hasMetaclass)) return [];
-  const members = Array.from(layersOf(evaluator, instanceOf(value)), ({ class: layer }) => {
+  if (layers.some(({ facts }) => facts.keywords?.some(([key]) => key === 'metaclass'))) return [];
+  const members = layers.flatMap((layer) => {
     // The decorator means nothing in a base that does not itself descend from ABC.
     const isEnforced = externalBases(evaluator, layer).some(({ parent }) => parent?.name === 'ABC');
     return layer.facts.members.map(({ name, decorators = [] }) => ({
       name,
       isAbstract: isEnforced && decorators.some((it) => layer.file.lastNameOf(it) === 'abstractmethod'),
     }));
-  }).flat();
+  });
   return members.flatMap(({ name }) => (members.every((it) => it.name !== name || it.isAbstract) ? name : []));
 }

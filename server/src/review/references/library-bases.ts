@@ -4,6 +4,7 @@ import { keyOf, type NodeId } from '../../model/ids';
 import { ownerSymbol } from '../../model/owner-symbol';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
+import { tableOfModel } from '../database';
 import type { Inspector } from '../inspector';
 import { type LostUse, whatBecameOf } from './lost-imports';
 import type { LostMember } from './lost-members';
@@ -67,7 +68,7 @@ function isOwnedBy(change: Change, method: SymbolNode, type: NodeId): boolean {
 }
 
 function isModel({ after }: Change, type: NodeId): boolean {
-  const hasTable = after.index.surface().nodes.table.some(({ sources }) => sources.some((it) => it.symbol === type));
+  const hasTable = tableOfModel(after, type) !== undefined;
   const { signature = '', path = '' } = after.index.symbol(type) ?? {};
   return hasTable || (/(^|\/)(models|managers|query\w*)\b.*\.py$/.test(path) && MANAGER.test(signature));
 }

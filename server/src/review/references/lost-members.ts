@@ -5,7 +5,7 @@ import { isTellingName } from '../../graph/questions/namesakes';
 import { isComponentFile, isScript, semanticsOf } from '../../languages/file-kinds';
 import type { SymbolNode } from '../../model/graph';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId } from '../../model/ids';
-import { ownerSymbol } from '../../model/owner-symbol';
+import { isMemberOfType, ownerSymbol } from '../../model/owner-symbol';
 import { escapePattern } from '../../text/patterns';
 import { wordsOf } from '../../text/words';
 import type { Change } from '../change';
@@ -91,11 +91,12 @@ export function isReadLoosely(state: Inspector, key: FileKey, { written, name }:
 function onUntyped(change: Change, at: Location, mention: Mention): LostMember[] {
   const { name } = mention;
   const namesakes = ({ index }: Inspector): SymbolNode[] => index.symbolsNamed(name).filter((it) => it.name === name);
+  // A type may only describe a library's object, which keeps its members whatever the type says.
   const old = namesakes(change.before).find(
     (it) =>
       it.repo === at.repo &&
       semanticsOf(it.path) === semanticsOf(at.path) &&
-      (change.wasRenamed(it) || !isOfType(change.before, it)),
+      (change.wasRenamed(it) || !isMemberOfType(change.before.index, it)),
   );
   if (!old || wordsOf(name).length < 2 || namesakes(change.after).length > 0) return [];
   // A field's name may live on in data, such as a reply's, while a method's cannot.
@@ -122,12 +123,6 @@ function isCallOnItsClass(
   const [ofObject, ofClass] = [wordsOf(written.split('.').at(-2) ?? ''), wordsOf(owner.name)];
   const isNamedAlike = ofClass.slice(-Math.max(ofObject.length, 2)).join() === ofObject.join();
   return isNamedAlike && lacksMember(change.after, change.symbolNow(owner.id), method.name);
-}
-
-/** A type may only describe a library's object, which keeps its members whatever the type says. */
-function isOfType({ index }: Inspector, member: SymbolNode): boolean {
-  const owner = ownerSymbol(index, member);
-  return owner?.kind === 'interface' || owner?.kind === 'type';
 }
 
 /** A name that the file declared or imported, and now leaves to the runtime. */

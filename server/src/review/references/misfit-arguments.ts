@@ -5,7 +5,8 @@ import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
 import type { CallFact, ParameterFact, Property } from '../../model/code-facts';
 import type { Edge, SymbolNode } from '../../model/graph';
-import { keyOf, symbolId } from '../../model/ids';
+import { keyOf } from '../../model/ids';
+import { ownerIdOf } from '../../model/owner-symbol';
 import { count } from '../../text/plural';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
@@ -32,7 +33,7 @@ export function misfitCalls(change: Change): LostUse[] {
     const wrappers = isTask ? [] : wrappersOf(after, now);
     if (!was || !takes || (!isTask && wrappers.join() !== wrappersOf(before, old).join())) return [];
     const isConstructor = now.name === 'constructor' || now.name === '__init__';
-    const called = isConstructor ? symbolId(keyOf(now), now.parent ?? '') : now.id;
+    const called = isConstructor ? ownerIdOf(now) : now.id;
     const edges = isTask ? queueings : [...new Set([now.id, called])].flatMap((id) => after.index.edgesTo(id));
     const isMeant = (call: Call, { to }: Edge): boolean =>
       isTask

@@ -1,6 +1,7 @@
 import { keyOf, type Location, type NodeId } from '../../model/ids';
 import { ownerSymbol } from '../../model/owner-symbol';
 import type { Change } from '../change';
+import { tableOfModel } from '../database';
 import type { Inspector } from '../inspector';
 import { schemaFieldsOver } from '../row-schemas';
 import { type LostUse, whatBecameOf } from './lost-imports';
@@ -11,9 +12,8 @@ export function lostRowProperties(change: Change): LostUse[] {
   return comparison.symbols.flatMap(({ change: what, before: old }) => {
     if (old?.kind !== 'property' || what === 'changed' || !old.path.endsWith('.py') || !before.scopeOf(old)) return [];
     const model = change.symbolNow(ownerSymbol(before.index, old)?.id ?? '');
-    const isModel = after.index.surface().nodes.table.some(({ sources }) => sources.some((it) => it.symbol === model));
     const hasIt = (type: string): boolean => after.index.symbol(`${type}.${old.name}`) !== undefined;
-    if (!isModel || after.graph.hierarchy.familyOf(model).some(hasIt)) return [];
+    if (!tableOfModel(after, model) || after.graph.hierarchy.familyOf(model).some(hasIt)) return [];
     const loss = whatBecameOf(change, old.name, old.parent ?? old.path);
     const uses = [
       ...schemaFieldsOver(change, model, old.name),

@@ -1,4 +1,3 @@
-import { parentsOfChanged } from '../../changes/changed-nodes';
 import { declaredMember } from '../../graph/evaluator/classes';
 import type { CallFact } from '../../model/code-facts';
 import { locationOf, type NodeId } from '../../model/ids';
@@ -11,10 +10,8 @@ const NAMES_FIELDS = /^((field_)?validator|field_serializer|validates)$/;
 
 /** Validators of a field that their class no longer has. Pydantic then refuses to define the class. */
 export function validatorsOfLostFields(change: Change): LostUse[] {
-  const { before, after, comparison } = change;
-  const changed = parentsOfChanged(comparison).filter((id) => id.includes('.py#'));
-  const classes = new Set(changed.flatMap((id) => [id, ...after.graph.hierarchy.descendants(id)]));
-  return [...classes].flatMap((id) => {
+  const { before, after } = change;
+  return change.changedPythonClasses.flatMap((id) => {
     const { file, facts } = after.classOf(id)?.value ?? {};
     if (!file || !facts) return [];
     const decorators = facts.members.flatMap((it) => it.decorators ?? []);

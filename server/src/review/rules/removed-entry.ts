@@ -8,8 +8,6 @@ import { escapePattern } from '../../text/patterns';
 import { count } from '../../text/plural';
 import { type Change, placesOf, type Rule } from '../change';
 
-const COMMENT = /^\s*(\/\/|\*|#)/;
-
 /** Entries that are gone. The report leaves out those for which it has a broken caller to show. */
 export const removedEntry: Rule = (change) =>
   change.comparison.nodes.flatMap(({ change: what, kind, before, after }): ReviewFinding[] => {
@@ -48,7 +46,7 @@ function linesStillSpelling({ after }: Change, { pattern }: Route): Location[] {
   const path = segments.map((it) => (it.includes('{') ? '[$:{][^/\\s]*' : escapePattern(it))).join('/');
   const lines = after.sourceLinesWith(words.at(-1) ?? '', new RegExp(`['"\`}]/${path}/?['"\`?]`));
   const linked = new Set(after.index.surface().edges.map(lineKeyOf));
-  return lines.filter((at) => semanticsOf(at.path) && !linked.has(lineKeyOf(at)) && !COMMENT.test(at.text));
+  return lines.filter((at) => semanticsOf(at.path) && !linked.has(lineKeyOf(at)));
 }
 
 /** A route under an unknown prefix is gone if none ends as it did. Otherwise its prefix may only have become known. */

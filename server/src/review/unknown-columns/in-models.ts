@@ -7,6 +7,7 @@ import { symbolOf } from '../../graph/linker/declarations';
 import type { Tracer } from '../../graph/linker/tracer';
 import { type FileKey, locationOf } from '../../model/ids';
 import type { Table } from '../../model/surface';
+import { tableOfModel } from '../database';
 import type { Inspector } from '../inspector';
 import { lacksField, type UnknownColumn } from './lacks';
 
@@ -34,9 +35,8 @@ interface Asked {
 }
 
 /** Undefined where a library's base may add to the model. */
-function tableOf({ index }: Inspector, evaluator: Evaluator, model: ClassValue): Table | undefined {
-  const id = symbolOf(model);
-  const table = index.surface().nodes.table.find(({ sources }) => sources.some(({ symbol }) => symbol === id));
+function tableOf(state: Inspector, evaluator: Evaluator, model: ClassValue): Table | undefined {
+  const table = tableOfModel(state, symbolOf(model));
   const isPlain = table && externalBases(evaluator, model).every(({ path }) => PLAIN_BASE.test(path));
   return isPlain && model.facts.decorators.length === 0 ? table : undefined;
 }
