@@ -5,12 +5,33 @@ import { build } from 'esbuild';
 import { dist, readJson, root } from '../paths.mjs';
 import { writeNotices } from './notices.mjs';
 import { parserOnlyCompiler } from './parser-only.mjs';
+import { packParts } from './parts.mjs';
 import { inlineSyntaxKinds } from './syntax-kinds.mjs';
+
+const part = (name, ...modules) => ({ file: `cli.${name}.js`, modules: modules.map((it) => `server/src/${it}.ts`) });
+
+/** Reading all of the command line's code would take a third of a hook's time. Each part builds on those before it. */
+const CLI_PARTS = [
+  part('main', 'hosts/cli/main', 'hosts/hook/run'),
+  part(
+    'session',
+    'hosts/cli/commands',
+    'project/config-reader',
+    'hosts/hook/respond',
+    'engine/hooks/context',
+    'engine/hooks/stop-review',
+  ),
+  part('search', 'engine/hooks/search-context'),
+  part('records', 'engine/hooks/gate', 'engine/hooks/edit-context', 'knowledge/current'),
+  part('commands', 'hosts/cli/program', 'hosts/cli/operation-command'),
+  part('query', 'engine/operations/query', 'engine/hooks/prompt-context'),
+  part('refresh', 'engine/operations/indexing/refresh', 'engine/session/publish', 'agents/launcher'),
+  part('rest'),
+];
 
 /** `cached` programs are short-lived: a launcher starts them through V8's code cache. */
 const PROGRAMS = [
-  { name: 'cli', source: 'server/src/hosts/cli/main.ts', cached: true },
-  { name: 'commands', source: 'server/src/hosts/cli/commands.ts' },
+  { name: 'cli', source: 'server/src/hosts/cli/main.ts', cached: true, parts: CLI_PARTS },
   { name: 'parse-worker', source: 'server/src/indexer/parse-worker.ts', cached: true },
   { name: 'checker', source: 'server/src/indexer/checker/child.ts', cached: true, wholeCompiler: true },
   { name: 'server', source: 'server/src/hosts/lsp/main.ts' },
@@ -26,7 +47,14 @@ const PROGRAMS = [
 const HEAVY_PACKAGES = /^(yaml|simple-git|smol-toml|ts-morph|@anthropic-ai\/sdk|@vscode\/tree-sitter-wasm)$/;
 const MCP_SDK = '@modelcontextprotocol/server';
 const COMPILER_MODULE = /languages[\\/]typescript[\\/]compiler\.ts$/;
-const CLI_MAIN = /hosts[\\/]cli[\\/]main\.ts$/;
+const SPLITTING = {
+  splitting: true,
+  format: 'esm',
+  outdir: dist,
+  chunkNames: 'chunk-[hash]',
+  supported: {},
+  lineLimit: 0,
+};
 const GRAMMARS = ['python', 'go', 'java', 'c-sharp', 'ruby', 'php', 'rust'];
 const WASM_FILES = ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)];
 
@@ -55,9 +83,6 @@ function splitChunks(chunks, wholeCompiler) {
   return {
     name: 'split-chunks',
     setup(hooks) {
-      hooks.onResolve({ filter: /^\.\/commands$/ }, ({ importer }) =>
-        CLI_MAIN.test(importer) ? { path: './commands.js', external: true } : undefined,
-      );
       // Its two entry points share their classes, and so one file.
       hooks.onResolve({ filter: /^@modelcontextprotocol\/server(\/stdio)?$/ }, () =>
         chunk('mcp', () => `export { McpServer } from '${MCP_SDK}'; export { serveStdio } from '${MCP_SDK}/stdio';`),
@@ -102,10 +127,9 @@ export async function buildBundles({ debug }) {
   const inputs = new Set();
   const chunks = new Map();
 
-  async function bundle(file, { executable, platform = 'node', ...options }) {
-    const { outputFiles, metafile } = await build({
+  async function compile({ platform = 'node', ...options }) {
+    const result = await build({
       absWorkingDir: root,
-      outfile: join(dist, file),
       bundle: true,
       write: false,
       metafile: true,
@@ -127,19 +151,30 @@ export async function buildBundles({ debug }) {
       define: { BUNDLED: 'true' },
       ...options,
     });
-    for (const input of Object.keys(metafile.inputs)) inputs.add(input);
-    const text = file === 'commands.js' ? inAscii(outputFiles[0].text) : outputFiles[0].text;
+    for (const input of Object.keys(result.metafile.inputs)) inputs.add(input);
+    return result;
+  }
+
+  async function bundle(file, { executable, isAscii, ...options }) {
+    const { outputFiles } = await compile({ outfile: join(dist, file), ...options });
+    const text = isAscii ? inAscii(outputFiles[0].text) : outputFiles[0].text;
     const hash = createHash('sha256').update(text).digest('hex').slice(0, 20);
     const firstLine = executable ? '#!/usr/bin/env node\n' : `// ${hash}\n`;
     writeOutput(file, debug && !executable ? text : firstLine + text, executable ? 0o755 : 0o644);
   }
 
+  async function bundleInParts(parts, options) {
+    const split = await compile({ ...options, ...SPLITTING });
+    await Promise.all(packParts(split, parts).map(({ file, ...packed }) => bundle(file, { ...packed, isAscii: true })));
+  }
+
   const programs = PROGRAMS.filter(({ source }) => existsSync(join(root, source)));
   await Promise.all(
-    programs.map(async ({ name, source, cached, wholeCompiler, platform }) => {
+    programs.map(async ({ name, source, cached, wholeCompiler, platform, parts }) => {
       const main = cached ? `${name}.main.js` : `${name}.js`;
       const plugins = [splitChunks(chunks, wholeCompiler), manifestVersion, inlineSyntaxKinds];
-      await bundle(main, { entryPoints: [source], platform, plugins });
+      const options = { entryPoints: [source], platform, plugins };
+      await (parts && !debug ? bundleInParts(parts, options) : bundle(main, options));
       if (!cached) return;
       const define = { MAIN_BUNDLE: JSON.stringify(main) };
       await bundle(`${name}.js`, { entryPoints: ['server/src/hosts/launcher.ts'], define, executable: true });

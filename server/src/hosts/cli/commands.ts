@@ -1,10 +1,16 @@
 import { allowEngineTuning } from '../../platform/engine-tuning';
 import type * as Responder from '../hook/respond';
 
-// The build makes a file of this module, so that a hook with nothing to answer does not read it.
+// A hook with nothing to answer does not load this module.
 allowEngineTuning();
 
 export async function runCommand(args: string[]): Promise<number> {
+  // A reader such as `head` may close the pipe early: it has what it wanted.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
   return (await import('./program')).runCli(args);
 }
 

@@ -1,11 +1,12 @@
 /**
- * Ends the process once its output is written. Left to itself, Node would first wait for V8 to finish compiling and
- * collecting, which is a twelfth of a query's time. Work that is still going on is seen out, unless `abandons` is set.
+ * Left to itself, Node would first wait for V8 to finish compiling and collecting, which is a twelfth of a query's time.
+ * Work that is still going on is seen out.
  */
-export function exitWhenWritten({ abandons = false } = {}): void {
+export function exitIfIdle(): void {
+  if (process.getActiveResourcesInfo().every((it) => it === 'PipeWrap' || it === 'TTYWrap')) process.exit();
+}
+
+export function exitWhenWritten(): void {
   const flushed = [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done)));
-  void Promise.all(flushed).then(() => {
-    if (abandons || process.getActiveResourcesInfo().every((it) => it === 'PipeWrap' || it === 'TTYWrap'))
-      process.exit();
-  });
+  void Promise.all(flushed).then(exitIfIdle);
 }

@@ -1,10 +1,3 @@
-// A reader such as `head` may close the pipe early: it has what it wanted.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-}
-
 async function main(args: string[]): Promise<void> {
   const [command, client = '-', ...flags] = args;
   const isPlainHook = command === 'hook' && !client.startsWith('-') && flags.every((flag) => flag === '--plugin');

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { clientNamed } from '../../agents/client-names';
 import { dialectOf } from '../../agents/hooks/dialects';
 import type { Dialect, HookReply, Payload } from '../../agents/hooks/event';
 import { messageOf, UserError } from '../../model/errors';
 import { parseJsonObject } from '../../platform/state-format';
 import { decodeText } from '../../text/decode';
-import { exitWhenWritten } from '../cli/exit';
+import { exitIfIdle } from '../cli/exit';
 import type * as Responder from './respond';
+import { readStdin, writeStdout } from './stdio';
 
 /** Always prints one JSON object and exits 0: to some clients any other status means "deny". */
 export async function runHook(
@@ -20,7 +20,7 @@ export async function runHook(
   let reply: HookReply & { isLate?: true } = {};
   try {
     const name = clientNamed(client);
-    const given = process.stdin.isTTY ? undefined : parseJsonObject(decodeText(await buffer(process.stdin)));
+    const given = parseJsonObject(decodeText(readStdin()));
     if (!given) throw new UserError('usage', 'Standard input holds no JSON object.', "An agent's hook gives one.");
     payload = given;
     dialect = dialectOf(name, payload);
@@ -31,6 +31,7 @@ export async function runHook(
   } catch (error) {
     process.stderr.write(`ai-context: ${messageOf(error)}\n`);
   }
-  process.stdout.write(`${JSON.stringify(dialect?.write(reply, payload) ?? {})}\n`);
-  exitWhenWritten({ abandons: reply.isLate });
+  writeStdout(`${JSON.stringify(dialect?.write(reply, payload) ?? {})}\n`);
+  if (reply.isLate) process.exit();
+  exitIfIdle();
 }
