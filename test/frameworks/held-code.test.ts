@@ -96,3 +96,35 @@ describe('code that a library or a framework is given to run', () => {
     assert.deepEqual(await ask.tablesReached('screen:/'), []);
   });
 });
+
+describe("a route that passes its request on to a library's handler", () => {
+  const box = useSandbox();
+
+  it('runs what the handler was made with, and says that there may be more', async () => {
+    const ask = await questionsAbout(box, {
+      ...FILES,
+      'app/api/auth/route.ts': `
+        import { handlers } from '../../../auth';
+
+        export const POST = async (request) => handlers.POST(request);
+      `,
+    });
+    assert.deepEqual(await ask.tablesReached('POST /api/auth'), ['write users']);
+    assert.equal((await ask.engine.run('trace', { target: 'POST /api/auth' })).complete, false);
+  });
+
+  it('writes the tables of Better Auth', async () => {
+    const ask = await questionsAbout(box, {
+      'package.json': manifest('next', 'better-auth'),
+      'schema.sql': 'CREATE TABLE session (id int);',
+      'app/api/auth/[...all]/route.ts': `
+        import { betterAuth } from 'better-auth';
+        import { toNextJsHandler } from 'better-auth/next-js';
+
+        const handler = toNextJsHandler(betterAuth({}));
+        export const POST = async (request) => handler.POST(request);
+      `,
+    });
+    assert.deepEqual(await ask.tablesReached('POST /api/auth/{all*}'), ['write session']);
+  });
+});

@@ -23,6 +23,7 @@ const CONTENT_OF_LAYOUT = {
   21: '25b9704d76bd3d82',
   22: '25b9704d76bd3d82',
   23: '25b9704d76bd3d82',
+  24: '25b9704d76bd3d82',
 };
 
 const SYNTAX = {

@@ -211,3 +211,26 @@ describe('a field that leaves a Mongoose schema', () => {
     ]);
   });
 });
+
+describe("an action that a store's selector picks", () => {
+  const box = useSandbox();
+
+  it('is missed when it is renamed', async () => {
+    const { findings } = await reviewable(box, {
+      'package.json': manifest('react', 'zustand'),
+      'store.js': `
+        import { create } from 'zustand';
+
+        export const useShop = create(() => ({ pots: [], refillShelf() {} }));
+      `,
+      'shelf.js': `
+        import { useShop } from './store';
+
+        export const useShelf = () => useShop((shop) => [shop.pots, shop.refillShelf]);
+      `,
+    });
+    assert.deepEqual(await findings({ 'store.js': ['refillShelf', 'restock'] }), [
+      'error broken-reference refillShelf @ shelf.js',
+    ]);
+  });
+});

@@ -42,3 +42,24 @@ describe('a path in a table of URLs', () => {
     assert.deepEqual(await findings(RENAMING), ['warning removed-entry POST /api/speech @ web/urls.js']);
   });
 });
+
+describe('a call through a client that the map does not know', () => {
+  const box = useSandbox();
+  const projectWith = (path: string) =>
+    reviewable(box, {
+      'package.json': manifest('express'),
+      'server.js': SERVER.replace('/api/speech', path),
+      'web/speak.js': `export const speak = (client) => client.post('${path}', {});\n`,
+    });
+  const renaming = { 'server.js': ['/speech', '/voice'] };
+
+  it('is surely broken where it spells a long path in full', async () => {
+    const { findings } = await projectWith('/api/v1/speech');
+    assert.deepEqual(await findings(renaming), ['error broken-request POST /api/v1/speech @ web/speak.js']);
+  });
+
+  it('may be meant for another service where the path is short', async () => {
+    const { findings } = await projectWith('/v1/speech');
+    assert.deepEqual(await findings(renaming), ['warning broken-request POST /v1/speech @ web/speak.js']);
+  });
+});

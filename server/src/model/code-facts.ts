@@ -169,6 +169,9 @@ export const WRAPPED_FUNCTION = /^((\w+H|h)andler|fn?|func|function|view(_?func|
 /** The field in which a form asks for a method that browsers do not send. */
 export const METHOD_OVERRIDE = '_method';
 
+/** The export by which a component of Vue's names the file that holds its script. */
+export const COMPONENT_SCRIPT = '<script>';
+
 export const USE_SERVER = 'use server';
 
 /** A class or an interface. */

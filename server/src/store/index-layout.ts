@@ -4,7 +4,7 @@ import type { SurfaceKind } from '../model/node-kinds';
 import type { Surface, SurfaceSection } from '../model/surface';
 
 /** Raise it when the documents below, or what the parsers and the linker put in them, change. The index is then rebuilt. */
-export const INDEX_LAYOUT = 23;
+export const INDEX_LAYOUT = 24;
 
 /** The list of files is split, so that a save rewrites a small part of it. */
 export const FILE_SHARDS = 128;

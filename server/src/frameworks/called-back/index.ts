@@ -16,7 +16,7 @@ import { isWritingView } from '../django/generic-views';
 import type { Framework } from '../framework';
 import { addHandedCall } from '../injection/handed-objects';
 import { addGap } from '../shared/gaps';
-import { codeHeldBy, codeInside } from '../shared/held-code';
+import { codeHeldBy, codeInside, passesRequestOn } from '../shared/held-code';
 import { writtenName } from '../shared/routing/handlers';
 import { objectOf } from '../shared/tables/reading/chains';
 import { ancestry, classesOf, classId } from '../shared/tables/reading/classes';
@@ -66,6 +66,7 @@ export const calledBack: Framework = {
       for (const code of codeHeldBy(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
     else if (RUNS_AGENT.test(`${callee.package} ${callee.name}`))
       for (const code of codeOfAgent(callee)) addHandedCall(tracer, tracer.siteOf(call), code);
+    else if (passesRequestOn(call)) linkServing(tracer, call);
     else if (RUNS_GIVEN.test(`${callee.package} ${callee.name}`)) linkGiven(tracer, call);
     else if (RUNS_UNSEEN.test(`${callee.package} ${callee.name}`) || handsToListeners(call, callee))
       addGap(tracer, call, { kind: 'use' });
@@ -120,6 +121,13 @@ function linkHooks(tracer: Tracer, site: Site, made: InstanceValue, depth = 0): 
     const nested = known(evaluator.ownMember(made, name) ?? null);
     if (is(nested, 'instance')) linkHooks(tracer, site, nested, depth + 1);
   }
+}
+
+/** What else such a handler runs, as the methods of an adapter that one of these makes, is not known. */
+function linkServing(tracer: Tracer, call: Call): void {
+  const held = codeHeldBy(call.callee);
+  for (const code of held) addHandedCall(tracer, tracer.siteOf(call), code);
+  if (held.length > 0) addGap(tracer, call, { kind: 'use' });
 }
 
 function linkGiven(tracer: Tracer, call: Call): void {

@@ -14,7 +14,7 @@ const CONFIGURED_WRAPPERS = new Set(['connect', 'inject', 'withStyles', 'withTra
 const PROXIES = new Set(['LocalProxy', 'SimpleLazyObject']);
 /** The same for `remember('name', make)`. */
 const SINGLETONS = new Set(['remember', 'singleton']);
-const LAZY_LOADERS = new Set(['lazy', 'dynamic', 'loadable', 'defineAsyncComponent']);
+const LAZY_LOADERS = new Set(['lazy', 'dynamic', 'loadable', 'react-loadable', 'defineAsyncComponent']);
 
 /** What memoizes, defers or loads a function or a component, under the names that many libraries share. */
 export const functionWrappers: Framework = {
@@ -29,7 +29,7 @@ export const functionWrappers: Framework = {
     if (PROXIES.has(name) && is(call.at(0), 'function')) return callBack(call, call.at(0), []);
     if (SINGLETONS.has(name) && is(call.at(1), 'function')) return callBack(call, call.at(1), []);
     if (WRAPPERS.has(name)) return callable(call.at(0));
-    return LAZY_LOADERS.has(name) ? lazilyLoaded(call) : undefined;
+    return LAZY_LOADERS.has(name) || callee.module === '@loadable/component' ? lazilyLoaded(call) : undefined;
   },
 };
 
@@ -44,6 +44,8 @@ function callable(value: Value | undefined): Value | undefined {
 }
 
 function lazilyLoaded(call: Call): Value | undefined {
-  const loaded = known(callBack(call, call.at(0), []));
+  const given = call.at(0);
+  const loader = is(given, 'object') ? given.get('loader') : given;
+  const loaded = known(callBack(call, loader, []));
   return callable(is(loaded, 'module') || is(loaded, 'object') ? call.evaluator.member(loaded, 'default') : loaded);
 }

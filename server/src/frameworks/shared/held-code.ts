@@ -1,10 +1,13 @@
+import { lastNameIn } from '../../model/code-facts';
 import type { NodeId } from '../../model/ids';
-import { is, itemsOf, optionsOf, stepsOf, type Value } from '../api';
+import { type Call, is, itemsOf, optionsOf, stepsOf, type Value } from '../api';
 import { symbolHolding } from './functions';
 
 /** What these are given are entries of their own, which the frameworks list. */
 const HOLDS_ENTRIES =
   /^(@?(hono|trpc|ts-rest|orpc|apollo|pothos|nestjs|fastify|koa|bull)|express$|graphql|inngest|elysia|next-connect$|$)/;
+const HANDLER_NAME = /^(GET|POST|PUT|PATCH|DELETE|handle(Request)?|(\w+H|h)andler|middleware|fetch)$/;
+const REQUEST = /^(req|(\w+R|r)equest|event|raw)$/;
 const MAX_NESTING = 7;
 const MAX_VISITS = 300;
 
@@ -36,4 +39,10 @@ function partsOf(value: Value): Value[] {
   const member =
     is(given, 'object') && given.keys().includes(value.name ?? '') ? given.get(value.name ?? '') : undefined;
   return member === undefined ? stepsOf(value).flatMap(({ call }) => call?.args ?? []) : [member];
+}
+
+/** `handlers.POST(request)`: a function of the project's passes its request on to a handler that a library made. */
+export function passesRequestOn({ name = '', file, facts, callee }: Call): boolean {
+  if (!HANDLER_NAME.test(name) || !is(callee, 'external') || !stepsOf(callee).some(({ call }) => call)) return false;
+  return REQUEST.test(lastNameIn(file.code, facts.args[0] ?? null));
 }

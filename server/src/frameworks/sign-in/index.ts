@@ -1,5 +1,8 @@
 import { MODULE_SYMBOL } from '../../model/ids';
+import type { Value } from '../api';
 import type { Framework } from '../framework';
+import { passesRequestOn } from '../shared/held-code';
+import type { Ref } from '../shared/tables/findings';
 import { exportedHandler } from '../shared/routing/exported-handlers';
 import { tablesOfAdapter, tablesOfAuthJs } from './auth-js';
 import { readClientCall, readServerCall, tablesOfBetterAuth, tablesSetUpBy } from './better-auth';
@@ -18,7 +21,7 @@ export const signIn: Framework = {
       const exported = exportedHandler(tracer, name);
       if (!exported?.handler) continue;
       const { value, at, handler } = exported;
-      addUses(tracer, { ...at, from: handler }, 'writes', [...tablesOfAuthJs(value), ...tablesOfBetterAuth(value)]);
+      addUses(tracer, { ...at, from: handler }, 'writes', tablesOfHandler(value));
     }
   },
 
@@ -28,7 +31,12 @@ export const signIn: Framework = {
     // The settings are named wherever a session is read, which would put these writes on every trace.
     const site = { ...tracer.siteOf(call), from: call.file.idOf(MODULE_SYMBOL) };
     for (const access of ['reads', 'writes'] as const) addUses(tracer, site, access, tables);
+    if (passesRequestOn(call)) addUses(tracer, tracer.siteOf(call), 'writes', tablesOfHandler(call.callee));
     readServerCall(call, tracer);
     readClientCall(call, tracer);
   },
 };
+
+function tablesOfHandler(handler: Value): Ref[] {
+  return [...tablesOfAuthJs(handler), ...tablesOfBetterAuth(handler)];
+}

@@ -1,4 +1,17 @@
-import { type Call, callBack, type ExternalValue, is, known, stepsOf, symbolOf, UNKNOWN, type Value } from '../api';
+import {
+  type Call,
+  callBack,
+  enclosingCall,
+  type ExternalValue,
+  is,
+  itemsOf,
+  known,
+  type ObjectValue,
+  stepsOf,
+  symbolOf,
+  UNKNOWN,
+  type Value,
+} from '../api';
 import type { Framework } from '../framework';
 import { option } from '../shared/values';
 import { ngrx } from './ngrx';
@@ -16,6 +29,13 @@ const hooks: Framework = {
     for (const action of call.depth === 0 ? actionsPickedBy(call).flatMap((it) => symbolOf(it) ?? []) : [])
       tracer.links.push(['references', owner ?? call.file.scope(scope).owner, action, line, 'static']);
   },
+  parameterValue({ evaluator, frame }, index) {
+    const call =
+      index === 0 && frame.file.scope(frame.scope).callback?.position === 0
+        ? enclosingCall(evaluator, frame)
+        : undefined;
+    return call?.name?.startsWith('use') ? stateSelectedBy(call) : undefined;
+  },
   libraryResult(call, callee) {
     if (callee.package === 'zustand') return zustandResult(call, callee);
     if (callee.package === 'pinia' && callee.path === 'storeToRefs') return call.at(0);
@@ -29,18 +49,36 @@ export const stores: Framework[] = [hooks, vuex, ngrx];
 function actionsPickedBy(call: Call): Value[] {
   const { callee, evaluator } = call;
   if (!is(callee, 'external')) return [];
-  if (callee.package === 'zustand') return is(call.result, 'function') ? [call.result] : [];
+  if (callee.package === 'zustand')
+    return callee.name === undefined && call.count > 0 ? functionsAmong(call.result) : [];
   const useStore = callee.package === 'pinia' && callee.path === 'mapActions' ? call.at(0) : undefined;
   const store = is(useStore, 'external') ? piniaStore(call, useStore.call) : undefined;
   return store === undefined ? [] : mappedNames(call).map((name) => evaluator.member(store, name));
 }
 
-function zustandResult(call: Call, callee: ExternalValue): Value | undefined {
-  const makers = stepsOf(callee).flatMap((step) => step.call ?? []);
+/** A selector gives one thing, or a list or an object of several. */
+function functionsAmong(picked: Value): Value[] {
+  const parts = is(picked, 'object') ? picked.keys().map((key) => picked.get(key) ?? null) : itemsOf(picked);
+  return [picked, ...parts].filter((it) => is(it, 'function'));
+}
+
+function stateBehind(call: Call, store: ExternalValue): ObjectValue | undefined {
+  const makers = stepsOf(store).flatMap((step) => step.call ?? []);
   const state = stateOf(call, makers.at(-1)?.at(0), 0);
-  if (!is(state, 'object') || (callee.name !== undefined && callee.name !== 'getState')) return undefined;
-  const selector = call.at(0);
-  if (selector === undefined) return state;
+  return is(state, 'object') ? state : undefined;
+}
+
+/** What the selector in `useCart((state) => state.total)` is handed. */
+function stateSelectedBy(call: Call): Value | undefined {
+  const { callee } = call;
+  const isHook = is(callee, 'external') && callee.package === 'zustand' && callee.name === undefined;
+  return isHook ? stateBehind(call, callee) : undefined;
+}
+
+function zustandResult(call: Call, callee: ExternalValue): Value | undefined {
+  const state = callee.name === undefined || callee.name === 'getState' ? stateBehind(call, callee) : undefined;
+  const selector = state && call.at(0);
+  if (!state || selector === undefined) return state;
   return callBack(call, is(selector, 'external') ? selector.call?.at(0) : selector, [state]);
 }
 

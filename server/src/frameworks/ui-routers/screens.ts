@@ -6,6 +6,7 @@ import {
   callBack,
   type FunctionValue,
   is,
+  itemsOf,
   known,
   objectOf,
   type ObjectValue,
@@ -32,7 +33,7 @@ const RENDERS_ROUTES = /^[a-z]\w*Route(s|List|Tree|Elements)?$/;
 const ANGULAR_GUARDS = ['canActivate', 'canActivateChild', 'canMatch', 'canLoad'];
 /** A component around a page, or an entry of a Vue route's `meta`, that keeps strangers out. */
 const GUARD_NAME =
-  /^(requires?(auth|login|admin|role|user|permission)|(protected|private|authenticated|admin)route|auth(guard|required)|protected$)/i;
+  /^(requires?(auth|login|admin|role|user|permission)|(protected|private|authenticated|admin)route|auth(guard|required)|(protected|authorities|(allowed|required)?(roles|permissions))$)/i;
 const MAX_NESTING = 8;
 const MAX_COMPONENTS = 60;
 
@@ -176,7 +177,9 @@ function aliasesOf(route: ObjectValue): ObjectValue[] {
 function below(parent: Parent, route: ObjectValue): Parent {
   const [own = ''] = textsIn(route.get('path')).map(fromColonSyntax);
   const meta = route.get('meta');
-  const flags = is(meta, 'object') ? meta.keys().filter((it) => meta.get(it) === true) : [];
+  const flags = is(meta, 'object')
+    ? meta.keys().filter((it) => meta.get(it) === true || itemsOf(meta.get(it)).length > 0)
+    : [];
   const named = [...namesIn(route.get('element')), ...plainTextsIn(route.get('wrapper')), ...flags];
   const declared = [...ANGULAR_GUARDS, 'beforeEnter'].flatMap((it) => describeGuards(route.get(it)));
   return {
@@ -197,7 +200,9 @@ function codeRunFor(route: ObjectValue): NodeId[] {
 function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Parent): void {
   const own = below(parent, route);
   const components = [
-    ...flattened(route.get('element')).reverse(),
+    ...flattened(route.get('element'))
+      .flatMap((it) => (isAnonymous(it) ? (loaded(call, it, 'component') ?? []) : it))
+      .reverse(),
     ...flattened(loaded(call, option(call.evaluator, route.get('components'), 'default'), 'component')),
     ...['Component', 'component', 'loadComponent', 'lazy'].flatMap((it) => loaded(call, route.get(it), it) ?? []),
   ];
@@ -220,9 +225,15 @@ function readRoute(tracer: Tracer, call: Call, route: ObjectValue, parent: Paren
     guards: own.guards,
     runs: own.runs.length > 0 ? own.runs : undefined,
     trace: own.trace,
+    // Its index route, if it has one, is what the path shows.
+    isAuxiliary: itemsOf(route.get('children')).length > 0 || undefined,
     aliases: aliases.length ? aliases : undefined,
   };
   tracer.emit<EntryFinding>({ kind: 'entry', entry: 'screen', framework: 'ui routers', ...screen, at, handler });
+}
+
+function isAnonymous(value: Value): boolean {
+  return is(value, 'function') && !value.file.scope(value.scope).named;
 }
 
 /** The component that shows a screen, and where it is written. */

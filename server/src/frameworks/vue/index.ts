@@ -1,4 +1,4 @@
-import type { Expr } from '../../model/code-facts';
+import { COMPONENT_SCRIPT, type Expr } from '../../model/code-facts';
 import { dependsOn } from '../../model/dependencies';
 import { MODULE_SYMBOL, type NodeId } from '../../model/ids';
 import { type Call, callBack, type CodeFile, is, known, optionsOf, type Tracer, type Value } from '../api';
@@ -20,11 +20,15 @@ export const vue: Framework = {
     return name === 'value' && call?.name === 'computed' ? computedValue(call) : undefined;
   },
 
+  libraryResult(call, { name, package: from }) {
+    return name === 'inject' && from === 'vue' ? injectedDefault(call) : undefined;
+  },
+
   onFile(tracer) {
     const { file, links } = tracer;
     if (!file.path.endsWith('.vue')) return;
     const { calls, references } = file.code;
-    const parts = [...mixinsOf(tracer), file].flatMap(functionsIn);
+    const parts = [...partsElsewhere(tracer), file].flatMap(functionsIn);
     const members = new Map(parts.map(({ name, id }) => [HOLDER.exec(name)?.[1], id]));
     for (const { id } of parts.filter(({ name }) => RUN_BY_VUE.test(name)))
       links.push(['references', MODULE_SYMBOL, id, 1, 'static']);
@@ -44,14 +48,23 @@ function functionsIn(file: CodeFile): { name: string; id: NodeId }[] {
   return file.code.scopes.flatMap(({ named, owner }) => (named ? { name: owner, id: file.idOf(owner) } : []));
 }
 
-/** The mixins that it imports, by their paths. Their members and hooks are the component's too. */
-function mixinsOf(tracer: Tracer): CodeFile[] {
+/** The file of its script, and the mixins that it imports, by their paths. Their members and hooks are the component's too. */
+function partsElsewhere(tracer: Tracer): CodeFile[] {
   const { evaluator, file } = tracer;
-  const imports = file.code.imports.filter(({ specifier }) => /mixin/i.test(specifier));
+  const [, script] = file.code.exports.find(([name]) => name === COMPONENT_SCRIPT) ?? [];
+  const isScript = (index: number): boolean =>
+    typeof script === 'object' && script?.kind === 'import' && script.index === index;
+  const imports = file.code.imports.filter(({ specifier }, index) => isScript(index) || /mixin/i.test(specifier));
   const modules = imports.map(({ specifier }) => tracer.importModule(file, specifier));
   const files = modules.flatMap((it) => (is(it, 'module') ? (it.file ?? []) : []));
   for (const { key } of files) evaluator.dependOn(dependsOn.layout(key));
   return files;
+}
+
+/** What `inject(key, fallback, isFactory)` falls back to is of the kind that a provider gives. */
+function injectedDefault(call: Call): Value | undefined {
+  const fallback = known((call.at(2) === true ? callBack(call, call.at(1), []) : call.at(1)) ?? null);
+  return is(fallback, 'function') || is(fallback, 'instance') ? fallback : undefined;
 }
 
 /** Only a text is handed on, such as a URL. */

@@ -1,3 +1,4 @@
+import { COMPONENT_SCRIPT } from '../../model/code-facts';
 import { SourceLines } from '../source-lines';
 import { addElement } from './elements';
 import { MarkupWalk } from './markup';
@@ -28,6 +29,7 @@ export interface Component {
 }
 
 const FRONT_MATTER = /^(\s*---)([^]*?\n)---/;
+const SCRIPT_FILE = /^<script\b[^>]*?\ssrc=["']([^"':]+)["']/m;
 const BUILT_IN_TAG =
   /^(?:end\w+|if|elif|else|for|empty|block|extends|include|load|with|set|static|url|(?:block)?trans(?:late)?|csrf_token)$/;
 
@@ -57,6 +59,7 @@ function astroComponent(text: string): Component {
 
 export function walkTemplate(walk: Walk, { template, dialect, handedRoutes = [] }: Component): void {
   new MarkupWalk(walk, template, dialect).all();
+  if (dialect === 'vue') importScriptFile(walk, template);
   if (dialect !== 'html') return;
   for (const { url, line } of handedRoutes) addElement(walk, 'a', [['href', url]], line);
   const calls = templateCallsIn(template).filter(({ name }) => !BUILT_IN_TAG.test(name));
@@ -64,4 +67,12 @@ export function walkTemplate(walk: Walk, { template, dialect, handedRoutes = [] 
   const lines = new SourceLines(calls.length + parts.length > 0 ? template : '');
   if (parts.length > 0) walk.code.templateParts = parts.map(({ name, offset }) => [name, lines.lineAt(offset)]);
   for (const { name, offset } of calls) (walk.code.templateCalls ??= []).push([name, lines.lineAt(offset)]);
+}
+
+/** A component whose script is a file of its own gives that file's default export under a name of ours. */
+function importScriptFile(walk: Walk, template: string): void {
+  const tag = SCRIPT_FILE.exec(template);
+  if (!tag?.[1]) return;
+  const index = walk.addImport(tag[1], new SourceLines(template).lineAt(tag.index));
+  walk.exports.set(COMPONENT_SCRIPT, { kind: 'import', index, name: 'default' });
 }

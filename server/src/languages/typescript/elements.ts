@@ -55,11 +55,29 @@ function attributeOf(walk: Walk, node: ts.JsxAttributeLike): Property {
   return [name, isShownElement(name, value) ? componentsIn(walk, value) : walk.passedValue(value)];
 }
 
-/** A router's `element: <Page />`. */
+/** A router's `element: <Page />`, or `element: deferred(() => import('./page'))`. */
 export function isShownElement(key: string | undefined, value: ts.Expression): boolean {
   const node = unwrap(value);
   if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].some((it) => isShownElement(key, it));
-  return key === 'element' && (ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node));
+  if (key !== 'element') return false;
+  return (
+    isElement(node) ||
+    (ts.isCallExpression(node) && node.arguments.some((it) => isElement(unwrap(it)) || namesPage(it)))
+  );
+}
+
+function isElement(node: ts.Expression): boolean {
+  return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node);
+}
+
+/** A component's name, or a function that only imports one. */
+function namesPage(node: ts.Expression): boolean {
+  if (ts.isIdentifier(node)) return /^[A-Z][a-z]/.test(node.text);
+  return (
+    ts.isArrowFunction(node) &&
+    ts.isCallExpression(node.body) &&
+    node.body.expression.kind === ts.SyntaxKind.ImportKeyword
+  );
 }
 
 /** What stands in for a page while it may not be shown. */
@@ -78,7 +96,10 @@ export function componentsIn(walk: Walk, node: ts.Expression): Expr {
     return isStandIn(choice.whenTrue) ? no : yes;
   }
   const start = walk.code.calls.length;
-  walk.expression(node);
+  const value = walk.expression(node);
   const elements = walk.code.calls.slice(start).filter(({ form, scope }) => form === 'jsx' && scope === walk.scope);
-  return { kind: 'array', items: elements.map(({ callee }) => callee) };
+  const helper = typeof value === 'object' && value?.kind === 'call' ? walk.code.calls[value.index] : undefined;
+  const written = ts.isCallExpression(choice) ? choice.arguments : [];
+  const handed = helper ? [helper.callee, ...helper.args.filter((_, at) => written[at] && namesPage(written[at]))] : [];
+  return { kind: 'array', items: [...handed, ...elements.map(({ callee }) => callee)] };
 }

@@ -61,7 +61,11 @@ export function lookUp(state: Inspector, tracer: Tracer, references: readonly Re
     if (value.kind === 'global') return [{ ...mention, holder: null, presence: globalStatus(state, tracer, name) }];
     const holder = holderOf(evaluator, value.object, frame);
     const objects = optionsOf(holder).filter((it) => is(it, 'object'));
-    const isDeclared = objects.length === 0 || isTopLevel(file, value.object) || isResult(file, value.object);
+    const isDeclared =
+      objects.length === 0 ||
+      isTopLevel(file, value.object) ||
+      isResult(file, value.object) ||
+      isGivenByLibrary(evaluator, frame, value.object);
     const status = memberStatus(state, evaluator, holder, name);
     const presence = isDeclared || status === 'present' ? status : 'unknown';
     const member = is(holder, 'instance') || is(holder, 'class') ? declaredMember(evaluator, holder, name) : undefined;
@@ -94,6 +98,14 @@ function isTopLevel(file: CodeFile, expr: Expr): boolean {
 function isResult(file: CodeFile, expr: Expr): boolean {
   const made = file.boundTo(expr);
   return typeof made === 'object' && made?.kind === 'call';
+}
+
+/** A parameter that a library fills with an object of the project's, as a store does for its selectors. */
+function isGivenByLibrary(evaluator: Evaluator, frame: Frame, expr: Expr): boolean {
+  const parameter = frame.file.boundTo(expr);
+  if (typeof parameter !== 'object' || parameter?.kind !== 'parameter') return false;
+  const use = { evaluator, frame: frame.frameOf(parameter.scope) };
+  return is(evaluator.libraries.parameterValue(use, parameter.index), 'object');
 }
 
 function globalStatus(state: Inspector, { file, evaluator }: Tracer, name: string): Presence {

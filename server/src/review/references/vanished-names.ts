@@ -23,7 +23,8 @@ export function vanishedNames(change: Change): Set<string> {
         typeof name === 'string' ? [`${holder}.${name}`, ...keysOf(`${holder}.${name}`, inner)] : [],
       );
     };
-    const functions = code?.scopes.filter(({ named }) => named) ?? [];
+    // What a top-level callback returns is often a store's state.
+    const functions = code?.scopes.filter(({ named, parent, callback }) => named || (parent === 0 && callback)) ?? [];
     return [
       ...(code?.exports ?? []).flatMap(([name, value]) => [`=.${name}`, ...keysOf(name, value)]),
       ...(code?.bindings ?? []).flatMap(({ scope, name, value }) =>

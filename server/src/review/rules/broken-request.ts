@@ -4,6 +4,8 @@ import type { RequestFinding } from '../../frameworks/shared/requests/findings';
 import type { LinkFinding } from '../../frameworks/shared/requests/links';
 import { startOfChain } from '../../frameworks/shared/traces';
 import { OWN_PAGE } from '../../frameworks/template-functions/rendering';
+import { fillHoles } from '../../graph/evaluator/text';
+import { routeShape } from '../../graph/route-matching';
 import type { Edge } from '../../model/graph';
 import { type FileKey, keyOf, lineKeyOf, type Location, type NodeId } from '../../model/ids';
 import { addToList } from '../../model/list-map';
@@ -27,6 +29,9 @@ import { editedCalls } from './edited-calls';
 import { newCalls } from './new-calls';
 import { newRerouting } from './rerouting';
 import { urlEdits } from './url-edits';
+
+/** Many services have a `/v1/models` or an `/api/health`. */
+const TELLING_WORDS = 3;
 
 type Asking = RequestFinding | LinkFinding;
 
@@ -103,13 +108,20 @@ function strandedCalls(change: Change): Map<Route, Stranded[]> {
       const reachedBoth = before.graph
         .outgoing(edge.from)
         .some(({ to, line }) => line === edge.line && to === reached[0]?.id);
-      const isCertain = edge.certainty === 'static' && !reachedBoth;
+      const isCertain = (edge.certainty === 'static' || spellsInFull(asking, route)) && !reachedBoth;
       if (!isAnswered) addToList(stranded, route, { at, isCertain, fallsTo: reached[0] });
     }
   }
   for (const [{ id }, places] of cacheCallsOfLostProcedures(change))
     for (const at of places) addToList(stranded, old.get(id) as Route, { at, isCertain: true });
   return stranded;
+}
+
+/** A client that the map does not know leaves no doubt where it names the method and all of a path of several words. */
+function spellsInFull(asking: Asking, route: Route): boolean {
+  if (asking.kind !== 'request' || asking.method !== route.method || route.certainty !== 'static') return false;
+  const path = fillHoles(asking.url, () => UNKNOWN_PART).replace(/\/$/, '');
+  return literalsOf(route) >= TELLING_WORDS && routeShape(path) === routeShape(route.pattern);
 }
 
 /** Whether only a route's method is gone, and the page at its path is not. */
