@@ -9,6 +9,8 @@ import type { Evaluator } from '../graph/evaluator/evaluator';
 import { argumentList, type Frame } from '../graph/evaluator/frame';
 import { enter } from '../graph/evaluator/invoke';
 import type { LibraryKnowledge } from '../graph/evaluator/library-knowledge';
+import { itemOf } from '../graph/evaluator/members';
+import { ITERATING_METHODS } from '../graph/evaluator/parameters';
 import {
   type FunctionValue,
   is,
@@ -19,6 +21,7 @@ import {
   type Value,
 } from '../graph/evaluator/values';
 import { findImpact } from '../graph/questions/impact';
+import type { Expr } from '../model/code-facts';
 import { type FileKey, keyOf, type Location, locationOf, type NodeId, splitSymbolId } from '../model/ids';
 import { remembered } from '../model/list-map';
 import { tokensOf } from '../text/words';
@@ -29,6 +32,7 @@ import { repliesStoredIn, StoreReader, STORES, templatesOf, usersOfStore } from 
 const READER_DEPTH = 5;
 /** Through how many functions and components a reply is followed once it is handed on. */
 const MAX_HANDOVERS = 3;
+const MAX_NESTING = 3;
 const HANDS_DOWN = /\b(create|use)Context\b/;
 /** A schema from another file may name them. */
 const USES_SCHEMA = /[sS]chema\.(safeP|p)arse\b/;
@@ -108,8 +112,7 @@ export class ReplyReaders {
       reads.push(...this.readsOfSchema(call));
       const callee = handovers > 0 ? receiverOf(call) : undefined;
       if (!callee || !this.leadsToReader(callee.file.key, handovers - 1)) continue;
-      const given = props?.get(index);
-      const args = given === undefined ? call.args : [evaluator.evaluate(given, call.frame)];
+      const args = handedOver(call, props?.get(index));
       if (args.some((it) => holdsReply(it))) reads.push(...(await this.inside(callee, args, call, handovers - 1)));
     }
     return reads;
@@ -182,15 +185,42 @@ function findFilesReached(state: Inspector, sources: readonly NodeId[]): FileKey
   return [...new Set([...scripts].flatMap((key) => [key, ...templatesOf(state, key)]))];
 }
 
-/** The function that a call runs, also inside a library's wrapper such as `memo(Card)`. */
+/** The function that a call runs: a constructor, one inside a wrapper such as `memo(Card)`, or the one that `map(label)` names. */
 function receiverOf(call: Call): FunctionValue | undefined {
   const callee = known(call.callee);
+  if (is(callee, 'class')) {
+    const { file, closure, facts } = callee;
+    return facts.construct === undefined ? undefined : { kind: 'function', file, scope: facts.construct, closure };
+  }
   const inner = is(callee, 'external') && call.facts.form === 'jsx' ? callee.call?.at(0) : callee;
-  return is(inner, 'function') ? inner : undefined;
+  const run = namesCallback(call) ? known(call.at(0) ?? null) : inner;
+  return is(run, 'function') ? run : undefined;
 }
 
-/** Also as the `data` of a query that is a prop. */
+/** A callback that is written in place is read where it stands. */
+function namesCallback({
+  name = '',
+  facts: {
+    args: [callback],
+  },
+}: Call): boolean {
+  const isInPlace = typeof callback === 'object' && callback?.kind === 'function';
+  return (name === 'then' || ITERATING_METHODS.has(name)) && callback !== undefined && !isInPlace;
+}
+
+/** What that function is given. `props` are those of an element. */
+function handedOver(call: Call, props: Expr | undefined): Value[] {
+  if (props !== undefined) return [call.evaluator.evaluate(props, call.frame)];
+  if (!namesCallback(call)) return call.args;
+  const receiver = call.receiver ?? null;
+  return [call.name === 'then' ? receiver : itemOf(receiver)];
+}
+
+/** Also as the `data` of a query that is a prop, as the items of a list, or spread into an object. */
 function holdsReply(value: Value, depth = 0): boolean {
+  if (is(value, 'array')) return depth < MAX_NESTING && holdsReply(itemOf(value), depth + 1);
   if (!is(value, 'object')) return optionsOf(value).some(isProbe);
-  return depth < 2 && value.keys().some((key) => holdsReply(value.get(key) ?? null, depth + 1));
+  // Only what is spread has a member under any name.
+  const members = [...value.keys(), ''].map((key) => value.get(key) ?? null);
+  return depth < MAX_NESTING && members.some((it) => holdsReply(it, depth + 1));
 }

@@ -1,5 +1,5 @@
 import { functionOf } from '../frameworks/shared/functions';
-import { probeIn, callableFor } from '../frameworks/shared/shapes/probing';
+import { probeIn, callableFor } from '../frameworks/shared/shapes/probing/probes';
 import type { CodeFile } from '../graph/code-file';
 import type { Call } from '../graph/evaluator/call';
 import { callBack } from '../graph/evaluator/built-ins';

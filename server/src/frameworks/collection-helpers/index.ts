@@ -7,7 +7,7 @@ const LIBRARIES =
 const SAME_ITEMS =
   /^(sortBy|orderBy|uniq(ue)?(By|With)?|compact|filter|reject|take|drop|shuffle|reverse|difference(By|With)?|cloneDeep)$/;
 const ONE_ITEM = /^(first|head|last|find|findLast|sample|maxBy|minBy)$/;
-const GOES_THROUGH = /^(map(Series|Limit)?|flatMap|each(Series|Limit)?|forEach|filter|find|some|every|p-.*)$/;
+const GOES_THROUGH = /^(map(Series|Limit)?|flatMap|each(Series|Limit)?|forEach|filter|find|some|every|\w+By|p-.*)$/;
 
 /** What the common helpers for lists and objects give, so that a call on one of the items can be linked. */
 export const collectionHelpers: Framework = {

@@ -1,3 +1,4 @@
+import { remembered } from '../../model/list-map';
 import {
   type Call,
   callBack,
@@ -62,9 +63,12 @@ function functionsAmong(picked: Value): Value[] {
   return [picked, ...parts].filter((it) => is(it, 'function'));
 }
 
-function stateBehind(call: Call, store: ExternalValue): ObjectValue | undefined {
-  const makers = stepsOf(store).flatMap((step) => step.call ?? []);
-  const state = stateOf(call, makers.at(-1)?.at(0), 0);
+/** A large store is spread from dozens of slices, and each of its hooks' calls would put them together again. */
+const stateByMaker = new WeakMap<Call, Value>();
+
+function stateBehind(store: ExternalValue): ObjectValue | undefined {
+  const maker = stepsOf(store).findLast(({ call }) => call)?.call;
+  const state = maker && remembered(stateByMaker, maker, () => stateOf(maker, maker.at(0), 0));
   return is(state, 'object') ? state : undefined;
 }
 
@@ -72,11 +76,11 @@ function stateBehind(call: Call, store: ExternalValue): ObjectValue | undefined 
 function stateSelectedBy(call: Call): Value | undefined {
   const { callee } = call;
   const isHook = is(callee, 'external') && callee.package === 'zustand' && callee.name === undefined;
-  return isHook ? stateBehind(call, callee) : undefined;
+  return isHook ? stateBehind(callee) : undefined;
 }
 
 function zustandResult(call: Call, callee: ExternalValue): Value | undefined {
-  const state = callee.name === undefined || callee.name === 'getState' ? stateBehind(call, callee) : undefined;
+  const state = callee.name === undefined || callee.name === 'getState' ? stateBehind(callee) : undefined;
   const selector = state && call.at(0);
   if (!state || selector === undefined) return state;
   return callBack(call, is(selector, 'external') ? selector.call?.at(0) : selector, [state]);

@@ -3,7 +3,7 @@ import type { Evaluator } from './evaluator';
 import type { Frame } from './frame';
 import { itemOf, keysOf, ownMember } from './members';
 import { joinTexts } from './text';
-import { arrayOf, choice, is, itemsOf, type ObjectValue, optionsOf, UNKNOWN, type Value } from './values';
+import { arrayOf, choice, is, isProbe, itemsOf, type ObjectValue, optionsOf, UNKNOWN, type Value } from './values';
 
 const MAX_ITEMS = 2000;
 
@@ -70,6 +70,7 @@ export function arrayValue(evaluator: Evaluator, exprs: readonly Expr[], frame: 
     const lists = optionsOf(spread).filter((option) => is(option, 'array'));
     if (lists.length === 0 || items.length > MAX_ITEMS) rest.push(itemOf(spread));
     else items.push(...(lists.length === 1 ? (lists[0]?.items ?? []) : new Set(lists.flatMap((list) => list.items))));
+    if (lists.length > 0) rest.push(...optionsOf(spread).filter(isProbe).map(itemOf));
     for (const list of lists) if (list.rest !== undefined) rest.push(list.rest);
   }
   return arrayOf(items, rest.length ? choice(rest) : undefined);

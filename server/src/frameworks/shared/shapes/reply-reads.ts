@@ -9,12 +9,11 @@ import {
   type Value,
 } from '../../api';
 import { camelCase } from '../tables/naming';
+import { KEEPS_ITEMS, PICKS_ITEM } from './probing/lists';
 import { ITEM } from './shape';
 
 const DECLARES_PROPS = /^(defineProps|withDefaults|\$props)$/;
-const KEEPS_VALUE =
-  /^(unwrap|mutateAsync|filter|slice|sort|toSorted|reverse|toReversed|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
-const PICKS_ITEM = /^(find|findLast|at|pop|shift)$/;
+const KEEPS_VALUE = /^(unwrap|mutateAsync|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
 
 /** Tells a component of Vue, Svelte or Astro what it is given. */
 export function givenProps(component: CodeFile, props: ObjectValue): LibraryKnowledge {
@@ -46,7 +45,7 @@ export function fieldsLeadingTo(value: Value): string[] | undefined {
       // What follows `json()`, or a `text()` that is parsed, is the reply's, whatever it is called.
       if (method === 'json' || method === 'text') fields.push('body');
       else if (PICKS_ITEM.test(method)) fields.push(ITEM);
-      else if (!KEEPS_VALUE.test(method)) return undefined;
+      else if (!KEEPS_VALUE.test(method) && !KEEPS_ITEMS.test(method)) return undefined;
     }
   }
   // An infinite query holds one reply for each page.
