@@ -109,7 +109,10 @@ const CHANGES = [
   [
     FLASK,
     'app.py',
-    ['return {"text": "Dig"}', 'reply = {}\n    reply["text"] = "Dig"\n    return reply'],
+    [
+      'return {"text": "Dig"}',
+      'reply = {}\n    def fill():\n        reply["text"] = "Dig"\n    fill()\n    return reply',
+    ],
     'warning removed-field text @ templates/home.html',
   ],
   [NODE, 'app/routes/beds.tsx', ['total: 1', 'count: 1'], 'error removed-field total @ app/routes/beds.tsx'],

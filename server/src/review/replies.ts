@@ -1,5 +1,6 @@
+import { builtValues } from '../frameworks/shared/shapes/built-values';
 import { serializedByRoute } from '../frameworks/shared/shapes/json-schemas';
-import { mappedRows, replyOf } from '../frameworks/shared/shapes/replies';
+import { replyOf } from '../frameworks/shared/shapes/replies';
 import { type ReplyShape, shapeWith } from '../frameworks/shared/shapes/shape';
 import { type FileKey, type NodeId, splitFileKey, splitSymbolId } from '../model/ids';
 import type { Entry } from '../model/surface';
@@ -27,7 +28,7 @@ export function replyIn(state: Inspector, handler: NodeId | undefined): ReplySha
   const key = splitSymbolId(handler ?? '')?.key;
   if (handler === undefined || key === undefined) return undefined;
   const completed = (shape: ReplyShape): ReplyShape => withColumns(state, key, shape);
-  const tracer = state.tracerKnowing(key, [mappedRows(completed)]);
+  const tracer = state.tracerKnowing(key, [builtValues(completed)]);
   const reply = tracer && replyOf(tracer, handler);
   return reply && completed(reply);
 }

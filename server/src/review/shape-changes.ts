@@ -39,3 +39,12 @@ export function knownLength(fields: readonly string[], shape: ReplyShape): numbe
   const inner = shape.fields.get(plainField(fields[0] ?? ''));
   return inner ? 1 + knownLength(fields.slice(1), inner) : 0;
 }
+
+export function isPartlyUnknown({ fields, unknownParts }: ReplyShape): boolean {
+  return unknownParts > 0 || [...fields.values()].some(isPartlyUnknown);
+}
+
+/** At any depth. */
+export function hasFieldNamed({ fields }: ReplyShape, name: string): boolean {
+  return fields.has(name) || [...fields.values()].some((inner) => hasFieldNamed(inner, name));
+}

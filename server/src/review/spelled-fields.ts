@@ -14,7 +14,9 @@ import { namesTaken } from './rules/renamed-inputs';
 import { surelyLostNames } from './shape-changes';
 import { usersOfStore } from './stored-replies';
 
-const MEMBER = /(?<=\w\??\.|\]\??\.|\)\??\.)\w+(?![\w(])/g;
+/** After a dot, or as the text by which a table or a chart is told its field. */
+const MEMBER =
+  /(?<=[\w\])]\??\.)\w+(?![\w(])|(?<=\b(?:accessor(?:Key)?|data(?:Index|Key)|field|prop)(?:: |=|\()["'])\w+/g;
 const KEY = /(?<=[{,]\s*)\w+(?=\s*[:,}])|(?<=name=["'])\w+/g;
 const LINES_AFTER_REQUEST = 30;
 /** The mark of a library's copy, which spells any name somewhere. */

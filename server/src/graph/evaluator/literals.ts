@@ -12,6 +12,8 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
   const members = new Map<string, Value | undefined>();
   const find = (name: string): Value | undefined => {
     let mayBeHidden = false;
+    // A probe has every member, and must not hide those that are written: `{ orders: data, ...rest }`.
+    let ofProbe: Value | undefined;
     for (let at = properties.length - 1; at >= 0; at--) {
       const [key, value] = properties[at] as Property;
       if (key === null) {
@@ -20,7 +22,8 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
           () => ownMember(evaluator, evaluator.evaluate(value, frame), name),
           UNKNOWN,
         );
-        if (found !== undefined && found !== UNKNOWN) return found;
+        if (isProbe(found) && found.name === name) ofProbe ??= found;
+        else if (found !== undefined && found !== UNKNOWN) return found;
         mayBeHidden ||= found !== undefined;
         continue;
       }
@@ -28,7 +31,7 @@ export function objectValue(evaluator: Evaluator, properties: readonly Property[
       if (written === name) return evaluator.evaluate(value, frame);
       mayBeHidden ||= written === undefined;
     }
-    if (mayBeHidden) return UNKNOWN;
+    if (mayBeHidden) return ofProbe ?? UNKNOWN;
     return frame.scope === 0 ? evaluator.libraries.absentMember({ evaluator, file: frame.file }, name) : undefined;
   };
   let isListing = false;

@@ -1,5 +1,6 @@
 import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
 import { addField, assignAttribute } from './classes';
+import { addKeys } from './dictionaries';
 import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { isTypeAlias, typeExpr } from './types';
 import type { Walk } from './walk';
@@ -11,7 +12,7 @@ export function assignTo(walk: Walk, target: Syntax | undefined, value: Expr): v
     const name = walk.textOf(target);
     walk.bind(name, value, walk.lastingFacts(name));
   } else if (target.type === 'attribute') assignMember(walk, target, value);
-  else if (target.type === 'subscript') assignItem(walk, target);
+  else if (target.type === 'subscript') assignItem(walk, target, value);
   else if (isParenthesized(walk, target)) assignTo(walk, parts(target)[0], value);
   else {
     let isPositional = !target.type.includes('splat');
@@ -31,11 +32,12 @@ function isParenthesized(walk: Walk, target: Syntax): boolean {
   return target.type === 'tuple_pattern' && parts(target).length === 1 && !/,\s*\)$/.test(walk.textOf(target));
 }
 
-function assignItem(walk: Walk, target: Syntax): void {
+function assignItem(walk: Walk, target: Syntax, value: Expr): void {
   const item = walk.expression(target);
   if (typeof item !== 'object' || item?.kind !== 'index') return;
   walk.addReference({ kind: 'member', object: item.object, name: '__setitem__' }, target);
   if (child(target, 'value')?.type === 'attribute') noteFieldSet(walk, item.object, target);
+  addKeys(walk, item.object, [[item.key, value]]);
 }
 
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {

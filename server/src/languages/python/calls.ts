@@ -1,4 +1,5 @@
 import type { Expr, Property } from '../../model/code-facts';
+import { addUpdatedKeys } from './dictionaries';
 import { braceFormat } from './strings';
 import { child, parts, type Syntax } from '../tree-sitter/syntax';
 import { typeExpr } from './types';
@@ -34,6 +35,7 @@ export function callExpr(walk: Walk, node: Syntax, target: string | undefined): 
     if (callee.name === 'format' && typeof callee.object === 'string')
       return braceFormat(callee.object, args, keywords);
     if (typeof callee.object === 'number') growList(walk, callee.object, callee.name, args);
+    if (callee.name === 'update') addUpdatedKeys(walk, callee.object, args[0], keywords);
   }
   const line = walk.source.lineAt(calleeNode.end - 1);
   return walk.addCall({ callee, args, keywords: keywords.length > 0 ? keywords : undefined, line });

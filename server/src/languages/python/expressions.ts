@@ -209,6 +209,8 @@ function arithmetic(walk: Walk, node: Syntax, target: string | undefined): Expr 
   if (operator === '+') return { kind: 'template', parts: operands };
   // Only a type is joined with `None`.
   if (operator === '|' && child(node, 'right')?.type === 'none') return { kind: 'choice', options: operands };
+  if (operator === '|' && operands.some((it) => typeof it === 'object' && it?.kind === 'object'))
+    return { kind: 'object', properties: operands.map((it) => [null, it]) };
   if (operands.some((it) => isPermission(walk, it))) {
     if (operator === '&') return { kind: 'array', items: operands };
     if (operator === '|') return { kind: 'choice', options: operands };

@@ -9,11 +9,12 @@ import { pageHooksOf, pagePropsOf, layoutLoadersOf } from '../page-data';
 import { replyOfRoute } from '../replies';
 import { type ReplyRead, ReplyReaders } from '../reply-readers';
 import { type Client, likelyClientsOf } from '../requests';
-import { isRespelled, knownLength, lostNames, respelledNames } from '../shape-changes';
+import { hasFieldNamed, isPartlyUnknown, isRespelled, knownLength, lostNames, respelledNames } from '../shape-changes';
+import { unwrittenKeysByRoute } from '../unwritten-keys';
 import { doubtAboutField } from './field-doubts';
 
 /** What clients and hooks put around a reply. */
-const ENVELOPE = /^(data|_data|body|value)$/;
+const ENVELOPE = /^(data|_data|currentData|body|value)$/;
 /** Directly on a request's result, these belong to the transport. */
 const TRANSPORT = /^(data|status|statusText|ok|headers|body|error|url|type|text|response)$/;
 
@@ -43,13 +44,16 @@ export const removedField: Rule = async (change) => {
   return findings;
 };
 
-/** The fields that a route which has clients no longer returns, by `plainField`. */
+/** The fields that a route which has clients may no longer return, by `plainField`. */
 export function lostReplyFields(change: Change): { route: Entry; clients: Client[]; names: string[] }[] {
   const isField = (name: string): boolean => name !== ITEM && !LIST_MEMBERS.some((it) => plainField(it) === name);
-  return calledReplies(change).map(({ old, now, ...rest }) => ({
-    ...rest,
-    names: lostNames(old, now).filter(isField),
-  }));
+  const replies = calledReplies(change);
+  const unwritten = replies.some(({ now }) => isPartlyUnknown(now)) ? unwrittenKeysByRoute(change) : undefined;
+  return replies.map(({ route, clients, old, now }) => {
+    const keys = isPartlyUnknown(now) ? (unwritten?.get(route.id) ?? []) : [];
+    const mayBeLost = keys.filter((key) => !hasFieldNamed(now, key));
+    return { route, clients, names: [...lostNames(old, now), ...mayBeLost].filter(isField) };
+  });
 }
 
 /** The rule and its blind spots both need them. */
@@ -66,9 +70,10 @@ function findCalledReplies(change: Change): CalledReply[] {
   const layouts = layoutLoadersOf(change).map((it): [Entry, Route] => [it, it]);
   return [...touched, ...layouts].flatMap(([was, route]) => {
     const clients = [...likelyClientsOf(change.after, route), ...pageHooksOf(change.after, route)];
-    const old = clients.length > 0 || route.framework === 'remix' ? replyOfRoute(change.before, was) : undefined;
-    const now = old && replyOfRoute(change.after, route);
-    return old && now ? { route, clients, old: withListMembers(old), now: withListMembers(now) } : [];
+    if (clients.length === 0 && route.framework !== 'remix') return [];
+    const [old, now] = [replyOfRoute(change.before, was), replyOfRoute(change.after, route)];
+    if (!old || !now) return { route, clients, old: shapeWith([], 1), now: shapeWith([], 1) };
+    return { route, clients, old: withListMembers(old), now: withListMembers(now) };
   });
 }
 

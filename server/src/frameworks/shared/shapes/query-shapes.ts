@@ -4,6 +4,7 @@ import { drizzleRefs } from '../../drizzle/tables';
 import { prismaRef } from '../../prisma/models';
 import { sqlOf, UNKNOWN_NAME } from '../../sql/texts';
 import { firstCallOf, option } from '../values';
+import { selectedByBuilder, selectedByDjango } from './chained-selections';
 import { allTexts } from './field-values';
 import { isClosed, ITEM, listShape, type ReplyShape, rowShape, shapeWith, unionOf } from './shape';
 
@@ -16,7 +17,8 @@ const DRIZZLE_SELECT = /\.(from|where|orderBy|groupBy|limit|offset|\w+Join)\(\)$
 export function queriedBy(value: ExternalValue | undefined): ReplyShape | undefined {
   if (!value) return undefined;
   const { call, parent, name } = value;
-  const list = !call && name === '0' ? parent : PICKS_ITEM.test(call?.name ?? '') ? parent?.parent : undefined;
+  const isItem = !call && (name === '0' || value.path.endsWith(ITEM));
+  const list = isItem ? parent : PICKS_ITEM.test(call?.name ?? '') ? parent?.parent : undefined;
   const item = queriedBy(list)?.fields.get(ITEM);
   const kept = KEEPS_ITEMS.test(call?.name ?? '') ? queriedBy(parent?.parent) : undefined;
   return (
@@ -26,6 +28,8 @@ export function queriedBy(value: ExternalValue | undefined): ReplyShape | undefi
     selectedByPrisma(value) ??
     selectedByDrizzle(value) ??
     selectedByMongoose(value) ??
+    selectedByBuilder(value) ??
+    selectedByDjango(value) ??
     listedBy(value)
   );
 }

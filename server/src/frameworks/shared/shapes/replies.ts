@@ -2,10 +2,9 @@ import type { Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
 import { escapePattern } from '../../../text/patterns';
 import {
-  arrayOf,
   type Call,
-  callBack,
   choice,
+  type ClassValue,
   type CodeFile,
   enclosingCall,
   enter,
@@ -13,7 +12,6 @@ import {
   invoke,
   is,
   known,
-  type LibraryKnowledge,
   optionsOf,
   symbolOf,
   type Tracer,
@@ -36,30 +34,6 @@ const ON_RESPONSE = /^(res|reply|response)\.(?!set|header|cookie|render|writeHea
 
 /** REST framework calls these on the way to an answer of its own. */
 const VIEW_HOOK = /\.(get_queryset|get_object|filter_queryset|perform_\w+)$/;
-
-/** `rows.map(present)` gives a list of what `present` returns, wherever the rows come from. The linker has no use for that. */
-export function mappedRows(withColumns: (shape: ReplyShape) => ReplyShape): LibraryKnowledge {
-  return {
-    resultOf(call) {
-      const { name, receiver } = call;
-      if (name !== 'map' || receiver === undefined || !is(call.at(0), 'function')) return undefined;
-      const isOpaque = optionsOf(receiver).every((it) => is(it, 'unknown') || is(it, 'external'));
-      if (!isOpaque) return undefined;
-      const row = shapeOf(call.evaluator, receiver).fields.get(ITEM);
-      return arrayOf([], callBack(call, call.at(0), [row ? valueWith(withColumns(row)) : UNKNOWN]));
-    },
-  };
-}
-
-/** A spread of it keeps the fields that a query selected. */
-function valueWith({ fields, unknownParts }: ReplyShape): Value {
-  const get = (name: string): Value | undefined => {
-    const inner = fields.get(plainField(name));
-    if (inner) return valueWith(inner);
-    return unknownParts > 0 ? UNKNOWN : undefined;
-  };
-  return fields.size > 0 ? { kind: 'object', keys: () => [...fields.keys()], get } : UNKNOWN;
-}
 
 /** What a handler answers with when it succeeds. Undefined where its code is not at hand. */
 export function replyOf(tracer: Tracer, handlerId: NodeId): ReplyShape | undefined {
@@ -100,9 +74,9 @@ function isReply(call: Call): boolean {
   );
 }
 
-/** Flask's `jsonify(items=rows)`. */
+/** Flask's `jsonify(items=rows)`, or a response's `content=`. */
 function keywordBodyOf(call: Call): Value | undefined {
-  return call.name === 'jsonify' ? call.keywords : undefined;
+  return call.name === 'jsonify' ? call.keywords : (call.argument('content') ?? call.argument('data'));
 }
 
 /** `res.ok({ … })`, by a method that the application has added. */
@@ -169,30 +143,33 @@ function declaredModel(tracer: Tracer, { file, scope, closure }: FunctionValue):
   );
   const written = keywords.find(([key]) => key === 'response_model' || key === 'response')?.[1];
   if (written === undefined) return undefined;
-  const { model, isList } = modelIn(file, written);
-  const value = known(evaluator.evaluate(model, closure));
-  if (value === null) return undefined;
-  const shape = shapeOf(evaluator, is(value, 'class') ? value : UNKNOWN);
+  const type = known(evaluator.evaluate(asType(file, written), closure));
+  if (known(evaluator.evaluate(written, closure)) === null) return undefined;
+  const whole = shapeOf(evaluator, type);
+  const shape = whole.fields.get(ITEM) ?? whole;
   const listed = (setting: string): string[] =>
     plainTextsIn(evaluator.evaluate(keywords.find(([key]) => key === setting)?.[1] ?? null, closure)).map(plainField);
   const [included, excluded] = [listed('response_model_include'), listed('response_model_exclude')];
   for (const name of shape.fields.keys())
     if (excluded.includes(name) || (included.length > 0 && !included.includes(name))) shape.fields.delete(name);
-  return isList ? listShape(shape) : shape;
+  return whole;
 }
 
-/** `Order` of `list[Order]`, of `Optional[Order]`, or of Ninja's `{200: Order, 404: Error}`. */
-function modelIn(file: CodeFile, type: Expr): { model: Expr; isList?: true } {
-  if (typeof type === 'object' && type?.kind === 'object') {
-    const successes = type.properties.filter(
+/** A model that is written as a value: `list[Order]`, `Page[Order]`, or Ninja's `{200: Order, 404: Error}`. */
+function asType(file: CodeFile, model: Expr): Expr {
+  if (typeof model !== 'object' || model === null) return { kind: 'instance', of: model };
+  if (model.kind === 'object') {
+    const successes = model.properties.filter(
       ([status]) => typeof status === 'object' && status?.kind === 'constant' && Number(status.value) < 300,
     );
-    return successes.length === 1 ? modelIn(file, successes[0]?.[1] ?? null) : { model: type };
+    return successes.length === 1 ? asType(file, successes[0]?.[1] ?? null) : null;
   }
-  if (typeof type !== 'object' || type?.kind !== 'index') return { model: type };
-  const generic = file.lastNameOf(type.object) ?? '';
-  if (generic === 'Optional') return modelIn(file, type.key);
-  return /^(list|Sequence)$/i.test(generic) ? { ...modelIn(file, type.key), isList: true } : { model: type };
+  if (model.kind !== 'index') return { kind: 'instance', of: model };
+  const [generic = '', argument] = [file.lastNameOf(model.object), asType(file, model.key)];
+  if (generic === 'Optional') return argument;
+  return /^(list|Sequence)$/i.test(generic)
+    ? { kind: 'list', item: argument }
+    : { kind: 'instance', of: model.object, args: [argument] };
 }
 
 /** A procedure's `output` schema strips what it does not name. */
@@ -214,8 +191,16 @@ function serializedBy(tracer: Tracer, viewId: NodeId): ReplyShape | undefined {
   if (index < 0) return undefined;
   const view = evaluator.classAt(evaluator.moduleFrame(file), index);
   const one = shapeOfView(tracer, view);
-  const generic = one ? [one, ...listingsOf(tracer, view, listShape(one))] : [];
+  const generic = [...(one ? [one, ...listingsOf(tracer, view, listShape(one))] : []), ...ownPagesOf(tracer, view)];
   const verbs = viewId === symbolOf(view) ? PYTHON_VERBS.flatMap((verb) => viewMethod(view, verb, tracer) ?? []) : [];
   const shapes = [...generic, ...verbs.flatMap((id) => replyOf(tracer, id) ?? [])];
   return shapes.length > 0 ? unionOf(shapes) : undefined;
+}
+
+/** What the project's own pagination answers with. */
+function ownPagesOf(tracer: Tracer, view: ClassValue): ReplyShape[] {
+  const pagination = tracer.evaluator.member(view, 'pagination_class');
+  const method = is(pagination, 'class') ? viewMethod(pagination, 'get_paginated_response', tracer) : undefined;
+  const page = method === undefined ? undefined : replyOf(tracer, method);
+  return page ? [page] : [];
 }

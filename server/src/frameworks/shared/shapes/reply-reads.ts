@@ -13,7 +13,7 @@ import { KEEPS_ITEMS, PICKS_ITEM } from './probing/lists';
 import { ITEM } from './shape';
 
 const DECLARES_PROPS = /^(defineProps|withDefaults|\$props)$/;
-const KEEPS_VALUE = /^(unwrap|mutateAsync|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
+const KEEPS_VALUE = /^(unwrap|mutateAsync|value|where|orderBy|limit|offset|skip|all|lean|exec|populate)$/;
 
 /** Tells a component of Vue, Svelte or Astro what it is given. */
 export function givenProps(component: CodeFile, props: ObjectValue): LibraryKnowledge {
@@ -48,7 +48,7 @@ export function fieldsLeadingTo(value: Value): string[] | undefined {
       else if (!KEEPS_VALUE.test(method) && !KEEPS_ITEMS.test(method)) return undefined;
     }
   }
-  // An infinite query holds one reply for each page.
+  // A project's own hook around an infinite query holds one reply for each page.
   const isPaged = fields[0] === 'data' && fields[1] === 'pages' && fields[2] === ITEM;
   return isPaged ? fields.toSpliced(1, 2) : fields;
 }

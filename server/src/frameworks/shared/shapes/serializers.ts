@@ -111,13 +111,20 @@ function shapeOfSerializer(evaluator: Evaluator, serializer: ClassValue, depth =
     (it) => !hidden.includes(it),
   );
   const isOpen = PICKS_FIELDS.some((method) => declaredMember(evaluator, serializer, method));
+  const all = [...names, ...keysOfRepresentation(evaluator, serializer)];
   const own = shapeWith(
-    names.map((name) => [name, shapeOfField(name)]),
+    all.map((name) => [name, shapeOfField(name)]),
     Number(isOpen),
   );
   if (isListed || !is(meta, 'class')) return own;
   const takesAll = is(model, 'class') && (listed === undefined || listed === '__all__');
   return unionOf([own, rowShape(takesAll ? [classId(model)] : [], [...plainTextsIn(setting('exclude')), ...hidden])]);
+}
+
+/** The keys that a serializer's own `to_representation` writes, or adds to its base's. */
+function keysOfRepresentation(evaluator: Evaluator, serializer: ClassValue): string[] {
+  const method = evaluator.ownMember(instanceOf(serializer), 'to_representation');
+  return is(method, 'function') ? optionsOf(invoke(evaluator, method)).flatMap((it) => evaluator.keys(it)) : [];
 }
 
 /** The declared fields of the serializer that a call such as `OrderSerializer(data=request.data)` makes. */

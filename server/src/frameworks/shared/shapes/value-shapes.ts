@@ -23,6 +23,7 @@ import {
   isClosed,
   isModelBase,
   ITEM,
+  listShape,
   membersOf,
   namesOf,
   type ReplyShape,
@@ -34,9 +35,15 @@ const MAX_DEPTH = 5;
 
 /** The shape that a value has as JSON. */
 export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 0): ReplyShape {
-  const inner = (it: Value | undefined): ReplyShape => shapeOf(evaluator, it, depth + 1);
   if (typeof value !== 'object' || value === null) return shapeWith([]);
   if (depth > MAX_DEPTH) return shapeWith([], 1);
+  const made = shapeAsMade(evaluator, value, depth);
+  const gainsKeys = value.added !== undefined && value.added.keys().length > 0 && !is(value, 'object');
+  return gainsKeys ? unionOf([made, shapeOf(evaluator, value.added, depth)]) : made;
+}
+
+function shapeAsMade(evaluator: Evaluator, value: Value, depth: number): ReplyShape {
+  const inner = (it: Value | undefined): ReplyShape => shapeOf(evaluator, it, depth + 1);
   if (is(value, 'choice')) return unionOf(value.options.map((it) => shapeOf(evaluator, it, depth)));
   if (is(value, 'array')) return shapeWith([[ITEM, unionOf(itemsOf(value).slice(0, 3).map(inner))]]);
   if (is(value, 'object')) {
@@ -46,14 +53,26 @@ export function shapeOf(evaluator: Evaluator, value: Value | undefined, depth = 
   }
   if (is(value, 'external'))
     return (
-      queriedBy(value) ?? serializedIn(evaluator, value) ?? dumpedBy(value) ?? filteredBy(value) ?? shapeWith([], 1)
+      queriedBy(value) ??
+      serializedIn(evaluator, value) ??
+      dumpedBy(value) ??
+      filteredBy(value) ??
+      pageOf(value, inner) ??
+      shapeWith([], 1)
     );
   const instance = is(value, 'class') ? instanceOf(value) : value;
   if (!is(instance, 'instance')) return shapeWith([], 1);
   const serializer = evaluator.ownMember(instance, 'toJSON');
   if (is(serializer, 'function')) return inner(evaluator.invoke(serializer));
   const fields = membersOf(evaluator, instance).flatMap(({ member, layer }) => {
-    const shape = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
+    const declared = inner(member.type === undefined ? UNKNOWN : evaluator.evaluate(member.type, layer.frame));
+    // An envelope's type seldom says what it was given.
+    const { creation } = instance;
+    const given =
+      creation && declared.fields.size === 0
+        ? (creation.argument(member.name) ?? evaluator.ownMember(instance, member.name))
+        : undefined;
+    const shape = given === undefined ? declared : unionOf([declared, inner(given)]);
     const exposure = decoratorCallsOf({ evaluator }, member.decorators, layer.frame).find(
       ({ name }) => name === 'Expose',
     );
@@ -119,4 +138,15 @@ function filteredBy({ call, package: library }: ExternalValue): ReplyShape | und
     name === undefined ? [] : [[name, shapeWith([], 1)]],
   );
   return fields.length > 0 ? shapeWith(fields, names.length - fields.length) : undefined;
+}
+
+/** `Page[Order]`, as fastapi-pagination and its like name it. */
+function pageOf(
+  { path, typeArgs = [] }: ExternalValue,
+  shapeOfItem: (item: Value) => ReplyShape,
+): ReplyShape | undefined {
+  const [item] = typeArgs;
+  return item !== undefined && path.endsWith('Page<>')
+    ? shapeWith([['items', listShape(shapeOfItem(item))]], 1)
+    : undefined;
 }

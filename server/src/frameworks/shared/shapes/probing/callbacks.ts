@@ -3,9 +3,11 @@ import {
   type Call,
   enclosingCall,
   type Evaluator,
+  externalRoot,
   type ExternalValue,
   type Frame,
   isProbe,
+  PROBE,
   type Value,
 } from '../../../api';
 import { writtenName } from '../../routing/handlers';
@@ -53,7 +55,7 @@ export function givenToOption(
   if (taker.name === 'subscribe') return streamIn(taker.receiver);
   if (!isRequest(taker) && isProbe(taker.callee)) return replyOfMutation(evaluator, taker.callee);
   // It is given the reply itself, whose `url` or `status` is not the transport's.
-  const reply = isRequest(taker) ? evaluator.member(taker.result, 'data') : fetchedBy(taker);
+  const reply = isRequest(taker) ? evaluator.member(externalRoot(PROBE, PROBE), 'data') : fetchedBy(taker);
   const selects = taker.facts.args.some((it) => keyIn(it) === 'select');
   return reply && selects ? pagesOf(taker, reply) : reply;
 }

@@ -24,8 +24,9 @@ export function keptResult(call: Call): Value | undefined {
   if (name === 'toSignal') return callableFor(evaluator, probeIn(call.at(0)));
   if (/^use(App)?Selector$/.test(name)) return probeIn(callBack(call, call.at(0), [UNKNOWN]));
   if (name === 'by' && call.receiverName === '$derived') return probeIn(callBack(call, call.at(0), []));
-  const isOfVue = name === 'computed' && is(call.callee, 'external') && !call.callee.package.startsWith('@angular/');
-  return isOfVue ? asRef(listIn(callBack(call, call.at(0), []))) : undefined;
+  if (name !== 'computed' || !is(call.callee, 'external')) return undefined;
+  const held = listIn(callBack(call, call.at(0), []));
+  return call.callee.package.startsWith('@angular/') ? callableFor(evaluator, held) : asRef(held);
 }
 
 /** What Redux Toolkit gives the reducer of `addCase(thunk.fulfilled, reducer)`. */
@@ -70,7 +71,7 @@ function stateResult(call: Call): Value | undefined {
       : [];
   });
   // The setter may be given a function of the earlier state.
-  const states = given.map((it) => (is(it, 'function') ? callBack(call, it, [UNKNOWN]) : it));
+  const states = [call.at(0), ...given].map((it) => (is(it, 'function') ? callBack(call, it, [UNKNOWN]) : it));
   const state = states.map(listIn).find(Boolean) ?? states.find(holdsProbe);
   return state && arrayOf([state, UNKNOWN]);
 }

@@ -1,19 +1,10 @@
 import type { Expr } from '../../../../model/code-facts';
-import {
-  type Call,
-  type CodeFile,
-  externalRoot,
-  is,
-  type LibraryKnowledge,
-  objectOf,
-  PROBE,
-  type Value,
-} from '../../../api';
+import { type Call, type CodeFile, externalRoot, is, type LibraryKnowledge, PROBE, type Value } from '../../../api';
 import { givenToCallback, givenToOption } from './callbacks';
 import { fulfilledAction, keptResult } from './component-state';
 import { listResult } from './lists';
 import { probeIn } from './probes';
-import { hookResult, pagesOf } from './query-hooks';
+import { hookResult, requestingHookResult } from './query-hooks';
 import { streamResult } from './streams';
 
 /** These give what they are given first. */
@@ -42,8 +33,7 @@ export function probing(isRequest: (call: Call) => boolean): LibraryKnowledge {
 function probeFor(call: Call): Value {
   const { callee, evaluator } = call;
   const probe = externalRoot(PROBE, PROBE);
-  if (call.name === 'useSWRInfinite') return objectOf([['data', pagesOf(call, evaluator.member(probe, 'data'))]]);
-  if (!is(callee, 'function')) return probe;
+  if (!is(callee, 'function')) return requestingHookResult(call, probe) ?? probe;
   const givesBody = callee.file.scope(callee.scope).returns.some(({ value }) => readsBody(callee.file, value));
   return givesBody ? evaluator.member(probe, 'body') : probe;
 }

@@ -1,4 +1,4 @@
-import { arrayOf, type Call, callBack, is, objectOf, UNKNOWN, type Value } from '../../../api';
+import { arrayOf, type Call, callBack, is, isProbe, objectOf, UNKNOWN, type Value } from '../../../api';
 import { option } from '../../values';
 import { asRef, callableFor, probeIn } from './probes';
 
@@ -20,6 +20,29 @@ export function hookResult(hook: Call): Value | undefined {
   return holder && held ? objectOf([[holder, held]]) : undefined;
 }
 
+/** For a library's hook that makes the request itself. Undefined where its `data` simply is the reply, as the probe's is. */
+export function requestingHookResult(hook: Call, probe: Value): Value | undefined {
+  const { name = '', evaluator } = hook;
+  const reply = evaluator.member(probe, 'data');
+  const run = callableFor(evaluator, reply) ?? UNKNOWN;
+  const [select] = settingsOf(hook, 'select', hook.args);
+  // tRPC's, which are handed to a hook of TanStack's.
+  if (/^((infiniteQ|q)uery|mutation)Options$/.test(name))
+    return objectOf([['queryFn', run], ...(select === undefined ? [] : [['select', select] as const])]);
+  if (!name.startsWith('use')) return undefined;
+  // RTK Query's give what starts the request, and then its state.
+  if (/^use(Lazy\w+Query|\w+Mutation)$/.test(name) && isOf(hook, /^@reduxjs\//))
+    return arrayOf([callableFor(evaluator, probe) ?? UNKNOWN, probe]);
+  const fetched = pagesOf(hook, reply);
+  const data = select === undefined ? fetched : callBack(hook, select, [fetched]);
+  if (name.startsWith('useSuspense') && isOf(hook, /^@trpc\//)) return arrayOf([data, objectOf([['data', data]])]);
+  return data === reply ? undefined : objectOf([['data', data]]);
+}
+
+function isOf({ callee }: Call, library: RegExp): boolean {
+  return is(callee, 'external') && library.test(callee.package);
+}
+
 /** An infinite query holds one reply for each page. */
 export function pagesOf({ name = '' }: Call, reply: Value): Value {
   if (!name.includes('Infinite')) return reply;
@@ -36,6 +59,8 @@ function settingsOf(hook: Call, name: string, given: readonly Value[]): Value[] 
 /** `given` describes the query: the hook's arguments, or one of its list. */
 export function fetchedBy(hook: Call, given: readonly Value[] = hook.args): Value | undefined {
   const fetchers = [...settingsOf(hook, 'queryFn', given), ...settingsOf(hook, 'mutationFn', given), ...given];
+  const run = fetchers.find((it) => isProbe(it) && it.name === 'unwrap');
+  if (isProbe(run)) return run.parent;
   const fetcher = fetchers.find((it) => is(it, 'function'));
   return probeIn(callBack(hook, fetcher, []));
 }
@@ -54,6 +79,8 @@ function queryResult(hook: Call, given: readonly Value[] = hook.args): Value | u
 
 /** A result for each of `queries`, unless `combine` makes something else of them. */
 function queriesResult(hook: Call): Value | undefined {
+  // tRPC's takes a function that makes the requests.
+  if (is(hook.at(0), 'function')) return callBack(hook, hook.at(0), [UNKNOWN]);
   const [queries] = settingsOf(hook, 'queries', hook.args);
   if (!is(queries, 'array') || settingsOf(hook, 'combine', hook.args).length > 0) return undefined;
   const resultOf = (query: Value): Value => queryResult(hook, [query]) ?? UNKNOWN;

@@ -10,11 +10,9 @@ const KEEPS_STREAM =
 export function streamResult(call: Call): Value | undefined {
   const { name = '' } = call;
   if (name === 'forkJoin' || name === 'combineLatest') return call.at(0);
-  const receiver = /^(then|catch|finally|done|fail|always|toPromise|pipe)$/.test(name)
-    ? streamIn(call.receiver)
-    : undefined;
+  const receiver = /^(then|catch|finally|done|fail|always|toPromise)$/.test(name) ? streamIn(call.receiver) : undefined;
+  if (name === 'pipe') return streamIn(piped(call, call.count));
   if (!receiver) return undefined;
-  if (name === 'pipe') return piped(call, call.count);
   return name === 'then' ? callBack(call, call.at(0), [receiver]) : receiver;
 }
 
@@ -29,9 +27,9 @@ export function piped(pipe: Call, operators: number): Value {
   let value: Value = streamIn(pipe.receiver) ?? UNKNOWN;
   for (let at = 0; at < operators; at++) {
     const operator = pipe.at(at);
-    const mapping = callNamed(operator, 'map');
+    const mapping = callNamed(operator, 'map', 'switchMap', 'mergeMap', 'concatMap', 'exhaustMap');
     if (mapping) value = known(callBack(mapping, mapping.at(0), [value]));
-    else if (!is(operator, 'external') || !KEEPS_STREAM.test(operator.call?.name ?? '')) return UNKNOWN;
+    else if (!is(operator, 'external') || !KEEPS_STREAM.test(operator.call?.name ?? '')) value = UNKNOWN;
   }
   return value;
 }
