@@ -140,7 +140,7 @@ describe('a change to Django code that works through helpers', () => {
     const { findings } = await reviewable(box, FILES);
     const inTasks = (...edit) => findings({ 'bees/tasks.py': edit });
     assert.deepEqual(await inTasks('@shared_task\n', ''), ['error orphan-job job:bees.tasks.weigh @ bees/views.py']);
-    assert.deepEqual(await inTasks('@keepers_only\n', ''), ['warning lost-guard ANY /bees @ bees/urls.py']);
+    assert.deepEqual(await inTasks('@keepers_only\n', ''), ['error lost-guard ANY /bees @ bees/urls.py']);
     assert.deepEqual(await inTasks('user, smoked', 'user, smoked, weather'), [
       'warning broken-reference log_visit @ bees/views.py',
     ]);

@@ -32,7 +32,7 @@ describe('a review of a guard that keeps its name', () => {
     assert.deepEqual(await findings({ 'app.py': [check, ''] }), ['error lost-guard DELETE /beds @ app.py']);
   });
 
-  it("warns where a guard's helper loses one of its refusals", async () => {
+  it("sees a guard's helper lose one of its refusals", async () => {
     const check = 'if (!user.permissions.includes(right)) return res.sendStatus(403);';
     const { findings } = await reviewable(box, {
       'package.json': manifest('express', 'passport'),
@@ -52,6 +52,6 @@ describe('a review of a guard that keeps its name', () => {
         require('express')().delete('/beds', auth, (req, res) => res.end());
       `,
     });
-    assert.deepEqual(await findings({ 'app.js': [check, ''] }), ['warning lost-guard DELETE /beds @ app.js']);
+    assert.deepEqual(await findings({ 'app.js': [check, ''] }), ['error lost-guard DELETE /beds @ app.js']);
   });
 });

@@ -87,7 +87,7 @@ describe('review of a break that no import shows', () => {
 
   it('finds it in JavaScript', () =>
     assertFindings(JAVASCRIPT, 'beds.js', [
-      [['  assertGardener(who);\n', ''], 'warning lost-guard DELETE /beds @ app.js'],
+      [['  assertGardener(who);\n', ''], 'error lost-guard DELETE /beds @ app.js'],
       [[', ownerId: who.id', ''], 'warning lost-guard DELETE /beds @ app.js'],
       [['{ id, ownerId: who.id }', '{ ownerId: who.id }']],
       [['Clay:', 'Loam:'], 'error broken-reference Clay @ app.js'],

@@ -26,11 +26,18 @@ const LEAVES = /\b(return|throw|raise|abort|redirect|notFound)\b/;
 const CHECKING_CALL =
   /^(await )?[\w.]*\b_?((assert|check|verify|require|ensure)\w*(Permissions?|Access|Can[A-Z]\w+|Owner(ship)?|Member(ship)?|_permissions?|_access|_owner|_member)|can_\w+)\(|\.throwUnlessCan\(|^return \[.*\bIs[A-Z]\w+\(\)/;
 
+const ASSERTION = /^(assert|invariant\w*)\b/;
+/** A lookup whose result is not used is only there to fail. */
+const DEMANDS_ROW = /^(await )?[\w.]*(Or(Throw|Fail)|_or_(404|raise|fail))\(/;
+
 /** Whatever they answer with: a check of an owner often says that there is no such row. */
 export async function accessTestsOf(state: Inspector, symbol: SymbolNode): Promise<AccessTest[]> {
   const lines = state.linesOf(symbol).map((line) => line.trim());
   const statements = lines.filter(
-    (line) => CHECKING_CALL.test(line) || (/^assert\b/.test(line) && asksForAccess(line)),
+    (line) =>
+      CHECKING_CALL.test(line) ||
+      (ASSERTION.test(line) && asksForAccess(line)) ||
+      (DEMANDS_ROW.test(line) && GIVES_CALLER.test(line)),
   );
   const verdicts = verdictsIn(state, symbol, lines);
   const asks = (text: string): boolean => asksForAccess(text) || verdicts.some((name) => testOf(name).test(text));

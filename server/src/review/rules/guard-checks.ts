@@ -7,6 +7,7 @@ import type { Guard } from '../../model/surface';
 import { redactSecrets } from '../../text/redact';
 import { shorten } from '../../text/shorten';
 import type { Inspector } from '../inspector';
+import { compareRoles } from './role-ranks';
 
 /** One thing that an entry asks of its callers. */
 export interface Check {
@@ -28,8 +29,9 @@ export type Renames = ReadonlyMap<string | undefined, string | undefined>;
 const MAX_QUOTE = 80;
 export const PRIVILEGE = /admin|owner|superuser|staff|moderat|manage/i;
 
-const WRITING = /(?<![a-z])(write|edit|change|update|create|add|delete|remove)(?![a-z])/i;
+const WRITING = /(?<![a-z])(write|edit|change|update|create|add|delete|remove|manage|CUD)(?![a-z])/i;
 const READING = /(?<![a-z])(read|view|list)(?![a-z])/i;
+const NAMES_THE_REFUSED = /deny|block|exclude|forbid|except|not/i;
 const ANY_OF = /^(Roles|restrictTo|(allow|authori[sz]e)\w*Roles|allowed_\w+|\w*AnyRole|roles_accepted)$/;
 
 export class CheckReader {
@@ -85,10 +87,19 @@ export class CheckReader {
 /** The check is now one of several of which any will do, or its list of such roles has grown. */
 export function admitsMore(wider: Check, check: Check): boolean {
   if (wider.guard.name.split(' | ').includes(check.guard.name) && wider.guard.name !== check.guard.name) return true;
+  if (changeOfRoles(check, wider) === 'wider') return true;
   const roles = wider.key.split(' ');
   const listsRoles =
     wider.guard.name === check.guard.name && wider.isArgument && check.isArgument && ANY_OF.test(check.guard.name);
   return listsRoles === true && check.key.split(' ').every((it) => roles.includes(it));
+}
+
+/** For two checks of one guard that name who may pass, as its arguments or in a test. */
+function changeOfRoles(old: Check, now: Check): ReturnType<typeof compareRoles> {
+  const namesAdmitted = ({ guard, isArgument, refusesIfSo }: Check): boolean =>
+    isArgument ? !NAMES_THE_REFUSED.test(guard.name) : refusesIfSo === false;
+  const areAlike = old.guard.name === now.guard.name && old.isArgument === now.isArgument;
+  return areAlike && [old, now].every(namesAdmitted) ? compareRoles(old.key.split(' '), now.key.split(' ')) : undefined;
 }
 
 /** One guard is now told a plain role for a privileged one, or the right to read for the right to write the same thing. */
@@ -105,6 +116,8 @@ export function asksToReadInstead(lesser: string, text: string): boolean {
 /** Who must have `user.isAdmin` must have `user` too. */
 export function implies(stricter: Check, check: Check): boolean {
   if (stricter.verdicts?.includes(check.key)) return true;
+  const roles = changeOfRoles(check, stricter);
+  if (roles) return roles === 'narrower';
   const words = stricter.key.split(' ');
   const areAlike =
     stricter.guard.name === check.guard.name && [stricter, check].every((it) => it.refusesIfSo === false);

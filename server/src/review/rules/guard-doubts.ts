@@ -127,3 +127,13 @@ export function unreadMiddleware({ index }: Inspector, entry: Entry, other: Entr
   const shared = other ? asRoute(other).middleware : [];
   return asRoute(entry).middleware.filter((name) => !shared.includes(name) && isOpen(name));
 }
+
+/** A function counted as a guard for calling one, which the entry has itself. */
+export function onlyRan(change: Change, { code = [] }: Guard, kept: readonly Guard[]): boolean {
+  const keptCode = new Set(kept.flatMap((it) => it.code ?? []));
+  const runsKept = (id: NodeId): boolean =>
+    !keptCode.has(change.symbolNow(id)) &&
+    change.before.index.edgesFrom(id).some(({ kind, to }) => kind === 'calls' && keptCode.has(change.symbolNow(to)));
+  const wasEdited = (id: NodeId): boolean => change.comparison.symbols.some(({ before }) => before?.id === id);
+  return code.some((id) => wasEdited(id) && runsKept(id));
+}

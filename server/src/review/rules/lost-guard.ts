@@ -19,7 +19,7 @@ import {
   PRIVILEGE,
   type Renames,
 } from './guard-checks';
-import { isDefinedAnew, mayHaveMoved, stillRefuses, unreadMiddleware, whereNamedAnew } from './guard-doubts';
+import { isDefinedAnew, mayHaveMoved, onlyRan, stillRefuses, unreadMiddleware, whereNamedAnew } from './guard-doubts';
 
 export const lostGuard: Rule = async (change) => {
   const { before, after, comparison } = change;
@@ -102,10 +102,11 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   if (lost.length === 0 || isStronger) return undefined;
   const isKept = ({ guard }: Check): boolean =>
     has.some((it) => it.guard.name === guard.name || sharesCode(change, guard, it.guard));
+  const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
   const isInside = (check: Check): boolean => isKept(check) && !check.isArgument;
   const isDemoted = lost.some(isPrivileged) && !has.some(isPrivileged);
   // A guard that words its checks anew is an edit of that guard, and no matter of each entry that has it.
-  if (gained.length > 0 && !isDemoted && lost.every((it) => isInside(it) && it.guard.name !== OWN_CHECK))
+  if (gained.length > 0 && !isDemoted && !isWidened && lost.every((it) => isInside(it) && it.guard.name !== OWN_CHECK))
     return undefined;
   const describe = (checks: Check[], all: Check[]): string =>
     [...new Set(checks.map((it) => nameOf(it, all)))].join(', ');
@@ -116,7 +117,6 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   const replacements = gained.length > 0 ? gained : successors;
   const instead = replacements.length > 0 ? `, and has ${describe(replacements, had)} instead` : '';
   const message = `${spellingOf(entry)} has lost ${describe(lost, has)}${instead}.`;
-  const isWidened = lost.every((check) => gained.some((it) => admitsMore(it, check)));
   const isReworded = lost.every(isKept) && gained.some(isInside) && lost.some(isInside);
   const asksForLess = lost.every((check) => gained.some((it) => isLesserArgument(it, check)));
   const isOrdered =
@@ -127,6 +127,8 @@ function lossOf(change: Change, entry: Entry, had: Check[], has: Check[]): Loss 
   if (isRenamed) return verdict(message, 'the change also writes that name elsewhere, and may only rename it');
   if (lost.every(({ guard }) => stillRefuses(change, guard, has)))
     return verdict(message, 'it still refuses, in a way that is not read');
+  if (lost.every(({ guard }) => guard.name !== OWN_CHECK && onlyRan(change, guard, guards)))
+    return verdict(message, 'it keeps the guard that this one ran');
   const isInHandler = (id: NodeId): boolean => id.startsWith(`${entry.handler}.`);
   const wasOwn = lost.every(({ guard }) => guard.name === OWN_CHECK || guard.code?.some(isInHandler));
   const mayBeInQuery =

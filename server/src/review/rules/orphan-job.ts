@@ -11,6 +11,7 @@ import { wholeWord } from '../../text/patterns';
 import { type Change, placesOf, type Rule, verdict } from '../change';
 import type { Inspector } from '../inspector';
 
+const JOBS_OF_CONVENTION = 2;
 const VARIABLE = /\{\w+\}/;
 
 /** Sends that nothing handles now: their handler is gone, or they are new. */
@@ -72,12 +73,23 @@ function doubtAbout(change: Change, send: Send, old: Entry | undefined): string 
     const isOwnWork = entriesOf(after.index.surface(), [send.kind]).length > 0 && !unread;
     return isOwnWork && !isSpelledElsewhere(change, send) ? undefined : 'its worker may be one that is not read';
   }
-  if (before.graph.incoming(old.id).every(({ certainty }) => certainty === 'inferred'))
+  if (
+    before.graph.incoming(old.id).every(({ certainty }) => certainty === 'inferred') &&
+    !followsConvention(change, old)
+  )
     return 'it was only inferred to be handled there';
   const isStillUsed = (id: NodeId): boolean => !after.graph.isHandler(id) && after.graph.incoming(id).length > 0;
   if (!change.onlyRemoves && (isStillUsed(change.symbolNow(old.handler ?? '')) || isSpelledElsewhere(change, send)))
     return 'it may now be handled in a way that is not read';
   return undefined;
+}
+
+/** A job was only matched to its senders by name, but so are others of the project that are declared in the same way. */
+function followsConvention({ after }: Change, old: Entry): boolean {
+  const alike = entriesOf(after.index.surface(), ['job']).filter(({ framework }) => framework === old.framework);
+  const isSentByName = ({ id }: Entry): boolean =>
+    after.graph.incoming(id).some(({ certainty }) => certainty === 'inferred');
+  return old.kind === 'job' && alike.filter(isSentByName).length >= JOBS_OF_CONVENTION;
 }
 
 function mayBeAlike(nameWithVariables: string, name: string): boolean {

@@ -1,3 +1,4 @@
+import type { SymbolChange } from '../../changes/symbol-changes';
 import { functionOf } from '../../frameworks/shared/functions';
 import { guardsOfHandler, OWN_CHECK } from '../../frameworks/shared/guards/judge';
 import { guardsOfDecorators } from '../../frameworks/shared/guards/layers';
@@ -7,7 +8,7 @@ import { FlowPaths } from '../../graph/questions/flow-paths';
 import { isScript } from '../../languages/file-kinds';
 import { accessOf } from '../../model/edge-kinds';
 import type { SymbolNode } from '../../model/graph';
-import { keyOf, placeOnly } from '../../model/ids';
+import { keyOf, type NodeId, placeOnly } from '../../model/ids';
 import { spellingOf } from '../../model/node-kinds';
 import type { ReviewFinding } from '../../model/review';
 import { entriesOf } from '../../model/surface';
@@ -18,7 +19,7 @@ import { type AccessTest, accessTestsOf } from './access-tests';
 import { asksToReadInstead, quote } from './guard-checks';
 
 const ROWS_OF_CALLER = /\brequest\.user\.\w+\.(all|filter|get|values|order_by)\(/;
-const ASKS_FOR_RIGHTS = /admin|owner|super|staff|access|perm|role|member|polic|scope|can/i;
+const ASKS_FOR_RIGHTS = /admin|owner|super|staff|access|perm|role|member|polic|scope|can|authoriz/i;
 
 /** The columns by which a query keeps to one caller's rows. */
 const OWNER =
@@ -32,6 +33,8 @@ export const weakenedCode: Rule = async (change) => {
     if (!old || !now || after.isTest(now)) continue;
     // A builder makes a constant of a procedure or an action.
     if (!/^(function|method|handler)$/.test(now.kind) && !(now.kind === 'constant' && after.scopeOf(now))) continue;
+    // A factory has changed with the function inside it.
+    if (onlyHoldsChange(change, old, now)) continue;
     if (losesCaller(change, old, now)) {
       findings.push(findingFor(change, now, ['the caller from its query'], false));
       continue;
@@ -45,7 +48,9 @@ export const weakenedCode: Rule = async (change) => {
     const told = [...checks, ...tests, ...filters];
     const lost = told.length > 0 ? told : unusedCallerIds(change, old, now);
     if (lost.length > 0)
-      findings.push(findingFor(change, now, lost, tests.length > 0 && isAllThatChanged(change, old, now)));
+      findings.push(
+        findingFor(change, now, lost, checks.length + tests.length > 0 && isAllThatChanged(change, old, now)),
+      );
   }
   return findings;
 };
@@ -57,7 +62,7 @@ function findingFor({ after }: Change, code: SymbolNode, lost: string[], isPlain
   // REST framework asks its permissions about a row only through this call.
   const ranGuards = lost.some((it) => it.includes('check_object_permissions'));
   const isCovered = !ranGuards && entries.some(({ guards }) => guards.some((name) => ASKS_FOR_RIGHTS.test(name)));
-  const isSure = isPlainLoss && after.graph.isHandler(code.id) && !isCovered;
+  const isSure = isPlainLoss && first !== undefined && !isCovered && !hasCheckingCaller(after, code, above);
   const runBy = first ? `, which ${spellingOf(first)} runs,` : '';
   return {
     rule: 'lost-guard',
@@ -72,11 +77,27 @@ function findingFor({ after }: Change, code: SymbolNode, lost: string[], isPlain
   };
 }
 
+function onlyHoldsChange({ after, comparison }: Change, old: SymbolNode, now: SymbolNode): boolean {
+  const linesLost = (was: SymbolNode, is: SymbolNode): number => was.endLine - was.line - (is.endLine - is.line);
+  const isCause = ({ before: was, after: is }: SymbolChange): boolean =>
+    was !== undefined && is?.id.startsWith(`${now.id}.`) === true && linesLost(was, is) === linesLost(old, now);
+  return !after.graph.isHandler(now.id) && comparison.symbols.some(isCause);
+}
+
+/** Code between an entry and this function refuses callers too, and may make the check that it made. */
+function hasCheckingCaller(state: Inspector, code: SymbolNode, above: readonly NodeId[]): boolean {
+  const callers = above.flatMap((id) => (`${code.id}.`.startsWith(`${id}.`) ? [] : (state.index.symbol(id) ?? [])));
+  return callers.some(
+    (it) =>
+      it.kind !== 'module' && guardsOf(state, it).some((name) => name === OWN_CHECK || ASKS_FOR_RIGHTS.test(name)),
+  );
+}
+
 /** Lines were deleted from it, and no other code was touched that could make up for them. */
 function isAllThatChanged({ before, after, comparison }: Change, old: SymbolNode, now: SymbolNode): boolean {
   const earlier = new Set([...before.linesOf(old).map((line) => line.trim()), 'pass', '']);
   const others = comparison.symbols.filter(
-    ({ after: it }) => it && it.id !== now.id && it.kind !== 'module' && !after.isTest(it),
+    ({ after: it }) => it && !`${now.id}.`.startsWith(`${it.id}.`) && it.kind !== 'module' && !after.isTest(it),
   );
   return others.length === 0 && after.linesOf(now).every((line) => earlier.has(line.trim()));
 }

@@ -163,7 +163,7 @@ function alternativesOf(file: CodeFile, test: Expr, isTrue: boolean, depth: numb
 /** True of `user`, `user != null` and `role == 'admin'`, and false of their opposites. */
 function affirmsSomething(test: Expr | undefined): boolean | undefined {
   if (typeof test !== 'object' || test === null) return typeof test === 'number' || undefined;
-  if (test.kind !== 'binary') return /^(member|call|index|parameter)$/.test(test.kind) || undefined;
+  if (test.kind !== 'binary') return /^(member|call|index|parameter|among)$/.test(test.kind) || undefined;
   if (test.operator !== '==' && test.operator !== '!=') return undefined;
   const constant = [test.right, test.left].find((it) => typeof it === 'object' && it?.kind === 'constant');
   if (constant === undefined) return test.left === null || test.right === null ? undefined : test.operator === '==';
@@ -193,6 +193,8 @@ function wordsIn(file: CodeFile, expr: Expr | undefined, depth: number): string[
       return [expr.object, expr.key].flatMap(inner);
     case 'binary':
       return [expr.left, expr.right].flatMap(inner);
+    case 'among':
+      return [expr.item, expr.of].flatMap(inner);
     case 'not':
     case 'typed':
       return inner(expr.value);
