@@ -19,7 +19,9 @@ const UNKNOWN_TABLE = '_unknown_';
 
 function related(ref: Ref, query: Value | undefined, via: string[]): Use[] {
   const nested = via.length < MAX_NESTING ? entriesOf(option(query, 'with')) : [];
-  return [{ ref, access: 'reads', via }, ...nested.flatMap(([name, inner]) => related(ref, inner, [...via, name]))];
+  const columns = via.length > 0 ? entriesOf(option(query, 'columns')).map(([name]) => name) : [];
+  const own: Use = { ref, access: 'reads', via, fields: columns.length > 0 ? columns : undefined };
+  return [own, ...nested.flatMap(([name, inner]) => related(ref, inner, [...via, name]))];
 }
 
 /** In sql`select * from ${users}` the tables are values. */

@@ -192,7 +192,8 @@ export const prisma: Framework = {
   language: 'any',
   packages: [/prisma/],
   libraryMember: ({ object }, name) => addedMethod(object, name),
-  libraryResult(call, { name }) {
+  libraryResult(call, { name, path }) {
+    if (path.endsWith('Prisma.validator()')) return call.at(0);
     const isBatch = name === '$transaction' && is(call.at(0), 'array');
     return isBatch || name === 'getExtensionContext' || name === 'defineExtension' ? call.at(0) : undefined;
   },

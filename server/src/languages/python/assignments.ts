@@ -126,5 +126,9 @@ export function augmentedAssignment(walk: Walk, node: Syntax): void {
   const added = walk.expression(child(node, 'right'), walk.textOf(target));
   if (target?.type === 'attribute') noteFieldSet(walk, before, target);
   if (target?.type !== 'identifier') return;
-  assignTo(walk, target, child(node, 'operator')?.type === '+=' ? { kind: 'template', parts: [before, added] } : null);
+  const operator = child(node, 'operator')?.type;
+  // `filters &= Q(…)` names the columns of both.
+  const joined: Expr =
+    operator === '&=' || operator === '|=' ? { kind: 'choice', options: [null, before, added] } : null;
+  assignTo(walk, target, operator === '+=' ? { kind: 'template', parts: [before, added] } : joined);
 }

@@ -12,6 +12,7 @@ import { type Change, placesOf, type Rule, verdict } from '../change';
 import { annotationOf, databaseOf, hasLeftModel, isMadeAtRunTime } from '../database';
 import { mayDropColumns } from '../dropped-fields';
 import type { Inspector } from '../inspector';
+import { onPlainRows } from './plain-rows';
 import {
   inAssignments,
   inConstructors,
@@ -24,7 +25,6 @@ import {
   type Naming,
   onModels,
   onNamedRows,
-  onPlainRows,
   onTables,
 } from './row-readers';
 import { inRoutines } from './sql-names';

@@ -1,11 +1,7 @@
 import { is, symbolOf, type Value } from '../../frameworks/api';
-import { findingsOf } from '../../frameworks/shared/assembly-input';
-import { ITEM, plainField } from '../../frameworks/shared/shapes/shape';
-import type { UseFinding } from '../../frameworks/shared/tables/findings';
-import { callNamed } from '../../frameworks/shared/values';
 import type { Call } from '../../graph/evaluator/call';
 import { accessOf } from '../../model/edge-kinds';
-import { keyOf, lineKeyOf, type Location } from '../../model/ids';
+import { keyOf, type Location } from '../../model/ids';
 import type { Column, Table } from '../../model/surface';
 import { escapePattern, wholeWord } from '../../text/patterns';
 import { stemsOf } from '../../text/words';
@@ -15,7 +11,6 @@ import { droppedFields, isDropped, readsByName } from '../dropped-fields';
 import type { Inspector } from '../inspector';
 import { allLostMembers } from '../references/dependents';
 import { NAMED_ALIKE, readsInTemplates } from '../references/template-names';
-import { ReplyReaders } from '../reply-readers';
 import { schemaFieldsOver } from '../row-schemas';
 import { namedOnTable } from '../table-members';
 
@@ -27,10 +22,8 @@ export interface Naming {
   doubt?: string;
 }
 
-const PLAIN_ROWS = /^(prisma|drizzle|mongoose|sequelize)$/;
 const COMPONENT_FILE = /\.([jt]sx|vue|svelte|astro|html)$/;
 const CLAUSES = ['where', 'orderBy', 'select', 'data'];
-const GIVES_ROWS = /^(find((Many|First|Unique|One|ById)\w*|All|ByPk)?|create|update|upsert)$/;
 
 /** Attributes of a model or of its rows that stood for a column. */
 export async function onModels(change: Change): Promise<Naming[]> {
@@ -67,43 +60,6 @@ export function inModelOptions(change: Change): Naming[] {
         }),
     );
   });
-}
-
-/** Rows that are of no class of the project's. */
-export async function onPlainRows(change: Change): Promise<Naming[]> {
-  const { after, comparison } = change;
-  const [old, now] = [databaseOf(change.before).catalog, databaseOf(after).catalog];
-  const namings: Naming[] = [];
-  for (const { before: was, after: kept } of comparison.nodes) {
-    const [table, current] = [
-      old.tables.find(({ id }) => id === was?.id),
-      now.tables.find(({ id }) => id === kept?.id),
-    ];
-    if (!table || !current || !table.sources.some(({ framework }) => PLAIN_ROWS.test(framework))) continue;
-    const fieldOf = (column: Column): string => old.fields.get(column) ?? column.name;
-    const gone = table.columns.filter((column) => now.columnsNamed(current, [fieldOf(column)]).length === 0);
-    if (gone.length === 0) continue;
-    // MongoDB's own driver is held to no schema.
-    const isMongo = table.sources.some(({ framework }) => framework === 'mongoose');
-    const isOfTable = ({ via, certainty, ref, repo, path }: UseFinding): boolean =>
-      !via?.length &&
-      certainty !== 'inferred' &&
-      !(isMongo && ref.startsWith('table:')) &&
-      now.find(ref, repo, path).includes(current);
-    const queries = findingsOf<UseFinding>(databaseOf(after).input, 'table-use').filter(isOfTable);
-    const sites = new Set(queries.map(lineKeyOf));
-    const isOwnQuery = (call: Call): boolean =>
-      givesWholeRows(call) && sites.has(`${call.file.key}:${call.facts.line}`);
-    const readers = new ReplyReaders(after, new Set(gone.map((column) => plainField(fieldOf(column)))));
-    for (const { fields, ...at } of await readers.of(
-      queries.map(({ from }) => from),
-      isOwnQuery,
-    )) {
-      const column = gone.find((it) => fields.filter((name) => name !== ITEM).join() === fieldOf(it));
-      if (column) namings.push({ table, column, at, doubt: computedDoubt(change, column, fieldOf(column)) });
-    }
-  }
-  return namings;
 }
 
 /** A table's member that stood for the column, also in a relation, an index or a condition that is built apart. */
@@ -170,7 +126,7 @@ export function inHandedRows(change: Change): Naming[] {
 }
 
 /** A virtual field, an accessor or a decorator that is not read may have taken the column's place. */
-function computedDoubt({ before, after }: Change, column: Column, field: string): string | undefined {
+export function computedDoubt({ before, after }: Change, column: Column, field: string): string | undefined {
   const name = escapePattern(field);
   const declares = new RegExp(String.raw`(virtual\(|alias:|\b[gs]et )\s*['"]?${name}\b|VIRTUAL`);
   const members = ({ index }: Inspector): number =>
@@ -179,10 +135,6 @@ function computedDoubt({ before, after }: Change, column: Column, field: string)
   return isStillMember || after.linesMatching(keyOf(column), declares).length > 0
     ? 'its model may still have it'
     : undefined;
-}
-
-function givesWholeRows({ name = '', receiver }: Call): boolean {
-  return GIVES_ROWS.test(name) || (name === 'from' && callNamed(receiver, 'select')?.count === 0);
 }
 
 export function inSchemas(change: Change): Naming[] {

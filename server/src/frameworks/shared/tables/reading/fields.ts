@@ -1,6 +1,7 @@
 import type { Expr, Property } from '../../../../model/code-facts';
 import { type Call, is, type Value } from '../../../api';
 import { writtenName } from '../../routing/handlers';
+import { flattened } from '../../values';
 import type { Ref, Use } from '../findings';
 import { objectOf } from './chains';
 import { tablesByQualifier } from './query-builders';
@@ -166,7 +167,20 @@ export class QueryFields {
       for (const { value } of call.file.scope(expr.scope).returns) inner(value);
     else if (expr.kind === 'parameter' && !isValue) this.readGiven(expr, call, depth + 1);
     else if (expr.kind === 'call') this.readCall(call.evaluator.callAt(call.frame, expr.index), isValue, depth + 1);
-    else if (expr.kind !== 'constant') this.isOpen ||= !isValue;
+    else if (expr.kind !== 'constant' && !isValue)
+      this.readMadeElsewhere(call.evaluator.evaluate(expr, call.frame), depth);
+  }
+
+  /** A selection that is imported, or a filter that a helper returns. It may have more parts than are seen. */
+  private readMadeElsewhere(part: Value, depth: number): void {
+    this.isOpen = true;
+    const objects = depth > MAX_NESTING ? [] : flattened(part).filter((it) => is(it, 'object'));
+    for (const object of objects) {
+      for (const key of object.keys()) {
+        this.note(key);
+        if (CLAUSE.test(key)) this.readMadeElsewhere(object.get(key) ?? null, depth + 1);
+      }
+    }
   }
 
   /** In a generic wrapper that was followed, the object that its caller gives names the columns. */
@@ -212,7 +226,9 @@ export class QueryFields {
     for (const argument of call.facts.args) this.read(argument, call, !takesNames, depth);
     const conditions = call.name === 'When' ? call.facts.keywords?.filter(([key]) => key !== 'then') : undefined;
     this.readProperties(conditions ?? call.facts.keywords ?? [], call, isValue && !conditions, depth);
-    this.isOpen ||= !isValue && this.names.length === before;
+    if (isValue) return;
+    if (is(call.result, 'object') || is(call.callee, 'function')) this.readMadeElsewhere(call.result, depth);
+    this.isOpen ||= this.names.length === before;
   }
 }
 
