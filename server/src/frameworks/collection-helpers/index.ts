@@ -19,6 +19,8 @@ export const collectionHelpers: Framework = {
     if (!LIBRARIES.test(callee.package)) return undefined;
     const name = functionName(callee) ?? '';
     if (name === 'mapValues') return withMappedValues(call);
+    // The parts of a path keep their order.
+    if (name === 'compact' && is(call.at(0), 'array')) return call.at(0);
     const item = itemGivenTo(call);
     if (item === undefined) return undefined;
     const list = arrayOf([], item);

@@ -20,11 +20,16 @@ function resultOrSelf(call: Call, value: Value | undefined): Value {
   return calledBack(call, value, [UNKNOWN, UNKNOWN]) ?? null;
 }
 
-/** A key is a URL, a list that begins with one, or a function that gives either. A mutation's fetcher picks the method. */
+function urlInKey(key: Value): Value {
+  if (is(key, 'array')) return key.items[0] ?? null;
+  return is(key, 'object') ? (key.get('url') ?? key) : key;
+}
+
+/** A key is a URL, a list or an object that holds one, or a function that gives such. A mutation's fetcher picks the method. */
 function swrRequest(call: Call, { path, module }: ExternalValue): Request | undefined {
   if (!/^(useSWR\w*)?$/.test(path) || module === 'swr/subscription') return undefined;
   const key = resultOrSelf(call, call.at(0));
-  const url = choice(optionsOf(key).map((it) => (is(it, 'array') ? (it.items[0] ?? null) : it)));
+  const url = choice(optionsOf(key).map(urlInKey));
   // A fetcher that takes no key makes its own request, and the key only names the answer.
   const fetcher = call.at(1);
   if (is(fetcher, 'function') && fetcher.file.scope(fetcher.scope).parameters.length === 0) return undefined;

@@ -26,6 +26,13 @@ function resolved(base: string, origin: string, path: string): string {
 export function urlByLibrary(call: Call, callee: ExternalValue): Value | undefined {
   const name = `${callee.package} ${callee.path}`;
   if (/^(url-join |ufo joinURL)$/.test(name)) return choice(joinTexts(call.args, '/').map(withSingleSlashes));
+  if (name === 'urlcat ')
+    return choice(
+      joinTexts(
+        call.args.filter((it) => !is(it, 'object')),
+        '/',
+      ).map(withSingleSlashes),
+    );
   if (KEEPS_PATH.test(name)) return call.at(0);
   if (name === 'path-to-regexp compile()') return callee.call?.at(0);
   if (FORMATS.test(name)) return formatted(call);

@@ -84,6 +84,9 @@ function mayPassUrl(call: Call): boolean {
   const isSender = SENDER.test(call.name ?? '');
   const mayBeUrl = (value: Value | undefined): boolean =>
     optionsOf(value ?? null).some((it) => typeof it === 'string' && (isUrlLike(it) || (isSender && isSegment(it))));
+  // An endpoint's description may make its path from the ids.
+  const givesUrl = (value: Value | undefined): boolean =>
+    is(value, 'function') && mayBeUrl(call.evaluator.invoke(value));
   // Once inside a wrapper, what it was given may sit in a closure or a field.
   const { caller } = call.frame;
   if (
@@ -101,8 +104,8 @@ function mayPassUrl(call: Call): boolean {
       mayBeUrl(argument) ||
       (isSender && is(argument, 'array') && argument.items.some(mayBeUrl)) ||
       (is(argument, 'object') &&
-        (call.facts.form === 'jsx' ? argument.keys().filter(isUrlProp) : URL_FIELDS).some((name) =>
-          mayBeUrl(argument.get(name)),
+        (call.facts.form === 'jsx' ? argument.keys().filter(isUrlProp) : URL_FIELDS).some(
+          (name) => mayBeUrl(argument.get(name)) || givesUrl(argument.get(name)),
         )),
   );
 }
@@ -138,7 +141,8 @@ function isUrlProp(name: string): boolean {
   return /(url|uri|endpoint)$|^action$/i.test(name);
 }
 
-function isUrlLike(text: string): boolean {
+function isUrlLike(written: string): boolean {
+  const text = written.replace(/^(GET|POST|PUT|PATCH|DELETE) (?=\/)/, '');
   return (
     text.length < 300 && text.includes('/') && !/[\s<>]|^\.\.?\//.test(text) && /\w/.test(fillHoles(text, () => ''))
   );

@@ -2,6 +2,7 @@ import { CONTEXT_OBJECT, type Expr } from '../../model/code-facts';
 import { mayBeDeclared } from './accessors';
 import { assignField, meansStaticThis } from './classes';
 import { pastExportsAlias } from './common-js';
+import { noteAddress } from './addresses';
 import { ts } from './compiler';
 import { addElement } from './elements';
 import { declaredValue } from './declarations';
@@ -168,6 +169,7 @@ function assignMember(walk: Walk, target: ts.PropertyAccessExpression, node: ts.
     walk.scopeAt(value.scope).self = { object: declared };
   }
   if (walk.names.isOwnVariable(declared)) walk.names.addMember(declared, name, value);
+  noteAddress(walk, declared, target, value);
   if (name === 'value' && value !== null) (walk.code.valuesSet ??= []).push([declared, value, walk.scope]);
   return value;
 }
