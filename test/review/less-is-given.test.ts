@@ -117,7 +117,7 @@ describe('what is handed down to other code', () => {
       `,
     });
     assert.deepEqual(await findings({ 'theme.jsx': ['glaze:', 'finish:'] }), [
-      'warning broken-reference glaze @ Pot.jsx',
+      'error broken-reference glaze @ Pot.jsx',
     ]);
   });
 });

@@ -75,7 +75,7 @@ const BREAKS: Record<string, Edits> = {
   'error broken-request GET /pots/new @ web/shop.js': { 'app.js': formLast(':id') },
   'warning missing-input buyer @ web/shop.js': { 'app.js': ['!pot)', '!pot || !buyer)'] },
   'error broken-reference send @ app.js': { 'mail.js': ['to,', 'recipient,'] },
-  'warning broken-reference isSent @ app.js': { 'mail.js': ['isSent', 'isDelivered'] },
+  'error broken-reference isSent @ app.js': { 'mail.js': ['isSent', 'isDelivered'] },
   'error broken-reference views/shop.ejs @ app.js': { 'views/shop.ejs': null },
 };
 const HARMLESS: Record<string, Edits> = {

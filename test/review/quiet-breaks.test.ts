@@ -91,7 +91,7 @@ describe('review of a break that no import shows', () => {
       [[', ownerId: who.id', ''], 'warning lost-guard DELETE /beds @ app.js'],
       [['{ id, ownerId: who.id }', '{ ownerId: who.id }']],
       [['Clay:', 'Loam:'], 'error broken-reference Clay @ app.js'],
-      [['count:', 'total:'], 'warning broken-reference count @ app.js'],
+      [['count:', 'total:'], 'error broken-reference count @ app.js'],
     ]));
 
   it("finds a script's file gone", () =>
@@ -101,7 +101,7 @@ describe('review of a break that no import shows', () => {
     assertFindings(PYTHON, 'shed/tools.py', [
       [['width: int', 'width: int\n    teeth: int'], 'error broken-reference Rake @ shed/use.py'],
       [['width: int', 'width: int\n    teeth: int = 9']],
-      [['weight: int', 'weight: int\n    length: int'], 'warning broken-reference Spade @ shed/use.py'],
+      [['weight: int', 'weight: int\n    length: int'], 'error broken-reference Spade @ shed/use.py'],
       [['tool, angle', 'tool, *, angle'], 'error broken-reference sharpen @ shed/use.py'],
       [['def sharpen', 'async def sharpen'], 'warning broken-reference sharpen @ shed/use.py'],
       [['def oil', 'def grease'], 'error broken-reference oil @ tests/test_tools.py'],

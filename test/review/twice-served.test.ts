@@ -52,7 +52,7 @@ describe('a change to a router of tRPC that is served twice', () => {
     const { findings } = await reviewable(box, { ...FILES, 'page.tsx': pageWith('WebRouter') });
     assert.deepEqual(await findings(RENAMED_FIELD), ['error removed-field total @ page.tsx']);
     assert.deepEqual(await findings({ 'routers.ts': ['{ apiary:', '{ yard:'] }), [
-      'warning broken-reference apiary @ routers.ts',
+      'error broken-reference apiary @ routers.ts',
     ]);
   });
 

@@ -3,13 +3,14 @@ import { isDataclass } from '../../frameworks/shared/python-classes';
 import { lacksDefault } from '../../frameworks/shared/shapes/input-models';
 import { membersOf, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';
-import { declaredMember, externalBases, instanceOf } from '../../graph/evaluator/classes';
+import { declaredMember, externalBases, instanceOf, layersOf } from '../../graph/evaluator/classes';
 import { known } from '../../graph/evaluator/values';
 import { symbolOf } from '../../graph/linker/declarations';
 import { semanticsOf } from '../../languages/file-kinds';
 import type { ParameterFact } from '../../model/code-facts';
 import type { Edge, SymbolNode } from '../../model/graph';
 import { keyOf, type NodeId } from '../../model/ids';
+import { escapePattern } from '../../text/patterns';
 import type { Change } from '../change';
 import type { Inspector } from '../inspector';
 import type { LostUse } from './lost-imports';
@@ -18,12 +19,14 @@ import { faultOf } from './misfit-arguments';
 /** On such a line, what a call gives may be waited for. */
 const TAKES_PROMISE =
   /\b(await|then|catch|return|void|yield|Promise|gather|asyncio|anyio|\w*(task|run|sync)\w*)\b|=>|lambda/i;
+const FILLS_FIELDS = /alias|\b(root|model)_validator\b|\bAnnotated\b/;
 
 /** The fields that a Python class's generated constructor takes. */
 interface GeneratedConstructor {
   parameters: ParameterFact[];
-  /** Pydantic ignores what it does not know, and has aliases and validators. */
+  /** Pydantic ignores what it does not know. */
   isLenient: boolean;
+  mayFillFields: boolean;
 }
 
 /** Calls of a dataclass, a named tuple or a Pydantic model that its fields no longer allow. */
@@ -38,7 +41,7 @@ export function misfitConstructions(change: Change): LostUse[] {
       return calls.flatMap((call): LostUse[] => {
         const fault = faultIn(call, takes);
         if (!fault || faultIn(call, was)) return [];
-        const doubt = takes.isLenient ? 'an alias or a validator may give it' : undefined;
+        const doubt = takes.mayFillFields ? 'an alias or a validator may give it' : undefined;
         const remedy = 'Change the call, or give the field a default.';
         return [
           {
@@ -80,7 +83,9 @@ function constructorOf(state: Inspector, id: NodeId): GeneratedConstructor | und
     name: member.name,
     optional: !lacksDefault(evaluator, member, layer) || undefined,
   }));
-  return { parameters, isLenient };
+  const ownFiles = [...layersOf(evaluator, instanceOf(value))].map((layer) => layer.class.file.key);
+  const mayFillFields = isLenient && ownFiles.some((key) => FILLS_FIELDS.test(state.read(key) ?? ''));
+  return { parameters, isLenient, mayFillFields };
 }
 
 /** Calls that do not wait for a function which has become async. */
@@ -104,6 +109,8 @@ export function unawaitedCalls({ before, after, comparison }: Change): LostUse[]
       const usesResult = isCoroutine || !/^\s*[\w.$]+\(|<[A-Z]/.test(line);
       const isInList = /[[(,]\s*$/.test(lines[at.line - 2] ?? '');
       if (!usesResult || isInList || TAKES_PROMISE.test(line.replaceAll(now.name, ''))) return [];
+      const upToCall = lines.slice((after.index.symbol(at.from)?.line ?? 1) - 1, at.line);
+      const isSpent = isSpentAtOnce(upToCall, now.name, isCoroutine);
       const problem = `${now.qualifiedName} is now async, and a call does not await it.`;
       return [
         {
@@ -111,11 +118,22 @@ export function unawaitedCalls({ before, after, comparison }: Change): LostUse[]
           problem,
           remedy: 'Await the call.',
           at,
-          doubt: 'its result may be awaited later',
+          doubt: isSpent ? undefined : 'its result may be awaited later',
         },
       ];
     });
   });
+}
+
+/** The result is tested, and always true, or is a coroutine that a statement throws away. */
+function isSpentAtOnce(lines: readonly string[], name: string, isCoroutine: boolean): boolean {
+  const line = lines.at(-1) ?? '';
+  const call = String.raw`([\w$]+\.)*${escapePattern(name)}\([^()]*\)`;
+  const tested = String.raw`^\s*(\} else |el)?if\s*\(?\s*(not |!)?${call}\s*(:|\)|&&|\|\||and\b|or\b)`;
+  if (new RegExp(tested).test(line)) return true;
+  const text = lines.join('\n');
+  const isInBrackets = text.match(/[[({]/g)?.length !== text.match(/[\])}]/g)?.length;
+  return isCoroutine && !isInBrackets && new RegExp(String.raw`^\s*${call}\s*$`).test(line);
 }
 
 /** Python cannot await what is no coroutine. */

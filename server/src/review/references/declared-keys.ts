@@ -7,6 +7,10 @@ import { type LostUse, whatBecameOf } from './lost-imports';
 
 const SCHEMA_ID = /\$id:\s*['"]([\w-]+)['"]/g;
 const DECLARES_MORE = /fields\[[^\]]*\]\s*=(?!=)|fields\.update\(|source=/;
+const SCHEMA_VARIABLE = /(?:^|[{,])\s*([A-Z][A-Z\d_]+): (?:z\b|(?:str|num|bool|port|host|url|email|json)\()/gm;
+const CHECKED_ENVIRONMENT = /\bconst (\w+) = (?:createEnv\(|cleanEnv\(|[^;=]*\.parse\(process\.env\))/;
+const KEEPS_MORE_VARIABLES =
+  /\bextends:|\.\.\.|\.(passthrough|loose|looseObject|catchall|merge|extend|and|transform)\(/;
 const SETS_CONFIG =
   /^\s*([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=(?!=)|\bconfig(?:\[|\.setdefault\()['"]([A-Z\d_]+)['"](?:\]\s*=(?!=)|,)/gm;
 
@@ -49,21 +53,20 @@ function lostFormFields(change: Change): LostUse[] {
   });
 }
 
-/** What `createEnv` is not told of is undefined on its result, although the environment has it. */
+/** What a schema of the environment is not told of is missing from its result, although the environment has it. */
 function lostSchemaVariables(change: Change): LostUse[] {
   const { before, after, written } = change;
-  const declaredIn = (text = ''): string[] =>
-    Array.from(text.matchAll(/^\s*([A-Z][A-Z\d_]+): z\b/gm), ([, name = '']) => name);
+  const declaredIn = (text = ''): string[] => Array.from(text.matchAll(SCHEMA_VARIABLE), ([, name = '']) => name);
   return written.flatMap((key) => {
     const text = after.read(key) ?? '';
-    const [, holder] = /\bconst (\w+) = createEnv\(/.exec(text) ?? [];
+    const [, holder] = CHECKED_ENVIRONMENT.exec(text) ?? [];
     const old =
-      holder === undefined || /\bextends:|\.\.\./.test(text) ? [] : declaredIn(before.read(change.fileBefore(key)));
+      holder === undefined || KEEPS_MORE_VARIABLES.test(text) ? [] : declaredIn(before.read(change.fileBefore(key)));
     return old
       .filter((name) => !new RegExp(String.raw`\b${name}: (?!process)`).test(text))
       .flatMap((name) => {
         const read = new RegExp(String.raw`(?<![.\w])${holder}\.${name}\b`);
-        const reads = after.index.filesUsing(key).flatMap((user) => after.linesMatching(user, read));
+        const reads = [key, ...after.index.filesUsing(key)].flatMap((user) => after.linesMatching(user, read));
         return reads.map((at) => ({ ...whatBecameOf(change, name, splitFileKey(key).path), at }));
       });
   });

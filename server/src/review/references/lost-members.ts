@@ -50,13 +50,14 @@ export async function lostMembers(change: Change, key: FileKey, names: ReadonlyS
       : (same.find((it) => it.declaredIn)?.declaredIn ??
         owner?.facts.name ??
         (written.slice(0, -name.length - 1) || 'The module'));
+    const isRenamed = same.some((earlierUse) => isRenamedKey(after, at, earlierUse, mention));
     const doubt = isOpen ? 'the object may have more keys than are seen' : doubtAboutKey(mention, same);
     return [
       {
         ...whatBecameOf(change, name, title),
         name,
         at,
-        doubt,
+        doubt: isRenamed ? undefined : doubt,
         ofModel: presence === 'unknown' ? symbolOf(owner) : undefined,
       },
     ];
@@ -72,6 +73,17 @@ function mayBeHandedBack(change: Change, { holder, name }: Mention): boolean {
 
 function isOnOpenObject({ presence, holder }: Mention): boolean {
   return presence === 'unknown' && (is(holder, 'object') || is(holder, 'choice'));
+}
+
+/** One key took the place of this one, the rest stayed, and the line does not fall back on the new key. */
+function isRenamedKey(state: Inspector, at: Location, earlier: Mention, { holder, name }: Mention): boolean {
+  if (!is(earlier.holder, 'object') || !is(holder, 'object')) return false;
+  const [oldKeys, keys] = [earlier.holder.keys(), holder.keys()];
+  const successor = keys[oldKeys.indexOf(name)];
+  if (successor === undefined || oldKeys.map((key) => (key === name ? successor : key)).join() !== keys.join())
+    return false;
+  const usesOfSuccessor = state.linesMatching(keyOf(at), new RegExp(String.raw`\b${escapePattern(successor)}\b`));
+  return !usesOfSuccessor.some(({ line }) => line === at.line);
 }
 
 function doubtAboutKey({ holder, name, isCalled }: Mention, earlier: readonly Mention[]): string | undefined {

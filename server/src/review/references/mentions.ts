@@ -38,6 +38,9 @@ const PLAIN_BASES: [base: RegExp, members: RegExp][] = [
   [/^(Str|Int)?Enum$/, /^(name|value)$/],
   [/^(Text|Integer)Choices$/, /^(names?|values?|labels?|choices)$/],
   [/^NamedTuple$/, /^(_\w+|count|index)$/],
+  [/^TypedDict$/, /^(clear|copy|get|items|keys|pop|popitem|setdefault|update|values)$/],
+  // As in `class Kind(str, Enum)`. Their own members are all in lower case.
+  [/^(str|int)$/, /^[a-z_]+$/],
 ];
 
 export async function mentionsIn(state: Inspector, key: FileKey, names: ReadonlySet<string>): Promise<Mention[]> {

@@ -17,7 +17,7 @@ const PLAIN_DECORATOR =
   /(static|class|abstract)method$|(^|\.)(a?lru_)?cached?$|atomic$|contextmanager$|override$|final$/;
 const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
 /** These call their first argument with all the others. */
-const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool|async_task|AsyncTask)$/;
+const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool|async_task|AsyncTask|partial)$/;
 /** What Django Q keeps to itself. */
 const QUEUE_OPTION = /^(q_options|hook|group|save|timeout|ack_failure|sync|cached|broker|cluster|task_name)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
@@ -71,7 +71,7 @@ interface ChangedCall {
 function misfitOf(change: Change, changed: ChangedCall): LostUse[] {
   const { call, given, at, called, was, takes, wrapper } = changed;
   const fault = faultOf(call, takes, given);
-  if (!fault) return inOldOrder(change, changed);
+  if (!fault) return [...inOldOrder(change, changed), ...byOldKeyword(change, changed)];
   if (faultOf(call, was, given)) return [];
   const isEnforced =
     call.file.semantics.checksArguments || [call.file.path, called.path].every((path) => TYPESCRIPT_FILE.test(path));
@@ -113,6 +113,21 @@ function inOldOrder({ before, after }: Change, { given, at, called, was, takes }
       doubt: 'the call may have been wrong before',
     },
   ];
+}
+
+/** `**kwargs` swallows the old name of a renamed parameter, so the call runs and its argument is ignored. */
+function byOldKeyword({ after }: Change, { given, at, called, was, takes }: ChangedCall): LostUse[] {
+  const isIn = (parameters: ParameterFact[], name: string): boolean => parameters.some((it) => it.name === name);
+  const isStillRead = (name: string): boolean => after.linesOf(called).some((line) => line.includes(name));
+  return was.flatMap(({ name }, position): LostUse[] => {
+    const successor = takes[position];
+    const isRenamed = successor !== undefined && !successor.rest && !isIn(takes, name) && !isIn(was, successor.name);
+    if (!isRenamed || !given.keywords?.some(([key]) => key === name) || isStillRead(name)) return [];
+    const problem = `${called.qualifiedName} now takes ${successor.name} in place of ${name}, which a call still passes.`;
+    const remedy = 'Change the call, or keep the old name working.';
+    const doubt = 'the keyword may be meant for what the function passes it on to';
+    return [{ subject: called.qualifiedName, problem, remedy, at, doubt }];
+  });
 }
 
 export function namesOf(parameters: readonly ParameterFact[]): string {
@@ -204,6 +219,9 @@ function argumentsOf(call: Call, isTask: boolean): GivenArguments {
   const { args, keywords = [] } = call.facts;
   const isOption = ([key]: Property): boolean =>
     /async_?task/i.test(call.name ?? '') && typeof key === 'string' && QUEUE_OPTION.test(key);
+  // The rest of a partial's arguments come later.
+  if (forwardsArguments(call) && call.name === 'partial')
+    return { args: args.slice(1), keywords: [...keywords, [null, null]] };
   if (forwardsArguments(call) || (isTask && queuesByName(call)))
     return { args: args.slice(1), keywords: keywords.filter((it) => !isOption(it)) };
   return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;
