@@ -60,7 +60,7 @@ export function holderSpots(graph: CodeGraph, reach: Reach): BlindSpot[] {
 
 const SETS_GLOBAL = /\b(?:global|globalThis)\.(\w+)\s*=(?!=)/;
 
-/** Where a trace that falls short uses what another file has put on `global`, which is not linked. */
+/** Where a trace that falls short uses what was put on `global`, which is not linked. */
 export function globalSpots(text: IndexedText, reach: Reach): BlindSpot[] {
   const code = reach.isSuspect ? [...reach.below].flatMap((id) => text.index.symbol(id) ?? []) : [];
   if (code.length === 0 || text.index.surface().nodes.table.length === 0) return [];
@@ -73,7 +73,7 @@ export function globalSpots(text: IndexedText, reach: Reach): BlindSpot[] {
     const isUse = new RegExp(String.raw`(?:(?<![.\w])|\b(?:global|globalThis)\.)${name}(\.\w+)*\(`);
     const isDeclaration = new RegExp(String.raw`\b(const|let|var|import|function|class)\b[^=;(]*\b${name}\b`);
     const user = code
-      .filter((it) => it.repo === setting.repo && keyOf(it) !== keyOf(setting))
+      .filter((it) => it.repo === setting.repo)
       .find(
         (it) => text.linesOf(it).some((line) => isUse.test(line)) && !isDeclaration.test(text.read(keyOf(it)) ?? ''),
       );

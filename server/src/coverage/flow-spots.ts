@@ -10,6 +10,7 @@ import type { Gap } from '../model/surface';
 import { blindSpotsOfUsers } from './answer-spots';
 import { type BlindSpot, blindSpot } from './blind-spot';
 import { globalSpots, holderSpots, unimplementedSpots } from './dead-ends';
+import { bufferSpots, slotSpots } from './filled-slots';
 import { gapSpots, unnamedDeclarations } from './gap-spots';
 import { settledByCallers } from './generic-code';
 import { openCallSpots } from './open-calls';
@@ -62,6 +63,8 @@ export function blindSpotsOfFlow(
     ...gapSpots(index, 'use', (gap) => isBelow(gap) && mayPickMore(gap)),
     ...unimplementedSpots(graph, reach),
     ...holderSpots(graph, reach),
+    ...slotSpots(text, graph, reach),
+    ...bufferSpots(text, graph, reach),
     ...globalSpots(text, reach),
     ...openCallSpots(graph, reach, isSettled),
     ...flow.unfollowedRequests().map((request) => unfollowedSpot(graph, request)),

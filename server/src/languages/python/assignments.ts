@@ -40,6 +40,16 @@ function assignItem(walk: Walk, target: Syntax, value: Expr): void {
   addKeys(walk, item.object, [[item.key, value]]);
 }
 
+/** `del store[key]` runs a method of the store. */
+export function deletion(walk: Walk, node: Syntax): void {
+  const targets = parts(node).flatMap((it) => (it.type === 'expression_list' ? parts(it) : it));
+  for (const target of targets) {
+    const item = walk.expression(target);
+    if (typeof item === 'object' && item?.kind === 'index')
+      walk.addReference({ kind: 'member', object: item.object, name: '__delitem__' }, target);
+  }
+}
+
 function assignMember(walk: Walk, target: Syntax, value: Expr | undefined, type?: Expr): void {
   const holder = child(target, 'object');
   const object = walk.expression(holder);

@@ -4,7 +4,7 @@ import { noteMethodArm } from '../method-arms';
 import { noteIfSwallowed } from '../swallowing';
 import { child, childrenIn, parts, type Syntax } from '../tree-sitter/syntax';
 import { noteUnawaited } from '../check-calls';
-import { assignment, assignTo, augmentedAssignment } from './assignments';
+import { assignment, assignTo, augmentedAssignment, deletion } from './assignments';
 import { classDefinition } from './classes';
 import { hasDecorator } from './decorators';
 import { functionDefinition } from './functions';
@@ -53,6 +53,8 @@ function statement(walk: Walk, whole: Syntax, overloads: Syntax[] = []): void {
       const [value] = parts(node);
       return walk.addReturn(value ? walk.passedValue(value) : { kind: 'constant', value: null });
     }
+    case 'delete_statement':
+      return deletion(walk, node);
     case 'raise_statement':
       return raise(walk, node);
     case 'if_statement':
