@@ -2,7 +2,7 @@ import { refuses } from '../../frameworks/shared/shapes/field-values';
 import { inputsOf } from '../../frameworks/shared/shapes/inputs';
 import type { InputField } from '../../frameworks/shared/shapes/object-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
-import { is, type ObjectValue, optionsOf, type Value } from '../../graph/evaluator/values';
+import { is, itemsOf, type ObjectValue, optionsOf, type Value } from '../../graph/evaluator/values';
 import { keyOf, type Location } from '../../model/ids';
 import type { Entry } from '../../model/surface';
 import { tokensOf } from '../../text/words';
@@ -10,6 +10,7 @@ import type { Inspector } from '../inspector';
 import { filesReached } from '../reply-readers';
 import { bodyHandlerOf, type Client, tracerOfHandler } from '../requests';
 import { bodiesOf } from '../sent-bodies';
+import { fieldsDemandedIn } from './fields-by-hand';
 
 interface Body {
   at: Location;
@@ -61,9 +62,10 @@ function misfitsOf(field: InputField, body: Body): Misfit[] {
   } = field;
   const value = valueFor(field, body);
   if (value === undefined) return isRequired ? [{ subject, at: body.at }] : [];
-  if (is(value, 'object') && isClosed(value)) {
-    const part = fieldsGiven({ at: body.at, body: value });
-    return [...inner].flatMap(([name, it]) => misfitsOf({ ...it, names: [name] }, part));
+  const parts = (is(value, 'array') ? itemsOf(value) : [value]).filter((it) => is(it, 'object')).filter(isClosed);
+  if (parts.length > 0) {
+    const bodies = parts.map((part) => fieldsGiven({ at: body.at, body: part }));
+    return bodies.flatMap((part) => [...inner].flatMap(([name, it]) => misfitsOf({ ...it, names: [name] }, part)));
   }
   const options = optionsOf(value);
   // Beside what is not known, a literal is mostly a variable's first value, which is never sent.
@@ -76,7 +78,7 @@ function misfitsOf(field: InputField, body: Body): Misfit[] {
  * A required field that nothing on the way to a request spells, nor any file that this code imports. A form or a store
  * hides what a body holds, but cannot make up a name.
  */
-function unspelledFields(state: Inspector, fields: readonly InputField[], senders: readonly Client[]): Misfit[] {
+export function unspelledFields(state: Inspector, fields: readonly InputField[], senders: readonly Client[]): Misfit[] {
   const required = fields.flatMap(requiredNames);
   if (required.length === 0 || senders.length === 0) return [];
   const reached = [
@@ -103,5 +105,12 @@ function requiredNames({ names, isRequired, inner = new Map() }: InputField): st
 
 function inputsOfRoute(state: Inspector, route: Entry): InputField[] {
   const tracer = tracerOfHandler(state, route);
-  return tracer ? inputsOf(tracer, bodyHandlerOf(state, route), state.callsAt(route)) : [];
+  if (!tracer) return [];
+  const handler = bodyHandlerOf(state, route);
+  const declared = inputsOf(tracer, handler, state.callsAt(route));
+  const isPython = tracer.file.semantics.hasDictionaries === true;
+  const isDeclared = ({ names: [name = ''] }: InputField): boolean =>
+    declared.some(({ names, isRequired }) => isRequired && names.includes(name));
+  const demanded = fieldsDemandedIn(state.handlerText({ ...route, handler }), isPython);
+  return [...declared, ...demanded.filter((it) => !isDeclared(it))];
 }

@@ -1,21 +1,21 @@
 import type { Expr } from '../../../model/code-facts';
 import type { NodeId } from '../../../model/ids';
-import { type Call, type FunctionValue, is, known, plainText, stepsOf, type Tracer, type Value } from '../../api';
+import { type Call, is, known, plainText, stepsOf, type Tracer, type Value } from '../../api';
 import { callsIn, functionOf } from '../functions';
-import { absentIn } from '../guards/lenient';
 import { writtenName } from '../routing/handlers';
 import { chainOf } from '../tables/reading/chains';
 import { callNamed, option } from '../values';
-import { bodyModels } from './input-models';
+import { checkedByHand } from './checked-by-hand';
+import { bodyModels, modelMadeBy } from './input-models';
 import { fieldsOfAnySchema, routeSchemaIn } from './json-schemas';
 import { loadedBy } from './marshmallow';
 import { isSchema, requiredFields, type InputField, schemaFields } from './object-schemas';
 import { parsedArguments } from './restful';
 import { fieldsValidatedBy } from './serializers';
+import { fieldsOfChains } from './validator-chains';
 
 const VALIDATES = /^((safe)?parse|validate)(a?sync)?$/i;
 const OTHER_INPUT = /param|query|env|header/i;
-const REQUEST_BODY = /(^|\.)(req|request)\.(body|json)$|^readBody$/;
 const REQUEST_PARTS = ['body', 'query', 'params', 'headers', 'file'];
 
 /** The fields of the one schema that a route holds its input to: zod's, Joi's, Yup's, Valibot's, Pydantic's, or a class with validators. */
@@ -36,7 +36,9 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
       return maker &&
         /valid|^celebrate$/i.test(maker.name ?? '') &&
         !/^(query|param|header)$/.test(plainText(maker.at(0)) ?? '')
-        ? maker.args.map((schema) => option(call.evaluator, schema, 'body') ?? bodyOf(schema) ?? schema)
+        ? maker.args.map(
+            (schema) => bodySegmentOf(maker) ?? option(call.evaluator, schema, 'body') ?? bodyOf(schema) ?? schema,
+          )
         : [];
     });
   });
@@ -44,16 +46,21 @@ export function inputsOf(tracer: Tracer, handlerId: NodeId | undefined, registra
   const inputs = chain.filter(({ name }) => name === 'input');
   const ofProcedure = new Map(inputs.flatMap((call) => [...schemaFields(call.at(0))]));
   const ofRoute = fieldsOfAnySchema(routeSchemaIn(registration, 'body'));
-  const found = [ofProcedure, ofRoute, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(
+  const ofCompiled = calls
+    .filter(takesBody)
+    .map(({ callee }) => fieldsOfAnySchema(callNamed(callee, 'compile')?.at(0)));
+  const found = [ofProcedure, ofRoute, ...ofCompiled, ...[...parsed, ...declared].map((it) => schemaFields(it))].filter(
     ({ size }) => size > 0,
   );
   const schemas = [...new Map(found.map((fields) => [JSON.stringify([...fields]), fields])).values()];
   const all = [
     ...schemas.map((fields) => Array.from(fields, ([name, field]) => ({ names: [name], ...field }))),
     ...(handler ? bodyModels(tracer, handler) : []),
-    ...[parsedArguments(calls), ...calls.flatMap((it) => [fieldsValidatedBy(it), loadedBy(it)])].filter(
-      ({ length }) => length > 0,
-    ),
+    ...[
+      fieldsOfChains(registration),
+      parsedArguments(calls),
+      ...calls.flatMap((it) => [fieldsValidatedBy(it), loadedBy(it), modelMadeBy(it)]),
+    ].filter(({ length }) => length > 0),
   ];
   if (all.length === 0 && handler) return checkedByHand(handler);
   return all.length === 1 ? (all[0] ?? []) : [];
@@ -112,6 +119,15 @@ function schemaIn({ evaluator }: Call, argument: Value): Value | undefined {
   return option(evaluator, argument, 'schema') ?? callNamed(argument, 'zod', 'zod4')?.at(0) ?? argument;
 }
 
+/** celebrate's `{ [Segments.BODY]: schema }`. */
+function bodySegmentOf({ file, facts, evaluator, frame }: Call): Value | undefined {
+  const segments = file.boundTo(facts.args[0]);
+  if (typeof segments !== 'object' || segments?.kind !== 'object') return undefined;
+  const [, schema] =
+    segments.properties.find(([key]) => typeof key === 'object' && file.lastNameOf(key) === 'BODY') ?? [];
+  return schema === undefined ? undefined : evaluator.evaluate(schema, frame);
+}
+
 /** Of a schema for the whole request: `z.object({ body, query })`. */
 function bodyOf(schema: Value): Value | undefined {
   const shapes = (isSchema(schema) ? stepsOf(schema) : [])
@@ -120,23 +136,6 @@ function bodyOf(schema: Value): Value | undefined {
   const isOfRequest = shapes.every((it) => it.keys().every((key) => REQUEST_PARTS.includes(key)));
   const body = isOfRequest ? shapes.findLast((it) => it.keys().includes('body'))?.get('body') : undefined;
   return schemaFields(body).size > 0 ? body : undefined;
-}
-
-/** `const { name } = req.body; if (!name) return …`, and the other fields that are taken from the same body. */
-function checkedByHand({ file, scope }: FunctionValue): InputField[] {
-  const fieldIn = (expr: Expr | undefined): string[] => {
-    const read = file.boundTo(expr);
-    if (typeof read !== 'object' || read?.kind !== 'member') return [];
-    return REQUEST_BODY.test(writtenName({ file }, file.boundTo(read.object)) ?? '') ? [read.name] : [];
-  };
-  const { returns, calls } = file.scope(scope);
-  const throwing = calls
-    .map((at) => file.code.calls[at])
-    .filter((it) => /(Error|Exception)$|^abort$/.test(file.lastNameOf(it?.callee) ?? ''));
-  const exits = [...returns.map(({ when }) => when), ...throwing.map((it) => it?.reach?.when)];
-  const required = exits.flatMap((when) => absentIn(when).flatMap(fieldIn));
-  const read = file.code.bindings.flatMap((it) => (it.scope === scope ? fieldIn(it.value) : []));
-  return [...new Set([...required, ...read])].map((name) => ({ names: [name], isRequired: required.includes(name) }));
 }
 
 /** The fields without which `schema.parse(value)` fails. Empty for any other call. */

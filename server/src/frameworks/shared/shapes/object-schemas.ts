@@ -7,7 +7,7 @@ export interface SchemaField {
   isRequired: boolean;
   /** Absent where they are not known. */
   values?: FieldValues;
-  /** Those of an object that it holds. */
+  /** Those of an object that it holds, or of each in its list. */
   inner?: Map<string, SchemaField>;
 }
 
@@ -43,10 +43,19 @@ export function schemaFields(schema: Value | undefined, depth = 0): Map<string, 
   const fields = Array.from(declaredFields(schema, depth), ([name, field]): [string, SchemaField] => {
     const { isRequired, values } = field;
     const isFilledIn = callsThatMake(field.schema).some(({ method }) => FILLS_IN.test(method));
-    const inner = isFilledIn ? undefined : schemaFields(field.schema, depth + 1);
+    const inner = isFilledIn ? undefined : schemaFields(itemSchemaOf(field.schema), depth + 1);
     return [name, { isRequired, values, inner: inner?.size ? inner : undefined }];
   });
   return new Map(fields);
+}
+
+/** Any other schema than a list's stands for itself. */
+function itemSchemaOf(schema: Value | undefined): Value | undefined {
+  const [first, ...rest] = callsThatMake(schema);
+  if (first?.method !== 'array') return schema;
+  // Joi and Yup are told of the items afterwards.
+  const told = rest.find(({ method }) => method === 'items' || method === 'of') ?? first;
+  return told.call.args.length === 1 ? told.call.at(0) : undefined;
 }
 
 /** What a schema of zod's lets through: it strips the keys that it does not name. */

@@ -28,6 +28,8 @@ export function sentBy(call: Call, isProcedure: boolean): ObjectValue | undefine
         ? call.at(1)
         : undefined;
   const isHookSetting = isProcedure && /Mutation|mutationOptions/.test(call.name ?? '');
-  const body = unwrapped(call.argument('json') ?? (isProcedure ? undefined : settings[0]) ?? positional);
+  const body = unwrapped(
+    call.argument('json') ?? call.argument('data') ?? (isProcedure ? undefined : settings[0]) ?? positional,
+  );
   return is(body, 'object') && isClosed(body) && !isHookSetting ? body : undefined;
 }
