@@ -32,6 +32,20 @@ describe('git', () => {
     assert.ok(fs.existsSync(marker), 'plain git does run it');
   });
 
+  // Windows does not let a process's working folder be deleted.
+  if (process.platform !== 'win32')
+    it('does not blame git where the working folder of the process was deleted', async () => {
+      const [root, folder, start] = [box.gitProject({ 'a.txt': 'one\n' }), box.path('deleted'), process.cwd()];
+      fs.mkdirSync(folder);
+      process.chdir(folder);
+      try {
+        fs.rmdirSync(folder);
+        await assert.rejects(runGit(root, 'log'), /folder that this process runs in was deleted/);
+      } finally {
+        process.chdir(start);
+      }
+    });
+
   /** Runs `job` with a shell script in git's place. */
   async function withGitAs<T>(script: string, job: (folder: string) => Promise<T>) {
     const folder = box.path('bin');

@@ -120,6 +120,10 @@ function explainFailure(error: unknown, root: string, command: string): UserErro
   // The message starts with whatever git printed before it failed.
   const message = messageOf(error).trim();
   const reason = /^fatal: .*/m.exec(message)?.[0] ?? message.split('\n')[0] ?? '';
+  if (reason.includes('uv_cwd'))
+    return new UserError('state', 'The folder that this process runs in was deleted.', 'Start it from another one.', {
+      cause: error,
+    });
   if (reason.includes('ENOENT'))
     return new UserError('not-found', 'git was not found.', 'Install it and put it on the PATH.', { cause: error });
   const remedy = REMEDIES.find(([sign]) => sign.test(reason))?.[1] ?? 'Check that git works there.';
