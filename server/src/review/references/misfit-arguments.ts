@@ -15,11 +15,13 @@ import type { LostUse } from './lost-imports';
 /** Decorators that leave a function's parameters as they are. */
 const PLAIN_DECORATOR =
   /(static|class|abstract)method$|(^|\.)(a?lru_)?cached?$|atomic$|contextmanager$|override$|final$/;
-const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq)$/;
+const PASSES_ARGUMENTS = /^((delay|apply_async)(_on_commit)?|send(_task)?|kiq|si?)$/;
 /** These call their first argument with all the others. */
 const FORWARDS_ARGUMENTS = /^(add_task|to_thread|run_in_threadpool|async_task|AsyncTask|partial)$/;
 /** What Django Q keeps to itself. */
 const QUEUE_OPTION = /^(q_options|hook|group|save|timeout|ack_failure|sync|cached|broker|cluster|task_name)$/;
+const RQ_OPTION =
+  /^(job_(id|timeout)|(result_|failure_)?ttl|depends_on|at_front|description|meta|retry|repeat|pipeline|on_\w+)$/;
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /** Calls that fitted a function's parameters as they were, and do not fit them now. */
@@ -211,17 +213,25 @@ function queuesByName({ callee }: Call): boolean {
   return /queue/.test(owner) && parameters.map(({ rest }) => rest ?? 'name').join() === 'name,positional,keywords';
 }
 
-function forwardsArguments({ name = '', callee }: Call): boolean {
-  return FORWARDS_ARGUMENTS.test(name) && !is(known(callee), 'function');
+function forwardsArguments(call: Call): boolean {
+  const isForwarder = FORWARDS_ARGUMENTS.test(call.name ?? '') || isEnqueuedByRq(call);
+  return isForwarder && !is(known(call.callee), 'function');
+}
+
+/** Unless it is given `args` or `kwargs` whole. */
+function isEnqueuedByRq(call: Call): boolean {
+  const isSpelledOut = !call.facts.keywords?.some(([key]) => key === 'args' || key === 'kwargs');
+  return call.name === 'enqueue' && isSpelledOut && is(known(call.at(0) ?? null), 'function');
 }
 
 function argumentsOf(call: Call, isTask: boolean): GivenArguments {
   const { args, keywords = [] } = call.facts;
-  const isOption = ([key]: Property): boolean =>
-    /async_?task/i.test(call.name ?? '') && typeof key === 'string' && QUEUE_OPTION.test(key);
-  // The rest of a partial's arguments come later.
-  if (forwardsArguments(call) && call.name === 'partial')
-    return { args: args.slice(1), keywords: [...keywords, [null, null]] };
+  const options = /async_?task/i.test(call.name ?? '') ? QUEUE_OPTION : isEnqueuedByRq(call) ? RQ_OPTION : undefined;
+  const isOption = ([key]: Property): boolean => typeof key === 'string' && options?.test(key) === true;
+  // A partial, like a signature of Celery's, gets the rest of its arguments later.
+  const andMore: Property[] = [...keywords, [null, null]];
+  if (forwardsArguments(call) && call.name === 'partial') return { args: args.slice(1), keywords: andMore };
+  if (isTask && call.name === 's') return { args, keywords: andMore };
   if (forwardsArguments(call) || (isTask && queuesByName(call)))
     return { args: args.slice(1), keywords: keywords.filter((it) => !isOption(it)) };
   return /^(apply_async|send_task$)/.test(call.name ?? '') ? argumentsOfTask(call) : call.facts;

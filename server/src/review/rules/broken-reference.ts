@@ -15,6 +15,7 @@ import { inventedNames } from '../references/invented-names';
 import { lostQuerySetMethods, withLibraryBase } from '../references/library-bases';
 import { lostActions } from '../references/lost-actions';
 import { lostAssets, lostWorkers } from '../references/lost-assets';
+import { lostConsumerMethods } from '../references/consumer-methods';
 import { lostBusHandlers } from '../references/lost-bus-handlers';
 import { lostExports, lostFiles, type LostUse, type ReferenceCheck } from '../references/lost-imports';
 import { lostProviders } from '../references/lost-providers';
@@ -69,6 +70,7 @@ const OF_NAMES: ReferenceCheck[] = [
   lostMigrationParents,
   lostProviders,
   lostBusHandlers,
+  lostConsumerMethods,
   unpairedMetadataKeys,
   lostActions,
   hooksOnServer,
