@@ -165,6 +165,7 @@ describe('an input that becomes required', () => {
       ['z.number().optional()', 'z.number()', 'shelf'],
       ['z.string().optional()', 'z.string()', 'page'],
       ["'string')", "'string' || typeof speed !== 'number')", 'speed'],
+      ["'string')", "'string' || !Array.isArray(req.body.bats))", 'bats'],
       ["'string')", "'string' || typeof height !== 'number')"],
       ["'string')", "'string' || (speed && typeof speed !== 'number'))"],
       ['res.json(minutes)', "if (!minutes || typeof minutes !== 'number') return res.sendStatus(400)"],

@@ -49,18 +49,13 @@ function listedIn(handler: string, body: string): string[] {
 function typeCheckedIn(handler: string, body: string): string[] {
   const [, destructured = ''] = new RegExp(String.raw`\{([^{}]*)\}\s*=\s*(?:await )?${body}(?!\.)`).exec(handler) ?? [];
   const plainNames = destructured.split(',').map((it) => it.trim());
-  const check = new RegExp(
-    String.raw`typeof (${body}\.)?(\w+) !==? ['"](?!undefined)|!Array\.isArray\((${body}\.)?(\w+)\)`,
-    'g',
-  );
+  const check = /typeof ([\w.]+) !==? ['"](?!undefined)|!Array\.isArray\(([\w.]+)\)/g;
+  const memberOfBody = new RegExp(String.raw`^${body}\.(\w+)$`);
+  const fieldOf = (checked: string): string[] =>
+    plainNames.includes(checked) ? [checked] : (memberOfBody.exec(checked)?.slice(1) ?? []);
   const lines = handler.split('\n');
-  return lines.flatMap((line, at) =>
-    !refusesOutright(lines, at)
-      ? []
-      : [...line.matchAll(check)].flatMap(([, ofTyped, typed, ofList = ofTyped, name = typed ?? '']) =>
-          ofList !== undefined || plainNames.includes(name) ? name : [],
-        ),
-  );
+  const refusals = lines.filter((_, at) => refusesOutright(lines, at)).join('\n');
+  return [...refusals.matchAll(check)].flatMap(([, typed, listed]) => fieldOf(typed ?? listed ?? ''));
 }
 
 /** The line is a test that every request meets, and any one of its parts is enough for a refusal. */

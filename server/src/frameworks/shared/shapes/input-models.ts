@@ -45,8 +45,9 @@ export function bodyModels({ evaluator }: Tracer, { file, scope, closure }: Func
 export function modelMadeBy(call: Call): InputField[] {
   const { evaluator, file, facts } = call;
   const isValidation = VALIDATES.test(call.name ?? '');
-  const [only, ...others] = facts.keywords ?? [];
-  const given = isValidation ? facts.args[0] : only?.[0] === null && others.length === 0 ? only[1] : undefined;
+  const [key, mapping] = facts.keywords?.length === 1 ? (facts.keywords[0] ?? []) : [];
+  const spread = key === null ? mapping : undefined;
+  const given = isValidation ? facts.args[0] : spread;
   if (given === undefined || !JSON_OF_REQUEST.test(writtenName(call, file.boundTo(given)) ?? '')) return [];
   const owner = known((isValidation ? call.receiver : call.callee) ?? null);
   const model = is(owner, 'class') ? instanceOf(owner) : undefined;
@@ -78,8 +79,8 @@ function singleFields(evaluator: Evaluator, parameters: readonly ParameterFact[]
     const marker = markerOf(evaluator, parameter, frame, 'Body', 'Form');
     return marker ? { marker, field: markedField(parameter, marker, frame) } : [];
   });
-  const [{ marker } = { marker: undefined }] = marked;
-  const isWhole = marked.length === 1 && marker?.name === 'Body' && marker.argument('embed') !== true;
+  const only = marked.length === 1 ? marked[0]?.marker : undefined;
+  const isWhole = only?.name === 'Body' && only.argument('embed') !== true;
   return isWhole ? [] : marked.map(({ field }) => field);
 }
 
