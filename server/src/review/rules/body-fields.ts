@@ -108,9 +108,8 @@ function inputsOfRoute(state: Inspector, route: Entry): InputField[] {
   if (!tracer) return [];
   const handler = bodyHandlerOf(state, route);
   const declared = inputsOf(tracer, handler, state.callsAt(route));
-  const isPython = tracer.file.semantics.hasDictionaries === true;
   const isDeclared = ({ names: [name = ''] }: InputField): boolean =>
     declared.some(({ names, isRequired }) => isRequired && names.includes(name));
-  const demanded = fieldsDemandedIn(state.handlerText({ ...route, handler }), isPython);
+  const demanded = fieldsDemandedIn(state.handlerText({ ...route, handler }), tracer.file.semantics);
   return [...declared, ...demanded.filter((it) => !isDeclared(it))];
 }

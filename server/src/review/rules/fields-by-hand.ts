@@ -1,4 +1,5 @@
 import type { InputField } from '../../frameworks/shared/shapes/object-schemas';
+import type { CodeFile } from '../../graph/code-file';
 import { escapePattern } from '../../text/patterns';
 
 const BODY = String.raw`(?:req|request)\.(?:body|json|get_json|data)\b(?:\([^()]*\))?|json\.loads\(request\.body\)`;
@@ -10,11 +11,14 @@ const LIST_OF_NAMES = /[[(]\s*(['"]\w+['"](?:\s*,\s*['"]\w+['"])*)\s*,?\s*[\])]/
 const REFUSES = /\b4(00|22)\b|BAD_REQUEST|BadRequest/;
 
 /** The fields that a handler itself cannot do without, by its text. */
-export function fieldsDemandedIn(text: string, isPython: boolean): InputField[] {
+export function fieldsDemandedIn(text: string, { hasDictionaries }: CodeFile['semantics']): InputField[] {
   const handler = commonPartOf(text);
   const [, variable] = BODY_VARIABLE.exec(handler) ?? [];
   const body = `(?:${BODY}${variable === undefined ? '' : `|\\b${escapePattern(variable)}\\b`})`;
-  const names = [...listedIn(handler, body), ...(isPython ? takenIn(handler, body) : typeCheckedIn(handler, body))];
+  const names = [
+    ...listedIn(handler, body),
+    ...(hasDictionaries ? takenIn(handler, body) : typeCheckedIn(handler, body)),
+  ];
   return [...new Set(names)].map((name) => ({ names: [name], isRequired: true }));
 }
 
