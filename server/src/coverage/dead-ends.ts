@@ -22,8 +22,7 @@ export function unimplementedSpots(graph: CodeGraph, reach: Reach): BlindSpot[] 
       (owner.kind === 'interface' || (owner.kind === 'class' && DECLARES_ONLY.test(owner.signature)))
     );
   };
-  return [...reach.below]
-    .flatMap((id) => graph.index.symbol(id) ?? [])
+  return reach.code
     .filter((it) => isDeclaredOnly(it) && !graph.outgoing(it.id).some(({ kind }) => kind !== 'uses'))
     .filter((it) => graph.hierarchy.overriding(it.id).length === 0 && hasNamesake(it))
     .map((it) =>
@@ -62,7 +61,7 @@ const SETS_GLOBAL = /\b(?:global|globalThis)\.(\w+)\s*=(?!=)/;
 
 /** Where a trace that falls short uses what was put on `global`, which is not linked. */
 export function globalSpots(text: IndexedText, reach: Reach): BlindSpot[] {
-  const code = reach.isSuspect ? [...reach.below].flatMap((id) => text.index.symbol(id) ?? []) : [];
+  const code = reach.isSuspect ? reach.code : [];
   if (code.length === 0 || text.index.surface().nodes.table.length === 0) return [];
   const settings = text
     .filesWith('global')

@@ -16,7 +16,7 @@ const NOT_A_NAME = /[^\w$]+/;
 
 /** Where a trace runs what a module's variable holds, and a setter of that module may be given code that writes a table. */
 export function slotSpots(text: IndexedText, graph: CodeGraph, reach: Reach): BlindSpot[] {
-  const code = [...reach.below].flatMap((id) => graph.index.symbol(id) ?? []);
+  const { code } = reach;
   const mayHandOverWrite = ({ kind, from }: Edge): boolean =>
     kind === 'calls' && withNested(graph, [from]).some((id) => reach.wouldGrowBy(id, { byWrite: true }));
   return [...new Set(code.map(keyOf))].flatMap((key) => {
@@ -39,7 +39,7 @@ export function slotSpots(text: IndexedText, graph: CodeGraph, reach: Reach): Bl
 
 /** Where a trace puts an item in a buffer that a function beside it flushes to a table. */
 export function bufferSpots(text: IndexedText, graph: CodeGraph, reach: Reach): BlindSpot[] {
-  const code = [...reach.below].flatMap((id) => graph.index.symbol(id) ?? []);
+  const { code } = reach;
   const flushers = [...new Set(code.map(keyOf))]
     .flatMap((key) => graph.index.symbolsIn(key))
     .filter(({ id, name }) => /flush|drain/i.test(name) && reach.wouldGrowBy(id, { byWrite: true }));

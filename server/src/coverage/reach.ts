@@ -2,7 +2,7 @@ import type { CodeGraph } from '../graph/questions/code-graph';
 import { withNested } from '../graph/questions/containment';
 import type { FlowPaths } from '../graph/questions/flow-paths';
 import { accessOf } from '../model/edge-kinds';
-import type { Edge } from '../model/graph';
+import type { Edge, SymbolNode } from '../model/graph';
 import { type NodeId, splitSymbolId } from '../model/ids';
 import { remembered } from '../model/list-map';
 
@@ -15,6 +15,7 @@ export class Reach {
   /** It lacks what one expects of it: any table at all, or the write of a route that is there to change something. */
   readonly isSuspect: boolean;
   private readonly found: ReadonlySet<string>;
+  private symbolsBelow: readonly SymbolNode[] | undefined;
   private readonly leadingToMore = new Map<boolean, ReadonlySet<NodeId>>();
 
   constructor(
@@ -28,6 +29,11 @@ export class Reach {
     this.found = new Set(accesses.map(accessKey));
     this.writes = accesses.some((edge) => accessOf(edge) === 'write');
     this.isSuspect = changes ? !this.writes : accesses.length === 0;
+  }
+
+  /** The symbols among what is below. */
+  get code(): readonly SymbolNode[] {
+    return (this.symbolsBelow ??= [...this.below].flatMap((id) => this.graph.index.symbol(id) ?? []));
   }
 
   /** Whether running this code would read or write a table in a way that the trace lacks. */

@@ -22,7 +22,8 @@ export function unwrittenKeysByRoute(change: Change): Map<NodeId, string[]> {
   for (const { before: old, after: now } of comparison.symbols) {
     if (!old || !now || after.isTest(now) || isComponentFile(now.path)) continue;
     const keys = keysGoneFrom(change, old, now);
-    const { items } = findImpact(after.graph, keys.length > 0 ? [now.id] : [], { maxDepth: ROUTE_DEPTH });
+    if (keys.length === 0) continue;
+    const { items } = findImpact(after.graph, [now.id], { maxDepth: ROUTE_DEPTH });
     for (const { id } of items.filter(({ kind }) => kind === 'route'))
       for (const key of keys) addToList(keysByRoute, id, key);
   }

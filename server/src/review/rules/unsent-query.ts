@@ -1,6 +1,7 @@
+import { markerOf } from '../../frameworks/shared/annotations';
 import { callsIn, functionOf } from '../../frameworks/shared/functions';
 import { writtenName } from '../../frameworks/shared/routing/handlers';
-import { isModel, markedField, markerOf, modelFields } from '../../frameworks/shared/shapes/input-models';
+import { isModel, markedField, modelFields } from '../../frameworks/shared/shapes/input-models';
 import { fieldsOfAnySchema, routeSchemaIn } from '../../frameworks/shared/shapes/json-schemas';
 import { isClosed, plainField } from '../../frameworks/shared/shapes/shape';
 import type { Call } from '../../graph/evaluator/call';

@@ -14,7 +14,7 @@ import {
   plainText,
   type Tracer,
 } from '../../api';
-import { annotationsOf } from '../annotations';
+import { markerOf } from '../annotations';
 import { writtenName } from '../routing/handlers';
 import { callNamed } from '../values';
 import { annotatedValues, validatedValues } from './field-values';
@@ -52,17 +52,6 @@ export function modelMadeBy(call: Call): InputField[] {
   const owner = known((isValidation ? call.receiver : call.callee) ?? null);
   const model = is(owner, 'class') ? instanceOf(owner) : undefined;
   return model && isModel(evaluator, model) ? modelFields(evaluator, model) : [];
-}
-
-/** What FastAPI is told of a parameter, as its default or in its annotation. */
-export function markerOf(
-  evaluator: Evaluator,
-  { type, default: fallback }: ParameterFact,
-  frame: Frame,
-  ...names: string[]
-): Call | undefined {
-  const candidates = [evaluator.evaluate(fallback ?? null, frame), ...annotationsOf(evaluator, type, frame)];
-  return candidates.map((it) => callNamed(it, ...names)).find((it) => it !== undefined);
 }
 
 /** A parameter that a marker stands for, by the name that it is sent under. */

@@ -10,7 +10,7 @@ import {
   type ObjectValue,
   plainText,
 } from '../../api';
-import { annotationsOf } from '../annotations';
+import { markerOf } from '../annotations';
 import { callNamed } from '../values';
 import type { Ref } from '../tables/findings';
 
@@ -81,8 +81,7 @@ export function membersOf(evaluator: Evaluator, instance: InstanceValue): { memb
 
 /** Pydantic's `Field(...)`, as a member's default or in its annotation. */
 export function fieldCallOf(evaluator: Evaluator, { value, type }: MemberFact, { frame }: Layer): Call | undefined {
-  const candidates = [evaluator.evaluate(value ?? null, frame), ...annotationsOf(evaluator, type, frame)];
-  return candidates.map((it) => callNamed(it, 'Field')).find((it) => it !== undefined);
+  return markerOf(evaluator, { type, default: value }, frame, 'Field');
 }
 
 /** A field's own name, and those that it is given in JSON. */
